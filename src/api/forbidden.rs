@@ -1,0 +1,61 @@
+//! Finds the parameters that a platform forbids, wherever a site could state them.
+
+use serde_json::{Map, Value};
+
+use super::shape::{self, Shape};
+use crate::document::{nearest, quoted};
+
+const BEHAVIORS: [&str; 3] = ["allCacheBehaviors", "defaultCacheBehavior", "cacheBehaviors"];
+
+/// The paths in `site` that `rule` covers, or how to mend a rule that names no parameter.
+pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<String>, String> {
+    let parts = resolve(rule)?;
+    let parts: Vec<_> = parts.iter().map(String::as_str).collect();
+    // The same field can be reached by other roads, which must not be a way around the rule.
+    let roads: Vec<Vec<&str>> = match parts[..] {
+        [first, ref rest @ ..] if BEHAVIORS.contains(&first) && !rest.is_empty() => {
+            BEHAVIORS.iter().map(|behavior| [&[*behavior], rest].concat()).collect()
+        }
+        ["bucket", ..] => vec![parts.clone(), [&["origins"], &parts[..]].concat()],
+        _ => vec![parts],
+    };
+    let mut found = Vec::new();
+    for road in &roads {
+        walk(site, road, "", &mut found);
+    }
+    Ok(found)
+}
+
+fn resolve(rule: &str) -> Result<Vec<String>, String> {
+    let (mut shape, mut rest, mut parts) = (shape::parameters(), Some(rule), Vec::new());
+    while let Some(path) = rest {
+        if let Shape::Map { .. } = shape {
+            parts.push(path.to_owned());
+            break;
+        }
+        let (part, after) = path.split_once('.').map_or((path, None), |(part, after)| (part, Some(after)));
+        let (name, inner) = shape.field(part).ok_or_else(|| {
+            let hint = nearest(part, shape.fields().iter().map(|(name, _)| name.as_str()));
+            hint.map_or("shorten the path".into(), |hint| {
+                format!("the nearest to {} is {}", quoted(part), quoted(hint))
+            })
+        })?;
+        parts.push(name.to_owned());
+        (shape, rest) = (inner, after);
+    }
+    Ok(parts)
+}
+
+fn walk(fields: &Map<String, Value>, road: &[&str], prefix: &str, found: &mut Vec<String>) {
+    let Some((name, rest)) = road.split_first() else { return };
+    match fields.get(*name) {
+        Some(_) if rest.is_empty() => found.push(format!("{prefix}{name}")),
+        Some(Value::Object(inner)) => walk(inner, rest, &format!("{prefix}{name}."), found),
+        Some(Value::Array(items)) => {
+            items.iter().filter_map(Value::as_object).enumerate().for_each(|(index, inner)| {
+                walk(inner, rest, &format!("{prefix}{name}[{index}]."), found);
+            })
+        }
+        _ => {}
+    }
+}

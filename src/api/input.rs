@@ -1,0 +1,34 @@
+//! The pipeline step's input. The doc comments are the descriptions in its CRD.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::parameters::Parameters;
+use super::words::{Lower, Mode, ProviderName};
+
+pub const PROVIDERS: [&str; 4] = ["aws.crossplane.io", "aws.upbound.io", "aws.m.upbound.io", "services.k8s.aws"];
+
+/// How function-cloudfront treats the composite resources of one Composition.
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Input {
+    /// Expand turns spec.parameters into a site. Default: Expand.
+    pub mode: Option<Mode>,
+    /// Default: aws.m.upbound.io for a namespaced composite resource, else aws.crossplane.io.
+    pub provider: Option<ProviderName>,
+    /// The region of buckets that name none. Default: us-east-1.
+    pub region: Option<Lower>,
+    /// The namespace for namespaced resources of a cluster-scoped composite resource. Default: crossplane-system.
+    pub namespace: Option<String>,
+    /// Route 53 zone ids by name. When set, a site may use no other zone.
+    pub zones: Option<BTreeMap<String, String>>,
+    /// Parameters that a site may override.
+    #[expect(dead_code, reason = "it gives the schema; `Layers` merges it before it is typed")]
+    pub defaults: Option<Parameters>,
+    /// Parameters that win over the site's, with a warning.
+    #[expect(dead_code, reason = "it gives the schema; `Layers` merges it before it is typed")]
+    pub enforced: Option<Parameters>,
+    /// Parameters that a site may not set, such as distributionID or bucket.create.
+    pub forbidden: Option<Vec<String>>,
+}

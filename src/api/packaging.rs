@@ -1,0 +1,91 @@
+//! The Input CRD and the Website XRDs, generated from the Rust types.
+
+use serde_json::{Value, json};
+
+use super::GROUP;
+use super::input::Input;
+use super::parameters::Parameters;
+use super::shape::schema_of;
+use super::status::Status;
+use super::words::SPELLING;
+
+/// Each definition with its path under `package/`.
+pub fn definitions() -> [(&'static str, Value); 3] {
+    let namespaced = xrd("v2", json!({"scope": "Namespaced", "names": {"kind": "Website", "plural": "websites"}}));
+    let claimed = json!({
+        "names": {"kind": "XWebsite", "plural": "xwebsites"},
+        "claimNames": {"kind": "Website", "plural": "websites"},
+    });
+    [
+        ("function/input.yaml", input_crd()),
+        ("configuration/definition.yaml", namespaced),
+        ("crossplane-1.x/definition.yaml", xrd("v1", claimed)),
+    ]
+}
+
+fn input_crd() -> Value {
+    let mut schema = structural(schema_of::<Input>());
+    for (field, kind) in [("apiVersion", "string"), ("kind", "string"), ("metadata", "object")] {
+        schema["properties"][field] = json!({"type": kind});
+    }
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("inputs.{GROUP}")},
+        "spec": {
+            "group": GROUP,
+            "names": {"kind": "Input", "listKind": "InputList", "plural": "inputs", "singular": "input", "categories": ["crossplane"]},
+            "scope": "Namespaced",
+            "versions": [{"name": "v1alpha1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
+        },
+    })
+}
+
+fn xrd(version: &str, mut spec: Value) -> Value {
+    let name = format!("{}.{GROUP}", spec["names"]["plural"].as_str().unwrap_or_default());
+    spec["group"] = GROUP.into();
+    spec["versions"] = json!([{
+        "name": "v1alpha1",
+        "served": true,
+        "referenceable": true,
+        "additionalPrinterColumns": [
+            {"name": "URL", "type": "string", "jsonPath": ".status.url"},
+            {"name": "STABLE", "type": "string", "jsonPath": ".status.conditions[?(@.type=='Stable')].status"},
+            {"name": "DISTRIBUTION", "type": "string", "jsonPath": ".status.distributionID", "priority": 1},
+        ],
+        "schema": {"openAPIV3Schema": {
+            "type": "object",
+            "description": "A website on CloudFront.",
+            "properties": {
+                "spec": {"type": "object", "required": ["parameters"], "properties": {"parameters": structural(schema_of::<Parameters>())}},
+                "status": structural(schema_of::<Status>()),
+            },
+        }},
+    }]);
+    json!({
+        "apiVersion": format!("apiextensions.crossplane.io/{version}"),
+        "kind": "CompositeResourceDefinition",
+        "metadata": {"name": name},
+        "spec": spec,
+    })
+}
+
+/// Removes what Kubernetes refuses in a schema, and what would make a field required or null.
+fn structural(mut schema: Value) -> Value {
+    if let Some(keywords) = schema.as_object_mut() {
+        for keyword in ["$schema", "title", "nullable", "uniqueItems", "required", SPELLING] {
+            keywords.remove(keyword);
+        }
+        for (keyword, value) in keywords {
+            match (keyword.as_str(), value) {
+                ("enum", Value::Array(choices)) => choices.retain(|choice| !choice.is_null()),
+                ("properties", Value::Object(fields)) => {
+                    fields.values_mut().for_each(|field| *field = structural(field.take()))
+                }
+                ("items" | "additionalProperties", inner) => *inner = structural(inner.take()),
+                _ => {}
+            }
+        }
+    }
+    schema
+}

@@ -1,0 +1,66 @@
+//! Text whose schema says how it may be spelt. The reader brings it to one spelling.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
+use crate::cloudfront::values;
+
+/// The schema keyword that names a rule in `shape::Spelling`.
+pub const SPELLING: &str = "x-spelling";
+/// In place of a policy or of routing, or as a bucket's access.
+pub const NONE: &str = "None";
+pub const EXTERNAL: &str = "External";
+pub const SINGLE_PAGE_APP: &str = "SinglePageApp";
+pub const DIRECTORY_INDEX: &str = "DirectoryIndex";
+
+macro_rules! words {
+    ($($name:ident: $keyword:expr => $value:expr;)*) => {$(
+        #[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+        pub struct $name(pub String);
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({"type": "string", ($keyword): $value})
+            }
+        }
+
+        impl From<$name> for String {
+            fn from(word: $name) -> Self {
+                word.0
+            }
+        }
+    )*};
+}
+
+words! {
+    Host: SPELLING => "host";
+    Lower: SPELLING => "lower";
+    Country: SPELLING => "upper";
+    CachePolicy: SPELLING => "cachePolicy";
+    OriginRequestPolicy: SPELLING => "originRequestPolicy";
+    ResponseHeadersPolicy: SPELLING => "responseHeadersPolicy";
+    ViewerProtocol: "enum" => values::VIEWER_PROTOCOLS;
+    OriginProtocol: "enum" => values::ORIGIN_PROTOCOLS;
+    OriginTls: "enum" => values::ORIGIN_TLS;
+    ViewerTls: "enum" => values::VIEWER_TLS;
+    HttpVersion: "enum" => values::HTTP_VERSIONS;
+    PriceClass: "enum" => values::PRICE_CLASSES;
+    Method: "enum" => values::ALL_METHODS;
+    CookieForwarding: "enum" => values::COOKIE_FORWARDING;
+    ViewerEvent: "enum" => values::VIEWER_EVENTS;
+    Event: "enum" => values::EVENTS;
+    Runtime: "enum" => values::RUNTIMES;
+    Routing: "enum" => [NONE, SINGLE_PAGE_APP, DIRECTORY_INDEX];
+    Access: "enum" => [NONE];
+    DeletionPolicy: "enum" => ["Orphan", "Delete"];
+    ManagementAction: "enum" => ["*", "Observe", "Create", "Update", "Delete", "LateInitialize"];
+    ProviderConfigKind: "enum" => ["ClusterProviderConfig", "ProviderConfig"];
+    Mode: "enum" => ["Expand"];
+    ProviderName: "enum" => super::input::PROVIDERS;
+}

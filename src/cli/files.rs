@@ -1,0 +1,120 @@
+//! Reads YAML and JSON from files, folders and standard input, as kubectl would understand it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::Value;
+
+use super::{Exit, output};
+
+const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_DEPTH: usize = 60;
+/// How many values a file's aliases may stand for.
+const MAX_ALIAS_EXPANSION: usize = 500_000;
+
+pub struct Document {
+    pub file: String,
+    pub value: Value,
+}
+
+/// What could be read, and what could not.
+#[derive(Default)]
+pub struct Loaded {
+    pub documents: Vec<Document>,
+    pub failures: Vec<anyhow::Error>,
+}
+
+impl Loaded {
+    pub fn report_failures(&self) -> Exit {
+        self.failures.iter().for_each(|failure| output::complain(format_args!("{failure:#}")));
+        if self.failures.is_empty() { Exit::Fine } else { Exit::Unusable }
+    }
+
+    /// For files that are of no use in part.
+    pub fn complete(self) -> Result<Vec<Document>> {
+        self.failures.into_iter().next().map_or(Ok(self.documents), Err)
+    }
+}
+
+pub fn load(paths: &[impl AsRef<Path>]) -> Loaded {
+    let mut loaded = Loaded::default();
+    paths.iter().for_each(|path| load_path(path.as_ref(), &mut loaded));
+    loaded
+}
+
+fn load_path(path: &Path, loaded: &mut Loaded) {
+    let file = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
+    let result = if path.is_dir() {
+        list(path).map(|paths| paths.iter().for_each(|path| load_path(path, loaded)))
+    } else {
+        let documents = read(path).and_then(|text| parse(&text));
+        documents.map(|values| {
+            loaded.documents.extend(values.into_iter().map(|value| Document { file: file.clone(), value }))
+        })
+    };
+    loaded.failures.extend(result.context(file).err());
+}
+
+/// Hidden entries are passed over, and so are links to folders, which could form a loop.
+fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let is_data = entry
+            .path()
+            .extension()
+            .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
+        if !entry.file_name().as_encoded_bytes().starts_with(b".")
+            && (entry.file_type()?.is_dir() || (is_data && entry.path().is_file()))
+        {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn read(path: &Path) -> Result<String> {
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        bail!("is over the limit of {} MB; split it", MAX_FILE_BYTES >> 20);
+    }
+    // A byte order mark decides the encoding, and is dropped.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if let Some(at) =
+        text.find(|character| character == '\0' || (is_malformed && character == char::REPLACEMENT_CHARACTER))
+    {
+        bail!("line {}: is not UTF-8 text; save it as UTF-8", text[..at].matches('\n').count() + 1);
+    }
+    Ok(text.into_owned())
+}
+
+pub fn parse(text: &str) -> Result<Vec<Value>> {
+    // A snippet of the source could show a secret.
+    let options = serde_saphyr::options! {
+        with_snippet: false,
+        legacy_octal_numbers: true,
+        budget: serde_saphyr::budget! {
+            max_depth: MAX_DEPTH, max_documents: 100_000, max_nodes: 2_000_000, max_events: 4_000_000, enforce_alias_anchor_ratio: false,
+        },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_ALIAS_EXPANSION },
+    };
+    let documents: Vec<Value> = serde_saphyr::from_str_multiple_with_options(text, options)
+        .map_err(|error| anyhow!("{}", error.render_with_formatter(&serde_saphyr::UserMessageFormatter)))?;
+    let mut flat = Vec::new();
+    documents.into_iter().for_each(|document| flatten(document, &mut flat));
+    Ok(flat)
+}
+
+fn flatten(mut document: Value, flat: &mut Vec<Value>) {
+    let is_list = document["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && document["items"].is_array();
+    match if is_list { document["items"].take() } else { document } {
+        Value::Array(items) => items.into_iter().for_each(|item| flatten(item, flat)),
+        Value::Null => {}
+        document => flat.push(document),
+    }
+}

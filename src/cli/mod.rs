@@ -1,0 +1,54 @@
+//! The command line. With no command it serves; the commands work offline, with the server's code.
+
+mod files;
+mod output;
+mod render;
+mod settings;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::server;
+
+/// A Crossplane composition function that runs a website on CloudFront without churn.
+///
+/// With no command it serves gRPC for Crossplane.
+#[derive(Parser)]
+#[command(name = "function-cloudfront", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Example:\n  function-cloudfront --insecure --address localhost:9443\n\nExit codes: 0 all is well, 1 refused or found something, 2 a wrong call or an unreadable file"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serving: server::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Arguments),
+}
+
+/// How a command ended. The gravest wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Fine = 0,
+    Found = 1,
+    Unusable = 2,
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    let Arguments { command, serving } = Arguments::parse();
+    let exit = match command {
+        None => server::run(&serving).map(|()| Exit::Fine),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+    };
+    let exit = exit.unwrap_or_else(|error| {
+        output::complain(format_args!("{error:#}"));
+        Exit::Unusable
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,141 @@
+//! `render`: what `crossplane render` would print, with no server.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+use super::files::{self, Document};
+use super::settings::Settings;
+use super::{Exit, output};
+use crate::document::object;
+use crate::engine::Answer;
+
+pub const KEY_ANNOTATION: &str = "crossplane.io/composition-resource-name";
+
+/// Print a Website and the resources that it composes
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  function-cloudfront render site.yaml --provider services.k8s.aws --settled")]
+pub struct Arguments {
+    /// A file or folder of composite resources, or - for standard input
+    #[arg(value_name = "XR")]
+    composite: PathBuf,
+    /// Composed resources as they are observed, annotated with their keys
+    #[arg(short, long = "observed-resources", alias = "observed", value_name = "FILE")]
+    observed: Vec<PathBuf>,
+    /// Show the end state, with placeholders for the ids that AWS assigns
+    #[arg(long)]
+    settled: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+/// Any kind with `spec.parameters` may be a site. A Website without them is one that is refused.
+pub fn is_composite(document: &Value) -> bool {
+    document["spec"].get("parameters").is_some_and(|parameters| !parameters.is_array())
+        || (document["apiVersion"] == crate::api::API_VERSION
+            && document["kind"].as_str().is_some_and(|kind| kind.ends_with("Website")))
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let pipeline = arguments.settings.load()?;
+    let loaded = files::load(&[&arguments.composite]);
+    let mut exit = loaded.report_failures();
+    let composites: Vec<_> = loaded.documents.iter().filter(|document| is_composite(&document.value)).collect();
+    if composites.is_empty() && exit == Exit::Fine {
+        bail!("{}: holds no composite resource; give one with spec.parameters", arguments.composite.display());
+    }
+    let observed = read_observed(&arguments.observed)?;
+    if composites.len() > 1 && !observed.is_empty() {
+        bail!("--observed-resources belong to one composite resource, and {} are given", composites.len());
+    }
+    for Document { file, value: composite } in composites {
+        let answer = if arguments.settled {
+            pipeline.settle(composite, observed.clone())
+        } else {
+            pipeline.run(composite, &observed)
+        };
+        if report(file, &answer) {
+            output::print_documents(&documents(composite, answer, &observed))?;
+        } else {
+            exit = exit.max(Exit::Found);
+        }
+    }
+    Ok(exit)
+}
+
+/// Tells the errors or the warnings, and returns whether the site is accepted.
+pub fn report(file: &str, answer: &Answer) -> bool {
+    answer.found.errors.iter().for_each(|error| output::complain(format_args!("{file}: {error}")));
+    if answer.found.uncounted > 0 {
+        output::complain(format_args!("{file}: and {} more", answer.found.uncounted));
+    }
+    let is_accepted = answer.found.errors.is_empty();
+    answer
+        .found
+        .warnings
+        .iter()
+        .filter(|_| is_accepted)
+        .for_each(|warning| output::tell(format_args!("warning: {file}: {warning}")));
+    is_accepted
+}
+
+fn read_observed(paths: &[PathBuf]) -> Result<BTreeMap<String, Value>> {
+    let mut observed = BTreeMap::new();
+    for Document { file, value } in files::load(paths).complete()? {
+        match value["metadata"]["annotations"][KEY_ANNOTATION].as_str() {
+            Some(key) if observed.insert(key.to_owned(), value.clone()).is_some() => {
+                bail!("{file}: two resources have the key {key:?}")
+            }
+            Some(_) => {}
+            None if is_composite(&value) || value.get("spec").is_none() => {}
+            None => {
+                bail!("{file}: a {} has no annotation {KEY_ANNOTATION}; add it, with the resource's key", value["kind"])
+            }
+        }
+    }
+    Ok(observed)
+}
+
+fn documents(composite: &Value, answer: Answer, observed: &BTreeMap<String, Value>) -> Vec<Value> {
+    let (name, namespace) = (&composite["metadata"]["name"], &composite["metadata"]["namespace"]);
+    let is_ready = !answer.is_waiting && answer.resources.iter().all(|resource| resource.ready != Some(false));
+    let condition = |name: &str, status: Option<bool>, reason: &str, message: &str| {
+        let status = status.map_or("Unknown", |is_true| if is_true { "True" } else { "False" });
+        object([
+            ("type", name.into()),
+            ("status", status.into()),
+            ("reason", reason.into()),
+            ("message", Some(message).filter(|text| !text.is_empty()).into()),
+        ])
+    };
+    let ready = condition("Ready", Some(is_ready), if is_ready { "Available" } else { "Creating" }, "");
+    let own = answer.conditions.iter().map(|own| condition(own.name, own.status, own.reason, &own.message));
+    let mut status = answer.status.unwrap_or_else(|| json!({}));
+    status["conditions"] = [ready].into_iter().chain(own).collect();
+    let metadata = object([("name", name.clone()), ("namespace", namespace.clone())]);
+    let head = object([
+        ("apiVersion", composite["apiVersion"].clone()),
+        ("kind", composite["kind"].clone()),
+        ("metadata", metadata),
+        ("status", status),
+    ]);
+
+    let mut resources = answer.resources;
+    resources.sort_by(|left, right| left.key.cmp(&right.key));
+    let composed = resources.into_iter().map(|mut resource| {
+        let metadata = &mut resource.object["metadata"];
+        match observed.get(&resource.key).and_then(|seen| seen["metadata"].get("name")) {
+            Some(seen) => metadata["name"] = seen.clone(),
+            None if metadata.get("name").is_none() => {
+                metadata["generateName"] = format!("{}-", name.as_str().unwrap_or_default()).into()
+            }
+            None => {}
+        }
+        metadata["labels"] = object([("crossplane.io/composite", name.clone())]);
+        metadata["annotations"][KEY_ANNOTATION] = resource.key.into();
+        resource.object
+    });
+    [head].into_iter().chain(composed).collect()
+}

@@ -1,0 +1,70 @@
+//! The flags that stand in for a pipeline: the step's input and the environment.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+use super::files;
+use crate::api::API_VERSION;
+use crate::api::input::PROVIDERS;
+use crate::engine::Pipeline;
+
+#[derive(Clone, clap::Args)]
+pub struct Settings {
+    /// The provider to compose for. It wins over the input's
+    #[arg(long, value_parser = PROVIDERS, ignore_case = true)]
+    pub provider: Option<String>,
+    /// An Input, or a Composition that has one
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// EnvironmentConfigs, or their data. Later ones win
+    #[arg(long, value_name = "FILE")]
+    environment: Vec<PathBuf>,
+}
+
+impl Settings {
+    pub fn load(&self) -> Result<Pipeline> {
+        let mut input = self.input.as_deref().map_or(Ok(json!({})), read_input)?;
+        if let Some(provider) = &self.provider {
+            input["provider"] = provider.as_str().into();
+        }
+        let mut environment = json!({});
+        for document in files::load(&self.environment).complete()? {
+            let data =
+                if document.value["kind"] == "EnvironmentConfig" { &document.value["data"] } else { &document.value };
+            merge(&mut environment, data);
+        }
+        if !self.environment.is_empty() && environment.get("cloudfront").is_none() {
+            bail!("--environment: nothing is under the key cloudfront; put the input's fields there");
+        }
+        Ok(Pipeline::new(&input, &environment))
+    }
+}
+
+fn merge(lower: &mut Value, upper: &Value) {
+    match (lower, upper) {
+        (Value::Object(lower), Value::Object(upper)) => {
+            upper.iter().for_each(|(key, value)| merge(lower.entry(key).or_insert(Value::Null), value))
+        }
+        (_, Value::Null) => {}
+        (lower, upper) => *lower = upper.clone(),
+    }
+}
+
+fn read_input(path: &Path) -> Result<Value> {
+    let documents = files::load(&[path]).complete()?;
+    let steps = |document: &'_ Value| document["spec"]["pipeline"].as_array().cloned().unwrap_or_default();
+    let candidates = documents.iter().flat_map(|document| {
+        steps(&document.value).into_iter().map(|step| step["input"].clone()).chain([document.value.clone()])
+    });
+    let mut inputs: Vec<_> =
+        candidates.filter(|input| input["apiVersion"] == API_VERSION && input["kind"] == "Input").collect();
+    let is_composition = documents.iter().any(|document| document.value["kind"] == "Composition");
+    match inputs.len() {
+        1 => Ok(inputs.remove(0)),
+        0 if is_composition => Ok(json!({})),
+        0 => bail!("{}: holds no Input of {API_VERSION} and no Composition", path.display()),
+        count => bail!("{}: holds {count} Inputs; give a file with one", path.display()),
+    }
+}

@@ -1,0 +1,297 @@
+//! What a distribution does, with every default filled in and no provider's spelling.
+//!
+//! Enumerations are text, so that a value newer than this code survives a round trip. Empty text
+//! means "none". Fields serialise under the Website's names, which is how differences are reported.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Place;
+use crate::document::{self, Change};
+
+pub type Set = BTreeSet<String>;
+pub type Tags = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Config {
+    pub description: String,
+    pub enabled: bool,
+    pub aliases: Set,
+    /// `None` is CloudFront's own certificate.
+    pub certificate: Option<Certificate>,
+    pub default_root_object: String,
+    pub http_version: String,
+    pub ipv6: bool,
+    pub price_class: String,
+    #[serde(rename = "webACLID")]
+    pub web_acl_id: String,
+    pub geo_restriction: Option<GeoRestriction>,
+    pub logging: Option<Logging>,
+    pub origins: Vec<Origin>,
+    pub origin_groups: Vec<OriginGroup>,
+    pub default_cache_behavior: Behavior,
+    pub cache_behaviors: Vec<Behavior>,
+    pub custom_error_responses: Vec<ErrorResponse>,
+    pub tags: Tags,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Certificate {
+    pub arn: String,
+    pub minimum_protocol_version: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct GeoRestriction {
+    /// `whitelist` or `blacklist`.
+    pub kind: String,
+    pub countries: Set,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Logging {
+    /// The bucket's host name.
+    pub bucket: String,
+    pub prefix: String,
+    pub include_cookies: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Origin {
+    pub id: String,
+    pub domain_name: String,
+    pub path: String,
+    pub headers: BTreeMap<String, Secret>,
+    pub connection_attempts: i64,
+    pub connection_timeout: i64,
+    pub shield_region: String,
+    #[serde(rename = "originAccessControlID")]
+    pub access_control_id: String,
+    #[serde(flatten)]
+    pub kind: OriginKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+pub enum OriginKind {
+    S3 {
+        /// The bare id.
+        #[serde(rename = "originAccessIdentityID")]
+        identity: String,
+    },
+    Custom {
+        protocol_policy: String,
+        http_port: i64,
+        https_port: i64,
+        ssl_protocols: Set,
+        read_timeout: i64,
+        keepalive_timeout: i64,
+    },
+    Vpc {
+        #[serde(rename = "vpcOriginID")]
+        id: String,
+        read_timeout: i64,
+        keepalive_timeout: i64,
+    },
+}
+
+/// An origin header's value, which often authenticates CloudFront to the origin.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Secret(pub String);
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("(hidden)")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OriginGroup {
+    pub id: String,
+    /// The primary, then the fallback.
+    pub members: Vec<String>,
+    pub status_codes: BTreeSet<i64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Behavior {
+    /// Empty on the default behavior.
+    pub path_pattern: String,
+    #[serde(rename = "targetOriginID")]
+    pub target: String,
+    pub viewer_protocol_policy: String,
+    pub allowed_methods: Set,
+    pub cached_methods: Set,
+    pub compress: bool,
+    pub smooth_streaming: bool,
+    pub cache_policy: String,
+    pub origin_request_policy: String,
+    pub response_headers_policy: String,
+    #[serde(flatten)]
+    pub legacy: Option<LegacyCaching>,
+    /// ARNs by event type.
+    pub function_associations: BTreeMap<String, String>,
+    pub lambda_function_associations: BTreeMap<String, Lambda>,
+    pub trusted_key_groups: Set,
+    pub trusted_signers: Set,
+    #[serde(rename = "realtimeLogConfigARN")]
+    pub realtime_log_config: String,
+    #[serde(rename = "fieldLevelEncryptionID")]
+    pub field_level_encryption: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct LegacyCaching {
+    #[serde(rename = "minTTL")]
+    pub min_ttl: i64,
+    #[serde(rename = "defaultTTL")]
+    pub default_ttl: i64,
+    #[serde(rename = "maxTTL")]
+    pub max_ttl: i64,
+    #[serde(rename = "forwardedValues")]
+    pub forwarded: Forwarded,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Forwarded {
+    pub query_string: bool,
+    pub query_string_cache_keys: Set,
+    pub headers: Set,
+    /// `none`, `all` or `whitelist`.
+    pub cookies: String,
+    pub cookie_names: Set,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Lambda {
+    pub arn: String,
+    pub include_body: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ErrorResponse {
+    pub error_code: i64,
+    pub response_code: Option<i64>,
+    pub response_page_path: String,
+    #[serde(rename = "errorCachingMinTTL")]
+    pub min_ttl: i64,
+}
+
+impl Config {
+    /// In order of precedence, so the default behavior comes last.
+    pub fn behaviors(&self) -> impl Iterator<Item = &Behavior> {
+        self.cache_behaviors.iter().chain([&self.default_cache_behavior])
+    }
+
+    pub fn behaviors_mut(&mut self) -> impl Iterator<Item = &mut Behavior> {
+        self.cache_behaviors.iter_mut().chain([&mut self.default_cache_behavior])
+    }
+
+    pub fn placed_behaviors(&self) -> impl Iterator<Item = (Place, &Behavior)> {
+        (0..self.cache_behaviors.len()).map(Place::Behavior).chain([Place::DefaultBehavior]).zip(self.behaviors())
+    }
+
+    pub fn origin(&self, id: &str) -> Option<&Origin> {
+        self.origins.iter().find(|origin| origin.id == id)
+    }
+
+    pub fn group(&self, id: &str) -> Option<&OriginGroup> {
+        self.origin_groups.iter().find(|group| group.id == id)
+    }
+
+    /// The origins that a target stands for, the primary first.
+    pub fn origins_behind<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin> {
+        let members = self.group(target).into_iter().flat_map(|group| &group.members);
+        [target].into_iter().chain(members.map(String::as_str)).filter_map(|id| self.origin(id))
+    }
+
+    /// The behavior that answers a request for `/`.
+    pub fn root_behavior(&self) -> &Behavior {
+        let matching =
+            self.cache_behaviors.iter().find(|behavior| super::pattern::matches_root(&behavior.path_pattern));
+        matching.unwrap_or(&self.default_cache_behavior)
+    }
+
+    pub fn rename_origin(&mut self, old: &str, new: &str) {
+        let origins = self.origins.iter_mut().map(|origin| &mut origin.id);
+        let members = self.origin_groups.iter_mut().flat_map(|group| &mut group.members);
+        let behaviors = self.cache_behaviors.iter_mut().chain([&mut self.default_cache_behavior]);
+        for id in origins.chain(members).chain(behaviors.map(|behavior| &mut behavior.target)) {
+            if id == old {
+                new.clone_into(id);
+            }
+        }
+    }
+
+    /// Copies from `source` the origins and groups that behaviors taken from it point at.
+    pub fn restore_targets(&mut self, source: &Self) {
+        let targets: Vec<_> = self.behaviors().map(|behavior| behavior.target.clone()).collect();
+        for target in &targets {
+            if self.group(target).is_some() || self.origin(target).is_some() {
+                continue;
+            }
+            self.origin_groups.extend(source.group(target).cloned());
+            for origin in source.origins_behind(target) {
+                if self.origin(&origin.id).is_none() {
+                    self.origins.push(origin.clone());
+                }
+            }
+        }
+        self.sort();
+    }
+
+    /// Sorts the lists whose order means nothing.
+    pub fn sort(&mut self) {
+        self.origins.sort_by(|left, right| left.id.cmp(&right.id));
+        self.origin_groups.sort_by(|left, right| left.id.cmp(&right.id));
+        self.custom_error_responses.sort_by_key(|response| response.error_code);
+    }
+
+    pub fn sorted(mut self) -> Self {
+        self.sort();
+        self
+    }
+
+    /// What would change for visitors if this became `new`. Both must be sorted.
+    pub fn changes_to(&self, new: &Self) -> Vec<Change> {
+        if self == new {
+            return Vec::new();
+        }
+        let [old, new] = [self, new].map(|config| serde_json::to_value(config).unwrap_or_default());
+        let mut changes = document::diff(&old, &new);
+        changes.retain(|change| change.fields().next_back() != Some("pathPattern"));
+        changes
+    }
+}
+
+impl Origin {
+    pub fn identity(&self) -> &str {
+        if let OriginKind::S3 { identity } = &self.kind { identity } else { "" }
+    }
+
+    pub fn is_bucket(&self) -> bool {
+        matches!(self.kind, OriginKind::S3 { .. })
+    }
+}
+
+impl Behavior {
+    pub fn is_default(&self) -> bool {
+        self.path_pattern.is_empty()
+    }
+
+    pub fn has_pattern(&self, pattern: &str) -> bool {
+        self.is_default() == pattern.is_empty()
+            && super::pattern::bare(&self.path_pattern) == super::pattern::bare(pattern)
+    }
+}

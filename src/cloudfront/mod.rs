@@ -1,0 +1,20 @@
+//! CloudFront itself, whichever provider talks to it.
+
+mod config;
+pub mod names;
+mod order;
+pub mod pattern;
+pub mod policies;
+pub mod quotas;
+pub mod rules;
+pub mod values;
+mod violation;
+
+pub use config::*;
+pub use order::{method_rank, origin_rank};
+pub use violation::{Place, Violation};
+
+/// The hosted zone of every distribution's domain name, for Route 53 alias records.
+pub const HOSTED_ZONE_ID: &str = "Z2FDTNDATAQYW2";
+/// The only region whose certificates and Lambda functions CloudFront takes.
+pub const HOME_REGION: &str = "us-east-1";

@@ -1,0 +1,31 @@
+//! The quotas of a new account. AWS raises them on request, so passing one is only a warning.
+
+use super::{Config, Place, Violation};
+
+pub fn check(config: &Config) -> Vec<Violation> {
+    let mut found = Vec::new();
+    let mut at_most = |quota: usize, count: usize, place: Place, field| {
+        if count > quota {
+            let fault = format!("{count} entries are over the default quota of {quota}");
+            found.push(place.violation(field, fault, "use fewer, unless AWS has raised it for the account"));
+        }
+    };
+    at_most(75, config.cache_behaviors.len(), Place::Top, "cacheBehaviors");
+    at_most(100, config.origins.len(), Place::Top, "origins");
+    at_most(10, config.origin_groups.len(), Place::Top, "originGroups");
+    at_most(100, config.aliases.len(), Place::Top, "aliases");
+    at_most(50, config.tags.len(), Place::Top, "tags");
+    for (index, origin) in config.origins.iter().enumerate() {
+        at_most(10, origin.headers.len(), Place::Origin(index), "headers");
+    }
+    for (place, behavior) in config.placed_behaviors() {
+        at_most(4, behavior.trusted_key_groups.len(), place, "trustedKeyGroups");
+        if let Some(legacy) = &behavior.legacy {
+            let forwarded = &legacy.forwarded;
+            at_most(10, forwarded.headers.len(), place, "forwardedValues.headers");
+            at_most(10, forwarded.query_string_cache_keys.len(), place, "forwardedValues.queryStringCacheKeys");
+            at_most(10, forwarded.cookie_names.len(), place, "forwardedValues.cookies.whitelistedNames");
+        }
+    }
+    found
+}

@@ -1,0 +1,54 @@
+//! CloudFront's enumerations and defaults.
+
+use super::Set;
+
+pub const VIEWER_PROTOCOLS: &[&str] = &["allow-all", "https-only", "redirect-to-https"];
+pub const ORIGIN_PROTOCOLS: &[&str] = &["http-only", "https-only", "match-viewer"];
+pub const ORIGIN_TLS: &[&str] = &["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"];
+pub const HTTP_VERSIONS: &[&str] = &["http1.1", "http2", "http3", "http2and3"];
+pub const PRICE_CLASSES: &[&str] = &["PriceClass_100", "PriceClass_200", "PriceClass_All"];
+/// `SSLv3` is left out: it needs a dedicated address, and certificates are served by SNI.
+pub const VIEWER_TLS: &[&str] = &[
+    "TLSv1",
+    "TLSv1_2016",
+    "TLSv1.1_2016",
+    "TLSv1.2_2018",
+    "TLSv1.2_2019",
+    "TLSv1.2_2021",
+    "TLSv1.2_2025",
+    "TLSv1.3_2025",
+];
+pub const COOKIE_FORWARDING: &[&str] = &["none", "all", "whitelist"];
+pub const VIEWER_REQUEST: &str = "viewer-request";
+pub const VIEWER_EVENTS: &[&str] = &[VIEWER_REQUEST, "viewer-response"];
+pub const EVENTS: &[&str] = &[VIEWER_REQUEST, "viewer-response", "origin-request", "origin-response"];
+pub const RUNTIME: &str = "cloudfront-js-2.0";
+pub const RUNTIMES: &[&str] = &["cloudfront-js-1.0", RUNTIME];
+
+pub const READ_METHODS: &[&str] = &["GET", "HEAD"];
+pub const READ_METHODS_AND_OPTIONS: &[&str] = &["GET", "HEAD", "OPTIONS"];
+pub const ALL_METHODS: &[&str] = &["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"];
+
+pub const ERROR_CODES: &[i64] = &[400, 403, 404, 405, 414, 416, 500, 501, 502, 503, 504];
+pub const FAILOVER_CODES: &[i64] = &[400, 403, 404, 416, 500, 502, 503, 504];
+
+pub const CONNECTION_ATTEMPTS: i64 = 3;
+pub const CONNECTION_TIMEOUT: i64 = 10;
+pub const READ_TIMEOUT: i64 = 30;
+pub const KEEPALIVE_TIMEOUT: i64 = 5;
+pub const ERROR_TTL: i64 = 10;
+pub const DEFAULT_TTL: i64 = 86_400;
+pub const MAX_TTL: i64 = 31_536_000;
+pub const MAX_COMMENT: usize = 128;
+pub const MAX_FUNCTION_BYTES: usize = 10_240;
+pub const IDENTITY_PREFIX: &str = "origin-access-identity/cloudfront/";
+
+pub fn set(values: &[&str]) -> Set {
+    values.iter().map(|value| (*value).to_owned()).collect()
+}
+
+/// Tags that AWS or a controller adds. They are never written and never count as a difference.
+pub fn is_system_tag(key: &str) -> bool {
+    let starts = |prefix: &&str| key.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    ["aws:", "crossplane-", "services.k8s.aws/"].iter().any(starts)
+}

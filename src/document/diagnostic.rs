@@ -1,0 +1,110 @@
+//! Errors and warnings: the place, the fault and the way out.
+
+use std::fmt;
+
+/// How many errors or warnings are kept. The rest are counted.
+const MAX_KEPT: usize = 100;
+/// Kubernetes allows 32 kB in a condition's message; this much is still readable.
+const MAX_MESSAGE: usize = 8000;
+const MAX_QUOTED: usize = 80;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Diagnostic {
+    pub path: String,
+    pub fault: String,
+    pub fix: String,
+}
+
+impl Diagnostic {
+    pub fn new(path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { path: path.into(), fault: fault.into(), fix: fix.into() }
+    }
+
+    /// Whether one of the two paths is the other or lies inside it.
+    pub fn concerns(&self, path: &str) -> bool {
+        let inside = |inner: &str, outer: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        };
+        inside(&self.path, path) || inside(path, &self.path)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}; {}", self.path, self.fault, self.fix)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    pub uncounted: usize,
+}
+
+impl Diagnostics {
+    pub fn error(&mut self, path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) {
+        if self.is_full() {
+            self.uncounted += 1;
+        } else {
+            self.errors.push(Diagnostic::new(path, fault, fix));
+        }
+    }
+
+    pub fn warn(&mut self, path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) {
+        if self.warnings.len() < MAX_KEPT {
+            self.warnings.push(Diagnostic::new(path, fault, fix));
+        }
+    }
+
+    /// Whether further errors are only counted, so that finding a good hint for one is wasted.
+    pub fn is_full(&self) -> bool {
+        self.errors.len() >= MAX_KEPT
+    }
+
+    /// Fields arrive in any order, and the same trouble must give the same text.
+    pub fn sort(&mut self) {
+        for list in [&mut self.errors, &mut self.warnings] {
+            list.sort();
+            list.dedup();
+        }
+    }
+}
+
+/// One line each, as many as fit a condition. `more` counts those that the caller left out.
+pub fn join_capped(lines: &[impl fmt::Display], more: usize) -> String {
+    let mut message = String::new();
+    let mut shown = 0;
+    for line in lines {
+        let line = line.to_string();
+        if shown > 0 && message.len() + line.len() > MAX_MESSAGE {
+            break;
+        }
+        message += if shown > 0 { "\n" } else { "" };
+        message += &line[..line.floor_char_boundary(MAX_MESSAGE)];
+        shown += 1;
+    }
+    match lines.len() - shown + more {
+        0 => message,
+        hidden => format!("{message}\nand {hidden} more"),
+    }
+}
+
+/// A user's text in quotes, escaped and cut short.
+pub fn quoted(text: &str) -> String {
+    let cut = text.floor_char_boundary(MAX_QUOTED);
+    format!("{:?}{}", &text[..cut], if cut < text.len() { "…" } else { "" })
+}
+
+/// `"a", "b" or "c"`, for the first few.
+pub fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
+    let mut choices: Vec<_> = choices.into_iter().take(16).map(quoted).collect();
+    let last = choices.pop().unwrap_or_default();
+    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+}
+
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word[..word.floor_char_boundary(MAX_QUOTED)].to_lowercase();
+    let distance = |candidate: &&str| 1.0 - strsim::jaro_winkler(&word, &candidate.to_lowercase());
+    known.into_iter().min_by(|left, right| distance(left).total_cmp(&distance(right)))
+}

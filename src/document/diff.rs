@@ -1,0 +1,153 @@
+//! Field-by-field differences. List entries are paired by what names them, not by position.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde_json::Value;
+
+/// The fields that name a list entry, in any provider's spelling.
+const IDENTITIES: [&str; 8] = ["pathPattern", "id", "originId", "errorCode", "eventType", "headerName", "name", "key"];
+/// Fields whose values are never shown: origin headers, and the content of a Secret.
+const SECRET: [&str; 4] = ["headers", "customHeaders", "customHeader", "data"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Field(String),
+    /// `index` is the position in the old list, or in the new one for an added entry.
+    Entry {
+        index: usize,
+        name: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub steps: Vec<Step>,
+    pub old: Option<Value>,
+    pub new: Option<Value>,
+    /// The list has its entries in another order; `old` and `new` hold their names.
+    pub reordered: bool,
+}
+
+pub fn diff(old: &Value, new: &Value) -> Vec<Change> {
+    let mut changes = Vec::new();
+    compare(Some(old), Some(new), &mut Vec::new(), &mut changes);
+    changes
+}
+
+/// What names a list entry. A pattern means the same with and without its leading slash.
+pub fn identity(entry: &Value) -> Option<String> {
+    let (field, value) = IDENTITIES.iter().find_map(|field| Some((*field, entry.get(field)?)))?;
+    Some(match value.as_str() {
+        Some(pattern) if field == "pathPattern" && !pattern.starts_with('/') => format!("/{pattern}"),
+        Some(name) => name.to_owned(),
+        None => value.to_string(),
+    })
+}
+
+fn compare(old: Option<&Value>, new: Option<&Value>, steps: &mut Vec<Step>, changes: &mut Vec<Change>) {
+    if old == new {
+        return;
+    }
+    let mut descend = |step, old, new, changes: &mut Vec<Change>| {
+        steps.push(step);
+        compare(old, new, steps, changes);
+        steps.pop();
+    };
+    match (old, new) {
+        (Some(Value::Object(old)), Some(Value::Object(new))) => {
+            for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
+                descend(Step::Field(key.clone()), old.get(key), new.get(key), changes);
+            }
+        }
+        (Some(Value::Array(old)), Some(Value::Array(new)))
+            if let (Some(before), Some(after)) = (named(old), named(new)) =>
+        {
+            for (name, &index) in before.iter().chain(after.iter().filter(|(name, _)| !before.contains_key(*name))) {
+                let (old, new) = (before.get(name).map(|&at| &old[at]), after.get(name).map(|&at| &new[at]));
+                descend(Step::Entry { index, name: name.clone() }, old, new, changes);
+            }
+            let shared = |list: &[Value]| -> Value {
+                list.iter()
+                    .filter_map(identity)
+                    .filter(|name| before.contains_key(name) && after.contains_key(name))
+                    .collect()
+            };
+            let (old, new) = (shared(old), shared(new));
+            if old != new {
+                changes.push(Change { steps: steps.clone(), old: Some(old), new: Some(new), reordered: true });
+            }
+        }
+        _ => changes.push(Change { steps: steps.clone(), old: old.cloned(), new: new.cloned(), reordered: false }),
+    }
+}
+
+/// Each entry's position by its name, if all have distinct names.
+fn named(list: &[Value]) -> Option<BTreeMap<String, usize>> {
+    let names = list.iter().enumerate().map(|(index, entry)| Some((identity(entry)?, index)));
+    names.collect::<Option<BTreeMap<_, _>>>().filter(|names| names.len() == list.len())
+}
+
+impl Change {
+    pub fn fields(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name.as_str()) } else { None })
+    }
+
+    pub fn is_inside_list(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Entry { .. }))
+    }
+
+    /// `origins[s3Origin].path`
+    pub fn label(&self) -> String {
+        self.spell(|_, name| name.to_owned())
+    }
+
+    /// `origins[1].path`
+    pub fn path(&self) -> String {
+        self.spell(|index, _| index.to_string())
+    }
+
+    fn spell(&self, entry: impl Fn(usize, &str) -> String) -> String {
+        let parts = self.steps.iter().map(|step| match step {
+            Step::Field(name) => format!(".{name}"),
+            Step::Entry { index, name } => format!("[{}]", entry(*index, name)),
+        });
+        parts.collect::<String>().trim_start_matches('.').to_owned()
+    }
+
+    /// The old and the new value, with every secret in them hidden.
+    pub fn masked(&self) -> [Option<Value>; 2] {
+        let forwarded = self.fields().any(|field| field == "forwardedValues");
+        let secret = !self.reordered && !forwarded && self.fields().any(|field| SECRET.contains(&field));
+        [&self.old, &self.new].map(|value| value.as_ref().map(|value| mask(value, secret)))
+    }
+}
+
+fn mask(value: &Value, secret: bool) -> Value {
+    match value {
+        _ if secret => "(hidden)".into(),
+        Value::Array(items) => items.iter().map(|item| mask(item, false)).collect(),
+        Value::Object(map) => {
+            let hide = |key: &str, value: &Value| {
+                if key == "forwardedValues" { value.clone() } else { mask(value, SECRET.contains(&key)) }
+            };
+            map.iter().map(|(key, value)| (key.clone(), hide(key, value))).collect()
+        }
+        scalar => scalar.clone(),
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = self.label();
+        let whole_entry = matches!(self.steps.last(), Some(Step::Entry { .. }));
+        match self.masked() {
+            [Some(old), Some(new)] if self.reordered => write!(formatter, "{label}: order {old} -> {new}"),
+            [Some(old), Some(new)] => write!(formatter, "{label}: {old} -> {new}"),
+            [None, _] if whole_entry => write!(formatter, "{label}: added"),
+            [_, None] if whole_entry => write!(formatter, "{label}: removed"),
+            [None, Some(new)] => write!(formatter, "{label}: unset -> {new}"),
+            [old, _] => write!(formatter, "{label}: {} -> unset", old.unwrap_or_default()),
+        }
+    }
+}

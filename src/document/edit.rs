@@ -1,0 +1,27 @@
+//! Edits of JSON that, unlike indexing, never create a field or panic on an unexpected shape.
+
+use serde_json::{Map, Value};
+
+/// Builds an object from the fields that are not null. Unlike `json!`, it moves its values.
+pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    let mut map = Map::new();
+    for (key, value) in fields {
+        if !value.is_null() {
+            map.insert(key.to_owned(), value);
+        }
+    }
+    Value::Object(map)
+}
+
+pub fn at_mut<'a>(value: &'a mut Value, path: &[&str]) -> Option<&'a mut Value> {
+    path.iter().try_fold(value, |value, key| value.get_mut(key))
+}
+
+pub fn each_mut<'a>(value: &'a mut Value, path: &[&str]) -> std::slice::IterMut<'a, Value> {
+    at_mut(value, path).and_then(Value::as_array_mut).map(|items| items.iter_mut()).unwrap_or_default()
+}
+
+pub fn remove(value: &mut Value, path: &[&str]) -> Option<Value> {
+    let (last, parents) = path.split_last()?;
+    at_mut(value, parents)?.as_object_mut()?.remove(*last)
+}

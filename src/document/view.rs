@@ -1,0 +1,222 @@
+//! Reads the parts of an object that are asked for, and skips the rest without allocating.
+//!
+//! Every read is total: a missing or mistyped field is an absent node.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bytes::Bytes;
+use serde_json::Value;
+
+use super::wire::{self, BOOL, FIRST, LIST, NULL, NUMBER, STRUCT, TEXT};
+
+/// How deep a part may nest when it is decoded in full.
+const MAX_DEPTH: usize = 64;
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    content: Content<'a>,
+    damaged: &'a AtomicBool,
+}
+
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    Absent,
+    Scalar(Scalar<'a>),
+    List(&'a [u8]),
+    Struct(&'a [u8]),
+    Root(&'a [Bytes]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scalar<'a> {
+    Bool(bool),
+    Number(f64),
+    Text(&'a str),
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn root(entries: &'a [Bytes], damaged: &'a AtomicBool) -> Self {
+        Self { content: Content::Root(entries), damaged }
+    }
+
+    pub fn absent() -> Self {
+        static NEVER_READ: AtomicBool = AtomicBool::new(false);
+        Self { content: Content::Absent, damaged: &NEVER_READ }
+    }
+
+    #[cold]
+    fn damage<T>(self) -> Option<T> {
+        self.damaged.store(true, Ordering::Relaxed);
+        None
+    }
+
+    fn child(self, encoded: &'a [u8]) -> Self {
+        let whole = |tag| wire::delimited(tag, encoded).and_then(|(content, rest)| rest.is_empty().then_some(content));
+        let content = match encoded {
+            [] | [NULL, 0] => Some(Content::Absent),
+            [BOOL, flag @ 0..=1] => Some(Content::Scalar(Scalar::Bool(*flag == 1))),
+            [NUMBER, bits @ ..] => {
+                <[u8; 8]>::try_from(bits).ok().map(|bits| Content::Scalar(Scalar::Number(f64::from_le_bytes(bits))))
+            }
+            [TEXT, ..] => {
+                whole(TEXT).and_then(|text| str::from_utf8(text).ok()).map(|text| Content::Scalar(Scalar::Text(text)))
+            }
+            [STRUCT, ..] => whole(STRUCT).map(Content::Struct),
+            [LIST, ..] => whole(LIST).map(Content::List),
+            _ => None,
+        };
+        Self { content: content.or_else(|| self.damage()).unwrap_or(Content::Absent), ..self }
+    }
+
+    #[inline]
+    fn next_part(self, bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+        if bytes.is_empty() {
+            return None;
+        }
+        let (part, rest) = wire::delimited(FIRST, std::mem::take(bytes)).or_else(|| self.damage())?;
+        *bytes = rest;
+        Some(part)
+    }
+
+    #[inline]
+    fn encoded_entries(self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
+        let (mut nested, mut top) = match self.content {
+            Content::Struct(bytes) => (bytes, [].iter()),
+            Content::Root(entries) => (&[][..], entries.iter()),
+            _ => (&[][..], [].iter()),
+        };
+        std::iter::from_fn(move || {
+            let entry = self.next_part(&mut nested).or_else(|| top.next().map(AsRef::as_ref))?;
+            wire::entry(entry).or_else(|| self.damage())
+        })
+    }
+
+    #[inline]
+    fn find(self, matches: impl Fn(&[u8]) -> bool) -> Self {
+        self.child(self.encoded_entries().find(|(key, _)| matches(key)).map_or(&[], |(_, value)| value))
+    }
+
+    pub fn get(self, key: &str) -> Self {
+        self.find(|found| found == key.as_bytes())
+    }
+
+    /// Like `get`, ignoring letter case.
+    pub fn field(self, key: &str) -> Self {
+        self.find(|found| found.eq_ignore_ascii_case(key.as_bytes()))
+    }
+
+    pub fn at(self, path: &[&str]) -> Self {
+        path.iter().fold(self, |node, key| node.get(key))
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.encoded_entries().filter_map(move |(key, value)| {
+            Some((str::from_utf8(key).ok().or_else(|| self.damage())?, self.child(value)))
+        })
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        let mut bytes = if let Content::List(bytes) = self.content { bytes } else { &[] };
+        std::iter::from_fn(move || self.next_part(&mut bytes).map(|item| self.child(item)))
+    }
+
+    /// False for a missing field and for `null`.
+    pub fn exists(self) -> bool {
+        !matches!(self.content, Content::Absent)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.exists() { self } else { other }
+    }
+
+    pub fn is_object(self) -> bool {
+        matches!(self.content, Content::Struct(_) | Content::Root(_))
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.content, Content::List(_))
+    }
+
+    pub fn scalar(self) -> Option<Scalar<'a>> {
+        if let Content::Scalar(scalar) = self.content { Some(scalar) } else { None }
+    }
+
+    pub fn as_str(self) -> Option<&'a str> {
+        if let Scalar::Text(text) = self.scalar()? { Some(text) } else { None }
+    }
+
+    /// The text, unless it is absent or empty.
+    pub fn filled(self) -> Option<&'a str> {
+        self.as_str().filter(|text| !text.is_empty())
+    }
+
+    pub fn text(self) -> &'a str {
+        self.as_str().unwrap_or_default()
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        if let Scalar::Bool(flag) = self.scalar()? { Some(flag) } else { None }
+    }
+
+    pub fn is_true(self) -> bool {
+        self.as_bool() == Some(true)
+    }
+
+    /// A whole number, also when it is written `3.0` or `"3"`.
+    pub fn as_integer(self) -> Option<i64> {
+        match self.scalar()? {
+            Scalar::Number(number) => whole(number),
+            Scalar::Text(text) => text.trim().parse().ok().filter(|number: &i64| number.unsigned_abs() <= 1 << 53),
+            Scalar::Bool(_) => None,
+        }
+    }
+
+    pub fn to_json(self) -> Value {
+        self.decode(MAX_DEPTH).unwrap_or_default()
+    }
+
+    fn decode(self, depth: usize) -> Option<Value> {
+        let deeper = depth.checked_sub(1).or_else(|| self.damage())?;
+        Some(match self.content {
+            Content::Absent => Value::Null,
+            Content::Scalar(Scalar::Bool(flag)) => flag.into(),
+            Content::Scalar(Scalar::Text(text)) => text.into(),
+            Content::Scalar(Scalar::Number(number)) => whole(number).map_or_else(|| number.into(), Value::from),
+            Content::List(_) => Value::Array(self.items().map(|item| item.decode(deeper)).collect::<Option<_>>()?),
+            Content::Struct(_) | Content::Root(_) => Value::Object(
+                self.entries()
+                    .map(|(key, value)| Some((key.to_owned(), value.decode(deeper)?)))
+                    .collect::<Option<_>>()?,
+            ),
+        })
+    }
+
+    /// Whether this holds the same data as `value`, without decoding it.
+    pub fn equals(self, value: &Value) -> bool {
+        match value {
+            Value::Null => !self.exists(),
+            Value::Bool(flag) => self.as_bool() == Some(*flag),
+            Value::String(text) => self.as_str() == Some(text),
+            Value::Number(number) => self.scalar() == number.as_f64().map(Scalar::Number),
+            Value::Array(items) => {
+                let mut mine = self.items();
+                self.is_list()
+                    && items.iter().all(|item| mine.next().is_some_and(|node| node.equals(item)))
+                    && mine.next().is_none()
+            }
+            Value::Object(map) => {
+                let mut count = 0;
+                let same = self.entries().all(|(key, node)| {
+                    count += 1;
+                    map.get(key).is_some_and(|value| node.equals(value))
+                });
+                self.is_object() && same && count == map.len()
+            }
+        }
+    }
+}
+
+/// Doubles are exact up to 2^53.
+fn whole(number: f64) -> Option<i64> {
+    (number.fract() == 0.0 && number.abs() <= (1u64 << 53) as f64).then_some(number as i64)
+}

@@ -1,0 +1,125 @@
+//! The protobuf encoding of `google.protobuf.Struct`, in both directions.
+
+use serde_json::{Map, Value};
+
+pub const NULL: u8 = 1 << 3;
+pub const NUMBER: u8 = 2 << 3 | 1;
+pub const TEXT: u8 = 3 << 3 | 2;
+pub const BOOL: u8 = 4 << 3;
+pub const STRUCT: u8 = 5 << 3 | 2;
+pub const LIST: u8 = 6 << 3 | 2;
+/// Field 1: an entry of a struct, an item of a list, or the key of an entry.
+pub const FIRST: u8 = 1 << 3 | 2;
+/// Field 2: the value of an entry.
+pub const SECOND: u8 = 2 << 3 | 2;
+
+/// Splits a field with the given tag off `bytes`, and returns its content and the rest.
+#[inline]
+pub fn delimited(tag: u8, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    match bytes {
+        [found, length @ 0..0x80, rest @ ..] if *found == tag => rest.split_at_checked(usize::from(*length)),
+        [found, rest @ ..] if *found == tag => {
+            let mut rest = rest;
+            let length = prost::encoding::decode_varint(&mut rest).ok()?;
+            rest.split_at_checked(usize::try_from(length).ok()?)
+        }
+        _ => None,
+    }
+}
+
+/// An entry's key and its encoded value. Encoders may leave out either when it is empty.
+#[inline]
+pub fn entry(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (key, rest) = delimited(FIRST, bytes).unwrap_or((&[], bytes));
+    let (value, rest) = delimited(SECOND, rest).unwrap_or((&[], rest));
+    rest.is_empty().then_some((key, value))
+}
+
+/// Encodes back to front, so that each length is known when it is needed and one pass is enough.
+pub struct Encoder {
+    buffer: Vec<u8>,
+    start: usize,
+}
+
+impl Encoder {
+    fn encode(content: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let mut encoder = Self { buffer: vec![0; 256], start: 256 };
+        content(&mut encoder);
+        encoder.buffer.drain(..encoder.start);
+        encoder.buffer
+    }
+
+    pub fn entry(key: &str, value: &Value) -> Vec<u8> {
+        Self::encode(|encoder| encoder.pair(key, value))
+    }
+
+    /// An entry whose value is a struct of entries that are encoded already, and `fields`.
+    pub fn extended(key: &str, encoded: &[&[u8]], fields: &Map<String, Value>) -> Vec<u8> {
+        let content = |encoder: &mut Self| {
+            encoder.fields(fields);
+            encoded.iter().rev().for_each(|entry| encoder.field(FIRST, |encoder| encoder.prepend(entry)));
+        };
+        Self::encode(|encoder| {
+            encoder.field(SECOND, |encoder| encoder.field(STRUCT, content));
+            encoder.field(FIRST, |encoder| encoder.prepend(key.as_bytes()));
+        })
+    }
+
+    fn fields(&mut self, fields: &Map<String, Value>) {
+        fields.iter().rev().for_each(|(key, value)| self.field(FIRST, |encoder| encoder.pair(key, value)));
+    }
+
+    fn written(&self) -> usize {
+        self.buffer.len() - self.start
+    }
+
+    #[inline]
+    fn prepend(&mut self, bytes: &[u8]) {
+        if bytes.len() > self.start {
+            self.grow(bytes.len());
+        }
+        self.start -= bytes.len();
+        self.buffer[self.start..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        let room = self.buffer.len() * 2 + needed;
+        self.buffer.splice(..0, std::iter::repeat_n(0, room));
+        self.start += room;
+    }
+
+    #[inline]
+    fn field(&mut self, tag: u8, content: impl FnOnce(&mut Self)) {
+        let before = self.written();
+        content(self);
+        let length = self.written() - before;
+        if let Ok(short @ 0..0x80) = u8::try_from(length) {
+            return self.prepend(&[tag, short]);
+        }
+        let mut header = [tag; 11];
+        prost::encoding::encode_varint(length as u64, &mut &mut header[1..]);
+        self.prepend(&header[..=prost::encoding::encoded_len_varint(length as u64)]);
+    }
+
+    fn pair(&mut self, key: &str, value: &Value) {
+        self.field(SECOND, |encoder| encoder.value(value));
+        self.field(FIRST, |encoder| encoder.prepend(key.as_bytes()));
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.prepend(&[NULL, 0]),
+            Value::Bool(flag) => self.prepend(&[BOOL, u8::from(*flag)]),
+            Value::Number(number) => {
+                self.prepend(&number.as_f64().unwrap_or_default().to_le_bytes());
+                self.prepend(&[NUMBER]);
+            }
+            Value::String(text) => self.field(TEXT, |encoder| encoder.prepend(text.as_bytes())),
+            Value::Array(items) => self.field(LIST, |encoder| {
+                items.iter().rev().for_each(|item| encoder.field(FIRST, |encoder| encoder.value(item)));
+            }),
+            Value::Object(fields) => self.field(STRUCT, |encoder| encoder.fields(fields)),
+        }
+    }
+}

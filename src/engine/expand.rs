@@ -1,0 +1,150 @@
+//! `mode: Expand`: resolve the site, observe, plan, write.
+
+use super::redact::redact;
+use super::{Answer, Call, Desired, conditions};
+use crate::api::input::Input;
+use crate::api::{Layers, Stated};
+use crate::document::{Diagnostic, Diagnostics, Node, quoted};
+use crate::plan::{DISTRIBUTION, Observed};
+use crate::provider::{self, Composed, Context, Provider};
+use crate::rollout::{self, SAFE_MOVE};
+use crate::site::{self, Owner, Site};
+
+const DEFAULT_NAMESPACE: &str = "crossplane-system";
+
+pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnostics) -> Answer {
+    let parameters = layers.read_parameters(&mut stated, &mut found);
+    let metadata = call.composite.root().get("metadata");
+    let (provider, namespace) = place(metadata, &stated.input, layers, &mut found);
+    let owner = owner(metadata, namespace);
+    let mut in_parameters = Diagnostics::default();
+    let site = site::resolve(parameters, &stated.input, &owner, provider.capabilities(), &mut in_parameters);
+
+    let composed = call.composed();
+    check_continuity(provider, &site, &composed, layers, &mut found, &mut in_parameters);
+    let mut answer = Answer::default();
+    if found.errors.is_empty() && in_parameters.errors.is_empty() {
+        let mut observed = provider::observe(provider, &composed);
+        redact_failures(&mut observed, &site);
+        let plan = rollout::plan(&site, &owner, provider.capabilities(), &observed, &mut in_parameters);
+        let context = Context { composed: &composed, namespace, provider_config: site.provider_config.as_ref() };
+        let mut rewritten = Vec::new();
+        for written in plan.steps.iter().flat_map(|step| provider::write(provider, step, &context)) {
+            if call.desired.contains_key(written.key.as_str()) {
+                found.error(
+                    format!("desired.resources.{}", written.key),
+                    "an earlier step uses this key",
+                    "give that step's resource another name",
+                );
+            }
+            if let Some(facts) = observed
+                .distribution
+                .as_ref()
+                .filter(|facts| written.key == DISTRIBUTION && facts.is_controlled && !written.is_detour)
+            {
+                rewritten = provider::foreign_writes(provider, facts.object, &written.object);
+            }
+            answer.resources.push(Desired { key: written.key, object: written.object, ready: Some(written.ready) });
+        }
+        let stuck = plan.held.into_iter().map(|held| Diagnostic::new(held.field, held.reason, held.fix)).collect();
+        answer.conditions = vec![conditions::deployed(&plan.progress), conditions::stable(stuck, rewritten)];
+        answer.is_waiting = !plan.progress.is_done();
+        answer.status = serde_json::to_value(&plan.status).ok();
+    }
+    locate(in_parameters, layers, &mut found);
+    found.sort();
+    answer.conditions.insert(0, conditions::valid(&found.warnings));
+    Answer { found, ..answer }
+}
+
+/// The provider, and the namespace of its objects.
+fn place<'a>(
+    metadata: Node<'a>,
+    input: &'a Input,
+    layers: Layers,
+    found: &mut Diagnostics,
+) -> (&'static dyn Provider, &'a str) {
+    let own = metadata.get("namespace").filled();
+    let provider = provider::choose(input.provider.as_ref().map(|name| name.0.as_str()), own.is_some());
+    if own.is_some() && !provider.capabilities().is_namespaced {
+        let fault = "its kinds are cluster-scoped, and Crossplane does not let a namespaced resource compose those";
+        found.warn(
+            layers.in_input("provider"),
+            fault,
+            "use aws.m.upbound.io or services.k8s.aws, or a cluster-scoped XRD",
+        );
+    }
+    (
+        provider,
+        own.or(input.namespace.as_deref()).filter(|namespace| !namespace.is_empty()).unwrap_or(DEFAULT_NAMESPACE),
+    )
+}
+
+fn owner<'a>(metadata: Node<'a>, namespace: &'a str) -> Owner<'a> {
+    let name = metadata.get("name").text();
+    let claim = |label| metadata.at(&["labels", label]).filled();
+    let fallback = || format!("{}/{name}", metadata.get("namespace").text()).trim_start_matches('/').to_owned();
+    Owner {
+        name,
+        known_as: (
+            claim("crossplane.io/claim-name").unwrap_or(name),
+            claim("crossplane.io/claim-namespace").unwrap_or(namespace),
+        ),
+        seed: metadata.get("uid").filled().map_or_else(fallback, str::to_owned),
+    }
+}
+
+/// Crossplane would make new objects under another provider or account, and strand the old ones.
+fn check_continuity(
+    provider: &dyn Provider,
+    site: &Site,
+    composed: &Composed,
+    layers: Layers,
+    found: &mut Diagnostics,
+    in_parameters: &mut Diagnostics,
+) {
+    let name = provider.capabilities().name;
+    let mut ours = composed.iter().filter(|(key, object)| **key == DISTRIBUTION || provider::is_ours(**object));
+    // `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`, and a Secret is of none.
+    let is_foreign =
+        |version: &&str| version.split_once('.').is_some_and(|(_, rest)| rest.split('/').next() != Some(name));
+    if let Some(version) = ours.find_map(|(_, object)| Some(object.get("apiVersion").text()).filter(is_foreign)) {
+        found.error(
+            layers.in_input("provider"),
+            format!("is {name}, but the site's resources are of {}", quoted(version)),
+            SAFE_MOVE,
+        );
+    } else if let Some(old) = composed
+        .get(DISTRIBUTION)
+        .and_then(|seen| provider::recorded_provider_config(*seen, site.provider_config.as_ref()))
+    {
+        in_parameters.error("providerConfigRef", format!("was {} and cannot change", quoted(&old)), SAFE_MOVE);
+    }
+}
+
+fn redact_failures(observed: &mut Observed, site: &Site) {
+    let Observed { distribution, companions } = observed;
+    for failure in companions.values_mut().filter_map(|companion| companion.health.failure.as_mut()) {
+        *failure = redact(failure, []);
+    }
+    if let Some(facts) = distribution
+        && let Some(failure) = &mut facts.health.failure
+    {
+        *failure = redact(failure, facts.spec.iter().chain(&facts.live).chain([&site.config]));
+    }
+}
+
+/// Spells each path as its author did. An error that only follows from one in reading is left out.
+fn locate(in_parameters: Diagnostics, layers: Layers, found: &mut Diagnostics) {
+    let unread = found.errors.clone();
+    for Diagnostic { path, fault, fix } in in_parameters.errors {
+        let path = layers.locate(&path);
+        if !unread.iter().any(|error| error.concerns(&path)) {
+            found.error(path, fault, fix);
+        }
+    }
+    for Diagnostic { path, fault, fix } in in_parameters.warnings {
+        found.warn(layers.locate(&path), fault, fix);
+    }
+    found.uncounted += in_parameters.uncounted;
+}

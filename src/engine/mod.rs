@@ -1,0 +1,81 @@
+//! The jobs, free of any transport: a call goes in and an answer comes out.
+
+mod conditions;
+mod expand;
+mod pipeline;
+mod redact;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+pub use conditions::Condition;
+pub use pipeline::Pipeline;
+
+use crate::api::Layers;
+use crate::document::{Diagnostics, Node, Object};
+
+const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
+
+pub struct Call<'a> {
+    pub composite: &'a Object,
+    pub observed: BTreeMap<&'a str, &'a Object>,
+    /// What earlier steps want.
+    pub desired: BTreeMap<&'a str, &'a Object>,
+    pub input: &'a Object,
+    pub context: &'a Object,
+}
+
+pub struct Desired {
+    pub key: String,
+    pub object: Value,
+    /// `None` leaves it as an earlier step set it.
+    pub ready: Option<bool>,
+}
+
+/// With errors in `found`, only `conditions` is filled: a refusal changes nothing.
+#[derive(Default)]
+pub struct Answer {
+    pub found: Diagnostics,
+    pub resources: Vec<Desired>,
+    pub status: Option<Value>,
+    /// Something is held back, so the composite is not ready even if all that exists is.
+    pub is_waiting: bool,
+    pub conditions: Vec<Condition>,
+}
+
+pub fn run(call: &Call) -> Answer {
+    let layers = Layers {
+        environment: call.context.root().at(&[ENVIRONMENT, "cloudfront"]),
+        input: call.input.root(),
+        site: call.composite.root().at(&["spec", "parameters"]),
+    };
+    let mut found = Diagnostics::default();
+    let stated = layers.read_input(&mut found);
+    let mut answer = expand::run(call, layers, stated, found);
+
+    let named = [("observed.composite", call.composite), ("input", call.input), ("context", call.context)];
+    let damaged =
+        named.into_iter().chain(call.observed.iter().chain(&call.desired).map(|(key, object)| (*key, *object)));
+    for (name, _) in damaged.filter(|(_, object)| object.is_damaged()) {
+        answer.found.error(
+            name,
+            "is malformed, or over the limit of 64 levels of nesting",
+            "send a well-formed object",
+        );
+    }
+    answer.found.sort();
+    if !answer.found.errors.is_empty() {
+        answer = Answer { conditions: conditions::refused(&answer.found), found: answer.found, ..Answer::default() };
+    }
+    for condition in &mut answer.conditions {
+        condition.compare_with(call.composite.root());
+    }
+    answer
+}
+
+impl<'a> Call<'a> {
+    fn composed(&self) -> BTreeMap<&'a str, Node<'a>> {
+        self.observed.iter().map(|(key, object)| (*key, object.root())).collect()
+    }
+}

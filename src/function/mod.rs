@@ -1,0 +1,109 @@
+//! Between Crossplane's messages and the engine.
+//!
+//! Whatever the engine has no opinion on is moved from the request to the response unread.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::document::Object;
+use crate::engine::{self, Answer, Call};
+use proto::v1::{
+    Condition, Ready, Resource, ResponseMeta, RunFunctionRequest, RunFunctionResponse, Severity, State, Status, Target,
+};
+
+pub mod proto {
+    #[allow(clippy::all, reason = "generated")]
+    pub mod v1 {
+        tonic::include_proto!("apiextensions.r#fn.proto.v1");
+
+        impl std::fmt::Debug for CredentialData {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.debug_struct("CredentialData").finish_non_exhaustive()
+            }
+        }
+
+        impl std::fmt::Debug for Resource {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.debug_struct("Resource").finish_non_exhaustive()
+            }
+        }
+    }
+
+    #[allow(clippy::all, reason = "generated")]
+    pub mod v1beta1 {
+        tonic::include_proto!("apiextensions.r#fn.proto.v1beta1");
+    }
+
+    pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+}
+
+/// With realtime compositions this is also how often Crossplane calls when nothing changes.
+const TTL_SECONDS: i64 = 60;
+
+fn objects(state: &State) -> BTreeMap<&str, &Object> {
+    state.resources.iter().filter_map(|(key, resource)| Some((key.as_str(), resource.resource.as_ref()?))).collect()
+}
+
+pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
+    let RunFunctionRequest { meta, observed, desired, input, context, credentials: _ } = request;
+    let (observed, mut desired, empty) = (observed.unwrap_or_default(), desired.unwrap_or_default(), Object::default());
+    let Answer { resources, status, is_waiting, conditions, found } = engine::run(&Call {
+        composite: observed.composite.as_ref().and_then(|composite| composite.resource.as_ref()).unwrap_or(&empty),
+        observed: objects(&observed),
+        desired: objects(&desired),
+        input: input.as_ref().unwrap_or(&empty),
+        context: context.as_ref().unwrap_or(&empty),
+    });
+
+    for engine::Desired { key, object, ready } in resources {
+        let resource = desired.resources.entry(key).or_default();
+        resource.resource = Some(Object::from(&object));
+        if let Some(ready) = ready {
+            resource.set_ready(if ready { Ready::True } else { Ready::False });
+        }
+    }
+    if let Some(Value::Object(fields)) =
+        status.filter(|status| status.as_object().is_some_and(|fields| !fields.is_empty()))
+    {
+        desired.composite.get_or_insert_default().resource.get_or_insert_default().extend("status", &fields);
+    }
+    if is_waiting {
+        desired
+            .composite
+            .get_or_insert_with(|| Resource { resource: Some(empty), ..Resource::default() })
+            .set_ready(Ready::False);
+    }
+
+    let target = Some(Target::CompositeAndClaim.into());
+    let is_refused = !found.errors.is_empty();
+    let results = conditions.iter().filter(|condition| condition.is_news || (is_refused && condition.name == "Valid"));
+    let results = results.map(|condition| proto::v1::Result {
+        severity: if is_refused { Severity::Fatal } else { Severity::Warning }.into(),
+        message: condition.message.clone(),
+        reason: Some(condition.reason.to_owned()),
+        target,
+    });
+    let results = results.collect();
+    let conditions = conditions.into_iter().map(|condition| Condition {
+        r#type: condition.name.to_owned(),
+        status: condition
+            .status
+            .map_or(
+                Status::ConditionUnknown,
+                |is_true| if is_true { Status::ConditionTrue } else { Status::ConditionFalse },
+            )
+            .into(),
+        reason: condition.reason.to_owned(),
+        message: Some(condition.message).filter(|message| !message.is_empty()),
+        target,
+    });
+    let ttl = Some(prost_types::Duration { seconds: TTL_SECONDS, nanos: 0 });
+    RunFunctionResponse {
+        meta: Some(ResponseMeta { tag: meta.unwrap_or_default().tag, ttl }),
+        desired: Some(desired),
+        results,
+        context,
+        conditions: conditions.collect(),
+    }
+}

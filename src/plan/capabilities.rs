@@ -1,0 +1,34 @@
+//! What a provider can do, as far as planning needs to know.
+
+use super::{DistributionFacts, Policies, ProviderConfig};
+use crate::cloudfront::{Config, Violation};
+use crate::document::Diagnostics;
+
+pub struct Capabilities {
+    pub name: &'static str,
+    pub is_namespaced: bool,
+    /// Buckets are read through an origin access identity, not an access control.
+    pub needs_identity: bool,
+    pub has_functions: bool,
+    pub tags_distributions: bool,
+    /// Only one of a certificate's validation records is ever shown.
+    pub shows_one_validation: bool,
+    /// A request that AWS refused is not tried again.
+    pub refusal_is_final: bool,
+    /// The status holds the live configuration.
+    pub shows_live_config: bool,
+    /// What it cannot do quietly: errors, then warnings.
+    pub objections: fn(&Config) -> (Vec<Violation>, Vec<Violation>),
+    /// Reports management settings that it cannot follow.
+    pub check_management: fn(Policies, Option<&ProviderConfig>, &mut Diagnostics),
+    /// Puts back into a wanted configuration the live values that it cannot change.
+    pub hold: fn(&mut Config, &DistributionFacts) -> Vec<Held>,
+}
+
+/// An edit that the provider will not apply.
+#[derive(Clone, Debug)]
+pub struct Held {
+    pub field: String,
+    pub reason: &'static str,
+    pub fix: &'static str,
+}

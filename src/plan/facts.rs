@@ -1,0 +1,150 @@
+//! What is observed. `None` always means "not known now", never "not there".
+
+use std::collections::BTreeMap;
+
+use super::RecordKind;
+use crate::cloudfront::Config;
+use crate::document::Node;
+
+#[derive(Default)]
+pub struct Observed<'a> {
+    pub distribution: Option<DistributionFacts<'a>>,
+    pub companions: BTreeMap<&'a str, Companion<'a>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Health {
+    pub ready: bool,
+    /// The provider's last error.
+    pub failure: Option<String>,
+}
+
+pub struct DistributionFacts<'a> {
+    /// For its own provider to look closer.
+    pub object: Node<'a>,
+    pub spec: Option<Config>,
+    pub live: Option<Config>,
+    pub id: Option<&'a str>,
+    pub arn: Option<&'a str>,
+    pub domain_name: Option<&'a str>,
+    pub caller_reference: Option<&'a str>,
+    /// Ready here means that `live` has reached the edge.
+    pub health: Health,
+    /// Whether the provider may write to it.
+    pub is_controlled: bool,
+    pub adopted: Option<&'a str>,
+    pub replaced_web_acl: Option<&'a str>,
+    /// For an adopted one: live settings that no Website can state.
+    pub inexpressible: Vec<String>,
+}
+
+pub struct Companion<'a> {
+    pub health: Health,
+    pub orphan: bool,
+    pub facts: Facts<'a>,
+}
+
+pub enum Facts<'a> {
+    Access {
+        name: &'a str,
+        id: Option<&'a str>,
+    },
+    /// `policy` is the text of the grant, once the provider has taken it.
+    Bucket {
+        name: &'a str,
+        region: &'a str,
+        policy: Option<String>,
+    },
+    Certificate {
+        arn: Option<&'a str>,
+        state: CertificateState<'a>,
+        validations: Vec<Validation<'a>>,
+    },
+    Record {
+        name: &'a str,
+        kind: RecordKind,
+    },
+    /// `published` is the digest of the code that is live.
+    Function {
+        name: &'a str,
+        arn: Option<&'a str>,
+        published: Option<&'a str>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum CertificateState<'a> {
+    Pending,
+    Issued,
+    /// ACM's word for it, such as `EXPIRED`.
+    Unusable(&'a str),
+}
+
+impl<'a> CertificateState<'a> {
+    pub fn parse(status: &'a str) -> Self {
+        match status {
+            "ISSUED" => Self::Issued,
+            "" | "PENDING_VALIDATION" => Self::Pending,
+            other => Self::Unusable(other),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Validation<'a> {
+    pub name: &'a str,
+    pub value: &'a str,
+}
+
+impl Observed<'_> {
+    pub fn facts(&self, key: &str) -> Option<&Facts<'_>> {
+        self.companions.get(key).map(|companion| &companion.facts)
+    }
+
+    pub fn is_ready(&self, key: &str) -> bool {
+        self.companions.get(key).is_some_and(|companion| companion.health.ready)
+    }
+}
+
+impl DistributionFacts<'_> {
+    /// What stands now: the spec that we last sent, or for one that is only observed, what is live.
+    pub fn current(&self) -> Option<&Config> {
+        if self.is_controlled {
+            self.spec.as_ref().or(self.live.as_ref())
+        } else {
+            self.live.as_ref().or(self.spec.as_ref())
+        }
+    }
+
+    /// The live configuration, once it has reached the edge.
+    pub fn deployed(&self) -> Option<&Config> {
+        self.live.as_ref().filter(|_| self.health.ready)
+    }
+}
+
+impl<'a> DistributionFacts<'a> {
+    /// Nothing is known of it yet.
+    pub fn of(object: Node<'a>) -> Self {
+        Self {
+            object,
+            spec: None,
+            live: None,
+            id: None,
+            arn: None,
+            domain_name: None,
+            caller_reference: None,
+            health: Health::default(),
+            is_controlled: false,
+            adopted: None,
+            replaced_web_acl: None,
+            inexpressible: Vec::new(),
+        }
+    }
+}
+
+impl<'a> Validation<'a> {
+    /// ACM gives both with a trailing dot, and neither at first.
+    pub fn new(name: Node<'a>, value: Node<'a>) -> Option<Self> {
+        Some(Self { name: name.filled()?.trim_end_matches('.'), value: value.filled()?.trim_end_matches('.') })
+    }
+}

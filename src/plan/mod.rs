@@ -1,0 +1,23 @@
+//! The words that `rollout` and the providers share. Neither knows the other.
+
+mod capabilities;
+mod facts;
+mod grant;
+mod policies;
+mod resource;
+
+pub use capabilities::{Capabilities, Held};
+pub use facts::{CertificateState, Companion, DistributionFacts, Facts, Health, Observed, Validation};
+pub use grant::Grant;
+pub use policies::Policies;
+pub use resource::{Distribution, ProviderConfig, Record, RecordKind, Resource, Step};
+
+/// The key of the Distribution among the composed resources.
+pub const DISTRIBUTION: &str = "distribution";
+/// Stands in a wanted configuration for an id that AWS has not assigned yet. It is never sent.
+pub const PENDING: &str = "(pending)";
+
+/// Tells one version of a function's code from another.
+pub fn code_digest(code: &str) -> String {
+    crate::document::digest(&[code], 10)
+}

@@ -1,0 +1,189 @@
+//! AWS Controllers for Kubernetes.
+//!
+//! ACK compares the spec with CloudFront's read-back exactly, by position inside lists, and repeats
+//! the update on every resync while they differ. So the spec is that read-back.
+
+mod companions;
+mod quirks;
+
+use serde_json::{Value, json};
+
+use super::managed::tag_list;
+use super::manifest::{ADOPTED, annotation, condition, is_condition};
+use super::ownership::is_foreign;
+use super::shape::Dialect;
+use super::shape::items::{self, BEHAVIOR_COLLECTIONS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS};
+use super::shape::order::{self, Lists};
+use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
+use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
+use crate::cloudfront::{Config, origin_rank};
+use crate::document::{Node, at_mut, each_mut, object};
+use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, Resource};
+
+pub struct Ack;
+
+static CAPABILITIES: Capabilities = Capabilities {
+    name: "services.k8s.aws",
+    is_namespaced: true,
+    needs_identity: false,
+    has_functions: true,
+    tags_distributions: true,
+    shows_one_validation: false,
+    refusal_is_final: true,
+    shows_live_config: false,
+    objections: quirks::objections,
+    check_management: quirks::check_management,
+    hold: quirks::hold,
+};
+
+const ADOPTION_POLICY: &str = "services.k8s.aws/adoption-policy";
+const READ_ONLY: &str = "services.k8s.aws/read-only";
+const REGION: &str = "services.k8s.aws/region";
+const AUTO_PUBLISH: &str = "cloudfront.services.k8s.aws/auto-publish";
+
+/// ACK writes CloudFront's order of these into the spec once, after it creates or adopts.
+const IN_SPEC_ORDER: Lists = Lists {
+    top: &[&["origins"], &["originGroups"]],
+    origin: &[&["customHeaders"], &["customOriginConfig", "originSSLProtocols"]],
+    group: &[&["failoverCriteria", "statusCodes"]],
+    behavior: &{
+        let [a, b, c, d, e, f] = BEHAVIOR_COLLECTIONS;
+        [a, b, c, d, e, f, COOKIE_NAMES]
+    },
+};
+
+/// `ACK.ResourceSynced` can be true beside an error; `Ready` cannot.
+fn health(object: Node) -> Health {
+    let failed = ["ACK.Terminal", "ACK.Recoverable"].into_iter().find(|name| is_condition(object, name, "True"));
+    Health {
+        ready: is_condition(object, "Ready", "True"),
+        failure: failed.map(|name| condition(object, name).get("message").text().to_owned()),
+    }
+}
+
+fn arn(object: Node<'_>) -> Option<&str> {
+    object.at(&["status", "ackResourceMetadata", "arn"]).filled()
+}
+
+impl Provider for Ack {
+    fn capabilities(&self) -> &'static Capabilities {
+        &CAPABILITIES
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &items::DIALECT
+    }
+
+    fn api_version(&self, service: &str, _: &str) -> String {
+        format!("{service}.services.k8s.aws/v1alpha1")
+    }
+
+    fn config_path(&self) -> &'static [&'static str] {
+        &["spec", "distributionConfig"]
+    }
+
+    /// The status has no configuration, so a spec that is Ready stands in for it.
+    fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
+        if health(distribution).ready { distribution.at(self.config_path()) } else { Node::absent() }
+    }
+
+    fn read(&self, config: Node, distribution: Node) -> Option<Config> {
+        let tags =
+            distribution.at(&["spec", "tags"]).items().map(|tag| (tag.get("key").text(), tag.get("value").text()));
+        let tags = tags.filter(|(key, _)| !is_system_tag(key)).map(|(key, value)| (key.to_owned(), value.to_owned()));
+        Some(Config { tags: tags.collect(), ..self.dialect().read(config)? })
+    }
+
+    fn spell(&self, config: &Config, _: &str, seen: Node) -> Spelt {
+        let mut wanted = items::write(config);
+        let standing = seen.at(self.config_path());
+        (wanted["continuousDeploymentPolicyID"], wanted["staging"]) = ("".into(), false.into());
+        for bucket in each_mut(&mut wanted, ORIGINS).filter_map(|origin| origin.get_mut("s3OriginConfig")) {
+            bucket["originReadTimeout"] = READ_TIMEOUT.into();
+        }
+        order::follow(&mut wanted, standing, &IN_SPEC_ORDER);
+        if let Some(Value::Array(origins)) =
+            at_mut(&mut wanted, ORIGINS).filter(|_| config.origins.len() <= quirks::KNOWN_ORDER)
+        {
+            origins.sort_by_key(|origin| origin_rank(origin["id"].as_str().unwrap_or_default()));
+        }
+        // ACK treats `[]` as absent, and server-side apply refuses the step from `{items: …}` to `{}`.
+        TOP_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted, path));
+        BEHAVIOR_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted["defaultCacheBehavior"], path));
+        let mut is_detour = false;
+        if annotation(seen, ADOPTED).is_some() {
+            is_detour = take_over_leftovers(&mut wanted, seen);
+            if self.read(standing, seen).is_some_and(|old| {
+                old.sorted().changes_to(config).iter().all(|change| change.fields().next() == Some("tags"))
+            }) {
+                items::keep_default_certificate(&mut wanted, standing);
+            }
+        }
+        let tags = (!config.tags.is_empty()).then(|| tag_list(&config.tags));
+        Spelt { spec: object([("distributionConfig", wanted), ("tags", tags.into())]), is_detour }
+    }
+
+    fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
+        let status = object.get("status");
+        DistributionFacts {
+            id: status.get("id").filled(),
+            arn: arn(object),
+            domain_name: status.get("domainName").filled(),
+            // `status.status` can say InProgress for ten hours after an update.
+            health: health(object),
+            is_controlled: annotation(object, READ_ONLY) != Some("true"),
+            ..DistributionFacts::of(object)
+        }
+    }
+
+    fn observe_companion<'a>(&self, _: &str, object: Node<'a>, _: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
+        Some((health(object), companions::observe(object)?))
+    }
+
+    fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {
+        companions::write(key, resource, context).into_iter().collect()
+    }
+
+    fn settled_status(&self, object: &Value, ids: &Placeholders) -> Value {
+        companions::settled_status(object, ids)
+    }
+
+    fn echo(&self, seen: Node) -> Value {
+        Some(seen.get("spec").to_json()).filter(Value::is_object).unwrap_or_else(|| json!({"distributionConfig": {}}))
+    }
+
+    fn identifies(&self, annotation: &str, _: &str) -> bool {
+        [ADOPTION_POLICY, REGION, AUTO_PUBLISH].contains(&annotation)
+    }
+
+    fn manage(&self, manifest: &mut Manifest, policies: Policies, adopted: Option<&str>, _: Node, _: &Context) {
+        // It is always stated, since the cluster's default may be either.
+        manifest.annotate("services.k8s.aws/deletion-policy", if policies.delete { "delete" } else { "retain" });
+        if !policies.writes() {
+            manifest.annotate(READ_ONLY, "true");
+        }
+        if let Some(id) = adopted {
+            // Only `adopt` copies the live configuration into the spec, which is the one place to see it.
+            manifest.annotate(ADOPTION_POLICY, "adopt");
+            manifest.annotate("services.k8s.aws/adoption-fields", &json!({"id": id}).to_string());
+        }
+    }
+}
+
+/// After adoption ACK owns every field, and one that we leave out stays. Writing `""` once makes it
+/// ours alone, so that it goes when it is left out next.
+fn take_over_leftovers(wanted: &mut Value, seen: Node) -> bool {
+    let in_behavior = OPTIONAL_IDS.map(|id| ("defaultCacheBehavior", id));
+    let mut is_detour = false;
+    for (parent, field) in in_behavior
+        .into_iter()
+        .chain([("viewerCertificate", "acmCertificateARN"), ("viewerCertificate", "certificate")])
+    {
+        let path = ["spec", "distributionConfig", parent, field];
+        if wanted[parent].get(field).is_none() && seen.at(&path).filled().is_some() && is_foreign(seen, &path) {
+            wanted[parent][field] = "".into();
+            is_detour = true;
+        }
+    }
+    is_detour
+}

@@ -1,0 +1,87 @@
+//! What ACK cannot do quietly, and what it cannot change.
+
+use crate::cloudfront::{Config, Place, Violation};
+use crate::document::Diagnostics;
+use crate::plan::{DistributionFacts, Held, Policies, ProviderConfig};
+use crate::provider::Quirk;
+use crate::provider::holding::hold_legacy_caching;
+use crate::provider::ownership::is_foreign;
+
+/// CloudFront's order of origins has been seen for this many.
+pub const KNOWN_ORDER: usize = 12;
+
+pub const UNKNOWN_ORDER: Quirk = Quirk {
+    reason: "ACK compares this list by position and CloudFront may reorder it, so after an edit it may redeploy on every resync (10 hours)",
+    fix: "use fewer entries, or another provider",
+};
+const LEGACY_STAYS: Quirk = Quirk {
+    reason: "ACK owns the legacy cache settings that it copied into the spec, so leaving them out does not remove them",
+    fix: "remove forwardedValues and the TTLs from the Distribution's defaultCacheBehavior with kubectl",
+};
+
+pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
+    let mut lists = vec![
+        (Place::Top, "originGroups", config.origin_groups.len() > 1),
+        (Place::Top, "origins", config.origins.len() > KNOWN_ORDER),
+    ];
+    lists.extend(
+        config
+            .origins
+            .iter()
+            .enumerate()
+            .map(|(index, origin)| (Place::Origin(index), "headers", origin.headers.len() > 1)),
+    );
+    for (place, behavior) in config.placed_behaviors() {
+        lists.push((place, "functionAssociations", behavior.function_associations.len() > 1));
+        lists.push((place, "lambdaFunctionAssociations", behavior.lambda_function_associations.len() > 1));
+        // The default behavior's lists of text are compared as sets.
+        if place != Place::DefaultBehavior {
+            let forwards_several = behavior.legacy.iter().map(|legacy| &legacy.forwarded).any(|forwarded| {
+                [&forwarded.headers, &forwarded.query_string_cache_keys, &forwarded.cookie_names]
+                    .iter()
+                    .any(|list| list.len() > 1)
+            });
+            lists.push((place, "forwardedValues", forwards_several));
+            lists.push((place, "trustedKeyGroups", behavior.trusted_key_groups.len() > 1));
+            lists.push((place, "trustedSigners", behavior.trusted_signers.len() > 1));
+        }
+    }
+    (
+        Vec::new(),
+        lists
+            .into_iter()
+            .filter(|(_, _, is_risky)| *is_risky)
+            .map(|(place, field, _)| UNKNOWN_ORDER.at(place, field))
+            .collect(),
+    )
+}
+
+pub fn check_management(policies: Policies, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
+    if !policies.observe || (!policies.update && (policies.create || policies.delete)) {
+        let fix = "use Observe alone, or Observe and Update with or without Create and Delete";
+        found.error("managementPolicies", "ACK has no equivalent of this set", fix);
+    }
+    if config.is_some() {
+        found.error(
+            "providerConfigRef",
+            "ACK has no provider configurations",
+            "remove it; the namespace decides the account",
+        );
+    }
+}
+
+pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
+    let owns = |inner: &[&str]| {
+        is_foreign(facts.object, &[&["spec", "distributionConfig", "defaultCacheBehavior"], inner].concat())
+    };
+    let Some(source) = facts.spec.as_ref().filter(|spec| spec.default_cache_behavior.legacy.is_some()) else {
+        return Vec::new();
+    };
+    let sticks = match &wanted.default_cache_behavior.legacy {
+        None => owns(&["forwardedValues"]) || owns(&["minTTL"]) || owns(&["defaultTTL"]) || owns(&["maxTTL"]),
+        Some(legacy) => {
+            legacy.forwarded.cookie_names.is_empty() && owns(&["forwardedValues", "cookies", "whitelistedNames"])
+        }
+    };
+    if sticks { hold_legacy_caching(wanted, "", source, &LEGACY_STAYS).into_iter().collect() } else { Vec::new() }
+}

@@ -1,0 +1,79 @@
+//! What Crossplane's own providers have in common: the managed resource.
+
+use serde_json::Value;
+
+use super::manifest::{ADOPTED, annotation, condition, is_condition};
+use crate::cloudfront::Tags;
+use crate::document::{Diagnostics, Node, object};
+use crate::plan::{DistributionFacts, Health, ProviderConfig};
+
+pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+
+pub fn for_provider(fields: Value) -> Value {
+    object([("forProvider", fields)])
+}
+
+pub fn spec(object: Node<'_>) -> Node<'_> {
+    object.at(&["spec", "forProvider"])
+}
+
+pub fn status(object: Node<'_>) -> Node<'_> {
+    object.at(&["status", "atProvider"])
+}
+
+pub fn health(object: Node) -> Health {
+    let failed = ["LastAsyncOperation", "Synced"].map(|name| condition(object, name)).into_iter().find(|condition| {
+        condition.get("status").text() == "False" && condition.get("reason").text() != "ReconcilePaused"
+    });
+    let failure = failed.map(|condition| condition.get("message").or(condition.get("reason")).text().to_owned());
+    Health { ready: is_condition(object, "Ready", "True"), failure }
+}
+
+/// Whether the provider has yet to look at the present spec. Old providers do not say.
+pub fn is_stale(object: Node) -> bool {
+    let seen = condition(object, "Synced").get("observedGeneration").as_integer();
+    seen.zip(object.at(&["metadata", "generation"]).as_integer()).is_some_and(|(seen, generation)| seen < generation)
+}
+
+pub fn allows(object: Node, action: &str) -> bool {
+    let policies = object.at(&["spec", "managementPolicies"]);
+    !policies.exists() || policies.items().any(|allowed| allowed.text() == "*" || allowed.text() == action)
+}
+
+/// The external name of an adopted distribution. The provider changes it if it has to make a new one.
+pub fn adopted_name<'a>(adopted: &'a str, seen: Node<'a>) -> &'a str {
+    annotation(seen, EXTERNAL_NAME).filter(|_| annotation(seen, ADOPTED) == Some(adopted)).unwrap_or(adopted)
+}
+
+/// `outputs` holds the distribution's id, ARN, domain name and status.
+pub fn distribution_facts<'a>(
+    object: Node<'a>,
+    outputs: Node<'a>,
+    caller_reference: Node<'a>,
+) -> DistributionFacts<'a> {
+    DistributionFacts {
+        id: outputs.get("id").filled(),
+        arn: outputs.get("arn").filled(),
+        domain_name: outputs.get("domainName").filled(),
+        caller_reference: caller_reference.filled(),
+        // The Ready condition does not tell: upjet sets it at once, provider-aws never while disabled.
+        health: Health { ready: outputs.get("status").text() == "Deployed", ..health(object) },
+        is_controlled: allows(object, "Update") || allows(object, "Create"),
+        ..DistributionFacts::of(object)
+    }
+}
+
+pub fn refuse_config_kind(config: Option<&ProviderConfig>, found: &mut Diagnostics) {
+    if config.is_some_and(|config| config.kind.is_some()) {
+        found.error(
+            "providerConfigRef.kind",
+            "cluster-scoped resources have only one kind of provider configuration",
+            "remove it",
+        );
+    }
+}
+
+/// Tags as a list, which ACK spells the same way.
+pub fn tag_list(tags: &Tags) -> Vec<Value> {
+    tags.iter().map(|(key, value)| object([("key", key.as_str().into()), ("value", value.as_str().into())])).collect()
+}

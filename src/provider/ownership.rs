@@ -1,0 +1,86 @@
+//! Who wrote which field of a spec, as `metadata.managedFields` tells it.
+
+use serde_json::Value;
+
+use super::Provider;
+use crate::document::{Diagnostic, Node};
+
+const COMPOSITION: &str = "apiextensions.crossplane.io/composed";
+
+fn managers(object: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
+    object.at(&["metadata", "managedFields"]).items().map(|entry| (entry.get("manager").text(), entry.get("fieldsV1")))
+}
+
+fn owns(fields: Node, path: &[&str]) -> bool {
+    path.iter().fold(fields, |fields, name| fields.get(&format!("f:{name}"))).exists()
+}
+
+pub fn is_ours(object: Node, path: &[&str]) -> bool {
+    managers(object).any(|(manager, fields)| manager.starts_with(COMPOSITION) && owns(fields, path))
+}
+
+/// A field that another manager owns stays in the spec when we leave it out.
+pub fn is_foreign(object: Node, path: &[&str]) -> bool {
+    managers(object).any(|(manager, fields)| !manager.starts_with(COMPOSITION) && owns(fields, path))
+}
+
+/// The fields of `seen` that something else has set against `desired`.
+pub fn foreign_writes(provider: &dyn Provider, seen: Node, desired: &Value) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for (manager, fields) in managers(seen).filter(|(manager, _)| !manager.starts_with(COMPOSITION)) {
+        leaves(fields.get("f:spec"), &mut vec!["spec"], &mut |path, owned| {
+            let value = seen.at(path);
+            let wanted = path.iter().try_fold(desired, |value, name| value.get(name));
+            let is_merged = match wanted {
+                Some(wanted) if value.equals(wanted) => return,
+                // In a set, each entry has its own owner.
+                Some(Value::Array(entries)) if owned.entries().any(|(key, _)| key.starts_with("v:")) => {
+                    let theirs = owned
+                        .entries()
+                        .filter_map(|(key, _)| serde_json::from_str::<Value>(key.strip_prefix("v:")?).ok());
+                    if theirs.into_iter().all(|entry| entries.contains(&entry)) {
+                        return;
+                    }
+                    true
+                }
+                Some(Value::Object(_)) => return,
+                Some(_) if is_ours(seen, path) || !path.starts_with(provider.config_path()) => return,
+                Some(_) => false,
+                None => match path.strip_prefix(provider.config_path()) {
+                    Some(inner) if provider.dialect().has_meaning(inner, value) => true,
+                    _ => return,
+                },
+            };
+            let (fault, fix) = if is_merged {
+                (
+                    "merged into the spec, where leaving it out does not remove it",
+                    "remove it from the Distribution with kubectl, or state it",
+                )
+            } else {
+                (
+                    "rewritten against the composition, so generation climbs",
+                    "stop that writer, or state the value that it writes",
+                )
+            };
+            found.push(Diagnostic::new(path.join("."), format!("{manager} has it {fault}"), fix));
+        });
+    }
+    found
+}
+
+fn leaves<'a>(fields: Node<'a>, path: &mut Vec<&'a str>, visit: &mut impl FnMut(&[&'a str], Node<'a>)) {
+    let mut is_leaf = fields.exists();
+    // Tags that something else adds are none of our business. No spec is nested deeper than this.
+    if path.last() == Some(&"tags") || path.len() > 12 {
+        return;
+    }
+    for (name, child) in fields.entries().filter_map(|(key, child)| Some((key.strip_prefix("f:")?, child))) {
+        is_leaf = false;
+        path.push(name);
+        leaves(child, path, visit);
+        path.pop();
+    }
+    if is_leaf {
+        visit(path, fields);
+    }
+}

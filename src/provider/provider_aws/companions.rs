@@ -1,0 +1,118 @@
+//! The other kinds of a site on provider-aws.
+
+use serde_json::{Value, json};
+
+use super::ProviderAws;
+use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
+use crate::document::{Node, object};
+use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation};
+use crate::provider::managed::{self, EXTERNAL_NAME, for_provider, tag_list};
+use crate::provider::manifest::annotation;
+use crate::provider::{Context, Manifest, Placeholders, Provider};
+
+pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
+    let (spec, status) = (managed::spec(object), managed::status(object));
+    let external_name = annotation(object, EXTERNAL_NAME).unwrap_or_default();
+    Some(match object.get("kind").text() {
+        "CloudFrontOriginAccessIdentity" => Facts::Access {
+            name: spec.at(&["cloudFrontOriginAccessIdentityConfig", "comment"]).text(),
+            id: status.at(&["cloudFrontOriginAccessIdentity", "id"]).filled(),
+        },
+        "Bucket" => {
+            let is_taken = spec.get("policy").exists() && managed::health(object).ready && !managed::is_stale(object);
+            let policy = is_taken.then(|| spec.get("policy").to_json().to_string());
+            Facts::Bucket { name: external_name, region: spec.get("locationConstraint").text(), policy }
+        }
+        "Certificate" => Facts::Certificate {
+            arn: status.get("certificateARN").filled(),
+            state: CertificateState::parse(status.get("status").text()),
+            validations: Validation::new(
+                status.at(&["resourceRecord", "name"]),
+                status.at(&["resourceRecord", "value"]),
+            )
+            .into_iter()
+            .collect(),
+        },
+        "ResourceRecordSet" => Facts::Record { name: external_name, kind: RecordKind::parse(spec.get("type").text()) },
+        _ => return None,
+    })
+}
+
+pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manifest> {
+    let manifest =
+        |service, kind, fields| Manifest::new(key, ProviderAws.api_version(service, kind), kind, for_provider(fields));
+    Some(match resource {
+        Resource::Access { name } => {
+            let fields = json!({"cloudFrontOriginAccessIdentityConfig": {"comment": name}, "region": HOME_REGION});
+            manifest("cloudfront", "CloudFrontOriginAccessIdentity", fields)
+        }
+        // What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
+        Resource::Bucket { name, region, grant, tags } => {
+            let standing = || managed::spec(context.seen(key)).get("policy").to_json();
+            let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
+            let fields = object([
+                ("locationConstraint", region.as_str().into()),
+                ("objectOwnership", "BucketOwnerEnforced".into()),
+                ("paymentConfiguration", json!({"payer": "BucketOwner"})),
+                ("policy", grant.as_ref().map_or_else(standing, |grant| policy(grant, name))),
+                ("publicAccessBlockConfiguration", blocked),
+                (
+                    "serverSideEncryptionConfiguration",
+                    json!({"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]}),
+                ),
+                ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
+            ]);
+            manifest("s3", "Bucket", fields).annotated(EXTERNAL_NAME, name)
+        }
+        Resource::Certificate { names, tags } => {
+            let fields = object([
+                ("domainName", names.first()?.as_str().into()),
+                ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
+                ("region", HOME_REGION.into()),
+                ("subjectAlternativeNames", (names.len() > 1).then(|| names.clone()).into()),
+                ("tags", tag_list(tags).into()),
+                ("validationMethod", "DNS".into()),
+            ]);
+            manifest("acm", "Certificate", fields)
+        }
+        // Route 53 echoes names with a trailing dot, and the comparison is exact.
+        Resource::Record(Record { zone, name, kind, value, overwrite: _ }) => {
+            let mut fields = match kind {
+                RecordKind::Validation => {
+                    json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL})
+                }
+                _ => {
+                    json!({"aliasTarget": {"dnsName": format!("{value}."), "evaluateTargetHealth": false, "hostedZoneId": HOSTED_ZONE_ID}})
+                }
+            };
+            (fields["type"], fields["zoneId"]) = (kind.name().into(), zone.as_str().into());
+            manifest("route53", "ResourceRecordSet", fields).annotated(EXTERNAL_NAME, name)
+        }
+        Resource::Distribution(_) | Resource::Function { .. } => return None,
+    })
+}
+
+/// Access controls are refused on this provider, so only identities are granted.
+fn policy(grant: &Grant, bucket: &str) -> Value {
+    let statement = |identity: &String| {
+        let principal = json!({"awsPrincipals": [{"iamUserArn": Grant::identity_arn(identity)}]});
+        json!({"action": grant.actions(), "effect": "Allow", "principal": principal, "resource": grant.resources(bucket)})
+    };
+    object([("statements", grant.identities.iter().map(statement).collect()), ("version", "2012-10-17".into())])
+}
+
+pub fn settled_status(object: &Value, ids: &Placeholders) -> Value {
+    let spec = &object["spec"]["forProvider"];
+    let outputs = match object["kind"].as_str() {
+        Some("Distribution") => json!({"distribution": {
+            "id": ids.id, "arn": ids.arn, "domainName": Placeholders::HOST, "status": "Deployed", "distributionConfig": spec["distributionConfig"],
+        }}),
+        Some("CloudFrontOriginAccessIdentity") => json!({"cloudFrontOriginAccessIdentity": {"id": ids.id}}),
+        Some("Certificate") => {
+            let (name, value) = Placeholders::validation(&spec["domainName"]);
+            json!({"certificateARN": ids.arn, "status": "ISSUED", "resourceRecord": {"name": name, "value": value}})
+        }
+        _ => json!({}),
+    };
+    json!({"atProvider": outputs})
+}

@@ -1,0 +1,181 @@
+//! crossplane-contrib/provider-aws, v0.50.4 or later.
+//!
+//! It fills every unset field of the spec from the live distribution, and then compares strictly:
+//! unset, `""`, `false`, `{}` and `[]` all differ. So a field that it reads back must be stated, one
+//! that it does not must be absent, and leaving a field out never removes it.
+
+mod blanks;
+mod companions;
+mod quirks;
+mod rekey;
+
+use serde_json::{Value, json};
+
+use super::managed::{self, EXTERNAL_NAME, for_provider};
+use super::shape::Dialect;
+use super::shape::items::{self, BEHAVIORS, ORIGINS};
+use super::shape::order::{self, Lists};
+use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
+use crate::cloudfront::{Config, HOME_REGION};
+use crate::document::{Diagnostics, Node, each_mut, object, remove};
+use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
+
+pub struct ProviderAws;
+
+static CAPABILITIES: Capabilities = Capabilities {
+    name: "aws.crossplane.io",
+    is_namespaced: false,
+    needs_identity: true,
+    has_functions: false,
+    tags_distributions: false,
+    shows_one_validation: true,
+    refusal_is_final: false,
+    shows_live_config: true,
+    objections: quirks::objections,
+    check_management,
+    hold: quirks::hold,
+};
+
+const ASSOCIATIONS: &[&[&str]] = &[&["functionAssociations"], &["lambdaFunctionAssociations"]];
+/// Lists of objects are compared by position. Late initialisation writes the order of headers into
+/// the spec and then discards its status, so for those only the spec can be trusted.
+const IN_LIVE_ORDER: Lists = Lists { top: &[&["originGroups"]], origin: &[], group: &[], behavior: ASSOCIATIONS };
+const IN_SPEC_ORDER: Lists = Lists { origin: &[&["customHeaders"]], ..IN_LIVE_ORDER };
+
+/// The observed distribution, as the detours need it.
+#[derive(Clone, Copy)]
+struct Seen<'a> {
+    spec: Node<'a>,
+    live: Node<'a>,
+    /// Late initialisation reaches the API server, and not only the provider's memory.
+    writes_back: bool,
+    is_stale: bool,
+}
+
+fn check_management(_: Policies, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
+    managed::refuse_config_kind(config, found);
+}
+
+impl Provider for ProviderAws {
+    fn capabilities(&self) -> &'static Capabilities {
+        &CAPABILITIES
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &items::DIALECT
+    }
+
+    fn api_version(&self, service: &str, _: &str) -> String {
+        format!("{service}.aws.crossplane.io/{}", if matches!(service, "s3" | "acm") { "v1beta1" } else { "v1alpha1" })
+    }
+
+    fn config_path(&self) -> &'static [&'static str] {
+        &["spec", "forProvider", "distributionConfig"]
+    }
+
+    fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
+        managed::status(distribution).at(&["distribution", "distributionConfig"])
+    }
+
+    fn read(&self, config: Node, _: Node) -> Option<Config> {
+        self.dialect().read(config).map(rekey::undo)
+    }
+
+    fn spell(&self, config: &Config, caller_reference: &str, object: Node) -> Spelt {
+        let mut wanted = fixed_point(config, caller_reference);
+        let seen = Seen {
+            spec: object.at(self.config_path()),
+            live: self.live(object),
+            writes_back: managed::allows(object, "LateInitialize"),
+            is_stale: managed::is_stale(object),
+        };
+        let mut is_detour = false;
+        if object.exists() {
+            is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
+            order::follow(&mut wanted, seen.spec, &IN_SPEC_ORDER);
+            order::follow(&mut wanted, seen.live, &IN_LIVE_ORDER);
+            items::keep_default_certificate(&mut wanted, seen.live);
+        }
+        let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
+        Spelt {
+            spec: for_provider(self::object([("distributionConfig", wanted), ("region", region.into())])),
+            is_detour,
+        }
+    }
+
+    fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
+        let caller_reference =
+            self.live(object).get("callerReference").or(object.at(self.config_path()).get("callerReference"));
+        managed::distribution_facts(object, managed::status(object).get("distribution"), caller_reference)
+    }
+
+    fn observe_companion<'a>(&self, _: &str, object: Node<'a>, _: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
+        Some((managed::health(object), companions::observe(object)?))
+    }
+
+    fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {
+        companions::write(key, resource, context).into_iter().collect()
+    }
+
+    fn settled_status(&self, object: &Value, ids: &Placeholders) -> Value {
+        companions::settled_status(object, ids)
+    }
+
+    fn echo(&self, seen: Node) -> Value {
+        let spec = managed::spec(seen);
+        for_provider(if spec.exists() {
+            spec.to_json()
+        } else {
+            json!({"distributionConfig": {}, "region": HOME_REGION})
+        })
+    }
+
+    fn identifies(&self, annotation: &str, kind: &str) -> bool {
+        annotation == EXTERNAL_NAME && matches!(kind, "Bucket" | "ResourceRecordSet")
+    }
+
+    fn manage(
+        &self,
+        manifest: &mut Manifest,
+        policies: Policies,
+        adopted: Option<&str>,
+        seen: Node,
+        context: &Context,
+    ) {
+        // Management policies are behind a flag here, so they are only written when nothing else will do.
+        let is_all_but_delete =
+            Policies { delete: true, is_stated: false, ..policies } == Policies::UNSET && !policies.delete;
+        if policies.is_stated && !is_all_but_delete {
+            manifest.spec["managementPolicies"] = policies.actions().into();
+        }
+        if !policies.delete {
+            manifest.spec["deletionPolicy"] = "Orphan".into();
+        }
+        if let Some(config) = context.provider_config {
+            manifest.spec["providerConfigRef"] = json!({"name": config.name});
+        }
+        if let Some(id) = adopted {
+            manifest.annotate(EXTERNAL_NAME, managed::adopted_name(id, seen));
+        }
+    }
+}
+
+/// The API's form, less what the provider never reads back. A protection in use is never left out.
+fn fixed_point(config: &Config, caller_reference: &str) -> Value {
+    let mut wanted = items::write(config);
+    wanted["callerReference"] = caller_reference.into();
+    if let Some(arn) = remove(&mut wanted, &["viewerCertificate", "acmCertificateARN"]) {
+        wanted["viewerCertificate"]["aCMCertificateARN"] = arn;
+    }
+    for origin in each_mut(&mut wanted, ORIGINS).filter(|origin| origin["originAccessControlID"] == "") {
+        remove(origin, &["originAccessControlID"]);
+    }
+    for behavior in each_mut(&mut wanted, BEHAVIORS) {
+        for unread in quirks::UNREAD_WHEN_EMPTY {
+            if !items::is_filled(behavior, &[unread]) {
+                remove(behavior, &[unread]);
+            }
+        }
+    }
+    wanted
+}

@@ -1,0 +1,73 @@
+//! What provider-aws cannot do quietly, and what it cannot change.
+
+use super::rekey;
+use crate::cloudfront::{Config, OriginKind, Place, Violation};
+use crate::plan::{DistributionFacts, Held};
+use crate::provider::Quirk;
+use crate::provider::holding::hold_legacy_caching;
+
+/// On an ordered behavior. The default behavior is not affected.
+pub const UNREAD_WHEN_EMPTY: [&str; 3] = ["functionAssociations", "trustedKeyGroups", "trustedSigners"];
+
+/// Since v0.38.0.
+pub const ACCESS_CONTROL: Quirk = Quirk {
+    reason: "provider-aws never reads an origin access control back, so it would update for ever",
+    fix: "use an origin access identity, or another provider",
+};
+/// Since v0.25.0: https://github.com/crossplane-contrib/provider-aws/issues/1359
+pub const ORDERED_FUNCTION: Quirk = Quirk {
+    reason: "provider-aws never reads functions back from an ordered behavior, so it would update for ever",
+    fix: "attach it to the default behavior, use Lambda@Edge, or move to upjet (aws.upbound.io)",
+};
+const VPC_ORIGIN: Quirk =
+    Quirk { reason: "provider-aws has no VPC origins", fix: "use a public endpoint, or another provider" };
+const RESERVED_ID: Quirk = Quirk {
+    reason: "on provider-aws, ids that end in -- and a number are used to get edits through",
+    fix: "choose another id",
+};
+const LEGACY_STAYS: Quirk = Quirk {
+    reason: "provider-aws refills legacy cache settings beside a policy, which CloudFront refuses, so legacy caching is kept",
+    fix: "state the legacy settings; or set managementPolicies: [Observe], switch it in the CloudFront console, and set them back",
+};
+
+pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
+    let mut refused = Vec::new();
+    for (index, origin) in config.origins.iter().enumerate() {
+        let place = Place::Origin(index);
+        refused
+            .extend((!origin.access_control_id.is_empty()).then(|| ACCESS_CONTROL.at(place, "originAccessControlID")));
+        refused.extend(matches!(origin.kind, OriginKind::Vpc { .. }).then(|| VPC_ORIGIN.at(place, "vpcOriginID")));
+        refused.extend((rekey::split(&origin.id).1 > 0).then(|| RESERVED_ID.at(place, "id")));
+    }
+    let coded =
+        config.cache_behaviors.iter().enumerate().filter(|(_, behavior)| !behavior.function_associations.is_empty());
+    refused.extend(coded.map(|(index, _)| ORDERED_FUNCTION.at(Place::Behavior(index), "functionAssociations")));
+    (refused, Vec::new())
+}
+
+/// A behavior that cannot get a new key cannot leave legacy caching.
+pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
+    let mut held = Vec::new();
+    let fixed: Vec<_> = wanted
+        .behaviors()
+        .filter(|behavior| behavior.legacy.is_none() && !rekey::can_toggle(&behavior.path_pattern))
+        .collect();
+    for pattern in fixed.into_iter().map(|behavior| behavior.path_pattern.clone()).collect::<Vec<_>>() {
+        let is_legacy =
+            |config: &&Config| config.behaviors().any(|old| old.has_pattern(&pattern) && old.legacy.is_some());
+        // A status that says Deployed may be from just before an update, so the spec counts too.
+        let sent = facts.spec.as_ref().filter(|_| facts.is_controlled).filter(is_legacy);
+        let may_be_live = facts.live.is_none() || facts.health.ready;
+        let live = facts.live.as_ref().filter(is_legacy);
+        if let Some(source) = sent.filter(|_| live.is_some() || (may_be_live && is_created(facts))).or(live) {
+            held.extend(hold_legacy_caching(wanted, &pattern, source, &LEGACY_STAYS));
+        }
+    }
+    held
+}
+
+/// The external name is the object's own until then.
+fn is_created(facts: &DistributionFacts) -> bool {
+    let external_name = facts.object.at(&["metadata", "annotations", crate::provider::managed::EXTERNAL_NAME]).text();
+    facts.id.is_some() || crate::cloudfront::names::is_resource_id(external_name)
+}

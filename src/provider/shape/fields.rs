@@ -1,0 +1,180 @@
+//! Which fields a dialect's writer knows, and so which settings a `Config` cannot hold.
+//!
+//! They are taken from what it writes for a specimen, so that no second list can fall behind.
+
+use serde_json::Value;
+
+use super::{Dialect, block, entries};
+use crate::cloudfront::*;
+use crate::document::Node;
+
+/// What a response or a status holds beside the settings.
+const NOT_SETTINGS: &str = "quantity callerReference arn id domainName etag hostedZoneId lastModifiedTime status tagsAll \
+    trustedKeyGroups trustedSigners inProgressValidationBatches loggingV1Enabled retainOnDelete waitForDeployment region";
+/// Values of newer fields that mean the same as leaving them out.
+const NEUTRAL: [(&str, &str); 4] = [
+    ("ipAddressType", "\"ipv4\""),
+    ("connectionMode", "\"direct\""),
+    ("selectionCriteria", "\"default\""),
+    ("originReadTimeout", "30"),
+];
+
+/// False, zero, empty, or made of nothing else.
+pub fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(is_blank),
+        Value::Object(fields) => fields.values().all(is_blank),
+        scalar => scalar.is_null() || scalar == false || scalar == "" || scalar == 0,
+    }
+}
+
+/// The entry of `known` for a field, in any letter case.
+pub fn lookup<'a>(known: &'a Value, name: &str) -> Option<(&'a String, &'a Value)> {
+    known.get(0).unwrap_or(known).as_object()?.iter().find(|(field, _)| field.eq_ignore_ascii_case(name))
+}
+
+impl Dialect {
+    /// A tree of every field, in which a list holds one entry with the fields of all.
+    pub fn modelled(&self) -> &Value {
+        self.modelled.get_or_init(|| {
+            let mut known = Value::Null;
+            for certificate in [None, Some(Certificate { arn: "x".into(), minimum_protocol_version: "x".into() })] {
+                unite(&mut known, &(self.write)(&Config { certificate, ..specimen() }));
+            }
+            known
+        })
+    }
+
+    /// Whether a value at this path changes what the distribution does.
+    pub fn has_meaning(&self, path: &[&str], value: Node) -> bool {
+        let is_modelled = path.iter().try_fold(self.modelled(), |known, name| Some(lookup(known, name)?.1)).is_some();
+        is_modelled && !is_blank(&value.to_json())
+    }
+
+    /// The paths of the settings in `config` that reading it would lose.
+    pub fn inexpressible(&self, config: Node) -> Vec<String> {
+        let mut found = Vec::new();
+        unmodelled(config, self.modelled(), "", &mut found);
+        let certificate = block(config.field("viewerCertificate"));
+        if certificate.field("acmCertificateARN").filled().is_some()
+            && certificate.field("sslSupportMethod").text() != "sni-only"
+        {
+            found.push("viewerCertificate.sslSupportMethod".to_owned());
+        }
+        // provider-aws shows a VPC origin with no configuration at all.
+        let is_untyped = |origin: &Node| {
+            !origin.field("domainName").text().contains(".s3")
+                && ["customOriginConfig", "vpcOriginConfig"].iter().all(|kind| !origin.field(kind).exists())
+        };
+        let untyped = entries(config.field(self.origins)).filter(is_untyped);
+        found.extend(untyped.map(|origin| format!("the type of the origin {}", origin.field(self.id).text())));
+        found.sort();
+        found
+    }
+}
+
+fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<String>) {
+    for (index, item) in node.items().enumerate().filter(|(_, item)| item.is_object()) {
+        unmodelled(item, known, &format!("{path}[{index}]"), found);
+    }
+    for (name, child) in node.entries().filter(|(name, _)| *name != "tags") {
+        let path = || if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
+        match lookup(known, name) {
+            Some((_, known)) if child.is_object() || child.is_list() => unmodelled(child, known, &path(), found),
+            Some(_) => {}
+            None if NOT_SETTINGS.split_whitespace().any(|other| other.eq_ignore_ascii_case(name)) => {}
+            None => {
+                let value = child.to_json();
+                let spelt = value.to_string();
+                let is_neutral =
+                    NEUTRAL.iter().any(|(field, neutral)| field.eq_ignore_ascii_case(name) && spelt == *neutral);
+                if !is_blank(&value) && !is_neutral {
+                    found.push(path());
+                }
+            }
+        }
+    }
+}
+
+fn unite(known: &mut Value, sample: &Value) {
+    match sample {
+        Value::Object(fields) => fields.iter().for_each(|(name, value)| unite(&mut known[name], value)),
+        Value::Array(items) => {
+            let mut entry = known.get_mut(0).map(Value::take).unwrap_or_default();
+            items.iter().for_each(|item| unite(&mut entry, item));
+            *known = vec![entry].into();
+        }
+        scalar => *known = scalar.clone(),
+    }
+}
+
+/// A configuration with everything switched on.
+fn specimen() -> Config {
+    let (text, set) = (|| "x".to_owned(), || values::set(&["x"]));
+    let origin = |kind| Origin {
+        id: text(),
+        domain_name: text(),
+        path: text(),
+        headers: [(text(), Secret(text()))].into(),
+        connection_attempts: 1,
+        connection_timeout: 1,
+        shield_region: text(),
+        access_control_id: text(),
+        kind,
+    };
+    let forwarded = Forwarded {
+        query_string: true,
+        query_string_cache_keys: set(),
+        headers: set(),
+        cookies: text(),
+        cookie_names: set(),
+    };
+    let behavior = |path_pattern| Behavior {
+        path_pattern,
+        target: text(),
+        viewer_protocol_policy: text(),
+        allowed_methods: set(),
+        cached_methods: set(),
+        compress: true,
+        smooth_streaming: true,
+        cache_policy: text(),
+        origin_request_policy: text(),
+        response_headers_policy: text(),
+        legacy: Some(LegacyCaching { forwarded: forwarded.clone(), ..LegacyCaching::default() }),
+        function_associations: [(text(), text())].into(),
+        lambda_function_associations: [(text(), Lambda { arn: text(), include_body: true })].into(),
+        trusted_key_groups: set(),
+        trusted_signers: set(),
+        realtime_log_config: text(),
+        field_level_encryption: text(),
+    };
+    let (read_timeout, keepalive_timeout) = (1, 1);
+    Config {
+        aliases: set(),
+        geo_restriction: Some(GeoRestriction { kind: text(), countries: set() }),
+        logging: Some(Logging::default()),
+        origins: vec![
+            origin(OriginKind::S3 { identity: text() }),
+            origin(OriginKind::Vpc { id: text(), read_timeout, keepalive_timeout }),
+            origin(OriginKind::Custom {
+                protocol_policy: text(),
+                http_port: 1,
+                https_port: 1,
+                ssl_protocols: set(),
+                read_timeout,
+                keepalive_timeout,
+            }),
+        ],
+        origin_groups: vec![OriginGroup { id: text(), members: vec![text()], status_codes: [1].into() }],
+        default_cache_behavior: behavior(String::new()),
+        cache_behaviors: vec![behavior(text())],
+        custom_error_responses: vec![ErrorResponse {
+            error_code: 1,
+            response_code: Some(1),
+            response_page_path: text(),
+            min_ttl: 1,
+        }],
+        tags: [(text(), text())].into(),
+        ..Config::default()
+    }
+}

@@ -1,0 +1,191 @@
+//! Reads a distribution in either dialect. An omitted field gets the default that CloudFront would
+//! give it, and one that has no default stays empty.
+
+use super::{Dialect, block, entries};
+use crate::cloudfront::values::{self, IDENTITY_PREFIX, READ_METHODS};
+use crate::cloudfront::*;
+use crate::document::Node;
+
+fn text(node: Node, field: &str) -> String {
+    node.field(field).text().to_owned()
+}
+
+fn text_or(node: Node, field: &str, default: &str) -> String {
+    node.field(field).filled().unwrap_or(default).to_owned()
+}
+
+fn number(node: Node, field: &str, default: i64) -> i64 {
+    node.field(field).as_integer().unwrap_or(default)
+}
+
+fn set(node: Node) -> Set {
+    let as_text = |item: Node| item.as_str().map(str::to_owned).or_else(|| Some(item.as_integer()?.to_string()));
+    entries(node).filter_map(as_text).collect()
+}
+
+/// The API keeps the entries of a block that is switched off, and ignores them.
+fn unless_disabled(node: Node<'_>) -> Node<'_> {
+    if node.field("enabled").as_bool() == Some(false) { Node::absent() } else { node }
+}
+
+impl Dialect {
+    /// `None` if there are no origins, as in a spec that only observes.
+    pub fn read(&self, node: Node) -> Option<Config> {
+        let origins: Vec<_> = entries(node.field(self.origins)).map(|origin| self.origin(origin)).collect();
+        origins.first()?;
+        let certificate = block(node.field("viewerCertificate"));
+        let geo = block(block(node.field("restrictions")).field("geoRestriction"));
+        let logging = unless_disabled(block(node.field(self.logging)));
+        let tags = node.get("tags").entries().filter(|(key, _)| !values::is_system_tag(key));
+        Some(Config {
+            description: text(node, "comment"),
+            enabled: node.field("enabled").as_bool().unwrap_or(true),
+            aliases: set(node.field("aliases")).iter().map(|alias| alias.to_ascii_lowercase()).collect(),
+            certificate: certificate.field("acmCertificateARN").filled().map(|arn| Certificate {
+                arn: arn.to_owned(),
+                minimum_protocol_version: text_or(certificate, "minimumProtocolVersion", "TLSv1"),
+            }),
+            default_root_object: text(node, "defaultRootObject"),
+            http_version: text_or(node, "httpVersion", "http2").to_ascii_lowercase(),
+            ipv6: node.field("isIPV6Enabled").as_bool().unwrap_or(!self.is_terraform),
+            price_class: text_or(node, "priceClass", "PriceClass_All"),
+            web_acl_id: text(node, "webACLID"),
+            geo_restriction: geo
+                .field("restrictionType")
+                .filled()
+                .filter(|kind| *kind != "none")
+                .map(|kind| GeoRestriction { kind: kind.to_owned(), countries: set(geo.field(self.countries)) }),
+            logging: logging.field("bucket").filled().map(|bucket| Logging {
+                bucket: bucket.to_owned(),
+                prefix: text(logging, "prefix"),
+                include_cookies: logging.field("includeCookies").is_true(),
+            }),
+            origins,
+            origin_groups: entries(node.field(self.groups)).map(|group| self.group(group)).collect(),
+            default_cache_behavior: Behavior {
+                path_pattern: String::new(),
+                ..self.behavior(block(node.field("defaultCacheBehavior")))
+            },
+            cache_behaviors: entries(node.field(self.behaviors)).map(|behavior| self.behavior(behavior)).collect(),
+            custom_error_responses: entries(node.field(self.error_responses))
+                .map(|response| self.error_response(response))
+                .collect(),
+            tags: tags.map(|(key, value)| (key.to_owned(), value.text().to_owned())).collect(),
+        })
+    }
+
+    fn origin(&self, node: Node) -> Origin {
+        let [custom, vpc, shield] =
+            ["customOriginConfig", "vpcOriginConfig", "originShield"].map(|field| block(node.field(field)));
+        let read_timeout = number(custom.or(vpc), "originReadTimeout", values::READ_TIMEOUT);
+        let keepalive_timeout = number(custom.or(vpc), "originKeepaliveTimeout", values::KEEPALIVE_TIMEOUT);
+        let kind = if custom.is_object() {
+            OriginKind::Custom {
+                protocol_policy: text(custom, "originProtocolPolicy"),
+                http_port: number(custom, "httpPort", 80),
+                https_port: number(custom, "httpsPort", 443),
+                ssl_protocols: set(custom.field("originSSLProtocols")),
+                read_timeout,
+                keepalive_timeout,
+            }
+        } else if vpc.is_object() {
+            OriginKind::Vpc { id: text(vpc, "vpcOriginID"), read_timeout, keepalive_timeout }
+        } else {
+            let identity = block(node.field("s3OriginConfig")).field("originAccessIdentity").text();
+            OriginKind::S3 { identity: identity.trim_start_matches(IDENTITY_PREFIX).to_owned() }
+        };
+        let [headers, name, value] = self.headers;
+        Origin {
+            id: text(node, self.id),
+            domain_name: text(node, "domainName"),
+            path: text(node, "originPath"),
+            headers: entries(node.field(headers))
+                .map(|header| (text(header, name), Secret(text(header, value))))
+                .collect(),
+            connection_attempts: number(node, "connectionAttempts", values::CONNECTION_ATTEMPTS),
+            connection_timeout: number(node, "connectionTimeout", values::CONNECTION_TIMEOUT),
+            shield_region: text(unless_disabled(shield), "originShieldRegion"),
+            access_control_id: text(node, "originAccessControlID"),
+            kind,
+        }
+    }
+
+    fn group(&self, node: Node) -> OriginGroup {
+        OriginGroup {
+            id: text(node, self.id),
+            members: entries(node.field(self.members)).map(|member| text(member, "originID")).collect(),
+            status_codes: entries(block(node.field("failoverCriteria")).field("statusCodes"))
+                .filter_map(Node::as_integer)
+                .collect(),
+        }
+    }
+
+    fn behavior(&self, node: Node) -> Behavior {
+        let allowed = node.field("allowedMethods");
+        let methods =
+            |node| Some(set(node)).filter(|methods| !methods.is_empty()).unwrap_or_else(|| values::set(READ_METHODS));
+        let lambda =
+            |node: Node| Lambda { arn: text(node, self.lambda_arn), include_body: node.field("includeBody").is_true() };
+        let cache_policy = text(node, "cachePolicyID");
+        Behavior {
+            path_pattern: text(node, "pathPattern"),
+            target: text(node, "targetOriginID"),
+            viewer_protocol_policy: text(node, "viewerProtocolPolicy"),
+            allowed_methods: methods(allowed),
+            cached_methods: methods(allowed.field("cachedMethods").or(node.field("cachedMethods"))),
+            compress: node.field("compress").is_true(),
+            smooth_streaming: node.field("smoothStreaming").is_true(),
+            legacy: legacy_caching(node, cache_policy.is_empty()),
+            cache_policy,
+            origin_request_policy: text(node, "originRequestPolicyID"),
+            response_headers_policy: text(node, "responseHeadersPolicyID"),
+            function_associations: entries(node.field(self.functions))
+                .map(|node| (text(node, "eventType"), text(node, "functionARN")))
+                .collect(),
+            lambda_function_associations: entries(node.field(self.lambdas))
+                .map(|node| (text(node, "eventType"), lambda(node)))
+                .collect(),
+            trusted_key_groups: set(unless_disabled(node.field("trustedKeyGroups"))),
+            trusted_signers: set(unless_disabled(node.field("trustedSigners"))),
+            realtime_log_config: text(node, "realtimeLogConfigARN"),
+            field_level_encryption: text(node, "fieldLevelEncryptionID"),
+        }
+    }
+
+    fn error_response(&self, node: Node) -> ErrorResponse {
+        ErrorResponse {
+            error_code: number(node, "errorCode", 0),
+            response_code: node.field("responseCode").as_integer().filter(|code| *code != 0),
+            response_page_path: text(node, "responsePagePath"),
+            min_ttl: number(node, "errorCachingMinTTL", if self.is_terraform { 0 } else { values::ERROR_TTL }),
+        }
+    }
+}
+
+/// TTLs alone mean nothing beside a cache policy: Terraform reads them back as zeros.
+fn legacy_caching(behavior: Node, lacks_policy: bool) -> Option<LegacyCaching> {
+    let forwarded = block(behavior.field("forwardedValues"));
+    if !forwarded.is_object() && !lacks_policy {
+        return None;
+    }
+    let [min, default, max] = ["minTTL", "defaultTTL", "maxTTL"].map(|field| behavior.field(field).as_integer());
+    if !forwarded.is_object() && min.or(default).or(max).is_none() {
+        return None;
+    }
+    let min_ttl = min.unwrap_or(0);
+    let max_ttl = max.unwrap_or(values::MAX_TTL.max(min_ttl).max(default.unwrap_or(0)));
+    let cookies = block(forwarded.field("cookies"));
+    let forward = text_or(cookies, "forward", "none");
+    Some(LegacyCaching {
+        min_ttl,
+        default_ttl: default.unwrap_or(values::DEFAULT_TTL.min(max_ttl).max(min_ttl)),
+        max_ttl,
+        forwarded: Forwarded {
+            query_string: forwarded.field("queryString").is_true(),
+            query_string_cache_keys: set(forwarded.field("queryStringCacheKeys")),
+            headers: set(forwarded.field("headers")),
+            cookie_names: if forward == "whitelist" { set(cookies.field("whitelistedNames")) } else { Set::new() },
+            cookies: forward,
+        },
+    })
+}

@@ -1,0 +1,218 @@
+//! The other kinds of a site on upjet, where a bucket, a certificate and a function each take several objects.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use super::Upjet;
+use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Tags};
+use crate::document::{Node, digest, object};
+use crate::plan::{CertificateState, Facts, Grant, Health, Record, RecordKind, Resource, Validation, code_digest};
+use crate::provider::compose::{GOES_WITH_SITE, again};
+use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
+use crate::provider::manifest::{CODE_DIGEST, PART_OF, annotation};
+use crate::provider::shape::blocks;
+use crate::provider::{Composed, Context, Manifest, Placeholders, Provider};
+
+fn block_key(bucket: &str) -> String {
+    format!("public-access-block-{bucket}")
+}
+
+fn policy_key(bucket: &str) -> String {
+    format!("policy-{bucket}")
+}
+
+/// The ARN is in the key, since it cannot be changed and a certificate that timed out gets a new one.
+fn waiter_key(arn: &str) -> String {
+    format!("issuance-{}", digest(&[arn], 8))
+}
+
+pub fn observe<'a>(key: &str, object: Node<'a>, composed: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
+    let (spec, status, mut health) = (managed::spec(object), managed::status(object), managed::health(object));
+    let part = |key: String| composed.get(key.as_str()).copied().unwrap_or_else(Node::absent);
+    let external_name = || annotation(object, EXTERNAL_NAME).unwrap_or_default();
+    let facts = match object.get("kind").text() {
+        "OriginAccessControl" => Facts::Access { name: spec.get("name").text(), id: status.get("id").filled() },
+        "Bucket" => {
+            let (block, policy) = (managed::health(part(block_key(key))), part(policy_key(key)));
+            health.ready &= block.ready;
+            health.failure = health.failure.or(block.failure).or_else(|| managed::health(policy).failure);
+            let policy = managed::status(policy).get("policy").filled().map(str::to_owned);
+            Facts::Bucket { name: external_name(), region: spec.get("region").text(), policy }
+        }
+        "Certificate" => {
+            let arn = status.get("arn").filled();
+            let state = match CertificateState::parse(status.get("status").text()) {
+                // The status lags by up to a poll of ten minutes; the validation is ready at once.
+                CertificateState::Pending if arn.is_some_and(|arn| managed::health(part(waiter_key(arn))).ready) => {
+                    CertificateState::Issued
+                }
+                state => state,
+            };
+            let options = status.get("domainValidationOptions").items();
+            let validations = options.filter_map(|option| {
+                Validation::new(option.get("resourceRecordName"), option.get("resourceRecordValue"))
+            });
+            Facts::Certificate { arn, state, validations: validations.collect() }
+        }
+        "Record" => Facts::Record { name: spec.get("name").text(), kind: RecordKind::parse(spec.get("type").text()) },
+        "Function" => {
+            let is_live = status.get("liveStageEtag").filled().is_some()
+                && health.failure.is_none()
+                && !managed::is_stale(object);
+            Facts::Function {
+                name: external_name(),
+                arn: status.get("arn").filled(),
+                published: annotation(object, CODE_DIGEST).filter(|_| is_live),
+            }
+        }
+        _ => return None,
+    };
+    Some((health, facts))
+}
+
+pub struct Writer<'a> {
+    pub provider: &'a Upjet,
+    pub key: &'a str,
+    pub context: &'a Context<'a>,
+}
+
+impl Writer<'_> {
+    fn manifest(&self, key: impl Into<String>, service: &str, kind: &str, fields: Value) -> Manifest {
+        Manifest::new(key, self.provider.api_version(service, kind), kind, for_provider(fields))
+    }
+
+    fn again(&self, key: &str) -> Option<Manifest> {
+        self.context.composed.get(key).map(|seen| again(self.provider, key, *seen))
+    }
+
+    /// The observed objects of this kind that belong to the resource.
+    fn parts(&self, kind: &'static str) -> impl Iterator<Item = (&str, Node<'_>)> {
+        let all = self.context.composed.iter().map(|(key, object)| (*key, *object));
+        all.filter(move |(_, object)| {
+            object.get("kind").text() == kind && annotation(*object, PART_OF) == Some(self.key)
+        })
+    }
+
+    pub fn write(&self, resource: &Resource) -> Vec<Manifest> {
+        match resource {
+            Resource::Access { name } => {
+                let fields = json!({
+                    "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
+                });
+                vec![self.manifest(self.key, "cloudfront", "OriginAccessControl", fields)]
+            }
+            Resource::Bucket { name, region, grant, tags } => self.bucket(name, region, grant.as_ref(), tags),
+            Resource::Certificate { names, tags } => self.certificate(names, tags),
+            Resource::Record(record) => vec![self.record(record)],
+            Resource::Function { name, runtime, code } => self.function(name, runtime, code),
+            Resource::Distribution(_) => Vec::new(),
+        }
+    }
+
+    /// S3 encrypts every bucket by default, and this provider leaves that alone.
+    fn bucket(&self, name: &str, region: &str, grant: Option<&Grant>, tags: &Tags) -> Vec<Manifest> {
+        let fields = object([("region", region.into()), ("tags", blocks::tags(tags))]);
+        let blocked = json!({
+            "blockPublicAcls": true, "blockPublicPolicy": true, "bucket": name, "ignorePublicAcls": true, "region": region, "restrictPublicBuckets": true,
+        });
+        let (bucket, block) = (self.context.seen(self.key), self.context.seen(&block_key(self.key)));
+        // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
+        let is_ours = managed::health(bucket).ready || block.exists();
+        let policy = grant.filter(|_| is_ours).map(|grant| {
+            let fields = json!({"bucket": name, "policy": grant.policy(name), "region": region});
+            self.manifest(policy_key(self.key), "s3", "BucketPolicy", fields).annotated(GOES_WITH_SITE, "true")
+        });
+        let parts = [
+            Some(self.manifest(self.key, "s3", "Bucket", fields).annotated(EXTERNAL_NAME, name)),
+            is_ours.then(|| self.manifest(block_key(self.key), "s3", "BucketPublicAccessBlock", blocked)),
+            policy.or_else(|| self.again(&policy_key(self.key))),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+
+    fn certificate(&self, names: &[String], tags: &Tags) -> Vec<Manifest> {
+        let fields = object([
+            ("domainName", names.first().cloned().into()),
+            ("region", HOME_REGION.into()),
+            ("subjectAlternativeNames", names.into()),
+            ("tags", blocks::tags(tags)),
+            ("validationMethod", "DNS".into()),
+        ]);
+        let mut manifests = vec![self.manifest(self.key, "acm", "Certificate", fields)];
+        match managed::status(self.context.seen(self.key)).get("arn").filled() {
+            Some(arn) => {
+                let fields = json!({"certificateArn": arn, "region": HOME_REGION});
+                manifests.push(self.manifest(waiter_key(arn), "acm", "CertificateValidation", fields));
+            }
+            None => manifests.extend(self.parts("CertificateValidation").filter_map(|(key, _)| self.again(key))),
+        }
+        manifests
+    }
+
+    fn record(&self, Record { zone, name, kind, value, overwrite }: &Record) -> Manifest {
+        let mut fields = match kind {
+            RecordKind::Validation => json!({"records": [format!("{value}.")], "ttl": Record::TTL}),
+            _ => json!({"alias": {"evaluateTargetHealth": false, "name": value, "zoneId": HOSTED_ZONE_ID}}),
+        };
+        fields["allowOverwrite"] = (*overwrite).into();
+        (fields["name"], fields["type"], fields["zoneId"]) =
+            (name.as_str().into(), kind.name().into(), zone.as_str().into());
+        self.manifest(self.key, "route53", "Record", fields)
+    }
+
+    /// The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
+    /// as empty code. So each version has its own Secret, which exists before and after it is referred to.
+    fn function(&self, name: &str, runtime: &str, code: &str) -> Vec<Manifest> {
+        let version = code_digest(code);
+        let (secret_key, secret_name) = (format!("code-{}-{version}", self.key), format!("{name}-{version}"));
+        let referred = managed::spec(self.context.seen(self.key)).at(&["codeSecretRef", "name"]).text();
+        let older = self
+            .parts("Secret")
+            .filter(|(key, secret)| *key != secret_key && secret.at(&["metadata", "name"]).text() == referred);
+        let mut manifests: Vec<_> = older.filter_map(|(key, _)| self.again(key)).collect();
+        let secret = self.context.seen(&secret_key);
+        let secret_name = secret.at(&["metadata", "name"]).filled().map_or(secret_name, str::to_owned);
+        if secret.exists() {
+            let namespace = (!self.provider.0.is_namespaced).then_some(self.context.namespace);
+            let reference = object([
+                ("key", "code".into()),
+                ("name", secret_name.as_str().into()),
+                ("namespace", namespace.into()),
+            ]);
+            let fields = json!({"codeSecretRef": reference, "comment": self.key, "publish": true, "runtime": runtime});
+            manifests.push(
+                self.manifest(self.key, "cloudfront", "Function", fields)
+                    .annotated(EXTERNAL_NAME, name)
+                    .annotated(CODE_DIGEST, &version),
+            );
+        } else {
+            manifests.extend(self.again(self.key));
+        }
+        let data = json!({"code": BASE64_STANDARD.encode(code)});
+        manifests
+            .push(Manifest { name: Some(secret_name), ..Manifest::new(secret_key, "v1".to_owned(), "Secret", data) });
+        manifests
+    }
+}
+
+pub fn settled_status(object: &Value, ids: &Placeholders) -> Value {
+    let mut outputs = object["spec"]["forProvider"].clone();
+    match object["kind"].as_str() {
+        Some("Distribution") => {
+            (outputs["domainName"], outputs["status"]) = (Placeholders::HOST.into(), "Deployed".into())
+        }
+        Some("Function") => outputs["liveStageEtag"] = ids.id.as_str().into(),
+        Some("Certificate") => {
+            let validations =
+                outputs["subjectAlternativeNames"].as_array().into_iter().flatten().map(Placeholders::validation);
+            let options = validations
+                .map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value}))
+                .collect();
+            (outputs["domainValidationOptions"], outputs["status"]) = (options, "ISSUED".into());
+        }
+        _ => {}
+    }
+    let id = if object["kind"] == "Certificate" { &ids.arn } else { &ids.id };
+    (outputs["id"], outputs["arn"]) = (id.as_str().into(), ids.arn.as_str().into());
+    json!({"atProvider": outputs})
+}

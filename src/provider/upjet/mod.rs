@@ -1,0 +1,163 @@
+//! provider-upjet-aws 2.x, in its cluster-scoped and its namespaced kinds.
+//!
+//! It plans with Terraform's engine, so a spec is quiet when it plans clean. It learns a resource's
+//! id only through late initialisation, which is therefore on until the id is saved, and then off.
+
+mod companions;
+mod quirks;
+
+use serde_json::{Value, json};
+
+use super::managed::{self, EXTERNAL_NAME, for_provider};
+use super::manifest::annotation;
+use super::shape::{Dialect, blocks};
+use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
+use crate::cloudfront::Config;
+use crate::cloudfront::values::is_system_tag;
+use crate::document::{Diagnostics, Node, remove};
+use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
+
+pub struct Upjet(&'static Capabilities);
+
+const SHARED: Capabilities = Capabilities {
+    name: "aws.m.upbound.io",
+    is_namespaced: true,
+    needs_identity: false,
+    has_functions: true,
+    tags_distributions: true,
+    shows_one_validation: false,
+    refusal_is_final: false,
+    shows_live_config: true,
+    objections: quirks::objections,
+    check_management: warn_of_merging,
+    hold: quirks::hold,
+};
+
+pub static NAMESPACED: Upjet = Upjet(&SHARED);
+pub static CLUSTER: Upjet = Upjet(&Capabilities {
+    name: "aws.upbound.io",
+    is_namespaced: false,
+    check_management: |policies, config, found| {
+        warn_of_merging(policies, config, found);
+        managed::refuse_config_kind(config, found);
+    },
+    ..SHARED
+});
+
+/// Late initialisation would copy these back from AWS, and own them from then on.
+const REMOVABLE: [&str; 5] = ["aliases", "customErrorResponse", "loggingConfig", "orderedCacheBehavior", "originGroup"];
+
+fn warn_of_merging(policies: Policies, _: Option<&ProviderConfig>, found: &mut Diagnostics) {
+    if policies.is_stated && policies.late_initialize {
+        found.warn("managementPolicies", quirks::MERGES_STATE.reason, quirks::MERGES_STATE.fix);
+    }
+}
+
+/// For the other kinds AWS assigns the external name.
+fn is_named_by_us(kind: &str) -> bool {
+    matches!(kind, "Bucket" | "Function")
+}
+
+impl Provider for Upjet {
+    fn capabilities(&self) -> &'static Capabilities {
+        self.0
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &blocks::DIALECT
+    }
+
+    fn api_version(&self, service: &str, kind: &str) -> String {
+        let has_second_version =
+            !self.0.is_namespaced && matches!(kind, "Distribution" | "Bucket" | "Certificate" | "Record");
+        format!("{service}.{}/{}", self.0.name, if has_second_version { "v1beta2" } else { "v1beta1" })
+    }
+
+    fn config_path(&self) -> &'static [&'static str] {
+        &["spec", "forProvider"]
+    }
+
+    fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
+        managed::status(distribution)
+    }
+
+    fn spell(&self, config: &Config, _: &str, seen: Node) -> Spelt {
+        let mut wanted = blocks::write(config);
+        // While it waits, the new id lives only in the provider's memory, and a restart makes a second distribution.
+        wanted["waitForDeployment"] = false.into();
+        if seen.exists() && annotation(seen, EXTERNAL_NAME).is_none() && managed::health(seen).failure.is_none() {
+            for field in REMOVABLE {
+                let standing = managed::spec(seen).get(field);
+                if wanted.get(field).is_none() && standing.exists() {
+                    wanted[field] = standing.to_json();
+                }
+            }
+        }
+        Spelt { spec: for_provider(wanted), is_detour: false }
+    }
+
+    fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
+        managed::distribution_facts(object, managed::status(object), Node::absent())
+    }
+
+    fn observe_companion<'a>(
+        &self,
+        key: &str,
+        object: Node<'a>,
+        composed: &Composed<'a>,
+    ) -> Option<(Health, Facts<'a>)> {
+        companions::observe(key, object, composed)
+    }
+
+    fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {
+        companions::Writer { provider: self, key, context }.write(resource)
+    }
+
+    fn settled_status(&self, object: &Value, ids: &Placeholders) -> Value {
+        companions::settled_status(object, ids)
+    }
+
+    fn echo(&self, seen: Node) -> Value {
+        let mut fields = Some(managed::spec(seen).to_json()).filter(Value::is_object).unwrap_or_else(|| json!({}));
+        if let Some(Value::Object(mut tags)) = remove(&mut fields, &["tags"]) {
+            tags.retain(|key, _| !is_system_tag(key));
+            if !tags.is_empty() {
+                fields["tags"] = tags.into();
+            }
+        }
+        for_provider(fields)
+    }
+
+    fn identifies(&self, annotation: &str, kind: &str) -> bool {
+        annotation == EXTERNAL_NAME && is_named_by_us(kind)
+    }
+
+    fn manage(
+        &self,
+        manifest: &mut Manifest,
+        mut policies: Policies,
+        adopted: Option<&str>,
+        seen: Node,
+        context: &Context,
+    ) {
+        policies.late_initialize &= policies.is_stated;
+        if !is_named_by_us(&manifest.kind) {
+            match adopted.map(|id| managed::adopted_name(id, seen)).or(annotation(seen, EXTERNAL_NAME)) {
+                // The status has the newer id if the provider had to make the resource again.
+                Some(saved) => {
+                    manifest.annotate(EXTERNAL_NAME, managed::status(seen).get("id").filled().unwrap_or(saved))
+                }
+                // https://github.com/crossplane-contrib/provider-upjet-aws/issues/1715
+                None => policies.late_initialize |= policies.create,
+            }
+        }
+        // `deletionPolicy: Orphan` loses against a list with Delete, so orphaning leaves Delete out.
+        manifest.spec["managementPolicies"] = policies.actions().into();
+        if let Some(ProviderConfig { name, kind }) = context.provider_config {
+            manifest.spec["providerConfigRef"] = json!({"name": name});
+            if self.0.is_namespaced {
+                manifest.spec["providerConfigRef"]["kind"] = kind.as_deref().unwrap_or("ClusterProviderConfig").into();
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What upjet cannot do quietly, and what it cannot change.
+
+use crate::cloudfront::{Behavior, Config, Forwarded, Place, Set, Violation};
+use crate::plan::{DistributionFacts, Held};
+use crate::provider::Quirk;
+
+pub const MERGES_STATE: Quirk = Quirk {
+    reason: "with LateInitialize, upjet merges AWS's state into the spec, which undoes removals",
+    fix: "leave LateInitialize out; it is added for as long as a new resource needs it",
+};
+const TEMPLATE: Quirk =
+    Quirk { reason: "upjet evaluates text of the form ${name(…)} as an HCL template", fix: "write it another way" };
+/// https://github.com/hashicorp/terraform-provider-aws/issues/19243
+const COUNTRIES_STAY: Quirk = Quirk {
+    reason: "upjet sends the old countries when the restriction is lifted, which CloudFront refuses, so it is kept",
+    fix: "deny only an uninhabited territory such as BV; or set managementPolicies: [Observe], lift it in the CloudFront console, and set them back",
+};
+const LIST_STAYS: Quirk = Quirk {
+    reason: "upjet keeps the live entries of this list when it is emptied",
+    fix: "set managementPolicies: [Observe], empty it in the CloudFront console, and set them back",
+};
+const LIST_MOVES: Quirk = Quirk {
+    reason: "upjet would give a legacy behavior the forwarded headers or query keys of the one that had its place, so the behaviors are kept",
+    fix: "use a cachePolicy on the behaviors that move, or add new ones at the end",
+};
+
+type ListOf = fn(&mut Forwarded) -> &mut Set;
+
+/// The lists that Terraform computes, and so takes from the old state when they are left out.
+const COMPUTED: [(&str, ListOf); 2] = [
+    ("forwardedValues.headers", |forwarded| &mut forwarded.headers),
+    ("forwardedValues.queryStringCacheKeys", |forwarded| &mut forwarded.query_string_cache_keys),
+];
+
+pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
+    let mut texts = vec![
+        (Place::Top, "description", &config.description),
+        (Place::Top, "defaultRootObject", &config.default_root_object),
+    ];
+    texts.extend(config.logging.iter().map(|logging| (Place::Top, "logging.prefix", &logging.prefix)));
+    for (index, origin) in config.origins.iter().enumerate() {
+        texts.extend([(Place::Origin(index), "id", &origin.id), (Place::Origin(index), "path", &origin.path)]);
+        texts.extend(origin.headers.values().map(|value| (Place::Origin(index), "headers", &value.0)));
+    }
+    for (index, response) in config.custom_error_responses.iter().enumerate() {
+        texts.push((Place::ErrorResponse(index), "responsePagePath", &response.response_page_path));
+    }
+    let is_template = |text: &str| text.split_once("${").is_some_and(|(_, rest)| rest.contains('('));
+    let refused = texts.into_iter().filter(|(_, _, text)| is_template(text));
+    (refused.map(|(place, field, _)| TEMPLATE.at(place, field)).collect(), Vec::new())
+}
+
+/// What is live decides whether a value sticks. The value itself is taken from the spec where it has
+/// one, since following a status that lags behind would swap two values for ever.
+pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
+    let is_created = facts.id.is_some() || facts.object.at(&["metadata", "annotations", super::EXTERNAL_NAME]).exists();
+    let (Some(live), Some(standing)) =
+        (facts.live.as_ref().or(facts.spec.as_ref().filter(|_| is_created)), facts.current())
+    else {
+        return Vec::new();
+    };
+    let mut held = Vec::new();
+    if wanted.geo_restriction.is_none() && live.geo_restriction.is_some() {
+        wanted.geo_restriction = standing.geo_restriction.clone().or_else(|| live.geo_restriction.clone());
+        held.push(COUNTRIES_STAY.holds("geoRestriction"));
+    }
+    let (default, olds) =
+        (&mut wanted.default_cache_behavior, [standing, live].map(|config| &config.default_cache_behavior));
+    for (field, list, olds) in [
+        ("trustedKeyGroups", &mut default.trusted_key_groups, olds.map(|old| old.trusted_key_groups.clone())),
+        ("trustedSigners", &mut default.trusted_signers, olds.map(|old| old.trusted_signers.clone())),
+    ] {
+        held.extend(keep(list, olds).then(|| LIST_STAYS.holds_in("", field)));
+    }
+
+    // Behaviors are paired by position. One that serves something else must not get the old one's lists.
+    let takes_over = |new: &Behavior, old: &Behavior| {
+        (!new.has_pattern(&old.path_pattern) || new.target != old.target) && inherits(new, old)
+    };
+    if takes_over(&wanted.default_cache_behavior, &live.default_cache_behavior) {
+        wanted.default_cache_behavior.clone_from(&standing.default_cache_behavior);
+        wanted.restore_targets(standing);
+        held.push(LIST_MOVES.holds("defaultCacheBehavior"));
+    }
+    if wanted.cache_behaviors.iter().zip(&live.cache_behaviors).any(|(new, old)| takes_over(new, old)) {
+        wanted.cache_behaviors.clone_from(&standing.cache_behaviors);
+        wanted.restore_targets(standing);
+        held.push(LIST_MOVES.holds("cacheBehaviors"));
+    }
+    let ordered = wanted.cache_behaviors.iter_mut().zip(&live.cache_behaviors);
+    for (new, old) in ordered.chain([(&mut wanted.default_cache_behavior, &live.default_cache_behavior)]) {
+        let Some(legacy) = new.legacy.as_mut().filter(|_| old.legacy.is_some()) else { continue };
+        let sent = standing.behaviors().find(|sent| sent.has_pattern(&new.path_pattern)).unwrap_or(old);
+        for (field, list) in COMPUTED {
+            let olds = [sent, old].map(|old| list(&mut forwarded(old)).clone());
+            held.extend(keep(list(&mut legacy.forwarded), olds).then(|| LIST_STAYS.holds_in(&new.path_pattern, field)));
+        }
+    }
+    held
+}
+
+fn forwarded(behavior: &Behavior) -> Forwarded {
+    behavior.legacy.as_ref().map(|legacy| legacy.forwarded.clone()).unwrap_or_default()
+}
+
+fn inherits(new: &Behavior, old: &Behavior) -> bool {
+    new.legacy.is_some()
+        && COMPUTED
+            .iter()
+            .any(|(_, list)| list(&mut forwarded(new)).is_empty() && !list(&mut forwarded(old)).is_empty())
+}
+
+fn keep(list: &mut Set, [sent, live]: [Set; 2]) -> bool {
+    let sticks = list.is_empty() && !live.is_empty();
+    if sticks {
+        *list = if sent.is_empty() { live } else { sent };
+    }
+    sticks
+}

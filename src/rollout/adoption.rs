@@ -1,0 +1,73 @@
+//! Taking over a live distribution without taking anything away from it.
+
+use std::collections::BTreeSet;
+
+use super::{Phase, Rollout};
+use crate::cloudfront::{Behavior, Config};
+use crate::plan::{DistributionFacts, Observed};
+use crate::site::Site;
+
+/// An adopted distribution is observed before anything else happens.
+pub fn has_been_seen(site: &Site, observed: &Observed) -> bool {
+    site.distribution_id.is_none() || observed.distribution.as_ref().is_some_and(|facts| facts.current().is_some())
+}
+
+/// Why an adopted distribution must not be updated to `wanted`.
+pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) -> Vec<String> {
+    let Some(live) = facts.live.as_ref().filter(|_| rollout.site.distribution_id.is_some()) else { return Vec::new() };
+    let unknown = facts
+        .inexpressible
+        .iter()
+        .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
+    let (refused, _) = (rollout.provider.objections)(live);
+    let refused = refused
+        .into_iter()
+        .map(|violation| format!("{} cannot be kept: {}; {}", violation.field, violation.fault, violation.fix));
+    let stripped = if facts.is_controlled { BTreeSet::new() } else { stripped(live, wanted) };
+    let stripped = stripped
+        .into_iter()
+        .map(|field| format!("taking control would remove {field}; state it as it is live, and change it afterwards"));
+    unknown.chain(refused).chain(stripped).collect()
+}
+
+/// The names and protections that are live and that `wanted` lacks.
+fn stripped(live: &Config, wanted: &Config) -> BTreeSet<String> {
+    let mut lost: BTreeSet<_> =
+        live.aliases.difference(&wanted.aliases).map(|alias| format!("the alias {alias}")).collect();
+    let mut lose = |is_lost: bool, field: &str| _ = is_lost && lost.insert(field.to_owned());
+    lose(!live.web_acl_id.is_empty() && wanted.web_acl_id.is_empty(), "webACLID");
+    lose(live.geo_restriction.is_some() && wanted.geo_restriction.is_none(), "geoRestriction");
+    lose(live.logging.is_some() && wanted.logging.is_none(), "logging");
+    for old in &live.origins {
+        let is_kept = wanted.origins.iter().filter(|new| new.domain_name == old.domain_name).any(|new| {
+            (new.identity(), &new.access_control_id) == (old.identity(), &old.access_control_id)
+                && old.headers.keys().all(|name| new.headers.contains_key(name))
+        });
+        lose(!is_kept, &format!("the origin {}, its access or its headers", old.id));
+    }
+    for old in live.behaviors() {
+        let protections = |behavior: &Behavior| {
+            let is_signed = !behavior.trusted_key_groups.is_empty() || !behavior.trusted_signers.is_empty();
+            [is_signed, !behavior.function_associations.is_empty() || !behavior.lambda_function_associations.is_empty()]
+        };
+        let new = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern)).map(protections);
+        let is_kept = new.is_some_and(|new| new.into_iter().zip(protections(old)).all(|(new, old)| new || !old));
+        let pattern = if old.is_default() { "*" } else { &old.path_pattern };
+        lose(!is_kept, &format!("the behavior {pattern}, its signing or its edge code"));
+    }
+    lost
+}
+
+/// Says what taking control of a distribution that is only observed would do.
+pub fn preview(rollout: &mut Rollout, live: &Config, wanted: &Config, obstacles: Vec<String>) {
+    let changes = live.changes_to(wanted);
+    let summary = match (rollout.site.is_described, changes.is_empty()) {
+        (false, _) => "only observed; describe its origins and behaviors to see what taking control would change",
+        (true, true) => "only observed; taking control would change nothing",
+        (true, false) => "only observed; taking control would change:",
+    };
+    rollout.plan.progress.note(Phase::Observed, summary.to_owned());
+    if rollout.site.is_described {
+        rollout.plan.progress.lines.extend(changes.iter().map(ToString::to_string).chain(obstacles));
+    }
+}

@@ -1,0 +1,139 @@
+//! Decides what should exist now, for every provider alike.
+//!
+//! Progress is derived from what is observed; nothing is remembered. Whatever is missing from the
+//! plan gets deleted, so a fact that is not known always means "keep", and waiting means sending
+//! what stands now again.
+
+mod access;
+mod adoption;
+mod bucket;
+mod certificate;
+mod distribution;
+mod dns;
+mod edge_code;
+mod moves;
+mod progress;
+mod retire;
+
+pub use moves::SAFE_MOVE;
+pub use progress::{Phase, Progress};
+
+use crate::api::status::Status;
+use crate::cloudfront::Config;
+use crate::document::Diagnostics;
+use crate::plan::{Capabilities, DistributionFacts, Held, Observed, Resource, Step};
+use crate::site::{Owner, Site};
+
+#[derive(Default)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    pub progress: Progress,
+    pub held: Vec<Held>,
+    pub status: Status,
+}
+
+struct Rollout<'a> {
+    site: &'a Site,
+    owner: &'a Owner<'a>,
+    provider: &'a Capabilities,
+    observed: &'a Observed<'a>,
+    /// False while the site is only observed: nothing new is composed and nothing is dropped.
+    writes: bool,
+    plan: Plan,
+}
+
+/// What the wanted configuration still lacks.
+struct Gates {
+    /// Origins and behaviors can be sent.
+    content: bool,
+    /// A distribution that does not exist yet can be made.
+    creation: bool,
+    buckets: bool,
+    certificate: bool,
+}
+
+/// The Plan is only fit for use if `found` has no errors.
+pub fn plan(site: &Site, owner: &Owner, provider: &Capabilities, observed: &Observed, found: &mut Diagnostics) -> Plan {
+    moves::check(site, observed, found);
+    let writes = site.policies.writes() && adoption::has_been_seen(site, observed);
+    let mut rollout = Rollout { site, owner, provider, observed, writes, plan: Plan::default() };
+    let mut wanted = site.config.clone();
+
+    let has_access = access::attach(&mut rollout, &mut wanted);
+    let buckets = bucket::attach(&mut rollout, &mut wanted, found);
+    let code = edge_code::attach(&mut rollout, &mut wanted);
+    let gates = Gates {
+        content: has_access && buckets.can_serve && code.all && dns::redirects_have_a_target(&mut rollout),
+        creation: code.guards && (buckets.exist || !provider.refusal_is_final),
+        buckets: buckets.exist,
+        certificate: certificate::attach(&mut rollout, &mut wanted),
+    };
+    let outcome = distribution::decide(&mut rollout, wanted, &gates);
+    dns::compose(&mut rollout, outcome.names_may_leave);
+    retire::keep_what_is_in_use(&mut rollout, outcome.deployed.as_ref());
+    rollout.finish()
+}
+
+impl<'a> Rollout<'a> {
+    fn distribution(&self) -> Option<&'a DistributionFacts<'a>> {
+        self.observed.distribution.as_ref()
+    }
+
+    fn current(&self) -> Option<&'a Config> {
+        self.distribution()?.current()
+    }
+
+    /// Composes a companion. `awaited` says what it still has to become, if anything.
+    fn compose(&mut self, key: &str, resource: Resource, orphan: bool, awaited: Option<&str>) {
+        let seen = self.observed.companions.get(key);
+        if !self.writes || self.has_step(key) {
+            return;
+        }
+        if seen.is_none() && !self.site.policies.create {
+            return self.plan.progress.fail(format!("{key} is needed, but managementPolicies has no Create; add it"));
+        }
+        match (seen.and_then(|seen| seen.health.failure.as_ref()), awaited) {
+            (Some(failure), _) => self.plan.progress.fail(format!("{key}: {failure}")),
+            (None, Some(awaited)) => self.plan.progress.wait(format!("{key} to be {awaited}")),
+            (None, None) => {}
+        }
+        let step = Step {
+            key: key.to_owned(),
+            resource: Some(resource),
+            policies: self.site.policies,
+            orphan,
+            ready: awaited.is_none(),
+        };
+        self.plan.steps.push(step);
+    }
+
+    fn keep(&mut self, key: &str, orphan: bool) {
+        self.plan.steps.push(Step {
+            key: key.to_owned(),
+            resource: None,
+            policies: self.site.policies,
+            orphan,
+            ready: true,
+        });
+    }
+
+    fn has_step(&self, key: &str) -> bool {
+        self.plan.steps.iter().any(|step| step.key == key)
+    }
+
+    fn finish(mut self) -> Plan {
+        if let Some(facts) = self.distribution() {
+            let status = &mut self.plan.status;
+            let served = facts.live.as_ref().or(facts.spec.as_ref());
+            let names = self.site.domain.iter().chain(served.into_iter().flat_map(|config| &config.aliases));
+            let mut names = names
+                .filter(|name| !name.starts_with('*') && served.is_some_and(|config| config.aliases.contains(*name)));
+            status.url = names.next().map(String::as_str).or(facts.domain_name).map(|host| format!("https://{host}"));
+            status.distribution_id = facts.id.map(str::to_owned);
+            status.distribution_arn = facts.arn.map(str::to_owned);
+            status.domain_name = facts.domain_name.map(str::to_owned);
+            status.certificate_arn = served.and_then(|config| Some(config.certificate.as_ref()?.arn.clone()));
+        }
+        self.plan
+    }
+}

@@ -1,0 +1,39 @@
+//! Refuses the edits that would move a live site somewhere else and strand or delete it.
+
+use crate::document::{Diagnostics, quoted};
+use crate::plan::{Facts, Observed};
+use crate::site::Site;
+
+pub const SAFE_MOVE: &str = "put it back; to move, set managementPolicies: [Observe], delete this resource, and create another with distributionID";
+
+pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
+    let wanted = site.distribution_id.as_deref();
+    match &observed.distribution {
+        Some(facts) if facts.adopted.is_some() && facts.adopted != wanted => {
+            // A mistyped id never found anything, so correcting it moves nothing.
+            if facts.id.is_some() || facts.spec.is_some() || wanted.is_none() {
+                found.error(
+                    "distributionID",
+                    format!("was {} and cannot change", quoted(facts.adopted.unwrap_or_default())),
+                    SAFE_MOVE,
+                );
+            }
+        }
+        Some(facts) if facts.adopted.is_none() && wanted.is_some() && facts.id != wanted => {
+            found.error("distributionID", "the site has a distribution of its own already", SAFE_MOVE);
+        }
+        None if wanted.is_none() && site.policies.observe && !site.policies.create => {
+            found.error(
+                "managementPolicies",
+                "there is no distribution, and none may be created",
+                "add Create, or set distributionID",
+            );
+        }
+        _ => {}
+    }
+    let has_records = observed.companions.values().any(|companion| matches!(companion.facts, Facts::Record { .. }));
+    if let Some(zone) = site.zones.unlisted.as_ref().filter(|_| has_records) {
+        let fault = format!("the site has records, and the input's zones do not list {}", quoted(zone));
+        found.error("zone", fault, "list it there, or give the zone's id");
+    }
+}

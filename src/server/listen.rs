@@ -1,0 +1,53 @@
+//! Binds an address in Go's notation, where `:9443` means every address of both families.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+
+use anyhow::{Context, Result};
+use socket2::{Domain, Socket, Type};
+use tokio::net::TcpListener;
+
+pub fn bind(address: &str) -> Result<TcpListener> {
+    let candidates =
+        candidates(address).with_context(|| format!("{address:?} is not an address; write :PORT or HOST:PORT"))?;
+    let mut failure = io::Error::from(io::ErrorKind::AddrNotAvailable);
+    for candidate in candidates {
+        match listen(candidate) {
+            Ok(listener) => return Ok(listener),
+            Err(error) if error.kind() == io::ErrorKind::AddrInUse => {
+                return Err(error).context(format!("cannot listen on {address}"));
+            }
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure).context(format!("cannot listen on {address}"))
+}
+
+/// In the order to try them, so that a host without IPv6 falls back to IPv4.
+fn candidates(address: &str) -> Result<Vec<SocketAddr>> {
+    Ok(match address.strip_prefix(':').map(str::parse).transpose()? {
+        Some(port) => vec![(Ipv6Addr::UNSPECIFIED, port).into(), (Ipv4Addr::UNSPECIFIED, port).into()],
+        None => address.to_socket_addrs()?.collect(),
+    })
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    socket.set_reuse_address(true)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(1024)?;
+    TcpListener::from_std(socket.into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_bare_port_tries_both_families() {
+        let candidates = super::candidates(":9443").unwrap();
+        assert_eq!(candidates.iter().map(ToString::to_string).collect::<Vec<_>>(), ["[::]:9443", "0.0.0.0:9443"]);
+    }
+}

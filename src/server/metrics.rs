@@ -1,0 +1,62 @@
+//! Prometheus metrics, served over plain HTTP.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Response, StatusCode, header};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+use tokio::net::TcpListener;
+
+pub struct Metrics {
+    registry: Registry,
+    calls: Family<[(&'static str, &'static str); 1], Counter>,
+    seconds: Histogram,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let (calls, seconds) = (Family::default(), Histogram::new(exponential_buckets(50e-6, 2.0, 14)));
+        let mut registry = Registry::with_prefix("function_cloudfront");
+        registry.register("calls", "RunFunction calls by outcome", Family::clone(&calls));
+        registry.register("call_duration_seconds", "Time to compute an answer", seconds.clone());
+        Self { registry, calls, seconds }
+    }
+
+    pub fn record(&self, outcome: &'static str, took: Duration) {
+        self.calls.get_or_create(&[("outcome", outcome)]).inc();
+        self.seconds.observe(took.as_secs_f64());
+    }
+
+    fn respond(&self, path: &str) -> Response<String> {
+        let mut response = Response::new(String::new());
+        if path == "/metrics" && prometheus_client::encoding::text::encode(response.body_mut(), &self.registry).is_ok()
+        {
+            let format = header::HeaderValue::from_static("application/openmetrics-text; version=1.0.0; charset=utf-8");
+            response.headers_mut().insert(header::CONTENT_TYPE, format);
+        } else {
+            *response.status_mut() = StatusCode::NOT_FOUND;
+        }
+        response
+    }
+}
+
+pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Out of file descriptors, most likely; trying again at once would spin.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let metrics = Arc::clone(&metrics);
+        let service =
+            service_fn(move |request| std::future::ready(Ok::<_, Infallible>(metrics.respond(request.uri().path()))));
+        tokio::spawn(http1::Builder::new().timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service));
+    }
+}

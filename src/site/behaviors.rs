@@ -1,0 +1,221 @@
+//! Cache behaviors, with the defaults that suit what they serve.
+
+use super::origins::{Origins, Role};
+use super::{path_of, set_of, text_or};
+use crate::api::parameters::{self, ForwardedValues, Parameters};
+use crate::api::words::NONE;
+use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
+use crate::cloudfront::{Behavior, Config, Forwarded, Lambda, LegacyCaching, Place, policies};
+use crate::document::{Diagnostics, quoted};
+
+pub const VIEWER_PROTOCOL: &str = "redirect-to-https";
+pub const ROOT_OBJECT: &str = "index.html";
+
+/// What later checks need to know of a behavior, beyond the result.
+pub struct Stated {
+    pub role: Role,
+    pub functions: Vec<parameters::FunctionAssociation>,
+    pub routing: Option<String>,
+    pub states_routing: bool,
+    /// It states `[]` itself, which says that it is meant to go without.
+    pub waives_signing: bool,
+    pub waives_code: bool,
+}
+
+/// Returns one entry for each of `Config::behaviors`.
+pub fn resolve(
+    stated: &mut Parameters,
+    origins: &Origins,
+    config: &mut Config,
+    found: &mut Diagnostics,
+) -> Vec<Stated> {
+    let all = stated.all_cache_behaviors.take().unwrap_or_default();
+    let ordered = stated.cache_behaviors.take().into_iter().flatten().enumerate();
+    let ordered =
+        ordered.map(|(index, own)| (Place::Behavior(index), own.path_pattern.unwrap_or_default(), own.behavior));
+    let default = (Place::DefaultBehavior, String::new(), stated.default_cache_behavior.take().unwrap_or_default());
+    let mut notes = Vec::new();
+    for (place, path_pattern, own) in ordered.chain([default]) {
+        let states_routing = own.routing.is_some();
+        let waives_signing =
+            [&own.trusted_key_groups, &own.trusted_signers].into_iter().flatten().any(|list| list.is_empty());
+        let waives_code = own.function_associations.as_ref().is_some_and(Vec::is_empty)
+            || own.lambda_function_associations.as_ref().is_some_and(Vec::is_empty);
+        let mut own = inherit(own, &all);
+        if place == Place::DefaultBehavior && own.target.is_none() {
+            own.target = default_target(config);
+        }
+        let target = own.target.as_deref().unwrap_or_default();
+        let (role, is_group) = (origins.role(config, target), config.group(target).is_some());
+        let (functions, routing) =
+            (own.function_associations.take().unwrap_or_default(), own.routing.take().map(String::from));
+        notes.push(Stated { role, functions, routing, states_routing, waives_signing, waives_code });
+        let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
+        match place {
+            Place::DefaultBehavior => config.default_cache_behavior = behavior,
+            _ => config.cache_behaviors.push(behavior),
+        }
+    }
+    let serves_bucket = origins.role(config, &config.default_cache_behavior.target) == Role::Bucket;
+    config.default_root_object =
+        text_or(stated.default_root_object.take(), if serves_bucket { ROOT_OBJECT } else { "" });
+    if !config.default_root_object.is_empty()
+        && origins.role(config, &config.root_behavior().target) == Role::LoadBalancer
+    {
+        let fault = format!(
+            "a request for / reaches the load balancer as {}",
+            quoted(&format!("/{}", config.default_root_object))
+        );
+        found.warn("defaultRootObject", fault, "remove it, unless the application serves that path");
+    }
+    notes
+}
+
+pub fn default_target(config: &Config) -> Option<String> {
+    let first = &config.origins.first()?.id;
+    let group = config.origin_groups.iter().find(|group| group.members.first() == Some(first));
+    Some(group.map_or(first, |group| &group.id).clone())
+}
+
+fn inherit(own: parameters::Behavior, all: &parameters::Behavior) -> parameters::Behavior {
+    let mut all = all.clone();
+    // A behavior that chooses one caching style inherits nothing of the other.
+    if own.cache_policy.as_ref().is_some_and(|policy| policy.0 != NONE) {
+        (all.min_ttl, all.default_ttl, all.max_ttl, all.forwarded_values) = (None, None, None, None);
+    } else if states_legacy(&own) {
+        (all.cache_policy, all.origin_request_policy) = (None, None);
+    }
+    parameters::Behavior {
+        target: own.target.or(all.target),
+        viewer_protocol_policy: own.viewer_protocol_policy.or(all.viewer_protocol_policy),
+        allowed_methods: own.allowed_methods.or(all.allowed_methods),
+        cached_methods: own.cached_methods.or(all.cached_methods),
+        compress: own.compress.or(all.compress),
+        cache_policy: own.cache_policy.or(all.cache_policy),
+        origin_request_policy: own.origin_request_policy.or(all.origin_request_policy),
+        response_headers_policy: own.response_headers_policy.or(all.response_headers_policy),
+        min_ttl: own.min_ttl.or(all.min_ttl),
+        default_ttl: own.default_ttl.or(all.default_ttl),
+        max_ttl: own.max_ttl.or(all.max_ttl),
+        forwarded_values: own.forwarded_values.or(all.forwarded_values),
+        function_associations: own.function_associations.or(all.function_associations),
+        lambda_function_associations: own.lambda_function_associations.or(all.lambda_function_associations),
+        trusted_key_groups: own.trusted_key_groups.or(all.trusted_key_groups),
+        trusted_signers: own.trusted_signers.or(all.trusted_signers),
+        realtime_log_config: own.realtime_log_config.or(all.realtime_log_config),
+        field_level_encryption: own.field_level_encryption.or(all.field_level_encryption),
+        smooth_streaming: own.smooth_streaming.or(all.smooth_streaming),
+        routing: own.routing.or(all.routing),
+    }
+}
+
+fn states_legacy(stated: &parameters::Behavior) -> bool {
+    stated.min_ttl.or(stated.default_ttl).or(stated.max_ttl).is_some()
+        || stated.forwarded_values.is_some()
+        || stated.cache_policy.as_ref().is_some_and(|policy| policy.0 == NONE)
+}
+
+impl Role {
+    fn is_static(self) -> bool {
+        matches!(self, Self::Bucket | Self::WebsiteEndpoint)
+    }
+
+    /// The cache policy and the origin request policy.
+    pub fn policies(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Bucket | Self::WebsiteEndpoint => (policies::CACHING_OPTIMIZED, ""),
+            Self::LoadBalancer => (policies::CACHING_DISABLED, policies::ALL_VIEWER),
+            Self::Other => (policies::CACHING_DISABLED, policies::ALL_VIEWER_EXCEPT_HOST),
+        }
+    }
+}
+
+pub fn complete(
+    stated: parameters::Behavior,
+    role: Role,
+    is_group: bool,
+    place: Place,
+    found: &mut Diagnostics,
+) -> Behavior {
+    let legacy = states_legacy(&stated).then(|| legacy_caching(&stated, role));
+    let (cache_policy, origin_request_policy) = if legacy.is_some() { ("", "") } else { role.policies() };
+    let policy =
+        |stated: Option<String>, default| Some(text_or(stated, default)).filter(|id| id != NONE).unwrap_or_default();
+    let methods =
+        |stated: Option<_>, default| stated.map_or_else(|| values::set(default), |stated| set_of(Some(stated)));
+    let mut behavior = Behavior {
+        path_pattern: String::new(),
+        target: stated.target.unwrap_or_default(),
+        viewer_protocol_policy: text_or(stated.viewer_protocol_policy, VIEWER_PROTOCOL),
+        allowed_methods: methods(
+            stated.allowed_methods,
+            if role.is_static() || is_group { READ_METHODS } else { ALL_METHODS },
+        ),
+        cached_methods: methods(stated.cached_methods, READ_METHODS),
+        compress: stated.compress.unwrap_or(true),
+        smooth_streaming: stated.smooth_streaming.unwrap_or_default(),
+        cache_policy: policy(stated.cache_policy.map(String::from), cache_policy),
+        origin_request_policy: policy(stated.origin_request_policy.map(String::from), origin_request_policy),
+        response_headers_policy: policy(stated.response_headers_policy.map(String::from), ""),
+        legacy,
+        function_associations: Default::default(),
+        lambda_function_associations: Default::default(),
+        trusted_key_groups: stated.trusted_key_groups.unwrap_or_default(),
+        trusted_signers: stated.trusted_signers.unwrap_or_default(),
+        realtime_log_config: stated.realtime_log_config.unwrap_or_default(),
+        field_level_encryption: stated.field_level_encryption.unwrap_or_default(),
+    };
+    for (index, association) in stated.lambda_function_associations.into_iter().flatten().enumerate() {
+        let lambda = Lambda {
+            arn: association.arn.unwrap_or_default(),
+            include_body: association.include_body.unwrap_or_default(),
+        };
+        if association
+            .event_type
+            .is_none_or(|event| behavior.lambda_function_associations.insert(event.0, lambda).is_some())
+        {
+            let path = path_of(place, &format!("lambdaFunctionAssociations[{index}].eventType"));
+            found.error(path, "is missing, or has a function already", "give each association its own event");
+        }
+    }
+    behavior
+}
+
+pub fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
+    let min_ttl = stated.min_ttl.unwrap_or(0);
+    let max_ttl = stated.max_ttl.unwrap_or_else(|| values::MAX_TTL.max(min_ttl).max(stated.default_ttl.unwrap_or(0)));
+    let usual = if role.is_static() { values::DEFAULT_TTL } else { 0 };
+    let forwarded = match (stated.forwarded_values.clone(), role) {
+        (Some(stated), _) => forwarded(stated),
+        (None, Role::Bucket | Role::WebsiteEndpoint) => Forwarded { cookies: "none".into(), ..Forwarded::default() },
+        (None, _) => Forwarded {
+            query_string: true,
+            headers: values::set(if role == Role::LoadBalancer {
+                &["Authorization", "Host"]
+            } else {
+                &["Authorization"]
+            }),
+            cookies: "all".into(),
+            ..Forwarded::default()
+        },
+    };
+    LegacyCaching {
+        min_ttl,
+        default_ttl: stated.default_ttl.unwrap_or(usual.min(max_ttl).max(min_ttl)),
+        max_ttl,
+        forwarded,
+    }
+}
+
+fn forwarded(stated: ForwardedValues) -> Forwarded {
+    let ForwardedValues { query_string, query_string_cache_keys, headers, cookies } = stated;
+    let cookies = cookies.unwrap_or_default();
+    let cookie_names = cookies.whitelisted_names.unwrap_or_default();
+    Forwarded {
+        query_string: query_string.unwrap_or_default(),
+        query_string_cache_keys: query_string_cache_keys.unwrap_or_default(),
+        headers: headers.unwrap_or_default(),
+        cookies: text_or(cookies.forward, if cookie_names.is_empty() { "none" } else { "whitelist" }),
+        cookie_names,
+    }
+}

@@ -1,0 +1,39 @@
+//! Who manages the site's resources, and how far.
+
+use super::{Site, filled};
+use crate::api::parameters::Parameters;
+use crate::cloudfront::names::is_resource_id;
+use crate::document::{Diagnostics, quoted};
+use crate::plan::{Capabilities, Policies, ProviderConfig};
+
+pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities, found: &mut Diagnostics) {
+    site.distribution_id = filled(stated.distribution_id.take());
+    if let Some(id) = site.distribution_id.as_ref().filter(|id| !is_resource_id(id)) {
+        found.error(
+            "distributionID",
+            format!("{} is not a distribution's id", quoted(id)),
+            "give one such as E2QWRUHEXAMPLE",
+        );
+    }
+    site.policies = match &stated.management_policies {
+        None if site.distribution_id.is_some() => Policies::OBSERVE,
+        None => Policies::UNSET,
+        Some(actions) => Policies::parse(&actions.iter().map(|action| action.0.as_str()).collect::<Vec<_>>()).unwrap_or_else(|| {
+            let fix = "use [\"*\"] alone, [], or a set with Observe; Delete needs Create unless Observe is all there is besides";
+            found.error("managementPolicies", "Crossplane does not support this set", fix);
+            Policies::UNSET
+        }),
+    };
+    if site.policies.create && !site.policies.update {
+        found.warn(
+            "managementPolicies",
+            "without Update, nothing changes after it is created, a bucket's grant included",
+            "add Update",
+        );
+    }
+    site.provider_config = stated.provider_config_ref.take().map(|reference| ProviderConfig {
+        name: filled(reference.name).unwrap_or_else(|| "default".to_owned()),
+        kind: filled(reference.kind),
+    });
+    (provider.check_management)(site.policies, site.provider_config.as_ref(), found);
+}

@@ -1,0 +1,81 @@
+//! What the order of behaviors does to them: one that is never reached, or one that is bypassed.
+
+use super::behaviors::Stated;
+use super::path_of;
+use crate::cloudfront::pattern::Comparer;
+use crate::cloudfront::{Behavior, Config, Place};
+use crate::document::{Diagnostics, quoted};
+
+pub fn check(config: &Config, stated: &[Stated], found: &mut Diagnostics) {
+    let mut comparer = Comparer::default();
+    for (index, ((place, later), notes)) in config.placed_behaviors().zip(stated).enumerate() {
+        let earlier = &config.cache_behaviors[..index];
+        let pattern = if later.is_default() { "*" } else { &later.path_pattern };
+        let covering =
+            earlier.iter().find(|earlier| !later.is_default() && comparer.covers(&earlier.path_pattern, pattern));
+        if let Some(covering) = covering.filter(|covering| !covering.has_pattern(pattern)) {
+            let fault = format!("is never reached, since {} comes first", quoted(&covering.path_pattern));
+            found.warn(path_of(place, "pathPattern"), fault, "move it up, or remove it");
+        }
+        let is_signed = !later.trusted_key_groups.is_empty() || !later.trusted_signers.is_empty();
+        let is_coded = !notes.functions.is_empty() || !later.lambda_function_associations.is_empty();
+        if !is_signed && !is_coded {
+            continue;
+        }
+        for (index, (earlier, own)) in earlier.iter().zip(stated).enumerate() {
+            let (lacks, waiver) = if is_signed && !own.waives_signing && !signs_like(earlier, later) {
+                ("signing", "trustedKeyGroups")
+            } else if is_coded && !own.waives_code && !runs_code_of(earlier, later, notes) {
+                ("edge code", "functionAssociations")
+            } else {
+                continue;
+            };
+            if !earlier.is_default()
+                && comparer.overlap(&earlier.path_pattern, pattern)
+                && share_content(config, earlier, later)
+            {
+                let fault = format!(
+                    "{} comes first and serves paths of {} without its {lacks}",
+                    quoted(&earlier.path_pattern),
+                    quoted(pattern)
+                );
+                let reorder = if later.is_default() { "" } else { "move it below, " };
+                let fix = format!("{reorder}give it the same {lacks}, or state `{waiver}: []` on it to allow this");
+                found.error(path_of(Place::Behavior(index), "pathPattern"), fault, fix);
+            }
+        }
+    }
+    if comparer.is_exhausted() {
+        found.error(
+            "cacheBehaviors",
+            "the patterns are over the limit of work for comparing them",
+            "use fewer or shorter wildcard patterns",
+        );
+    }
+}
+
+fn signs_like(earlier: &Behavior, later: &Behavior) -> bool {
+    let is_signed = !earlier.trusted_key_groups.is_empty() || !earlier.trusted_signers.is_empty();
+    is_signed
+        && earlier.trusted_key_groups.is_subset(&later.trusted_key_groups)
+        && earlier.trusted_signers.is_subset(&later.trusted_signers)
+}
+
+/// Generated routing code guards nothing, so only the events that the user stated count.
+fn runs_code_of(earlier: &Behavior, later: &Behavior, notes: &Stated) -> bool {
+    let mut events = notes.functions.iter().filter_map(|association| association.event_type.as_ref());
+    events.all(|event| earlier.function_associations.get(&event.0) == later.function_associations.get(&event.0))
+        && later
+            .lambda_function_associations
+            .iter()
+            .all(|(event, lambda)| earlier.lambda_function_associations.get(event) == Some(lambda))
+}
+
+/// Two ids may lead to the same files.
+fn share_content(config: &Config, earlier: &Behavior, later: &Behavior) -> bool {
+    config.origins_behind(&earlier.target).any(|one| {
+        config
+            .origins_behind(&later.target)
+            .any(|other| (&one.domain_name, &one.path) == (&other.domain_name, &other.path))
+    })
+}

@@ -1,0 +1,209 @@
+//! The settings that hold for a whole site: names, certificate, logging, tags and the like.
+
+use super::{Owner, Site, Zones, filled, set_of, text_or};
+use crate::api::input::Input;
+use crate::api::parameters::{self, Parameters};
+use crate::api::words::EXTERNAL;
+use crate::cloudfront::names::{is_alias, is_bucket_name, is_host, parse_bucket_host};
+use crate::cloudfront::rules::HOST_FIX;
+use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
+use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Set, Tags};
+use crate::document::{Diagnostics, quoted};
+use crate::plan::{Capabilities, PENDING, Policies};
+
+pub const HTTP_VERSION: &str = "http2and3";
+pub const PRICE_CLASS: &str = "PriceClass_All";
+pub const MINIMUM_TLS: &str = "TLSv1.2_2021";
+/// ACM's limit for the first name of a certificate.
+const MAX_COMMON_NAME: usize = 64;
+
+pub fn resolve(
+    stated: &mut Parameters,
+    input: &Input,
+    owner: &Owner,
+    provider: &Capabilities,
+    found: &mut Diagnostics,
+) -> Site {
+    let domain = filled(stated.domain.take());
+    let redirect_from = set_of(stated.redirect_from.take());
+    let aliases = names(domain.as_ref(), set_of(stated.aliases.take()), &redirect_from, found);
+    let given = filled(stated.certificate_arn.take());
+    let requests_certificate = given.is_none() && !aliases.is_empty();
+    if requests_certificate {
+        check_request(&aliases, provider, found);
+    }
+    let arn = given.or_else(|| requests_certificate.then(|| PENDING.to_owned()));
+    if arn.is_none() && stated.minimum_protocol_version.is_some() {
+        found.warn(
+            "minimumProtocolVersion",
+            "has no effect: the cloudfront.net name always allows TLSv1",
+            "add a domain",
+        );
+    }
+    let web_acl_id = stated.web_acl_id.take().unwrap_or_default();
+    let keeps_web_acl = web_acl_id.eq_ignore_ascii_case(EXTERNAL);
+    if keeps_web_acl && !provider.shows_live_config {
+        let fault = format!("{} does not show which web ACL is attached, and would detach it", provider.name);
+        found.error("webACLID", fault, "give the ACL's ARN");
+    }
+    let tags = tags(stated.tags.take().unwrap_or_default(), owner, provider, found);
+    let config = Config {
+        description: description(&stated.description.take().unwrap_or_default(), found),
+        enabled: stated.enabled.unwrap_or(true),
+        certificate: arn.map(|arn| Certificate {
+            arn,
+            minimum_protocol_version: text_or(stated.minimum_protocol_version.take(), MINIMUM_TLS),
+        }),
+        http_version: text_or(stated.http_version.take(), HTTP_VERSION),
+        ipv6: stated.ipv6.unwrap_or(true),
+        price_class: text_or(stated.price_class.take(), PRICE_CLASS),
+        web_acl_id: if keeps_web_acl { String::new() } else { web_acl_id },
+        geo_restriction: stated.geo_restriction.take().and_then(|geo| geo_restriction(geo, found)),
+        logging: stated.logging.take().and_then(|stated| logging(stated, owner, found)),
+        custom_error_responses: stated
+            .custom_error_responses
+            .take()
+            .into_iter()
+            .flatten()
+            .map(error_response)
+            .collect(),
+        tags: if provider.tags_distributions { tags.clone() } else { Tags::new() },
+        aliases,
+        ..Config::default()
+    };
+    Site {
+        zones: Zones::resolve(filled(stated.zone.take()), input, domain.as_ref().or(config.aliases.first()), found),
+        config,
+        is_described: true,
+        domain,
+        redirect_from,
+        requests_certificate,
+        buckets: Vec::new(),
+        functions: Vec::new(),
+        keeps_web_acl,
+        tags,
+        distribution_id: None,
+        policies: Policies::UNSET,
+        provider_config: None,
+    }
+}
+
+fn names(domain: Option<&String>, mut served: Set, redirected: &Set, found: &mut Diagnostics) -> Set {
+    if let Some(domain) = domain {
+        if is_alias(domain) {
+            served.insert(domain.clone());
+        } else {
+            found.error("domain", format!("{} is not a host name", quoted(domain)), HOST_FIX);
+        }
+    }
+    if !redirected.is_empty() && domain.is_none_or(|domain| domain.starts_with('*')) {
+        found.error("redirectFrom", "has nowhere to redirect to", "set domain to a name without a wildcard");
+    }
+    for name in redirected {
+        if !is_host(name) {
+            found.error(
+                "redirectFrom",
+                format!("{} is not a host name", quoted(name)),
+                "list each name in full, with no scheme",
+            );
+        } else if !served.insert(name.clone()) {
+            found.error(
+                "redirectFrom",
+                format!("{} is served as well", quoted(name)),
+                "keep it here or in domain and aliases",
+            );
+        }
+    }
+    served
+}
+
+fn check_request(names: &Set, provider: &Capabilities, found: &mut Diagnostics) {
+    // A name and its wildcard share one validation record.
+    let validated: Set = names.iter().map(|name| name.trim_start_matches("*.").to_owned()).collect();
+    if provider.shows_one_validation && validated.len() > 1 {
+        let fault = format!(
+            "{} shows only one validation record, so a certificate for several names would never be issued",
+            provider.name
+        );
+        found.error("certificateARN", fault, "give the ARN of a certificate that covers them");
+    }
+    if names.iter().all(|name| name.len() > MAX_COMMON_NAME) {
+        found.error(
+            "domain",
+            format!("ACM needs one name of at most {MAX_COMMON_NAME} characters"),
+            "add a shorter alias, or give certificateARN",
+        );
+    }
+    if names.len() > 10 {
+        found.warn(
+            "aliases",
+            "a certificate holds 10 names under ACM's default quota",
+            "use a wildcard, or give certificateARN",
+        );
+    }
+}
+
+fn description(stated: &str, found: &mut Diagnostics) -> String {
+    let collapsed = stated.split_whitespace().collect::<Vec<_>>().join(" ");
+    let Some((cut, _)) = collapsed.char_indices().nth(MAX_COMMENT) else { return collapsed };
+    found.warn("description", format!("is cut to {MAX_COMMENT} characters"), "shorten it");
+    collapsed[..cut].trim_end().to_owned()
+}
+
+fn tags(mut tags: Tags, owner: &Owner, provider: &Capabilities, found: &mut Diagnostics) -> Tags {
+    for (key, value) in &mut tags {
+        *value = owner.expand(value);
+        if is_system_tag(key) {
+            found.error("tags", format!("{} belongs to AWS or a controller", quoted(key)), "use another key");
+        }
+    }
+    if !tags.is_empty() && !provider.tags_distributions {
+        let fault = format!("{} cannot tag a Distribution, so only buckets and certificates get them", provider.name);
+        found.warn("tags", fault, "use another provider if the distribution needs them");
+    }
+    tags
+}
+
+fn geo_restriction(stated: parameters::GeoRestriction, found: &mut Diagnostics) -> Option<GeoRestriction> {
+    let (kind, countries) = match (stated.allow, set_of(stated.deny)) {
+        (Some(_), denied) if !denied.is_empty() => {
+            found.error("geoRestriction", "has both allow and deny", "keep one");
+            return None;
+        }
+        // An empty allow list would mean nobody, so it is left for the rules to refuse.
+        (Some(allowed), _) => ("whitelist", set_of(Some(allowed))),
+        (None, denied) if denied.is_empty() => return None,
+        (None, denied) => ("blacklist", denied),
+    };
+    Some(GeoRestriction { kind: kind.to_owned(), countries })
+}
+
+fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) -> Option<Logging> {
+    if stated.bucket.is_none() && (stated.prefix.is_some() || stated.include_cookies.is_some()) {
+        found.error("logging.bucket", "is missing", "name the bucket for the logs");
+    }
+    let bucket = filled(stated.bucket)?;
+    let is_endpoint = parse_bucket_host(&bucket).is_some();
+    if !is_endpoint && !is_bucket_name(&bucket) {
+        found.error(
+            "logging.bucket",
+            format!("{} is not a bucket's name", quoted(&bucket)),
+            "give the name alone, in lower case",
+        );
+    }
+    Some(Logging {
+        bucket: if is_endpoint { bucket } else { format!("{bucket}.s3.amazonaws.com") },
+        prefix: owner.expand(&stated.prefix.unwrap_or_default()),
+        include_cookies: stated.include_cookies.unwrap_or_default(),
+    })
+}
+
+fn error_response(stated: parameters::ErrorResponse) -> ErrorResponse {
+    let parameters::ErrorResponse { error_code, response_code, response_page_path, min_ttl } = stated;
+    ErrorResponse {
+        error_code: error_code.unwrap_or_default(),
+        response_code,
+        response_page_path: response_page_path.unwrap_or_default(),
+        min_ttl: min_ttl.unwrap_or(ERROR_TTL),
+    }
+}
