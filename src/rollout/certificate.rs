@@ -13,7 +13,7 @@ pub fn attach(rollout: &mut Rollout, wanted: &mut Config) -> bool {
         return true;
     };
     let mut names: Vec<_> = wanted.aliases.iter().map(String::as_str).collect();
-    let key = format!("certificate-{}", digest(&names, 8));
+    let key = choose_key(rollout, &digest(&names, 8));
     // The first becomes the common name, which ACM wants short.
     names.sort_by_key(|name| name.len());
     let (arn, state, validations) = match rollout.observed.facts(&key) {
@@ -38,4 +38,28 @@ pub fn attach(rollout: &mut Rollout, wanted: &mut Config) -> bool {
         dns::validate(rollout, validation, state == CertificateState::Pending);
     }
     usable.inspect(|arn| (*arn).clone_into(&mut certificate.arn)).is_some()
+}
+
+/// ACM does not renew a certificate that has lapsed, and one in use cannot be deleted. So each set
+/// of names has two keys, and a successor is requested under the one that is free.
+fn choose_key(rollout: &mut Rollout, names: &str) -> String {
+    let candidates = [format!("certificate-{names}"), format!("certificate-{names}-renewed")].map(|key| {
+        let rank = match rollout.observed.facts(&key) {
+            Some(Facts::Certificate { state: CertificateState::Issued, .. }) => 0,
+            Some(Facts::Certificate {
+                state: CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED")), ..
+            }) => {
+                rollout
+                    .plan
+                    .progress
+                    .fail(format!("{key} is {status}; it stays attached until its successor is issued"));
+                3
+            }
+            Some(_) => 1,
+            None => 2,
+        };
+        (rank, key)
+    });
+    let [first, second] = candidates;
+    first.min(second).1
 }

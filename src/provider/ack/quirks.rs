@@ -6,6 +6,7 @@ use crate::plan::{DistributionFacts, Held, Policies, ProviderConfig};
 use crate::provider::Quirk;
 use crate::provider::holding::hold_legacy_caching;
 use crate::provider::ownership::is_foreign;
+use crate::provider::shape::items::COOKIE_NAMES;
 
 /// CloudFront's order of origins has been seen for this many.
 pub const KNOWN_ORDER: usize = 12;
@@ -16,7 +17,7 @@ pub const UNKNOWN_ORDER: Quirk = Quirk {
 };
 const LEGACY_STAYS: Quirk = Quirk {
     reason: "ACK owns the legacy cache settings that it copied into the spec, so leaving them out does not remove them",
-    fix: "remove forwardedValues and the TTLs from the Distribution's defaultCacheBehavior with kubectl",
+    fix: "remove them from the Distribution's defaultCacheBehavior with kubectl",
 };
 
 pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
@@ -77,11 +78,19 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
     let Some(source) = facts.spec.as_ref().filter(|spec| spec.default_cache_behavior.legacy.is_some()) else {
         return Vec::new();
     };
-    let sticks = match &wanted.default_cache_behavior.legacy {
-        None => owns(&["forwardedValues"]) || owns(&["minTTL"]) || owns(&["defaultTTL"]) || owns(&["maxTTL"]),
-        Some(legacy) => {
-            legacy.forwarded.cookie_names.is_empty() && owns(&["forwardedValues", "cookies", "whitelistedNames"])
+    match (&mut wanted.default_cache_behavior.legacy, &source.default_cache_behavior.legacy) {
+        (None, _) if ["forwardedValues", "minTTL", "defaultTTL", "maxTTL"].iter().any(|field| owns(&[field])) => {
+            hold_legacy_caching(wanted, "", source, &LEGACY_STAYS).into_iter().collect()
         }
-    };
-    if sticks { hold_legacy_caching(wanted, "", source, &LEGACY_STAYS).into_iter().collect() } else { Vec::new() }
+        (Some(new), Some(old))
+            if new.forwarded.cookie_names.is_empty()
+                && !old.forwarded.cookie_names.is_empty()
+                && owns(COOKIE_NAMES) =>
+        {
+            (new.forwarded.cookies, new.forwarded.cookie_names) =
+                (old.forwarded.cookies.clone(), old.forwarded.cookie_names.clone());
+            vec![LEGACY_STAYS.holds_in("", "forwardedValues.cookies")]
+        }
+        _ => Vec::new(),
+    }
 }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::shape::Dialect;
 use super::shape::items::{self, BEHAVIORS, ORIGINS};
-use super::shape::order::{self, Lists};
+use super::shape::order::{self, ASSOCIATIONS, Lists};
 use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
 use crate::cloudfront::{Config, HOME_REGION};
 use crate::document::{Diagnostics, Node, each_mut, object, remove};
@@ -36,7 +36,6 @@ static CAPABILITIES: Capabilities = Capabilities {
     hold: quirks::hold,
 };
 
-const ASSOCIATIONS: &[&[&str]] = &[&["functionAssociations"], &["lambdaFunctionAssociations"]];
 /// Lists of objects are compared by position. Late initialisation writes the order of headers into
 /// the spec and then discards its status, so for those only the spec can be trusted.
 const IN_LIVE_ORDER: Lists = Lists { top: &[&["originGroups"]], origin: &[], group: &[], behavior: ASSOCIATIONS };

@@ -8,6 +8,9 @@ use super::entries;
 use super::items::{BEHAVIORS, ORIGINS};
 use crate::document::{Node, at_mut, each_mut, identity};
 
+/// The only lists of the default behavior that are compared by position.
+pub const ASSOCIATIONS: &[&[&str]] = &[&["functionAssociations"], &["lambdaFunctionAssociations"]];
+
 /// Collections by where they are. Each path leads to an `{items}` object.
 pub struct Lists {
     pub top: &'static [&'static [&'static str]],
@@ -24,7 +27,7 @@ pub fn index<'a>(collection: Node<'a>, field: &str) -> BTreeMap<&'a str, Node<'a
 pub fn follow(wanted: &mut Value, seen: Node, lists: &Lists) {
     follow_in(wanted, lists.top, || seen);
     if let Some(behavior) = wanted.get_mut("defaultCacheBehavior") {
-        follow_in(behavior, lists.behavior, || seen.get("defaultCacheBehavior"));
+        follow_in(behavior, ASSOCIATIONS, || seen.get("defaultCacheBehavior"));
     }
     for (path, field, inner) in [
         (ORIGINS, "id", lists.origin),

@@ -1,0 +1,1945 @@
+# Generated from src/api by `UPDATE=1 cargo test`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: inputs.cloudfront.fn.crossplane.io
+spec:
+  group: cloudfront.fn.crossplane.io
+  names:
+    categories:
+    - crossplane
+    kind: Input
+    listKind: InputList
+    plural: inputs
+    singular: input
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: How function-cloudfront treats the composite resources of one Composition.
+        properties:
+          apiVersion:
+            type: string
+          defaults:
+            description: Parameters that a site may override.
+            properties:
+              aliases:
+                description: More names that serve the site.
+                items:
+                  type: string
+                type: array
+              allCacheBehaviors:
+                description: Fields for every behavior that does not state them.
+                properties:
+                  allowedMethods:
+                    description: "Default: GET and HEAD for a bucket or group, else all seven."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  cachePolicy:
+                    description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                    type: string
+                  cachedMethods:
+                    description: "Default: GET and HEAD."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  compress:
+                    description: "Default: true."
+                    type: boolean
+                  defaultTTL:
+                    description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  fieldLevelEncryptionID:
+                    description: An existing field-level encryption configuration.
+                    type: string
+                  forwardedValues:
+                    description: "Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer."
+                    properties:
+                      cookies:
+                        description: Cookies to forward and cache by.
+                        properties:
+                          forward:
+                            description: "Default: whitelist when names are listed, else none."
+                            enum:
+                            - none
+                            - all
+                            - whitelist
+                            type: string
+                          whitelistedNames:
+                            description: "The cookies for forward: whitelist."
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      headers:
+                        description: Headers to forward and cache by.
+                        items:
+                          type: string
+                        type: array
+                      queryString:
+                        description: "Forward the query string. Default: false."
+                        type: boolean
+                      queryStringCacheKeys:
+                        description: "The query keys to cache by. Default: all that are forwarded."
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  functionAssociations:
+                    description: CloudFront Functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          type: string
+                        function:
+                          description: A name under functions.
+                          type: string
+                        functionARN:
+                          description: An existing, published function.
+                          type: string
+                      type: object
+                    type: array
+                  lambdaFunctionAssociations:
+                    description: Lambda@Edge functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          - origin-request
+                          - origin-response
+                          type: string
+                        includeBody:
+                          description: "Pass the request's body. Default: false."
+                          type: boolean
+                        lambdaFunctionARN:
+                          description: A numbered version in us-east-1.
+                          type: string
+                      type: object
+                    type: array
+                  maxTTL:
+                    description: "Seconds. Selects legacy caching. Default: 31536000."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  minTTL:
+                    description: "Seconds. Selects legacy caching. Default: 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  originRequestPolicy:
+                    description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                    type: string
+                  realtimeLogConfigARN:
+                    description: An existing real-time log configuration.
+                    type: string
+                  responseHeadersPolicy:
+                    description: A managed policy's name, an id, or None.
+                    type: string
+                  routing:
+                    description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                    enum:
+                    - None
+                    - SinglePageApp
+                    - DirectoryIndex
+                    type: string
+                  smoothStreaming:
+                    description: "Default: false."
+                    type: boolean
+                  targetOriginID:
+                    description: s3Origin, albOrigin, or the id of an origin or group.
+                    type: string
+                  trustedKeyGroups:
+                    description: Key groups that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  trustedSigners:
+                    description: Accounts that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  viewerProtocolPolicy:
+                    description: "Default: redirect-to-https."
+                    enum:
+                    - allow-all
+                    - https-only
+                    - redirect-to-https
+                    type: string
+                type: object
+              bucket:
+                description: The origin s3Origin. With no name, a private bucket is created.
+                properties:
+                  access:
+                    description: None reads the bucket anonymously.
+                    enum:
+                    - None
+                    type: string
+                  connectionAttempts:
+                    description: "Default: 3."
+                    format: int64
+                    maximum: 3
+                    minimum: 1
+                    type: integer
+                  connectionTimeout:
+                    description: "Seconds. Default: 10."
+                    format: int64
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  create:
+                    description: "Create and manage the bucket. Default: true when it has no name."
+                    type: boolean
+                  deletionPolicy:
+                    description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                    enum:
+                    - Orphan
+                    - Delete
+                    type: string
+                  domainName:
+                    description: "The bucket's endpoint. Default: its regional one."
+                    type: string
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: Headers added to every request to the origin.
+                    type: object
+                  name:
+                    description: An existing bucket, which is never touched unless create is true.
+                    type: string
+                  originAccessControlID:
+                    description: An existing origin access control. Without one, a bucket gets the site's own.
+                    type: string
+                  originAccessIdentityID:
+                    description: An existing origin access identity.
+                    type: string
+                  path:
+                    description: A prefix for every request to the origin, such as /web.
+                    type: string
+                  region:
+                    description: "Default: the input's region."
+                    type: string
+                  shieldRegion:
+                    description: Turns on Origin Shield in this region.
+                    type: string
+                type: object
+              cacheBehaviors:
+                description: Behaviors by path. The first that matches wins.
+                items:
+                  properties:
+                    allowedMethods:
+                      description: "Default: GET and HEAD for a bucket or group, else all seven."
+                      items:
+                        enum:
+                        - DELETE
+                        - GET
+                        - HEAD
+                        - OPTIONS
+                        - PATCH
+                        - POST
+                        - PUT
+                        type: string
+                      type: array
+                    cachePolicy:
+                      description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                      type: string
+                    cachedMethods:
+                      description: "Default: GET and HEAD."
+                      items:
+                        enum:
+                        - DELETE
+                        - GET
+                        - HEAD
+                        - OPTIONS
+                        - PATCH
+                        - POST
+                        - PUT
+                        type: string
+                      type: array
+                    compress:
+                      description: "Default: true."
+                      type: boolean
+                    defaultTTL:
+                      description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    fieldLevelEncryptionID:
+                      description: An existing field-level encryption configuration.
+                      type: string
+                    forwardedValues:
+                      description: "Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer."
+                      properties:
+                        cookies:
+                          description: Cookies to forward and cache by.
+                          properties:
+                            forward:
+                              description: "Default: whitelist when names are listed, else none."
+                              enum:
+                              - none
+                              - all
+                              - whitelist
+                              type: string
+                            whitelistedNames:
+                              description: "The cookies for forward: whitelist."
+                              items:
+                                type: string
+                              type: array
+                          type: object
+                        headers:
+                          description: Headers to forward and cache by.
+                          items:
+                            type: string
+                          type: array
+                        queryString:
+                          description: "Forward the query string. Default: false."
+                          type: boolean
+                        queryStringCacheKeys:
+                          description: "The query keys to cache by. Default: all that are forwarded."
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    functionAssociations:
+                      description: CloudFront Functions, one for each event.
+                      items:
+                        properties:
+                          eventType:
+                            description: When it runs.
+                            enum:
+                            - viewer-request
+                            - viewer-response
+                            type: string
+                          function:
+                            description: A name under functions.
+                            type: string
+                          functionARN:
+                            description: An existing, published function.
+                            type: string
+                        type: object
+                      type: array
+                    lambdaFunctionAssociations:
+                      description: Lambda@Edge functions, one for each event.
+                      items:
+                        properties:
+                          eventType:
+                            description: When it runs.
+                            enum:
+                            - viewer-request
+                            - viewer-response
+                            - origin-request
+                            - origin-response
+                            type: string
+                          includeBody:
+                            description: "Pass the request's body. Default: false."
+                            type: boolean
+                          lambdaFunctionARN:
+                            description: A numbered version in us-east-1.
+                            type: string
+                        type: object
+                      type: array
+                    maxTTL:
+                      description: "Seconds. Selects legacy caching. Default: 31536000."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    minTTL:
+                      description: "Seconds. Selects legacy caching. Default: 0."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    originRequestPolicy:
+                      description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                      type: string
+                    pathPattern:
+                      description: Such as /images/*. * is any run of characters and ? is one.
+                      maxLength: 255
+                      type: string
+                    realtimeLogConfigARN:
+                      description: An existing real-time log configuration.
+                      type: string
+                    responseHeadersPolicy:
+                      description: A managed policy's name, an id, or None.
+                      type: string
+                    routing:
+                      description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                      enum:
+                      - None
+                      - SinglePageApp
+                      - DirectoryIndex
+                      type: string
+                    smoothStreaming:
+                      description: "Default: false."
+                      type: boolean
+                    targetOriginID:
+                      description: s3Origin, albOrigin, or the id of an origin or group.
+                      type: string
+                    trustedKeyGroups:
+                      description: Key groups that must sign URLs or cookies.
+                      items:
+                        type: string
+                      type: array
+                    trustedSigners:
+                      description: Accounts that must sign URLs or cookies.
+                      items:
+                        type: string
+                      type: array
+                    viewerProtocolPolicy:
+                      description: "Default: redirect-to-https."
+                      enum:
+                      - allow-all
+                      - https-only
+                      - redirect-to-https
+                      type: string
+                  type: object
+                maxItems: 500
+                type: array
+              certificateARN:
+                description: An existing certificate in us-east-1. Without one, a certificate is requested and validated by DNS.
+                type: string
+              customErrorResponses:
+                description: Pages and caching for errors, for all behaviors alike.
+                items:
+                  properties:
+                    errorCachingMinTTL:
+                      description: "Seconds to cache the error. Default: 10."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    errorCode:
+                      description: The origin's status.
+                      format: int64
+                      type: integer
+                    responseCode:
+                      description: The status that the visitor gets. It goes with responsePagePath.
+                      format: int64
+                      type: integer
+                    responsePagePath:
+                      description: The page that the visitor gets, such as /404.html.
+                      type: string
+                  type: object
+                type: array
+              defaultCacheBehavior:
+                description: For requests that no pattern matches. Its default target is the load balancer, else the bucket, else the first origin; or the first group that leads with that origin.
+                properties:
+                  allowedMethods:
+                    description: "Default: GET and HEAD for a bucket or group, else all seven."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  cachePolicy:
+                    description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                    type: string
+                  cachedMethods:
+                    description: "Default: GET and HEAD."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  compress:
+                    description: "Default: true."
+                    type: boolean
+                  defaultTTL:
+                    description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  fieldLevelEncryptionID:
+                    description: An existing field-level encryption configuration.
+                    type: string
+                  forwardedValues:
+                    description: "Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer."
+                    properties:
+                      cookies:
+                        description: Cookies to forward and cache by.
+                        properties:
+                          forward:
+                            description: "Default: whitelist when names are listed, else none."
+                            enum:
+                            - none
+                            - all
+                            - whitelist
+                            type: string
+                          whitelistedNames:
+                            description: "The cookies for forward: whitelist."
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      headers:
+                        description: Headers to forward and cache by.
+                        items:
+                          type: string
+                        type: array
+                      queryString:
+                        description: "Forward the query string. Default: false."
+                        type: boolean
+                      queryStringCacheKeys:
+                        description: "The query keys to cache by. Default: all that are forwarded."
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  functionAssociations:
+                    description: CloudFront Functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          type: string
+                        function:
+                          description: A name under functions.
+                          type: string
+                        functionARN:
+                          description: An existing, published function.
+                          type: string
+                      type: object
+                    type: array
+                  lambdaFunctionAssociations:
+                    description: Lambda@Edge functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          - origin-request
+                          - origin-response
+                          type: string
+                        includeBody:
+                          description: "Pass the request's body. Default: false."
+                          type: boolean
+                        lambdaFunctionARN:
+                          description: A numbered version in us-east-1.
+                          type: string
+                      type: object
+                    type: array
+                  maxTTL:
+                    description: "Seconds. Selects legacy caching. Default: 31536000."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  minTTL:
+                    description: "Seconds. Selects legacy caching. Default: 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  originRequestPolicy:
+                    description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                    type: string
+                  realtimeLogConfigARN:
+                    description: An existing real-time log configuration.
+                    type: string
+                  responseHeadersPolicy:
+                    description: A managed policy's name, an id, or None.
+                    type: string
+                  routing:
+                    description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                    enum:
+                    - None
+                    - SinglePageApp
+                    - DirectoryIndex
+                    type: string
+                  smoothStreaming:
+                    description: "Default: false."
+                    type: boolean
+                  targetOriginID:
+                    description: s3Origin, albOrigin, or the id of an origin or group.
+                    type: string
+                  trustedKeyGroups:
+                    description: Key groups that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  trustedSigners:
+                    description: Accounts that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  viewerProtocolPolicy:
+                    description: "Default: redirect-to-https."
+                    enum:
+                    - allow-all
+                    - https-only
+                    - redirect-to-https
+                    type: string
+                type: object
+              defaultRootObject:
+                description: "The object served for /. Default: index.html when the default behavior serves a bucket."
+                maxLength: 255
+                type: string
+              description:
+                description: The distribution's comment. White space is collapsed, and it is cut to 128 characters.
+                type: string
+              distributionID:
+                description: A live distribution to adopt. Unless managementPolicies says more, it is only observed.
+                type: string
+              domain:
+                description: The site's name. Without one it is served under its cloudfront.net name.
+                type: string
+              enabled:
+                description: "False removes the A and AAAA records, then disables the distribution. Default: true."
+                type: boolean
+              functions:
+                description: CloudFront Functions to create and publish. A behavior attaches one by name.
+                items:
+                  properties:
+                    code:
+                      description: JavaScript that defines handler, up to 10 kB.
+                      maxLength: 10240
+                      type: string
+                    name:
+                      description: "The name that behaviors use: letters, digits, dashes and underscores."
+                      maxLength: 64
+                      type: string
+                    runtime:
+                      description: "Default: cloudfront-js-2.0."
+                      enum:
+                      - cloudfront-js-1.0
+                      - cloudfront-js-2.0
+                      type: string
+                  type: object
+                maxItems: 100
+                type: array
+              geoRestriction:
+                description: Countries to allow, or countries to deny.
+                properties:
+                  allow:
+                    description: Serve only these countries, as ISO 3166 codes. Quote "NO".
+                    items:
+                      type: string
+                    type: array
+                  deny:
+                    description: Serve all but these countries.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              httpVersion:
+                description: "Default: http2and3."
+                enum:
+                - http1.1
+                - http2
+                - http3
+                - http2and3
+                type: string
+              ipv6:
+                description: "Serve over IPv6 and write AAAA records. Default: true."
+                type: boolean
+              loadBalancer:
+                description: The origin albOrigin.
+                properties:
+                  connectionAttempts:
+                    description: "Default: 3."
+                    format: int64
+                    maximum: 3
+                    minimum: 1
+                    type: integer
+                  connectionTimeout:
+                    description: "Seconds. Default: 10."
+                    format: int64
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  endpoint:
+                    description: The load balancer's host name.
+                    type: string
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: Headers added to every request to the origin.
+                    type: object
+                  httpPort:
+                    description: "Default: 80."
+                    format: int64
+                    maximum: 65535
+                    minimum: 80
+                    type: integer
+                  httpsPort:
+                    description: "Default: 443."
+                    format: int64
+                    maximum: 65535
+                    minimum: 80
+                    type: integer
+                  keepaliveTimeout:
+                    description: "Seconds. Default: 5."
+                    format: int64
+                    maximum: 120
+                    minimum: 1
+                    type: integer
+                  originAccessControlID:
+                    description: An existing origin access control. Without one, a bucket gets the site's own.
+                    type: string
+                  path:
+                    description: A prefix for every request to the origin, such as /web.
+                    type: string
+                  protocolPolicy:
+                    description: "Default: https-only, or http-only for an S3 website endpoint."
+                    enum:
+                    - http-only
+                    - https-only
+                    - match-viewer
+                    type: string
+                  readTimeout:
+                    description: "Seconds. Default: 30."
+                    format: int64
+                    maximum: 120
+                    minimum: 1
+                    type: integer
+                  shieldRegion:
+                    description: Turns on Origin Shield in this region.
+                    type: string
+                  sslProtocols:
+                    description: "Default: TLSv1.2."
+                    items:
+                      enum:
+                      - SSLv3
+                      - TLSv1
+                      - TLSv1.1
+                      - TLSv1.2
+                      type: string
+                    type: array
+                  vpcOriginID:
+                    description: An existing VPC origin, which sets the protocol and ports itself.
+                    type: string
+                type: object
+              logging:
+                description: Standard access logs.
+                properties:
+                  bucket:
+                    description: The name of an existing bucket with ACLs enabled. Empty turns logging off.
+                    type: string
+                  includeCookies:
+                    description: "Default: false."
+                    type: boolean
+                  prefix:
+                    description: A prefix for the log files. {name} and {namespace} are expanded.
+                    type: string
+                type: object
+              managementPolicies:
+                description: "What the providers may do: one of Crossplane's fifteen sets. Default: everything."
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                type: array
+              minimumProtocolVersion:
+                description: "The oldest TLS that visitors may use. It needs a domain. Default: TLSv1.2_2021."
+                enum:
+                - TLSv1
+                - TLSv1_2016
+                - TLSv1.1_2016
+                - TLSv1.2_2018
+                - TLSv1.2_2019
+                - TLSv1.2_2021
+                - TLSv1.2_2025
+                - TLSv1.3_2025
+                type: string
+              originGroups:
+                description: Pairs of origins for failover.
+                items:
+                  properties:
+                    fallback:
+                      description: The origin that is tried next.
+                      type: string
+                    id:
+                      description: The name that behaviors use.
+                      type: string
+                    primary:
+                      description: The origin that is tried first.
+                      type: string
+                    statusCodes:
+                      description: "The primary's answers that cause failover. Default: 500, 502, 503, 504."
+                      items:
+                        format: int64
+                        type: integer
+                      type: array
+                  type: object
+                maxItems: 100
+                type: array
+              origins:
+                description: More origins, each a bucket or a domainName.
+                items:
+                  properties:
+                    bucket:
+                      description: Makes this a bucket origin.
+                      properties:
+                        access:
+                          description: None reads the bucket anonymously.
+                          enum:
+                          - None
+                          type: string
+                        create:
+                          description: "Create and manage the bucket. Default: true when it has no name."
+                          type: boolean
+                        deletionPolicy:
+                          description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                          enum:
+                          - Orphan
+                          - Delete
+                          type: string
+                        domainName:
+                          description: "The bucket's endpoint. Default: its regional one."
+                          type: string
+                        name:
+                          description: An existing bucket, which is never touched unless create is true.
+                          type: string
+                        originAccessIdentityID:
+                          description: An existing origin access identity.
+                          type: string
+                        region:
+                          description: "Default: the input's region."
+                          type: string
+                      type: object
+                    connectionAttempts:
+                      description: "Default: 3."
+                      format: int64
+                      maximum: 3
+                      minimum: 1
+                      type: integer
+                    connectionTimeout:
+                      description: "Seconds. Default: 10."
+                      format: int64
+                      maximum: 10
+                      minimum: 1
+                      type: integer
+                    domainName:
+                      description: Makes this a custom origin.
+                      type: string
+                    headers:
+                      additionalProperties:
+                        type: string
+                      description: Headers added to every request to the origin.
+                      type: object
+                    httpPort:
+                      description: "Default: 80."
+                      format: int64
+                      maximum: 65535
+                      minimum: 80
+                      type: integer
+                    httpsPort:
+                      description: "Default: 443."
+                      format: int64
+                      maximum: 65535
+                      minimum: 80
+                      type: integer
+                    id:
+                      description: The name that behaviors and groups use.
+                      type: string
+                    keepaliveTimeout:
+                      description: "Seconds. Default: 5."
+                      format: int64
+                      maximum: 120
+                      minimum: 1
+                      type: integer
+                    originAccessControlID:
+                      description: An existing origin access control. Without one, a bucket gets the site's own.
+                      type: string
+                    path:
+                      description: A prefix for every request to the origin, such as /web.
+                      type: string
+                    protocolPolicy:
+                      description: "Default: https-only, or http-only for an S3 website endpoint."
+                      enum:
+                      - http-only
+                      - https-only
+                      - match-viewer
+                      type: string
+                    readTimeout:
+                      description: "Seconds. Default: 30."
+                      format: int64
+                      maximum: 120
+                      minimum: 1
+                      type: integer
+                    shieldRegion:
+                      description: Turns on Origin Shield in this region.
+                      type: string
+                    sslProtocols:
+                      description: "Default: TLSv1.2."
+                      items:
+                        enum:
+                        - SSLv3
+                        - TLSv1
+                        - TLSv1.1
+                        - TLSv1.2
+                        type: string
+                      type: array
+                    vpcOriginID:
+                      description: An existing VPC origin, which sets the protocol and ports itself.
+                      type: string
+                  type: object
+                maxItems: 500
+                type: array
+              priceClass:
+                description: "Default: PriceClass_All."
+                enum:
+                - PriceClass_100
+                - PriceClass_200
+                - PriceClass_All
+                type: string
+              providerConfigRef:
+                description: The provider configuration of every resource. It cannot change later.
+                properties:
+                  kind:
+                    description: "For aws.m.upbound.io. Default: ClusterProviderConfig."
+                    enum:
+                    - ClusterProviderConfig
+                    - ProviderConfig
+                    type: string
+                  name:
+                    description: "Default: default."
+                    type: string
+                type: object
+              redirectFrom:
+                description: Names that answer with a 301 to domain, keeping path and query.
+                items:
+                  type: string
+                type: array
+              routing:
+                description: For bucket behaviors. SinglePageApp serves /index.html for a path whose last segment has no dot. DirectoryIndex serves the index of /x/ and redirects /x to /x/.
+                enum:
+                - None
+                - SinglePageApp
+                - DirectoryIndex
+                type: string
+              tags:
+                additionalProperties:
+                  type: string
+                description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
+                type: object
+              webACLID:
+                description: A web ACL's ARN, or External to keep the one that something else attaches.
+                type: string
+              zone:
+                description: "The Route 53 zone for A, AAAA and validation records: an id, or a name in the input's zones. Without one, status lists the records to create."
+                type: string
+            type: object
+          enforced:
+            description: Parameters that win over the site's, with a warning.
+            properties:
+              aliases:
+                description: More names that serve the site.
+                items:
+                  type: string
+                type: array
+              allCacheBehaviors:
+                description: Fields for every behavior that does not state them.
+                properties:
+                  allowedMethods:
+                    description: "Default: GET and HEAD for a bucket or group, else all seven."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  cachePolicy:
+                    description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                    type: string
+                  cachedMethods:
+                    description: "Default: GET and HEAD."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  compress:
+                    description: "Default: true."
+                    type: boolean
+                  defaultTTL:
+                    description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  fieldLevelEncryptionID:
+                    description: An existing field-level encryption configuration.
+                    type: string
+                  forwardedValues:
+                    description: "Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer."
+                    properties:
+                      cookies:
+                        description: Cookies to forward and cache by.
+                        properties:
+                          forward:
+                            description: "Default: whitelist when names are listed, else none."
+                            enum:
+                            - none
+                            - all
+                            - whitelist
+                            type: string
+                          whitelistedNames:
+                            description: "The cookies for forward: whitelist."
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      headers:
+                        description: Headers to forward and cache by.
+                        items:
+                          type: string
+                        type: array
+                      queryString:
+                        description: "Forward the query string. Default: false."
+                        type: boolean
+                      queryStringCacheKeys:
+                        description: "The query keys to cache by. Default: all that are forwarded."
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  functionAssociations:
+                    description: CloudFront Functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          type: string
+                        function:
+                          description: A name under functions.
+                          type: string
+                        functionARN:
+                          description: An existing, published function.
+                          type: string
+                      type: object
+                    type: array
+                  lambdaFunctionAssociations:
+                    description: Lambda@Edge functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          - origin-request
+                          - origin-response
+                          type: string
+                        includeBody:
+                          description: "Pass the request's body. Default: false."
+                          type: boolean
+                        lambdaFunctionARN:
+                          description: A numbered version in us-east-1.
+                          type: string
+                      type: object
+                    type: array
+                  maxTTL:
+                    description: "Seconds. Selects legacy caching. Default: 31536000."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  minTTL:
+                    description: "Seconds. Selects legacy caching. Default: 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  originRequestPolicy:
+                    description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                    type: string
+                  realtimeLogConfigARN:
+                    description: An existing real-time log configuration.
+                    type: string
+                  responseHeadersPolicy:
+                    description: A managed policy's name, an id, or None.
+                    type: string
+                  routing:
+                    description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                    enum:
+                    - None
+                    - SinglePageApp
+                    - DirectoryIndex
+                    type: string
+                  smoothStreaming:
+                    description: "Default: false."
+                    type: boolean
+                  targetOriginID:
+                    description: s3Origin, albOrigin, or the id of an origin or group.
+                    type: string
+                  trustedKeyGroups:
+                    description: Key groups that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  trustedSigners:
+                    description: Accounts that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  viewerProtocolPolicy:
+                    description: "Default: redirect-to-https."
+                    enum:
+                    - allow-all
+                    - https-only
+                    - redirect-to-https
+                    type: string
+                type: object
+              bucket:
+                description: The origin s3Origin. With no name, a private bucket is created.
+                properties:
+                  access:
+                    description: None reads the bucket anonymously.
+                    enum:
+                    - None
+                    type: string
+                  connectionAttempts:
+                    description: "Default: 3."
+                    format: int64
+                    maximum: 3
+                    minimum: 1
+                    type: integer
+                  connectionTimeout:
+                    description: "Seconds. Default: 10."
+                    format: int64
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  create:
+                    description: "Create and manage the bucket. Default: true when it has no name."
+                    type: boolean
+                  deletionPolicy:
+                    description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                    enum:
+                    - Orphan
+                    - Delete
+                    type: string
+                  domainName:
+                    description: "The bucket's endpoint. Default: its regional one."
+                    type: string
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: Headers added to every request to the origin.
+                    type: object
+                  name:
+                    description: An existing bucket, which is never touched unless create is true.
+                    type: string
+                  originAccessControlID:
+                    description: An existing origin access control. Without one, a bucket gets the site's own.
+                    type: string
+                  originAccessIdentityID:
+                    description: An existing origin access identity.
+                    type: string
+                  path:
+                    description: A prefix for every request to the origin, such as /web.
+                    type: string
+                  region:
+                    description: "Default: the input's region."
+                    type: string
+                  shieldRegion:
+                    description: Turns on Origin Shield in this region.
+                    type: string
+                type: object
+              cacheBehaviors:
+                description: Behaviors by path. The first that matches wins.
+                items:
+                  properties:
+                    allowedMethods:
+                      description: "Default: GET and HEAD for a bucket or group, else all seven."
+                      items:
+                        enum:
+                        - DELETE
+                        - GET
+                        - HEAD
+                        - OPTIONS
+                        - PATCH
+                        - POST
+                        - PUT
+                        type: string
+                      type: array
+                    cachePolicy:
+                      description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                      type: string
+                    cachedMethods:
+                      description: "Default: GET and HEAD."
+                      items:
+                        enum:
+                        - DELETE
+                        - GET
+                        - HEAD
+                        - OPTIONS
+                        - PATCH
+                        - POST
+                        - PUT
+                        type: string
+                      type: array
+                    compress:
+                      description: "Default: true."
+                      type: boolean
+                    defaultTTL:
+                      description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    fieldLevelEncryptionID:
+                      description: An existing field-level encryption configuration.
+                      type: string
+                    forwardedValues:
+                      description: "Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer."
+                      properties:
+                        cookies:
+                          description: Cookies to forward and cache by.
+                          properties:
+                            forward:
+                              description: "Default: whitelist when names are listed, else none."
+                              enum:
+                              - none
+                              - all
+                              - whitelist
+                              type: string
+                            whitelistedNames:
+                              description: "The cookies for forward: whitelist."
+                              items:
+                                type: string
+                              type: array
+                          type: object
+                        headers:
+                          description: Headers to forward and cache by.
+                          items:
+                            type: string
+                          type: array
+                        queryString:
+                          description: "Forward the query string. Default: false."
+                          type: boolean
+                        queryStringCacheKeys:
+                          description: "The query keys to cache by. Default: all that are forwarded."
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    functionAssociations:
+                      description: CloudFront Functions, one for each event.
+                      items:
+                        properties:
+                          eventType:
+                            description: When it runs.
+                            enum:
+                            - viewer-request
+                            - viewer-response
+                            type: string
+                          function:
+                            description: A name under functions.
+                            type: string
+                          functionARN:
+                            description: An existing, published function.
+                            type: string
+                        type: object
+                      type: array
+                    lambdaFunctionAssociations:
+                      description: Lambda@Edge functions, one for each event.
+                      items:
+                        properties:
+                          eventType:
+                            description: When it runs.
+                            enum:
+                            - viewer-request
+                            - viewer-response
+                            - origin-request
+                            - origin-response
+                            type: string
+                          includeBody:
+                            description: "Pass the request's body. Default: false."
+                            type: boolean
+                          lambdaFunctionARN:
+                            description: A numbered version in us-east-1.
+                            type: string
+                        type: object
+                      type: array
+                    maxTTL:
+                      description: "Seconds. Selects legacy caching. Default: 31536000."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    minTTL:
+                      description: "Seconds. Selects legacy caching. Default: 0."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    originRequestPolicy:
+                      description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                      type: string
+                    pathPattern:
+                      description: Such as /images/*. * is any run of characters and ? is one.
+                      maxLength: 255
+                      type: string
+                    realtimeLogConfigARN:
+                      description: An existing real-time log configuration.
+                      type: string
+                    responseHeadersPolicy:
+                      description: A managed policy's name, an id, or None.
+                      type: string
+                    routing:
+                      description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                      enum:
+                      - None
+                      - SinglePageApp
+                      - DirectoryIndex
+                      type: string
+                    smoothStreaming:
+                      description: "Default: false."
+                      type: boolean
+                    targetOriginID:
+                      description: s3Origin, albOrigin, or the id of an origin or group.
+                      type: string
+                    trustedKeyGroups:
+                      description: Key groups that must sign URLs or cookies.
+                      items:
+                        type: string
+                      type: array
+                    trustedSigners:
+                      description: Accounts that must sign URLs or cookies.
+                      items:
+                        type: string
+                      type: array
+                    viewerProtocolPolicy:
+                      description: "Default: redirect-to-https."
+                      enum:
+                      - allow-all
+                      - https-only
+                      - redirect-to-https
+                      type: string
+                  type: object
+                maxItems: 500
+                type: array
+              certificateARN:
+                description: An existing certificate in us-east-1. Without one, a certificate is requested and validated by DNS.
+                type: string
+              customErrorResponses:
+                description: Pages and caching for errors, for all behaviors alike.
+                items:
+                  properties:
+                    errorCachingMinTTL:
+                      description: "Seconds to cache the error. Default: 10."
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    errorCode:
+                      description: The origin's status.
+                      format: int64
+                      type: integer
+                    responseCode:
+                      description: The status that the visitor gets. It goes with responsePagePath.
+                      format: int64
+                      type: integer
+                    responsePagePath:
+                      description: The page that the visitor gets, such as /404.html.
+                      type: string
+                  type: object
+                type: array
+              defaultCacheBehavior:
+                description: For requests that no pattern matches. Its default target is the load balancer, else the bucket, else the first origin; or the first group that leads with that origin.
+                properties:
+                  allowedMethods:
+                    description: "Default: GET and HEAD for a bucket or group, else all seven."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  cachePolicy:
+                    description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                    type: string
+                  cachedMethods:
+                    description: "Default: GET and HEAD."
+                    items:
+                      enum:
+                      - DELETE
+                      - GET
+                      - HEAD
+                      - OPTIONS
+                      - PATCH
+                      - POST
+                      - PUT
+                      type: string
+                    type: array
+                  compress:
+                    description: "Default: true."
+                    type: boolean
+                  defaultTTL:
+                    description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  fieldLevelEncryptionID:
+                    description: An existing field-level encryption configuration.
+                    type: string
+                  forwardedValues:
+                    description: "Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer."
+                    properties:
+                      cookies:
+                        description: Cookies to forward and cache by.
+                        properties:
+                          forward:
+                            description: "Default: whitelist when names are listed, else none."
+                            enum:
+                            - none
+                            - all
+                            - whitelist
+                            type: string
+                          whitelistedNames:
+                            description: "The cookies for forward: whitelist."
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      headers:
+                        description: Headers to forward and cache by.
+                        items:
+                          type: string
+                        type: array
+                      queryString:
+                        description: "Forward the query string. Default: false."
+                        type: boolean
+                      queryStringCacheKeys:
+                        description: "The query keys to cache by. Default: all that are forwarded."
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  functionAssociations:
+                    description: CloudFront Functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          type: string
+                        function:
+                          description: A name under functions.
+                          type: string
+                        functionARN:
+                          description: An existing, published function.
+                          type: string
+                      type: object
+                    type: array
+                  lambdaFunctionAssociations:
+                    description: Lambda@Edge functions, one for each event.
+                    items:
+                      properties:
+                        eventType:
+                          description: When it runs.
+                          enum:
+                          - viewer-request
+                          - viewer-response
+                          - origin-request
+                          - origin-response
+                          type: string
+                        includeBody:
+                          description: "Pass the request's body. Default: false."
+                          type: boolean
+                        lambdaFunctionARN:
+                          description: A numbered version in us-east-1.
+                          type: string
+                      type: object
+                    type: array
+                  maxTTL:
+                    description: "Seconds. Selects legacy caching. Default: 31536000."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  minTTL:
+                    description: "Seconds. Selects legacy caching. Default: 0."
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  originRequestPolicy:
+                    description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                    type: string
+                  realtimeLogConfigARN:
+                    description: An existing real-time log configuration.
+                    type: string
+                  responseHeadersPolicy:
+                    description: A managed policy's name, an id, or None.
+                    type: string
+                  routing:
+                    description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                    enum:
+                    - None
+                    - SinglePageApp
+                    - DirectoryIndex
+                    type: string
+                  smoothStreaming:
+                    description: "Default: false."
+                    type: boolean
+                  targetOriginID:
+                    description: s3Origin, albOrigin, or the id of an origin or group.
+                    type: string
+                  trustedKeyGroups:
+                    description: Key groups that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  trustedSigners:
+                    description: Accounts that must sign URLs or cookies.
+                    items:
+                      type: string
+                    type: array
+                  viewerProtocolPolicy:
+                    description: "Default: redirect-to-https."
+                    enum:
+                    - allow-all
+                    - https-only
+                    - redirect-to-https
+                    type: string
+                type: object
+              defaultRootObject:
+                description: "The object served for /. Default: index.html when the default behavior serves a bucket."
+                maxLength: 255
+                type: string
+              description:
+                description: The distribution's comment. White space is collapsed, and it is cut to 128 characters.
+                type: string
+              distributionID:
+                description: A live distribution to adopt. Unless managementPolicies says more, it is only observed.
+                type: string
+              domain:
+                description: The site's name. Without one it is served under its cloudfront.net name.
+                type: string
+              enabled:
+                description: "False removes the A and AAAA records, then disables the distribution. Default: true."
+                type: boolean
+              functions:
+                description: CloudFront Functions to create and publish. A behavior attaches one by name.
+                items:
+                  properties:
+                    code:
+                      description: JavaScript that defines handler, up to 10 kB.
+                      maxLength: 10240
+                      type: string
+                    name:
+                      description: "The name that behaviors use: letters, digits, dashes and underscores."
+                      maxLength: 64
+                      type: string
+                    runtime:
+                      description: "Default: cloudfront-js-2.0."
+                      enum:
+                      - cloudfront-js-1.0
+                      - cloudfront-js-2.0
+                      type: string
+                  type: object
+                maxItems: 100
+                type: array
+              geoRestriction:
+                description: Countries to allow, or countries to deny.
+                properties:
+                  allow:
+                    description: Serve only these countries, as ISO 3166 codes. Quote "NO".
+                    items:
+                      type: string
+                    type: array
+                  deny:
+                    description: Serve all but these countries.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              httpVersion:
+                description: "Default: http2and3."
+                enum:
+                - http1.1
+                - http2
+                - http3
+                - http2and3
+                type: string
+              ipv6:
+                description: "Serve over IPv6 and write AAAA records. Default: true."
+                type: boolean
+              loadBalancer:
+                description: The origin albOrigin.
+                properties:
+                  connectionAttempts:
+                    description: "Default: 3."
+                    format: int64
+                    maximum: 3
+                    minimum: 1
+                    type: integer
+                  connectionTimeout:
+                    description: "Seconds. Default: 10."
+                    format: int64
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  endpoint:
+                    description: The load balancer's host name.
+                    type: string
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: Headers added to every request to the origin.
+                    type: object
+                  httpPort:
+                    description: "Default: 80."
+                    format: int64
+                    maximum: 65535
+                    minimum: 80
+                    type: integer
+                  httpsPort:
+                    description: "Default: 443."
+                    format: int64
+                    maximum: 65535
+                    minimum: 80
+                    type: integer
+                  keepaliveTimeout:
+                    description: "Seconds. Default: 5."
+                    format: int64
+                    maximum: 120
+                    minimum: 1
+                    type: integer
+                  originAccessControlID:
+                    description: An existing origin access control. Without one, a bucket gets the site's own.
+                    type: string
+                  path:
+                    description: A prefix for every request to the origin, such as /web.
+                    type: string
+                  protocolPolicy:
+                    description: "Default: https-only, or http-only for an S3 website endpoint."
+                    enum:
+                    - http-only
+                    - https-only
+                    - match-viewer
+                    type: string
+                  readTimeout:
+                    description: "Seconds. Default: 30."
+                    format: int64
+                    maximum: 120
+                    minimum: 1
+                    type: integer
+                  shieldRegion:
+                    description: Turns on Origin Shield in this region.
+                    type: string
+                  sslProtocols:
+                    description: "Default: TLSv1.2."
+                    items:
+                      enum:
+                      - SSLv3
+                      - TLSv1
+                      - TLSv1.1
+                      - TLSv1.2
+                      type: string
+                    type: array
+                  vpcOriginID:
+                    description: An existing VPC origin, which sets the protocol and ports itself.
+                    type: string
+                type: object
+              logging:
+                description: Standard access logs.
+                properties:
+                  bucket:
+                    description: The name of an existing bucket with ACLs enabled. Empty turns logging off.
+                    type: string
+                  includeCookies:
+                    description: "Default: false."
+                    type: boolean
+                  prefix:
+                    description: A prefix for the log files. {name} and {namespace} are expanded.
+                    type: string
+                type: object
+              managementPolicies:
+                description: "What the providers may do: one of Crossplane's fifteen sets. Default: everything."
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                type: array
+              minimumProtocolVersion:
+                description: "The oldest TLS that visitors may use. It needs a domain. Default: TLSv1.2_2021."
+                enum:
+                - TLSv1
+                - TLSv1_2016
+                - TLSv1.1_2016
+                - TLSv1.2_2018
+                - TLSv1.2_2019
+                - TLSv1.2_2021
+                - TLSv1.2_2025
+                - TLSv1.3_2025
+                type: string
+              originGroups:
+                description: Pairs of origins for failover.
+                items:
+                  properties:
+                    fallback:
+                      description: The origin that is tried next.
+                      type: string
+                    id:
+                      description: The name that behaviors use.
+                      type: string
+                    primary:
+                      description: The origin that is tried first.
+                      type: string
+                    statusCodes:
+                      description: "The primary's answers that cause failover. Default: 500, 502, 503, 504."
+                      items:
+                        format: int64
+                        type: integer
+                      type: array
+                  type: object
+                maxItems: 100
+                type: array
+              origins:
+                description: More origins, each a bucket or a domainName.
+                items:
+                  properties:
+                    bucket:
+                      description: Makes this a bucket origin.
+                      properties:
+                        access:
+                          description: None reads the bucket anonymously.
+                          enum:
+                          - None
+                          type: string
+                        create:
+                          description: "Create and manage the bucket. Default: true when it has no name."
+                          type: boolean
+                        deletionPolicy:
+                          description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                          enum:
+                          - Orphan
+                          - Delete
+                          type: string
+                        domainName:
+                          description: "The bucket's endpoint. Default: its regional one."
+                          type: string
+                        name:
+                          description: An existing bucket, which is never touched unless create is true.
+                          type: string
+                        originAccessIdentityID:
+                          description: An existing origin access identity.
+                          type: string
+                        region:
+                          description: "Default: the input's region."
+                          type: string
+                      type: object
+                    connectionAttempts:
+                      description: "Default: 3."
+                      format: int64
+                      maximum: 3
+                      minimum: 1
+                      type: integer
+                    connectionTimeout:
+                      description: "Seconds. Default: 10."
+                      format: int64
+                      maximum: 10
+                      minimum: 1
+                      type: integer
+                    domainName:
+                      description: Makes this a custom origin.
+                      type: string
+                    headers:
+                      additionalProperties:
+                        type: string
+                      description: Headers added to every request to the origin.
+                      type: object
+                    httpPort:
+                      description: "Default: 80."
+                      format: int64
+                      maximum: 65535
+                      minimum: 80
+                      type: integer
+                    httpsPort:
+                      description: "Default: 443."
+                      format: int64
+                      maximum: 65535
+                      minimum: 80
+                      type: integer
+                    id:
+                      description: The name that behaviors and groups use.
+                      type: string
+                    keepaliveTimeout:
+                      description: "Seconds. Default: 5."
+                      format: int64
+                      maximum: 120
+                      minimum: 1
+                      type: integer
+                    originAccessControlID:
+                      description: An existing origin access control. Without one, a bucket gets the site's own.
+                      type: string
+                    path:
+                      description: A prefix for every request to the origin, such as /web.
+                      type: string
+                    protocolPolicy:
+                      description: "Default: https-only, or http-only for an S3 website endpoint."
+                      enum:
+                      - http-only
+                      - https-only
+                      - match-viewer
+                      type: string
+                    readTimeout:
+                      description: "Seconds. Default: 30."
+                      format: int64
+                      maximum: 120
+                      minimum: 1
+                      type: integer
+                    shieldRegion:
+                      description: Turns on Origin Shield in this region.
+                      type: string
+                    sslProtocols:
+                      description: "Default: TLSv1.2."
+                      items:
+                        enum:
+                        - SSLv3
+                        - TLSv1
+                        - TLSv1.1
+                        - TLSv1.2
+                        type: string
+                      type: array
+                    vpcOriginID:
+                      description: An existing VPC origin, which sets the protocol and ports itself.
+                      type: string
+                  type: object
+                maxItems: 500
+                type: array
+              priceClass:
+                description: "Default: PriceClass_All."
+                enum:
+                - PriceClass_100
+                - PriceClass_200
+                - PriceClass_All
+                type: string
+              providerConfigRef:
+                description: The provider configuration of every resource. It cannot change later.
+                properties:
+                  kind:
+                    description: "For aws.m.upbound.io. Default: ClusterProviderConfig."
+                    enum:
+                    - ClusterProviderConfig
+                    - ProviderConfig
+                    type: string
+                  name:
+                    description: "Default: default."
+                    type: string
+                type: object
+              redirectFrom:
+                description: Names that answer with a 301 to domain, keeping path and query.
+                items:
+                  type: string
+                type: array
+              routing:
+                description: For bucket behaviors. SinglePageApp serves /index.html for a path whose last segment has no dot. DirectoryIndex serves the index of /x/ and redirects /x to /x/.
+                enum:
+                - None
+                - SinglePageApp
+                - DirectoryIndex
+                type: string
+              tags:
+                additionalProperties:
+                  type: string
+                description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
+                type: object
+              webACLID:
+                description: A web ACL's ARN, or External to keep the one that something else attaches.
+                type: string
+              zone:
+                description: "The Route 53 zone for A, AAAA and validation records: an id, or a name in the input's zones. Without one, status lists the records to create."
+                type: string
+            type: object
+          forbidden:
+            description: Parameters that a site may not set, such as distributionID or bucket.create.
+            items:
+              type: string
+            type: array
+          kind:
+            type: string
+          metadata:
+            type: object
+          mode:
+            description: "Expand turns spec.parameters into a site. Default: Expand."
+            enum:
+            - Expand
+            type: string
+          namespace:
+            description: "The namespace for namespaced resources of a cluster-scoped composite resource. Default: crossplane-system."
+            type: string
+          provider:
+            description: "Default: aws.m.upbound.io for a namespaced composite resource, else aws.crossplane.io."
+            enum:
+            - aws.crossplane.io
+            - aws.upbound.io
+            - aws.m.upbound.io
+            - services.k8s.aws
+            type: string
+          region:
+            description: "The region of buckets that name none. Default: us-east-1."
+            type: string
+          zones:
+            additionalProperties:
+              type: string
+            description: Route 53 zone ids by name. When set, a site may use no other zone.
+            type: object
+        type: object
+    served: true
+    storage: true

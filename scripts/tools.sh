@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# What the scripts share: tools installed on demand, a scratch folder, and background processes.
+
+tools=${FUNCTION_CLOUDFRONT_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/function-cloudfront}
+work=$(mktemp -d)
+started=()
+mkdir -p "$tools"
+
+clean_up() {
+  local index
+  for ((index = ${#started[@]} - 1; index >= 0; index--)); do
+    kill "${started[index]}" 2>/dev/null || true
+    wait "${started[index]}" 2>/dev/null || true
+  done
+  rm -rf "$work"
+}
+trap clean_up EXIT
+
+die() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# conda_tools NAME PACKAGE...: puts conda-forge's packages on PATH.
+conda_tools() {
+  local folder=$tools/$1
+  shift
+  if [ "$(cat "$folder/packages" 2>/dev/null)" != "$*" ]; then
+    command -v micromamba >/dev/null || die "micromamba is needed to install $*"
+    rm -rf "$folder"
+    micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "$@" >&2
+    echo "$*" >"$folder/packages"
+  fi
+  PATH=$folder/bin:$PATH
+}
+
+python_tools() {
+  [ -x "$tools/python/bin/pip" ] || python3 -m venv "$tools/python"
+  "$tools/python/bin/pip" install --quiet --disable-pip-version-check --requirement scripts/requirements.txt
+  PATH=$tools/python/bin:$PATH
+}
+
+# Prints a folder with the providers' and Crossplane's CRDs.
+crd_folder() {
+  if [ -n "${CLOUDFRONT_TEST_DATA:-}" ]; then
+    echo "$CLOUDFRONT_TEST_DATA/crds"
+    return
+  fi
+  local folder source file
+  while read -r folder source file; do
+    [ -s "$tools/crds/$folder/$file" ] ||
+      curl --fail --silent --show-error --location --create-dirs --output "$tools/crds/$folder/$file" \
+        "https://raw.githubusercontent.com/$source/$file" || die "cannot download $source/$file"
+  done <scripts/crds.txt
+  echo "$tools/crds"
+}
+
+free_port() {
+  python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+}
+
+# background NAME COMMAND...: runs until the script ends.
+background() {
+  local name=$1
+  shift
+  "$@" >"$work/$name.log" 2>&1 &
+  started+=($!)
+}
+
+# wait_for NAME COMMAND...: until the command succeeds.
+wait_for() {
+  local name=$1
+  shift
+  for _ in $(seq 240); do
+    "$@" >/dev/null 2>&1 && return
+    sleep 0.5
+  done
+  tail -n 20 "$work/$name.log" >&2
+  die "$name did not start"
+}

@@ -1,0 +1,154 @@
+//! Taking over a distribution that was made elsewhere.
+
+use serde_json::{Value, json};
+
+use crate::model::{World, cloudfront};
+use crate::support::*;
+
+const ID: &str = "E1LEGACYEXAMPLE";
+const CONTROL: &str = "{managementPolicies: ['*']}";
+
+/// What `examples/sites/import-live.yaml` describes, as the console would have made it.
+fn console_made() -> Value {
+    cloudfront::read_back(&yaml(
+        r#"
+callerReference: "1500000000"
+comment: ""
+enabled: true
+aliases: {items: [old.example.com, www.old.example.com]}
+viewerCertificate: {acmCertificateARN: "arn:aws:acm:us-east-1:111122223333:certificate/00000000-0000-0000-0000-000000000001", sslSupportMethod: sni-only, minimumProtocolVersion: TLSv1.2_2021}
+origins:
+  items:
+  - {id: S3-example-com-old, domainName: example-com-old.s3.amazonaws.com, s3OriginConfig: {originAccessIdentity: ""}}
+  - {id: ELB-old, domainName: lb.example.com, customOriginConfig: {originProtocolPolicy: match-viewer, originSSLProtocols: {items: [TLSv1.2]}}}
+defaultCacheBehavior: {targetOriginID: S3-example-com-old, viewerProtocolPolicy: allow-all, minTTL: 0, forwardedValues: {queryString: false, cookies: {forward: none}}}
+cacheBehaviors:
+  items:
+  - {pathPattern: api/*, targetOriginID: ELB-old, viewerProtocolPolicy: redirect-to-https, compress: true, cachePolicyID: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad,
+     allowedMethods: {items: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]}}
+"#,
+    ))
+}
+
+fn adopting(provider: &str, edit: &str) -> World {
+    let Example { site, input, .. } = example(provider, "import-live");
+    let mut world = World::new(site, input);
+    world.aws.seed(ID, console_made());
+    world.edit(edit);
+    world
+}
+
+/// https://github.com/crossplane-contrib/provider-aws/issues/1260
+fn a_described_distribution_is_taken_over_with_no_update(provider: &str) {
+    let mut world = adopting(provider, "{}");
+    world.settle();
+    assert_eq!(world.cluster.keys(), ["distribution"]);
+    assert!(
+        world.is_ready() && world.condition("Deployed").message.contains("would change nothing"),
+        "{:?}",
+        world.last.conditions
+    );
+    world.assert_quiet(100, "observed");
+    world.edit(CONTROL);
+    world.settle();
+    world.assert_quiet(100, "controlled");
+    assert_eq!(
+        (world.aws.updates, world.live(), world.condition("Deployed").reason.as_str()),
+        (0, &console_made(), "Deployed")
+    );
+    world.edit("{description: edited}");
+    assert_eq!((world.settle().updates, text(&world.live()["comment"])), (1, "edited"));
+    world.edit("{aliases: [], certificateARN: null}");
+    world.settle();
+    world.assert_quiet(3, "edited");
+    assert!(
+        world.is_ready() && world.live()["viewerCertificate"]["cloudFrontDefaultCertificate"] == true,
+        "{:?}",
+        world.last.conditions
+    );
+}
+
+fn the_id_alone_observes(provider: &str) {
+    let mut world = World::of(provider, &format!("{{distributionID: {ID}}}"));
+    world.aws.seed(ID, console_made());
+    world.settle();
+    world.assert_quiet(5, "observed");
+    assert!(world.is_ready() && world.aws.updates == 0);
+    assert_eq!((world.cluster.keys().len(), text(&world.site["status"]["url"])), (1, "https://old.example.com"));
+}
+
+fn an_id_that_is_not_found_creates_nothing_and_can_be_corrected(provider: &str) {
+    let mut world = adopting(provider, "{distributionID: ETYPO, managementPolicies: ['*']}");
+    world.settle();
+    assert!(world.condition("Deployed").reason == "Failed" && world.aws.distributions.len() == 1);
+    world.edit(&format!("{{distributionID: {ID}}}"));
+    world.restart_providers();
+    world.settle();
+    assert!(world.is_ready() && world.aws.updates == 0, "{:?}", world.last.conditions);
+}
+
+fn while_observed_deployed_lists_what_would_change(provider: &str) {
+    let mut world = adopting(provider, "{httpVersion: http3}");
+    world.settle();
+    assert!(
+        world.condition("Deployed").message.contains("httpVersion: \"http2\" -> \"http3\"") && world.aws.updates == 0
+    );
+}
+
+fn taking_control_never_strips_a_live_site(provider: &str) {
+    for (live, edit, wanted) in [
+        (json!({}), "{aliases: [old.example.com]}", "would remove the alias www.old.example.com"),
+        (json!({}), "{cacheBehaviors: []}", "would remove the behavior api/*"),
+        (json!({"webACLID": WEB_ACL}), "{}", "would remove webACLID"),
+        (json!({"continuousDeploymentPolicyID": "abc"}), "{}", "cannot be kept"),
+        (
+            json!({"viewerCertificate": {"sslSupportMethod": "vip"}}),
+            "{}",
+            "viewerCertificate.sslSupportMethod cannot be kept",
+        ),
+    ] {
+        let mut world = adopting(provider, CONTROL);
+        patch(world.live_mut(), &live);
+        world.edit(edit);
+        world.settle();
+        let deployed = world.condition("Deployed").clone();
+        assert!(deployed.reason == "AdoptionBlocked" && deployed.message.contains(wanted), "{wanted}: {deployed:?}");
+        assert_eq!((world.idle(3).writes, world.aws.updates), (0, 0), "{wanted}");
+    }
+}
+
+fn the_names_stay_while_a_certificate_is_requested(provider: &str) {
+    let mut world = adopting(
+        provider,
+        "{managementPolicies: ['*'], aliases: [old.example.com], certificateARN: null, zone: example.com}",
+    );
+    world.live_mut()["aliases"]["items"] = json!(["old.example.com"]);
+    let cost = world.settle_with(|world| assert_eq!(world.live()["aliases"]["items"][0], "old.example.com"));
+    assert!(world.is_ready() && cost.updates == 1, "{:?}", world.last.conditions);
+}
+
+fn a_site_moves_to_another_provider_without_an_update(provider: &str) {
+    let site = "{domain: a.example.com, zone: example.com, bucket: {}}";
+    let mut old = World::running(PROVIDER_AWS, site);
+    old.edit("{managementPolicies: [Observe]}");
+    old.settle();
+    let status = old.site["status"].clone();
+    crate::life::delete_site(&mut old);
+
+    let mut new = World::of(provider, site);
+    new.aws = old.aws.clone();
+    let bucket =
+        json!({"name": status["buckets"][0]["name"], "originAccessIdentityID": status["buckets"][0]["accessID"]});
+    new.edit(&json!({"distributionID": status["distributionID"], "certificateARN": status["certificateARN"], "bucket": bucket, "managementPolicies": ["*"]}).to_string());
+    assert_eq!(crate::life::settle_serving(&mut new, "a.example.com").updates, 0);
+}
+
+crate::on_each_provider!(
+    a_described_distribution_is_taken_over_with_no_update,
+    the_id_alone_observes,
+    an_id_that_is_not_found_creates_nothing_and_can_be_corrected,
+    while_observed_deployed_lists_what_would_change,
+    taking_control_never_strips_a_live_site,
+    the_names_stay_while_a_certificate_is_requested,
+    a_site_moves_to_another_provider_without_an_update,
+);

@@ -1,0 +1,172 @@
+//! A fault at any step of a rollout or of an edit removes nothing in use, exposes nothing, and passes.
+
+use serde_json::{Value, json};
+
+use crate::life::{GUARDED, SITE};
+use crate::model::aws::{Faults, Thing};
+use crate::model::{World, cloudfront, each_behavior, is_real};
+use crate::support::*;
+
+const FAULTS: [&str; 11] = [
+    "status missing",
+    "status stale",
+    "status not ready",
+    "provider restart",
+    "failed certificate",
+    "expired certificate",
+    "bucket name taken",
+    "publishing fails",
+    "invalid site",
+    "provider switched",
+    "new uid",
+];
+
+fn start(provider: &str, is_edit: bool) -> World {
+    let mut world = if is_edit { World::running(provider, SITE) } else { World::of(provider, SITE) };
+    world.edit("{aliases: ['*.a.example.com'], origins: [{id: media, bucket: {}}]}");
+    if provider != PROVIDER_AWS {
+        world.edit(GUARDED);
+        world.edit("{routing: SinglePageApp}");
+    }
+    world
+}
+
+fn inject(world: &mut World, fault: &str, provider: &str) {
+    match fault {
+        "status missing" => world.distort = Some(|object| patch(object, &json!({"status": null}))),
+        "status not ready" => {
+            world.distort =
+                Some(|object| object["status"]["conditions"] = json!([{"type": "Ready", "status": "False"}]))
+        }
+        "provider restart" => world.restart_providers(),
+        "failed certificate" => world.aws.faults.validation_ends_in = Some("FAILED"),
+        "expired certificate" => expire_certificates(world),
+        "bucket name taken" => world.aws.faults.bucket_name_is_taken = true,
+        "publishing fails" => world.aws.faults.publishing_fails = true,
+        "invalid site" => world.edit("{priceClass: wrong}"),
+        "provider switched" if !world.cluster.keys().is_empty() => {
+            world.input["provider"] = (if provider == UPJET { ACK } else { UPJET }).into()
+        }
+        "new uid" => world.site["metadata"]["uid"] = "uid-2".into(),
+        _ => {}
+    }
+}
+
+fn expire_certificates(world: &mut World) {
+    for thing in world.aws.things.values_mut() {
+        if let Thing::Certificate { status, .. } = thing
+            && *status == "ISSUED"
+        {
+            *status = "EXPIRED";
+        }
+    }
+}
+
+fn mend(world: &mut World, provider: &str) {
+    (world.distort, world.aws.faults, world.input) = (None, Faults::default(), input(provider));
+    world.edit("{priceClass: null}");
+
+    // What the Deployed condition asks of the user.
+    for key in world.cluster.keys() {
+        if world.cluster.get(&key).unwrap()["status"].to_string().contains("FAILED") {
+            world.delete(&key);
+        }
+    }
+}
+
+fn assert_safe(world: &World, has_served: &mut bool, why: &str) {
+    let serving = world.aws.serves("a.example.com");
+    assert!(!*has_served || serving.is_ok(), "{why}: {serving:?}");
+    *has_served |= serving.is_ok();
+    assert!(world.aws.distributions.len() <= 1, "{why}: a duplicate");
+    let behaviors = world.aws.distributions.values().flat_map(|distribution| each_behavior(&distribution.config));
+    let mut guarded = behaviors.filter(|behavior| behavior["pathPattern"] == "/admin/*");
+    assert!(
+        guarded.all(|behavior| behavior["functionAssociations"]["items"][0].is_object()),
+        "{why}: /admin/* is unguarded"
+    );
+}
+
+/// Generated names depend on the uid, so only the shape can be compared.
+fn shape(world: &World) -> Value {
+    let config = cloudfront::meaning(world.live());
+    let functions: Vec<_> =
+        each_behavior(&config).map(|behavior| items(&behavior["functionAssociations"]["items"]).len()).collect();
+    json!([
+        config["aliases"],
+        functions,
+        items(&config["origins"]["items"]).len(),
+        world.aws.things.len(),
+        world.cluster.keys().len()
+    ])
+}
+
+fn faults_at_every_step_are_survived(provider: &str) {
+    for is_edit in [false, true] {
+        let (mut undisturbed, mut steps) = (start(provider, is_edit), 0);
+        undisturbed.settle_with(|_| steps += 1);
+        // The real API server is slow, so each fault meets it at one step.
+        let cases = FAULTS.iter().enumerate().flat_map(|(index, fault)| {
+            (0..steps).filter(move |step| !is_real() || *step == (index + 3) % steps).map(move |step| (*fault, step))
+        });
+        for (fault, step) in cases {
+            let (mut world, why) = (start(provider, is_edit), format!("{fault} at step {step}, edit {is_edit}"));
+            let mut has_served = is_edit;
+            (0..step).for_each(|_| world.round());
+            let keys = world.cluster.keys();
+            inject(&mut world, fault, provider);
+            for _ in 0..6 {
+                if fault == "status stale" {
+                    (world.compose(), world.aws.tick()).0
+                } else {
+                    world.round()
+                }
+                assert_safe(&world, &mut has_served, &why);
+            }
+            if matches!(fault, "status missing" | "invalid site" | "provider switched") {
+                let is_old_code = |key: &&String| key.starts_with("code-");
+                assert!(
+                    keys.iter().filter(|key| !is_old_code(key)).all(|key| world.cluster.get(key).is_some()),
+                    "{why}"
+                );
+            }
+            mend(&mut world, provider);
+            world.settle_with(|world| assert_safe(world, &mut has_served, &why));
+            assert!(world.is_ready() && has_served, "{why}: {:?}", world.last.conditions);
+            assert_eq!(shape(&world), shape(&undisturbed), "{why}");
+            assert!(
+                provider == ACK || world.aws.deletions_in_use.is_empty(),
+                "{why}: {:?}",
+                world.aws.deletions_in_use
+            );
+            world.assert_quiet(2, &why);
+        }
+    }
+}
+
+fn a_lasting_fault_is_named(provider: &str) {
+    for (fault, wanted) in [
+        ("failed certificate", "is FAILED"),
+        ("bucket name taken", "BucketAlreadyExists"),
+        ("publishing fails", "could not be published"),
+    ] {
+        if provider == PROVIDER_AWS && fault == "publishing fails" {
+            continue;
+        }
+        let mut world = start(provider, false);
+        inject(&mut world, fault, provider);
+        world.settle();
+        let deployed = world.condition("Deployed");
+        assert!(
+            deployed.reason == "Failed" && deployed.message.contains(wanted) && !world.is_ready(),
+            "{fault}: {deployed:?}"
+        );
+        assert!(!world.aws.things.contains_key("A a.example.com"), "{fault}: an unfinished site is not addressed");
+    }
+    let mut world = World::running(provider, SITE);
+    inject(&mut world, "expired certificate", provider);
+    let cost = world.settle_with(|world| assert!(world.live()["viewerCertificate"]["acmCertificateARN"].is_string()));
+    assert!(cost.updates == 1 && world.is_ready() && world.events.iter().any(|event| event.contains("is EXPIRED")));
+}
+
+crate::on_each_provider!(faults_at_every_step_are_survived, a_lasting_fault_is_named);

@@ -1,0 +1,189 @@
+//! An AWS account: distributions that take time to deploy, and the things that they use.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::cloudfront;
+use super::json::{each_behavior, id_for};
+use crate::support::{items, text};
+
+pub const ACCOUNT: &str = "111122223333";
+/// A round is a tick. Real deployments take minutes, and a reconcile seconds.
+const DEPLOYMENT_TICKS: u8 = 3;
+
+#[derive(Clone)]
+pub struct Distribution {
+    pub config: Value,
+    /// What visitors get. It follows `config` when the deployment ends.
+    pub edge: Value,
+    pub ticks_left: u8,
+    pub tags: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Thing {
+    Access,
+    Bucket { is_blocked: bool, policy: String },
+    Certificate { names: BTreeSet<String>, status: &'static str },
+    Function { code: String, live: Option<String> },
+    Record { value: String },
+}
+
+#[derive(Clone, Default)]
+pub struct Faults {
+    pub bucket_name_is_taken: bool,
+    pub publishing_fails: bool,
+    /// The status that certificates get in place of `ISSUED`.
+    pub validation_ends_in: Option<&'static str>,
+}
+
+#[derive(Clone, Default)]
+pub struct Aws {
+    pub distributions: BTreeMap<String, Distribution>,
+    /// By id, ARN or name; records by `TYPE name`.
+    pub things: BTreeMap<String, Thing>,
+    pub faults: Faults,
+    /// UpdateDistribution calls, refused ones included.
+    pub updates: usize,
+    /// Every change of state.
+    pub changes: usize,
+    pub refusals: Vec<String>,
+    pub deletions_in_use: Vec<String>,
+}
+
+pub fn distribution_arn(id: &str) -> String {
+    format!("arn:aws:cloudfront::{ACCOUNT}:distribution/{id}")
+}
+
+pub fn distribution_host(id: &str) -> String {
+    format!("{}.cloudfront.net", id.to_lowercase())
+}
+
+pub fn function_arn(name: &str) -> String {
+    format!("arn:aws:cloudfront::{ACCOUNT}:function/{name}")
+}
+
+/// The name and the value. A name and its wildcard share them.
+pub fn validation_record(name: &str) -> (String, String) {
+    let name = name.trim_start_matches("*.");
+    let token = id_for(name).to_lowercase();
+    (format!("_{token}.{name}."), format!("_{token}.acm-validations.aws."))
+}
+
+impl Distribution {
+    pub fn status(&self) -> &'static str {
+        if self.ticks_left > 0 { "InProgress" } else { "Deployed" }
+    }
+}
+
+impl Aws {
+    pub fn tick(&mut self) {
+        for distribution in self.distributions.values_mut().filter(|distribution| distribution.ticks_left > 0) {
+            distribution.ticks_left -= 1;
+            if distribution.ticks_left == 0 {
+                distribution.edge = distribution.config.clone();
+            }
+            self.changes += 1;
+        }
+        let is_validated = |name: &String| {
+            let (name, value) = validation_record(name);
+            self.things.get(&format!("CNAME {}", name.trim_end_matches('.')))
+                == Some(&Thing::Record { value: value.trim_end_matches('.').into() })
+        };
+        let ended = self.things.iter().filter_map(|(arn, thing)| match thing {
+            Thing::Certificate { names, status: "PENDING_VALIDATION" } if names.iter().all(is_validated) => Some((
+                arn.clone(),
+                Thing::Certificate { names: names.clone(), status: self.faults.validation_ends_in.unwrap_or("ISSUED") },
+            )),
+            _ => None,
+        });
+        ended.collect::<Vec<_>>().into_iter().for_each(|(arn, thing)| self.put(&arn, thing));
+    }
+
+    pub fn put(&mut self, name: &str, thing: Thing) {
+        self.changes += usize::from(self.things.insert(name.to_owned(), thing.clone()) != Some(thing));
+    }
+
+    /// AWS refuses to delete what a distribution uses, but nothing protects a bucket.
+    pub fn remove(&mut self, name: &str) -> Result<(), String> {
+        let mut configs =
+            self.distributions.values().flat_map(|distribution| [&distribution.config, &distribution.edge]);
+        if configs.any(|config| config["enabled"] == true && config.to_string().contains(name)) {
+            self.deletions_in_use.push(name.to_owned());
+            if !matches!(self.things.get(name), Some(Thing::Bucket { .. })) {
+                return Err(format!("{name} is in use"));
+            }
+        }
+        self.changes += usize::from(self.things.remove(name).is_some());
+        Ok(())
+    }
+
+    /// A distribution that was made outside Kubernetes.
+    pub fn seed(&mut self, id: &str, config: Value) {
+        self.distributions
+            .insert(id.to_owned(), Distribution { edge: config.clone(), config, ticks_left: 0, tags: BTreeMap::new() });
+    }
+
+    pub fn create(&mut self, request: &Value) -> Result<String, String> {
+        let is_reused =
+            self.distributions.values().any(|other| other.config["callerReference"] == request["callerReference"]);
+        let unique = if is_reused { Err("DistributionAlreadyExists".to_owned()) } else { Ok(()) };
+        unique
+            .and(cloudfront::validate(request))
+            .and(self.has_all_of(request, ""))
+            .inspect_err(|error| self.refusals.push(error.clone()))?;
+        let id = format!("EDISTRIBUTION{}", self.distributions.len() + 1);
+        let tags = [("aws:createdBy".to_owned(), "model".to_owned())].into();
+        self.distributions.insert(
+            id.clone(),
+            Distribution {
+                config: cloudfront::read_back(request),
+                edge: Value::Null,
+                ticks_left: DEPLOYMENT_TICKS,
+                tags,
+            },
+        );
+        self.changes += 1;
+        Ok(id)
+    }
+
+    pub fn update(&mut self, id: &str, request: &Value) -> Result<(), String> {
+        self.updates += 1;
+        let is_same = self.distributions[id].config["callerReference"] == request["callerReference"];
+        let same =
+            if is_same { Ok(()) } else { Err("IllegalUpdate: You cannot update Origin or CallerReference".to_owned()) };
+        same.and(cloudfront::validate_update(request))
+            .and(self.has_all_of(request, id))
+            .inspect_err(|error| self.refusals.push(error.clone()))?;
+        let distribution = self.distributions.get_mut(id).unwrap();
+        (distribution.config, distribution.ticks_left) = (cloudfront::read_back(request), DEPLOYMENT_TICKS);
+        self.changes += 1;
+        Ok(())
+    }
+
+    /// Things that the model does not know are taken to exist outside it.
+    fn has_all_of(&self, request: &Value, id: &str) -> Result<(), String> {
+        for function in each_behavior(request).flat_map(|behavior| items(&behavior["functionAssociations"]["items"])) {
+            let arn = text(&function["functionARN"]);
+            if !arn.contains(ACCOUNT) || matches!(self.things.get(arn), Some(Thing::Function { live: None, .. })) {
+                return Err("InvalidFunctionAssociation: it is not published".into());
+            }
+        }
+        let (arn, aliases) =
+            (text(&request["viewerCertificate"]["acmCertificateARN"]), items(&request["aliases"]["items"]));
+        let is_attached =
+            self.distributions.get(id).is_some_and(|own| own.config["viewerCertificate"]["acmCertificateARN"] == arn);
+        if let Some(Thing::Certificate { names, status }) = self.things.get(arn)
+            && ((*status != "ISSUED" && !is_attached) || aliases.iter().any(|alias| !names.contains(text(alias))))
+        {
+            return Err("InvalidViewerCertificate".into());
+        }
+        let others = self
+            .distributions
+            .iter()
+            .filter(|(other, _)| *other != id)
+            .flat_map(|(_, other)| items(&other.config["aliases"]["items"]));
+        if others.into_iter().any(|taken| aliases.contains(taken)) { Err("CNAMEAlreadyExists".into()) } else { Ok(()) }
+    }
+}

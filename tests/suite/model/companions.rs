@@ -1,0 +1,254 @@
+//! The controllers of every other kind, with the traps that make each write to AWS on every pass.
+
+use std::collections::BTreeSet;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use super::ack::metadata;
+use super::aws::{ACCOUNT, Aws, Thing, function_arn, validation_record};
+use super::json::id_for;
+use super::managed::{EXTERNAL_NAME, Pass, allows, annotation, is_ack, is_upjet};
+use crate::support::{items, text};
+
+type Outcome = Result<(Value, bool), String>;
+
+fn spec(object: &Value) -> &Value {
+    object["spec"].get("forProvider").unwrap_or(&object["spec"])
+}
+
+/// The first of these pointers that exists, since each provider has its own.
+fn any<'a>(value: &'a Value, pointers: &str) -> &'a Value {
+    pointers.split(' ').find_map(|pointer| value.pointer(pointer)).unwrap_or(&Value::Null)
+}
+
+fn given_name(object: &Value) -> &str {
+    any(spec(object), "/name /bucket").as_str().unwrap_or(annotation(object, EXTERNAL_NAME))
+}
+
+fn record_name(object: &Value) -> String {
+    format!("{} {}", text(any(spec(object), "/type /recordType")), given_name(object).trim_end_matches('.'))
+}
+
+pub fn set_tags<'a>(aws: &mut Aws, id: &str, wanted: impl Iterator<Item = (&'a str, &'a str)>) {
+    let tags = &mut aws.distributions.get_mut(id).unwrap().tags;
+    let old = tags.clone();
+    tags.retain(|key, _| key.starts_with("aws:"));
+    tags.extend(wanted.map(|(key, value)| (key.to_owned(), value.to_owned())));
+    aws.changes += usize::from(*tags != old);
+}
+
+pub fn reconcile(pass: &mut Pass) {
+    let object = pass.object();
+    let kind = text(&object["kind"]);
+    if matches!(kind, "Bucket" | "Certificate") {
+        pass.tag();
+    }
+    let outcome = match kind {
+        "OriginAccessControl" | "CloudFrontOriginAccessIdentity" => access(pass, &object),
+        "Bucket" | "BucketPolicy" | "BucketPublicAccessBlock" => bucket(pass, &object),
+        "Certificate" => certificate(pass, &object),
+        "CertificateValidation" => {
+            let is_issued = matches!(
+                pass.aws.things.get(text(&spec(&object)["certificateArn"])),
+                Some(Thing::Certificate { status: "ISSUED", .. })
+            );
+            Ok((json!({}), is_issued))
+        }
+        "Function" => function(pass, &object),
+        "Record" | "RecordSet" | "ResourceRecordSet" => record(pass, &object),
+        _ => return,
+    };
+    match outcome {
+        Ok((outputs, is_ready)) => {
+            if is_upjet(&object) && is_ready && annotation(&pass.object(), EXTERNAL_NAME).is_empty() {
+                pass.remember_id(outputs["id"].as_str().unwrap_or("assigned"));
+            }
+            pass.report(outputs, is_ready, Ok(()));
+        }
+        Err(error) => pass.report(Value::Null, false, Err(error)),
+    }
+}
+
+/// Writes to AWS as far as the policies allow.
+fn put(pass: &mut Pass, object: &Value, name: &str, thing: Thing) -> Result<(), String> {
+    let exists = pass.aws.things.contains_key(name);
+    if allows(object, if exists { "Update" } else { "Create" }) {
+        pass.aws.put(name, thing);
+    }
+    pass.aws.things.get(name).map(drop).ok_or("external resource does not exist".into())
+}
+
+/// An id that AWS assigns, and so assigns again if the provider has lost it.
+fn assign(pass: &mut Pass, ack_pointer: &str, id: String) -> String {
+    let known = pass.assigned_id(ack_pointer).filter(|id| pass.aws.things.contains_key(id));
+    known.unwrap_or_else(|| {
+        let id = if pass.aws.things.contains_key(&id) { format!("{}Z", &id[..id.len() - 1]) } else { id };
+        pass.remember_id(&id);
+        id
+    })
+}
+
+fn access(pass: &mut Pass, object: &Value) -> Outcome {
+    let name =
+        text(any(spec(object), "/name /originAccessControlConfig/name /cloudFrontOriginAccessIdentityConfig/comment"));
+    let id = assign(pass, "/id", id_for(name));
+    put(pass, object, &id, Thing::Access)?;
+    Ok((
+        if object["kind"] == "OriginAccessControl" {
+            json!({"id": id})
+        } else {
+            json!({"cloudFrontOriginAccessIdentity": {"id": id}})
+        },
+        true,
+    ))
+}
+
+fn bucket(pass: &mut Pass, object: &Value) -> Outcome {
+    let (spec, name, kind) = (spec(object), given_name(object), text(&object["kind"]));
+    let (mut is_blocked, mut policy) = match pass.aws.things.get(name) {
+        Some(Thing::Bucket { is_blocked, policy }) => (*is_blocked, policy.clone()),
+        _ if kind != "Bucket" => return Err("NoSuchBucket".into()),
+        _ if pass.aws.faults.bucket_name_is_taken => return Err("BucketAlreadyExists".into()),
+        _ => (true, String::new()),
+    };
+    if is_ack(object) || kind == "BucketPublicAccessBlock" {
+        let flags = spec.get("publicAccessBlock").unwrap_or(spec).as_object().unwrap();
+        is_blocked = flags.values().filter(|flag| **flag == true).count() == 4;
+    }
+    if spec.get("policy").is_some() || is_ack(object) {
+        policy = spec["policy"]
+            .as_str()
+            .map_or_else(|| spec.get("policy").map(Value::to_string).unwrap_or_default(), str::to_owned);
+    }
+    if !is_upjet(object) && any(spec, "/encryption /serverSideEncryptionConfiguration").is_null() {
+        pass.aws.changes += 1;
+    }
+    put(pass, object, name, Thing::Bucket { is_blocked, policy })?;
+    let Thing::Bucket { policy, .. } = &pass.aws.things[name] else { unreachable!() };
+    let arn = format!("arn:aws:s3:::{name}");
+    let outputs = match kind {
+        _ if is_ack(object) => json!({"ackResourceMetadata": metadata(&arn)}),
+        "Bucket" => json!({"arn": arn}),
+        "BucketPolicy" => json!({"id": name, "policy": policy}),
+        _ => json!({"id": name}),
+    };
+    Ok((outputs, true))
+}
+
+fn certificate(pass: &mut Pass, object: &Value) -> Outcome {
+    let spec = spec(object);
+    assert_eq!(spec["region"].as_str().unwrap_or(annotation(object, "services.k8s.aws/region")), "us-east-1");
+    let alternatives = items(&spec["subjectAlternativeNames"]);
+    let names: BTreeSet<_> =
+        alternatives.iter().chain([&spec["domainName"]]).map(|name| text(name).to_owned()).collect();
+    let arn = assign(
+        pass,
+        "/ackResourceMetadata/arn",
+        format!("arn:aws:acm:us-east-1:{ACCOUNT}:certificate/{}", id_for(&format!("{names:?}"))),
+    );
+    let is_new = !pass.aws.things.contains_key(&arn);
+    if is_new {
+        put(pass, object, &arn, Thing::Certificate { names: names.clone(), status: "PENDING_VALIDATION" })?;
+    }
+    let Thing::Certificate { names: issued_for, status } = pass.aws.things[&arn].clone() else { unreachable!() };
+    assert_eq!(issued_for, names, "a certificate's names cannot change");
+    // The records are not all there at first.
+    let records = names.iter().skip(usize::from(is_new)).map(|name| validation_record(name));
+    Ok(if is_ack(object) {
+        pass.aws.changes += usize::from(alternatives.len() != names.len());
+        let validations: Value = records
+            .map(|(name, value)| json!({"resourceRecord": {"name": name, "type_": "CNAME", "value": value}}))
+            .collect();
+        (json!({"ackResourceMetadata": metadata(&arn), "status": status, "domainValidations": validations}), true)
+    } else if is_upjet(object) {
+        let options: Value =
+            records.map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value})).collect();
+        (json!({"id": arn, "arn": arn, "status": status, "domainValidationOptions": options}), true)
+    } else {
+        if alternatives.is_empty() && allows(object, "LateInitialize") {
+            pass.rewrite(|object| object["spec"]["forProvider"]["subjectAlternativeNames"] = json!(names));
+        }
+        let (name, value) = validation_record(text(&spec["domainName"]));
+        (
+            json!({"certificateARN": arn, "status": status, "resourceRecord": {"name": name, "type": "CNAME", "value": value}}),
+            status == "ISSUED",
+        )
+    })
+}
+
+fn function(pass: &mut Pass, object: &Value) -> Outcome {
+    let (spec, arn) = (spec(object), function_arn(given_name(object)));
+    let secrets = pass.cluster.keys().into_iter().filter_map(|key| pass.cluster.get(&key));
+    let secret = secrets
+        .into_iter()
+        .find(|secret| secret["kind"] == "Secret" && secret["metadata"]["name"] == spec["codeSecretRef"]["name"]);
+    let encoded =
+        secret.as_ref().map_or(&spec["functionCode"], |secret| &secret["data"][text(&spec["codeSecretRef"]["key"])]);
+    let code = String::from_utf8(BASE64_STANDARD.decode(text(encoded)).unwrap()).unwrap();
+    assert!(!code.is_empty(), "a function got empty code, since its Secret is missing");
+    let old =
+        if let Some(Thing::Function { live, .. }) = pass.aws.things.get(&arn) { Some(live.clone()) } else { None };
+    // ACK publishes on the pass after it creates.
+    let asks = if is_ack(object) {
+        old.is_some() && annotation(object, "cloudfront.services.k8s.aws/auto-publish") == "true"
+    } else {
+        spec["publish"] != false
+    };
+    let is_failing = asks && pass.aws.faults.publishing_fails && old.clone().flatten().as_ref() != Some(&code);
+    let live = if asks && !is_failing { Some(code.clone()) } else { old.flatten() };
+    put(pass, object, &arn, Thing::Function { code: code.clone(), live: live.clone() })?;
+    match live {
+        _ if is_failing => Err("the function could not be published".into()),
+        _ if is_ack(object) => Ok((json!({"ackResourceMetadata": metadata(&arn)}), live == Some(code))),
+        Some(_) => Ok((json!({"arn": arn, "liveStageEtag": "ETAG"}), true)),
+        None => Ok((json!({"arn": arn}), true)),
+    }
+}
+
+fn record(pass: &mut Pass, object: &Value) -> Outcome {
+    let (spec, name) = (spec(object), record_name(object));
+    let value = text(any(spec, "/alias/name /aliasTarget/dnsName /records/0 /resourceRecords/0/value"));
+    assert!(!is_ack(object) || given_name(object).ends_with('.'), "ACK appends the zone to a name without a dot");
+    pass.aws.changes += usize::from(spec.get("aliasTarget").is_some() && value.ends_with('.') == is_ack(object));
+    let has_made_it =
+        object["status"]["conditions"][0]["status"] == "True" || !annotation(object, EXTERNAL_NAME).is_empty();
+    let takes_over =
+        spec["allowOverwrite"] == true || !annotation(object, "services.k8s.aws/adoption-policy").is_empty();
+    if pass.aws.things.contains_key(&name) && !has_made_it && !takes_over {
+        return Err("the record exists already".into());
+    }
+    put(pass, object, &name, Thing::Record { value: value.trim_end_matches('.').to_owned() })?;
+    Ok((Value::Null, true))
+}
+
+/// Does in AWS what deleting the object asks for. An error keeps the finalizer.
+pub fn finalize(aws: &mut Aws, object: &Value) -> Result<(), String> {
+    let assigned =
+        any(&object["status"], "/id /ackResourceMetadata/arn").as_str().unwrap_or(annotation(object, EXTERNAL_NAME));
+    match text(&object["kind"]) {
+        _ if !allows(object, "Delete") => Ok(()),
+        "Distribution" => {
+            let is_community = !is_ack(object) && !is_upjet(object);
+            if is_community && spec(object)["distributionConfig"]["enabled"] == true {
+                return Err("distribution needs to be disabled before deletion".into());
+            }
+            aws.changes += usize::from(aws.distributions.remove(assigned).is_some());
+            Ok(())
+        }
+        "Bucket" => aws.remove(given_name(object)),
+        kind @ ("BucketPolicy" | "BucketPublicAccessBlock") => {
+            match aws.things.get_mut(given_name(object)) {
+                Some(Thing::Bucket { policy, .. }) if kind == "BucketPolicy" => policy.clear(),
+                Some(Thing::Bucket { is_blocked, .. }) => *is_blocked = false,
+                _ => {}
+            }
+            Ok(())
+        }
+        "Function" => aws.remove(&function_arn(given_name(object))),
+        "Record" | "RecordSet" | "ResourceRecordSet" => aws.remove(&record_name(object)),
+        "Secret" | "CertificateValidation" => Ok(()),
+        _ if assigned.is_empty() => Ok(()),
+        _ => aws.remove(assigned),
+    }
+}

@@ -1,0 +1,142 @@
+//! What one reconcile of a provider has to hand, and Crossplane's managed resource around it.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use super::aws::Aws;
+use super::cluster::Cluster;
+use super::json::drop_empty_lists;
+use crate::support::{items, text};
+
+pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+
+pub struct Pass<'a> {
+    pub key: &'a str,
+    pub cluster: &'a mut Cluster,
+    pub aws: &'a mut Aws,
+    /// What the provider's process remembers of each object. A restart clears it.
+    pub memory: &'a mut BTreeMap<String, Value>,
+}
+
+pub fn is_ack(object: &Value) -> bool {
+    text(&object["apiVersion"]).contains("services.k8s.aws")
+}
+
+pub fn is_upjet(object: &Value) -> bool {
+    text(&object["apiVersion"]).contains("upbound.io")
+}
+
+pub fn annotation<'a>(object: &'a Value, name: &str) -> &'a str {
+    text(&object["metadata"]["annotations"][name])
+}
+
+pub fn allows(object: &Value, action: &str) -> bool {
+    if is_ack(object) {
+        let retains = action == "Delete" && annotation(object, "services.k8s.aws/deletion-policy") != "delete";
+        return action == "Observe" || (annotation(object, "services.k8s.aws/read-only") != "true" && !retains);
+    }
+    let policies = &object["spec"]["managementPolicies"];
+    if policies.is_null() || policies[0] == "*" {
+        return action != "Delete" || object["spec"]["deletionPolicy"] != "Orphan";
+    }
+    items(policies).iter().any(|allowed| allowed == action)
+}
+
+impl Pass<'_> {
+    pub fn object(&self) -> Rc<Value> {
+        self.cluster.get(self.key).unwrap()
+    }
+
+    /// Writes the whole object back from a Go struct, which drops empty lists.
+    pub fn rewrite(&mut self, edit: impl FnOnce(&mut Value)) {
+        let mut object = (*self.object()).clone();
+        edit(&mut object);
+        let tags = object["spec"]["forProvider"].get("tags").cloned();
+        let spec = if is_ack(&object) { None } else { object["spec"].get_mut("forProvider") };
+        if let Some(spec) = spec {
+            drop_empty_lists(spec);
+            tags.into_iter().for_each(|tags| spec["tags"] = tags);
+        }
+        self.cluster.update(self.key, "provider", object);
+    }
+
+    pub fn save_external_name(&mut self, name: &str) {
+        self.rewrite(|object| object["metadata"]["annotations"][EXTERNAL_NAME] = name.into());
+    }
+
+    /// Writes the status. ACK's outputs are the status itself.
+    pub fn report(&mut self, outputs: Value, is_ready: bool, outcome: Result<(), String>) {
+        let object = self.object();
+        let condition = |name: &str, is_true: bool, message: Option<&String>| {
+            let mut condition = json!({"type": name, "status": if is_true { "True" } else { "False" }, "reason": "Model", "lastTransitionTime": "2026-01-01T00:00:00Z"});
+            message.into_iter().for_each(|message| condition["message"] = message.as_str().into());
+            if name == "Synced" {
+                condition["observedGeneration"] = object["metadata"]["generation"].clone();
+            }
+            condition
+        };
+        let mut status = json!({});
+        let failure = outcome.err();
+        if is_ack(&object) {
+            status = if outputs.is_null() { status } else { outputs };
+            let terminal = failure.iter().map(|failure| {
+                condition(
+                    if failure.starts_with("Invalid") { "ACK.Terminal" } else { "ACK.Recoverable" },
+                    true,
+                    Some(failure),
+                )
+            });
+            status["conditions"] =
+                [condition("Ready", is_ready && failure.is_none(), None)].into_iter().chain(terminal).collect();
+        } else {
+            if !outputs.is_null() {
+                status["atProvider"] = outputs;
+            }
+            status["conditions"] =
+                vec![condition("Ready", is_ready, None), condition("Synced", failure.is_none(), failure.as_ref())]
+                    .into();
+        }
+        self.cluster.set_status(self.key, status);
+    }
+
+    /// upjet's tagger rewrites the object on every pass, unless it only observes.
+    pub fn tag(&mut self) {
+        let object = self.object();
+        if is_upjet(&object) && object["spec"]["managementPolicies"] != json!(["Observe"]) {
+            self.rewrite(|object| {
+                for (key, value) in [
+                    ("kind", object["kind"].clone()),
+                    ("name", object["metadata"]["name"].clone()),
+                    ("providerconfig", "default".into()),
+                ] {
+                    object["spec"]["forProvider"]["tags"][format!("crossplane-{key}")] = value;
+                }
+            });
+        }
+    }
+
+    /// The id that AWS assigned. upjet saves it only by late initialisation; ACK keeps it in the status.
+    pub fn assigned_id(&mut self, ack_pointer: &str) -> Option<String> {
+        let object = self.object();
+        if is_ack(&object) {
+            return object["status"].pointer(ack_pointer).map(|id| text(id).to_owned());
+        }
+        let saved = Some(annotation(&object, EXTERNAL_NAME)).filter(|name| !name.is_empty());
+        let id = self.memory.get(self.key).and_then(Value::as_str).or(saved)?.to_owned();
+        if saved != Some(&id) && allows(&object, "LateInitialize") {
+            self.save_external_name(&id);
+        }
+        Some(id)
+    }
+
+    pub fn remember_id(&mut self, id: &str) {
+        if is_upjet(&self.object()) {
+            self.memory.insert(self.key.to_owned(), id.into());
+            self.assigned_id("");
+        } else if !is_ack(&self.object()) {
+            self.save_external_name(id);
+        }
+    }
+}

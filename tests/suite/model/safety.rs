@@ -1,0 +1,62 @@
+//! What must hold in AWS at every moment, and what a visitor would find there.
+
+use serde_json::Value;
+
+use super::aws::{Aws, Thing, distribution_arn, distribution_host};
+use super::json::each_behavior;
+use crate::support::{items, text};
+
+fn bucket_of(origin: &Value) -> &str {
+    text(&origin["domainName"]).split(".s3.").next().unwrap()
+}
+
+impl Aws {
+    pub fn assert_nothing_is_exposed(&self) {
+        for (name, thing) in &self.things {
+            let Thing::Bucket { is_blocked, policy } = thing else { continue };
+            assert!(is_blocked, "{name} lost its public access block");
+            assert!(!policy.contains("\"*\""), "{name} is granted to everyone");
+            for edge in self
+                .distributions
+                .values()
+                .map(|distribution| &distribution.edge)
+                .filter(|_| policy.contains("ListBucket"))
+            {
+                let root = each_behavior(edge)
+                    .find(|behavior| matches!(text(&behavior["pathPattern"]), "" | "/" | "/*"))
+                    .unwrap();
+                let mut origins = items(&edge["origins"]["items"]).iter();
+                let is_reached = origins.any(|origin| {
+                    origin["id"] == root["targetOriginID"] && bucket_of(origin) == name && origin["originPath"] == ""
+                });
+                assert!(!is_reached || edge["defaultRootObject"] != "", "a request for / lists {name}");
+            }
+        }
+    }
+
+    /// Whether `name` resolves, is answered over HTTPS, and every bucket of ours behind it can be read.
+    pub fn serves(&self, name: &str) -> Result<(), String> {
+        let Some(Thing::Record { value }) = self.things.get(&format!("A {name}")) else {
+            return Err(format!("{name} has no record"));
+        };
+        let (id, distribution) =
+            self.distributions.iter().find(|(id, _)| distribution_host(id) == *value).ok_or("the record dangles")?;
+        let edge = &distribution.edge;
+        if edge["enabled"] != true || !items(&edge["aliases"]["items"]).contains(&name.into()) {
+            return Err(format!("the distribution does not answer for {name}"));
+        }
+        for origin in items(&edge["origins"]["items"])
+            .iter()
+            .filter(|origin| bucket_of(origin).starts_with("site-") || self.things.contains_key(bucket_of(origin)))
+        {
+            let identity = text(&origin["s3OriginConfig"]["originAccessIdentity"]).rsplit('/').next().unwrap();
+            let reader = if origin["originAccessControlID"] == "" { identity.to_owned() } else { distribution_arn(id) };
+            if reader.is_empty()
+                || !matches!(self.things.get(bucket_of(origin)), Some(Thing::Bucket { policy, .. }) if policy.contains(&reader))
+            {
+                return Err(format!("{} cannot be read", bucket_of(origin)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,222 @@
+//! upjet's Distribution controller: the tagger, top-level late initialisation, and Terraform's plan.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use super::aws::{Distribution, distribution_arn, distribution_host};
+use super::json::{drop_empty_lists, edit_behaviors, fill, list_mut, rename, rename_all, retain, sort, take};
+use super::managed::{Pass, allows};
+use crate::support::{items, text, yaml};
+
+/// Terraform's name, the API's, and whether the API wraps it in `{items}`.
+const NAMES: &str = "aliases:aliases:1 orderedCacheBehavior:cacheBehaviors:1 origin:origins:1 originGroup:originGroups:1 \
+    customErrorResponse:customErrorResponses:1 customHeader:customHeaders:1 member:members:1 statusCodes:statusCodes:1 \
+    functionAssociation:functionAssociations:1 lambdaFunctionAssociation:lambdaFunctionAssociations:1 originSslProtocols:originSSLProtocols:1 \
+    allowedMethods:allowedMethods:1 cachedMethods:cachedMethods:1 trustedKeyGroups:trustedKeyGroups:1 trustedSigners:trustedSigners:1 \
+    headers:headers:1 queryStringCacheKeys:queryStringCacheKeys:1 whitelistedNames:whitelistedNames:1 loggingConfig:logging:0 \
+    name:headerName:0 value:headerValue:0 lambdaArn:lambdaFunctionARN:0 httpsPort:httpSPort:0 isIpv6Enabled:isIPV6Enabled:0 \
+    webAclId:webACLID:0 cloudfrontDefaultCertificate:cloudFrontDefaultCertificate:0";
+static TABLE: LazyLock<Vec<Vec<&str>>> =
+    LazyLock::new(|| NAMES.split_whitespace().map(|row| row.split(':').collect()).collect());
+static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
+    yaml(
+        r#"
+top: {httpVersion: http2, priceClass: PriceClass_All, viewerCertificate: {minimumProtocolVersion: TLSv1}}
+origin: {connectionAttempts: 3, connectionTimeout: 10}
+custom: {originReadTimeout: 30, originKeepaliveTimeout: 5}
+request: {comment: "", enabled: false, aliases: {}, defaultRootObject: "", cacheBehaviors: {}, customErrorResponses: {}, webACLID: "", isIPV6Enabled: false,
+  logging: {enabled: false}}
+behavior: {smoothStreaming: false, compress: false, lambdaFunctionAssociations: {}, fieldLevelEncryptionID: ""}
+"#,
+    )
+});
+
+fn respell(name: &str, from: usize, suffixes: [(&str, &str); 3]) -> String {
+    let listed = TABLE.iter().find(|row| row[from] == name).map(|row| row[1 - from].to_owned());
+    let suffixed = || suffixes.iter().find_map(|(old, new)| Some(format!("{}{new}", name.strip_suffix(old)?)));
+    listed.or_else(suffixed).unwrap_or_else(|| name.to_owned())
+}
+
+fn is_wrapped(api_name: &str) -> bool {
+    TABLE.iter().any(|row| row[1] == api_name && row[2] == "1")
+}
+
+fn is_zero(value: &Value) -> bool {
+    value.is_null() || value == "" || value == false || value == 0 || value.as_array().is_some_and(Vec::is_empty)
+}
+
+/// Zero values mean unset, and most lists are sets. An empty block is still a block.
+fn canonical(mut fields: Value) -> Value {
+    retain(&mut fields, &mut |key, value| {
+        if let Some(list) = value.as_array_mut().filter(|_| !matches!(key, "orderedCacheBehavior" | "member")) {
+            sort(list);
+        }
+        !is_zero(value)
+            && !matches!(key, "tags" | "waitForDeployment" | "retainOnDelete" | "grpcConfig")
+            && !key.ends_with("Ref")
+            && !key.ends_with("Selector")
+    });
+    fields
+}
+
+fn flatten(live: &Value) -> Value {
+    let mut config = live.clone();
+    edit_behaviors(&mut config, |behavior| {
+        behavior["cachedMethods"] = take(&mut behavior["allowedMethods"], "cachedMethods")
+    });
+    rename(&mut config["restrictions"]["geoRestriction"], "items", "locations");
+    if take(&mut config["logging"], "enabled") == false {
+        take(&mut config, "logging");
+    }
+    if config["viewerCertificate"]["cloudFrontDefaultCertificate"] == true {
+        take(&mut config["viewerCertificate"], "sslSupportMethod");
+    }
+    retain(&mut config, &mut |key, value| {
+        match key {
+            _ if is_wrapped(key) => *value = take(value, "items"),
+            "responseCode" => *value = text(value).parse::<i64>().unwrap_or(0).into(),
+            "originShield" => return value["enabled"] == true,
+            "s3OriginConfig" => return (take(value, "originReadTimeout"), value["originAccessIdentity"] != "").1,
+            _ => {}
+        }
+        !matches!(key, "callerReference" | "certificate" | "certificateSource")
+    });
+    let names = |name: &str| {
+        if name == "id" { "originId".into() } else { respell(name, 1, [("ID", "Id"), ("ARN", "Arn"), ("TTL", "Ttl")]) }
+    };
+    let mut state = rename_all(&config, &names);
+    drop_empty_lists(&mut state);
+    state
+}
+
+fn expand(planned: &Value) -> Value {
+    let mut request = rename_all(planned, &|name| respell(name, 0, [("Id", "ID"), ("Arn", "ARN"), ("Ttl", "TTL")]));
+    retain(&mut request, &mut |key, value| {
+        if is_wrapped(key) {
+            *value = Value::Object([("items".to_owned(), value.take())].into_iter().collect());
+        }
+        if matches!(key, "logging" | "trustedKeyGroups" | "trustedSigners") {
+            value["enabled"] = true.into();
+        }
+        true
+    });
+    fill(&mut request, &DEFAULTS["request"]);
+    rename(&mut request["restrictions"]["geoRestriction"], "locations", "items");
+    list_mut(&mut request, "/originGroups/items").iter_mut().for_each(|group| rename(group, "originID", "id"));
+    for origin in list_mut(&mut request, "/origins/items") {
+        rename(origin, "originID", "id");
+        fill(origin, &json!({"customHeaders": {}, "originPath": ""}));
+        if origin.get("customOriginConfig").or(origin.get("vpcOriginConfig")).is_none() {
+            fill(origin, &json!({"s3OriginConfig": {"originAccessIdentity": ""}}));
+        }
+    }
+    for response in list_mut(&mut request, "/customErrorResponses/items") {
+        response["responseCode"] =
+            response["responseCode"].as_i64().map(|code| code.to_string()).unwrap_or_default().into();
+        fill(response, &json!({"responsePagePath": "", "errorCachingMinTTL": 0}));
+    }
+    edit_behaviors(&mut request, |behavior| {
+        fill(behavior, &DEFAULTS["behavior"]);
+        behavior["allowedMethods"]["cachedMethods"] = take(behavior, "cachedMethods");
+        if behavior.get("cachePolicyID").is_some() {
+            ["minTTL", "defaultTTL", "maxTTL"].iter().for_each(|ttl| drop(take(behavior, ttl)));
+        } else {
+            fill(
+                behavior,
+                &json!({"minTTL": 0, "defaultTTL": 0, "maxTTL": 0, "forwardedValues": {"queryString": false}}),
+            );
+        }
+    });
+    request
+}
+
+/// The spec with Terraform's defaults, and with the old state's values for computed fields that it omits.
+fn plan(spec: &Value, state: &Value) -> Value {
+    let mut planned = canonical(spec.clone());
+    fill(&mut planned, &DEFAULTS["top"]);
+    for origin in list_mut(&mut planned, "/origin") {
+        fill(origin, &DEFAULTS["origin"]);
+        origin.get_mut("customOriginConfig").into_iter().for_each(|custom| fill(custom, &DEFAULTS["custom"]));
+    }
+    let mut computed = vec![("/restrictions/geoRestriction".to_owned(), "locations")];
+    computed.extend(["trustedKeyGroups", "trustedSigners"].map(|field| ("/defaultCacheBehavior".to_owned(), field)));
+    let ordered = (0..items(&spec["orderedCacheBehavior"]).len()).map(|index| format!("/orderedCacheBehavior/{index}"));
+    for behavior in ordered.chain(["/defaultCacheBehavior".to_owned()]) {
+        computed
+            .extend(["headers", "queryStringCacheKeys"].map(|field| (format!("{behavior}/forwardedValues"), field)));
+    }
+    for (block, field) in computed {
+        if let (Some(new), Some(old)) =
+            (planned.pointer_mut(&block), state.pointer(&block).and_then(|old| old.get(field)))
+        {
+            fill(new, &json!({field: old}));
+        }
+    }
+    canonical(planned)
+}
+
+fn outputs(id: &str, live: &Distribution, mut state: Value) -> Value {
+    state["tags"] = live
+        .tags
+        .iter()
+        .filter(|(key, _)| !key.starts_with("aws:"))
+        .map(|(key, value)| (key.clone(), value.as_str()))
+        .collect();
+    fill(
+        &mut state,
+        &json!({"id": id, "arn": distribution_arn(id), "domainName": distribution_host(id), "status": live.status()}),
+    );
+    state
+}
+
+pub fn reconcile(pass: &mut Pass) {
+    pass.tag();
+    // A reference inside a list is resolved by writing the whole list back.
+    if pass.object()["spec"]["forProvider"]["origin"].to_string().contains("IdRef") {
+        pass.rewrite(|object| {
+            let origins = list_mut(object, "/spec/forProvider/origin")
+                .iter_mut()
+                .filter(|origin| origin.get("originAccessControlIdRef").is_some());
+            origins.for_each(|origin| fill(origin, &json!({"originAccessControlId": "ERESOLVED"})));
+        });
+    }
+    let object = pass.object();
+    let spec = &object["spec"]["forProvider"];
+    let id = match pass.assigned_id("").filter(|id| pass.aws.distributions.contains_key(id)) {
+        Some(id) => id,
+        None if !allows(&object, "Create") => {
+            return pass.report(Value::Null, false, Err("external resource does not exist".into()));
+        }
+        None => {
+            let mut request = expand(&plan(spec, &Value::Null));
+            request["callerReference"] = format!("terraform-{}", pass.aws.changes).into();
+            match pass.aws.create(&request) {
+                Ok(id) => (pass.remember_id(&id), id).1,
+                Err(error) => return pass.report(Value::Null, false, Err(error)),
+            }
+        }
+    };
+    let live = &pass.aws.distributions[&id];
+    let (shown, caller_reference) = (flatten(&live.config), live.config["callerReference"].clone());
+    let (state, outputs) = (canonical(shown.clone()), outputs(&id, live, shown));
+    if allows(&object, "LateInitialize") {
+        let absent = state.as_object().unwrap().iter().filter(|(key, _)| spec.get(key).is_none());
+        pass.rewrite(|object| absent.for_each(|(key, value)| object["spec"]["forProvider"][key] = value.clone()));
+    }
+    let mut outcome = Ok(());
+    if allows(&object, "Update") {
+        let planned = plan(spec, &state);
+        if planned != state {
+            let mut request = expand(&planned);
+            request["callerReference"] = caller_reference;
+            outcome = pass.aws.update(&id, &request);
+        }
+        super::companions::set_tags(
+            pass.aws,
+            &id,
+            spec["tags"].as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), text(value))),
+        );
+    }
+    pass.report(outputs, true, outcome);
+}

@@ -1,0 +1,212 @@
+//! Random sites, random edits, and the composition, the providers and AWS in random order.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::model::{World, cloudfront, is_real};
+use crate::support::*;
+
+const PATTERNS: [&str; 6] = ["/a/*", "b/*", "*.js", "/c", "/", "/*"];
+const ASPECTS: usize = 14;
+
+/// Writes valid Websites.
+pub struct Author {
+    random: fastrand::Rng,
+    provider: String,
+}
+
+impl Author {
+    pub fn new(seed: u64, provider: &str) -> Self {
+        Self { random: fastrand::Rng::with_seed(seed), provider: provider.to_owned() }
+    }
+
+    /// One of the choices that `|` separates.
+    fn pick(&mut self, choices: &str) -> Value {
+        let choices: Vec<_> = choices.split(" | ").collect();
+        parameters(choices[self.random.usize(..choices.len())])
+    }
+
+    fn behavior(&mut self, can_run_functions: bool) -> Value {
+        let mut behavior =
+            self.pick("{targetOriginID: s3Origin} | {targetOriginID: albOrigin} | {targetOriginID: extra}");
+        for choices in [
+            "{} | {} | {cachePolicy: Amplify, originRequestPolicy: None} | {responseHeadersPolicy: SimpleCORS} | {minTTL: 5} \
+             | {forwardedValues: {queryString: true, queryStringCacheKeys: [q], headers: [Origin, Accept], cookies: {whitelistedNames: [a, b]}}} \
+             | {forwardedValues: {cookies: {forward: all}}, maxTTL: 60}",
+            "{} | {compress: false} | {viewerProtocolPolicy: https-only} | {allowedMethods: [GET, HEAD, OPTIONS], cachedMethods: [GET, HEAD, OPTIONS]}",
+            "{trustedSigners: []} | {trustedSigners: []} | {trustedKeyGroups: [k], trustedSigners: []} | {trustedKeyGroups: [k, l], trustedSigners: []} | {trustedKeyGroups: [], trustedSigners: [self]}",
+        ] {
+            patch(&mut behavior, &self.pick(choices));
+        }
+        let mut code = "{functionAssociations: []} | {functionAssociations: []} \
+            | {functionAssociations: [], lambdaFunctionAssociations: [{eventType: origin-request, lambdaFunctionARN: $LAMBDA}]} \
+            | {functionAssociations: [], routing: None, lambdaFunctionAssociations: [{eventType: viewer-request, lambdaFunctionARN: $LAMBDA}, {eventType: origin-response, lambdaFunctionARN: $LAMBDA}]}".to_owned();
+        if can_run_functions {
+            code += " | {lambdaFunctionAssociations: [], functionAssociations: [{eventType: viewer-response, functionARN: 'arn:aws:cloudfront::111122223333:function/own'}]}";
+        }
+        patch(&mut behavior, &self.pick(&code));
+        behavior
+    }
+
+    /// Rolls one aspect of the site anew.
+    fn roll(&mut self, site: &mut Value, aspect: usize) {
+        let has_functions = self.provider != PROVIDER_AWS;
+        let (field, value) = match aspect {
+            0 => ("bucket", self.pick("{} | {path: /web} | {name: files} | {name: files, shieldRegion: eu-west-1} | {name: files, access: None} | {originAccessIdentityID: E1SHARED}")),
+            1 => {
+                let mut origin = self.pick("{} | {headers: {X-Key: one}} | {headers: {X-Key: two}} | {headers: {X-Key: one, X-Other: b}} | {connectionAttempts: 1, protocolPolicy: match-viewer}");
+                origin["endpoint"] = "lb.example.com".into();
+                ("loadBalancer", origin)
+            }
+            2 => ("origins", self.pick("[{id: extra, domainName: api.example.com}] | [{id: extra, bucket: {name: other}}] | [{id: extra, domainName: b.example.com, readTimeout: 60}, {id: spare, domainName: c.example.com}]")),
+            3 => ("originGroups", self.pick("[] | [] | [{id: g, primary: s3Origin, fallback: extra}] | [{id: g, primary: extra, fallback: s3Origin, statusCodes: [404]}, {id: h, primary: albOrigin, fallback: extra}]")),
+            4 => ("defaultCacheBehavior", self.behavior(true)),
+            5..=7 => {
+                let mut behaviors = items(&site["cacheBehaviors"]).to_vec();
+                let pattern = PATTERNS[self.random.usize(..PATTERNS.len())];
+                let at = behaviors.iter().position(|old| old["pathPattern"] == pattern).inspect(|at| drop(behaviors.remove(*at)));
+                match self.random.u8(..6) {
+                    0 => behaviors.clear(),
+                    1 => self.random.shuffle(&mut behaviors),
+                    _ => {
+                        let mut behavior = self.behavior(has_functions);
+                        behavior["pathPattern"] = pattern.into();
+                        behaviors.insert(at.unwrap_or_else(|| self.random.usize(..=behaviors.len())), behavior);
+                    }
+                }
+                ("cacheBehaviors", behaviors.into())
+            }
+            8 => ("customErrorResponses", self.pick("[] | [{errorCode: 503}] | [{errorCode: 404, responseCode: 200, responsePagePath: /i.html}, {errorCode: 403, errorCachingMinTTL: 0}]")),
+            9 => ("geoRestriction", self.pick("{} | {} | {allow: [US, CA]} | {deny: ['NO']}")),
+            10 => {
+                let names = "{domain: '', aliases: [], certificateARN: ''} | {domain: a.example.com, aliases: [], certificateARN: ''} \
+                    | {domain: b.example.com, aliases: ['*.b.example.com'], certificateARN: ''} | {domain: a.example.com, aliases: [c.example.com], certificateARN: $CERTIFICATE}";
+                return patch(site, &self.pick(names));
+            }
+            11 => ("logging", self.pick("{} | {bucket: logs} | {bucket: logs, prefix: p/, includeCookies: true}")),
+            12 => ("routing", self.pick(if has_functions { "None | None | SinglePageApp | DirectoryIndex" } else { "None" })),
+            _ => return patch(site, &self.pick("{description: one, ipv6: true, webACLID: '', tags: {a: b}} | {description: '', ipv6: false, webACLID: $WEB_ACL, tags: null}")),
+        };
+        site[field] = value;
+    }
+
+    pub fn site(&mut self) -> Value {
+        let mut site = json!({"zone": "example.com"});
+        (0..ASPECTS).for_each(|aspect| self.roll(&mut site, aspect));
+        site
+    }
+
+    /// A few steps in any order. The pipeline's answer may be applied after others have acted.
+    fn interleave(&mut self, world: &mut World) {
+        let mut answer = None;
+        for _ in 0..self.random.usize(..24) {
+            match self.random.u8(..7) {
+                0 | 1 => {
+                    let answer = answer.take().unwrap_or_else(|| world.run_pipeline());
+                    world.apply(answer);
+                }
+                2 => answer = answer.or_else(|| Some(world.run_pipeline())),
+                3 => world.cluster.get("distribution").into_iter().for_each(|_| world.reconcile("distribution", false)),
+                4 => world.reconcile_all(false),
+                _ => world.aws.tick(),
+            }
+        }
+        answer.into_iter().for_each(|answer| world.apply(answer));
+    }
+}
+
+/// The fields in which two configurations differ, in the Website's words.
+fn differences(live: &Value, wanted: &Value) -> BTreeSet<String> {
+    fn fields(live: &Value, wanted: &Value) -> Vec<String> {
+        let keys = live.as_object().unwrap().keys().chain(wanted.as_object().unwrap().keys());
+        keys.filter(|key| live[key] != wanted[key]).cloned().collect()
+    }
+    let behavior = |prefix: String, live: &Value, wanted: &Value| -> Vec<String> {
+        let inner = |field: String| match field.as_str() {
+            "forwardedValues" if live[&field].is_object() && wanted[&field].is_object() => {
+                fields(&live[&field], &wanted[&field]).iter().map(|inner| format!("{field}.{inner}")).collect()
+            }
+            "cachePolicyID" | "originRequestPolicyID" | "forwardedValues" | "minTTL" | "defaultTTL" | "maxTTL" => {
+                vec!["cachePolicy".to_owned()]
+            }
+            _ => vec![field],
+        };
+        fields(live, wanted).into_iter().flat_map(inner).map(|field| format!("{prefix}.{field}")).collect()
+    };
+    let lists = [live, wanted].map(|config| items(&config["cacheBehaviors"]["items"]));
+    let top = fields(live, wanted).into_iter().flat_map(|field| match field.as_str() {
+        "defaultCacheBehavior" => behavior(field.clone(), &live[&field], &wanted[&field]),
+        "cacheBehaviors"
+            if lists[0].iter().map(|one| &one["pathPattern"]).eq(lists[1].iter().map(|one| &one["pathPattern"])) =>
+        {
+            lists[0]
+                .iter()
+                .zip(lists[1])
+                .flat_map(|(live, wanted)| {
+                    behavior(format!("cacheBehaviors[{}]", text(&live["pathPattern"])), live, wanted)
+                })
+                .collect()
+        }
+        "restrictions" => vec!["geoRestriction".to_owned()],
+        _ => vec![field],
+    });
+    top.collect()
+}
+
+/// Returns whether an edit was held back.
+fn run_case(provider: &str, seed: u64) -> bool {
+    let mut author = Author::new(seed, provider);
+    let mut world = World::new(website(provider, author.site()), input(provider));
+    if author.random.u8(..4) == 0 {
+        world.edit("{managementPolicies: [Observe, Create, Update, Delete]}");
+    }
+    for _ in 0..author.random.usize(1..=4) {
+        author.interleave(&mut world);
+        if author.random.bool() {
+            world.settle();
+        }
+        for _ in 0..author.random.usize(1..=3) {
+            let aspect = author.random.usize(..ASPECTS);
+            author.roll(&mut world.site["spec"]["parameters"], aspect);
+        }
+    }
+    author.interleave(&mut world);
+    world.settle();
+    assert!(world.is_ready() && world.terminating.is_empty(), "{:?}", world.last.conditions);
+    // ACK cannot know CloudFront's order of some lists after an edit, and warns of just that.
+    if !(provider == ACK && world.condition("Valid").message.contains("by position")) {
+        world.assert_quiet(2, "once settled");
+    }
+
+    // What is wanted is what the same Website gives with no history.
+    let mut fresh = World::new(world.site.clone(), input(provider));
+    fresh.settle();
+    let differing = differences(&cloudfront::meaning(world.live()), &cloudfront::meaning(fresh.live()));
+    let named: Vec<_> = world
+        .condition("Stable")
+        .message
+        .lines()
+        .map(|line| line.split(": ").next().unwrap().trim_end_matches(".targetOriginID"))
+        .collect();
+    let is_named = |field: &String| named.iter().any(|name| field.starts_with(name));
+    assert!(differing.iter().all(is_named), "{differing:?} differ, and Stable names {named:?}");
+    assert!(
+        named.iter().all(|name| differing.iter().any(|field| field.starts_with(name))),
+        "Stable names {named:?}, and {differing:?} differ"
+    );
+    !named.is_empty()
+}
+
+fn random_edits_settle_as_wanted(provider: &str) {
+    let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let (first, cases) = (number("FIRST_SEED", 0), number("CASES", if is_real() { 12 } else { 256 }));
+    let outcomes: Vec<_> =
+        (first..first + cases).map(|seed| (seed, std::panic::catch_unwind(|| run_case(provider, seed)).ok())).collect();
+    let failed: Vec<_> = outcomes.iter().filter(|(_, outcome)| outcome.is_none()).map(|(seed, _)| seed).collect();
+    assert!(failed.is_empty(), "repeat one of {failed:?} with FIRST_SEED=n CASES=1");
+    let held = outcomes.iter().filter(|(_, outcome)| *outcome == Some(true)).count();
+    println!("{provider}: {cases} cases, {held} with an edit held back");
+}
+
+crate::on_each_provider!(random_edits_settle_as_wanted);
