@@ -78,3 +78,24 @@ wait_for() {
   tail -n 20 "$work/$name.log" >&2
   die "$name did not start"
 }
+
+# Builds the static release binary for this machine, and prints its path.
+release_binary() {
+  local target
+  target=$(rustc --print host-tuple)
+  RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$target" >&2 || die "the build failed"
+  echo "target/$target/release/function-cloudfront"
+}
+
+# Puts the crossplane CLI on PATH, and names the core binary with which it renders without Docker.
+crossplane_tools() {
+  local folder=$tools/crossplane-2.5.0-2.4.0 core=github.com/crossplane/crossplane
+  [ -x "$folder/bin/crossplane" ] || GOBIN=$folder/bin go install github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
+  # Its go.mod has a replace directive, which `go install` refuses, so it is built as a dependency.
+  [ -x "$folder/core" ] || (
+    mkdir "$work/core" && cd "$work/core" && go mod init tools &&
+      go mod edit -require "$core/v2@v2.4.0" -require "$core/apis/v2@v2.4.0" &&
+      go build -mod=mod -o "$folder/core" "$core/v2/cmd/crossplane"
+  )
+  export PATH=$folder/bin:$PATH CROSSPLANE_BINARY=$folder/core
+}

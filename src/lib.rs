@@ -24,3 +24,6 @@ pub fn run_function(request: Vec<u8>) -> Option<Vec<u8>> {
     let request = function::proto::v1::RunFunctionRequest::decode(bytes::Bytes::from(request)).ok()?;
     Some(function::run(request).encode_to_vec())
 }
+
+#[cfg(fuzzing)]
+pub mod fuzzing;

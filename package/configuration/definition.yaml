@@ -4,6 +4,8 @@ kind: CompositeResourceDefinition
 metadata:
   name: websites.cloudfront.fn.crossplane.io
 spec:
+  defaultCompositionRef:
+    name: websites.aws.m.upbound.io
   group: cloudfront.fn.crossplane.io
   names:
     kind: Website
@@ -130,6 +132,7 @@ spec:
                               description: An existing, published function.
                               type: string
                           type: object
+                        maxItems: 2
                         type: array
                       lambdaFunctionAssociations:
                         description: Lambda@Edge functions, one for each event.
@@ -150,6 +153,7 @@ spec:
                               description: A numbered version in us-east-1.
                               type: string
                           type: object
+                        maxItems: 4
                         type: array
                       maxTTL:
                         description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -187,11 +191,13 @@ spec:
                         description: Key groups that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       trustedSigners:
                         description: Accounts that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       viewerProtocolPolicy:
                         description: "Default: redirect-to-https."
@@ -351,6 +357,7 @@ spec:
                                 description: An existing, published function.
                                 type: string
                             type: object
+                          maxItems: 2
                           type: array
                         lambdaFunctionAssociations:
                           description: Lambda@Edge functions, one for each event.
@@ -371,6 +378,7 @@ spec:
                                 description: A numbered version in us-east-1.
                                 type: string
                             type: object
+                          maxItems: 4
                           type: array
                         maxTTL:
                           description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -412,11 +420,13 @@ spec:
                           description: Key groups that must sign URLs or cookies.
                           items:
                             type: string
+                          maxItems: 20
                           type: array
                         trustedSigners:
                           description: Accounts that must sign URLs or cookies.
                           items:
                             type: string
+                          maxItems: 20
                           type: array
                         viewerProtocolPolicy:
                           description: "Default: redirect-to-https."
@@ -546,6 +556,7 @@ spec:
                               description: An existing, published function.
                               type: string
                           type: object
+                        maxItems: 2
                         type: array
                       lambdaFunctionAssociations:
                         description: Lambda@Edge functions, one for each event.
@@ -566,6 +577,7 @@ spec:
                               description: A numbered version in us-east-1.
                               type: string
                           type: object
+                        maxItems: 4
                         type: array
                       maxTTL:
                         description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -603,11 +615,13 @@ spec:
                         description: Key groups that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       trustedSigners:
                         description: Accounts that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       viewerProtocolPolicy:
                         description: "Default: redirect-to-https."
@@ -623,6 +637,7 @@ spec:
                     type: string
                   description:
                     description: The distribution's comment. White space is collapsed, and it is cut to 128 characters.
+                    maxLength: 16384
                     type: string
                   distributionID:
                     description: A live distribution to adopt. Unless managementPolicies says more, it is only observed.
@@ -926,7 +941,7 @@ spec:
                           description: An existing VPC origin, which sets the protocol and ports itself.
                           type: string
                       type: object
-                    maxItems: 500
+                    maxItems: 200
                     type: array
                   priceClass:
                     description: "Default: PriceClass_All."
@@ -964,6 +979,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
+                    maxProperties: 100
                     type: object
                   webACLID:
                     description: A web ACL's ARN, or External to keep the one that something else attaches.

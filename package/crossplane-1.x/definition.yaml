@@ -7,6 +7,8 @@ spec:
   claimNames:
     kind: Website
     plural: websites
+  defaultCompositionRef:
+    name: xwebsites.aws.crossplane.io
   group: cloudfront.fn.crossplane.io
   names:
     kind: XWebsite
@@ -132,6 +134,7 @@ spec:
                               description: An existing, published function.
                               type: string
                           type: object
+                        maxItems: 2
                         type: array
                       lambdaFunctionAssociations:
                         description: Lambda@Edge functions, one for each event.
@@ -152,6 +155,7 @@ spec:
                               description: A numbered version in us-east-1.
                               type: string
                           type: object
+                        maxItems: 4
                         type: array
                       maxTTL:
                         description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -189,11 +193,13 @@ spec:
                         description: Key groups that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       trustedSigners:
                         description: Accounts that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       viewerProtocolPolicy:
                         description: "Default: redirect-to-https."
@@ -353,6 +359,7 @@ spec:
                                 description: An existing, published function.
                                 type: string
                             type: object
+                          maxItems: 2
                           type: array
                         lambdaFunctionAssociations:
                           description: Lambda@Edge functions, one for each event.
@@ -373,6 +380,7 @@ spec:
                                 description: A numbered version in us-east-1.
                                 type: string
                             type: object
+                          maxItems: 4
                           type: array
                         maxTTL:
                           description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -414,11 +422,13 @@ spec:
                           description: Key groups that must sign URLs or cookies.
                           items:
                             type: string
+                          maxItems: 20
                           type: array
                         trustedSigners:
                           description: Accounts that must sign URLs or cookies.
                           items:
                             type: string
+                          maxItems: 20
                           type: array
                         viewerProtocolPolicy:
                           description: "Default: redirect-to-https."
@@ -548,6 +558,7 @@ spec:
                               description: An existing, published function.
                               type: string
                           type: object
+                        maxItems: 2
                         type: array
                       lambdaFunctionAssociations:
                         description: Lambda@Edge functions, one for each event.
@@ -568,6 +579,7 @@ spec:
                               description: A numbered version in us-east-1.
                               type: string
                           type: object
+                        maxItems: 4
                         type: array
                       maxTTL:
                         description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -605,11 +617,13 @@ spec:
                         description: Key groups that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       trustedSigners:
                         description: Accounts that must sign URLs or cookies.
                         items:
                           type: string
+                        maxItems: 20
                         type: array
                       viewerProtocolPolicy:
                         description: "Default: redirect-to-https."
@@ -625,6 +639,7 @@ spec:
                     type: string
                   description:
                     description: The distribution's comment. White space is collapsed, and it is cut to 128 characters.
+                    maxLength: 16384
                     type: string
                   distributionID:
                     description: A live distribution to adopt. Unless managementPolicies says more, it is only observed.
@@ -928,7 +943,7 @@ spec:
                           description: An existing VPC origin, which sets the protocol and ports itself.
                           type: string
                       type: object
-                    maxItems: 500
+                    maxItems: 200
                     type: array
                   priceClass:
                     description: "Default: PriceClass_All."
@@ -966,6 +981,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
+                    maxProperties: 100
                     type: object
                   webACLID:
                     description: A web ACL's ARN, or External to keep the one that something else attaches.

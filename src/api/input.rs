@@ -13,7 +13,7 @@ pub const PROVIDERS: [&str; 4] = ["aws.crossplane.io", "aws.upbound.io", "aws.m.
 /// How function-cloudfront treats the composite resources of one Composition.
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Input {
-    /// Expand turns spec.parameters into a site. Default: Expand.
+    /// Expand turns spec.parameters into a site. Stabilize rewrites the Distributions of earlier steps to their fixed points. Default: Expand.
     pub mode: Option<Mode>,
     /// Default: aws.m.upbound.io for a namespaced composite resource, else aws.crossplane.io.
     pub provider: Option<ProviderName>,

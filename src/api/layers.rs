@@ -16,6 +16,10 @@ const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 /// Layers other than the site's may tune these origins, but never add them.
 const ORIGINS: [&str; 2] = ["bucket", "loadBalancer"];
 
+/// Kubernetes would not store the result, and building it would take many times the request's size.
+const MAX_INHERITED_BYTES: usize = 1 << 20;
+const TOO_MUCH_INHERITED: &str = "copied into every behavior, it is over the limit of 1 MB";
+
 /// The documents as they were written.
 #[derive(Clone, Copy)]
 pub struct Layers<'a> {
@@ -44,6 +48,14 @@ impl<'a> Layers<'a> {
             let mut layer = Normaliser(found).object(node, &INPUT, &ENVELOPE, &At::Root(root)).unwrap_or_default();
             for (key, merged) in [("defaults", &mut defaults), ("enforced", &mut enforced)] {
                 if let Some(Value::Object(parameters)) = layer.remove(key) {
+                    if inherited_bytes([merged, &parameters]) > MAX_INHERITED_BYTES {
+                        found.error(
+                            format!("{root}.{key}.allCacheBehaviors"),
+                            TOO_MUCH_INHERITED,
+                            "shorten it, or use policies",
+                        );
+                        continue;
+                    }
                     overlay(merged, &parameters);
                 }
             }
@@ -66,6 +78,10 @@ impl<'a> Layers<'a> {
             }
         }
         let Stated { defaults, enforced, .. } = stated;
+        if inherited_bytes([defaults, &site, enforced]) > MAX_INHERITED_BYTES {
+            found.error(self.locate("allCacheBehaviors"), TOO_MUCH_INHERITED, "shorten it, or use policies");
+            return Parameters::default();
+        }
         for origin in ORIGINS.into_iter().filter(|origin| !site.contains_key(*origin)) {
             defaults.remove(origin);
             enforced.remove(origin);
@@ -108,6 +124,13 @@ impl<'a> Layers<'a> {
         });
         stated.map_or_else(|| self.in_site(path), |(spelt, _)| spelt)
     }
+}
+
+fn inherited_bytes<const N: usize>(layers: [&Map<String, Value>; N]) -> usize {
+    let behaviors = layers.iter().filter_map(|layer| Some(layer.get("cacheBehaviors")?.as_array()?.len())).max();
+    let bytes: usize =
+        layers.iter().filter_map(|layer| layer.get("allCacheBehaviors")).map(|all| all.to_string().len()).sum();
+    bytes * behaviors.unwrap_or_default()
 }
 
 /// Normalised fields always fit their type, since its schema guided the reading.

@@ -19,5 +19,13 @@ pub use layers::{Layers, Stated};
 #[cfg(test)]
 pub use packaging::definitions;
 
-pub const GROUP: &str = "cloudfront.fn.crossplane.io";
 pub const API_VERSION: &str = "cloudfront.fn.crossplane.io/v1alpha1";
+
+/// Other kinds have `spec.parameters` too. Those of a site name an origin or a distribution.
+pub fn looks_like_a_site(parameters: &serde_json::Value) -> bool {
+    let is_telling = |(name, value): (&String, &serde_json::Value)| match name.to_ascii_lowercase().as_str() {
+        "bucket" | "loadbalancer" => value.is_object(),
+        name => matches!(name, "origins" | "distributionid" | "cachebehaviors"),
+    };
+    parameters.as_object().is_some_and(|fields| fields.iter().any(is_telling))
+}

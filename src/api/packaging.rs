@@ -2,22 +2,31 @@
 
 use serde_json::{Value, json};
 
-use super::GROUP;
 use super::input::Input;
 use super::parameters::Parameters;
 use super::shape::schema_of;
 use super::status::Status;
 use super::words::SPELLING;
 
+const GROUP: &str = "cloudfront.fn.crossplane.io";
+
 /// Each definition with its path under `package/`.
 pub fn definitions() -> [(&'static str, Value); 3] {
-    let namespaced = xrd("v2", json!({"scope": "Namespaced", "names": {"kind": "Website", "plural": "websites"}}));
+    let namespaced = xrd(
+        "v2",
+        json!({
+            "scope": "Namespaced",
+            "names": {"kind": "Website", "plural": "websites"},
+            "defaultCompositionRef": {"name": "websites.aws.m.upbound.io"},
+        }),
+    );
     let claimed = json!({
         "names": {"kind": "XWebsite", "plural": "xwebsites"},
         "claimNames": {"kind": "Website", "plural": "websites"},
+        "defaultCompositionRef": {"name": "xwebsites.aws.crossplane.io"},
     });
     [
-        ("function/input.yaml", input_crd()),
+        ("input.yaml", input_crd()),
         ("configuration/definition.yaml", namespaced),
         ("crossplane-1.x/definition.yaml", xrd("v1", claimed)),
     ]

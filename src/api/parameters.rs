@@ -28,13 +28,14 @@ pub struct Parameters {
     /// False removes the A and AAAA records, then disables the distribution. Default: true.
     pub enabled: Option<bool>,
     /// The distribution's comment. White space is collapsed, and it is cut to 128 characters.
+    #[schemars(length(max = 16384))]
     pub description: Option<String>,
     /// The origin s3Origin. With no name, a private bucket is created.
     pub bucket: Option<BucketOrigin>,
     /// The origin albOrigin.
     pub load_balancer: Option<LoadBalancer>,
     /// More origins, each a bucket or a domainName.
-    #[schemars(length(max = 500))]
+    #[schemars(length(max = 200))]
     pub origins: Option<Vec<Origin>>,
     /// Pairs of origins for failover.
     #[schemars(length(max = 100))]
@@ -72,6 +73,7 @@ pub struct Parameters {
     /// The oldest TLS that visitors may use. It needs a domain. Default: TLSv1.2_2021.
     pub minimum_protocol_version: Option<ViewerTls>,
     /// Tags for every resource that takes them. {name} and {namespace} are expanded in values.
+    #[schemars(extend("maxProperties" = 100))]
     pub tags: Option<BTreeMap<String, String>>,
     /// A live distribution to adopt. Unless managementPolicies says more, it is only observed.
     #[serde(rename = "distributionID")]
@@ -237,12 +239,16 @@ pub struct Behavior {
     /// Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer.
     pub forwarded_values: Option<ForwardedValues>,
     /// CloudFront Functions, one for each event.
+    #[schemars(length(max = 2))]
     pub function_associations: Option<Vec<FunctionAssociation>>,
     /// Lambda@Edge functions, one for each event.
+    #[schemars(length(max = 4))]
     pub lambda_function_associations: Option<Vec<LambdaAssociation>>,
     /// Key groups that must sign URLs or cookies.
+    #[schemars(length(max = 20))]
     pub trusted_key_groups: Option<BTreeSet<String>>,
     /// Accounts that must sign URLs or cookies.
+    #[schemars(length(max = 20))]
     pub trusted_signers: Option<BTreeSet<String>>,
     /// An existing real-time log configuration.
     #[serde(rename = "realtimeLogConfigARN")]

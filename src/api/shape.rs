@@ -11,8 +11,8 @@ use super::words::SPELLING;
 use crate::cloudfront::policies::{self, Catalog};
 
 /// For lists, maps and text whose schema states no limit of its own.
-const MAX_ENTRIES: usize = 1000;
-const MAX_TEXT: usize = 16_384;
+const MAX_ENTRIES: usize = 500;
+const MAX_TEXT: usize = 2048;
 
 pub enum Shape {
     Object(Vec<(String, Shape)>),
@@ -50,9 +50,10 @@ impl Shape {
             (_, Some(fields)) => {
                 Self::Object(fields.iter().map(|(name, field)| (name.clone(), Self::compile(field))).collect())
             }
-            (Some("object"), _) => {
-                Self::Map { values: Self::compile(&schema["additionalProperties"]).into(), most: MAX_ENTRIES }
-            }
+            (Some("object"), _) => Self::Map {
+                values: Self::compile(&schema["additionalProperties"]).into(),
+                most: limit("maxProperties", MAX_ENTRIES),
+            },
             (Some("array"), _) => Self::List {
                 items: Self::compile(&schema["items"]).into(),
                 is_set: schema["uniqueItems"] == true,

@@ -11,6 +11,7 @@ use crate::cloudfront::values;
 pub const SPELLING: &str = "x-spelling";
 /// In place of a policy or of routing, or as a bucket's access.
 pub const NONE: &str = "None";
+pub const STABILIZE: &str = "Stabilize";
 pub const EXTERNAL: &str = "External";
 pub const SINGLE_PAGE_APP: &str = "SinglePageApp";
 pub const DIRECTORY_INDEX: &str = "DirectoryIndex";
@@ -61,6 +62,6 @@ words! {
     DeletionPolicy: "enum" => ["Orphan", "Delete"];
     ManagementAction: "enum" => ["*", "Observe", "Create", "Update", "Delete", "LateInitialize"];
     ProviderConfigKind: "enum" => ["ClusterProviderConfig", "ProviderConfig"];
-    Mode: "enum" => ["Expand"];
+    Mode: "enum" => ["Expand", STABILIZE];
     ProviderName: "enum" => super::input::PROVIDERS;
 }

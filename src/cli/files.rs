@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
+use serde_saphyr::budget::BudgetBreach;
 
 use super::{Exit, output};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_DEPTH: usize = 60;
+const MAX_VALUES: usize = 2_000_000;
 /// How many values a file's aliases may stand for.
 const MAX_ALIAS_EXPANSION: usize = 500_000;
 
@@ -27,8 +29,12 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    pub fn failure_messages(&self) -> Vec<String> {
+        self.failures.iter().map(|failure| format!("{failure:#}")).collect()
+    }
+
     pub fn report_failures(&self) -> Exit {
-        self.failures.iter().for_each(|failure| output::complain(format_args!("{failure:#}")));
+        self.failure_messages().iter().for_each(output::complain);
         if self.failures.is_empty() { Exit::Fine } else { Exit::Unusable }
     }
 
@@ -99,15 +105,37 @@ pub fn parse(text: &str) -> Result<Vec<Value>> {
         with_snippet: false,
         legacy_octal_numbers: true,
         budget: serde_saphyr::budget! {
-            max_depth: MAX_DEPTH, max_documents: 100_000, max_nodes: 2_000_000, max_events: 4_000_000, enforce_alias_anchor_ratio: false,
+            max_depth: MAX_DEPTH, max_documents: 100_000, max_nodes: MAX_VALUES, max_events: 2 * MAX_VALUES, max_total_scalar_bytes: 64 << 20,
+            enforce_alias_anchor_ratio: false,
         },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_ALIAS_EXPANSION },
     };
-    let documents: Vec<Value> = serde_saphyr::from_str_multiple_with_options(text, options)
-        .map_err(|error| anyhow!("{}", error.render_with_formatter(&serde_saphyr::UserMessageFormatter)))?;
+    let documents: Vec<Value> =
+        serde_saphyr::from_str_multiple_with_options(text, options).map_err(|error| anyhow!(explain(&error)))?;
     let mut flat = Vec::new();
     documents.into_iter().for_each(|document| flatten(document, &mut flat));
     Ok(flat)
+}
+
+/// The parser's own words for a limit do not name it.
+fn explain(error: &serde_saphyr::Error) -> String {
+    let line = error.location().map_or(1, |location| location.line());
+    let said = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+    // The errors within an alias arrive only as text.
+    if matches!(error, serde_saphyr::Error::Budget { breach: BudgetBreach::Depth { .. }, .. })
+        || said.contains("recursion limit")
+    {
+        format!("line {line}: is over the limit of {MAX_DEPTH} levels of nesting")
+    } else if matches!(error, serde_saphyr::Error::Budget { .. })
+        || said.contains("too large")
+        || said.contains("budget")
+    {
+        format!(
+            "line {line}: is over the limit of {MAX_VALUES} values, {MAX_ALIAS_EXPANSION} through aliases, or 64 MB of text; split the file"
+        )
+    } else {
+        said
+    }
 }
 
 fn flatten(mut document: Value, flat: &mut Vec<Value>) {

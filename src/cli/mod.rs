@@ -1,13 +1,16 @@
 //! The command line. With no command it serves; the commands work offline, with the server's code.
 
-mod files;
+mod check;
+mod diff;
+pub mod files;
+mod import;
 mod output;
 mod render;
 mod settings;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::server;
 
@@ -29,11 +32,19 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Arguments),
+    Check(check::Arguments),
+    Import(import::Arguments),
+    Diff(diff::Arguments),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(function-cloudfront completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command ended. The gravest wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
+pub enum Exit {
     Fine = 0,
     Found = 1,
     Unusable = 2,
@@ -45,6 +56,14 @@ pub fn main() -> ExitCode {
     let exit = match command {
         None => server::run(&serving).map(|()| Exit::Fine),
         Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Import(arguments)) => import::run(&arguments),
+        Some(Command::Diff(arguments)) => diff::run(&arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "function-cloudfront", &mut script);
+            output::print(String::from_utf8_lossy(&script)).map(|()| Exit::Fine)
+        }
     };
     let exit = exit.unwrap_or_else(|error| {
         output::complain(format_args!("{error:#}"));

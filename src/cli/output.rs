@@ -4,22 +4,48 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
+use clap::builder::styling::{AnsiColor, Style};
 use serde_json::Value;
 
+pub const GRAVE: Style = AnsiColor::Red.on_default().bold();
+pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
 /// A reader that hangs up, as `head` does, is no error.
-pub fn print(text: impl Display) -> Result<()> {
-    match write!(std::io::stdout().lock(), "{text}") {
+fn write_to(mut stream: impl Write, text: impl Display) -> Result<()> {
+    match stream.write_all(text.to_string().as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the result"),
         _ => Ok(()),
     }
 }
 
+pub fn print(text: impl Display) -> Result<()> {
+    write_to(std::io::stdout().lock(), text)
+}
+
+/// Styles reach only a terminal.
+pub fn print_styled(text: impl Display) -> Result<()> {
+    write_to(anstream::stdout(), text)
+}
+
+pub fn print_json(value: &Value) -> Result<()> {
+    print(format_args!("{value:#}\n"))
+}
+
 pub fn tell(message: impl Display) {
-    _ = writeln!(std::io::stderr().lock(), "{message}");
+    let message = message.to_string();
+    if !message.is_empty() {
+        _ = writeln!(anstream::stderr(), "{message}");
+    }
 }
 
 pub fn complain(message: impl Display) {
-    tell(format_args!("error: {message}"));
+    tell(format_args!("{GRAVE}error{GRAVE:#}: {message}"));
 }
 
 /// Quotes whatever YAML 1.1, and so kubectl, would read as something else.

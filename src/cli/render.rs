@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::files::{self, Document};
 use super::settings::Settings;
 use super::{Exit, output};
-use crate::document::object;
-use crate::engine::Answer;
+use crate::document::{Object, object};
+use crate::engine::{Answer, is_composite};
 
 pub const KEY_ANNOTATION: &str = "crossplane.io/composition-resource-name";
 
@@ -31,18 +31,18 @@ pub struct Arguments {
     settings: Settings,
 }
 
-/// Any kind with `spec.parameters` may be a site. A Website without them is one that is refused.
-pub fn is_composite(document: &Value) -> bool {
-    document["spec"].get("parameters").is_some_and(|parameters| !parameters.is_array())
-        || (document["apiVersion"] == crate::api::API_VERSION
-            && document["kind"].as_str().is_some_and(|kind| kind.ends_with("Website")))
-}
-
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
     let loaded = files::load(&[&arguments.composite]);
     let mut exit = loaded.report_failures();
-    let composites: Vec<_> = loaded.documents.iter().filter(|document| is_composite(&document.value)).collect();
+    let is_alone = loaded.documents.len() == 1;
+    let composites: Vec<_> = loaded
+        .documents
+        .iter()
+        .filter(|document| {
+            is_composite(&document.value) || (is_alone && document.value["spec"]["parameters"].is_object())
+        })
+        .collect();
     if composites.is_empty() && exit == Exit::Fine {
         bail!("{}: holds no composite resource; give one with spec.parameters", arguments.composite.display());
     }
@@ -51,10 +51,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         bail!("--observed-resources belong to one composite resource, and {} are given", composites.len());
     }
     for Document { file, value: composite } in composites {
+        let mut encoded = observed.iter().map(|(key, object)| (key.clone(), Object::from(object))).collect();
         let answer = if arguments.settled {
-            pipeline.settle(composite, observed.clone())
+            pipeline.settle(composite, &mut encoded)
         } else {
-            pipeline.run(composite, &observed)
+            pipeline.run(composite, &encoded)
         };
         if report(file, &answer) {
             output::print_documents(&documents(composite, answer, &observed))?;
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 /// Tells the errors or the warnings, and returns whether the site is accepted.
-pub fn report(file: &str, answer: &Answer) -> bool {
+fn report(file: &str, answer: &Answer) -> bool {
     answer.found.errors.iter().for_each(|error| output::complain(format_args!("{file}: {error}")));
     if answer.found.uncounted > 0 {
         output::complain(format_args!("{file}: and {} more", answer.found.uncounted));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::files;
 use crate::api::API_VERSION;
 use crate::api::input::PROVIDERS;
-use crate::engine::Pipeline;
+use crate::engine::{Pipeline, is_input};
 
 #[derive(Clone, clap::Args)]
 pub struct Settings {
@@ -20,7 +20,7 @@ pub struct Settings {
     pub input: Option<PathBuf>,
     /// EnvironmentConfigs, or their data. Later ones win
     #[arg(long, value_name = "FILE")]
-    environment: Vec<PathBuf>,
+    pub environment: Vec<PathBuf>,
 }
 
 impl Settings {
@@ -38,7 +38,13 @@ impl Settings {
         if !self.environment.is_empty() && environment.get("cloudfront").is_none() {
             bail!("--environment: nothing is under the key cloudfront; put the input's fields there");
         }
-        Ok(Pipeline::new(&input, &environment))
+        let pipeline = Pipeline::new(&input, &environment);
+        if pipeline.stabilizes() {
+            bail!(
+                "--input: `mode: Stabilize` works on what other functions compose; use `crossplane render`, or `check --fix` on their output"
+            );
+        }
+        Ok(pipeline)
     }
 }
 
@@ -58,8 +64,7 @@ fn read_input(path: &Path) -> Result<Value> {
     let candidates = documents.iter().flat_map(|document| {
         steps(&document.value).into_iter().map(|step| step["input"].clone()).chain([document.value.clone()])
     });
-    let mut inputs: Vec<_> =
-        candidates.filter(|input| input["apiVersion"] == API_VERSION && input["kind"] == "Input").collect();
+    let mut inputs: Vec<_> = candidates.filter(is_input).collect();
     let is_composition = documents.iter().any(|document| document.value["kind"] == "Composition");
     match inputs.len() {
         1 => Ok(inputs.remove(0)),

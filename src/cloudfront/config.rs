@@ -290,6 +290,10 @@ impl Behavior {
         self.path_pattern.is_empty()
     }
 
+    pub fn is_signed(&self) -> bool {
+        !self.trusted_key_groups.is_empty() || !self.trusted_signers.is_empty()
+    }
+
     pub fn has_pattern(&self, pattern: &str) -> bool {
         self.is_default() == pattern.is_empty()
             && super::pattern::bare(&self.path_pattern) == super::pattern::bare(pattern)

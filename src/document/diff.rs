@@ -93,6 +93,17 @@ impl Change {
         self.steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name.as_str()) } else { None })
     }
 
+    /// Whether a list of plain values has only changed its order.
+    pub fn is_reshuffle(&self) -> bool {
+        let (Some(Value::Array(old)), Some(Value::Array(new))) = (&self.old, &self.new) else { return false };
+        let sorted = |list: &[Value]| {
+            let mut spelt: Vec<_> = list.iter().map(Value::to_string).collect();
+            spelt.sort();
+            spelt
+        };
+        sorted(old) == sorted(new)
+    }
+
     pub fn is_inside_list(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Entry { .. }))
     }

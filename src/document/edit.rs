@@ -25,3 +25,14 @@ pub fn remove(value: &mut Value, path: &[&str]) -> Option<Value> {
     let (last, parents) = path.split_last()?;
     at_mut(value, parents)?.as_object_mut()?.remove(*last)
 }
+
+/// Makes the objects on the way, in place of whatever else is there.
+pub fn set(mut value: &mut Value, path: &[&str], new: Value) {
+    for key in path {
+        if !value.is_object() {
+            *value = Value::Object(Map::new());
+        }
+        value = &mut value[key];
+    }
+    *value = new;
+}

@@ -8,8 +8,8 @@ mod view;
 mod wire;
 
 pub use diagnostic::{Diagnostic, Diagnostics, join_capped, nearest, one_of, quoted};
-pub use diff::{Change, Step, diff, identity};
-pub use edit::{at_mut, each_mut, object, remove};
+pub use diff::{Change, diff, identity};
+pub use edit::{at_mut, each_mut, object, remove, set};
 pub use object::Object;
 pub use view::{Node, Scalar};
 

@@ -4,6 +4,7 @@ use super::redact::redact;
 use super::{Answer, Call, Desired, conditions};
 use crate::api::input::Input;
 use crate::api::{Layers, Stated};
+use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Diagnostics, Node, quoted};
 use crate::plan::{DISTRIBUTION, Observed};
 use crate::provider::{self, Composed, Context, Provider};
@@ -55,6 +56,21 @@ pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnosti
     found.sort();
     answer.conditions.insert(0, conditions::valid(&found.warnings));
     Answer { found, ..answer }
+}
+
+/// Only the first stage: what the site asks of its distribution.
+pub fn resolve(composite: Node, layers: Layers, mut stated: Stated, found: &mut Diagnostics) -> Config {
+    let (parameters, mut in_parameters) = (layers.read_parameters(&mut stated, found), Diagnostics::default());
+    let (provider, namespace) = place(composite.get("metadata"), &stated.input, layers, found);
+    let site = site::resolve(
+        parameters,
+        &stated.input,
+        &owner(composite.get("metadata"), namespace),
+        provider.capabilities(),
+        &mut in_parameters,
+    );
+    locate(in_parameters, layers, found);
+    site.config
 }
 
 /// The provider, and the namespace of its objects.

@@ -1,18 +1,28 @@
 //! The jobs, free of any transport: a call goes in and an answer comes out.
 
+mod check;
 mod conditions;
+mod diff;
+mod documents;
 mod expand;
+mod import;
 mod pipeline;
 mod redact;
+mod stabilize;
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+pub use check::check;
 pub use conditions::Condition;
+pub use diff::{Fate, ResourceDiff, SiteDiff, diff, is_comparable};
+pub use documents::{is_composite, is_input, title};
+pub use import::{Imported, import, sources};
 pub use pipeline::Pipeline;
 
 use crate::api::Layers;
+use crate::api::words::STABILIZE;
 use crate::document::{Diagnostics, Node, Object};
 
 const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
@@ -45,14 +55,11 @@ pub struct Answer {
 }
 
 pub fn run(call: &Call) -> Answer {
-    let layers = Layers {
-        environment: call.context.root().at(&[ENVIRONMENT, "cloudfront"]),
-        input: call.input.root(),
-        site: call.composite.root().at(&["spec", "parameters"]),
-    };
+    let layers = call.layers();
     let mut found = Diagnostics::default();
     let stated = layers.read_input(&mut found);
-    let mut answer = expand::run(call, layers, stated, found);
+    let stabilizes = stated.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE);
+    let mut answer = if stabilizes { stabilize::run(call, found) } else { expand::run(call, layers, stated, found) };
 
     let named = [("observed.composite", call.composite), ("input", call.input), ("context", call.context)];
     let damaged =
@@ -75,6 +82,14 @@ pub fn run(call: &Call) -> Answer {
 }
 
 impl<'a> Call<'a> {
+    fn layers(&self) -> Layers<'a> {
+        Layers {
+            environment: self.context.root().at(&[ENVIRONMENT, "cloudfront"]),
+            input: self.input.root(),
+            site: self.composite.root().at(&["spec", "parameters"]),
+        }
+    }
+
     fn composed(&self) -> BTreeMap<&'a str, Node<'a>> {
         self.observed.iter().map(|(key, object)| (*key, object.root())).collect()
     }

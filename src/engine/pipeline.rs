@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Call, ENVIRONMENT};
-use crate::document::Object;
-use crate::plan::DISTRIBUTION;
-use crate::provider;
+use super::{Answer, Call, ENVIRONMENT, expand};
+use crate::cloudfront::{Config, HOME_REGION};
+use crate::document::{Diagnostic, Diagnostics, Node, Object};
+use crate::provider::{self, Provider};
 
 /// The longest rollout takes about a dozen.
 const MAX_ROUNDS: usize = 40;
 
+#[derive(PartialEq)]
 pub struct Pipeline {
     input: Object,
     context: Object,
@@ -22,37 +23,63 @@ impl Pipeline {
         Self { input: Object::from(input), context: Object::from(&json!({ENVIRONMENT: environment})) }
     }
 
-    pub fn run(&self, composite: &Value, observed: &BTreeMap<String, Value>) -> Answer {
-        let observed: Vec<_> = observed.iter().map(|(key, object)| (key.as_str(), Object::from(object))).collect();
-        super::run(&Call {
-            composite: &Object::from(composite),
-            observed: observed.iter().map(|(key, object)| (*key, object)).collect(),
-            desired: BTreeMap::new(),
-            input: &self.input,
-            context: &self.context,
-        })
+    fn call<'a>(&'a self, composite: &'a Object, observed: &'a BTreeMap<String, Object>) -> Call<'a> {
+        let observed = observed.iter().map(|(key, object)| (key.as_str(), object)).collect();
+        Call { composite, observed, desired: BTreeMap::new(), input: &self.input, context: &self.context }
+    }
+
+    pub fn run(&self, composite: &Value, observed: &BTreeMap<String, Object>) -> Answer {
+        super::run(&self.call(&Object::from(composite), observed))
     }
 
     /// Calls until nothing changes, with a provider that does at once whatever it is asked.
-    pub fn settle(&self, composite: &Value, mut observed: BTreeMap<String, Value>) -> Answer {
+    pub fn settle(&self, composite: &Value, observed: &mut BTreeMap<String, Object>) -> Answer {
+        let composite = Object::from(composite);
+        let mut applied = BTreeMap::new();
         for _ in 0..MAX_ROUNDS {
-            let answer = self.run(composite, &observed);
-            let settled = answer.resources.iter().map(|resource| {
-                let seen = observed.get(&resource.key);
-                // What is only observed stays as it is.
-                let is_untouched = resource.key == DISTRIBUTION && provider::only_observes(&resource.object);
-                let object = seen
-                    .filter(|_| is_untouched)
-                    .cloned()
-                    .unwrap_or_else(|| provider::settle(&resource.key, resource.object.clone(), seen));
-                (resource.key.clone(), object)
-            });
-            let settled: BTreeMap<_, _> = settled.collect();
-            if settled == observed || !answer.found.errors.is_empty() {
+            let answer = super::run(&self.call(&composite, observed));
+            if !answer.found.errors.is_empty() {
                 return answer;
             }
-            observed = settled;
+            let count = observed.len();
+            observed.retain(|key, _| answer.resources.iter().any(|resource| resource.key == *key));
+            applied.retain(|key, _| observed.contains_key(key));
+            if count == observed.len()
+                && answer.resources.iter().all(|resource| applied.get(&resource.key) == Some(&resource.object))
+            {
+                return answer;
+            }
+            for super::Desired { key, object, .. } in answer.resources {
+                if applied.get(&key) != Some(&object) {
+                    let settled = provider::settle(&key, &object, observed.get(&key));
+                    observed.insert(key.clone(), settled);
+                    applied.insert(key, object);
+                }
+            }
         }
-        self.run(composite, &observed)
+        super::run(&self.call(&composite, observed))
+    }
+
+    fn setting(&self, name: &str) -> Node<'_> {
+        self.input.root().field(name).or(self.context.root().at(&[ENVIRONMENT, "cloudfront"]).field(name))
+    }
+
+    pub fn region(&self) -> &str {
+        self.setting("region").filled().unwrap_or(HOME_REGION)
+    }
+
+    pub fn stabilizes(&self) -> bool {
+        self.setting("mode").text().eq_ignore_ascii_case("Stabilize")
+    }
+
+    /// What a Website asks of its distribution. Where no provider is named, the most capable one is assumed.
+    pub fn resolve(&self, website: &Value, provider: Option<&'static dyn Provider>) -> Result<Config, Vec<Diagnostic>> {
+        let (composite, observed, mut found) = (Object::from(website), BTreeMap::new(), Diagnostics::default());
+        let layers = self.call(&composite, &observed).layers();
+        let mut stated = layers.read_input(&mut found);
+        let name = provider.unwrap_or_else(|| provider::choose(None, true)).capabilities().name;
+        stated.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.to_owned()));
+        let config = expand::resolve(composite.root(), layers, stated, &mut found);
+        if found.errors.is_empty() { Ok(config) } else { Err(found.errors) }
     }
 }

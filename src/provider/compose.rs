@@ -6,7 +6,9 @@ use super::manifest::{ADOPTED, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REPLACED_
 use super::{Composed, Context, Manifest, Provider};
 use crate::cloudfront::Config;
 use crate::document::Node;
-use crate::plan::{Companion, DISTRIBUTION, Distribution, Observed, Policies, ProviderConfig, Resource, Step};
+use crate::plan::{
+    Companion, DISTRIBUTION, Distribution, DistributionFacts, Observed, Policies, ProviderConfig, Resource, Step,
+};
 
 pub struct Written {
     pub key: String,
@@ -19,16 +21,7 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &Composed<'a>) -> Observed
     let mut observed = Observed::default();
     for (&key, &object) in composed {
         if key == DISTRIBUTION {
-            let mut facts = provider.observe_distribution(object);
-            let live = provider.live(object);
-            facts.spec = provider.read(object.at(provider.config_path()), object).map(Config::sorted);
-            facts.live = provider.read(live, object).map(Config::sorted);
-            facts.adopted = annotation(object, ADOPTED);
-            facts.replaced_web_acl = annotation(object, REPLACED_WEB_ACL);
-            if facts.adopted.is_some() && facts.live.is_some() {
-                facts.inexpressible = provider.dialect().inexpressible(live);
-            }
-            observed.distribution = Some(facts);
+            observed.distribution = Some(observe_distribution(provider, object));
         } else if annotation(object, PART_OF) == Some(key)
             && let Some((health, facts)) = provider.observe_companion(key, object, composed)
         {
@@ -36,6 +29,18 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &Composed<'a>) -> Observed
         }
     }
     observed
+}
+
+pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> DistributionFacts<'a> {
+    let (live, adopted) = (provider.live(object), annotation(object, ADOPTED));
+    DistributionFacts {
+        spec: provider.read(object.at(provider.config_path()), object).map(Config::sorted),
+        live: provider.read(live, object).map(Config::sorted),
+        adopted,
+        replaced_web_acl: annotation(object, REPLACED_WEB_ACL),
+        inexpressible: adopted.map(|_| provider.dialect().inexpressible(live)).unwrap_or_default(),
+        ..provider.observe_distribution(object)
+    }
 }
 
 pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Written> {

@@ -77,3 +77,8 @@ pub fn refuse_config_kind(config: Option<&ProviderConfig>, found: &mut Diagnosti
 pub fn tag_list(tags: &Tags) -> Vec<Value> {
     tags.iter().map(|(key, value)| object([("key", key.as_str().into()), ("value", value.as_str().into())])).collect()
 }
+
+pub fn deletes(object: Node) -> bool {
+    let is_listed = object.at(&["spec", "managementPolicies"]).items().any(|action| action.text() == "Delete");
+    is_listed || (allows(object, "Delete") && object.at(&["spec", "deletionPolicy"]).text() != "Orphan")
+}

@@ -5,6 +5,7 @@
 
 mod ack;
 mod compose;
+mod findings;
 mod holding;
 mod managed;
 mod manifest;
@@ -19,15 +20,17 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-pub use compose::{is_ours, observe, recorded_provider_config, write};
+pub use compose::{is_ours, observe, observe_distribution, recorded_provider_config, write};
+pub use findings::{Effect, Finding, entry_named, field_path, missing_requirement, misspelt, mistyped};
 pub use manifest::Manifest;
-pub use ownership::foreign_writes;
-pub use placeholders::{only_observes, settle};
+pub use ownership::{foreign_writes, is_owned_by_composition};
+pub use placeholders::settle;
 pub use quirk::Quirk;
 
 use crate::cloudfront::Config;
-use crate::document::Node;
+use crate::document::{Change, Node};
 use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
+use findings::{OwnFields, Verdict};
 use placeholders::Placeholders;
 use shape::Dialect;
 
@@ -74,14 +77,44 @@ pub trait Provider: Sync {
         composed: &Composed<'a>,
     ) -> Option<(Health, Facts<'a>)>;
     fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest>;
-    /// The status that the provider gives `object` once AWS has made it, with `ids` for what AWS assigns.
-    fn settled_status(&self, object: &Value, ids: &Placeholders) -> Value;
+    /// Does to `object` what the provider would once AWS has made it, and returns its status.
+    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value;
     /// The part of an observed spec to send again.
     fn echo(&self, seen: Node) -> Value;
     /// Whether an annotation that `write_companion` sets says what a resource of this kind is.
     fn identifies(&self, annotation: &str, kind: &str) -> bool;
     /// Adds what says how far the provider may go, and for an adopted distribution, which it is.
     fn manage(&self, manifest: &mut Manifest, policies: Policies, adopted: Option<&str>, seen: Node, context: &Context);
+    /// Whether deleting the object deletes what it stands for in AWS.
+    fn deletes(&self, object: Node) -> bool {
+        managed::deletes(object)
+    }
+
+    // The rest is for Distributions that someone else wrote.
+
+    fn own_fields(&self) -> OwnFields;
+    /// What a difference between a Distribution and its stable form leads to.
+    fn judge(&self, change: &Change) -> Verdict;
+    /// Settings beyond a `Config` that cannot be made quiet.
+    fn unreadable(&self, _distribution: Node) -> Vec<Finding> {
+        Vec::new()
+    }
+    /// Whether it compares the field at this path within the configuration with what is live.
+    fn reads_back(&self, _path: &[String]) -> bool {
+        true
+    }
+    /// Gives the lists whose live order is unknown the order that they have in `source`.
+    fn arrange(&self, _config: &mut Value, _source: Node) {}
+    /// An id without what a detour has added to it.
+    fn plain_id<'a>(&self, id: &'a str) -> &'a str {
+        id
+    }
+    /// Whether this API version holds single blocks in lists.
+    fn wraps_blocks(&self, _distribution: Node) -> bool {
+        false
+    }
+    /// Changes what would undo an edit from outside the configuration.
+    fn clear_the_way(&self, _distribution: &mut Value, _seen: Node) {}
 }
 
 pub static ALL: [&dyn Provider; 4] = [&provider_aws::ProviderAws, &upjet::CLUSTER, &upjet::NAMESPACED, &ack::Ack];
@@ -91,11 +124,26 @@ pub fn choose(name: Option<&str>, is_namespaced: bool) -> &'static dyn Provider 
     named.unwrap_or(if is_namespaced { &upjet::NAMESPACED } else { &provider_aws::ProviderAws })
 }
 
+fn of_api_version(api_version: &str) -> Option<&'static dyn Provider> {
+    let (_service, name) = api_version.split_once('/')?.0.split_once('.')?;
+    ALL.into_iter().find(|provider| provider.capabilities().name == name)
+}
+
 /// The provider of an object, if it is a CloudFront Distribution.
 pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
-    let (group, _) = object.get("apiVersion").text().split_once('/')?;
-    let name = group.strip_prefix("cloudfront.").filter(|_| object.get("kind").text() == "Distribution")?;
-    ALL.into_iter().find(|provider| provider.capabilities().name == name)
+    let api_version = object.get("apiVersion").text();
+    of_api_version(api_version)
+        .filter(|_| api_version.starts_with("cloudfront.") && object.get("kind").text() == "Distribution")
+}
+
+pub fn outlives_its_object(object: &Value) -> bool {
+    let object = crate::document::Object::from(object);
+    of_api_version(object.root().get("apiVersion").text()).is_some_and(|provider| !provider.deletes(object.root()))
+}
+
+/// Whether an annotation says how far a provider may go.
+pub fn steers_management(annotation: &str) -> bool {
+    ack::MANAGEMENT.contains(&annotation)
 }
 
 impl<'a> Context<'a> {

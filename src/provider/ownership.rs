@@ -15,7 +15,7 @@ fn owns(fields: Node, path: &[&str]) -> bool {
     path.iter().fold(fields, |fields, name| fields.get(&format!("f:{name}"))).exists()
 }
 
-pub fn is_ours(object: Node, path: &[&str]) -> bool {
+pub fn is_owned_by_composition(object: Node, path: &[&str]) -> bool {
     managers(object).any(|(manager, fields)| manager.starts_with(COMPOSITION) && owns(fields, path))
 }
 
@@ -44,7 +44,7 @@ pub fn foreign_writes(provider: &dyn Provider, seen: Node, desired: &Value) -> V
                     true
                 }
                 Some(Value::Object(_)) => return,
-                Some(_) if is_ours(seen, path) || !path.starts_with(provider.config_path()) => return,
+                Some(_) if is_owned_by_composition(seen, path) || !path.starts_with(provider.config_path()) => return,
                 Some(_) => false,
                 None => match path.strip_prefix(provider.config_path()) {
                     Some(inner) if provider.dialect().has_meaning(inner, value) => true,

@@ -3,83 +3,83 @@
 use serde_json::{Value, json};
 
 use super::managed::EXTERNAL_NAME;
-use super::manifest::ADOPTED;
-use crate::document::{Object, digest};
+use super::manifest::{ADOPTED, annotation};
+use super::{Composed, Provider};
+use crate::document::{Node, Object, digest, set};
+use crate::plan::{Facts, Validation};
 
-pub struct Placeholders {
+/// What AWS assigns: the real values where they have been observed, else placeholders.
+pub struct Placeholders<'a> {
     pub id: String,
     pub arn: String,
+    pub host: &'a str,
+    validations: Vec<Validation<'a>>,
 }
 
-impl Placeholders {
-    pub const HOST: &str = "placeholder.cloudfront.net";
+impl<'a> Placeholders<'a> {
+    fn new(provider: &dyn Provider, key: &str, object: &Value, seen: Node<'a>) -> Self {
+        let (mut id, mut arn, mut host, mut validations) = (None, None, None, Vec::new());
+        match provider.observe_companion(key, seen, &Composed::new()) {
+            Some((_, Facts::Access { id: known, .. })) => id = known,
+            Some((_, Facts::Function { arn: known, .. })) => arn = known,
+            Some((_, Facts::Certificate { arn: known, validations: records, .. })) => {
+                (arn, validations) = (known, records)
+            }
+            _ if object["kind"] == "Distribution" => {
+                let facts = provider.observe_distribution(seen);
+                (id, arn, host) = (facts.id, facts.arn, facts.domain_name);
+            }
+            _ => {}
+        }
+        let (annotations, token) = (&object["metadata"]["annotations"], digest(&[key], 4));
+        let id = id
+            .or(annotations[ADOPTED].as_str())
+            .map_or_else(|| format!("EPLACEHOLDER{}", token.to_uppercase()), str::to_owned);
+        let name = annotations[EXTERNAL_NAME].as_str().or(object["spec"]["name"].as_str()).unwrap_or_default();
+        let arn = arn.map(str::to_owned).unwrap_or_else(|| match object["kind"].as_str() {
+            Some("Certificate") => format!("arn:aws:acm:us-east-1:000000000000:certificate/placeholder-{token}"),
+            Some("Function") => format!("arn:aws:cloudfront::000000000000:function/{name}"),
+            _ => format!("arn:aws:cloudfront::000000000000:distribution/{id}"),
+        });
+        Self { id, arn, host: host.unwrap_or("placeholder.cloudfront.net"), validations }
+    }
 
     /// The name and the value of the record that validates `name`.
-    pub fn validation(name: &Value) -> (String, &'static str) {
-        (
-            format!("_placeholder.{}.", name.as_str().unwrap_or_default().trim_start_matches("*.")),
-            "_placeholder.acm-validations.aws.",
+    pub fn validation(&self, name: &Value) -> (String, &'a str) {
+        let name = name.as_str().unwrap_or_default().trim_start_matches("*.");
+        let real = self
+            .validations
+            .iter()
+            .find(|record| record.name.split_once('.').is_some_and(|(_, validated)| validated == name));
+        real.map_or_else(
+            || (format!("_placeholder.{name}"), "_placeholder.acm-validations.aws"),
+            |record| (record.name.to_owned(), record.value),
         )
     }
 }
 
-/// `object` as it would be observed. Ids that `seen` has already are kept.
-pub fn settle(key: &str, mut object: Value, seen: Option<&Value>) -> Value {
-    let group = object["apiVersion"].as_str().unwrap_or_default();
-    let Some(provider) =
-        super::ALL.into_iter().find(|provider| group.contains(&format!(".{}/", provider.capabilities().name)))
-    else {
-        return object;
+/// `desired` as it would be observed.
+pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
+    let Some(provider) = super::of_api_version(desired["apiVersion"].as_str().unwrap_or_default()) else {
+        return Object::from(desired);
     };
-    let known = |paths: &[&str]| paths.iter().find_map(|path| seen?.pointer(path)?.as_str()).map(str::to_owned);
-    let annotations = &object["metadata"]["annotations"];
-    let id = known(&[
-        "/status/id",
-        "/status/atProvider/id",
-        "/status/atProvider/distribution/id",
-        "/status/atProvider/cloudFrontOriginAccessIdentity/id",
-    ])
-    .or_else(|| annotations[ADOPTED].as_str().map(str::to_owned))
-    .unwrap_or_else(|| format!("EPLACEHOLDER{}", digest(&[key], 4).to_uppercase()));
-    let name = annotations[EXTERNAL_NAME].as_str().or(object["spec"]["name"].as_str()).unwrap_or_default();
-    let arn = known(&[
-        "/status/ackResourceMetadata/arn",
-        "/status/atProvider/arn",
-        "/status/atProvider/distribution/arn",
-        "/status/atProvider/certificateARN",
-    ]);
-    let arn = arn.unwrap_or_else(|| match object["kind"].as_str() {
-        Some("Certificate") => {
-            format!("arn:aws:acm:us-east-1:000000000000:certificate/placeholder-{}", digest(&[key], 4))
-        }
-        Some("Function") => format!("arn:aws:cloudfront::000000000000:function/{name}"),
-        _ => format!("arn:aws:cloudfront::000000000000:distribution/{id}"),
-    });
-    if annotations.get(EXTERNAL_NAME).is_none() {
-        object["metadata"]["annotations"][EXTERNAL_NAME] = id.as_str().into();
+    let is_untouched = || {
+        desired["kind"] == "Distribution" && !provider.observe_distribution(Object::from(desired).root()).is_controlled
+    };
+    let is_real = |seen: &&Object| {
+        annotation(seen.root(), ADOPTED).is_some() && provider.dialect().read(provider.live(seen.root())).is_some()
+    };
+    // What is adopted and only observed stays as it is.
+    if let Some(seen) = seen.filter(is_real).filter(|_| is_untouched()) {
+        return seen.clone();
     }
-    let mut status = provider.settled_status(&object, &Placeholders { id, arn });
-    for path in [
-        "/domainName",
-        "/domainValidations",
-        "/atProvider/domainName",
-        "/atProvider/distribution/domainName",
-        "/atProvider/domainValidationOptions",
-        "/atProvider/resourceRecord",
-    ] {
-        if let (Some(field), Some(real)) =
-            (status.pointer_mut(path), seen.and_then(|seen| seen["status"].pointer(path)))
-        {
-            *field = real.clone();
-        }
+    let ids = Placeholders::new(provider, key, desired, seen.map_or_else(Node::absent, Object::root));
+    let mut object = desired.clone();
+    if object["metadata"]["annotations"].get(EXTERNAL_NAME).is_none() {
+        set(&mut object, &["metadata", "annotations", EXTERNAL_NAME], ids.id.as_str().into());
     }
+    let mut status = provider.pretend(&mut object, &ids);
     status["conditions"] = json!([{"type": "Ready", "status": "True"}]);
     object["status"] = status;
-    object
-}
-
-pub fn only_observes(distribution: &Value) -> bool {
-    let object = Object::from(distribution);
-    super::of_distribution(object.root())
-        .is_some_and(|provider| !provider.observe_distribution(object.root()).is_controlled)
+    Object::from(&object)
 }

@@ -47,8 +47,10 @@ fn stripped(live: &Config, wanted: &Config) -> BTreeSet<String> {
     }
     for old in live.behaviors() {
         let protections = |behavior: &Behavior| {
-            let is_signed = !behavior.trusted_key_groups.is_empty() || !behavior.trusted_signers.is_empty();
-            [is_signed, !behavior.function_associations.is_empty() || !behavior.lambda_function_associations.is_empty()]
+            [
+                behavior.is_signed(),
+                !behavior.function_associations.is_empty() || !behavior.lambda_function_associations.is_empty(),
+            ]
         };
         let new = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern)).map(protections);
         let is_kept = new.is_some_and(|new| new.into_iter().zip(protections(old)).all(|(new, old)| new || !old));

@@ -38,9 +38,11 @@ pub fn resolve(
     for (place, path_pattern, own) in ordered.chain([default]) {
         let states_routing = own.routing.is_some();
         let waives_signing =
-            [&own.trusted_key_groups, &own.trusted_signers].into_iter().flatten().any(|list| list.is_empty());
-        let waives_code = own.function_associations.as_ref().is_some_and(Vec::is_empty)
-            || own.lambda_function_associations.as_ref().is_some_and(Vec::is_empty);
+            waives([&own.trusted_key_groups, &own.trusted_signers].map(|list| list.as_ref().map(|list| list.len())));
+        let waives_code = waives([
+            own.function_associations.as_ref().map(Vec::len),
+            own.lambda_function_associations.as_ref().map(Vec::len),
+        ]);
         let mut own = inherit(own, &all);
         if place == Place::DefaultBehavior && own.target.is_none() {
             own.target = default_target(config);
@@ -69,6 +71,11 @@ pub fn resolve(
         found.warn("defaultRootObject", fault, "remove it, unless the application serves that path");
     }
     notes
+}
+
+/// A behavior that fills both lists has none left to state as `[]`, and has said all it can.
+fn waives(lengths: [Option<usize>; 2]) -> bool {
+    lengths.contains(&Some(0)) || !lengths.contains(&None)
 }
 
 pub fn default_target(config: &Config) -> Option<String> {

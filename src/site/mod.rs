@@ -3,14 +3,18 @@
 //! Nothing here looks at what is observed. Diagnostics carry paths within the parameters.
 
 mod behaviors;
+mod describe;
 mod edge_code;
 mod management;
 mod origins;
 mod precedence;
+mod required;
 mod scripts;
 mod settings;
 mod zones;
 
+pub use describe::describe;
+pub use required::fill_required;
 pub use zones::Zones;
 
 use crate::api::input::Input;

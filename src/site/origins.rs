@@ -194,6 +194,9 @@ fn bucket_origin(
         (Some(name), Some((other, _))) if name != other => {
             refuse("domainName", "belongs to another bucket than name".into(), "remove one of the two")
         }
+        (_, None) if host.as_ref().is_some_and(|host| !host.contains(".s3")) => {
+            refuse("domainName", "is not a bucket's endpoint".into(), "make it a custom origin")
+        }
         (None, _) if create && host.is_some() => {
             refuse("name", "is missing".into(), "name the bucket that domainName belongs to")
         }

@@ -17,7 +17,7 @@ pub fn check(config: &Config, stated: &[Stated], found: &mut Diagnostics) {
             let fault = format!("is never reached, since {} comes first", quoted(&covering.path_pattern));
             found.warn(path_of(place, "pathPattern"), fault, "move it up, or remove it");
         }
-        let is_signed = !later.trusted_key_groups.is_empty() || !later.trusted_signers.is_empty();
+        let is_signed = later.is_signed();
         let is_coded = !notes.functions.is_empty() || !later.lambda_function_associations.is_empty();
         if !is_signed && !is_coded {
             continue;
@@ -25,7 +25,7 @@ pub fn check(config: &Config, stated: &[Stated], found: &mut Diagnostics) {
         for (index, (earlier, own)) in earlier.iter().zip(stated).enumerate() {
             let (lacks, waiver) = if is_signed && !own.waives_signing && !signs_like(earlier, later) {
                 ("signing", "trustedKeyGroups")
-            } else if is_coded && !own.waives_code && !runs_code_of(earlier, later, notes) {
+            } else if is_coded && !own.waives_code && !runs_code_of(earlier, later, stated_events(notes)) {
                 ("edge code", "functionAssociations")
             } else {
                 continue;
@@ -55,16 +55,18 @@ pub fn check(config: &Config, stated: &[Stated], found: &mut Diagnostics) {
 }
 
 fn signs_like(earlier: &Behavior, later: &Behavior) -> bool {
-    let is_signed = !earlier.trusted_key_groups.is_empty() || !earlier.trusted_signers.is_empty();
-    is_signed
+    earlier.is_signed()
         && earlier.trusted_key_groups.is_subset(&later.trusted_key_groups)
         && earlier.trusted_signers.is_subset(&later.trusted_signers)
 }
 
 /// Generated routing code guards nothing, so only the events that the user stated count.
-fn runs_code_of(earlier: &Behavior, later: &Behavior, notes: &Stated) -> bool {
-    let mut events = notes.functions.iter().filter_map(|association| association.event_type.as_ref());
-    events.all(|event| earlier.function_associations.get(&event.0) == later.function_associations.get(&event.0))
+fn stated_events(notes: &Stated) -> impl Iterator<Item = &String> {
+    notes.functions.iter().filter_map(|association| Some(&association.event_type.as_ref()?.0))
+}
+
+fn runs_code_of<'a>(earlier: &Behavior, later: &Behavior, mut events: impl Iterator<Item = &'a String>) -> bool {
+    events.all(|event| earlier.function_associations.get(event) == later.function_associations.get(event))
         && later
             .lambda_function_associations
             .iter()
@@ -78,4 +80,33 @@ fn share_content(config: &Config, earlier: &Behavior, later: &Behavior) -> bool 
             .origins_behind(&later.target)
             .any(|other| (&one.domain_name, &one.path) == (&other.domain_name, &other.path))
     })
+}
+
+/// What an ordered behavior must state as `[]` to stand where it does.
+#[derive(Clone, Copy, Default)]
+pub struct Waivers {
+    pub signing: bool,
+    pub code: bool,
+}
+
+pub fn waivers(config: &Config) -> Vec<Waivers> {
+    let mut comparer = Comparer::default();
+    let needs = |(index, earlier): (usize, &Behavior)| {
+        let mut waivers = Waivers::default();
+        for later in config.behaviors().skip(index + 1) {
+            let (signing, code) = (
+                later.is_signed() && !signs_like(earlier, later),
+                !runs_code_of(earlier, later, later.function_associations.keys()),
+            );
+            let pattern = if later.is_default() { "*" } else { &later.path_pattern };
+            if (signing || code)
+                && comparer.overlap(&earlier.path_pattern, pattern)
+                && share_content(config, earlier, later)
+            {
+                waivers = Waivers { signing: waivers.signing || signing, code: waivers.code || code };
+            }
+        }
+        waivers
+    };
+    config.cache_behaviors.iter().enumerate().map(needs).collect()
 }

@@ -12,7 +12,7 @@ use crate::support::*;
 const SPARSE: &str = "{pathPattern: /images/*, targetOriginID: s3Origin, viewerProtocolPolicy: allow-all, cachePolicyID: 658327ea-f89d-4fab-a63d-7e88639e58f6}";
 
 /// The function's first Distribution for a site, to stand in for one written by hand.
-fn by_hand(provider: &str, changes: &[&str]) -> Value {
+pub fn by_hand(provider: &str, changes: &[&str]) -> Value {
     let mut site = parameters(crate::edits::BASE);
     changes.iter().for_each(|change| patch(&mut site, &parameters(&spell(change))));
     let mut distribution = Request::new(&website(provider, site), &input(provider)).run().resource("distribution");

@@ -104,7 +104,7 @@ pub fn settled(provider: &str, changes: &[&str]) -> World {
 }
 
 /// The field that a provider holds back for this edit.
-fn held(provider: &str, edit: &str) -> Option<&'static str> {
+pub fn held(provider: &str, edit: &str) -> Option<&'static str> {
     match (provider, edit) {
         (PROVIDER_AWS, "Legacy caching to a policy, default behavior") => Some("defaultCacheBehavior.cachePolicy: "),
         (UPJET | UPJET_CLUSTER, "Lift a geo restriction") => Some("geoRestriction: "),

@@ -190,7 +190,12 @@ fn run_case(provider: &str, seed: u64) -> bool {
         .map(|line| line.split(": ").next().unwrap().trim_end_matches(".targetOriginID"))
         .collect();
     let is_named = |field: &String| named.iter().any(|name| field.starts_with(name));
-    assert!(differing.iter().all(is_named), "{differing:?} differ, and Stable names {named:?}");
+    assert!(
+        differing.iter().all(is_named),
+        "{differing:?} differ, and Stable names {named:?}:\n{}\n{}",
+        world.live(),
+        fresh.live()
+    );
     assert!(
         named.iter().all(|name| differing.iter().any(|field| field.starts_with(name))),
         "Stable names {named:?}, and {differing:?} differ"

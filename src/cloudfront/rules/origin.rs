@@ -66,7 +66,7 @@ fn address(origin: &Origin, refuse: &mut impl FnMut(&'static str, String, &str))
         // A URL may carry a password.
         let shown = domain_name.rsplit('@').next().unwrap_or_default();
         refuse("domainName", format!("{} is not a host name", quoted(shown)), HOST_FIX);
-    } else if origin.is_bucket() && (is_website_endpoint(domain_name) || !domain_name.contains(".s3")) {
+    } else if origin.is_bucket() && (is_website_endpoint(domain_name) || domain_name.contains(".elb.")) {
         let fault = format!("{} is not the REST endpoint of a bucket", quoted(domain_name));
         refuse("domainName", fault, "make it a custom origin");
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, health};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, object};
-use crate::plan::{CertificateState, Facts, Record, RecordKind, Resource, Validation, code_digest};
+use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation, code_digest};
 use crate::provider::managed::tag_list;
 use crate::provider::manifest::{CODE_DIGEST, annotation};
 use crate::provider::{Context, Manifest, Placeholders, Provider};
@@ -55,7 +55,12 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
         }
         // Whatever is left out is deleted from the bucket, S3's own defaults included.
         Resource::Bucket { name, region, grant, tags } => {
-            let standing = || context.seen(key).at(&["spec", "policy"]).to_json();
+            let standing = context.seen(key).at(&["spec", "policy"]).filled();
+            // ACK never tells when an edit has reached the edge, where `/` may still reach the bucket's root.
+            // So a grant that has once been without listing stays so.
+            let may_list = standing.is_none_or(|policy| policy.contains(Grant::LIST_ACTION));
+            let policy =
+                grant.as_ref().map(|grant| Grant { lists: grant.lists && may_list, ..grant.clone() }.policy(name));
             let rule =
                 json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
             let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
@@ -63,7 +68,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
                 ("encryption", object([("rules", vec![rule].into())])),
                 ("name", name.as_str().into()),
                 ("ownershipControls", json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]})),
-                ("policy", grant.as_ref().map_or_else(standing, |grant| grant.policy(name).into())),
+                ("policy", policy.as_deref().or(standing).into()),
                 ("publicAccessBlock", blocked),
                 ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
             ]);
@@ -105,12 +110,12 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
     })
 }
 
-pub fn settled_status(object: &Value, ids: &Placeholders) -> Value {
+pub fn pretend(object: &mut Value, ids: &Placeholders) -> Value {
     let validations =
-        object["spec"]["subjectAlternativeNames"].as_array().into_iter().flatten().map(Placeholders::validation);
+        object["spec"]["subjectAlternativeNames"].as_array().into_iter().flatten().map(|name| ids.validation(name));
     json!({
         "ackResourceMetadata": {"arn": ids.arn},
-        "domainName": Placeholders::HOST,
+        "domainName": ids.host,
         "domainValidations": validations.map(|(name, value)| json!({"resourceRecord": {"name": name, "value": value}})).collect::<Value>(),
         "id": ids.id,
         "status": if object["kind"] == "Certificate" { "ISSUED" } else { "Deployed" },

@@ -5,9 +5,11 @@
 
 mod companions;
 mod quirks;
+mod verdicts;
 
 use serde_json::{Value, json};
 
+use super::findings::{Finding, OwnFields, Verdict};
 use super::managed::tag_list;
 use super::manifest::{ADOPTED, annotation, condition, is_condition};
 use super::ownership::is_foreign;
@@ -17,7 +19,7 @@ use super::shape::order::{self, Lists};
 use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
 use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
 use crate::cloudfront::{Config, origin_rank};
-use crate::document::{Node, at_mut, each_mut, object};
+use crate::document::{Change, Node, at_mut, each_mut, object};
 use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, Resource};
 
 pub struct Ack;
@@ -38,6 +40,8 @@ static CAPABILITIES: Capabilities = Capabilities {
 
 const ADOPTION_POLICY: &str = "services.k8s.aws/adoption-policy";
 const READ_ONLY: &str = "services.k8s.aws/read-only";
+const DELETION_POLICY: &str = "services.k8s.aws/deletion-policy";
+pub const MANAGEMENT: [&str; 2] = [DELETION_POLICY, READ_ONLY];
 const REGION: &str = "services.k8s.aws/region";
 const AUTO_PUBLISH: &str = "cloudfront.services.k8s.aws/auto-publish";
 
@@ -101,12 +105,7 @@ impl Provider for Ack {
         for bucket in each_mut(&mut wanted, ORIGINS).filter_map(|origin| origin.get_mut("s3OriginConfig")) {
             bucket["originReadTimeout"] = READ_TIMEOUT.into();
         }
-        order::follow(&mut wanted, standing, &IN_SPEC_ORDER);
-        if let Some(Value::Array(origins)) =
-            at_mut(&mut wanted, ORIGINS).filter(|_| config.origins.len() <= quirks::KNOWN_ORDER)
-        {
-            origins.sort_by_key(|origin| origin_rank(origin["id"].as_str().unwrap_or_default()));
-        }
+        self.arrange(&mut wanted, standing);
         // ACK treats `[]` as absent, and server-side apply refuses the step from `{items: …}` to `{}`.
         TOP_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted, path));
         BEHAVIOR_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted["defaultCacheBehavior"], path));
@@ -144,8 +143,33 @@ impl Provider for Ack {
         companions::write(key, resource, context).into_iter().collect()
     }
 
-    fn settled_status(&self, object: &Value, ids: &Placeholders) -> Value {
-        companions::settled_status(object, ids)
+    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        companions::pretend(object, ids)
+    }
+
+    fn own_fields(&self) -> OwnFields {
+        verdicts::OWN_FIELDS
+    }
+
+    fn judge(&self, change: &Change) -> Verdict {
+        verdicts::judge(change)
+    }
+
+    fn deletes(&self, object: Node) -> bool {
+        annotation(object, DELETION_POLICY).is_none_or(|policy| policy == "delete")
+    }
+
+    fn unreadable(&self, distribution: Node) -> Vec<Finding> {
+        verdicts::unreadable(distribution.at(self.config_path()))
+    }
+
+    fn arrange(&self, config: &mut Value, source: Node) {
+        order::follow(config, source, &IN_SPEC_ORDER);
+        if let Some(origins) =
+            at_mut(config, ORIGINS).and_then(Value::as_array_mut).filter(|origins| origins.len() <= quirks::KNOWN_ORDER)
+        {
+            origins.sort_by_key(|origin| origin_rank(origin["id"].as_str().unwrap_or_default()));
+        }
     }
 
     fn echo(&self, seen: Node) -> Value {
@@ -158,7 +182,7 @@ impl Provider for Ack {
 
     fn manage(&self, manifest: &mut Manifest, policies: Policies, adopted: Option<&str>, _: Node, _: &Context) {
         // It is always stated, since the cluster's default may be either.
-        manifest.annotate("services.k8s.aws/deletion-policy", if policies.delete { "delete" } else { "retain" });
+        manifest.annotate(DELETION_POLICY, if policies.delete { "delete" } else { "retain" });
         if !policies.writes() {
             manifest.annotate(READ_ONLY, "true");
         }

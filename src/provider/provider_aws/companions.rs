@@ -101,18 +101,30 @@ fn policy(grant: &Grant, bucket: &str) -> Value {
     object([("statements", grant.identities.iter().map(statement).collect()), ("version", "2012-10-17".into())])
 }
 
-pub fn settled_status(object: &Value, ids: &Placeholders) -> Value {
+pub fn pretend(object: &mut Value, ids: &Placeholders) -> Value {
+    drop_empty_items(&mut object["spec"]);
     let spec = &object["spec"]["forProvider"];
     let outputs = match object["kind"].as_str() {
         Some("Distribution") => json!({"distribution": {
-            "id": ids.id, "arn": ids.arn, "domainName": Placeholders::HOST, "status": "Deployed", "distributionConfig": spec["distributionConfig"],
+            "id": ids.id, "arn": ids.arn, "domainName": ids.host, "status": "Deployed", "distributionConfig": spec["distributionConfig"],
         }}),
         Some("CloudFrontOriginAccessIdentity") => json!({"cloudFrontOriginAccessIdentity": {"id": ids.id}}),
         Some("Certificate") => {
-            let (name, value) = Placeholders::validation(&spec["domainName"]);
+            let (name, value) = ids.validation(&spec["domainName"]);
             json!({"certificateARN": ids.arn, "status": "ISSUED", "resourceRecord": {"name": name, "value": value}})
         }
         _ => json!({}),
     };
     json!({"atProvider": outputs})
+}
+
+fn drop_empty_items(value: &mut Value) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(drop_empty_items),
+        Value::Object(fields) => {
+            fields.retain(|name, inner| name != "items" || inner.get(0).is_some());
+            fields.values_mut().for_each(drop_empty_items);
+        }
+        _ => {}
+    }
 }

@@ -8,16 +8,18 @@ mod blanks;
 mod companions;
 mod quirks;
 mod rekey;
+mod verdicts;
 
 use serde_json::{Value, json};
 
+use super::findings::{Finding, OwnFields, Verdict};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::shape::Dialect;
 use super::shape::items::{self, BEHAVIORS, ORIGINS};
 use super::shape::order::{self, ASSOCIATIONS, Lists};
 use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
 use crate::cloudfront::{Config, HOME_REGION};
-use crate::document::{Diagnostics, Node, each_mut, object, remove};
+use crate::document::{Change, Diagnostics, Node, each_mut, object, remove};
 use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
 
 pub struct ProviderAws;
@@ -91,7 +93,7 @@ impl Provider for ProviderAws {
         let mut is_detour = false;
         if object.exists() {
             is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
-            order::follow(&mut wanted, seen.spec, &IN_SPEC_ORDER);
+            self.arrange(&mut wanted, seen.spec);
             order::follow(&mut wanted, seen.live, &IN_LIVE_ORDER);
             items::keep_default_certificate(&mut wanted, seen.live);
         }
@@ -116,8 +118,32 @@ impl Provider for ProviderAws {
         companions::write(key, resource, context).into_iter().collect()
     }
 
-    fn settled_status(&self, object: &Value, ids: &Placeholders) -> Value {
-        companions::settled_status(object, ids)
+    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        companions::pretend(object, ids)
+    }
+
+    fn own_fields(&self) -> OwnFields {
+        verdicts::OWN_FIELDS
+    }
+
+    fn judge(&self, change: &Change) -> Verdict {
+        verdicts::judge(change)
+    }
+
+    fn unreadable(&self, distribution: Node) -> Vec<Finding> {
+        verdicts::unreadable(distribution.at(self.config_path()))
+    }
+
+    fn reads_back(&self, path: &[String]) -> bool {
+        verdicts::reads_back(path)
+    }
+
+    fn arrange(&self, config: &mut Value, source: Node) {
+        order::follow(config, source, &IN_SPEC_ORDER);
+    }
+
+    fn plain_id<'a>(&self, id: &'a str) -> &'a str {
+        rekey::split(id).0
     }
 
     fn echo(&self, seen: Node) -> Value {

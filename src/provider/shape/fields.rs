@@ -51,20 +51,28 @@ impl Dialect {
         is_modelled && !is_blank(&value.to_json())
     }
 
-    /// The paths of the settings in `config` that reading it would lose.
-    pub fn inexpressible(&self, config: Node) -> Vec<String> {
+    /// The settings in `config` that the writer does not know, by path.
+    pub fn unmodelled(&self, config: Node) -> Vec<(String, Value)> {
         let mut found = Vec::new();
         unmodelled(config, self.modelled(), "", &mut found);
+        found
+    }
+
+    /// The paths of the settings in `config` that reading it would lose.
+    pub fn inexpressible(&self, config: Node) -> Vec<String> {
+        let mut found: Vec<_> = self.unmodelled(config).into_iter().map(|(path, _)| path).collect();
         let certificate = block(config.field("viewerCertificate"));
         if certificate.field("acmCertificateARN").filled().is_some()
-            && certificate.field("sslSupportMethod").text() != "sni-only"
+            && certificate.field("sslSupportMethod").filled().is_some_and(|method| method != "sni-only")
         {
             found.push("viewerCertificate.sslSupportMethod".to_owned());
         }
         // provider-aws shows a VPC origin with no configuration at all.
         let is_untyped = |origin: &Node| {
             !origin.field("domainName").text().contains(".s3")
-                && ["customOriginConfig", "vpcOriginConfig"].iter().all(|kind| !origin.field(kind).exists())
+                && ["customOriginConfig", "vpcOriginConfig", "s3OriginConfig"]
+                    .iter()
+                    .all(|kind| !origin.field(kind).exists())
         };
         let untyped = entries(config.field(self.origins)).filter(is_untyped);
         found.extend(untyped.map(|origin| format!("the type of the origin {}", origin.field(self.id).text())));
@@ -73,7 +81,7 @@ impl Dialect {
     }
 }
 
-fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<String>) {
+fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<(String, Value)>) {
     for (index, item) in node.items().enumerate().filter(|(_, item)| item.is_object()) {
         unmodelled(item, known, &format!("{path}[{index}]"), found);
     }
@@ -89,7 +97,7 @@ fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<String>) {
                 let is_neutral =
                     NEUTRAL.iter().any(|(field, neutral)| field.eq_ignore_ascii_case(name) && spelt == *neutral);
                 if !is_blank(&value) && !is_neutral {
-                    found.push(path());
+                    found.push((path(), value));
                 }
             }
         }

@@ -7,10 +7,13 @@ mod fields;
 pub mod items;
 pub mod order;
 mod read;
+mod wrappers;
 
 use std::sync::OnceLock;
 
 use serde_json::Value;
+
+pub use fields::{is_blank, lookup};
 
 use crate::cloudfront::{Config, Set, method_rank};
 use crate::document::Node;

@@ -49,6 +49,8 @@ fn follow_in<'a>(wanted: &mut Value, lists: &[&[&str]], seen: impl Fn() -> Node<
         let Some(items) = items.filter(|items| items.len() > 1) else { continue };
         let places: BTreeMap<_, _> =
             entries(seen().at(path)).enumerate().map(|(place, entry)| (name(&entry.to_json()), place)).collect();
-        items.sort_by_cached_key(|item| places.get(&name(item)).copied().unwrap_or(usize::MAX));
+        if items.iter().all(|item| places.contains_key(&name(item))) {
+            items.sort_by_cached_key(|item| places.get(&name(item)).copied());
+        }
     }
 }

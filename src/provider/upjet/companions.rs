@@ -195,16 +195,14 @@ impl Writer<'_> {
     }
 }
 
-pub fn settled_status(object: &Value, ids: &Placeholders) -> Value {
+pub fn pretend(object: &mut Value, ids: &Placeholders) -> Value {
     let mut outputs = object["spec"]["forProvider"].clone();
     match object["kind"].as_str() {
-        Some("Distribution") => {
-            (outputs["domainName"], outputs["status"]) = (Placeholders::HOST.into(), "Deployed".into())
-        }
+        Some("Distribution") => (outputs["domainName"], outputs["status"]) = (ids.host.into(), "Deployed".into()),
         Some("Function") => outputs["liveStageEtag"] = ids.id.as_str().into(),
         Some("Certificate") => {
             let validations =
-                outputs["subjectAlternativeNames"].as_array().into_iter().flatten().map(Placeholders::validation);
+                outputs["subjectAlternativeNames"].as_array().into_iter().flatten().map(|name| ids.validation(name));
             let options = validations
                 .map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value}))
                 .collect();

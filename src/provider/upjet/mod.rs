@@ -5,16 +5,18 @@
 
 mod companions;
 mod quirks;
+mod verdicts;
 
 use serde_json::{Value, json};
 
+use super::findings::{OwnFields, Verdict};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::manifest::annotation;
-use super::shape::{Dialect, blocks};
+use super::shape::{Dialect, block, blocks, is_blank};
 use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
 use crate::cloudfront::Config;
 use crate::cloudfront::values::is_system_tag;
-use crate::document::{Diagnostics, Node, remove};
+use crate::document::{Change, Diagnostics, Node, remove};
 use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
 
 pub struct Upjet(&'static Capabilities);
@@ -85,6 +87,14 @@ impl Provider for Upjet {
         let mut wanted = blocks::write(config);
         // While it waits, the new id lives only in the provider's memory, and a restart makes a second distribution.
         wanted["waitForDeployment"] = false.into();
+        // A distribution from before 2020 may read back another TLS floor with CloudFront's own certificate.
+        let live = block(managed::status(seen).get("viewerCertificate"));
+        if let Some(floor) = live.get("minimumProtocolVersion").filled().filter(|floor| *floor != "TLSv1")
+            && config.certificate.is_none()
+            && live.get("cloudfrontDefaultCertificate").is_true()
+        {
+            wanted["viewerCertificate"]["minimumProtocolVersion"] = floor.into();
+        }
         if seen.exists() && annotation(seen, EXTERNAL_NAME).is_none() && managed::health(seen).failure.is_none() {
             for field in REMOVABLE {
                 let standing = managed::spec(seen).get(field);
@@ -113,8 +123,39 @@ impl Provider for Upjet {
         companions::Writer { provider: self, key, context }.write(resource)
     }
 
-    fn settled_status(&self, object: &Value, ids: &Placeholders) -> Value {
-        companions::settled_status(object, ids)
+    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        companions::pretend(object, ids)
+    }
+
+    fn own_fields(&self) -> OwnFields {
+        verdicts::OWN_FIELDS
+    }
+
+    fn judge(&self, change: &Change) -> Verdict {
+        verdicts::judge(change)
+    }
+
+    fn wraps_blocks(&self, distribution: Node) -> bool {
+        distribution.get("apiVersion").text() == "cloudfront.aws.upbound.io/v1beta1"
+    }
+
+    /// Late initialisation is off for as long as a removal is under way.
+    fn clear_the_way(&self, distribution: &mut Value, seen: Node) {
+        let is_shown = |field| {
+            [managed::spec(seen), managed::status(seen)].iter().any(|config| !is_blank(&config.get(field).to_json()))
+        };
+        let is_removing =
+            REMOVABLE.iter().any(|field| distribution["spec"]["forProvider"].get(field).is_none() && is_shown(field));
+        let is_lagging = managed::is_stale(seen) && !managed::allows(seen, "LateInitialize");
+        let policies = &distribution["spec"]["managementPolicies"];
+        if (is_removing || is_lagging)
+            && annotation(seen, EXTERNAL_NAME).is_some()
+            && (policies.is_null() || *policies == json!(["*"]))
+        {
+            let delete = distribution["spec"]["deletionPolicy"] != "Orphan";
+            distribution["spec"]["managementPolicies"] =
+                Policies { delete, late_initialize: false, ..Policies::UNSET }.actions().into();
+        }
     }
 
     fn echo(&self, seen: Node) -> Value {

@@ -53,6 +53,20 @@ pub fn from_api(response: &Value) -> Value {
 
 /// What a read returns after `request` was accepted.
 pub fn read_back(request: &Value) -> Value {
+    let mut config = read_back_in_order(request);
+    retain(&mut config, &mut |key, value| {
+        if value["items"].get(1).is_some() && SHUFFLED.split_whitespace().any(|name| name == key) {
+            let list = list_mut(value, "/items");
+            sort(list);
+            list.reverse();
+        }
+        true
+    });
+    config
+}
+
+/// The same, if CloudFront happened to keep the order of the lists for which it promises none.
+pub fn read_back_in_order(request: &Value) -> Value {
     let mut config = request.clone();
     drop_empty_lists(&mut config);
     fill(&mut config, &DEFAULTS["top"]);
@@ -86,14 +100,7 @@ pub fn read_back(request: &Value) -> Value {
     let responses = list_mut(&mut config, "/customErrorResponses/items");
     responses.iter_mut().for_each(|response| fill(response, &DEFAULTS["error"]));
     responses.sort_by_key(|response| response["errorCode"].as_i64());
-    retain(&mut config, &mut |key, value| {
-        if value["items"].get(1).is_some() && SHUFFLED.split_whitespace().any(|name| name == key) {
-            let list = list_mut(value, "/items");
-            sort(list);
-            list.reverse();
-        }
-        key != "quantity"
-    });
+    retain(&mut config, &mut |key, _| key != "quantity");
     config
 }
 
@@ -208,6 +215,12 @@ pub fn meaning(config: &Value) -> Value {
         match (key, value.as_str()) {
             ("id" | "originID" | "targetOriginID", Some(id)) => *value = id.split("--").next().into(),
             ("pathPattern", Some(pattern)) => *value = format!("/{}", pattern.trim_start_matches('/')).into(),
+            // What is made again while its forerunner lingers gets another last character.
+            ("originAccessControlID" | "originAccessIdentity" | "acmCertificateARN" | "certificate", Some(id))
+                if !id.is_empty() && !id.contains("given") =>
+            {
+                *value = id[..id.len() - 1].into();
+            }
             ("cacheBehaviors" | "members", _) => {}
             _ => sort(list_mut(value, "/items")),
         }

@@ -122,6 +122,7 @@ spec:
                           description: An existing, published function.
                           type: string
                       type: object
+                    maxItems: 2
                     type: array
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
@@ -142,6 +143,7 @@ spec:
                           description: A numbered version in us-east-1.
                           type: string
                       type: object
+                    maxItems: 4
                     type: array
                   maxTTL:
                     description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -179,11 +181,13 @@ spec:
                     description: Key groups that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   trustedSigners:
                     description: Accounts that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   viewerProtocolPolicy:
                     description: "Default: redirect-to-https."
@@ -343,6 +347,7 @@ spec:
                             description: An existing, published function.
                             type: string
                         type: object
+                      maxItems: 2
                       type: array
                     lambdaFunctionAssociations:
                       description: Lambda@Edge functions, one for each event.
@@ -363,6 +368,7 @@ spec:
                             description: A numbered version in us-east-1.
                             type: string
                         type: object
+                      maxItems: 4
                       type: array
                     maxTTL:
                       description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -404,11 +410,13 @@ spec:
                       description: Key groups that must sign URLs or cookies.
                       items:
                         type: string
+                      maxItems: 20
                       type: array
                     trustedSigners:
                       description: Accounts that must sign URLs or cookies.
                       items:
                         type: string
+                      maxItems: 20
                       type: array
                     viewerProtocolPolicy:
                       description: "Default: redirect-to-https."
@@ -538,6 +546,7 @@ spec:
                           description: An existing, published function.
                           type: string
                       type: object
+                    maxItems: 2
                     type: array
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
@@ -558,6 +567,7 @@ spec:
                           description: A numbered version in us-east-1.
                           type: string
                       type: object
+                    maxItems: 4
                     type: array
                   maxTTL:
                     description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -595,11 +605,13 @@ spec:
                     description: Key groups that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   trustedSigners:
                     description: Accounts that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   viewerProtocolPolicy:
                     description: "Default: redirect-to-https."
@@ -615,6 +627,7 @@ spec:
                 type: string
               description:
                 description: The distribution's comment. White space is collapsed, and it is cut to 128 characters.
+                maxLength: 16384
                 type: string
               distributionID:
                 description: A live distribution to adopt. Unless managementPolicies says more, it is only observed.
@@ -918,7 +931,7 @@ spec:
                       description: An existing VPC origin, which sets the protocol and ports itself.
                       type: string
                   type: object
-                maxItems: 500
+                maxItems: 200
                 type: array
               priceClass:
                 description: "Default: PriceClass_All."
@@ -956,6 +969,7 @@ spec:
                 additionalProperties:
                   type: string
                 description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
+                maxProperties: 100
                 type: object
               webACLID:
                 description: A web ACL's ARN, or External to keep the one that something else attaches.
@@ -1065,6 +1079,7 @@ spec:
                           description: An existing, published function.
                           type: string
                       type: object
+                    maxItems: 2
                     type: array
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
@@ -1085,6 +1100,7 @@ spec:
                           description: A numbered version in us-east-1.
                           type: string
                       type: object
+                    maxItems: 4
                     type: array
                   maxTTL:
                     description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -1122,11 +1138,13 @@ spec:
                     description: Key groups that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   trustedSigners:
                     description: Accounts that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   viewerProtocolPolicy:
                     description: "Default: redirect-to-https."
@@ -1286,6 +1304,7 @@ spec:
                             description: An existing, published function.
                             type: string
                         type: object
+                      maxItems: 2
                       type: array
                     lambdaFunctionAssociations:
                       description: Lambda@Edge functions, one for each event.
@@ -1306,6 +1325,7 @@ spec:
                             description: A numbered version in us-east-1.
                             type: string
                         type: object
+                      maxItems: 4
                       type: array
                     maxTTL:
                       description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -1347,11 +1367,13 @@ spec:
                       description: Key groups that must sign URLs or cookies.
                       items:
                         type: string
+                      maxItems: 20
                       type: array
                     trustedSigners:
                       description: Accounts that must sign URLs or cookies.
                       items:
                         type: string
+                      maxItems: 20
                       type: array
                     viewerProtocolPolicy:
                       description: "Default: redirect-to-https."
@@ -1481,6 +1503,7 @@ spec:
                           description: An existing, published function.
                           type: string
                       type: object
+                    maxItems: 2
                     type: array
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
@@ -1501,6 +1524,7 @@ spec:
                           description: A numbered version in us-east-1.
                           type: string
                       type: object
+                    maxItems: 4
                     type: array
                   maxTTL:
                     description: "Seconds. Selects legacy caching. Default: 31536000."
@@ -1538,11 +1562,13 @@ spec:
                     description: Key groups that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   trustedSigners:
                     description: Accounts that must sign URLs or cookies.
                     items:
                       type: string
+                    maxItems: 20
                     type: array
                   viewerProtocolPolicy:
                     description: "Default: redirect-to-https."
@@ -1558,6 +1584,7 @@ spec:
                 type: string
               description:
                 description: The distribution's comment. White space is collapsed, and it is cut to 128 characters.
+                maxLength: 16384
                 type: string
               distributionID:
                 description: A live distribution to adopt. Unless managementPolicies says more, it is only observed.
@@ -1861,7 +1888,7 @@ spec:
                       description: An existing VPC origin, which sets the protocol and ports itself.
                       type: string
                   type: object
-                maxItems: 500
+                maxItems: 200
                 type: array
               priceClass:
                 description: "Default: PriceClass_All."
@@ -1899,6 +1926,7 @@ spec:
                 additionalProperties:
                   type: string
                 description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
+                maxProperties: 100
                 type: object
               webACLID:
                 description: A web ACL's ARN, or External to keep the one that something else attaches.
@@ -1917,9 +1945,10 @@ spec:
           metadata:
             type: object
           mode:
-            description: "Expand turns spec.parameters into a site. Default: Expand."
+            description: "Expand turns spec.parameters into a site. Stabilize rewrites the Distributions of earlier steps to their fixed points. Default: Expand."
             enum:
             - Expand
+            - Stabilize
             type: string
           namespace:
             description: "The namespace for namespaced resources of a cluster-scoped composite resource. Default: crossplane-system."

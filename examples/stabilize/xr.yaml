@@ -1,0 +1,4 @@
+apiVersion: platform.example.com/v1
+kind: XCdn
+metadata: {name: cdn}
+spec: {}

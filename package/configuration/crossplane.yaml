@@ -1,0 +1,16 @@
+# scripts/package puts your registry and owner in place of registry.example.com/acme, here and in each functionRef.
+apiVersion: meta.pkg.crossplane.io/v1
+kind: Configuration
+metadata:
+  name: configuration-cloudfront
+  annotations:
+    meta.crossplane.io/license: Apache-2.0
+    meta.crossplane.io/description: The Website API, served by function-cloudfront.
+spec:
+  crossplane:
+    version: ">=v2.0.0-0"
+  dependsOn:
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Function
+    package: registry.example.com/acme/function-cloudfront
+    version: ">=v0.1.0"

@@ -1,0 +1,66 @@
+//! `import`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::settings::Settings;
+use super::{Exit, files, output};
+use crate::cloudfront::names::is_resource_id;
+use crate::engine::{self, Imported};
+
+/// Describe an existing distribution as the smallest Website that only observes it
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  aws cloudfront get-distribution --id E2QWRUHEXAMPLE | function-cloudfront import -"
+)]
+pub struct Arguments {
+    /// The output of get-distribution or get-distribution-config, any provider's manifest, a folder of them, or -
+    #[arg(value_name = "FILE")]
+    path: PathBuf,
+    /// The distribution's id, for a file that does not hold it
+    #[arg(long)]
+    id: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let pipeline = arguments.settings.load()?;
+    let loaded = files::load(&[&arguments.path]);
+    let mut exit = loaded.report_failures();
+    let mut sources: Vec<_> = loaded
+        .documents
+        .iter()
+        .flat_map(|document| engine::sources(&document.value).into_iter().map(|source| (&document.file, source)))
+        .collect();
+    match (&arguments.id, &mut sources[..]) {
+        (_, []) if exit == Exit::Fine => bail!(
+            "{}: holds no distribution; give the JSON of `aws cloudfront get-distribution`, or a Distribution's manifest",
+            arguments.path.display()
+        ),
+        (Some(id), _) if !is_resource_id(id) => {
+            bail!("--id: {id:?} is not a distribution's id; give one such as E2QWRUHEXAMPLE")
+        }
+        (Some(id), [(file, source)]) if source.id.as_ref().is_some_and(|own| own != id) => {
+            bail!("{file}: describes another distribution than --id {id}; leave the flag out")
+        }
+        (Some(id), [(_, source)]) => source.id = Some(id.clone()),
+        (Some(_), [_, _, ..]) => bail!("--id fits one distribution, and {} are given", sources.len()),
+        _ => {}
+    }
+    for (file, source) in sources {
+        if source.id.is_none() {
+            output::tell(format_args!(
+                "note: {file}: has no id, so this Website describes a new distribution; give --id to adopt the live one"
+            ));
+        }
+        let Imported { website, lost } = engine::import(&pipeline, source);
+        output::print_documents([&website])?;
+        for line in lost {
+            output::complain(format_args!("{file}: {line}"));
+            exit = exit.max(Exit::Found);
+        }
+    }
+    Ok(exit)
+}

@@ -1,0 +1,27 @@
+//! Tells the documents that the offline commands are given apart.
+
+use serde_json::Value;
+
+use crate::api::API_VERSION;
+
+pub fn is_input(document: &Value) -> bool {
+    document["apiVersion"] == API_VERSION && document["kind"] == "Input"
+}
+
+/// Any kind with `spec.parameters` may be a site. A Website without them is one that will be refused,
+/// unless it is only the status that `render` prints.
+pub fn is_composite(document: &Value) -> bool {
+    let is_website = document["kind"].as_str().is_some_and(|kind| kind.ends_with("Website"));
+    match document["spec"].get("parameters") {
+        Some(parameters) => is_website || crate::api::looks_like_a_site(parameters),
+        None => is_website && document["apiVersion"] == API_VERSION && document.get("status").is_none(),
+    }
+}
+
+/// `Website web/shop`
+pub fn title(document: &Value) -> String {
+    let [namespace, name, prefix] =
+        ["namespace", "name", "generateName"].map(|field| document["metadata"][field].as_str());
+    let namespace = namespace.map(|namespace| format!("{namespace}/")).unwrap_or_default();
+    format!("{} {namespace}{}", document["kind"].as_str().unwrap_or_default(), name.or(prefix).unwrap_or_default())
+}

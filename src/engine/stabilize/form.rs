@@ -1,0 +1,98 @@
+//! The stable form of one Distribution: read it, and write it again.
+
+use serde_json::{Value, json};
+
+use super::{graft, inherit, references};
+use crate::cloudfront::{Violation, rules};
+use crate::document::{Diagnostic, Node, Object, at_mut, remove};
+use crate::provider::{self, Effect, Finding, Provider};
+use crate::site;
+
+/// Once we write a field, the Composition owns it. This remembers which ones its author never stated.
+const NOTES: &str = "cloudfront.fn.crossplane.io/stabilized";
+
+pub struct Form {
+    pub object: Value,
+    /// What is still wrong with it.
+    pub troubles: Vec<Finding>,
+    pub foreign_writes: Vec<Diagnostic>,
+}
+
+pub fn has_notes(object: Node) -> bool {
+    object.at(&["metadata", "annotations", NOTES]).exists()
+}
+
+/// `None` for one that has nothing to stabilize, since it states no origins or is only observed.
+pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option<Form> {
+    let (dialect, root) = (provider.dialect(), provider.config_path());
+    dialect.read(desired.at(root)).filter(|_| provider.observe_distribution(desired).is_controlled)?;
+    let mut object = desired.to_json();
+    let mut troubles = provider::mistyped(provider, desired);
+    if !troubles.is_empty() {
+        return Some(Form { object, troubles, foreign_writes: Vec::new() });
+    }
+    let plain = |config: Node| dialect.without_wrappers(config.to_json());
+    let mut stated = plain(desired.at(root));
+    let old_notes = seen
+        .at(&["metadata", "annotations", NOTES])
+        .as_str()
+        .and_then(|notes| serde_json::from_str::<Vec<String>>(notes).ok());
+    let mut notes = Vec::new();
+    if seen.exists() {
+        let (spec, live) = (plain(seen.at(root)), plain(provider.live(seen)));
+        references::resolve(&mut stated, &spec, old_notes.as_deref().unwrap_or_default(), &mut notes);
+        notes.extend(inherit::fill(
+            provider,
+            &mut stated,
+            inherit::Sources { seen, spec: &spec, live: &live, noted: old_notes.as_deref() },
+        ));
+    }
+
+    let completed = Object::from(&stated);
+    let mut config = dialect.read(completed.root())?;
+    site::fill_required(&mut config);
+    let place = |effect, Violation { place, field, fault, fix }| {
+        Finding::new(effect, provider::field_path(provider, place, field), fault, fix)
+    };
+    // An id that the provider has yet to resolve would look like a missing one.
+    if !references::any(&stated) {
+        troubles.extend(rules::check(&config).into_iter().map(|violation| place(Effect::Refused, violation)));
+    }
+    troubles.extend(
+        (provider.capabilities().objections)(&config)
+            .0
+            .into_iter()
+            .map(|violation| place(Effect::UpdatesForEver, violation)),
+    );
+    troubles.extend(provider.unreadable(desired));
+    config.custom_error_responses.sort_by_key(|response| response.error_code);
+    let facts = seen.exists().then(|| provider::observe_distribution(provider, seen));
+    for held in facts.iter().flat_map(|facts| (provider.capabilities().hold)(&mut config, facts)) {
+        troubles.push(Finding::new(Effect::Refused, held.field, held.reason, held.fix));
+    }
+
+    let caller_reference =
+        facts.as_ref().and_then(|facts| facts.caller_reference).or(stated["callerReference"].as_str());
+    let mut spelt = provider.spell(&config, caller_reference.unwrap_or_default(), seen);
+    let mut stable = at_mut(&mut spelt.spec, root.get(1..)?)?.take();
+    if caller_reference.is_none() {
+        remove(&mut stable, &["callerReference"]);
+    }
+    if !seen.exists() {
+        provider.arrange(&mut stable, completed.root());
+    }
+    graft::unknown_fields(provider, &mut stable, &stated, desired);
+    *at_mut(&mut object, root)? = if provider.wraps_blocks(desired) { dialect.with_wrappers(stable) } else { stable };
+    provider.clear_the_way(&mut object, seen);
+
+    let is_watched = facts.is_some_and(|facts| facts.is_controlled)
+        && old_notes.is_some()
+        && !spelt.is_detour
+        && !references::any(&stated);
+    let foreign_writes = if is_watched { provider::foreign_writes(provider, seen, &object) } else { Vec::new() };
+    if seen.exists() {
+        notes.sort();
+        crate::document::set(&mut object, &["metadata", "annotations", NOTES], json!(notes).to_string().into());
+    }
+    Some(Form { object, troubles, foreign_writes })
+}

@@ -1,0 +1,57 @@
+//! Puts back what reading and writing a Distribution would lose.
+
+use serde_json::{Map, Value};
+
+use crate::document::{Node, Object, identity, remove};
+use crate::provider::shape::{is_blank, lookup};
+use crate::provider::{self, Provider};
+
+const CERTIFICATE: &str = "viewerCertificate";
+
+pub fn unknown_fields(provider: &dyn Provider, stable: &mut Value, stated: &Value, desired: Node) {
+    let dialect = provider.dialect();
+    graft(provider, stable, stated, dialect.modelled());
+    // A certificate of another kind must not be taken for none.
+    if dialect.inexpressible(Object::from(stated).root()).iter().any(|path| path.starts_with(CERTIFICATE)) {
+        stable[CERTIFICATE] = stated[CERTIFICATE].clone();
+    }
+    // A default of ours would override `initProvider`, and the author's choice of waiting is theirs.
+    let initial = desired.at(&["spec", "initProvider"]).entries().map(|(name, _)| name);
+    for name in initial.chain(["waitForDeployment"]) {
+        match stated.get(name) {
+            Some(value) => stable[name] = value.clone(),
+            None => drop(remove(stable, &[name])),
+        }
+    }
+}
+
+fn graft(provider: &dyn Provider, stable: &mut Value, stated: &Value, known: &Value) {
+    if let Value::Array(entries) = stable {
+        for entry in entries {
+            let old = identity(entry).map(|name| provider::entry_named(provider, stated, provider.plain_id(&name)));
+            old.into_iter().for_each(|old| graft(provider, entry, old, known));
+        }
+    }
+    let Value::Object(fields) = stable else { return };
+    for (name, value) in stated
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| !matches!(name.as_str(), "tags" | "quantity" | "callerReference"))
+    {
+        match lookup(known, name) {
+            Some((own, known)) if let Some(inner) = fields.get_mut(own) => graft(provider, inner, value, known),
+            // A block that is left out for being empty may still hold a reference.
+            Some((own, known)) => {
+                let mut rest = Value::Object(Map::new());
+                graft(provider, &mut rest, value, known);
+                if !is_blank(&rest) {
+                    fields.insert(own.clone(), rest);
+                }
+            }
+            None if value.is_null() || value.as_array().is_some_and(Vec::is_empty) => {}
+            None if is_blank(value) && !provider.reads_back(std::slice::from_ref(name)) => {}
+            None => drop(fields.insert(name.clone(), value.clone())),
+        }
+    }
+}

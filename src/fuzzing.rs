@@ -1,0 +1,33 @@
+//! Doors into the readers, which exist only under `cargo fuzz`.
+
+use prost::Message;
+use serde_json::Value;
+
+use crate::document::Object;
+use crate::engine::{self, Pipeline};
+
+/// The Struct as our reader sees it, and encoded again by our writer. `None` if it is refused.
+pub fn read_struct(bytes: &[u8]) -> Option<(Value, Vec<u8>)> {
+    let object = Object::decode(bytes).ok()?;
+    let value = object.root().to_json();
+    (!object.is_damaged()).then(|| (value.clone(), Object::from(&value).encode_to_vec()))
+}
+
+pub fn parse(text: &str) -> Vec<Value> {
+    crate::cli::files::parse(text).unwrap_or_default()
+}
+
+/// Returns how many errors and how many resources a site settles with.
+pub fn settle(site: &Value, input: &Value) -> (usize, usize) {
+    let answer = Pipeline::new(input, &Value::Null).settle(site, &mut Default::default());
+    (answer.found.errors.len(), answer.resources.len())
+}
+
+/// Imports and checks the document, and returns each Website with whether it is said to be whole.
+pub fn import(mut document: Value) -> Vec<(Value, bool)> {
+    let pipeline = Pipeline::new(&Value::Null, &Value::Null);
+    let imported = engine::sources(&document).into_iter().map(|source| engine::import(&pipeline, source));
+    let websites = imported.map(|imported| (imported.website, imported.lost.is_empty())).collect();
+    engine::check(&pipeline, &mut document);
+    websites
+}

@@ -1,0 +1,48 @@
+//! What ACK does with a Distribution that is not at its fixed point.
+
+use serde_json::Value;
+
+use crate::document::{Change, Node};
+use crate::provider::Quirk;
+use crate::provider::findings::{Effect, Finding, OwnFields, Verdict};
+
+pub const OWN_FIELDS: OwnFields = OwnFields {
+    more: "cacheTagConfig connectionFunctionAssociation connectionMode continuousDeploymentPolicyID staging tenantConfig viewerMtlsConfig \
+        acmCertificateRef iamCertificateID ipAddressType originMtlsConfig responseCompletionTimeout s3OriginConfig.originReadTimeout ownerAccountID",
+    less: "",
+};
+
+static WIPED: Quirk = Quirk {
+    reason: "CloudFront fills it in, and ACK finds the list different on every resync",
+    fix: "state it in full",
+};
+static DIFFERENT: Quirk = Quirk {
+    reason: "CloudFront does not read it back as it is written, and ACK compares exactly",
+    fix: "leave it out",
+};
+static REORDERED: Quirk = Quirk {
+    reason: "CloudFront returns this list in another order, and ACK compares by position",
+    fix: "use the order that --fix prints",
+};
+
+pub fn judge(change: &Change) -> Verdict {
+    let is_nothing = |side: &Option<Value>| {
+        side.as_ref().is_none_or(|value| value.is_null() || value.as_array().is_some_and(Vec::is_empty))
+    };
+    let quirk = match (is_nothing(&change.old), is_nothing(&change.new)) {
+        _ if change.reordered => &REORDERED,
+        _ if change.is_reshuffle() => change.is_inside_list().then_some(&REORDERED)?,
+        (true, true) => return None,
+        // Outside a list, ACK writes it into the spec once and it stays.
+        (true, false) => change.is_inside_list().then_some(&WIPED)?,
+        (false, _) => &DIFFERENT,
+    };
+    Some((Effect::UpdatesForEver, quirk))
+}
+
+pub fn unreadable(config: Node) -> Vec<Finding> {
+    let path = "spec.distributionConfig.viewerCertificate.acmCertificateRef";
+    let fault = "ACK swaps it for the ARN after create, and refuses both once the Composition restores it";
+    let is_referred = config.at(&["viewerCertificate", "acmCertificateRef"]).exists();
+    is_referred.then(|| Finding::new(Effect::Refused, path, fault, "give acmCertificateARN")).into_iter().collect()
+}

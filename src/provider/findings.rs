@@ -1,0 +1,198 @@
+//! What will happen to a Distribution as it is written, and where in it.
+
+use serde_json::Value;
+
+use super::shape::lookup;
+use super::{Provider, Quirk};
+use crate::cloudfront::Place;
+use crate::document::{Change, Diagnostic, Node, Scalar, identity, nearest, quoted};
+
+/// Pairing the entries of two lists takes time that grows with the square of their length.
+const MAX_ENTRIES: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Refused,
+    Overridden,
+    GenerationClimbs,
+    UpdatesForEver,
+    /// It is accepted and may well be quiet.
+    Warning,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finding {
+    pub diagnostic: Diagnostic,
+    pub effect: Effect,
+}
+
+/// What a difference from the stable form does, if anything.
+pub type Verdict = Option<(Effect, &'static Quirk)>;
+
+/// How a provider's CRD differs from the fields that its dialect's writer knows. Names are separated by spaces.
+pub struct OwnFields {
+    pub more: &'static str,
+    pub less: &'static str,
+}
+
+impl Finding {
+    pub fn new(effect: Effect, path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { effect, diagnostic: Diagnostic::new(path, fault, fix) }
+    }
+}
+
+/// The verdict that every provider shares.
+pub fn missing_requirement(change: &Change) -> Verdict {
+    static REQUIRED: Quirk = Quirk { reason: "CloudFront requires it", fix: "state it" };
+    let is_required = |field: &str| {
+        ["viewerProtocolPolicy", "cachePolicyID", "targetOriginID", "originProtocolPolicy"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(field))
+    };
+    (change.old.is_none() && change.fields().next_back().is_some_and(is_required))
+        .then_some((Effect::Refused, &REQUIRED))
+}
+
+/// The one entry of a list that has this name, or null.
+pub fn entry_named<'a>(provider: &dyn Provider, list: &'a Value, name: &str) -> &'a Value {
+    let entries = list.as_array().into_iter().flatten();
+    let mut named =
+        entries.filter(|entry| identity(entry).is_some_and(|own| own == name || provider.plain_id(&own) == name));
+    named.next().filter(|_| named.next().is_none()).unwrap_or(&Value::Null)
+}
+
+/// Where a provider keeps the field that a Website calls `field`.
+pub fn field_path(provider: &dyn Provider, place: Place, field: &str) -> String {
+    let dialect = provider.dialect();
+    let entry = |list: &str, index| format!(".{list}{}[{index}]", if dialect.is_terraform { "" } else { ".items" });
+    let place = match place {
+        Place::Top => String::new(),
+        Place::DefaultBehavior => ".defaultCacheBehavior".to_owned(),
+        Place::Origin(index) => entry(dialect.origins, index),
+        Place::Group(index) => entry(dialect.groups, index),
+        Place::Behavior(index) => entry(dialect.behaviors, index),
+        Place::ErrorResponse(index) => entry(dialect.error_responses, index),
+    };
+    let field = match field {
+        "description" => "comment",
+        "certificateARN" => "viewerCertificate",
+        "geoRestriction" => "restrictions.geoRestriction",
+        "logging.prefix" => dialect.logging,
+        "origins" => dialect.origins,
+        "originGroups" => dialect.groups,
+        "id" => dialect.id,
+        "path" => "originPath",
+        "headers" => dialect.headers[0],
+        "shieldRegion" => "originShield",
+        "originAccessIdentityID" => "s3OriginConfig",
+        "vpcOriginID" => "vpcOriginConfig",
+        "protocolPolicy" | "httpPort" | "httpsPort" | "sslProtocols" | "readTimeout" | "keepaliveTimeout" => {
+            "customOriginConfig"
+        }
+        "primary" | "fallback" => dialect.members,
+        "statusCodes" => "failoverCriteria",
+        "cachePolicy" => "cachePolicyID",
+        "originRequestPolicy" => "originRequestPolicyID",
+        "functionAssociations" => dialect.functions,
+        "lambdaFunctionAssociations" => dialect.lambdas,
+        same => same,
+    };
+    let endings = [("ACLID", "AclId"), ("ID", "Id"), ("TTL", "Ttl")].into_iter().filter(|_| dialect.is_terraform);
+    format!(
+        "{}{place}.{}",
+        provider.config_path().join("."),
+        endings.fold(field.to_owned(), |field, (api, own)| field.replace(api, own))
+    )
+}
+
+/// Visits each field of the configuration, with what the writer knows under that name in any letter case.
+fn visit(node: Node, known: &Value, path: &str, on_field: &mut impl FnMut(&str, &str, Node, &Value)) {
+    for (index, item) in node.items().enumerate() {
+        visit(item, known.get(0).unwrap_or(known), &format!("{path}[{index}]"), on_field);
+    }
+    for (name, child) in node.entries().filter(|(name, child)| *name != "tags" && child.exists()) {
+        let path = format!("{path}.{name}");
+        on_field(&path, name, child, known);
+        if let Some((_, inner)) = lookup(known, name).filter(|(_, inner)| inner.is_object() || inner.is_array()) {
+            visit(child, inner, &path, on_field);
+        }
+    }
+}
+
+/// Values of the wrong type, which cannot be read without guessing, and lists that are too long.
+pub fn mistyped(provider: &dyn Provider, distribution: Node) -> Vec<Finding> {
+    let mut found = Vec::new();
+    let root = provider.config_path();
+    visit(distribution.at(root), provider.dialect().modelled(), &root.join("."), &mut |path, name, value, known| {
+        if value.items().nth(MAX_ENTRIES).is_some() {
+            return found.push(Finding::new(
+                Effect::Refused,
+                path,
+                format!("is over the limit of {MAX_ENTRIES} entries"),
+                "use fewer",
+            ));
+        }
+        let holds = |is_kind: fn(Node) -> bool| value.is_list() && value.items().all(is_kind);
+        let wanted = match (lookup(known, name).map(|(_, known)| known), value.scalar()) {
+            (Some(Value::Bool(_)), scalar) if !matches!(scalar, Some(Scalar::Bool(_))) => "true or false",
+            (Some(Value::Number(_)), _) if value.as_integer().is_none() => "a whole number",
+            (Some(Value::String(_)), _)
+                if value.as_str().is_none() && !(name == "responseCode" && value.as_integer().is_some()) =>
+            {
+                "text"
+            }
+            (Some(Value::Array(entries)), _)
+                if entries.iter().all(Value::is_object) && !holds(|entry| entry.is_object()) =>
+            {
+                "a list of objects"
+            }
+            (Some(Value::Array(entries)), _)
+                if !entries.iter().all(Value::is_object)
+                    && !holds(|entry| entry.as_str().is_some() || entry.as_integer().is_some()) =>
+            {
+                "a list of text or numbers"
+            }
+            (Some(Value::Object(_)), _)
+                if !value.is_object() && !(provider.dialect().is_terraform && holds(|entry| entry.is_object())) =>
+            {
+                "an object"
+            }
+            _ => return,
+        };
+        found.push(Finding::new(
+            Effect::Refused,
+            path,
+            format!("is not {wanted}"),
+            "correct it; YAML needs quotes around NO, on and the like",
+        ));
+    });
+    found
+}
+
+/// Fields that the provider's CRD does not have.
+pub fn misspelt(provider: &dyn Provider, distribution: Node) -> Vec<Finding> {
+    let (mut found, root, OwnFields { more, less }) = (Vec::new(), provider.config_path(), provider.own_fields());
+    let lists = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
+    visit(distribution.at(root), provider.dialect().modelled(), &root.join("."), &mut |path, name, _, known| {
+        let known = known.get(0).unwrap_or(known);
+        let is_own = more.split_whitespace().any(|own| path.strip_suffix(own).is_some_and(|rest| rest.ends_with('.')));
+        if is_own || (known.get(name).is_some() && !lists(less, name)) {
+            return;
+        }
+        let candidates =
+            known.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).filter(|name| !lists(less, name));
+        let fix = match nearest(name, candidates.chain(more.split_whitespace())) {
+            Some(hint) if name != "quantity" && !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
+                format!("the nearest known one is {}", quoted(hint))
+            }
+            _ => "remove it".to_owned(),
+        };
+        found.push(Finding::new(
+            Effect::Refused,
+            path,
+            "the API server prunes this unknown field, or refuses the apply",
+            fix,
+        ));
+    });
+    found
+}

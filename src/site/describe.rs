@@ -1,0 +1,304 @@
+//! The way back: the smallest parameters that give a configuration.
+
+use serde_json::{Map, Value, json};
+
+use super::behaviors::{self, ROOT_OBJECT};
+use super::origins::{FAILOVER_CODES, ORIGIN_TLS, Origins, Role, default_protocol};
+use super::precedence;
+use super::settings::{HTTP_VERSION, MINIMUM_TLS, PRICE_CLASS};
+use crate::api::parameters;
+use crate::api::words::NONE;
+use crate::cloudfront::names::{bucket_host, parse_bucket_host};
+use crate::cloudfront::policies::{self, Catalog};
+use crate::cloudfront::*;
+use crate::document::{Diagnostics, object};
+
+/// Null, which `object` leaves out, for a value that equals its default.
+fn unless<T: serde::Serialize + PartialEq + ?Sized>(value: &T, default: &T) -> Value {
+    if value == default { Value::Null } else { json!(value) }
+}
+
+fn unless_empty(value: Value) -> Value {
+    let is_empty =
+        value == "" || value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(Map::is_empty);
+    if is_empty { Value::Null } else { value }
+}
+
+/// `region` is that of buckets which name none.
+pub fn describe(config: &Config, region: &str) -> Value {
+    let Config {
+        description,
+        enabled,
+        aliases,
+        certificate,
+        default_root_object,
+        http_version,
+        ipv6,
+        price_class,
+        web_acl_id,
+        geo_restriction,
+        logging,
+        origins,
+        origin_groups,
+        default_cache_behavior,
+        cache_behaviors,
+        custom_error_responses,
+        tags,
+    } = config;
+    let serves_bucket = Origins::default().role(config, &default_cache_behavior.target) == Role::Bucket;
+    let geo = geo_restriction
+        .as_ref()
+        .map(|geo| json!({if geo.kind == "whitelist" { "allow" } else { "deny" }: geo.countries}));
+    let logging = logging.as_ref().map(|Logging { bucket, prefix, include_cookies }| {
+        let name = bucket.strip_suffix(".s3.amazonaws.com").unwrap_or(bucket);
+        object([
+            ("bucket", name.into()),
+            ("prefix", unless(prefix.as_str(), "")),
+            ("includeCookies", unless(include_cookies, &false)),
+        ])
+    });
+    let group = |OriginGroup { id, members, status_codes }: &OriginGroup| {
+        object([
+            ("id", json!(id)),
+            ("primary", json!(members.first())),
+            ("fallback", json!(members.get(1))),
+            ("statusCodes", unless(status_codes, &FAILOVER_CODES.into())),
+        ])
+    };
+    let error_response = |ErrorResponse { error_code, response_code, response_page_path, min_ttl }: &ErrorResponse| {
+        let page = unless(response_page_path.as_str(), "");
+        object([
+            ("errorCode", json!(error_code)),
+            ("responseCode", json!(response_code)),
+            ("responsePagePath", page),
+            ("errorCachingMinTTL", unless(min_ttl, &values::ERROR_TTL)),
+        ])
+    };
+    object([
+        if aliases.len() == 1 { ("domain", json!(aliases.first())) } else { ("aliases", unless_empty(json!(aliases))) },
+        ("certificateARN", json!(certificate.as_ref().map(|certificate| &certificate.arn))),
+        (
+            "minimumProtocolVersion",
+            certificate
+                .as_ref()
+                .map(|certificate| unless(certificate.minimum_protocol_version.as_str(), MINIMUM_TLS))
+                .into(),
+        ),
+        ("description", unless(description.as_str(), "")),
+        ("enabled", unless(enabled, &true)),
+        ("defaultRootObject", unless(default_root_object.as_str(), if serves_bucket { ROOT_OBJECT } else { "" })),
+        ("httpVersion", unless(http_version.as_str(), HTTP_VERSION)),
+        ("ipv6", unless(ipv6, &true)),
+        ("priceClass", unless(price_class.as_str(), PRICE_CLASS)),
+        ("webACLID", unless(web_acl_id.as_str(), "")),
+        ("geoRestriction", geo.into()),
+        ("logging", logging.into()),
+        ("origins", origins.iter().map(|one| origin(one, region)).collect()),
+        ("originGroups", unless_empty(origin_groups.iter().map(group).collect())),
+        ("defaultCacheBehavior", unless_empty(behavior(config, default_cache_behavior, None))),
+        (
+            "cacheBehaviors",
+            unless_empty(
+                cache_behaviors
+                    .iter()
+                    .zip(precedence::waivers(config))
+                    .map(|(one, waivers)| behavior(config, one, Some(waivers)))
+                    .collect(),
+            ),
+        ),
+        ("customErrorResponses", unless_empty(custom_error_responses.iter().map(error_response).collect())),
+        ("tags", unless_empty(json!(tags))),
+    ])
+}
+
+fn origin(origin: &Origin, default_region: &str) -> Value {
+    let Origin {
+        id,
+        domain_name,
+        path,
+        headers,
+        connection_attempts,
+        connection_timeout,
+        shield_region,
+        access_control_id,
+        kind,
+    } = origin;
+    let timeouts = |read, keepalive| {
+        [
+            ("readTimeout", unless(read, &values::READ_TIMEOUT)),
+            ("keepaliveTimeout", unless(keepalive, &values::KEEPALIVE_TIMEOUT)),
+        ]
+    };
+    let mut fields = vec![
+        ("id", json!(id)),
+        ("path", unless(path.as_str(), "")),
+        ("headers", unless_empty(json!(headers))),
+        ("connectionAttempts", unless(connection_attempts, &values::CONNECTION_ATTEMPTS)),
+        ("connectionTimeout", unless(connection_timeout, &values::CONNECTION_TIMEOUT)),
+        ("shieldRegion", unless(shield_region.as_str(), "")),
+        ("originAccessControlID", unless(access_control_id.as_str(), "")),
+    ];
+    match kind {
+        OriginKind::S3 { identity } => {
+            let regional = parse_bucket_host(domain_name)
+                .and_then(|(name, region)| Some((name, region?)))
+                .filter(|(name, region)| bucket_host(name, region) == *domain_name);
+            let bucket = object([
+                regional.map_or(("domainName", json!(domain_name)), |(name, _)| ("name", name.into())),
+                ("region", regional.map(|(_, region)| unless(region, default_region)).into()),
+                ("originAccessIdentityID", unless(identity.as_str(), "")),
+                ("access", (identity.is_empty() && access_control_id.is_empty()).then_some(NONE).into()),
+            ]);
+            fields.push(("bucket", bucket));
+        }
+        OriginKind::Custom {
+            protocol_policy,
+            http_port,
+            https_port,
+            ssl_protocols,
+            read_timeout,
+            keepalive_timeout,
+        } => {
+            fields.extend(timeouts(read_timeout, keepalive_timeout));
+            fields.extend([
+                ("domainName", json!(domain_name)),
+                ("protocolPolicy", unless(protocol_policy.as_str(), default_protocol(domain_name))),
+                ("httpPort", unless(http_port, &80)),
+                ("httpsPort", unless(https_port, &443)),
+                ("sslProtocols", unless(ssl_protocols, &values::set(&[ORIGIN_TLS]))),
+            ]);
+        }
+        OriginKind::Vpc { id, read_timeout, keepalive_timeout } => {
+            fields.extend(timeouts(read_timeout, keepalive_timeout));
+            fields.extend([("domainName", json!(domain_name)), ("vpcOriginID", json!(id))]);
+        }
+    }
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+}
+
+/// `waivers` is `None` for the default behavior.
+fn behavior(config: &Config, behavior: &Behavior, waivers: Option<precedence::Waivers>) -> Value {
+    let Behavior {
+        path_pattern,
+        target,
+        viewer_protocol_policy,
+        allowed_methods,
+        cached_methods,
+        compress,
+        smooth_streaming,
+        cache_policy,
+        origin_request_policy,
+        response_headers_policy,
+        legacy,
+        function_associations,
+        lambda_function_associations,
+        trusted_key_groups,
+        trusted_signers,
+        realtime_log_config,
+        field_level_encryption,
+    } = behavior;
+    // TTLs default within the stated ones, so each is compared with what the others leave.
+    let role = Origins::default().role(config, target);
+    let stated = |[min_ttl, max_ttl]: [Option<i64>; 2]| parameters::Behavior {
+        min_ttl,
+        max_ttl,
+        ..parameters::Behavior::default()
+    };
+    let limits = legacy.as_ref().map_or([None; 2], |legacy| [Some(legacy.min_ttl), Some(legacy.max_ttl)]);
+    let default = behaviors::complete(
+        stated(limits),
+        role,
+        config.group(target).is_some(),
+        Place::DefaultBehavior,
+        &mut Diagnostics::default(),
+    );
+    let policy = |id: &String, default: &String, catalog: &Catalog| {
+        (id != default).then(|| if id.is_empty() { NONE } else { catalog.name(id).unwrap_or(id) }.to_owned()).into()
+    };
+    let precedence::Waivers { signing, code } = waivers.unwrap_or_default();
+    let waived = |list: Value, is_waived: bool| if is_waived { list } else { unless_empty(list) };
+    let lambda = |(event, Lambda { arn, include_body }): (&String, &Lambda)| {
+        object([
+            ("eventType", json!(event)),
+            ("lambdaFunctionARN", json!(arn)),
+            ("includeBody", unless(include_body, &false)),
+        ])
+    };
+    let is_implied = waivers.is_none() && behaviors::default_target(config).as_ref() == Some(target);
+    let mut fields = object([
+        ("pathPattern", unless(path_pattern.as_str(), "")),
+        ("targetOriginID", (!is_implied).then_some(target.as_str()).into()),
+        ("viewerProtocolPolicy", unless(viewer_protocol_policy, &default.viewer_protocol_policy)),
+        ("allowedMethods", unless(allowed_methods, &default.allowed_methods)),
+        ("cachedMethods", unless(cached_methods, &default.cached_methods)),
+        ("compress", unless(compress, &default.compress)),
+        ("smoothStreaming", unless(smooth_streaming, &default.smooth_streaming)),
+        ("cachePolicy", policy(cache_policy, &default.cache_policy, &policies::CACHE)),
+        (
+            "originRequestPolicy",
+            policy(origin_request_policy, &default.origin_request_policy, &policies::ORIGIN_REQUEST),
+        ),
+        (
+            "responseHeadersPolicy",
+            policy(response_headers_policy, &default.response_headers_policy, &policies::RESPONSE_HEADERS),
+        ),
+        (
+            "functionAssociations",
+            waived(
+                function_associations
+                    .iter()
+                    .map(|(event, arn)| json!({"eventType": event, "functionARN": arn}))
+                    .collect(),
+                code,
+            ),
+        ),
+        (
+            "lambdaFunctionAssociations",
+            waived(
+                lambda_function_associations.iter().map(lambda).collect(),
+                code && !function_associations.is_empty(),
+            ),
+        ),
+        ("trustedKeyGroups", waived(json!(trusted_key_groups), signing)),
+        ("trustedSigners", waived(json!(trusted_signers), signing && !trusted_key_groups.is_empty())),
+        ("realtimeLogConfigARN", unless(realtime_log_config.as_str(), "")),
+        ("fieldLevelEncryptionID", unless(field_level_encryption.as_str(), "")),
+    ]);
+    if let (Some(legacy), Some(default), Value::Object(fields)) = (legacy, &default.legacy, &mut fields) {
+        fields.extend(legacy_caching(legacy, default));
+    }
+    fields
+}
+
+fn legacy_caching(
+    LegacyCaching { min_ttl, default_ttl, max_ttl, forwarded }: &LegacyCaching,
+    default: &LegacyCaching,
+) -> Map<String, Value> {
+    let Forwarded { query_string, query_string_cache_keys, headers, cookies, cookie_names } = forwarded;
+    let cookies = object([
+        ("forward", (cookies == "all").then_some("all").into()),
+        ("whitelistedNames", unless_empty(json!(cookie_names))),
+    ]);
+    let stated = object([
+        ("queryString", json!(query_string)),
+        ("queryStringCacheKeys", unless_empty(json!(query_string_cache_keys))),
+        ("headers", unless_empty(json!(headers))),
+        ("cookies", unless_empty(cookies)),
+    ]);
+    let fields = [
+        ("minTTL", unless(min_ttl, &0)),
+        ("defaultTTL", unless(default_ttl, &default.default_ttl)),
+        ("maxTTL", unless(max_ttl, &values::MAX_TTL)),
+        ("forwardedValues", (*forwarded != default.forwarded).then_some(stated).into()),
+    ];
+    let mut fields: Map<_, _> = fields
+        .into_iter()
+        .filter(|(_, value)| !value.is_null())
+        .map(|(name, value)| (name.to_owned(), value))
+        .collect();
+    if fields.is_empty() {
+        // Something has to select legacy caching.
+        fields.insert("minTTL".to_owned(), 0.into());
+    }
+    fields
+}

@@ -1,0 +1,29 @@
+//! Gives a Distribution that was written by hand the Website's value for each required field it lacks.
+
+use super::behaviors::{VIEWER_PROTOCOL, default_target};
+use super::origins::{ORIGIN_TLS, Origins, default_protocol};
+use crate::cloudfront::{Config, OriginKind};
+
+pub fn fill_required(config: &mut Config) {
+    let or = |field: &mut String, default: &str| {
+        if field.is_empty() {
+            default.clone_into(field);
+        }
+    };
+    for origin in &mut config.origins {
+        if let OriginKind::Custom { protocol_policy, ssl_protocols, .. } = &mut origin.kind {
+            or(protocol_policy, default_protocol(&origin.domain_name));
+            ssl_protocols.extend(ssl_protocols.is_empty().then(|| ORIGIN_TLS.to_owned()));
+        }
+    }
+    let target = default_target(config).unwrap_or_default();
+    or(&mut config.default_cache_behavior.target, &target);
+    let roles: Vec<_> = config.behaviors().map(|behavior| Origins::default().role(config, &behavior.target)).collect();
+    for (behavior, role) in config.behaviors_mut().zip(roles) {
+        or(&mut behavior.viewer_protocol_policy, VIEWER_PROTOCOL);
+        if behavior.legacy.is_none() && behavior.cache_policy.is_empty() {
+            or(&mut behavior.cache_policy, role.policies().0);
+            or(&mut behavior.origin_request_policy, role.policies().1);
+        }
+    }
+}

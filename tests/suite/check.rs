@@ -1,0 +1,186 @@
+//! `check`.
+
+use serde_json::{Value, json};
+
+use crate::churn::{by_hand, controls, standing_cost};
+use crate::model::{Counts, World, cloudfront, provider_aws};
+use crate::models::verdicts;
+use crate::support::*;
+
+fn check(documents: &Value) -> (i32, Vec<Value>) {
+    let run = cli("check - --format json", &[("stdin", documents.to_string().as_bytes())]);
+    let report: Value = serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{}", run.err));
+    (run.code, items(&report["findings"]).to_vec())
+}
+
+#[test]
+fn each_control_is_found_and_its_fix_is_quiet() {
+    let wanted = [
+        ("generation-climbs", "spec.forProvider.distributionConfig.cacheBehaviors.items[0].compress"),
+        ("updates-for-ever", "spec.forProvider.distributionConfig.cacheBehaviors.items[0].trustedKeyGroups"),
+        ("generation-climbs", "spec.forProvider.customErrorResponse"),
+        ("updates-for-ever", "spec.forProvider.origin[0].originShield"),
+        ("updates-for-ever", "spec.forProvider.defaultCacheBehavior.defaultTtl"),
+        ("updates-for-ever", "spec.distributionConfig.cacheBehaviors.items[0].compress"),
+    ];
+    for (control, (effect, path)) in controls().into_iter().zip(wanted) {
+        let (code, findings) = check(&control.distribution);
+        assert!(
+            code == 1
+                && findings.iter().all(|finding| finding["effect"] == effect)
+                && findings.iter().any(|finding| finding["path"] == path),
+            "{findings:#?}"
+        );
+        let fixed =
+            documents(&cli("check --fix -", &[("stdin", control.distribution.to_string().as_bytes())]).out).remove(0);
+        assert_eq!(check(&fixed), (0, vec![]), "{}", control.name);
+        assert_eq!(standing_cost(&mut World::passing_through(fixed)), Counts::default(), "{}", control.name);
+    }
+}
+
+fn what_render_prints_is_clean(provider: &str) {
+    for Example { name, site, input } in examples(provider) {
+        let file = json!([site, input]).to_string();
+        let rendered = cli("render a.json --input a.json --settled", &[("a.json", file.as_bytes())]).out;
+        let run = cli("check -", &[("stdin", rendered.as_bytes())]);
+        assert_eq!(run.code, 0, "{name}: {}", run.out);
+    }
+}
+
+crate::on_each_provider!(what_render_prints_is_clean);
+
+/// A spec is judged alone by what the provider would make of its own read-back. Where that gives
+/// the recorded verdict, the verdict does not depend on an earlier live state.
+#[test]
+fn it_agrees_with_every_verdict_that_the_spec_alone_decides() {
+    let Some(cases) = verdicts() else { return };
+    let manifest = |(index, case): (usize, &Value)| json!({"apiVersion": "cloudfront.aws.crossplane.io/v1alpha1", "kind": "Distribution", "metadata": {"name": index.to_string()}, "spec": {"forProvider": case["forProvider"]}});
+    let (_, findings) = check(&cases.iter().enumerate().map(manifest).collect());
+    let (mut judged, mut fixed_points, mut wrong) = (0, 0, Vec::new());
+    for (index, case) in cases.iter().enumerate() {
+        let spec = &case["forProvider"]["distributionConfig"];
+        let found: Vec<_> = findings
+            .iter()
+            .filter(|finding| finding["object"] == format!("Distribution {index}") && finding["effect"] != "warning")
+            .collect();
+        let live = cloudfront::from_api(&case["readBack"]);
+        let (filled, _) = provider_aws::judge(spec, &live);
+        let is_quiet = case["upToDate"] == true && lists(&filled) == lists(spec);
+        let request = provider_aws::request(spec);
+        let is_refused = cloudfront::validate(&request).is_err_and(|error| !error.contains("aliases need"));
+        // CloudFront's order of some lists is not in the spec, so the spec's own order stands in for it.
+        let own = cloudfront::read_back_in_order(&request);
+        let (refilled, is_up_to_date) = provider_aws::judge(spec, &own);
+        let is_quiet_alone = !is_refused && is_up_to_date && lists(&refilled) == lists(spec);
+        if !is_quiet && is_quiet_alone {
+            continue;
+        }
+        judged += 1;
+        fixed_points += usize::from(is_quiet);
+        if found.is_empty() != is_quiet {
+            wrong.push(format!("case {index}: quiet {is_quiet}, found {}", json!(found)));
+        }
+    }
+    assert!(wrong.is_empty(), "{} wrong: {:#?}", wrong.len(), &wrong[..wrong.len().min(12)]);
+    println!("{judged} judged, of which {fixed_points} are quiet");
+    assert!(judged >= 260 && fixed_points >= 150, "{judged} {fixed_points}");
+}
+
+/// The lists that a Composition states, within which late initialisation starts a fight.
+fn lists(config: &Value) -> Vec<&Value> {
+    let lambdas = &config["defaultCacheBehavior"]["lambdaFunctionAssociations"];
+    ["origins", "cacheBehaviors", "customErrorResponses", "originGroups"]
+        .iter()
+        .map(|list| &config[list])
+        .chain([lambdas])
+        .map(|list| &list["items"])
+        .collect()
+}
+
+#[test]
+fn misspelt_fields_are_found_with_the_nearest_known_one() {
+    for (provider, old, new, wanted) in [
+        (PROVIDER_AWS, "aCMCertificateARN", "acmCertificateARN", "\"aCMCertificateARN\""),
+        (ACK, "httpSPort", "httpsPort", "\"httpSPort\""),
+        (UPJET, "priceClass", "priceClas", "\"priceClass\""),
+        (ACK, "\"aliases\":{", "\"aliases\":{\"quantity\":1,", "remove it"),
+    ] {
+        let (code, findings) = check(&yaml(&by_hand(provider, &[]).to_string().replace(old, new)));
+        assert!(code == 1 && findings.len() == 1 && text(&findings[0]["fix"]).contains(wanted), "{new}: {findings:#?}");
+    }
+}
+
+fn sample(schema: &Value) -> Value {
+    match (text(&schema["type"]), schema["properties"].as_object()) {
+        (_, Some(fields)) => fields.iter().map(|(name, field)| (name.clone(), sample(field))).collect(),
+        ("object", _) => json!({}),
+        ("array", _) => json!([sample(&schema["items"])]),
+        ("boolean", _) => true.into(),
+        ("string", _) => "a".into(),
+        _ => 1.into(),
+    }
+}
+
+#[test]
+fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
+    let Some(folder) = corpus("crds") else { return };
+    let files = ["provider-aws", "upjet", "ack"].iter().flat_map(|provider| files_in(&folder.join(provider), "yaml"));
+    let mut versions = 0;
+    for crd in files.filter(|file| file.to_str().unwrap().ends_with("_distributions.yaml")).map(read) {
+        for version in items(&crd["spec"]["versions"]) {
+            let mut spec = sample(&version["schema"]["openAPIV3Schema"]["properties"]["spec"]);
+            patch(&mut spec, &json!({"managementPolicies": null, "initProvider": null}));
+            let (_, findings) = check(
+                &json!({"apiVersion": format!("{}/{}", text(&crd["spec"]["group"]), text(&version["name"])), "kind": "Distribution", "spec": spec}),
+            );
+            let is_about_shape = |finding: &&Value| {
+                text(&finding["reason"]).contains("prunes") || text(&finding["fix"]).starts_with("correct it")
+            };
+            assert_eq!(findings.iter().filter(is_about_shape).collect::<Vec<_>>(), [&Value::Null; 0]);
+            versions += usize::from(!findings.is_empty());
+        }
+    }
+    assert_eq!(versions, 5);
+}
+
+#[test]
+fn a_composition_is_checked_by_its_bases() {
+    let mut composition = read("examples/stabilize/composition.yaml");
+    assert_eq!(check(&composition), (0, vec![]));
+    composition["spec"]["pipeline"][1]["input"] =
+        yaml("{apiVersion: cloudfront.fn.crossplane.io/v1alpha1, kind: Input, mode: Stabilise}");
+    let paths = |composition: &Value| {
+        check(composition).1.iter().map(|finding| text(&finding["path"]).to_owned()).collect::<Vec<_>>()
+    };
+    let compress =
+        "spec.pipeline[0].input.resources[0].base.spec.forProvider.distributionConfig.cacheBehaviors.items[0].compress"
+            .to_owned();
+    assert!(
+        paths(&composition).contains(&compress)
+            && paths(&composition).contains(&"spec.pipeline[1].input.mode".to_owned())
+    );
+    composition["spec"]["pipeline"][0]["input"]["resources"][0]["patches"] =
+        json!([{"toFieldPath": "spec.forProvider.distributionConfig.cacheBehaviors"}]);
+    assert!(!paths(&composition).contains(&compress), "what a patch replaces is not known");
+}
+
+#[test]
+fn a_website_fails_when_it_is_refused_or_overridden_and_not_for_a_warning() {
+    for (arguments, code, wanted) in [
+        (
+            "$ROOT/examples/sites/waf-and-geo.yaml --input $ROOT/examples/sites/waf-and-geo.input.yaml",
+            1,
+            "Website team-a/store: spec.parameters.webACLID: overridden: ",
+        ),
+        ("$ROOT/examples/sites/docs-site.yaml --provider aws.crossplane.io", 1, "spec.parameters.routing: refused: "),
+        ("$ROOT/examples", 0, "spec.parameters.zone: warning: "),
+    ] {
+        let run = cli(&format!("check {arguments}"), &[]);
+        assert!(
+            run.code == code && run.out.contains(wanted) && !run.out.contains('\x1b'),
+            "{arguments}: {}{}",
+            run.out,
+            run.err
+        );
+    }
+}

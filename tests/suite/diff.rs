@@ -1,0 +1,105 @@
+//! `diff`.
+
+use serde_json::{Value, json};
+
+use crate::churn::by_hand;
+use crate::edits::{BASE, EDITS, held, spell};
+use crate::support::*;
+
+fn site(provider: &str, name: &str, changes: &[&str]) -> Value {
+    let mut site = website(provider, parameters(BASE));
+    site["metadata"]["name"] = name.into();
+    changes.iter().for_each(|change| patch(&mut site["spec"]["parameters"], &parameters(&spell(change))));
+    site
+}
+
+fn diff(old: &Value, new: &Value, flags: &str) -> Run {
+    let [old, new] = [old, new].map(Value::to_string);
+    let inputs = [json!({}), json!({"enforced": {"priceClass": "PriceClass_100"}})].map(|change| {
+        let mut input = input(UPJET);
+        patch(&mut input, &change);
+        input.to_string()
+    });
+    cli(
+        &format!("diff old new {flags}"),
+        &[
+            ("old/a.json", old.as_bytes()),
+            ("new/deeper/b.json", new.as_bytes()),
+            ("plain.json", inputs[0].as_bytes()),
+            ("strict.json", inputs[1].as_bytes()),
+        ],
+    )
+}
+
+fn it_foretells_what_the_loop_does(provider: &str) {
+    let [old, new] = [1, 2].map(|count| {
+        EDITS.iter().map(|(name, before, edit)| site(provider, name, &[*before, *edit][..count])).collect()
+    });
+    let report: Value =
+        serde_json::from_str(&diff(&old, &new, &format!("--provider {provider} --format json")).out).unwrap();
+    assert_eq!(items(&report["sites"]).len(), EDITS.len());
+    for site in items(&report["sites"]) {
+        let is_held =
+            held(provider, text(&site["site"]).trim_start_matches("Website ").trim_start_matches("web/")).is_some();
+        assert_eq!(
+            (site["redeploys"] == true, items(&site["notApplied"]).len()),
+            (!is_held, usize::from(is_held)),
+            "{site}"
+        );
+    }
+}
+
+crate::on_each_provider!(it_foretells_what_the_loop_does);
+
+#[test]
+fn a_changed_input_is_counted_across_the_fleet() {
+    let fleet: Value = (0..200)
+        .map(|index| {
+            site(UPJET, &format!("s{index}"), &[if index < 7 { "{}" } else { "{priceClass: PriceClass_100}" }])
+        })
+        .collect();
+    let run = diff(&fleet, &fleet, "--old-input plain.json --input strict.json");
+    assert!(run.code == 1 && run.out.starts_with("7 of 200 sites redeploy\n"), "{}{}", run.out, run.err);
+    assert_eq!(run.out.matches("priceClass: \"PriceClass_All\" -> \"PriceClass_100\"").count(), 7);
+}
+
+#[test]
+fn each_kind_of_change_is_told() {
+    let whole = "{certificateARN: null, zone: example.com, bucket: {name: null, originAccessIdentityID: null}, loadBalancer: {headers: {X-Key: hunter2}}}";
+    let old = site(UPJET, "a", &[whole]);
+    for (new, code, wanted) in [
+        (site(UPJET, "a", &[whole, "{DOMAIN: A.example.com, domain: null}"]), 0, "0 of 1 sites redeploy\n"),
+        (site(UPJET, "a", &[whole, "{tags: {a: b}}"]), 1, "0 of 1 sites redeploy\n\nWebsite web/a\n"),
+        (
+            site(UPJET, "a", &[whole, "{loadBalancer: {headers: {X-Key: hunter3}}}"]),
+            1,
+            "origins[albOrigin].headers.X-Key: \"(hidden)\" -> \"(hidden)\"",
+        ),
+        (site(UPJET, "a", &[whole, "{loadBalancer: null}"]), 1, "origins[albOrigin]: removed"),
+        (site(UPJET, "a", &[whole, "{ipv6: false}"]), 1, "- DELETED record-aaaa-a.example.com"),
+        (site(UPJET, "a", &[whole, "{bucket: null}"]), 1, "- bucket-s3Origin (Bucket), which stays in AWS"),
+        (site(UPJET, "a", &[whole, "{bucket: {region: eu-west-1}}"]), 1, "refused spec.parameters.bucket.region"),
+        (site(UPJET, "b", &[whole]), 1, "- DELETED distribution"),
+    ] {
+        let [text, json] =
+            ["", "--format json"].map(|format| diff(&old, &new, &format!("--input plain.json {format}")));
+        assert!(
+            text.code == code && text.out.contains(wanted) && !(text.out.clone() + &json.out).contains("hunter"),
+            "{wanted}: {}{}",
+            text.out,
+            text.err
+        );
+    }
+}
+
+#[test]
+fn distributions_that_are_written_out_compare_by_meaning() {
+    let old = by_hand(PROVIDER_AWS, &[]);
+    for (change, wanted) in
+        [("{customErrorResponses: {items: []}}", "0 of 1"), ("{comment: new}", "1 of 1"), ("{staging: true}", "1 of 1")]
+    {
+        let mut new = old.clone();
+        patch(&mut new["spec"]["forProvider"]["distributionConfig"], &yaml(change));
+        assert!(diff(&old, &new, "").out.starts_with(wanted), "{change}");
+    }
+}

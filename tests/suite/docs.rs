@@ -1,0 +1,76 @@
+//! The parts of the docs that are generated or that quote the product.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::churn::assert_page_has;
+use crate::support::*;
+
+fn type_of(schema: &Value) -> String {
+    let choices: Vec<_> = items(&schema["enum"]).iter().map(|choice| format!("`{}`", text(choice))).collect();
+    match text(&schema["type"]) {
+        _ if !choices.is_empty() => choices.join(", "),
+        "array" => format!("list of {}", type_of(&schema["items"])),
+        "object" if schema.get("properties").is_none() => "map".to_owned(),
+        "integer" if schema.get("maximum").is_some() => format!("{} to {}", schema["minimum"], schema["maximum"]),
+        other => other.to_owned(),
+    }
+}
+
+/// The fields of `schema`, and of the objects within it that have no table of their own.
+fn rows(schema: &Value, prefix: &str, is_listed: &dyn Fn(&str) -> bool) -> String {
+    let own_table =
+        "bucket loadBalancer origins cacheBehaviors defaultCacheBehavior allCacheBehaviors defaults enforced";
+    let fields = schema.get("items").unwrap_or(schema)["properties"].as_object().into_iter().flatten();
+    let row = |(name, field): (&String, &Value)| {
+        let inner = if own_table.split(' ').any(|own| own == name) {
+            String::new()
+        } else {
+            rows(field, &format!("{prefix}{name}."), &|_| true)
+        };
+        format!(
+            "| `{prefix}{name}` | {} | {} |\n{inner}",
+            type_of(field),
+            text(&field["description"]).replace('*', "\\*")
+        )
+    };
+    fields.filter(|(name, field)| is_listed(name) && field.get("description").is_some()).map(row).collect()
+}
+
+#[test]
+fn the_parameter_reference_is_current() {
+    let schema = |file: &str| read(file)["spec"]["versions"][0]["schema"]["openAPIV3Schema"].clone();
+    let (input, site) = (
+        schema("package/input.yaml"),
+        schema("package/configuration/definition.yaml")["properties"]["spec"]["properties"]["parameters"].clone(),
+    );
+    let [bucket, load_balancer, origins, behaviors] =
+        ["bucket", "loadBalancer", "origins", "cacheBehaviors"].map(|name| &site["properties"][name]);
+    let has = |schema: &Value, name: &str| schema["properties"].get(name).is_some();
+    let tables = [
+        ("The site", rows(&site, "", &|_| true)),
+        ("Every origin", rows(bucket, "", &|name| has(load_balancer, name))),
+        ("`bucket` and `origins[].bucket`", rows(bucket, "", &|name| !has(load_balancer, name))),
+        ("`loadBalancer`, and all but `endpoint` for other hosts", rows(load_balancer, "", &|name| !has(bucket, name))),
+        ("An entry of `origins`", rows(origins, "", &|name| !has(load_balancer, name))),
+        ("A behavior", rows(behaviors, "", &|_| true)),
+        ("Input", rows(&input, "", &|_| true)),
+    ];
+    let page: String = tables
+        .map(|(title, rows)| format!("### {title}\n\n| Field | Type | Meaning |\n|---|---|---|\n{rows}\n"))
+        .concat();
+    assert_page_has("docs/parameters.md", "reference", &page);
+}
+
+#[test]
+fn the_readme_shows_the_example_and_what_it_becomes() {
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let blocks: Vec<_> =
+        readme.split("```yaml\n").skip(1).map(|block| yaml(block.split("```").next().unwrap())).collect();
+    let rendered = documents(&cli("render $ROOT/examples/website.yaml --settled", &[]).out);
+    let distribution = rendered.iter().find(|document| document["kind"] == "Distribution").unwrap();
+    assert_eq!(blocks[0], read("examples/website.yaml"));
+    assert_eq!(blocks[1], distribution["spec"]["forProvider"]["orderedCacheBehavior"]);
+    assert_eq!(blocks[2][0], read("examples/stabilize/composition.yaml")["spec"]["pipeline"][1]);
+}

@@ -1,0 +1,116 @@
+//! `import`, and adopting what it prints.
+
+use std::fs;
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::churn::by_hand;
+use crate::model::{World, cloudfront};
+use crate::models::{config_in, recordings};
+use crate::random::Author;
+use crate::support::client::Request;
+use crate::support::*;
+
+fn import(document: &Value, flags: &str) -> (Run, Value) {
+    let run = cli(&format!("import - {flags}"), &[("stdin", document.to_string().as_bytes())]);
+    let website = documents(&run.out).pop().unwrap_or_default();
+    (run, website["spec"]["parameters"].clone())
+}
+
+fn each_recording_is_imported_and_taken_over_with_no_update(provider: &str) {
+    let Some(recordings) = recordings() else { return };
+    assert_eq!(recordings.len(), 6);
+    for (name, response) in recordings {
+        let (run, mut parameters) = import(&response, "--id EEXAMPLE00002");
+        assert_eq!(
+            (run.code, run.err.as_str(), &parameters["managementPolicies"]),
+            (0, "", &json!(["Observe"])),
+            "{name}"
+        );
+        // Today's API adds its newer members to an old distribution, and keeps its old TLS settings.
+        let (recorded, mut live) = (config_in(&response), cloudfront::read_back(&config_in(&response)));
+        live["viewerCertificate"] = recorded["viewerCertificate"].clone();
+        parameters["managementPolicies"] = json!(["*"]);
+        let mut world = World::new(website(provider, parameters), input(provider));
+        world.aws.seed("EEXAMPLE00002", live);
+        world.settle();
+        assert_eq!((world.idle(5).writes, world.aws.updates), (0, 0), "{name}");
+        match world.last.fatal() {
+            Some(refusal) => assert!(
+                provider == PROVIDER_AWS && name.contains("oac") && refusal.contains("originAccessControlID"),
+                "{name}: {refusal}"
+            ),
+            None => assert_eq!(
+                world.condition("Deployed").reason,
+                if recorded["enabled"] == true { "Deployed" } else { "Disabled" },
+                "{name}: {:?}",
+                world.last.conditions
+            ),
+        }
+    }
+}
+
+crate::on_each_provider!(each_recording_is_imported_and_taken_over_with_no_update);
+
+#[test]
+fn each_public_manifest_imports() {
+    let Some(folder) = corpus("manifests") else { return };
+    for file in files_in(&folder, "yaml") {
+        let run = cli("import a.yaml", &[("a.yaml", &fs::read(&file).unwrap())]);
+        assert!(run.code == 0 && run.err.contains("describes a new distribution"), "{file:?}: {}", run.err);
+    }
+}
+
+#[test]
+fn defaults_and_system_tags_are_left_out() {
+    let mut live = by_hand(UPJET, &["{cacheBehaviors: [$A], tags: {Team: web}}"]);
+    patch(
+        &mut live,
+        &yaml(
+            "{metadata: {annotations: {crossplane.io/external-name: E1LIVE}}, spec: {forProvider: {tags: {crossplane-name: a, 'aws:b': c}}}}",
+        ),
+    );
+    let wanted = "{domain: a.example.com, certificateARN: $CERTIFICATE, tags: {Team: web}, distributionID: E1LIVE, managementPolicies: [Observe],
+        origins: [{id: albOrigin, domainName: lb.example.com}, {id: s3Origin, bucket: {name: files, originAccessIdentityID: E1SHARED}}],
+        defaultCacheBehavior: {originRequestPolicy: AllViewer}, cacheBehaviors: [$A]}";
+    assert_eq!(import(&live, "").1, parameters(&crate::edits::spell(wanted)));
+    assert_eq!(import(&live, "--id E1OTHER").0.code, 2);
+}
+
+#[test]
+fn a_difference_is_never_silent() {
+    for (change, wanted) in [
+        (
+            "{defaultCacheBehavior: {grpcConfig: {enabled: true}}}",
+            "defaultCacheBehavior.grpcConfig: no Website can state it",
+        ),
+        ("{viewerCertificate: {sslSupportMethod: vip}}", "viewerCertificate.sslSupportMethod"),
+        ("{comment: 'two  spaces'}", "description: \"two  spaces\" -> \"two spaces\""),
+        ("{priceClass: PriceClass_Moon}", "priceClass: \"PriceClass_Moon\" is not allowed"),
+    ] {
+        let mut manifest = by_hand(UPJET, &[]);
+        patch(&mut manifest["spec"]["forProvider"], &yaml(change));
+        let (run, parameters) = import(&manifest, "");
+        assert!(run.code == 1 && run.err.contains(wanted) && parameters.is_object(), "{change}: {}", run.err);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::spelling::seeded(128))]
+
+    #[test]
+    fn importing_an_expanded_website_gives_the_same_distribution(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {
+        let file = json!([website(provider, Author::new(seed, provider).site()), input(provider)]).to_string();
+        let rendered = documents(&cli("render a.json --input a.json --settled", &[("a.json", file.as_bytes())]).out);
+        let mut expanded = rendered.into_iter().find(|document| document["kind"] == "Distribution").unwrap();
+        expanded["metadata"] = json!({});
+        let (run, parameters) = import(&expanded, "");
+        prop_assert_eq!(run.code, 0, "{}", run.err);
+        let mut again = Request::new(&website(provider, parameters), &input(provider)).run().resource("distribution");
+        for distribution in [&mut again, &mut expanded] {
+            patch(distribution, &json!({"spec": {"managementPolicies": null}}));
+        }
+        prop_assert_eq!(&again["spec"], &expanded["spec"]);
+    }
+}

@@ -1,0 +1,101 @@
+//! Past a limit the refusal names it, within a cap on memory and processor time.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::client::Request;
+use crate::support::*;
+
+/// Runs `check` with 512 MB of address space and 10 s of processor time.
+fn check_capped(content: &str) -> (Option<i32>, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, content).unwrap();
+    let mut capped = Command::new("sh");
+    capped
+        .args(["-c", "ulimit -v 524288; ulimit -t 10 && exec \"$0\" check \"$1\""])
+        .arg(server::binary().get_program())
+        .arg(file.path());
+    let output = capped.output().unwrap();
+    (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
+
+fn many(count: usize, entry: impl Fn(usize) -> Value) -> Value {
+    (0..count).map(entry).collect()
+}
+
+fn site(mut parameters: Value) -> String {
+    parameters["bucket"] = json!({});
+    website(UPJET, parameters).to_string()
+}
+
+#[test]
+fn each_limit_is_named() {
+    let behavior = |pattern: String| json!({"pathPattern": pattern, "targetOriginID": "s3Origin"});
+    let backtracking = |index: usize| {
+        behavior(if index < 250 {
+            format!("*{}b{index}", "a".repeat(120))
+        } else {
+            format!("{}{index}", "a".repeat(250))
+        })
+    };
+    let laughs = (1..12).fold("a0: &a0 [x, x, x, x, x, x, x, x, x]\n".to_owned(), |text, level| {
+        text + &format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 9].join(", "))
+    });
+    let long_alias = format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), vec!["*a"; 5000].join(", "));
+    let inherited =
+        json!({"forwardedValues": {"headers": many(400, |index| format!("{index}{}", "h".repeat(2000)).into())}});
+    let mut distribution = crate::churn::by_hand(UPJET, &[]);
+    distribution["spec"]["forProvider"]["origin"] = many(20_000, |index| json!({"originId": index.to_string()}));
+    for (content, code, wanted) in [
+        (
+            site(json!({"cacheBehaviors": many(501, |index| behavior(format!("/{index}")))})),
+            1,
+            "over the limit of 500 entries",
+        ),
+        (site(json!({"origins": many(201, |_| json!({}))})), 1, "over the limit of 200 entries"),
+        (site(json!({"zone": "z".repeat(3000)})), 1, "over the limit of 2048 bytes"),
+        (site(json!({"cacheBehaviors": many(500, backtracking)})), 1, "over the limit of work"),
+        (
+            site(
+                json!({"allCacheBehaviors": inherited, "cacheBehaviors": many(500, |index| behavior(format!("/{index}")))}),
+            ),
+            1,
+            "over the limit of 1 MB",
+        ),
+        (distribution.to_string(), 1, "over the limit of 500 entries"),
+        ("#".repeat((32 << 20) + 1), 2, "over the limit of 32 MB"),
+        ("[".repeat(100_000), 2, "over the limit of 60 levels"),
+        (laughs, 2, "alias"),
+        (long_alias, 2, "over the limit"),
+    ] {
+        let (exit, said) = check_capped(&content);
+        assert!(exit == Some(code) && said.contains(wanted), "{wanted}: {exit:?} {}", &said[..said.len().min(600)]);
+    }
+}
+
+#[test]
+fn a_site_at_the_limits_is_still_answered() {
+    let behavior = |index| json!({"pathPattern": format!("/*{index}*?*x*"), "targetOriginID": format!("o{}", index % 200), "trustedKeyGroups": ["k"]});
+    let parameters = json!({
+        "zone": ZONE, "domain": "example.com", "routing": "DirectoryIndex", "aliases": many(500, |index| format!("a{index}.example.com").into()),
+        "origins": many(200, |index| json!({"id": format!("o{index}"), "bucket": {}})), "cacheBehaviors": many(500, behavior),
+    });
+    assert_eq!(check_capped(&site(parameters)).0, Some(0));
+}
+
+#[test]
+fn a_flood_of_errors_still_fits_a_condition() {
+    let unknown: Value = (0..20_000).map(|index| (format!("{}{index}", "é".repeat(40)), 1)).collect();
+    let response = Request::new(&website(UPJET, unknown), &Value::Null).run();
+    let message = &response.condition("Valid").message;
+    assert!(message.len() < 8100 && message.ends_with(" more"), "{}", message.len());
+}
+
+#[test]
+fn an_object_that_nests_too_deep_to_rewrite_is_refused() {
+    let mut distribution = crate::churn::by_hand(UPJET, &[]);
+    distribution["spec"]["forProvider"]["deep"] = (0..70).fold(json!(1), |inner, _| json!({"a": inner}));
+    let response = Request::new(&json!({}), &json!({"mode": "Stabilize"})).desiring("cdn", &distribution).run();
+    assert!(response.fatal().unwrap().contains("over the limit of 64 levels"));
+}

@@ -1,0 +1,260 @@
+//! `mode: Stabilize`, appended to pipelines that churn.
+
+use std::fs;
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::churn::{by_hand, controls, standing_cost};
+use crate::edits::{EDITS, held, settled};
+use crate::model::{Counts, World, cloudfront, is_real};
+use crate::random::Author;
+use crate::support::client::{Request, Response};
+use crate::support::*;
+
+fn append(world: &mut World) {
+    (world.has_function, world.input) = (true, json!({"mode": "Stabilize"}));
+}
+
+fn stabilized(distribution: Value) -> World {
+    let mut world = World::passing_through(distribution);
+    append(&mut world);
+    world.settle();
+    world
+}
+
+fn once(distribution: &Value) -> Response {
+    Request::new(&json!({}), &json!({"mode": "Stabilize"})).desiring("cdn", distribution).run()
+}
+
+fn config_mut(distribution: &mut Value) -> &mut Value {
+    let mut pointers =
+        ["/spec/forProvider/distributionConfig", "/spec/distributionConfig", "/spec/forProvider"].into_iter();
+    let pointer = pointers.find(|pointer| distribution.pointer(pointer).is_some()).unwrap();
+    distribution.pointer_mut(pointer).unwrap()
+}
+
+fn with(provider: &str, change: &str) -> Value {
+    let mut distribution = by_hand(provider, &[]);
+    patch(config_mut(&mut distribution), &parameters(change));
+    distribution
+}
+
+fn assert_cured(distribution: Value, why: &str) {
+    let mut world = World::passing_through(distribution);
+    world.idle(10);
+    let before = world.aws.distributions.values().next().map(|live| cloudfront::meaning(&live.config));
+    append(&mut world);
+    assert_eq!(standing_cost(&mut world), Counts::default(), "{why}: {:?}", world.last.conditions);
+    world.assert_quiet(3, why);
+    assert!(world.condition("Stable").is_true(), "{why}: {:?}", world.last.conditions);
+    assert!(before.is_none_or(|before| before == cloudfront::meaning(world.live())), "{why}: the site changed");
+}
+
+#[test]
+fn each_churning_control_settles_with_the_same_live_configuration() {
+    controls().into_iter().for_each(|control| assert_cured(control.distribution, control.name));
+    let example =
+        read("examples/stabilize/composition.yaml")["spec"]["pipeline"][0]["input"]["resources"][0]["base"].clone();
+    assert!(standing_cost(&mut World::passing_through(example.clone())).generation >= 30);
+    assert_cured(example, "the example");
+}
+
+#[test]
+fn each_public_manifest_settles() {
+    let Some(folder) = corpus("manifests") else { return };
+    let files = files_in(&folder, "yaml");
+    assert_eq!(files.len(), 5);
+    let mut twins = Vec::new();
+    for file in files {
+        let mut manifest = documents(&fs::read_to_string(&file).unwrap()).remove(0);
+        let is_namespaced = PROVIDERS
+            .iter()
+            .any(|provider| is_namespaced(provider) && text(&manifest["apiVersion"]).contains(provider));
+        manifest["metadata"] = if is_namespaced { json!({"namespace": "web"}) } else { json!({}) };
+        patch(&mut manifest, &json!({"status": null}));
+        if manifest["apiVersion"] == "cloudfront.aws.upbound.io/v1beta1" {
+            // Only the provider's webhook serves this version, so it is converted around the function.
+            manifest = once(&manifest).resource("cdn");
+            assert!(
+                manifest["spec"]["forProvider"]["defaultCacheBehavior"][0]["forwardedValues"][0]["cookies"].is_array()
+            );
+            unwrap_blocks(&mut manifest["spec"], "");
+            manifest["apiVersion"] = "cloudfront.aws.upbound.io/v1beta2".into();
+        }
+        twins.push(once(&manifest).resource("cdn")["spec"]["forProvider"].clone());
+        assert_cured(manifest, file.to_str().unwrap());
+    }
+    assert_eq!(twins[2], twins[3], "the two upjet manifests are one site");
+}
+
+fn unwrap_blocks(value: &mut Value, name: &str) {
+    if value[0].is_object() && !matches!(name, "origin" | "orderedCacheBehavior") {
+        *value = value[0].take();
+    }
+    value.as_array_mut().into_iter().flatten().for_each(|entry| unwrap_blocks(entry, ""));
+    value.as_object_mut().into_iter().flatten().for_each(|(name, inner)| unwrap_blocks(inner, name));
+}
+
+fn edits_take_the_same_detours(provider: &str) {
+    for (name, before, edit) in EDITS.into_iter().step_by(if is_real() { 2 } else { 1 }) {
+        let mut world = stabilized(by_hand(provider, &[before]));
+        world.earlier.insert("distribution".into(), by_hand(provider, &[before, edit]));
+        let cost = world.settle();
+        world.assert_quiet(3, name);
+        if let Some(field) = held(provider, name) {
+            assert!(world.condition("Stable").message.contains(field), "{name}");
+        } else {
+            assert_eq!(
+                cloudfront::meaning(world.live()),
+                cloudfront::meaning(settled(provider, &[before, edit]).live()),
+                "{name}"
+            );
+            assert_eq!((cost.updates, cost.events), (1, 0), "{name}: {:?}", world.events);
+        }
+    }
+}
+
+crate::on_each_provider!(edits_take_the_same_detours);
+
+#[test]
+fn a_field_that_was_never_owned_keeps_its_live_value_until_it_is_stated_and_dropped() {
+    let sparse = |change: &str| {
+        with(
+            PROVIDER_AWS,
+            &format!(
+                "{{webACLID: null, cacheBehaviors: {{items: [{{pathPattern: /a, targetOriginID: s3Origin, viewerProtocolPolicy: allow-all, cachePolicyID: a}}]}}, {change}}}"
+            ),
+        )
+    };
+    let mut world = World::passing_through(sparse(""));
+    world.idle(5);
+    // Set in the console, and taken up by late initialisation.
+    world.live_mut()["cacheBehaviors"]["items"][0]["compress"] = true.into();
+    world.live_mut()["webACLID"] = WEB_ACL.into();
+    let mut object = (*world.cluster.get("distribution").unwrap()).clone();
+    config_mut(&mut object)["webACLID"] = WEB_ACL.into();
+    world.cluster.update("distribution", "provider", object);
+    world.idle(3);
+    let before = world.live().clone();
+    append(&mut world);
+    assert_eq!((world.settle().updates, world.live()), (0, &before));
+    world.assert_quiet(5, "inherited");
+    for (change, wanted) in [
+        ("comment: edited", WEB_ACL),
+        ("webACLID: 00000000-0000-0000-0000-000000000000", "00000000-0000-0000-0000-000000000000"),
+        ("", ""),
+    ] {
+        let mut edited = sparse("");
+        patch(config_mut(&mut edited), &yaml(&format!("{{{change}}}")));
+        world.earlier.insert("distribution".into(), edited);
+        world.settle();
+        assert_eq!(
+            (text(&world.live()["webACLID"]), &world.live()["cacheBehaviors"]["items"][0]["compress"]),
+            (wanted, &json!(true)),
+            "{change}"
+        );
+    }
+}
+
+#[test]
+fn a_reference_in_a_list_becomes_the_id_that_was_resolved() {
+    let referring = |name: &str| {
+        let mut distribution = by_hand(UPJET, &[]);
+        patch(
+            &mut config_mut(&mut distribution)["origin"][1],
+            &json!({"s3OriginConfig": null, "originAccessControlIdRef": {"name": name}}),
+        );
+        distribution
+    };
+    assert!(standing_cost(&mut World::passing_through(referring("oac"))).generation >= 30);
+    assert_cured(referring("oac"), "a reference");
+    let mut world = stabilized(referring("oac"));
+    let sent = |response: Response| response.resource("distribution")["spec"]["forProvider"]["origin"][1].clone();
+    let origin = sent(world.run_pipeline());
+    assert_eq!((text(&origin["originAccessControlId"]), origin.get("originAccessControlIdRef")), ("ERESOLVED", None));
+    world.earlier.insert("distribution".into(), referring("other"));
+    let origin = sent(world.run_pipeline());
+    assert_eq!(
+        (origin.get("originAccessControlId"), text(&origin["originAccessControlIdRef"]["name"])),
+        (None, "other")
+    );
+}
+
+#[test]
+fn what_cannot_be_made_quiet_is_kept_and_reported() {
+    let mut controlled = by_hand(PROVIDER_AWS, &[]);
+    patch(
+        &mut config_mut(&mut controlled)["origins"]["items"][1],
+        &yaml("{originAccessControlID: E1OAC, s3OriginConfig: {originAccessIdentity: ''}}"),
+    );
+    for (distribution, wanted) in [
+        (
+            controlled,
+            "cdn: spec.forProvider.distributionConfig.origins.items[1].originAccessControlID: provider-aws never reads",
+        ),
+        (with(PROVIDER_AWS, "{staging: true}"), "staging: provider-aws never reads it back"),
+        (with(PROVIDER_AWS, "{enabled: 'no'}"), "enabled: is not true or false"),
+        (
+            with(
+                ACK,
+                "{viewerCertificate: {acmCertificateARN: null, certificate: null, acmCertificateRef: {from: {name: a}}}}",
+            ),
+            "acmCertificateRef: ACK swaps it",
+        ),
+    ] {
+        let response = once(&distribution);
+        assert!(response.condition("Stable").message.contains(wanted), "{wanted}: {:?}", response.conditions);
+        assert_eq!(response.resource("cdn"), distribution, "{wanted}");
+    }
+}
+
+#[test]
+fn unknown_fields_and_values_and_everything_else_are_left_alone() {
+    let mut future = with(
+        UPJET,
+        "{priceClass: PriceClass_Moon, newer: {a: 1}, retainOnDelete: true, defaultCacheBehavior: {grpcConfig: {enabled: true}}, viewerCertificate: {sslSupportMethod: vip}}",
+    );
+    config_mut(&mut future)["origin"][0]["customOriginConfig"]["ipAddressType"] = "dualstack".into();
+    let iam = with(
+        PROVIDER_AWS,
+        "{viewerCertificate: {aCMCertificateARN: null, certificate: ASCA1, certificateSource: iam, iamCertificateID: ASCA1}}",
+    );
+    let other = json!({"apiVersion": "cloudfront.aws.upbound.io/v1beta1", "kind": "Function", "spec": {"forProvider": {"aliases": []}}});
+    let mut request = Request::new(&json!({}), &json!({"mode": "Stabilize"}))
+        .desiring("a", &future)
+        .desiring("b", &iam)
+        .desiring("c", &other);
+    request.desired.as_mut().unwrap().resources.get_mut("a").unwrap().ready = 1;
+    assert_eq!(request.run().desired, request.desired);
+}
+
+/// Takes out fields at random, and adds what people add.
+fn roughen(value: &mut Value, random: &mut fastrand::Rng) {
+    value.as_array_mut().into_iter().flatten().for_each(|entry| roughen(entry, random));
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|name, _| name.starts_with("origin") || name == "items" || random.u8(..8) > 0);
+        fields.values_mut().for_each(|inner| roughen(inner, random));
+        if fields.is_empty() && random.bool() {
+            fields.extend([("quantity".to_owned(), 0.into()), ("items".to_owned(), json!([]))]);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::spelling::seeded(256))]
+
+    #[test]
+    fn it_is_idempotent_and_leaves_our_own_output_alone(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {
+        let mut site = Author::new(seed, provider).site();
+        site["bucket"] = json!({"name": "files"});
+        let mut ours = Request::new(&website(provider, site), &input(provider)).run().resource("distribution");
+        prop_assert_eq!(&once(&ours).resource("cdn"), &ours);
+        // Also when nothing tells that it is ours.
+        ours["metadata"] = json!({});
+        prop_assert_eq!(&once(&ours).resource("cdn"), &ours);
+        roughen(config_mut(&mut ours), &mut fastrand::Rng::with_seed(seed));
+        let stable = once(&ours).resource("cdn");
+        prop_assert_eq!(once(&stable).resource("cdn"), stable);
+    }
+}
