@@ -16,6 +16,7 @@ pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<String>, String
         [first, ref rest @ ..] if BEHAVIORS.contains(&first) && !rest.is_empty() => {
             BEHAVIORS.iter().map(|behavior| [&[*behavior], rest].concat()).collect()
         }
+        ["bucket", "originAccessControlID"] => vec![parts.clone(), vec!["origins", parts[1]]],
         ["bucket", ..] => vec![parts.clone(), [&["origins"], &parts[..]].concat()],
         _ => vec![parts],
     };

@@ -42,6 +42,12 @@ fn merge(lower: &mut Fields, upper: &Fields, prefix: &str, overridden: &mut Vec<
             overridden.extend(lower.remove(*field).map(|_| format!("{prefix}{field}")));
         }
     }
+    if prefix.ends_with("headers.") {
+        let is_respelt =
+            |name: &String| !upper.contains_key(name) && upper.keys().any(|other| other.eq_ignore_ascii_case(name));
+        overridden.extend(lower.keys().filter(|name| is_respelt(name)).map(|name| format!("{prefix}{name}")));
+        lower.retain(|name, _| !is_respelt(name));
+    }
     for (key, value) in upper {
         match (lower.get_mut(key), value) {
             (Some(Value::Object(lower)), Value::Object(upper)) if !WHOLE.contains(&key.as_str()) => {

@@ -223,6 +223,12 @@ impl Config {
         matching.unwrap_or(&self.default_cache_behavior)
     }
 
+    /// The buckets whose root a request for `/` reaches. With `ListBucket`, that would list every object.
+    pub fn buckets_at_root(&self) -> impl Iterator<Item = &Origin> {
+        let behind = self.origins_behind(&self.root_behavior().target);
+        behind.filter(|origin| self.default_root_object.is_empty() && origin.is_bucket() && origin.path.is_empty())
+    }
+
     pub fn rename_origin(&mut self, old: &str, new: &str) {
         let origins = self.origins.iter_mut().map(|origin| &mut origin.id);
         let members = self.origin_groups.iter_mut().flat_map(|group| &mut group.members);
@@ -234,21 +240,14 @@ impl Config {
         }
     }
 
-    /// Copies from `source` the origins and groups that behaviors taken from it point at.
-    pub fn restore_targets(&mut self, source: &Self) {
-        let targets: Vec<_> = self.behaviors().map(|behavior| behavior.target.clone()).collect();
-        for target in &targets {
-            if self.group(target).is_some() || self.origin(target).is_some() {
-                continue;
-            }
-            self.origin_groups.extend(source.group(target).cloned());
-            for origin in source.origins_behind(target) {
-                if self.origin(&origin.id).is_none() {
-                    self.origins.push(origin.clone());
-                }
-            }
-        }
-        self.sort();
+    /// Takes what decides which request reaches which file. Its parts guard each other, so they move together.
+    pub fn take_content(&mut self, source: &Self) {
+        self.origins.clone_from(&source.origins);
+        self.origin_groups.clone_from(&source.origin_groups);
+        self.default_cache_behavior.clone_from(&source.default_cache_behavior);
+        self.cache_behaviors.clone_from(&source.cache_behaviors);
+        self.default_root_object.clone_from(&source.default_root_object);
+        self.custom_error_responses.clone_from(&source.custom_error_responses);
     }
 
     /// Sorts the lists whose order means nothing.

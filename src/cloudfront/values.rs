@@ -32,6 +32,18 @@ pub const ALL_METHODS: &[&str] = &["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", 
 pub const ERROR_CODES: &[i64] = &[400, 403, 404, 405, 414, 416, 500, 501, 502, 503, 504];
 pub const FAILOVER_CODES: &[i64] = &[400, 403, 404, 416, 500, 502, 503, 504];
 
+/// The opt-in regions that opened after 2022.
+pub const REGIONS_WITHOUT_IDENTITIES: &[&str] = &[
+    "ap-east-2",
+    "ap-southeast-4",
+    "ap-southeast-5",
+    "ap-southeast-6",
+    "ap-southeast-7",
+    "ca-west-1",
+    "il-central-1",
+    "mx-central-1",
+];
+
 pub const CONNECTION_ATTEMPTS: i64 = 3;
 pub const CONNECTION_TIMEOUT: i64 = 10;
 pub const READ_TIMEOUT: i64 = 30;

@@ -136,7 +136,7 @@ impl Change {
 
 fn mask(value: &Value, secret: bool) -> Value {
     match value {
-        _ if secret => "(hidden)".into(),
+        _ if secret && value.as_object().is_none_or(|fields| !fields.is_empty()) => "(hidden)".into(),
         Value::Array(items) => items.iter().map(|item| mask(item, false)).collect(),
         Value::Object(map) => {
             let hide = |key: &str, value: &Value| {

@@ -43,14 +43,13 @@ impl Object {
             kept.extend(name.is_none_or(|name| !fields.contains_key(name)).then_some(entry));
             rest = after;
         }
-        self.entries.push(Encoder::extended(key, &kept, fields).into());
+        self.entries.push(Encoder::extended(key, &kept, fields));
     }
 }
 
 impl From<&Value> for Object {
     fn from(value: &Value) -> Self {
-        let fields = value.as_object().into_iter().flatten();
-        Self { entries: fields.map(|(key, value)| Encoder::entry(key, value).into()).collect(), ..Self::default() }
+        Self { entries: value.as_object().map(Encoder::entries).unwrap_or_default(), ..Self::default() }
     }
 }
 

@@ -79,30 +79,37 @@ impl<'a> Node<'a> {
     }
 
     #[inline]
-    fn encoded_entries(self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
+    fn parts(self) -> impl Iterator<Item = &'a [u8]> {
         let (mut nested, mut top) = match self.content {
             Content::Struct(bytes) => (bytes, [].iter()),
             Content::Root(entries) => (&[][..], entries.iter()),
             _ => (&[][..], [].iter()),
         };
-        std::iter::from_fn(move || {
-            let entry = self.next_part(&mut nested).or_else(|| top.next().map(AsRef::as_ref))?;
-            wire::entry(entry).or_else(|| self.damage())
-        })
+        std::iter::from_fn(move || self.next_part(&mut nested).or_else(|| top.next().map(AsRef::as_ref)))
     }
 
     #[inline]
-    fn find(self, matches: impl Fn(&[u8]) -> bool) -> Self {
-        self.child(self.encoded_entries().find(|(key, _)| matches(key)).map_or(&[], |(_, value)| value))
+    fn find(self, key: &str, is_same: impl Fn(&[u8], &[u8]) -> bool) -> Self {
+        for part in self.parts() {
+            // Most keys can be told apart by their length, without opening the entry.
+            if matches!(part, [FIRST, length @ 0..0x80, ..] if usize::from(*length) != key.len()) {
+                continue;
+            }
+            match wire::entry(part).or_else(|| self.damage()) {
+                Some((found, value)) if is_same(found, key.as_bytes()) => return self.child(value),
+                _ => {}
+            }
+        }
+        Self { content: Content::Absent, ..self }
     }
 
     pub fn get(self, key: &str) -> Self {
-        self.find(|found| found == key.as_bytes())
+        self.find(key, |found, key| found == key)
     }
 
     /// Like `get`, ignoring letter case.
     pub fn field(self, key: &str) -> Self {
-        self.find(|found| found.eq_ignore_ascii_case(key.as_bytes()))
+        self.find(key, <[u8]>::eq_ignore_ascii_case)
     }
 
     pub fn at(self, path: &[&str]) -> Self {
@@ -110,9 +117,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.encoded_entries().filter_map(move |(key, value)| {
-            Some((str::from_utf8(key).ok().or_else(|| self.damage())?, self.child(value)))
-        })
+        self.parts().filter_map(move |part| wire::entry(part).or_else(|| self.damage())).filter_map(
+            move |(key, value)| Some((str::from_utf8(key).ok().or_else(|| self.damage())?, self.child(value))),
+        )
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {

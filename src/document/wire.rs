@@ -1,5 +1,6 @@
 //! The protobuf encoding of `google.protobuf.Struct`, in both directions.
 
+use bytes::Bytes;
 use serde_json::{Map, Value};
 
 pub const NULL: u8 = 1 << 3;
@@ -18,6 +19,9 @@ pub const SECOND: u8 = 2 << 3 | 2;
 pub fn delimited(tag: u8, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     match bytes {
         [found, length @ 0..0x80, rest @ ..] if *found == tag => rest.split_at_checked(usize::from(*length)),
+        [found, low, high @ 0..0x80, rest @ ..] if *found == tag => {
+            rest.split_at_checked(usize::from(low & 0x7f) | usize::from(*high) << 7)
+        }
         [found, rest @ ..] if *found == tag => {
             let mut rest = rest;
             let length = prost::encoding::decode_varint(&mut rest).ok()?;
@@ -35,6 +39,9 @@ pub fn entry(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     rest.is_empty().then_some((key, value))
 }
 
+/// Enough for most objects but a Distribution.
+const ROOM: usize = 1000;
+
 /// Encodes back to front, so that each length is known when it is needed and one pass is enough.
 pub struct Encoder {
     buffer: Vec<u8>,
@@ -42,19 +49,26 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    fn encode(content: impl FnOnce(&mut Self)) -> Vec<u8> {
-        let mut encoder = Self { buffer: vec![0; 256], start: 256 };
+    fn encode(content: impl FnOnce(&mut Self)) -> Bytes {
+        let mut encoder = Self { buffer: vec![0; ROOM], start: ROOM };
         content(&mut encoder);
-        encoder.buffer.drain(..encoder.start);
-        encoder.buffer
+        Bytes::from(encoder.buffer).slice(encoder.start..)
     }
 
-    pub fn entry(key: &str, value: &Value) -> Vec<u8> {
-        Self::encode(|encoder| encoder.pair(key, value))
+    /// The entries of a struct, which share one buffer.
+    pub fn entries(fields: &Map<String, Value>) -> Vec<Bytes> {
+        let encoded = Self::encode(|encoder| encoder.fields(fields));
+        let mut rest = &encoded[..];
+        let next = || {
+            let (entry, after) = delimited(FIRST, rest)?;
+            rest = after;
+            Some(encoded.slice_ref(entry))
+        };
+        std::iter::from_fn(next).collect()
     }
 
     /// An entry whose value is a struct of entries that are encoded already, and `fields`.
-    pub fn extended(key: &str, encoded: &[&[u8]], fields: &Map<String, Value>) -> Vec<u8> {
+    pub fn extended(key: &str, encoded: &[&[u8]], fields: &Map<String, Value>) -> Bytes {
         let content = |encoder: &mut Self| {
             encoder.fields(fields);
             encoded.iter().rev().for_each(|entry| encoder.field(FIRST, |encoder| encoder.prepend(entry)));
@@ -85,7 +99,10 @@ impl Encoder {
     #[cold]
     fn grow(&mut self, needed: usize) {
         let room = self.buffer.len() * 2 + needed;
-        self.buffer.splice(..0, std::iter::repeat_n(0, room));
+        let mut larger = Vec::with_capacity(room + self.buffer.len());
+        larger.resize(room, 0);
+        larger.extend_from_slice(&self.buffer);
+        self.buffer = larger;
         self.start += room;
     }
 

@@ -15,7 +15,12 @@ const DEFAULT_NAMESPACE: &str = "crossplane-system";
 
 pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnostics) -> Answer {
     let parameters = layers.read_parameters(&mut stated, &mut found);
-    let metadata = call.composite.root().get("metadata");
+    let (metadata, spec) = (call.composite.root().get("metadata"), call.composite.root().get("spec"));
+    for (name, _) in
+        spec.entries().filter(|(name, _)| !layers.site.exists() && name.to_ascii_lowercase().starts_with("par"))
+    {
+        found.error("spec.parameters", format!("is missing, and spec has {}", quoted(name)), "correct its spelling");
+    }
     let (provider, namespace) = place(metadata, &stated.input, layers, &mut found);
     let owner = owner(metadata, namespace);
     let mut in_parameters = Diagnostics::default();
@@ -120,19 +125,18 @@ fn check_continuity(
     in_parameters: &mut Diagnostics,
 ) {
     let name = provider.capabilities().name;
-    let mut ours = composed.iter().filter(|(key, object)| **key == DISTRIBUTION || provider::is_ours(**object));
+    let ours = || composed.iter().filter(|(key, object)| **key == DISTRIBUTION || provider::is_ours(**object));
     // `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`, and a Secret is of none.
     let is_foreign =
         |version: &&str| version.split_once('.').is_some_and(|(_, rest)| rest.split('/').next() != Some(name));
-    if let Some(version) = ours.find_map(|(_, object)| Some(object.get("apiVersion").text()).filter(is_foreign)) {
+    if let Some(version) = ours().find_map(|(_, object)| Some(object.get("apiVersion").text()).filter(is_foreign)) {
         found.error(
             layers.in_input("provider"),
             format!("is {name}, but the site's resources are of {}", quoted(version)),
             SAFE_MOVE,
         );
-    } else if let Some(old) = composed
-        .get(DISTRIBUTION)
-        .and_then(|seen| provider::recorded_provider_config(*seen, site.provider_config.as_ref()))
+    } else if let Some(old) =
+        ours().find_map(|(_, seen)| provider::recorded_provider_config(*seen, site.provider_config.as_ref()))
     {
         in_parameters.error("providerConfigRef", format!("was {} and cannot change", quoted(&old)), SAFE_MOVE);
     }
@@ -160,7 +164,11 @@ fn locate(in_parameters: Diagnostics, layers: Layers, found: &mut Diagnostics) {
         }
     }
     for Diagnostic { path, fault, fix } in in_parameters.warnings {
-        found.warn(layers.locate(&path), fault, fix);
+        let path = layers.locate(&path);
+        // A platform's default is meant only for the sites that it fits.
+        if !fault.starts_with(site::NO_EFFECT) || path.starts_with("spec.") {
+            found.warn(path, fault, fix);
+        }
     }
     found.uncounted += in_parameters.uncounted;
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Answer, Call, ENVIRONMENT, expand};
 use crate::cloudfront::{Config, HOME_REGION};
 use crate::document::{Diagnostic, Diagnostics, Node, Object};
+use crate::plan::DISTRIBUTION;
 use crate::provider::{self, Provider};
 
 /// The longest rollout takes about a dozen.
@@ -34,6 +35,9 @@ impl Pipeline {
 
     /// Calls until nothing changes, with a provider that does at once whatever it is asked.
     pub fn settle(&self, composite: &Value, observed: &mut BTreeMap<String, Object>) -> Answer {
+        if observed.is_empty() {
+            observed.extend(self.assume_live(composite).map(|distribution| (DISTRIBUTION.to_owned(), distribution)));
+        }
         let composite = Object::from(composite);
         let mut applied = BTreeMap::new();
         for _ in 0..MAX_ROUNDS {
@@ -58,6 +62,24 @@ impl Pipeline {
             }
         }
         super::run(&self.call(&composite, observed))
+    }
+
+    /// The distribution that a site adopts, as it would be observed if it were just what the site describes.
+    fn assume_live(&self, composite: &Value) -> Option<Object> {
+        let is_adoption = |name: &str| name.eq_ignore_ascii_case("distributionID");
+        let stated = composite["spec"]["parameters"].as_object()?;
+        let id = stated.iter().find(|(name, _)| is_adoption(name))?.1.as_str()?;
+        let own =
+            stated.iter().filter(|(name, _)| !is_adoption(name) && !name.eq_ignore_ascii_case("managementPolicies"));
+        let (mut site, mut made) = (composite.clone(), BTreeMap::new());
+        site["spec"]["parameters"] = own.map(|(name, value)| (name.clone(), value.clone())).collect();
+        self.settle(&site, &mut made);
+        let looking = self
+            .run(composite, &BTreeMap::new())
+            .resources
+            .into_iter()
+            .find(|resource| resource.key == DISTRIBUTION)?;
+        provider::adopted(looking.object, made.get(DISTRIBUTION)?, id)
     }
 
     fn setting(&self, name: &str) -> Node<'_> {

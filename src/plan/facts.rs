@@ -34,6 +34,7 @@ pub struct DistributionFacts<'a> {
     pub is_controlled: bool,
     pub adopted: Option<&'a str>,
     pub replaced_web_acl: Option<&'a str>,
+    pub has_reached_root: bool,
     /// For an adopted one: live settings that no Website can state.
     pub inexpressible: Vec<String>,
 }
@@ -137,6 +138,7 @@ impl<'a> DistributionFacts<'a> {
             is_controlled: false,
             adopted: None,
             replaced_web_acl: None,
+            has_reached_root: false,
             inexpressible: Vec::new(),
         }
     }

@@ -46,6 +46,8 @@ pub struct Distribution {
     pub adopted: Option<String>,
     /// The web ACL that an external one replaced.
     pub replaced_web_acl: Option<String>,
+    /// `/` has reached a bucket's root, and the provider will never show when the edge has stopped doing so.
+    pub has_reached_root: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,12 @@
 
 use serde_json::Value;
 
-use super::manifest::{ADOPTED, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REPLACED_WEB_ACL, annotation};
+use super::managed;
+use super::manifest::{
+    ADOPTED, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT, REPLACED_WEB_ACL, annotation,
+    is_condition,
+};
+use super::shape::is_blank;
 use super::{Composed, Context, Manifest, Provider};
 use crate::cloudfront::Config;
 use crate::document::Node;
@@ -38,7 +43,10 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> Di
         live: provider.read(live, object).map(Config::sorted),
         adopted,
         replaced_web_acl: annotation(object, REPLACED_WEB_ACL),
-        inexpressible: adopted.map(|_| provider.dialect().inexpressible(live)).unwrap_or_default(),
+        has_reached_root: annotation(object, REACHED_ROOT).is_some(),
+        inexpressible: adopted
+            .map(|_| provider.dialect().inexpressible(live.or(object.at(provider.config_path()))))
+            .unwrap_or_default(),
         ..provider.observe_distribution(object)
     }
 }
@@ -67,7 +75,7 @@ pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Wri
                 (Policies { delete: step.policies.delete && !orphan, ..step.policies }, context.seen(&manifest.key));
             provider.manage(&mut manifest, policies, adopted, seen, context);
         }
-        if let Some(config) = context.provider_config.filter(|_| manifest.key == DISTRIBUTION) {
+        if let Some(config) = context.provider_config.filter(|_| !manifest.is_secret()) {
             manifest.annotate(PROVIDER_CONFIG, &describe(Some(config)));
         }
         let namespace = (provider.capabilities().is_namespaced || manifest.is_secret()).then_some(context.namespace);
@@ -76,11 +84,8 @@ pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Wri
     manifests.into_iter().map(finish).collect()
 }
 
-/// Marks a part, such as a grant, that is removed with the site even when the rest is left behind.
-pub const GOES_WITH_SITE: &str = "cloudfront.fn.crossplane.io/goes-with-site";
-
 fn distribution(provider: &dyn Provider, wanted: &Distribution, seen: Node, is_detour: &mut bool) -> Manifest {
-    let Distribution { config, caller_reference, adopted, replaced_web_acl } = wanted;
+    let Distribution { config, caller_reference, adopted, replaced_web_acl, has_reached_root } = wanted;
     let spec = config.as_ref().map_or_else(
         || provider.echo(seen),
         |config| {
@@ -91,7 +96,11 @@ fn distribution(provider: &dyn Provider, wanted: &Distribution, seen: Node, is_d
     );
     let mut manifest =
         Manifest::new(DISTRIBUTION, provider.api_version("cloudfront", "Distribution"), "Distribution", spec);
-    for (name, value) in [(ADOPTED, adopted), (REPLACED_WEB_ACL, replaced_web_acl)] {
+    for (name, value) in [
+        (ADOPTED, adopted),
+        (REPLACED_WEB_ACL, replaced_web_acl),
+        (REACHED_ROOT, &has_reached_root.then(|| "true".to_owned())),
+    ] {
         value.iter().for_each(|value| manifest.annotate(name, value));
     }
     manifest
@@ -108,7 +117,9 @@ pub fn again(provider: &dyn Provider, key: &str, seen: Node) -> Manifest {
         manifest.spec = provider.echo(seen);
     }
     for (name, value) in seen.at(&["metadata", "annotations"]).entries() {
-        if (name.starts_with(OURS) && name != ORPHAN) || provider.identifies(name, &manifest.kind) {
+        if (name.starts_with(OURS) && name != ORPHAN && name != PROVIDER_CONFIG)
+            || provider.identifies(name, &manifest.kind)
+        {
             manifest.annotate(name, value.text());
         }
     }
@@ -123,10 +134,17 @@ fn describe(config: Option<&ProviderConfig>) -> String {
     }
 }
 
-/// The provider configuration of the observed distribution, if `wanted` is another.
+/// The provider configuration of an observed object, if `wanted` is another and the object may exist in AWS.
 ///
 /// One that we did not set may come from a later step, so it only counts once the site states its own.
 pub fn recorded_provider_config(seen: Node, wanted: Option<&ProviderConfig>) -> Option<String> {
+    let was_never_made = is_condition(seen, "Synced", "False")
+        && !is_condition(seen, "Ready", "True")
+        && is_blank(&managed::status(seen).to_json())
+        && annotation(seen, "crossplane.io/external-create-succeeded").is_none();
+    if was_never_made || !seen.get("spec").exists() {
+        return None;
+    }
     let reference = seen.at(&["spec", "providerConfigRef"]);
     let in_spec = || {
         let name = reference.get("name").filled().unwrap_or("default").to_owned();

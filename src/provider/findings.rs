@@ -153,7 +153,7 @@ pub fn mistyped(provider: &dyn Provider, distribution: Node) -> Vec<Finding> {
                 "a list of text or numbers"
             }
             (Some(Value::Object(_)), _)
-                if !value.is_object() && !(provider.dialect().is_terraform && holds(|entry| entry.is_object())) =>
+                if !(value.is_object() || provider.dialect().is_terraform && holds(|entry| entry.is_object())) =>
             {
                 "an object"
             }

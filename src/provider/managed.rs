@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::manifest::{ADOPTED, annotation, condition, is_condition};
+use super::manifest::{ADOPTED, annotation, condition};
 use crate::cloudfront::Tags;
 use crate::document::{Diagnostics, Node, object};
 use crate::plan::{DistributionFacts, Health, ProviderConfig};
@@ -22,11 +22,19 @@ pub fn status(object: Node<'_>) -> Node<'_> {
 }
 
 pub fn health(object: Node) -> Health {
-    let failed = ["LastAsyncOperation", "Synced"].map(|name| condition(object, name)).into_iter().find(|condition| {
-        condition.get("status").text() == "False" && condition.get("reason").text() != "ReconcilePaused"
-    });
-    let failure = failed.map(|condition| condition.get("message").or(condition.get("reason")).text().to_owned());
-    Health { ready: is_condition(object, "Ready", "True"), failure }
+    let mut health = Health::default();
+    for condition in object.at(&["status", "conditions"]).items() {
+        match (condition.get("type").text(), condition.get("status").text()) {
+            ("Ready", "True") => health.ready = true,
+            ("Synced" | "LastAsyncOperation", "False") if condition.get("reason").text() != "ReconcilePaused" => {
+                health
+                    .failure
+                    .get_or_insert_with(|| condition.get("message").or(condition.get("reason")).text().to_owned());
+            }
+            _ => {}
+        }
+    }
+    health
 }
 
 /// Whether the provider has yet to look at the present spec. Old providers do not say.

@@ -8,9 +8,12 @@ pub const OURS: &str = "cloudfront.fn.crossplane.io/";
 /// The key of the resource that the object is, or belongs to. It also marks the object as ours.
 pub const PART_OF: &str = "cloudfront.fn.crossplane.io/part-of";
 pub const ORPHAN: &str = "cloudfront.fn.crossplane.io/orphan";
+/// Marks a part, such as a grant, that is removed with the site even when the rest is left behind.
+pub const GOES_WITH_SITE: &str = "cloudfront.fn.crossplane.io/goes-with-site";
 pub const ADOPTED: &str = "cloudfront.fn.crossplane.io/adopted";
 pub const CODE_DIGEST: &str = "cloudfront.fn.crossplane.io/code-digest";
 pub const PROVIDER_CONFIG: &str = "cloudfront.fn.crossplane.io/provider-config";
+pub const REACHED_ROOT: &str = "cloudfront.fn.crossplane.io/reached-bucket-root";
 pub const REPLACED_WEB_ACL: &str = "cloudfront.fn.crossplane.io/replaced-web-acl";
 
 pub struct Manifest {

@@ -24,7 +24,7 @@ pub use compose::{is_ours, observe, observe_distribution, recorded_provider_conf
 pub use findings::{Effect, Finding, entry_named, field_path, missing_requirement, misspelt, mistyped};
 pub use manifest::Manifest;
 pub use ownership::{foreign_writes, is_owned_by_composition};
-pub use placeholders::settle;
+pub use placeholders::{adopted, settle};
 pub use quirk::Quirk;
 
 use crate::cloudfront::Config;
@@ -93,6 +93,10 @@ pub trait Provider: Sync {
     // The rest is for Distributions that someone else wrote.
 
     fn own_fields(&self) -> OwnFields;
+    /// Whether it names a distribution that exists already.
+    fn adopts(&self, distribution: Node) -> bool {
+        manifest::annotation(distribution, managed::EXTERNAL_NAME).is_some_and(crate::cloudfront::names::is_resource_id)
+    }
     /// What a difference between a Distribution and its stable form leads to.
     fn judge(&self, change: &Change) -> Verdict;
     /// Settings beyond a `Config` that cannot be made quiet.
@@ -134,6 +138,11 @@ pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
     let api_version = object.get("apiVersion").text();
     of_api_version(api_version)
         .filter(|_| api_version.starts_with("cloudfront.") && object.get("kind").text() == "Distribution")
+}
+
+/// Whether the provider has looked at the live distribution. A pass that fills the spec may leave no status.
+pub fn has_been_read(provider: &dyn Provider, seen: Node) -> bool {
+    provider.dialect().read(provider.live(seen)).is_some() || manifest::is_condition(seen, "Synced", "True")
 }
 
 pub fn outlives_its_object(object: &Value) -> bool {

@@ -83,3 +83,15 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     object["status"] = status;
     Object::from(&object)
 }
+
+/// `looking`, a Distribution that only observes, once it has found `made` under the given id.
+pub fn adopted(mut looking: Value, made: &Object, id: &str) -> Option<Object> {
+    let (made, provider) = (made.root(), super::of_distribution(made.root())?);
+    let placeholder = provider.observe_distribution(made).id?;
+    looking["status"] =
+        serde_json::from_str(&made.get("status").to_json().to_string().replace(placeholder, id)).ok()?;
+    if !provider.capabilities().shows_live_config {
+        looking["spec"] = made.get("spec").to_json();
+    }
+    Some(Object::from(&looking))
+}

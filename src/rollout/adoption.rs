@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Phase, Rollout};
-use crate::cloudfront::{Behavior, Config};
+use crate::cloudfront::Config;
 use crate::plan::{DistributionFacts, Observed};
 use crate::site::Site;
 
@@ -14,7 +14,10 @@ pub fn has_been_seen(site: &Site, observed: &Observed) -> bool {
 
 /// Why an adopted distribution must not be updated to `wanted`.
 pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) -> Vec<String> {
-    let Some(live) = facts.live.as_ref().filter(|_| rollout.site.distribution_id.is_some()) else { return Vec::new() };
+    let Some(live) = facts.live.as_ref().or(facts.spec.as_ref()).filter(|_| rollout.site.distribution_id.is_some())
+    else {
+        return Vec::new();
+    };
     let unknown = facts
         .inexpressible
         .iter()
@@ -46,14 +49,17 @@ fn stripped(live: &Config, wanted: &Config) -> BTreeSet<String> {
         lose(!is_kept, &format!("the origin {}, its access or its headers", old.id));
     }
     for old in live.behaviors() {
-        let protections = |behavior: &Behavior| {
-            [
-                behavior.is_signed(),
-                !behavior.function_associations.is_empty() || !behavior.lambda_function_associations.is_empty(),
-            ]
-        };
-        let new = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern)).map(protections);
-        let is_kept = new.is_some_and(|new| new.into_iter().zip(protections(old)).all(|(new, old)| new || !old));
+        let is_kept = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern)).is_some_and(|new| {
+            (new.is_signed() || !old.is_signed())
+                && old
+                    .function_associations
+                    .iter()
+                    .all(|(event, arn)| new.function_associations.get(event) == Some(arn))
+                && old
+                    .lambda_function_associations
+                    .iter()
+                    .all(|(event, lambda)| new.lambda_function_associations.get(event) == Some(lambda))
+        });
         let pattern = if old.is_default() { "*" } else { &old.path_pattern };
         lose(!is_kept, &format!("the behavior {pattern}, its signing or its edge code"));
     }

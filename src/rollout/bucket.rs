@@ -93,7 +93,8 @@ pub fn reads(origin: &Origin, bucket: &str) -> bool {
 
 /// What `configs` need of the bucket together, or `None` while an id for it is not known.
 fn grant<'a>(rollout: &Rollout, bucket: &str, configs: impl IntoIterator<Item = &'a Config>) -> Option<Grant> {
-    let mut grant = Grant { lists: true, ..Grant::default() };
+    let mut grant =
+        Grant { lists: rollout.distribution().is_none_or(|facts| !facts.has_reached_root), ..Grant::default() };
     for config in configs {
         for origin in config.origins.iter().filter(|origin| reads(origin, bucket)) {
             match origin.identity() {
@@ -103,10 +104,7 @@ fn grant<'a>(rollout: &Rollout, bucket: &str, configs: impl IntoIterator<Item = 
                 identity => _ = grant.identities.insert(identity.to_owned()),
             }
         }
-        // With ListBucket, a request that reaches the bucket's root lists every object.
-        let mut at_root = config.origins_behind(&config.root_behavior().target);
-        grant.lists &= !config.default_root_object.is_empty()
-            || !at_root.any(|origin| reads(origin, bucket) && origin.path.is_empty());
+        grant.lists &= !config.buckets_at_root().any(|origin| reads(origin, bucket));
     }
     Some(grant).filter(|grant| !grant.is_empty())
 }

@@ -1,7 +1,7 @@
 //! Which configuration the Distribution gets now.
 //!
 //! Two parts of an edit can wait, each as a whole: the content (origins and behaviors) and the names
-//! (aliases and certificate). Everything else goes through at once.
+//! (aliases and certificate). Everything else goes through at once, but for the removal of a protection.
 
 use super::{Gates, Phase, Rollout, adoption, dns};
 use crate::cloudfront::{Config, OriginKind};
@@ -51,8 +51,16 @@ fn send(
 ) {
     let caller_reference =
         rollout.distribution().and_then(|facts| facts.caller_reference).unwrap_or(&rollout.owner.seed).to_owned();
-    let distribution =
-        Distribution { config, caller_reference, adopted: rollout.site.distribution_id.clone(), replaced_web_acl };
+    let reaches_root =
+        !rollout.provider.shows_live_config && config.iter().any(|config| config.buckets_at_root().next().is_some());
+    let has_reached_root = reaches_root || rollout.distribution().is_some_and(|facts| facts.has_reached_root);
+    let distribution = Distribution {
+        has_reached_root,
+        config,
+        caller_reference,
+        adopted: rollout.site.distribution_id.clone(),
+        replaced_web_acl,
+    };
     let resource = Some(Resource::Distribution(distribution.into()));
     rollout.plan.steps.push(Step { key: DISTRIBUTION.to_owned(), resource, policies, orphan: false, ready });
 }
@@ -63,12 +71,12 @@ fn stage(rollout: &mut Rollout, mut config: Config, gates: &Gates) -> (Config, b
     match current {
         _ if gates.content => {}
         Some(current) => {
-            config.origins.clone_from(&current.origins);
-            config.origin_groups.clone_from(&current.origin_groups);
-            config.default_cache_behavior.clone_from(&current.default_cache_behavior);
-            config.cache_behaviors.clone_from(&current.cache_behaviors);
-            config.default_root_object.clone_from(&current.default_root_object);
-            config.custom_error_responses.clone_from(&current.custom_error_responses);
+            config.take_content(current);
+            // The part that waits may be what replaces these.
+            if config.web_acl_id.is_empty() {
+                config.web_acl_id.clone_from(&current.web_acl_id);
+            }
+            config.geo_restriction = config.geo_restriction.take().or_else(|| current.geo_restriction.clone());
         }
         None => strip_pending(&mut config),
     }

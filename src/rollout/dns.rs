@@ -108,7 +108,8 @@ pub fn compose(rollout: &mut Rollout, names_may_leave: bool) {
             || (kind == RecordKind::Aaaa && !config.ipv6)
             || (!config.aliases.contains(name) && names_may_leave)
             || successor.is_some_and(|new| rollout.observed.is_ready(&new));
-        if !rollout.has_step(old) && !(is_obsolete && rollout.writes) {
+        let is_dropped = is_obsolete && rollout.writes;
+        if !rollout.has_step(old) && !is_dropped {
             rollout.keep(old, false);
         }
     }

@@ -9,15 +9,10 @@ pub const SAFE_MOVE: &str = "put it back; to move, set managementPolicies: [Obse
 pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
     let wanted = site.distribution_id.as_deref();
     match &observed.distribution {
-        Some(facts) if facts.adopted.is_some() && facts.adopted != wanted => {
-            // A mistyped id never found anything, so correcting it moves nothing.
-            if facts.id.is_some() || facts.spec.is_some() || wanted.is_none() {
-                found.error(
-                    "distributionID",
-                    format!("was {} and cannot change", quoted(facts.adopted.unwrap_or_default())),
-                    SAFE_MOVE,
-                );
-            }
+        // A mistyped id never found anything, so correcting it moves nothing.
+        Some(facts) if facts.adopted.is_some() && wanted.is_some() && facts.id.is_none() && facts.spec.is_none() => {}
+        Some(facts) if let Some(old) = facts.adopted.filter(|_| facts.adopted != wanted) => {
+            found.error("distributionID", format!("was {} and cannot change", quoted(old)), SAFE_MOVE);
         }
         Some(facts) if facts.adopted.is_none() && wanted.is_some() && facts.id != wanted => {
             found.error("distributionID", "the site has a distribution of its own already", SAFE_MOVE);

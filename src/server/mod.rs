@@ -63,7 +63,9 @@ pub fn run(options: &Options) -> Result<()> {
     let ours = tracing_subscriber::filter::Targets::new()
         .with_target(env!("CARGO_CRATE_NAME"), level)
         .with_default(tracing::Level::WARN);
+    // A failed write to stderr would be reported on stderr, which panics.
     let logs = tracing_subscriber::fmt()
+        .log_internal_errors(false)
         .json()
         .flatten_event(true)
         .with_writer(std::io::stderr)

@@ -17,9 +17,9 @@ pub struct Stated {
     pub functions: Vec<parameters::FunctionAssociation>,
     pub routing: Option<String>,
     pub states_routing: bool,
-    /// It states `[]` itself, which says that it is meant to go without.
-    pub waives_signing: bool,
-    pub waives_code: bool,
+    /// The lengths of the lists that it states itself: key groups and signers, then functions and Lambdas.
+    pub signing: [Option<usize>; 2],
+    pub code: [Option<usize>; 2],
 }
 
 /// Returns one entry for each of `Config::behaviors`.
@@ -37,12 +37,9 @@ pub fn resolve(
     let mut notes = Vec::new();
     for (place, path_pattern, own) in ordered.chain([default]) {
         let states_routing = own.routing.is_some();
-        let waives_signing =
-            waives([&own.trusted_key_groups, &own.trusted_signers].map(|list| list.as_ref().map(|list| list.len())));
-        let waives_code = waives([
-            own.function_associations.as_ref().map(Vec::len),
-            own.lambda_function_associations.as_ref().map(Vec::len),
-        ]);
+        let signing = [&own.trusted_key_groups, &own.trusted_signers].map(|list| list.as_ref().map(|list| list.len()));
+        let code =
+            [own.function_associations.as_ref().map(Vec::len), own.lambda_function_associations.as_ref().map(Vec::len)];
         let mut own = inherit(own, &all);
         if place == Place::DefaultBehavior && own.target.is_none() {
             own.target = default_target(config);
@@ -51,7 +48,7 @@ pub fn resolve(
         let (role, is_group) = (origins.role(config, target), config.group(target).is_some());
         let (functions, routing) =
             (own.function_associations.take().unwrap_or_default(), own.routing.take().map(String::from));
-        notes.push(Stated { role, functions, routing, states_routing, waives_signing, waives_code });
+        notes.push(Stated { role, functions, routing, states_routing, signing, code });
         let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
         match place {
             Place::DefaultBehavior => config.default_cache_behavior = behavior,
@@ -71,11 +68,6 @@ pub fn resolve(
         found.warn("defaultRootObject", fault, "remove it, unless the application serves that path");
     }
     notes
-}
-
-/// A behavior that fills both lists has none left to state as `[]`, and has said all it can.
-fn waives(lengths: [Option<usize>; 2]) -> bool {
-    lengths.contains(&Some(0)) || !lengths.contains(&None)
 }
 
 pub fn default_target(config: &Config) -> Option<String> {

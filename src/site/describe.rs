@@ -252,15 +252,9 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<precedence::Wa
                 code,
             ),
         ),
-        (
-            "lambdaFunctionAssociations",
-            waived(
-                lambda_function_associations.iter().map(lambda).collect(),
-                code && !function_associations.is_empty(),
-            ),
-        ),
+        ("lambdaFunctionAssociations", waived(lambda_function_associations.iter().map(lambda).collect(), code)),
         ("trustedKeyGroups", waived(json!(trusted_key_groups), signing)),
-        ("trustedSigners", waived(json!(trusted_signers), signing && !trusted_key_groups.is_empty())),
+        ("trustedSigners", waived(json!(trusted_signers), signing)),
         ("realtimeLogConfigARN", unless(realtime_log_config.as_str(), "")),
         ("fieldLevelEncryptionID", unless(field_level_encryption.as_str(), "")),
     ]);

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::behaviors::Stated;
+use super::behaviors::{ROOT_OBJECT, Stated};
 use super::origins::Role;
-use super::{EdgeFunction, Site, path_of, scripts, text_or};
+use super::{EdgeFunction, NO_EFFECT, Site, path_of, scripts, text_or};
 use crate::api::parameters::{Function, FunctionAssociation, Parameters};
 use crate::api::words::NONE;
 use crate::cloudfront::names::made_of;
@@ -54,7 +54,25 @@ pub fn resolve(
             let rival = if routing.is_some() { "routing" } else { "redirectFrom" };
             let fault = format!("{rival} and this behavior's own edge code both want the viewer request");
             found.error(path_of(place, "routing"), fault, "set `routing: None` on this behavior");
+        } else if redirect.is_some() && place == Place::DefaultBehavior {
+            found.warn(
+                "redirectFrom",
+                "gives way to the default behavior's own edge code, so most paths are not redirected",
+                "redirect in that code",
+            );
         }
+    }
+    if site_routing.as_ref().is_some_and(|routing| routing != NONE)
+        && notes.iter().all(|notes| notes.role != Role::Bucket)
+    {
+        found.warn("routing", format!("{NO_EFFECT}: no behavior serves a bucket"), "remove it");
+    }
+    if generated.keys().any(Option::is_some) && !matches!(site.config.default_root_object.as_str(), "" | ROOT_OBJECT) {
+        found.warn(
+            "defaultRootObject",
+            format!("routing serves {ROOT_OBJECT}, whatever this names"),
+            "rename the file, or remove routing",
+        );
     }
     if generated.values().any(|function| function.code.len() > MAX_FUNCTION_BYTES) {
         found.error("redirectFrom", "the names do not fit a function's limit of 10 kB", "list fewer");

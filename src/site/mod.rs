@@ -19,9 +19,12 @@ pub use zones::Zones;
 
 use crate::api::input::Input;
 use crate::api::parameters::Parameters;
-use crate::cloudfront::{Config, Place, Set, Violation, quotas, rules};
+use crate::cloudfront::{Config, Place, Set, Violation, quotas, rules, values};
 use crate::document::{Diagnostics, digest};
 use crate::plan::{Capabilities, Policies, ProviderConfig};
+
+/// How a warning begins that a parameter does nothing for this site.
+pub const NO_EFFECT: &str = "has no effect";
 
 /// The composite resource.
 pub struct Owner<'a> {
@@ -123,6 +126,18 @@ pub fn resolve(
     }
     for Violation { place, field, fault, fix } in quotas::check(&site.config).into_iter().chain(risky) {
         found.warn(origins.path(place, field), fault, fix);
+    }
+    for bucket in
+        site.buckets.iter().filter(|bucket| values::REGIONS_WITHOUT_IDENTITIES.contains(&bucket.region.as_str()))
+    {
+        let has_identity = site.config.origin(&bucket.origin_id).is_some_and(|origin| !origin.identity().is_empty());
+        if has_identity || (bucket.needs_access && provider.needs_identity) {
+            found.warn(
+                format!("{}.region", bucket.path),
+                "an origin access identity cannot read buckets there",
+                "use an older region, or an access control",
+            );
+        }
     }
     precedence::check(&site.config, &stated, found);
     site.config.sort();

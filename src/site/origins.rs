@@ -1,6 +1,6 @@
 //! Origins and origin groups, with their defaults.
 
-use super::{Bucket, Site, filled, path_of, set_of, text_or};
+use super::{Bucket, NO_EFFECT, Site, filled, path_of, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Common, Custom, Parameters};
 use crate::cloudfront::names::{bucket_host, is_bucket_name, is_region, is_website_endpoint, parse_bucket_host};
@@ -209,6 +209,13 @@ fn bucket_origin(
     if !is_known_region {
         refuse("region", format!("{} is not a region", quoted(&region)), "give one such as us-east-1");
     }
+    if region.starts_with("cn-") || region.starts_with("us-gov-") {
+        refuse(
+            "region",
+            format!("{} is in another partition than CloudFront", quoted(&region)),
+            "use a commercial region",
+        );
+    }
     let identity = filled(identity).map(|id| id.trim_start_matches(IDENTITY_PREFIX).to_owned()).unwrap_or_default();
     let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
     if access.is_some() && (create || has_given_access) {
@@ -218,6 +225,13 @@ fn bucket_origin(
     let valid_name =
         name.clone().filter(|name| is_bucket_name(name)).unwrap_or_else(|| format!("pending-{}", digest(&[&id], 12)));
     let host = host.unwrap_or_else(|| bucket_host(&valid_name, if is_known_region { &region } else { HOME_REGION }));
+    if deletion_policy.is_some() && !create {
+        found.warn(
+            format!("{path}.deletionPolicy"),
+            format!("{NO_EFFECT}: the site does not manage this bucket"),
+            "remove it, or set create: true",
+        );
+    }
     let orphan = deletion_policy.is_none_or(|policy| policy.0 == "Orphan");
     let bucket = Bucket {
         origin_id: id.clone(),

@@ -17,19 +17,22 @@ pub fn check(config: &Config, stated: &[Stated], found: &mut Diagnostics) {
             let fault = format!("is never reached, since {} comes first", quoted(&covering.path_pattern));
             found.warn(path_of(place, "pathPattern"), fault, "move it up, or remove it");
         }
-        let is_signed = later.is_signed();
-        let is_coded = !notes.functions.is_empty() || !later.lambda_function_associations.is_empty();
-        if !is_signed && !is_coded {
+        let (signing, code) =
+            (signing_lists(later), [!notes.functions.is_empty(), !later.lambda_function_associations.is_empty()]);
+        if signing == [false; 2] && code == [false; 2] {
             continue;
         }
         for (index, (earlier, own)) in earlier.iter().zip(stated).enumerate() {
-            let (lacks, waiver) = if is_signed && !own.waives_signing && !signs_like(earlier, later) {
-                ("signing", "trustedKeyGroups")
-            } else if is_coded && !own.waives_code && !runs_code_of(earlier, later, stated_events(notes)) {
-                ("edge code", "functionAssociations")
-            } else {
-                continue;
-            };
+            let (lacks, waiver) =
+                if let Some(list) = unwaived(signing, own.signing).filter(|_| !signs_like(earlier, later)) {
+                    ("signing", ["trustedKeyGroups", "trustedSigners"][list])
+                } else if let Some(list) =
+                    unwaived(code, own.code).filter(|_| !runs_code_of(earlier, later, stated_events(notes)))
+                {
+                    ("edge code", ["functionAssociations", "lambdaFunctionAssociations"][list])
+                } else {
+                    continue;
+                };
             if !earlier.is_default()
                 && comparer.overlap(&earlier.path_pattern, pattern)
                 && share_content(config, earlier, later)
@@ -52,6 +55,20 @@ pub fn check(config: &Config, stated: &[Stated], found: &mut Diagnostics) {
             "use fewer or shorter wildcard patterns",
         );
     }
+}
+
+fn signing_lists(behavior: &Behavior) -> [bool; 2] {
+    [!behavior.trusted_key_groups.is_empty(), !behavior.trusted_signers.is_empty()]
+}
+
+/// Which of a pair of lists an earlier behavior has yet to state, given the ones that protect a later one.
+/// It must state that very list as `[]`, or, where it has entries of its own there, the other list.
+fn unwaived(protecting: [bool; 2], stated: [Option<usize>; 2]) -> Option<usize> {
+    (0..2).filter(|list| protecting[*list]).find_map(|list| match stated[list] {
+        None => Some(list),
+        Some(0) => None,
+        Some(_) => stated[1 - list].is_none().then_some(1 - list),
+    })
 }
 
 fn signs_like(earlier: &Behavior, later: &Behavior) -> bool {

@@ -1,6 +1,6 @@
 //! The settings that hold for a whole site: names, certificate, logging, tags and the like.
 
-use super::{Owner, Site, Zones, filled, set_of, text_or};
+use super::{NO_EFFECT, Owner, Site, Zones, filled, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Parameters};
 use crate::api::words::EXTERNAL;
@@ -36,7 +36,7 @@ pub fn resolve(
     if arn.is_none() && stated.minimum_protocol_version.is_some() {
         found.warn(
             "minimumProtocolVersion",
-            "has no effect: the cloudfront.net name always allows TLSv1",
+            format!("{NO_EFFECT}: the cloudfront.net name always allows TLSv1"),
             "add a domain",
         );
     }

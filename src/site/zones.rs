@@ -49,7 +49,11 @@ impl Zones {
         } else if known.is_empty() {
             // An id does not tell the zone's name, so it is taken to hold the domain's relatives.
             let domain = domain.map_or("", String::as_str);
-            let registered = domain.rmatch_indices('.').nth(1).map_or(domain, |(dot, _)| &domain[dot + 1..]);
+            let is_under_country = matches!(domain.rsplit('.').collect::<Vec<_>>()[..], [top, "ac" | "co" | "com" | "edu" | "gov" | "net" | "org", ..] if top.len() == 2);
+            let registered = domain
+                .rmatch_indices('.')
+                .nth(1 + usize::from(is_under_country))
+                .map_or(domain, |(dot, _)| &domain[dot + 1..]);
             known.insert(registered.to_owned(), id);
         } else if !known.values().any(|listed| *listed == id) {
             found.error("zone", format!("{} is not among the platform's zones", quoted(&zone)), choices());

@@ -99,6 +99,13 @@ fn taking_control_never_strips_a_live_site(provider: &str) {
     for (live, edit, wanted) in [
         (json!({}), "{aliases: [old.example.com]}", "would remove the alias www.old.example.com"),
         (json!({}), "{cacheBehaviors: []}", "would remove the behavior api/*"),
+        (
+            yaml(
+                "{defaultCacheBehavior: {functionAssociations: {items: [{eventType: viewer-request, functionARN: 'arn:aws:cloudfront::111122223333:function/auth'}]}}}",
+            ),
+            "{allCacheBehaviors: {functionAssociations: []}, defaultCacheBehavior: {functionAssociations: [{eventType: viewer-request, functionARN: 'arn:aws:cloudfront::111122223333:function/other'}]}}",
+            "would remove the behavior *",
+        ),
         (json!({"webACLID": WEB_ACL}), "{}", "would remove webACLID"),
         (json!({"continuousDeploymentPolicyID": "abc"}), "{}", "cannot be kept"),
         (
@@ -152,3 +159,13 @@ crate::on_each_provider!(
     the_names_stay_while_a_certificate_is_requested,
     a_site_moves_to_another_provider_without_an_update,
 );
+
+#[test]
+fn the_guard_holds_while_ack_is_not_ready() {
+    let mut world = adopting(ACK, "{}");
+    world.live_mut()["webACLID"] = WEB_ACL.into();
+    world.settle();
+    world.distort = Some(|object| object["status"]["conditions"] = json!([]));
+    world.edit(CONTROL);
+    assert_eq!((world.settle().updates, text(&world.live()["webACLID"])), (0, WEB_ACL));
+}

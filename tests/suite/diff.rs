@@ -49,7 +49,10 @@ fn it_foretells_what_the_loop_does(provider: &str) {
     }
 }
 
-crate::on_each_provider!(it_foretells_what_the_loop_does);
+crate::on_each_provider!(
+    it_foretells_what_the_loop_does,
+    an_adopted_distribution_is_taken_to_be_what_the_old_site_describes
+);
 
 #[test]
 fn a_changed_input_is_counted_across_the_fleet() {
@@ -101,5 +104,19 @@ fn distributions_that_are_written_out_compare_by_meaning() {
         let mut new = old.clone();
         patch(&mut new["spec"]["forProvider"]["distributionConfig"], &yaml(change));
         assert!(diff(&old, &new, "").out.starts_with(wanted), "{change}");
+    }
+}
+
+fn an_adopted_distribution_is_taken_to_be_what_the_old_site_describes(provider: &str) {
+    let (observed, controlled) = ("{distributionID: E1LIVE}", "{distributionID: E1LIVE, managementPolicies: ['*']}");
+    for (old, new, wanted) in [
+        (controlled, [controlled, "{httpVersion: http2}"], "1 of 1"),
+        (observed, [controlled, "{httpVersion: http2}"], "1 of 1"),
+        (observed, [controlled, "{}"], "0 of 1"),
+        (observed, [observed, "{httpVersion: http2}"], "0 of 1"),
+        (observed, [controlled, "{domain: null}"], "not applied taking control would remove the alias"),
+    ] {
+        let run = diff(&site(provider, "a", &[old]), &site(provider, "a", &new), &format!("--provider {provider}"));
+        assert!(run.out.contains(wanted), "{old} to {new:?}: {}{}", run.out, run.err);
     }
 }

@@ -243,3 +243,13 @@ fn an_external_web_acl_is_followed_and_never_fought_over() {
         }
     }
 }
+
+#[test]
+fn a_held_behavior_holds_what_it_would_have_guarded() {
+    let legacy = "{pathPattern: /api/*, targetOriginID: albOrigin, minTTL: 0}";
+    let mut world = settled(UPJET, &[&format!("{{cacheBehaviors: [{legacy}]}}")]);
+    let guard = "{pathPattern: /private/*, targetOriginID: s3Origin, minTTL: 0, trustedKeyGroups: [k]}";
+    world.edit(&format!("{{defaultCacheBehavior: {{targetOriginID: s3Origin}}, cacheBehaviors: [{guard}, {legacy}]}}"));
+    assert_eq!(world.settle().updates, 0);
+    assert!(world.condition("Stable").message.contains("defaultCacheBehavior: "));
+}

@@ -388,3 +388,30 @@ fn the_benchmark_request_is_a_settled_site() {
         response.keys()
     );
 }
+
+#[test]
+fn a_protection_stays_while_its_replacement_waits() {
+    let mut world = World::running(UPJET, "{bucket: {}, webACLID: $WEB_ACL}");
+    world.aws.faults.publishing_fails = true;
+    world.edit(GUARDED);
+    world.edit("{webACLID: null}");
+    world.settle();
+    assert_eq!(world.live()["webACLID"], WEB_ACL);
+}
+
+#[test]
+fn a_function_keeps_to_its_secret_when_the_inputs_namespace_changes() {
+    let mut world = World::running(UPJET_CLUSTER, "{bucket: {}, routing: SinglePageApp}");
+    world.input["namespace"] = "elsewhere".into();
+    assert_eq!(world.settle().writes, 0);
+}
+
+#[test]
+fn a_provider_config_that_never_worked_can_be_corrected() {
+    let mut world = World::of(UPJET, "{bucket: {}, providerConfigRef: {name: typo}}");
+    world.compose();
+    world.edit("{providerConfigRef: {name: right}}");
+    assert!(world.run_pipeline().fatal().is_some(), "it may be making them right now");
+    world.distort = Some(|object| object["status"] = json!({"conditions": [{"type": "Synced", "status": "False"}]}));
+    assert_eq!(world.run_pipeline().fatal(), None);
+}

@@ -115,6 +115,12 @@ fn parameters_reach_the_distribution() {
             "{loggingConfig: null, restrictions: {geoRestriction: {restrictionType: none}}}",
         ),
         (
+            "header names merge in any case",
+            "{bucket: null, loadBalancer: {headers: {x-key: site}}}",
+            "{enforced: {loadBalancer: {headers: {X-Key: platform}}}}",
+            "{origin: [{customHeader: [{name: X-Key, value: platform}]}]}",
+        ),
+        (
             "the platform adds no origin",
             "{bucket: null}",
             "{defaults: {bucket: {path: /a}}, enforced: {bucket: {path: /b}}}",
@@ -144,7 +150,12 @@ fn warnings_leave_the_site_valid() {
         (UPJET, json!({"cacheBehaviors": many}).to_string(), "cacheBehaviors: 76 entries are over the default quota of 75"),
         (UPJET, "{allCacheBehaviors: {targetOriginID: s3Origin}, cacheBehaviors: [{pathPattern: /a/*}, {pathPattern: /a/b}]}".into(), "cacheBehaviors[1].pathPattern: is never reached"),
         (UPJET, "{zone: other.org}".into(), "zone: the input's zones do not list"),
-        (PROVIDER_AWS, "{tags: {a: b}}".into(), "tags: aws.crossplane.io cannot tag a Distribution"),
+        (UPJET, "{routing: SinglePageApp}".into(), "routing: has no effect"),
+(UPJET, "{bucket: {deletionPolicy: Delete}}".into(), "bucket.deletionPolicy: has no effect"),
+(UPJET, "{loadBalancer: null, routing: DirectoryIndex, defaultRootObject: home.htm}".into(), "routing serves index.html"),
+(UPJET, "{domain: a.example.com, redirectFrom: [example.com], defaultCacheBehavior: {routing: None, lambdaFunctionAssociations: [{eventType: viewer-request, lambdaFunctionARN: $LAMBDA}]}}".into(), "most paths are not redirected"),
+(PROVIDER_AWS, "{bucket: {region: ap-southeast-5}}".into(), "identity cannot read buckets there"),
+(PROVIDER_AWS, "{tags: {a: b}}".into(), "tags: aws.crossplane.io cannot tag a Distribution"),
         (ACK, "{loadBalancer: {headers: {A: a, B: b}}}".into(), "loadBalancer.headers: ACK compares this list by position"),
     ] {
         let response = respond(provider, &change, "{}");
@@ -173,4 +184,17 @@ fn a_claim_gives_its_own_name_and_namespace() {
             ["prefix"],
         "team/shop/"
     );
+}
+
+#[test]
+fn a_default_that_does_not_fit_a_site_is_no_warning() {
+    assert_eq!(respond(UPJET, "{}", "{defaults: {routing: SinglePageApp}}").condition("Valid").message, "");
+}
+
+#[test]
+fn a_zone_id_holds_only_the_relatives_of_the_domain() {
+    let site =
+        website(UPJET, json!({"domain": "shop.example.co.uk", "aliases": ["other.co.uk"], "zone": ZONE, "bucket": {}}));
+    let rendered = cli("render - --settled", &[("stdin", site.to_string().as_bytes())]).out;
+    assert!(rendered.contains("record-a-shop.example.co.uk") && !rendered.contains("record-a-other.co.uk"));
 }

@@ -28,8 +28,9 @@ impl Author {
     }
 
     fn behavior(&mut self, can_run_functions: bool) -> Value {
-        let mut behavior =
-            self.pick("{targetOriginID: s3Origin} | {targetOriginID: albOrigin} | {targetOriginID: extra}");
+        // Stating every list lets any pattern come before a protected one.
+        let mut behavior = json!({"trustedKeyGroups": [], "trustedSigners": [], "functionAssociations": [], "lambdaFunctionAssociations": []});
+        behavior["targetOriginID"] = self.pick("s3Origin | albOrigin | extra");
         for choices in [
             "{} | {} | {cachePolicy: Amplify, originRequestPolicy: None} | {responseHeadersPolicy: SimpleCORS} | {minTTL: 5} \
              | {forwardedValues: {queryString: true, queryStringCacheKeys: [q], headers: [Origin, Accept], cookies: {whitelistedNames: [a, b]}}} \
@@ -183,12 +184,8 @@ fn run_case(provider: &str, seed: u64) -> bool {
     let mut fresh = World::new(world.site.clone(), input(provider));
     fresh.settle();
     let differing = differences(&cloudfront::meaning(world.live()), &cloudfront::meaning(fresh.live()));
-    let named: Vec<_> = world
-        .condition("Stable")
-        .message
-        .lines()
-        .map(|line| line.split(": ").next().unwrap().trim_end_matches(".targetOriginID"))
-        .collect();
+    let named: Vec<_> =
+        world.condition("Stable").message.lines().map(|line| line.split(": ").next().unwrap()).collect();
     let is_named = |field: &String| named.iter().any(|name| field.starts_with(name));
     assert!(
         differing.iter().all(is_named),

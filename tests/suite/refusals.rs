@@ -73,6 +73,12 @@ fn one_fault_is_one_error_at_its_path() {
             "{loadBalancer: {endpoint: 'https://me:hunter2@lb.example.com'}}",
             "loadBalancer.endpoint: \"lb.example.com\" is not a host name",
         ),
+        (
+            "{allCacheBehaviors: {targetOriginID: s3Origin}, cacheBehaviors: [{pathPattern: '*.zip', trustedSigners: {enabled: false}}, {pathPattern: /a/*, trustedKeyGroups: [k]}]}",
+            "state `trustedKeyGroups: []`",
+        ),
+        ("{bucket: {region: cn-north-1}}", "in another partition"),
+        ("{geoRestriction: {deny: [EU]}}", "is not a country code"),
         ("{loadBalancer: {httpPort: 81}}", "cannot connect to port 81"),
         ("{loadBalancer: {readTimeout: 500}}", "500 is out of range; use 1 to 120"),
         ("{loadBalancer: {headers: {X-Amz-Key: hunter2}}}", "does not let an origin set \"X-Amz-Key\""),
@@ -124,6 +130,11 @@ fn the_platform_is_told_of_its_own_faults_and_its_rules_hold() {
             "origins[0].bucket.create: the platform forbids",
         ),
         (
+            "{origins: [{id: b, bucket: {}, originAccessControlID: E1X}]}",
+            "{forbidden: [bucket.originAccessControlID]}",
+            "origins[0].originAccessControlID: the platform forbids",
+        ),
+        (
             "{allCacheBehaviors: {compress: false}}",
             "{forbidden: [cacheBehaviors.compress]}",
             "allCacheBehaviors.compress: the platform forbids",
@@ -165,4 +176,19 @@ fn faults_of_reading_and_of_meaning_come_at_once() {
         "{}",
     );
     assert_eq!(response.fatal().unwrap().lines().count(), 4, "{:?}", response.fatal());
+}
+
+#[test]
+fn a_misspelt_parameters_key_is_named() {
+    let run = cli(
+        "render -",
+        &[(
+            "stdin",
+            b"{apiVersion: cloudfront.fn.crossplane.io/v1alpha1, kind: Website, spec: {paramters: {bucket: {}}}}",
+        )],
+    );
+    assert_eq!(
+        run.err,
+        "error: standard input: spec.parameters: is missing, and spec has \"paramters\"; correct its spelling\n"
+    );
 }

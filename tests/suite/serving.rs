@@ -130,3 +130,12 @@ fn the_message_limit_is_in_megabytes() {
         }
     }
 }
+
+#[test]
+fn a_log_that_nobody_reads_any_more_does_not_bring_it_down() {
+    let flags = ["--insecure", "--address=127.0.0.1:0", "--metrics-address="];
+    let mut process = server::binary().args(flags).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    process.stderr.take().unwrap().read_exact(&mut [0]).unwrap();
+    signal(process.id(), "TERM");
+    assert!(process.wait().unwrap().success());
+}

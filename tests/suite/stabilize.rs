@@ -258,3 +258,17 @@ proptest! {
         prop_assert_eq!(once(&stable).resource("cdn"), stable);
     }
 }
+
+#[test]
+fn a_sparse_import_is_seen_before_it_is_filled() {
+    let sparse = "{webACLID: null, aliases: null, viewerCertificate: null, callerReference: null, origins: {items: [{id: albOrigin}]}}";
+    let live = settled(PROVIDER_AWS, &["{bucket: null, webACLID: $WEB_ACL}"]).live().clone();
+    let mut distribution = with(PROVIDER_AWS, sparse);
+    distribution["metadata"] = json!({"annotations": {"crossplane.io/external-name": "E1LIVE"}});
+    let mut world = World::passing_through(distribution);
+    world.aws.seed("E1LIVE", live.clone());
+    append(&mut world);
+    world.settle();
+    world.assert_quiet(3, "imported");
+    assert_eq!((world.aws.updates, world.live()), (0, &live));
+}

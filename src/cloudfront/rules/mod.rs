@@ -54,7 +54,7 @@ fn settings(config: &Config, found: &mut Vec<Violation>) {
             refuse("geoRestriction", "allows or denies no country".into(), "list one, or remove the restriction");
         }
         let is_code = |code: &&String| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase());
-        for code in geo.countries.iter().filter(|code| !is_code(code) || *code == "UK") {
+        for code in geo.countries.iter().filter(|code| !is_code(code) || matches!(code.as_str(), "UK" | "EU")) {
             let fix = "use two-letter ISO 3166 codes such as GB";
             refuse("geoRestriction", format!("{} is not a country code", quoted(code)), fix);
         }

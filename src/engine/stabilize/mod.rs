@@ -28,6 +28,12 @@ pub fn run(call: &Call, found: Diagnostics) -> Answer {
             provider::of_distribution(*seen)
                 .is_some_and(|other| std::ptr::eq(other.capabilities(), provider.capabilities()))
         });
+        // Until the live values can be seen, filling in defaults would overwrite them.
+        if provider.adopts(desired.root())
+            && !seen.is_some_and(|seen| form::has_notes(seen) || provider::has_been_read(provider, seen))
+        {
+            continue;
+        }
         let Some(Form { object, troubles, foreign_writes }) =
             stable_form(provider, desired.root(), seen.unwrap_or_else(Node::absent))
         else {

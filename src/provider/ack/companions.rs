@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, health};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, object};
-use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation, code_digest};
+use crate::plan::{CertificateState, Facts, Record, RecordKind, Resource, Validation, code_digest};
 use crate::provider::managed::tag_list;
 use crate::provider::manifest::{CODE_DIGEST, annotation};
 use crate::provider::{Context, Manifest, Placeholders, Provider};
@@ -56,11 +56,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
         // Whatever is left out is deleted from the bucket, S3's own defaults included.
         Resource::Bucket { name, region, grant, tags } => {
             let standing = context.seen(key).at(&["spec", "policy"]).filled();
-            // ACK never tells when an edit has reached the edge, where `/` may still reach the bucket's root.
-            // So a grant that has once been without listing stays so.
-            let may_list = standing.is_none_or(|policy| policy.contains(Grant::LIST_ACTION));
-            let policy =
-                grant.as_ref().map(|grant| Grant { lists: grant.lists && may_list, ..grant.clone() }.policy(name));
+            let policy = grant.as_ref().map(|grant| grant.policy(name));
             let rule =
                 json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
             let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});

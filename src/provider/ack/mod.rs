@@ -159,6 +159,10 @@ impl Provider for Ack {
         annotation(object, DELETION_POLICY).is_none_or(|policy| policy == "delete")
     }
 
+    fn adopts(&self, distribution: Node) -> bool {
+        annotation(distribution, ADOPTION_POLICY).is_some()
+    }
+
     fn unreadable(&self, distribution: Node) -> Vec<Finding> {
         verdicts::unreadable(distribution.at(self.config_path()))
     }

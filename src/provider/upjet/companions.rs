@@ -7,9 +7,9 @@ use super::Upjet;
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Tags};
 use crate::document::{Node, digest, object};
 use crate::plan::{CertificateState, Facts, Grant, Health, Record, RecordKind, Resource, Validation, code_digest};
-use crate::provider::compose::{GOES_WITH_SITE, again};
+use crate::provider::compose::again;
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
-use crate::provider::manifest::{CODE_DIGEST, PART_OF, annotation};
+use crate::provider::manifest::{CODE_DIGEST, GOES_WITH_SITE, PART_OF, annotation};
 use crate::provider::shape::blocks;
 use crate::provider::{Composed, Context, Manifest, Placeholders, Provider};
 
@@ -173,7 +173,9 @@ impl Writer<'_> {
         let secret = self.context.seen(&secret_key);
         let secret_name = secret.at(&["metadata", "name"]).filled().map_or(secret_name, str::to_owned);
         if secret.exists() {
-            let namespace = (!self.provider.0.is_namespaced).then_some(self.context.namespace);
+            // Crossplane leaves an object in the namespace where it was made.
+            let namespace = secret.at(&["metadata", "namespace"]).filled().unwrap_or(self.context.namespace);
+            let namespace = (!self.provider.0.is_namespaced).then_some(namespace);
             let reference = object([
                 ("key", "code".into()),
                 ("name", secret_name.as_str().into()),

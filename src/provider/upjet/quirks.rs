@@ -3,6 +3,7 @@
 use crate::cloudfront::{Behavior, Config, Forwarded, Place, Set, Violation};
 use crate::plan::{DistributionFacts, Held};
 use crate::provider::Quirk;
+use crate::provider::holding::hold_content;
 
 pub const MERGES_STATE: Quirk = Quirk {
     reason: "with LateInitialize, upjet merges AWS's state into the spec, which undoes removals",
@@ -20,7 +21,7 @@ const LIST_STAYS: Quirk = Quirk {
     fix: "set managementPolicies: [Observe], empty it in the CloudFront console, and set them back",
 };
 const LIST_MOVES: Quirk = Quirk {
-    reason: "upjet would give a legacy behavior the forwarded headers or query keys of the one that had its place, so the behaviors are kept",
+    reason: "upjet would give a legacy behavior the forwarded headers or query keys of the one that had its place, so origins and behaviors are kept",
     fix: "use a cachePolicy on the behaviors that move, or add new ones at the end",
 };
 
@@ -64,6 +65,16 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
         wanted.geo_restriction = standing.geo_restriction.clone().or_else(|| live.geo_restriction.clone());
         held.push(COUNTRIES_STAY.holds("geoRestriction"));
     }
+    // Behaviors are paired by position. One that serves something else must not get the old one's lists.
+    let takes_over = |new: &Behavior, old: &Behavior| {
+        (!new.has_pattern(&old.path_pattern) || new.target != old.target) && inherits(new, old)
+    };
+    let mut pairs = wanted.cache_behaviors.iter().zip(&live.cache_behaviors);
+    if takes_over(&wanted.default_cache_behavior, &live.default_cache_behavior)
+        || pairs.any(|(new, old)| takes_over(new, old))
+    {
+        held.extend(hold_content(wanted, standing, &LIST_MOVES));
+    }
     let (default, olds) =
         (&mut wanted.default_cache_behavior, [standing, live].map(|config| &config.default_cache_behavior));
     for (field, list, olds) in [
@@ -73,20 +84,6 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
         held.extend(keep(list, olds).then(|| LIST_STAYS.holds_in("", field)));
     }
 
-    // Behaviors are paired by position. One that serves something else must not get the old one's lists.
-    let takes_over = |new: &Behavior, old: &Behavior| {
-        (!new.has_pattern(&old.path_pattern) || new.target != old.target) && inherits(new, old)
-    };
-    if takes_over(&wanted.default_cache_behavior, &live.default_cache_behavior) {
-        wanted.default_cache_behavior.clone_from(&standing.default_cache_behavior);
-        wanted.restore_targets(standing);
-        held.push(LIST_MOVES.holds("defaultCacheBehavior"));
-    }
-    if wanted.cache_behaviors.iter().zip(&live.cache_behaviors).any(|(new, old)| takes_over(new, old)) {
-        wanted.cache_behaviors.clone_from(&standing.cache_behaviors);
-        wanted.restore_targets(standing);
-        held.push(LIST_MOVES.holds("cacheBehaviors"));
-    }
     let ordered = wanted.cache_behaviors.iter_mut().zip(&live.cache_behaviors);
     for (new, old) in ordered.chain([(&mut wanted.default_cache_behavior, &live.default_cache_behavior)]) {
         let Some(legacy) = new.legacy.as_mut().filter(|_| old.legacy.is_some()) else { continue };
