@@ -9,6 +9,10 @@ use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use prost::Message;
 use serde_json::{Value, json};
 
+/// As in the binary.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn observing(recorded: &Value) -> Request {
     let observed = recorded["observed"].as_object().unwrap();
     observed.iter().fold(Request::new(&recorded["composite"], &recorded["input"]), |request, (key, object)| {

@@ -158,7 +158,7 @@ fn a_disabled_site_is_deleted_without_a_trace(provider: &str) {
 pub fn delete_site(world: &mut World) {
     world.cluster.keys().iter().for_each(|key| world.delete(key));
     (0..3).for_each(|_| world.finalize());
-    world.aws.assert_nothing_is_exposed();
+    world.aws.assert_nothing_is_exposed(|_| false);
 }
 
 fn without_delete_the_site_outlives_its_website(provider: &str) {

@@ -11,7 +11,8 @@ fn bucket_of(origin: &Value) -> &str {
 }
 
 impl Aws {
-    pub fn assert_nothing_is_exposed(&self) {
+    /// `is_lagging` excuses a bucket whose narrower grant has been sent, and waits for its controller.
+    pub fn assert_nothing_is_exposed(&self, is_lagging: impl Fn(&str) -> bool) {
         for (name, thing) in &self.things {
             let Thing::Bucket { is_blocked, policy } = thing else { continue };
             assert!(is_blocked, "{name} lost its public access block");
@@ -29,7 +30,10 @@ impl Aws {
                 let is_reached = origins.any(|origin| {
                     origin["id"] == root["targetOriginID"] && bucket_of(origin) == name && origin["originPath"] == ""
                 });
-                assert!(!is_reached || edge["defaultRootObject"] != "", "a request for / lists {name}");
+                assert!(
+                    !is_reached || edge["defaultRootObject"] != "" || is_lagging(name),
+                    "a request for / lists {name}"
+                );
             }
         }
     }

@@ -216,7 +216,17 @@ impl World {
             "Distribution" => provider_aws::reconcile(&mut pass),
             _ => companions::reconcile(&mut pass),
         }
-        self.aws.assert_nothing_is_exposed();
+        // ACK's Ready does not say which spec it is about, so there the function cannot wait for a grant.
+        self.aws.assert_nothing_is_exposed(|name| {
+            let mut buckets = self
+                .cluster
+                .keys()
+                .into_iter()
+                .filter_map(|key| self.cluster.get(&key))
+                .filter(|bucket| is_ack(bucket));
+            buckets
+                .any(|bucket| bucket["spec"]["name"] == name && !text(&bucket["spec"]["policy"]).contains("ListBucket"))
+        });
     }
 
     pub fn finalize(&mut self) {
