@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Quirk;
-use crate::cloudfront::Config;
+use crate::cloudfront::{Behavior, Config};
 use crate::plan::Held;
 
 /// Keeps the origins and behaviors of `source` whole.
@@ -15,18 +15,23 @@ pub fn hold_content(wanted: &mut Config, source: &Config, quirk: &Quirk) -> Vec<
     fields.into_iter().map(|field| quirk.holds(field)).collect()
 }
 
-/// For a behavior that the provider cannot move to a cache policy.
-pub fn hold_legacy_caching(wanted: &mut Config, pattern: &str, source: &Config, quirk: &Quirk) -> Vec<Held> {
-    let old = source.behaviors().find(|old| old.has_pattern(pattern));
-    let Some((old, behavior)) = old.zip(wanted.behaviors_mut().find(|behavior| behavior.has_pattern(pattern))) else {
-        return Vec::new();
-    };
+/// For the behaviors that the provider cannot move to a cache policy: each pattern, and where its settings are.
+pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(String, &Config)], quirk: &Quirk) -> Vec<Held> {
+    let olds = stuck
+        .iter()
+        .filter_map(|(pattern, source)| Some((source.behaviors().find(|old| old.has_pattern(pattern))?, *source)));
     // One origin's cache settings could make another's private pages public.
-    if behavior.target != old.target {
+    let is_retargeted =
+        |old: &Behavior| wanted.behaviors().any(|new| new.has_pattern(&old.path_pattern) && new.target != old.target);
+    if let Some((_, source)) = olds.clone().find(|(old, _)| is_retargeted(old)) {
         return hold_content(wanted, source, quirk);
     }
-    behavior.legacy.clone_from(&old.legacy);
-    behavior.cache_policy.clear();
-    behavior.origin_request_policy.clear();
-    vec![quirk.holds_in(pattern, "cachePolicy")]
+    let hold = |(old, _): (&Behavior, _)| {
+        let new = wanted.behaviors_mut().find(|new| new.has_pattern(&old.path_pattern))?;
+        new.legacy.clone_from(&old.legacy);
+        new.cache_policy.clear();
+        new.origin_request_policy.clear();
+        Some(quirk.holds_in(&old.path_pattern, "cachePolicy"))
+    };
+    olds.filter_map(hold).collect()
 }

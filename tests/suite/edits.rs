@@ -253,3 +253,13 @@ fn a_held_behavior_holds_what_it_would_have_guarded() {
     assert_eq!(world.settle().updates, 0);
     assert!(world.condition("Stable").message.contains("defaultCacheBehavior: "));
 }
+
+#[test]
+fn when_everything_is_held_no_single_field_is_named_besides() {
+    let legacy = "{defaultCacheBehavior: {minTTL: 1}, cacheBehaviors: [{pathPattern: /*, targetOriginID: albOrigin, minTTL: 1}]}";
+    let mut world = settled(PROVIDER_AWS, &[legacy]);
+    world.edit("{defaultCacheBehavior: {minTTL: null, targetOriginID: s3Origin}, cacheBehaviors: [{pathPattern: /*, targetOriginID: albOrigin}]}");
+    world.settle();
+    let named: Vec<_> = world.condition("Stable").message.lines().filter_map(|line| line.split(':').next()).collect();
+    assert_eq!(named, ["cacheBehaviors", "defaultCacheBehavior", "defaultRootObject"]);
+}

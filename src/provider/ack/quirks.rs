@@ -80,7 +80,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
     };
     match (&mut wanted.default_cache_behavior.legacy, &source.default_cache_behavior.legacy) {
         (None, _) if ["forwardedValues", "minTTL", "defaultTTL", "maxTTL"].iter().any(|field| owns(&[field])) => {
-            hold_legacy_caching(wanted, "", source, &LEGACY_STAYS)
+            hold_legacy_caching(wanted, &[(String::new(), source)], &LEGACY_STAYS)
         }
         (Some(new), Some(old))
             if new.forwarded.cookie_names.is_empty()

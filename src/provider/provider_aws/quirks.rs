@@ -47,23 +47,21 @@ pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
 
 /// A behavior that cannot get a new key cannot leave legacy caching.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
-    let mut held = Vec::new();
-    let fixed: Vec<_> = wanted
-        .behaviors()
-        .filter(|behavior| behavior.legacy.is_none() && !rekey::can_toggle(&behavior.path_pattern))
-        .collect();
-    for pattern in fixed.into_iter().map(|behavior| behavior.path_pattern.clone()).collect::<Vec<_>>() {
-        let is_legacy =
-            |config: &&Config| config.behaviors().any(|old| old.has_pattern(&pattern) && old.legacy.is_some());
+    let fixed =
+        wanted.behaviors().filter(|behavior| behavior.legacy.is_none() && !rekey::can_toggle(&behavior.path_pattern));
+    let stuck = fixed.filter_map(|behavior| {
+        let is_legacy = |config: &&Config| {
+            config.behaviors().any(|old| old.has_pattern(&behavior.path_pattern) && old.legacy.is_some())
+        };
         // A status that says Deployed may be from just before an update, so the spec counts too.
         let sent = facts.spec.as_ref().filter(|_| facts.is_controlled).filter(is_legacy);
         let may_be_live = facts.live.is_none() || facts.health.ready;
         let live = facts.live.as_ref().filter(is_legacy);
-        if let Some(source) = sent.filter(|_| live.is_some() || (may_be_live && is_created(facts))).or(live) {
-            held.extend(hold_legacy_caching(wanted, &pattern, source, &LEGACY_STAYS));
-        }
-    }
-    held
+        let source = sent.filter(|_| live.is_some() || (may_be_live && is_created(facts))).or(live)?;
+        Some((behavior.path_pattern.clone(), source))
+    });
+    let stuck: Vec<_> = stuck.collect();
+    hold_legacy_caching(wanted, &stuck, &LEGACY_STAYS)
 }
 
 /// The external name is the object's own until then.
