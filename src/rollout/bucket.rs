@@ -55,9 +55,12 @@ pub fn attach(rollout: &mut Rollout, wanted: &mut Config, found: &mut Diagnostic
 
         let standing = rollout.distribution().into_iter().flat_map(|facts| [&facts.spec, &facts.live]).flatten();
         let mut grant = grant(rollout, name, standing.chain([&*wanted]));
-        if rollout.distribution().is_none_or(|facts| facts.deployed().is_none()) && policy.is_some() {
-            // The edge may still run an older configuration, so a grant that suffices stays as it is.
+        if rollout.distribution().is_none_or(|facts| facts.deployed().is_none()) {
+            // The edge may still run an older configuration, so a grant that suffices stays as it is,
+            // and no other gains listing.
             grant = grant.filter(|grant| policy.is_none_or(|policy| !grant.is_given_by(policy)));
+            let may_list = policy.is_some_and(|policy| policy.contains(Grant::LIST_ACTION));
+            grant.iter_mut().for_each(|grant| grant.lists &= may_list);
         }
         let resource = Resource::Bucket {
             name: name.clone(),

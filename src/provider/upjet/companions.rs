@@ -36,7 +36,12 @@ pub fn observe<'a>(key: &str, object: Node<'a>, composed: &Composed<'a>) -> Opti
             let (block, policy) = (managed::health(part(block_key(key))), part(policy_key(key)));
             health.ready &= block.ready;
             health.failure = health.failure.or(block.failure).or_else(|| managed::health(policy).failure);
-            let policy = managed::status(policy).get("policy").filled().map(str::to_owned);
+            // A status from before the last edit says nothing of the grant that is about to be in force.
+            let policy = managed::status(policy)
+                .get("policy")
+                .filled()
+                .filter(|_| !managed::is_stale(policy))
+                .map(str::to_owned);
             Facts::Bucket { name: external_name(), region: spec.get("region").text(), policy }
         }
         "Certificate" => {

@@ -107,7 +107,10 @@ impl Provider for Upjet {
     }
 
     fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
-        managed::distribution_facts(object, managed::status(object), Node::absent())
+        let mut facts = managed::distribution_facts(object, managed::status(object), Node::absent());
+        // An edit that was undone may have been sent meanwhile, and this status would not show it.
+        facts.health.ready &= !managed::is_stale(object);
+        facts
     }
 
     fn observe_companion<'a>(
