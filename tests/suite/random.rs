@@ -212,3 +212,10 @@ fn random_edits_settle_as_wanted(provider: &str) {
 }
 
 crate::on_each_provider!(random_edits_settle_as_wanted);
+
+/// Found beyond the first 256 seeds. A change to `Author` makes other histories of them.
+#[test]
+fn a_late_grant_lists_nothing_and_a_whole_hold_names_no_extra_field() {
+    run_case(UPJET, 4362);
+    assert!(run_case(PROVIDER_AWS, 7501));
+}
