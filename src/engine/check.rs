@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::stabilize::{Form, references_in, stable_form};
 use super::{Pipeline, documents};
 use crate::api::Layers;
+use crate::cloudfront::values::is_system_tag;
 use crate::cloudfront::{Place, Violation};
 use crate::document::{Diagnostics, Node, Object, diff};
 use crate::provider::{self, Effect, Finding, Provider};
@@ -66,9 +67,15 @@ fn distribution(document: &Value) -> Option<Checked> {
         return Some(Checked { curable, lasting, stable: document.clone() });
     };
     let (dialect, root) = (provider.dialect(), provider.config_path().join("."));
-    let [written, wanted] = [document, &stable].map(|object| {
+    let [mut written, wanted] = [document, &stable].map(|object| {
         dialect.without_wrappers(provider.config_path().iter().fold(object, |inner, name| &inner[name]).clone())
     });
+    // On an object that comes from a cluster, the provider has put these there itself.
+    if document["metadata"].get("uid").is_some()
+        && let Some(Value::Object(tags)) = written.get_mut("tags")
+    {
+        tags.retain(|key, _| !is_system_tag(key));
+    }
     for change in diff(&written, &wanted) {
         let path = format!("{root}.{}", change.path());
         let is_named = |finding: &Finding| finding.diagnostic.path.eq_ignore_ascii_case(&path);

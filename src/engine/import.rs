@@ -57,7 +57,8 @@ fn from_response(config: Node, id: Node) -> Option<Source> {
 
 /// What is live is the truth where the manifest shows it.
 fn from_manifest(provider: &'static dyn Provider, object: Node) -> Option<Source> {
-    let nodes = [provider.live(object), object.at(provider.config_path())];
+    let live = Object::from(&provider.live_fields(object));
+    let nodes = [live.root(), object.at(provider.config_path())];
     let (node, config) = nodes.into_iter().find_map(|node| Some((node, provider.read(node, object)?)))?;
     let external_name = object
         .at(&["metadata", "annotations", "crossplane.io/external-name"])

@@ -40,7 +40,7 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> Di
     let (live, adopted) = (provider.live(object), annotation(object, ADOPTED));
     DistributionFacts {
         spec: provider.read(object.at(provider.config_path()), object).map(Config::sorted),
-        live: provider.read(live, object).map(Config::sorted),
+        live: provider.read_live(object).map(Config::sorted),
         adopted,
         replaced_web_acl: annotation(object, REPLACED_WEB_ACL),
         has_reached_root: annotation(object, REACHED_ROOT).is_some(),

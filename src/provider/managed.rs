@@ -48,6 +48,10 @@ pub fn allows(object: Node, action: &str) -> bool {
     !policies.exists() || policies.items().any(|allowed| allowed.text() == "*" || allowed.text() == action)
 }
 
+pub fn is_controlled(object: Node) -> bool {
+    allows(object, "Update") || allows(object, "Create")
+}
+
 /// The external name of an adopted distribution. The provider changes it if it has to make a new one.
 pub fn adopted_name<'a>(adopted: &'a str, seen: Node<'a>) -> &'a str {
     annotation(seen, EXTERNAL_NAME).filter(|_| annotation(seen, ADOPTED) == Some(adopted)).unwrap_or(adopted)
@@ -66,7 +70,7 @@ pub fn distribution_facts<'a>(
         caller_reference: caller_reference.filled(),
         // The Ready condition does not tell: upjet sets it at once, provider-aws never while disabled.
         health: Health { ready: outputs.get("status").text() == "Deployed", ..health(object) },
-        is_controlled: allows(object, "Update") || allows(object, "Create"),
+        is_controlled: is_controlled(object),
         ..DistributionFacts::of(object)
     }
 }

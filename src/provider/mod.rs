@@ -66,6 +66,16 @@ pub trait Provider: Sync {
         self.dialect().read(config)
     }
 
+    /// Reads the live configuration, less whatever the object shows that CloudFront does not have.
+    fn read_live(&self, distribution: Node) -> Option<Config> {
+        self.read(self.live(distribution), distribution)
+    }
+
+    /// The same in the spec's spelling, to copy from.
+    fn live_fields(&self, distribution: Node) -> Value {
+        self.live(distribution).to_json()
+    }
+
     /// The fixed point of `config`, or the next step towards it from `seen`.
     fn spell(&self, config: &Config, caller_reference: &str, seen: Node) -> Spelt;
     /// The facts that only this provider can tell; the rest are left empty.

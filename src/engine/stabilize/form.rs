@@ -39,7 +39,7 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
         .and_then(|notes| serde_json::from_str::<Vec<String>>(notes).ok());
     let mut notes = Vec::new();
     if seen.exists() {
-        let (spec, live) = (plain(seen.at(root)), plain(provider.live(seen)));
+        let (spec, live) = (plain(seen.at(root)), dialect.without_wrappers(provider.live_fields(seen)));
         references::resolve(&mut stated, &spec, old_notes.as_deref().unwrap_or_default(), &mut notes);
         notes.extend(inherit::fill(
             provider,

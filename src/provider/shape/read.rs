@@ -28,14 +28,21 @@ fn unless_disabled(node: Node<'_>) -> Node<'_> {
     if node.field("enabled").as_bool() == Some(false) { Node::absent() } else { node }
 }
 
+/// Finds an optional block by its parent and its name.
+pub type FindBlock<'f> = &'f dyn for<'a> Fn(Node<'a>, &str) -> Node<'a>;
+
 impl Dialect {
     /// `None` if there are no origins, as in a spec that only observes.
     pub fn read(&self, node: Node) -> Option<Config> {
-        let origins: Vec<_> = entries(node.field(self.origins)).map(|origin| self.origin(origin)).collect();
+        self.read_with(node, &|parent, name| block(parent.field(name)))
+    }
+
+    pub fn read_with(&self, node: Node, find: FindBlock) -> Option<Config> {
+        let origins: Vec<_> = entries(node.field(self.origins)).map(|origin| self.origin(origin, find)).collect();
         origins.first()?;
         let certificate = block(node.field("viewerCertificate"));
         let geo = block(block(node.field("restrictions")).field("geoRestriction"));
-        let logging = unless_disabled(block(node.field(self.logging)));
+        let logging = unless_disabled(find(node, self.logging));
         let tags = node.get("tags").entries().filter(|(key, _)| !values::is_system_tag(key));
         Some(Config {
             description: text(node, "comment"),
@@ -64,9 +71,11 @@ impl Dialect {
             origin_groups: entries(node.field(self.groups)).map(|group| self.group(group)).collect(),
             default_cache_behavior: Behavior {
                 path_pattern: String::new(),
-                ..self.behavior(block(node.field("defaultCacheBehavior")))
+                ..self.behavior(block(node.field("defaultCacheBehavior")), find)
             },
-            cache_behaviors: entries(node.field(self.behaviors)).map(|behavior| self.behavior(behavior)).collect(),
+            cache_behaviors: entries(node.field(self.behaviors))
+                .map(|behavior| self.behavior(behavior, find))
+                .collect(),
             custom_error_responses: entries(node.field(self.error_responses))
                 .map(|response| self.error_response(response))
                 .collect(),
@@ -74,9 +83,9 @@ impl Dialect {
         })
     }
 
-    fn origin(&self, node: Node) -> Origin {
+    fn origin(&self, node: Node, find: FindBlock) -> Origin {
         let [custom, vpc, shield] =
-            ["customOriginConfig", "vpcOriginConfig", "originShield"].map(|field| block(node.field(field)));
+            ["customOriginConfig", "vpcOriginConfig", "originShield"].map(|name| find(node, name));
         let read_timeout = number(custom.or(vpc), "originReadTimeout", values::READ_TIMEOUT);
         let keepalive_timeout = number(custom.or(vpc), "originKeepaliveTimeout", values::KEEPALIVE_TIMEOUT);
         let kind = if custom.is_object() {
@@ -91,7 +100,7 @@ impl Dialect {
         } else if vpc.is_object() {
             OriginKind::Vpc { id: text(vpc, "vpcOriginID"), read_timeout, keepalive_timeout }
         } else {
-            let identity = block(node.field("s3OriginConfig")).field("originAccessIdentity").text();
+            let identity = find(node, "s3OriginConfig").field("originAccessIdentity").text();
             OriginKind::S3 { identity: identity.trim_start_matches(IDENTITY_PREFIX).to_owned() }
         };
         let [headers, name, value] = self.headers;
@@ -120,7 +129,7 @@ impl Dialect {
         }
     }
 
-    fn behavior(&self, node: Node) -> Behavior {
+    fn behavior(&self, node: Node, find: FindBlock) -> Behavior {
         let allowed = node.field("allowedMethods");
         let methods =
             |node| Some(set(node)).filter(|methods| !methods.is_empty()).unwrap_or_else(|| values::set(READ_METHODS));
@@ -135,7 +144,7 @@ impl Dialect {
             cached_methods: methods(allowed.field("cachedMethods").or(node.field("cachedMethods"))),
             compress: node.field("compress").is_true(),
             smooth_streaming: node.field("smoothStreaming").is_true(),
-            legacy: legacy_caching(node, cache_policy.is_empty()),
+            legacy: self.legacy_caching(node, find(node, "forwardedValues"), cache_policy.is_empty()),
             cache_policy,
             origin_request_policy: text(node, "originRequestPolicyID"),
             response_headers_policy: text(node, "responseHeadersPolicyID"),
@@ -160,32 +169,42 @@ impl Dialect {
             min_ttl: number(node, "errorCachingMinTTL", if self.is_terraform { 0 } else { values::ERROR_TTL }),
         }
     }
-}
 
-/// TTLs alone mean nothing beside a cache policy: Terraform reads them back as zeros.
-fn legacy_caching(behavior: Node, lacks_policy: bool) -> Option<LegacyCaching> {
-    let forwarded = block(behavior.field("forwardedValues"));
-    if !forwarded.is_object() && !lacks_policy {
-        return None;
+    /// TTLs alone mean nothing beside a cache policy: Terraform reads them back as zeros.
+    fn legacy_caching(&self, behavior: Node, forwarded: Node, lacks_policy: bool) -> Option<LegacyCaching> {
+        if !forwarded.is_object() && !lacks_policy {
+            return None;
+        }
+        let stated = ["minTTL", "defaultTTL", "maxTTL"].map(|field| behavior.field(field).as_integer());
+        if !forwarded.is_object() && stated == [None; 3] {
+            return None;
+        }
+        let [min_ttl, default_ttl, max_ttl] = self.complete_ttls(stated);
+        let cookies = block(forwarded.field("cookies"));
+        let forward = text_or(cookies, "forward", "none");
+        Some(LegacyCaching {
+            min_ttl,
+            default_ttl,
+            max_ttl,
+            forwarded: Forwarded {
+                query_string: forwarded.field("queryString").is_true(),
+                query_string_cache_keys: set(forwarded.field("queryStringCacheKeys")),
+                headers: set(forwarded.field("headers")),
+                cookie_names: if forward == "whitelist" { set(cookies.field("whitelistedNames")) } else { Set::new() },
+                cookies: forward,
+            },
+        })
     }
-    let [min, default, max] = ["minTTL", "defaultTTL", "maxTTL"].map(|field| behavior.field(field).as_integer());
-    if !forwarded.is_object() && min.or(default).or(max).is_none() {
-        return None;
+
+    /// Terraform sends 0 for a TTL that is not stated. Where CloudFront would refuse that order, its own defaults apply.
+    fn complete_ttls(&self, stated: [Option<i64>; 3]) -> [i64; 3] {
+        let with_zeros = stated.map(Option::unwrap_or_default);
+        if self.is_terraform && with_zeros.is_sorted() {
+            return with_zeros;
+        }
+        let [min, default, max] = stated;
+        let min = min.unwrap_or(0);
+        let max = max.unwrap_or(values::MAX_TTL.max(min).max(default.unwrap_or(0)));
+        [min, default.unwrap_or(values::DEFAULT_TTL.min(max).max(min)), max]
     }
-    let min_ttl = min.unwrap_or(0);
-    let max_ttl = max.unwrap_or(values::MAX_TTL.max(min_ttl).max(default.unwrap_or(0)));
-    let cookies = block(forwarded.field("cookies"));
-    let forward = text_or(cookies, "forward", "none");
-    Some(LegacyCaching {
-        min_ttl,
-        default_ttl: default.unwrap_or(values::DEFAULT_TTL.min(max_ttl).max(min_ttl)),
-        max_ttl,
-        forwarded: Forwarded {
-            query_string: forwarded.field("queryString").is_true(),
-            query_string_cache_keys: set(forwarded.field("queryStringCacheKeys")),
-            headers: set(forwarded.field("headers")),
-            cookie_names: if forward == "whitelist" { set(cookies.field("whitelistedNames")) } else { Set::new() },
-            cookies: forward,
-        },
-    })
 }

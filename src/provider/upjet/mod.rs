@@ -4,6 +4,7 @@
 //! id only through late initialisation, which is therefore on until the id is saved, and then off.
 
 mod companions;
+mod leftovers;
 mod quirks;
 mod verdicts;
 
@@ -81,6 +82,16 @@ impl Provider for Upjet {
 
     fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
         managed::status(distribution)
+    }
+
+    fn read_live(&self, distribution: Node) -> Option<Config> {
+        self.dialect().read_with(self.live(distribution), &|parent, name| {
+            if leftovers::is_leftover(distribution, parent, name) { Node::absent() } else { block(parent.field(name)) }
+        })
+    }
+
+    fn live_fields(&self, distribution: Node) -> Value {
+        leftovers::without_leftovers(distribution, self.live(distribution))
     }
 
     fn spell(&self, config: &Config, _: &str, seen: Node) -> Spelt {

@@ -28,6 +28,9 @@ custom: {originReadTimeout: 30, originKeepaliveTimeout: 5}
 request: {comment: "", enabled: false, aliases: {}, defaultRootObject: "", cacheBehaviors: {}, customErrorResponses: {}, webACLID: "", isIPV6Enabled: false,
   logging: {enabled: false}}
 behavior: {smoothStreaming: false, compress: false, lambdaFunctionAssociations: {}, fieldLevelEncryptionID: ""}
+shown: {loggingConfig: {}, viewerMtlsConfig: {}}
+shown origin: {customOriginConfig: {}, originShield: {}, s3OriginConfig: {}, vpcOriginConfig: {}}
+shown behavior: {forwardedValues: {}, cachePolicyId: "", minTtl: 0, defaultTtl: 0, maxTtl: 0}
 "#,
     )
 });
@@ -156,7 +159,27 @@ fn plan(spec: &Value, state: &Value) -> Value {
     canonical(planned)
 }
 
+/// Every block and most scalars are in Terraform's state, whether or not they are in use.
+fn show_what_is_absent(state: &mut Value) {
+    fill(state, &DEFAULTS["shown"]);
+    list_mut(state, "/origin").iter_mut().for_each(|origin| fill(origin, &DEFAULTS["shown origin"]));
+    list_mut(state, "/orderedCacheBehavior").iter_mut().for_each(|one| fill(one, &DEFAULTS["shown behavior"]));
+    fill(&mut state["defaultCacheBehavior"], &DEFAULTS["shown behavior"]);
+}
+
+/// Go decodes into the old status: `{}` leaves a block as it was, and entries of lists pair by position.
+fn keep_leftovers(new: &mut Value, old: &Value) {
+    match new {
+        Value::Object(fields) if fields.is_empty() && old.is_object() => *new = old.clone(),
+        Value::Object(fields) => fields.iter_mut().for_each(|(name, inner)| keep_leftovers(inner, &old[name])),
+        Value::Array(entries) => entries.iter_mut().zip(items(old)).for_each(|(new, old)| keep_leftovers(new, old)),
+        _ => {}
+    }
+}
+
 fn outputs(id: &str, live: &Distribution, mut state: Value) -> Value {
+    state["loggingV1Enabled"] = live.config["logging"]["enabled"].clone();
+    show_what_is_absent(&mut state);
     state["tags"] = live
         .tags
         .iter()
@@ -199,7 +222,8 @@ pub fn reconcile(pass: &mut Pass) {
     };
     let live = &pass.aws.distributions[&id];
     let (shown, caller_reference) = (flatten(&live.config), live.config["callerReference"].clone());
-    let (state, outputs) = (canonical(shown.clone()), outputs(&id, live, shown));
+    let (state, mut outputs) = (canonical(shown.clone()), outputs(&id, live, shown));
+    keep_leftovers(&mut outputs, &object["status"]["atProvider"]);
     if allows(&object, "LateInitialize") {
         let absent = state.as_object().unwrap().iter().filter(|(key, _)| spec.get(key).is_none());
         pass.rewrite(|object| absent.for_each(|(key, value)| object["spec"]["forProvider"][key] = value.clone()));
