@@ -87,15 +87,39 @@ release_binary() {
   echo "target/$target/release/function-cloudfront"
 }
 
-# Puts the crossplane CLI on PATH, and names the core binary with which it renders without Docker.
-crossplane_tools() {
+# Puts etcd, kube-apiserver, kube-controller-manager and kubectl on PATH.
+kubernetes_tools() {
+  if [ -n "${KUBEBUILDER_ASSETS:-}" ]; then
+    PATH=$KUBEBUILDER_ASSETS:$PATH
+  else
+    conda_tools kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34 etcd
+  fi
+}
+
+# go_module PATH@VERSION: downloads it, and prints its folder.
+go_module() {
+  go mod download "$1"
+  echo "$(go env GOMODCACHE)/$1"
+}
+
+# Names Crossplane's core binary and its CRDs, unless both are given.
+crossplane_core() {
+  [ -z "${CROSSPLANE_BINARY:-}" ] || [ -z "${CROSSPLANE_CRDS:-}" ] || return 0
   local folder=$tools/crossplane-2.5.0-2.4.0 core=github.com/crossplane/crossplane
-  [ -x "$folder/bin/crossplane" ] || GOBIN=$folder/bin go install github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
   # Its go.mod has a replace directive, which `go install` refuses, so it is built as a dependency.
   [ -x "$folder/core" ] || (
     mkdir "$work/core" && cd "$work/core" && go mod init tools &&
       go mod edit -require "$core/v2@v2.4.0" -require "$core/apis/v2@v2.4.0" &&
       go build -mod=mod -o "$folder/core" "$core/v2/cmd/crossplane"
   )
-  export PATH=$folder/bin:$PATH CROSSPLANE_BINARY=$folder/core
+  CROSSPLANE_CRDS=$(go_module "$core/v2@v2.4.0")/cluster/crds
+  export CROSSPLANE_BINARY=$folder/core CROSSPLANE_CRDS
+}
+
+# Puts the crossplane CLI on PATH. With the core binary it renders without Docker.
+crossplane_tools() {
+  local folder=$tools/crossplane-2.5.0-2.4.0
+  [ -x "$folder/bin/crossplane" ] || GOBIN=$folder/bin go install github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
+  PATH=$folder/bin:$PATH
+  crossplane_core
 }

@@ -52,8 +52,9 @@ crate::on_each_provider!(what_render_prints_is_clean);
 /// A spec is judged alone by what the provider would make of its own read-back. Where that gives
 /// the recorded verdict, the verdict does not depend on an earlier live state.
 #[test]
+#[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn it_agrees_with_every_verdict_that_the_spec_alone_decides() {
-    let Some(cases) = verdicts() else { return };
+    let cases = verdicts();
     let manifest = |(index, case): (usize, &Value)| json!({"apiVersion": "cloudfront.aws.crossplane.io/v1alpha1", "kind": "Distribution", "metadata": {"name": index.to_string()}, "spec": {"forProvider": case["forProvider"]}});
     let (_, findings) = check(&cases.iter().enumerate().map(manifest).collect());
     let (mut judged, mut fixed_points, mut wrong) = (0, 0, Vec::new());
@@ -122,8 +123,9 @@ fn sample(schema: &Value) -> Value {
 }
 
 #[test]
+#[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
-    let Some(folder) = corpus("crds") else { return };
+    let folder = corpus("crds");
     let files = ["provider-aws", "upjet", "ack"].iter().flat_map(|provider| files_in(&folder.join(provider), "yaml"));
     let mut versions = 0;
     for crd in files.filter(|file| file.to_str().unwrap().ends_with("_distributions.yaml")).map(read) {

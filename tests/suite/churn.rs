@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::edits::{EDITS, make, settled, spell};
+use crate::edits::{base, edits, make, settled, spell};
 use crate::model::{Counts, World, cloudfront};
 use crate::support::client::Request;
 use crate::support::*;
@@ -13,7 +13,7 @@ const SPARSE: &str = "{pathPattern: /images/*, targetOriginID: s3Origin, viewerP
 
 /// The function's first Distribution for a site, to stand in for one written by hand.
 pub fn by_hand(provider: &str, changes: &[&str]) -> Value {
-    let mut site = parameters(crate::edits::BASE);
+    let mut site = parameters(&base());
     changes.iter().for_each(|change| patch(&mut site, &parameters(&spell(change))));
     let mut distribution = Request::new(&website(provider, site), &input(provider)).run().resource("distribution");
     patch(&mut distribution, &yaml("{metadata: {annotations: null}, spec: {managementPolicies: null}}"));
@@ -156,7 +156,7 @@ fn the_controls_churn_and_the_table_in_the_docs_is_what_the_loop_measures() {
         };
         table += &format!("| {name}, 30 idle rounds | {} |\n", columns.map(cell).join(" | "));
     }
-    for edit in EDITS {
+    for edit in edits() {
         let cell = |provider| {
             let with =
                 make(provider, edit).map_or("held".into(), |cost| format!("{} / {}", cost.updates, cost.generation));

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::churn::by_hand;
-use crate::edits::{BASE, EDITS, held, spell};
+use crate::edits::{base, edits, held, spell};
 use crate::support::*;
 
 fn site(provider: &str, name: &str, changes: &[&str]) -> Value {
-    let mut site = website(provider, parameters(BASE));
+    let mut site = website(provider, parameters(&base()));
     site["metadata"]["name"] = name.into();
     changes.iter().for_each(|change| patch(&mut site["spec"]["parameters"], &parameters(&spell(change))));
     site
@@ -32,12 +32,11 @@ fn diff(old: &Value, new: &Value, flags: &str) -> Run {
 }
 
 fn it_foretells_what_the_loop_does(provider: &str) {
-    let [old, new] = [1, 2].map(|count| {
-        EDITS.iter().map(|(name, before, edit)| site(provider, name, &[*before, *edit][..count])).collect()
-    });
+    let [old, new] = [1, 2]
+        .map(|count| edits().map(|(name, before, edit)| site(provider, name, &[before, edit][..count])).collect());
     let report: Value =
         serde_json::from_str(&diff(&old, &new, &format!("--provider {provider} --format json")).out).unwrap();
-    assert_eq!(items(&report["sites"]).len(), EDITS.len());
+    assert_eq!(items(&report["sites"]).len(), edits().count());
     for site in items(&report["sites"]) {
         let is_held =
             held(provider, text(&site["site"]).trim_start_matches("Website ").trim_start_matches("web/")).is_some();

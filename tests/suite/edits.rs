@@ -1,102 +1,36 @@
 //! Each edit reaches CloudFront and then stops, or is held back and named.
 
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 use crate::model::{Counts, World, cloudfront};
 use crate::support::*;
 
-pub const BASE: &str = "{domain: a.example.com, certificateARN: $CERTIFICATE, bucket: {name: files, originAccessIdentityID: E1SHARED}, loadBalancer: {endpoint: lb.example.com}}";
+static TABLE: LazyLock<Value> = LazyLock::new(|| read("tests/edits.yaml"));
 const A: &str = "{pathPattern: /a/*, targetOriginID: s3Origin}";
 const B: &str = "{pathPattern: /b/*, targetOriginID: albOrigin}";
 
-/// The name, the state before, and the edit. `$A` and `$B` are two behaviors.
-pub const EDITS: [(&str, &str, &str); 26] = [
-    ("Add a behavior", "{cacheBehaviors: [$A]}", "{cacheBehaviors: [$A, $B]}"),
-    (
-        "Change a behavior",
-        "{cacheBehaviors: [$A]}",
-        "{cacheBehaviors: [{pathPattern: /a/*, targetOriginID: s3Origin, compress: false}]}",
-    ),
-    ("Swap two behaviors", "{cacheBehaviors: [$A, $B]}", "{cacheBehaviors: [$B, $A]}"),
-    (
-        "Rename a behavior",
-        "{cacheBehaviors: [$A]}",
-        "{cacheBehaviors: [{pathPattern: /new/*, targetOriginID: s3Origin}]}",
-    ),
-    ("Remove a behavior", "{cacheBehaviors: [$A, $B]}", "{cacheBehaviors: [$B]}"),
-    ("Remove the last behavior", "{cacheBehaviors: [$A]}", "{cacheBehaviors: null}"),
-    ("Remove the last alias", "{}", "{domain: null, certificateARN: null}"),
-    ("Remove the last error response", "{customErrorResponses: [{errorCode: 404}]}", "{customErrorResponses: null}"),
-    (
-        "Remove the last origin group",
-        "{originGroups: [{id: g, primary: s3Origin, fallback: albOrigin}]}",
-        "{originGroups: null}",
-    ),
-    ("Change an origin header", "{loadBalancer: {headers: {X-Key: one}}}", "{loadBalancer: {headers: {X-Key: two}}}"),
-    ("Remove an origin header", "{loadBalancer: {headers: {X-Key: one}}}", "{loadBalancer: {headers: null}}"),
-    ("Turn off Origin Shield", "{bucket: {shieldRegion: eu-west-1}}", "{bucket: {shieldRegion: null}}"),
-    (
-        "Drop a policy",
-        "{cacheBehaviors: [$B]}",
-        "{cacheBehaviors: [{pathPattern: /b/*, targetOriginID: albOrigin, originRequestPolicy: None}]}",
-    ),
-    (
-        "Drop a policy of /*",
-        "{cacheBehaviors: [{pathPattern: /*, targetOriginID: albOrigin}]}",
-        "{cacheBehaviors: [{pathPattern: /*, targetOriginID: albOrigin, originRequestPolicy: None}]}",
-    ),
-    ("Drop a policy of the default behavior", "{}", "{defaultCacheBehavior: {originRequestPolicy: None}}"),
-    (
-        "Legacy caching to a policy",
-        "{cacheBehaviors: [{pathPattern: /a/*, targetOriginID: s3Origin, minTTL: 1}]}",
-        "{cacheBehaviors: [$A]}",
-    ),
-    (
-        "Legacy caching to a policy, default behavior",
-        "{defaultCacheBehavior: {minTTL: 1}}",
-        "{defaultCacheBehavior: null}",
-    ),
-    ("A policy to legacy caching, default behavior", "{}", "{defaultCacheBehavior: {minTTL: 1}}"),
-    (
-        "Stop forwarding named cookies",
-        "{defaultCacheBehavior: {forwardedValues: {cookies: {whitelistedNames: [a]}}}}",
-        "{defaultCacheBehavior: {forwardedValues: {cookies: null}}}",
-    ),
-    (
-        "Stop forwarding headers",
-        "{defaultCacheBehavior: {forwardedValues: {headers: [Host]}}}",
-        "{defaultCacheBehavior: {forwardedValues: {headers: null}}}",
-    ),
-    ("Rotate the certificate", "{}", "{certificateARN: 'arn:aws:acm:us-east-1:111122223333:certificate/given-2'}"),
-    ("Lift a geo restriction", "{geoRestriction: {allow: [US, CA]}}", "{geoRestriction: null}"),
-    (
-        "Turn off signing",
-        "{cacheBehaviors: [{pathPattern: /a/*, targetOriginID: s3Origin, trustedKeyGroups: [k]}]}",
-        "{cacheBehaviors: [$A]}",
-    ),
-    (
-        "Turn off signing, default behavior",
-        "{defaultCacheBehavior: {trustedKeyGroups: [k]}}",
-        "{defaultCacheBehavior: null}",
-    ),
-    (
-        "Detach Lambda@Edge, default behavior",
-        "{defaultCacheBehavior: {lambdaFunctionAssociations: [{eventType: viewer-request, lambdaFunctionARN: $LAMBDA}]}}",
-        "{defaultCacheBehavior: null}",
-    ),
-    (
-        "Turn off logging and the web ACL",
-        "{logging: {bucket: logs}, webACLID: $WEB_ACL}",
-        "{logging: null, webACLID: null}",
-    ),
-];
+pub fn base() -> String {
+    TABLE["base"].to_string()
+}
 
+/// The name, the state before, and the edit.
+pub fn edits() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    static TEXTS: LazyLock<Vec<(&str, String, String)>> = LazyLock::new(|| {
+        let rows = items(&TABLE["edits"]).iter();
+        rows.map(|row| (text(&row["name"]), row["before"].to_string(), row["edit"].to_string())).collect()
+    });
+    TEXTS.iter().map(|(name, before, edit)| (*name, before.as_str(), edit.as_str()))
+}
+
+/// `$A` and `$B` are two behaviors.
 pub fn spell(source: &str) -> String {
     source.replace("$A", A).replace("$B", B)
 }
 
 pub fn settled(provider: &str, changes: &[&str]) -> World {
-    let mut world = World::of(provider, BASE);
+    let mut world = World::of(provider, &base());
     changes.iter().for_each(|change| world.edit(&spell(change)));
     world.settle();
     assert!(world.is_ready(), "{changes:?}: {:?}", world.last.conditions);
@@ -105,15 +39,12 @@ pub fn settled(provider: &str, changes: &[&str]) -> World {
 
 /// The field that a provider holds back for this edit.
 pub fn held(provider: &str, edit: &str) -> Option<&'static str> {
-    match (provider, edit) {
-        (PROVIDER_AWS, "Legacy caching to a policy, default behavior") => Some("defaultCacheBehavior.cachePolicy: "),
-        (UPJET | UPJET_CLUSTER, "Lift a geo restriction") => Some("geoRestriction: "),
-        (UPJET | UPJET_CLUSTER, "Turn off signing, default behavior") => {
-            Some("defaultCacheBehavior.trustedKeyGroups: ")
-        }
-        (UPJET | UPJET_CLUSTER, "Stop forwarding headers") => Some("defaultCacheBehavior.forwardedValues.headers: "),
-        _ => None,
-    }
+    let family = match provider {
+        PROVIDER_AWS => "provider-aws",
+        ACK => "ack",
+        _ => "upjet",
+    };
+    items(&TABLE["edits"]).iter().find(|row| row["name"] == edit)?["held"][family].as_str()
 }
 
 /// What the edit cost, or `None` if it is held back.
@@ -136,7 +67,7 @@ pub fn make(provider: &str, (name, before, edit): (&str, &str, &str)) -> Option<
         assert_ne!(cloudfront::meaning(world.live()), old, "{name}");
         return Some(cost);
     };
-    assert!(stable.is_false() && stable.message.starts_with(field), "{name}: {stable:?}");
+    assert!(stable.is_false() && stable.message.starts_with(&format!("{field}: ")), "{name}: {stable:?}");
     assert_eq!((cloudfront::meaning(world.live()), cost.updates, cost.events), (old, 0, 1), "{name}");
     world.edit("{description: another edit}");
     assert_eq!((world.settle().updates, text(&world.live()["comment"])), (1, "another edit"), "{name}");
@@ -144,7 +75,7 @@ pub fn make(provider: &str, (name, before, edit): (&str, &str, &str)) -> Option<
 }
 
 fn every_edit_arrives_in_one_update(provider: &str) {
-    for edit in EDITS {
+    for edit in edits() {
         assert!(make(provider, edit).is_none_or(|cost| cost.updates == 1), "{}", edit.0);
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::life::{GUARDED, SITE};
 use crate::model::aws::{Faults, Thing};
-use crate::model::{World, cloudfront, each_behavior, is_real};
+use crate::model::{World, cloudfront, each_behavior};
 use crate::support::*;
 
 const FAULTS: [&str; 11] = [
@@ -105,10 +105,7 @@ fn faults_at_every_step_are_survived(provider: &str) {
     for is_edit in [false, true] {
         let (mut undisturbed, mut steps) = (start(provider, is_edit), 0);
         undisturbed.settle_with(|_| steps += 1);
-        // The real API server is slow, so each fault meets it at one step.
-        let cases = FAULTS.iter().enumerate().flat_map(|(index, fault)| {
-            (0..steps).filter(move |step| !is_real() || *step == (index + 3) % steps).map(move |step| (*fault, step))
-        });
+        let cases = FAULTS.into_iter().flat_map(|fault| (0..steps).map(move |step| (fault, step)));
         for (fault, step) in cases {
             let (mut world, why) = (start(provider, is_edit), format!("{fault} at step {step}, edit {is_edit}"));
             let mut has_served = is_edit;

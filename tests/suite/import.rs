@@ -19,7 +19,7 @@ fn import(document: &Value, flags: &str) -> (Run, Value) {
 }
 
 fn each_recording_is_imported_and_taken_over_with_no_update(provider: &str) {
-    let Some(recordings) = recordings() else { return };
+    let recordings = recordings();
     assert_eq!(recordings.len(), 6);
     for (name, response) in recordings {
         let (run, mut parameters) = import(&response, "--id EEXAMPLE00002");
@@ -51,11 +51,15 @@ fn each_recording_is_imported_and_taken_over_with_no_update(provider: &str) {
     }
 }
 
-crate::on_each_provider!(each_recording_is_imported_and_taken_over_with_no_update);
+crate::on_each_provider!(
+    #[ignore = "needs CLOUDFRONT_TEST_DATA"]
+    each_recording_is_imported_and_taken_over_with_no_update
+);
 
 #[test]
+#[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn each_public_manifest_imports() {
-    let Some(folder) = corpus("manifests") else { return };
+    let folder = corpus("manifests");
     for file in files_in(&folder, "yaml") {
         let run = cli("import a.yaml", &[("a.yaml", &fs::read(&file).unwrap())]);
         assert!(run.code == 0 && run.err.contains("describes a new distribution"), "{file:?}: {}", run.err);

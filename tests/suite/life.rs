@@ -361,20 +361,9 @@ fn a_providers_error_is_repeated_without_secrets_or_request_ids() {
     assert_eq!(world.run_pipeline().condition("Deployed").message, "distribution: bad value (hidden), try again");
 }
 
-/// The benchmarks' request. `UPDATE=1 scripts/e2e life::the_benchmark` records it from a real API server.
 #[test]
 fn the_benchmark_request_is_a_settled_site() {
-    let path = root().join("benches/settled-site.json");
-    if crate::model::is_real() && std::env::var_os("UPDATE").is_some() {
-        let Example { site, input, .. } = example(UPJET, "spa-with-api");
-        let mut world = World::new(site, input);
-        world.settle();
-        let observed: Value =
-            world.cluster.keys().iter().map(|key| (key, (*world.cluster.get(key).unwrap()).clone())).collect();
-        std::fs::write(&path, json!({"composite": world.site, "input": world.input, "observed": observed}).to_string())
-            .unwrap();
-    }
-    let recorded = read(path);
+    let recorded = read("benches/settled-site.json");
     let request = crate::support::client::Request::new(&recorded["composite"], &recorded["input"]);
     let response = recorded["observed"]
         .as_object()

@@ -18,6 +18,7 @@ mod models;
 mod parameters;
 mod protocol;
 mod random;
+mod recordings;
 mod refusals;
 mod render;
 mod reports;

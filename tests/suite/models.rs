@@ -7,18 +7,18 @@ use serde_json::{Value, json};
 use crate::model::{cloudfront, provider_aws};
 use crate::support::*;
 
-pub fn verdicts() -> Option<Vec<Value>> {
-    let folder = corpus("verdicts")?;
+pub fn verdicts() -> Vec<Value> {
+    let folder = corpus("verdicts");
     let named = files_in(&folder, "json").into_iter().map(|file| fs::read_to_string(file).unwrap());
     let random = fs::read_to_string(folder.join("random.jsonl")).unwrap();
-    Some(named.chain(random.lines().map(str::to_owned)).map(|case| serde_json::from_str(&case).unwrap()).collect())
+    named.chain(random.lines().map(str::to_owned)).map(|case| serde_json::from_str(&case).unwrap()).collect()
 }
 
 /// Each recorded Get, Create or Update response, by file name.
-pub fn recordings() -> Option<Vec<(String, Value)>> {
-    let files = files_in(&corpus("readback")?, "json");
+pub fn recordings() -> Vec<(String, Value)> {
+    let files = files_in(&corpus("readback"), "json");
     let all = files.iter().map(|file| (file.file_name().unwrap().to_str().unwrap().to_owned(), read(file)));
-    Some(all.filter(|(name, _)| !name.contains("-list-") && !name.contains("cloudcontrol")).collect())
+    all.filter(|(name, _)| !name.contains("-list-") && !name.contains("cloudcontrol")).collect()
 }
 
 pub fn config_in(response: &Value) -> Value {
@@ -28,8 +28,9 @@ pub fn config_in(response: &Value) -> Value {
 }
 
 #[test]
+#[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn the_provider_aws_model_agrees_with_every_verdict() {
-    let Some(cases) = verdicts() else { return };
+    let cases = verdicts();
     assert_eq!(cases.len(), 327);
     for (index, case) in cases.iter().enumerate() {
         let spec = &case["forProvider"]["distributionConfig"];
@@ -92,8 +93,9 @@ fn from_cloudformation(value: &Value) -> Value {
 }
 
 #[test]
+#[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn the_cloudfront_model_agrees_with_every_recording() {
-    let Some(folder) = corpus("readback") else { return };
+    let folder = corpus("readback");
     let files = files_in(&folder, "json");
     assert_eq!(files.len(), 11);
     for file in files {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::model::{World, cloudfront, is_real};
+use crate::model::{World, cloudfront};
 use crate::support::*;
 
 const PATTERNS: [&str; 6] = ["/a/*", "b/*", "*.js", "/c", "/", "/*"];
@@ -202,7 +202,7 @@ fn run_case(provider: &str, seed: u64) -> bool {
 
 fn random_edits_settle_as_wanted(provider: &str) {
     let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
-    let (first, cases) = (number("FIRST_SEED", 0), number("CASES", if is_real() { 12 } else { 256 }));
+    let (first, cases) = (number("FIRST_SEED", 0), number("CASES", 256));
     let outcomes: Vec<_> =
         (first..first + cases).map(|seed| (seed, std::panic::catch_unwind(|| run_case(provider, seed)).ok())).collect();
     let failed: Vec<_> = outcomes.iter().filter(|(_, outcome)| outcome.is_none()).map(|(seed, _)| seed).collect();

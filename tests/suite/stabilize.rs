@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::churn::{by_hand, controls, standing_cost};
-use crate::edits::{EDITS, held, settled};
-use crate::model::{Counts, World, cloudfront, is_real};
+use crate::edits::{edits, held, settled};
+use crate::model::{Counts, World, cloudfront};
 use crate::random::Author;
 use crate::support::client::{Request, Response};
 use crate::support::*;
@@ -61,8 +61,9 @@ fn each_churning_control_settles_with_the_same_live_configuration() {
 }
 
 #[test]
+#[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn each_public_manifest_settles() {
-    let Some(folder) = corpus("manifests") else { return };
+    let folder = corpus("manifests");
     let files = files_in(&folder, "yaml");
     assert_eq!(files.len(), 5);
     let mut twins = Vec::new();
@@ -97,7 +98,7 @@ fn unwrap_blocks(value: &mut Value, name: &str) {
 }
 
 fn edits_take_the_same_detours(provider: &str) {
-    for (name, before, edit) in EDITS.into_iter().step_by(if is_real() { 2 } else { 1 }) {
+    for (name, before, edit) in edits() {
         let mut world = stabilized(by_hand(provider, &[before]));
         world.earlier.insert("distribution".into(), by_hand(provider, &[before, edit]));
         let cost = world.settle();
@@ -271,4 +272,18 @@ fn a_sparse_import_is_seen_before_it_is_filled() {
     world.settle();
     world.assert_quiet(3, "imported");
     assert_eq!((world.aws.updates, world.live()), (0, &live));
+}
+
+#[test]
+fn on_upjet_a_ttl_that_is_left_out_is_what_terraform_sends() {
+    for (why, stated, wanted) in [
+        ("zeros turn caching off", "", [0, 0, 0]),
+        ("a stated one stands", "maxTtl: 60", [0, 0, 60]),
+        ("CloudFront refuses a maximum below the default", "defaultTtl: 60", [0, 60, 31_536_000]),
+    ] {
+        let legacy = "cachePolicyId: null, originRequestPolicyId: null, forwardedValues: {queryString: true}";
+        let stable = once(&with(UPJET, &format!("{{defaultCacheBehavior: {{{legacy}, {stated}}}}}"))).resource("cdn");
+        let behavior = &stable["spec"]["forProvider"]["defaultCacheBehavior"];
+        assert_eq!(["minTtl", "defaultTtl", "maxTtl"].map(|ttl| behavior[ttl].as_i64().unwrap()), wanted, "{why}");
+    }
 }

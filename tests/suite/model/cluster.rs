@@ -6,7 +6,6 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use super::json::take;
-use super::kube::Kube;
 use crate::support::text;
 
 pub const COMPOSITION: &str = "apiextensions.crossplane.io/composed/0123";
@@ -20,29 +19,15 @@ struct Entry {
     idle_apply: Option<Rc<Value>>,
 }
 
-/// The loop is the only writer, so what a write returned is what a read would.
+#[derive(Default)]
 pub struct Cluster {
     entries: BTreeMap<String, Entry>,
-    kube: Option<Kube>,
-    has_namespace: bool,
     pub writes: usize,
 }
 
 impl Cluster {
-    pub fn new() -> Self {
-        Self { entries: BTreeMap::new(), kube: Kube::from_environment(), has_namespace: false, writes: 0 }
-    }
-
     pub fn get(&self, key: &str) -> Option<Rc<Value>> {
         self.entries.get(key).map(|entry| Rc::clone(&entry.object))
-    }
-
-    /// Makes sure that the namespace exists.
-    pub fn namespace<'a>(&mut self, name: &'a str) -> &'a str {
-        if let Some(kube) = self.kube.as_ref().filter(|_| !std::mem::replace(&mut self.has_namespace, true)) {
-            kube.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}), "tests").unwrap();
-        }
-        name
     }
 
     pub fn keys(&self) -> Vec<String> {
@@ -55,10 +40,7 @@ impl Cluster {
             return Ok(());
         }
         let mut owners = old.map(|old| old.owners.clone()).unwrap_or_default();
-        let object = match &self.kube {
-            Some(kube) => kube.apply(config, COMPOSITION)?,
-            None => merge(old.map_or(json!({}), |old| (*old.object).clone()), config, &mut owners)?,
-        };
+        let object = merge(old.map_or(json!({}), |old| (*old.object).clone()), config, &mut owners)?;
         if !self.store(key, object, owners) {
             self.entries.get_mut(key).unwrap().idle_apply = Some(Rc::clone(config));
         }
@@ -66,30 +48,26 @@ impl Cluster {
     }
 
     /// A whole-object write, as controllers make it.
-    pub fn update(&mut self, key: &str, manager: &str, mut object: Value) {
+    pub fn update(&mut self, key: &str, manager: &str, object: Value) {
         let old = &self.entries[key];
         if *old.object == object {
             return;
         }
         let mut owners = old.owners.clone();
-        if let Some(kube) = &self.kube {
-            object = kube.replace(&object, "", manager);
-        } else {
-            let mut changed = BTreeSet::new();
-            for path in leaves(&object).into_iter().filter(|path| at(&old.object, path) != at(&object, path)) {
-                let is_emptied = at(&old.object, &path).is_some_and(Value::is_object);
-                changed.extend(
-                    (1..path.len())
-                        .map(|length| path[..length].to_vec())
-                        .filter(|parent| at(&old.object, parent).is_none()),
-                );
-                changed.extend((!is_emptied).then_some(path));
-            }
-            owners
-                .values_mut()
-                .for_each(|paths| paths.retain(|path| at(&object, path).is_some() && !changed.contains(path)));
-            owners.entry(manager.to_owned()).or_default().extend(changed);
+        let mut changed = BTreeSet::new();
+        for path in leaves(&object).into_iter().filter(|path| at(&old.object, path) != at(&object, path)) {
+            let is_emptied = at(&old.object, &path).is_some_and(Value::is_object);
+            changed.extend(
+                (1..path.len())
+                    .map(|length| path[..length].to_vec())
+                    .filter(|parent| at(&old.object, parent).is_none()),
+            );
+            changed.extend((!is_emptied).then_some(path));
         }
+        owners
+            .values_mut()
+            .for_each(|paths| paths.retain(|path| at(&object, path).is_some() && !changed.contains(path)));
+        owners.entry(manager.to_owned()).or_default().extend(changed);
         self.store(key, object, owners);
     }
 
@@ -98,14 +76,12 @@ impl Cluster {
         if old.object["status"] != status {
             let mut object = (*old.object).clone();
             object["status"] = status;
-            let object = self.kube.as_ref().map_or(object.clone(), |kube| kube.replace(&object, "/status", "provider"));
             self.store(key, object, old.owners.clone());
         }
     }
 
     pub fn delete(&mut self, key: &str) -> Rc<Value> {
         let object = self.entries.remove(key).unwrap().object;
-        self.kube.iter().for_each(|kube| kube.delete(&object));
         self.writes += 1;
         object
     }
@@ -113,14 +89,12 @@ impl Cluster {
     /// Returns whether anything changed.
     fn store(&mut self, key: &str, mut object: Value, owners: BTreeMap<String, BTreeSet<Path>>) -> bool {
         let entry = self.entries.entry(key.to_owned()).or_default();
-        if self.kube.is_none() {
-            let is_bumped = entry.object["spec"] != object["spec"];
-            object["metadata"]["generation"] =
-                (entry.object["metadata"]["generation"].as_i64().unwrap_or(0) + i64::from(is_bumped)).into();
-            if owners != entry.owners {
-                object["metadata"]["managedFields"] =
-                    owners.iter().map(|(manager, paths)| managed_fields(manager, paths)).collect();
-            }
+        let is_bumped = entry.object["spec"] != object["spec"];
+        object["metadata"]["generation"] =
+            (entry.object["metadata"]["generation"].as_i64().unwrap_or(0) + i64::from(is_bumped)).into();
+        if owners != entry.owners {
+            object["metadata"]["managedFields"] =
+                owners.iter().map(|(manager, paths)| managed_fields(manager, paths)).collect();
         }
         let is_changed = *entry.object != object;
         if is_changed {
@@ -128,14 +102,6 @@ impl Cluster {
             self.writes += 1;
         }
         is_changed
-    }
-}
-
-impl Drop for Cluster {
-    fn drop(&mut self) {
-        if !std::thread::panicking() {
-            self.keys().iter().for_each(|key| drop(self.delete(key)));
-        }
     }
 }
 

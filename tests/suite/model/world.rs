@@ -2,18 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
-use tonic::transport::Channel;
 
 use super::aws::Aws;
 use super::cluster::Cluster;
 use super::json::id_for;
 use super::managed::{Pass, allows, is_ack, is_upjet};
 use super::{ack, companions, provider_aws, upjet};
-use crate::support::client::{Condition, NOT_READY, READY, Request, Resource, Response, State, decode, encode};
-use crate::support::server::{self, Server};
+use crate::support::client::{Condition, Request, Resource, Response, State, decode, encode};
 use crate::support::{input, parameters, patch, text, website};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,8 +41,6 @@ pub struct World {
     pub terminating: Vec<Rc<Value>>,
     memory: BTreeMap<String, Value>,
     status_writes: usize,
-    prefix: String,
-    server: Option<(Channel, Server)>,
     /// Conversions of objects that have not changed since the last call.
     encoded: BTreeMap<String, (Rc<Value>, Vec<u8>)>,
     decoded: BTreeMap<String, (Vec<u8>, Rc<Value>)>,
@@ -66,22 +61,15 @@ impl std::ops::Sub for Counts {
 
 impl World {
     pub fn new(mut site: Value, input: Value) -> Self {
-        static WORLDS: AtomicUsize = AtomicUsize::new(0);
-        let prefix = format!("w{}-{}", std::process::id(), WORLDS.fetch_add(1, Ordering::Relaxed));
-        let server = super::is_real()
-            .then(|| Server::start(|command| command.arg("--insecure")))
-            .map(|server| (server.connect(None).unwrap(), server));
         site["status"] = json!({});
         Self {
             site,
             input,
-            prefix,
-            server,
             earlier: BTreeMap::new(),
             has_function: true,
             distort: None,
             aws: Aws::default(),
-            cluster: Cluster::new(),
+            cluster: Cluster::default(),
             last: Response::default(),
             events: Vec::new(),
             refused_applies: Vec::new(),
@@ -144,11 +132,7 @@ impl World {
     /// The first half of a reconcile. Others may act before `apply`.
     pub fn run_pipeline(&mut self) -> Response {
         let request = self.request();
-        match &self.server {
-            _ if !self.has_function => Response { desired: request.desired, ..Response::default() },
-            Some((channel, _)) => server::call(channel, server::V1, &request).unwrap(),
-            None => request.run(),
-        }
+        if self.has_function { request.run() } else { Response { desired: request.desired, ..Response::default() } }
     }
 
     pub fn apply(&mut self, response: Response) {
@@ -183,13 +167,11 @@ impl World {
         let mut config = decode(&bytes);
         if let Some(old) = self.cluster.get(key) {
             assert_eq!(old["kind"], config["kind"], "{key} changed its kind");
+            // An object stays in the namespace where it was made.
+            patch(&mut config["metadata"], &json!({"namespace": old["metadata"]["namespace"]}));
         }
         if config["kind"] != "Secret" {
-            config["metadata"]["name"] = format!("{}-{}", self.prefix, id_for(key).to_lowercase()).into();
-        }
-        // Secrets are named by the function, so sites that share a real API server each get a namespace.
-        if config["metadata"].get("namespace").is_some() {
-            config["metadata"]["namespace"] = self.cluster.namespace(&self.prefix).into();
+            config["metadata"]["name"] = format!("site-{}", id_for(key).to_lowercase()).into();
         }
         let config = Rc::new(config);
         self.decoded.insert(key.to_owned(), (bytes, Rc::clone(&config)));
@@ -310,10 +292,7 @@ impl World {
     }
 
     pub fn is_ready(&self) -> bool {
-        let desired = self.last.desired.clone().unwrap_or_default();
-        self.last.fatal().is_none()
-            && desired.composite.is_none_or(|composite| composite.ready != NOT_READY)
-            && desired.resources.values().all(|resource| resource.ready == READY)
+        self.last.is_ready()
     }
 
     pub fn condition(&self, name: &str) -> &Condition {

@@ -160,6 +160,13 @@ impl Response {
         self.results.iter().find(|result| result.severity == FATAL).map(|result| result.message.as_str())
     }
 
+    pub fn is_ready(&self) -> bool {
+        let desired = self.desired.clone().unwrap_or_default();
+        self.fatal().is_none()
+            && desired.composite.is_none_or(|composite| composite.ready != NOT_READY)
+            && desired.resources.values().all(|resource| resource.ready == READY)
+    }
+
     pub fn keys(&self) -> Vec<&str> {
         self.desired.iter().flat_map(|state| state.resources.keys()).map(String::as_str).collect()
     }

@@ -22,13 +22,13 @@ pub const WEB_ACL: &str = "arn:aws:wafv2:us-east-1:111122223333:global/webacl/ba
 /// One test for each provider, so that they run side by side and fail apart.
 #[macro_export]
 macro_rules! on_each_provider {
-    ($($test:ident),* $(,)?) => {$(
+    ($($(#[$attribute:meta])* $test:ident),* $(,)?) => {$(
         mod $test {
             use $crate::support::*;
-            #[test] fn provider_aws() { super::$test(PROVIDER_AWS) }
-            #[test] fn upjet_cluster() { super::$test(UPJET_CLUSTER) }
-            #[test] fn upjet() { super::$test(UPJET) }
-            #[test] fn ack() { super::$test(ACK) }
+            #[test] $(#[$attribute])* fn provider_aws() { super::$test(PROVIDER_AWS) }
+            #[test] $(#[$attribute])* fn upjet_cluster() { super::$test(UPJET_CLUSTER) }
+            #[test] $(#[$attribute])* fn upjet() { super::$test(UPJET) }
+            #[test] $(#[$attribute])* fn ack() { super::$test(ACK) }
         }
     )*};
 }
@@ -125,16 +125,9 @@ pub fn example(provider: &str, name: &str) -> Example {
     Example { name: name.to_owned(), site, input }
 }
 
-/// A folder of third-party data, which CI has and a fresh clone does not.
-pub fn corpus(folder: &str) -> Option<PathBuf> {
-    let found = env::var_os("CLOUDFRONT_TEST_DATA").map(|data| Path::new(&data).join(folder));
-    if found.is_none() {
-        assert!(env::var_os("REQUIRE_TEST_DATA").is_none(), "CLOUDFRONT_TEST_DATA is not set");
-        // Written past the test harness, which hides what passing tests print.
-        let warning = format!("SKIPPED: a test needs {folder}/ under CLOUDFRONT_TEST_DATA, which is not set\n");
-        std::io::Write::write_all(&mut std::io::stderr(), warning.as_bytes()).unwrap();
-    }
-    found
+/// A folder of third-party data, which the repository does not hold. Tests that call this are ignored by default.
+pub fn corpus(folder: &str) -> PathBuf {
+    Path::new(&env::var_os("CLOUDFRONT_TEST_DATA").expect("CLOUDFRONT_TEST_DATA names a folder")).join(folder)
 }
 
 pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
