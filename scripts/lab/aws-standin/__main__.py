@@ -1,0 +1,116 @@
+"""A stand-in for CloudFront, S3, ACM, Route 53 and STS on one loopback port.
+
+usage: python aws-standin PORT
+
+Each mutating call, and each call that it cannot serve, is printed as a line of JSON.
+The routes under /_admin/ are in admin.py.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+import re
+import sys
+import threading
+import time
+from io import BytesIO
+
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug.serving import make_server
+from werkzeug.wrappers import Request, Response
+
+import admin
+import patches
+import wire
+from cloudfront import CONTROL, IDENTITY, CloudFront, Settings, Stored
+from wire import AwsError, Data
+
+READS = ("Get", "List", "Describe", "Head", "Test")
+
+
+class StandIn:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.cloudfront = CloudFront(Settings(), patches.issued_names)
+        self.moto = DomainDispatcherApplication(create_backend_app)
+        self.routers = {service: wire.Router(service) for service in ("cloudfront", "s3", "route53")}
+        self.account = admin.Account(self.cloudfront)
+        patches.patch_acm(self.cloudfront)
+        patches.patch_route53()
+        patches.patch_s3(self.cloudfront)
+        patches.add_zone("example.com", "Z0123456789ABCDEFGHIJ")
+        self.cloudfront.simple[CONTROL]["E1SHAREDEXAMPLE"] = Stored(
+            {"Name": "shared", "SigningProtocol": "sigv4", "SigningBehavior": "always"}
+            | {"OriginAccessControlOriginType": "s3", "Description": ""}
+        )
+        self.cloudfront.simple[IDENTITY]["E1SHARED"] = Stored({"CallerReference": "shared", "Comment": "shared"})
+
+    def serve(self, request: Request) -> Response:
+        body = request.get_data()
+        if not request.path.startswith("/_admin/"):
+            time.sleep(self.account.delay(body.decode(errors="replace")))
+        with self.lock:
+            try:
+                if request.path.startswith("/_admin/"):
+                    given = json.loads(body) if body else request.args.to_dict()
+                    result = admin.serve(self.account, request.path.removeprefix("/_admin/"), given)
+                    return Response(json.dumps(result, default=str) + "\n", content_type="application/json")
+                return self.aws(request, body)
+            except AwsError as error:
+                return error.response()
+
+    def aws(self, request: Request, body: bytes) -> Response:
+        scope = re.search(r"Credential=[^/]*/[^/]*/[^/]*/([^/]+)/", request.headers.get("Authorization", ""))
+        if scope is None:
+            raise AwsError("MissingAuthenticationToken", "Sign the request, with any key.", 403)
+        service = scope[1]
+        route = self.routers[service].match(request) if service in self.routers else None
+        action = re.search(rb"Action=(\w+)", body)
+        name = request.headers.get("X-Amz-Target", "").rpartition(".")[2] or (action[1].decode() if action else "")
+        name = route[0].name if route and not request.path.startswith("/v20180820/") else name or request.method.title()
+        entry: Data = {"call": f"{service}:{name}", "id": "/".join(route[1].values()) if route else request.path}
+        if self.account.denies(entry["call"], request.path + body.decode(errors="replace")):
+            response = AwsError("AccessDenied", f"Not authorized to perform {entry['call']}.", 403).response()
+        elif entry["call"] == "s3:GetBucketAbac":  # moto answers with a listing.
+            response = Response("<AbacStatus><Status>Disabled</Status></AbacStatus>", content_type="application/xml")
+        elif service == "cloudfront":
+            try:
+                if route is None:
+                    raise AwsError("NotImplementedByStandIn", request.full_path)
+                result = self.cloudfront.call(name, wire.parse(route[0], request, route[1]))
+                entry |= result.get("log", {})
+                response = wire.respond(route[0], result)
+            except AwsError as error:
+                response = error.response()
+        else:
+            environ = request.environ | {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+            response = Response.from_app(self.moto, environ, buffered=True)
+            if service == "acm":
+                found = re.search(rb"arn:aws:acm:[^\"]+", body + response.get_data())
+                entry["id"] = found[0].decode() if found else ""
+        if service == "route53":
+            entry["changes"] = re.findall(r"<(?:Action|Name|Type|DNSName)>([^<]*)", body.decode().lower(), re.I)
+        self.record(entry, name.startswith(READS), response)
+        return response
+
+    def record(self, entry: Data, is_read: bool, response: Response) -> None:
+        if response.status_code >= 400:
+            entry["error"] = re.sub(r"(<[^>]*>|\s)+", " ", response.get_data(as_text=True)).strip()[:300]
+        if not is_read:
+            entry = {"n": len(self.account.log), "t": round(time.time(), 2)} | entry
+            self.account.log.append(entry)
+            self.account.look_for_hazards()
+        if not is_read or response.status_code >= 500 or "NotImplemented" in entry.get("error", ""):
+            print(json.dumps(entry), flush=True)
+
+
+def main() -> None:
+    if len(sys.argv) != 2 or not sys.argv[1].isdigit():
+        sys.exit(__doc__)
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    make_server("127.0.0.1", int(sys.argv[1]), Request.application(StandIn().serve), threaded=True).serve_forever()
+
+
+if __name__ == "__main__":
+    main()

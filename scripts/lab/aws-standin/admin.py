@@ -1,0 +1,107 @@
+"""The routes under /_admin/, with which a scenario looks at the account and acts behind the controllers' backs.
+
+GET  log[?since=N]   the mutating calls from number N on
+GET  state           everything that exists, with the live configurations, and every hazard so far
+POST settings        {"deploy_seconds": 8, "scramble": true, "auto_issue": true}
+POST deny, allow     {"call": "s3:PutBucketPolicy", "about": TEXT} refuses the calls that mention TEXT, or ends that
+POST slow            {"about": TEXT, "seconds": 3} delays the writes that mention TEXT
+POST tags            {"id": ..., "tags": {...}} tags a distribution
+POST certificate     {"names": [...], "arn": ...} makes an issued one
+POST distribution    {"config": {...}, "id": ...} makes one that is deployed
+POST console         {"id": ..., "config": {...}} replaces members of a distribution's configuration
+POST record          {"zone": ..., "action": "CREATE", "record": {...}} changes a record set
+"""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+
+import hazards
+import patches
+from cloudfront import ACCOUNT, CloudFront, Stored
+from moto.acm.models import acm_backends
+from wire import AwsError, Data
+
+
+@dataclass
+class Account:
+    cloudfront: CloudFront
+    log: list[Data] = field(default_factory=list)
+    denied: list[Data] = field(default_factory=list)
+    slowed: list[Data] = field(default_factory=list)
+    hazards: set[str] = field(default_factory=set)
+    buckets_ever_made: set[str] = field(default_factory=set)
+
+    def denies(self, call: str, request_text: str) -> bool:
+        return any(rule["call"] == call and rule["about"] in request_text for rule in self.denied)
+
+    def delay(self, request_text: str) -> float:
+        return float(sum(rule["seconds"] for rule in self.slowed if rule["about"] in request_text))
+
+    def look_for_hazards(self) -> None:
+        self.buckets_ever_made.update(hazards.bucket_policies())
+        self.hazards.update(hazards.hazards(self.cloudfront, self.buckets_ever_made))
+
+
+def serve(account: Account, route: str, given: Data) -> object:
+    cloudfront = account.cloudfront
+    match route:
+        case "log":
+            return account.log[int(given.get("since", 0)) :]
+        case "state":
+            return state(account)
+        case "settings":
+            vars(cloudfront.settings).update(given)
+        case "deny":
+            account.denied.append(given)
+        case "allow":
+            account.denied.remove(given)
+        case "slow":
+            account.slowed.append(given)
+        case "tags":
+            cloudfront.tags[cloudfront.distributions[given["id"]].arn].update(given["tags"])
+        case "certificate":
+            return issue_certificate(given["names"], given.get("arn"))
+        case "distribution":
+            id_ = cloudfront.create_distribution({"DistributionConfig": given["config"]}, given.get("id"))["log"]["id"]
+            cloudfront.distributions[id_].deployed_at = 0
+            return id_
+        case "console":
+            distribution = cloudfront.distributions[given["id"]]
+            distribution.current = Stored(cloudfront.accept(distribution.current.config | given["config"], given["id"]))
+        case "record":
+            change = {"Action": given["action"], "ResourceRecordSet": given["record"]}
+            patches.route53().change_resource_record_sets(given["zone"], [change])
+        case _:
+            raise AwsError("NoSuchRoute", route, 404)
+    return None
+
+
+def issue_certificate(names: list[str], arn: str | None) -> str:
+    backend = acm_backends[ACCOUNT]["us-east-1"]
+    bundle = backend._certificates.pop(backend.request_certificate(names[0], None, names[1:], []))
+    bundle.arn, bundle.status = arn or bundle.arn, "ISSUED"
+    backend._certificates[bundle.arn] = bundle
+    return str(bundle.arn)
+
+
+def state(account: Account) -> Data:
+    cloudfront = account.cloudfront
+    return {
+        "distributions": {
+            id_: distribution.view()
+            | {"Tags": cloudfront.tags[distribution.arn], "DeployedAt": distribution.deployed_at}
+            | {"ETag": distribution.current.etag}
+            for id_, distribution in cloudfront.distributions.items()
+        },
+        "functions": {name: asdict(function)["stages"] for name, function in cloudfront.functions.items()},
+        "access": {id_: one.config for kind in cloudfront.simple.values() for id_, one in kind.items()},
+        "certificates": {arn: bundle.sans for arn, bundle in patches.certificates().items()},
+        "records": {
+            f"{record.type} {record.name}": record.alias_target or record.records
+            for zone in patches.route53().zones.values()
+            for record in zone.rrsets
+        },
+        "buckets": hazards.bucket_policies(),
+        "hazards": sorted(account.hazards),
+    }

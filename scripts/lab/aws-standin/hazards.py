@@ -1,0 +1,58 @@
+"""What would hurt a visitor or expose a bucket right now. It is checked after every write."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cloudfront import ACCOUNT, CloudFront, Distribution
+from config import behaviors, items
+from moto.s3.models import s3_backends
+from patches import absolute, route53
+from wire import Data
+
+
+def bucket_policies() -> dict[str, str]:
+    return {name: (bucket.policy or b"").decode() for name, bucket in s3_backends[ACCOUNT]["aws"].buckets.items()}
+
+
+def bucket_of(origin: Data) -> str:
+    return str(origin["DomainName"]).partition(".s3.")[0]
+
+
+def reader_of(origin: Data, distribution: Distribution) -> str:
+    """What a bucket's policy must name for the origin to be served."""
+    identity: str = origin.get("S3OriginConfig", {}).get("OriginAccessIdentity", "").rpartition("/")[2]
+    return distribution.arn if origin["OriginAccessControlId"] else identity
+
+
+def names_pointing_at(distribution: Distribution) -> set[str]:
+    records = [record for zone in route53().zones.values() for record in zone.rrsets if record.alias_target]
+    return {record.name for record in records if record.alias_target["DNSName"] == absolute(distribution.host)}
+
+
+def origins_at_root(config: Data) -> list[Data]:
+    default, *ordered = behaviors(config)
+    root = next((behavior for behavior in ordered if behavior["PathPattern"] in ("/", "/*", "*")), default)
+    reached = [origin for origin in items(config, "Origins") if origin["Id"] == root["TargetOriginId"]]
+    return [origin for origin in reached if not origin["OriginPath"] and not config["DefaultRootObject"]]
+
+
+def hazards(cloudfront: CloudFront, buckets_ever_made: set[str]) -> Iterator[str]:
+    """Each starts with the id of the distribution that it concerns."""
+    policies = bucket_policies()
+    for id_, distribution in cloudfront.distributions.items():
+        names = names_pointing_at(distribution)
+        if names and not distribution.has_been_deployed:
+            yield f"{id_}: it has records before its first deployment has ended"
+        for config in distribution.served:
+            answered = {absolute(alias) for alias in items(config, "Aliases")} if config["Enabled"] else set()
+            for name in names - answered:
+                yield f"{id_}: {name} resolves to it, and it does not answer for that name"
+            for origin in items(config, "Origins"):
+                bucket, reader = bucket_of(origin), reader_of(origin, distribution)
+                if names and bucket in buckets_ever_made and not (reader and reader in policies.get(bucket, "")):
+                    yield f"{id_}: it cannot read {bucket}"
+            for origin in origins_at_root(config):
+                policy, reader = policies.get(bucket_of(origin), ""), reader_of(origin, distribution)
+                if reader and reader in policy and "s3:ListBucket" in policy:
+                    yield f"{id_}: a request for / lists {bucket_of(origin)}"

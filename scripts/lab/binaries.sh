@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # `tools` and `work` are those of scripts/tools.sh.
+# Builds what the lab runs, once, into the tools' folder.
+
+readonly FIRST_RELEASE=05e15b3
+readonly PROVIDER_AWS_MODULE=github.com/crossplane-contrib/provider-aws@v0.58.0
+
+provider_aws() {
+  local folder source
+  folder=$tools/provider-aws-$(cat scripts/lab/provider-aws/main.go <(echo "$PROVIDER_AWS_MODULE") | sha256sum | cut -c-12)
+  export PROVIDER_AWS_BINARY=$folder/provider-aws PROVIDER_AWS_CRDS=$folder/crds
+  [ ! -x "$PROVIDER_AWS_BINARY" ] || return 0
+  cp -r scripts/lab/provider-aws "$work/"
+  mkdir -p "$PROVIDER_AWS_CRDS"
+  source=$(go_module "$PROVIDER_AWS_MODULE")/package/crds
+  install --mode 644 --target-directory "$PROVIDER_AWS_CRDS" "$source"/aws.crossplane.io_providerconfig*.yaml \
+    "$source"/{acm,cloudfront,route53,s3}.aws.crossplane.io_*.yaml
+  (
+    cd "$work/provider-aws" && go mod init lab && go mod edit -require "$PROVIDER_AWS_MODULE" &&
+      CGO_ENABLED=0 go build -mod=mod -gcflags=all=-dwarf=false -ldflags='-s -w' -o "$PROVIDER_AWS_BINARY" .
+  )
+}
+
+# It shares the checkout's target folder, so only the crate itself is compiled.
+released_function() {
+  export RELEASED_FUNCTION=$tools/function-cloudfront-$FIRST_RELEASE
+  [ ! -x "$RELEASED_FUNCTION" ] || return 0
+  mkdir "$work/released"
+  git archive "$FIRST_RELEASE" | tar --extract --touch --directory "$work/released"
+  cargo build --locked --manifest-path "$work/released/Cargo.toml" --target-dir target
+  mv target/debug/function-cloudfront "$RELEASED_FUNCTION"
+  # Cargo takes the two for one package, and would find the checkout's build up to date.
+  cargo clean --package function-cloudfront
+}

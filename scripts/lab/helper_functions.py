@@ -1,0 +1,77 @@
+"""Two composition functions that the scenarios put into pipelines. Run it in the lab's folder.
+
+usage: helper_functions.py BASES_PORT RECORDER_PORT FUNCTION_PORT
+"""
+
+import json
+import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import grpc
+import requests
+from crossplane.function import resource, response
+from crossplane.function.proto.v1 import run_function_pb2_grpc as stubs
+
+
+class Bases:
+    """Composes the composite's `spec.resources` as they are. Given an input, it only lets its `seconds` pass."""
+
+    def RunFunction(self, request: Any, _: Any) -> Any:
+        answer = response.to(request)
+        if request.HasField("input"):
+            time.sleep(request.input["seconds"])
+            return answer
+        spec = resource.struct_to_dict(request.observed.composite.resource)["spec"]
+        for key, base in spec.get("resources", {}).items():
+            resource.update(answer.desired.resources[key], base)
+        return answer
+
+
+class Recorder:
+    """Passes each call on to the function, and appends what it was shown to calls/NAME.jsonl."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+
+    def RunFunction(self, request: Any, _: Any) -> Any:
+        composite = resource.struct_to_dict(request.observed.composite.resource)
+        observed = request.observed.resources
+        account = requests.get(f"{os.environ['AWS_ENDPOINT_URL']}/_admin/state", timeout=30).json()
+        call = {
+            "composite": composite,
+            "input": resource.struct_to_dict(request.input),
+            "observed": {key: resource.struct_to_dict(one.resource) for key, one in observed.items()},
+            "required": {
+                key: [resource.struct_to_dict(one.resource) for one in found.items]
+                for key, found in request.required_resources.items()
+            },
+            "cloudfront": account["distributions"].get(composite.get("status", {}).get("distributionID")),
+        }
+        with Path(f"calls/{composite['metadata']['name']}.jsonl").open("a") as calls:
+            calls.write(json.dumps(call) + "\n")
+        return self.function.RunFunction(request)
+
+
+def pem(side: str) -> tuple[bytes, bytes, bytes]:
+    authority, key, certificate = (Path("tls", side, name).read_bytes() for name in ("ca.crt", "tls.key", "tls.crt"))
+    return authority, key, certificate
+
+
+def serve(function: object, port: str) -> Any:
+    authority, key, certificate = pem("server")
+    server = grpc.server(ThreadPoolExecutor(32))
+    stubs.add_FunctionRunnerServiceServicer_to_server(function, server)
+    server.add_secure_port(f"127.0.0.1:{port}", grpc.ssl_server_credentials([(key, certificate)], authority, True))
+    server.start()
+    return server
+
+
+bases_port, recorder_port, function_port = sys.argv[1:]
+Path("calls").mkdir()
+channel = grpc.secure_channel(f"127.0.0.1:{function_port}", grpc.ssl_channel_credentials(*pem("client")))
+servers = [serve(Bases(), bases_port), serve(Recorder(stubs.FunctionRunnerServiceStub(channel)), recorder_port)]
+servers[0].wait_for_termination()

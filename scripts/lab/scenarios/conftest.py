@@ -1,0 +1,46 @@
+import json
+
+import lab
+import pytest
+import recordings
+from sites import Site
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "on(*families): runs only with these of provider-aws, upjet and ack")
+    config.addinivalue_line("markers", "alone: stops a controller, so nothing else may run beside it")
+    config.addinivalue_line("markers", "polls: waits for a poll, so it needs a short one")
+    config.addinivalue_line("markers", "default_polls: measures time, so it needs the providers' default polls")
+
+
+def pytest_collection_modifyitems(config, items):
+    def applies(item):
+        families = item.get_closest_marker("on")
+        unfit = "default_polls" if lab.POLL_SECONDS else "polls"
+        return (families is None or lab.FAMILY in families.args) and not item.get_closest_marker(unfit)
+
+    config.hook.pytest_deselected(items=[item for item in items if not applies(item)])
+    items[:] = filter(applies, items)
+
+
+def pytest_sessionfinish(session):
+    measured = lab.FOLDER / "figures.jsonl"
+    if recordings.IS_WANTED and measured.exists() and not hasattr(session.config, "workerinput"):
+        recordings.save_figures([json.loads(line) for line in measured.read_text().splitlines()])
+
+
+@pytest.fixture
+def new_site(request):
+    made = []
+    yield lambda: made.append(Site()) or made[-1]
+    for site in made:
+        # What a failure's message leaves out.
+        if site.reference:
+            state = {"composite": site.composite, "resources": site.resources()}
+            (lab.FOLDER / f"logs/{request.node.name.replace('/', '')}.{site.name}.json").write_text(json.dumps(state))
+        site.abandon()
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()

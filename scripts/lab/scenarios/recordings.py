@@ -1,0 +1,39 @@
+"""Writes what the real controllers did into tests/recordings, where `cargo test` replays it."""
+
+import json
+import os
+from typing import Any
+
+import lab
+from lab import Object
+
+IS_WANTED = bool(os.environ.get("LAB_RECORD"))
+FOLDER = lab.ROOT / "tests/recordings" / lab.PROVIDER
+
+
+def difference(old: Any, new: Any) -> Any:
+    """The JSON merge patch from `old` to `new`."""
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return new
+    changed = {key: difference(old.get(key), value) for key, value in new.items() if old.get(key) != value}
+    return changed | {key: None for key in old if key not in new}
+
+
+def save_history(title: str, site_name: str) -> None:
+    """One line for each call that was shown something new: a merge patch to the line before."""
+    if not IS_WANTED:
+        return
+    calls = [json.loads(line) for line in (lab.FOLDER / f"calls/{site_name}.jsonl").read_text().splitlines()]
+    steps = [difference(old, new) for old, new in zip([{}, *calls], calls, strict=False) if old != new]
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    (FOLDER / f"{title}.jsonl").write_text("".join(json.dumps(one, separators=(",", ":")) + "\n" for one in steps))
+
+
+def save_figures(figures: list[Object]) -> None:
+    path = FOLDER / "figures.json"
+    known = json.loads(path.read_text()) if path.exists() else {}
+    for figure in figures:
+        known |= figure
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    lines = [f"  {json.dumps(name)}: {json.dumps(known[name])}" for name in sorted(known)]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -1,0 +1,229 @@
+"""One composite resource with a Composition of its own, and what it has done in the cluster and in AWS."""
+
+import json
+import re
+import time
+import uuid
+from typing import Any
+
+import lab
+from lab import NAMESPACE, PROVIDER, ZONE, Object
+
+OURS = "cloudfront.fn.crossplane.io/v1alpha1"
+WEBSITE = {"apiVersion": OURS, "kind": "Website" if NAMESPACE else "XWebsite"}
+CDN = {"apiVersion": "lab.example.com/v1", "kind": "Cdn"}
+STABILIZE = {"apiVersion": OURS, "kind": "Input", "mode": "Stabilize"}
+# provider-aws sends this on every poll of every bucket, whatever the spec says. It changes nothing.
+UNAVOIDABLE = "s3:PutBucketOwnershipControls"
+
+
+def step(function: str, given: Object | None = None) -> Object:
+    return {"step": f"step-{uuid.uuid4().hex[:6]}", "functionRef": {"name": function}} | (
+        {"input": given} if given else {}
+    )
+
+
+def bases() -> Object:
+    return step("bases")
+
+
+def pause(seconds: float) -> Object:
+    return step("bases", {"apiVersion": "lab.example.com/v1", "kind": "Pause", "seconds": seconds})
+
+
+def expand(function: str = "function-cloudfront", **more: object) -> Object:
+    given = {"apiVersion": OURS, "kind": "Input", "provider": PROVIDER, "zones": {"example.com": ZONE}}
+    return step(function, given | more)
+
+
+class Site:
+    """In parameters, `$NAME` stands for the site's name and `$DOMAIN` for a domain that is its alone."""
+
+    def __init__(self) -> None:
+        self.name = f"s{uuid.uuid4().hex[:8]}"
+        self.domain = f"{self.name}.example.com"
+        self.reference: Object = {}
+        self.composition: Object = {}
+        # What tells this site's calls from others' in the stand-in's log.
+        self._identifiers = {self.name}
+        self._disregarded: list[str] = []
+        self.forget_writes()
+
+    def filled_in(self, value: str | Object) -> Object:
+        text = value if isinstance(value, str) else json.dumps(value)
+        filled: Object = lab.parse(text.replace("$NAME", self.name).replace("$DOMAIN", self.domain))
+        return filled
+
+    def start(self, parameters: str | Object, *pipeline: Object, kind: Object = WEBSITE) -> "Site":
+        return self._create(kind, {"parameters": self.filled_in(parameters)}, list(pipeline) or [expand()])
+
+    def start_by_hand(self, distribution: Object, *later_steps: Object) -> "Site":
+        return self._create(CDN, {"resources": {"distribution": distribution}}, [bases(), *later_steps])
+
+    def compose_with(self, kind: Object, pipeline: list[Object]) -> None:
+        spec = {"compositeTypeRef": kind, "mode": "Pipeline", "pipeline": pipeline}
+        head = {"apiVersion": "apiextensions.crossplane.io/v1", "kind": "Composition"}
+        self.composition = lab.create(head | {"metadata": {"name": self.name}, "spec": spec})
+
+    def _create(self, kind: Object, spec: Object, pipeline: list[Object]) -> "Site":
+        self.compose_with(kind, pipeline)
+        chosen = {"compositionRef": {"name": self.name}}
+        chosen = chosen if kind["kind"] == "XWebsite" else {"crossplane": chosen}
+        return self.apply(kind | {"metadata": {"name": self.name, "namespace": NAMESPACE}, "spec": spec | chosen})
+
+    def apply(self, composite: Object) -> "Site":
+        self.reference = lab.create(composite)
+        self._identifiers.add(composite["spec"].get("parameters", {}).get("domain", self.name))
+        return self
+
+    def edit(self, change: str | Object) -> None:
+        """Also starts the count of writes anew."""
+        self.forget_writes()
+        lab.patch(self.reference, {"spec": {"parameters": self.filled_in(change)}})
+
+    def switch_pipeline(self, *pipeline: Object) -> None:
+        def revision() -> object:
+            return self._crossplane_fields()["compositionRevisionRef"]
+
+        old = revision()
+        self.forget_writes()
+        lab.patch(self.composition, {"spec": {"pipeline": pipeline}})
+        self.until(lambda: revision() != old)
+
+    # The cluster
+
+    @property
+    def composite(self) -> Object:
+        return lab.get(self.reference) or {}
+
+    def _crossplane_fields(self) -> Object:
+        spec: Object = self.composite.get("spec", {})
+        return dict(spec.get("crossplane", spec))
+
+    @property
+    def status(self) -> Object:
+        return dict(self.composite.get("status", {}))
+
+    def condition(self, name: str) -> Object:
+        return condition(self.composite, name)
+
+    def resources(self) -> dict[str, Object]:
+        references = self._crossplane_fields().get("resourceRefs", [])
+        found = filter(None, (lab.get({"namespace": NAMESPACE} | reference) for reference in references))
+        by_key = {one["metadata"]["annotations"]["crossplane.io/composition-resource-name"]: one for one in found}
+        shown = json.dumps([one.get("status") for one in by_key.values()])
+        self._identifiers.update(re.findall(r'(?<="id": ")E[A-Z0-9]{13}\b|(?<=certificate/)[-0-9a-f]{36}', shown))
+        return by_key
+
+    def resource(self, key_prefix: str) -> Object:
+        return next((one for key, one in self.resources().items() if key.startswith(key_prefix)), {})
+
+    @property
+    def generation(self) -> int:
+        return int(self.resource("distribution")["metadata"]["generation"])
+
+    def warnings(self) -> list[str]:
+        """The events that the function caused."""
+        return [event["message"] for event in lab.events(self.reference) if "Pipeline step" in event["message"]]
+
+    # AWS
+
+    @property
+    def distribution_id(self) -> str:
+        def found() -> str | None:
+            shown = json.dumps(self.resource("distribution").get("status"))
+            return next(iter(re.findall(r":distribution/(\w+)", shown)), None)
+
+        return str(self.until(found))
+
+    @property
+    def in_cloudfront(self) -> Object:
+        id_ = self.distribution_id
+        return dict(lab.aws("state")["distributions"][id_])
+
+    @property
+    def live(self) -> Object:
+        return dict(self.in_cloudfront["DistributionConfig"])
+
+    def record(self, type_: str, name: str | None = None) -> Any:
+        return lab.aws("state")["records"].get(f"{type_} {name or self.domain}.")
+
+    def forget_writes(self) -> None:
+        self._mark = len(lab.aws("log"))
+
+    def _is_mine(self, text: str) -> bool:
+        return any(identifier in text for identifier in self._identifiers)
+
+    def writes(self, call: str = "") -> list[Object]:
+        """Its mutating calls since the last edit, refused ones included, whose name contains `call`."""
+        self.resources()
+        entries = [one for one in lab.aws("log", since=self._mark) if self._is_mine(json.dumps(one))]
+        return [one for one in entries if call in one["call"] and one["call"] != UNAVOIDABLE]
+
+    def updates(self) -> list[Object]:
+        return self.writes("UpdateDistribution")
+
+    def hazards(self) -> list[str]:
+        self.resources()
+        return [one for one in lab.aws("state")["hazards"] if self._is_mine(one) and one not in self._disregarded]
+
+    def disregard_hazards(self) -> None:
+        """For those that another release has caused."""
+        self._disregarded += self.hazards()
+
+    # Waiting
+
+    def until(self, probe: Any, every: float = 1) -> Any:
+        return lab.until(probe, lambda: json.dumps(self.status.get("conditions"), indent=1), every)
+
+    def is_ready(self) -> bool:
+        composite = self.composite
+        ready = condition(composite, "Ready")
+        return ready.get("status") == "True" and ready["observedGeneration"] == composite["metadata"]["generation"]
+
+    def wait_until_ready(self) -> "Site":
+        """Also holds Ready to its word: CloudFront has deployed, and no visitor was ever at risk."""
+        self.until(self.is_ready)
+        assert self.in_cloudfront["Status"] == "Deployed", "Ready came before the deployment had ended"
+        assert self.hazards() == []
+        return self
+
+    def wait_for(self, name: str, reason: str, words: str = "") -> str:
+        def found() -> Object | None:
+            shown = self.condition(name)
+            return shown if shown.get("reason") == reason and words in shown.get("message", "") else None
+
+        return str(self.until(found).get("message", ""))
+
+    def let_polls_pass(self, count: int) -> None:
+        # At the providers' default polls that would take hours, so only what watches cause is seen.
+        time.sleep(count * (lab.POLL_SECONDS or 3))
+
+    def assert_quiet(self, polls: int = 10) -> None:
+        def snapshot() -> Object:
+            generations = {key: one["metadata"].get("generation") for key, one in self.resources().items()}
+            # Crossplane's circuit breaker closes by the clock.
+            status = self.status
+            conditions = [one for one in status["conditions"] if one["type"] != "Responsive"]
+            events = {one["message"]: one["count"] for one in lab.events(self.reference) if one["type"] == "Warning"}
+            return {"generations": generations, "status": status | {"conditions": conditions}, "events": events}
+
+        self.let_polls_pass(1)
+        self.forget_writes()
+        before = snapshot()
+        self.let_polls_pass(polls)
+        assert self.writes() == []
+        assert snapshot() == before
+
+    def abandon(self) -> None:
+        """Takes it out of the cluster without waiting for AWS, so that its polls end."""
+        if not self.reference:
+            return
+        resources = self.resources().values()
+        lab.delete(self.reference)
+        for one in resources:
+            lab.remove_at_once(one)
+
+
+def condition(one: Object, name: str) -> Object:
+    return next((shown for shown in one.get("status", {}).get("conditions", []) if shown["type"] == name), {})

@@ -1,0 +1,142 @@
+"""A status is taken for no more than it says: nothing irreversible happens before the edge has the change."""
+
+import json
+import time
+
+import by_hand
+import lab
+import pytest
+from by_hand import LOAD_BALANCER
+
+SITE = "{domain: $DOMAIN, zone: example.com, bucket: {deletionPolicy: Delete}}"
+
+
+def policy(site):
+    [text] = [text for name, text in lab.aws("state")["buckets"].items() if name.startswith(site.name)]
+    return text
+
+
+def test_a_bucket_outlives_an_edit_that_cloudfront_refuses(site):
+    site.start(SITE).wait_until_ready()
+    with lab.denied("cloudfront:UpdateDistribution", site.distribution_id):
+        site.edit({"bucket": None} | LOAD_BALANCER)
+        site.wait_for("Deployed", "Failed", "AccessDenied")
+        site.let_polls_pass(2)
+        assert site.writes("Delete") == []
+    site.wait_until_ready()
+    [deletion] = site.until(lambda: [one for one in site.writes() if one["call"] == "s3:DeleteBucket"])
+    assert deletion["t"] >= site.in_cloudfront["DeployedAt"]
+    assert site.hazards() == []
+
+
+def test_a_name_that_is_taken_gets_no_records_and_costs_no_certificate(site):
+    wildcard = f"*.{site.domain}"
+    certificate = {"ACMCertificateArn": lab.aws("certificate", names=[wildcard]), "SSLSupportMethod": "sni-only"}
+    by_hand.in_the_console(site.name, Aliases={"Items": [wildcard]}, ViewerCertificate=certificate)
+    site.start(SITE).wait_until_ready()
+    site.edit({"aliases": [wildcard]})
+    site.wait_for("Deployed", "Failed", "CNAMEAlreadyExists")
+    site.let_polls_pass(2)
+    assert site.record("A", f"\\052.{site.domain}") is None
+    assert site.writes("DeleteCertificate") == []
+    assert site.hazards() == []
+
+
+@pytest.mark.alone
+def test_an_edit_is_not_deployed_while_the_controller_stands_still(site):
+    site.start(LOAD_BALANCER).wait_until_ready()
+    with lab.frozen("cloudfront"):
+        site.edit("{description: edited}")
+        time.sleep(5)
+        assert site.condition("Deployed")["reason"] == "Waiting"
+        site.edit("{description: null}")
+        time.sleep(2)
+    site.wait_until_ready()
+    assert site.live["Comment"] == ""
+
+
+def test_an_edit_that_is_undone_at_once_is_ready_only_when_the_edge_has_undone_it(site):
+    site.start(LOAD_BALANCER).wait_until_ready()
+    site.edit("{description: edited}")
+    site.until(site.updates, every=0.2)
+    site.edit("{description: null}")
+    site.wait_until_ready()
+    assert site.live["Comment"] == ""
+
+
+def test_the_root_is_not_reached_while_s3_refuses_to_withdraw_listing(site):
+    site.start(SITE).wait_until_ready()
+    site.until(lambda: "s3:ListBucket" in policy(site))
+    with lab.denied("s3:PutBucketPolicy", site.name):
+        site.edit("{defaultRootObject: ''}")
+        site.wait_for("Deployed", "Failed", "AccessDenied")
+        site.let_polls_pass(3)
+        assert site.updates() == []
+    site.wait_until_ready()
+    assert (site.live["DefaultRootObject"], "s3:ListBucket" in policy(site)) == ("", False)
+
+
+@pytest.mark.alone
+@pytest.mark.on("ack")
+def test_the_root_is_not_reached_while_the_s3_controller_stands_still(site):
+    site.start(SITE).wait_until_ready()
+    with lab.frozen("s3"):
+        site.edit("{defaultRootObject: ''}")
+        time.sleep(8)
+        assert site.updates() == []
+    site.wait_until_ready()
+    assert site.live["DefaultRootObject"] == ""
+
+
+def test_a_grant_gains_listing_once(site):
+    site.start(SITE).wait_until_ready()
+    site.edit("{description: edited}")
+    site.wait_until_ready().let_polls_pass(2)
+    assert "s3:ListBucket" in policy(site)
+    assert site.writes("PutBucketPolicy") == []
+    grant = site.resource("policy-") or site.resource("bucket-")
+    # Made, completed by its provider, granted, and granted listing.
+    assert grant["metadata"]["generation"] <= 5
+
+
+@pytest.mark.on("upjet")
+def test_what_a_status_has_kept_never_comes_back(site):
+    forwarding = {"forwardedValues": {"headers": ["Host", "Authorization"]}}
+    site.start(LOAD_BALANCER | {"defaultCacheBehavior": forwarding}).wait_until_ready()
+    for edit in ["{defaultCacheBehavior: null}", "{defaultCacheBehavior: {forwardedValues: {headers: []}}}"]:
+        site.edit(edit)
+        site.wait_until_ready()
+    assert site.live["DefaultCacheBehavior"]["ForwardedValues"]["Headers"] == {"Quantity": 0}
+    assert site.condition("Stable")["status"] == "True"
+
+
+@pytest.mark.on("upjet")
+def test_the_commands_read_a_live_distribution(site):
+    site.start("{bucket: {}, loadBalancer: {endpoint: lb.example.com, shieldRegion: eu-west-1}}").wait_until_ready()
+    site.edit("{loadBalancer: null}")
+    live = site.wait_until_ready().resource("distribution")
+    checked, imported = (by_hand.command(name, "-", given=live) for name in ("check", "import"))
+    assert checked.returncode == 0, checked.stdout
+    assert imported.returncode == 0, imported.stderr
+    assert "shieldRegion" not in imported.stdout
+    assert by_hand.command("check", "-", given=lab.parse(imported.stdout)).returncode == 0
+
+
+@pytest.mark.on("provider-aws")
+def test_an_access_control_from_the_console_is_reported(site):
+    site.start("{bucket: {name: theirs, access: None}}").wait_until_ready()
+    origins = json.loads(json.dumps(site.live["Origins"]).replace('ControlId": ""', 'ControlId": "E1SHAREDEXAMPLE"'))
+    lab.aws("console", id=site.distribution_id, config={"Origins": origins})
+    site.wait_for("Stable", "CannotApply", "originAccessControlID")
+    site.wait_until_ready()
+
+
+@pytest.mark.on("ack")
+def test_plain_waiting_is_no_failure(site):
+    """The second edit meets a distribution that is still deploying."""
+    site.start("{bucket: {}, routing: SinglePageApp, tags: {Team: web}}").wait_until_ready()
+    site.edit("{description: one}")
+    site.until(site.updates, every=0.2)
+    site.edit("{description: two}")
+    site.wait_until_ready()
+    assert (site.live["Comment"], site.warnings()) == ("two", [])

@@ -1,0 +1,129 @@
+"""Every example becomes Ready and then goes quiet, or is refused as the docs say."""
+
+import json
+import time
+
+import lab
+import pytest
+import recordings
+from sites import CDN, WEBSITE, condition, expand
+
+EXAMPLES = sorted(path.stem for path in (lab.ROOT / "examples/sites").glob("*.yaml") if ".input" not in path.name)
+NEED_FUNCTIONS = ["apex-and-www", "docs-site", "edge-function", "lambda-edge-login", "spa-with-api"]
+
+
+def make_what_import_live_describes(site, parameters):
+    lab.aws("certificate", names=parameters["aliases"], arn=parameters["certificateARN"])
+    custom = {"HTTPPort": 80, "HTTPSPort": 443, "OriginProtocolPolicy": "match-viewer"}
+    config = {
+        "CallerReference": site.name,
+        "Comment": "",
+        "Enabled": True,
+        "Aliases": {"Items": parameters["aliases"]},
+        "ViewerCertificate": {"ACMCertificateArn": parameters["certificateARN"], "SSLSupportMethod": "sni-only"},
+        "Origins": {"Items": [{"Id": "ELB-old", "DomainName": "lb.example.com", "CustomOriginConfig": custom}]},
+        "DefaultCacheBehavior": {"TargetOriginId": "ELB-old", "ViewerProtocolPolicy": "allow-all", "MinTTL": 0}
+        | {"ForwardedValues": {"QueryString": False, "Cookies": {"Forward": "none"}}},
+    }
+    lab.aws("distribution", id=parameters["distributionID"], config=config)
+
+
+def test_the_readmes_site_as_it_is_shipped(site):
+    website = lab.load("examples/website.yaml")
+    if lab.NAMESPACE:
+        website["spec"]["crossplane"] = {"compositionRef": {"name": f"websites.{lab.PROVIDER}"}}
+    else:
+        website |= WEBSITE | {"metadata": {"name": "shop"}}
+        website["spec"]["compositionRef"] = {"name": f"xwebsites.{lab.PROVIDER}"}
+    site.apply(website).wait_until_ready()
+
+    host = site.in_cloudfront["DomainName"] + "."
+    assert [site.record(type_, "shop.example.com")["DNSName"] for type_ in ("A", "AAAA")] == [host, host]
+    assert site.status["url"] == "https://shop.example.com"
+    assert len(site.updates()) <= 2
+    assert site.warnings() == []
+    site.assert_quiet()
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_example(site, name):
+    example = lab.load(f"examples/sites/{name}.yaml")
+    own_input = f"examples/sites/{name}.input.yaml"
+    given = lab.load(own_input) if (lab.ROOT / own_input).exists() else {}
+    # Several examples have the same domain, and CloudFront gives a name to one distribution.
+    parameters = site.filled_in(json.dumps(example["spec"]["parameters"]).replace("example.com", "$DOMAIN"))
+    if "zone" in parameters:
+        parameters["zone"] = "example.com"
+    if name == "import-live":
+        make_what_import_live_describes(site, parameters)
+    site.start(parameters, expand(**given), kind=CDN if name.startswith("report-") else WEBSITE)
+
+    if lab.FAMILY == "provider-aws" and name in NEED_FUNCTIONS:
+        site.wait_for("Valid", "Invalid", "needs a CloudFront Function")
+        assert site.resources() == {}
+        return
+    if lab.FAMILY == "provider-aws" and name == "fleet-logging":
+        site.wait_for("Valid", "Warnings", "tags")
+    site.wait_until_ready()
+    assert len(site.updates()) <= 2
+    assert site.condition("Stable")["status"] == "True"
+    assert [one for one in site.warnings() if "Failed" in one or "waiting" in one] == []
+    site.assert_quiet()
+
+
+def test_a_history_for_the_models(site):
+    """Its calls are recorded. The edits are those after which a status is easiest to misread."""
+    parameters = lab.load("examples/website.yaml")["spec"]["parameters"] | {"domain": "$DOMAIN"}
+    more = {"logging": {"bucket": "logs"}, "loadBalancer": {"shieldRegion": "eu-west-1"}}
+    site.start(lab.merged(parameters, more), expand("recorder")).wait_until_ready()
+    for edit in [
+        "{loadBalancer: {shieldRegion: null}}",
+        "{logging: null, cacheBehaviors: [{pathPattern: /images/*, targetOriginID: s3Origin, minTTL: 1}]}",
+        "{cacheBehaviors: [{pathPattern: /images/*, targetOriginID: s3Origin}], loadBalancer: null}",
+        "{domain: new.$DOMAIN}",
+    ]:
+        site.let_polls_pass(1)
+        site.edit(edit)
+        site.wait_until_ready()
+        assert len(site.updates()) == 1, edit
+    site.let_polls_pass(2)
+    recordings.save_history("history", site.name)
+
+
+@pytest.mark.default_polls
+@pytest.mark.parametrize(
+    ("title", "parameters"),
+    [
+        ("a site with a domain and a bucket", "{domain: $DOMAIN, zone: example.com, bucket: {}}"),
+        ("a site that is complete at once", "{loadBalancer: {endpoint: lb.example.com}}"),
+    ],
+)
+def test_ready_follows_the_last_deployment_within_a_minute(site, title, parameters):
+    start = time.time()
+    site.start(parameters).until(site.is_ready)
+    lag = time.time() - site.in_cloudfront["DeployedAt"]
+    lab.save_figure(f"Ready: {title}", {"seconds": round(time.time() - start), "after deployment": round(lag)})
+    assert 0 <= lag <= 60
+
+
+@pytest.mark.default_polls
+def test_a_change_of_domain_leaves_a_gap_of_one_deployment_and_a_minute_at_most(site):
+    site.start("{domain: $DOMAIN, zone: example.com, bucket: {}}").wait_until_ready()
+    site.edit("{domain: new.$DOMAIN}")
+    site.wait_until_ready()
+    changes = [one for one in site.writes("ChangeResourceRecordSets") if one["changes"][2] == "a"]
+    gap = changes[-1]["t"] - changes[0]["t"]
+    lab.save_figure("A change of domain", {"gap": round(gap)})
+    assert [one["changes"][0] == "delete" for one in changes] == [True, False]
+    assert gap <= lab.DEPLOY_SECONDS + 60
+
+
+def test_a_creation_writes_the_composite_seldom(site):
+    """Crossplane's circuit breaker opens after about 50 writes to a composite and its resources."""
+    site.start("{domain: $DOMAIN, zone: example.com, bucket: {}}").wait_until_ready()
+    writes = lab.writes_by_object(site.name)
+    to_composite = writes.pop(site.name)
+    is_open = condition(site.composite, "Responsive").get("status") == "False"
+    figure = {"composite": to_composite, "composed": sum(writes.values()), "breaker opened": is_open}
+    lab.save_figure("Writes of a creation", figure)
+    assert to_composite <= 20
