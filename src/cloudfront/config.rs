@@ -272,6 +272,26 @@ impl Config {
         changes.retain(|change| change.fields().next_back() != Some("pathPattern"));
         changes
     }
+
+    /// The changes that need a deployment. Tags reach no edge.
+    pub fn edge_changes_to(&self, new: &Self) -> Vec<Change> {
+        let mut changes = self.changes_to(new);
+        changes.retain(|change| change.fields().next() != Some("tags"));
+        changes
+    }
+
+    pub fn serves_like(&self, other: &Self) -> bool {
+        self.edge_changes_to(other).is_empty()
+    }
+
+    /// The same for two configurations that serve alike.
+    pub fn digest(&self) -> String {
+        let mut served = Self { tags: Tags::new(), ..self.clone() }.sorted();
+        for behavior in &mut served.cache_behaviors {
+            behavior.path_pattern = super::pattern::bare(&behavior.path_pattern).to_owned();
+        }
+        document::digest(&[&serde_json::to_string(&served).unwrap_or_default()], 10)
+    }
 }
 
 impl Origin {

@@ -111,7 +111,7 @@ fn risks(provider: &dyn Provider, distribution: Node) -> Vec<Finding> {
                 "give one",
             )
         });
-        (provider.capabilities().objections)(&config).1.into_iter().chain(uncovered)
+        provider.doubts(&config).into_iter().chain(uncovered)
     });
     risks
         .map(|Violation { place, field, fault, fix }| {

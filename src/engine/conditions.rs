@@ -54,7 +54,7 @@ pub fn deployed(progress: &Progress) -> Condition {
         "Deployed",
         Some(progress.is_done()),
         reason,
-        join_capped(&progress.lines, 0),
+        join_capped(&progress.lines(), 0),
         progress.phase > Phase::Waiting,
     )
 }

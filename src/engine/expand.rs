@@ -1,7 +1,7 @@
 //! `mode: Expand`: resolve the site, observe, plan, write.
 
 use super::redact::redact;
-use super::{Answer, Call, Desired, conditions};
+use super::{Answer, Call, Desired, conditions, requirements};
 use crate::api::input::Input;
 use crate::api::{Layers, Stated};
 use crate::cloudfront::Config;
@@ -31,9 +31,16 @@ pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnosti
     let mut answer = Answer::default();
     if found.errors.is_empty() && in_parameters.errors.is_empty() {
         let mut observed = provider::observe(provider, &composed);
+        observed.leaving_records = provider::leaving_records(provider, &composed, |key| call.fetched.look_up(key));
         redact_failures(&mut observed, &site);
         let plan = rollout::plan(&site, &owner, provider.capabilities(), &observed, &mut in_parameters);
-        let context = Context { composed: &composed, namespace, provider_config: site.provider_config.as_ref() };
+        let context = Context {
+            composed: &composed,
+            distribution: observed.distribution.as_ref(),
+            policies: site.policies,
+            namespace,
+            provider_config: site.provider_config.as_ref(),
+        };
         let mut rewritten = Vec::new();
         for written in plan.steps.iter().flat_map(|step| provider::write(provider, step, &context)) {
             if call.desired.contains_key(written.key.as_str()) {
@@ -55,6 +62,11 @@ pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnosti
         let stuck = plan.held.into_iter().map(|held| Diagnostic::new(held.field, held.reason, held.fix)).collect();
         answer.conditions = vec![conditions::deployed(&plan.progress), conditions::stable(stuck, rewritten)];
         answer.is_waiting = !plan.progress.is_done();
+        answer.expects_progress = plan.progress.waits_for_aws() || !observed.leaving_records.is_empty();
+        answer.requirements.extend(requirements::leaving_records(&composed));
+        let path = layers.in_input("provider");
+        let probe = requirements::refuse_namespaces_on_version_1(call, &answer.resources, path, &mut found);
+        answer.requirements.extend(probe);
         answer.status = serde_json::to_value(&plan.status).ok();
     }
     locate(in_parameters, layers, &mut found);
@@ -143,8 +155,9 @@ fn check_continuity(
 }
 
 fn redact_failures(observed: &mut Observed, site: &Site) {
-    let Observed { distribution, companions } = observed;
-    for failure in companions.values_mut().filter_map(|companion| companion.health.failure.as_mut()) {
+    let Observed { distribution, companions, leaving_records } = observed;
+    let failures = companions.values_mut().map(|companion| &mut companion.health.failure);
+    for failure in failures.chain(leaving_records.iter_mut().map(|record| &mut record.failure)).flatten() {
         *failure = redact(failure, []);
     }
     if let Some(facts) = distribution

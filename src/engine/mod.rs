@@ -8,6 +8,7 @@ mod expand;
 mod import;
 mod pipeline;
 mod redact;
+mod requirements;
 mod stabilize;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ pub use diff::{Fate, ResourceDiff, SiteDiff, diff, is_comparable};
 pub use documents::{is_composite, is_input, title};
 pub use import::{Imported, import, sources};
 pub use pipeline::Pipeline;
+pub use requirements::{Caller, Fetched, Requirement};
 
 use crate::api::Layers;
 use crate::api::words::STABILIZE;
@@ -34,6 +36,7 @@ pub struct Call<'a> {
     pub desired: BTreeMap<&'a str, &'a Object>,
     pub input: &'a Object,
     pub context: &'a Object,
+    pub fetched: Fetched<'a>,
 }
 
 pub struct Desired {
@@ -51,7 +54,10 @@ pub struct Answer {
     pub status: Option<Value>,
     /// Something is held back, so the composite is not ready even if all that exists is.
     pub is_waiting: bool,
+    /// What it waits for may come without an event on the composite, so Crossplane should call again soon.
+    pub expects_progress: bool,
     pub conditions: Vec<Condition>,
+    pub requirements: Vec<Requirement>,
 }
 
 pub fn run(call: &Call) -> Answer {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Call, ENVIRONMENT, expand};
+use super::{Answer, Call, ENVIRONMENT, Fetched, expand};
 use crate::cloudfront::{Config, HOME_REGION};
 use crate::document::{Diagnostic, Diagnostics, Node, Object};
 use crate::plan::DISTRIBUTION;
@@ -26,7 +26,8 @@ impl Pipeline {
 
     fn call<'a>(&'a self, composite: &'a Object, observed: &'a BTreeMap<String, Object>) -> Call<'a> {
         let observed = observed.iter().map(|(key, object)| (key.as_str(), object)).collect();
-        Call { composite, observed, desired: BTreeMap::new(), input: &self.input, context: &self.context }
+        let (input, context) = (&self.input, &self.context);
+        Call { composite, observed, desired: BTreeMap::new(), input, context, fetched: Fetched::default() }
     }
 
     pub fn run(&self, composite: &Value, observed: &BTreeMap<String, Object>) -> Answer {

@@ -2,6 +2,8 @@
 //!
 //! Whatever the engine has no opinion on is moved from the request to the response unread.
 
+mod requirements;
+
 use std::collections::BTreeMap;
 
 use serde_json::Value;
@@ -40,21 +42,27 @@ pub mod proto {
 
 /// With realtime compositions this is also how often Crossplane calls when nothing changes.
 const TTL_SECONDS: i64 = 60;
+/// Crossplane sees no event when a dropped record goes, and few while its circuit breaker is open.
+const TTL_SECONDS_WHILE_WAITING: i64 = 5;
 
 fn objects(state: &State) -> BTreeMap<&str, &Object> {
     state.resources.iter().filter_map(|(key, resource)| Some((key.as_str(), resource.resource.as_ref()?))).collect()
 }
 
 pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
-    let RunFunctionRequest { meta, observed, desired, input, context, credentials: _ } = request;
+    let RunFunctionRequest { meta, observed, desired, input, context, extra_resources, required_resources, .. } =
+        request;
+    let meta = meta.unwrap_or_default();
     let (observed, mut desired, empty) = (observed.unwrap_or_default(), desired.unwrap_or_default(), Object::default());
-    let Answer { resources, status, is_waiting, conditions, found } = engine::run(&Call {
-        composite: observed.composite.as_ref().and_then(|composite| composite.resource.as_ref()).unwrap_or(&empty),
-        observed: objects(&observed),
-        desired: objects(&desired),
-        input: input.as_ref().unwrap_or(&empty),
-        context: context.as_ref().unwrap_or(&empty),
-    });
+    let Answer { resources, status, is_waiting, expects_progress, conditions, requirements, found } =
+        engine::run(&Call {
+            composite: observed.composite.as_ref().and_then(|composite| composite.resource.as_ref()).unwrap_or(&empty),
+            observed: objects(&observed),
+            desired: objects(&desired),
+            input: input.as_ref().unwrap_or(&empty),
+            context: context.as_ref().unwrap_or(&empty),
+            fetched: requirements::read(&extra_resources, &required_resources, !meta.capabilities.is_empty()),
+        });
 
     for engine::Desired { key, object, ready } in resources {
         let resource = desired.resources.entry(key).or_default();
@@ -98,12 +106,14 @@ pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
         message: Some(condition.message).filter(|message| !message.is_empty()),
         target,
     });
-    let ttl = Some(prost_types::Duration { seconds: TTL_SECONDS, nanos: 0 });
+    let seconds = if expects_progress { TTL_SECONDS_WHILE_WAITING } else { TTL_SECONDS };
+    let ttl = Some(prost_types::Duration { seconds, nanos: 0 });
     RunFunctionResponse {
-        meta: Some(ResponseMeta { tag: meta.unwrap_or_default().tag, ttl }),
+        meta: Some(ResponseMeta { tag: meta.tag, ttl }),
         desired: Some(desired),
         results,
         context,
+        requirements: requirements::write(requirements),
         conditions: conditions.collect(),
     }
 }

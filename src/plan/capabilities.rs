@@ -17,8 +17,8 @@ pub struct Capabilities {
     pub refusal_is_final: bool,
     /// The status holds the live configuration.
     pub shows_live_config: bool,
-    /// What it cannot do quietly: errors, then warnings.
-    pub objections: fn(&Config) -> (Vec<Violation>, Vec<Violation>),
+    /// What it cannot do quietly.
+    pub objections: fn(&Config) -> Vec<Violation>,
     /// Reports management settings that it cannot follow.
     pub check_management: fn(Policies, Option<&ProviderConfig>, &mut Diagnostics),
     /// Puts back into a wanted configuration the live values that it cannot change.

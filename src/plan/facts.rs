@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::RecordKind;
+use super::{Grant, Health, Held, RecordKind};
 use crate::cloudfront::Config;
 use crate::document::Node;
 
@@ -10,12 +10,14 @@ use crate::document::Node;
 pub struct Observed<'a> {
     pub distribution: Option<DistributionFacts<'a>>,
     pub companions: BTreeMap<&'a str, Companion<'a>>,
+    pub leaving_records: Vec<LeavingRecord>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Health {
-    pub ready: bool,
-    /// The provider's last error.
+/// An address record whose deletion was asked for, and whose object has not been seen to be gone.
+pub struct LeavingRecord {
+    pub key: String,
+    /// The name in DNS.
+    pub name: String,
     pub failure: Option<String>,
 }
 
@@ -28,13 +30,17 @@ pub struct DistributionFacts<'a> {
     pub arn: Option<&'a str>,
     pub domain_name: Option<&'a str>,
     pub caller_reference: Option<&'a str>,
-    /// Ready here means that `live` has reached the edge.
     pub health: Health,
     /// Whether the provider may write to it.
     pub is_controlled: bool,
     pub adopted: Option<&'a str>,
     pub replaced_web_acl: Option<&'a str>,
+    /// The first release marked sites on ACK that must never be granted listing.
     pub has_reached_root: bool,
+    /// The last request to read it again that the provider has answered.
+    pub reread: Option<&'a str>,
+    /// What the provider has shown that it cannot keep quiet.
+    pub troubles: Vec<Held>,
     /// For an adopted one: live settings that no Website can state.
     pub inexpressible: Vec<String>,
 }
@@ -50,20 +56,22 @@ pub enum Facts<'a> {
         name: &'a str,
         id: Option<&'a str>,
     },
-    /// `policy` is the text of the grant, once the provider has taken it.
+    /// `grant` is the one that was sent. The bucket's evidence is about it.
     Bucket {
         name: &'a str,
         region: &'a str,
-        policy: Option<String>,
+        grant: Option<Grant>,
     },
     Certificate {
         arn: Option<&'a str>,
         state: CertificateState<'a>,
         validations: Vec<Validation<'a>>,
     },
+    /// `replaced` describes a record that had the name before.
     Record {
-        name: &'a str,
+        name: String,
         kind: RecordKind,
+        replaced: Option<&'a str>,
     },
     /// `published` is the digest of the code that is live.
     Function {
@@ -102,8 +110,8 @@ impl Observed<'_> {
         self.companions.get(key).map(|companion| &companion.facts)
     }
 
-    pub fn is_ready(&self, key: &str) -> bool {
-        self.companions.get(key).is_some_and(|companion| companion.health.ready)
+    pub fn has(&self, key: &str, quality: impl FnOnce(&Health) -> bool) -> bool {
+        self.companions.get(key).is_some_and(|companion| quality(&companion.health))
     }
 }
 
@@ -117,9 +125,9 @@ impl DistributionFacts<'_> {
         }
     }
 
-    /// The live configuration, once it has reached the edge.
+    /// What the edge has, when nothing else is on its way there.
     pub fn deployed(&self) -> Option<&Config> {
-        self.live.as_ref().filter(|_| self.health.ready)
+        if self.health.is_deployed() { self.live.as_ref() } else { None }
     }
 }
 
@@ -139,6 +147,8 @@ impl<'a> DistributionFacts<'a> {
             adopted: None,
             replaced_web_acl: None,
             has_reached_root: false,
+            reread: None,
+            troubles: Vec::new(),
             inexpressible: Vec::new(),
         }
     }

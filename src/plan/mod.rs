@@ -3,12 +3,14 @@
 mod capabilities;
 mod facts;
 mod grant;
+mod health;
 mod policies;
 mod resource;
 
 pub use capabilities::{Capabilities, Held};
-pub use facts::{CertificateState, Companion, DistributionFacts, Facts, Health, Observed, Validation};
+pub use facts::{CertificateState, Companion, DistributionFacts, Facts, LeavingRecord, Observed, Validation};
 pub use grant::Grant;
+pub use health::{Evidence, Health};
 pub use policies::Policies;
 pub use resource::{Distribution, ProviderConfig, Record, RecordKind, Resource, Step};
 

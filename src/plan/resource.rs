@@ -46,8 +46,14 @@ pub struct Distribution {
     pub adopted: Option<String>,
     /// The web ACL that an external one replaced.
     pub replaced_web_acl: Option<String>,
-    /// `/` has reached a bucket's root, and the provider will never show when the edge has stopped doing so.
-    pub has_reached_root: bool,
+    /// Nothing of the wanted configuration waits for a later update.
+    pub is_final: bool,
+    /// Something else attaches its web ACL, which has to be put back soon after a provider removes it.
+    pub follows_web_acl: bool,
+    /// Asks the provider to read it again, once for each value.
+    pub reread: Option<String>,
+    /// The keys of the address records to watch until they are gone.
+    pub leaving_records: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,17 +2,18 @@
 
 use serde_json::Value;
 
-use super::managed;
 use super::manifest::{
-    ADOPTED, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT, REPLACED_WEB_ACL, annotation,
-    is_condition,
+    ADOPTED, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT, REPLACED_WEB_ACL, UNCONFIRMED,
+    annotation, is_condition,
 };
 use super::shape::is_blank;
-use super::{Composed, Context, Manifest, Provider};
+use super::tracking::Sending;
+use super::{Composed, Context, Manifest, Provider, Spelt, leaving, managed};
 use crate::cloudfront::Config;
 use crate::document::Node;
 use crate::plan::{
-    Companion, DISTRIBUTION, Distribution, DistributionFacts, Observed, Policies, ProviderConfig, Resource, Step,
+    CertificateState, Companion, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Observed, Policies,
+    ProviderConfig, Resource, Step,
 };
 
 pub struct Written {
@@ -26,19 +27,37 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &Composed<'a>) -> Observed
     let mut observed = Observed::default();
     for (&key, &object) in composed {
         if key == DISTRIBUTION {
-            observed.distribution = Some(observe_distribution(provider, object));
+            let mut facts = observe_distribution(provider, object);
+            if !facts.is_controlled {
+                provider.take_reread(&mut facts, composed);
+            }
+            observed.distribution = Some(facts);
         } else if annotation(object, PART_OF) == Some(key)
-            && let Some((health, facts)) = provider.observe_companion(key, object, composed)
+            && let Some((health, mut facts)) = provider.observe_companion(key, object, composed)
         {
+            if health.is_terminating {
+                make_unusable(&mut facts);
+            }
             observed.companions.insert(key, Companion { health, orphan: annotation(object, ORPHAN).is_some(), facts });
         }
     }
     observed
 }
 
+/// Takes away what would let a distribution start to use it.
+fn make_unusable(facts: &mut Facts) {
+    match facts {
+        Facts::Access { id, .. } => *id = None,
+        Facts::Certificate { state, .. } => *state = CertificateState::Pending,
+        Facts::Function { published, .. } => *published = None,
+        // These are used by their evidence, of which a terminating object has none.
+        Facts::Bucket { .. } | Facts::Record { .. } => {}
+    }
+}
+
 pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> DistributionFacts<'a> {
     let (live, adopted) = (provider.live(object), annotation(object, ADOPTED));
-    DistributionFacts {
+    let mut facts = DistributionFacts {
         spec: provider.read(object.at(provider.config_path()), object).map(Config::sorted),
         live: provider.read_live(object).map(Config::sorted),
         adopted,
@@ -48,62 +67,76 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> Di
             .map(|_| provider.dialect().inexpressible(live.or(object.at(provider.config_path()))))
             .unwrap_or_default(),
         ..provider.observe_distribution(object)
+    };
+    if facts.health.is_terminating {
+        facts.health.limit(Evidence::Sent);
+    } else if facts.is_controlled {
+        facts.health.limit(provider.evidence(&facts));
     }
+    facts
 }
 
 pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Written> {
-    let (mut is_detour, mut adopted) = (false, None);
-    let manifests = match &step.resource {
-        Some(Resource::Distribution(wanted)) => {
-            adopted = wanted.adopted.as_deref();
-            vec![distribution(provider, wanted, context.seen(DISTRIBUTION), &mut is_detour)]
-        }
+    let mut manifests = match &step.resource {
+        Some(Resource::Distribution(planned)) => return distribution(provider, step, planned, context),
         Some(resource) => provider.write_companion(&step.key, resource, context),
         None => {
             let parts = context.composed.iter().filter(|(_, object)| annotation(**object, PART_OF) == Some(&step.key));
             parts.map(|(key, object)| again(provider, key, *object)).collect()
         }
     };
-    let finish = |mut manifest: Manifest| {
-        manifest.annotate(PART_OF, &step.key);
-        let orphan = step.orphan && !manifest.annotations.contains_key(GOES_WITH_SITE);
-        if orphan {
-            manifest.annotate(ORPHAN, "true");
-        }
-        if !manifest.is_secret() {
-            let (policies, seen) =
-                (Policies { delete: step.policies.delete && !orphan, ..step.policies }, context.seen(&manifest.key));
-            provider.manage(&mut manifest, policies, adopted, seen, context);
-        }
-        if let Some(config) = context.provider_config.filter(|_| !manifest.is_secret()) {
-            manifest.annotate(PROVIDER_CONFIG, &describe(Some(config)));
-        }
-        let namespace = (provider.capabilities().is_namespaced || manifest.is_secret()).then_some(context.namespace);
-        Written { key: manifest.key.clone(), object: manifest.into_json(namespace), ready: step.ready, is_detour }
-    };
-    manifests.into_iter().map(finish).collect()
+    manifests.iter_mut().for_each(|manifest| manage(provider, manifest, step, None, context));
+    manifests.into_iter().map(|manifest| finish(provider, manifest, step, context)).collect()
 }
 
-fn distribution(provider: &dyn Provider, wanted: &Distribution, seen: Node, is_detour: &mut bool) -> Manifest {
-    let Distribution { config, caller_reference, adopted, replaced_web_acl, has_reached_root } = wanted;
-    let spec = config.as_ref().map_or_else(
-        || provider.echo(seen),
-        |config| {
-            let spelt = provider.spell(config, caller_reference, seen);
-            *is_detour = spelt.is_detour;
-            spelt.spec
-        },
-    );
-    let mut manifest =
-        Manifest::new(DISTRIBUTION, provider.api_version("cloudfront", "Distribution"), "Distribution", spec);
-    for (name, value) in [
-        (ADOPTED, adopted),
-        (REPLACED_WEB_ACL, replaced_web_acl),
-        (REACHED_ROOT, &has_reached_root.then(|| "true".to_owned())),
-    ] {
+fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Written {
+    let namespace = (provider.capabilities().is_namespaced || manifest.is_secret()).then_some(context.namespace);
+    Written { key: manifest.key.clone(), object: manifest.into_json(namespace), ready: step.ready, is_detour: false }
+}
+
+/// Says whose the object is, and how far the provider may go with it.
+fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted: Option<&str>, context: &Context) {
+    manifest.annotate(PART_OF, &step.key);
+    let orphan = step.orphan && !manifest.annotations.contains_key(GOES_WITH_SITE);
+    if orphan {
+        manifest.annotate(ORPHAN, "true");
+    }
+    if manifest.is_secret() {
+        return;
+    }
+    let policies = Policies { delete: step.policies.delete && !orphan, ..step.policies };
+    provider.manage(manifest, policies, adopted, context.seen(&manifest.key), context);
+    if let Some(config) = context.provider_config {
+        manifest.annotate(PROVIDER_CONFIG, &describe(Some(config)));
+    }
+}
+
+fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Written> {
+    let seen = context.seen(DISTRIBUTION);
+    let Spelt { spec, is_detour } = match &planned.config {
+        Some(config) => provider.spell(config, &planned.caller_reference, seen),
+        None => Spelt { spec: provider.echo(seen), is_detour: false },
+    };
+    let api_version = provider.api_version("cloudfront", "Distribution");
+    let mut manifest = Manifest::new(DISTRIBUTION, api_version, "Distribution", spec);
+    if is_detour {
+        manifest.apply_only_to(seen);
+    }
+    manifest.carry(REACHED_ROOT, seen);
+    for (name, value) in [(ADOPTED, &planned.adopted), (REPLACED_WEB_ACL, &planned.replaced_web_acl)] {
         value.iter().for_each(|value| manifest.annotate(name, value));
     }
-    manifest
+    leaving::note(provider, &mut manifest, &planned.leaving_records, context);
+    manage(provider, &mut manifest, step, planned.adopted.as_deref(), context);
+
+    let reader = if let Some(config) = &planned.config {
+        provider.track(&mut manifest, &Sending { config, planned, context })
+    } else {
+        manifest.carry(UNCONFIRMED, seen);
+        planned.reread.as_ref().and_then(|token| provider.ask_to_reread(&mut manifest, token, context))
+    };
+    let reader = reader.map(|reader| finish(provider, reader.annotated(PART_OF, DISTRIBUTION), step, context));
+    [Written { is_detour, ..finish(provider, manifest, step, context) }].into_iter().chain(reader).collect()
 }
 
 /// The observed object, to be sent again.

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use super::manifest::{ADOPTED, annotation, condition};
+use super::failures;
+use super::manifest::{ADOPTED, annotation, condition, is_terminating};
 use crate::cloudfront::Tags;
 use crate::document::{Diagnostics, Node, object};
-use crate::plan::{DistributionFacts, Health, ProviderConfig};
+use crate::plan::{DistributionFacts, Evidence, Health, ProviderConfig};
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
@@ -21,23 +22,29 @@ pub fn status(object: Node<'_>) -> Node<'_> {
     object.at(&["status", "atProvider"])
 }
 
+/// The evidence is that of a kind whose provider applies a spec within the pass that reports on it.
 pub fn health(object: Node) -> Health {
-    let mut health = Health::default();
+    let mut health = Health { is_terminating: is_terminating(object), ..Health::default() };
+    let mut is_synced = true;
     for condition in object.at(&["status", "conditions"]).items() {
         match (condition.get("type").text(), condition.get("status").text()) {
-            ("Ready", "True") => health.ready = true,
+            ("Ready", "True") => health.exists = !health.is_terminating,
             ("Synced" | "LastAsyncOperation", "False") if condition.get("reason").text() != "ReconcilePaused" => {
-                health
-                    .failure
-                    .get_or_insert_with(|| condition.get("message").or(condition.get("reason")).text().to_owned());
+                is_synced = false;
+                let message = condition.get("message").or(condition.get("reason")).text();
+                health.failure = health.failure.or_else(|| failures::explain(object.get("kind").text(), message));
             }
             _ => {}
         }
     }
+    if health.exists && is_synced && !is_stale(object) {
+        health.evidence = Evidence::Deployed;
+    }
     health
 }
 
-/// Whether the provider has yet to look at the present spec. Old providers do not say.
+/// Whether the provider has yet to look at the present spec. Old providers do not say, and
+/// neither does upjet for an object on which a background operation was the first to set `Synced`.
 pub fn is_stale(object: Node) -> bool {
     let seen = condition(object, "Synced").get("observedGeneration").as_integer();
     seen.zip(object.at(&["metadata", "generation"]).as_integer()).is_some_and(|(seen, generation)| seen < generation)
@@ -63,13 +70,18 @@ pub fn distribution_facts<'a>(
     outputs: Node<'a>,
     caller_reference: Node<'a>,
 ) -> DistributionFacts<'a> {
+    // The Ready condition does not tell: upjet sets it at once, provider-aws never while disabled.
+    let evidence = match outputs.get("status").text() {
+        "Deployed" => Evidence::Deployed,
+        "" => Evidence::Sent,
+        _ => Evidence::Accepted,
+    };
     DistributionFacts {
         id: outputs.get("id").filled(),
         arn: outputs.get("arn").filled(),
         domain_name: outputs.get("domainName").filled(),
         caller_reference: caller_reference.filled(),
-        // The Ready condition does not tell: upjet sets it at once, provider-aws never while disabled.
-        health: Health { ready: outputs.get("status").text() == "Deployed", ..health(object) },
+        health: Health { evidence, ..health(object) },
         is_controlled: is_controlled(object),
         ..DistributionFacts::of(object)
     }

@@ -14,6 +14,10 @@ pub const ADOPTED: &str = "cloudfront.fn.crossplane.io/adopted";
 pub const CODE_DIGEST: &str = "cloudfront.fn.crossplane.io/code-digest";
 pub const PROVIDER_CONFIG: &str = "cloudfront.fn.crossplane.io/provider-config";
 pub const REACHED_ROOT: &str = "cloudfront.fn.crossplane.io/reached-bucket-root";
+/// The value for which the provider was last asked to read an observed distribution again.
+pub const REREAD: &str = "cloudfront.fn.crossplane.io/reread";
+/// What a status said when a change was sent, so that a later one can be told from it.
+pub const UNCONFIRMED: &str = "cloudfront.fn.crossplane.io/unconfirmed";
 pub const REPLACED_WEB_ACL: &str = "cloudfront.fn.crossplane.io/replaced-web-acl";
 
 pub struct Manifest {
@@ -21,6 +25,8 @@ pub struct Manifest {
     pub api_version: String,
     pub kind: String,
     pub name: Option<String>,
+    /// The API server refuses the apply if the object has changed since this version.
+    pub resource_version: Option<String>,
     pub annotations: Map<String, Value>,
     /// For a Secret, its `data`.
     pub spec: Value,
@@ -28,6 +34,14 @@ pub struct Manifest {
 
 pub fn annotation<'a>(object: Node<'a>, name: &str) -> Option<&'a str> {
     object.at(&["metadata", "annotations", name]).filled()
+}
+
+pub fn resource_version(object: Node<'_>) -> Option<&str> {
+    object.at(&["metadata", "resourceVersion"]).filled()
+}
+
+pub fn is_terminating(object: Node) -> bool {
+    object.at(&["metadata", "deletionTimestamp"]).exists()
 }
 
 pub fn condition<'a>(object: Node<'a>, name: &str) -> Node<'a> {
@@ -41,7 +55,20 @@ pub fn is_condition(object: Node, name: &str, status: &str) -> bool {
 
 impl Manifest {
     pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: Value) -> Self {
-        Self { key: key.into(), api_version, kind: kind.to_owned(), name: None, annotations: Map::new(), spec }
+        let (key, kind) = (key.into(), kind.to_owned());
+        Self { key, api_version, kind, name: None, resource_version: None, annotations: Map::new(), spec }
+    }
+
+    /// Crossplane applies a while after it has read, and would undo what a provider wrote in between.
+    pub fn apply_only_to(&mut self, seen: Node) {
+        self.resource_version = resource_version(seen).map(str::to_owned);
+    }
+
+    /// Keeps a note as it is, if `seen` has it.
+    pub fn carry(&mut self, name: &str, seen: Node) {
+        if let Some(value) = annotation(seen, name) {
+            self.annotate(name, value);
+        }
     }
 
     pub fn annotate(&mut self, name: &str, value: &str) {
@@ -62,6 +89,7 @@ impl Manifest {
         let metadata = object([
             ("name", self.name.into()),
             ("namespace", namespace.into()),
+            ("resourceVersion", self.resource_version.into()),
             ("annotations", self.annotations.into()),
         ]);
         object([

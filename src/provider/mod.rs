@@ -5,15 +5,19 @@
 
 mod ack;
 mod compose;
+mod failures;
 mod findings;
 mod holding;
+mod leaving;
 mod managed;
 mod manifest;
 mod ownership;
 mod placeholders;
 mod provider_aws;
 mod quirk;
+mod reader;
 pub mod shape;
+mod tracking;
 mod upjet;
 
 use std::collections::BTreeMap;
@@ -22,23 +26,28 @@ use serde_json::Value;
 
 pub use compose::{is_ours, observe, observe_distribution, recorded_provider_config, write};
 pub use findings::{Effect, Finding, entry_named, field_path, missing_requirement, misspelt, mistyped};
-pub use manifest::Manifest;
+pub use leaving::{Lookup, leaving_records, watched};
+pub use manifest::{Manifest, resource_version};
 pub use ownership::{foreign_writes, is_owned_by_composition};
 pub use placeholders::{adopted, settle};
 pub use quirk::Quirk;
 
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Violation};
 use crate::document::{Change, Node};
 use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
 use findings::{OwnFields, Verdict};
 use placeholders::Placeholders;
 use shape::Dialect;
+use tracking::Tracking;
 
 /// The observed composed resources by key.
 pub type Composed<'a> = BTreeMap<&'a str, Node<'a>>;
 
 pub struct Context<'a> {
     pub composed: &'a Composed<'a>,
+    pub distribution: Option<&'a DistributionFacts<'a>>,
+    /// The site's.
+    pub policies: Policies,
     /// For objects that need one.
     pub namespace: &'a str,
     pub provider_config: Option<&'a ProviderConfig>,
@@ -51,7 +60,7 @@ pub struct Spelt {
     pub is_detour: bool,
 }
 
-pub trait Provider: Sync {
+pub trait Provider: Tracking + Sync {
     fn capabilities(&self) -> &'static Capabilities;
     fn dialect(&self) -> &'static Dialect;
     /// The `apiVersion` of a kind in one of AWS's services.
@@ -111,6 +120,10 @@ pub trait Provider: Sync {
     fn judge(&self, change: &Change) -> Verdict;
     /// Settings beyond a `Config` that cannot be made quiet.
     fn unreadable(&self, _distribution: Node) -> Vec<Finding> {
+        Vec::new()
+    }
+    /// What may keep it updating, depending on an order that only CloudFront knows.
+    fn doubts(&self, _config: &Config) -> Vec<Violation> {
         Vec::new()
     }
     /// Whether it compares the field at this path within the configuration with what is live.

@@ -24,6 +24,17 @@ pub fn is_foreign(object: Node, path: &[&str]) -> bool {
     managers(object).any(|(manager, fields)| !manager.starts_with(COMPOSITION) && owns(fields, path))
 }
 
+/// The seconds from the last change of the status to our last apply, by the API server's clock.
+pub fn applied_after_status(object: Node) -> Option<i64> {
+    let last = |is_it: &dyn Fn(Node) -> bool| {
+        let entries = object.at(&["metadata", "managedFields"]).items().filter(|entry| is_it(*entry));
+        let times = entries.filter_map(|entry| entry.get("time").text().parse::<prost_types::Timestamp>().ok());
+        times.map(|time| time.seconds).max()
+    };
+    let applied = last(&|entry| entry.get("manager").text().starts_with(COMPOSITION))?;
+    applied.checked_sub(last(&|entry| entry.get("subresource").text() == "status")?)
+}
+
 /// The fields of `seen` that something else has set against `desired`.
 pub fn foreign_writes(provider: &dyn Provider, seen: Node, desired: &Value) -> Vec<Diagnostic> {
     let mut found = Vec::new();

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::managed::EXTERNAL_NAME;
-use super::manifest::{ADOPTED, annotation};
+use super::manifest::{ADOPTED, REREAD, UNCONFIRMED, annotation};
 use super::{Composed, Provider};
-use crate::document::{Node, Object, digest, set};
+use crate::document::{Node, Object, digest, remove, set};
 use crate::plan::{Facts, Validation};
 
 /// What AWS assigns: the real values where they have been observed, else placeholders.
@@ -71,10 +71,14 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     };
     // What is adopted and only observed stays as it is.
     if let Some(seen) = seen.filter(is_real).filter(|_| is_untouched()) {
-        return seen.clone();
+        let mut seen = seen.root().to_json();
+        set(&mut seen, &["metadata", "annotations", REREAD], desired["metadata"]["annotations"][REREAD].clone());
+        return Object::from(&seen);
     }
     let ids = Placeholders::new(provider, key, desired, seen.map_or_else(Node::absent, Object::root));
     let mut object = desired.clone();
+    // The provider has done all that the note waits for.
+    remove(&mut object, &["metadata", "annotations", UNCONFIRMED]);
     if object["metadata"]["annotations"].get(EXTERNAL_NAME).is_none() {
         set(&mut object, &["metadata", "annotations", EXTERNAL_NAME], ids.id.as_str().into());
     }

@@ -22,7 +22,7 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) 
         .inexpressible
         .iter()
         .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
-    let (refused, _) = (rollout.provider.objections)(live);
+    let refused = (rollout.provider.objections)(live);
     let refused = refused
         .into_iter()
         .map(|violation| format!("{} cannot be kept: {}; {}", violation.field, violation.fault, violation.fix));
@@ -76,6 +76,8 @@ pub fn preview(rollout: &mut Rollout, live: &Config, wanted: &Config, obstacles:
     };
     rollout.plan.progress.note(Phase::Observed, summary.to_owned());
     if rollout.site.is_described {
-        rollout.plan.progress.lines.extend(changes.iter().map(ToString::to_string).chain(obstacles));
+        for line in changes.iter().map(ToString::to_string).chain(obstacles) {
+            rollout.plan.progress.note(Phase::Observed, line);
+        }
     }
 }

@@ -1,14 +1,15 @@
 //! Buckets and their grants.
 //!
 //! A grant covers the wanted, the sent and the live configuration at once, so that a reader is
-//! added before it is used and removed after.
+//! added before it is used and removed after. Listing goes before `/` can reach the bucket's root,
+//! and comes only once the edge is known not to reach it.
 
 use super::Rollout;
 use crate::api::status::BucketStatus;
 use crate::cloudfront::names::{bucket_host, parse_bucket_host};
 use crate::cloudfront::{Config, Origin};
 use crate::document::{Diagnostics, quoted};
-use crate::plan::{Facts, Grant, PENDING, Resource};
+use crate::plan::{Facts, Grant, Health, PENDING, Resource};
 use crate::site::Bucket;
 
 pub struct Readiness {
@@ -16,6 +17,8 @@ pub struct Readiness {
     pub exist: bool,
     /// The wanted origins can be sent without a bucket refusing them or listing its content.
     pub can_serve: bool,
+    /// A grant that suits the wanted origins is in force on every created bucket.
+    pub are_readable: bool,
 }
 
 pub fn attach(rollout: &mut Rollout, wanted: &mut Config, found: &mut Diagnostics) -> Readiness {
@@ -25,53 +28,68 @@ pub fn attach(rollout: &mut Rollout, wanted: &mut Config, found: &mut Diagnostic
             origin.domain_name = bucket_host(name, &bucket.region);
         }
     }
-    let mut readiness = Readiness { exist: true, can_serve: true };
+    let mut readiness = Readiness { exist: true, can_serve: true, are_readable: true };
     for (bucket, (key, name)) in &named {
         let is_ours = named.iter().any(|(other, (_, other_name))| other.create && other_name == name);
         report(rollout, wanted, bucket, name, is_ours);
-        if !bucket.create {
-            continue;
+        if bucket.create {
+            refuse_a_move(rollout, bucket, key, found);
+            compose(rollout, wanted, bucket, (key, name), &mut readiness);
         }
-        let policy = match rollout.observed.facts(key) {
-            Some(Facts::Bucket { region, .. }) if *region != bucket.region => {
-                let fault = format!("the bucket is in {}, and buckets cannot move", quoted(region));
-                found.error(
-                    format!("{}.region", bucket.path),
-                    fault,
-                    "put it back; to move, give a new name with create: true and copy the files",
-                );
-                None
-            }
-            Some(Facts::Bucket { policy, .. }) => policy.as_deref(),
-            _ => None,
-        };
-        let exists = rollout.observed.is_ready(key);
-        let needed = grant(rollout, name, [&*wanted]);
-        let is_granted = needed.as_ref().zip(policy).is_some_and(|(needed, policy)| needed.is_given_by(policy));
-        let is_served_so_already =
-            needed.is_some() && rollout.current().is_some_and(|current| grant(rollout, name, [current]) == needed);
-        readiness.exist &= exists;
-        readiness.can_serve &= is_served_so_already || (exists && (is_granted || rollout.distribution().is_none()));
-
-        let standing = rollout.distribution().into_iter().flat_map(|facts| [&facts.spec, &facts.live]).flatten();
-        let mut grant = grant(rollout, name, standing.chain([&*wanted]));
-        if rollout.distribution().is_none_or(|facts| facts.deployed().is_none()) {
-            // The edge may still run an older configuration, so a grant that suffices stays as it is,
-            // and no other gains listing.
-            grant = grant.filter(|grant| policy.is_none_or(|policy| !grant.is_given_by(policy)));
-            let may_list = policy.is_some_and(|policy| policy.contains(Grant::LIST_ACTION));
-            grant.iter_mut().for_each(|grant| grant.lists &= may_list);
-        }
-        let resource = Resource::Bucket {
-            name: name.clone(),
-            region: bucket.region.clone(),
-            grant,
-            tags: rollout.site.tags.clone(),
-        };
-        let awaited = if exists { (!is_granted).then_some("granted to the distribution") } else { Some("created") };
-        rollout.compose(key, resource, bucket.orphan, awaited);
     }
     readiness
+}
+
+fn refuse_a_move(rollout: &Rollout, bucket: &Bucket, key: &str, found: &mut Diagnostics) {
+    if let Some(Facts::Bucket { region, .. }) = rollout.observed.facts(key)
+        && *region != bucket.region
+    {
+        found.error(
+            format!("{}.region", bucket.path),
+            format!("the bucket is in {}, and buckets cannot move", quoted(region)),
+            "put it back; to move, give a new name with create: true and copy the files",
+        );
+    }
+}
+
+fn compose(rollout: &mut Rollout, wanted: &Config, bucket: &Bucket, (key, name): (&str, &str), all: &mut Readiness) {
+    let sent = match rollout.observed.facts(key) {
+        Some(Facts::Bucket { grant, .. }) => grant.as_ref(),
+        _ => None,
+    };
+    let in_force = if rollout.observed.has(key, Health::is_deployed) { sent } else { None };
+    let exists = rollout.observed.has(key, |health| health.exists);
+    let needed = grant(rollout, name, [wanted]);
+    let is_readable = needed.as_ref().zip(in_force).is_some_and(|(needed, in_force)| in_force.suits(needed));
+    let is_served_so_already =
+        needed.is_some() && rollout.current().is_some_and(|current| grant(rollout, name, [current]) == needed);
+    // A grant names the distribution, so a new one cannot wait for it.
+    let is_first_version = exists && rollout.distribution().is_none();
+    all.exist &= exists;
+    all.can_serve &= is_readable || is_served_so_already || is_first_version;
+    all.are_readable &= is_readable;
+
+    let next = next_grant(rollout, name, wanted, sent);
+    let awaited = if !exists {
+        Some("created")
+    } else if !is_readable || (next.is_some() && next.as_ref() != in_force) {
+        Some("granted to the distribution")
+    } else {
+        None
+    };
+    let (name, region, tags) = (name.to_owned(), bucket.region.clone(), rollout.site.tags.clone());
+    rollout.compose(key, Resource::Bucket { name, region, grant: next, tags }, bucket.orphan, awaited);
+}
+
+/// The grant to send now, or `None` while an id for it is not known.
+fn next_grant(rollout: &Rollout, bucket: &str, wanted: &Config, sent: Option<&Grant>) -> Option<Grant> {
+    let standing = rollout.distribution().into_iter().flat_map(|facts| [&facts.spec, &facts.live]).flatten();
+    let for_all = grant(rollout, bucket, standing.chain([wanted]))?;
+    if rollout.distribution().is_some_and(|facts| facts.deployed().is_some()) {
+        return Some(for_all);
+    }
+    // The edge may still run a configuration that we no longer see, so no reader goes and no listing comes.
+    Some(for_all.joined_with(sent.unwrap_or(&Grant::default())))
 }
 
 /// The key and the name. A bucket keeps its key when the site starts to state its generated name.
@@ -102,7 +120,7 @@ fn grant<'a>(rollout: &Rollout, bucket: &str, configs: impl IntoIterator<Item = 
         for origin in config.origins.iter().filter(|origin| reads(origin, bucket)) {
             match origin.identity() {
                 PENDING => return None,
-                "" if origin.access_control_id.is_empty() => {}
+                "" if origin.access_control_id.is_empty() || rollout.provider.needs_identity => {}
                 "" => grant.distribution = Some(rollout.distribution()?.arn?.to_owned()),
                 identity => _ = grant.identities.insert(identity.to_owned()),
             }

@@ -45,6 +45,7 @@ pub fn attach(rollout: &mut Rollout, wanted: &mut Config) -> bool {
 fn choose_key(rollout: &mut Rollout, names: &str) -> String {
     let candidates = [format!("certificate-{names}"), format!("certificate-{names}-renewed")].map(|key| {
         let rank = match rollout.observed.facts(&key) {
+            _ if rollout.observed.has(&key, |health| health.is_terminating) => 4,
             Some(Facts::Certificate { state: CertificateState::Issued, .. }) => 0,
             Some(Facts::Certificate {
                 state: CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED")), ..

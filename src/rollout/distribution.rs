@@ -3,7 +3,7 @@
 //! Two parts of an edit can wait, each as a whole: the content (origins and behaviors) and the names
 //! (aliases and certificate). Everything else goes through at once, but for the removal of a protection.
 
-use super::{Gates, Phase, Rollout, adoption, dns};
+use super::{Awaited, Gates, Phase, Rollout, adoption, control, old_records};
 use crate::cloudfront::{Config, OriginKind};
 use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, PENDING, Policies, Resource, Step};
 
@@ -17,56 +17,62 @@ pub struct Outcome {
 
 pub fn decide(rollout: &mut Rollout, mut wanted: Config, gates: &Gates) -> Outcome {
     let facts = rollout.distribution();
+    let is_complete = gates.content && gates.buckets && gates.certificate;
+    let mut distribution = unchanged(rollout);
+    distribution.reread = control::reread_token(rollout, &wanted, is_complete);
     let replaced_web_acl =
         facts.filter(|_| rollout.site.keeps_web_acl).and_then(|facts| keep_web_acl(&mut wanted, facts));
     let obstacles = facts.map(|facts| adoption::obstacles(rollout, facts, &wanted)).unwrap_or_default();
-    let is_complete = gates.content && gates.buckets && gates.certificate;
     let is_taking_over = rollout.site.distribution_id.is_some() && facts.is_none_or(|facts| !facts.is_controlled);
-    if !rollout.writes || !obstacles.is_empty() || (is_taking_over && !is_complete) {
-        observe(rollout, &wanted, obstacles);
+    let is_unread =
+        distribution.reread.is_some() && facts.and_then(|facts| facts.reread) != distribution.reread.as_deref();
+    if !rollout.writes || !obstacles.is_empty() || (is_taking_over && !is_complete) || is_unread {
+        let policies = control::stand_by(rollout, &wanted, obstacles);
+        if facts.is_some() || rollout.site.distribution_id.is_some() {
+            send(rollout, distribution, policies, facts.is_some_and(|facts| facts.live.is_some()));
+        }
         return Outcome::default();
     }
     // Without Update there is no second chance, so it is made complete or not at all.
     if facts.is_none() && !(gates.creation && (is_complete || rollout.site.policies.update)) {
-        rollout.plan.progress.wait("what the distribution needs before it is created");
+        rollout.plan.progress.wait(Awaited::Consequence, "what the distribution needs before it is created");
         return Outcome::default();
     }
 
     let (mut config, names_may_leave) = stage(rollout, wanted, gates);
     if let Some(facts) = facts {
         rollout.plan.held = (rollout.provider.hold)(&mut config, facts);
+        rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
     let is_deployed = report(rollout, &config);
     let deployed = is_deployed.then(|| config.clone());
-    send(rollout, Some(config), replaced_web_acl, rollout.site.policies, is_deployed);
+    distribution =
+        Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
+    send(rollout, distribution, rollout.site.policies, is_deployed);
     Outcome { deployed, names_may_leave }
 }
 
-fn send(
-    rollout: &mut Rollout,
-    config: Option<Config>,
-    replaced_web_acl: Option<String>,
-    policies: Policies,
-    ready: bool,
-) {
-    let caller_reference =
-        rollout.distribution().and_then(|facts| facts.caller_reference).unwrap_or(&rollout.owner.seed).to_owned();
-    let reaches_root =
-        !rollout.provider.shows_live_config && config.iter().any(|config| config.buckets_at_root().next().is_some());
-    let has_reached_root = reaches_root || rollout.distribution().is_some_and(|facts| facts.has_reached_root);
-    let distribution = Distribution {
-        has_reached_root,
-        config,
-        caller_reference,
+fn unchanged(rollout: &Rollout) -> Distribution {
+    let facts = rollout.distribution();
+    Distribution {
+        config: None,
+        caller_reference: facts.and_then(|facts| facts.caller_reference).unwrap_or(&rollout.owner.seed).to_owned(),
         adopted: rollout.site.distribution_id.clone(),
-        replaced_web_acl,
-    };
+        replaced_web_acl: facts.and_then(|facts| facts.replaced_web_acl).map(str::to_owned),
+        is_final: false,
+        follows_web_acl: rollout.site.keeps_web_acl,
+        reread: None,
+        leaving_records: Vec::new(),
+    }
+}
+
+fn send(rollout: &mut Rollout, distribution: Distribution, policies: Policies, ready: bool) {
     let resource = Some(Resource::Distribution(distribution.into()));
     rollout.plan.steps.push(Step { key: DISTRIBUTION.to_owned(), resource, policies, orphan: false, ready });
 }
 
 /// Replaces the parts of `config` that have to wait with what stands now.
-fn stage(rollout: &mut Rollout, mut config: Config, gates: &Gates) -> (Config, bool) {
+fn stage(rollout: &Rollout, mut config: Config, gates: &Gates) -> (Config, bool) {
     let current = rollout.current();
     match current {
         _ if gates.content => {}
@@ -83,7 +89,7 @@ fn stage(rollout: &mut Rollout, mut config: Config, gates: &Gates) -> (Config, b
     // The first names bring the first visitors, so they wait until there is something to serve.
     let is_public = current.is_some_and(|current| !current.aliases.is_empty());
     let names_may_leave = gates.certificate && (is_public || (gates.content && gates.buckets));
-    let has_old_records = dns::addresses(rollout).any(|(_, name, _)| !config.aliases.contains(name));
+    let has_old_records = old_records::resolving_names(rollout).any(|name| !config.aliases.contains(name));
     if !names_may_leave || has_old_records {
         config.aliases = current.map(|current| current.aliases.clone()).unwrap_or_default();
         let floor = config.certificate.take().map(|wanted| wanted.minimum_protocol_version);
@@ -92,12 +98,9 @@ fn stage(rollout: &mut Rollout, mut config: Config, gates: &Gates) -> (Config, b
             certificate.minimum_protocol_version = floor;
         }
     }
-    let is_still_addressed = !config.enabled && dns::addresses(rollout).next().is_some();
+    let is_still_addressed = !config.enabled && old_records::resolving_names(rollout).next().is_some();
     if is_still_addressed {
         config.enabled = current.is_some_and(|current| current.enabled);
-    }
-    if is_still_addressed || (names_may_leave && has_old_records) {
-        rollout.plan.progress.wait("old A and AAAA records to be removed");
     }
     (config, names_may_leave)
 }
@@ -127,61 +130,38 @@ fn keep_web_acl(wanted: &mut Config, facts: &DistributionFacts) -> Option<String
     (if is_new { Some(standing) } else { facts.replaced_web_acl }).filter(|acl| !acl.is_empty()).map(str::to_owned)
 }
 
-/// Notes what the distribution waits for, and returns whether `sent` has reached the edge.
-fn report(rollout: &mut Rollout, sent: &Config) -> bool {
+/// Notes what the distribution waits for, and returns whether `config` has reached the edge.
+fn report(rollout: &mut Rollout, config: &Config) -> bool {
     let facts = rollout.distribution();
+    if facts.is_some_and(|facts| facts.health.is_terminating) {
+        rollout.wait_for_deletion(DISTRIBUTION);
+    }
     let progress = &mut rollout.plan.progress;
     let Some(facts) = facts else {
-        progress.wait("the distribution to be created");
+        progress.wait(Awaited::Distribution, "the distribution to be created");
         return false;
     };
-    // Tags reach no edge, and a later step may add its own.
-    let differences = |config: &Config| {
-        let changes = config.changes_to(sent).into_iter().filter(|change| change.fields().next() != Some("tags"));
-        changes.map(|change| change.label()).collect::<Vec<_>>()
-    };
-    let behind = facts.live.as_ref().map(differences).unwrap_or_default();
-    let is_deployed = facts.deployed().is_some()
-        && behind.is_empty()
-        && facts.spec.as_ref().is_some_and(|spec| differences(spec).is_empty());
-    match &facts.health.failure {
-        Some(failure) => progress.fail(format!("{DISTRIBUTION}: {failure}")),
-        None if facts.id.is_none() => progress.wait("the distribution to be created"),
-        None if !behind.is_empty() => progress.wait(format!("the distribution to be updated: {}", behind.join(", "))),
-        None if !is_deployed => progress.wait("the distribution to be deployed"),
-        None if !sent.enabled => progress.note(Phase::Disabled, "the distribution is disabled".to_owned()),
-        None => {}
+    let is_deployed = facts.is_controlled
+        && facts.deployed().is_some()
+        && facts.spec.as_ref().is_some_and(|spec| spec.serves_like(config));
+    if let Some(failure) = &facts.health.failure {
+        progress.fail(format!("{DISTRIBUTION}: {failure}"));
+    } else if !is_deployed {
+        progress.wait(Awaited::Distribution, format!("the distribution to be {}", next_state(facts, config)));
+    } else if !config.enabled {
+        progress.note(Phase::Disabled, "the distribution is disabled".to_owned());
     }
     is_deployed
 }
 
-/// Leaves the distribution as it is, and says why.
-fn observe(rollout: &mut Rollout, wanted: &Config, obstacles: Vec<String>) {
-    let (site, facts) = (rollout.site, rollout.distribution());
-    let live = facts.and_then(|facts| facts.live.as_ref());
-    match (live, facts.and_then(|facts| facts.health.failure.as_ref())) {
-        _ if !site.policies.observe => {
-            rollout.plan.progress.note(Phase::Paused, "paused by empty managementPolicies".to_owned())
-        }
-        (None, Some(failure)) => rollout.plan.progress.fail(format!("{DISTRIBUTION}: {failure}")),
-        (None, None) => rollout.plan.progress.wait("the distribution to be observed"),
-        (Some(live), _) if !site.policies.writes() => adoption::preview(rollout, live, wanted, obstacles),
-        (Some(_), _) if obstacles.is_empty() => {
-            rollout.plan.progress.wait("everything to be ready, before taking control")
-        }
-        (Some(_), _) => {
-            obstacles.into_iter().for_each(|obstacle| rollout.plan.progress.note(Phase::AdoptionBlocked, obstacle))
-        }
-    }
-    let is_unseen = site.policies.observe && !adoption::has_been_seen(site, rollout.observed);
-    let policies = if site.policies.writes() || is_unseen { Policies::OBSERVE } else { site.policies };
-    if facts.is_some() || site.distribution_id.is_some() {
-        send(
-            rollout,
-            None,
-            facts.and_then(|facts| facts.replaced_web_acl).map(str::to_owned),
-            policies,
-            live.is_some(),
-        );
+fn next_state(facts: &DistributionFacts, config: &Config) -> String {
+    let behind = facts.live.iter().flat_map(|live| live.edge_changes_to(config));
+    let behind: Vec<_> = behind.map(|change| change.label()).collect();
+    if facts.id.is_none() {
+        "created".to_owned()
+    } else if behind.is_empty() {
+        "deployed".to_owned()
+    } else {
+        format!("updated: {}", behind.join(", "))
     }
 }

@@ -1,11 +1,11 @@
-//! DNS records: written after their name is deployed, and removed before it goes.
+//! DNS records, which are written only once their name is deployed and can be served.
 
-use super::Rollout;
+use super::{Awaited, Phase, Rollout};
 use crate::api::status::DnsRecord;
-use crate::plan::{Facts, Record, RecordKind, Resource, Validation};
+use crate::plan::{Facts, Health, Record, RecordKind, Resource, Validation};
 
 /// Providers cannot change a record's name, type or zone, so all three are in its key.
-fn key(zone: &str, name: &str, kind: RecordKind) -> String {
+pub fn key(zone: &str, name: &str, kind: RecordKind) -> String {
     let kind = if kind == RecordKind::Validation { "validation".to_owned() } else { kind.name().to_lowercase() };
     format!("record-{kind}-{name}-{zone}")
 }
@@ -21,7 +21,7 @@ fn leave_to_user(rollout: &mut Rollout, name: &str, value: &str) {
 pub fn validate(rollout: &mut Rollout, Validation { name, value }: &Validation, is_awaited: bool) {
     let Some(zone) = rollout.site.zones.holding(name) else {
         if is_awaited && rollout.writes {
-            rollout.plan.progress.wait(format!("you to create the record {name} CNAME {value}"));
+            rollout.plan.progress.wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
         }
         return leave_to_user(rollout, name, value);
     };
@@ -38,16 +38,18 @@ pub fn validate(rollout: &mut Rollout, Validation { name, value }: &Validation, 
 
 fn write(rollout: &mut Rollout, record: Record, orphan: bool) {
     let key = key(&record.zone, &record.name, record.kind);
-    let awaited = (!rollout.observed.is_ready(&key)).then_some("written");
+    let is_still_leaving = rollout.observed.leaving_records.iter().any(|leaving| leaving.key == key);
+    if is_still_leaving && rollout.observed.facts(&key).is_none() {
+        return rollout.wait_for_deletion(&key);
+    }
+    if let Some(Facts::Record { replaced: Some(old), .. }) = rollout.observed.facts(&key)
+        && !record.overwrite
+    {
+        let line = format!("replaced the {} record of {}, which was {old}", record.kind.name(), record.name);
+        rollout.plan.progress.note(Phase::Deployed, line);
+    }
+    let awaited = (!rollout.observed.has(&key, Health::is_deployed)).then_some("written");
     rollout.compose(&key, Resource::Record(record), orphan, awaited);
-}
-
-/// The observed A and AAAA records: key, name and kind.
-pub fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (&'a str, &'a str, RecordKind)> + use<'a> {
-    rollout.observed.companions.iter().filter_map(|(key, companion)| match companion.facts {
-        Facts::Record { name, kind } if kind != RecordKind::Validation => Some((*key, name, kind)),
-        _ => None,
-    })
 }
 
 fn is_deployed(rollout: &Rollout, name: &str) -> bool {
@@ -65,52 +67,48 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
         && facts.is_controlled
         && facts.current().is_some_and(|current| !current.aliases.is_disjoint(&site.redirect_from));
     let answers = match site.zones.holding(domain) {
-        Some(zone) => rollout.observed.is_ready(&key(zone, domain, RecordKind::A)),
+        Some(zone) => rollout.observed.has(&key(zone, domain, RecordKind::A), Health::is_deployed),
         None => is_deployed(rollout, domain),
     };
     if is_at_stake && !answers {
-        rollout.plan.progress.wait(format!("{domain} to answer, before other names redirect to it"));
+        rollout
+            .plan
+            .progress
+            .wait(Awaited::Consequence, format!("{domain} to answer, before other names redirect to it"));
     }
     !is_at_stake || answers
 }
 
-pub fn compose(rollout: &mut Rollout, names_may_leave: bool) {
+pub fn compose(rollout: &mut Rollout, buckets_are_readable: bool) {
     let config = &rollout.site.config;
+    if !config.enabled {
+        return;
+    }
     let target = rollout.distribution().and_then(|facts| facts.domain_name);
     let kinds = [RecordKind::A].into_iter().chain(config.ipv6.then_some(RecordKind::Aaaa));
-    for name in config.aliases.iter().filter(|_| config.enabled) {
+    for name in &config.aliases {
         let Some(zone) = rollout.site.zones.holding(name) else {
             target.inspect(|target| leave_to_user(rollout, name, target));
             continue;
         };
+        let can_serve = buckets_are_readable && is_deployed(rollout, name);
+        // Were AAAA written while another site's A record stays, visitors would be split between the two.
+        let has_the_name = rollout.observed.has(&key(zone, name, RecordKind::A), Health::is_accepted);
         for kind in kinds.clone() {
-            let is_due =
-                is_deployed(rollout, name) || rollout.observed.companions.contains_key(key(zone, name, kind).as_str());
-            match target.filter(|_| is_due) {
-                Some(target) => {
+            let is_written = rollout.observed.facts(&key(zone, name, kind)).is_some();
+            let is_due = is_written || (can_serve && (kind == RecordKind::A || has_the_name));
+            match target {
+                Some(target) if is_due => {
+                    let (zone, name, value) = (zone.to_owned(), name.clone(), target.to_owned());
                     let overwrite = rollout.site.distribution_id.is_some();
-                    write(
-                        rollout,
-                        Record { zone: zone.to_owned(), name: name.clone(), kind, value: target.to_owned(), overwrite },
-                        false,
-                    );
+                    write(rollout, Record { zone, name, kind, value, overwrite }, false);
                 }
-                None if kind == RecordKind::A && rollout.writes => {
-                    rollout.plan.progress.wait(format!("{name} to be deployed, before its records"))
+                _ if rollout.writes => {
+                    let what = format!("{name} to be deployed, before its {} record", kind.name());
+                    rollout.plan.progress.wait(Awaited::Consequence, what);
                 }
-                None => {}
+                _ => {}
             }
-        }
-    }
-    for (old, name, kind) in addresses(rollout) {
-        let successor = rollout.site.zones.holding(name).map(|zone| key(zone, name, kind)).filter(|new| new != old);
-        let is_obsolete = !config.enabled
-            || (kind == RecordKind::Aaaa && !config.ipv6)
-            || (!config.aliases.contains(name) && names_may_leave)
-            || successor.is_some_and(|new| rollout.observed.is_ready(&new));
-        let is_dropped = is_obsolete && rollout.writes;
-        if !rollout.has_step(old) && !is_dropped {
-            rollout.keep(old, false);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Decides what should exist now, for every provider alike.
 //!
-//! Progress is derived from what is observed; nothing is remembered. Whatever is missing from the
+//! Progress is derived from what is observed. Whatever is missing from the
 //! plan gets deleted, so a fact that is not known always means "keep", and waiting means sending
 //! what stands now again.
 
@@ -8,14 +8,17 @@ mod access;
 mod adoption;
 mod bucket;
 mod certificate;
+mod control;
 mod distribution;
 mod dns;
 mod edge_code;
 mod moves;
+mod old_records;
 mod progress;
 mod retire;
 
 pub use moves::SAFE_MOVE;
+use progress::Awaited;
 pub use progress::{Phase, Progress};
 
 use crate::api::status::Status;
@@ -69,7 +72,8 @@ pub fn plan(site: &Site, owner: &Owner, provider: &Capabilities, observed: &Obse
         certificate: certificate::attach(&mut rollout, &mut wanted),
     };
     let outcome = distribution::decide(&mut rollout, wanted, &gates);
-    dns::compose(&mut rollout, outcome.names_may_leave);
+    dns::compose(&mut rollout, buckets.are_readable);
+    old_records::retire(&mut rollout, outcome.names_may_leave);
     retire::keep_what_is_in_use(&mut rollout, outcome.deployed.as_ref());
     rollout.finish()
 }
@@ -92,9 +96,13 @@ impl<'a> Rollout<'a> {
         if seen.is_none() && !self.site.policies.create {
             return self.plan.progress.fail(format!("{key} is needed, but managementPolicies has no Create; add it"));
         }
+        let is_terminating = seen.is_some_and(|seen| seen.health.is_terminating);
+        if is_terminating {
+            self.wait_for_deletion(key);
+        }
         match (seen.and_then(|seen| seen.health.failure.as_ref()), awaited) {
             (Some(failure), _) => self.plan.progress.fail(format!("{key}: {failure}")),
-            (None, Some(awaited)) => self.plan.progress.wait(format!("{key} to be {awaited}")),
+            (None, Some(state)) => self.plan.progress.wait(awaited_as(&resource), format!("{key} to be {state}")),
             (None, None) => {}
         }
         let step = Step {
@@ -102,9 +110,13 @@ impl<'a> Rollout<'a> {
             resource: Some(resource),
             policies: self.site.policies,
             orphan,
-            ready: awaited.is_none(),
+            ready: awaited.is_none() && !is_terminating,
         };
         self.plan.steps.push(step);
+    }
+
+    fn wait_for_deletion(&mut self, key: &str) {
+        self.plan.progress.wait(Awaited::Deletion, format!("{key}, which is being deleted, to be made again"));
     }
 
     fn keep(&mut self, key: &str, orphan: bool) {
@@ -135,5 +147,16 @@ impl<'a> Rollout<'a> {
             status.certificate_arn = served.and_then(|config| Some(config.certificate.as_ref()?.arn.clone()));
         }
         self.plan
+    }
+}
+
+fn awaited_as(resource: &Resource) -> Awaited {
+    match resource {
+        Resource::Distribution(_) => Awaited::Distribution,
+        Resource::Access { .. } => Awaited::Access,
+        Resource::Bucket { .. } => Awaited::Bucket,
+        Resource::Certificate { .. } => Awaited::Certificate,
+        Resource::Record(_) => Awaited::Records,
+        Resource::Function { .. } => Awaited::Function,
     }
 }

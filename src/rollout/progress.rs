@@ -12,25 +12,54 @@ pub enum Phase {
     Failed,
 }
 
+/// What a site can wait for, from the cause to its consequences.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Awaited {
+    User,
+    Deletion,
+    Certificate,
+    Function,
+    Bucket,
+    Access,
+    OldRecords,
+    Distribution,
+    Records,
+    /// Something that only follows from one of the others.
+    Consequence,
+}
+
 #[derive(Default)]
 pub struct Progress {
     /// The gravest that was met.
     pub phase: Phase,
-    pub lines: Vec<String>,
+    notes: Vec<String>,
+    first_awaited: Option<Awaited>,
+    waits: Vec<String>,
 }
 
 impl Progress {
     pub fn note(&mut self, phase: Phase, line: String) {
         if phase > self.phase {
             self.phase = phase;
-            self.lines.insert(0, line);
+            self.notes.insert(0, line);
         } else {
-            self.lines.push(line);
+            self.notes.push(line);
         }
     }
 
-    pub fn wait(&mut self, awaited: impl AsRef<str>) {
-        self.note(Phase::Waiting, format!("waiting for {}", awaited.as_ref()));
+    /// Only what comes first is told. Each new message is a write to the composite, and some fifty
+    /// writes in a burst open Crossplane's circuit breaker.
+    pub fn wait(&mut self, awaited: Awaited, what: impl AsRef<str>) {
+        if self.phase < Phase::Waiting {
+            self.phase = Phase::Waiting;
+        }
+        if self.first_awaited.is_none_or(|first| awaited < first) {
+            self.first_awaited = Some(awaited);
+            self.waits.clear();
+        }
+        if self.first_awaited == Some(awaited) {
+            self.waits.push(format!("waiting for {}", what.as_ref()));
+        }
     }
 
     pub fn fail(&mut self, line: String) {
@@ -39,5 +68,18 @@ impl Progress {
 
     pub fn is_done(&self) -> bool {
         self.phase <= Phase::Observed
+    }
+
+    pub fn waits_for_aws(&self) -> bool {
+        self.phase == Phase::Waiting && self.first_awaited != Some(Awaited::User)
+    }
+
+    /// The gravest comes first.
+    pub fn lines(&self) -> Vec<&String> {
+        if self.phase > Phase::Waiting {
+            self.notes.iter().chain(&self.waits).collect()
+        } else {
+            self.waits.iter().chain(&self.notes).collect()
+        }
     }
 }

@@ -43,7 +43,7 @@ fn is_used(rollout: &Rollout, facts: &Facts, config: &Config) -> bool {
             None => !certificates.any(|(other, _)| other == Some(&used.arn)),
         }),
         Facts::Record { name, .. } => certificates.any(|(_, validations)| {
-            validations.is_empty() || validations.iter().any(|validation| validation.name == *name)
+            validations.is_empty() || validations.iter().any(|validation| validation.name == name)
         }),
     }
 }

@@ -116,7 +116,7 @@ pub fn resolve(
     let stated = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
     edge_code::resolve(&mut parameters, &stated, &mut site, provider, found);
 
-    let (refused, risky) = (provider.objections)(&site.config);
+    let refused = (provider.objections)(&site.config);
     for Violation { place, field, fault, fix } in rules::check(&site.config).into_iter().chain(refused) {
         // Names that the site supplies itself are not the user's to mend.
         let is_placeholder = field == "certificateARN" && site.requests_certificate;
@@ -124,7 +124,7 @@ pub fn resolve(
             found.error(origins.path(place, field), fault, fix);
         }
     }
-    for Violation { place, field, fault, fix } in quotas::check(&site.config).into_iter().chain(risky) {
+    for Violation { place, field, fault, fix } in quotas::check(&site.config) {
         found.warn(origins.path(place, field), fault, fix);
     }
     for bucket in

@@ -80,7 +80,8 @@ fn the_id_alone_observes(provider: &str) {
 fn an_id_that_is_not_found_creates_nothing_and_can_be_corrected(provider: &str) {
     let mut world = adopting(provider, "{distributionID: ETYPO, managementPolicies: ['*']}");
     world.settle();
-    assert!(world.condition("Deployed").reason == "Failed" && world.aws.distributions.len() == 1);
+    crate::evidence::assert_failed(&world, "check distributionID");
+    assert_eq!(world.aws.distributions.len(), 1);
     world.edit(&format!("{{distributionID: {ID}}}"));
     world.restart_providers();
     world.settle();
@@ -124,6 +125,22 @@ fn taking_control_never_strips_a_live_site(provider: &str) {
     }
 }
 
+fn a_web_acl_that_was_attached_meanwhile_is_not_removed(provider: &str) {
+    let mut world = adopting(provider, "{}");
+    world.settle();
+    world.polls = false;
+    world.live_mut()["webACLID"] = WEB_ACL.into();
+    world.edit(CONTROL);
+    assert_eq!(world.settle().updates, 0);
+    assert!(world.condition("Deployed").message.contains("would remove webACLID"), "{:?}", world.last.conditions);
+    world.idle(1);
+    world.assert_quiet(3, "blocked");
+    world.edit("{webACLID: $WEB_ACL}");
+    world.settle();
+    assert_eq!((world.condition("Deployed").reason.as_str(), text(&world.live()["webACLID"])), ("Deployed", WEB_ACL));
+    assert_eq!(world.cluster.keys(), ["distribution"]);
+}
+
 fn the_names_stay_while_a_certificate_is_requested(provider: &str) {
     let mut world = adopting(
         provider,
@@ -156,6 +173,7 @@ crate::on_each_provider!(
     an_id_that_is_not_found_creates_nothing_and_can_be_corrected,
     while_observed_deployed_lists_what_would_change,
     taking_control_never_strips_a_live_site,
+    a_web_acl_that_was_attached_meanwhile_is_not_removed,
     the_names_stay_while_a_certificate_is_requested,
     a_site_moves_to_another_provider_without_an_update,
 );
@@ -168,4 +186,14 @@ fn the_guard_holds_while_ack_is_not_ready() {
     world.distort = Some(|object| object["status"]["conditions"] = json!([]));
     world.edit(CONTROL);
     assert_eq!((world.settle().updates, text(&world.live()["webACLID"])), (0, WEB_ACL));
+}
+
+#[test]
+fn an_adopted_distributions_last_tag_can_go_on_ack() {
+    let mut world = adopting(ACK, "{tags: {Team: web}, managementPolicies: ['*']}");
+    world.aws.distributions.get_mut(ID).unwrap().tags.insert("Team".into(), "web".into());
+    world.settle();
+    world.edit("{tags: null}");
+    world.settle();
+    assert_eq!(world.aws.distributions[ID].tags.len(), 0);
 }

@@ -155,7 +155,8 @@ fn the_way_out_of_a_held_edit_works() {
         let mut by_hand = settled(provider, &[]).live().clone();
         by_hand["callerReference"] = world.live()["callerReference"].clone();
         *world.live_mut() = by_hand;
-        world.settle();
+        // Nobody waits for the next poll.
+        world.polls = provider != UPJET;
         world.edit("{managementPolicies: null}");
         assert_eq!(world.settle().updates, 0, "{provider}");
         assert!(world.condition("Stable").is_true() && world.is_ready(), "{provider}: {:?}", world.last.conditions);

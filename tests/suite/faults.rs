@@ -7,7 +7,7 @@ use crate::model::aws::{Faults, Thing};
 use crate::model::{World, cloudfront, each_behavior};
 use crate::support::*;
 
-const FAULTS: [&str; 11] = [
+const FAULTS: [&str; 14] = [
     "status missing",
     "status stale",
     "status not ready",
@@ -16,6 +16,9 @@ const FAULTS: [&str; 11] = [
     "expired certificate",
     "bucket name taken",
     "publishing fails",
+    "updates denied",
+    "policies denied",
+    "deletions denied",
     "invalid site",
     "provider switched",
     "new uid",
@@ -43,6 +46,9 @@ fn inject(world: &mut World, fault: &str, provider: &str) {
         "expired certificate" => expire_certificates(world),
         "bucket name taken" => world.aws.faults.bucket_name_is_taken = true,
         "publishing fails" => world.aws.faults.publishing_fails = true,
+        "updates denied" => world.aws.faults.updates_are_denied = true,
+        "policies denied" => world.aws.faults.policies_are_denied = true,
+        "deletions denied" => world.aws.faults.deletions_are_denied = true,
         "invalid site" => world.edit("{priceClass: wrong}"),
         "provider switched" if !world.cluster.keys().is_empty() => {
             world.input["provider"] = (if provider == UPJET { ACK } else { UPJET }).into()
@@ -114,7 +120,7 @@ fn faults_at_every_step_are_survived(provider: &str) {
             inject(&mut world, fault, provider);
             for _ in 0..6 {
                 if fault == "status stale" {
-                    (world.compose(), world.aws.tick()).0
+                    (world.compose(), world.tick()).0
                 } else {
                     world.round()
                 }
@@ -131,11 +137,7 @@ fn faults_at_every_step_are_survived(provider: &str) {
             world.settle_with(|world| assert_safe(world, &mut has_served, &why));
             assert!(world.is_ready() && has_served, "{why}: {:?}", world.last.conditions);
             assert_eq!(shape(&world), shape(&undisturbed), "{why}");
-            assert!(
-                provider == ACK || world.aws.deletions_in_use.is_empty(),
-                "{why}: {:?}",
-                world.aws.deletions_in_use
-            );
+            assert!(world.aws.deletions_in_use.is_empty(), "{why}: {:?}", world.aws.deletions_in_use);
             world.assert_quiet(2, &why);
         }
     }

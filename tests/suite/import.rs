@@ -114,6 +114,7 @@ proptest! {
         let mut again = Request::new(&website(provider, parameters), &input(provider)).run().resource("distribution");
         for distribution in [&mut again, &mut expanded] {
             patch(distribution, &json!({"spec": {"managementPolicies": null}}));
+            distribution.pointer_mut("/spec/forProvider/waitForDeployment").map(Value::take);
         }
         prop_assert_eq!(&again["spec"], &expanded["spec"]);
     }

@@ -14,7 +14,7 @@ fn things(world: &World, is_it: impl Fn(&Thing) -> bool) -> Vec<(&String, &Thing
     world.aws.things.iter().filter(|(_, thing)| is_it(thing)).collect()
 }
 
-fn policy(world: &World) -> String {
+pub fn policy(world: &World) -> String {
     let [(_, Thing::Bucket { policy, .. })] = things(world, |thing| matches!(thing, Thing::Bucket { .. }))[..] else {
         panic!("not one bucket")
     };
@@ -32,8 +32,7 @@ fn a_new_site_gets_its_records_only_once_it_works(provider: &str) {
     let cost = world.settle_with(|world| {
         let is_addressed = world.aws.things.contains_key("A a.example.com");
         assert!(is_addressed || !world.is_ready());
-        // ACK reports Ready at once after an update, so there the records may be minutes early.
-        assert!(!is_addressed || provider == ACK || world.aws.serves("a.example.com").is_ok());
+        assert!(!is_addressed || world.aws.serves("a.example.com").is_ok());
         assert!(world.is_ready() || world.condition("Deployed").message.starts_with("waiting for "));
     });
     assert!(
@@ -93,7 +92,7 @@ fn the_old_certificate_serves_until_the_new_one_is_issued(provider: &str) {
         1,
         "a name and its wildcard share a record"
     );
-    assert!(provider == ACK || world.aws.deletions_in_use.is_empty());
+    assert!(world.aws.deletions_in_use.is_empty());
 }
 
 fn a_dropped_name_loses_its_records_first(provider: &str) {
@@ -126,10 +125,9 @@ fn a_site_moves_to_another_bucket_and_access_without_a_gap(provider: &str) {
     let generated = world.site["status"]["buckets"][0]["name"].clone();
     world.edit(&format!("{{bucket: {{name: {generated}, create: true, deletionPolicy: Delete}}}}"));
     assert_eq!(settle_serving(&mut world, "a.example.com").updates, 0, "stating the generated name changes nothing");
-    // ACK cannot tell when an update has reached the edge, so there the old grant goes minutes early.
     let mut follow = |edit: &str| {
         world.edit(edit);
-        let cost = if provider == ACK { world.settle() } else { settle_serving(&mut world, "a.example.com") };
+        let cost = settle_serving(&mut world, "a.example.com");
         assert_eq!((cost.updates, world.aws.serves("a.example.com")), (1, Ok(())), "{edit}");
     };
     follow("{bucket: {originAccessIdentityID: E1SHARED}}");
@@ -158,7 +156,7 @@ fn a_disabled_site_is_deleted_without_a_trace(provider: &str) {
 pub fn delete_site(world: &mut World) {
     world.cluster.keys().iter().for_each(|key| world.delete(key));
     (0..3).for_each(|_| world.finalize());
-    world.aws.assert_nothing_is_exposed(|_| false);
+    world.aws.assert_nothing_is_exposed();
 }
 
 fn without_delete_the_site_outlives_its_website(provider: &str) {

@@ -156,7 +156,6 @@ fn warnings_leave_the_site_valid() {
 (UPJET, "{domain: a.example.com, redirectFrom: [example.com], defaultCacheBehavior: {routing: None, lambdaFunctionAssociations: [{eventType: viewer-request, lambdaFunctionARN: $LAMBDA}]}}".into(), "most paths are not redirected"),
 (PROVIDER_AWS, "{bucket: {region: ap-southeast-5}}".into(), "identity cannot read buckets there"),
 (PROVIDER_AWS, "{tags: {a: b}}".into(), "tags: aws.crossplane.io cannot tag a Distribution"),
-        (ACK, "{loadBalancer: {headers: {A: a, B: b}}}".into(), "loadBalancer.headers: ACK compares this list by position"),
     ] {
         let response = respond(provider, &change, "{}");
         let valid = response.condition("Valid");

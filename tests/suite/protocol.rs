@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::model::World;
 use crate::support::client::*;
 use crate::support::*;
 
@@ -10,9 +11,14 @@ fn request() -> Request {
 }
 
 #[test]
-fn the_tag_is_echoed_and_a_ttl_is_set() {
+fn the_tag_is_echoed_and_the_ttl_is_short_only_while_aws_is_awaited() {
     let meta = Request { meta: Some(Meta { tag: "abc".into(), ttl: None }), ..request() }.run().meta.unwrap();
-    assert_eq!((meta.tag.as_str(), meta.ttl.unwrap().seconds), ("abc", 60));
+    assert_eq!((meta.tag.as_str(), meta.ttl.unwrap().seconds), ("abc", 5));
+    for (why, site) in [("settled", "{bucket: {}}"), ("waiting for its user", "{bucket: {}, domain: a.other.org}")] {
+        let mut world = World::of(UPJET, site);
+        world.settle();
+        assert_eq!(world.last.meta.unwrap().ttl.unwrap().seconds, 60, "{why}");
+    }
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl Author {
                 2 => answer = answer.or_else(|| Some(world.run_pipeline())),
                 3 => world.cluster.get("distribution").into_iter().for_each(|_| world.reconcile("distribution", false)),
                 4 => world.reconcile_all(false),
-                _ => world.aws.tick(),
+                _ => world.tick(),
             }
         }
         answer.into_iter().for_each(|answer| world.apply(answer));
@@ -175,10 +175,7 @@ fn run_case(provider: &str, seed: u64) -> bool {
     author.interleave(&mut world);
     world.settle();
     assert!(world.is_ready() && world.terminating.is_empty(), "{:?}", world.last.conditions);
-    // ACK cannot know CloudFront's order of some lists after an edit, and warns of just that.
-    if !(provider == ACK && world.condition("Valid").message.contains("by position")) {
-        world.assert_quiet(2, "once settled");
-    }
+    world.assert_quiet(2, "once settled");
 
     // What is wanted is what the same Website gives with no history.
     let mut fresh = World::new(world.site.clone(), input(provider));

@@ -71,7 +71,7 @@ class StandIn:
         name = route[0].name if route and not request.path.startswith("/v20180820/") else name or request.method.title()
         entry: Data = {"call": f"{service}:{name}", "id": "/".join(route[1].values()) if route else request.path}
         if self.account.denies(entry["call"], request.path + body.decode(errors="replace")):
-            response = AwsError("AccessDenied", f"Not authorized to perform {entry['call']}.", 403).response()
+            response = AwsError("AccessDenied", f"Not authorized to perform {entry['call']}.", 403).response(service)
         elif entry["call"] == "s3:GetBucketAbac":  # moto answers with a listing.
             response = Response("<AbacStatus><Status>Disabled</Status></AbacStatus>", content_type="application/xml")
         elif service == "cloudfront":

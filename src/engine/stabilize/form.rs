@@ -60,7 +60,6 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
     }
     troubles.extend(
         (provider.capabilities().objections)(&config)
-            .0
             .into_iter()
             .map(|violation| place(Effect::UpdatesForEver, violation)),
     );
@@ -84,6 +83,12 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
     graft::unknown_fields(provider, &mut stable, &stated, desired);
     *at_mut(&mut object, root)? = if provider.wraps_blocks(desired) { dialect.with_wrappers(stable) } else { stable };
     provider.clear_the_way(&mut object, seen);
+    // The provider's write is a step of the detour, and an apply that was decided before it would undo it.
+    if let Some(version) = provider::resource_version(seen)
+        && spelt.is_detour
+    {
+        crate::document::set(&mut object, &["metadata", "resourceVersion"], version.into());
+    }
 
     let is_watched = facts.is_some_and(|facts| facts.is_controlled)
         && old_notes.is_some()

@@ -3,16 +3,20 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, health};
+use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, health, is_ready};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, object};
-use crate::plan::{CertificateState, Facts, Record, RecordKind, Resource, Validation, code_digest};
+use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation, code_digest};
+use crate::provider::compose::again;
 use crate::provider::managed::tag_list;
-use crate::provider::manifest::{CODE_DIGEST, annotation};
+use crate::provider::manifest::{CODE_DIGEST, UNCONFIRMED, annotation};
 use crate::provider::{Context, Manifest, Placeholders, Provider};
 
+/// Without it ACK gives up for good on what a site has left behind, or has made under another object.
+const ADOPT_OR_CREATE: &str = "adopt-or-create";
+
 pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
-    let (spec, status, is_ready) = (object.get("spec"), object.get("status"), health(object).ready);
+    let (spec, status) = (object.get("spec"), object.get("status"));
     let name = spec.get("name").text();
     Some(match object.get("kind").text() {
         "OriginAccessControl" => Facts::Access {
@@ -20,8 +24,8 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
             id: status.get("id").filled(),
         },
         "Bucket" => {
-            let policy = spec.get("policy").filled().filter(|_| is_ready).map(str::to_owned);
-            Facts::Bucket { name, region: annotation(object, REGION).unwrap_or_default(), policy }
+            let grant = spec.get("policy").filled().map(Grant::of_policy);
+            Facts::Bucket { name, region: annotation(object, REGION).unwrap_or_default(), grant }
         }
         "Certificate" => {
             let records = status.get("domainValidations").items().map(|validation| validation.get("resourceRecord"));
@@ -34,11 +38,12 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
             }
         }
         "RecordSet" => {
-            Facts::Record { name: name.trim_end_matches('.'), kind: RecordKind::parse(spec.get("recordType").text()) }
+            let kind = RecordKind::parse(spec.get("recordType").text());
+            Facts::Record { name: name.trim_end_matches('.').to_owned(), kind, replaced: None }
         }
-        // The ARN is there before publishing and `liveETag` lags, but with auto-publish it is Ready only once live.
         "Function" => {
-            Facts::Function { name, arn: arn(object), published: annotation(object, CODE_DIGEST).filter(|_| is_ready) }
+            let published = if is_published(object) { annotation(object, CODE_DIGEST) } else { None };
+            Facts::Function { name, arn: arn(object), published }
         }
         _ => return None,
     })
@@ -55,8 +60,6 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
         }
         // Whatever is left out is deleted from the bucket, S3's own defaults included.
         Resource::Bucket { name, region, grant, tags } => {
-            let standing = context.seen(key).at(&["spec", "policy"]).filled();
-            let policy = grant.as_ref().map(|grant| grant.policy(name));
             let rule =
                 json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
             let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
@@ -64,11 +67,12 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
                 ("encryption", object([("rules", vec![rule].into())])),
                 ("name", name.as_str().into()),
                 ("ownershipControls", json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]})),
-                ("policy", policy.as_deref().or(standing).into()),
                 ("publicAccessBlock", blocked),
                 ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
             ]);
-            manifest("s3", "Bucket", spec).annotated(REGION, region)
+            let mut bucket = manifest("s3", "Bucket", spec).annotated(REGION, region);
+            write_policy(&mut bucket, grant.as_ref().map(|grant| grant.policy(name)), context.seen(key));
+            bucket.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
         }
         // ACM lists the first name among the alternatives, and ACK compares them.
         Resource::Certificate { names, tags } => {
@@ -94,16 +98,60 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             (spec["hostedZoneID"], spec["name"], spec["recordType"]) =
                 (zone.as_str().into(), format!("{name}.").into(), kind.name().into());
             let record = manifest("route53", "RecordSet", spec);
-            if *overwrite { record.annotated(ADOPTION_POLICY, "adopt-or-create") } else { record }
+            if *overwrite { record.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE) } else { record }
         }
         Resource::Function { name, runtime, code } => {
             let spec = json!({"functionCode": BASE64_STANDARD.encode(code), "functionConfig": {"comment": key, "runtime": runtime}, "name": name});
-            manifest("cloudfront", "Function", spec)
+            let function = manifest("cloudfront", "Function", spec)
+                .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
                 .annotated(AUTO_PUBLISH, "true")
-                .annotated(CODE_DIGEST, &code_digest(code))
+                .annotated(CODE_DIGEST, &code_digest(code));
+            follow_function(function, context.seen(key))
         }
         Resource::Distribution(_) => return None,
     })
+}
+
+/// The nudge is a space after the policy, which ACK compares by its meaning.
+fn write_policy(bucket: &mut Manifest, wanted: Option<String>, seen: Node) {
+    let standing = seen.at(&["spec", "policy"]).text();
+    let mut policy = wanted.unwrap_or_else(|| standing.trim_end().to_owned());
+    let needs_nudge = confirmation::follow(bucket, seen, seen.exists() && policy != standing.trim_end());
+    if policy.is_empty() {
+        return;
+    }
+    if standing.ends_with(' ') != needs_nudge {
+        policy.push(' ');
+    }
+    bucket.spec["policy"] = policy.into();
+}
+
+/// The ARN is there before publishing and `liveETag` lags, but with auto-publish it is Ready only once live.
+fn is_published(function: Node) -> bool {
+    let etag_before_change = annotation(function, UNCONFIRMED);
+    let is_unmoved = etag_before_change.is_some() && etag_before_change == function.at(&["status", "eTag"]).filled();
+    is_ready(function) && !is_unmoved
+}
+
+/// A Function has no field to nudge, so a change notes the ETag, and waits until the last one is through.
+fn follow_function(mut function: Manifest, seen: Node) -> Manifest {
+    let is_change = seen.exists()
+        && (annotation(seen, CODE_DIGEST) != function.annotations[CODE_DIGEST].as_str()
+            || !seen.at(&["spec", "functionConfig", "runtime"]).equals(&function.spec["functionConfig"]["runtime"]));
+    let is_busy = !is_published(seen) && health(seen).failure.is_none();
+    if is_change && is_busy {
+        return again(&Ack, &function.key, seen);
+    }
+    if !is_change && !is_published(seen) {
+        function.carry(UNCONFIRMED, seen);
+    }
+    if let Some(etag) = seen.at(&["status", "eTag"]).filled()
+        && is_change
+        && is_published(seen)
+    {
+        function.annotate(UNCONFIRMED, etag);
+    }
+    function
 }
 
 pub fn pretend(object: &mut Value, ids: &Placeholders) -> Value {

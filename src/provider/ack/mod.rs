@@ -4,23 +4,26 @@
 //! the update on every resync while they differ. So the spec is that read-back.
 
 mod companions;
+mod confirmation;
+mod evidence;
 mod quirks;
+mod reading;
 mod verdicts;
 
 use serde_json::{Value, json};
 
 use super::findings::{Finding, OwnFields, Verdict};
 use super::managed::tag_list;
-use super::manifest::{ADOPTED, annotation, condition, is_condition};
-use super::ownership::is_foreign;
+use super::manifest::{ADOPTED, annotation, condition, is_condition, is_terminating};
+use super::ownership::{is_foreign, is_owned_by_composition};
 use super::shape::Dialect;
 use super::shape::items::{self, BEHAVIOR_COLLECTIONS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS};
 use super::shape::order::{self, Lists};
-use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
+use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt, failures};
 use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
-use crate::cloudfront::{Config, origin_rank};
+use crate::cloudfront::{Config, Violation, origin_rank};
 use crate::document::{Change, Node, at_mut, each_mut, object};
-use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, Resource};
+use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Policies, Resource};
 
 pub struct Ack;
 
@@ -33,7 +36,7 @@ static CAPABILITIES: Capabilities = Capabilities {
     shows_one_validation: false,
     refusal_is_final: true,
     shows_live_config: false,
-    objections: quirks::objections,
+    objections: |_| Vec::new(),
     check_management: quirks::check_management,
     hold: quirks::hold,
 };
@@ -56,13 +59,26 @@ const IN_SPEC_ORDER: Lists = Lists {
     },
 };
 
-/// `ACK.ResourceSynced` can be true beside an error; `Ready` cannot.
+/// The evidence is only what the status claims: it does not say which spec it is about.
 fn health(object: Node) -> Health {
     let failed = ["ACK.Terminal", "ACK.Recoverable"].into_iter().find(|name| is_condition(object, name, "True"));
-    Health {
-        ready: is_condition(object, "Ready", "True"),
-        failure: failed.map(|name| condition(object, name).get("message").text().to_owned()),
-    }
+    let message = failed.map(|name| condition(object, name).get("message").text());
+    let is_terminating = is_terminating(object);
+    let exists = is_ready(object) && !is_terminating;
+    let evidence = if exists {
+        Evidence::Deployed
+    } else if failed.is_none() && !is_terminating && object.at(&["status", "id"]).exists() {
+        Evidence::Accepted
+    } else {
+        Evidence::Sent
+    };
+    let failure = message.and_then(|message| failures::explain(object.get("kind").text(), message));
+    Health { exists, evidence, failure, is_terminating }
+}
+
+/// `ACK.ResourceSynced` can be true beside an error; `Ready` cannot.
+fn is_ready(object: Node) -> bool {
+    is_condition(object, "Ready", "True")
 }
 
 fn arn(object: Node<'_>) -> Option<&str> {
@@ -88,7 +104,7 @@ impl Provider for Ack {
 
     /// The status has no configuration, so a spec that is Ready stands in for it.
     fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
-        if health(distribution).ready { distribution.at(self.config_path()) } else { Node::absent() }
+        if is_ready(distribution) { distribution.at(self.config_path()) } else { Node::absent() }
     }
 
     fn read(&self, config: Node, distribution: Node) -> Option<Config> {
@@ -112,13 +128,13 @@ impl Provider for Ack {
         let mut is_detour = false;
         if annotation(seen, ADOPTED).is_some() {
             is_detour = take_over_leftovers(&mut wanted, seen);
-            if self.read(standing, seen).is_some_and(|old| {
-                old.sorted().changes_to(config).iter().all(|change| change.fields().next() == Some("tags"))
-            }) {
+            if self.read(standing, seen).is_some_and(|old| old.sorted().serves_like(config)) {
                 items::keep_default_certificate(&mut wanted, standing);
             }
         }
-        let tags = (!config.tags.is_empty()).then(|| tag_list(&config.tags));
+        // ACK shares the tags that it copied at adoption, so only an empty list removes the last one.
+        let had_tags = annotation(seen, ADOPTED).is_some() && is_owned_by_composition(seen, &["spec", "tags"]);
+        let tags = (had_tags || !config.tags.is_empty()).then(|| tag_list(&config.tags));
         Spelt { spec: object([("distributionConfig", wanted), ("tags", tags.into())]), is_detour }
     }
 
@@ -130,13 +146,21 @@ impl Provider for Ack {
             domain_name: status.get("domainName").filled(),
             // `status.status` can say InProgress for ten hours after an update.
             health: health(object),
-            is_controlled: annotation(object, READ_ONLY) != Some("true"),
+            is_controlled: annotation(object, READ_ONLY) != Some("true") || confirmation::is_braking(object),
+            troubles: confirmation::is_restless(object)
+                .then(|| quirks::RESTLESS.holds("distribution"))
+                .into_iter()
+                .collect(),
             ..DistributionFacts::of(object)
         }
     }
 
     fn observe_companion<'a>(&self, _: &str, object: Node<'a>, _: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
-        Some((health(object), companions::observe(object)?))
+        let mut health = health(object);
+        if object.get("kind").text() == "Bucket" {
+            health.limit(confirmation::evidence(object));
+        }
+        Some((health, companions::observe(object)?))
     }
 
     fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {
@@ -144,6 +168,7 @@ impl Provider for Ack {
     }
 
     fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        reading::pretend(object);
         companions::pretend(object, ids)
     }
 
@@ -165,6 +190,10 @@ impl Provider for Ack {
 
     fn unreadable(&self, distribution: Node) -> Vec<Finding> {
         verdicts::unreadable(distribution.at(self.config_path()))
+    }
+
+    fn doubts(&self, config: &Config) -> Vec<Violation> {
+        quirks::lists_in_unknown_order(config)
     }
 
     fn arrange(&self, config: &mut Value, source: Node) {

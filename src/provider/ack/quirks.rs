@@ -11,16 +11,21 @@ use crate::provider::shape::items::COOKIE_NAMES;
 /// CloudFront's order of origins has been seen for this many.
 pub const KNOWN_ORDER: usize = 12;
 
-pub const UNKNOWN_ORDER: Quirk = Quirk {
+const UNKNOWN_ORDER: Quirk = Quirk {
     reason: "ACK compares this list by position and CloudFront may reorder it, so after an edit it may redeploy on every resync (10 hours)",
-    fix: "use fewer entries, or another provider",
+    fix: "use fewer entries, a Website, or another provider",
+};
+pub const RESTLESS: Quirk = Quirk {
+    reason: "ACK updated it twice for one edit, so it never finds the spec equal to what CloudFront returns, and redeploys on every resync (10 hours)",
+    fix: "find the field in the controller's log, under desired resource state has changed, and state its live value",
 };
 const LEGACY_STAYS: Quirk = Quirk {
     reason: "ACK owns the legacy cache settings that it copied into the spec, so leaving them out does not remove them",
     fix: "remove them from the Distribution's defaultCacheBehavior with kubectl",
 };
 
-pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
+/// The lists whose order in CloudFront cannot be foretold.
+pub fn lists_in_unknown_order(config: &Config) -> Vec<Violation> {
     let mut lists = vec![
         (Place::Top, "originGroups", config.origin_groups.len() > 1),
         (Place::Top, "origins", config.origins.len() > KNOWN_ORDER),
@@ -47,14 +52,8 @@ pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
             lists.push((place, "trustedSigners", behavior.trusted_signers.len() > 1));
         }
     }
-    (
-        Vec::new(),
-        lists
-            .into_iter()
-            .filter(|(_, _, is_risky)| *is_risky)
-            .map(|(place, field, _)| UNKNOWN_ORDER.at(place, field))
-            .collect(),
-    )
+    let unknown = lists.into_iter().filter(|(_, _, is_unknown)| *is_unknown);
+    unknown.map(|(place, field, _)| UNKNOWN_ORDER.at(place, field)).collect()
 }
 
 pub fn check_management(policies: Policies, config: Option<&ProviderConfig>, found: &mut Diagnostics) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::ProviderAws;
+use super::{ProviderAws, record};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, object};
 use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation};
@@ -19,9 +19,9 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
             id: status.at(&["cloudFrontOriginAccessIdentity", "id"]).filled(),
         },
         "Bucket" => {
-            let is_taken = spec.get("policy").exists() && managed::health(object).ready && !managed::is_stale(object);
-            let policy = is_taken.then(|| spec.get("policy").to_json().to_string());
-            Facts::Bucket { name: external_name, region: spec.get("locationConstraint").text(), policy }
+            let policy = spec.get("policy");
+            let grant = policy.exists().then(|| Grant::of_policy(&policy.to_json().to_string()));
+            Facts::Bucket { name: external_name, region: spec.get("locationConstraint").text(), grant }
         }
         "Certificate" => Facts::Certificate {
             arn: status.get("certificateARN").filled(),
@@ -33,7 +33,11 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
             .into_iter()
             .collect(),
         },
-        "ResourceRecordSet" => Facts::Record { name: external_name, kind: RecordKind::parse(spec.get("type").text()) },
+        "ResourceRecordSet" => Facts::Record {
+            name: external_name.to_lowercase(),
+            kind: RecordKind::parse(spec.get("type").text()),
+            replaced: record::replaced(object),
+        },
         _ => return None,
     })
 }
@@ -86,7 +90,11 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
                 }
             };
             (fields["type"], fields["zoneId"]) = (kind.name().into(), zone.as_str().into());
-            manifest("route53", "ResourceRecordSet", fields).annotated(EXTERNAL_NAME, name)
+            let mut manifest = manifest("route53", "ResourceRecordSet", fields).annotated(EXTERNAL_NAME, name);
+            if *kind != RecordKind::Validation && context.policies.create {
+                record::take_over(&mut manifest, name, context.seen(key));
+            }
+            manifest
         }
         Resource::Distribution(_) | Resource::Function { .. } => return None,
     })

@@ -6,7 +6,9 @@
 
 mod blanks;
 mod companions;
+mod evidence;
 mod quirks;
+mod record;
 mod rekey;
 mod verdicts;
 
@@ -20,7 +22,7 @@ use super::shape::order::{self, ASSOCIATIONS, Lists};
 use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
 use crate::cloudfront::{Config, HOME_REGION};
 use crate::document::{Change, Diagnostics, Node, each_mut, object, remove};
-use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
+use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Policies, ProviderConfig, Resource};
 
 pub struct ProviderAws;
 
@@ -111,7 +113,11 @@ impl Provider for ProviderAws {
     }
 
     fn observe_companion<'a>(&self, _: &str, object: Node<'a>, _: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
-        Some((managed::health(object), companions::observe(object)?))
+        let mut health = managed::health(object);
+        if record::is_under_way(object) {
+            health.limit(Evidence::Sent);
+        }
+        Some((health, companions::observe(object)?))
     }
 
     fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {

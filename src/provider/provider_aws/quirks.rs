@@ -25,12 +25,16 @@ const RESERVED_ID: Quirk = Quirk {
     reason: "on provider-aws, ids that end in -- and a number are used to get edits through",
     fix: "choose another id",
 };
+const UNSEEN: Quirk = Quirk {
+    reason: "it was added outside the cluster and provider-aws does not read it, so it stays until the next update removes it",
+    fix: "remove it in the CloudFront console, or move to a provider that supports it",
+};
 const LEGACY_STAYS: Quirk = Quirk {
     reason: "provider-aws refills legacy cache settings beside a policy, which CloudFront refuses, so legacy caching is kept",
     fix: "state the legacy settings; or set managementPolicies: [Observe], switch it in the CloudFront console, and set them back",
 };
 
-pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
+pub fn objections(config: &Config) -> Vec<Violation> {
     let mut refused = Vec::new();
     for (index, origin) in config.origins.iter().enumerate() {
         let place = Place::Origin(index);
@@ -42,7 +46,7 @@ pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
     let coded =
         config.cache_behaviors.iter().enumerate().filter(|(_, behavior)| !behavior.function_associations.is_empty());
     refused.extend(coded.map(|(index, _)| ORDERED_FUNCTION.at(Place::Behavior(index), "functionAssociations")));
-    (refused, Vec::new())
+    refused
 }
 
 /// A behavior that cannot get a new key cannot leave legacy caching.
@@ -55,13 +59,36 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
         };
         // A status that says Deployed may be from just before an update, so the spec counts too.
         let sent = facts.spec.as_ref().filter(|_| facts.is_controlled).filter(is_legacy);
-        let may_be_live = facts.live.is_none() || facts.health.ready;
+        let may_be_live = facts.live.is_none() || says_deployed(facts);
         let live = facts.live.as_ref().filter(is_legacy);
         let source = sent.filter(|_| live.is_some() || (may_be_live && is_created(facts))).or(live)?;
         Some((behavior.path_pattern.clone(), source))
     });
     let stuck: Vec<_> = stuck.collect();
-    hold_legacy_caching(wanted, &stuck, &LEGACY_STAYS)
+    let mut held = hold_legacy_caching(wanted, &stuck, &LEGACY_STAYS);
+    held.extend(facts.live.iter().flat_map(|live| added_unseen(live, wanted)));
+    held
+}
+
+/// What is live and not wanted, and will stay since the provider does not read it.
+fn added_unseen(live: &Config, wanted: &Config) -> Vec<Held> {
+    let mut held = Vec::new();
+    for origin in live.origins.iter().filter(|origin| !origin.access_control_id.is_empty()) {
+        if wanted.origin(&origin.id).is_some_and(|new| new.access_control_id.is_empty()) {
+            held.push(UNSEEN.holds(format!("origins[{}].originAccessControlID", origin.id)));
+        }
+    }
+    for behavior in live.cache_behaviors.iter().filter(|behavior| !behavior.function_associations.is_empty()) {
+        let new = wanted.cache_behaviors.iter().find(|new| new.has_pattern(&behavior.path_pattern));
+        if new.is_some_and(|new| new.function_associations.is_empty()) {
+            held.push(UNSEEN.holds_in(&behavior.path_pattern, "functionAssociations"));
+        }
+    }
+    held
+}
+
+fn says_deployed(facts: &DistributionFacts) -> bool {
+    crate::provider::managed::status(facts.object).at(&["distribution", "status"]).text() == "Deployed"
 }
 
 /// The external name is the object's own until then.

@@ -1,17 +1,19 @@
 //! The other kinds of a site on upjet, where a bucket, a certificate and a function each take several objects.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::Upjet;
+use super::{Upjet, function};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Tags};
 use crate::document::{Node, digest, object};
-use crate::plan::{CertificateState, Facts, Grant, Health, Record, RecordKind, Resource, Validation, code_digest};
+use crate::plan::{CertificateState, Evidence, Facts, Grant, Health, Record, RecordKind, Resource, Validation};
 use crate::provider::compose::again;
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
-use crate::provider::manifest::{CODE_DIGEST, GOES_WITH_SITE, PART_OF, annotation};
+use crate::provider::manifest::{GOES_WITH_SITE, PART_OF, annotation};
 use crate::provider::shape::blocks;
 use crate::provider::{Composed, Context, Manifest, Placeholders, Provider};
+
+const LOST_ID: &str = "; the provider may have stopped before it saved the id, so find the access control by its name \
+    and put its id in that resource's annotation crossplane.io/external-name";
 
 fn block_key(bucket: &str) -> String {
     format!("public-access-block-{bucket}")
@@ -26,29 +28,44 @@ fn waiter_key(arn: &str) -> String {
     format!("issuance-{}", digest(&[arn], 8))
 }
 
+fn grant_in(part: Node) -> Option<Grant> {
+    part.get("policy").filled().map(Grant::of_policy)
+}
+
+/// Were listing taken back now, the old status would look like proof of that while it is being granted.
+fn is_gaining_listing(policy: Node) -> bool {
+    let lists = |part| grant_in(part).map(|grant| grant.lists);
+    (lists(managed::spec(policy)), lists(managed::status(policy))) == (Some(true), Some(false))
+        && managed::allows(policy, "Update")
+        && managed::health(policy).failure.is_none()
+}
+
 pub fn observe<'a>(key: &str, object: Node<'a>, composed: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
     let (spec, status, mut health) = (managed::spec(object), managed::status(object), managed::health(object));
     let part = |key: String| composed.get(key.as_str()).copied().unwrap_or_else(Node::absent);
     let external_name = || annotation(object, EXTERNAL_NAME).unwrap_or_default();
     let facts = match object.get("kind").text() {
-        "OriginAccessControl" => Facts::Access { name: spec.get("name").text(), id: status.get("id").filled() },
+        "OriginAccessControl" => {
+            if let Some(failure) = health.failure.as_mut().filter(|failure| failure.contains("AlreadyExists")) {
+                failure.push_str(LOST_ID);
+            }
+            Facts::Access { name: spec.get("name").text(), id: status.get("id").filled() }
+        }
         "Bucket" => {
             let (block, policy) = (managed::health(part(block_key(key))), part(policy_key(key)));
-            health.ready &= block.ready;
-            health.failure = health.failure.or(block.failure).or_else(|| managed::health(policy).failure);
-            // A status from before the last edit says nothing of the grant that is about to be in force.
-            let policy = managed::status(policy)
-                .get("policy")
-                .filled()
-                .filter(|_| !managed::is_stale(policy))
-                .map(str::to_owned);
-            Facts::Bucket { name: external_name(), region: spec.get("region").text(), policy }
+            let (grant, policy_health) = (grant_in(managed::spec(policy)), managed::health(policy));
+            health.exists &= block.exists;
+            health.failure = health.failure.or(block.failure).or(policy_health.failure);
+            // An update runs in the background, so only the policy that is read back tells.
+            let is_applied = health.exists && grant_in(managed::status(policy)) == grant;
+            health.evidence = if is_applied { policy_health.evidence } else { Evidence::Sent };
+            Facts::Bucket { name: external_name(), region: spec.get("region").text(), grant }
         }
         "Certificate" => {
             let arn = status.get("arn").filled();
             let state = match CertificateState::parse(status.get("status").text()) {
                 // The status lags by up to a poll of ten minutes; the validation is ready at once.
-                CertificateState::Pending if arn.is_some_and(|arn| managed::health(part(waiter_key(arn))).ready) => {
+                CertificateState::Pending if arn.is_some_and(|arn| managed::health(part(waiter_key(arn))).exists) => {
                     CertificateState::Issued
                 }
                 state => state,
@@ -59,17 +76,16 @@ pub fn observe<'a>(key: &str, object: Node<'a>, composed: &Composed<'a>) -> Opti
             });
             Facts::Certificate { arn, state, validations: validations.collect() }
         }
-        "Record" => Facts::Record { name: spec.get("name").text(), kind: RecordKind::parse(spec.get("type").text()) },
-        "Function" => {
-            let is_live = status.get("liveStageEtag").filled().is_some()
-                && health.failure.is_none()
-                && !managed::is_stale(object);
-            Facts::Function {
-                name: external_name(),
-                arn: status.get("arn").filled(),
-                published: annotation(object, CODE_DIGEST).filter(|_| is_live),
-            }
-        }
+        "Record" => Facts::Record {
+            name: spec.get("name").text().to_owned(),
+            kind: RecordKind::parse(spec.get("type").text()),
+            replaced: None,
+        },
+        "Function" => Facts::Function {
+            name: external_name(),
+            arn: status.get("arn").filled(),
+            published: function::published(object),
+        },
         _ => return None,
     };
     Some((health, facts))
@@ -82,16 +98,16 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn manifest(&self, key: impl Into<String>, service: &str, kind: &str, fields: Value) -> Manifest {
+    pub fn manifest(&self, key: impl Into<String>, service: &str, kind: &str, fields: Value) -> Manifest {
         Manifest::new(key, self.provider.api_version(service, kind), kind, for_provider(fields))
     }
 
-    fn again(&self, key: &str) -> Option<Manifest> {
+    pub fn again(&self, key: &str) -> Option<Manifest> {
         self.context.composed.get(key).map(|seen| again(self.provider, key, *seen))
     }
 
     /// The observed objects of this kind that belong to the resource.
-    fn parts(&self, kind: &'static str) -> impl Iterator<Item = (&str, Node<'_>)> {
+    pub fn parts(&self, kind: &'static str) -> impl Iterator<Item = (&str, Node<'_>)> {
         let all = self.context.composed.iter().map(|(key, object)| (*key, *object));
         all.filter(move |(_, object)| {
             object.get("kind").text() == kind && annotation(*object, PART_OF) == Some(self.key)
@@ -122,8 +138,9 @@ impl Writer<'_> {
         });
         let (bucket, block) = (self.context.seen(self.key), self.context.seen(&block_key(self.key)));
         // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
-        let is_ours = managed::health(bucket).ready || block.exists();
-        let policy = grant.filter(|_| is_ours).map(|grant| {
+        let is_ours = managed::health(bucket).exists || block.exists();
+        let can_grant = is_ours && !is_gaining_listing(self.context.seen(&policy_key(self.key)));
+        let policy = if can_grant { grant } else { None }.map(|grant| {
             let fields = json!({"bucket": name, "policy": grant.policy(name), "region": region});
             self.manifest(policy_key(self.key), "s3", "BucketPolicy", fields).annotated(GOES_WITH_SITE, "true")
         });
@@ -163,42 +180,6 @@ impl Writer<'_> {
         (fields["name"], fields["type"], fields["zoneId"]) =
             (name.as_str().into(), kind.name().into(), zone.as_str().into());
         self.manifest(self.key, "route53", "Record", fields)
-    }
-
-    /// The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
-    /// as empty code. So each version has its own Secret, which exists before and after it is referred to.
-    fn function(&self, name: &str, runtime: &str, code: &str) -> Vec<Manifest> {
-        let version = code_digest(code);
-        let (secret_key, secret_name) = (format!("code-{}-{version}", self.key), format!("{name}-{version}"));
-        let referred = managed::spec(self.context.seen(self.key)).at(&["codeSecretRef", "name"]).text();
-        let older = self
-            .parts("Secret")
-            .filter(|(key, secret)| *key != secret_key && secret.at(&["metadata", "name"]).text() == referred);
-        let mut manifests: Vec<_> = older.filter_map(|(key, _)| self.again(key)).collect();
-        let secret = self.context.seen(&secret_key);
-        let secret_name = secret.at(&["metadata", "name"]).filled().map_or(secret_name, str::to_owned);
-        if secret.exists() {
-            // Crossplane leaves an object in the namespace where it was made.
-            let namespace = secret.at(&["metadata", "namespace"]).filled().unwrap_or(self.context.namespace);
-            let namespace = (!self.provider.0.is_namespaced).then_some(namespace);
-            let reference = object([
-                ("key", "code".into()),
-                ("name", secret_name.as_str().into()),
-                ("namespace", namespace.into()),
-            ]);
-            let fields = json!({"codeSecretRef": reference, "comment": self.key, "publish": true, "runtime": runtime});
-            manifests.push(
-                self.manifest(self.key, "cloudfront", "Function", fields)
-                    .annotated(EXTERNAL_NAME, name)
-                    .annotated(CODE_DIGEST, &version),
-            );
-        } else {
-            manifests.extend(self.again(self.key));
-        }
-        let data = json!({"code": BASE64_STANDARD.encode(code)});
-        manifests
-            .push(Manifest { name: Some(secret_name), ..Manifest::new(secret_key, "v1".to_owned(), "Secret", data) });
-        manifests
     }
 }
 

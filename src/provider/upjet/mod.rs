@@ -4,6 +4,8 @@
 //! id only through late initialisation, which is therefore on until the id is saved, and then off.
 
 mod companions;
+mod evidence;
+mod function;
 mod leftovers;
 mod quirks;
 mod verdicts;
@@ -96,8 +98,8 @@ impl Provider for Upjet {
 
     fn spell(&self, config: &Config, _: &str, seen: Node) -> Spelt {
         let mut wanted = blocks::write(config);
-        // While it waits, the new id lives only in the provider's memory, and a restart makes a second distribution.
-        wanted["waitForDeployment"] = false.into();
+        // A creation that waits has its id only in the provider's memory, and a restart makes a second distribution.
+        wanted[evidence::WAIT] = false.into();
         // A distribution from before 2020 may read back another TLS floor with CloudFront's own certificate.
         let live = block(managed::status(seen).get("viewerCertificate"));
         if let Some(floor) = live.get("minimumProtocolVersion").filled().filter(|floor| *floor != "TLSv1")
@@ -106,22 +108,17 @@ impl Provider for Upjet {
         {
             wanted["viewerCertificate"]["minimumProtocolVersion"] = floor.into();
         }
-        if seen.exists() && annotation(seen, EXTERNAL_NAME).is_none() && managed::health(seen).failure.is_none() {
-            for field in REMOVABLE {
-                let standing = managed::spec(seen).get(field);
-                if wanted.get(field).is_none() && standing.exists() {
-                    wanted[field] = standing.to_json();
-                }
-            }
+        // A removal waits for the id, and so does the rest of its edit: aliases need their certificate.
+        let is_unsaved = annotation(seen, EXTERNAL_NAME).is_none() && managed::health(seen).failure.is_none();
+        let is_removed = |field: &&str| wanted.get(field).is_none() && managed::spec(seen).get(field).exists();
+        if is_unsaved && REMOVABLE.iter().any(is_removed) {
+            return Spelt { spec: self.echo(seen), is_detour: false };
         }
         Spelt { spec: for_provider(wanted), is_detour: false }
     }
 
     fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
-        let mut facts = managed::distribution_facts(object, managed::status(object), Node::absent());
-        // An edit that was undone may have been sent meanwhile, and this status would not show it.
-        facts.health.ready &= !managed::is_stale(object);
-        facts
+        managed::distribution_facts(object, managed::status(object), Node::absent())
     }
 
     fn observe_companion<'a>(

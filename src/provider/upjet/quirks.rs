@@ -33,7 +33,7 @@ const COMPUTED: [(&str, ListOf); 2] = [
     ("forwardedValues.queryStringCacheKeys", |forwarded| &mut forwarded.query_string_cache_keys),
 ];
 
-pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
+pub fn objections(config: &Config) -> Vec<Violation> {
     let mut texts = vec![
         (Place::Top, "description", &config.description),
         (Place::Top, "defaultRootObject", &config.default_root_object),
@@ -48,7 +48,7 @@ pub fn objections(config: &Config) -> (Vec<Violation>, Vec<Violation>) {
     }
     let is_template = |text: &str| text.split_once("${").is_some_and(|(_, rest)| rest.contains('('));
     let refused = texts.into_iter().filter(|(_, _, text)| is_template(text));
-    (refused.map(|(place, field, _)| TEMPLATE.at(place, field)).collect(), Vec::new())
+    refused.map(|(place, field, _)| TEMPLATE.at(place, field)).collect()
 }
 
 /// What is live decides whether a value sticks. The value itself is taken from the spec where it has

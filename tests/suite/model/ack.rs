@@ -39,16 +39,11 @@ fn write_back(spec: &mut Value, live: &Value) {
         .for_each(|(key, value)| write_back(fields.entry(key).or_insert(Value::Null), value));
 }
 
-/// `is_resync` is the ten-hourly pass. Otherwise only a new generation or an unsynced object starts one.
-pub fn reconcile(pass: &mut Pass, is_resync: bool) {
-    let object = pass.object();
-    let conditions = items(&object["status"]["conditions"]);
-    let is_resting =
-        conditions.iter().any(|condition| condition["status"] == "True" && condition["type"] != "ACK.Recoverable");
-    if is_resting && !is_resync && pass.memory.get(pass.key) == Some(&object["metadata"]["generation"]) {
+pub fn reconcile(pass: &mut Pass) {
+    if pass.is_left_at_rest() {
         return;
     }
-    pass.memory.insert(pass.key.to_owned(), object["metadata"]["generation"].clone());
+    let object = pass.object();
     let (spec, known) = (&object["spec"]["distributionConfig"], pass.assigned_id("/id"));
     let mut request = spec.clone();
     let id = match known.clone() {
@@ -70,21 +65,31 @@ pub fn reconcile(pass: &mut Pass, is_resync: bool) {
     };
     let live = pass.aws.distributions[&id].clone();
     let differs = comparable(spec) != comparable(&live.config);
-    let (mut is_ready, mut outcome) = (live.ticks_left == 0, Ok(()));
+    let (mut status, mut outcome) = (live.status(), Ok(()));
     if known.is_none() && differs {
-        pass.rewrite(|object| write_back(&mut object["spec"]["distributionConfig"], &live.config));
+        let tags = live.tags.iter().filter(|(key, _)| !key.starts_with("aws:"));
+        let tags: Vec<_> = tags.map(|(key, value)| json!({"key": key, "value": value})).collect();
+        pass.rewrite(|object| {
+            write_back(&mut object["spec"]["distributionConfig"], &live.config);
+            if !tags.is_empty() {
+                object["spec"]["tags"] = tags.into();
+            }
+        });
     } else if allows(&object, "Update") && known.is_some() {
-        if differs && is_ready {
+        if differs && status == "Deployed" {
             request["callerReference"] = live.config["callerReference"].clone();
             outcome = pass.aws.update(&id, &request);
+            // An update takes only the new ETag into the status that the object had.
+            status = text(&object["status"]["status"]);
+        } else if differs {
+            outcome = Err("distribution in 'InProgress' state, cannot be modified until 'Deployed'".into());
         }
-        is_ready &= outcome.is_ok();
         super::companions::set_tags(
             pass.aws,
             &id,
             items(&object["spec"]["tags"]).iter().map(|tag| (text(&tag["key"]), text(&tag["value"]))),
         );
     }
-    let outputs = json!({"id": id, "domainName": distribution_host(&id), "status": live.status(), "ackResourceMetadata": metadata(&distribution_arn(&id))});
-    pass.report(outputs, is_ready, outcome);
+    let outputs = json!({"id": id, "domainName": distribution_host(&id), "status": status, "eTag": pass.aws.distributions[&id].etag(), "ackResourceMetadata": metadata(&distribution_arn(&id))});
+    pass.report(outputs, status == "Deployed", outcome);
 }

@@ -9,6 +9,7 @@ use super::json::{each_behavior, id_for};
 use crate::support::{items, text};
 
 pub const ACCOUNT: &str = "111122223333";
+pub const DENIED: &str = "AccessDenied";
 /// A round is a tick. Real deployments take minutes, and a reconcile seconds.
 const DEPLOYMENT_TICKS: u8 = 3;
 
@@ -18,6 +19,8 @@ pub struct Distribution {
     /// What visitors get. It follows `config` when the deployment ends.
     pub edge: Value,
     pub ticks_left: u8,
+    /// How often it has been updated.
+    pub etag: usize,
     pub tags: BTreeMap<String, String>,
 }
 
@@ -26,7 +29,7 @@ pub enum Thing {
     Access,
     Bucket { is_blocked: bool, policy: String },
     Certificate { names: BTreeSet<String>, status: &'static str },
-    Function { code: String, live: Option<String> },
+    Function { code: String, live: Option<String>, etag: usize },
     Record { value: String },
 }
 
@@ -34,6 +37,11 @@ pub enum Thing {
 pub struct Faults {
     pub bucket_name_is_taken: bool,
     pub publishing_fails: bool,
+    /// As when AWS adds a setting that the function does not know.
+    pub reads_back_a_new_field: bool,
+    pub updates_are_denied: bool,
+    pub policies_are_denied: bool,
+    pub deletions_are_denied: bool,
     /// The status that certificates get in place of `ISSUED`.
     pub validation_ends_in: Option<&'static str>,
 }
@@ -43,6 +51,8 @@ pub struct Aws {
     pub distributions: BTreeMap<String, Distribution>,
     /// By id, ARN or name; records by `TYPE name`.
     pub things: BTreeMap<String, Thing>,
+    /// The alias records that have `evaluateTargetHealth`.
+    pub evaluating_records: BTreeSet<String>,
     pub faults: Faults,
     /// UpdateDistribution calls, refused ones included.
     pub updates: usize,
@@ -72,6 +82,10 @@ pub fn validation_record(name: &str) -> (String, String) {
 }
 
 impl Distribution {
+    pub fn etag(&self) -> String {
+        format!("ETAG{}", self.etag)
+    }
+
     pub fn status(&self) -> &'static str {
         if self.ticks_left > 0 { "InProgress" } else { "Deployed" }
     }
@@ -107,6 +121,9 @@ impl Aws {
 
     /// AWS refuses to delete what a distribution uses, but nothing protects a bucket.
     pub fn remove(&mut self, name: &str) -> Result<(), String> {
+        if self.faults.deletions_are_denied {
+            return Err(DENIED.into());
+        }
         let mut configs =
             self.distributions.values().flat_map(|distribution| [&distribution.config, &distribution.edge]);
         if configs.any(|config| config["enabled"] == true && config.to_string().contains(name)) {
@@ -121,8 +138,10 @@ impl Aws {
 
     /// A distribution that was made outside Kubernetes.
     pub fn seed(&mut self, id: &str, config: Value) {
-        self.distributions
-            .insert(id.to_owned(), Distribution { edge: config.clone(), config, ticks_left: 0, tags: BTreeMap::new() });
+        self.distributions.insert(
+            id.to_owned(),
+            Distribution { edge: config.clone(), config, ticks_left: 0, etag: 0, tags: BTreeMap::new() },
+        );
     }
 
     pub fn create(&mut self, request: &Value) -> Result<String, String> {
@@ -141,6 +160,7 @@ impl Aws {
                 config: cloudfront::read_back(request),
                 edge: Value::Null,
                 ticks_left: DEPLOYMENT_TICKS,
+                etag: 0,
                 tags,
             },
         );
@@ -150,6 +170,9 @@ impl Aws {
 
     pub fn update(&mut self, id: &str, request: &Value) -> Result<(), String> {
         self.updates += 1;
+        if self.faults.updates_are_denied {
+            return Err(DENIED.into());
+        }
         let is_same = self.distributions[id].config["callerReference"] == request["callerReference"];
         let same =
             if is_same { Ok(()) } else { Err("IllegalUpdate: You cannot update Origin or CallerReference".to_owned()) };
@@ -158,6 +181,10 @@ impl Aws {
             .inspect_err(|error| self.refusals.push(error.clone()))?;
         let distribution = self.distributions.get_mut(id).unwrap();
         (distribution.config, distribution.ticks_left) = (cloudfront::read_back(request), DEPLOYMENT_TICKS);
+        distribution.etag += 1;
+        if self.faults.reads_back_a_new_field {
+            distribution.config["newSetting"] = "its default".into();
+        }
         self.changes += 1;
         Ok(())
     }

@@ -1,20 +1,23 @@
-//! The API server: server-side apply with field ownership, and generation. Every list is atomic.
+//! The API server: server-side apply with field ownership, generation and preconditions. Every list is atomic.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::json::take;
+use super::json::{list_mut, take};
 use crate::support::text;
 
 pub const COMPOSITION: &str = "apiextensions.crossplane.io/composed/0123";
+const STATUS_WRITER: &str = "status";
 type Path = Vec<String>;
 
 #[derive(Default)]
 struct Entry {
     object: Rc<Value>,
     owners: BTreeMap<String, BTreeSet<Path>>,
+    /// When each manager last changed something.
+    times: BTreeMap<String, String>,
     /// The last apply, if it changed nothing. Repeating it on the same object cannot either.
     idle_apply: Option<Rc<Value>>,
 }
@@ -23,6 +26,9 @@ struct Entry {
 pub struct Cluster {
     entries: BTreeMap<String, Entry>,
     pub writes: usize,
+    /// The clock of `managedFields` and of conditions. Within a round it stands still.
+    pub seconds: i64,
+    versions: usize,
 }
 
 impl Cluster {
@@ -34,6 +40,21 @@ impl Cluster {
         self.entries.keys().cloned().collect()
     }
 
+    pub fn now(&self) -> String {
+        prost_types::Timestamp { seconds: self.seconds, nanos: 0 }.to_string()
+    }
+
+    /// Whether `config` is for another version of the object than the present one.
+    pub fn conflicts(&self, key: &str, config: &Value) -> bool {
+        let version = &config["metadata"]["resourceVersion"];
+        !version.is_null() && self.get(key).is_some_and(|old| old["metadata"]["resourceVersion"] != *version)
+    }
+
+    /// Makes an object that is being deleted a composed resource again.
+    pub fn take_back(&mut self, key: &str, object: Rc<Value>) {
+        self.entries.insert(key.to_owned(), Entry { object, ..Entry::default() });
+    }
+
     pub fn apply(&mut self, key: &str, config: &Rc<Value>) -> Result<(), String> {
         let old = self.entries.get(key);
         if old.is_some_and(|old| old.idle_apply.as_ref().is_some_and(|idle| Rc::ptr_eq(idle, config))) {
@@ -41,7 +62,7 @@ impl Cluster {
         }
         let mut owners = old.map(|old| old.owners.clone()).unwrap_or_default();
         let object = merge(old.map_or(json!({}), |old| (*old.object).clone()), config, &mut owners)?;
-        if !self.store(key, object, owners) {
+        if !self.store(key, object, owners, COMPOSITION) {
             self.entries.get_mut(key).unwrap().idle_apply = Some(Rc::clone(config));
         }
         Ok(())
@@ -68,15 +89,18 @@ impl Cluster {
             .values_mut()
             .for_each(|paths| paths.retain(|path| at(&object, path).is_some() && !changed.contains(path)));
         owners.entry(manager.to_owned()).or_default().extend(changed);
-        self.store(key, object, owners);
+        self.store(key, object, owners, manager);
     }
 
-    pub fn set_status(&mut self, key: &str, status: Value) {
+    pub fn set_status(&mut self, key: &str, status: Value, is_routine: bool) {
         let old = &self.entries[key];
         if old.object["status"] != status {
-            let mut object = (*old.object).clone();
+            let (mut object, writes) = ((*old.object).clone(), self.writes);
+            let is_news = !is_routine || without_times(&object["status"]) != without_times(&status);
             object["status"] = status;
-            self.store(key, object, old.owners.clone());
+            self.store(key, object, old.owners.clone(), STATUS_WRITER);
+            // ACK rewrites the times in every pass, which is news only in answer to a new generation.
+            self.writes = writes + usize::from(is_news);
         }
     }
 
@@ -87,22 +111,37 @@ impl Cluster {
     }
 
     /// Returns whether anything changed.
-    fn store(&mut self, key: &str, mut object: Value, owners: BTreeMap<String, BTreeSet<Path>>) -> bool {
+    fn store(&mut self, key: &str, mut object: Value, owners: BTreeMap<String, BTreeSet<Path>>, writer: &str) -> bool {
+        let now = self.now();
         let entry = self.entries.entry(key.to_owned()).or_default();
+        if *entry.object == object && entry.owners == owners {
+            return false;
+        }
+        let mut times = std::mem::take(&mut entry.times);
+        times.insert(writer.to_owned(), now);
         let is_bumped = entry.object["spec"] != object["spec"];
-        object["metadata"]["generation"] =
+        let metadata = &mut object["metadata"];
+        metadata["generation"] =
             (entry.object["metadata"]["generation"].as_i64().unwrap_or(0) + i64::from(is_bumped)).into();
         if owners != entry.owners {
-            object["metadata"]["managedFields"] =
-                owners.iter().map(|(manager, paths)| managed_fields(manager, paths)).collect();
+            let of_status = json!({"manager": STATUS_WRITER, "subresource": "status"});
+            let of_spec = owners.iter().map(|(manager, paths)| managed_fields(manager, paths));
+            metadata["managedFields"] = of_spec.chain([of_status]).collect();
         }
-        let is_changed = *entry.object != object;
-        if is_changed {
-            *entry = Entry { object: Rc::new(object), owners, idle_apply: None };
-            self.writes += 1;
+        for fields in list_mut(metadata, "/managedFields") {
+            fields["time"] = times.get(text(&fields["manager"])).cloned().into();
         }
-        is_changed
+        (self.writes, self.versions) = (self.writes + 1, self.versions + 1);
+        metadata["resourceVersion"] = self.versions.to_string().into();
+        *entry = Entry { object: Rc::new(object), owners, times, idle_apply: None };
+        true
     }
+}
+
+fn without_times(status: &Value) -> Value {
+    let mut status = status.clone();
+    list_mut(&mut status, "/conditions").iter_mut().for_each(|condition| drop(take(condition, "lastTransitionTime")));
+    status
 }
 
 fn at<'a>(value: &'a Value, path: &[String]) -> Option<&'a Value> {
@@ -118,8 +157,9 @@ fn leaves(object: &Value) -> BTreeSet<Path> {
         let Some(fields) = value.as_object().filter(|fields| !fields.is_empty()) else {
             return found.extend([path.clone()]);
         };
-        for (key, value) in
-            fields.iter().filter(|(key, _)| !matches!(key.as_str(), "managedFields" | "generation" | "status"))
+        for (key, value) in fields
+            .iter()
+            .filter(|(key, _)| !matches!(key.as_str(), "managedFields" | "generation" | "resourceVersion" | "status"))
         {
             path.push(key.clone());
             walk(value, path, found);

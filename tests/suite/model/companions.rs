@@ -2,32 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::ack::metadata;
-use super::aws::{ACCOUNT, Aws, Thing, function_arn, validation_record};
+use super::aws::{ACCOUNT, Aws, DENIED, Thing, function_arn, validation_record};
 use super::json::id_for;
 use super::managed::{EXTERNAL_NAME, Pass, allows, annotation, is_ack, is_upjet};
+use super::{function, record};
 use crate::support::{items, text};
 
-type Outcome = Result<(Value, bool), String>;
+pub type Outcome = Result<(Value, bool), String>;
 
-fn spec(object: &Value) -> &Value {
+pub fn spec(object: &Value) -> &Value {
     object["spec"].get("forProvider").unwrap_or(&object["spec"])
 }
 
 /// The first of these pointers that exists, since each provider has its own.
-fn any<'a>(value: &'a Value, pointers: &str) -> &'a Value {
+pub fn any<'a>(value: &'a Value, pointers: &str) -> &'a Value {
     pointers.split(' ').find_map(|pointer| value.pointer(pointer)).unwrap_or(&Value::Null)
 }
 
-fn given_name(object: &Value) -> &str {
+pub fn given_name(object: &Value) -> &str {
     any(spec(object), "/name /bucket").as_str().unwrap_or(annotation(object, EXTERNAL_NAME))
-}
-
-fn record_name(object: &Value) -> String {
-    format!("{} {}", text(any(spec(object), "/type /recordType")), given_name(object).trim_end_matches('.'))
 }
 
 pub fn set_tags<'a>(aws: &mut Aws, id: &str, wanted: impl Iterator<Item = (&'a str, &'a str)>) {
@@ -41,6 +37,9 @@ pub fn set_tags<'a>(aws: &mut Aws, id: &str, wanted: impl Iterator<Item = (&'a s
 pub fn reconcile(pass: &mut Pass) {
     let object = pass.object();
     let kind = text(&object["kind"]);
+    if is_ack(&object) && matches!(kind, "Bucket" | "Function") && pass.is_left_at_rest() {
+        return;
+    }
     if matches!(kind, "Bucket" | "Certificate") {
         pass.tag();
     }
@@ -55,8 +54,9 @@ pub fn reconcile(pass: &mut Pass) {
             );
             Ok((json!({}), is_issued))
         }
-        "Function" => function(pass, &object),
-        "Record" | "RecordSet" | "ResourceRecordSet" => record(pass, &object),
+        "Function" => function::reconcile(pass, &object),
+        "Record" | "RecordSet" => record::create(pass, &object),
+        "ResourceRecordSet" => record::upsert(pass, &object),
         _ => return,
     };
     match outcome {
@@ -66,17 +66,25 @@ pub fn reconcile(pass: &mut Pass) {
             }
             pass.report(outputs, is_ready, Ok(()));
         }
-        Err(error) => pass.report(Value::Null, false, Err(error)),
+        Err(error) => pass.fail(error),
     }
 }
 
 /// Writes to AWS as far as the policies allow.
-fn put(pass: &mut Pass, object: &Value, name: &str, thing: Thing) -> Result<(), String> {
+pub fn put(pass: &mut Pass, object: &Value, name: &str, thing: Thing) -> Result<(), String> {
     let exists = pass.aws.things.contains_key(name);
     if allows(object, if exists { "Update" } else { "Create" }) {
         pass.aws.put(name, thing);
     }
     pass.aws.things.get(name).map(drop).ok_or("external resource does not exist".into())
+}
+
+/// ACK gives up on a resource that it finds and has not made, unless it may adopt it.
+pub fn refuse_what_exists(pass: &Pass, object: &Value, name: &str) -> Result<(), String> {
+    let is_known = object["status"].get("ackResourceMetadata").is_some() || pass.memory.contains_key(pass.key);
+    let may_adopt = !annotation(object, "services.k8s.aws/adoption-policy").is_empty();
+    let is_refused = is_ack(object) && pass.aws.things.contains_key(name) && !is_known && !may_adopt;
+    if is_refused { Err("Resource already exists".into()) } else { Ok(()) }
 }
 
 /// An id that AWS assigns, and so assigns again if the provider has lost it.
@@ -106,31 +114,42 @@ fn access(pass: &mut Pass, object: &Value) -> Outcome {
 
 fn bucket(pass: &mut Pass, object: &Value) -> Outcome {
     let (spec, name, kind) = (spec(object), given_name(object), text(&object["kind"]));
-    let (mut is_blocked, mut policy) = match pass.aws.things.get(name) {
+    refuse_what_exists(pass, object, name)?;
+    let is_new = !pass.aws.things.contains_key(name);
+    let (mut is_blocked, old_policy) = match pass.aws.things.get(name) {
         Some(Thing::Bucket { is_blocked, policy }) => (*is_blocked, policy.clone()),
         _ if kind != "Bucket" => return Err("NoSuchBucket".into()),
         _ if pass.aws.faults.bucket_name_is_taken => return Err("BucketAlreadyExists".into()),
         _ => (true, String::new()),
     };
+    let mut policy = old_policy.clone();
     if is_ack(object) || kind == "BucketPublicAccessBlock" {
         let flags = spec.get("publicAccessBlock").unwrap_or(spec).as_object().unwrap();
         is_blocked = flags.values().filter(|flag| **flag == true).count() == 4;
     }
     if spec.get("policy").is_some() || is_ack(object) {
-        policy = spec["policy"]
-            .as_str()
-            .map_or_else(|| spec.get("policy").map(Value::to_string).unwrap_or_default(), str::to_owned);
+        policy = spec["policy"].as_str().map_or_else(
+            || spec.get("policy").map(Value::to_string).unwrap_or_default(),
+            |text| text.trim_end().to_owned(),
+        );
     }
     if !is_upjet(object) && any(spec, "/encryption /serverSideEncryptionConfiguration").is_null() {
         pass.aws.changes += 1;
     }
+    if policy != old_policy && !is_new && pass.aws.faults.policies_are_denied {
+        return Err(DENIED.into());
+    }
     put(pass, object, name, Thing::Bucket { is_blocked, policy })?;
-    let Thing::Bucket { policy, .. } = &pass.aws.things[name] else { unreachable!() };
+    if is_ack(object) && is_new {
+        pass.memory.insert(pass.key.to_owned(), name.into());
+        return Err("Reconciling to sync additional fields".into());
+    }
     let arn = format!("arn:aws:s3:::{name}");
     let outputs = match kind {
         _ if is_ack(object) => json!({"ackResourceMetadata": metadata(&arn)}),
         "Bucket" => json!({"arn": arn}),
-        "BucketPolicy" => json!({"id": name, "policy": policy}),
+        // What a pass shows was read before its update.
+        "BucketPolicy" => json!({"id": name, "policy": old_policy}),
         _ => json!({"id": name}),
     };
     Ok((outputs, true))
@@ -177,51 +196,6 @@ fn certificate(pass: &mut Pass, object: &Value) -> Outcome {
     })
 }
 
-fn function(pass: &mut Pass, object: &Value) -> Outcome {
-    let (spec, arn) = (spec(object), function_arn(given_name(object)));
-    let secrets = pass.cluster.keys().into_iter().filter_map(|key| pass.cluster.get(&key));
-    let secret = secrets
-        .into_iter()
-        .find(|secret| secret["kind"] == "Secret" && secret["metadata"]["name"] == spec["codeSecretRef"]["name"]);
-    let encoded =
-        secret.as_ref().map_or(&spec["functionCode"], |secret| &secret["data"][text(&spec["codeSecretRef"]["key"])]);
-    let code = String::from_utf8(BASE64_STANDARD.decode(text(encoded)).unwrap()).unwrap();
-    assert!(!code.is_empty(), "a function got empty code, since its Secret is missing");
-    let old =
-        if let Some(Thing::Function { live, .. }) = pass.aws.things.get(&arn) { Some(live.clone()) } else { None };
-    // ACK publishes on the pass after it creates.
-    let asks = if is_ack(object) {
-        old.is_some() && annotation(object, "cloudfront.services.k8s.aws/auto-publish") == "true"
-    } else {
-        spec["publish"] != false
-    };
-    let is_failing = asks && pass.aws.faults.publishing_fails && old.clone().flatten().as_ref() != Some(&code);
-    let live = if asks && !is_failing { Some(code.clone()) } else { old.flatten() };
-    put(pass, object, &arn, Thing::Function { code: code.clone(), live: live.clone() })?;
-    match live {
-        _ if is_failing => Err("the function could not be published".into()),
-        _ if is_ack(object) => Ok((json!({"ackResourceMetadata": metadata(&arn)}), live == Some(code))),
-        Some(_) => Ok((json!({"arn": arn, "liveStageEtag": "ETAG"}), true)),
-        None => Ok((json!({"arn": arn}), true)),
-    }
-}
-
-fn record(pass: &mut Pass, object: &Value) -> Outcome {
-    let (spec, name) = (spec(object), record_name(object));
-    let value = text(any(spec, "/alias/name /aliasTarget/dnsName /records/0 /resourceRecords/0/value"));
-    assert!(!is_ack(object) || given_name(object).ends_with('.'), "ACK appends the zone to a name without a dot");
-    pass.aws.changes += usize::from(spec.get("aliasTarget").is_some() && value.ends_with('.') == is_ack(object));
-    let has_made_it =
-        object["status"]["conditions"][0]["status"] == "True" || !annotation(object, EXTERNAL_NAME).is_empty();
-    let takes_over =
-        spec["allowOverwrite"] == true || !annotation(object, "services.k8s.aws/adoption-policy").is_empty();
-    if pass.aws.things.contains_key(&name) && !has_made_it && !takes_over {
-        return Err("the record exists already".into());
-    }
-    put(pass, object, &name, Thing::Record { value: value.trim_end_matches('.').to_owned() })?;
-    Ok((Value::Null, true))
-}
-
 /// Does in AWS what deleting the object asks for. An error keeps the finalizer.
 pub fn finalize(aws: &mut Aws, object: &Value) -> Result<(), String> {
     let assigned =
@@ -246,7 +220,7 @@ pub fn finalize(aws: &mut Aws, object: &Value) -> Result<(), String> {
             Ok(())
         }
         "Function" => aws.remove(&function_arn(given_name(object))),
-        "Record" | "RecordSet" | "ResourceRecordSet" => aws.remove(&record_name(object)),
+        "Record" | "RecordSet" | "ResourceRecordSet" => aws.remove(&record::name(object)),
         "Secret" | "CertificateValidation" => Ok(()),
         _ if assigned.is_empty() => Ok(()),
         _ => aws.remove(assigned),

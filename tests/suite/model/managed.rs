@@ -18,6 +18,8 @@ pub struct Pass<'a> {
     pub aws: &'a mut Aws,
     /// What the provider's process remembers of each object. A restart clears it.
     pub memory: &'a mut BTreeMap<String, Value>,
+    /// The provider looks at everything, changed or not.
+    pub is_poll: bool,
 }
 
 pub fn is_ack(object: &Value) -> bool {
@@ -69,10 +71,12 @@ impl Pass<'_> {
     /// Writes the status. ACK's outputs are the status itself.
     pub fn report(&mut self, outputs: Value, is_ready: bool, outcome: Result<(), String>) {
         let object = self.object();
+        let time = if is_ack(&object) { self.cluster.now() } else { "2026-01-01T00:00:00Z".to_owned() };
         let condition = |name: &str, is_true: bool, message: Option<&String>| {
-            let mut condition = json!({"type": name, "status": if is_true { "True" } else { "False" }, "reason": "Model", "lastTransitionTime": "2026-01-01T00:00:00Z"});
+            let mut condition = json!({"type": name, "status": if is_true { "True" } else { "False" }, "reason": "Model", "lastTransitionTime": time});
             message.into_iter().for_each(|message| condition["message"] = message.as_str().into());
-            if name == "Synced" {
+            // On upjet it is a matter of timing whether an object ever gets it. Each scope stands for one case.
+            if name == "Synced" && !text(&object["apiVersion"]).contains("aws.m.upbound.io") {
                 condition["observedGeneration"] = object["metadata"]["generation"].clone();
             }
             condition
@@ -83,7 +87,11 @@ impl Pass<'_> {
             status = if outputs.is_null() { status } else { outputs };
             let terminal = failure.iter().map(|failure| {
                 condition(
-                    if failure.starts_with("Invalid") { "ACK.Terminal" } else { "ACK.Recoverable" },
+                    if failure.starts_with("Invalid") || failure.ends_with("already exists") {
+                        "ACK.Terminal"
+                    } else {
+                        "ACK.Recoverable"
+                    },
                     true,
                     Some(failure),
                 )
@@ -98,7 +106,30 @@ impl Pass<'_> {
                 vec![condition("Ready", is_ready, None), condition("Synced", failure.is_none(), failure.as_ref())]
                     .into();
         }
-        self.cluster.set_status(self.key, status);
+        let generation = &object["metadata"]["generation"];
+        let is_routine = std::mem::replace(self.recalled("reported"), generation.clone()) == *generation;
+        self.cluster.set_status(self.key, status, is_routine);
+    }
+
+    /// Reports an error. The rest of the status stays, and on Crossplane's providers so does Ready.
+    pub fn fail(&mut self, error: String) {
+        let object = self.object();
+        let outputs = if is_ack(&object) { &object["status"] } else { &object["status"]["atProvider"] };
+        self.report(outputs.clone(), object["status"]["conditions"][0]["status"] == "True", Err(error));
+    }
+
+    /// Something that the provider's process remembers of this object.
+    pub fn recalled(&mut self, name: &str) -> &mut Value {
+        self.memory.entry(format!("{}/{name}", self.key)).or_default()
+    }
+
+    /// Whether ACK leaves the object alone: only a new generation, a resync or unfinished work starts a pass.
+    pub fn is_left_at_rest(&mut self) -> bool {
+        let object = self.object();
+        let is_final = |condition: &Value| condition["status"] == "True" && condition["type"] != "ACK.Recoverable";
+        let generation = &object["metadata"]["generation"];
+        let is_known = std::mem::replace(self.recalled("generation"), generation.clone()) == *generation;
+        is_known && !self.is_poll && items(&object["status"]["conditions"]).iter().any(is_final)
     }
 
     /// upjet's tagger rewrites the object on every pass, unless it only observes.

@@ -11,8 +11,7 @@ fn bucket_of(origin: &Value) -> &str {
 }
 
 impl Aws {
-    /// `is_lagging` excuses a bucket whose narrower grant has been sent, and waits for its controller.
-    pub fn assert_nothing_is_exposed(&self, is_lagging: impl Fn(&str) -> bool) {
+    pub fn assert_nothing_is_exposed(&self) {
         for (name, thing) in &self.things {
             let Thing::Bucket { is_blocked, policy } = thing else { continue };
             assert!(is_blocked, "{name} lost its public access block");
@@ -30,10 +29,7 @@ impl Aws {
                 let is_reached = origins.any(|origin| {
                     origin["id"] == root["targetOriginID"] && bucket_of(origin) == name && origin["originPath"] == ""
                 });
-                assert!(
-                    !is_reached || edge["defaultRootObject"] != "" || is_lagging(name),
-                    "a request for / lists {name}"
-                );
+                assert!(!is_reached || edge["defaultRootObject"] != "", "a request for / lists {name}");
             }
         }
     }

@@ -9,6 +9,7 @@ use super::json::{drop_empty_lists, edit_behaviors, fill, list_mut, rename, rena
 use super::managed::{Pass, allows};
 use crate::support::{items, text, yaml};
 
+const WAIT: &str = "waitForDeployment";
 /// Terraform's name, the API's, and whether the API wraps it in `{items}`.
 const NAMES: &str = "aliases:aliases:1 orderedCacheBehavior:cacheBehaviors:1 origin:origins:1 originGroup:originGroups:1 \
     customErrorResponse:customErrorResponses:1 customHeader:customHeaders:1 member:members:1 statusCodes:statusCodes:1 \
@@ -188,12 +189,23 @@ fn outputs(id: &str, live: &Distribution, mut state: Value) -> Value {
         .collect();
     fill(
         &mut state,
-        &json!({"id": id, "arn": distribution_arn(id), "domainName": distribution_host(id), "status": live.status()}),
+        &json!({"id": id, "arn": distribution_arn(id), "domainName": distribution_host(id), "status": live.status(), "etag": live.etag()}),
     );
     state
 }
 
+/// Between polls only a change of the object, or the end of an operation, starts a pass.
+fn has_reason_to_look(pass: &mut Pass) -> bool {
+    let metadata = &pass.object()["metadata"];
+    let present = json!([metadata["generation"], metadata["annotations"]]);
+    let is_changed = std::mem::replace(pass.recalled("seen"), present.clone()) != present;
+    is_changed || pass.is_poll || !pass.recalled("operation").is_null()
+}
+
 pub fn reconcile(pass: &mut Pass) {
+    if !has_reason_to_look(pass) {
+        return;
+    }
     pass.tag();
     // A reference inside a list is resolved by writing the whole list back.
     if pass.object()["spec"]["forProvider"]["origin"].to_string().contains("IdRef") {
@@ -220,10 +232,19 @@ pub fn reconcile(pass: &mut Pass) {
             }
         }
     };
+    let old_outputs = &object["status"]["atProvider"];
+    // While an operation runs, a pass claims the new generation and looks at nothing.
+    if *pass.recalled("operation") == "waiting" && pass.aws.distributions[&id].ticks_left > 0 {
+        return pass.report(old_outputs.clone(), true, Ok(()));
+    }
+    pass.recalled("operation").take();
+    let waits = spec[WAIT] == true;
+    let waited = pass.recalled(WAIT).as_bool().or(old_outputs[WAIT].as_bool()).unwrap_or(waits);
     let live = &pass.aws.distributions[&id];
     let (shown, caller_reference) = (flatten(&live.config), live.config["callerReference"].clone());
     let (state, mut outputs) = (canonical(shown.clone()), outputs(&id, live, shown));
-    keep_leftovers(&mut outputs, &object["status"]["atProvider"]);
+    keep_leftovers(&mut outputs, old_outputs);
+    outputs[WAIT] = waited.into();
     if allows(&object, "LateInitialize") {
         let absent = state.as_object().unwrap().iter().filter(|(key, _)| spec.get(key).is_none());
         pass.rewrite(|object| absent.for_each(|(key, value)| object["spec"]["forProvider"][key] = value.clone()));
@@ -231,10 +252,12 @@ pub fn reconcile(pass: &mut Pass) {
     let mut outcome = Ok(());
     if allows(&object, "Update") {
         let planned = plan(spec, &state);
-        if planned != state {
+        if planned != state || waits != waited {
             let mut request = expand(&planned);
             request["callerReference"] = caller_reference;
             outcome = pass.aws.update(&id, &request);
+            *pass.recalled(WAIT) = (if outcome.is_ok() { waits } else { waited }).into();
+            *pass.recalled("operation") = (if outcome.is_ok() && waits { "waiting" } else { "ended" }).into();
         }
         super::companions::set_tags(
             pass.aws,

@@ -1,4 +1,4 @@
-//! One site in one cluster and one account, with Crossplane's part of the loop.
+//! One site in one cluster and one account, and the providers' turns in it.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -7,10 +7,9 @@ use serde_json::{Value, json};
 
 use super::aws::Aws;
 use super::cluster::Cluster;
-use super::json::id_for;
-use super::managed::{Pass, allows, is_ack, is_upjet};
+use super::managed::{Pass, allows, annotation, is_ack, is_upjet};
 use super::{ack, companions, provider_aws, upjet};
-use crate::support::client::{Condition, Request, Resource, Response, State, decode, encode};
+use crate::support::client::{Condition, Response};
 use crate::support::{input, parameters, patch, text, website};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,12 +37,15 @@ pub struct World {
     pub last: Response,
     pub events: Vec<String>,
     pub refused_applies: Vec<String>,
-    pub terminating: Vec<Rc<Value>>,
-    memory: BTreeMap<String, Value>,
-    status_writes: usize,
+    /// What Crossplane has forgotten, and its provider has yet to delete.
+    pub terminating: BTreeMap<String, Rc<Value>>,
+    /// False stands for the ten minutes between two polls of upjet.
+    pub polls: bool,
+    pub(super) memory: BTreeMap<String, Value>,
+    pub(super) status_writes: usize,
     /// Conversions of objects that have not changed since the last call.
-    encoded: BTreeMap<String, (Rc<Value>, Vec<u8>)>,
-    decoded: BTreeMap<String, (Vec<u8>, Rc<Value>)>,
+    pub(super) encoded: BTreeMap<String, (Rc<Value>, Vec<u8>)>,
+    pub(super) decoded: BTreeMap<String, (Vec<u8>, Rc<Value>)>,
 }
 
 impl std::ops::Sub for Counts {
@@ -73,7 +75,8 @@ impl World {
             last: Response::default(),
             events: Vec::new(),
             refused_applies: Vec::new(),
-            terminating: Vec::new(),
+            terminating: BTreeMap::new(),
+            polls: true,
             memory: BTreeMap::new(),
             status_writes: 0,
             encoded: BTreeMap::new(),
@@ -109,110 +112,42 @@ impl World {
         patch(&mut self.site["spec"]["parameters"], &parameters(change));
     }
 
-    pub fn request(&mut self) -> Request {
-        let mut request = Request::new(&self.site, &self.input);
-        for key in self.cluster.keys() {
-            let object = self.cluster.get(&key).unwrap();
-            let resource = match (self.distort, self.encoded.get(&key)) {
-                (Some(distort), _) => {
-                    let mut shown = (*object).clone();
-                    distort(&mut shown);
-                    encode(&shown)
-                }
-                (None, Some((known, bytes))) if Rc::ptr_eq(known, &object) => bytes.clone(),
-                _ => {
-                    self.encoded.entry(key.clone()).insert_entry((Rc::clone(&object), encode(&object))).get().1.clone()
-                }
-            };
-            request.observed.as_mut().unwrap().resources.insert(key, Resource { resource, ..Resource::default() });
-        }
-        self.earlier.iter().fold(request, |request, (key, object)| request.desiring(key, object))
-    }
-
-    /// The first half of a reconcile. Others may act before `apply`.
-    pub fn run_pipeline(&mut self) -> Response {
-        let request = self.request();
-        if self.has_function { request.run() } else { Response { desired: request.desired, ..Response::default() } }
-    }
-
-    pub fn apply(&mut self, response: Response) {
-        self.events.extend(response.results.iter().map(|result| result.message.clone()));
-        let State { composite, resources } = response.desired.clone().unwrap_or_default();
-        let mut status = self.site["status"].clone();
-        if response.fatal().is_none() {
-            for key in self.cluster.keys().into_iter().filter(|key| !resources.contains_key(key)) {
-                self.delete(&key);
-            }
-            for (key, Resource { resource, .. }) in resources {
-                let config = self.complete(&key, resource);
-                self.refused_applies.extend(self.cluster.apply(&key, &config).err());
-            }
-            status =
-                composite.and_then(|composite| decode(&composite.resource).get("status").cloned()).unwrap_or(json!({}));
-        }
-        status["conditions"] = response
-            .conditions
-            .iter()
-            .map(|shown| json!({"type": shown.name, "status": shown.status, "message": shown.message}))
-            .collect();
-        self.status_writes += usize::from(self.site["status"] != status);
-        (self.site["status"], self.last) = (status, response);
-    }
-
-    /// Adds the name and namespace, as Crossplane does.
-    fn complete(&mut self, key: &str, bytes: Vec<u8>) -> Rc<Value> {
-        if let Some((_, config)) = self.decoded.get(key).filter(|(known, _)| *known == bytes) {
-            return Rc::clone(config);
-        }
-        let mut config = decode(&bytes);
-        if let Some(old) = self.cluster.get(key) {
-            assert_eq!(old["kind"], config["kind"], "{key} changed its kind");
-            // An object stays in the namespace where it was made.
-            patch(&mut config["metadata"], &json!({"namespace": old["metadata"]["namespace"]}));
-        }
-        if config["kind"] != "Secret" {
-            config["metadata"]["name"] = format!("site-{}", id_for(key).to_lowercase()).into();
-        }
-        let config = Rc::new(config);
-        self.decoded.insert(key.to_owned(), (bytes, Rc::clone(&config)));
-        config
-    }
-
-    pub fn delete(&mut self, key: &str) {
-        self.memory.remove(key);
-        self.terminating.push(self.cluster.delete(key));
-    }
-
-    pub fn compose(&mut self) {
-        let response = self.run_pipeline();
-        self.apply(response);
-    }
-
+    /// `is_resync` is ACK's ten-hourly pass.
     pub fn reconcile(&mut self, key: &str, is_resync: bool) {
         let object = self.cluster.get(key).unwrap();
-        let mut pass = Pass { key, cluster: &mut self.cluster, aws: &mut self.aws, memory: &mut self.memory };
+        let is_poll = is_resync || (self.polls && !is_ack(&object));
+        let mut pass = Pass { key, cluster: &mut self.cluster, aws: &mut self.aws, memory: &mut self.memory, is_poll };
         match text(&object["kind"]) {
-            _ if !allows(&object, "Observe") => {}
-            "Distribution" if is_ack(&object) => ack::reconcile(&mut pass, is_resync),
+            _ if !allows(&object, "Observe") || annotation(&object, "crossplane.io/paused") == "true" => {}
+            _ if object["metadata"].get("deletionTimestamp").is_some() => {
+                match companions::finalize(pass.aws, &object) {
+                    Ok(()) => drop(self.cluster.delete(key)),
+                    Err(error) => pass.fail(error),
+                }
+            }
+            "Distribution" if is_ack(&object) => ack::reconcile(&mut pass),
             "Distribution" if is_upjet(&object) => upjet::reconcile(&mut pass),
             "Distribution" => provider_aws::reconcile(&mut pass),
             _ => companions::reconcile(&mut pass),
         }
-        // ACK's Ready does not say which spec it is about, so there the function cannot wait for a grant.
-        self.aws.assert_nothing_is_exposed(|name| {
-            let mut buckets = self
-                .cluster
-                .keys()
-                .into_iter()
-                .filter_map(|key| self.cluster.get(&key))
-                .filter(|bucket| is_ack(bucket));
-            buckets
-                .any(|bucket| bucket["spec"]["name"] == name && !text(&bucket["spec"]["policy"]).contains("ListBucket"))
-        });
+        self.aws.assert_nothing_is_exposed();
     }
 
     pub fn finalize(&mut self) {
-        self.terminating.retain(|object| companions::finalize(&mut self.aws, object).is_err());
+        self.terminating.retain(|_, object| {
+            let Err(error) = companions::finalize(&mut self.aws, object) else {
+                self.cluster.writes += 1;
+                return false;
+            };
+            let (name, status) = if is_ack(object) { ("ACK.Recoverable", "True") } else { ("Synced", "False") };
+            Rc::make_mut(object)["status"]["conditions"] = json!([{"type": name, "status": status, "message": error}]);
+            true
+        });
+    }
+
+    pub fn tick(&mut self) {
+        self.aws.tick();
+        self.cluster.seconds += 30;
     }
 
     pub fn reconcile_all(&mut self, is_resync: bool) {
@@ -225,9 +160,9 @@ impl World {
     }
 
     pub fn round(&mut self) {
-        self.compose();
+        self.compose_twice();
         self.reconcile_all(false);
-        self.aws.tick();
+        self.tick();
     }
 
     pub fn counts(&self) -> Counts {
@@ -273,7 +208,7 @@ impl World {
         for _ in 0..rounds {
             self.compose();
             self.reconcile_all(true);
-            self.aws.tick();
+            self.tick();
         }
         self.counts() - start
     }
@@ -305,7 +240,10 @@ impl World {
         &self.aws.distributions.values().next().unwrap().config
     }
 
+    /// For a change in the console.
     pub fn live_mut(&mut self) -> &mut Value {
-        &mut self.aws.distributions.values_mut().next().unwrap().config
+        let distribution = self.aws.distributions.values_mut().next().unwrap();
+        distribution.etag += 1;
+        &mut distribution.config
     }
 }

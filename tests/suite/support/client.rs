@@ -20,6 +20,34 @@ pub struct Request {
     pub input: Option<Vec<u8>>,
     #[prost(bytes = "vec", optional, tag = "5")]
     pub context: Option<Vec<u8>>,
+    #[prost(btree_map = "string, message", tag = "6")]
+    pub extra_resources: BTreeMap<String, Resources>,
+    #[prost(btree_map = "string, message", tag = "8")]
+    pub required_resources: BTreeMap<String, Resources>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Resources {
+    #[prost(message, repeated, tag = "1")]
+    pub items: Vec<Resource>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Requirements {
+    #[prost(btree_map = "string, message", tag = "1")]
+    pub extra_resources: BTreeMap<String, Selector>,
+    #[prost(btree_map = "string, message", tag = "2")]
+    pub resources: BTreeMap<String, Selector>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Selector {
+    #[prost(string, tag = "2")]
+    pub kind: String,
+    #[prost(string, tag = "3")]
+    pub name: String,
+    #[prost(string, tag = "5")]
+    pub namespace: String,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -32,6 +60,8 @@ pub struct Response {
     pub results: Vec<Outcome>,
     #[prost(bytes = "vec", optional, tag = "4")]
     pub context: Option<Vec<u8>>,
+    #[prost(message, optional, tag = "5")]
+    pub requirements: Option<Requirements>,
     #[prost(message, repeated, tag = "6")]
     pub conditions: Vec<Condition>,
 }

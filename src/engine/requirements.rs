@@ -1,0 +1,92 @@
+//! What we ask Crossplane to fetch besides the composed resources.
+//!
+//! Crossplane calls again with the answers until two responses ask for the same, and uses only the
+//! last response. So what is asked for depends on the observed state alone, never on an answer.
+
+use std::collections::BTreeMap;
+
+use super::{Call, Desired};
+use crate::document::{Diagnostics, Object};
+use crate::provider::{self, Composed, Lookup};
+
+/// Asks for something that does not exist, only to see in which field the answer comes.
+const VERSION_PROBE: &str = "crossplane-version";
+
+pub struct Requirement {
+    pub key: String,
+    pub api_version: String,
+    pub kind: String,
+    pub name: String,
+    pub namespace: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Caller {
+    /// One of our own commands, for which whatever is dropped is gone.
+    #[default]
+    Offline,
+    Crossplane1,
+    Crossplane2,
+    /// A Crossplane that states no capabilities, and has answered nothing yet.
+    Unknown,
+}
+
+#[derive(Default)]
+pub struct Fetched<'a> {
+    pub caller: Caller,
+    /// By the key of each requirement. `None` says that there is no such object.
+    pub answers: BTreeMap<&'a str, Option<&'a Object>>,
+    /// The version is known without an answer.
+    pub states_capabilities: bool,
+}
+
+impl<'a> Fetched<'a> {
+    pub fn look_up(&self, key: &str) -> Lookup<'a> {
+        match self.answers.get(key) {
+            Some(Some(object)) => Lookup::Found(object.root()),
+            None if self.caller != Caller::Offline => Lookup::Unanswered,
+            Some(None) | None => Lookup::Gone,
+        }
+    }
+}
+
+pub fn leaving_records(composed: &Composed) -> impl Iterator<Item = Requirement> + use<> {
+    provider::watched(composed).into_iter().map(|(key, record)| Requirement {
+        key,
+        api_version: record.api_version,
+        kind: record.kind,
+        name: record.name,
+        namespace: record.namespace,
+    })
+}
+
+/// Crossplane 1.x keeps no namespace in its references. It would lose sight of a namespaced object
+/// at once, and make another on every reconcile.
+pub fn refuse_namespaces_on_version_1(
+    call: &Call,
+    resources: &[Desired],
+    path: String,
+    found: &mut Diagnostics,
+) -> Option<Requirement> {
+    // Only a composite of the old kind has this directly in its spec.
+    let is_legacy = call.composite.root().at(&["spec", "compositionRevisionRef"]).exists();
+    if !is_legacy || call.fetched.states_capabilities || call.fetched.caller == Caller::Offline {
+        return None;
+    }
+    let namespaced = resources.iter().find(|resource| resource.object["metadata"].get("namespace").is_some())?;
+    if call.fetched.caller == Caller::Crossplane1 {
+        let kind = namespaced.object["kind"].as_str().unwrap_or_default();
+        found.error(
+            path,
+            format!("the site needs a namespaced {kind} ({}), which Crossplane 1.x cannot compose", namespaced.key),
+            "upgrade to Crossplane 2, or use aws.upbound.io without routing, redirectFrom and functions",
+        );
+    }
+    Some(Requirement {
+        key: VERSION_PROBE.to_owned(),
+        api_version: "apiextensions.crossplane.io/v1".to_owned(),
+        kind: "Composition".to_owned(),
+        name: "version-probe.cloudfront.fn.crossplane.io".to_owned(),
+        namespace: None,
+    })
+}

@@ -1,0 +1,30 @@
+//! Required resources on the wire. Crossplane 1.x knows them as extra resources, so both are sent.
+
+use std::collections::BTreeMap;
+
+use super::proto::v1::resource_selector::Match;
+use super::proto::v1::{Requirements, ResourceSelector, Resources};
+use crate::engine::{Caller, Fetched, Requirement};
+
+type Answers = BTreeMap<String, Resources>;
+
+pub fn read<'a>(extra: &'a Answers, required: &'a Answers, states_capabilities: bool) -> Fetched<'a> {
+    let caller = if states_capabilities || !required.is_empty() {
+        Caller::Crossplane2
+    } else if extra.is_empty() {
+        Caller::Unknown
+    } else {
+        Caller::Crossplane1
+    };
+    let first = |found: &'a Resources| found.items.first()?.resource.as_ref();
+    let answers = extra.iter().chain(required).map(|(key, found)| (key.as_str(), first(found))).collect();
+    Fetched { caller, answers, states_capabilities }
+}
+
+pub fn write(requirements: Vec<Requirement>) -> Option<Requirements> {
+    let selector = |Requirement { key, api_version, kind, name, namespace }| {
+        (key, ResourceSelector { api_version, kind, r#match: Some(Match::MatchName(name)), namespace })
+    };
+    let resources: BTreeMap<_, _> = requirements.into_iter().map(selector).collect();
+    (!resources.is_empty()).then(|| Requirements { extra_resources: resources.clone(), resources })
+}

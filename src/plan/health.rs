@@ -1,0 +1,43 @@
+//! What a provider's word on an object is worth.
+//!
+//! A configuration is *wanted* by the Website, *sent* once it is in a spec, *accepted* once AWS has
+//! it, and *deployed* once every edge location has it. A Ready condition proves none of the later
+//! ones, since it may be about an earlier spec. Each provider supplies the evidence in its own way.
+
+/// How far the present spec is known to have come. Whatever cannot be undone waits for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Evidence {
+    #[default]
+    Sent,
+    Accepted,
+    /// For a bucket's grant or a record: it is in force.
+    Deployed,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Health {
+    /// AWS has the resource, in some version.
+    pub exists: bool,
+    pub evidence: Evidence,
+    /// The provider's last error.
+    pub failure: Option<String>,
+    /// Its deletion has begun and cannot be called off, so nothing may start to use it.
+    pub is_terminating: bool,
+}
+
+impl Health {
+    pub fn is_accepted(&self) -> bool {
+        self.evidence >= Evidence::Accepted
+    }
+
+    pub fn is_deployed(&self) -> bool {
+        self.evidence == Evidence::Deployed
+    }
+
+    /// Takes back whatever was claimed beyond `most`.
+    pub fn limit(&mut self, most: Evidence) {
+        if self.evidence > most {
+            self.evidence = most;
+        }
+    }
+}

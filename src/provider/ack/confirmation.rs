@@ -1,0 +1,131 @@
+//! Gets ACK to say of the present spec that it is Ready.
+//!
+//! ACK's status names no generation, and is Ready right after an update. But each pass rewrites the
+//! times in it, a new generation starts a pass, and a pass that finds a deployment under way keeps
+//! polling. So after a change:
+//!
+//! 1. We note the status, and wait for another. That one may still be from a pass on the old spec.
+//! 2. We note it too, and if ACK is at rest, *nudge* it with a new generation that means nothing new.
+//! 3. The next Ready status is about our spec. If that pass made an update, we nudge once more.
+//!
+//! A second update shows that ACK finds a difference whatever we send. While it polls it would then
+//! redeploy without end, so it is made read-only until it has come to rest.
+//!
+//! Each step is applied only to the version of the object that it was decided on.
+
+use serde::{Deserialize, Serialize};
+
+use super::{READ_ONLY, is_ready};
+use crate::document::{Node, digest};
+use crate::plan::Evidence;
+use crate::provider::Manifest;
+use crate::provider::manifest::{UNCONFIRMED, annotation};
+use crate::provider::ownership::applied_after_status;
+
+/// Says that read-only is our brake, and not the site's wish.
+const BRAKE: &str = "cloudfront.fn.crossplane.io/brake";
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Stage {
+    /// Sent to an object that had an earlier change under way, so the next update may be for that.
+    Overtaking,
+    Sent,
+    /// The next status is about this spec.
+    Seen,
+    /// ACK has made the update for this spec.
+    Updated,
+    /// It has made a second one. It updates only what is deployed, so the first has reached the edge.
+    Restless,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Note {
+    stage: Stage,
+    /// A digest of the status when the note was made.
+    status: String,
+    etag: String,
+}
+
+impl Note {
+    fn now(stage: Stage, object: Node) -> Self {
+        let status = digest(&[&object.get("status").to_json().to_string()], 8);
+        Self { stage, status, etag: object.at(&["status", "eTag"]).text().to_owned() }
+    }
+
+    fn on(object: Node) -> Option<Self> {
+        serde_json::from_str(annotation(object, UNCONFIRMED)?).ok()
+    }
+}
+
+/// What follows from the note on an object and its present status. No note is left once all is confirmed.
+struct Progress {
+    note: Option<Note>,
+    needs_nudge: bool,
+}
+
+fn progress(object: Node) -> Progress {
+    let Some(old) = Note::on(object) else { return Progress { note: None, needs_nudge: false } };
+    let (new, is_ready) = (Note::now(old.stage, object), is_ready(object));
+    if new.status == old.status || !object.at(&["status", "conditions"]).exists() {
+        // The times have whole seconds, so a pass within the same one leaves no trace.
+        let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
+        let needs_nudge = is_ready && may_have_passed && old.stage != Stage::Restless;
+        return Progress { note: Some(old), needs_nudge };
+    }
+    let has_updated = new.etag != old.etag && !old.etag.is_empty() && !new.etag.is_empty();
+    let stage = match (old.stage, has_updated) {
+        (Stage::Overtaking, _) | (Stage::Sent, false) => Stage::Seen,
+        (Stage::Sent | Stage::Seen, true) => Stage::Updated,
+        (Stage::Updated | Stage::Restless, true) => Stage::Restless,
+        (Stage::Restless, false) if is_ready && is_braking(object) => Stage::Restless,
+        (_, false) if is_ready => return Progress { note: None, needs_nudge: false },
+        // ACK polls by itself, and a note of each poll would only be one more write.
+        (_, false) => return Progress { note: Some(old), needs_nudge: false },
+    };
+    Progress { note: Some(Note { stage, ..new }), needs_nudge: is_ready && stage != Stage::Restless }
+}
+
+/// The most that can be said of the spec, whatever the status claims.
+pub fn evidence(object: Node) -> Evidence {
+    match progress(object).note.map(|note| note.stage) {
+        None | Some(Stage::Restless) => Evidence::Deployed,
+        Some(Stage::Updated) => Evidence::Accepted,
+        Some(Stage::Overtaking | Stage::Sent | Stage::Seen) => Evidence::Sent,
+    }
+}
+
+pub fn is_restless(object: Node) -> bool {
+    progress(object).note.is_some_and(|note| note.stage == Stage::Restless)
+}
+
+pub fn is_braking(object: Node) -> bool {
+    annotation(object, BRAKE).is_some()
+}
+
+/// Whether no pass has ended since the last change.
+pub fn is_unseen(object: Node) -> bool {
+    progress(object).note.is_some_and(|note| matches!(note.stage, Stage::Overtaking | Stage::Sent))
+}
+
+/// Puts the next note on `manifest`, and returns whether its spec must be nudged.
+pub fn follow(manifest: &mut Manifest, seen: Node, is_change: bool) -> bool {
+    let Progress { note, needs_nudge } = if is_change {
+        let is_at_rest = is_ready(seen) && evidence(seen) == Evidence::Deployed;
+        let stage = if is_at_rest { Stage::Sent } else { Stage::Overtaking };
+        Progress { note: Some(Note::now(stage, seen)), needs_nudge: false }
+    } else {
+        progress(seen)
+    };
+    if note.is_some() || annotation(seen, UNCONFIRMED).is_some() {
+        manifest.apply_only_to(seen);
+    }
+    if let Some(note) = note {
+        if note.stage == Stage::Restless && !is_ready(seen) {
+            manifest.annotate(READ_ONLY, "true");
+            manifest.annotate(BRAKE, "true");
+        }
+        manifest.annotate(UNCONFIRMED, &serde_json::to_string(&note).unwrap_or_default());
+    }
+    needs_nudge
+}

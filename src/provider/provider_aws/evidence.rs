@@ -1,0 +1,50 @@
+//! provider-aws shows the whole live configuration, so the evidence is that it equals the spec.
+
+use serde_json::json;
+
+use super::ProviderAws;
+use crate::cloudfront::Config;
+use crate::plan::{DistributionFacts, Evidence};
+use crate::provider::manifest::{REREAD, annotation};
+use crate::provider::tracking::Tracking;
+use crate::provider::{Composed, Context, Manifest, managed};
+
+impl Tracking for ProviderAws {
+    fn evidence(&self, facts: &DistributionFacts) -> Evidence {
+        let is_live = facts.live.as_ref().zip(facts.spec.as_ref()).is_some_and(|(live, spec)| {
+            live.serves_like(spec) || without_what_is_never_read(live, spec).serves_like(spec)
+        });
+        if is_live && !managed::is_stale(facts.object) { Evidence::Deployed } else { Evidence::Sent }
+    }
+
+    /// Any new generation makes the provider read, and naming an action twice means nothing new.
+    fn ask_to_reread(&self, manifest: &mut Manifest, token: &str, context: &Context) -> Option<Manifest> {
+        let seen = context.seen(&manifest.key);
+        let was_doubled = seen.at(&["spec", "managementPolicies"]).items().count() > 1;
+        let is_asked = annotation(seen, REREAD) == Some(token);
+        let is_doubled = if is_asked { was_doubled } else { !was_doubled };
+        if is_doubled {
+            manifest.spec["managementPolicies"] = json!(["Observe", "Observe"]);
+        }
+        manifest.annotate(REREAD, token);
+        None
+    }
+
+    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, _: &Composed<'a>) {
+        if !managed::is_stale(facts.object) && facts.health.failure.is_none() {
+            facts.reread = annotation(facts.object, REREAD);
+        }
+    }
+}
+
+/// The provider does not see these when someone adds them in the console, so no update will follow.
+fn without_what_is_never_read(live: &Config, spec: &Config) -> Config {
+    let mut seen = live.clone();
+    if spec.origins.iter().all(|origin| origin.access_control_id.is_empty()) {
+        seen.origins.iter_mut().for_each(|origin| origin.access_control_id.clear());
+    }
+    if spec.cache_behaviors.iter().all(|behavior| behavior.function_associations.is_empty()) {
+        seen.cache_behaviors.iter_mut().for_each(|behavior| behavior.function_associations.clear());
+    }
+    seen
+}

@@ -1,0 +1,64 @@
+//! The detour for a name that has an A or AAAA record already.
+//!
+//! provider-aws takes that record for its own, and copies its `ttl`, `resourceRecords` and
+//! `evaluateTargetHealth` into the spec, where Route 53 refuses them or they fight with ours. It looks
+//! a record up by the exact name, and creates by upsert. So under the name in capitals it finds
+//! nothing to copy, and writes our record over the old one in a single change.
+
+use serde_json::json;
+
+use crate::document::Node;
+use crate::provider::Manifest;
+use crate::provider::managed::{self, EXTERNAL_NAME};
+use crate::provider::manifest::{UNCONFIRMED, annotation, is_condition};
+use crate::provider::ownership::is_foreign;
+
+const REPLACED: &str = "cloudfront.fn.crossplane.io/replaced-record";
+const LAST_CREATION: &str = "crossplane.io/external-create-succeeded";
+const AN_ALIAS: &str = "an alias";
+const COPIED: [&str; 2] = ["ttl", "resourceRecords"];
+
+fn has_copies(record: Node) -> bool {
+    let spec = managed::spec(record);
+    let alias = spec.get("aliasTarget");
+    alias.exists() && (alias.get("evaluateTargetHealth").is_true() || COPIED.iter().any(|name| spec.get(name).exists()))
+}
+
+fn last_creation(record: Node<'_>) -> &str {
+    annotation(record, LAST_CREATION).unwrap_or("never")
+}
+
+/// The detour lasts until the provider has created the record once more than when it began.
+pub fn is_under_way(record: Node) -> bool {
+    has_copies(record) || annotation(record, UNCONFIRMED) == Some(last_creation(record))
+}
+
+/// What had the name before. A record that is in sync and was never created has been found.
+pub fn replaced(record: Node<'_>) -> Option<&str> {
+    let was_found = annotation(record, LAST_CREATION).is_none()
+        && is_condition(record, "Synced", "True")
+        && is_condition(record, "Ready", "True");
+    annotation(record, REPLACED).or(was_found.then_some(AN_ALIAS))
+}
+
+pub fn take_over(manifest: &mut Manifest, name: &str, seen: Node) {
+    manifest.carry(REPLACED, seen);
+    if !is_under_way(seen) {
+        return;
+    }
+    if annotation(seen, UNCONFIRMED).is_none() {
+        let values: Vec<_> =
+            managed::spec(seen).get("resourceRecords").items().map(|one| one.get("value").text()).collect();
+        manifest.annotate(REPLACED, &if values.is_empty() { AN_ALIAS.to_owned() } else { values.join(", ") });
+    }
+    manifest.annotate(UNCONFIRMED, last_creation(seen));
+    manifest.annotate(EXTERNAL_NAME, &name.to_uppercase());
+    manifest.apply_only_to(seen);
+    // What the provider owns stays when we leave it out. Another value makes it ours, to drop next.
+    if COPIED.iter().any(|name| is_foreign(seen, &["spec", "forProvider", name])) {
+        let ttl = managed::spec(seen).get("ttl").as_integer().unwrap_or_default();
+        manifest.spec["forProvider"]["ttl"] = i64::from(ttl == 0).into();
+        manifest.spec["forProvider"]["resourceRecords"] = json!([]);
+        manifest.annotate("crossplane.io/paused", "true");
+    }
+}

@@ -1,0 +1,29 @@
+//! A reader is a second Distribution that only observes the site's, and is dropped once it has.
+//!
+//! Whatever a new object shows is fresh, even where a status does not say how old it is.
+
+use super::manifest::REREAD;
+use super::{Composed, Context, Manifest, Provider};
+use crate::document::Node;
+use crate::plan::Policies;
+
+const KEY_PREFIX: &str = "distribution-reread-";
+
+pub fn key(token: &str) -> String {
+    format!("{KEY_PREFIX}{token}")
+}
+
+/// Each token makes a new object, and so a new reading.
+pub fn compose(provider: &dyn Provider, token: &str, context: &Context) -> Option<Manifest> {
+    let (id, seen) = (context.distribution?.id?, context.seen(&key(token)));
+    let api_version = provider.api_version("cloudfront", "Distribution");
+    let mut reader = Manifest::new(key(token), api_version, "Distribution", provider.echo(seen));
+    provider.manage(&mut reader, Policies::OBSERVE, Some(id), seen, context);
+    // ACK's reading is what it writes into the spec.
+    reader.apply_only_to(seen);
+    Some(reader.annotated(REREAD, token))
+}
+
+pub fn observed<'a>(composed: &Composed<'a>) -> Option<Node<'a>> {
+    composed.iter().find(|(key, _)| key.starts_with(KEY_PREFIX)).map(|(_, reader)| *reader)
+}

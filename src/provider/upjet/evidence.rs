@@ -1,0 +1,147 @@
+//! How upjet shows that an edit has arrived, and how it is made to show that soon.
+//!
+//! An update runs in the background, while the status stays as it was and claims the new generation.
+//! Comparing status and spec misses two edits: one that undoes an update in flight, and one that only
+//! removes a block, which the status never forgets. So each edit notes the ETag, which must move.
+//!
+//! upjet polls every ten minutes. With `waitForDeployment` it looks again as soon as a deployment
+//! ends. Switching that is an update by itself, so it is switched along with a real one.
+
+use super::Upjet;
+use crate::cloudfront::{Config, Origin};
+use crate::document::Node;
+use crate::plan::{DistributionFacts, Evidence};
+use crate::provider::managed::{self, EXTERNAL_NAME};
+use crate::provider::manifest::{REREAD, UNCONFIRMED, annotation};
+use crate::provider::tracking::{Sending, Tracking};
+use crate::provider::{Composed, Context, Manifest, Provider, reader};
+
+pub const WAIT: &str = "waitForDeployment";
+/// Marks a distribution that has not yet been deployed with all that its site wants.
+const FIRST_ROLLOUT: &str = "cloudfront.fn.crossplane.io/first-rollout";
+
+/// What CloudFront had before the edits that it has not been seen to accept.
+#[derive(Clone)]
+struct Before<'a> {
+    etag: &'a str,
+    digest: String,
+}
+
+impl<'a> Before<'a> {
+    fn shown_by(facts: &DistributionFacts<'a>) -> Option<Self> {
+        Some(Self { etag: etag(facts.object)?, digest: facts.live.as_ref()?.digest() })
+    }
+}
+
+fn etag(object: Node<'_>) -> Option<&str> {
+    managed::status(object).get("etag").filled()
+}
+
+fn unconfirmed(object: Node<'_>) -> Option<Before<'_>> {
+    let (noted, digest) = annotation(object, UNCONFIRMED)?.split_once(' ')?;
+    etag(object).is_none_or(|etag| etag == noted).then(|| Before { etag: noted, digest: digest.to_owned() })
+}
+
+fn waits(part: Node) -> bool {
+    part.get(WAIT).is_true()
+}
+
+fn shows_the_spec(facts: &DistributionFacts) -> bool {
+    facts.live.as_ref().zip(facts.spec.as_ref()).is_some_and(|(live, spec)| live.serves_like(spec))
+}
+
+impl Tracking for Upjet {
+    fn evidence(&self, facts: &DistributionFacts) -> Evidence {
+        let object = facts.object;
+        let starts_to_wait = waits(managed::spec(object)) && !waits(managed::status(object));
+        if shows_the_spec(facts) && !starts_to_wait && !managed::is_stale(object) && unconfirmed(object).is_none() {
+            Evidence::Deployed
+        } else {
+            Evidence::Sent
+        }
+    }
+
+    fn track(&self, manifest: &mut Manifest, sending: &Sending) -> Option<Manifest> {
+        match sending.context.distribution {
+            Some(facts) => self.follow(manifest, sending, facts),
+            None => manifest.annotate(FIRST_ROLLOUT, "true"),
+        }
+        None
+    }
+
+    /// A new annotation starts a pass, which may leave no trace. A reader shows which ETag it must find.
+    fn ask_to_reread(&self, manifest: &mut Manifest, token: &str, context: &Context) -> Option<Manifest> {
+        manifest.annotate(REREAD, token);
+        reader::compose(self, token, context)
+    }
+
+    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &Composed<'a>) {
+        let Some(reader) = reader::observed(composed) else { return };
+        let health = managed::health(reader);
+        facts.health.failure = facts.health.failure.take().or(health.failure);
+        let has_read = managed::status(reader).get("arn").exists();
+        if has_read && etag(reader).is_none_or(|fresh| etag(facts.object) == Some(fresh)) {
+            facts.reread = annotation(reader, REREAD);
+        }
+    }
+}
+
+impl Upjet {
+    fn follow(&self, manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts) {
+        let object = facts.object;
+        let (is_edit, is_final) = (sending.is_edit(), sending.planned.is_final);
+        let is_first_rollout = annotation(object, FIRST_ROLLOUT).is_some();
+        let can_update = sending.context.policies.update && annotation(object, EXTERNAL_NAME).is_some();
+        // While upjet waits it sends nothing else, neither the rest of a first rollout nor a web ACL.
+        let may_wait = (is_final || !is_first_rollout) && !sending.planned.follows_web_acl;
+        let mut will_wait = waits(managed::spec(object));
+        let mut note = unconfirmed(object);
+
+        if can_update && is_edit {
+            let before = note.clone().or_else(|| Before::shown_by(facts));
+            let is_undo = before.as_ref().is_some_and(|before| before.digest == sending.config.digest());
+            let is_hard_to_see = (is_undo && note.is_some()) || may_only_remove_a_block(facts, sending.config);
+            if is_hard_to_see && is_updating(facts) {
+                manifest.spec["forProvider"] = self.echo(object)["forProvider"].take();
+            } else if is_undo {
+                (will_wait, note) = (waits(managed::status(object)), None);
+            } else {
+                (will_wait, note) = (may_wait, before);
+            }
+        } else if can_update && is_first_rollout && may_wait {
+            // No real update is left to go along with. This one comes seconds into the first deployment.
+            will_wait |= facts.health.evidence == Evidence::Accepted;
+        }
+
+        manifest.spec["forProvider"][WAIT] = will_wait.into();
+        // The ETag may have moved for an earlier edit, and this one has yet to follow.
+        if note.is_none() && !is_edit && annotation(object, UNCONFIRMED).is_some() && !shows_the_spec(facts) {
+            note = Before::shown_by(facts);
+        }
+        if let Some(Before { etag, digest }) = note {
+            manifest.annotate(UNCONFIRMED, &format!("{etag} {digest}"));
+        }
+        let has_arrived = is_final && facts.health.is_deployed() && !is_edit;
+        if !will_wait && !has_arrived {
+            manifest.carry(FIRST_ROLLOUT, object);
+        }
+    }
+}
+
+/// The provider has seen the spec, and has neither applied it nor failed.
+fn is_updating(facts: &DistributionFacts) -> bool {
+    facts.is_controlled
+        && managed::allows(facts.object, "Update")
+        && !facts.health.is_accepted()
+        && facts.health.failure.is_none()
+        && !managed::is_stale(facts.object)
+}
+
+/// The ETag would move for the update in flight, and be taken for this one's.
+fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
+    let loses_a_block = |old: &Origin, new: &Origin| {
+        new.kind != old.kind || (new.shield_region.is_empty() && !old.shield_region.is_empty())
+    };
+    let mut sent = facts.spec.iter().flat_map(|spec| &spec.origins);
+    sent.any(|old| config.origin(&old.id).is_some_and(|new| loses_a_block(old, new)))
+}

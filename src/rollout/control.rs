@@ -1,0 +1,46 @@
+//! A distribution that is only observed, and the moment of taking control of it.
+//!
+//! What a provider shows of it may be a poll old, or on ACK as old as the adoption. Whatever was
+//! changed in the console since would be undone, so it is read again before anything is sent.
+
+use super::{Awaited, Phase, Rollout, adoption};
+use crate::cloudfront::Config;
+use crate::plan::{DISTRIBUTION, Policies};
+
+const CHECK_THE_ID: &str = "check distributionID, and that the provider uses that distribution's account";
+
+/// What tells this request to read the distribution again from the one before, if one is due.
+pub fn reread_token(rollout: &Rollout, wanted: &Config, is_complete: bool) -> Option<String> {
+    let facts = rollout.distribution()?;
+    let is_adopted = rollout.site.distribution_id.is_some();
+    let is_due = if is_adopted { is_complete } else { rollout.provider.shows_live_config };
+    if !rollout.writes || facts.is_controlled || !is_due {
+        return None;
+    }
+    // The token may be part of a key, so no secret goes into it.
+    let mut public = wanted.clone();
+    public.origins.iter_mut().for_each(|origin| origin.headers.clear());
+    Some(public.digest())
+}
+
+/// Says why the distribution is left as it is, and returns the policies that leave it so.
+pub fn stand_by(rollout: &mut Rollout, wanted: &Config, obstacles: Vec<String>) -> Policies {
+    let (site, facts) = (rollout.site, rollout.distribution());
+    let live = facts.and_then(|facts| facts.live.as_ref());
+    let is_unfound = site.distribution_id.is_some() && facts.is_none_or(|facts| facts.id.is_none());
+    let hint = if is_unfound { format!("; if this lasts, {CHECK_THE_ID}") } else { String::new() };
+    let progress = &mut rollout.plan.progress;
+    match (live, facts.and_then(|facts| facts.health.failure.as_ref())) {
+        _ if !site.policies.observe => progress.note(Phase::Paused, "paused by empty managementPolicies".to_owned()),
+        (None, Some(failure)) => progress.fail(format!("{DISTRIBUTION}: {failure}{hint}")),
+        (None, None) => progress.wait(Awaited::Distribution, format!("the distribution to be observed{hint}")),
+        (Some(live), _) if !site.policies.writes() => adoption::preview(rollout, live, wanted, obstacles),
+        (Some(_), Some(failure)) if obstacles.is_empty() => progress.fail(format!("{DISTRIBUTION}: {failure}")),
+        (Some(_), None) if obstacles.is_empty() => {
+            progress.wait(Awaited::Distribution, "the distribution to be read again, before taking control");
+        }
+        (Some(_), _) => obstacles.into_iter().for_each(|obstacle| progress.note(Phase::AdoptionBlocked, obstacle)),
+    }
+    let is_unseen = site.policies.observe && !adoption::has_been_seen(site, rollout.observed);
+    if site.policies.writes() || is_unseen { Policies::OBSERVE } else { site.policies }
+}

@@ -1,0 +1,66 @@
+//! Address records that the site no longer wants. Their name stays on the distribution until they are gone.
+//!
+//! Crossplane forgets a resource as soon as it asks for its deletion, whatever Route 53 answers. So a
+//! record is first noted on the Distribution, then dropped, and then watched as a required resource.
+
+use super::{Awaited, Rollout, dns};
+use crate::plan::{Facts, Health, RecordKind, Resource};
+
+/// The observed A and AAAA records: key, name and kind.
+fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (&'a str, &'a str, RecordKind)> + use<'a> {
+    rollout.observed.companions.iter().filter_map(|(key, companion)| match &companion.facts {
+        Facts::Record { name, kind, .. } if *kind != RecordKind::Validation => Some((*key, name.as_str(), *kind)),
+        _ => None,
+    })
+}
+
+/// The names that may still resolve to the distribution.
+pub fn resolving_names<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let leaving = rollout.observed.leaving_records.iter().map(|record| record.name.as_str());
+    addresses(rollout).map(|(_, name, _)| name).chain(leaving)
+}
+
+/// `names_may_leave` says that nothing but their records holds back the names that the site dropped.
+pub fn retire(rollout: &mut Rollout, names_may_leave: bool) {
+    let mut watched = Vec::new();
+    for (key, name, kind) in addresses(rollout) {
+        if rollout.has_step(key) {
+            continue;
+        }
+        if !rollout.writes || !is_obsolete(rollout, (key, name, kind), names_may_leave) {
+            rollout.keep(key, false);
+            continue;
+        }
+        // Crossplane deletes before it applies, so a note that is sent along with the drop could be lost.
+        let is_noted = rollout.observed.leaving_records.iter().any(|record| record.key == key);
+        if !is_noted && rollout.distribution().is_some() {
+            rollout.keep(key, false);
+        }
+        watched.push(key.to_owned());
+    }
+    for record in &rollout.observed.leaving_records {
+        if rollout.observed.facts(&record.key).is_none() {
+            watched.push(record.key.clone());
+        }
+        if let Some(failure) = &record.failure {
+            rollout.plan.progress.fail(format!("{} cannot be removed: {failure}", record.key));
+        }
+    }
+    if !watched.is_empty() {
+        rollout.plan.progress.wait(Awaited::OldRecords, "old A and AAAA records to be removed");
+    }
+    for step in &mut rollout.plan.steps {
+        if let Some(Resource::Distribution(distribution)) = &mut step.resource {
+            distribution.leaving_records.clone_from(&watched);
+        }
+    }
+}
+
+fn is_obsolete(rollout: &Rollout, (key, name, kind): (&str, &str, RecordKind), names_may_leave: bool) -> bool {
+    let config = &rollout.site.config;
+    let successor = rollout.site.zones.holding(name).map(|zone| dns::key(zone, name, kind));
+    !config.enabled
+        || (kind == RecordKind::Aaaa && !config.ipv6)
+        || (!config.aliases.contains(name) && names_may_leave)
+        || successor.is_some_and(|new| new != key && rollout.observed.has(&new, Health::is_deployed))
+}

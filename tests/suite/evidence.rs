@@ -1,0 +1,139 @@
+//! A status is taken for no more than it says: nothing irreversible happens before the edge has the change.
+
+use serde_json::json;
+
+use crate::life::{SITE, policy, settle_serving};
+use crate::model::World;
+
+pub const LOAD_BALANCER: &str = "{loadBalancer: {endpoint: lb.example.com}}";
+
+#[track_caller]
+pub fn assert_failed(world: &World, words: &str) {
+    let deployed = world.condition("Deployed");
+    assert_eq!(deployed.reason, "Failed", "{deployed:?}");
+    assert!(deployed.message.contains(words), "{deployed:?}");
+    assert!(!world.is_ready());
+}
+
+/// Settles, and holds Ready to its word in every round.
+pub fn settle_truthfully(world: &mut World) -> usize {
+    let mut when_ready = Vec::new();
+    let cost = world.settle_with(|world| {
+        if world.is_ready() {
+            when_ready.extend(world.aws.distributions.values().map(|distribution| distribution.edge.clone()));
+        }
+    });
+    assert!(world.is_ready(), "{:?}", world.last.conditions);
+    assert!(when_ready.iter().all(|edge| edge == world.live()), "it was Ready before the edge had the change");
+    cost.updates
+}
+
+fn a_bucket_outlives_an_edit_that_cloudfront_refuses(provider: &str) {
+    let mut world =
+        World::running(provider, "{domain: a.example.com, zone: example.com, bucket: {deletionPolicy: Delete}}");
+    world.aws.faults.updates_are_denied = true;
+    world.edit("{bucket: null, loadBalancer: {endpoint: lb.example.com}}");
+    world.settle_with(|world| world.aws.serves("a.example.com").unwrap());
+    assert_failed(&world, "AccessDenied");
+    world.aws.faults.updates_are_denied = false;
+    settle_serving(&mut world, "a.example.com");
+    assert_eq!(world.aws.deletions_in_use, [""; 0]);
+}
+
+fn a_name_that_is_taken_gets_no_records_and_costs_no_certificate(provider: &str) {
+    let mut world = World::running(provider, SITE);
+    world.aws.seed("EOTHER", json!({"aliases": {"items": ["*.a.example.com"]}, "defaultRootObject": "index.html"}));
+    world.edit("{aliases: ['*.a.example.com']}");
+    for _ in 0..12 {
+        world.round();
+    }
+    assert_failed(&world, "CNAMEAlreadyExists");
+    assert!(!world.aws.things.contains_key("A *.a.example.com"));
+    assert_eq!(world.aws.deletions_in_use, [""; 0]);
+}
+
+fn an_edit_is_not_deployed_while_the_controller_stands_still(provider: &str) {
+    let mut world = World::running(provider, LOAD_BALANCER);
+    world.edit("{description: edited}");
+    for _ in 0..5 {
+        world.compose();
+        world.tick();
+        assert_eq!(world.condition("Deployed").reason, "Waiting");
+    }
+    assert_eq!(settle_truthfully(&mut world), 1);
+}
+
+fn an_edit_that_is_undone_is_ready_only_when_the_edge_has_undone_it(provider: &str) {
+    for rounds in 0..6 {
+        let mut world = World::running(provider, LOAD_BALANCER);
+        world.edit("{description: edited}");
+        world.compose();
+        (0..rounds).for_each(|_| world.round());
+        world.edit("{description: null}");
+        settle_truthfully(&mut world);
+        assert_eq!(world.live()["comment"], "", "undone after {rounds} rounds");
+    }
+}
+
+fn the_root_is_not_reached_while_s3_refuses_to_withdraw_listing(provider: &str) {
+    let mut world = World::running(provider, SITE);
+    world.aws.faults.policies_are_denied = true;
+    world.edit("{defaultRootObject: ''}");
+    assert_eq!(world.settle().updates, 0);
+    assert_failed(&world, "AccessDenied");
+    world.aws.faults.policies_are_denied = false;
+    assert_eq!(settle_truthfully(&mut world), 1);
+    assert!(!policy(&world).contains("ListBucket"));
+}
+
+fn a_name_gets_no_record_while_s3_refuses_the_grant(provider: &str) {
+    let mut world = World::of(provider, SITE);
+    world.aws.faults.policies_are_denied = true;
+    world.settle();
+    assert_failed(&world, "AccessDenied");
+    assert!(!world.aws.things.contains_key("A a.example.com"));
+}
+
+fn a_grant_gains_listing_once(provider: &str) {
+    let (mut world, mut sent) = (World::of(provider, SITE), Vec::new());
+    for _ in 0..30 {
+        for _ in 0..3 {
+            world.compose();
+            let mut resources = world.last.keys().into_iter().map(|key| world.last.resource(key));
+            sent.push(resources.any(|resource| resource["spec"].to_string().contains("ListBucket")));
+        }
+        world.reconcile_all(false);
+        world.tick();
+    }
+    sent.dedup();
+    assert_eq!(sent, [false, true]);
+}
+
+fn plain_waiting_is_no_failure(provider: &str) {
+    let mut world = World::of(provider, SITE);
+    world.settle();
+    world.edit("{description: one}");
+    world.round();
+    world.edit("{description: two}");
+    settle_truthfully(&mut world);
+    assert_eq!(world.events, [""; 0]);
+}
+
+fn a_creation_seldom_has_news(provider: &str) {
+    let (mut world, mut messages) = (World::of(provider, SITE), Vec::new());
+    world.settle_with(|world| messages.push(world.condition("Deployed").message.clone()));
+    messages.dedup();
+    assert!(messages.len() <= 7, "{messages:#?}");
+}
+
+crate::on_each_provider!(
+    a_bucket_outlives_an_edit_that_cloudfront_refuses,
+    a_name_that_is_taken_gets_no_records_and_costs_no_certificate,
+    an_edit_is_not_deployed_while_the_controller_stands_still,
+    an_edit_that_is_undone_is_ready_only_when_the_edge_has_undone_it,
+    the_root_is_not_reached_while_s3_refuses_to_withdraw_listing,
+    a_name_gets_no_record_while_s3_refuses_the_grant,
+    a_grant_gains_listing_once,
+    plain_waiting_is_no_failure,
+    a_creation_seldom_has_news,
+);

@@ -1,0 +1,130 @@
+//! Crossplane's part of the loop: call the function until it asks for nothing new, delete, apply.
+
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use super::World;
+use super::json::id_for;
+use crate::support::client::{Request, Resource, Resources, Response, Selector, State, decode, encode};
+use crate::support::{patch, text};
+
+impl World {
+    pub fn request(&mut self) -> Request {
+        let mut request = Request::new(&self.site, &self.input);
+        for key in self.cluster.keys() {
+            let object = self.cluster.get(&key).unwrap();
+            let resource = match (self.distort, self.encoded.get(&key)) {
+                (Some(distort), _) => {
+                    let mut shown = (*object).clone();
+                    distort(&mut shown);
+                    encode(&shown)
+                }
+                (None, Some((known, bytes))) if Rc::ptr_eq(known, &object) => bytes.clone(),
+                _ => {
+                    self.encoded.entry(key.clone()).insert_entry((Rc::clone(&object), encode(&object))).get().1.clone()
+                }
+            };
+            request.observed.as_mut().unwrap().resources.insert(key, Resource { resource, ..Resource::default() });
+        }
+        self.earlier.iter().fold(request, |request, (key, object)| request.desiring(key, object))
+    }
+
+    /// The first half of a reconcile. Others may act before `apply`.
+    pub fn run_pipeline(&mut self) -> Response {
+        let mut request = self.request();
+        if !self.has_function {
+            return Response { desired: request.desired, ..Response::default() };
+        }
+        let first = request.run();
+        let Some(asked) = &first.requirements else { return first };
+        request.required_resources = asked.resources.iter().map(|(key, one)| (key.clone(), self.fetch(one))).collect();
+        let second = request.run();
+        assert!(second.fatal().is_some() || second.requirements == first.requirements, "the requirements change");
+        second
+    }
+
+    fn fetch(&self, Selector { kind, name, namespace }: &Selector) -> Resources {
+        let composed = self.cluster.keys().into_iter().filter_map(|key| self.cluster.get(&key));
+        let found = composed.chain(self.terminating.values().cloned()).filter(|object| {
+            let metadata = &object["metadata"];
+            (text(&object["kind"]), text(&metadata["name"]), text(&metadata["namespace"])) == (kind, name, namespace)
+        });
+        Resources { items: found.map(|object| Resource::of(&object)).collect() }
+    }
+
+    pub fn apply(&mut self, response: Response) {
+        let State { composite, resources } = response.desired.clone().unwrap_or_default();
+        let mut status = self.site["status"].clone();
+        if response.fatal().is_none() {
+            for key in self.cluster.keys().into_iter().filter(|key| !resources.contains_key(key)) {
+                self.delete(&key);
+            }
+            for (key, Resource { resource, .. }) in resources {
+                // A key always gets the same name, so the apply may meet an object that is being deleted.
+                if let Some(object) = self.terminating.remove(&key) {
+                    self.cluster.take_back(&key, object);
+                }
+                let config = self.complete(&key, resource);
+                if self.cluster.conflicts(&key, &config) {
+                    return;
+                }
+                self.refused_applies.extend(self.cluster.apply(&key, &config).err());
+            }
+            status =
+                composite.and_then(|composite| decode(&composite.resource).get("status").cloned()).unwrap_or(json!({}));
+        }
+        self.events.extend(response.results.iter().map(|result| result.message.clone()));
+        status["conditions"] = response
+            .conditions
+            .iter()
+            .map(|shown| json!({"type": shown.name, "status": shown.status, "message": shown.message}))
+            .collect();
+        self.status_writes += usize::from(self.site["status"] != status);
+        (self.site["status"], self.last) = (status, response);
+    }
+
+    /// Adds the name and namespace, as Crossplane does.
+    fn complete(&mut self, key: &str, bytes: Vec<u8>) -> Rc<Value> {
+        if let Some((_, config)) = self.decoded.get(key).filter(|(known, _)| *known == bytes) {
+            return Rc::clone(config);
+        }
+        let mut config = decode(&bytes);
+        if let Some(old) = self.cluster.get(key) {
+            assert_eq!(old["kind"], config["kind"], "{key} changed its kind");
+            // An object stays in the namespace where it was made.
+            patch(&mut config["metadata"], &json!({"namespace": old["metadata"]["namespace"]}));
+        }
+        if config["kind"] != "Secret" {
+            config["metadata"]["name"] = format!("site-{}", id_for(key).to_lowercase()).into();
+        }
+        let config = Rc::new(config);
+        self.decoded.insert(key.to_owned(), (bytes, Rc::clone(&config)));
+        config
+    }
+
+    /// Crossplane asks for the deletion, and forgets the resource at once.
+    pub fn delete(&mut self, key: &str) {
+        self.memory.retain(|name, _| name.split('/').next() != Some(key));
+        let mut object = (*self.cluster.delete(key)).clone();
+        object["metadata"]["deletionTimestamp"] = self.cluster.now().into();
+        // A Secret has no finalizer.
+        if object["kind"] != "Secret" {
+            self.terminating.insert(key.to_owned(), Rc::new(object));
+        }
+    }
+
+    pub fn compose(&mut self) {
+        let response = self.run_pipeline();
+        self.apply(response);
+    }
+
+    /// Crossplane's own writes start its next reconcile, before any provider has acted.
+    pub fn compose_twice(&mut self) {
+        let writes = self.cluster.writes;
+        self.compose();
+        if self.cluster.writes != writes {
+            self.compose();
+        }
+    }
+}

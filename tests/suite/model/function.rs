@@ -1,0 +1,67 @@
+//! The Function controllers of upjet and ACK.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use super::ack::metadata;
+use super::aws::{Thing, function_arn};
+use super::companions::{Outcome, given_name, put, refuse_what_exists, spec};
+use super::managed::{Pass, annotation, is_ack};
+use crate::support::text;
+
+fn wanted_code(pass: &Pass, spec: &Value) -> String {
+    let reference = &spec["codeSecretRef"];
+    let mut objects = pass.cluster.keys().into_iter().filter_map(|key| pass.cluster.get(&key));
+    let secret = objects.find(|secret| secret["kind"] == "Secret" && secret["metadata"]["name"] == reference["name"]);
+    let encoded = secret.as_ref().map_or(&spec["functionCode"], |secret| &secret["data"][text(&reference["key"])]);
+    let code = String::from_utf8(BASE64_STANDARD.decode(text(encoded)).unwrap()).unwrap();
+    assert!(!code.is_empty(), "a function got empty code, since its Secret is missing");
+    code
+}
+
+/// The code of the DEVELOPMENT stage, that of the LIVE stage, and the ETag.
+fn stages(pass: &Pass, arn: &str) -> (Option<String>, Option<String>, usize) {
+    match pass.aws.things.get(arn) {
+        Some(Thing::Function { code, live, etag }) => (Some(code.clone()), live.clone(), *etag),
+        _ => (None, None, 0),
+    }
+}
+
+fn write(pass: &mut Pass, object: &Value, arn: &str, code: &str, publishes: bool) -> Result<(), String> {
+    let (old, live, etag) = stages(pass, arn);
+    let fails = publishes && pass.aws.faults.publishing_fails;
+    let live = if publishes && !fails { Some(code.to_owned()) } else { live };
+    let etag = etag + usize::from(old.as_deref() != Some(code));
+    put(pass, object, arn, Thing::Function { code: code.to_owned(), live, etag })?;
+    if fails { Err("the function could not be published".into()) } else { Ok(()) }
+}
+
+pub fn reconcile(pass: &mut Pass, object: &Value) -> Outcome {
+    let (arn, code) = (function_arn(given_name(object)), wanted_code(pass, spec(object)));
+    if is_ack(object) { on_ack(pass, object, &arn, &code) } else { on_upjet(pass, object, &arn, &code) }
+}
+
+/// It publishes on the pass after it creates, and for as long as the stages differ.
+fn on_ack(pass: &mut Pass, object: &Value, arn: &str, code: &str) -> Outcome {
+    refuse_what_exists(pass, object, arn)?;
+    let (old, live, _) = stages(pass, arn);
+    let may_publish = old.is_some() && annotation(object, "cloudfront.services.k8s.aws/auto-publish") == "true";
+    write(pass, object, arn, code, may_publish && live.as_deref() != Some(code))?;
+    let (_, live, etag) = stages(pass, arn);
+    Ok((json!({"ackResourceMetadata": metadata(arn), "eTag": etag.to_string()}), live.as_deref() == Some(code)))
+}
+
+/// It compares the DEVELOPMENT stage and `publish`, never the LIVE stage, and shows what it read beforehand.
+fn on_upjet(pass: &mut Pass, object: &Value, arn: &str, code: &str) -> Outcome {
+    let (old, live, _) = stages(pass, arn);
+    let publish = spec(object)["publish"] != false;
+    let shown = object["status"]["atProvider"]["publish"].as_bool();
+    let applied = pass.recalled("publish").as_bool().or(shown).unwrap_or(publish);
+    if old.as_deref() != Some(code) || applied != publish {
+        write(pass, object, arn, code, publish)?;
+        *pass.recalled("publish") = publish.into();
+        pass.aws.changes += 1;
+    }
+    let outputs = json!({"arn": arn, "publish": applied, "liveStageEtag": if live.is_some() { "ETAG" } else { "" }});
+    Ok(if old.is_some() { (outputs, true) } else { (Value::Null, false) })
+}

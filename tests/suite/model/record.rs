@@ -1,0 +1,65 @@
+//! The Route 53 controllers, and what each does with a record that has the name already.
+
+use serde_json::{Value, json};
+
+use super::aws::Thing;
+use super::companions::{Outcome, any, given_name, put, spec};
+use super::managed::{EXTERNAL_NAME, Pass, allows, annotation, is_ack};
+use crate::support::text;
+
+pub fn name(object: &Value) -> String {
+    let name = given_name(object).trim_end_matches('.').to_lowercase();
+    format!("{} {name}", text(any(spec(object), "/type /recordType")))
+}
+
+fn write(pass: &mut Pass, object: &Value) -> Result<(), String> {
+    let spec = spec(object);
+    if spec.get("aliasTarget").is_some() && spec.get("ttl").is_some() {
+        return Err("InvalidInput: an alias has no TTL".into());
+    }
+    let value = text(any(spec, "/alias/name /aliasTarget/dnsName /records/0 /resourceRecords/0/value"));
+    // A dot too many or too few is a difference on every pass.
+    pass.aws.changes += usize::from(spec.get("aliasTarget").is_some() && value.ends_with('.') == is_ack(object));
+    if spec["aliasTarget"]["evaluateTargetHealth"] != true {
+        pass.aws.evaluating_records.remove(&name(object));
+    }
+    put(pass, object, &name(object), Thing::Record { value: value.trim_end_matches('.').to_owned() })
+}
+
+/// upjet and ACK refuse, unless they are told to take it over.
+pub fn create(pass: &mut Pass, object: &Value) -> Outcome {
+    assert!(!is_ack(object) || given_name(object).ends_with('.'), "ACK appends the zone to a name without a dot");
+    let has_made_it =
+        object["status"]["conditions"][0]["status"] == "True" || !annotation(object, EXTERNAL_NAME).is_empty();
+    let takes_over =
+        spec(object)["allowOverwrite"] == true || !annotation(object, "services.k8s.aws/adoption-policy").is_empty();
+    if pass.aws.things.contains_key(&name(object)) && !has_made_it && !takes_over {
+        return Err("the record already exists".into());
+    }
+    write(pass, object).map(|()| (Value::Null, true))
+}
+
+/// provider-aws takes it for its own and fills the spec from it, if it finds it under the very same name.
+pub fn upsert(pass: &mut Pass, object: &Value) -> Outcome {
+    let key = name(object);
+    let found = pass.aws.things.get(&key).filter(|_| key.ends_with(given_name(object))).cloned();
+    let Some(Thing::Record { value }) = found else {
+        write(pass, object)?;
+        let creation = pass.cluster.writes.to_string();
+        pass.rewrite(|object| {
+            object["metadata"]["annotations"]["crossplane.io/external-create-succeeded"] = creation.into();
+        });
+        return Ok((Value::Null, false));
+    };
+    if spec(object).get("aliasTarget").is_some() && allows(object, "LateInitialize") {
+        let evaluates = pass.aws.evaluating_records.contains(&key);
+        pass.rewrite(|object| {
+            let fields = &mut object["spec"]["forProvider"];
+            fields["aliasTarget"]["evaluateTargetHealth"] = evaluates.into();
+            if value.parse::<std::net::IpAddr>().is_ok() {
+                (fields["ttl"], fields["resourceRecords"]) = (60.into(), json!([{"value": value}]));
+            }
+        });
+    }
+    write(pass, &pass.object()).map(|()| (Value::Null, true))
+}
