@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::model::{World, cloudfront};
@@ -98,23 +99,61 @@ impl Author {
         site
     }
 
-    /// A few steps in any order. The pipeline's answer may be applied after others have acted.
-    fn interleave(&mut self, world: &mut World) {
-        let mut answer = None;
-        for _ in 0..self.random.usize(..24) {
-            match self.random.u8(..7) {
-                0 | 1 => {
-                    let answer = answer.take().unwrap_or_else(|| world.run_pipeline());
-                    world.apply(answer);
-                }
-                2 => answer = answer.or_else(|| Some(world.run_pipeline())),
-                3 => world.cluster.get("distribution").into_iter().for_each(|_| world.reconcile("distribution", false)),
-                4 => world.reconcile_all(false),
-                _ => world.tick(),
-            }
-        }
-        answer.into_iter().for_each(|answer| world.apply(answer));
+    fn turns(&mut self) -> Event {
+        let count = self.random.usize(..24);
+        Event::Turns((0..count).map(|_| char::from(b"aafdptt"[usize::from(self.random.u8(..7))])).collect())
     }
+
+    fn history(&mut self) -> Vec<Event> {
+        let mut site = self.site();
+        if self.random.u8(..4) == 0 {
+            site["managementPolicies"] = json!(["Observe", "Create", "Update", "Delete"]);
+        }
+        let mut events = vec![Event::Parameters(site.clone())];
+        for _ in 0..self.random.usize(1..=4) {
+            events.push(self.turns());
+            if self.random.bool() {
+                events.push(Event::Settle);
+            }
+            for _ in 0..self.random.usize(1..=3) {
+                let aspect = self.random.usize(..ASPECTS);
+                self.roll(&mut site, aspect);
+            }
+            events.push(Event::Parameters(site.clone()));
+        }
+        events.push(self.turns());
+        events
+    }
+}
+
+/// A failing history is printed as a list of these, ready for `tests/histories`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Event {
+    Parameters(Value),
+    /// One letter a turn: Crossplane **a**pplies, the **f**unction answers, the **d**istribution's
+    /// controller acts, all **p**roviders act, or **t**ime passes.
+    Turns(String),
+    Settle,
+}
+
+/// The pipeline's answer may be applied after others have acted.
+fn take_turns(world: &mut World, turns: &str) {
+    let mut answer = None;
+    for turn in turns.chars() {
+        match turn {
+            'a' => {
+                let answer = answer.take().unwrap_or_else(|| world.run_pipeline());
+                world.apply(answer);
+            }
+            'f' => answer = answer.or_else(|| Some(world.run_pipeline())),
+            'd' => world.cluster.get("distribution").into_iter().for_each(|_| world.reconcile("distribution", false)),
+            'p' => world.reconcile_all(false),
+            't' => world.tick(),
+            _ => panic!("no turn is called {turn}"),
+        }
+    }
+    answer.into_iter().for_each(|answer| world.apply(answer));
 }
 
 /// The fields in which two configurations differ, in the Website's words.
@@ -156,23 +195,15 @@ fn differences(live: &Value, wanted: &Value) -> BTreeSet<String> {
 }
 
 /// Returns whether an edit was held back.
-fn run_case(provider: &str, seed: u64) -> bool {
-    let mut author = Author::new(seed, provider);
-    let mut world = World::new(website(provider, author.site()), input(provider));
-    if author.random.u8(..4) == 0 {
-        world.edit("{managementPolicies: [Observe, Create, Update, Delete]}");
-    }
-    for _ in 0..author.random.usize(1..=4) {
-        author.interleave(&mut world);
-        if author.random.bool() {
-            world.settle();
-        }
-        for _ in 0..author.random.usize(1..=3) {
-            let aspect = author.random.usize(..ASPECTS);
-            author.roll(&mut world.site["spec"]["parameters"], aspect);
+fn replay(provider: &str, history: &[Event]) -> bool {
+    let mut world = World::of(provider, "{}");
+    for event in history {
+        match event {
+            Event::Parameters(parameters) => world.site["spec"]["parameters"] = parameters.clone(),
+            Event::Turns(turns) => take_turns(&mut world, turns),
+            Event::Settle => _ = world.settle(),
         }
     }
-    author.interleave(&mut world);
     world.settle();
     assert!(world.is_ready() && world.terminating.is_empty(), "{:?}", world.last.conditions);
     world.assert_quiet(2, "once settled");
@@ -200,8 +231,15 @@ fn run_case(provider: &str, seed: u64) -> bool {
 fn random_edits_settle_as_wanted(provider: &str) {
     let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
     let (first, cases) = (number("FIRST_SEED", 0), number("CASES", 256));
-    let outcomes: Vec<_> =
-        (first..first + cases).map(|seed| (seed, std::panic::catch_unwind(|| run_case(provider, seed)).ok())).collect();
+    let outcome = |seed| {
+        let history = Author::new(seed, provider).history();
+        let outcome = std::panic::catch_unwind(|| replay(provider, &history));
+        if outcome.is_err() {
+            println!("seed {seed}: {}", json!(history));
+        }
+        outcome.ok()
+    };
+    let outcomes: Vec<_> = (first..first + cases).map(|seed| (seed, outcome(seed))).collect();
     let failed: Vec<_> = outcomes.iter().filter(|(_, outcome)| outcome.is_none()).map(|(seed, _)| seed).collect();
     assert!(failed.is_empty(), "repeat one of {failed:?} with FIRST_SEED=n CASES=1");
     let held = outcomes.iter().filter(|(_, outcome)| *outcome == Some(true)).count();
@@ -210,9 +248,16 @@ fn random_edits_settle_as_wanted(provider: &str) {
 
 crate::on_each_provider!(random_edits_settle_as_wanted);
 
-/// Found beyond the first 256 seeds. A change to `Author` makes other histories of them.
+fn written_out(name: &str) -> Vec<Event> {
+    serde_json::from_value(read(format!("tests/histories/{name}.json"))).unwrap()
+}
+
 #[test]
-fn a_late_grant_lists_nothing_and_a_whole_hold_names_no_extra_field() {
-    run_case(UPJET, 4362);
-    assert!(run_case(PROVIDER_AWS, 7501));
+fn a_late_grant_lists_nothing() {
+    replay(UPJET, &written_out("late-grant"));
+}
+
+#[test]
+fn a_whole_hold_names_no_extra_field() {
+    assert!(replay(PROVIDER_AWS, &written_out("whole-hold")));
 }
