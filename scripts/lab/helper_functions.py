@@ -1,6 +1,6 @@
-"""Two composition functions that the scenarios put into pipelines. Run it in the lab's folder.
+"""Composition functions that the scenarios put into pipelines. Run it in the lab's folder.
 
-usage: helper_functions.py BASES_PORT RECORDER_PORT FUNCTION_PORT
+usage: helper_functions.py BASES_PORT RECORDER_PORT VERSION_1_PORT FUNCTION_PORT
 """
 
 import json
@@ -56,6 +56,19 @@ class Recorder:
         return self.function.RunFunction(request)
 
 
+class AsVersion1:
+    """Passes each call on as Crossplane 1.x would make it: for an old kind of composite, with no newer field."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+
+    def RunFunction(self, request: Any, _: Any) -> Any:
+        request.meta.ClearField("capabilities")
+        request.ClearField("required_resources")
+        request.observed.composite.resource["spec"]["compositionRevisionRef"] = {"name": "any"}
+        return self.function.RunFunction(request)
+
+
 def pem(side: str) -> tuple[bytes, bytes, bytes]:
     authority, key, certificate = (Path("tls", side, name).read_bytes() for name in ("ca.crt", "tls.key", "tls.crt"))
     return authority, key, certificate
@@ -70,8 +83,10 @@ def serve(function: object, port: str) -> Any:
     return server
 
 
-bases_port, recorder_port, function_port = sys.argv[1:]
+bases_port, recorder_port, version_1_port, function_port = sys.argv[1:]
 Path("calls").mkdir()
 channel = grpc.secure_channel(f"127.0.0.1:{function_port}", grpc.ssl_channel_credentials(*pem("client")))
-servers = [serve(Bases(), bases_port), serve(Recorder(stubs.FunctionRunnerServiceStub(channel)), recorder_port)]
+function = stubs.FunctionRunnerServiceStub(channel)
+helpers = {bases_port: Bases(), recorder_port: Recorder(function), version_1_port: AsVersion1(function)}
+servers = [serve(helper, port) for port, helper in helpers.items()]
 servers[0].wait_for_termination()

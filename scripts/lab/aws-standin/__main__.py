@@ -16,15 +16,15 @@ import threading
 import time
 from io import BytesIO
 
-from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
-from werkzeug.serving import make_server
-from werkzeug.wrappers import Request, Response
-
 import admin
 import patches
 import wire
-from cloudfront import CONTROL, IDENTITY, CloudFront, Settings, Stored
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug.serving import make_server
+from werkzeug.wrappers import Request, Response
 from wire import AwsError, Data
+
+from cloudfront import CONTROL, IDENTITY, CloudFront, Settings, Stored
 
 READS = ("Get", "List", "Describe", "Head", "Test")
 

@@ -14,13 +14,15 @@ POST record          {"zone": ..., "action": "CREATE", "record": {...}} changes 
 
 from __future__ import annotations
 
+import uuid
 from dataclasses import asdict, dataclass, field
 
 import hazards
 import patches
-from cloudfront import ACCOUNT, CloudFront, Stored
 from moto.acm.models import acm_backends
 from wire import AwsError, Data
+
+from cloudfront import ACCOUNT, CloudFront, Stored
 
 
 @dataclass
@@ -79,7 +81,7 @@ def serve(account: Account, route: str, given: Data) -> object:
 
 def issue_certificate(names: list[str], arn: str | None) -> str:
     backend = acm_backends[ACCOUNT]["us-east-1"]
-    bundle = backend._certificates.pop(backend.request_certificate(names[0], None, names[1:], []))
+    bundle = backend._certificates.pop(backend.request_certificate(names[0], uuid.uuid4().hex, names[1:], []))
     bundle.arn, bundle.status = arn or bundle.arn, "ISSUED"
     backend._certificates[bundle.arn] = bundle
     return str(bundle.arn)

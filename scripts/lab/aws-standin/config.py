@@ -77,7 +77,7 @@ def check_update(config: Data) -> None:
 
 def read_back(written: Data, order: Order) -> Data:
     """The configuration as GetDistribution returns it. Raises what CloudFront would."""
-    config = {
+    config: Data = {
         "DefaultRootObject": "",
         "PriceClass": "PriceClass_All",
         "WebACLId": "",
@@ -137,7 +137,8 @@ def read_back(written: Data, order: Order) -> Data:
 
 
 def _origin(origin: Data, order: Order) -> Data:
-    origin = {"OriginPath": "", "ConnectionAttempts": 3, "ConnectionTimeout": 10, "OriginAccessControlId": ""} | origin
+    defaults: Data = {"OriginPath": "", "ConnectionAttempts": 3, "ConnectionTimeout": 10, "OriginAccessControlId": ""}
+    origin = defaults | origin
     refuse_unless(re.fullmatch(r"(/.*[^/])?", origin["OriginPath"]), "The parameter OriginPath is not valid.")
     refuse_unless(origin["DomainName"], "The parameter origin name must be a domain name.")
     origin["CustomHeaders"] = collection(order(items(origin, "CustomHeaders")))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cloudfront import ACCOUNT, CloudFront, Distribution
 from config import behaviors, items
 from moto.s3.models import s3_backends
 from patches import absolute, route53
 from wire import Data
+
+from cloudfront import ACCOUNT, CloudFront, Distribution
 
 
 def bucket_policies() -> dict[str, str]:
@@ -26,8 +27,8 @@ def reader_of(origin: Data, distribution: Distribution) -> str:
 
 
 def names_pointing_at(distribution: Distribution) -> set[str]:
-    records = [record for zone in route53().zones.values() for record in zone.rrsets if record.alias_target]
-    return {record.name for record in records if record.alias_target["DNSName"] == absolute(distribution.host)}
+    records = [record for zone in route53().zones.values() for record in zone.rrsets]
+    return {one.name for one in records if (one.alias_target or {}).get("DNSName") == absolute(distribution.host)}
 
 
 def origins_at_root(config: Data) -> list[Data]:

@@ -37,7 +37,9 @@ def in_the_console(name: str, **more: object) -> str:
         "Comment": "",
         "Enabled": True,
         "HttpVersion": "http2and3",
-        "Origins": {"Items": [origin | {"CustomOriginConfig": settings | {"OriginSslProtocols": {"Items": ["TLSv1.2"]}}}]},
+        "Origins": {
+            "Items": [origin | {"CustomOriginConfig": settings | {"OriginSslProtocols": {"Items": ["TLSv1.2"]}}}]
+        },
         "DefaultCacheBehavior": {
             "TargetOriginId": "albOrigin",
             "ViewerProtocolPolicy": "redirect-to-https",

@@ -1,9 +1,13 @@
 import json
+import os
 
-import lab
 import pytest
-import recordings
-from sites import Site
+
+pytest.register_assert_rewrite("sites")
+
+import lab  # noqa: E402
+import recordings  # noqa: E402
+from sites import Site  # noqa: E402
 
 
 def pytest_configure(config):
@@ -21,6 +25,13 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not applies(item)])
     items[:] = filter(applies, items)
+
+
+def pytest_runtest_logreport(report):
+    """A run takes minutes, so a failure can be read before its end."""
+    if report.failed and "PYTEST_XDIST_WORKER" not in os.environ:
+        with (lab.FOLDER / "logs/failures.log").open("a") as failures:
+            failures.write(f"{report.nodeid}\n{report.longreprtext}\n\n")
 
 
 def pytest_sessionfinish(session):

@@ -19,12 +19,18 @@ def difference(old: Any, new: Any) -> Any:
     return changed | {key: None for key in old if key not in new}
 
 
+def calls(site_name: str) -> list[Object]:
+    """What the recorder step was shown."""
+    return [json.loads(line) for line in (lab.FOLDER / f"calls/{site_name}.jsonl").read_text().splitlines()]
+
+
 def save_history(title: str, site_name: str) -> None:
     """One line for each call that was shown something new: a merge patch to the line before."""
     if not IS_WANTED:
         return
-    calls = [json.loads(line) for line in (lab.FOLDER / f"calls/{site_name}.jsonl").read_text().splitlines()]
-    steps = [difference(old, new) for old, new in zip([{}, *calls], calls, strict=False) if old != new]
+    shown = calls(site_name)
+    earlier: list[Object] = [{}, *shown]
+    steps = [difference(old, new) for old, new in zip(earlier, shown, strict=False) if old != new]
     FOLDER.mkdir(parents=True, exist_ok=True)
     (FOLDER / f"{title}.jsonl").write_text("".join(json.dumps(one, separators=(",", ":")) + "\n" for one in steps))
 

@@ -47,6 +47,7 @@ class Site:
         # What tells this site's calls from others' in the stand-in's log.
         self._identifiers = {self.name}
         self._disregarded: list[str] = []
+        self._may_be_unseen = False
         self.forget_writes()
 
     def filled_in(self, value: str | Object) -> Object:
@@ -67,7 +68,7 @@ class Site:
 
     def _create(self, kind: Object, spec: Object, pipeline: list[Object]) -> "Site":
         self.compose_with(kind, pipeline)
-        chosen = {"compositionRef": {"name": self.name}}
+        chosen: Object = {"compositionRef": {"name": self.name}}
         chosen = chosen if kind["kind"] == "XWebsite" else {"crossplane": chosen}
         return self.apply(kind | {"metadata": {"name": self.name, "namespace": NAMESPACE}, "spec": spec | chosen})
 
@@ -80,6 +81,7 @@ class Site:
         """Also starts the count of writes anew."""
         self.forget_writes()
         lab.patch(self.reference, {"spec": {"parameters": self.filled_in(change)}})
+        self._may_be_unseen = True
 
     def switch_pipeline(self, *pipeline: Object) -> None:
         def revision() -> object:
@@ -179,7 +181,19 @@ class Site:
     def is_ready(self) -> bool:
         composite = self.composite
         ready = condition(composite, "Ready")
-        return ready.get("status") == "True" and ready["observedGeneration"] == composite["metadata"]["generation"]
+        if ready.get("observedGeneration") != composite["metadata"]["generation"]:
+            return False
+        is_doubtful, self._may_be_unseen = self._may_be_unseen, False
+        if ready["status"] == "True" and is_doubtful:
+            self._start_another_generation()
+            return False
+        return bool(ready["status"] == "True")
+
+    def _start_another_generation(self) -> None:
+        """A reconcile that was under way during an edit stamps its Ready with a generation that it never read."""
+        name = "compositionRevisionSelector"
+        change: Object = {name: None if name in self._crossplane_fields() else {"matchLabels": {}}}
+        lab.patch(self.reference, {"spec": change if self.reference["kind"] == "XWebsite" else {"crossplane": change}})
 
     def wait_until_ready(self) -> "Site":
         """Also holds Ready to its word: CloudFront has deployed, and no visitor was ever at risk."""

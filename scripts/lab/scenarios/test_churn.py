@@ -1,5 +1,7 @@
 """Distributions that are written by hand: the controls that must churn, and their cure by Stabilize."""
 
+import time
+
 import by_hand
 import lab
 import pytest
@@ -13,6 +15,9 @@ SPARSE = {
     "cachePolicyID": "658327ea-f89d-4fab-a63d-7e88639e58f6",
 }
 WITH_SPARSE_BEHAVIOR = {"distributionConfig": {"cacheBehaviors": {"items": [SPARSE]}}}
+UNSORTED = [
+    {"errorCode": code, "errorCachingMinTTL": 10, "responseCode": "", "responsePagePath": ""} for code in (503, 404)
+]
 # A name, and a merge patch to the spec of a Distribution that is quiet.
 CONTROLS = {
     "provider-aws": [("A sparse behavior", {"forProvider": WITH_SPARSE_BEHAVIOR})],
@@ -20,7 +25,7 @@ CONTROLS = {
         ("An empty list", {"forProvider": {"customErrorResponse": []}}),
         ("A TTL beside a cache policy", {"forProvider": {"defaultCacheBehavior": {"defaultTtl": 60}}}),
     ],
-    "ack": [("A sparse behavior", WITH_SPARSE_BEHAVIOR)],
+    "ack": [("Error responses out of order", {"distributionConfig": {"customErrorResponses": {"items": UNSORTED}}})],
 }[lab.FAMILY]
 
 
@@ -35,11 +40,12 @@ def wait_until_deployed(site):
 @pytest.mark.polls
 @pytest.mark.parametrize(("title", "trap"), CONTROLS, ids=[title for title, _ in CONTROLS])
 def test_the_control_churns_until_stabilize_is_appended(site, title, trap):
+    start = time.time()
     site.start_by_hand(lab.merged(by_hand.distribution(site.name, LOAD_BALANCER), {"spec": trap}))
     wait_until_deployed(site)
     site.let_polls_pass(10)
-    churn = {"updates": len(site.updates()), "generations": site.generation}
-    assert churn["updates"] >= 2 or churn["generations"] >= 10
+    site.until(lambda: len(site.updates()) >= 2 or site.generation >= 10)
+    churn = {"updates": len(site.updates()), "generations": site.generation, "seconds": round(time.time() - start)}
 
     site.switch_pipeline(bases(), stabilize())
     site.wait_for("Stable", "Stable")

@@ -47,7 +47,9 @@ def test_the_way_out_of_a_held_edit_needs_no_poll(site):
     site.edit({"geoRestriction": None} | OBSERVE)
     site.wait_for("Deployed", "Observed")
     time.sleep(2)
-    lab.aws("console", id=site.distribution_id, config={"Restrictions": {"GeoRestriction": {"RestrictionType": "none"}}})
+    lab.aws(
+        "console", id=site.distribution_id, config={"Restrictions": {"GeoRestriction": {"RestrictionType": "none"}}}
+    )
     site.edit(CONTROL)
     site.wait_for("Deployed", "Deployed")
     assert site.live["Restrictions"]["GeoRestriction"]["RestrictionType"] == "none"
@@ -155,3 +157,22 @@ def test_a_claim_can_be_deleted_once_deployed_says_disabled(site):
     assert lab.aws("state")["distributions"][id_]["Status"] == "Deployed"
     lab.delete(claim)
     assert_nothing_is_left(site, id_)
+
+
+@pytest.mark.on("upjet", "ack")
+def test_crossplane_1_is_refused_what_it_cannot_compose(site):
+    """The step makes this Crossplane's requests look like those of 1.x."""
+    site.start("{bucket: {}, routing: SinglePageApp}", expand("as-version-1"))
+    site.wait_for("Valid", "Invalid", "upgrade to Crossplane 2")
+    assert site.resources() == {}
+
+
+@pytest.mark.on("ack")
+def test_an_edit_to_a_list_that_cloudfront_reorders_is_one_update(site):
+    site.start(LOAD_BALANCER).wait_until_ready()
+    site.edit({"loadBalancer": {"headers": {f"X-{letter}": letter for letter in "ABCDE"}}})
+    site.wait_until_ready()
+    assert (len(site.updates()), site.condition("Stable")["status"]) == (1, "True")
+    assert list(site.resources()) == ["distribution"]
+    assert "services.k8s.aws/namespace" in site.in_cloudfront["Tags"], "the reader took nothing with it"
+    site.assert_quiet()

@@ -90,13 +90,11 @@ def test_the_root_is_not_reached_while_the_s3_controller_stands_still(site):
 
 def test_a_grant_gains_listing_once(site):
     site.start(SITE).wait_until_ready()
+    assert len(site.writes("PutBucketPolicy")) <= 2, "granted, and granted listing"
     site.edit("{description: edited}")
     site.wait_until_ready().let_polls_pass(2)
     assert "s3:ListBucket" in policy(site)
     assert site.writes("PutBucketPolicy") == []
-    grant = site.resource("policy-") or site.resource("bucket-")
-    # Made, completed by its provider, granted, and granted listing.
-    assert grant["metadata"]["generation"] <= 5
 
 
 @pytest.mark.on("upjet")

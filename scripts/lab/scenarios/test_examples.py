@@ -1,12 +1,11 @@
 """Every example becomes Ready and then goes quiet, or is refused as the docs say."""
 
 import json
-import time
 
 import lab
 import pytest
 import recordings
-from sites import CDN, WEBSITE, condition, expand
+from sites import CDN, WEBSITE, expand
 
 EXAMPLES = sorted(path.stem for path in (lab.ROOT / "examples/sites").glob("*.yaml") if ".input" not in path.name)
 NEED_FUNCTIONS = ["apex-and-www", "docs-site", "edge-function", "lambda-edge-login", "spa-with-api"]
@@ -88,42 +87,3 @@ def test_a_history_for_the_models(site):
         assert len(site.updates()) == 1, edit
     site.let_polls_pass(2)
     recordings.save_history("history", site.name)
-
-
-@pytest.mark.default_polls
-@pytest.mark.parametrize(
-    ("title", "parameters"),
-    [
-        ("a site with a domain and a bucket", "{domain: $DOMAIN, zone: example.com, bucket: {}}"),
-        ("a site that is complete at once", "{loadBalancer: {endpoint: lb.example.com}}"),
-    ],
-)
-def test_ready_follows_the_last_deployment_within_a_minute(site, title, parameters):
-    start = time.time()
-    site.start(parameters).until(site.is_ready)
-    lag = time.time() - site.in_cloudfront["DeployedAt"]
-    lab.save_figure(f"Ready: {title}", {"seconds": round(time.time() - start), "after deployment": round(lag)})
-    assert 0 <= lag <= 60
-
-
-@pytest.mark.default_polls
-def test_a_change_of_domain_leaves_a_gap_of_one_deployment_and_a_minute_at_most(site):
-    site.start("{domain: $DOMAIN, zone: example.com, bucket: {}}").wait_until_ready()
-    site.edit("{domain: new.$DOMAIN}")
-    site.wait_until_ready()
-    changes = [one for one in site.writes("ChangeResourceRecordSets") if one["changes"][2] == "a"]
-    gap = changes[-1]["t"] - changes[0]["t"]
-    lab.save_figure("A change of domain", {"gap": round(gap)})
-    assert [one["changes"][0] == "delete" for one in changes] == [True, False]
-    assert gap <= lab.DEPLOY_SECONDS + 60
-
-
-def test_a_creation_writes_the_composite_seldom(site):
-    """Crossplane's circuit breaker opens after about 50 writes to a composite and its resources."""
-    site.start("{domain: $DOMAIN, zone: example.com, bucket: {}}").wait_until_ready()
-    writes = lab.writes_by_object(site.name)
-    to_composite = writes.pop(site.name)
-    is_open = condition(site.composite, "Responsive").get("status") == "False"
-    figure = {"composite": to_composite, "composed": sum(writes.values()), "breaker opened": is_open}
-    lab.save_figure("Writes of a creation", figure)
-    assert to_composite <= 20

@@ -79,4 +79,5 @@ def test_a_retained_function_comes_back(site):
 def test_routing_beside_a_response_function_is_quiet(site, attempt):
     """The stand-in's order of the two follows from their ARNs, so each attempt has an even chance of each."""
     site.start({"bucket": {}, "routing": "SinglePageApp"} | with_code(1, "viewer-response")).wait_until_ready()
+    assert len(site.updates()) <= 2
     site.assert_quiet()

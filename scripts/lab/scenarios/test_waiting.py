@@ -1,0 +1,53 @@
+"""How long a site waits beyond its deployments, and how often it is written meanwhile."""
+
+import time
+
+import lab
+import pytest
+import recordings
+from sites import condition, expand
+
+SITE = "{domain: $DOMAIN, zone: example.com, bucket: {}}"
+
+
+@pytest.mark.default_polls
+@pytest.mark.parametrize(
+    ("title", "parameters"),
+    [
+        ("A site with a domain and a bucket", SITE),
+        ("A load balancer alone", "{loadBalancer: {endpoint: lb.example.com}}"),
+    ],
+)
+def test_ready_follows_the_last_deployment_within_a_minute(site, title, parameters):
+    start, has_opened = time.time(), False
+
+    def is_ready():
+        nonlocal has_opened
+        has_opened |= site.condition("Responsive").get("status") == "False"
+        return site.is_ready()
+
+    site.start(parameters).until(is_ready)
+    seconds, lag = time.time() - start, time.time() - site.in_cloudfront["DeployedAt"]
+    writes = lab.writes_by_object(site.name)
+    figure = {"seconds": round(seconds), "after deployment": round(lag), "breaker opened": has_opened}
+    lab.save_figure(title, figure | {"composite": writes.pop(site.name), "composed": sum(writes.values())})
+    assert 0 <= lag <= 60
+
+
+@pytest.mark.default_polls
+def test_a_change_of_domain_leaves_a_gap_of_one_deployment_and_a_minute_at_most(site):
+    site.start(SITE).wait_until_ready()
+    site.edit("{domain: new.$DOMAIN}")
+    site.wait_until_ready()
+    changes = [one for one in site.writes("ChangeResourceRecordSets") if "a" in one["changes"]]
+    gap = changes[-1]["t"] - changes[0]["t"]
+    lab.save_figure("A change of domain", {"gap": round(gap)})
+    assert [one["changes"][0] == "delete" for one in changes] == [True, False]
+    assert gap <= lab.DEPLOY_SECONDS + 60
+
+
+def test_a_creation_seldom_has_news(site):
+    """Each new message is a write to the composite, and brings Crossplane's circuit breaker nearer to opening."""
+    site.start(SITE, expand("recorder")).wait_until_ready()
+    messages = {condition(call["composite"], "Deployed").get("message") for call in recordings.calls(site.name)}
+    assert len(messages - {None}) <= 8, messages
