@@ -40,6 +40,17 @@ fn upjet_is_ready_only_once_a_block_that_its_status_keeps_is_gone() {
 }
 
 #[test]
+fn a_block_that_went_in_the_console_needs_no_update_from_upjet() {
+    let mut world = World::running(UPJET, "{loadBalancer: {endpoint: lb.example.com, shieldRegion: eu-west-1}}");
+    world.edit("{managementPolicies: [Observe]}");
+    world.settle();
+    world.live_mut()["origins"]["items"][0]["originShield"] = json!({"enabled": false});
+    world.edit("{managementPolicies: null, loadBalancer: {shieldRegion: null}}");
+    assert_eq!(world.settle().updates, 0);
+    assert!(world.is_ready(), "{:?}", world.last.conditions);
+}
+
+#[test]
 fn what_upjets_status_has_kept_never_comes_back() {
     let mut world = World::running(UPJET, LOAD_BALANCER);
     for edit in ["{forwardedValues: {headers: [Host, Authorization]}}", "null", "{forwardedValues: {headers: []}}"] {

@@ -82,6 +82,8 @@ impl Tracking for Upjet {
         let has_read = managed::status(reader).get("arn").exists();
         if has_read && etag(reader).is_none_or(|fresh| etag(facts.object) == Some(fresh)) {
             facts.reread = annotation(reader, REREAD);
+            // A new status has none of the blocks that an old one keeps.
+            facts.live = self.read_live(reader).map(Config::sorted).or(facts.live.take());
         }
     }
 }
