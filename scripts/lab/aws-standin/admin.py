@@ -5,6 +5,7 @@ GET  state           everything that exists, with the live configurations, and e
 POST settings        {"deploy_seconds": 8, "scramble": true, "auto_issue": true}
 POST deny, allow     {"call": "s3:PutBucketPolicy", "about": TEXT} refuses the calls that mention TEXT, or ends that
 POST slow            {"about": TEXT, "seconds": 3} delays the writes that mention TEXT
+POST prolong         {"id": ..., "seconds": 30} makes a distribution's deployments take at least that long
 POST tags            {"id": ..., "tags": {...}} tags a distribution
 POST certificate     {"names": [...], "arn": ...} makes an issued one
 POST distribution    {"config": {...}, "id": ...} makes one that is deployed
@@ -60,6 +61,8 @@ def serve(account: Account, route: str, given: Data) -> object:
             account.denied.remove(given)
         case "slow":
             account.slowed.append(given)
+        case "prolong":
+            cloudfront.distributions[given["id"]].least_deploy_seconds = given["seconds"]
         case "tags":
             cloudfront.tags[cloudfront.distributions[given["id"]].arn].update(given["tags"])
         case "certificate":

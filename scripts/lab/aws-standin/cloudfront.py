@@ -71,6 +71,7 @@ class Distribution:
     deployed_at: float
     replaced: list[Data] = field(default_factory=list)
     first_deployed_at: float = float("inf")
+    least_deploy_seconds: float = 0
 
     @property
     def arn(self) -> str:
@@ -238,7 +239,7 @@ class CloudFront:
         distribution.replaced = distribution.served
         distribution.first_deployed_at = min(distribution.first_deployed_at, distribution.deployed_at)
         distribution.current = Stored(new)
-        distribution.deployed_at = time.time() + self.settings.deploy_seconds
+        distribution.deployed_at = time.time() + max(self.settings.deploy_seconds, distribution.least_deploy_seconds)
         return self.get_distribution(parameters) | {"log": {"changed": configs.differences(old, new)}}
 
     def delete_distribution(self, parameters: Data) -> Data:

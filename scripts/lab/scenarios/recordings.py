@@ -21,14 +21,26 @@ def difference(old: Any, new: Any) -> Any:
 
 def calls(site_name: str) -> list[Object]:
     """What the recorder step was shown."""
-    return [json.loads(line) for line in (lab.FOLDER / f"calls/{site_name}.jsonl").read_text().splitlines()]
+    lines = (lab.FOLDER / f"calls/{site_name}.jsonl").read_text().splitlines()
+    # Protobuf has only doubles, and every number in these objects is whole.
+    return [json.loads(line, parse_float=lambda text: round(float(text))) for line in lines]
+
+
+def trimmed(call: Object) -> Object:
+    """Without the lists of who owns the composite and each status, which are half its size and never read."""
+    call["composite"]["metadata"].pop("managedFields", None)
+    for one in [*call["observed"].values(), *(found for answer in call["required"].values() for found in answer)]:
+        for entry in one["metadata"].get("managedFields", []):
+            if entry.get("subresource") == "status":
+                del entry["fieldsV1"]
+    return call
 
 
 def save_history(title: str, site_name: str) -> None:
     """One line for each call that was shown something new: a merge patch to the line before."""
     if not IS_WANTED:
         return
-    shown = calls(site_name)
+    shown = [trimmed(call) for call in calls(site_name)]
     earlier: list[Object] = [{}, *shown]
     steps = [difference(old, new) for old, new in zip(earlier, shown, strict=False) if old != new]
     FOLDER.mkdir(parents=True, exist_ok=True)

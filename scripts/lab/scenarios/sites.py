@@ -150,6 +150,11 @@ class Site:
     def record(self, type_: str, name: str | None = None) -> Any:
         return lab.aws("state")["records"].get(f"{type_} {name or self.domain}.")
 
+    def leave_time_for_detours(self) -> None:
+        """provider-aws updates again if a detour outlasts the deployment, which really takes minutes."""
+        if lab.FAMILY == "provider-aws":
+            lab.aws("prolong", id=self.distribution_id, seconds=30)
+
     def forget_writes(self) -> None:
         self._mark = len(lab.aws("log"))
 
@@ -219,15 +224,17 @@ class Site:
             # Crossplane's circuit breaker closes by the clock.
             status = self.status
             conditions = [one for one in status["conditions"] if one["type"] != "Responsive"]
-            events = {one["message"]: one["count"] for one in lab.events(self.reference) if one["type"] == "Warning"}
-            return {"generations": generations, "status": status | {"conditions": conditions}, "events": events}
+            return {"generations": generations, "status": status | {"conditions": conditions}}
 
         self.let_polls_pass(1)
         self.forget_writes()
-        before = snapshot()
+        before, start = snapshot(), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         self.let_polls_pass(polls)
         assert self.writes() == []
         assert snapshot() == before
+        # An event can be stored long after it was sent.
+        recent = [one for one in lab.events(self.reference) if one["lastTimestamp"] > start]
+        assert [one["message"] for one in recent if one["type"] == "Warning"] == []
 
     def abandon(self) -> None:
         """Takes it out of the cluster without waiting for AWS, so that its polls end."""

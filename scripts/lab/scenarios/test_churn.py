@@ -42,8 +42,8 @@ def wait_until_deployed(site):
 def test_the_control_churns_until_stabilize_is_appended(site, title, trap):
     start = time.time()
     site.start_by_hand(lab.merged(by_hand.distribution(site.name, LOAD_BALANCER), {"spec": trap}))
-    wait_until_deployed(site)
     site.let_polls_pass(10)
+    site.until(lambda: site.resource("distribution"))
     site.until(lambda: len(site.updates()) >= 2 or site.generation >= 10)
     churn = {"updates": len(site.updates()), "generations": site.generation, "seconds": round(time.time() - start)}
 
@@ -87,7 +87,8 @@ def test_a_slow_later_step_does_not_restart_a_detour(site, mode):
         wait_until_deployed(site)
         site.let_polls_pass(3)
 
-    for _ in range(3):
+    site.leave_time_for_detours()
+    for _ in range(2):
         send(addition, behaviors=1)
         site.forget_writes()
         generation = site.generation

@@ -18,6 +18,7 @@ def test_edit(site, row):
     site.let_polls_pass(1)
     old, generation = site.live, site.generation
 
+    site.leave_time_for_detours()
     site.edit(edit)
     site.wait_until_ready()
     site.let_polls_pass(2)

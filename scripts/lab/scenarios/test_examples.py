@@ -86,4 +86,6 @@ def test_a_history_for_the_models(site):
         site.wait_until_ready()
         assert len(site.updates()) == 1, edit
     site.let_polls_pass(2)
+    count = len(recordings.calls(site.name))
+    site.until(lambda: len(recordings.calls(site.name)) > count)
     recordings.save_history("history", site.name)
