@@ -34,7 +34,7 @@ def check(channel: Any, messages: Any, stubs: Any) -> None:
     request.credentials["aws"].credential_data.data["key"] = b"secret"
     response = stubs.FunctionRunnerServiceStub(channel).RunFunction(request, timeout=10)
 
-    expect((response.meta.tag, response.meta.ttl.seconds) == ("tag", 60), "the tag or the TTL")
+    expect((response.meta.tag, response.meta.ttl.seconds) == ("tag", 5), "the tag or the TTL")
     expect(response.context == request.context, "the context")
     expect(response.desired.resources["other"] == request.desired.resources["other"], "another step's resource")
     expect([shown.type for shown in response.conditions] == ["Valid", "Deployed", "Stable"], "the conditions")

@@ -1,11 +1,9 @@
-//! The controls that must churn, the examples that must not, and the table in `docs/churn.md`.
-
-use std::fs;
+//! The controls that must churn, and the examples that must not.
 
 use serde_json::Value;
 
-use crate::edits::{base, edits, make, settled, spell};
-use crate::model::{Counts, World, cloudfront};
+use crate::edits::{base, settled, spell};
+use crate::model::{Counts, World};
 use crate::support::client::Request;
 use crate::support::*;
 
@@ -111,58 +109,12 @@ fn every_example_stays_quiet_for_100_rounds(provider: &str) {
 
 crate::on_each_provider!(every_example_stays_quiet_for_100_rounds);
 
-/// The edit, made to a Distribution that is written by hand at its fixed point before and after.
-fn without_function(provider: &str, (_, before, edit): (&str, &str, &str)) -> String {
-    let mut world = World::passing_through(by_hand(provider, &[before]));
-    world.idle(6);
-    world.earlier.insert("distribution".into(), by_hand(provider, &[before, edit]));
-    let (cost, later) = (world.idle(8), world.idle(6));
-    match cloudfront::meaning(world.live()) == cloudfront::meaning(settled(provider, &[before, edit]).live()) {
-        _ if later.updates > 0 || later.generation > 0 => "never ends".into(),
-        false => "lost".into(),
-        true => format!("{} / {}", cost.updates, cost.generation),
-    }
-}
-
-/// Compares a generated part of a page, or with `UPDATE=1` rewrites it.
-pub fn assert_page_has(page: &str, marker: &str, wanted: &str) {
-    let (path, (open, close)) =
-        (root().join(page), (format!("<!-- {marker} -->\n"), format!("<!-- end of {marker} -->")));
-    let old = fs::read_to_string(&path).unwrap();
-    let (start, end) = (old.find(&open).unwrap() + open.len(), old.find(&close).unwrap());
-    if std::env::var_os("UPDATE").is_some() {
-        fs::write(path, format!("{}{wanted}{}", &old[..start], &old[end..])).unwrap();
-    } else {
-        assert_eq!(&old[start..end], wanted, "{page} is out of date; run `UPDATE=1 cargo test`");
-    }
-}
-
 #[test]
-fn the_controls_churn_and_the_table_in_the_docs_is_what_the_loop_measures() {
-    let columns = [PROVIDER_AWS, UPJET, ACK];
-    let mut table = "| Scenario | provider-aws, without | with | upjet, without | with | ACK, without | with |\n|---|---|---|---|---|---|---|\n".to_owned();
+fn the_controls_churn_and_the_same_sites_as_websites_do_not() {
     for Control { name, provider, distribution, change } in controls() {
         let [without, with] = [World::passing_through(distribution), settled(provider, &[&change])]
             .map(|mut world| standing_cost(&mut world));
         assert!(without.updates + without.generation >= 10, "{name} on {provider} does not churn: {without:?}");
         assert_eq!(with, Counts::default(), "{name}");
-        let cell = |column: &str| {
-            let is_its = column == provider || (column, provider) == (UPJET, UPJET_CLUSTER);
-            if is_its {
-                format!("{} / {} | {} / {}", without.updates, without.generation, with.updates, with.generation)
-            } else {
-                "|".to_owned()
-            }
-        };
-        table += &format!("| {name}, 30 idle rounds | {} |\n", columns.map(cell).join(" | "));
     }
-    for edit in edits() {
-        let cell = |provider| {
-            let with =
-                make(provider, edit).map_or("held".into(), |cost| format!("{} / {}", cost.updates, cost.generation));
-            format!("{} | {with}", without_function(provider, edit))
-        };
-        table += &format!("| {} | {} |\n", edit.0.replace("/*", "`/*`"), columns.map(cell).join(" | "));
-    }
-    assert_page_has("docs/churn.md", "table", &table);
 }

@@ -12,6 +12,7 @@ mod docs;
 mod edits;
 mod evidence;
 mod faults;
+mod figures;
 mod files;
 mod import;
 mod life;

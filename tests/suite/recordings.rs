@@ -2,18 +2,23 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::client::{Request, Response};
+use crate::model::World;
+use crate::support::client::{Request, Resource, Resources, Response};
 use crate::support::*;
 
-fn recorded(provider: &str, name: &str) -> std::path::PathBuf {
+pub fn recorded(provider: &str, name: &str) -> std::path::PathBuf {
     root().join("tests/recordings").join(provider).join(name)
 }
 
 fn answer(call: &Value) -> Response {
     let observed = call["observed"].as_object().into_iter().flatten();
-    let request = Request::new(&call["composite"], &call["input"]);
+    let mut request = Request::new(&call["composite"], &call["input"]);
+    for (key, found) in call["required"].as_object().into_iter().flatten() {
+        let items = items(found).iter().map(Resource::of).collect();
+        request.required_resources.insert(key.clone(), Resources { items });
+    }
     observed.fold(request, |request, (key, object)| request.observing(key, object)).run()
 }
 
@@ -62,3 +67,90 @@ fn the_commands_read_a_live_upjet_distribution() {
         assert_eq!(cli("check -", &[("stdin", imported.out.as_bytes())]).code, 0, "{file:?}: {}", imported.out);
     }
 }
+
+/// The recorded calls of a creation and its edits, grouped by the parameters that they were made with.
+fn history(provider: &str) -> Vec<Vec<Value>> {
+    let (mut call, mut calls) = (json!({}), Vec::new());
+    for line in fs::read_to_string(recorded(provider, "history.jsonl")).unwrap().lines() {
+        patch(&mut call, &serde_json::from_str(line).unwrap());
+        calls.push(call.clone());
+    }
+    let has_same_parameters =
+        |one: &Value, next: &Value| one["composite"]["spec"]["parameters"] == next["composite"]["spec"]["parameters"];
+    let stages: Vec<_> = calls.chunk_by(has_same_parameters).map(<[Value]>::to_vec).collect();
+    assert_eq!(stages.len(), 5);
+    stages
+}
+
+fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
+    for (stage, calls) in history(provider).iter().enumerate() {
+        let last = calls.last().unwrap();
+        for (number, call) in calls.iter().enumerate() {
+            let (response, why) = (answer(call), format!("stage {stage}, call {number}"));
+            assert_eq!(response.fatal(), None, "{why}");
+            let cloudfront = &call["cloudfront"];
+            let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
+            let observed = call["observed"].as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+            let mut dropped = observed.filter(|key| !response.keys().contains(key));
+            let drops_what_was_in_use = dropped.any(|key| key.starts_with("certificate-"));
+            assert!(has_arrived || !(response.is_ready() || drops_what_was_in_use), "{why}");
+        }
+        assert!(answer(last).is_ready(), "the end of stage {stage}");
+    }
+    assert_settled(history(provider).concat().last().unwrap(), "the end");
+}
+
+fn crossplane_was_seen_to_call_again_before_the_provider_acted(provider: &str) {
+    let calls = history(provider).concat();
+    let distributions: Vec<_> = calls.iter().map(|call| &call["observed"]["distribution"]).collect();
+    let shows_new_spec_beside_old_status = |pair: &[&Value]| {
+        pair[0]["status"].is_object() && pair[0]["status"] == pair[1]["status"] && pair[0]["spec"] != pair[1]["spec"]
+    };
+    assert!(distributions.windows(2).any(shows_new_spec_beside_old_status));
+}
+
+/// The paths at which the recording lacks what the model shows. Texts hold ids, so only their presence counts.
+fn unlike(modelled: &Value, recorded: &Value, path: &str) -> Vec<String> {
+    let is_alike = match (modelled, recorded) {
+        (Value::Object(fields), Value::Object(_)) if !fields.is_empty() => {
+            let inner = fields.iter().map(|(name, inner)| unlike(inner, &recorded[name], &format!("{path}.{name}")));
+            return inner.flatten().collect();
+        }
+        (Value::Array(entries), Value::Array(others)) if entries.len() <= others.len() => {
+            let best = |entry| others.iter().map(|other| unlike(entry, other, path)).min_by_key(Vec::len);
+            return entries.iter().filter_map(best).flatten().collect();
+        }
+        (Value::String(one), Value::String(other)) => one.is_empty() == other.is_empty(),
+        _ => modelled == recorded,
+    };
+    if is_alike { Vec::new() } else { vec![format!("{path}: {modelled} was {recorded}")] }
+}
+
+fn the_models_end_each_recorded_stage_as_the_real_controllers_did(provider: &str) {
+    let stages = history(provider);
+    let mut world = World::of(provider, "{}");
+    for (stage, calls) in stages.iter().enumerate() {
+        let last = calls.last().unwrap();
+        world.site["spec"]["parameters"] = last["composite"]["spec"]["parameters"].clone();
+        let cost = world.settle();
+        assert!(world.is_ready() && (stage == 0 || cost.updates == 1), "stage {stage}: {cost:?}");
+
+        let mut modelled_kinds: Vec<_> =
+            world.cluster.keys().iter().map(|key| world.cluster.get(key).unwrap()["kind"].to_string()).collect();
+        let mut recorded_kinds: Vec<_> =
+            last["observed"].as_object().unwrap().values().map(|object| object["kind"].to_string()).collect();
+        modelled_kinds.sort();
+        recorded_kinds.sort();
+        assert_eq!(modelled_kinds, recorded_kinds, "stage {stage}");
+
+        let mut modelled = (*world.cluster.get("distribution").unwrap()).clone();
+        patch(&mut modelled, &json!({"metadata": null, "status": {"conditions": null}}));
+        assert_eq!(unlike(&modelled, &last["observed"]["distribution"], ""), [""; 0], "stage {stage}");
+    }
+}
+
+crate::on_each_provider!(
+    nothing_irreversible_comes_before_the_recorded_deployment,
+    crossplane_was_seen_to_call_again_before_the_provider_acted,
+    the_models_end_each_recorded_stage_as_the_real_controllers_did,
+);

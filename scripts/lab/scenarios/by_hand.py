@@ -16,12 +16,16 @@ def command(*arguments: str, given: Object) -> subprocess.CompletedProcess[str]:
     return subprocess.run([binary, *arguments], input=json.dumps(given), text=True, capture_output=True, check=False)
 
 
+def input_file(name: str) -> str:
+    path = lab.FOLDER / f"{name}.input.json"
+    path.write_text(json.dumps(expand()["input"]))
+    return str(path)
+
+
 def distribution(name: str, parameters: Object) -> Object:
     """A Distribution at its provider's fixed point, with nothing of the function's left on it."""
     site = WEBSITE | {"metadata": {"name": name, "namespace": lab.NAMESPACE}, "spec": {"parameters": parameters}}
-    path = lab.FOLDER / f"{name}.input.json"
-    path.write_text(json.dumps(expand()["input"]))
-    rendered = command("render", "-", "--input", str(path), given=site)
+    rendered = command("render", "-", "--input", input_file(name), given=site)
     assert rendered.returncode == 0, rendered.stderr
     [made] = [lab.parse(one) for one in rendered.stdout.split("---\n") if "kind: Distribution\n" in one]
     return dict(lab.merged(made, {"metadata": None, "spec": {"managementPolicies": None}}))

@@ -117,7 +117,8 @@ def test_the_commands_read_a_live_distribution(site):
     assert checked.returncode == 0, checked.stdout
     assert imported.returncode == 0, imported.stderr
     assert "shieldRegion" not in imported.stdout
-    assert by_hand.command("check", "-", given=lab.parse(imported.stdout)).returncode == 0
+    again = by_hand.command("check", "-", "--input", by_hand.input_file(site.name), given=lab.parse(imported.stdout))
+    assert again.returncode == 0, again.stdout
 
 
 @pytest.mark.on("provider-aws")

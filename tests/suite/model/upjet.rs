@@ -181,6 +181,9 @@ fn keep_leftovers(new: &mut Value, old: &Value) {
 fn outputs(id: &str, live: &Distribution, mut state: Value) -> Value {
     state["loggingV1Enabled"] = live.config["logging"]["enabled"].clone();
     show_what_is_absent(&mut state);
+    if state["comment"] == "" {
+        take(&mut state, "comment");
+    }
     state["tags"] = live
         .tags
         .iter()
