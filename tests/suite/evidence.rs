@@ -94,19 +94,15 @@ fn a_name_gets_no_record_while_s3_refuses_the_grant(provider: &str) {
     assert!(!world.aws.things.contains_key("A a.example.com"));
 }
 
-fn a_grant_gains_listing_once(provider: &str) {
-    let (mut world, mut sent) = (World::of(provider, SITE), Vec::new());
-    for _ in 0..30 {
-        for _ in 0..3 {
-            world.compose();
-            let mut resources = world.last.keys().into_iter().map(|key| world.last.resource(key));
-            sent.push(resources.any(|resource| resource["spec"].to_string().contains("ListBucket")));
-        }
-        world.reconcile_all(false);
-        world.tick();
+fn a_grant_keeps_listing_while_its_buckets_status_is_stale(provider: &str) {
+    let mut world = World::running(provider, SITE);
+    world.edit("{description: edited, tags: {Team: web}}");
+    for _ in 0..4 {
+        world.compose();
+        let mut resources = world.last.keys().into_iter().map(|key| world.last.resource(key));
+        assert!(resources.any(|resource| resource["spec"].to_string().contains("ListBucket")));
+        world.reconcile("distribution", false);
     }
-    sent.dedup();
-    assert_eq!(sent, [false, true]);
 }
 
 fn plain_waiting_is_no_failure(provider: &str) {
@@ -133,7 +129,7 @@ crate::on_each_provider!(
     an_edit_that_is_undone_is_ready_only_when_the_edge_has_undone_it,
     the_root_is_not_reached_while_s3_refuses_to_withdraw_listing,
     a_name_gets_no_record_while_s3_refuses_the_grant,
-    a_grant_gains_listing_once,
+    a_grant_keeps_listing_while_its_buckets_status_is_stale,
     plain_waiting_is_no_failure,
     a_creation_seldom_has_news,
 );

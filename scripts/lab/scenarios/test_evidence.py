@@ -91,8 +91,10 @@ def test_the_root_is_not_reached_while_the_s3_controller_stands_still(site):
 def test_a_grant_gains_listing_once(site):
     site.start(SITE).wait_until_ready()
     assert len(site.writes("PutBucketPolicy")) <= 2, "granted, and granted listing"
-    site.edit("{description: edited}")
-    site.wait_until_ready().let_polls_pass(2)
+    # The bucket's status is stale for as long as S3 takes over the tag.
+    lab.aws("slow", about=f"slow-{site.name}", seconds=12)
+    site.edit("{description: edited, tags: {Team: slow-$NAME}}")
+    site.wait_until_ready().let_polls_pass(5)
     assert "s3:ListBucket" in policy(site)
     assert site.writes("PutBucketPolicy") == []
 

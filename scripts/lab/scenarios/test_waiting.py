@@ -50,4 +50,4 @@ def test_a_creation_seldom_has_news(site):
     """Each new message is a write to the composite, and brings Crossplane's circuit breaker nearer to opening."""
     site.start(SITE, expand("recorder")).wait_until_ready()
     messages = {condition(call["composite"], "Deployed").get("message") for call in recordings.calls(site.name)}
-    assert len(messages - {None}) <= 8, messages
+    assert sum(len(message.splitlines()) for message in messages if message) <= 10, messages
