@@ -88,14 +88,18 @@ def test_the_root_is_not_reached_while_the_s3_controller_stands_still(site):
     assert site.live["DefaultRootObject"] == ""
 
 
-def test_a_grant_gains_listing_once(site):
-    site.start(SITE).wait_until_ready()
-    assert len(site.writes("PutBucketPolicy")) <= 2, "granted, and granted listing"
-    # The bucket's status is stale for as long as S3 takes over the tag.
+def test_a_grant_keeps_listing_while_its_buckets_status_is_stale(site):
+    site.start("{bucket: {}}").wait_until_ready()
+    site.until(lambda: "s3:ListBucket" in policy(site))
+    # The status is stale for as long as S3 takes over the tag.
     lab.aws("slow", about=f"slow-{site.name}", seconds=12)
     site.edit("{description: edited, tags: {Team: slow-$NAME}}")
-    site.wait_until_ready().let_polls_pass(5)
-    assert "s3:ListBucket" in policy(site)
+
+    def lists_until_ready():
+        assert "s3:ListBucket" in json.dumps((site.resource("policy-") or site.resource("bucket-"))["spec"])
+        return site.is_ready()
+
+    site.until(lists_until_ready, every=0.3)
     assert site.writes("PutBucketPolicy") == []
 
 
