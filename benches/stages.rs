@@ -4,7 +4,7 @@
 #[path = "../tests/suite/support/client.rs"]
 mod client;
 
-use client::Request;
+use client::{Request, Response};
 use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use prost::Message;
 use serde_json::{Value, json};
@@ -39,8 +39,10 @@ fn requests() -> Vec<(&'static str, Request)> {
         let mut site = recorded.clone();
         let behavior = |index| json!({"pathPattern": format!("/section-{index}/*"), "targetOriginID": "s3Origin"});
         site["composite"]["spec"]["parameters"]["cacheBehaviors"] = (0..count).map(behavior).collect();
+        let answer = function_cloudfront::run_function(observing(&site).encode_to_vec()).unwrap();
         let sent =
-            observing(&site).run().resource("distribution")["spec"]["forProvider"]["orderedCacheBehavior"].clone();
+            Response::decode(&*answer).unwrap().resource("distribution")["spec"]["forProvider"]["orderedCacheBehavior"]
+                .clone();
         site["observed"]["distribution"]["spec"]["forProvider"]["orderedCacheBehavior"] = sent.clone();
         site["observed"]["distribution"]["status"]["atProvider"]["orderedCacheBehavior"] = sent;
         requests.push((name, observing(&site)));

@@ -11,12 +11,11 @@ use crate::support::*;
 fn check_capped(content: &str) -> (Option<i32>, String) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, content).unwrap();
-    let mut capped = Command::new("sh");
-    capped
-        .args(["-c", "ulimit -v 524288; ulimit -t 10 && exec \"$0\" check \"$1\""])
-        .arg(server::binary().get_program())
-        .arg(file.path());
-    let output = capped.output().unwrap();
+    let output = reference::compare_command(|binary| {
+        let mut capped = Command::new("sh");
+        capped.args(["-c", "ulimit -v 524288; ulimit -t 10 && exec \"$0\" check \"$1\""]);
+        capped.arg(binary.get_program()).arg(file.path()).output().unwrap()
+    });
     (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
 }
 

@@ -174,15 +174,6 @@ impl Request {
         self.desired.get_or_insert_default().resources.insert(key.to_owned(), Resource::of(object));
         self
     }
-
-    pub fn answer_bytes(&self) -> Vec<u8> {
-        function_cloudfront::run_function(self.encode_to_vec()).expect("the request decodes")
-    }
-
-    /// Calls the function in process.
-    pub fn run(&self) -> Response {
-        Response::decode(&*self.answer_bytes()).unwrap()
-    }
 }
 
 impl Response {

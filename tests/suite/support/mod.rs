@@ -1,12 +1,14 @@
 //! What the tests share: examples, an independent client, and the binary.
 
 pub mod client;
+pub mod reference;
 pub mod server;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use prost::Message;
 use serde_json::{Value, json};
 
 pub const PROVIDER_AWS: &str = "aws.crossplane.io";
@@ -137,6 +139,20 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     files
 }
 
+impl client::Request {
+    pub fn answer_bytes(&self) -> Vec<u8> {
+        let request = self.encode_to_vec();
+        let answer = function_cloudfront::run_function(request.clone()).expect("the request decodes");
+        reference::compare_call(&request, &answer);
+        answer
+    }
+
+    /// Calls the function in process.
+    pub fn run(&self) -> client::Response {
+        client::Response::decode(&*self.answer_bytes()).unwrap()
+    }
+}
+
 pub struct Run {
     pub code: i32,
     pub out: String,
@@ -151,9 +167,12 @@ pub fn cli(arguments: &str, files: &[(&str, &[u8])]) -> Run {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
     }
-    let stdin = fs::File::open(folder.path().join("stdin")).map_or(Stdio::null(), Stdio::from);
-    let arguments = arguments.split_whitespace().map(|argument| argument.replace("$ROOT", root().to_str().unwrap()));
-    let output = server::binary().args(arguments).current_dir(folder.path()).stdin(stdin).output().unwrap();
+    let output = reference::compare_command(|mut binary| {
+        let stdin = fs::File::open(folder.path().join("stdin")).map_or(Stdio::null(), Stdio::from);
+        let arguments =
+            arguments.split_whitespace().map(|argument| argument.replace("$ROOT", root().to_str().unwrap()));
+        binary.args(arguments).current_dir(folder.path()).stdin(stdin).output().unwrap()
+    });
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Run { code: output.status.code().expect("it was not killed"), out, err }
 }

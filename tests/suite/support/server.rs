@@ -33,7 +33,10 @@ pub struct Server {
 
 impl Server {
     pub fn start(configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
-        let mut command = binary();
+        Self::start_from(binary(), configure)
+    }
+
+    pub fn start_from(mut command: Command, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         command.args(["--address=127.0.0.1:0", "--metrics-address=127.0.0.1:0"]).stderr(Stdio::piped());
         let mut process = configure(&mut command).spawn().unwrap();
         let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
@@ -84,5 +87,7 @@ where
 }
 
 pub fn call(channel: &Channel, method: &'static str, request: &Request) -> Result<Response, tonic::Status> {
-    RUNTIME.block_on(unary(channel.clone(), method, request.clone()))
+    let response: Response = RUNTIME.block_on(unary(channel.clone(), method, request.clone()))?;
+    assert!(response == request.run(), "the server answers differently than the library");
+    Ok(response)
 }
