@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::shape::{self, Shape};
+use super::schema::{self, Shape};
 use crate::document::{nearest, quoted};
 
 const BEHAVIORS: [&str; 3] = ["allCacheBehaviors", "defaultCacheBehavior", "cacheBehaviors"];
@@ -11,8 +11,8 @@ const BEHAVIORS: [&str; 3] = ["allCacheBehaviors", "defaultCacheBehavior", "cach
 pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<String>, String> {
     let parts = resolve(rule)?;
     let parts: Vec<_> = parts.iter().map(String::as_str).collect();
-    // The same field can be reached by other roads, which must not be a way around the rule.
-    let roads: Vec<Vec<&str>> = match parts[..] {
+    // The same field can be reached by other paths, which must not be a way around the rule.
+    let paths: Vec<Vec<&str>> = match parts[..] {
         [first, ref rest @ ..] if BEHAVIORS.contains(&first) && !rest.is_empty() => {
             BEHAVIORS.iter().map(|behavior| [&[*behavior], rest].concat()).collect()
         }
@@ -21,14 +21,14 @@ pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<String>, String
         _ => vec![parts],
     };
     let mut found = Vec::new();
-    for road in &roads {
-        walk(site, road, "", &mut found);
+    for path in &paths {
+        walk(site, path, "", &mut found);
     }
     Ok(found)
 }
 
 fn resolve(rule: &str) -> Result<Vec<String>, String> {
-    let (mut shape, mut rest, mut parts) = (shape::parameters(), Some(rule), Vec::new());
+    let (mut shape, mut rest, mut parts) = (schema::parameters(), Some(rule), Vec::new());
     while let Some(path) = rest {
         if let Shape::Map { .. } = shape {
             parts.push(path.to_owned());
@@ -47,8 +47,8 @@ fn resolve(rule: &str) -> Result<Vec<String>, String> {
     Ok(parts)
 }
 
-fn walk(fields: &Map<String, Value>, road: &[&str], prefix: &str, found: &mut Vec<String>) {
-    let Some((name, rest)) = road.split_first() else { return };
+fn walk(fields: &Map<String, Value>, path: &[&str], prefix: &str, found: &mut Vec<String>) {
+    let Some((name, rest)) = path.split_first() else { return };
     match fields.get(*name) {
         Some(_) if rest.is_empty() => found.push(format!("{prefix}{name}")),
         Some(Value::Object(inner)) => walk(inner, rest, &format!("{prefix}{name}."), found),

@@ -8,8 +8,6 @@ use serde::Deserialize;
 use super::parameters::Parameters;
 use super::words::{Lower, Mode, ProviderName};
 
-pub const PROVIDERS: [&str; 4] = ["aws.crossplane.io", "aws.upbound.io", "aws.m.upbound.io", "services.k8s.aws"];
-
 /// How function-cloudfront treats the composite resources of one Composition.
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Input {

@@ -7,7 +7,7 @@ use super::input::Input;
 use super::merge::overlay;
 use super::normalise::{At, Normaliser};
 use super::parameters::Parameters;
-use super::shape::{self, INPUT};
+use super::schema::{self, INPUT};
 use super::{forbidden, pasted};
 use crate::document::{Diagnostics, Node};
 
@@ -29,7 +29,7 @@ pub struct Layers<'a> {
 }
 
 /// The input, with the platform's parameters set apart for merging.
-pub struct Stated {
+pub struct Platform {
     pub input: Input,
     defaults: Map<String, Value>,
     enforced: Map<String, Value>,
@@ -42,7 +42,7 @@ impl<'a> Layers<'a> {
         [("environment.cloudfront", self.environment), ("input", self.input)]
     }
 
-    pub fn read_input(&self, found: &mut Diagnostics) -> Stated {
+    pub fn read_input(&self, found: &mut Diagnostics) -> Platform {
         let [mut settings, mut defaults, mut enforced] = [(); 3].map(|()| Map::new());
         for (root, node) in self.inputs().into_iter().filter(|(_, node)| node.exists()) {
             let mut layer = Normaliser(found).object(node, &INPUT, &ENVELOPE, &At::Root(root)).unwrap_or_default();
@@ -61,15 +61,15 @@ impl<'a> Layers<'a> {
             }
             overlay(&mut settings, &layer);
         }
-        Stated { input: typed(settings, "input", found), defaults, enforced }
+        Platform { input: typed(settings, "input", found), defaults, enforced }
     }
 
     /// Precedence: `defaults`, the site, `enforced`.
-    pub fn read_parameters(&self, stated: &mut Stated, found: &mut Diagnostics) -> Parameters {
+    pub fn read_parameters(&self, platform: &mut Platform, found: &mut Diagnostics) -> Parameters {
         let site =
-            self.site.exists().then(|| Normaliser(found).object(self.site, shape::parameters(), &[], &At::Root(SITE)));
+            self.site.exists().then(|| Normaliser(found).object(self.site, schema::parameters(), &[], &At::Root(SITE)));
         let mut site = site.flatten().unwrap_or_default();
-        for (index, rule) in stated.input.forbidden.iter().flatten().enumerate() {
+        for (index, rule) in platform.input.forbidden.iter().flatten().enumerate() {
             match forbidden::find(rule, &site) {
                 Ok(paths) => paths.iter().for_each(|path| {
                     found.error(self.in_site(path), "the platform forbids this parameter", "remove it");
@@ -77,7 +77,7 @@ impl<'a> Layers<'a> {
                 Err(fix) => found.error(self.in_input(&format!("forbidden[{index}]")), "names no parameter", fix),
             }
         }
-        let Stated { defaults, enforced, .. } = stated;
+        let Platform { defaults, enforced, .. } = platform;
         if inherited_bytes([defaults, &site, enforced]) > MAX_INHERITED_BYTES {
             found.error(self.locate("allCacheBehaviors"), TOO_MUCH_INHERITED, "shorten it, or use policies");
             return Parameters::default();
@@ -100,11 +100,11 @@ impl<'a> Layers<'a> {
     }
 
     fn in_site(&self, path: &str) -> String {
-        spell(SITE, self.site, path).0
+        as_written(SITE, self.site, path).0
     }
 
     pub fn in_input(&self, path: &str) -> String {
-        let [environment, input] = self.inputs().map(|(root, node)| spell(root, node, path));
+        let [environment, input] = self.inputs().map(|(root, node)| as_written(root, node, path));
         if environment.1 > input.1 { environment.0 } else { input.0 }
     }
 
@@ -119,10 +119,11 @@ impl<'a> Layers<'a> {
         let inherited =
             path.split_once('.').filter(|_| is_behavior).map(|(_, field)| format!("allCacheBehaviors.{field}"));
         let stated = layers.iter().find_map(|(root, node)| {
-            let spelt = [Some(path), inherited.as_deref()].into_iter().flatten().map(|path| spell(root, *node, path));
-            spelt.into_iter().find(|(_, reach)| *reach == usize::MAX)
+            let written =
+                [Some(path), inherited.as_deref()].into_iter().flatten().map(|path| as_written(root, *node, path));
+            written.into_iter().find(|(_, reach)| *reach == usize::MAX)
         });
-        stated.map_or_else(|| self.in_site(path), |(spelt, _)| spelt)
+        stated.map_or_else(|| self.in_site(path), |(written, _)| written)
     }
 }
 
@@ -142,21 +143,21 @@ fn typed<T: for<'de> Deserialize<'de> + Default>(fields: Map<String, Value>, roo
 }
 
 /// The path as the document spells it, and how many of its parts exist there (`usize::MAX` for all).
-fn spell(root: &str, mut node: Node, path: &str) -> (String, usize) {
-    let (mut spelt, mut reach) = (root.to_owned(), 0);
+fn as_written(root: &str, mut node: Node, path: &str) -> (String, usize) {
+    let (mut written, mut reach) = (root.to_owned(), 0);
     for part in path.split(['.', '[']) {
         let index = part.strip_suffix(']').and_then(|index| index.parse().ok());
         let name = if index.is_some() { "items" } else { part };
         let is_it = |key: &str| key.eq_ignore_ascii_case(name) || pasted::own_name(key) == name;
         match node.entries().filter(|(key, _)| is_it(key)).min_by_key(|(key, _)| *key) {
-            Some((key, value)) => (spelt, node) = (format!("{spelt}.{key}"), value),
-            None if index.is_none() => (spelt, node) = (format!("{spelt}.{name}"), Node::absent()),
+            Some((key, value)) => (written, node) = (format!("{written}.{key}"), value),
+            None if index.is_none() => (written, node) = (format!("{written}.{name}"), Node::absent()),
             None => {}
         }
         if let Some(index) = index {
-            (spelt, node) = (format!("{spelt}[{index}]"), node.items().nth(index).unwrap_or_else(Node::absent));
+            (written, node) = (format!("{written}[{index}]"), node.items().nth(index).unwrap_or_else(Node::absent));
         }
         reach += usize::from(node.exists());
     }
-    (spelt, if node.exists() { usize::MAX } else { reach })
+    (written, if node.exists() { usize::MAX } else { reach })
 }

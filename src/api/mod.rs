@@ -11,11 +11,11 @@ mod normalise;
 mod packaging;
 pub mod parameters;
 mod pasted;
-mod shape;
+mod schema;
 pub mod status;
 pub mod words;
 
-pub use layers::{Layers, Stated};
+pub use layers::{Layers, Platform};
 #[cfg(test)]
 pub use packaging::definitions;
 

@@ -8,7 +8,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::pasted;
-use super::shape::{Shape, Spelling};
+use super::schema::{Shape, Spelling};
 use super::words::NONE;
 use crate::cloudfront::names::is_uuid;
 use crate::document::{Diagnostics, Node, Scalar, nearest, one_of, quoted};

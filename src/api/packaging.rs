@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::input::Input;
 use super::parameters::Parameters;
-use super::shape::schema_of;
+use super::schema::schema_of;
 use super::status::Status;
 use super::words::SPELLING;
 

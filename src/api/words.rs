@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::cloudfront::values;
 
-/// The schema keyword that names a rule in `shape::Spelling`.
+/// The schema keyword that names a rule in `schema::Spelling`.
 pub const SPELLING: &str = "x-spelling";
 /// In place of a policy or of routing, or as a bucket's access.
 pub const NONE: &str = "None";
@@ -15,6 +15,7 @@ pub const STABILIZE: &str = "Stabilize";
 pub const EXTERNAL: &str = "External";
 pub const SINGLE_PAGE_APP: &str = "SinglePageApp";
 pub const DIRECTORY_INDEX: &str = "DirectoryIndex";
+pub const PROVIDERS: [&str; 4] = ["aws.crossplane.io", "aws.upbound.io", "aws.m.upbound.io", "services.k8s.aws"];
 
 macro_rules! words {
     ($($name:ident: $keyword:expr => $value:expr;)*) => {$(
@@ -63,5 +64,5 @@ words! {
     ManagementAction: "enum" => ["*", "Observe", "Create", "Update", "Delete", "LateInitialize"];
     ProviderConfigKind: "enum" => ["ClusterProviderConfig", "ProviderConfig"];
     Mode: "enum" => ["Expand", STABILIZE];
-    ProviderName: "enum" => super::input::PROVIDERS;
+    ProviderName: "enum" => PROVIDERS;
 }

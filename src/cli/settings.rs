@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::files;
 use crate::api::API_VERSION;
-use crate::api::input::PROVIDERS;
+use crate::api::words::PROVIDERS;
 use crate::engine::{Pipeline, is_input};
 
 #[derive(Clone, clap::Args)]

@@ -1,10 +1,10 @@
 //! CloudFront itself, whichever provider talks to it.
 
 mod config;
+pub mod managed_policies;
 pub mod names;
 mod order;
 pub mod pattern;
-pub mod policies;
 pub mod quotas;
 pub mod rules;
 pub mod values;

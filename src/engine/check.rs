@@ -80,7 +80,7 @@ fn distribution(document: &Value) -> Option<Checked> {
         let path = format!("{root}.{}", change.path());
         let is_named = |finding: &Finding| finding.diagnostic.path.eq_ignore_ascii_case(&path);
         if let Some((effect, quirk)) = provider::missing_requirement(&change)
-            .or_else(|| provider.judge(&change))
+            .or_else(|| provider.lint(&change))
             .filter(|_| !curable.iter().chain(&lasting).any(is_named))
         {
             let shown = change.masked()[1]

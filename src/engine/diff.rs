@@ -68,7 +68,8 @@ pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&V
     let mut observed = BTreeMap::new();
     let before = settle(old_pipeline, old, &mut observed);
     let seen = observed.get(DISTRIBUTION).map(Object::root);
-    let live = seen.and_then(|seen| provider::observe_distribution(provider::of_distribution(seen)?, seen).live);
+    let accepted =
+        seen.and_then(|seen| provider::observe_distribution(provider::of_distribution(seen)?, seen).accepted);
     let after = settle(new_pipeline, new, &mut observed);
     if !after.found.errors.is_empty() {
         let is_news = before.found.errors != after.found.errors;
@@ -89,7 +90,7 @@ pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&V
     for key in before.keys().chain(after.keys().filter(|key| !before.contains_key(*key))) {
         let (fate, object, changes) = match (before.get(key), after.get(key)) {
             (Some(old), Some(new)) if old != new => {
-                (Fate::Changed, new, changes(old, new, live.as_ref(), &mut site.redeploys))
+                (Fate::Changed, new, changes(old, new, accepted.as_ref(), &mut site.redeploys))
             }
             (Some(old), None) => {
                 (if provider::outlives_its_object(old) { Fate::Released } else { Fate::Deleted }, old, Vec::new())
@@ -112,9 +113,9 @@ pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&V
 
 /// A distribution's configuration is compared by what it means, and everything else as it is written.
 /// One that was only observed is compared with what is `live`.
-fn changes(old: &Value, new: &Value, live: Option<&Config>, redeploys: &mut bool) -> Vec<Change> {
+fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &mut bool) -> Vec<Change> {
     let [(old_config, old_rest), (new_config, new_rest)] = [old, new].map(split);
-    let mut changes = match (old_config.as_ref().or(live), &new_config) {
+    let mut changes = match (old_config.as_ref().or(accepted), &new_config) {
         (Some(old), Some(new)) => old.changes_to(new),
         _ => Vec::new(),
     };

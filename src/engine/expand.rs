@@ -3,7 +3,7 @@
 use super::redact::redact;
 use super::{Answer, Call, Desired, conditions, requirements};
 use crate::api::input::Input;
-use crate::api::{Layers, Stated};
+use crate::api::{Layers, Platform};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Diagnostics, Node, quoted};
 use crate::plan::{DISTRIBUTION, Observed};
@@ -13,18 +13,18 @@ use crate::site::{self, Owner, Site};
 
 const DEFAULT_NAMESPACE: &str = "crossplane-system";
 
-pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnostics) -> Answer {
-    let parameters = layers.read_parameters(&mut stated, &mut found);
+pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagnostics) -> Answer {
+    let parameters = layers.read_parameters(&mut platform, &mut found);
     let (metadata, spec) = (call.composite.root().get("metadata"), call.composite.root().get("spec"));
     for (name, _) in
         spec.entries().filter(|(name, _)| !layers.site.exists() && name.to_ascii_lowercase().starts_with("par"))
     {
         found.error("spec.parameters", format!("is missing, and spec has {}", quoted(name)), "correct its spelling");
     }
-    let (provider, namespace) = place(metadata, &stated.input, layers, &mut found);
+    let (provider, namespace) = place(metadata, &platform.input, layers, &mut found);
     let owner = owner(metadata, namespace);
     let mut in_parameters = Diagnostics::default();
-    let site = site::resolve(parameters, &stated.input, &owner, provider.capabilities(), &mut in_parameters);
+    let site = site::resolve(parameters, &platform.input, &owner, provider.capabilities(), &mut in_parameters);
 
     let composed = call.composed();
     check_continuity(provider, &site, &composed, layers, &mut found, &mut in_parameters);
@@ -37,7 +37,7 @@ pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnosti
         let context = Context {
             composed: &composed,
             distribution: observed.distribution.as_ref(),
-            policies: site.policies,
+            management: site.management,
             namespace,
             provider_config: site.provider_config.as_ref(),
         };
@@ -76,12 +76,12 @@ pub fn run(call: &Call, layers: Layers, mut stated: Stated, mut found: Diagnosti
 }
 
 /// Only the first stage: what the site asks of its distribution.
-pub fn resolve(composite: Node, layers: Layers, mut stated: Stated, found: &mut Diagnostics) -> Config {
-    let (parameters, mut in_parameters) = (layers.read_parameters(&mut stated, found), Diagnostics::default());
-    let (provider, namespace) = place(composite.get("metadata"), &stated.input, layers, found);
+pub fn resolve(composite: Node, layers: Layers, mut platform: Platform, found: &mut Diagnostics) -> Config {
+    let (parameters, mut in_parameters) = (layers.read_parameters(&mut platform, found), Diagnostics::default());
+    let (provider, namespace) = place(composite.get("metadata"), &platform.input, layers, found);
     let site = site::resolve(
         parameters,
-        &stated.input,
+        &platform.input,
         &owner(composite.get("metadata"), namespace),
         provider.capabilities(),
         &mut in_parameters,
@@ -163,7 +163,7 @@ fn redact_failures(observed: &mut Observed, site: &Site) {
     if let Some(facts) = distribution
         && let Some(failure) = &mut facts.health.failure
     {
-        *failure = redact(failure, facts.spec.iter().chain(&facts.live).chain([&site.config]));
+        *failure = redact(failure, facts.sent.iter().chain(&facts.accepted).chain([&site.config]));
     }
 }
 

@@ -7,7 +7,7 @@ use crate::api::API_VERSION;
 use crate::cloudfront::Config;
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Node, Object, object};
-use crate::provider::shape::{Dialect, items};
+use crate::provider::dialect::{Dialect, items};
 use crate::provider::{self, Provider};
 use crate::site;
 
@@ -57,8 +57,8 @@ fn from_response(config: Node, id: Node) -> Option<Source> {
 
 /// What is live is the truth where the manifest shows it.
 fn from_manifest(provider: &'static dyn Provider, object: Node) -> Option<Source> {
-    let live = Object::from(&provider.live_fields(object));
-    let nodes = [live.root(), object.at(provider.config_path())];
+    let accepted = Object::from(&provider.accepted_fields(object));
+    let nodes = [accepted.root(), object.at(provider.config_path())];
     let (node, config) = nodes.into_iter().find_map(|node| Some((node, provider.read(node, object)?)))?;
     let external_name = object
         .at(&["metadata", "annotations", "crossplane.io/external-name"])

@@ -63,9 +63,9 @@ pub struct Answer {
 pub fn run(call: &Call) -> Answer {
     let layers = call.layers();
     let mut found = Diagnostics::default();
-    let stated = layers.read_input(&mut found);
-    let stabilizes = stated.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE);
-    let mut answer = if stabilizes { stabilize::run(call, found) } else { expand::run(call, layers, stated, found) };
+    let platform = layers.read_input(&mut found);
+    let stabilizes = platform.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE);
+    let mut answer = if stabilizes { stabilize::run(call, found) } else { expand::run(call, layers, platform, found) };
 
     let named = [("observed.composite", call.composite), ("input", call.input), ("context", call.context)];
     let damaged =

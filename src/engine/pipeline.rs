@@ -99,10 +99,10 @@ impl Pipeline {
     pub fn resolve(&self, website: &Value, provider: Option<&'static dyn Provider>) -> Result<Config, Vec<Diagnostic>> {
         let (composite, observed, mut found) = (Object::from(website), BTreeMap::new(), Diagnostics::default());
         let layers = self.call(&composite, &observed).layers();
-        let mut stated = layers.read_input(&mut found);
+        let mut platform = layers.read_input(&mut found);
         let name = provider.unwrap_or_else(|| provider::choose(None, true)).capabilities().name;
-        stated.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.to_owned()));
-        let config = expand::resolve(composite.root(), layers, stated, &mut found);
+        platform.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.to_owned()));
+        let config = expand::resolve(composite.root(), layers, platform, &mut found);
         if found.errors.is_empty() { Ok(config) } else { Err(found.errors) }
     }
 }

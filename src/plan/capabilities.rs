@@ -1,6 +1,6 @@
 //! What a provider can do, as far as planning needs to know.
 
-use super::{DistributionFacts, Policies, ProviderConfig};
+use super::{DistributionFacts, Management, ProviderConfig};
 use crate::cloudfront::{Config, Violation};
 use crate::document::Diagnostics;
 
@@ -16,11 +16,11 @@ pub struct Capabilities {
     /// A request that AWS refused is not tried again.
     pub refusal_is_final: bool,
     /// The status holds the live configuration.
-    pub shows_live_config: bool,
+    pub shows_accepted: bool,
     /// What it cannot do quietly.
     pub objections: fn(&Config) -> Vec<Violation>,
     /// Reports management settings that it cannot follow.
-    pub check_management: fn(Policies, Option<&ProviderConfig>, &mut Diagnostics),
+    pub check_management: fn(Management, Option<&ProviderConfig>, &mut Diagnostics),
     /// Puts back into a wanted configuration the live values that it cannot change.
     pub hold: fn(&mut Config, &DistributionFacts) -> Vec<Held>,
 }

@@ -24,8 +24,8 @@ pub struct LeavingRecord {
 pub struct DistributionFacts<'a> {
     /// For its own provider to look closer.
     pub object: Node<'a>,
-    pub spec: Option<Config>,
-    pub live: Option<Config>,
+    pub sent: Option<Config>,
+    pub accepted: Option<Config>,
     pub id: Option<&'a str>,
     pub arn: Option<&'a str>,
     pub domain_name: Option<&'a str>,
@@ -119,15 +119,15 @@ impl DistributionFacts<'_> {
     /// What stands now: the spec that we last sent, or for one that is only observed, what is live.
     pub fn current(&self) -> Option<&Config> {
         if self.is_controlled {
-            self.spec.as_ref().or(self.live.as_ref())
+            self.sent.as_ref().or(self.accepted.as_ref())
         } else {
-            self.live.as_ref().or(self.spec.as_ref())
+            self.accepted.as_ref().or(self.sent.as_ref())
         }
     }
 
     /// What the edge has, when nothing else is on its way there.
     pub fn deployed(&self) -> Option<&Config> {
-        if self.health.is_deployed() { self.live.as_ref() } else { None }
+        if self.health.is_deployed() { self.accepted.as_ref() } else { None }
     }
 }
 
@@ -136,8 +136,8 @@ impl<'a> DistributionFacts<'a> {
     pub fn of(object: Node<'a>) -> Self {
         Self {
             object,
-            spec: None,
-            live: None,
+            sent: None,
+            accepted: None,
             id: None,
             arn: None,
             domain_name: None,

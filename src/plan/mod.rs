@@ -4,14 +4,14 @@ mod capabilities;
 mod facts;
 mod grant;
 mod health;
-mod policies;
+mod management;
 mod resource;
 
 pub use capabilities::{Capabilities, Held};
 pub use facts::{CertificateState, Companion, DistributionFacts, Facts, LeavingRecord, Observed, Validation};
 pub use grant::Grant;
 pub use health::{Evidence, Health};
-pub use policies::Policies;
+pub use management::Management;
 pub use resource::{Distribution, ProviderConfig, Record, RecordKind, Resource, Step};
 
 /// The key of the Distribution among the composed resources.

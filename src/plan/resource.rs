@@ -1,6 +1,6 @@
 //! What should exist, in no provider's spelling.
 
-use super::{Grant, Policies};
+use super::{Grant, Management};
 use crate::cloudfront::{Config, Tags};
 
 /// One resource under its permanent key. A provider may need several objects for it.
@@ -8,7 +8,7 @@ pub struct Step {
     pub key: String,
     /// `None` sends the observed spec again.
     pub resource: Option<Resource>,
-    pub policies: Policies,
+    pub management: Management,
     /// Leave it in AWS when it is dropped, whatever the policies.
     pub orphan: bool,
     pub ready: bool,

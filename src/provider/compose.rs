@@ -2,17 +2,17 @@
 
 use serde_json::Value;
 
+use super::dialect::is_blank;
 use super::manifest::{
     ADOPTED, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT, REPLACED_WEB_ACL, UNCONFIRMED,
     annotation, is_condition,
 };
-use super::shape::is_blank;
 use super::tracking::Sending;
-use super::{Composed, Context, Manifest, Provider, Spelt, leaving, managed};
+use super::{Composed, Context, Encoded, Manifest, Provider, leaving, managed};
 use crate::cloudfront::Config;
 use crate::document::Node;
 use crate::plan::{
-    CertificateState, Companion, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Observed, Policies,
+    CertificateState, Companion, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management, Observed,
     ProviderConfig, Resource, Step,
 };
 
@@ -56,15 +56,15 @@ fn make_unusable(facts: &mut Facts) {
 }
 
 pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> DistributionFacts<'a> {
-    let (live, adopted) = (provider.live(object), annotation(object, ADOPTED));
+    let (accepted, adopted) = (provider.accepted(object), annotation(object, ADOPTED));
     let mut facts = DistributionFacts {
-        spec: provider.read(object.at(provider.config_path()), object).map(Config::sorted),
-        live: provider.read_live(object).map(Config::sorted),
+        sent: provider.read(object.at(provider.config_path()), object).map(Config::sorted),
+        accepted: provider.read_accepted(object).map(Config::sorted),
         adopted,
         replaced_web_acl: annotation(object, REPLACED_WEB_ACL),
         has_reached_root: annotation(object, REACHED_ROOT).is_some(),
         inexpressible: adopted
-            .map(|_| provider.dialect().inexpressible(live.or(object.at(provider.config_path()))))
+            .map(|_| provider.dialect().inexpressible(accepted.or(object.at(provider.config_path()))))
             .unwrap_or_default(),
         ..provider.observe_distribution(object)
     };
@@ -82,7 +82,7 @@ pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Wri
         Some(resource) => provider.write_companion(&step.key, resource, context),
         None => {
             let parts = context.composed.iter().filter(|(_, object)| annotation(**object, PART_OF) == Some(&step.key));
-            parts.map(|(key, object)| again(provider, key, *object)).collect()
+            parts.map(|(key, object)| resend(provider, key, *object)).collect()
         }
     };
     manifests.iter_mut().for_each(|manifest| manage(provider, manifest, step, None, context));
@@ -104,8 +104,8 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
     if manifest.is_secret() {
         return;
     }
-    let policies = Policies { delete: step.policies.delete && !orphan, ..step.policies };
-    provider.manage(manifest, policies, adopted, context.seen(&manifest.key), context);
+    let management = Management { delete: step.management.delete && !orphan, ..step.management };
+    provider.manage(manifest, management, adopted, context.seen(&manifest.key), context);
     if let Some(config) = context.provider_config {
         manifest.annotate(PROVIDER_CONFIG, &describe(Some(config)));
     }
@@ -113,9 +113,9 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
 
 fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Written> {
     let seen = context.seen(DISTRIBUTION);
-    let Spelt { spec, is_detour } = match &planned.config {
-        Some(config) => provider.spell(config, &planned.caller_reference, seen),
-        None => Spelt { spec: provider.echo(seen), is_detour: false },
+    let Encoded { spec, is_detour } = match &planned.config {
+        Some(config) => provider.encode(config, &planned.caller_reference, seen),
+        None => Encoded { spec: provider.sent_spec(seen), is_detour: false },
     };
     let api_version = provider.api_version("cloudfront", "Distribution");
     let mut manifest = Manifest::new(DISTRIBUTION, api_version, "Distribution", spec);
@@ -140,14 +140,14 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
 }
 
 /// The observed object, to be sent again.
-pub fn again(provider: &dyn Provider, key: &str, seen: Node) -> Manifest {
+pub fn resend(provider: &dyn Provider, key: &str, seen: Node) -> Manifest {
     let mut manifest =
         Manifest::new(key, seen.get("apiVersion").text().to_owned(), seen.get("kind").text(), Value::Null);
     if manifest.is_secret() {
         manifest.name = seen.at(&["metadata", "name"]).filled().map(str::to_owned);
         manifest.spec = seen.get("data").to_json();
     } else {
-        manifest.spec = provider.echo(seen);
+        manifest.spec = provider.sent_spec(seen);
     }
     for (name, value) in seen.at(&["metadata", "annotations"]).entries() {
         if (name.starts_with(OURS) && name != ORPHAN && name != PROVIDER_CONFIG)

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::shape::lookup;
+use super::dialect::lookup;
 use super::{Provider, Quirk};
 use crate::cloudfront::Place;
 use crate::document::{Change, Diagnostic, Node, Scalar, identity, nearest, quoted};

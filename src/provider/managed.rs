@@ -51,8 +51,8 @@ pub fn is_stale(object: Node) -> bool {
 }
 
 pub fn allows(object: Node, action: &str) -> bool {
-    let policies = object.at(&["spec", "managementPolicies"]);
-    !policies.exists() || policies.items().any(|allowed| allowed.text() == "*" || allowed.text() == action)
+    let management = object.at(&["spec", "managementPolicies"]);
+    !management.exists() || management.items().any(|allowed| allowed.text() == "*" || allowed.text() == action)
 }
 
 pub fn is_controlled(object: Node) -> bool {

@@ -5,6 +5,7 @@
 
 mod ack;
 mod compose;
+pub mod dialect;
 mod failures;
 mod findings;
 mod holding;
@@ -16,7 +17,6 @@ mod placeholders;
 mod provider_aws;
 mod quirk;
 mod reader;
-pub mod shape;
 mod tracking;
 mod upjet;
 
@@ -34,10 +34,10 @@ pub use quirk::Quirk;
 
 use crate::cloudfront::{Config, Violation};
 use crate::document::{Change, Node};
-use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
+use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Management, ProviderConfig, Resource};
+use dialect::Dialect;
 use findings::{OwnFields, Verdict};
 use placeholders::Placeholders;
-use shape::Dialect;
 use tracking::Tracking;
 
 /// The observed composed resources by key.
@@ -47,14 +47,14 @@ pub struct Context<'a> {
     pub composed: &'a Composed<'a>,
     pub distribution: Option<&'a DistributionFacts<'a>>,
     /// The site's.
-    pub policies: Policies,
+    pub management: Management,
     /// For objects that need one.
     pub namespace: &'a str,
     pub provider_config: Option<&'a ProviderConfig>,
 }
 
 /// A Distribution's `spec`.
-pub struct Spelt {
+pub struct Encoded {
     pub spec: Value,
     /// It is a step on the way to the fixed point, so the provider is expected to write to it.
     pub is_detour: bool,
@@ -68,7 +68,7 @@ pub trait Provider: Tracking + Sync {
     /// Where a Distribution holds its configuration.
     fn config_path(&self) -> &'static [&'static str];
     /// The live configuration in the spec's spelling, if the object shows it.
-    fn live<'a>(&self, distribution: Node<'a>) -> Node<'a>;
+    fn accepted<'a>(&self, distribution: Node<'a>) -> Node<'a>;
 
     /// Reads the configuration at `config`, which is part of `distribution`.
     fn read(&self, config: Node, _distribution: Node) -> Option<Config> {
@@ -76,17 +76,17 @@ pub trait Provider: Tracking + Sync {
     }
 
     /// Reads the live configuration, less whatever the object shows that CloudFront does not have.
-    fn read_live(&self, distribution: Node) -> Option<Config> {
-        self.read(self.live(distribution), distribution)
+    fn read_accepted(&self, distribution: Node) -> Option<Config> {
+        self.read(self.accepted(distribution), distribution)
     }
 
     /// The same in the spec's spelling, to copy from.
-    fn live_fields(&self, distribution: Node) -> Value {
-        self.live(distribution).to_json()
+    fn accepted_fields(&self, distribution: Node) -> Value {
+        self.accepted(distribution).to_json()
     }
 
     /// The fixed point of `config`, or the next step towards it from `seen`.
-    fn spell(&self, config: &Config, caller_reference: &str, seen: Node) -> Spelt;
+    fn encode(&self, config: &Config, caller_reference: &str, seen: Node) -> Encoded;
     /// The facts that only this provider can tell; the rest are left empty.
     fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a>;
     fn observe_companion<'a>(
@@ -97,13 +97,20 @@ pub trait Provider: Tracking + Sync {
     ) -> Option<(Health, Facts<'a>)>;
     fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest>;
     /// Does to `object` what the provider would once AWS has made it, and returns its status.
-    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value;
+    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value;
     /// The part of an observed spec to send again.
-    fn echo(&self, seen: Node) -> Value;
+    fn sent_spec(&self, seen: Node) -> Value;
     /// Whether an annotation that `write_companion` sets says what a resource of this kind is.
     fn identifies(&self, annotation: &str, kind: &str) -> bool;
     /// Adds what says how far the provider may go, and for an adopted distribution, which it is.
-    fn manage(&self, manifest: &mut Manifest, policies: Policies, adopted: Option<&str>, seen: Node, context: &Context);
+    fn manage(
+        &self,
+        manifest: &mut Manifest,
+        management: Management,
+        adopted: Option<&str>,
+        seen: Node,
+        context: &Context,
+    );
     /// Whether deleting the object deletes what it stands for in AWS.
     fn deletes(&self, object: Node) -> bool {
         managed::deletes(object)
@@ -117,7 +124,7 @@ pub trait Provider: Tracking + Sync {
         manifest::annotation(distribution, managed::EXTERNAL_NAME).is_some_and(crate::cloudfront::names::is_resource_id)
     }
     /// What a difference between a Distribution and its stable form leads to.
-    fn judge(&self, change: &Change) -> Verdict;
+    fn lint(&self, change: &Change) -> Verdict;
     /// Settings beyond a `Config` that cannot be made quiet.
     fn unreadable(&self, _distribution: Node) -> Vec<Finding> {
         Vec::new()
@@ -165,7 +172,7 @@ pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
 
 /// Whether the provider has looked at the live distribution. A pass that fills the spec may leave no status.
 pub fn has_been_read(provider: &dyn Provider, seen: Node) -> bool {
-    provider.dialect().read(provider.live(seen)).is_some() || manifest::is_condition(seen, "Synced", "True")
+    provider.dialect().read(provider.accepted(seen)).is_some() || manifest::is_condition(seen, "Synced", "True")
 }
 
 pub fn outlives_its_object(object: &Value) -> bool {

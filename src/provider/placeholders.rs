@@ -67,7 +67,7 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
         desired["kind"] == "Distribution" && !provider.observe_distribution(Object::from(desired).root()).is_controlled
     };
     let is_real = |seen: &&Object| {
-        annotation(seen.root(), ADOPTED).is_some() && provider.dialect().read(provider.live(seen.root())).is_some()
+        annotation(seen.root(), ADOPTED).is_some() && provider.dialect().read(provider.accepted(seen.root())).is_some()
     };
     // What is adopted and only observed stays as it is.
     if let Some(seen) = seen.filter(is_real).filter(|_| is_untouched()) {
@@ -82,7 +82,7 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     if object["metadata"]["annotations"].get(EXTERNAL_NAME).is_none() {
         set(&mut object, &["metadata", "annotations", EXTERNAL_NAME], ids.id.as_str().into());
     }
-    let mut status = provider.pretend(&mut object, &ids);
+    let mut status = provider.fake_status(&mut object, &ids);
     status["conditions"] = json!([{"type": "Ready", "status": "True"}]);
     object["status"] = status;
     Object::from(&object)
@@ -94,7 +94,7 @@ pub fn adopted(mut looking: Value, made: &Object, id: &str) -> Option<Object> {
     let placeholder = provider.observe_distribution(made).id?;
     looking["status"] =
         serde_json::from_str(&made.get("status").to_json().to_string().replace(placeholder, id)).ok()?;
-    if !provider.capabilities().shows_live_config {
+    if !provider.capabilities().shows_accepted {
         looking["spec"] = made.get("spec").to_json();
     }
     Some(Object::from(&looking))

@@ -5,7 +5,7 @@
 use super::manifest::REREAD;
 use super::{Composed, Context, Manifest, Provider};
 use crate::document::Node;
-use crate::plan::Policies;
+use crate::plan::Management;
 
 const KEY_PREFIX: &str = "distribution-reread-";
 
@@ -17,8 +17,8 @@ pub fn key(token: &str) -> String {
 pub fn compose(provider: &dyn Provider, token: &str, context: &Context) -> Option<Manifest> {
     let (id, seen) = (context.distribution?.id?, context.seen(&key(token)));
     let api_version = provider.api_version("cloudfront", "Distribution");
-    let mut reader = Manifest::new(key(token), api_version, "Distribution", provider.echo(seen));
-    provider.manage(&mut reader, Policies::OBSERVE, Some(id), seen, context);
+    let mut reader = Manifest::new(key(token), api_version, "Distribution", provider.sent_spec(seen));
+    provider.manage(&mut reader, Management::OBSERVE, Some(id), seen, context);
     // ACK's reading is what it writes into the spec.
     reader.apply_only_to(seen);
     Some(reader.annotated(REREAD, token))

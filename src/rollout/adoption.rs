@@ -14,7 +14,8 @@ pub fn has_been_seen(site: &Site, observed: &Observed) -> bool {
 
 /// Why an adopted distribution must not be updated to `wanted`.
 pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) -> Vec<String> {
-    let Some(live) = facts.live.as_ref().or(facts.spec.as_ref()).filter(|_| rollout.site.distribution_id.is_some())
+    let Some(accepted) =
+        facts.accepted.as_ref().or(facts.sent.as_ref()).filter(|_| rollout.site.distribution_id.is_some())
     else {
         return Vec::new();
     };
@@ -22,11 +23,11 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) 
         .inexpressible
         .iter()
         .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
-    let refused = (rollout.provider.objections)(live);
+    let refused = (rollout.provider.objections)(accepted);
     let refused = refused
         .into_iter()
         .map(|violation| format!("{} cannot be kept: {}; {}", violation.field, violation.fault, violation.fix));
-    let stripped = if facts.is_controlled { BTreeSet::new() } else { stripped(live, wanted) };
+    let stripped = if facts.is_controlled { BTreeSet::new() } else { stripped(accepted, wanted) };
     let stripped = stripped
         .into_iter()
         .map(|field| format!("taking control would remove {field}; state it as it is live, and change it afterwards"));
@@ -34,21 +35,21 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) 
 }
 
 /// The names and protections that are live and that `wanted` lacks.
-fn stripped(live: &Config, wanted: &Config) -> BTreeSet<String> {
+fn stripped(accepted: &Config, wanted: &Config) -> BTreeSet<String> {
     let mut lost: BTreeSet<_> =
-        live.aliases.difference(&wanted.aliases).map(|alias| format!("the alias {alias}")).collect();
+        accepted.aliases.difference(&wanted.aliases).map(|alias| format!("the alias {alias}")).collect();
     let mut lose = |is_lost: bool, field: &str| _ = is_lost && lost.insert(field.to_owned());
-    lose(!live.web_acl_id.is_empty() && wanted.web_acl_id.is_empty(), "webACLID");
-    lose(live.geo_restriction.is_some() && wanted.geo_restriction.is_none(), "geoRestriction");
-    lose(live.logging.is_some() && wanted.logging.is_none(), "logging");
-    for old in &live.origins {
+    lose(!accepted.web_acl_id.is_empty() && wanted.web_acl_id.is_empty(), "webACLID");
+    lose(accepted.geo_restriction.is_some() && wanted.geo_restriction.is_none(), "geoRestriction");
+    lose(accepted.logging.is_some() && wanted.logging.is_none(), "logging");
+    for old in &accepted.origins {
         let is_kept = wanted.origins.iter().filter(|new| new.domain_name == old.domain_name).any(|new| {
             (new.identity(), &new.access_control_id) == (old.identity(), &old.access_control_id)
                 && old.headers.keys().all(|name| new.headers.contains_key(name))
         });
         lose(!is_kept, &format!("the origin {}, its access or its headers", old.id));
     }
-    for old in live.behaviors() {
+    for old in accepted.behaviors() {
         let is_kept = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern)).is_some_and(|new| {
             (new.is_signed() || !old.is_signed())
                 && old
@@ -67,8 +68,8 @@ fn stripped(live: &Config, wanted: &Config) -> BTreeSet<String> {
 }
 
 /// Says what taking control of a distribution that is only observed would do.
-pub fn preview(rollout: &mut Rollout, live: &Config, wanted: &Config, obstacles: Vec<String>) {
-    let changes = live.changes_to(wanted);
+pub fn preview(rollout: &mut Rollout, accepted: &Config, wanted: &Config, obstacles: Vec<String>) {
+    let changes = accepted.changes_to(wanted);
     let summary = match (rollout.site.is_described, changes.is_empty()) {
         (false, _) => "only observed; describe its origins and behaviors to see what taking control would change",
         (true, true) => "only observed; taking control would change nothing",

@@ -83,7 +83,7 @@ fn compose(rollout: &mut Rollout, wanted: &Config, bucket: &Bucket, (key, name):
 
 /// The grant to send now, or `None` while an id for it is not known.
 fn next_grant(rollout: &Rollout, bucket: &str, wanted: &Config, sent: Option<&Grant>) -> Option<Grant> {
-    let standing = rollout.distribution().into_iter().flat_map(|facts| [&facts.spec, &facts.live]).flatten();
+    let standing = rollout.distribution().into_iter().flat_map(|facts| [&facts.sent, &facts.accepted]).flatten();
     let for_all = grant(rollout, bucket, standing.chain([wanted]))?;
     if rollout.distribution().is_some_and(|facts| facts.deployed().is_some()) {
         return Some(for_all);

@@ -5,7 +5,7 @@
 
 use super::{Awaited, Phase, Rollout, adoption};
 use crate::cloudfront::Config;
-use crate::plan::{DISTRIBUTION, Policies};
+use crate::plan::{DISTRIBUTION, Management};
 
 const CHECK_THE_ID: &str = "check distributionID, and that the provider uses that distribution's account";
 
@@ -13,7 +13,7 @@ const CHECK_THE_ID: &str = "check distributionID, and that the provider uses tha
 pub fn reread_token(rollout: &Rollout, wanted: &Config, is_complete: bool) -> Option<String> {
     let facts = rollout.distribution()?;
     let is_adopted = rollout.site.distribution_id.is_some();
-    let is_due = if is_adopted { is_complete } else { rollout.provider.shows_live_config };
+    let is_due = if is_adopted { is_complete } else { rollout.provider.shows_accepted };
     if !rollout.writes || facts.is_controlled || !is_due {
         return None;
     }
@@ -24,23 +24,23 @@ pub fn reread_token(rollout: &Rollout, wanted: &Config, is_complete: bool) -> Op
 }
 
 /// Says why the distribution is left as it is, and returns the policies that leave it so.
-pub fn stand_by(rollout: &mut Rollout, wanted: &Config, obstacles: Vec<String>) -> Policies {
+pub fn stand_by(rollout: &mut Rollout, wanted: &Config, obstacles: Vec<String>) -> Management {
     let (site, facts) = (rollout.site, rollout.distribution());
-    let live = facts.and_then(|facts| facts.live.as_ref());
+    let accepted = facts.and_then(|facts| facts.accepted.as_ref());
     let is_unfound = site.distribution_id.is_some() && facts.is_none_or(|facts| facts.id.is_none());
     let hint = if is_unfound { format!("; if this lasts, {CHECK_THE_ID}") } else { String::new() };
     let progress = &mut rollout.plan.progress;
-    match (live, facts.and_then(|facts| facts.health.failure.as_ref())) {
-        _ if !site.policies.observe => progress.note(Phase::Paused, "paused by empty managementPolicies".to_owned()),
+    match (accepted, facts.and_then(|facts| facts.health.failure.as_ref())) {
+        _ if !site.management.observe => progress.note(Phase::Paused, "paused by empty managementPolicies".to_owned()),
         (None, Some(failure)) => progress.fail(format!("{DISTRIBUTION}: {failure}{hint}")),
         (None, None) => progress.wait(Awaited::Distribution, format!("the distribution to be observed{hint}")),
-        (Some(live), _) if !site.policies.writes() => adoption::preview(rollout, live, wanted, obstacles),
+        (Some(accepted), _) if !site.management.writes() => adoption::preview(rollout, accepted, wanted, obstacles),
         (Some(_), Some(failure)) if obstacles.is_empty() => progress.fail(format!("{DISTRIBUTION}: {failure}")),
         (Some(_), None) if obstacles.is_empty() => {
             progress.wait(Awaited::Distribution, "the distribution to be read again, before taking control");
         }
         (Some(_), _) => obstacles.into_iter().for_each(|obstacle| progress.note(Phase::AdoptionBlocked, obstacle)),
     }
-    let is_unseen = site.policies.observe && !adoption::has_been_seen(site, rollout.observed);
-    if site.policies.writes() || is_unseen { Policies::OBSERVE } else { site.policies }
+    let is_unseen = site.management.observe && !adoption::has_been_seen(site, rollout.observed);
+    if site.management.writes() || is_unseen { Management::OBSERVE } else { site.management }
 }

@@ -5,7 +5,7 @@
 
 use super::{Awaited, Gates, Phase, Rollout, adoption, control, old_records};
 use crate::cloudfront::{Config, OriginKind};
-use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, PENDING, Policies, Resource, Step};
+use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, Management, PENDING, Resource, Step};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -27,14 +27,14 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config, gates: &Gates) -> Outco
     let is_unread =
         distribution.reread.is_some() && facts.and_then(|facts| facts.reread) != distribution.reread.as_deref();
     if !rollout.writes || !obstacles.is_empty() || (is_taking_over && !is_complete) || is_unread {
-        let policies = control::stand_by(rollout, &wanted, obstacles);
+        let management = control::stand_by(rollout, &wanted, obstacles);
         if facts.is_some() || rollout.site.distribution_id.is_some() {
-            send(rollout, distribution, policies, facts.is_some_and(|facts| facts.live.is_some()));
+            send(rollout, distribution, management, facts.is_some_and(|facts| facts.accepted.is_some()));
         }
         return Outcome::default();
     }
     // Without Update there is no second chance, so it is made complete or not at all.
-    if facts.is_none() && !(gates.creation && (is_complete || rollout.site.policies.update)) {
+    if facts.is_none() && !(gates.creation && (is_complete || rollout.site.management.update)) {
         rollout.plan.progress.wait(Awaited::Consequence, "what the distribution needs before it is created");
         return Outcome::default();
     }
@@ -48,7 +48,7 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config, gates: &Gates) -> Outco
     let deployed = is_deployed.then(|| config.clone());
     distribution =
         Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
-    send(rollout, distribution, rollout.site.policies, is_deployed);
+    send(rollout, distribution, rollout.site.management, is_deployed);
     Outcome { deployed, names_may_leave }
 }
 
@@ -66,9 +66,9 @@ fn unchanged(rollout: &Rollout) -> Distribution {
     }
 }
 
-fn send(rollout: &mut Rollout, distribution: Distribution, policies: Policies, ready: bool) {
+fn send(rollout: &mut Rollout, distribution: Distribution, management: Management, ready: bool) {
     let resource = Some(Resource::Distribution(distribution.into()));
-    rollout.plan.steps.push(Step { key: DISTRIBUTION.to_owned(), resource, policies, orphan: false, ready });
+    rollout.plan.steps.push(Step { key: DISTRIBUTION.to_owned(), resource, management, orphan: false, ready });
 }
 
 /// Replaces the parts of `config` that have to wait with what stands now.
@@ -123,11 +123,11 @@ fn strip_pending(config: &mut Config) {
 /// A provider undoes an outside change before we see it, and then shows the old ACL again.
 /// Following that as well would swap the two for ever.
 fn keep_web_acl(wanted: &mut Config, facts: &DistributionFacts) -> Option<String> {
-    let standing = facts.current().map_or("", |current| &current.web_acl_id);
-    let live = facts.live.as_ref().map_or("", |live| &live.web_acl_id);
-    let is_new = !live.is_empty() && live != standing && Some(live) != facts.replaced_web_acl;
-    (if is_new { live } else { standing }).clone_into(&mut wanted.web_acl_id);
-    (if is_new { Some(standing) } else { facts.replaced_web_acl }).filter(|acl| !acl.is_empty()).map(str::to_owned)
+    let current = facts.current().map_or("", |current| &current.web_acl_id);
+    let accepted = facts.accepted.as_ref().map_or("", |accepted| &accepted.web_acl_id);
+    let is_new = !accepted.is_empty() && accepted != current && Some(accepted) != facts.replaced_web_acl;
+    (if is_new { accepted } else { current }).clone_into(&mut wanted.web_acl_id);
+    (if is_new { Some(current) } else { facts.replaced_web_acl }).filter(|acl| !acl.is_empty()).map(str::to_owned)
 }
 
 /// Notes what the distribution waits for, and returns whether `config` has reached the edge.
@@ -143,7 +143,7 @@ fn report(rollout: &mut Rollout, config: &Config) -> bool {
     };
     let is_deployed = facts.is_controlled
         && facts.deployed().is_some()
-        && facts.spec.as_ref().is_some_and(|spec| spec.serves_like(config));
+        && facts.sent.as_ref().is_some_and(|spec| spec.serves_like(config));
     if let Some(failure) = &facts.health.failure {
         progress.fail(format!("{DISTRIBUTION}: {failure}"));
     } else if !is_deployed {
@@ -155,7 +155,7 @@ fn report(rollout: &mut Rollout, config: &Config) -> bool {
 }
 
 fn next_state(facts: &DistributionFacts, config: &Config) -> String {
-    let behind = facts.live.iter().flat_map(|live| live.edge_changes_to(config));
+    let behind = facts.accepted.iter().flat_map(|accepted| accepted.edge_changes_to(config));
     let behind: Vec<_> = behind.map(|change| change.label()).collect();
     if facts.id.is_none() {
         "created".to_owned()

@@ -56,7 +56,7 @@ fn is_deployed(rollout: &Rollout, name: &str) -> bool {
     rollout
         .distribution()
         .and_then(|facts| facts.deployed())
-        .is_some_and(|live| live.enabled && live.aliases.contains(name))
+        .is_some_and(|accepted| accepted.enabled && accepted.aliases.contains(name))
 }
 
 /// A name that serves the site today must not start redirecting to one that does not answer yet.

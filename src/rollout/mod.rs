@@ -58,7 +58,7 @@ struct Gates {
 /// The Plan is only fit for use if `found` has no errors.
 pub fn plan(site: &Site, owner: &Owner, provider: &Capabilities, observed: &Observed, found: &mut Diagnostics) -> Plan {
     moves::check(site, observed, found);
-    let writes = site.policies.writes() && adoption::has_been_seen(site, observed);
+    let writes = site.management.writes() && adoption::has_been_seen(site, observed);
     let mut rollout = Rollout { site, owner, provider, observed, writes, plan: Plan::default() };
     let mut wanted = site.config.clone();
 
@@ -93,7 +93,7 @@ impl<'a> Rollout<'a> {
         if !self.writes || self.has_step(key) {
             return;
         }
-        if seen.is_none() && !self.site.policies.create {
+        if seen.is_none() && !self.site.management.create {
             return self.plan.progress.fail(format!("{key} is needed, but managementPolicies has no Create; add it"));
         }
         let is_terminating = seen.is_some_and(|seen| seen.health.is_terminating);
@@ -108,7 +108,7 @@ impl<'a> Rollout<'a> {
         let step = Step {
             key: key.to_owned(),
             resource: Some(resource),
-            policies: self.site.policies,
+            management: self.site.management,
             orphan,
             ready: awaited.is_none() && !is_terminating,
         };
@@ -123,7 +123,7 @@ impl<'a> Rollout<'a> {
         self.plan.steps.push(Step {
             key: key.to_owned(),
             resource: None,
-            policies: self.site.policies,
+            management: self.site.management,
             orphan,
             ready: true,
         });
@@ -136,7 +136,7 @@ impl<'a> Rollout<'a> {
     fn finish(mut self) -> Plan {
         if let Some(facts) = self.distribution() {
             let status = &mut self.plan.status;
-            let served = facts.live.as_ref().or(facts.spec.as_ref());
+            let served = facts.accepted.as_ref().or(facts.sent.as_ref());
             let names = self.site.domain.iter().chain(served.into_iter().flat_map(|config| &config.aliases));
             let mut names = names
                 .filter(|name| !name.starts_with('*') && served.is_some_and(|config| config.aliases.contains(*name)));

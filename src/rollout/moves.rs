@@ -10,14 +10,14 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
     let wanted = site.distribution_id.as_deref();
     match &observed.distribution {
         // A mistyped id never found anything, so correcting it moves nothing.
-        Some(facts) if facts.adopted.is_some() && wanted.is_some() && facts.id.is_none() && facts.spec.is_none() => {}
+        Some(facts) if facts.adopted.is_some() && wanted.is_some() && facts.id.is_none() && facts.sent.is_none() => {}
         Some(facts) if let Some(old) = facts.adopted.filter(|_| facts.adopted != wanted) => {
             found.error("distributionID", format!("was {} and cannot change", quoted(old)), SAFE_MOVE);
         }
         Some(facts) if facts.adopted.is_none() && wanted.is_some() && facts.id != wanted => {
             found.error("distributionID", "the site has a distribution of its own already", SAFE_MOVE);
         }
-        None if wanted.is_none() && site.policies.observe && !site.policies.create => {
+        None if wanted.is_none() && site.management.observe && !site.management.create => {
             found.error(
                 "managementPolicies",
                 "there is no distribution, and none may be created",

@@ -5,14 +5,14 @@ use super::{path_of, set_of, text_or};
 use crate::api::parameters::{self, ForwardedValues, Parameters};
 use crate::api::words::NONE;
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
-use crate::cloudfront::{Behavior, Config, Forwarded, Lambda, LegacyCaching, Place, policies};
+use crate::cloudfront::{Behavior, Config, Forwarded, Lambda, LegacyCaching, Place, managed_policies};
 use crate::document::{Diagnostics, quoted};
 
 pub const VIEWER_PROTOCOL: &str = "redirect-to-https";
 pub const ROOT_OBJECT: &str = "index.html";
 
 /// What later checks need to know of a behavior, beyond the result.
-pub struct Stated {
+pub struct BehaviorNotes {
     pub role: Role,
     pub functions: Vec<parameters::FunctionAssociation>,
     pub routing: Option<String>,
@@ -28,7 +28,7 @@ pub fn resolve(
     origins: &Origins,
     config: &mut Config,
     found: &mut Diagnostics,
-) -> Vec<Stated> {
+) -> Vec<BehaviorNotes> {
     let all = stated.all_cache_behaviors.take().unwrap_or_default();
     let ordered = stated.cache_behaviors.take().into_iter().flatten().enumerate();
     let ordered =
@@ -48,7 +48,7 @@ pub fn resolve(
         let (role, is_group) = (origins.role(config, target), config.group(target).is_some());
         let (functions, routing) =
             (own.function_associations.take().unwrap_or_default(), own.routing.take().map(String::from));
-        notes.push(Stated { role, functions, routing, states_routing, signing, code });
+        notes.push(BehaviorNotes { role, functions, routing, states_routing, signing, code });
         let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
         match place {
             Place::DefaultBehavior => config.default_cache_behavior = behavior,
@@ -122,9 +122,9 @@ impl Role {
     /// The cache policy and the origin request policy.
     pub fn policies(self) -> (&'static str, &'static str) {
         match self {
-            Self::Bucket | Self::WebsiteEndpoint => (policies::CACHING_OPTIMIZED, ""),
-            Self::LoadBalancer => (policies::CACHING_DISABLED, policies::ALL_VIEWER),
-            Self::Other => (policies::CACHING_DISABLED, policies::ALL_VIEWER_EXCEPT_HOST),
+            Self::Bucket | Self::WebsiteEndpoint => (managed_policies::CACHING_OPTIMIZED, ""),
+            Self::LoadBalancer => (managed_policies::CACHING_DISABLED, managed_policies::ALL_VIEWER),
+            Self::Other => (managed_policies::CACHING_DISABLED, managed_policies::ALL_VIEWER_EXCEPT_HOST),
         }
     }
 }

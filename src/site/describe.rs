@@ -8,8 +8,8 @@ use super::precedence;
 use super::settings::{HTTP_VERSION, MINIMUM_TLS, PRICE_CLASS};
 use crate::api::parameters;
 use crate::api::words::NONE;
+use crate::cloudfront::managed_policies::{self, Catalog};
 use crate::cloudfront::names::{bucket_host, parse_bucket_host};
-use crate::cloudfront::policies::{self, Catalog};
 use crate::cloudfront::*;
 use crate::document::{Diagnostics, object};
 
@@ -233,14 +233,14 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<precedence::Wa
         ("cachedMethods", unless(cached_methods, &default.cached_methods)),
         ("compress", unless(compress, &default.compress)),
         ("smoothStreaming", unless(smooth_streaming, &default.smooth_streaming)),
-        ("cachePolicy", policy(cache_policy, &default.cache_policy, &policies::CACHE)),
+        ("cachePolicy", policy(cache_policy, &default.cache_policy, &managed_policies::CACHE)),
         (
             "originRequestPolicy",
-            policy(origin_request_policy, &default.origin_request_policy, &policies::ORIGIN_REQUEST),
+            policy(origin_request_policy, &default.origin_request_policy, &managed_policies::ORIGIN_REQUEST),
         ),
         (
             "responseHeadersPolicy",
-            policy(response_headers_policy, &default.response_headers_policy, &policies::RESPONSE_HEADERS),
+            policy(response_headers_policy, &default.response_headers_policy, &managed_policies::RESPONSE_HEADERS),
         ),
         (
             "functionAssociations",

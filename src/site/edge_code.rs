@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::behaviors::{ROOT_OBJECT, Stated};
+use super::behaviors::{BehaviorNotes, ROOT_OBJECT};
 use super::origins::Role;
 use super::{EdgeFunction, NO_EFFECT, Site, path_of, scripts, text_or};
 use crate::api::parameters::{Function, FunctionAssociation, Parameters};
@@ -15,7 +15,7 @@ use crate::plan::Capabilities;
 
 pub fn resolve(
     stated: &mut Parameters,
-    notes: &[Stated],
+    notes: &[BehaviorNotes],
     site: &mut Site,
     provider: &Capabilities,
     found: &mut Diagnostics,

@@ -4,7 +4,7 @@ use super::{Site, filled};
 use crate::api::parameters::Parameters;
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Diagnostics, quoted};
-use crate::plan::{Capabilities, Policies, ProviderConfig};
+use crate::plan::{Capabilities, Management, ProviderConfig};
 
 pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities, found: &mut Diagnostics) {
     site.distribution_id = filled(stated.distribution_id.take());
@@ -15,16 +15,16 @@ pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities
             "give one such as E2QWRUHEXAMPLE",
         );
     }
-    site.policies = match &stated.management_policies {
-        None if site.distribution_id.is_some() => Policies::OBSERVE,
-        None => Policies::UNSET,
-        Some(actions) => Policies::parse(&actions.iter().map(|action| action.0.as_str()).collect::<Vec<_>>()).unwrap_or_else(|| {
+    site.management = match &stated.management_policies {
+        None if site.distribution_id.is_some() => Management::OBSERVE,
+        None => Management::UNSET,
+        Some(actions) => Management::parse(&actions.iter().map(|action| action.0.as_str()).collect::<Vec<_>>()).unwrap_or_else(|| {
             let fix = "use [\"*\"] alone, [], or a set with Observe; Delete needs Create unless Observe is all there is besides";
             found.error("managementPolicies", "Crossplane does not support this set", fix);
-            Policies::UNSET
+            Management::UNSET
         }),
     };
-    if site.policies.create && !site.policies.update {
+    if site.management.create && !site.management.update {
         found.warn(
             "managementPolicies",
             "without Update, nothing changes after it is created, a bucket's grant included",
@@ -35,5 +35,5 @@ pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities
         name: filled(reference.name).unwrap_or_else(|| "default".to_owned()),
         kind: filled(reference.kind),
     });
-    (provider.check_management)(site.policies, site.provider_config.as_ref(), found);
+    (provider.check_management)(site.management, site.provider_config.as_ref(), found);
 }

@@ -21,7 +21,7 @@ use crate::api::input::Input;
 use crate::api::parameters::Parameters;
 use crate::cloudfront::{Config, Place, Set, Violation, quotas, rules, values};
 use crate::document::{Diagnostics, digest};
-use crate::plan::{Capabilities, Policies, ProviderConfig};
+use crate::plan::{Capabilities, Management, ProviderConfig};
 
 /// How a warning begins that a parameter does nothing for this site.
 pub const NO_EFFECT: &str = "has no effect";
@@ -49,7 +49,7 @@ pub struct Site {
     pub keeps_web_acl: bool,
     pub tags: crate::cloudfront::Tags,
     pub distribution_id: Option<String>,
-    pub policies: Policies,
+    pub management: Management,
     pub provider_config: Option<ProviderConfig>,
 }
 
@@ -109,7 +109,7 @@ pub fn resolve(
     let mut site = settings::resolve(&mut parameters, input, owner, provider, found);
     management::resolve(&mut parameters, &mut site, provider, found);
     let origins = origins::resolve(&mut parameters, input, &mut site, found);
-    site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.policies.writes();
+    site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.management.writes();
     if !site.is_described {
         return site;
     }

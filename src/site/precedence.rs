@@ -1,12 +1,12 @@
 //! What the order of behaviors does to them: one that is never reached, or one that is bypassed.
 
-use super::behaviors::Stated;
+use super::behaviors::BehaviorNotes;
 use super::path_of;
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Behavior, Config, Place};
 use crate::document::{Diagnostics, quoted};
 
-pub fn check(config: &Config, stated: &[Stated], found: &mut Diagnostics) {
+pub fn check(config: &Config, stated: &[BehaviorNotes], found: &mut Diagnostics) {
     let mut comparer = Comparer::default();
     for (index, ((place, later), notes)) in config.placed_behaviors().zip(stated).enumerate() {
         let earlier = &config.cache_behaviors[..index];
@@ -78,7 +78,7 @@ fn signs_like(earlier: &Behavior, later: &Behavior) -> bool {
 }
 
 /// Generated routing code guards nothing, so only the events that the user stated count.
-fn stated_events(notes: &Stated) -> impl Iterator<Item = &String> {
+fn stated_events(notes: &BehaviorNotes) -> impl Iterator<Item = &String> {
     notes.functions.iter().filter_map(|association| Some(&association.event_type.as_ref()?.0))
 }
 

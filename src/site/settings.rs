@@ -9,7 +9,7 @@ use crate::cloudfront::rules::HOST_FIX;
 use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
 use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Set, Tags};
 use crate::document::{Diagnostics, quoted};
-use crate::plan::{Capabilities, PENDING, Policies};
+use crate::plan::{Capabilities, Management, PENDING};
 
 pub const HTTP_VERSION: &str = "http2and3";
 pub const PRICE_CLASS: &str = "PriceClass_All";
@@ -42,7 +42,7 @@ pub fn resolve(
     }
     let web_acl_id = stated.web_acl_id.take().unwrap_or_default();
     let keeps_web_acl = web_acl_id.eq_ignore_ascii_case(EXTERNAL);
-    if keeps_web_acl && !provider.shows_live_config {
+    if keeps_web_acl && !provider.shows_accepted {
         let fault = format!("{} does not show which web ACL is attached, and would detach it", provider.name);
         found.error("webACLID", fault, "give the ACL's ARN");
     }
@@ -83,7 +83,7 @@ pub fn resolve(
         keeps_web_acl,
         tags,
         distribution_id: None,
-        policies: Policies::UNSET,
+        management: Management::UNSET,
         provider_config: None,
     }
 }

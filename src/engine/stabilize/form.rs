@@ -39,12 +39,12 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
         .and_then(|notes| serde_json::from_str::<Vec<String>>(notes).ok());
     let mut notes = Vec::new();
     if seen.exists() {
-        let (spec, live) = (plain(seen.at(root)), dialect.without_wrappers(provider.live_fields(seen)));
+        let (spec, accepted) = (plain(seen.at(root)), dialect.without_wrappers(provider.accepted_fields(seen)));
         references::resolve(&mut stated, &spec, old_notes.as_deref().unwrap_or_default(), &mut notes);
         notes.extend(inherit::fill(
             provider,
             &mut stated,
-            inherit::Sources { seen, spec: &spec, live: &live, noted: old_notes.as_deref() },
+            inherit::Sources { seen, spec: &spec, accepted: &accepted, noted: old_notes.as_deref() },
         ));
     }
 
@@ -72,8 +72,8 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
 
     let caller_reference =
         facts.as_ref().and_then(|facts| facts.caller_reference).or(stated["callerReference"].as_str());
-    let mut spelt = provider.spell(&config, caller_reference.unwrap_or_default(), seen);
-    let mut stable = at_mut(&mut spelt.spec, root.get(1..)?)?.take();
+    let mut encoded = provider.encode(&config, caller_reference.unwrap_or_default(), seen);
+    let mut stable = at_mut(&mut encoded.spec, root.get(1..)?)?.take();
     if caller_reference.is_none() {
         remove(&mut stable, &["callerReference"]);
     }
@@ -85,14 +85,14 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
     provider.clear_the_way(&mut object, seen);
     // The provider's write is a step of the detour, and an apply that was decided before it would undo it.
     if let Some(version) = provider::resource_version(seen)
-        && spelt.is_detour
+        && encoded.is_detour
     {
         crate::document::set(&mut object, &["metadata", "resourceVersion"], version.into());
     }
 
     let is_watched = facts.is_some_and(|facts| facts.is_controlled)
         && old_notes.is_some()
-        && !spelt.is_detour
+        && !encoded.is_detour
         && !references::any(&stated);
     let foreign_writes = if is_watched { provider::foreign_writes(provider, seen, &object) } else { Vec::new() };
     if seen.exists() {

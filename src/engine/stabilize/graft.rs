@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::document::{Node, Object, identity, remove};
-use crate::provider::shape::{is_blank, lookup};
+use crate::provider::dialect::{is_blank, lookup};
 use crate::provider::{self, Provider};
 
 const CERTIFICATE: &str = "viewerCertificate";

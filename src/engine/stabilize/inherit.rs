@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::document::{Node, Object, identity};
-use crate::provider::shape::{is_blank, lookup};
+use crate::provider::dialect::{is_blank, lookup};
 use crate::provider::{self, Provider};
 use crate::site;
 
@@ -41,12 +41,12 @@ const DERIVED: [&str; 4] = ["certificate", "certificateSource", "cloudFrontDefau
 pub struct Sources<'a> {
     pub seen: Node<'a>,
     pub spec: &'a Value,
-    pub live: &'a Value,
+    pub accepted: &'a Value,
     /// The paths that were inherited last time, or `None` the first time.
     pub noted: Option<&'a [String]>,
 }
 
-struct Heir<'a> {
+struct Inheritance<'a> {
     provider: &'a dyn Provider,
     sources: Sources<'a>,
     inherited: Vec<String>,
@@ -66,23 +66,23 @@ pub fn fill(provider: &dyn Provider, stated: &mut Value, sources: Sources) -> Ve
     let Some(mut config) = dialect.read(Object::from(&*stated).root()) else { return Vec::new() };
     site::fill_required(&mut config);
     // Later on the value is taken from the spec, since a status that lags behind would swing it to and fro.
-    let source = if sources.noted.is_some() || dialect.read(provider.live(sources.seen)).is_none() {
+    let source = if sources.noted.is_some() || dialect.read(provider.accepted(sources.seen)).is_none() {
         sources.spec
     } else {
-        sources.live
+        sources.accepted
     };
-    let mut heir = Heir { provider, sources, inherited: Vec::new() };
-    heir.walk(
+    let mut inheritance = Inheritance { provider, sources, inherited: Vec::new() };
+    inheritance.walk(
         stated,
         Beside { source, spec: sources.spec, default: &(dialect.write)(&config) },
         dialect.modelled(),
         &mut Vec::new(),
         None,
     );
-    heir.inherited
+    inheritance.inherited
 }
 
-impl Heir<'_> {
+impl Inheritance<'_> {
     /// `list` is the length of the path to the outermost list around it.
     fn walk(&mut self, stated: &mut Value, beside: Beside, known: &Value, path: &mut Vec<String>, list: Option<usize>) {
         if let Value::Array(entries) = stated {
@@ -142,12 +142,12 @@ impl Heir<'_> {
 }
 
 /// Blank and absent are the same, unless the default is something else.
-fn is_alike(live: &Value, default: &Value) -> bool {
-    match (live, default) {
+fn is_alike(accepted: &Value, default: &Value) -> bool {
+    match (accepted, default) {
         (Value::Object(fields), Value::Object(_)) => fields
             .iter()
             .all(|(name, value)| is_alike(value, lookup(default, name).map_or(&Value::Null, |(_, default)| default))),
-        _ => live == default || (is_blank(live) && is_blank(default)),
+        _ => accepted == default || (is_blank(accepted) && is_blank(default)),
     }
 }
 

@@ -7,7 +7,7 @@ use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, healt
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, object};
 use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation, code_digest};
-use crate::provider::compose::again;
+use crate::provider::compose::resend;
 use crate::provider::managed::tag_list;
 use crate::provider::manifest::{CODE_DIGEST, UNCONFIRMED, annotation};
 use crate::provider::{Context, Manifest, Placeholders, Provider};
@@ -114,13 +114,13 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
 
 /// The nudge is a space after the policy, which ACK compares by its meaning.
 fn write_policy(bucket: &mut Manifest, wanted: Option<String>, seen: Node) {
-    let standing = seen.at(&["spec", "policy"]).text();
-    let mut policy = wanted.unwrap_or_else(|| standing.trim_end().to_owned());
-    let needs_nudge = confirmation::follow(bucket, seen, seen.exists() && policy != standing.trim_end());
+    let sent = seen.at(&["spec", "policy"]).text();
+    let mut policy = wanted.unwrap_or_else(|| sent.trim_end().to_owned());
+    let needs_nudge = confirmation::follow(bucket, seen, seen.exists() && policy != sent.trim_end());
     if policy.is_empty() {
         return;
     }
-    if standing.ends_with(' ') != needs_nudge {
+    if sent.ends_with(' ') != needs_nudge {
         policy.push(' ');
     }
     bucket.spec["policy"] = policy.into();
@@ -140,7 +140,7 @@ fn follow_function(mut function: Manifest, seen: Node) -> Manifest {
             || !seen.at(&["spec", "functionConfig", "runtime"]).equals(&function.spec["functionConfig"]["runtime"]));
     let is_busy = !is_published(seen) && health(seen).failure.is_none();
     if is_change && is_busy {
-        return again(&Ack, &function.key, seen);
+        return resend(&Ack, &function.key, seen);
     }
     if !is_change && !is_published(seen) {
         function.carry(UNCONFIRMED, seen);
@@ -154,7 +154,7 @@ fn follow_function(mut function: Manifest, seen: Node) -> Manifest {
     function
 }
 
-pub fn pretend(object: &mut Value, ids: &Placeholders) -> Value {
+pub fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
     let validations =
         object["spec"]["subjectAlternativeNames"].as_array().into_iter().flatten().map(|name| ids.validation(name));
     json!({

@@ -6,24 +6,24 @@
 mod companions;
 mod confirmation;
 mod evidence;
+mod lints;
 mod quirks;
 mod reading;
-mod verdicts;
 
 use serde_json::{Value, json};
 
+use super::dialect::Dialect;
+use super::dialect::items::{self, BEHAVIOR_COLLECTIONS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS};
+use super::dialect::order::{self, Lists};
 use super::findings::{Finding, OwnFields, Verdict};
 use super::managed::tag_list;
 use super::manifest::{ADOPTED, annotation, condition, is_condition, is_terminating};
 use super::ownership::{is_foreign, is_owned_by_composition};
-use super::shape::Dialect;
-use super::shape::items::{self, BEHAVIOR_COLLECTIONS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS};
-use super::shape::order::{self, Lists};
-use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt, failures};
+use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider, failures};
 use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
 use crate::cloudfront::{Config, Violation, origin_rank};
 use crate::document::{Change, Node, at_mut, each_mut, object};
-use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Policies, Resource};
+use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Management, Resource};
 
 pub struct Ack;
 
@@ -35,7 +35,7 @@ static CAPABILITIES: Capabilities = Capabilities {
     tags_distributions: true,
     shows_one_validation: false,
     refusal_is_final: true,
-    shows_live_config: false,
+    shows_accepted: false,
     objections: |_| Vec::new(),
     check_management: quirks::check_management,
     hold: quirks::hold,
@@ -103,7 +103,7 @@ impl Provider for Ack {
     }
 
     /// The status has no configuration, so a spec that is Ready stands in for it.
-    fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
+    fn accepted<'a>(&self, distribution: Node<'a>) -> Node<'a> {
         if is_ready(distribution) { distribution.at(self.config_path()) } else { Node::absent() }
     }
 
@@ -114,28 +114,28 @@ impl Provider for Ack {
         Some(Config { tags: tags.collect(), ..self.dialect().read(config)? })
     }
 
-    fn spell(&self, config: &Config, _: &str, seen: Node) -> Spelt {
+    fn encode(&self, config: &Config, _: &str, seen: Node) -> Encoded {
         let mut wanted = items::write(config);
-        let standing = seen.at(self.config_path());
+        let sent = seen.at(self.config_path());
         (wanted["continuousDeploymentPolicyID"], wanted["staging"]) = ("".into(), false.into());
         for bucket in each_mut(&mut wanted, ORIGINS).filter_map(|origin| origin.get_mut("s3OriginConfig")) {
             bucket["originReadTimeout"] = READ_TIMEOUT.into();
         }
-        self.arrange(&mut wanted, standing);
+        self.arrange(&mut wanted, sent);
         // ACK treats `[]` as absent, and server-side apply refuses the step from `{items: …}` to `{}`.
         TOP_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted, path));
         BEHAVIOR_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted["defaultCacheBehavior"], path));
         let mut is_detour = false;
         if annotation(seen, ADOPTED).is_some() {
             is_detour = take_over_leftovers(&mut wanted, seen);
-            if self.read(standing, seen).is_some_and(|old| old.sorted().serves_like(config)) {
-                items::keep_default_certificate(&mut wanted, standing);
+            if self.read(sent, seen).is_some_and(|old| old.sorted().serves_like(config)) {
+                items::keep_default_certificate(&mut wanted, sent);
             }
         }
         // ACK shares the tags that it copied at adoption, so only an empty list removes the last one.
         let had_tags = annotation(seen, ADOPTED).is_some() && is_owned_by_composition(seen, &["spec", "tags"]);
         let tags = (had_tags || !config.tags.is_empty()).then(|| tag_list(&config.tags));
-        Spelt { spec: object([("distributionConfig", wanted), ("tags", tags.into())]), is_detour }
+        Encoded { spec: object([("distributionConfig", wanted), ("tags", tags.into())]), is_detour }
     }
 
     fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
@@ -167,17 +167,17 @@ impl Provider for Ack {
         companions::write(key, resource, context).into_iter().collect()
     }
 
-    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value {
-        reading::pretend(object);
-        companions::pretend(object, ids)
+    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        reading::fake_status(object);
+        companions::fake_status(object, ids)
     }
 
     fn own_fields(&self) -> OwnFields {
-        verdicts::OWN_FIELDS
+        lints::OWN_FIELDS
     }
 
-    fn judge(&self, change: &Change) -> Verdict {
-        verdicts::judge(change)
+    fn lint(&self, change: &Change) -> Verdict {
+        lints::lint(change)
     }
 
     fn deletes(&self, object: Node) -> bool {
@@ -189,7 +189,7 @@ impl Provider for Ack {
     }
 
     fn unreadable(&self, distribution: Node) -> Vec<Finding> {
-        verdicts::unreadable(distribution.at(self.config_path()))
+        lints::unreadable(distribution.at(self.config_path()))
     }
 
     fn doubts(&self, config: &Config) -> Vec<Violation> {
@@ -205,7 +205,7 @@ impl Provider for Ack {
         }
     }
 
-    fn echo(&self, seen: Node) -> Value {
+    fn sent_spec(&self, seen: Node) -> Value {
         Some(seen.get("spec").to_json()).filter(Value::is_object).unwrap_or_else(|| json!({"distributionConfig": {}}))
     }
 
@@ -213,10 +213,10 @@ impl Provider for Ack {
         [ADOPTION_POLICY, REGION, AUTO_PUBLISH].contains(&annotation)
     }
 
-    fn manage(&self, manifest: &mut Manifest, policies: Policies, adopted: Option<&str>, _: Node, _: &Context) {
+    fn manage(&self, manifest: &mut Manifest, management: Management, adopted: Option<&str>, _: Node, _: &Context) {
         // It is always stated, since the cluster's default may be either.
-        manifest.annotate(DELETION_POLICY, if policies.delete { "delete" } else { "retain" });
-        if !policies.writes() {
+        manifest.annotate(DELETION_POLICY, if management.delete { "delete" } else { "retain" });
+        if !management.writes() {
             manifest.annotate(READ_ONLY, "true");
         }
         if let Some(id) = adopted {

@@ -2,11 +2,11 @@
 
 use crate::cloudfront::{Config, Place, Violation};
 use crate::document::Diagnostics;
-use crate::plan::{DistributionFacts, Held, Policies, ProviderConfig};
+use crate::plan::{DistributionFacts, Held, Management, ProviderConfig};
 use crate::provider::Quirk;
+use crate::provider::dialect::items::COOKIE_NAMES;
 use crate::provider::holding::hold_legacy_caching;
 use crate::provider::ownership::is_foreign;
-use crate::provider::shape::items::COOKIE_NAMES;
 
 /// CloudFront's order of origins has been seen for this many.
 pub const KNOWN_ORDER: usize = 12;
@@ -56,8 +56,8 @@ pub fn lists_in_unknown_order(config: &Config) -> Vec<Violation> {
     unknown.map(|(place, field, _)| UNKNOWN_ORDER.at(place, field)).collect()
 }
 
-pub fn check_management(policies: Policies, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
-    if !policies.observe || (!policies.update && (policies.create || policies.delete)) {
+pub fn check_management(management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
+    if !management.observe || (!management.update && (management.create || management.delete)) {
         let fix = "use Observe alone, or Observe and Update with or without Create and Delete";
         found.error("managementPolicies", "ACK has no equivalent of this set", fix);
     }
@@ -74,7 +74,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
     let owns = |inner: &[&str]| {
         is_foreign(facts.object, &[&["spec", "distributionConfig", "defaultCacheBehavior"], inner].concat())
     };
-    let Some(source) = facts.spec.as_ref().filter(|spec| spec.default_cache_behavior.legacy.is_some()) else {
+    let Some(source) = facts.sent.as_ref().filter(|spec| spec.default_cache_behavior.legacy.is_some()) else {
         return Vec::new();
     };
     match (&mut wanted.default_cache_behavior.legacy, &source.default_cache_behavior.legacy) {

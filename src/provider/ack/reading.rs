@@ -23,13 +23,13 @@ fn reading(reader: Node) -> Option<Config> {
 
 pub fn take_reading<'a>(facts: &mut DistributionFacts<'a>, composed: &Composed<'a>) {
     let Some(reader) = reader::observed(composed) else { return };
-    let (health, live) = (health(reader), reading(reader));
+    let (health, accepted) = (health(reader), reading(reader));
     facts.health.failure = facts.health.failure.take().or(health.failure);
-    if health.exists || live.is_some() {
+    if health.exists || accepted.is_some() {
         facts.reread = annotation(reader, REREAD);
     }
-    if live.is_some() {
-        facts.live = live;
+    if accepted.is_some() {
+        facts.accepted = accepted;
         facts.inexpressible = Ack.dialect().inexpressible(reader.at(Ack.config_path()));
     }
 }
@@ -58,7 +58,7 @@ pub fn learn_order(manifest: &mut Manifest, sending: &Sending, seen: Node) -> Or
     // A reading from before the update does not match. The update moves the ETag, and so brings another.
     let token = digest(&[etag], 8);
     let reader = sending.context.seen(&reader::key(&token));
-    if !reading(reader).is_some_and(|live| live.serves_like(sending.config)) {
+    if !reading(reader).is_some_and(|accepted| accepted.serves_like(sending.config)) {
         return Order::ToBeRead(token);
     }
     let before = manifest.spec.clone();
@@ -68,7 +68,7 @@ pub fn learn_order(manifest: &mut Manifest, sending: &Sending, seen: Node) -> Or
 }
 
 /// Offline there is nothing to read, and any order will do.
-pub fn pretend(object: &mut Value) {
+pub fn fake_status(object: &mut Value) {
     if let Some(config) = reading(Object::from(&*object).root()) {
         set(object, &["metadata", "annotations", IN_ORDER], json!(config.digest()));
     }

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::{Seen, rekey};
 use crate::document::{Node, at_mut, each_mut, remove};
-use crate::provider::shape::items::{
+use crate::provider::dialect::items::{
     self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS,
 };
-use crate::provider::shape::order::index;
-use crate::provider::shape::{entries, has_entries};
+use crate::provider::dialect::order::index;
+use crate::provider::dialect::{entries, has_entries};
 
 #[derive(Default)]
 struct Blanks {
@@ -25,12 +25,12 @@ pub fn apply(wanted: &mut Value, seen: Seen) -> bool {
         let Some(pattern) = behavior["pathPattern"].as_str().filter(|pattern| !rekey::can_toggle(pattern)) else {
             continue;
         };
-        let [spec, live] = [seen.spec, seen.live].map(|config| {
+        let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
             entries(config.get("cacheBehaviors"))
                 .find(|old| old.get("pathPattern").text() == pattern)
                 .unwrap_or_else(Node::absent)
         });
-        blanks.behavior(behavior, Seen { spec, live, ..seen }, true);
+        blanks.behavior(behavior, Seen { sent, accepted, ..seen }, true);
     }
     blanks.behavior(&mut wanted["defaultCacheBehavior"], seen.inner(&["defaultCacheBehavior"]), false);
     for path in TOP_COLLECTIONS {
@@ -47,16 +47,16 @@ pub fn apply(wanted: &mut Value, seen: Seen) -> bool {
 
 impl Seen<'_> {
     fn inner(self, path: &[&str]) -> Self {
-        Self { spec: self.spec.at(path), live: self.live.at(path), ..self }
+        Self { sent: self.sent.at(path), accepted: self.accepted.at(path), ..self }
     }
 
     fn shows_entries(self) -> bool {
-        has_entries(self.live) || has_entries(self.spec)
+        has_entries(self.accepted) || has_entries(self.sent)
     }
 
     /// Only meaningful when `shows_entries` is false.
     fn holds_blank(self) -> bool {
-        self.spec.get("items").exists()
+        self.sent.get("items").exists()
     }
 }
 
@@ -75,7 +75,7 @@ impl Blanks {
         }
         let names = seen.inner(COOKIE_NAMES);
         // If a typed write has emptied it to `{}`, nobody owns it, and it must be ours to be removed.
-        let lingers = names.spec.exists() && (names.is_stale || !(names.holds_blank() || is_in_list));
+        let lingers = names.sent.exists() && (names.is_stale || !(names.holds_blank() || is_in_list));
         if let Some(cookies) =
             at_mut(wanted, &COOKIE_NAMES[..2]).filter(|cookies| cookies.get("whitelistedNames").is_none())
             && (names.shows_entries() || lingers)
@@ -86,8 +86,9 @@ impl Blanks {
     }
 
     fn text(&mut self, wanted: &mut Value, field: &str, seen: Seen) {
-        let Seen { spec, live, is_stale, .. } = seen.inner(&[field]);
-        if wanted.get(field).is_none() && (live.filled().or(spec.filled()).is_some() || (spec.exists() && is_stale)) {
+        let Seen { sent, accepted, is_stale, .. } = seen.inner(&[field]);
+        if wanted.get(field).is_none() && (accepted.filled().or(sent.filled()).is_some() || (sent.exists() && is_stale))
+        {
             wanted[field] = "".into();
             self.is_detour = true;
         }
@@ -117,9 +118,9 @@ impl Blanks {
 
 /// Leaves out a field that the provider will refill with the same value. Its typed write drops every empty list.
 fn provoke_rewrite(wanted: &mut Value, seen: Seen) {
-    let live = index(seen.live.get("origins"), "id");
+    let accepted = index(seen.accepted.get("origins"), "id");
     let is_refilled = |origin: &&mut Value| {
-        let old = origin["id"].as_str().and_then(|id| live.get(id));
+        let old = origin["id"].as_str().and_then(|id| accepted.get(id));
         old.is_some_and(|old| old.get("connectionAttempts").equals(&origin["connectionAttempts"]))
     };
     if let Some(origin) = each_mut(wanted, ORIGINS).find(is_refilled) {

@@ -52,13 +52,13 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
         }
         // What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
         Resource::Bucket { name, region, grant, tags } => {
-            let standing = || managed::spec(context.seen(key)).get("policy").to_json();
+            let sent = || managed::spec(context.seen(key)).get("policy").to_json();
             let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
             let fields = object([
                 ("locationConstraint", region.as_str().into()),
                 ("objectOwnership", "BucketOwnerEnforced".into()),
                 ("paymentConfiguration", json!({"payer": "BucketOwner"})),
-                ("policy", grant.as_ref().map_or_else(standing, |grant| policy(grant, name))),
+                ("policy", grant.as_ref().map_or_else(sent, |grant| policy(grant, name))),
                 ("publicAccessBlockConfiguration", blocked),
                 (
                     "serverSideEncryptionConfiguration",
@@ -91,7 +91,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             };
             (fields["type"], fields["zoneId"]) = (kind.name().into(), zone.as_str().into());
             let mut manifest = manifest("route53", "ResourceRecordSet", fields).annotated(EXTERNAL_NAME, name);
-            if *kind != RecordKind::Validation && context.policies.create {
+            if *kind != RecordKind::Validation && context.management.create {
                 record::take_over(&mut manifest, name, context.seen(key));
             }
             manifest
@@ -109,7 +109,7 @@ fn policy(grant: &Grant, bucket: &str) -> Value {
     object([("statements", grant.identities.iter().map(statement).collect()), ("version", "2012-10-17".into())])
 }
 
-pub fn pretend(object: &mut Value, ids: &Placeholders) -> Value {
+pub fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
     drop_empty_items(&mut object["spec"]);
     let spec = &object["spec"]["forProvider"];
     let outputs = match object["kind"].as_str() {

@@ -11,8 +11,8 @@ use crate::provider::{Composed, Context, Manifest, managed};
 
 impl Tracking for ProviderAws {
     fn evidence(&self, facts: &DistributionFacts) -> Evidence {
-        let is_live = facts.live.as_ref().zip(facts.spec.as_ref()).is_some_and(|(live, spec)| {
-            live.serves_like(spec) || without_what_is_never_read(live, spec).serves_like(spec)
+        let is_live = facts.accepted.as_ref().zip(facts.sent.as_ref()).is_some_and(|(accepted, sent)| {
+            accepted.serves_like(sent) || without_what_is_never_read(accepted, sent).serves_like(sent)
         });
         if is_live && !managed::is_stale(facts.object) { Evidence::Deployed } else { Evidence::Sent }
     }
@@ -38,12 +38,12 @@ impl Tracking for ProviderAws {
 }
 
 /// The provider does not see these when someone adds them in the console, so no update will follow.
-fn without_what_is_never_read(live: &Config, spec: &Config) -> Config {
-    let mut seen = live.clone();
-    if spec.origins.iter().all(|origin| origin.access_control_id.is_empty()) {
+fn without_what_is_never_read(accepted: &Config, sent: &Config) -> Config {
+    let mut seen = accepted.clone();
+    if sent.origins.iter().all(|origin| origin.access_control_id.is_empty()) {
         seen.origins.iter_mut().for_each(|origin| origin.access_control_id.clear());
     }
-    if spec.cache_behaviors.iter().all(|behavior| behavior.function_associations.is_empty()) {
+    if sent.cache_behaviors.iter().all(|behavior| behavior.function_associations.is_empty()) {
         seen.cache_behaviors.iter_mut().for_each(|behavior| behavior.function_associations.clear());
     }
     seen

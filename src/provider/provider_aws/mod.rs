@@ -7,22 +7,22 @@
 mod blanks;
 mod companions;
 mod evidence;
+mod lints;
 mod quirks;
 mod record;
 mod rekey;
-mod verdicts;
 
 use serde_json::{Value, json};
 
+use super::dialect::Dialect;
+use super::dialect::items::{self, BEHAVIORS, ORIGINS};
+use super::dialect::order::{self, ASSOCIATIONS, Lists};
 use super::findings::{Finding, OwnFields, Verdict};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
-use super::shape::Dialect;
-use super::shape::items::{self, BEHAVIORS, ORIGINS};
-use super::shape::order::{self, ASSOCIATIONS, Lists};
-use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
+use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider};
 use crate::cloudfront::{Config, HOME_REGION};
 use crate::document::{Change, Diagnostics, Node, each_mut, object, remove};
-use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Policies, ProviderConfig, Resource};
+use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Management, ProviderConfig, Resource};
 
 pub struct ProviderAws;
 
@@ -34,7 +34,7 @@ static CAPABILITIES: Capabilities = Capabilities {
     tags_distributions: false,
     shows_one_validation: true,
     refusal_is_final: false,
-    shows_live_config: true,
+    shows_accepted: true,
     objections: quirks::objections,
     check_management,
     hold: quirks::hold,
@@ -48,14 +48,14 @@ const IN_SPEC_ORDER: Lists = Lists { origin: &[&["customHeaders"]], ..IN_LIVE_OR
 /// The observed distribution, as the detours need it.
 #[derive(Clone, Copy)]
 struct Seen<'a> {
-    spec: Node<'a>,
-    live: Node<'a>,
+    sent: Node<'a>,
+    accepted: Node<'a>,
     /// Late initialisation reaches the API server, and not only the provider's memory.
     writes_back: bool,
     is_stale: bool,
 }
 
-fn check_management(_: Policies, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
+fn check_management(_: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
     managed::refuse_config_kind(config, found);
 }
 
@@ -76,7 +76,7 @@ impl Provider for ProviderAws {
         &["spec", "forProvider", "distributionConfig"]
     }
 
-    fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
+    fn accepted<'a>(&self, distribution: Node<'a>) -> Node<'a> {
         managed::status(distribution).at(&["distribution", "distributionConfig"])
     }
 
@@ -84,23 +84,23 @@ impl Provider for ProviderAws {
         self.dialect().read(config).map(rekey::undo)
     }
 
-    fn spell(&self, config: &Config, caller_reference: &str, object: Node) -> Spelt {
+    fn encode(&self, config: &Config, caller_reference: &str, object: Node) -> Encoded {
         let mut wanted = fixed_point(config, caller_reference);
         let seen = Seen {
-            spec: object.at(self.config_path()),
-            live: self.live(object),
+            sent: object.at(self.config_path()),
+            accepted: self.accepted(object),
             writes_back: managed::allows(object, "LateInitialize"),
             is_stale: managed::is_stale(object),
         };
         let mut is_detour = false;
         if object.exists() {
             is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
-            self.arrange(&mut wanted, seen.spec);
-            order::follow(&mut wanted, seen.live, &IN_LIVE_ORDER);
-            items::keep_default_certificate(&mut wanted, seen.live);
+            self.arrange(&mut wanted, seen.sent);
+            order::follow(&mut wanted, seen.accepted, &IN_LIVE_ORDER);
+            items::keep_default_certificate(&mut wanted, seen.accepted);
         }
         let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
-        Spelt {
+        Encoded {
             spec: for_provider(self::object([("distributionConfig", wanted), ("region", region.into())])),
             is_detour,
         }
@@ -108,7 +108,7 @@ impl Provider for ProviderAws {
 
     fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
         let caller_reference =
-            self.live(object).get("callerReference").or(object.at(self.config_path()).get("callerReference"));
+            self.accepted(object).get("callerReference").or(object.at(self.config_path()).get("callerReference"));
         managed::distribution_facts(object, managed::status(object).get("distribution"), caller_reference)
     }
 
@@ -124,24 +124,24 @@ impl Provider for ProviderAws {
         companions::write(key, resource, context).into_iter().collect()
     }
 
-    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value {
-        companions::pretend(object, ids)
+    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        companions::fake_status(object, ids)
     }
 
     fn own_fields(&self) -> OwnFields {
-        verdicts::OWN_FIELDS
+        lints::OWN_FIELDS
     }
 
-    fn judge(&self, change: &Change) -> Verdict {
-        verdicts::judge(change)
+    fn lint(&self, change: &Change) -> Verdict {
+        lints::lint(change)
     }
 
     fn unreadable(&self, distribution: Node) -> Vec<Finding> {
-        verdicts::unreadable(distribution.at(self.config_path()))
+        lints::unreadable(distribution.at(self.config_path()))
     }
 
     fn reads_back(&self, path: &[String]) -> bool {
-        verdicts::reads_back(path)
+        lints::reads_back(path)
     }
 
     fn arrange(&self, config: &mut Value, source: Node) {
@@ -152,7 +152,7 @@ impl Provider for ProviderAws {
         rekey::split(id).0
     }
 
-    fn echo(&self, seen: Node) -> Value {
+    fn sent_spec(&self, seen: Node) -> Value {
         let spec = managed::spec(seen);
         for_provider(if spec.exists() {
             spec.to_json()
@@ -168,18 +168,18 @@ impl Provider for ProviderAws {
     fn manage(
         &self,
         manifest: &mut Manifest,
-        policies: Policies,
+        management: Management,
         adopted: Option<&str>,
         seen: Node,
         context: &Context,
     ) {
         // Management policies are behind a flag here, so they are only written when nothing else will do.
         let is_all_but_delete =
-            Policies { delete: true, is_stated: false, ..policies } == Policies::UNSET && !policies.delete;
-        if policies.is_stated && !is_all_but_delete {
-            manifest.spec["managementPolicies"] = policies.actions().into();
+            Management { delete: true, is_stated: false, ..management } == Management::UNSET && !management.delete;
+        if management.is_stated && !is_all_but_delete {
+            manifest.spec["managementPolicies"] = management.actions().into();
         }
-        if !policies.delete {
+        if !management.delete {
             manifest.spec["deletionPolicy"] = "Orphan".into();
         }
         if let Some(config) = context.provider_config {

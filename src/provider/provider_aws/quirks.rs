@@ -58,27 +58,27 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
             config.behaviors().any(|old| old.has_pattern(&behavior.path_pattern) && old.legacy.is_some())
         };
         // A status that says Deployed may be from just before an update, so the spec counts too.
-        let sent = facts.spec.as_ref().filter(|_| facts.is_controlled).filter(is_legacy);
-        let may_be_live = facts.live.is_none() || says_deployed(facts);
-        let live = facts.live.as_ref().filter(is_legacy);
-        let source = sent.filter(|_| live.is_some() || (may_be_live && is_created(facts))).or(live)?;
+        let sent = facts.sent.as_ref().filter(|_| facts.is_controlled).filter(is_legacy);
+        let may_be_live = facts.accepted.is_none() || says_deployed(facts);
+        let accepted = facts.accepted.as_ref().filter(is_legacy);
+        let source = sent.filter(|_| accepted.is_some() || (may_be_live && is_created(facts))).or(accepted)?;
         Some((behavior.path_pattern.clone(), source))
     });
     let stuck: Vec<_> = stuck.collect();
     let mut held = hold_legacy_caching(wanted, &stuck, &LEGACY_STAYS);
-    held.extend(facts.live.iter().flat_map(|live| added_unseen(live, wanted)));
+    held.extend(facts.accepted.iter().flat_map(|accepted| added_unseen(accepted, wanted)));
     held
 }
 
 /// What is live and not wanted, and will stay since the provider does not read it.
-fn added_unseen(live: &Config, wanted: &Config) -> Vec<Held> {
+fn added_unseen(accepted: &Config, wanted: &Config) -> Vec<Held> {
     let mut held = Vec::new();
-    for origin in live.origins.iter().filter(|origin| !origin.access_control_id.is_empty()) {
+    for origin in accepted.origins.iter().filter(|origin| !origin.access_control_id.is_empty()) {
         if wanted.origin(&origin.id).is_some_and(|new| new.access_control_id.is_empty()) {
             held.push(UNSEEN.holds(format!("origins[{}].originAccessControlID", origin.id)));
         }
     }
-    for behavior in live.cache_behaviors.iter().filter(|behavior| !behavior.function_associations.is_empty()) {
+    for behavior in accepted.cache_behaviors.iter().filter(|behavior| !behavior.function_associations.is_empty()) {
         let new = wanted.cache_behaviors.iter().find(|new| new.has_pattern(&behavior.path_pattern));
         if new.is_some_and(|new| new.function_associations.is_empty()) {
             held.push(UNSEEN.holds_in(&behavior.path_pattern, "functionAssociations"));

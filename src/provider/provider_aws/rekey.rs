@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::Seen;
 use crate::cloudfront::{Config, pattern};
 use crate::document::{Node, each_mut};
-use crate::provider::shape::items::{self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS};
-use crate::provider::shape::{entries, has_entries};
+use crate::provider::dialect::items::{self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS};
+use crate::provider::dialect::{entries, has_entries};
 
 /// The id as the user wrote it, and its revision.
 pub fn split(id: &str) -> (&str, u32) {
@@ -41,14 +41,14 @@ pub fn apply(wanted: &mut Value, seen: Seen) -> bool {
 }
 
 fn origins(wanted: &mut Value, seen: Seen) -> bool {
-    let [sent, live] = [seen.spec, seen.live].map(|config| {
+    let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
         let by_base = entries(config.get("origins")).map(|origin| (split(origin.get("id").text()), origin));
         by_base.map(|((base, revision), origin)| (base, (revision, origin))).collect::<BTreeMap<_, _>>()
     });
     let (mut renamed, mut is_new) = (BTreeMap::new(), false);
     for origin in each_mut(wanted, ORIGINS) {
         let id = origin["id"].as_str().unwrap_or_default();
-        let known = || sent.get(id).into_iter().chain(live.get(id));
+        let known = || sent.get(id).into_iter().chain(accepted.get(id));
         let Some(&(mut revision, _)) = known().next() else { continue };
         if known().any(|(other, old)| *other == revision && origin_would_stick(origin, *old)) {
             revision = known().map(|(revision, _)| revision.wrapping_add(1)).max().unwrap_or_default();
@@ -87,7 +87,7 @@ fn origin_would_stick(wanted: &Value, old: Node) -> bool {
 }
 
 fn behaviors(wanted: &mut Value, seen: Seen) -> bool {
-    let [sent, live] = [seen.spec, seen.live].map(|config| {
+    let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
         let behaviors = entries(config.get("cacheBehaviors"));
         behaviors
             .map(|behavior| (pattern::bare(behavior.get("pathPattern").text()), behavior))
@@ -98,14 +98,14 @@ fn behaviors(wanted: &mut Value, seen: Seen) -> bool {
         let Some(bare) = behavior["pathPattern"].as_str().filter(|stated| can_toggle(stated)).map(pattern::bare) else {
             continue;
         };
-        let Some(standing) = sent.get(bare).or(live.get(bare)) else { continue };
-        let key = standing.get("pathPattern").text();
+        let Some(known) = sent.get(bare).or(accepted.get(bare)) else { continue };
+        let key = known.get("pathPattern").text();
         // A pass that late-initialises discards its status, so deciding by status would never settle.
         // Where nothing is written back, only the status shows what sticks, and it is never discarded.
         let old = if seen.writes_back {
-            Some(standing)
+            Some(known)
         } else {
-            live.get(bare).filter(|old| old.get("pathPattern").text() == key)
+            accepted.get(bare).filter(|old| old.get("pathPattern").text() == key)
         };
         let toggles = old.is_some_and(|old| behavior_would_stick(behavior, *old));
         behavior["pathPattern"] =

@@ -6,10 +6,10 @@ use super::{Upjet, function};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Tags};
 use crate::document::{Node, digest, object};
 use crate::plan::{CertificateState, Evidence, Facts, Grant, Health, Record, RecordKind, Resource, Validation};
-use crate::provider::compose::again;
+use crate::provider::compose::resend;
+use crate::provider::dialect::blocks;
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
 use crate::provider::manifest::{GOES_WITH_SITE, PART_OF, annotation};
-use crate::provider::shape::blocks;
 use crate::provider::{Composed, Context, Manifest, Placeholders, Provider};
 
 const LOST_ID: &str = "; the provider may have stopped before it saved the id, so find the access control by its name \
@@ -102,8 +102,8 @@ impl Writer<'_> {
         Manifest::new(key, self.provider.api_version(service, kind), kind, for_provider(fields))
     }
 
-    pub fn again(&self, key: &str) -> Option<Manifest> {
-        self.context.composed.get(key).map(|seen| again(self.provider, key, *seen))
+    pub fn resend(&self, key: &str) -> Option<Manifest> {
+        self.context.composed.get(key).map(|seen| resend(self.provider, key, *seen))
     }
 
     /// The observed objects of this kind that belong to the resource.
@@ -147,7 +147,7 @@ impl Writer<'_> {
         let parts = [
             Some(self.manifest(self.key, "s3", "Bucket", fields).annotated(EXTERNAL_NAME, name)),
             is_ours.then(|| self.manifest(block_key(self.key), "s3", "BucketPublicAccessBlock", blocked)),
-            policy.or_else(|| self.again(&policy_key(self.key))),
+            policy.or_else(|| self.resend(&policy_key(self.key))),
         ];
         parts.into_iter().flatten().collect()
     }
@@ -166,7 +166,7 @@ impl Writer<'_> {
                 let fields = json!({"certificateArn": arn, "region": HOME_REGION});
                 manifests.push(self.manifest(waiter_key(arn), "acm", "CertificateValidation", fields));
             }
-            None => manifests.extend(self.parts("CertificateValidation").filter_map(|(key, _)| self.again(key))),
+            None => manifests.extend(self.parts("CertificateValidation").filter_map(|(key, _)| self.resend(key))),
         }
         manifests
     }
@@ -183,7 +183,7 @@ impl Writer<'_> {
     }
 }
 
-pub fn pretend(object: &mut Value, ids: &Placeholders) -> Value {
+pub fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
     let mut outputs = object["spec"]["forProvider"].clone();
     match object["kind"].as_str() {
         Some("Distribution") => (outputs["domainName"], outputs["status"]) = (ids.host.into(), "Deployed".into()),

@@ -29,7 +29,7 @@ struct Before<'a> {
 
 impl<'a> Before<'a> {
     fn shown_by(facts: &DistributionFacts<'a>) -> Option<Self> {
-        Some(Self { etag: etag(facts.object)?, digest: facts.live.as_ref()?.digest() })
+        Some(Self { etag: etag(facts.object)?, digest: facts.accepted.as_ref()?.digest() })
     }
 }
 
@@ -47,7 +47,7 @@ fn waits(part: Node) -> bool {
 }
 
 fn shows_the_spec(facts: &DistributionFacts) -> bool {
-    facts.live.as_ref().zip(facts.spec.as_ref()).is_some_and(|(live, spec)| live.serves_like(spec))
+    facts.accepted.as_ref().zip(facts.sent.as_ref()).is_some_and(|(accepted, sent)| accepted.serves_like(sent))
 }
 
 impl Tracking for Upjet {
@@ -83,7 +83,7 @@ impl Tracking for Upjet {
         if has_read && etag(reader).is_none_or(|fresh| etag(facts.object) == Some(fresh)) {
             facts.reread = annotation(reader, REREAD);
             // A new status has none of the blocks that an old one keeps.
-            facts.live = self.read_live(reader).map(Config::sorted).or(facts.live.take());
+            facts.accepted = self.read_accepted(reader).map(Config::sorted).or(facts.accepted.take());
         }
     }
 }
@@ -93,7 +93,7 @@ impl Upjet {
         let object = facts.object;
         let (is_edit, is_final) = (sending.is_edit(), sending.planned.is_final);
         let is_first_rollout = annotation(object, FIRST_ROLLOUT).is_some();
-        let can_update = sending.context.policies.update && annotation(object, EXTERNAL_NAME).is_some();
+        let can_update = sending.context.management.update && annotation(object, EXTERNAL_NAME).is_some();
         // While upjet waits it sends nothing else, neither the rest of a first rollout nor a web ACL.
         let may_wait = (is_final || !is_first_rollout) && !sending.planned.follows_web_acl;
         let mut will_wait = waits(managed::spec(object));
@@ -104,7 +104,7 @@ impl Upjet {
             let is_undo = before.as_ref().is_some_and(|before| before.digest == sending.config.digest());
             let is_hard_to_see = (is_undo && note.is_some()) || may_only_remove_a_block(facts, sending.config);
             if is_hard_to_see && is_updating(facts) {
-                manifest.spec["forProvider"] = self.echo(object)["forProvider"].take();
+                manifest.spec["forProvider"] = self.sent_spec(object)["forProvider"].take();
             } else if is_undo {
                 (will_wait, note) = (waits(managed::status(object)), None);
             } else {
@@ -144,6 +144,6 @@ fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
     let loses_a_block = |old: &Origin, new: &Origin| {
         new.kind != old.kind || (new.shield_region.is_empty() && !old.shield_region.is_empty())
     };
-    let mut sent = facts.spec.iter().flat_map(|spec| &spec.origins);
+    let mut sent = facts.sent.iter().flat_map(|spec| &spec.origins);
     sent.any(|old| config.origin(&old.id).is_some_and(|new| loses_a_block(old, new)))
 }

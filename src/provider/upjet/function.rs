@@ -56,10 +56,10 @@ impl Writer<'_> {
         let older = self
             .parts("Secret")
             .filter(|(key, secret)| *key != secret_key && secret.at(&["metadata", "name"]).text() == referred);
-        let mut manifests: Vec<_> = older.filter_map(|(key, _)| self.again(key)).collect();
+        let mut manifests: Vec<_> = older.filter_map(|(key, _)| self.resend(key)).collect();
         let secret = self.context.seen(&secret_key);
         let secret_name = secret.at(&["metadata", "name"]).filled().map_or(secret_name, str::to_owned);
-        let can_update = self.context.policies.update;
+        let can_update = self.context.management.update;
         // The end of the old code's publishing would be taken for that of the new.
         if secret.exists() && !(can_update && is_being_published(seen)) {
             // Crossplane leaves an object in the namespace where it was made.
@@ -80,7 +80,7 @@ impl Writer<'_> {
                     .annotated(CODE_DIGEST, &version),
             );
         } else {
-            manifests.extend(self.again(self.key));
+            manifests.extend(self.resend(self.key));
         }
         let data = json!({"code": BASE64_STANDARD.encode(code)});
         manifests

@@ -6,9 +6,9 @@
 use serde_json::Value;
 
 use crate::document::Node;
+use crate::provider::dialect::{block, entries};
 use crate::provider::managed;
 use crate::provider::manifest::{PART_OF, annotation};
-use crate::provider::shape::{block, entries};
 
 const ORIGIN_BLOCKS: [&str; 4] = ["customOriginConfig", "originShield", "s3OriginConfig", "vpcOriginConfig"];
 

@@ -7,20 +7,20 @@ mod companions;
 mod evidence;
 mod function;
 mod leftovers;
+mod lints;
 mod quirks;
-mod verdicts;
 
 use serde_json::{Value, json};
 
+use super::dialect::{Dialect, block, blocks, is_blank};
 use super::findings::{OwnFields, Verdict};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::manifest::annotation;
-use super::shape::{Dialect, block, blocks, is_blank};
-use super::{Composed, Context, Manifest, Placeholders, Provider, Spelt};
+use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider};
 use crate::cloudfront::Config;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Change, Diagnostics, Node, remove};
-use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Policies, ProviderConfig, Resource};
+use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Management, ProviderConfig, Resource};
 
 pub struct Upjet(&'static Capabilities);
 
@@ -32,7 +32,7 @@ const SHARED: Capabilities = Capabilities {
     tags_distributions: true,
     shows_one_validation: false,
     refusal_is_final: false,
-    shows_live_config: true,
+    shows_accepted: true,
     objections: quirks::objections,
     check_management: warn_of_merging,
     hold: quirks::hold,
@@ -42,8 +42,8 @@ pub static NAMESPACED: Upjet = Upjet(&SHARED);
 pub static CLUSTER: Upjet = Upjet(&Capabilities {
     name: "aws.upbound.io",
     is_namespaced: false,
-    check_management: |policies, config, found| {
-        warn_of_merging(policies, config, found);
+    check_management: |management, config, found| {
+        warn_of_merging(management, config, found);
         managed::refuse_config_kind(config, found);
     },
     ..SHARED
@@ -52,8 +52,8 @@ pub static CLUSTER: Upjet = Upjet(&Capabilities {
 /// Late initialisation would copy these back from AWS, and own them from then on.
 const REMOVABLE: [&str; 5] = ["aliases", "customErrorResponse", "loggingConfig", "orderedCacheBehavior", "originGroup"];
 
-fn warn_of_merging(policies: Policies, _: Option<&ProviderConfig>, found: &mut Diagnostics) {
-    if policies.is_stated && policies.late_initialize {
+fn warn_of_merging(management: Management, _: Option<&ProviderConfig>, found: &mut Diagnostics) {
+    if management.is_stated && management.late_initialize {
         found.warn("managementPolicies", quirks::MERGES_STATE.reason, quirks::MERGES_STATE.fix);
     }
 }
@@ -82,29 +82,29 @@ impl Provider for Upjet {
         &["spec", "forProvider"]
     }
 
-    fn live<'a>(&self, distribution: Node<'a>) -> Node<'a> {
+    fn accepted<'a>(&self, distribution: Node<'a>) -> Node<'a> {
         managed::status(distribution)
     }
 
-    fn read_live(&self, distribution: Node) -> Option<Config> {
-        self.dialect().read_with(self.live(distribution), &|parent, name| {
+    fn read_accepted(&self, distribution: Node) -> Option<Config> {
+        self.dialect().read_with(self.accepted(distribution), &|parent, name| {
             if leftovers::is_leftover(distribution, parent, name) { Node::absent() } else { block(parent.field(name)) }
         })
     }
 
-    fn live_fields(&self, distribution: Node) -> Value {
-        leftovers::without_leftovers(distribution, self.live(distribution))
+    fn accepted_fields(&self, distribution: Node) -> Value {
+        leftovers::without_leftovers(distribution, self.accepted(distribution))
     }
 
-    fn spell(&self, config: &Config, _: &str, seen: Node) -> Spelt {
+    fn encode(&self, config: &Config, _: &str, seen: Node) -> Encoded {
         let mut wanted = blocks::write(config);
         // A creation that waits has its id only in the provider's memory, and a restart makes a second distribution.
         wanted[evidence::WAIT] = false.into();
         // A distribution from before 2020 may read back another TLS floor with CloudFront's own certificate.
-        let live = block(managed::status(seen).get("viewerCertificate"));
-        if let Some(floor) = live.get("minimumProtocolVersion").filled().filter(|floor| *floor != "TLSv1")
+        let accepted = block(managed::status(seen).get("viewerCertificate"));
+        if let Some(floor) = accepted.get("minimumProtocolVersion").filled().filter(|floor| *floor != "TLSv1")
             && config.certificate.is_none()
-            && live.get("cloudfrontDefaultCertificate").is_true()
+            && accepted.get("cloudfrontDefaultCertificate").is_true()
         {
             wanted["viewerCertificate"]["minimumProtocolVersion"] = floor.into();
         }
@@ -112,9 +112,9 @@ impl Provider for Upjet {
         let is_unsaved = annotation(seen, EXTERNAL_NAME).is_none() && managed::health(seen).failure.is_none();
         let is_removed = |field: &&str| wanted.get(field).is_none() && managed::spec(seen).get(field).exists();
         if is_unsaved && REMOVABLE.iter().any(is_removed) {
-            return Spelt { spec: self.echo(seen), is_detour: false };
+            return Encoded { spec: self.sent_spec(seen), is_detour: false };
         }
-        Spelt { spec: for_provider(wanted), is_detour: false }
+        Encoded { spec: for_provider(wanted), is_detour: false }
     }
 
     fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
@@ -134,16 +134,16 @@ impl Provider for Upjet {
         companions::Writer { provider: self, key, context }.write(resource)
     }
 
-    fn pretend(&self, object: &mut Value, ids: &Placeholders) -> Value {
-        companions::pretend(object, ids)
+    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        companions::fake_status(object, ids)
     }
 
     fn own_fields(&self) -> OwnFields {
-        verdicts::OWN_FIELDS
+        lints::OWN_FIELDS
     }
 
-    fn judge(&self, change: &Change) -> Verdict {
-        verdicts::judge(change)
+    fn lint(&self, change: &Change) -> Verdict {
+        lints::lint(change)
     }
 
     fn wraps_blocks(&self, distribution: Node) -> bool {
@@ -158,18 +158,18 @@ impl Provider for Upjet {
         let is_removing =
             REMOVABLE.iter().any(|field| distribution["spec"]["forProvider"].get(field).is_none() && is_shown(field));
         let is_lagging = managed::is_stale(seen) && !managed::allows(seen, "LateInitialize");
-        let policies = &distribution["spec"]["managementPolicies"];
+        let management = &distribution["spec"]["managementPolicies"];
         if (is_removing || is_lagging)
             && annotation(seen, EXTERNAL_NAME).is_some()
-            && (policies.is_null() || *policies == json!(["*"]))
+            && (management.is_null() || *management == json!(["*"]))
         {
             let delete = distribution["spec"]["deletionPolicy"] != "Orphan";
             distribution["spec"]["managementPolicies"] =
-                Policies { delete, late_initialize: false, ..Policies::UNSET }.actions().into();
+                Management { delete, late_initialize: false, ..Management::UNSET }.actions().into();
         }
     }
 
-    fn echo(&self, seen: Node) -> Value {
+    fn sent_spec(&self, seen: Node) -> Value {
         let mut fields = Some(managed::spec(seen).to_json()).filter(Value::is_object).unwrap_or_else(|| json!({}));
         if let Some(Value::Object(mut tags)) = remove(&mut fields, &["tags"]) {
             tags.retain(|key, _| !is_system_tag(key));
@@ -187,12 +187,12 @@ impl Provider for Upjet {
     fn manage(
         &self,
         manifest: &mut Manifest,
-        mut policies: Policies,
+        mut management: Management,
         adopted: Option<&str>,
         seen: Node,
         context: &Context,
     ) {
-        policies.late_initialize &= policies.is_stated;
+        management.late_initialize &= management.is_stated;
         if !is_named_by_us(&manifest.kind) {
             match adopted.map(|id| managed::adopted_name(id, seen)).or(annotation(seen, EXTERNAL_NAME)) {
                 // The status has the newer id if the provider had to make the resource again.
@@ -200,11 +200,11 @@ impl Provider for Upjet {
                     manifest.annotate(EXTERNAL_NAME, managed::status(seen).get("id").filled().unwrap_or(saved))
                 }
                 // https://github.com/crossplane-contrib/provider-upjet-aws/issues/1715
-                None => policies.late_initialize |= policies.create,
+                None => management.late_initialize |= management.create,
             }
         }
         // `deletionPolicy: Orphan` loses against a list with Delete, so orphaning leaves Delete out.
-        manifest.spec["managementPolicies"] = policies.actions().into();
+        manifest.spec["managementPolicies"] = management.actions().into();
         if let Some(ProviderConfig { name, kind }) = context.provider_config {
             manifest.spec["providerConfigRef"] = json!({"name": name});
             if self.0.is_namespaced {

@@ -55,28 +55,28 @@ pub fn objections(config: &Config) -> Vec<Violation> {
 /// one, since following a status that lags behind would swap two values for ever.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
     let is_created = facts.id.is_some() || facts.object.at(&["metadata", "annotations", super::EXTERNAL_NAME]).exists();
-    let (Some(live), Some(standing)) =
-        (facts.live.as_ref().or(facts.spec.as_ref().filter(|_| is_created)), facts.current())
+    let (Some(accepted), Some(current)) =
+        (facts.accepted.as_ref().or(facts.sent.as_ref().filter(|_| is_created)), facts.current())
     else {
         return Vec::new();
     };
     let mut held = Vec::new();
-    if wanted.geo_restriction.is_none() && live.geo_restriction.is_some() {
-        wanted.geo_restriction = standing.geo_restriction.clone().or_else(|| live.geo_restriction.clone());
+    if wanted.geo_restriction.is_none() && accepted.geo_restriction.is_some() {
+        wanted.geo_restriction = current.geo_restriction.clone().or_else(|| accepted.geo_restriction.clone());
         held.push(COUNTRIES_STAY.holds("geoRestriction"));
     }
     // Behaviors are paired by position. One that serves something else must not get the old one's lists.
     let takes_over = |new: &Behavior, old: &Behavior| {
         (!new.has_pattern(&old.path_pattern) || new.target != old.target) && inherits(new, old)
     };
-    let mut pairs = wanted.cache_behaviors.iter().zip(&live.cache_behaviors);
-    if takes_over(&wanted.default_cache_behavior, &live.default_cache_behavior)
+    let mut pairs = wanted.cache_behaviors.iter().zip(&accepted.cache_behaviors);
+    if takes_over(&wanted.default_cache_behavior, &accepted.default_cache_behavior)
         || pairs.any(|(new, old)| takes_over(new, old))
     {
-        held.extend(hold_content(wanted, standing, &LIST_MOVES));
+        held.extend(hold_content(wanted, current, &LIST_MOVES));
     }
     let (default, olds) =
-        (&mut wanted.default_cache_behavior, [standing, live].map(|config| &config.default_cache_behavior));
+        (&mut wanted.default_cache_behavior, [current, accepted].map(|config| &config.default_cache_behavior));
     for (field, list, olds) in [
         ("trustedKeyGroups", &mut default.trusted_key_groups, olds.map(|old| old.trusted_key_groups.clone())),
         ("trustedSigners", &mut default.trusted_signers, olds.map(|old| old.trusted_signers.clone())),
@@ -84,10 +84,10 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
         held.extend(keep(list, olds).then(|| LIST_STAYS.holds_in("", field)));
     }
 
-    let ordered = wanted.cache_behaviors.iter_mut().zip(&live.cache_behaviors);
-    for (new, old) in ordered.chain([(&mut wanted.default_cache_behavior, &live.default_cache_behavior)]) {
+    let ordered = wanted.cache_behaviors.iter_mut().zip(&accepted.cache_behaviors);
+    for (new, old) in ordered.chain([(&mut wanted.default_cache_behavior, &accepted.default_cache_behavior)]) {
         let Some(legacy) = new.legacy.as_mut().filter(|_| old.legacy.is_some()) else { continue };
-        let sent = standing.behaviors().find(|sent| sent.has_pattern(&new.path_pattern)).unwrap_or(old);
+        let sent = current.behaviors().find(|sent| sent.has_pattern(&new.path_pattern)).unwrap_or(old);
         for (field, list) in COMPUTED {
             let olds = [sent, old].map(|old| list(&mut forwarded(old)).clone());
             held.extend(keep(list(&mut legacy.forwarded), olds).then(|| LIST_STAYS.holds_in(&new.path_pattern, field)));
@@ -107,10 +107,10 @@ fn inherits(new: &Behavior, old: &Behavior) -> bool {
             .any(|(_, list)| list(&mut forwarded(new)).is_empty() && !list(&mut forwarded(old)).is_empty())
 }
 
-fn keep(list: &mut Set, [sent, live]: [Set; 2]) -> bool {
-    let sticks = list.is_empty() && !live.is_empty();
+fn keep(list: &mut Set, [sent, accepted]: [Set; 2]) -> bool {
+    let sticks = list.is_empty() && !accepted.is_empty();
     if sticks {
-        *list = if sent.is_empty() { live } else { sent };
+        *list = if sent.is_empty() { accepted } else { sent };
     }
     sticks
 }

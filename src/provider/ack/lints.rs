@@ -25,7 +25,7 @@ static REORDERED: Quirk = Quirk {
     fix: "use the order that --fix prints",
 };
 
-pub fn judge(change: &Change) -> Verdict {
+pub fn lint(change: &Change) -> Verdict {
     let is_nothing = |side: &Option<Value>| {
         side.as_ref().is_none_or(|value| value.is_null() || value.as_array().is_some_and(Vec::is_empty))
     };

@@ -1,7 +1,7 @@
 //! Management policies: what a provider may do to a resource.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Policies {
+pub struct Management {
     /// False for `["*"]` and for none, which leave each provider its own best choice.
     pub is_stated: bool,
     pub observe: bool,
@@ -11,7 +11,7 @@ pub struct Policies {
     pub late_initialize: bool,
 }
 
-impl Policies {
+impl Management {
     pub const UNSET: Self =
         Self { is_stated: false, observe: true, create: true, update: true, delete: true, late_initialize: true };
     pub const OBSERVE: Self =

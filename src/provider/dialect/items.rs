@@ -74,11 +74,11 @@ pub fn behaviors_mut(config: &mut Value, mut visit: impl FnMut(&mut Value)) {
 }
 
 /// Distributions from before 2020 read back other TLS settings with CloudFront's own certificate.
-pub fn keep_default_certificate(wanted: &mut Value, live: Node) {
-    let (certificate, live) = (&mut wanted["viewerCertificate"], live.get("viewerCertificate"));
-    if certificate["cloudFrontDefaultCertificate"] == true && live.get("certificateSource").text() == "cloudfront" {
+pub fn keep_default_certificate(wanted: &mut Value, accepted: Node) {
+    let (certificate, accepted) = (&mut wanted["viewerCertificate"], accepted.get("viewerCertificate"));
+    if certificate["cloudFrontDefaultCertificate"] == true && accepted.get("certificateSource").text() == "cloudfront" {
         for field in ["minimumProtocolVersion", "sslSupportMethod"] {
-            match live.get(field).filled() {
+            match accepted.get(field).filled() {
                 Some(value) => certificate[field] = value.into(),
                 None => _ = remove(certificate, &[field]),
             }

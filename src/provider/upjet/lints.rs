@@ -5,8 +5,8 @@ use serde_json::Value;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::Change;
 use crate::provider::Quirk;
+use crate::provider::dialect::is_blank;
 use crate::provider::findings::{Effect, OwnFields, Verdict};
-use crate::provider::shape::is_blank;
 
 pub const OWN_FIELDS: OwnFields = OwnFields {
     more: "anycastIpListId connectionFunctionAssociation continuousDeploymentPolicyId retainOnDelete staging viewerMtlsConfig waitForDeployment \
@@ -26,7 +26,7 @@ static REWRITTEN: Quirk =
     Quirk { reason: "CloudFront stores another value, so the plan is never empty", fix: "write what it stores" };
 static REQUIRED: Quirk = Quirk { reason: "Terraform has no default for it", fix: "state it" };
 
-pub fn judge(change: &Change) -> Verdict {
+pub fn lint(change: &Change) -> Verdict {
     let field = change.fields().next_back()?;
     match (&change.old, &change.new) {
         _ if change.reordered || change.is_reshuffle() => None,

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::input::Input;
 use super::words::SPELLING;
-use crate::cloudfront::policies::{self, Catalog};
+use crate::cloudfront::managed_policies::{self, Catalog};
 
 /// For lists, maps and text whose schema states no limit of its own.
 const MAX_ENTRIES: usize = 500;
@@ -91,9 +91,9 @@ impl Spelling {
             Some("lower") => Self::Lower,
             Some("upper") => Self::Upper,
             Some("host") => Self::Host,
-            Some("cachePolicy") => Self::Policy(&policies::CACHE),
-            Some("originRequestPolicy") => Self::Policy(&policies::ORIGIN_REQUEST),
-            Some("responseHeadersPolicy") => Self::Policy(&policies::RESPONSE_HEADERS),
+            Some("cachePolicy") => Self::Policy(&managed_policies::CACHE),
+            Some("originRequestPolicy") => Self::Policy(&managed_policies::ORIGIN_REQUEST),
+            Some("responseHeadersPolicy") => Self::Policy(&managed_policies::RESPONSE_HEADERS),
             _ => Self::Exact,
         }
     }

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::document::{Change, Node};
 use crate::provider::Quirk;
+use crate::provider::dialect::is_blank;
 use crate::provider::findings::{Effect, Finding, OwnFields, Verdict};
-use crate::provider::shape::is_blank;
 
 pub const OWN_FIELDS: OwnFields = OwnFields {
     more: "callerReference staging continuousDeploymentPolicyID aCMCertificateARN iamCertificateID whitelistedNames.quantity members.quantity",
@@ -34,7 +34,7 @@ static STALE_CERTIFICATE: Quirk = Quirk {
 };
 static MIXED_CACHING: Quirk = Quirk { reason: "CloudFront takes no TTL beside a cache policy", fix: "leave it out" };
 
-pub fn judge(change: &Change) -> Verdict {
+pub fn lint(change: &Change) -> Verdict {
     let field = change.fields().next_back()?;
     match (&change.old, &change.new) {
         _ if change.reordered => {
