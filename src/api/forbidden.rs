@@ -3,12 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::schema::{self, Shape};
-use crate::document::{nearest, quoted};
+use crate::document::{Path, nearest, quoted};
 
 const BEHAVIORS: [&str; 3] = ["allCacheBehaviors", "defaultCacheBehavior", "cacheBehaviors"];
 
 /// The paths in `site` that `rule` covers, or how to mend a rule that names no parameter.
-pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<String>, String> {
+pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<Path>, String> {
     let parts = resolve(rule)?;
     let parts: Vec<_> = parts.iter().map(String::as_str).collect();
     // The same field can be reached by other paths, which must not be a way around the rule.
@@ -22,7 +22,7 @@ pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<String>, String
     };
     let mut found = Vec::new();
     for path in &paths {
-        walk(site, path, "", &mut found);
+        walk(site, path, Path::default(), &mut found);
     }
     Ok(found)
 }
@@ -47,15 +47,17 @@ fn resolve(rule: &str) -> Result<Vec<String>, String> {
     Ok(parts)
 }
 
-fn walk(fields: &Map<String, Value>, path: &[&str], prefix: &str, found: &mut Vec<String>) {
-    let Some((name, rest)) = path.split_first() else { return };
-    match fields.get(*name) {
-        Some(_) if rest.is_empty() => found.push(format!("{prefix}{name}")),
-        Some(Value::Object(inner)) => walk(inner, rest, &format!("{prefix}{name}."), found),
-        Some(Value::Array(items)) => {
-            items.iter().filter_map(Value::as_object).enumerate().for_each(|(index, inner)| {
-                walk(inner, rest, &format!("{prefix}{name}[{index}]."), found);
-            })
+fn walk(fields: &Map<String, Value>, names: &[&str], parent: Path, found: &mut Vec<Path>) {
+    let Some((name, rest)) = names.split_first() else { return };
+    let Some(value) = fields.get(*name) else { return };
+    let path = parent.field(name);
+    match value {
+        _ if rest.is_empty() => found.push(path),
+        Value::Object(inner) => walk(inner, rest, path, found),
+        Value::Array(items) => {
+            for (index, inner) in items.iter().filter_map(Value::as_object).enumerate() {
+                walk(inner, rest, path.clone().index(index), found);
+            }
         }
         _ => {}
     }

@@ -5,13 +5,15 @@ use serde_json::{Map, Value};
 
 use super::input::Input;
 use super::merge::overlay;
-use super::normalise::{At, Normaliser};
+use super::normalise::Normaliser;
 use super::parameters::Parameters;
 use super::schema::{self, INPUT};
 use super::{forbidden, pasted};
-use crate::document::{Diagnostics, Node};
+use crate::cloudfront::Place;
+use crate::document::{At, Code, Diagnostic, Diagnostics, Node, Path, Segment, Severity};
 
 const SITE: &str = "spec.parameters";
+const ALL_BEHAVIORS: &str = "allCacheBehaviors";
 const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 /// Layers other than the site's may tune these origins, but never add them.
 const ORIGINS: [&str; 2] = ["bucket", "loadBalancer"];
@@ -36,8 +38,6 @@ pub struct Platform {
 }
 
 impl<'a> Layers<'a> {
-    pub const OVERRIDDEN: &'static str = "is overridden by what the platform enforces";
-
     fn inputs(&self) -> [(&'static str, Node<'a>); 2] {
         [("environment.cloudfront", self.environment), ("input", self.input)]
     }
@@ -45,12 +45,14 @@ impl<'a> Layers<'a> {
     pub fn read_input(&self, found: &mut Diagnostics) -> Platform {
         let [mut settings, mut defaults, mut enforced] = [(); 3].map(|()| Map::new());
         for (root, node) in self.inputs().into_iter().filter(|(_, node)| node.exists()) {
-            let mut layer = Normaliser(found).object(node, &INPUT, &ENVELOPE, &At::Root(root)).unwrap_or_default();
+            let mut layer =
+                Normaliser(found).object(node, &INPUT, &ENVELOPE, &At::Root(&root.into())).unwrap_or_default();
             for (key, merged) in [("defaults", &mut defaults), ("enforced", &mut enforced)] {
                 if let Some(Value::Object(parameters)) = layer.remove(key) {
                     if inherited_bytes([merged, &parameters]) > MAX_INHERITED_BYTES {
                         found.error(
-                            format!("{root}.{key}.allCacheBehaviors"),
+                            Code::OverLimit,
+                            Path::from(root).field(key).field(ALL_BEHAVIORS),
                             TOO_MUCH_INHERITED,
                             "shorten it, or use policies",
                         );
@@ -66,20 +68,37 @@ impl<'a> Layers<'a> {
 
     /// Precedence: `defaults`, the site, `enforced`.
     pub fn read_parameters(&self, platform: &mut Platform, found: &mut Diagnostics) -> Parameters {
-        let site =
-            self.site.exists().then(|| Normaliser(found).object(self.site, schema::parameters(), &[], &At::Root(SITE)));
+        let site = self
+            .site
+            .exists()
+            .then(|| Normaliser(found).object(self.site, schema::parameters(), &[], &At::Root(&SITE.into())));
         let mut site = site.flatten().unwrap_or_default();
         for (index, rule) in platform.input.forbidden.iter().flatten().enumerate() {
             match forbidden::find(rule, &site) {
                 Ok(paths) => paths.iter().for_each(|path| {
-                    found.error(self.in_site(path), "the platform forbids this parameter", "remove it");
+                    found.error(
+                        Code::Forbidden,
+                        self.in_site(path),
+                        "the platform forbids this parameter",
+                        "remove it",
+                    );
                 }),
-                Err(fix) => found.error(self.in_input(&format!("forbidden[{index}]")), "names no parameter", fix),
+                Err(fix) => found.error(
+                    Code::Undefined,
+                    self.in_input(Path::from("forbidden").index(index)),
+                    "names no parameter",
+                    fix,
+                ),
             }
         }
         let Platform { defaults, enforced, .. } = platform;
         if inherited_bytes([defaults, &site, enforced]) > MAX_INHERITED_BYTES {
-            found.error(self.locate("allCacheBehaviors"), TOO_MUCH_INHERITED, "shorten it, or use policies");
+            found.error(
+                Code::OverLimit,
+                self.locate(&ALL_BEHAVIORS.into()),
+                TOO_MUCH_INHERITED,
+                "shorten it, or use policies",
+            );
             return Parameters::default();
         }
         for origin in ORIGINS.into_iter().filter(|origin| !site.contains_key(*origin)) {
@@ -88,7 +107,10 @@ impl<'a> Layers<'a> {
         }
         if !enforced.is_empty() {
             for path in overlay(&mut site.clone(), enforced) {
-                found.warn(self.in_site(&path), Self::OVERRIDDEN, "remove it");
+                let fault = "is overridden by what the platform enforces";
+                let warning =
+                    Diagnostic::warning(Code::Overridden, self.in_site(&Path::parse(&path)), fault, "remove it");
+                found.add(warning.with_severity(Severity::Overridden));
             }
         }
         if !defaults.is_empty() {
@@ -99,31 +121,41 @@ impl<'a> Layers<'a> {
         typed(site, SITE, found)
     }
 
-    fn in_site(&self, path: &str) -> String {
-        as_written(SITE, self.site, path).0
+    fn in_site(&self, path: &Path) -> Path {
+        as_written(SITE.into(), self.site, path).path
     }
 
-    pub fn in_input(&self, path: &str) -> String {
-        let [environment, input] = self.inputs().map(|(root, node)| as_written(root, node, path));
-        if environment.1 > input.1 { environment.0 } else { input.0 }
+    /// Where a field of the input was stated: in the step's input, or else in the environment.
+    pub fn in_input(&self, path: impl Into<Path>) -> Path {
+        let path = path.into();
+        let [environment, input] = self.inputs().map(|(root, node)| as_written(root.into(), node, &path));
+        let is_nearer = !input.exists && (environment.exists || environment.depth > input.depth);
+        if is_nearer { environment.path } else { input.path }
     }
 
     /// Where a parameter was stated and in which spelling, or where it should have been.
-    pub fn locate(&self, path: &str) -> String {
+    pub fn locate(&self, path: &Path) -> Path {
         let platform = |part| {
-            self.inputs().into_iter().rev().map(move |(root, node)| (format!("{root}.{part}"), node.field(part)))
+            self.inputs().into_iter().rev().map(move |(root, node)| (Path::from(root).field(part), node.field(part)))
         };
-        let layers: Vec<_> =
-            platform("enforced").chain([(SITE.to_owned(), self.site)]).chain(platform("defaults")).collect();
-        let is_behavior = path.starts_with("cacheBehaviors[") || path.starts_with("defaultCacheBehavior.");
-        let inherited =
-            path.split_once('.').filter(|_| is_behavior).map(|(_, field)| format!("allCacheBehaviors.{field}"));
-        let stated = layers.iter().find_map(|(root, node)| {
-            let written =
-                [Some(path), inherited.as_deref()].into_iter().flatten().map(|path| as_written(root, *node, path));
-            written.into_iter().find(|(_, reach)| *reach == usize::MAX)
-        });
-        stated.map_or_else(|| self.in_site(path), |(written, _)| written)
+        let mut candidates = vec![path.clone()];
+        if let (Place::Behavior(_) | Place::DefaultBehavior, field) = Place::of(path) {
+            candidates.push(Path::from(ALL_BEHAVIORS).join(field));
+        }
+        for (root, node) in platform("enforced").chain([(SITE.into(), self.site)]).chain(platform("defaults")) {
+            for candidate in &candidates {
+                let written = as_written(root.clone(), node, candidate);
+                if written.exists {
+                    return written.path;
+                }
+            }
+        }
+        self.in_site(path)
+    }
+
+    /// Whether a located path is the site's own, and not the platform's.
+    pub fn is_in_site(path: &Path) -> bool {
+        path.is_within(&SITE.into())
     }
 }
 
@@ -135,29 +167,50 @@ fn inherited_bytes<const N: usize>(layers: [&Map<String, Value>; N]) -> usize {
 }
 
 /// Normalised fields always fit their type, since its schema guided the reading.
-fn typed<T: for<'de> Deserialize<'de> + Default>(fields: Map<String, Value>, root: &str, found: &mut Diagnostics) -> T {
+fn typed<T: for<'de> Deserialize<'de> + Default>(
+    fields: Map<String, Value>,
+    root: &'static str,
+    found: &mut Diagnostics,
+) -> T {
     T::deserialize(Value::Object(fields)).unwrap_or_else(|_| {
-        found.error(root, "could not be read", "report this as a fault of function-cloudfront");
+        found.error(Code::Internal, root, "could not be read", "report this as a fault of function-cloudfront");
         T::default()
     })
 }
 
-/// The path as the document spells it, and how many of its parts exist there (`usize::MAX` for all).
-fn as_written(root: &str, mut node: Node, path: &str) -> (String, usize) {
-    let (mut written, mut reach) = (root.to_owned(), 0);
-    for part in path.split(['.', '[']) {
-        let index = part.strip_suffix(']').and_then(|index| index.parse().ok());
-        let name = if index.is_some() { "items" } else { part };
-        let is_it = |key: &str| key.eq_ignore_ascii_case(name) || pasted::own_name(key) == name;
-        match node.entries().filter(|(key, _)| is_it(key)).min_by_key(|(key, _)| *key) {
-            Some((key, value)) => (written, node) = (format!("{written}.{key}"), value),
-            None if index.is_none() => (written, node) = (format!("{written}.{name}"), Node::absent()),
-            None => {}
+/// A path as one document spells it.
+struct Written {
+    path: Path,
+    exists: bool,
+    /// How many of its segments exist there.
+    depth: usize,
+}
+
+fn as_written(mut written: Path, mut node: Node, path: &Path) -> Written {
+    let mut depth = 0;
+    for segment in path.segments() {
+        match segment {
+            Segment::Field(name) => {
+                let (key, value) = entry(node, name).unwrap_or((name, Node::absent()));
+                (written, node) = (written.field(key), value);
+            }
+            Segment::Index(index) => {
+                if let Some((key, items)) = entry(node, "items") {
+                    (written, node) = (written.field(key), items);
+                }
+                (written, node) = (written.index(*index), node.items().nth(*index).unwrap_or_else(Node::absent));
+            }
+            Segment::Named(_) | Segment::Resource(_) => {
+                (written, node) = (written.with(segment.clone()), Node::absent())
+            }
         }
-        if let Some(index) = index {
-            (written, node) = (format!("{written}[{index}]"), node.items().nth(index).unwrap_or_else(Node::absent));
-        }
-        reach += usize::from(node.exists());
+        depth += usize::from(node.exists());
     }
-    (written, if node.exists() { usize::MAX } else { reach })
+    Written { path: written, exists: node.exists(), depth }
+}
+
+/// The field that the reader takes for `name`, and its key.
+fn entry<'a>(object: Node<'a>, name: &str) -> Option<(&'a str, Node<'a>)> {
+    let is_it = |key: &str| key.eq_ignore_ascii_case(name) || pasted::own_name(key) == name;
+    object.entries().filter(|(key, _)| is_it(key)).min_by_key(|(key, _)| *key)
 }

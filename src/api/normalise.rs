@@ -3,40 +3,19 @@
 //! Tolerant in spelling, strict in meaning. A bad value is reported and left out, so that reading
 //! goes on and all errors come at once. No message repeats free text, which may be a secret.
 
-use std::fmt;
-
 use serde_json::{Map, Value};
 
 use super::pasted;
 use super::schema::{Shape, Spelling};
 use super::words::NONE;
 use crate::cloudfront::names::is_uuid;
-use crate::document::{Diagnostics, Node, Scalar, nearest, one_of, quoted};
-
-/// A path that lives on the stack and is only spelt out for an error.
-pub enum At<'a> {
-    Root(&'a str),
-    Field(&'a At<'a>, &'a str),
-    Index(&'a At<'a>, usize),
-}
-
-impl fmt::Display for At<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Root(root) => formatter.write_str(root),
-            Self::Field(parent, name) => {
-                write!(formatter, "{parent}.{}", name[..name.floor_char_boundary(64)].escape_debug())
-            }
-            Self::Index(parent, index) => write!(formatter, "{parent}[{index}]"),
-        }
-    }
-}
+use crate::document::{At, Code, Diagnostics, Node, Scalar, nearest, one_of, quoted};
 
 pub struct Normaliser<'a>(pub &'a mut Diagnostics);
 
 impl Normaliser<'_> {
-    fn refuse<T>(&mut self, at: &At, fault: impl Into<String>, fix: impl Into<String>) -> Option<T> {
-        self.0.error(at.to_string(), fault, fix);
+    fn refuse<T>(&mut self, code: Code, at: &At, fault: impl Into<String>, fix: impl Into<String>) -> Option<T> {
+        self.0.error(code, at.to_path().fit_to_print(), fault, fix);
         None
     }
 
@@ -52,17 +31,23 @@ impl Normaliser<'_> {
             Shape::Integer(_) if node.as_str() == Some("") => None,
             Shape::Integer(range) => match (node.as_integer(), *range.end()) {
                 (Some(number), _) if range.contains(&number) => Some(number.into()),
-                (Some(number), i64::MAX) => {
-                    self.refuse(at, format!("{number} is too small"), format!("use {} or more", range.start()))
-                }
-                (Some(number), end) => {
-                    self.refuse(at, format!("{number} is out of range"), format!("use {} to {end}", range.start()))
-                }
-                (None, _) => self.refuse(at, "is not a whole number", "give one, with no unit"),
+                (Some(number), i64::MAX) => self.refuse(
+                    Code::NotAllowed,
+                    at,
+                    format!("{number} is too small"),
+                    format!("use {} or more", range.start()),
+                ),
+                (Some(number), end) => self.refuse(
+                    Code::NotAllowed,
+                    at,
+                    format!("{number} is out of range"),
+                    format!("use {} to {end}", range.start()),
+                ),
+                (None, _) => self.refuse(Code::WrongType, at, "is not a whole number", "give one, with no unit"),
             },
             Shape::Bool => match node.as_bool().or_else(|| node.text().to_ascii_lowercase().parse().ok()) {
                 Some(flag) => Some(flag.into()),
-                None => self.refuse(at, "is neither true nor false", "give one of the two"),
+                None => self.refuse(Code::WrongType, at, "is neither true nor false", "give one of the two"),
             },
         }
     }
@@ -74,7 +59,12 @@ impl Normaliser<'_> {
             return self.object(only, shape, ignored, &At::Index(at, 0));
         }
         if !node.is_object() {
-            return self.refuse(at, "is not an object", format!("give fields such as {}", one_of(known().take(4))));
+            return self.refuse(
+                Code::WrongType,
+                at,
+                "is not an object",
+                format!("give fields such as {}", one_of(known().take(4))),
+            );
         }
         let mut fields: Vec<_> =
             node.entries().filter(|(key, value)| value.exists() && !ignored.contains(key)).collect();
@@ -88,6 +78,7 @@ impl Normaliser<'_> {
             let Some((name, shape)) = shape.field(key).or_else(|| shape.field(pasted::own_name(key))) else {
                 let hint = if self.0.is_full() { None } else { nearest(key, known()) };
                 self.refuse::<()>(
+                    Code::UnknownField,
                     &at,
                     "unknown field",
                     format!("the nearest known one is {}", quoted(hint.unwrap_or_default())),
@@ -97,7 +88,7 @@ impl Normaliser<'_> {
             if let Some(value) = self.value(value, shape, &at)
                 && object.insert(name.to_owned(), value).is_some()
             {
-                self.refuse::<()>(&at, format!("{name} is given twice"), "keep one spelling");
+                self.refuse::<()>(Code::Duplicate, &at, format!("{name} is given twice"), "keep one spelling");
             }
         }
         Some(object)
@@ -105,11 +96,11 @@ impl Normaliser<'_> {
 
     fn map(&mut self, node: Node, values: &Shape, most: usize, at: &At) -> Option<Value> {
         if !node.is_object() {
-            return self.refuse(at, "is not a map", "write it as {name: value}");
+            return self.refuse(Code::WrongType, at, "is not a map", "write it as {name: value}");
         }
         let mut entries: Vec<_> = node.entries().take(most + 1).collect();
         if entries.len() > most {
-            return self.refuse(at, format!("is over the limit of {most} entries"), "use fewer");
+            return self.refuse(Code::OverLimit, at, format!("is over the limit of {most} entries"), "use fewer");
         }
         entries.sort_by_key(|(key, _)| *key);
         let read = |(key, value): (&str, Node)| {
@@ -117,7 +108,7 @@ impl Normaliser<'_> {
             let value = value
                 .exists()
                 .then_some(value)
-                .or_else(|| self.refuse(at, "a key has no value", "write it as name: value"))?;
+                .or_else(|| self.refuse(Code::Missing, at, "a key has no value", "write it as name: value"))?;
             Some((key.to_owned(), self.value(value, values, &At::Field(at, key))?))
         };
         Some(Value::Object(entries.into_iter().filter_map(read).collect()))
@@ -137,16 +128,16 @@ impl Normaliser<'_> {
 
     fn list_items(&mut self, node: Node, shape: &Shape, is_set: bool, most: usize, at: &At) -> Option<Value> {
         if !node.is_list() {
-            return self.refuse(at, "is not a list", "write it as [a, b]");
+            return self.refuse(Code::WrongType, at, "is not a list", "write it as [a, b]");
         }
         if node.items().nth(most).is_some() {
-            return self.refuse(at, format!("is over the limit of {most} entries"), "use fewer");
+            return self.refuse(Code::OverLimit, at, format!("is over the limit of {most} entries"), "use fewer");
         }
         let mut items = Vec::new();
         for (index, item) in node.items().enumerate() {
             let at = At::Index(at, index);
             if !item.exists() || item.as_str() == Some("") {
-                self.refuse::<()>(&at, "is empty", "fill it in or remove it");
+                self.refuse::<()>(Code::Missing, &at, "is empty", "fill it in or remove it");
             }
             // A bad entry keeps its place, so that later errors have the right index.
             let placeholder = || matches!(shape, Shape::Object(_)).then(|| Map::new().into());
@@ -168,6 +159,7 @@ impl Normaliser<'_> {
         };
         if let Some(key) = node.entries().map(|(key, _)| key).filter(|key| !is_known(key)).min() {
             return self.refuse(
+                Code::UnknownField,
                 &At::Field(at, key),
                 "unknown field in a list",
                 "write the list as [a, b] or {items: [a, b]}",
@@ -176,19 +168,20 @@ impl Normaliser<'_> {
         let mut spellings = node.entries().filter(|(key, _)| key.eq_ignore_ascii_case("items"));
         let (key, items) = spellings.next().unwrap_or(("items", Node::absent()));
         if spellings.next().is_some() {
-            return self.refuse(at, "items is given twice", "keep one spelling");
+            return self.refuse(Code::Duplicate, at, "items is given twice", "keep one spelling");
         }
         let is_empty = items.items().next().is_none();
         let enabled = self.value(node.field("enabled"), &Shape::Bool, &At::Field(at, "enabled"));
         if enabled == Some(is_empty.into()) {
             return self.refuse(
+                Code::Conflict,
                 at,
                 "enabled contradicts the items",
                 "list items to turn it on, or write [] to turn it off",
             );
         }
         if is_empty && node.field("quantity").as_integer().is_some_and(|quantity| quantity > 0) {
-            return self.refuse(at, "has a quantity but no items", "list them, or write []");
+            return self.refuse(Code::Missing, at, "has a quantity but no items", "list them, or write []");
         }
         Some((key, items))
     }
@@ -196,14 +189,19 @@ impl Normaliser<'_> {
     fn text(&mut self, node: Node, spelling: &Spelling, most: usize, at: &At) -> Option<String> {
         let text = match (node.scalar(), node.as_integer()) {
             (Some(Scalar::Text(text)), _) if text.len() > most => {
-                return self.refuse(at, format!("is over the limit of {most} bytes"), "shorten it");
+                return self.refuse(Code::OverLimit, at, format!("is over the limit of {most} bytes"), "shorten it");
             }
             (Some(Scalar::Text(text)), _) => text.to_owned(),
             (_, Some(number)) => number.to_string(),
             (Some(_), _) => {
-                return self.refuse(at, "is not text", "put it in quotes: YAML reads NO, on and 1.10 as other things");
+                return self.refuse(
+                    Code::WrongType,
+                    at,
+                    "is not text",
+                    "put it in quotes: YAML reads NO, on and 1.10 as other things",
+                );
             }
-            (None, _) => return self.refuse(at, "is not text", "give a single value"),
+            (None, _) => return self.refuse(Code::WrongType, at, "is not text", "give a single value"),
         };
         match spelling {
             Spelling::Exact => Some(text),
@@ -213,6 +211,7 @@ impl Normaliser<'_> {
             Spelling::Choice(choices) => {
                 choices.iter().find(|choice| choice.eq_ignore_ascii_case(&text)).cloned().or_else(|| {
                     self.refuse(
+                        Code::NotAllowed,
                         at,
                         format!("{} is not allowed", quoted(&text)),
                         format!("use {}", one_of(choices.iter().map(String::as_str))),
@@ -224,6 +223,7 @@ impl Normaliser<'_> {
             Spelling::Policy(catalog) => catalog.id(&text).map(str::to_owned).or_else(|| {
                 let hint = quoted(nearest(&text, catalog.0.iter().map(|(name, _)| *name)).unwrap_or_default());
                 self.refuse(
+                    Code::Undefined,
                     at,
                     format!("no managed policy is named {}", quoted(&text)),
                     format!("use a name such as {hint}, an id, or None"),

@@ -9,9 +9,8 @@ use serde_json::json;
 use super::output::{self, Format, GRAVE, NOTABLE};
 use super::settings::Settings;
 use super::{Exit, files};
-use crate::document::Diagnostic;
+use crate::document::{Diagnostic, Severity};
 use crate::engine;
-use crate::provider::{Effect, Finding};
 
 /// Find what will be refused, overridden or churn
 #[derive(clap::Args)]
@@ -32,13 +31,13 @@ pub struct Arguments {
     settings: Settings,
 }
 
-fn effect_name(effect: Effect) -> &'static str {
-    match effect {
-        Effect::Refused => "refused",
-        Effect::Overridden => "overridden",
-        Effect::GenerationClimbs => "generation climbs",
-        Effect::UpdatesForEver => "updates for ever",
-        Effect::Warning => "warning",
+fn effect_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Refused => "refused",
+        Severity::Overridden => "overridden",
+        Severity::GenerationClimbs => "generation climbs",
+        Severity::UpdatesForEver => "updates for ever",
+        Severity::Warning => "warning",
     }
 }
 
@@ -51,11 +50,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let Some(findings) = engine::check(&pipeline, value) else { continue };
         let title = engine::title(value);
         checked += 1;
-        for Finding { effect, diagnostic: Diagnostic { path, fault, fix } } in findings {
-            let (name, style) = (effect_name(effect), if effect == Effect::Warning { NOTABLE } else { GRAVE });
-            exit = exit.max(if effect == Effect::Warning { Exit::Fine } else { Exit::Found });
+        for Diagnostic { path, fault, fix, severity, code: _ } in findings {
+            let (name, style) = (effect_name(severity), if severity == Severity::Warning { NOTABLE } else { GRAVE });
+            exit = exit.max(if severity == Severity::Warning { Exit::Fine } else { Exit::Found });
             writeln!(text, "{file}: {title}: {path}: {style}{name}{style:#}: {fault}; {fix}")?;
-            rows.push(json!({"file": file, "object": title, "path": path, "effect": name.replace(' ', "-"), "reason": fault, "fix": fix}));
+            rows.push(json!({"file": file, "object": title, "path": path.to_string(), "effect": name.replace(' ', "-"), "reason": fault, "fix": fix}));
         }
     }
     match arguments.format {

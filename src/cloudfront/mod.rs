@@ -5,14 +5,14 @@ pub mod managed_policies;
 pub mod names;
 mod order;
 pub mod pattern;
+mod place;
 pub mod quotas;
 pub mod rules;
 pub mod values;
-mod violation;
 
 pub use config::*;
 pub use order::{method_rank, origin_rank};
-pub use violation::{Place, Violation};
+pub use place::Place;
 
 /// The hosted zone of every distribution's domain name, for Route 53 alias records.
 pub const HOSTED_ZONE_ID: &str = "Z2FDTNDATAQYW2";

@@ -1,13 +1,19 @@
 //! The quotas of a new account. AWS raises them on request, so passing one is only a warning.
 
-use super::{Config, Place, Violation};
+use super::{Config, Place};
+use crate::document::{Code, Diagnostic};
 
-pub fn check(config: &Config) -> Vec<Violation> {
+pub fn check(config: &Config) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    let mut at_most = |quota: usize, count: usize, place: Place, field| {
+    let mut at_most = |quota: usize, count: usize, place: Place, field: &'static str| {
         if count > quota {
             let fault = format!("{count} entries are over the default quota of {quota}");
-            found.push(place.violation(field, fault, "use fewer, unless AWS has raised it for the account"));
+            found.push(Diagnostic::warning(
+                Code::OverQuota,
+                place.path(field),
+                fault,
+                "use fewer, unless AWS has raised it for the account",
+            ));
         }
     };
     at_most(75, config.cache_behaviors.len(), Place::Top, "cacheBehaviors");

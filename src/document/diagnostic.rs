@@ -2,30 +2,40 @@
 
 use std::fmt;
 
+use super::{Code, Path, Severity};
+
 /// How many errors or warnings are kept. The rest are counted.
 const MAX_KEPT: usize = 100;
 /// Kubernetes allows 32 kB in a condition's message; this much is still readable.
 const MAX_MESSAGE: usize = 8000;
 const MAX_QUOTED: usize = 80;
 
+/// Sorts by place.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
-    pub path: String,
+    pub path: Path,
     pub fault: String,
     pub fix: String,
+    pub severity: Severity,
+    pub code: Code,
 }
 
 impl Diagnostic {
-    pub fn new(path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { path: path.into(), fault: fault.into(), fix: fix.into() }
+    pub fn refusal(code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { path: path.into(), fault: fault.into(), fix: fix.into(), severity: Severity::Refused, code }
     }
 
-    /// Whether one of the two paths is the other or lies inside it.
-    pub fn concerns(&self, path: &str) -> bool {
-        let inside = |inner: &str, outer: &str| {
-            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-        };
-        inside(&self.path, path) || inside(path, &self.path)
+    pub fn warning(code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::refusal(code, path, fault, fix).with_severity(Severity::Warning)
+    }
+
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// The same trouble, at the place that another document has for it.
+    pub fn moved(self, to: impl FnOnce(&Path) -> Path) -> Self {
+        Self { path: to(&self.path), ..self }
     }
 }
 
@@ -43,18 +53,21 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub fn error(&mut self, path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) {
-        if self.is_full() {
-            self.uncounted += 1;
-        } else {
-            self.errors.push(Diagnostic::new(path, fault, fix));
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        match diagnostic.severity {
+            Severity::Refused if self.is_full() => self.uncounted += 1,
+            Severity::Refused => self.errors.push(diagnostic),
+            _ if self.warnings.len() < MAX_KEPT => self.warnings.push(diagnostic),
+            _ => {}
         }
     }
 
-    pub fn warn(&mut self, path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) {
-        if self.warnings.len() < MAX_KEPT {
-            self.warnings.push(Diagnostic::new(path, fault, fix));
-        }
+    pub fn error(&mut self, code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) {
+        self.add(Diagnostic::refusal(code, path, fault, fix));
+    }
+
+    pub fn warn(&mut self, code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) {
+        self.add(Diagnostic::warning(code, path, fault, fix));
     }
 
     /// Whether further errors are only counted, so that finding a good hint for one is wasted.

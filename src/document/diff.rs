@@ -5,24 +5,19 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::{Path, Segment};
+
 /// The fields that name a list entry, in any provider's spelling.
 const IDENTITIES: [&str; 8] = ["pathPattern", "id", "originId", "errorCode", "eventType", "headerName", "name", "key"];
 /// Fields whose values are never shown: origin headers, and the content of a Secret.
 const SECRET: [&str; 4] = ["headers", "customHeaders", "customHeader", "data"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
-    Field(String),
-    /// `index` is the position in the old list, or in the new one for an added entry.
-    Entry {
-        index: usize,
-        name: String,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
-    pub steps: Vec<Step>,
+    /// `origins[s3Origin].path`
+    pub label: Path,
+    /// `origins[1].path`, by the position in the old list, or in the new one for an added entry.
+    pub position: Path,
     pub old: Option<Value>,
     pub new: Option<Value>,
     /// The list has its entries in another order; `old` and `new` hold their names.
@@ -31,7 +26,7 @@ pub struct Change {
 
 pub fn diff(old: &Value, new: &Value) -> Vec<Change> {
     let mut changes = Vec::new();
-    compare(Some(old), Some(new), &mut Vec::new(), &mut changes);
+    compare(Some(old), Some(new), Path::default(), Path::default(), &mut changes);
     changes
 }
 
@@ -45,19 +40,15 @@ pub fn identity(entry: &Value) -> Option<String> {
     })
 }
 
-fn compare(old: Option<&Value>, new: Option<&Value>, steps: &mut Vec<Step>, changes: &mut Vec<Change>) {
-    if old == new {
-        return;
-    }
-    let mut descend = |step, old, new, changes: &mut Vec<Change>| {
-        steps.push(step);
-        compare(old, new, steps, changes);
-        steps.pop();
-    };
+fn compare(old: Option<&Value>, new: Option<&Value>, label: Path, position: Path, changes: &mut Vec<Change>) {
     match (old, new) {
+        _ if old == new => {}
         (Some(Value::Object(old)), Some(Value::Object(new))) => {
             for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
-                descend(Step::Field(key.clone()), old.get(key), new.get(key), changes);
+                let (old, new) = (old.get(key), new.get(key));
+                if old != new {
+                    compare(old, new, label.clone().field(key), position.clone().field(key), changes);
+                }
             }
         }
         (Some(Value::Array(old)), Some(Value::Array(new)))
@@ -65,7 +56,7 @@ fn compare(old: Option<&Value>, new: Option<&Value>, steps: &mut Vec<Step>, chan
         {
             for (name, &index) in before.iter().chain(after.iter().filter(|(name, _)| !before.contains_key(*name))) {
                 let (old, new) = (before.get(name).map(|&at| &old[at]), after.get(name).map(|&at| &new[at]));
-                descend(Step::Entry { index, name: name.clone() }, old, new, changes);
+                compare(old, new, label.clone().named(name), position.clone().index(index), changes);
             }
             let shared = |list: &[Value]| -> Value {
                 list.iter()
@@ -75,10 +66,10 @@ fn compare(old: Option<&Value>, new: Option<&Value>, steps: &mut Vec<Step>, chan
             };
             let (old, new) = (shared(old), shared(new));
             if old != new {
-                changes.push(Change { steps: steps.clone(), old: Some(old), new: Some(new), reordered: true });
+                changes.push(Change { label, position, old: Some(old), new: Some(new), reordered: true });
             }
         }
-        _ => changes.push(Change { steps: steps.clone(), old: old.cloned(), new: new.cloned(), reordered: false }),
+        _ => changes.push(Change { label, position, old: old.cloned(), new: new.cloned(), reordered: false }),
     }
 }
 
@@ -90,40 +81,22 @@ fn named(list: &[Value]) -> Option<BTreeMap<String, usize>> {
 
 impl Change {
     pub fn fields(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name.as_str()) } else { None })
+        self.label.fields()
     }
 
     /// Whether a list of plain values has only changed its order.
     pub fn is_reshuffle(&self) -> bool {
         let (Some(Value::Array(old)), Some(Value::Array(new))) = (&self.old, &self.new) else { return false };
         let sorted = |list: &[Value]| {
-            let mut spelt: Vec<_> = list.iter().map(Value::to_string).collect();
-            spelt.sort();
-            spelt
+            let mut texts: Vec<_> = list.iter().map(Value::to_string).collect();
+            texts.sort();
+            texts
         };
         sorted(old) == sorted(new)
     }
 
     pub fn is_inside_list(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Entry { .. }))
-    }
-
-    /// `origins[s3Origin].path`
-    pub fn label(&self) -> String {
-        self.spell(|_, name| name.to_owned())
-    }
-
-    /// `origins[1].path`
-    pub fn path(&self) -> String {
-        self.spell(|index, _| index.to_string())
-    }
-
-    fn spell(&self, entry: impl Fn(usize, &str) -> String) -> String {
-        let parts = self.steps.iter().map(|step| match step {
-            Step::Field(name) => format!(".{name}"),
-            Step::Entry { index, name } => format!("[{}]", entry(*index, name)),
-        });
-        parts.collect::<String>().trim_start_matches('.').to_owned()
+        self.label.segments().iter().any(|segment| matches!(segment, Segment::Named(_)))
     }
 
     /// The old and the new value, with every secret in them hidden.
@@ -150,8 +123,8 @@ fn mask(value: &Value, secret: bool) -> Value {
 
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = self.label();
-        let whole_entry = matches!(self.steps.last(), Some(Step::Entry { .. }));
+        let label = &self.label;
+        let whole_entry = matches!(self.label.segments().last(), Some(Segment::Named(_)));
         match self.masked() {
             [Some(old), Some(new)] if self.reordered => write!(formatter, "{label}: order {old} -> {new}"),
             [Some(old), Some(new)] => write!(formatter, "{label}: {old} -> {new}"),

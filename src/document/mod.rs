@@ -1,16 +1,20 @@
 //! Documents in general: objects read on demand, their differences, and what is wrong with them.
 
+mod code;
 mod diagnostic;
 mod diff;
 mod edit;
 mod object;
+mod path;
 mod view;
 mod wire;
 
+pub use code::{Code, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, join_capped, nearest, one_of, quoted};
 pub use diff::{Change, diff, identity};
 pub use edit::{at_mut, each_mut, object, remove, set};
 pub use object::Object;
+pub use path::{At, Path, Segment};
 pub use view::{Node, Scalar};
 
 /// The first `length` hex digits of the SHA-256 of `parts`. Resource keys and names depend on it.

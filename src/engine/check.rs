@@ -5,17 +5,20 @@ use serde_json::Value;
 use super::stabilize::{Form, references_in, stable_form};
 use super::{Pipeline, documents};
 use crate::api::Layers;
+use crate::api::words::STABILIZE;
 use crate::cloudfront::values::is_system_tag;
-use crate::cloudfront::{Place, Violation};
-use crate::document::{Diagnostics, Node, Object, diff};
-use crate::provider::{self, Effect, Finding, Provider};
+use crate::document::{Code, Diagnostic, Diagnostics, Node, Object, Path, Severity, diff, each_mut};
+use crate::provider::{self, Provider};
+
+/// A longer value is left to `--fix`.
+const MAX_SUGGESTED: usize = 100;
 
 /// The findings, with `document` changed to its stable form. `None` if it is nothing that we know.
-pub fn check(pipeline: &Pipeline, document: &mut Value) -> Option<Vec<Finding>> {
+pub fn check(pipeline: &Pipeline, document: &mut Value) -> Option<Vec<Diagnostic>> {
     let mut findings = if documents::is_composite(document) {
-        from_diagnostics(pipeline.run(document, &Default::default()).found)
+        all_of(pipeline.run(document, &Default::default()).found)
     } else if documents::is_input(document) {
-        input(document, "")
+        input(document)
     } else if document["kind"] == "Composition" {
         composition(document)
     } else {
@@ -24,49 +27,40 @@ pub fn check(pipeline: &Pipeline, document: &mut Value) -> Option<Vec<Finding>> 
         curable.into_iter().chain(lasting).collect()
     };
     findings.sort();
-    findings.dedup_by(|later, first| {
-        later.diagnostic.path == first.diagnostic.path && later.diagnostic.fault == first.diagnostic.fault
-    });
+    findings.dedup_by(|later, first| later.path == first.path && later.fault == first.fault);
     Some(findings)
 }
 
-fn from_diagnostics(found: Diagnostics) -> Vec<Finding> {
-    let errors = found.errors.into_iter().map(|diagnostic| Finding { diagnostic, effect: Effect::Refused });
-    let warnings = found.warnings.into_iter().map(|diagnostic| Finding {
-        effect: if diagnostic.fault == Layers::OVERRIDDEN { Effect::Overridden } else { Effect::Warning },
-        diagnostic,
-    });
-    errors.chain(warnings).collect()
+fn all_of(found: Diagnostics) -> Vec<Diagnostic> {
+    [found.errors, found.warnings].concat()
 }
 
-fn input(input: &Value, prefix: &str) -> Vec<Finding> {
+fn input(input: &Value) -> Vec<Diagnostic> {
     let (object, mut found) = (Object::from(input), Diagnostics::default());
     Layers { environment: Node::absent(), input: object.root(), site: Node::absent() }.read_input(&mut found);
-    prefixed(from_diagnostics(found), prefix)
+    all_of(found)
 }
 
-fn prefixed(mut findings: Vec<Finding>, prefix: &str) -> Vec<Finding> {
-    findings.iter_mut().for_each(|finding| finding.diagnostic.path.insert_str(0, prefix));
-    findings
+fn within(outer: Path, findings: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
+    findings.into_iter().map(move |finding| finding.moved(|path| outer.join(path.clone())))
 }
 
 struct Checked {
     /// What `mode: Stabilize` and `--fix` cure.
-    curable: Vec<Finding>,
-    lasting: Vec<Finding>,
+    curable: Vec<Diagnostic>,
+    lasting: Vec<Diagnostic>,
     stable: Value,
 }
 
 fn distribution(document: &Value) -> Option<Checked> {
     let object = Object::from(document);
     let provider = provider::of_distribution(object.root())?;
-    let (mut curable, mut lasting): (Vec<_>, Vec<_>) = provider::misspelt(provider, object.root())
-        .into_iter()
-        .partition(|finding| finding.diagnostic.path.ends_with(".quantity"));
+    let (mut curable, mut lasting): (Vec<_>, Vec<_>) =
+        provider::misspelt(provider, object.root()).into_iter().partition(|finding| finding.code == Code::Quantity);
     let Some(Form { object: stable, troubles, .. }) = stable_form(provider, object.root(), Node::absent()) else {
         return Some(Checked { curable, lasting, stable: document.clone() });
     };
-    let (dialect, root) = (provider.dialect(), provider.config_path().join("."));
+    let (dialect, root) = (provider.dialect(), Path::of_fields(provider.config_path()));
     let [mut written, wanted] = [document, &stable].map(|object| {
         dialect.without_wrappers(provider.config_path().iter().fold(object, |inner, name| &inner[name]).clone())
     });
@@ -77,101 +71,85 @@ fn distribution(document: &Value) -> Option<Checked> {
         tags.retain(|key, _| !is_system_tag(key));
     }
     for change in diff(&written, &wanted) {
-        let path = format!("{root}.{}", change.path());
-        let is_named = |finding: &Finding| finding.diagnostic.path.eq_ignore_ascii_case(&path);
-        if let Some((effect, quirk)) = provider::missing_requirement(&change)
-            .or_else(|| provider.lint(&change))
-            .filter(|_| !curable.iter().chain(&lasting).any(is_named))
-        {
-            let shown = change.masked()[1]
-                .as_ref()
-                .map(Value::to_string)
-                .filter(|shown| shown.len() <= 100 && !change.reordered);
-            curable.push(Finding::new(
-                effect,
-                path,
-                quirk.reason,
-                shown.map_or(quirk.fix.to_owned(), |shown| format!("write {shown}")),
-            ));
+        let Some((severity, quirk)) = provider::missing_requirement(&change).or_else(|| provider.lint(&change)) else {
+            continue;
+        };
+        let mut finding = quirk.at(root.join(change.position.clone())).with_severity(severity);
+        let path = finding.path.to_string();
+        if curable.iter().chain(&lasting).any(|known| known.path.to_string().eq_ignore_ascii_case(&path)) {
+            continue;
         }
+        if let [_, Some(stable)] = change.masked()
+            && stable.to_string().len() <= MAX_SUGGESTED
+            && !change.reordered
+        {
+            finding.fix = format!("write {stable}");
+        }
+        curable.push(finding);
     }
     curable.extend(references_in(&written, &root));
     lasting.extend(troubles.into_iter().chain(risks(provider, object.root())));
     Some(Checked { curable, lasting, stable })
 }
 
-fn risks(provider: &dyn Provider, distribution: Node) -> Vec<Finding> {
-    let config = provider.dialect().read(distribution.at(provider.config_path()));
-    let risks = config.into_iter().flat_map(|config| {
-        let is_uncovered = !config.aliases.is_empty() && config.certificate.is_none();
-        let uncovered = is_uncovered.then(|| {
-            Place::Top.violation(
-                "aliases",
-                "CloudFront takes new aliases only with a certificate that covers them",
-                "give one",
-            )
-        });
-        provider.doubts(&config).into_iter().chain(uncovered)
-    });
-    risks
-        .map(|Violation { place, field, fault, fix }| {
-            Finding::new(Effect::Warning, provider::field_path(provider, place, field), fault, fix)
-        })
-        .collect()
+fn risks(provider: &dyn Provider, distribution: Node) -> Vec<Diagnostic> {
+    let Some(config) = provider.dialect().read(distribution.at(provider.config_path())) else { return Vec::new() };
+    let mut risks = provider.doubts(&config);
+    if !config.aliases.is_empty() && config.certificate.is_none() {
+        let fault = "CloudFront takes new aliases only with a certificate that covers them";
+        risks.push(Diagnostic::warning(Code::Missing, "aliases", fault, "give one"));
+    }
+    let place = |risk: Diagnostic| risk.moved(|path| provider::field_path(provider, path));
+    risks.into_iter().map(|risk| place(risk).with_severity(Severity::Warning)).collect()
 }
 
 /// Checks our own inputs, and the Distributions that are the base of a resource template.
-fn composition(document: &mut Value) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut lists = vec![("/spec/resources".to_owned(), "spec.resources".to_owned(), false)];
-    let steps = document["spec"]["pipeline"].as_array().cloned().unwrap_or_default();
-    for (index, step) in steps.iter().enumerate() {
+fn composition(document: &mut Value) -> Vec<Diagnostic> {
+    let mut findings = templates(each_mut(document, &["spec", "resources"]), "spec.resources".into(), false);
+    let mut is_stabilized = false;
+    // From the last step back, since a step is stabilized by any that follows it.
+    for (index, step) in each_mut(document, &["spec", "pipeline"]).enumerate().rev() {
+        let path = Path::from("spec.pipeline").index(index);
         if documents::is_input(&step["input"]) {
-            findings.extend(input(&step["input"], &format!("spec.pipeline[{index}].")));
+            findings.extend(within(path.clone(), input(&step["input"])));
+            is_stabilized |= step["input"]["mode"].as_str().is_some_and(|mode| mode.eq_ignore_ascii_case(STABILIZE));
         }
-        let stabilizes = |step: &Value| {
-            documents::is_input(&step["input"])
-                && step["input"]["mode"].as_str().is_some_and(|mode| mode.eq_ignore_ascii_case("Stabilize"))
-        };
-        lists.push((
-            format!("/spec/pipeline/{index}/input/resources"),
-            format!("spec.pipeline[{index}].input.resources"),
-            steps[index..].iter().any(stabilizes),
+        findings.extend(templates(
+            each_mut(step, &["input", "resources"]),
+            path.join("input.resources"),
+            is_stabilized,
         ));
     }
-    for (pointer, path, is_stabilized) in lists {
-        for (index, template) in
-            document.pointer_mut(&pointer).and_then(Value::as_array_mut).into_iter().flatten().enumerate()
-        {
-            let Some(Checked { curable, lasting, stable }) = distribution(&template["base"]) else { continue };
-            let patches = template["patches"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter(|patch| !patch["type"].as_str().is_some_and(|kind| kind.contains("To")));
-            let patched: Vec<_> =
-                patches.filter_map(|patch| patch.get("toFieldPath").or(patch.get("fromFieldPath"))?.as_str()).collect();
-            // What a patch writes is only known once it is rendered.
-            let is_known = |finding: &Finding| !patched.iter().any(|path| finding.diagnostic.concerns(path));
-            let found = curable.into_iter().filter(|_| !is_stabilized).chain(lasting).filter(is_known);
-            let mut found: Vec<_> = found.collect();
-            let is_patched = patched
-                .iter()
-                .any(|path| path.starts_with("spec.forProvider") || path.starts_with("spec.distributionConfig"));
-            if is_patched && !is_stabilized {
-                let fix = "pipe `crossplane render` into check, or append a step with `mode: Stabilize`";
-                found.push(Finding::new(
-                    Effect::Warning,
-                    "spec",
-                    "patched fields are not checked, and --fix leaves this base as it is",
-                    fix,
-                ));
-            }
-            findings.extend(prefixed(found, &format!("{path}[{index}].base.")));
-            if !is_patched {
-                template["base"] = stable;
-            }
-        }
-    }
     findings
+}
+
+fn templates<'a>(all: impl Iterator<Item = &'a mut Value>, path: Path, is_stabilized: bool) -> Vec<Diagnostic> {
+    let check = |(index, one)| within(path.clone().index(index).field("base"), template(one, is_stabilized));
+    all.enumerate().flat_map(check).collect()
+}
+
+fn template(template: &mut Value, is_stabilized: bool) -> Vec<Diagnostic> {
+    let Some(Checked { curable, lasting, stable }) = distribution(&template["base"]) else { return Vec::new() };
+    let patched = patched_paths(template);
+    let mut found = if is_stabilized { lasting } else { [curable, lasting].concat() };
+    // What a patch writes is only known once it is rendered.
+    found.retain(|finding| !patched.iter().any(|path| finding.path.overlaps(path)));
+    if !patched.iter().any(provider::is_in_a_configuration) {
+        template["base"] = stable;
+    } else if !is_stabilized {
+        let fault = "patched fields are not checked, and --fix leaves this base as it is";
+        let fix = "pipe `crossplane render` into check, or append a step with `mode: Stabilize`";
+        found.push(Diagnostic::warning(Code::Unchecked, "spec", fault, fix));
+    }
+    found
+}
+
+/// Patches whose type has `To` in it write elsewhere, such as `ToCompositeFieldPath`.
+fn patched_paths(template: &Value) -> Vec<Path> {
+    let patches = template["patches"].as_array().into_iter().flatten();
+    let inward = patches.filter(|patch| !patch["type"].as_str().is_some_and(|kind| kind.contains("To")));
+    inward
+        .filter_map(|patch| patch.get("toFieldPath").or(patch.get("fromFieldPath"))?.as_str())
+        .map(Path::parse)
+        .collect()
 }

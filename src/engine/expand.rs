@@ -5,7 +5,7 @@ use super::{Answer, Call, Desired, conditions, requirements};
 use crate::api::input::Input;
 use crate::api::{Layers, Platform};
 use crate::cloudfront::Config;
-use crate::document::{Diagnostic, Diagnostics, Node, quoted};
+use crate::document::{Code, Diagnostics, Node, Path, quoted};
 use crate::plan::{DISTRIBUTION, Observed};
 use crate::provider::{self, Composed, Context, Provider};
 use crate::rollout::{self, SAFE_MOVE};
@@ -19,7 +19,12 @@ pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagn
     for (name, _) in
         spec.entries().filter(|(name, _)| !layers.site.exists() && name.to_ascii_lowercase().starts_with("par"))
     {
-        found.error("spec.parameters", format!("is missing, and spec has {}", quoted(name)), "correct its spelling");
+        found.error(
+            Code::Missing,
+            "spec.parameters",
+            format!("is missing, and spec has {}", quoted(name)),
+            "correct its spelling",
+        );
     }
     let (provider, namespace) = place(metadata, &platform.input, layers, &mut found);
     let owner = owner(metadata, namespace);
@@ -45,7 +50,8 @@ pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagn
         for written in plan.steps.iter().flat_map(|step| provider::write(provider, step, &context)) {
             if call.desired.contains_key(written.key.as_str()) {
                 found.error(
-                    format!("desired.resources.{}", written.key),
+                    Code::Duplicate,
+                    Path::from("desired.resources").field(&written.key),
                     "an earlier step uses this key",
                     "give that step's resource another name",
                 );
@@ -59,8 +65,7 @@ pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagn
             }
             answer.resources.push(Desired { key: written.key, object: written.object, ready: Some(written.ready) });
         }
-        let stuck = plan.held.into_iter().map(|held| Diagnostic::new(held.field, held.reason, held.fix)).collect();
-        answer.conditions = vec![conditions::deployed(&plan.progress), conditions::stable(stuck, rewritten)];
+        answer.conditions = vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, rewritten)];
         answer.is_waiting = !plan.progress.is_done();
         answer.expects_progress = plan.progress.waits_for_aws() || !observed.leaving_records.is_empty();
         answer.requirements.extend(requirements::leaving_records(&composed));
@@ -102,6 +107,7 @@ fn place<'a>(
     if own.is_some() && !provider.capabilities().is_namespaced {
         let fault = "its kinds are cluster-scoped, and Crossplane does not let a namespaced resource compose those";
         found.warn(
+            Code::Unsupported,
             layers.in_input("provider"),
             fault,
             "use aws.m.upbound.io or services.k8s.aws, or a cluster-scoped XRD",
@@ -143,6 +149,7 @@ fn check_continuity(
         |version: &&str| version.split_once('.').is_some_and(|(_, rest)| rest.split('/').next() != Some(name));
     if let Some(version) = ours().find_map(|(_, object)| Some(object.get("apiVersion").text()).filter(is_foreign)) {
         found.error(
+            Code::CannotMove,
             layers.in_input("provider"),
             format!("is {name}, but the site's resources are of {}", quoted(version)),
             SAFE_MOVE,
@@ -150,7 +157,12 @@ fn check_continuity(
     } else if let Some(old) =
         ours().find_map(|(_, seen)| provider::recorded_provider_config(*seen, site.provider_config.as_ref()))
     {
-        in_parameters.error("providerConfigRef", format!("was {} and cannot change", quoted(&old)), SAFE_MOVE);
+        in_parameters.error(
+            Code::CannotMove,
+            "providerConfigRef",
+            format!("was {} and cannot change", quoted(&old)),
+            SAFE_MOVE,
+        );
     }
 }
 
@@ -170,17 +182,17 @@ fn redact_failures(observed: &mut Observed, site: &Site) {
 /// Spells each path as its author did. An error that only follows from one in reading is left out.
 fn locate(in_parameters: Diagnostics, layers: Layers, found: &mut Diagnostics) {
     let unread = found.errors.clone();
-    for Diagnostic { path, fault, fix } in in_parameters.errors {
-        let path = layers.locate(&path);
-        if !unread.iter().any(|error| error.concerns(&path)) {
-            found.error(path, fault, fix);
+    for error in in_parameters.errors {
+        let error = error.moved(|path| layers.locate(path));
+        if !unread.iter().any(|unread| unread.path.overlaps(&error.path)) {
+            found.add(error);
         }
     }
-    for Diagnostic { path, fault, fix } in in_parameters.warnings {
-        let path = layers.locate(&path);
+    for warning in in_parameters.warnings {
+        let warning = warning.moved(|path| layers.locate(path));
         // A platform's default is meant only for the sites that it fits.
-        if !fault.starts_with(site::NO_EFFECT) || path.starts_with("spec.") {
-            found.warn(path, fault, fix);
+        if warning.code != Code::NoEffect || Layers::is_in_site(&warning.path) {
+            found.add(warning);
         }
     }
     found.uncounted += in_parameters.uncounted;

@@ -69,7 +69,7 @@ fn from_manifest(provider: &'static dyn Provider, object: Node) -> Option<Source
     let id = provider.observe_distribution(object).id.or(external_name).map(str::to_owned);
     let mut source =
         Source { id, name, namespace, provider: Some(provider), ..source(provider.dialect(), node, config) };
-    source.lost.extend(provider::mistyped(provider, object).iter().map(|finding| finding.diagnostic.to_string()));
+    source.lost.extend(provider::mistyped(provider, object).iter().map(ToString::to_string));
     Some(source)
 }
 

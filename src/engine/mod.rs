@@ -25,7 +25,7 @@ pub use requirements::{Caller, Fetched, Requirement};
 
 use crate::api::Layers;
 use crate::api::words::STABILIZE;
-use crate::document::{Diagnostics, Node, Object};
+use crate::document::{Code, Diagnostics, Node, Object, Path};
 
 const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
 
@@ -72,7 +72,8 @@ pub fn run(call: &Call) -> Answer {
         named.into_iter().chain(call.observed.iter().chain(&call.desired).map(|(key, object)| (*key, *object)));
     for (name, _) in damaged.filter(|(_, object)| object.is_damaged()) {
         answer.found.error(
-            name,
+            Code::Malformed,
+            Path::of_fields(&[name]),
             "is malformed, or over the limit of 64 levels of nesting",
             "send a well-formed object",
         );

@@ -1,8 +1,8 @@
 //! What a provider can do, as far as planning needs to know.
 
 use super::{DistributionFacts, Management, ProviderConfig};
-use crate::cloudfront::{Config, Violation};
-use crate::document::Diagnostics;
+use crate::cloudfront::Config;
+use crate::document::{Diagnostic, Diagnostics};
 
 pub struct Capabilities {
     pub name: &'static str,
@@ -18,17 +18,9 @@ pub struct Capabilities {
     /// The status holds the live configuration.
     pub shows_accepted: bool,
     /// What it cannot do quietly.
-    pub objections: fn(&Config) -> Vec<Violation>,
+    pub objections: fn(&Config) -> Vec<Diagnostic>,
     /// Reports management settings that it cannot follow.
     pub check_management: fn(Management, Option<&ProviderConfig>, &mut Diagnostics),
     /// Puts back into a wanted configuration the live values that it cannot change.
-    pub hold: fn(&mut Config, &DistributionFacts) -> Vec<Held>,
-}
-
-/// An edit that the provider will not apply.
-#[derive(Clone, Debug)]
-pub struct Held {
-    pub field: String,
-    pub reason: &'static str,
-    pub fix: &'static str,
+    pub hold: fn(&mut Config, &DistributionFacts) -> Vec<Diagnostic>,
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grant, Health, Held, RecordKind};
+use super::{Grant, Health, RecordKind};
 use crate::cloudfront::Config;
-use crate::document::Node;
+use crate::document::{Diagnostic, Node};
 
 #[derive(Default)]
 pub struct Observed<'a> {
@@ -40,7 +40,7 @@ pub struct DistributionFacts<'a> {
     /// The last request to read it again that the provider has answered.
     pub reread: Option<&'a str>,
     /// What the provider has shown that it cannot keep quiet.
-    pub troubles: Vec<Held>,
+    pub troubles: Vec<Diagnostic>,
     /// For an adopted one: live settings that no Website can state.
     pub inexpressible: Vec<String>,
 }

@@ -5,13 +5,15 @@ mod facts;
 mod grant;
 mod health;
 mod management;
+mod quirk;
 mod resource;
 
-pub use capabilities::{Capabilities, Held};
+pub use capabilities::Capabilities;
 pub use facts::{CertificateState, Companion, DistributionFacts, Facts, LeavingRecord, Observed, Validation};
 pub use grant::Grant;
 pub use health::{Evidence, Health};
 pub use management::Management;
+pub use quirk::Quirk;
 pub use resource::{Distribution, ProviderConfig, Record, RecordKind, Resource, Step};
 
 /// The key of the Distribution among the composed resources.

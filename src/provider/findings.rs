@@ -2,32 +2,17 @@
 
 use serde_json::Value;
 
+use super::Provider;
 use super::dialect::lookup;
-use super::{Provider, Quirk};
 use crate::cloudfront::Place;
-use crate::document::{Change, Diagnostic, Node, Scalar, identity, nearest, quoted};
+use crate::document::{At, Change, Code, Diagnostic, Node, Path, Scalar, Severity, identity, nearest, quoted};
+use crate::plan::Quirk;
 
 /// Pairing the entries of two lists takes time that grows with the square of their length.
 const MAX_ENTRIES: usize = 500;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Effect {
-    Refused,
-    Overridden,
-    GenerationClimbs,
-    UpdatesForEver,
-    /// It is accepted and may well be quiet.
-    Warning,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Finding {
-    pub diagnostic: Diagnostic,
-    pub effect: Effect,
-}
-
 /// What a difference from the stable form does, if anything.
-pub type Verdict = Option<(Effect, &'static Quirk)>;
+pub type Verdict = Option<(Severity, &'static Quirk)>;
 
 /// How a provider's CRD differs from the fields that its dialect's writer knows. Names are separated by spaces.
 pub struct OwnFields {
@@ -35,22 +20,16 @@ pub struct OwnFields {
     pub less: &'static str,
 }
 
-impl Finding {
-    pub fn new(effect: Effect, path: impl Into<String>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { effect, diagnostic: Diagnostic::new(path, fault, fix) }
-    }
-}
-
 /// The verdict that every provider shares.
 pub fn missing_requirement(change: &Change) -> Verdict {
-    static REQUIRED: Quirk = Quirk { reason: "CloudFront requires it", fix: "state it" };
+    static REQUIRED: Quirk = Quirk { code: Code::Missing, reason: "CloudFront requires it", fix: "state it" };
     let is_required = |field: &str| {
         ["viewerProtocolPolicy", "cachePolicyID", "targetOriginID", "originProtocolPolicy"]
             .iter()
             .any(|known| known.eq_ignore_ascii_case(field))
     };
     (change.old.is_none() && change.fields().next_back().is_some_and(is_required))
-        .then_some((Effect::Refused, &REQUIRED))
+        .then_some((Severity::Refused, &REQUIRED))
 }
 
 /// The one entry of a list that has this name, or null.
@@ -61,19 +40,24 @@ pub fn entry_named<'a>(provider: &dyn Provider, list: &'a Value, name: &str) -> 
     named.next().filter(|_| named.next().is_none()).unwrap_or(&Value::Null)
 }
 
-/// Where a provider keeps the field that a Website calls `field`.
-pub fn field_path(provider: &dyn Provider, place: Place, field: &str) -> String {
-    let dialect = provider.dialect();
-    let entry = |list: &str, index| format!(".{list}{}[{index}]", if dialect.is_terraform { "" } else { ".items" });
-    let place = match place {
-        Place::Top => String::new(),
-        Place::DefaultBehavior => ".defaultCacheBehavior".to_owned(),
+/// Where a provider keeps the field that a Website has at `path`.
+pub fn field_path(provider: &dyn Provider, path: &Path) -> Path {
+    let (dialect, root) = (provider.dialect(), Path::of_fields(provider.config_path()));
+    let entry = |list: &'static str, index| {
+        let list = root.join(list);
+        if dialect.is_terraform { list.index(index) } else { list.field("items").index(index) }
+    };
+    let (place, field) = Place::of(path);
+    let parent = match place {
+        Place::Top => root.clone(),
+        Place::DefaultBehavior => root.join("defaultCacheBehavior"),
         Place::Origin(index) => entry(dialect.origins, index),
         Place::Group(index) => entry(dialect.groups, index),
         Place::Behavior(index) => entry(dialect.behaviors, index),
         Place::ErrorResponse(index) => entry(dialect.error_responses, index),
     };
-    let field = match field {
+    let field = field.to_string();
+    let field = match field.as_str() {
         "description" => "comment",
         "certificateARN" => "viewerCertificate",
         "geoRestriction" => "restrictions.geoRestriction",
@@ -97,102 +81,119 @@ pub fn field_path(provider: &dyn Provider, place: Place, field: &str) -> String 
         "lambdaFunctionAssociations" => dialect.lambdas,
         same => same,
     };
-    let endings = [("ACLID", "AclId"), ("ID", "Id"), ("TTL", "Ttl")].into_iter().filter(|_| dialect.is_terraform);
-    format!(
-        "{}{place}.{}",
-        provider.config_path().join("."),
-        endings.fold(field.to_owned(), |field, (api, own)| field.replace(api, own))
-    )
+    if dialect.is_terraform {
+        parent.join(Path::parse(&field.replace("ACLID", "AclId").replace("ID", "Id").replace("TTL", "Ttl")))
+    } else {
+        parent.join(Path::parse(field))
+    }
 }
 
 /// Visits each field of the configuration, with what the writer knows under that name in any letter case.
-fn visit(node: Node, known: &Value, path: &str, on_field: &mut impl FnMut(&str, &str, Node, &Value)) {
+fn visit(node: Node, known: &Value, at: &At, on_field: &mut impl FnMut(&At, &str, Node, &Value)) {
     for (index, item) in node.items().enumerate() {
-        visit(item, known.get(0).unwrap_or(known), &format!("{path}[{index}]"), on_field);
+        visit(item, known.get(0).unwrap_or(known), &At::Index(at, index), on_field);
     }
     for (name, child) in node.entries().filter(|(name, child)| *name != "tags" && child.exists()) {
-        let path = format!("{path}.{name}");
-        on_field(&path, name, child, known);
+        let at = At::Field(at, name);
+        on_field(&at, name, child, known);
         if let Some((_, inner)) = lookup(known, name).filter(|(_, inner)| inner.is_object() || inner.is_array()) {
-            visit(child, inner, &path, on_field);
+            visit(child, inner, &at, on_field);
         }
     }
 }
 
 /// Values of the wrong type, which cannot be read without guessing, and lists that are too long.
-pub fn mistyped(provider: &dyn Provider, distribution: Node) -> Vec<Finding> {
+pub fn mistyped(provider: &dyn Provider, distribution: Node) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let root = provider.config_path();
-    visit(distribution.at(root), provider.dialect().modelled(), &root.join("."), &mut |path, name, value, known| {
-        if value.items().nth(MAX_ENTRIES).is_some() {
-            return found.push(Finding::new(
-                Effect::Refused,
-                path,
-                format!("is over the limit of {MAX_ENTRIES} entries"),
-                "use fewer",
+    visit(
+        distribution.at(root),
+        provider.dialect().modelled(),
+        &At::Root(&Path::of_fields(root)),
+        &mut |at, name, value, known| {
+            if value.items().nth(MAX_ENTRIES).is_some() {
+                return found.push(Diagnostic::refusal(
+                    Code::OverLimit,
+                    at.to_path(),
+                    format!("is over the limit of {MAX_ENTRIES} entries"),
+                    "use fewer",
+                ));
+            }
+            let holds = |is_kind: fn(Node) -> bool| value.is_list() && value.items().all(is_kind);
+            let wanted = match (lookup(known, name).map(|(_, known)| known), value.scalar()) {
+                (Some(Value::Bool(_)), scalar) if !matches!(scalar, Some(Scalar::Bool(_))) => "true or false",
+                (Some(Value::Number(_)), _) if value.as_integer().is_none() => "a whole number",
+                (Some(Value::String(_)), _)
+                    if value.as_str().is_none() && !(name == "responseCode" && value.as_integer().is_some()) =>
+                {
+                    "text"
+                }
+                (Some(Value::Array(entries)), _)
+                    if entries.iter().all(Value::is_object) && !holds(|entry| entry.is_object()) =>
+                {
+                    "a list of objects"
+                }
+                (Some(Value::Array(entries)), _)
+                    if !entries.iter().all(Value::is_object)
+                        && !holds(|entry| entry.as_str().is_some() || entry.as_integer().is_some()) =>
+                {
+                    "a list of text or numbers"
+                }
+                (Some(Value::Object(_)), _)
+                    if !(value.is_object() || provider.dialect().is_terraform && holds(|entry| entry.is_object())) =>
+                {
+                    "an object"
+                }
+                _ => return,
+            };
+            found.push(Diagnostic::refusal(
+                Code::WrongType,
+                at.to_path(),
+                format!("is not {wanted}"),
+                "correct it; YAML needs quotes around NO, on and the like",
             ));
-        }
-        let holds = |is_kind: fn(Node) -> bool| value.is_list() && value.items().all(is_kind);
-        let wanted = match (lookup(known, name).map(|(_, known)| known), value.scalar()) {
-            (Some(Value::Bool(_)), scalar) if !matches!(scalar, Some(Scalar::Bool(_))) => "true or false",
-            (Some(Value::Number(_)), _) if value.as_integer().is_none() => "a whole number",
-            (Some(Value::String(_)), _)
-                if value.as_str().is_none() && !(name == "responseCode" && value.as_integer().is_some()) =>
-            {
-                "text"
-            }
-            (Some(Value::Array(entries)), _)
-                if entries.iter().all(Value::is_object) && !holds(|entry| entry.is_object()) =>
-            {
-                "a list of objects"
-            }
-            (Some(Value::Array(entries)), _)
-                if !entries.iter().all(Value::is_object)
-                    && !holds(|entry| entry.as_str().is_some() || entry.as_integer().is_some()) =>
-            {
-                "a list of text or numbers"
-            }
-            (Some(Value::Object(_)), _)
-                if !(value.is_object() || provider.dialect().is_terraform && holds(|entry| entry.is_object())) =>
-            {
-                "an object"
-            }
-            _ => return,
-        };
-        found.push(Finding::new(
-            Effect::Refused,
-            path,
-            format!("is not {wanted}"),
-            "correct it; YAML needs quotes around NO, on and the like",
-        ));
-    });
+        },
+    );
     found
 }
 
 /// Fields that the provider's CRD does not have.
-pub fn misspelt(provider: &dyn Provider, distribution: Node) -> Vec<Finding> {
+pub fn misspelt(provider: &dyn Provider, distribution: Node) -> Vec<Diagnostic> {
     let (mut found, root, OwnFields { more, less }) = (Vec::new(), provider.config_path(), provider.own_fields());
     let lists = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
-    visit(distribution.at(root), provider.dialect().modelled(), &root.join("."), &mut |path, name, _, known| {
-        let known = known.get(0).unwrap_or(known);
-        let is_own = more.split_whitespace().any(|own| path.strip_suffix(own).is_some_and(|rest| rest.ends_with('.')));
-        if is_own || (known.get(name).is_some() && !lists(less, name)) {
-            return;
-        }
-        let candidates =
-            known.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).filter(|name| !lists(less, name));
-        let fix = match nearest(name, candidates.chain(more.split_whitespace())) {
-            Some(hint) if name != "quantity" && !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
-                format!("the nearest known one is {}", quoted(hint))
+    visit(
+        distribution.at(root),
+        provider.dialect().modelled(),
+        &At::Root(&Path::of_fields(root)),
+        &mut |at, name, _, known| {
+            let known = known.get(0).unwrap_or(known);
+            if known.get(name).is_some() && !lists(less, name) {
+                return;
             }
-            _ => "remove it".to_owned(),
-        };
-        found.push(Finding::new(
-            Effect::Refused,
-            path,
-            "the API server prunes this unknown field, or refuses the apply",
-            fix,
-        ));
-    });
+            let path = at.to_path();
+            if more.split_whitespace().any(|own| path.ends_with(&own.into())) {
+                return;
+            }
+            let code = if name == "quantity" { Code::Quantity } else { Code::UnknownField };
+            let candidates = known
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(name, _)| name.as_str())
+                .filter(|name| !lists(less, name));
+            let fix = match nearest(name, candidates.chain(more.split_whitespace())) {
+                Some(hint) if code != Code::Quantity && !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
+                    format!("the nearest known one is {}", quoted(hint))
+                }
+                _ => "remove it".to_owned(),
+            };
+            found.push(Diagnostic::refusal(
+                code,
+                path,
+                "the API server prunes this unknown field, or refuses the apply",
+                fix,
+            ));
+        },
+    );
     found
 }

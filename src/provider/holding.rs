@@ -2,21 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::Quirk;
 use crate::cloudfront::{Behavior, Config};
-use crate::plan::Held;
+use crate::document::{Diagnostic, Path};
+use crate::plan::Quirk;
 
 /// Keeps the origins and behaviors of `source` whole.
-pub fn hold_content(wanted: &mut Config, source: &Config, quirk: &Quirk) -> Vec<Held> {
+pub fn hold_content(wanted: &mut Config, source: &Config, quirk: &Quirk) -> Vec<Diagnostic> {
     let asked = wanted.clone().sorted();
     wanted.take_content(source);
     let changes = wanted.changes_to(&asked);
     let fields: BTreeSet<_> = changes.iter().filter_map(|change| change.fields().next()).collect();
-    fields.into_iter().map(|field| quirk.holds(field)).collect()
+    fields.into_iter().map(|field| quirk.at(Path::of_fields(&[field]))).collect()
 }
 
 /// For the behaviors that the provider cannot move to a cache policy: each pattern, and where its settings are.
-pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(String, &Config)], quirk: &Quirk) -> Vec<Held> {
+pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(String, &Config)], quirk: &Quirk) -> Vec<Diagnostic> {
     let olds = stuck
         .iter()
         .filter_map(|(pattern, source)| Some((source.behaviors().find(|old| old.has_pattern(pattern))?, *source)));
@@ -31,7 +31,7 @@ pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(String, &Config)], qui
         new.legacy.clone_from(&old.legacy);
         new.cache_policy.clear();
         new.origin_request_policy.clear();
-        Some(quirk.holds_in(&old.path_pattern, "cachePolicy"))
+        Some(quirk.in_behavior(&old.path_pattern, "cachePolicy"))
     };
     olds.filter_map(hold).collect()
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::failures;
 use super::manifest::{ADOPTED, annotation, condition, is_terminating};
 use crate::cloudfront::Tags;
-use crate::document::{Diagnostics, Node, object};
+use crate::document::{Code, Diagnostics, Node, object};
 use crate::plan::{DistributionFacts, Evidence, Health, ProviderConfig};
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
@@ -90,6 +90,7 @@ pub fn distribution_facts<'a>(
 pub fn refuse_config_kind(config: Option<&ProviderConfig>, found: &mut Diagnostics) {
     if config.is_some_and(|config| config.kind.is_some()) {
         found.error(
+            Code::Unsupported,
             "providerConfigRef.kind",
             "cluster-scoped resources have only one kind of provider configuration",
             "remove it",

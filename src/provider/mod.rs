@@ -15,7 +15,6 @@ mod manifest;
 mod ownership;
 mod placeholders;
 mod provider_aws;
-mod quirk;
 mod reader;
 mod tracking;
 mod upjet;
@@ -25,15 +24,14 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use compose::{is_ours, observe, observe_distribution, recorded_provider_config, write};
-pub use findings::{Effect, Finding, entry_named, field_path, missing_requirement, misspelt, mistyped};
+pub use findings::{entry_named, field_path, missing_requirement, misspelt, mistyped};
 pub use leaving::{Lookup, leaving_records, watched};
 pub use manifest::{Manifest, resource_version};
 pub use ownership::{foreign_writes, is_owned_by_composition};
 pub use placeholders::{adopted, settle};
-pub use quirk::Quirk;
 
-use crate::cloudfront::{Config, Violation};
-use crate::document::{Change, Node};
+use crate::cloudfront::Config;
+use crate::document::{Change, Diagnostic, Node, Path};
 use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Management, ProviderConfig, Resource};
 use dialect::Dialect;
 use findings::{OwnFields, Verdict};
@@ -126,11 +124,11 @@ pub trait Provider: Tracking + Sync {
     /// What a difference between a Distribution and its stable form leads to.
     fn lint(&self, change: &Change) -> Verdict;
     /// Settings beyond a `Config` that cannot be made quiet.
-    fn unreadable(&self, _distribution: Node) -> Vec<Finding> {
+    fn unreadable(&self, _distribution: Node) -> Vec<Diagnostic> {
         Vec::new()
     }
     /// What may keep it updating, depending on an order that only CloudFront knows.
-    fn doubts(&self, _config: &Config) -> Vec<Violation> {
+    fn doubts(&self, _config: &Config) -> Vec<Diagnostic> {
         Vec::new()
     }
     /// Whether it compares the field at this path within the configuration with what is live.
@@ -168,6 +166,11 @@ pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
     let api_version = object.get("apiVersion").text();
     of_api_version(api_version)
         .filter(|_| api_version.starts_with("cloudfront.") && object.get("kind").text() == "Distribution")
+}
+
+/// Whether the path may lead into a Distribution's configuration, on any provider.
+pub fn is_in_a_configuration(path: &Path) -> bool {
+    ALL.iter().any(|provider| path.is_within(&Path::of_fields(provider.config_path())))
 }
 
 /// Whether the provider has looked at the live distribution. A pass that fills the spec may leave no status.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Provider;
-use crate::document::{Diagnostic, Node};
+use crate::document::{Code, Diagnostic, Node, Path};
 
 const COMPOSITION: &str = "apiextensions.crossplane.io/composed";
 
@@ -73,7 +73,12 @@ pub fn foreign_writes(provider: &dyn Provider, seen: Node, desired: &Value) -> V
                     "stop that writer, or state the value that it writes",
                 )
             };
-            found.push(Diagnostic::new(path.join("."), format!("{manager} has it {fault}"), fix));
+            found.push(Diagnostic::warning(
+                Code::ForeignWrite,
+                Path::of_fields(path),
+                format!("{manager} has it {fault}"),
+                fix,
+            ));
         });
     }
     found

@@ -26,7 +26,7 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) 
     let refused = (rollout.provider.objections)(accepted);
     let refused = refused
         .into_iter()
-        .map(|violation| format!("{} cannot be kept: {}; {}", violation.field, violation.fault, violation.fix));
+        .map(|violation| format!("{} cannot be kept: {}; {}", violation.path, violation.fault, violation.fix));
     let stripped = if facts.is_controlled { BTreeSet::new() } else { stripped(accepted, wanted) };
     let stripped = stripped
         .into_iter()

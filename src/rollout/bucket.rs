@@ -8,7 +8,7 @@ use super::Rollout;
 use crate::api::status::BucketStatus;
 use crate::cloudfront::names::{bucket_host, parse_bucket_host};
 use crate::cloudfront::{Config, Origin};
-use crate::document::{Diagnostics, quoted};
+use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Facts, Grant, Health, PENDING, Resource};
 use crate::site::Bucket;
 
@@ -45,7 +45,8 @@ fn refuse_a_move(rollout: &Rollout, bucket: &Bucket, key: &str, found: &mut Diag
         && *region != bucket.region
     {
         found.error(
-            format!("{}.region", bucket.path),
+            Code::CannotMove,
+            bucket.path.join("region"),
             format!("the bucket is in {}, and buckets cannot move", quoted(region)),
             "put it back; to move, give a new name with create: true and copy the files",
         );

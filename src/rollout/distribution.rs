@@ -156,7 +156,7 @@ fn report(rollout: &mut Rollout, config: &Config) -> bool {
 
 fn next_state(facts: &DistributionFacts, config: &Config) -> String {
     let behind = facts.accepted.iter().flat_map(|accepted| accepted.edge_changes_to(config));
-    let behind: Vec<_> = behind.map(|change| change.label()).collect();
+    let behind: Vec<_> = behind.map(|change| change.label.to_string()).collect();
     if facts.id.is_none() {
         "created".to_owned()
     } else if behind.is_empty() {

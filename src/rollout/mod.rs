@@ -23,15 +23,15 @@ pub use progress::{Phase, Progress};
 
 use crate::api::status::Status;
 use crate::cloudfront::Config;
-use crate::document::Diagnostics;
-use crate::plan::{Capabilities, DistributionFacts, Held, Observed, Resource, Step};
+use crate::document::{Diagnostic, Diagnostics};
+use crate::plan::{Capabilities, DistributionFacts, Observed, Resource, Step};
 use crate::site::{Owner, Site};
 
 #[derive(Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
     pub progress: Progress,
-    pub held: Vec<Held>,
+    pub held: Vec<Diagnostic>,
     pub status: Status,
 }
 

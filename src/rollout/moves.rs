@@ -1,6 +1,6 @@
 //! Refuses the edits that would move a live site somewhere else and strand or delete it.
 
-use crate::document::{Diagnostics, quoted};
+use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Facts, Observed};
 use crate::site::Site;
 
@@ -12,13 +12,24 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
         // A mistyped id never found anything, so correcting it moves nothing.
         Some(facts) if facts.adopted.is_some() && wanted.is_some() && facts.id.is_none() && facts.sent.is_none() => {}
         Some(facts) if let Some(old) = facts.adopted.filter(|_| facts.adopted != wanted) => {
-            found.error("distributionID", format!("was {} and cannot change", quoted(old)), SAFE_MOVE);
+            found.error(
+                Code::CannotMove,
+                "distributionID",
+                format!("was {} and cannot change", quoted(old)),
+                SAFE_MOVE,
+            );
         }
         Some(facts) if facts.adopted.is_none() && wanted.is_some() && facts.id != wanted => {
-            found.error("distributionID", "the site has a distribution of its own already", SAFE_MOVE);
+            found.error(
+                Code::CannotMove,
+                "distributionID",
+                "the site has a distribution of its own already",
+                SAFE_MOVE,
+            );
         }
         None if wanted.is_none() && site.management.observe && !site.management.create => {
             found.error(
+                Code::Missing,
                 "managementPolicies",
                 "there is no distribution, and none may be created",
                 "add Create, or set distributionID",
@@ -29,6 +40,6 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
     let has_records = observed.companions.values().any(|companion| matches!(companion.facts, Facts::Record { .. }));
     if let Some(zone) = site.zones.unlisted.as_ref().filter(|_| has_records) {
         let fault = format!("the site has records, and the input's zones do not list {}", quoted(zone));
-        found.error("zone", fault, "list it there, or give the zone's id");
+        found.error(Code::CannotMove, "zone", fault, "list it there, or give the zone's id");
     }
 }

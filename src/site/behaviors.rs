@@ -1,12 +1,12 @@
 //! Cache behaviors, with the defaults that suit what they serve.
 
 use super::origins::{Origins, Role};
-use super::{path_of, set_of, text_or};
+use super::{set_of, text_or};
 use crate::api::parameters::{self, ForwardedValues, Parameters};
 use crate::api::words::NONE;
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
 use crate::cloudfront::{Behavior, Config, Forwarded, Lambda, LegacyCaching, Place, managed_policies};
-use crate::document::{Diagnostics, quoted};
+use crate::document::{Code, Diagnostics, quoted};
 
 pub const VIEWER_PROTOCOL: &str = "redirect-to-https";
 pub const ROOT_OBJECT: &str = "index.html";
@@ -65,7 +65,7 @@ pub fn resolve(
             "a request for / reaches the load balancer as {}",
             quoted(&format!("/{}", config.default_root_object))
         );
-        found.warn("defaultRootObject", fault, "remove it, unless the application serves that path");
+        found.warn(Code::Surprising, "defaultRootObject", fault, "remove it, unless the application serves that path");
     }
     notes
 }
@@ -173,8 +173,13 @@ pub fn complete(
             .event_type
             .is_none_or(|event| behavior.lambda_function_associations.insert(event.0, lambda).is_some())
         {
-            let path = path_of(place, &format!("lambdaFunctionAssociations[{index}].eventType"));
-            found.error(path, "is missing, or has a function already", "give each association its own event");
+            let path = place.path("lambdaFunctionAssociations").index(index).field("eventType");
+            found.error(
+                Code::Missing,
+                path,
+                "is missing, or has a function already",
+                "give each association its own event",
+            );
         }
     }
     behavior

@@ -3,13 +3,14 @@
 use super::{Site, filled};
 use crate::api::parameters::Parameters;
 use crate::cloudfront::names::is_resource_id;
-use crate::document::{Diagnostics, quoted};
+use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Capabilities, Management, ProviderConfig};
 
 pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities, found: &mut Diagnostics) {
     site.distribution_id = filled(stated.distribution_id.take());
     if let Some(id) = site.distribution_id.as_ref().filter(|id| !is_resource_id(id)) {
         found.error(
+            Code::Malformed,
             "distributionID",
             format!("{} is not a distribution's id", quoted(id)),
             "give one such as E2QWRUHEXAMPLE",
@@ -20,12 +21,13 @@ pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities
         None => Management::UNSET,
         Some(actions) => Management::parse(&actions.iter().map(|action| action.0.as_str()).collect::<Vec<_>>()).unwrap_or_else(|| {
             let fix = "use [\"*\"] alone, [], or a set with Observe; Delete needs Create unless Observe is all there is besides";
-            found.error("managementPolicies", "Crossplane does not support this set", fix);
+            found.error(Code::NotAllowed, "managementPolicies", "Crossplane does not support this set", fix);
             Management::UNSET
         }),
     };
     if site.management.create && !site.management.update {
         found.warn(
+            Code::Surprising,
             "managementPolicies",
             "without Update, nothing changes after it is created, a bucket's grant included",
             "add Update",

@@ -19,12 +19,9 @@ pub use zones::Zones;
 
 use crate::api::input::Input;
 use crate::api::parameters::Parameters;
-use crate::cloudfront::{Config, Place, Set, Violation, quotas, rules, values};
-use crate::document::{Diagnostics, digest};
+use crate::cloudfront::{Config, Set, quotas, rules, values};
+use crate::document::{Code, Diagnostics, Path, digest};
 use crate::plan::{Capabilities, Management, ProviderConfig};
-
-/// How a warning begins that a parameter does nothing for this site.
-pub const NO_EFFECT: &str = "has no effect";
 
 /// The composite resource.
 pub struct Owner<'a> {
@@ -56,7 +53,7 @@ pub struct Site {
 pub struct Bucket {
     pub origin_id: String,
     /// Where the parameters state it.
-    pub path: String,
+    pub path: Path,
     /// `None` asks for a generated one.
     pub name: Option<String>,
     pub region: String,
@@ -117,15 +114,12 @@ pub fn resolve(
     edge_code::resolve(&mut parameters, &stated, &mut site, provider, found);
 
     let refused = (provider.objections)(&site.config);
-    for Violation { place, field, fault, fix } in rules::check(&site.config).into_iter().chain(refused) {
+    for diagnostic in rules::check(&site.config).into_iter().chain(refused).chain(quotas::check(&site.config)) {
         // Names that the site supplies itself are not the user's to mend.
-        let is_placeholder = field == "certificateARN" && site.requests_certificate;
+        let is_placeholder = diagnostic.path == "certificateARN".into() && site.requests_certificate;
         if !is_placeholder {
-            found.error(origins.path(place, field), fault, fix);
+            found.add(diagnostic.moved(|path| origins.as_stated(path)));
         }
-    }
-    for Violation { place, field, fault, fix } in quotas::check(&site.config) {
-        found.warn(origins.path(place, field), fault, fix);
     }
     for bucket in
         site.buckets.iter().filter(|bucket| values::REGIONS_WITHOUT_IDENTITIES.contains(&bucket.region.as_str()))
@@ -133,7 +127,8 @@ pub fn resolve(
         let has_identity = site.config.origin(&bucket.origin_id).is_some_and(|origin| !origin.identity().is_empty());
         if has_identity || (bucket.needs_access && provider.needs_identity) {
             found.warn(
-                format!("{}.region", bucket.path),
+                Code::Unsupported,
+                bucket.path.join("region"),
                 "an origin access identity cannot read buckets there",
                 "use an older region, or an access control",
             );
@@ -142,18 +137,6 @@ pub fn resolve(
     precedence::check(&site.config, &stated, found);
     site.config.sort();
     site
-}
-
-/// The path of a field in the parameters, for every place but an origin.
-fn path_of(place: Place, field: &str) -> String {
-    match place {
-        Place::Top => field.to_owned(),
-        Place::Origin(index) => format!("origins[{index}].{field}"),
-        Place::Group(index) => format!("originGroups[{index}].{field}"),
-        Place::DefaultBehavior => format!("defaultCacheBehavior.{field}"),
-        Place::Behavior(index) => format!("cacheBehaviors[{index}].{field}"),
-        Place::ErrorResponse(index) => format!("customErrorResponses[{index}].{field}"),
-    }
 }
 
 fn text_or(word: Option<impl Into<String>>, default: &str) -> String {

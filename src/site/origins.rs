@@ -1,12 +1,12 @@
 //! Origins and origin groups, with their defaults.
 
-use super::{Bucket, NO_EFFECT, Site, filled, path_of, set_of, text_or};
+use super::{Bucket, Site, filled, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Common, Custom, Parameters};
 use crate::cloudfront::names::{bucket_host, is_bucket_name, is_region, is_website_endpoint, parse_bucket_host};
 use crate::cloudfront::values::{self, IDENTITY_PREFIX};
 use crate::cloudfront::{Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Secret};
-use crate::document::{Diagnostics, digest, quoted};
+use crate::document::{Code, Diagnostics, Path, digest, quoted};
 
 pub const BUCKET: &str = "s3Origin";
 pub const LOAD_BALANCER: &str = "albOrigin";
@@ -25,15 +25,20 @@ pub enum Role {
 /// Where the parameters state each of the configuration's origins.
 #[derive(Default)]
 pub struct Origins {
-    paths: Vec<String>,
+    paths: Vec<Path>,
     has_load_balancer: bool,
 }
 
 impl Origins {
-    pub fn path(&self, place: Place, field: &str) -> String {
-        let Place::Origin(index) = place else { return path_of(place, field) };
-        let origin = self.paths.get(index).map_or("origins", String::as_str);
-        format!("{origin}.{}", if (origin, field) == ("loadBalancer", "domainName") { "endpoint" } else { field })
+    /// Turns a path in the configuration into the one in the parameters.
+    pub fn as_stated(&self, path: &Path) -> Path {
+        match Place::of(path) {
+            (Place::Origin(0), field) if self.has_load_balancer && field == "domainName".into() => {
+                "loadBalancer.endpoint".into()
+            }
+            (Place::Origin(index), field) if let Some(origin) = self.paths.get(index) => origin.join(field),
+            _ => path.clone(),
+        }
     }
 
     /// A group takes the role of its primary.
@@ -51,32 +56,39 @@ impl Origins {
 pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &mut Diagnostics) -> Origins {
     let mut origins = Origins { has_load_balancer: stated.load_balancer.is_some(), ..Origins::default() };
     let region = input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
-    let mut add = |path: String, (origin, bucket): (Origin, Option<Bucket>)| {
+    let mut add = |path: Path, (origin, bucket): (Origin, Option<Bucket>)| {
         origins.paths.push(path);
         site.config.origins.push(origin);
         site.buckets.extend(bucket);
     };
     if let Some(parameters::LoadBalancer { endpoint, custom, common }) = stated.load_balancer.take() {
-        let origin =
-            custom_origin(LOAD_BALANCER.to_owned(), text_or(endpoint, ""), custom, common, "loadBalancer", found);
-        add("loadBalancer".to_owned(), (origin, None));
+        let origin = custom_origin(
+            LOAD_BALANCER.to_owned(),
+            text_or(endpoint, ""),
+            custom,
+            common,
+            &"loadBalancer".into(),
+            found,
+        );
+        add("loadBalancer".into(), (origin, None));
     }
     if let Some(parameters::BucketOrigin { bucket, common }) = stated.bucket.take() {
-        add("bucket".to_owned(), bucket_origin(BUCKET.to_owned(), bucket, common, region, "bucket".to_owned(), found));
+        add("bucket".into(), bucket_origin(BUCKET.to_owned(), bucket, common, region, "bucket".into(), found));
     }
     for (index, origin) in stated.origins.take().into_iter().flatten().enumerate() {
         let parameters::Origin { id, bucket, domain_name, custom, common } = origin;
-        let (path, id) = (format!("origins[{index}]"), id.unwrap_or_default());
+        let (path, id) = (Path::from("origins").index(index), id.unwrap_or_default());
         let resolved = match bucket {
             Some(bucket) => {
                 for field in stated_fields(&custom).chain(domain_name.map(|_| "domainName")) {
                     found.error(
-                        format!("{path}.{field}"),
+                        Code::Conflict,
+                        path.join(field),
                         "is for custom origins, and this one is a bucket",
                         "remove it, or remove bucket",
                     );
                 }
-                bucket_origin(id, bucket, common, region, format!("{path}.bucket"), found)
+                bucket_origin(id, bucket, common, region, path.join("bucket"), found)
             }
             None => (custom_origin(id, text_or(domain_name, ""), custom, common, &path, found), None),
         };
@@ -141,7 +153,7 @@ fn custom_origin(
     host: String,
     custom: Custom,
     common: Common,
-    path: &str,
+    path: &Path,
     found: &mut Diagnostics,
 ) -> Origin {
     let read_timeout = custom.read_timeout.unwrap_or(values::READ_TIMEOUT);
@@ -150,7 +162,7 @@ fn custom_origin(
         for field in
             stated_fields(&custom).filter(|field| !matches!(*field, "readTimeout" | "keepaliveTimeout" | "vpcOriginID"))
         {
-            found.error(format!("{path}.{field}"), "a VPC origin sets this itself", "remove it");
+            found.error(Code::Conflict, path.join(field), "a VPC origin sets this itself", "remove it");
         }
         OriginKind::Vpc { id, read_timeout, keepalive_timeout }
     } else {
@@ -173,12 +185,13 @@ fn bucket_origin(
     stated: parameters::Bucket,
     common: Common,
     region: &str,
-    path: String,
+    path: Path,
     found: &mut Diagnostics,
 ) -> (Origin, Option<Bucket>) {
     let parameters::Bucket { name, region: own_region, create, deletion_policy, domain_name, access, identity } =
         stated;
-    let mut refuse = |field: &str, fault: String, fix: &str| found.error(format!("{path}.{field}"), fault, fix);
+    let mut refuse =
+        |code, field: &'static str, fault: String, fix: &str| found.error(code, path.join(field), fault, fix);
     let (name, host) = (filled(name), filled(domain_name));
     let in_host = host.as_deref().and_then(parse_bucket_host);
     let region = text_or(own_region, in_host.and_then(|(_, region)| region).unwrap_or(region));
@@ -186,31 +199,33 @@ fn bucket_origin(
     match (&name, in_host) {
         (Some(name), _) if !is_bucket_name(name) => {
             refuse(
+                Code::Malformed,
                 "name",
                 format!("{} is not a bucket's name", quoted(name)),
                 "use 3 to 63 lower-case letters, digits, dots and dashes",
             );
         }
         (Some(name), Some((other, _))) if name != other => {
-            refuse("domainName", "belongs to another bucket than name".into(), "remove one of the two")
+            refuse(Code::Conflict, "domainName", "belongs to another bucket than name".into(), "remove one of the two")
         }
         (_, None) if host.as_ref().is_some_and(|host| !host.contains(".s3")) => {
-            refuse("domainName", "is not a bucket's endpoint".into(), "make it a custom origin")
+            refuse(Code::Malformed, "domainName", "is not a bucket's endpoint".into(), "make it a custom origin")
         }
         (None, _) if create && host.is_some() => {
-            refuse("name", "is missing".into(), "name the bucket that domainName belongs to")
+            refuse(Code::Missing, "name", "is missing".into(), "name the bucket that domainName belongs to")
         }
         (None, _) if !create && host.is_none() => {
-            refuse("name", "is missing".into(), "name the bucket, or let it be created")
+            refuse(Code::Missing, "name", "is missing".into(), "name the bucket, or let it be created")
         }
         _ => {}
     }
     let is_known_region = is_region(&region);
     if !is_known_region {
-        refuse("region", format!("{} is not a region", quoted(&region)), "give one such as us-east-1");
+        refuse(Code::Malformed, "region", format!("{} is not a region", quoted(&region)), "give one such as us-east-1");
     }
     if region.starts_with("cn-") || region.starts_with("us-gov-") {
         refuse(
+            Code::Unsupported,
             "region",
             format!("{} is in another partition than CloudFront", quoted(&region)),
             "use a commercial region",
@@ -219,7 +234,12 @@ fn bucket_origin(
     let identity = filled(identity).map(|id| id.trim_start_matches(IDENTITY_PREFIX).to_owned()).unwrap_or_default();
     let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
     if access.is_some() && (create || has_given_access) {
-        refuse("access", "None is for an existing public bucket, with no access id".into(), "remove it");
+        refuse(
+            Code::Conflict,
+            "access",
+            "None is for an existing public bucket, with no access id".into(),
+            "remove it",
+        );
     }
     let name = name.or_else(|| host.as_ref().map(|host| in_host.map_or(host.as_str(), |(name, _)| name).to_owned()));
     let valid_name =
@@ -227,8 +247,9 @@ fn bucket_origin(
     let host = host.unwrap_or_else(|| bucket_host(&valid_name, if is_known_region { &region } else { HOME_REGION }));
     if deletion_policy.is_some() && !create {
         found.warn(
-            format!("{path}.deletionPolicy"),
-            format!("{NO_EFFECT}: the site does not manage this bucket"),
+            Code::NoEffect,
+            path.join("deletionPolicy"),
+            "has no effect: the site does not manage this bucket",
             "remove it, or set create: true",
         );
     }

@@ -1,10 +1,9 @@
 //! What the order of behaviors does to them: one that is never reached, or one that is bypassed.
 
 use super::behaviors::BehaviorNotes;
-use super::path_of;
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Behavior, Config, Place};
-use crate::document::{Diagnostics, quoted};
+use crate::document::{Code, Diagnostics, quoted};
 
 pub fn check(config: &Config, stated: &[BehaviorNotes], found: &mut Diagnostics) {
     let mut comparer = Comparer::default();
@@ -15,7 +14,7 @@ pub fn check(config: &Config, stated: &[BehaviorNotes], found: &mut Diagnostics)
             earlier.iter().find(|earlier| !later.is_default() && comparer.covers(&earlier.path_pattern, pattern));
         if let Some(covering) = covering.filter(|covering| !covering.has_pattern(pattern)) {
             let fault = format!("is never reached, since {} comes first", quoted(&covering.path_pattern));
-            found.warn(path_of(place, "pathPattern"), fault, "move it up, or remove it");
+            found.warn(Code::Unreachable, place.path("pathPattern"), fault, "move it up, or remove it");
         }
         let (signing, code) =
             (signing_lists(later), [!notes.functions.is_empty(), !later.lambda_function_associations.is_empty()]);
@@ -44,12 +43,13 @@ pub fn check(config: &Config, stated: &[BehaviorNotes], found: &mut Diagnostics)
                 );
                 let reorder = if later.is_default() { "" } else { "move it below, " };
                 let fix = format!("{reorder}give it the same {lacks}, or state `{waiver}: []` on it to allow this");
-                found.error(path_of(Place::Behavior(index), "pathPattern"), fault, fix);
+                found.error(Code::Bypassed, Place::Behavior(index).path("pathPattern"), fault, fix);
             }
         }
     }
     if comparer.is_exhausted() {
         found.error(
+            Code::OverLimit,
             "cacheBehaviors",
             "the patterns are over the limit of work for comparing them",
             "use fewer or shorter wildcard patterns",

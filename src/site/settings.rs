@@ -1,6 +1,6 @@
 //! The settings that hold for a whole site: names, certificate, logging, tags and the like.
 
-use super::{NO_EFFECT, Owner, Site, Zones, filled, set_of, text_or};
+use super::{Owner, Site, Zones, filled, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Parameters};
 use crate::api::words::EXTERNAL;
@@ -8,7 +8,7 @@ use crate::cloudfront::names::{is_alias, is_bucket_name, is_host, parse_bucket_h
 use crate::cloudfront::rules::HOST_FIX;
 use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
 use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Set, Tags};
-use crate::document::{Diagnostics, quoted};
+use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Capabilities, Management, PENDING};
 
 pub const HTTP_VERSION: &str = "http2and3";
@@ -35,8 +35,9 @@ pub fn resolve(
     let arn = given.or_else(|| requests_certificate.then(|| PENDING.to_owned()));
     if arn.is_none() && stated.minimum_protocol_version.is_some() {
         found.warn(
+            Code::NoEffect,
             "minimumProtocolVersion",
-            format!("{NO_EFFECT}: the cloudfront.net name always allows TLSv1"),
+            "has no effect: the cloudfront.net name always allows TLSv1",
             "add a domain",
         );
     }
@@ -44,7 +45,7 @@ pub fn resolve(
     let keeps_web_acl = web_acl_id.eq_ignore_ascii_case(EXTERNAL);
     if keeps_web_acl && !provider.shows_accepted {
         let fault = format!("{} does not show which web ACL is attached, and would detach it", provider.name);
-        found.error("webACLID", fault, "give the ACL's ARN");
+        found.error(Code::Unsupported, "webACLID", fault, "give the ACL's ARN");
     }
     let tags = tags(stated.tags.take().unwrap_or_default(), owner, provider, found);
     let config = Config {
@@ -93,21 +94,28 @@ fn names(domain: Option<&String>, mut served: Set, redirected: &Set, found: &mut
         if is_alias(domain) {
             served.insert(domain.clone());
         } else {
-            found.error("domain", format!("{} is not a host name", quoted(domain)), HOST_FIX);
+            found.error(Code::Malformed, "domain", format!("{} is not a host name", quoted(domain)), HOST_FIX);
         }
     }
     if !redirected.is_empty() && domain.is_none_or(|domain| domain.starts_with('*')) {
-        found.error("redirectFrom", "has nowhere to redirect to", "set domain to a name without a wildcard");
+        found.error(
+            Code::Missing,
+            "redirectFrom",
+            "has nowhere to redirect to",
+            "set domain to a name without a wildcard",
+        );
     }
     for name in redirected {
         if !is_host(name) {
             found.error(
+                Code::Malformed,
                 "redirectFrom",
                 format!("{} is not a host name", quoted(name)),
                 "list each name in full, with no scheme",
             );
         } else if !served.insert(name.clone()) {
             found.error(
+                Code::Duplicate,
                 "redirectFrom",
                 format!("{} is served as well", quoted(name)),
                 "keep it here or in domain and aliases",
@@ -125,10 +133,11 @@ fn check_request(names: &Set, provider: &Capabilities, found: &mut Diagnostics) 
             "{} shows only one validation record, so a certificate for several names would never be issued",
             provider.name
         );
-        found.error("certificateARN", fault, "give the ARN of a certificate that covers them");
+        found.error(Code::Unsupported, "certificateARN", fault, "give the ARN of a certificate that covers them");
     }
     if names.iter().all(|name| name.len() > MAX_COMMON_NAME) {
         found.error(
+            Code::OverLimit,
             "domain",
             format!("ACM needs one name of at most {MAX_COMMON_NAME} characters"),
             "add a shorter alias, or give certificateARN",
@@ -136,6 +145,7 @@ fn check_request(names: &Set, provider: &Capabilities, found: &mut Diagnostics) 
     }
     if names.len() > 10 {
         found.warn(
+            Code::OverQuota,
             "aliases",
             "a certificate holds 10 names under ACM's default quota",
             "use a wildcard, or give certificateARN",
@@ -146,7 +156,7 @@ fn check_request(names: &Set, provider: &Capabilities, found: &mut Diagnostics) 
 fn description(stated: &str, found: &mut Diagnostics) -> String {
     let collapsed = stated.split_whitespace().collect::<Vec<_>>().join(" ");
     let Some((cut, _)) = collapsed.char_indices().nth(MAX_COMMENT) else { return collapsed };
-    found.warn("description", format!("is cut to {MAX_COMMENT} characters"), "shorten it");
+    found.warn(Code::Surprising, "description", format!("is cut to {MAX_COMMENT} characters"), "shorten it");
     collapsed[..cut].trim_end().to_owned()
 }
 
@@ -154,12 +164,17 @@ fn tags(mut tags: Tags, owner: &Owner, provider: &Capabilities, found: &mut Diag
     for (key, value) in &mut tags {
         *value = owner.expand(value);
         if is_system_tag(key) {
-            found.error("tags", format!("{} belongs to AWS or a controller", quoted(key)), "use another key");
+            found.error(
+                Code::NotAllowed,
+                "tags",
+                format!("{} belongs to AWS or a controller", quoted(key)),
+                "use another key",
+            );
         }
     }
     if !tags.is_empty() && !provider.tags_distributions {
         let fault = format!("{} cannot tag a Distribution, so only buckets and certificates get them", provider.name);
-        found.warn("tags", fault, "use another provider if the distribution needs them");
+        found.warn(Code::Unsupported, "tags", fault, "use another provider if the distribution needs them");
     }
     tags
 }
@@ -167,7 +182,7 @@ fn tags(mut tags: Tags, owner: &Owner, provider: &Capabilities, found: &mut Diag
 fn geo_restriction(stated: parameters::GeoRestriction, found: &mut Diagnostics) -> Option<GeoRestriction> {
     let (kind, countries) = match (stated.allow, set_of(stated.deny)) {
         (Some(_), denied) if !denied.is_empty() => {
-            found.error("geoRestriction", "has both allow and deny", "keep one");
+            found.error(Code::Conflict, "geoRestriction", "has both allow and deny", "keep one");
             return None;
         }
         // An empty allow list would mean nobody, so it is left for the rules to refuse.
@@ -180,12 +195,13 @@ fn geo_restriction(stated: parameters::GeoRestriction, found: &mut Diagnostics) 
 
 fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) -> Option<Logging> {
     if stated.bucket.is_none() && (stated.prefix.is_some() || stated.include_cookies.is_some()) {
-        found.error("logging.bucket", "is missing", "name the bucket for the logs");
+        found.error(Code::Missing, "logging.bucket", "is missing", "name the bucket for the logs");
     }
     let bucket = filled(stated.bucket)?;
     let is_endpoint = parse_bucket_host(&bucket).is_some();
     if !is_endpoint && !is_bucket_name(&bucket) {
         found.error(
+            Code::Malformed,
             "logging.bucket",
             format!("{} is not a bucket's name", quoted(&bucket)),
             "give the name alone, in lower case",

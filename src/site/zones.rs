@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::api::input::Input;
 use crate::cloudfront::names::{is_resource_id, is_within};
-use crate::document::{Diagnostics, one_of, quoted};
+use crate::document::{Code, Diagnostics, one_of, quoted};
 
 #[derive(Default)]
 pub struct Zones {
@@ -27,6 +27,7 @@ impl Zones {
             let Some(id) = known.get(&name) else {
                 let fault = format!("the input's zones do not list {}, so no records are written", quoted(&name));
                 found.warn(
+                    Code::Undefined,
                     "zone",
                     fault,
                     "list it there, give the zone's id, or create the records in status.dnsRecords",
@@ -35,6 +36,7 @@ impl Zones {
             };
             if !is_resource_id(id) {
                 found.error(
+                    Code::Malformed,
                     "zone",
                     format!("the input's zones give {} for it, which is no zone id", quoted(id)),
                     "correct the input",
@@ -42,6 +44,7 @@ impl Zones {
             }
         } else if !is_resource_id(&id) || !id.starts_with('Z') {
             found.error(
+                Code::Malformed,
                 "zone",
                 format!("{} is neither a zone's id nor its name", quoted(&zone)),
                 "give one such as Z0123456789ABCDEFGHIJ",
@@ -56,7 +59,12 @@ impl Zones {
                 .map_or(domain, |(dot, _)| &domain[dot + 1..]);
             known.insert(registered.to_owned(), id);
         } else if !known.values().any(|listed| *listed == id) {
-            found.error("zone", format!("{} is not among the platform's zones", quoted(&zone)), choices());
+            found.error(
+                Code::Forbidden,
+                "zone",
+                format!("{} is not among the platform's zones", quoted(&zone)),
+                choices(),
+            );
         }
         Self { known, unlisted: None }
     }

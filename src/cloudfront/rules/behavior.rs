@@ -4,24 +4,34 @@ use std::collections::BTreeSet;
 
 use crate::cloudfront::names::{made_of, parse_arn};
 use crate::cloudfront::values::{ALL_METHODS, READ_METHODS, READ_METHODS_AND_OPTIONS, VIEWER_EVENTS};
-use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, Place, Set, Violation, pattern};
-use crate::document::{one_of, quoted};
+use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, Place, Set, pattern};
+use crate::document::{Code, Diagnostic, one_of, quoted};
 
-pub fn check(config: &Config, found: &mut Vec<Violation>) {
+pub fn check(config: &Config, found: &mut Vec<Diagnostic>) {
     let mut patterns = BTreeSet::new();
     for (place, behavior) in config.placed_behaviors() {
-        let mut refuse = |field, fault: String, fix: &str| found.push(place.violation(field, fault, fix));
+        let mut refuse = |code, field, fault: String, fix: &str| found.push(place.refusal(code, field, fault, fix));
         let path = &behavior.path_pattern;
         if place != Place::DefaultBehavior {
             if path.is_empty() {
-                refuse("pathPattern", "is missing".into(), "give a pattern such as /images/*");
+                refuse(Code::Missing, "pathPattern", "is missing".into(), "give a pattern such as /images/*");
             } else if path == "*" {
-                refuse("pathPattern", "\"*\" is the default behavior's pattern".into(), "use defaultCacheBehavior");
+                refuse(
+                    Code::Duplicate,
+                    "pathPattern",
+                    "\"*\" is the default behavior's pattern".into(),
+                    "use defaultCacheBehavior",
+                );
             } else if path.len() > 255 || !made_of(path, "_-.*$/~\"'@:+&?") {
                 let fix = "use up to 255 letters, digits and _-.*$/~\"'@:+&?";
-                refuse("pathPattern", format!("{} is not a path pattern", quoted(path)), fix);
+                refuse(Code::Malformed, "pathPattern", format!("{} is not a path pattern", quoted(path)), fix);
             } else if !patterns.insert(pattern::bare(path)) {
-                refuse("pathPattern", format!("{} has a behavior already", quoted(path)), "keep one of the two");
+                refuse(
+                    Code::Duplicate,
+                    "pathPattern",
+                    format!("{} has a behavior already", quoted(path)),
+                    "keep one of the two",
+                );
             }
         }
         target(config, behavior, &mut refuse);
@@ -37,11 +47,12 @@ fn is(methods: &Set, wanted: &[&str]) -> bool {
     methods.iter().eq(wanted)
 }
 
-fn target(config: &Config, behavior: &Behavior, refuse: &mut impl FnMut(&'static str, String, &str)) {
+fn target(config: &Config, behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     let target = &behavior.target;
     if config.group(target).is_some() {
         if is(&behavior.allowed_methods, ALL_METHODS) {
             refuse(
+                Code::Conflict,
                 "allowedMethods",
                 "an origin group takes no writes".into(),
                 "use GET and HEAD, with or without OPTIONS",
@@ -52,31 +63,43 @@ fn target(config: &Config, behavior: &Behavior, refuse: &mut impl FnMut(&'static
             config.origins.iter().map(|origin| &origin.id).chain(config.origin_groups.iter().map(|group| &group.id));
         let fault =
             if target.is_empty() { "is missing".into() } else { format!("no origin is named {}", quoted(target)) };
-        refuse("targetOriginID", fault, &format!("use {}, or add it under origins", one_of(ids.map(String::as_str))));
+        refuse(
+            Code::Undefined,
+            "targetOriginID",
+            fault,
+            &format!("use {}, or add it under origins", one_of(ids.map(String::as_str))),
+        );
     }
 }
 
-fn methods(behavior: &Behavior, refuse: &mut impl FnMut(&'static str, String, &str)) {
+fn methods(behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     let (allowed, cached) = (&behavior.allowed_methods, &behavior.cached_methods);
     let only_reads = |methods| is(methods, READ_METHODS) || is(methods, READ_METHODS_AND_OPTIONS);
     if !only_reads(allowed) && !is(allowed, ALL_METHODS) {
         refuse(
+            Code::NotAllowed,
             "allowedMethods",
             "CloudFront has no such set".into(),
             "use GET and HEAD, those and OPTIONS, or all seven",
         );
     } else if only_reads(cached) && !cached.is_subset(allowed) {
-        refuse("cachedMethods", "OPTIONS is cached but not allowed".into(), "add it to allowedMethods");
+        refuse(Code::Conflict, "cachedMethods", "OPTIONS is cached but not allowed".into(), "add it to allowedMethods");
     }
     if !only_reads(cached) {
-        refuse("cachedMethods", "CloudFront has no such set".into(), "use GET and HEAD, with or without OPTIONS");
+        refuse(
+            Code::NotAllowed,
+            "cachedMethods",
+            "CloudFront has no such set".into(),
+            "use GET and HEAD, with or without OPTIONS",
+        );
     }
 }
 
-fn edge_code(behavior: &Behavior, refuse: &mut impl FnMut(&'static str, String, &str)) {
+fn edge_code(behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     for (event, arn) in &behavior.function_associations {
         if !VIEWER_EVENTS.contains(&event.as_str()) {
             refuse(
+                Code::NotAllowed,
                 "functionAssociations",
                 format!("functions do not run on {}", quoted(event)),
                 "use Lambda@Edge for it",
@@ -84,36 +107,45 @@ fn edge_code(behavior: &Behavior, refuse: &mut impl FnMut(&'static str, String, 
         }
         if !parse_arn(arn, "cloudfront").is_some_and(|(_, resource)| resource.starts_with("function/")) {
             let fix = "give arn:aws:cloudfront::ACCOUNT:function/NAME";
-            refuse("functionAssociations", format!("{} is not a function's ARN", quoted(arn)), fix);
+            refuse(Code::Malformed, "functionAssociations", format!("{} is not a function's ARN", quoted(arn)), fix);
         }
     }
     for (event, lambda) in &behavior.lambda_function_associations {
-        let mut refuse = |fault, fix| refuse("lambdaFunctionAssociations", fault, fix);
+        let mut refuse = |code, fault, fix| refuse(code, "lambdaFunctionAssociations", fault, fix);
         let is_version =
             |resource: &str| resource.split(':').nth(2).is_some_and(|version| version.parse::<u64>().is_ok());
         if !parse_arn(&lambda.arn, "lambda")
             .is_some_and(|(region, resource)| region == HOME_REGION && is_version(resource))
         {
             let fault = format!("{} is not a numbered version in us-east-1", quoted(&lambda.arn));
-            refuse(fault, "give arn:aws:lambda:us-east-1:ACCOUNT:function:NAME:VERSION");
+            refuse(Code::Malformed, fault, "give arn:aws:lambda:us-east-1:ACCOUNT:function:NAME:VERSION");
         }
         if lambda.include_body && event.ends_with("response") {
-            refuse(format!("{} has no request body to include", quoted(event)), "remove includeBody");
+            refuse(Code::Conflict, format!("{} has no request body to include", quoted(event)), "remove includeBody");
         }
         if VIEWER_EVENTS.contains(&event.as_str()) && !behavior.function_associations.is_empty() {
-            refuse("a function and Lambda@Edge cannot share a behavior's viewer events".into(), "keep one kind");
+            refuse(
+                Code::Conflict,
+                "a function and Lambda@Edge cannot share a behavior's viewer events".into(),
+                "keep one kind",
+            );
         }
     }
 }
 
-fn legacy_caching(behavior: &Behavior, legacy: &LegacyCaching, refuse: &mut impl FnMut(&'static str, String, &str)) {
+fn legacy_caching(
+    behavior: &Behavior,
+    legacy: &LegacyCaching,
+    refuse: &mut impl FnMut(Code, &'static str, String, &str),
+) {
     let LegacyCaching { min_ttl, default_ttl, max_ttl, forwarded } = legacy;
     if !behavior.cache_policy.is_empty() {
         let fault = "a cache policy cannot be combined with TTLs or forwardedValues";
-        return refuse("cachePolicy", fault.into(), "keep the policy or the legacy settings");
+        return refuse(Code::Conflict, "cachePolicy", fault.into(), "keep the policy or the legacy settings");
     }
     if !behavior.origin_request_policy.is_empty() {
         refuse(
+            Code::Conflict,
             "originRequestPolicy",
             "needs a cache policy, not legacy caching".into(),
             "set it to None, or use cachePolicy",
@@ -121,17 +153,28 @@ fn legacy_caching(behavior: &Behavior, legacy: &LegacyCaching, refuse: &mut impl
     }
     if min_ttl > default_ttl || default_ttl > max_ttl {
         let fault = format!("the TTLs {min_ttl}, {default_ttl} and {max_ttl} are out of order");
-        refuse(if min_ttl > default_ttl { "minTTL" } else { "maxTTL" }, fault, "keep minTTL <= defaultTTL <= maxTTL");
+        refuse(
+            Code::Conflict,
+            if min_ttl > default_ttl { "minTTL" } else { "maxTTL" },
+            fault,
+            "keep minTTL <= defaultTTL <= maxTTL",
+        );
     }
     if *min_ttl != 0 && forwarded.headers.contains("*") {
-        refuse("minTTL", "must be 0 when all headers are forwarded".into(), "set it to 0, or list the headers");
+        refuse(
+            Code::Conflict,
+            "minTTL",
+            "must be 0 when all headers are forwarded".into(),
+            "set it to 0, or list the headers",
+        );
     }
     if (forwarded.cookies == "whitelist") == forwarded.cookie_names.is_empty() {
         let fault = "whitelistedNames and `forward: whitelist` go together";
-        refuse("forwardedValues.cookies", fault.into(), "state both or neither");
+        refuse(Code::Conflict, "forwardedValues.cookies", fault.into(), "state both or neither");
     }
     if !forwarded.query_string && !forwarded.query_string_cache_keys.is_empty() {
         refuse(
+            Code::Conflict,
             "forwardedValues.queryStringCacheKeys",
             "the query string is not forwarded".into(),
             "set queryString: true",

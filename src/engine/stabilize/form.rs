@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{graft, inherit, references};
-use crate::cloudfront::{Violation, rules};
-use crate::document::{Diagnostic, Node, Object, at_mut, remove};
-use crate::provider::{self, Effect, Finding, Provider};
+use crate::cloudfront::rules;
+use crate::document::{Diagnostic, Node, Object, Severity, at_mut, remove};
+use crate::provider::{self, Provider};
 use crate::site;
 
 /// Once we write a field, the Composition owns it. This remembers which ones its author never stated.
@@ -14,7 +14,7 @@ const NOTES: &str = "cloudfront.fn.crossplane.io/stabilized";
 pub struct Form {
     pub object: Value,
     /// What is still wrong with it.
-    pub troubles: Vec<Finding>,
+    pub troubles: Vec<Diagnostic>,
     pub foreign_writes: Vec<Diagnostic>,
 }
 
@@ -51,24 +51,21 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
     let completed = Object::from(&stated);
     let mut config = dialect.read(completed.root())?;
     site::fill_required(&mut config);
-    let place = |effect, Violation { place, field, fault, fix }| {
-        Finding::new(effect, provider::field_path(provider, place, field), fault, fix)
-    };
+    let place =
+        |severity, found: Diagnostic| found.moved(|path| provider::field_path(provider, path)).with_severity(severity);
     // An id that the provider has yet to resolve would look like a missing one.
     if !references::any(&stated) {
-        troubles.extend(rules::check(&config).into_iter().map(|violation| place(Effect::Refused, violation)));
+        troubles.extend(rules::check(&config).into_iter().map(|violation| place(Severity::Refused, violation)));
     }
     troubles.extend(
         (provider.capabilities().objections)(&config)
             .into_iter()
-            .map(|violation| place(Effect::UpdatesForEver, violation)),
+            .map(|violation| place(Severity::UpdatesForEver, violation)),
     );
     troubles.extend(provider.unreadable(desired));
     config.custom_error_responses.sort_by_key(|response| response.error_code);
     let facts = seen.exists().then(|| provider::observe_distribution(provider, seen));
-    for held in facts.iter().flat_map(|facts| (provider.capabilities().hold)(&mut config, facts)) {
-        troubles.push(Finding::new(Effect::Refused, held.field, held.reason, held.fix));
-    }
+    troubles.extend(facts.iter().flat_map(|facts| (provider.capabilities().hold)(&mut config, facts)));
 
     let caller_reference =
         facts.as_ref().and_then(|facts| facts.caller_reference).or(stated["callerReference"].as_str());

@@ -12,7 +12,7 @@ pub use form::{Form, stable_form};
 pub use references::findings as references_in;
 
 use super::{Answer, Call, Desired, conditions};
-use crate::document::{Diagnostic, Diagnostics, Node};
+use crate::document::{Diagnostic, Diagnostics, Node, Path, Segment};
 use crate::provider;
 
 pub fn run(call: &Call, found: Diagnostics) -> Answer {
@@ -39,8 +39,9 @@ pub fn run(call: &Call, found: Diagnostics) -> Answer {
         else {
             continue;
         };
-        let keyed = |Diagnostic { path, fault, fix }| Diagnostic::new(format!("{key}: {path}"), fault, fix);
-        stuck.extend(troubles.into_iter().map(|trouble| keyed(trouble.diagnostic)));
+        let resource = Path::default().with(Segment::Resource((*key).to_owned()));
+        let keyed = |found: Diagnostic| found.moved(|path| resource.join(path.clone()));
+        stuck.extend(troubles.into_iter().map(keyed));
         rewritten.extend(foreign_writes.into_iter().map(keyed));
         answer.resources.push(Desired { key: (*key).to_owned(), object, ready: None });
     }

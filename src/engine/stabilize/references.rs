@@ -4,45 +4,42 @@
 
 use serde_json::Value;
 
-use crate::document::{digest, identity};
-use crate::provider::{Effect, Finding};
+use crate::document::{At, Code, Diagnostic, Path, Severity, digest, identity};
+use crate::plan::Quirk;
+
+const RESOLVED_IN_LIST: Quirk = Quirk {
+    code: Code::Refilled,
+    reason: "the provider resolves it by writing the whole list back, and the Composition erases that",
+    fix: "give the id itself, or append a step with `mode: Stabilize`",
+};
 
 fn target(field: &str) -> Option<&str> {
     field.strip_suffix("Ref").or_else(|| field.strip_suffix("Selector"))
 }
 
-/// The paths of the references inside lists.
-fn find(value: &Value, path: &str, is_in_list: bool) -> Vec<String> {
-    let entries = value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .enumerate()
-        .flat_map(|(index, entry)| find(entry, &format!("{path}[{index}]"), true));
-    let fields = value.as_object().into_iter().flatten().flat_map(|(name, inner)| {
-        let path = format!("{path}.{name}");
-        if is_in_list && target(name).is_some() { vec![path] } else { find(inner, &path, is_in_list) }
-    });
-    entries.chain(fields).collect()
+/// Adds the paths of the references inside lists.
+fn find(value: &Value, at: &At, is_in_list: bool, found: &mut Vec<Path>) {
+    for (index, entry) in value.as_array().into_iter().flatten().enumerate() {
+        find(entry, &At::Index(at, index), true, found);
+    }
+    for (name, inner) in value.as_object().into_iter().flatten() {
+        let at = At::Field(at, name);
+        if is_in_list && target(name).is_some() {
+            found.push(at.to_path());
+        } else {
+            find(inner, &at, is_in_list, found);
+        }
+    }
 }
 
-pub fn findings(config: &Value, root: &str) -> Vec<Finding> {
-    let fault = "the provider resolves it by writing the whole list back, and the Composition erases that";
-    find(config, root, false)
-        .into_iter()
-        .map(|path| {
-            Finding::new(
-                Effect::GenerationClimbs,
-                path,
-                fault,
-                "give the id itself, or append a step with `mode: Stabilize`",
-            )
-        })
-        .collect()
+pub fn findings(config: &Value, root: &Path) -> Vec<Diagnostic> {
+    let mut paths = Vec::new();
+    find(config, &At::Root(root), false, &mut paths);
+    paths.into_iter().map(|path| RESOLVED_IN_LIST.at(path).with_severity(Severity::GenerationClimbs)).collect()
 }
 
 pub fn any(config: &Value) -> bool {
-    !find(config, "", false).is_empty()
+    !findings(config, &Path::default()).is_empty()
 }
 
 /// Each replaced reference is noted, so that the id is kept until the reference itself changes.

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::document::{Change, Node};
-use crate::provider::Quirk;
-use crate::provider::findings::{Effect, Finding, OwnFields, Verdict};
+use crate::document::{Change, Code, Diagnostic, Node, Severity};
+use crate::plan::Quirk;
+use crate::provider::findings::{OwnFields, Verdict};
 
 pub const OWN_FIELDS: OwnFields = OwnFields {
     more: "cacheTagConfig connectionFunctionAssociation connectionMode continuousDeploymentPolicyID staging tenantConfig viewerMtlsConfig \
@@ -13,14 +13,17 @@ pub const OWN_FIELDS: OwnFields = OwnFields {
 };
 
 static WIPED: Quirk = Quirk {
+    code: Code::ReadBackDiffers,
     reason: "CloudFront fills it in, and ACK finds the list different on every resync",
     fix: "state it in full",
 };
 static DIFFERENT: Quirk = Quirk {
+    code: Code::ReadBackDiffers,
     reason: "CloudFront does not read it back as it is written, and ACK compares exactly",
     fix: "leave it out",
 };
 static REORDERED: Quirk = Quirk {
+    code: Code::ListOrder,
     reason: "CloudFront returns this list in another order, and ACK compares by position",
     fix: "use the order that --fix prints",
 };
@@ -37,12 +40,15 @@ pub fn lint(change: &Change) -> Verdict {
         (true, false) => change.is_inside_list().then_some(&WIPED)?,
         (false, _) => &DIFFERENT,
     };
-    Some((Effect::UpdatesForEver, quirk))
+    Some((Severity::UpdatesForEver, quirk))
 }
 
-pub fn unreadable(config: Node) -> Vec<Finding> {
+pub fn unreadable(config: Node) -> Vec<Diagnostic> {
     let path = "spec.distributionConfig.viewerCertificate.acmCertificateRef";
     let fault = "ACK swaps it for the ARN after create, and refuses both once the Composition restores it";
     let is_referred = config.at(&["viewerCertificate", "acmCertificateRef"]).exists();
-    is_referred.then(|| Finding::new(Effect::Refused, path, fault, "give acmCertificateARN")).into_iter().collect()
+    is_referred
+        .then(|| Diagnostic::refusal(Code::Refilled, path, fault, "give acmCertificateARN"))
+        .into_iter()
+        .collect()
 }

@@ -15,14 +15,14 @@ use serde_json::{Value, json};
 use super::dialect::Dialect;
 use super::dialect::items::{self, BEHAVIOR_COLLECTIONS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS};
 use super::dialect::order::{self, Lists};
-use super::findings::{Finding, OwnFields, Verdict};
+use super::findings::{OwnFields, Verdict};
 use super::managed::tag_list;
 use super::manifest::{ADOPTED, annotation, condition, is_condition, is_terminating};
 use super::ownership::{is_foreign, is_owned_by_composition};
 use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider, failures};
 use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
-use crate::cloudfront::{Config, Violation, origin_rank};
-use crate::document::{Change, Node, at_mut, each_mut, object};
+use crate::cloudfront::{Config, origin_rank};
+use crate::document::{Change, Diagnostic, Node, at_mut, each_mut, object};
 use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Management, Resource};
 
 pub struct Ack;
@@ -148,7 +148,7 @@ impl Provider for Ack {
             health: health(object),
             is_controlled: annotation(object, READ_ONLY) != Some("true") || confirmation::is_braking(object),
             troubles: confirmation::is_restless(object)
-                .then(|| quirks::RESTLESS.holds("distribution"))
+                .then(|| quirks::RESTLESS.at("distribution"))
                 .into_iter()
                 .collect(),
             ..DistributionFacts::of(object)
@@ -188,11 +188,11 @@ impl Provider for Ack {
         annotation(distribution, ADOPTION_POLICY).is_some()
     }
 
-    fn unreadable(&self, distribution: Node) -> Vec<Finding> {
+    fn unreadable(&self, distribution: Node) -> Vec<Diagnostic> {
         lints::unreadable(distribution.at(self.config_path()))
     }
 
-    fn doubts(&self, config: &Config) -> Vec<Violation> {
+    fn doubts(&self, config: &Config) -> Vec<Diagnostic> {
         quirks::lists_in_unknown_order(config)
     }
 

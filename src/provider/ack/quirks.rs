@@ -1,9 +1,8 @@
 //! What ACK cannot do quietly, and what it cannot change.
 
-use crate::cloudfront::{Config, Place, Violation};
-use crate::document::Diagnostics;
-use crate::plan::{DistributionFacts, Held, Management, ProviderConfig};
-use crate::provider::Quirk;
+use crate::cloudfront::{Config, Place};
+use crate::document::{Code, Diagnostic, Diagnostics};
+use crate::plan::{DistributionFacts, Management, ProviderConfig, Quirk};
 use crate::provider::dialect::items::COOKIE_NAMES;
 use crate::provider::holding::hold_legacy_caching;
 use crate::provider::ownership::is_foreign;
@@ -12,20 +11,23 @@ use crate::provider::ownership::is_foreign;
 pub const KNOWN_ORDER: usize = 12;
 
 const UNKNOWN_ORDER: Quirk = Quirk {
+    code: Code::ListOrder,
     reason: "ACK compares this list by position and CloudFront may reorder it, so after an edit it may redeploy on every resync (10 hours)",
     fix: "use fewer entries, a Website, or another provider",
 };
 pub const RESTLESS: Quirk = Quirk {
+    code: Code::ReadBackDiffers,
     reason: "ACK updated it twice for one edit, so it never finds the spec equal to what CloudFront returns, and redeploys on every resync (10 hours)",
     fix: "find the field in the controller's log, under desired resource state has changed, and state its live value",
 };
 const LEGACY_STAYS: Quirk = Quirk {
+    code: Code::Held,
     reason: "ACK owns the legacy cache settings that it copied into the spec, so leaving them out does not remove them",
     fix: "remove them from the Distribution's defaultCacheBehavior with kubectl",
 };
 
 /// The lists whose order in CloudFront cannot be foretold.
-pub fn lists_in_unknown_order(config: &Config) -> Vec<Violation> {
+pub fn lists_in_unknown_order(config: &Config) -> Vec<Diagnostic> {
     let mut lists = vec![
         (Place::Top, "originGroups", config.origin_groups.len() > 1),
         (Place::Top, "origins", config.origins.len() > KNOWN_ORDER),
@@ -53,16 +55,17 @@ pub fn lists_in_unknown_order(config: &Config) -> Vec<Violation> {
         }
     }
     let unknown = lists.into_iter().filter(|(_, _, is_unknown)| *is_unknown);
-    unknown.map(|(place, field, _)| UNKNOWN_ORDER.at(place, field)).collect()
+    unknown.map(|(place, field, _)| UNKNOWN_ORDER.at(place.path(field))).collect()
 }
 
 pub fn check_management(management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
     if !management.observe || (!management.update && (management.create || management.delete)) {
         let fix = "use Observe alone, or Observe and Update with or without Create and Delete";
-        found.error("managementPolicies", "ACK has no equivalent of this set", fix);
+        found.error(Code::Unsupported, "managementPolicies", "ACK has no equivalent of this set", fix);
     }
     if config.is_some() {
         found.error(
+            Code::Unsupported,
             "providerConfigRef",
             "ACK has no provider configurations",
             "remove it; the namespace decides the account",
@@ -70,7 +73,7 @@ pub fn check_management(management: Management, config: Option<&ProviderConfig>,
     }
 }
 
-pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
+pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let owns = |inner: &[&str]| {
         is_foreign(facts.object, &[&["spec", "distributionConfig", "defaultCacheBehavior"], inner].concat())
     };
@@ -88,7 +91,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
         {
             (new.forwarded.cookies, new.forwarded.cookie_names) =
                 (old.forwarded.cookies.clone(), old.forwarded.cookie_names.clone());
-            vec![LEGACY_STAYS.holds_in("", "forwardedValues.cookies")]
+            vec![LEGACY_STAYS.in_behavior("", "forwardedValues.cookies")]
         }
         _ => Vec::new(),
     }

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::document::{Change, Node};
-use crate::provider::Quirk;
+use crate::document::{Change, Code, Diagnostic, Node, Path, Severity};
+use crate::plan::Quirk;
 use crate::provider::dialect::is_blank;
-use crate::provider::findings::{Effect, Finding, OwnFields, Verdict};
+use crate::provider::findings::{OwnFields, Verdict};
 
 pub const OWN_FIELDS: OwnFields = OwnFields {
     more: "callerReference staging continuousDeploymentPolicyID aCMCertificateARN iamCertificateID whitelistedNames.quantity members.quantity",
@@ -14,41 +14,54 @@ pub const OWN_FIELDS: OwnFields = OwnFields {
 const NEVER_READ: [&str; 2] = ["staging", "continuousDeploymentPolicyID"];
 
 static REFILLED: Quirk = Quirk {
+    code: Code::Refilled,
     reason: "provider-aws fills it into the list, and the Composition wipes it again",
     fix: "state it in full",
 };
 static EMPTY_LIST: Quirk = Quirk {
+    code: Code::ReadBackDiffers,
     reason: "provider-aws reads an empty list back as absent, and finds the two different",
     fix: "leave items out",
 };
-static UNREAD: Quirk = Quirk { reason: "provider-aws never reads it back as it is written here", fix: "leave it out" };
-static REWRITTEN: Quirk =
-    Quirk { reason: "CloudFront stores another value, and provider-aws compares exactly", fix: "write what it stores" };
+static UNREAD: Quirk = Quirk {
+    code: Code::ReadBackDiffers,
+    reason: "provider-aws never reads it back as it is written here",
+    fix: "leave it out",
+};
+static REWRITTEN: Quirk = Quirk {
+    code: Code::ReadBackDiffers,
+    reason: "CloudFront stores another value, and provider-aws compares exactly",
+    fix: "write what it stores",
+};
 static UNSORTED: Quirk = Quirk {
+    code: Code::ListOrder,
     reason: "CloudFront returns them by ascending code, and provider-aws compares by position",
     fix: "sort them",
 };
 static STALE_CERTIFICATE: Quirk = Quirk {
+    code: Code::Refilled,
     reason: "left to provider-aws it keeps the old ARN after a rotation, which updates for ever",
     fix: "state it",
 };
-static MIXED_CACHING: Quirk = Quirk { reason: "CloudFront takes no TTL beside a cache policy", fix: "leave it out" };
+static MIXED_CACHING: Quirk =
+    Quirk { code: Code::Conflict, reason: "CloudFront takes no TTL beside a cache policy", fix: "leave it out" };
 
 pub fn lint(change: &Change) -> Verdict {
     let field = change.fields().next_back()?;
     match (&change.old, &change.new) {
-        _ if change.reordered => {
-            change.fields().any(|field| field == "customErrorResponses").then_some((Effect::UpdatesForEver, &UNSORTED))
-        }
+        _ if change.reordered => change
+            .fields()
+            .any(|field| field == "customErrorResponses")
+            .then_some((Severity::UpdatesForEver, &UNSORTED)),
         _ if field == "cloudFrontDefaultCertificate" || change.is_reshuffle() => None,
         (None | Some(Value::Null), _) if change.is_inside_list() => {
-            change.new.as_ref().map(|_| (Effect::GenerationClimbs, &REFILLED))
+            change.new.as_ref().map(|_| (Severity::GenerationClimbs, &REFILLED))
         }
-        (None | Some(Value::Null), _) => (field == "certificate").then_some((Effect::Warning, &STALE_CERTIFICATE)),
-        (Some(_), None) if field.ends_with("TTL") => Some((Effect::Refused, &MIXED_CACHING)),
-        (Some(old), None) if field == "items" && is_blank(old) => Some((Effect::UpdatesForEver, &EMPTY_LIST)),
-        (Some(_), None) => Some((Effect::UpdatesForEver, &UNREAD)),
-        (Some(_), Some(_)) => Some((Effect::UpdatesForEver, &REWRITTEN)),
+        (None | Some(Value::Null), _) => (field == "certificate").then_some((Severity::Warning, &STALE_CERTIFICATE)),
+        (Some(_), None) if field.ends_with("TTL") => Some((Severity::Refused, &MIXED_CACHING)),
+        (Some(old), None) if field == "items" && is_blank(old) => Some((Severity::UpdatesForEver, &EMPTY_LIST)),
+        (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
+        (Some(_), Some(_)) => Some((Severity::UpdatesForEver, &REWRITTEN)),
     }
 }
 
@@ -60,17 +73,12 @@ pub fn reads_back(path: &[String]) -> bool {
     }
 }
 
-pub fn unreadable(config: Node) -> Vec<Finding> {
+pub fn unreadable(config: Node) -> Vec<Diagnostic> {
     let stated = NEVER_READ.into_iter().filter(|field| !is_blank(&config.get(field).to_json()));
-    let path = |field| format!("spec.forProvider.distributionConfig.{field}");
-    stated
-        .map(|field| {
-            Finding::new(
-                Effect::UpdatesForEver,
-                path(field),
-                UNREAD.reason,
-                "use another provider for continuous deployment",
-            )
-        })
-        .collect()
+    let finding = |field| Diagnostic {
+        fix: "use another provider for continuous deployment".to_owned(),
+        severity: Severity::UpdatesForEver,
+        ..UNREAD.at(Path::from("spec.forProvider.distributionConfig").field(field))
+    };
+    stated.map(finding).collect()
 }

@@ -17,11 +17,11 @@ use serde_json::{Value, json};
 use super::dialect::Dialect;
 use super::dialect::items::{self, BEHAVIORS, ORIGINS};
 use super::dialect::order::{self, ASSOCIATIONS, Lists};
-use super::findings::{Finding, OwnFields, Verdict};
+use super::findings::{OwnFields, Verdict};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider};
 use crate::cloudfront::{Config, HOME_REGION};
-use crate::document::{Change, Diagnostics, Node, each_mut, object, remove};
+use crate::document::{Change, Diagnostic, Diagnostics, Node, each_mut, object, remove};
 use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Management, ProviderConfig, Resource};
 
 pub struct ProviderAws;
@@ -136,7 +136,7 @@ impl Provider for ProviderAws {
         lints::lint(change)
     }
 
-    fn unreadable(&self, distribution: Node) -> Vec<Finding> {
+    fn unreadable(&self, distribution: Node) -> Vec<Diagnostic> {
         lints::unreadable(distribution.at(self.config_path()))
     }
 

@@ -1,9 +1,9 @@
 //! What provider-aws cannot do quietly, and what it cannot change.
 
 use super::rekey;
-use crate::cloudfront::{Config, OriginKind, Place, Violation};
-use crate::plan::{DistributionFacts, Held};
-use crate::provider::Quirk;
+use crate::cloudfront::{Config, OriginKind, Place};
+use crate::document::{Code, Diagnostic, Path};
+use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::holding::hold_legacy_caching;
 
 /// On an ordered behavior. The default behavior is not affected.
@@ -11,46 +11,55 @@ pub const UNREAD_WHEN_EMPTY: [&str; 3] = ["functionAssociations", "trustedKeyGro
 
 /// Since v0.38.0.
 pub const ACCESS_CONTROL: Quirk = Quirk {
+    code: Code::Unsupported,
     reason: "provider-aws never reads an origin access control back, so it would update for ever",
     fix: "use an origin access identity, or another provider",
 };
 /// Since v0.25.0: https://github.com/crossplane-contrib/provider-aws/issues/1359
 pub const ORDERED_FUNCTION: Quirk = Quirk {
+    code: Code::Unsupported,
     reason: "provider-aws never reads functions back from an ordered behavior, so it would update for ever",
     fix: "attach it to the default behavior, use Lambda@Edge, or move to upjet (aws.upbound.io)",
 };
-const VPC_ORIGIN: Quirk =
-    Quirk { reason: "provider-aws has no VPC origins", fix: "use a public endpoint, or another provider" };
+const VPC_ORIGIN: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "provider-aws has no VPC origins",
+    fix: "use a public endpoint, or another provider",
+};
 const RESERVED_ID: Quirk = Quirk {
+    code: Code::Unsupported,
     reason: "on provider-aws, ids that end in -- and a number are used to get edits through",
     fix: "choose another id",
 };
 const UNSEEN: Quirk = Quirk {
+    code: Code::Held,
     reason: "it was added outside the cluster and provider-aws does not read it, so it stays until the next update removes it",
     fix: "remove it in the CloudFront console, or move to a provider that supports it",
 };
 const LEGACY_STAYS: Quirk = Quirk {
+    code: Code::Held,
     reason: "provider-aws refills legacy cache settings beside a policy, which CloudFront refuses, so legacy caching is kept",
     fix: "state the legacy settings; or set managementPolicies: [Observe], switch it in the CloudFront console, and set them back",
 };
 
-pub fn objections(config: &Config) -> Vec<Violation> {
+pub fn objections(config: &Config) -> Vec<Diagnostic> {
     let mut refused = Vec::new();
     for (index, origin) in config.origins.iter().enumerate() {
         let place = Place::Origin(index);
-        refused
-            .extend((!origin.access_control_id.is_empty()).then(|| ACCESS_CONTROL.at(place, "originAccessControlID")));
-        refused.extend(matches!(origin.kind, OriginKind::Vpc { .. }).then(|| VPC_ORIGIN.at(place, "vpcOriginID")));
-        refused.extend((rekey::split(&origin.id).1 > 0).then(|| RESERVED_ID.at(place, "id")));
+        refused.extend(
+            (!origin.access_control_id.is_empty()).then(|| ACCESS_CONTROL.at(place.path("originAccessControlID"))),
+        );
+        refused.extend(matches!(origin.kind, OriginKind::Vpc { .. }).then(|| VPC_ORIGIN.at(place.path("vpcOriginID"))));
+        refused.extend((rekey::split(&origin.id).1 > 0).then(|| RESERVED_ID.at(place.path("id"))));
     }
     let coded =
         config.cache_behaviors.iter().enumerate().filter(|(_, behavior)| !behavior.function_associations.is_empty());
-    refused.extend(coded.map(|(index, _)| ORDERED_FUNCTION.at(Place::Behavior(index), "functionAssociations")));
+    refused.extend(coded.map(|(index, _)| ORDERED_FUNCTION.at(Place::Behavior(index).path("functionAssociations"))));
     refused
 }
 
 /// A behavior that cannot get a new key cannot leave legacy caching.
-pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
+pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let fixed =
         wanted.behaviors().filter(|behavior| behavior.legacy.is_none() && !rekey::can_toggle(&behavior.path_pattern));
     let stuck = fixed.filter_map(|behavior| {
@@ -71,17 +80,17 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
 }
 
 /// What is live and not wanted, and will stay since the provider does not read it.
-fn added_unseen(accepted: &Config, wanted: &Config) -> Vec<Held> {
+fn added_unseen(accepted: &Config, wanted: &Config) -> Vec<Diagnostic> {
     let mut held = Vec::new();
     for origin in accepted.origins.iter().filter(|origin| !origin.access_control_id.is_empty()) {
         if wanted.origin(&origin.id).is_some_and(|new| new.access_control_id.is_empty()) {
-            held.push(UNSEEN.holds(format!("origins[{}].originAccessControlID", origin.id)));
+            held.push(UNSEEN.at(Path::from("origins").named(&origin.id).field("originAccessControlID")));
         }
     }
     for behavior in accepted.cache_behaviors.iter().filter(|behavior| !behavior.function_associations.is_empty()) {
         let new = wanted.cache_behaviors.iter().find(|new| new.has_pattern(&behavior.path_pattern));
         if new.is_some_and(|new| new.function_associations.is_empty()) {
-            held.push(UNSEEN.holds_in(&behavior.path_pattern, "functionAssociations"));
+            held.push(UNSEEN.in_behavior(&behavior.path_pattern, "functionAssociations"));
         }
     }
     held

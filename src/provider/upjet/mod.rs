@@ -19,7 +19,7 @@ use super::manifest::annotation;
 use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider};
 use crate::cloudfront::Config;
 use crate::cloudfront::values::is_system_tag;
-use crate::document::{Change, Diagnostics, Node, remove};
+use crate::document::{Change, Diagnostics, Node, Severity, remove};
 use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Management, ProviderConfig, Resource};
 
 pub struct Upjet(&'static Capabilities);
@@ -54,7 +54,7 @@ const REMOVABLE: [&str; 5] = ["aliases", "customErrorResponse", "loggingConfig",
 
 fn warn_of_merging(management: Management, _: Option<&ProviderConfig>, found: &mut Diagnostics) {
     if management.is_stated && management.late_initialize {
-        found.warn("managementPolicies", quirks::MERGES_STATE.reason, quirks::MERGES_STATE.fix);
+        found.add(quirks::MERGES_STATE.at("managementPolicies").with_severity(Severity::Warning));
     }
 }
 

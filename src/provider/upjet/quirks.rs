@@ -1,26 +1,33 @@
 //! What upjet cannot do quietly, and what it cannot change.
 
-use crate::cloudfront::{Behavior, Config, Forwarded, Place, Set, Violation};
-use crate::plan::{DistributionFacts, Held};
-use crate::provider::Quirk;
+use crate::cloudfront::{Behavior, Config, Forwarded, Place, Set};
+use crate::document::{Code, Diagnostic};
+use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::holding::hold_content;
 
 pub const MERGES_STATE: Quirk = Quirk {
+    code: Code::Refilled,
     reason: "with LateInitialize, upjet merges AWS's state into the spec, which undoes removals",
     fix: "leave LateInitialize out; it is added for as long as a new resource needs it",
 };
-const TEMPLATE: Quirk =
-    Quirk { reason: "upjet evaluates text of the form ${name(…)} as an HCL template", fix: "write it another way" };
+const TEMPLATE: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "upjet evaluates text of the form ${name(…)} as an HCL template",
+    fix: "write it another way",
+};
 /// https://github.com/hashicorp/terraform-provider-aws/issues/19243
 const COUNTRIES_STAY: Quirk = Quirk {
+    code: Code::Held,
     reason: "upjet sends the old countries when the restriction is lifted, which CloudFront refuses, so it is kept",
     fix: "deny only an uninhabited territory such as BV; or set managementPolicies: [Observe], lift it in the CloudFront console, and set them back",
 };
 const LIST_STAYS: Quirk = Quirk {
+    code: Code::Held,
     reason: "upjet keeps the live entries of this list when it is emptied",
     fix: "set managementPolicies: [Observe], empty it in the CloudFront console, and set them back",
 };
 const LIST_MOVES: Quirk = Quirk {
+    code: Code::Held,
     reason: "upjet would give a legacy behavior the forwarded headers or query keys of the one that had its place, so origins and behaviors are kept",
     fix: "use a cachePolicy on the behaviors that move, or add new ones at the end",
 };
@@ -33,7 +40,7 @@ const COMPUTED: [(&str, ListOf); 2] = [
     ("forwardedValues.queryStringCacheKeys", |forwarded| &mut forwarded.query_string_cache_keys),
 ];
 
-pub fn objections(config: &Config) -> Vec<Violation> {
+pub fn objections(config: &Config) -> Vec<Diagnostic> {
     let mut texts = vec![
         (Place::Top, "description", &config.description),
         (Place::Top, "defaultRootObject", &config.default_root_object),
@@ -48,12 +55,12 @@ pub fn objections(config: &Config) -> Vec<Violation> {
     }
     let is_template = |text: &str| text.split_once("${").is_some_and(|(_, rest)| rest.contains('('));
     let refused = texts.into_iter().filter(|(_, _, text)| is_template(text));
-    refused.map(|(place, field, _)| TEMPLATE.at(place, field)).collect()
+    refused.map(|(place, field, _)| TEMPLATE.at(place.path(field))).collect()
 }
 
 /// What is live decides whether a value sticks. The value itself is taken from the spec where it has
 /// one, since following a status that lags behind would swap two values for ever.
-pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
+pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let is_created = facts.id.is_some() || facts.object.at(&["metadata", "annotations", super::EXTERNAL_NAME]).exists();
     let (Some(accepted), Some(current)) =
         (facts.accepted.as_ref().or(facts.sent.as_ref().filter(|_| is_created)), facts.current())
@@ -63,7 +70,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
     let mut held = Vec::new();
     if wanted.geo_restriction.is_none() && accepted.geo_restriction.is_some() {
         wanted.geo_restriction = current.geo_restriction.clone().or_else(|| accepted.geo_restriction.clone());
-        held.push(COUNTRIES_STAY.holds("geoRestriction"));
+        held.push(COUNTRIES_STAY.at("geoRestriction"));
     }
     // Behaviors are paired by position. One that serves something else must not get the old one's lists.
     let takes_over = |new: &Behavior, old: &Behavior| {
@@ -81,7 +88,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
         ("trustedKeyGroups", &mut default.trusted_key_groups, olds.map(|old| old.trusted_key_groups.clone())),
         ("trustedSigners", &mut default.trusted_signers, olds.map(|old| old.trusted_signers.clone())),
     ] {
-        held.extend(keep(list, olds).then(|| LIST_STAYS.holds_in("", field)));
+        held.extend(keep(list, olds).then(|| LIST_STAYS.in_behavior("", field)));
     }
 
     let ordered = wanted.cache_behaviors.iter_mut().zip(&accepted.cache_behaviors);
@@ -90,7 +97,9 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Held> {
         let sent = current.behaviors().find(|sent| sent.has_pattern(&new.path_pattern)).unwrap_or(old);
         for (field, list) in COMPUTED {
             let olds = [sent, old].map(|old| list(&mut forwarded(old)).clone());
-            held.extend(keep(list(&mut legacy.forwarded), olds).then(|| LIST_STAYS.holds_in(&new.path_pattern, field)));
+            held.extend(
+                keep(list(&mut legacy.forwarded), olds).then(|| LIST_STAYS.in_behavior(&new.path_pattern, field)),
+            );
         }
     }
     held

@@ -1,0 +1,64 @@
+//! The parts of a distribution that a diagnostic can be about.
+//!
+//! Paths use the Website's names. Whoever reports one moves it to where its own document has the field.
+
+use crate::document::{Code, Diagnostic, Path, Segment};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Top,
+    Origin(usize),
+    Group(usize),
+    DefaultBehavior,
+    Behavior(usize),
+    ErrorResponse(usize),
+}
+
+impl Place {
+    pub fn path(self, field: impl Into<Path>) -> Path {
+        let part = match self {
+            Self::Top => Path::default(),
+            Self::Origin(index) => Path::from("origins").index(index),
+            Self::Group(index) => Path::from("originGroups").index(index),
+            Self::DefaultBehavior => Path::from("defaultCacheBehavior"),
+            Self::Behavior(index) => Path::from("cacheBehaviors").index(index),
+            Self::ErrorResponse(index) => Path::from("customErrorResponses").index(index),
+        };
+        part.join(field)
+    }
+
+    /// The reverse of `path`.
+    pub fn of(path: &Path) -> (Self, Path) {
+        let (place, length) = match (path.fields().next(), path.segments().get(1)) {
+            (Some("origins"), Some(&Segment::Index(index))) => (Self::Origin(index), 2),
+            (Some("originGroups"), Some(&Segment::Index(index))) => (Self::Group(index), 2),
+            (Some("defaultCacheBehavior"), Some(_)) => (Self::DefaultBehavior, 1),
+            (Some("cacheBehaviors"), Some(&Segment::Index(index))) => (Self::Behavior(index), 2),
+            (Some("customErrorResponses"), Some(&Segment::Index(index))) => (Self::ErrorResponse(index), 2),
+            _ => (Self::Top, 0),
+        };
+        (place, path.segments().iter().skip(length).cloned().collect())
+    }
+
+    pub fn refusal(
+        self,
+        code: Code,
+        field: &'static str,
+        fault: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Diagnostic {
+        Diagnostic::refusal(code, self.path(field), fault, fix)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Place::{self, *};
+
+    #[test]
+    fn a_path_tells_its_place() {
+        for place in [Top, Origin(1), Group(2), DefaultBehavior, Behavior(3), ErrorResponse(4)] {
+            assert_eq!(Place::of(&place.path("logging.prefix")), (place, "logging.prefix".into()));
+        }
+    }
+}

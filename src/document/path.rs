@@ -1,0 +1,177 @@
+//! A place in a document, such as `cacheBehaviors[1].targetOriginID`.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+
+const MAX_KEY: usize = 64;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Path(Vec<Segment>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Segment {
+    /// The key of the composed resource that the rest of the path is in.
+    Resource(String),
+    Field(Cow<'static, str>),
+    /// A list entry by its position.
+    Index(usize),
+    /// A list entry by its id or pattern.
+    Named(String),
+}
+
+impl Path {
+    /// Reads a path as people write it. A key that holds a dot or a bracket needs `field`.
+    pub fn parse(text: &str) -> Self {
+        Self::split(text, |name| name.to_owned().into())
+    }
+
+    fn split<'a>(text: &'a str, keep: impl Fn(&'a str) -> Cow<'static, str>) -> Self {
+        let segment = |part: &'a str| match part.strip_suffix(']') {
+            Some(entry) => entry.parse().map_or_else(|_| Segment::Named(entry.to_owned()), Segment::Index),
+            None => Segment::Field(keep(part)),
+        };
+        text.split(['.', '[']).map(segment).collect()
+    }
+
+    pub fn of_fields(names: &[&str]) -> Self {
+        names.iter().fold(Self::default(), |path, name| path.field(name))
+    }
+
+    pub fn with(mut self, segment: Segment) -> Self {
+        self.0.push(segment);
+        self
+    }
+
+    pub fn field(self, name: &str) -> Self {
+        self.with(Segment::Field(name.to_owned().into()))
+    }
+
+    pub fn index(self, index: usize) -> Self {
+        self.with(Segment::Index(index))
+    }
+
+    pub fn named(self, name: impl Into<String>) -> Self {
+        self.with(Segment::Named(name.into()))
+    }
+
+    pub fn join(&self, inner: impl Into<Self>) -> Self {
+        self.0.iter().cloned().chain(inner.into().0).collect()
+    }
+
+    /// With each key cut short and escaped, since a user may write anything in its place.
+    pub fn fit_to_print(self) -> Self {
+        let fit = |segment| match segment {
+            Segment::Field(name) => {
+                Segment::Field(name[..name.floor_char_boundary(MAX_KEY)].escape_debug().to_string().into())
+            }
+            other => other,
+        };
+        self.0.into_iter().map(fit).collect()
+    }
+
+    pub fn segments(&self) -> &[Segment] {
+        &self.0
+    }
+
+    /// The names of the fields on the way, without the list entries between them.
+    pub fn fields(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.iter().filter_map(|segment| if let Segment::Field(name) = segment { Some(&**name) } else { None })
+    }
+
+    pub fn is_within(&self, outer: &Self) -> bool {
+        self.0.starts_with(&outer.0)
+    }
+
+    pub fn ends_with(&self, end: &Self) -> bool {
+        self.0.ends_with(&end.0)
+    }
+
+    /// Whether one of the two is the other or lies inside it.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.is_within(other) || other.is_within(self)
+    }
+}
+
+/// A path that lives on the stack during a walk, and becomes a `Path` only where there is something to report.
+pub enum At<'a> {
+    Root(&'a Path),
+    Field(&'a At<'a>, &'a str),
+    Index(&'a At<'a>, usize),
+}
+
+impl At<'_> {
+    pub fn to_path(&self) -> Path {
+        match self {
+            Self::Root(root) => (*root).clone(),
+            Self::Field(parent, name) => parent.to_path().field(name),
+            Self::Index(parent, index) => parent.to_path().index(*index),
+        }
+    }
+}
+
+impl From<&'static str> for Path {
+    fn from(text: &'static str) -> Self {
+        Self::split(text, Cow::Borrowed)
+    }
+}
+
+impl FromIterator<Segment> for Path {
+    fn from_iter<I: IntoIterator<Item = Segment>>(segments: I) -> Self {
+        Self(segments.into_iter().collect())
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut dot = "";
+        for segment in &self.0 {
+            match segment {
+                Segment::Resource(key) => write!(formatter, "{key}: ")?,
+                Segment::Field(name) => write!(formatter, "{dot}{name}")?,
+                Segment::Index(index) => write!(formatter, "[{index}]")?,
+                Segment::Named(name) => write!(formatter, "[{name}]")?,
+            }
+            dot = if matches!(segment, Segment::Resource(_)) { "" } else { "." };
+        }
+        Ok(())
+    }
+}
+
+/// Reports list their lines in the order of the text.
+impl Ord for Path {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.to_string().cmp(&other.to_string())
+    }
+}
+
+impl PartialOrd for Path {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_prints_as_it_was_written() {
+        for text in ["domain", "origins[1].bucket.name", "origins[s3Origin].path", "a[0][1]"] {
+            assert_eq!(Path::parse(text).to_string(), text);
+        }
+    }
+
+    #[test]
+    fn paths_overlap_by_whole_segments() {
+        for (why, first, second, want) in [
+            ("a field of the other", Path::from("bucket"), Path::from("bucket.name"), true),
+            ("an entry of the other", Path::from("origins[1]"), Path::from("origins"), true),
+            ("a name that only starts the same", Path::from("domain"), Path::from("domainName"), false),
+            ("an index that only starts the same", Path::from("origins[1]"), Path::from("origins[10]"), false),
+            ("a dot inside a key", Path::from("tags").field("a.b"), Path::from("tags.a"), false),
+        ] {
+            assert_eq!(first.overlaps(&second), want, "{why}");
+        }
+    }
+}
