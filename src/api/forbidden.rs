@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value};
 
+use super::inheritance::{ALL, DEFAULT, ORDERED};
 use super::schema::{self, Shape};
 use crate::document::{Path, nearest, quoted};
 
-const BEHAVIORS: [&str; 3] = ["allCacheBehaviors", "defaultCacheBehavior", "cacheBehaviors"];
+const BEHAVIORS: [&str; 3] = [ALL, DEFAULT, ORDERED];
 
 /// The paths in `site` that `rule` covers, or how to mend a rule that names no parameter.
 pub fn find(rule: &str, site: &Map<String, Value>) -> Result<Vec<Path>, String> {
@@ -35,14 +36,14 @@ fn resolve(rule: &str) -> Result<Vec<String>, String> {
             break;
         }
         let (part, after) = path.split_once('.').map_or((path, None), |(part, after)| (part, Some(after)));
-        let (name, inner) = shape.field(part).ok_or_else(|| {
-            let hint = nearest(part, shape.fields().iter().map(|(name, _)| name.as_str()));
+        let field = shape.field(part).ok_or_else(|| {
+            let hint = nearest(part, shape.field_names());
             hint.map_or("shorten the path".into(), |hint| {
                 format!("the nearest to {} is {}", quoted(part), quoted(hint))
             })
         })?;
-        parts.push(name.to_owned());
-        (shape, rest) = (inner, after);
+        parts.push(field.name.clone());
+        (shape, rest) = (&field.shape, after);
     }
     Ok(parts)
 }

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::inheritance::{self, overlay};
 use super::input::Input;
-use super::merge::overlay;
+use super::merge::merge;
 use super::normalise::Normaliser;
 use super::parameters::Parameters;
 use super::schema::{self, INPUT};
@@ -13,14 +14,9 @@ use crate::cloudfront::Place;
 use crate::document::{At, Code, Diagnostic, Diagnostics, Node, Path, Segment, Severity};
 
 const SITE: &str = "spec.parameters";
-const ALL_BEHAVIORS: &str = "allCacheBehaviors";
 const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 /// Layers other than the site's may tune these origins, but never add them.
 const ORIGINS: [&str; 2] = ["bucket", "loadBalancer"];
-
-/// Kubernetes would not store the result, and building it would take many times the request's size.
-const MAX_INHERITED_BYTES: usize = 1 << 20;
-const TOO_MUCH_INHERITED: &str = "copied into every behavior, it is over the limit of 1 MB";
 
 /// The documents as they were written.
 #[derive(Clone, Copy)]
@@ -49,11 +45,11 @@ impl<'a> Layers<'a> {
                 Normaliser(found).object(node, &INPUT, &ENVELOPE, &At::Root(&root.into())).unwrap_or_default();
             for (key, merged) in [("defaults", &mut defaults), ("enforced", &mut enforced)] {
                 if let Some(Value::Object(parameters)) = layer.remove(key) {
-                    if inherited_bytes([merged, &parameters]) > MAX_INHERITED_BYTES {
+                    if inheritance::is_too_much([merged, &parameters]) {
                         found.error(
                             Code::OverLimit,
-                            Path::from(root).field(key).field(ALL_BEHAVIORS),
-                            TOO_MUCH_INHERITED,
+                            Path::from(root).field(key).field(inheritance::ALL),
+                            inheritance::TOO_MUCH,
                             "shorten it, or use policies",
                         );
                         continue;
@@ -61,7 +57,7 @@ impl<'a> Layers<'a> {
                     overlay(merged, &parameters);
                 }
             }
-            overlay(&mut settings, &layer);
+            merge(&mut settings, &layer, &INPUT, &At::Root(&Path::default()), &mut Vec::new());
         }
         Platform { input: typed(settings, "input", found), defaults, enforced }
     }
@@ -92,11 +88,11 @@ impl<'a> Layers<'a> {
             }
         }
         let Platform { defaults, enforced, .. } = platform;
-        if inherited_bytes([defaults, &site, enforced]) > MAX_INHERITED_BYTES {
+        if inheritance::is_too_much([defaults, &site, enforced]) {
             found.error(
                 Code::OverLimit,
-                self.locate(&ALL_BEHAVIORS.into()),
-                TOO_MUCH_INHERITED,
+                self.locate(&inheritance::ALL.into()),
+                inheritance::TOO_MUCH,
                 "shorten it, or use policies",
             );
             return Parameters::default();
@@ -108,8 +104,7 @@ impl<'a> Layers<'a> {
         if !enforced.is_empty() {
             for path in overlay(&mut site.clone(), enforced) {
                 let fault = "is overridden by what the platform enforces";
-                let warning =
-                    Diagnostic::warning(Code::Overridden, self.in_site(&Path::parse(&path)), fault, "remove it");
+                let warning = Diagnostic::warning(Code::Overridden, self.in_site(&path), fault, "remove it");
                 found.add(warning.with_severity(Severity::Overridden));
             }
         }
@@ -118,6 +113,7 @@ impl<'a> Layers<'a> {
             site = std::mem::take(defaults);
         }
         overlay(&mut site, enforced);
+        inheritance::hand_down(&mut site);
         typed(site, SITE, found)
     }
 
@@ -140,7 +136,7 @@ impl<'a> Layers<'a> {
         };
         let mut candidates = vec![path.clone()];
         if let (Place::Behavior(_) | Place::DefaultBehavior, field) = Place::of(path) {
-            candidates.push(Path::from(ALL_BEHAVIORS).join(field));
+            candidates.push(Path::from(inheritance::ALL).join(field));
         }
         for (root, node) in platform("enforced").chain([(SITE.into(), self.site)]).chain(platform("defaults")) {
             for candidate in &candidates {
@@ -157,13 +153,6 @@ impl<'a> Layers<'a> {
     pub fn is_in_site(path: &Path) -> bool {
         path.is_within(&SITE.into())
     }
-}
-
-fn inherited_bytes<const N: usize>(layers: [&Map<String, Value>; N]) -> usize {
-    let behaviors = layers.iter().filter_map(|layer| Some(layer.get("cacheBehaviors")?.as_array()?.len())).max();
-    let bytes: usize =
-        layers.iter().filter_map(|layer| layer.get("allCacheBehaviors")).map(|all| all.to_string().len()).sum();
-    bytes * behaviors.unwrap_or_default()
 }
 
 /// Normalised fields always fit their type, since its schema guided the reading.

@@ -3,8 +3,10 @@
 //! The Rust types are the one source of the schemas, of the tolerant reader and of the XRDs.
 
 mod forbidden;
+mod inheritance;
 pub mod input;
 mod layers;
+mod marks;
 mod merge;
 mod normalise;
 #[cfg(test)]
@@ -18,6 +20,7 @@ pub mod words;
 pub use layers::{Layers, Platform};
 #[cfg(test)]
 pub use packaging::definitions;
+pub use schema::is_secret;
 
 pub const API_VERSION: &str = "cloudfront.fn.crossplane.io/v1alpha1";
 

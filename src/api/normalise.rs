@@ -6,7 +6,7 @@
 use serde_json::{Map, Value};
 
 use super::pasted;
-use super::schema::{Shape, Spelling};
+use super::schema::{Field, Shape, Spelling};
 use super::words::NONE;
 use crate::cloudfront::names::is_uuid;
 use crate::document::{At, Code, Diagnostics, Node, Scalar, nearest, one_of, quoted};
@@ -53,7 +53,6 @@ impl Normaliser<'_> {
     }
 
     pub fn object(&mut self, node: Node, shape: &Shape, ignored: &[&str], at: &At) -> Option<Map<String, Value>> {
-        let known = || shape.fields().iter().map(|(name, _)| name.as_str());
         // Terraform spells a block as a list of one.
         if let (Some(only), None) = (node.items().next().filter(|item| item.is_object()), node.items().nth(1)) {
             return self.object(only, shape, ignored, &At::Index(at, 0));
@@ -63,7 +62,7 @@ impl Normaliser<'_> {
                 Code::WrongType,
                 at,
                 "is not an object",
-                format!("give fields such as {}", one_of(known().take(4))),
+                format!("give fields such as {}", one_of(shape.field_names().take(4))),
             );
         }
         let mut fields: Vec<_> =
@@ -75,8 +74,9 @@ impl Normaliser<'_> {
         let mut object = Map::new();
         for (key, value) in fields {
             let at = At::Field(at, key);
-            let Some((name, shape)) = shape.field(key).or_else(|| shape.field(pasted::own_name(key))) else {
-                let hint = if self.0.is_full() { None } else { nearest(key, known()) };
+            let Some(Field { name, shape, .. }) = shape.field(key).or_else(|| shape.field(pasted::own_name(key)))
+            else {
+                let hint = if self.0.is_full() { None } else { nearest(key, shape.field_names()) };
                 self.refuse::<()>(
                     Code::UnknownField,
                     &at,

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::input::Input;
+use super::marks;
 use super::parameters::Parameters;
 use super::schema::schema_of;
 use super::status::Status;
-use super::words::SPELLING;
 
 const GROUP: &str = "cloudfront.fn.crossplane.io";
 
@@ -82,9 +82,10 @@ fn xrd(version: &str, mut spec: Value) -> Value {
 /// Removes what Kubernetes refuses in a schema, and what would make a field required or null.
 fn structural(mut schema: Value) -> Value {
     if let Some(keywords) = schema.as_object_mut() {
-        for keyword in ["$schema", "title", "nullable", "uniqueItems", "required", SPELLING] {
+        for keyword in ["$schema", "title", "nullable", "uniqueItems", "required"] {
             keywords.remove(keyword);
         }
+        keywords.retain(|keyword, _| !keyword.starts_with(marks::PREFIX));
         for (keyword, value) in keywords {
             match (keyword.as_str(), value) {
                 ("enum", Value::Array(choices)) => choices.retain(|choice| !choice.is_null()),

@@ -1,7 +1,7 @@
 //! A Website's `spec.parameters`. The doc comments are the descriptions in the XRDs.
 //!
 //! Nothing is required or defaulted here: a platform's `defaults` may supply any field, and `site`
-//! fills in the rest.
+//! fills in the rest. `marks` explains the `x-` keywords.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,9 +21,11 @@ pub struct Parameters {
     /// Names that answer with a 301 to domain, keeping path and query.
     pub redirect_from: Option<BTreeSet<Host>>,
     /// The Route 53 zone for A, AAAA and validation records: an id, or a name in the input's zones. Without one, status lists the records to create.
+    #[schemars(extend("x-in-account" = true))]
     pub zone: Option<String>,
     /// An existing certificate in us-east-1. Without one, a certificate is requested and validated by DNS.
     #[serde(rename = "certificateARN")]
+    #[schemars(extend("x-in-account" = true))]
     pub certificate_arn: Option<String>,
     /// False removes the A and AAAA records, then disables the distribution. Default: true.
     pub enabled: Option<bool>,
@@ -46,6 +48,7 @@ pub struct Parameters {
     #[schemars(length(max = 500))]
     pub cache_behaviors: Option<Vec<PathBehavior>>,
     /// Fields for every behavior that does not state them.
+    #[expect(dead_code, reason = "it gives the schema; `inheritance` hands it down before it is typed")]
     pub all_cache_behaviors: Option<Behavior>,
     /// The object served for /. Default: index.html when the default behavior serves a bucket.
     #[schemars(length(max = 255))]
@@ -59,8 +62,10 @@ pub struct Parameters {
     pub custom_error_responses: Option<Vec<ErrorResponse>>,
     /// A web ACL's ARN, or External to keep the one that something else attaches.
     #[serde(rename = "webACLID")]
+    #[schemars(extend("x-in-account" = true))]
     pub web_acl_id: Option<String>,
     /// Countries to allow, or countries to deny.
+    #[schemars(extend("x-replaces-whole" = true))]
     pub geo_restriction: Option<GeoRestriction>,
     /// Standard access logs.
     pub logging: Option<Logging>,
@@ -77,10 +82,12 @@ pub struct Parameters {
     pub tags: Option<BTreeMap<String, String>>,
     /// A live distribution to adopt. Unless managementPolicies says more, it is only observed.
     #[serde(rename = "distributionID")]
+    #[schemars(extend("x-in-account" = true))]
     pub distribution_id: Option<String>,
     /// What the providers may do: one of Crossplane's fifteen sets. Default: everything.
     pub management_policies: Option<BTreeSet<ManagementAction>>,
     /// The provider configuration of every resource. It cannot change later.
+    #[schemars(extend("x-in-account" = true))]
     pub provider_config_ref: Option<ProviderConfigRef>,
 }
 
@@ -96,6 +103,7 @@ pub struct BucketOrigin {
 #[serde(rename_all = "camelCase")]
 pub struct Bucket {
     /// An existing bucket, which is never touched unless create is true.
+    #[schemars(extend("x-in-account" = true))]
     pub name: Option<String>,
     /// Default: the input's region.
     pub region: Option<Lower>,
@@ -104,11 +112,14 @@ pub struct Bucket {
     /// What becomes of a created bucket when the site drops it. Default: Orphan.
     pub deletion_policy: Option<DeletionPolicy>,
     /// The bucket's endpoint. Default: its regional one.
+    #[schemars(extend("x-in-account" = true))]
     pub domain_name: Option<Host>,
     /// None reads the bucket anonymously.
+    #[schemars(extend("x-choice" = "access"))]
     pub access: Option<Access>,
     /// An existing origin access identity.
     #[serde(rename = "originAccessIdentityID")]
+    #[schemars(extend("x-choice" = "access", "x-in-account" = true))]
     pub identity: Option<String>,
 }
 
@@ -118,6 +129,7 @@ pub struct Common {
     /// A prefix for every request to the origin, such as /web.
     pub path: Option<String>,
     /// Headers added to every request to the origin.
+    #[schemars(extend("x-secret" = true, "x-keys-ignore-case" = true))]
     pub headers: Option<BTreeMap<String, String>>,
     /// Default: 3.
     #[schemars(range(min = 1, max = 3))]
@@ -129,6 +141,7 @@ pub struct Common {
     pub shield_region: Option<Lower>,
     /// An existing origin access control. Without one, a bucket gets the site's own.
     #[serde(rename = "originAccessControlID")]
+    #[schemars(extend("x-choice" = "access", "x-in-account" = true))]
     pub access_control: Option<String>,
 }
 
@@ -153,6 +166,7 @@ pub struct Custom {
     pub keepalive_timeout: Option<i64>,
     /// An existing VPC origin, which sets the protocol and ports itself.
     #[serde(rename = "vpcOriginID")]
+    #[schemars(extend("x-displaces" = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols"], "x-in-account" = true))]
     pub vpc_origin_id: Option<String>,
 }
 
@@ -219,6 +233,7 @@ pub struct Behavior {
     /// Default: true.
     pub compress: Option<bool>,
     /// A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled.
+    #[schemars(extend("x-choice" = "caching"))]
     pub cache_policy: Option<CachePolicy>,
     /// A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader.
     pub origin_request_policy: Option<OriginRequestPolicy>,
@@ -227,16 +242,20 @@ pub struct Behavior {
     /// Seconds. Selects legacy caching. Default: 0.
     #[serde(rename = "minTTL")]
     #[schemars(range(min = 0))]
+    #[schemars(extend("x-choice" = "caching"))]
     pub min_ttl: Option<i64>,
     /// Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0.
     #[serde(rename = "defaultTTL")]
     #[schemars(range(min = 0))]
+    #[schemars(extend("x-choice" = "caching"))]
     pub default_ttl: Option<i64>,
     /// Seconds. Selects legacy caching. Default: 31536000.
     #[serde(rename = "maxTTL")]
     #[schemars(range(min = 0))]
+    #[schemars(extend("x-choice" = "caching"))]
     pub max_ttl: Option<i64>,
     /// Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer.
+    #[schemars(extend("x-replaces-whole" = true, "x-choice" = "caching"))]
     pub forwarded_values: Option<ForwardedValues>,
     /// CloudFront Functions, one for each event.
     #[schemars(length(max = 2))]
@@ -246,20 +265,37 @@ pub struct Behavior {
     pub lambda_function_associations: Option<Vec<LambdaAssociation>>,
     /// Key groups that must sign URLs or cookies.
     #[schemars(length(max = 20))]
+    #[schemars(extend("x-in-account" = true))]
     pub trusted_key_groups: Option<BTreeSet<String>>,
     /// Accounts that must sign URLs or cookies.
     #[schemars(length(max = 20))]
     pub trusted_signers: Option<BTreeSet<String>>,
     /// An existing real-time log configuration.
     #[serde(rename = "realtimeLogConfigARN")]
+    #[schemars(extend("x-in-account" = true))]
     pub realtime_log_config: Option<String>,
     /// An existing field-level encryption configuration.
     #[serde(rename = "fieldLevelEncryptionID")]
+    #[schemars(extend("x-in-account" = true))]
     pub field_level_encryption: Option<String>,
     /// Default: false.
     pub smooth_streaming: Option<bool>,
     /// Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
     pub routing: Option<Routing>,
+    #[serde(default)]
+    #[schemars(skip)]
+    pub inherited: Inherited,
+}
+
+/// Which of a behavior's fields come from `allCacheBehaviors`, for the rules that ask what it states itself.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Inherited {
+    pub routing: bool,
+    pub trusted_key_groups: bool,
+    pub trusted_signers: bool,
+    pub function_associations: bool,
+    pub lambda_function_associations: bool,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -293,6 +329,7 @@ pub struct FunctionAssociation {
     pub function: Option<String>,
     /// An existing, published function.
     #[serde(rename = "functionARN")]
+    #[schemars(extend("x-in-account" = true))]
     pub arn: Option<String>,
 }
 
@@ -303,6 +340,7 @@ pub struct LambdaAssociation {
     pub event_type: Option<Event>,
     /// A numbered version in us-east-1.
     #[serde(rename = "lambdaFunctionARN")]
+    #[schemars(extend("x-in-account" = true))]
     pub arn: Option<String>,
     /// Pass the request's body. Default: false.
     pub include_body: Option<bool>,
@@ -347,6 +385,7 @@ pub struct GeoRestriction {
 #[serde(rename_all = "camelCase")]
 pub struct Logging {
     /// The name of an existing bucket with ACLs enabled. Empty turns logging off.
+    #[schemars(extend("x-in-account" = true))]
     pub bucket: Option<String>,
     /// A prefix for the log files. {name} and {namespace} are expanded.
     pub prefix: Option<String>,

@@ -7,6 +7,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 use super::input::Input;
+use super::marks::Marks;
 use super::words::SPELLING;
 use crate::cloudfront::managed_policies::{self, Catalog};
 
@@ -15,12 +16,18 @@ const MAX_ENTRIES: usize = 500;
 const MAX_TEXT: usize = 2048;
 
 pub enum Shape {
-    Object(Vec<(String, Shape)>),
+    Object(Vec<Field>),
     Map { values: Box<Shape>, most: usize },
     List { items: Box<Shape>, is_set: bool, most: usize },
     Text { spelling: Spelling, most: usize },
     Integer(std::ops::RangeInclusive<i64>),
     Bool,
+}
+
+pub struct Field {
+    pub name: String,
+    pub shape: Shape,
+    pub marks: Marks,
 }
 
 pub enum Spelling {
@@ -35,7 +42,14 @@ pub enum Spelling {
 pub static INPUT: LazyLock<Shape> = LazyLock::new(|| Shape::compile(&schema_of::<Input>()));
 
 pub fn parameters() -> &'static Shape {
-    INPUT.field("defaults").map_or(&Shape::Bool, |(_, shape)| shape)
+    INPUT.field("defaults").map_or(&Shape::Bool, |field| &field.shape)
+}
+
+/// Whether the parameter that these field names lead to is a secret. A `Config` has the same names.
+pub fn is_secret(names: &[&str]) -> bool {
+    let Some((last, parents)) = names.split_last() else { return false };
+    let parent = parents.iter().try_fold(parameters(), |shape, name| Some(&shape.field(name)?.shape));
+    parent.and_then(|parent| parent.field(last)).is_some_and(|field| field.marks.is_secret)
 }
 
 pub fn schema_of<T: JsonSchema>() -> Value {
@@ -48,7 +62,12 @@ impl Shape {
         let limit = |keyword: &str, otherwise| schema[keyword].as_u64().map_or(otherwise, |limit| limit as usize);
         match (schema["type"].as_str(), schema["properties"].as_object()) {
             (_, Some(fields)) => {
-                Self::Object(fields.iter().map(|(name, field)| (name.clone(), Self::compile(field))).collect())
+                let field = |(name, schema): (&String, _)| Field {
+                    name: name.clone(),
+                    shape: Self::compile(schema),
+                    marks: Marks::of(schema),
+                };
+                Self::Object(fields.iter().map(field).collect())
             }
             (Some("object"), _) => Self::Map {
                 values: Self::compile(&schema["additionalProperties"]).into(),
@@ -67,7 +86,7 @@ impl Shape {
         }
     }
 
-    pub fn fields(&self) -> &[(String, Self)] {
+    pub fn fields(&self) -> &[Field] {
         match self {
             Self::Object(fields) => fields,
             Self::List { items, .. } => items.fields(),
@@ -75,10 +94,13 @@ impl Shape {
         }
     }
 
-    /// The field's own spelling and its shape.
-    pub fn field(&self, name: &str) -> Option<(&str, &Self)> {
-        let found = self.fields().iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(known, shape)| (known.as_str(), shape))
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.fields().iter().map(|field| field.name.as_str())
+    }
+
+    /// The field of this name, in any letter case.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields().iter().find(|field| field.name.eq_ignore_ascii_case(name))
     }
 }
 

@@ -123,8 +123,7 @@ fn site_json(title: &str, site: &SiteDiff) -> Value {
         };
         let fields = changes
             .iter()
-            .map(|change| (change.label.to_string(), change.masked()))
-            .map(|(field, [old, new])| json!({"field": field, "old": old, "new": new}));
+            .map(|change| json!({"field": change.label.to_string(), "old": change.old, "new": change.new}));
         json!({"key": key, "kind": kind, "action": action, "changes": fields.collect::<Value>()})
     };
     let resources: Value = site.resources.iter().map(resource).collect();

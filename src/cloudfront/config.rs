@@ -8,8 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Place;
-use crate::document::{self, Change};
+use super::{PathPattern, Place};
 
 pub type Set = BTreeSet<String>;
 pub type Tags = BTreeMap<String, String>;
@@ -123,8 +122,7 @@ pub struct OriginGroup {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Behavior {
-    /// Empty on the default behavior.
-    pub path_pattern: String,
+    pub path_pattern: PathPattern,
     #[serde(rename = "targetOriginID")]
     pub target: String,
     pub viewer_protocol_policy: String,
@@ -218,8 +216,7 @@ impl Config {
 
     /// The behavior that answers a request for `/`.
     pub fn root_behavior(&self) -> &Behavior {
-        let matching =
-            self.cache_behaviors.iter().find(|behavior| super::pattern::matches_root(&behavior.path_pattern));
+        let matching = self.cache_behaviors.iter().find(|behavior| behavior.path_pattern.matches("/"));
         matching.unwrap_or(&self.default_cache_behavior)
     }
 
@@ -261,42 +258,15 @@ impl Config {
         self.sort();
         self
     }
-
-    /// What would change for visitors if this became `new`. Both must be sorted.
-    pub fn changes_to(&self, new: &Self) -> Vec<Change> {
-        if self == new {
-            return Vec::new();
-        }
-        let [old, new] = [self, new].map(|config| serde_json::to_value(config).unwrap_or_default());
-        let mut changes = document::diff(&old, &new);
-        changes.retain(|change| change.fields().next_back() != Some("pathPattern"));
-        changes
-    }
-
-    /// The changes that need a deployment. Tags reach no edge.
-    pub fn edge_changes_to(&self, new: &Self) -> Vec<Change> {
-        let mut changes = self.changes_to(new);
-        changes.retain(|change| change.fields().next() != Some("tags"));
-        changes
-    }
-
-    pub fn serves_like(&self, other: &Self) -> bool {
-        self.edge_changes_to(other).is_empty()
-    }
-
-    /// The same for two configurations that serve alike.
-    pub fn digest(&self) -> String {
-        let mut served = Self { tags: Tags::new(), ..self.clone() }.sorted();
-        for behavior in &mut served.cache_behaviors {
-            behavior.path_pattern = super::pattern::bare(&behavior.path_pattern).to_owned();
-        }
-        document::digest(&[&serde_json::to_string(&served).unwrap_or_default()], 10)
-    }
 }
 
 impl Origin {
     pub fn identity(&self) -> &str {
         if let OriginKind::S3 { identity } = &self.kind { identity } else { "" }
+    }
+
+    pub fn has_the_files_of(&self, other: &Self) -> bool {
+        self.domain_name == other.domain_name && self.path == other.path
     }
 
     pub fn is_bucket(&self) -> bool {
@@ -306,15 +276,21 @@ impl Origin {
 
 impl Behavior {
     pub fn is_default(&self) -> bool {
-        self.path_pattern.is_empty()
+        self.path_pattern.is_default()
     }
 
     pub fn is_signed(&self) -> bool {
         !self.trusted_key_groups.is_empty() || !self.trusted_signers.is_empty()
     }
 
-    pub fn has_pattern(&self, pattern: &str) -> bool {
-        self.is_default() == pattern.is_empty()
-            && super::pattern::bare(&self.path_pattern) == super::pattern::bare(pattern)
+    pub fn has_pattern(&self, pattern: &PathPattern) -> bool {
+        self.path_pattern.is_same_as(pattern)
+    }
+
+    /// Whether it runs each Lambda of `other`, and the function that `other` has on each of these events.
+    pub fn runs_code_of<'a>(&self, other: &Self, mut events: impl Iterator<Item = &'a String>) -> bool {
+        let mut lambdas = other.lambda_function_associations.iter();
+        events.all(|event| self.function_associations.get(event) == other.function_associations.get(event))
+            && lambdas.all(|(event, lambda)| self.lambda_function_associations.get(event) == Some(lambda))
     }
 }

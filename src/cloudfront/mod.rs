@@ -1,5 +1,6 @@
 //! CloudFront itself, whichever provider talks to it.
 
+mod changes;
 mod config;
 pub mod managed_policies;
 pub mod names;
@@ -10,8 +11,10 @@ pub mod quotas;
 pub mod rules;
 pub mod values;
 
+pub use changes::reaches_the_edge;
 pub use config::*;
 pub use order::{method_rank, origin_rank};
+pub use pattern::PathPattern;
 pub use place::Place;
 
 /// The hosted zone of every distribution's domain name, for Route 53 alias records.

@@ -1,14 +1,60 @@
 //! Path patterns: `*` is any run of characters, `?` is one, and the leading slash is optional.
 
+use serde::Serialize;
+
+use super::names::made_of;
+
 /// How many character comparisons one distribution's patterns may take together.
 const BUDGET: usize = 20_000_000;
+
+/// A behavior's pattern as it was written, so that any survives a round trip. The default behavior's is empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct PathPattern(String);
+
+impl From<&str> for PathPattern {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+}
 
 pub fn bare(pattern: &str) -> &str {
     pattern.strip_prefix('/').unwrap_or(pattern)
 }
 
-pub fn matches_root(pattern: &str) -> bool {
-    bare(pattern).bytes().all(|byte| byte == b'*')
+impl PathPattern {
+    pub const PUNCTUATION: &str = "_-.*$/~\"'@:+&?";
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// As CloudFront's console shows it.
+    pub fn label(&self) -> &str {
+        if self.is_default() { "*" } else { &self.0 }
+    }
+
+    /// Without the leading slash, which means nothing.
+    pub fn bare(&self) -> &str {
+        bare(&self.0)
+    }
+
+    pub fn is_default(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn is_well_formed(&self) -> bool {
+        self.0.len() <= 255 && made_of(&self.0, Self::PUNCTUATION)
+    }
+
+    /// Whether the two belong to the same behavior.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.is_default() == other.is_default() && self.bare() == other.bare()
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        let fit = |wanted: u8, found: u8| wanted == found || wanted == b'?';
+        Comparer::default().glob(bare(self.label()).as_bytes(), bare(path).as_bytes(), fit)
+    }
 }
 
 /// Compares patterns within a fixed amount of work, so that no set of wildcards can stall a call.
@@ -24,8 +70,8 @@ impl Comparer {
     }
 
     /// Whether some path matches both.
-    pub fn overlap(&mut self, left: &str, right: &str) -> bool {
-        let (left, right) = (bare(left).as_bytes(), bare(right).as_bytes());
+    pub fn overlap(&mut self, left: &PathPattern, right: &PathPattern) -> bool {
+        let (left, right) = (bare(left.label()).as_bytes(), bare(right.label()).as_bytes());
         let fit = |one: u8, other: u8| one == other || one == b'?' || other == b'?';
         match (left.contains(&b'*'), right.contains(&b'*')) {
             // Each one's star can absorb the other's middle, so only the ends can conflict.
@@ -41,9 +87,9 @@ impl Comparer {
     }
 
     /// Whether `wide` matches every path that `narrow` does. It errs only towards "no".
-    pub fn covers(&mut self, wide: &str, narrow: &str) -> bool {
+    pub fn covers(&mut self, wide: &PathPattern, narrow: &PathPattern) -> bool {
         let fit = |wide: u8, narrow: u8| wide == narrow || (wide == b'?' && narrow != b'*');
-        self.glob(bare(wide).as_bytes(), bare(narrow).as_bytes(), fit)
+        self.glob(wide.bare().as_bytes(), narrow.bare().as_bytes(), fit)
     }
 
     fn glob(&mut self, pattern: &[u8], subject: &[u8], fit: impl Fn(u8, u8) -> bool) -> bool {
@@ -75,6 +121,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn patterns_match_as_cloudfront_does() {
+        for (why, pattern, path, want) in [
+            ("the leading slash is optional", "img/*", "/img/a.png", true),
+            ("case matters", "/img/*", "/IMG/a.png", false),
+            ("? is exactly one character", "/v?/*", "/v10/a", false),
+            ("a star may be nothing", "/*", "/", true),
+            ("? may not", "/?", "/", false),
+            ("a slash is the root alone", "/", "/a", false),
+            ("a star in a path is only a character", "/a", "/*", false),
+            ("the default behavior takes everything", "", "/a/b", true),
+        ] {
+            assert_eq!(PathPattern::from(pattern).matches(path), want, "{why}");
+        }
+    }
+
+    #[test]
     fn patterns_relate_as_cloudfront_matches_them() {
         for (why, first, second, overlap, covers) in [
             ("the leading slash is optional", "img/*", "/img/a.png", true, true),
@@ -87,7 +149,7 @@ mod tests {
             ("a star crosses slashes", "/a/*", "/a/b/*", true, true),
             ("the star backtracks", "*ab", "aab", true, true),
         ] {
-            let mut comparer = Comparer::default();
+            let (mut comparer, first, second) = (Comparer::default(), &first.into(), &second.into());
             assert_eq!(comparer.overlap(first, second), overlap, "{why}");
             assert_eq!(comparer.overlap(second, first), overlap, "{why}, swapped");
             assert_eq!(comparer.covers(first, second), covers, "{why}");

@@ -59,6 +59,13 @@ pub fn set(values: &[&str]) -> Set {
     values.iter().map(|value| (*value).to_owned()).collect()
 }
 
+/// The minimum, default and maximum TTL. One that is not stated gets its usual value, within the stated ones.
+pub fn complete_ttls([min, default, max]: [Option<i64>; 3], usual_default: i64) -> [i64; 3] {
+    let min = min.unwrap_or(0);
+    let max = max.unwrap_or(MAX_TTL.max(min).max(default.unwrap_or(0)));
+    [min, default.unwrap_or(usual_default.min(max).max(min)), max]
+}
+
 /// Tags that AWS or a controller adds. They are never written and never count as a difference.
 pub fn is_system_tag(key: &str) -> bool {
     let starts = |prefix: &&str| key.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));

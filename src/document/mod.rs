@@ -4,6 +4,7 @@ mod code;
 mod diagnostic;
 mod diff;
 mod edit;
+mod mask;
 mod object;
 mod path;
 mod view;
@@ -11,8 +12,9 @@ mod wire;
 
 pub use code::{Code, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, join_capped, nearest, one_of, quoted};
-pub use diff::{Change, diff, identity};
+pub use diff::{Change, diff};
 pub use edit::{at_mut, each_mut, object, remove, set};
+pub use mask::Masked;
 pub use object::Object;
 pub use path::{At, Path, Segment};
 pub use view::{Node, Scalar};

@@ -8,6 +8,7 @@ use crate::api::Layers;
 use crate::api::words::STABILIZE;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Code, Diagnostic, Diagnostics, Node, Object, Path, Severity, diff, each_mut};
+use crate::provider::dialect::{entry_name, is_secret};
 use crate::provider::{self, Provider};
 
 /// A longer value is left to `--fix`.
@@ -70,7 +71,7 @@ fn distribution(document: &Value) -> Option<Checked> {
     {
         tags.retain(|key, _| !is_system_tag(key));
     }
-    for change in diff(&written, &wanted) {
+    for change in diff(&written, &wanted, entry_name) {
         let Some((severity, quirk)) = provider::missing_requirement(&change).or_else(|| provider.lint(&change)) else {
             continue;
         };
@@ -79,7 +80,7 @@ fn distribution(document: &Value) -> Option<Checked> {
         if curable.iter().chain(&lasting).any(|known| known.path.to_string().eq_ignore_ascii_case(&path)) {
             continue;
         }
-        if let [_, Some(stable)] = change.masked()
+        if let Some(stable) = change.masked(is_secret).new
             && stable.to_string().len() <= MAX_SUGGESTED
             && !change.reordered
         {

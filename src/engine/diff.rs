@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Answer, Pipeline, documents};
-use crate::cloudfront::Config;
-use crate::document::{self, Change, Object, object};
+use crate::api;
+use crate::cloudfront::{Config, reaches_the_edge};
+use crate::document::{self, Masked, Object, object};
 use crate::plan::DISTRIBUTION;
-use crate::provider;
+use crate::provider::{self, dialect};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
@@ -23,7 +24,7 @@ pub struct ResourceDiff {
     pub key: String,
     pub kind: String,
     pub fate: Fate,
-    pub changes: Vec<Change>,
+    pub changes: Vec<Masked>,
 }
 
 #[derive(Default)]
@@ -113,17 +114,17 @@ pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&V
 
 /// A distribution's configuration is compared by what it means, and everything else as it is written.
 /// One that was only observed is compared with what is `live`.
-fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &mut bool) -> Vec<Change> {
+fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &mut bool) -> Vec<Masked> {
     let [(old_config, old_rest), (new_config, new_rest)] = [old, new].map(split);
-    let mut changes = match (old_config.as_ref().or(accepted), &new_config) {
+    let changes = match (old_config.as_ref().or(accepted), &new_config) {
         (Some(old), Some(new)) => old.changes_to(new),
         _ => Vec::new(),
     };
-    let rest = document::diff(&old_rest, &new_rest);
-    *redeploys |= changes.iter().any(|change| change.fields().next() != Some("tags"))
-        || rest.iter().any(|change| change.fields().next() == Some("other"));
-    changes.extend(rest);
-    changes
+    let rest = document::diff(&old_rest, &new_rest, dialect::entry_name);
+    *redeploys |=
+        changes.iter().any(reaches_the_edge) || rest.iter().any(|change| change.fields().next() == Some("other"));
+    let changes = changes.iter().map(|change| change.masked(api::is_secret));
+    changes.chain(rest.iter().map(|change| change.masked(dialect::is_secret))).collect()
 }
 
 fn split(resource: &Value) -> (Option<Config>, Value) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Pipeline;
-use crate::api::API_VERSION;
+use crate::api::{self, API_VERSION};
 use crate::cloudfront::Config;
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Node, Object, object};
@@ -89,7 +89,10 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
 
     match pipeline.resolve(&website(&parameters), provider) {
         Ok(expanded) => lost.extend(
-            config.changes_to(&expanded).iter().map(|change| format!("{change}, were this Website in control")),
+            config
+                .changes_to(&expanded)
+                .iter()
+                .map(|change| format!("{}, were this Website in control", change.masked(api::is_secret))),
         ),
         Err(errors) => lost.extend(errors.iter().map(ToString::to_string)),
     }

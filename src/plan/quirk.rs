@@ -1,5 +1,6 @@
 //! A provider's oddity, declared once. Refusals and reports print this text.
 
+use crate::cloudfront::PathPattern;
 use crate::document::{Code, Diagnostic, Path};
 
 pub struct Quirk {
@@ -13,12 +14,11 @@ impl Quirk {
         Diagnostic::refusal(self.code, path, self.reason, self.fix)
     }
 
-    /// For a field of the behavior with this pattern, or of the default behavior if it is empty.
-    pub fn in_behavior(&self, pattern: &str, field: &'static str) -> Diagnostic {
-        let behavior = match pattern {
-            "" => Path::from("defaultCacheBehavior"),
-            _ => Path::from("cacheBehaviors").named(format!("/{}", crate::cloudfront::pattern::bare(pattern))),
-        };
-        self.at(behavior.join(field))
+    pub fn in_behavior(&self, pattern: &PathPattern, field: &'static str) -> Diagnostic {
+        if pattern.is_default() {
+            self.at(Path::from("defaultCacheBehavior").join(field))
+        } else {
+            self.at(Path::from("cacheBehaviors").named(format!("/{}", pattern.bare())).join(field))
+        }
     }
 }

@@ -5,8 +5,9 @@ use serde_json::Value;
 use super::Provider;
 use super::dialect::lookup;
 use crate::cloudfront::Place;
-use crate::document::{At, Change, Code, Diagnostic, Node, Path, Scalar, Severity, identity, nearest, quoted};
+use crate::document::{At, Change, Code, Diagnostic, Node, Path, Scalar, Severity, nearest, quoted};
 use crate::plan::Quirk;
+use crate::provider::dialect::entry_name;
 
 /// Pairing the entries of two lists takes time that grows with the square of their length.
 const MAX_ENTRIES: usize = 500;
@@ -36,7 +37,7 @@ pub fn missing_requirement(change: &Change) -> Verdict {
 pub fn entry_named<'a>(provider: &dyn Provider, list: &'a Value, name: &str) -> &'a Value {
     let entries = list.as_array().into_iter().flatten();
     let mut named =
-        entries.filter(|entry| identity(entry).is_some_and(|own| own == name || provider.plain_id(&own) == name));
+        entries.filter(|entry| entry_name(entry).is_some_and(|own| own == name || provider.plain_id(&own) == name));
     named.next().filter(|_| named.next().is_none()).unwrap_or(&Value::Null)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::cloudfront::{Behavior, Config};
+use crate::cloudfront::{Behavior, Config, PathPattern};
 use crate::document::{Diagnostic, Path};
 use crate::plan::Quirk;
 
@@ -16,7 +16,7 @@ pub fn hold_content(wanted: &mut Config, source: &Config, quirk: &Quirk) -> Vec<
 }
 
 /// For the behaviors that the provider cannot move to a cache policy: each pattern, and where its settings are.
-pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(String, &Config)], quirk: &Quirk) -> Vec<Diagnostic> {
+pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(PathPattern, &Config)], quirk: &Quirk) -> Vec<Diagnostic> {
     let olds = stuck
         .iter()
         .filter_map(|(pattern, source)| Some((source.behaviors().find(|old| old.has_pattern(pattern))?, *source)));

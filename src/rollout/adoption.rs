@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Phase, Rollout};
-use crate::cloudfront::Config;
+use crate::api;
+use crate::cloudfront::{Behavior, Config, Origin};
 use crate::plan::{DistributionFacts, Observed};
 use crate::site::Site;
 
@@ -38,33 +39,38 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) 
 fn stripped(accepted: &Config, wanted: &Config) -> BTreeSet<String> {
     let mut lost: BTreeSet<_> =
         accepted.aliases.difference(&wanted.aliases).map(|alias| format!("the alias {alias}")).collect();
-    let mut lose = |is_lost: bool, field: &str| _ = is_lost && lost.insert(field.to_owned());
-    lose(!accepted.web_acl_id.is_empty() && wanted.web_acl_id.is_empty(), "webACLID");
-    lose(accepted.geo_restriction.is_some() && wanted.geo_restriction.is_none(), "geoRestriction");
-    lose(accepted.logging.is_some() && wanted.logging.is_none(), "logging");
+    for (field, is_lost) in [
+        ("webACLID", !accepted.web_acl_id.is_empty() && wanted.web_acl_id.is_empty()),
+        ("geoRestriction", accepted.geo_restriction.is_some() && wanted.geo_restriction.is_none()),
+        ("logging", accepted.logging.is_some() && wanted.logging.is_none()),
+    ] {
+        if is_lost {
+            lost.insert(field.to_owned());
+        }
+    }
     for old in &accepted.origins {
-        let is_kept = wanted.origins.iter().filter(|new| new.domain_name == old.domain_name).any(|new| {
-            (new.identity(), &new.access_control_id) == (old.identity(), &old.access_control_id)
-                && old.headers.keys().all(|name| new.headers.contains_key(name))
-        });
-        lose(!is_kept, &format!("the origin {}, its access or its headers", old.id));
+        if !wanted.origins.iter().any(|new| keeps_origin(new, old)) {
+            lost.insert(format!("the origin {}, its access or its headers", old.id));
+        }
     }
     for old in accepted.behaviors() {
-        let is_kept = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern)).is_some_and(|new| {
-            (new.is_signed() || !old.is_signed())
-                && old
-                    .function_associations
-                    .iter()
-                    .all(|(event, arn)| new.function_associations.get(event) == Some(arn))
-                && old
-                    .lambda_function_associations
-                    .iter()
-                    .all(|(event, lambda)| new.lambda_function_associations.get(event) == Some(lambda))
-        });
-        let pattern = if old.is_default() { "*" } else { &old.path_pattern };
-        lose(!is_kept, &format!("the behavior {pattern}, its signing or its edge code"));
+        let new = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern));
+        if !new.is_some_and(|new| keeps_guards(new, old)) {
+            lost.insert(format!("the behavior {}, its signing or its edge code", old.path_pattern.label()));
+        }
     }
     lost
+}
+
+fn keeps_origin(new: &Origin, old: &Origin) -> bool {
+    new.domain_name == old.domain_name
+        && new.identity() == old.identity()
+        && new.access_control_id == old.access_control_id
+        && old.headers.keys().all(|name| new.headers.contains_key(name))
+}
+
+fn keeps_guards(new: &Behavior, old: &Behavior) -> bool {
+    (new.is_signed() || !old.is_signed()) && new.runs_code_of(old, old.function_associations.keys())
 }
 
 /// Says what taking control of a distribution that is only observed would do.
@@ -77,7 +83,7 @@ pub fn preview(rollout: &mut Rollout, accepted: &Config, wanted: &Config, obstac
     };
     rollout.plan.progress.note(Phase::Observed, summary.to_owned());
     if rollout.site.is_described {
-        for line in changes.iter().map(ToString::to_string).chain(obstacles) {
+        for line in changes.iter().map(|change| change.masked(api::is_secret).to_string()).chain(obstacles) {
             rollout.plan.progress.note(Phase::Observed, line);
         }
     }

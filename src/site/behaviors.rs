@@ -1,11 +1,12 @@
 //! Cache behaviors, with the defaults that suit what they serve.
 
+use super::bypass::OwnLists;
 use super::origins::{Origins, Role};
 use super::{set_of, text_or};
 use crate::api::parameters::{self, ForwardedValues, Parameters};
 use crate::api::words::NONE;
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
-use crate::cloudfront::{Behavior, Config, Forwarded, Lambda, LegacyCaching, Place, managed_policies};
+use crate::cloudfront::{Behavior, Config, Forwarded, Lambda, LegacyCaching, PathPattern, Place, managed_policies};
 use crate::document::{Code, Diagnostics, quoted};
 
 pub const VIEWER_PROTOCOL: &str = "redirect-to-https";
@@ -17,9 +18,7 @@ pub struct BehaviorNotes {
     pub functions: Vec<parameters::FunctionAssociation>,
     pub routing: Option<String>,
     pub states_routing: bool,
-    /// The lengths of the lists that it states itself: key groups and signers, then functions and Lambdas.
-    pub signing: [Option<usize>; 2],
-    pub code: [Option<usize>; 2],
+    pub lists: OwnLists,
 }
 
 /// Returns one entry for each of `Config::behaviors`.
@@ -29,18 +28,14 @@ pub fn resolve(
     config: &mut Config,
     found: &mut Diagnostics,
 ) -> Vec<BehaviorNotes> {
-    let all = stated.all_cache_behaviors.take().unwrap_or_default();
     let ordered = stated.cache_behaviors.take().into_iter().flatten().enumerate();
     let ordered =
         ordered.map(|(index, own)| (Place::Behavior(index), own.path_pattern.unwrap_or_default(), own.behavior));
     let default = (Place::DefaultBehavior, String::new(), stated.default_cache_behavior.take().unwrap_or_default());
     let mut notes = Vec::new();
-    for (place, path_pattern, own) in ordered.chain([default]) {
-        let states_routing = own.routing.is_some();
-        let signing = [&own.trusted_key_groups, &own.trusted_signers].map(|list| list.as_ref().map(|list| list.len()));
-        let code =
-            [own.function_associations.as_ref().map(Vec::len), own.lambda_function_associations.as_ref().map(Vec::len)];
-        let mut own = inherit(own, &all);
+    for (place, path_pattern, mut own) in ordered.chain([default]) {
+        let states_routing = own.routing.is_some() && !own.inherited.routing;
+        let lists = OwnLists::of(&own);
         if place == Place::DefaultBehavior && own.target.is_none() {
             own.target = default_target(config);
         }
@@ -48,8 +43,9 @@ pub fn resolve(
         let (role, is_group) = (origins.role(config, target), config.group(target).is_some());
         let (functions, routing) =
             (own.function_associations.take().unwrap_or_default(), own.routing.take().map(String::from));
-        notes.push(BehaviorNotes { role, functions, routing, states_routing, signing, code });
-        let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
+        notes.push(BehaviorNotes { role, functions, routing, states_routing, lists });
+        let behavior =
+            Behavior { path_pattern: path_pattern.as_str().into(), ..complete(own, role, is_group, place, found) };
         match place {
             Place::DefaultBehavior => config.default_cache_behavior = behavior,
             _ => config.cache_behaviors.push(behavior),
@@ -74,38 +70,6 @@ pub fn default_target(config: &Config) -> Option<String> {
     let first = &config.origins.first()?.id;
     let group = config.origin_groups.iter().find(|group| group.members.first() == Some(first));
     Some(group.map_or(first, |group| &group.id).clone())
-}
-
-fn inherit(own: parameters::Behavior, all: &parameters::Behavior) -> parameters::Behavior {
-    let mut all = all.clone();
-    // A behavior that chooses one caching style inherits nothing of the other.
-    if own.cache_policy.as_ref().is_some_and(|policy| policy.0 != NONE) {
-        (all.min_ttl, all.default_ttl, all.max_ttl, all.forwarded_values) = (None, None, None, None);
-    } else if states_legacy(&own) {
-        (all.cache_policy, all.origin_request_policy) = (None, None);
-    }
-    parameters::Behavior {
-        target: own.target.or(all.target),
-        viewer_protocol_policy: own.viewer_protocol_policy.or(all.viewer_protocol_policy),
-        allowed_methods: own.allowed_methods.or(all.allowed_methods),
-        cached_methods: own.cached_methods.or(all.cached_methods),
-        compress: own.compress.or(all.compress),
-        cache_policy: own.cache_policy.or(all.cache_policy),
-        origin_request_policy: own.origin_request_policy.or(all.origin_request_policy),
-        response_headers_policy: own.response_headers_policy.or(all.response_headers_policy),
-        min_ttl: own.min_ttl.or(all.min_ttl),
-        default_ttl: own.default_ttl.or(all.default_ttl),
-        max_ttl: own.max_ttl.or(all.max_ttl),
-        forwarded_values: own.forwarded_values.or(all.forwarded_values),
-        function_associations: own.function_associations.or(all.function_associations),
-        lambda_function_associations: own.lambda_function_associations.or(all.lambda_function_associations),
-        trusted_key_groups: own.trusted_key_groups.or(all.trusted_key_groups),
-        trusted_signers: own.trusted_signers.or(all.trusted_signers),
-        realtime_log_config: own.realtime_log_config.or(all.realtime_log_config),
-        field_level_encryption: own.field_level_encryption.or(all.field_level_encryption),
-        smooth_streaming: own.smooth_streaming.or(all.smooth_streaming),
-        routing: own.routing.or(all.routing),
-    }
 }
 
 fn states_legacy(stated: &parameters::Behavior) -> bool {
@@ -143,7 +107,7 @@ pub fn complete(
     let methods =
         |stated: Option<_>, default| stated.map_or_else(|| values::set(default), |stated| set_of(Some(stated)));
     let mut behavior = Behavior {
-        path_pattern: String::new(),
+        path_pattern: PathPattern::default(),
         target: stated.target.unwrap_or_default(),
         viewer_protocol_policy: text_or(stated.viewer_protocol_policy, VIEWER_PROTOCOL),
         allowed_methods: methods(
@@ -186,9 +150,9 @@ pub fn complete(
 }
 
 pub fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
-    let min_ttl = stated.min_ttl.unwrap_or(0);
-    let max_ttl = stated.max_ttl.unwrap_or_else(|| values::MAX_TTL.max(min_ttl).max(stated.default_ttl.unwrap_or(0)));
     let usual = if role.is_static() { values::DEFAULT_TTL } else { 0 };
+    let [min_ttl, default_ttl, max_ttl] =
+        values::complete_ttls([stated.min_ttl, stated.default_ttl, stated.max_ttl], usual);
     let forwarded = match (stated.forwarded_values.clone(), role) {
         (Some(stated), _) => forwarded(stated),
         (None, Role::Bucket | Role::WebsiteEndpoint) => Forwarded { cookies: "none".into(), ..Forwarded::default() },
@@ -203,12 +167,7 @@ pub fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCachin
             ..Forwarded::default()
         },
     };
-    LegacyCaching {
-        min_ttl,
-        default_ttl: stated.default_ttl.unwrap_or(usual.min(max_ttl).max(min_ttl)),
-        max_ttl,
-        forwarded,
-    }
+    LegacyCaching { min_ttl, default_ttl, max_ttl, forwarded }
 }
 
 fn forwarded(stated: ForwardedValues) -> Forwarded {

@@ -1,10 +1,12 @@
 //! The way back: the smallest parameters that give a configuration.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::behaviors::{self, ROOT_OBJECT};
+use super::bypass::{self, Guard};
 use super::origins::{FAILOVER_CODES, ORIGIN_TLS, Origins, Role, default_protocol};
-use super::precedence;
 use super::settings::{HTTP_VERSION, MINIMUM_TLS, PRICE_CLASS};
 use crate::api::parameters;
 use crate::api::words::NONE;
@@ -101,7 +103,7 @@ pub fn describe(config: &Config, region: &str) -> Value {
             unless_empty(
                 cache_behaviors
                     .iter()
-                    .zip(precedence::waivers(config))
+                    .zip(bypass::waivers(config))
                     .map(|(one, waivers)| behavior(config, one, Some(waivers)))
                     .collect(),
             ),
@@ -177,7 +179,7 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
 }
 
 /// `waivers` is `None` for the default behavior.
-fn behavior(config: &Config, behavior: &Behavior, waivers: Option<precedence::Waivers>) -> Value {
+fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard>>) -> Value {
     let Behavior {
         path_pattern,
         target,
@@ -215,7 +217,8 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<precedence::Wa
     let policy = |id: &String, default: &String, catalog: &Catalog| {
         (id != default).then(|| if id.is_empty() { NONE } else { catalog.name(id).unwrap_or(id) }.to_owned()).into()
     };
-    let precedence::Waivers { signing, code } = waivers.unwrap_or_default();
+    let [signing, code] =
+        [Guard::Signing, Guard::EdgeCode].map(|guard| waivers.as_ref().is_some_and(|waived| waived.contains(&guard)));
     let waived = |list: Value, is_waived: bool| if is_waived { list } else { unless_empty(list) };
     let lambda = |(event, Lambda { arn, include_body }): (&String, &Lambda)| {
         object([

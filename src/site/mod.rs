@@ -3,6 +3,7 @@
 //! Nothing here looks at what is observed. Diagnostics carry paths within the parameters.
 
 mod behaviors;
+mod bypass;
 mod describe;
 mod edge_code;
 mod management;

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::cloudfront::names::{made_of, parse_arn};
+use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{ALL_METHODS, READ_METHODS, READ_METHODS_AND_OPTIONS, VIEWER_EVENTS};
-use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, Place, Set, pattern};
+use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, PathPattern, Place, Set};
 use crate::document::{Code, Diagnostic, one_of, quoted};
 
 pub fn check(config: &Config, found: &mut Vec<Diagnostic>) {
     let mut patterns = BTreeSet::new();
     for (place, behavior) in config.placed_behaviors() {
         let mut refuse = |code, field, fault: String, fix: &str| found.push(place.refusal(code, field, fault, fix));
-        let path = &behavior.path_pattern;
+        let path = behavior.path_pattern.as_str();
         if place != Place::DefaultBehavior {
             if path.is_empty() {
                 refuse(Code::Missing, "pathPattern", "is missing".into(), "give a pattern such as /images/*");
@@ -22,10 +22,10 @@ pub fn check(config: &Config, found: &mut Vec<Diagnostic>) {
                     "\"*\" is the default behavior's pattern".into(),
                     "use defaultCacheBehavior",
                 );
-            } else if path.len() > 255 || !made_of(path, "_-.*$/~\"'@:+&?") {
-                let fix = "use up to 255 letters, digits and _-.*$/~\"'@:+&?";
+            } else if !behavior.path_pattern.is_well_formed() {
+                let fix = &format!("use up to 255 letters, digits and {}", PathPattern::PUNCTUATION);
                 refuse(Code::Malformed, "pathPattern", format!("{} is not a path pattern", quoted(path)), fix);
-            } else if !patterns.insert(pattern::bare(path)) {
+            } else if !patterns.insert(behavior.path_pattern.bare()) {
                 refuse(
                     Code::Duplicate,
                     "pathPattern",

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::document::{Node, Object, identity, remove};
-use crate::provider::dialect::{is_blank, lookup};
+use crate::document::{Node, Object, remove};
+use crate::provider::dialect::{entry_name, is_blank, lookup};
 use crate::provider::{self, Provider};
 
 const CERTIFICATE: &str = "viewerCertificate";
@@ -28,7 +28,7 @@ pub fn unknown_fields(provider: &dyn Provider, stable: &mut Value, stated: &Valu
 fn graft(provider: &dyn Provider, stable: &mut Value, stated: &Value, known: &Value) {
     if let Value::Array(entries) = stable {
         for entry in entries {
-            let old = identity(entry).map(|name| provider::entry_named(provider, stated, provider.plain_id(&name)));
+            let old = entry_name(entry).map(|name| provider::entry_named(provider, stated, provider.plain_id(&name)));
             old.into_iter().for_each(|old| graft(provider, entry, old, known));
         }
     }

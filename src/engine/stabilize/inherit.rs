@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::document::{Node, Object, identity};
-use crate::provider::dialect::{is_blank, lookup};
+use crate::document::{Node, Object};
+use crate::provider::dialect::{entry_name, is_blank, lookup};
 use crate::provider::{self, Provider};
 use crate::site;
 
@@ -87,7 +87,7 @@ impl Inheritance<'_> {
     fn walk(&mut self, stated: &mut Value, beside: Beside, known: &Value, path: &mut Vec<String>, list: Option<usize>) {
         if let Value::Array(entries) = stated {
             for entry in entries {
-                let Some(name) = identity(entry) else { continue };
+                let Some(name) = entry_name(entry) else { continue };
                 let [source, spec, default] = [beside.source, beside.spec, beside.default]
                     .map(|list| provider::entry_named(self.provider, list, &name));
                 let list = list.or(Some(path.len()));

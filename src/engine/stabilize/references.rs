@@ -4,8 +4,9 @@
 
 use serde_json::Value;
 
-use crate::document::{At, Code, Diagnostic, Path, Severity, digest, identity};
+use crate::document::{At, Code, Diagnostic, Path, Severity, digest};
 use crate::plan::Quirk;
+use crate::provider::dialect::entry_name;
 
 const RESOLVED_IN_LIST: Quirk = Quirk {
     code: Code::Refilled,
@@ -51,9 +52,9 @@ fn walk(stated: &mut Value, spec: &Value, entry: Option<&str>, noted: &[String],
     match stated {
         Value::Array(entries) => {
             for stated in entries {
-                let Some(name) = identity(stated) else { continue };
+                let Some(name) = entry_name(stated) else { continue };
                 if let Some(old) =
-                    spec.as_array().into_iter().flatten().find(|old| identity(old).as_ref() == Some(&name))
+                    spec.as_array().into_iter().flatten().find(|old| entry_name(old).as_ref() == Some(&name))
                 {
                     walk(stated, old, Some(&format!("{}/{name}", entry.unwrap_or_default())), noted, notes);
                 }

@@ -1,6 +1,6 @@
 //! What ACK cannot do quietly, and what it cannot change.
 
-use crate::cloudfront::{Config, Place};
+use crate::cloudfront::{Config, PathPattern, Place};
 use crate::document::{Code, Diagnostic, Diagnostics};
 use crate::plan::{DistributionFacts, Management, ProviderConfig, Quirk};
 use crate::provider::dialect::items::COOKIE_NAMES;
@@ -82,7 +82,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     };
     match (&mut wanted.default_cache_behavior.legacy, &source.default_cache_behavior.legacy) {
         (None, _) if ["forwardedValues", "minTTL", "defaultTTL", "maxTTL"].iter().any(|field| owns(&[field])) => {
-            hold_legacy_caching(wanted, &[(String::new(), source)], &LEGACY_STAYS)
+            hold_legacy_caching(wanted, &[(PathPattern::default(), source)], &LEGACY_STAYS)
         }
         (Some(new), Some(old))
             if new.forwarded.cookie_names.is_empty()
@@ -91,7 +91,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         {
             (new.forwarded.cookies, new.forwarded.cookie_names) =
                 (old.forwarded.cookies.clone(), old.forwarded.cookie_names.clone());
-            vec![LEGACY_STAYS.in_behavior("", "forwardedValues.cookies")]
+            vec![LEGACY_STAYS.in_behavior(&PathPattern::default(), "forwardedValues.cookies")]
         }
         _ => Vec::new(),
     }

@@ -209,7 +209,7 @@ fn behavior(behavior: &Behavior) -> Value {
         ("maxTtl", legacy.map(|legacy| legacy.max_ttl).into()),
         ("minTtl", legacy.map(|legacy| legacy.min_ttl).into()),
         ("originRequestPolicyId", unless_empty(origin_request_policy)),
-        ("pathPattern", unless_empty(path_pattern)),
+        ("pathPattern", unless_empty(path_pattern.as_str())),
         ("realtimeLogConfigArn", unless_empty(realtime_log_config)),
         ("responseHeadersPolicyId", unless_empty(response_headers_policy)),
         ("smoothStreaming", (*smooth_streaming).into()),

@@ -174,8 +174,8 @@ fn specimen() -> Config {
             }),
         ],
         origin_groups: vec![OriginGroup { id: text(), members: vec![text()], status_codes: [1].into() }],
-        default_cache_behavior: behavior(String::new()),
-        cache_behaviors: vec![behavior(text())],
+        default_cache_behavior: behavior(PathPattern::default()),
+        cache_behaviors: vec![behavior("x".into())],
         custom_error_responses: vec![ErrorResponse {
             error_code: 1,
             response_code: Some(1),

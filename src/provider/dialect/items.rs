@@ -274,7 +274,7 @@ fn behavior(behavior: &Behavior) -> Value {
         ("maxTTL", legacy.map(|legacy| legacy.max_ttl).into()),
         ("minTTL", legacy.map(|legacy| legacy.min_ttl).into()),
         ("originRequestPolicyID", unless_empty(origin_request_policy)),
-        ("pathPattern", unless_empty(path_pattern)),
+        ("pathPattern", unless_empty(path_pattern.as_str())),
         ("realtimeLogConfigARN", unless_empty(realtime_log_config)),
         ("responseHeadersPolicyID", unless_empty(response_headers_policy)),
         ("smoothStreaming", (*smooth_streaming).into()),

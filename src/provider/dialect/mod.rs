@@ -3,6 +3,7 @@
 //! Most names differ only in letter case, so one reader serves both, and the API's own responses.
 
 pub mod blocks;
+mod entries;
 mod fields;
 pub mod items;
 pub mod order;
@@ -13,6 +14,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
+pub use entries::{entry_name, is_secret};
 pub use fields::{is_blank, lookup};
 
 use crate::cloudfront::{Config, Set, method_rank};

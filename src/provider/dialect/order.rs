@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::entries;
 use super::items::{BEHAVIORS, ORIGINS};
-use crate::document::{Node, at_mut, each_mut, identity};
+use crate::document::{Node, at_mut, each_mut};
+use crate::provider::dialect::entry_name;
 
 /// The only lists of the default behavior that are compared by position.
 pub const ASSOCIATIONS: &[&[&str]] = &[&["functionAssociations"], &["lambdaFunctionAssociations"]];
@@ -43,7 +44,7 @@ pub fn follow(wanted: &mut Value, seen: Node, lists: &Lists) {
 }
 
 fn follow_in<'a>(wanted: &mut Value, lists: &[&[&str]], seen: impl Fn() -> Node<'a>) {
-    let name = |entry: &Value| identity(entry).unwrap_or_else(|| entry.to_string());
+    let name = |entry: &Value| entry_name(entry).unwrap_or_else(|| entry.to_string());
     for path in lists {
         let items = at_mut(wanted, path).and_then(|collection| collection.get_mut("items")?.as_array_mut());
         let Some(items) = items.filter(|items| items.len() > 1) else { continue };

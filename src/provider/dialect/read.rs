@@ -70,7 +70,7 @@ impl Dialect {
             origins,
             origin_groups: entries(node.field(self.groups)).map(|group| self.group(group)).collect(),
             default_cache_behavior: Behavior {
-                path_pattern: String::new(),
+                path_pattern: PathPattern::default(),
                 ..self.behavior(block(node.field("defaultCacheBehavior")), find)
             },
             cache_behaviors: entries(node.field(self.behaviors))
@@ -137,7 +137,7 @@ impl Dialect {
             |node: Node| Lambda { arn: text(node, self.lambda_arn), include_body: node.field("includeBody").is_true() };
         let cache_policy = text(node, "cachePolicyID");
         Behavior {
-            path_pattern: text(node, "pathPattern"),
+            path_pattern: node.field("pathPattern").text().into(),
             target: text(node, "targetOriginID"),
             viewer_protocol_policy: text(node, "viewerProtocolPolicy"),
             allowed_methods: methods(allowed),
@@ -202,9 +202,6 @@ impl Dialect {
         if self.is_terraform && with_zeros.is_sorted() {
             return with_zeros;
         }
-        let [min, default, max] = stated;
-        let min = min.unwrap_or(0);
-        let max = max.unwrap_or(values::MAX_TTL.max(min).max(default.unwrap_or(0)));
-        [min, default.unwrap_or(values::DEFAULT_TTL.min(max).max(min)), max]
+        values::complete_ttls(stated, values::DEFAULT_TTL)
     }
 }

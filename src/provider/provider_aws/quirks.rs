@@ -60,8 +60,9 @@ pub fn objections(config: &Config) -> Vec<Diagnostic> {
 
 /// A behavior that cannot get a new key cannot leave legacy caching.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
-    let fixed =
-        wanted.behaviors().filter(|behavior| behavior.legacy.is_none() && !rekey::can_toggle(&behavior.path_pattern));
+    let fixed = wanted
+        .behaviors()
+        .filter(|behavior| behavior.legacy.is_none() && !rekey::can_toggle(behavior.path_pattern.as_str()));
     let stuck = fixed.filter_map(|behavior| {
         let is_legacy = |config: &&Config| {
             config.behaviors().any(|old| old.has_pattern(&behavior.path_pattern) && old.legacy.is_some())

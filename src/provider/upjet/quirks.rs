@@ -1,6 +1,6 @@
 //! What upjet cannot do quietly, and what it cannot change.
 
-use crate::cloudfront::{Behavior, Config, Forwarded, Place, Set};
+use crate::cloudfront::{Behavior, Config, Forwarded, PathPattern, Place, Set};
 use crate::document::{Code, Diagnostic};
 use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::holding::hold_content;
@@ -88,7 +88,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         ("trustedKeyGroups", &mut default.trusted_key_groups, olds.map(|old| old.trusted_key_groups.clone())),
         ("trustedSigners", &mut default.trusted_signers, olds.map(|old| old.trusted_signers.clone())),
     ] {
-        held.extend(keep(list, olds).then(|| LIST_STAYS.in_behavior("", field)));
+        held.extend(keep(list, olds).then(|| LIST_STAYS.in_behavior(&PathPattern::default(), field)));
     }
 
     let ordered = wanted.cache_behaviors.iter_mut().zip(&accepted.cache_behaviors);

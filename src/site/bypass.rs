@@ -1,0 +1,243 @@
+//! The first behavior that matches wins, so an earlier one can serve a later one's files without its guard.
+//!
+//! That is refused, unless the earlier behavior shows that it is meant: it states the guard's list itself.
+
+use std::collections::BTreeSet;
+
+use super::behaviors::BehaviorNotes;
+use crate::api::parameters;
+use crate::cloudfront::pattern::Comparer;
+use crate::cloudfront::{Behavior, Config, Origin, Place};
+use crate::document::{Code, Diagnostic, quoted};
+
+/// What can keep a visitor from a file. Each comes in two lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Guard {
+    Signing,
+    EdgeCode,
+}
+
+/// What a behavior says of one list. An inherited list shows no intent, so it counts as unstated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum OwnList {
+    Unstated,
+    Empty,
+    Filled,
+}
+
+/// Both lists of each guard, in the order of `Guard::fields`.
+pub struct OwnLists {
+    signing: [OwnList; 2],
+    edge_code: [OwnList; 2],
+}
+
+/// A behavior, with the events on which it runs functions that may guard. Generated routing does not.
+struct Guarded<'a> {
+    behavior: &'a Behavior,
+    function_events: Vec<&'a String>,
+}
+
+/// Refuses each earlier behavior that bypasses a guard of the one at `position`.
+pub fn check(config: &Config, position: usize, notes: &[BehaviorNotes], comparer: &mut Comparer) -> Vec<Diagnostic> {
+    let stated_events = notes[position].functions.iter().filter_map(|stated| Some(&stated.event_type.as_ref()?.0));
+    let later = Guarded {
+        behavior: config.cache_behaviors.get(position).unwrap_or(&config.default_cache_behavior),
+        function_events: stated_events.collect(),
+    };
+    let mut refused = Vec::new();
+    if Guard::ALL.iter().all(|guard| later.lists_in_use(*guard) == [false; 2]) {
+        return refused;
+    }
+    for (index, (earlier, notes)) in config.cache_behaviors.iter().zip(notes).take(position).enumerate() {
+        let unwaived = later.guards_missing_from(earlier).find_map(|guard| {
+            let list = list_to_state(later.lists_in_use(guard), notes.lists.of_guard(guard))?;
+            Some((guard, guard.fields()[list]))
+        });
+        // An earlier behavior without a pattern is refused for that.
+        if let Some((guard, list)) = unwaived
+            && !earlier.is_default()
+            && serve_the_same_files(config, earlier, later.behavior, comparer)
+        {
+            refused.push(refusal(index, earlier, later.behavior, guard, list));
+        }
+    }
+    refused
+}
+
+/// For each ordered behavior, the guards whose lists it must state to stand where it does.
+pub fn waivers(config: &Config) -> Vec<BTreeSet<Guard>> {
+    let mut comparer = Comparer::default();
+    let mut all = Vec::new();
+    for (index, earlier) in config.cache_behaviors.iter().enumerate() {
+        let mut waived = BTreeSet::new();
+        for behavior in config.behaviors().skip(index + 1) {
+            let later = Guarded { behavior, function_events: behavior.function_associations.keys().collect() };
+            let missing: Vec<_> = later.guards_missing_from(earlier).collect();
+            if !missing.is_empty() && serve_the_same_files(config, earlier, behavior, &mut comparer) {
+                waived.extend(missing);
+            }
+        }
+        all.push(waived);
+    }
+    all
+}
+
+impl Guard {
+    const ALL: [Self; 2] = [Self::Signing, Self::EdgeCode];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Signing => "signing",
+            Self::EdgeCode => "edge code",
+        }
+    }
+
+    fn fields(self) -> [&'static str; 2] {
+        match self {
+            Self::Signing => ["trustedKeyGroups", "trustedSigners"],
+            Self::EdgeCode => ["functionAssociations", "lambdaFunctionAssociations"],
+        }
+    }
+}
+
+impl OwnLists {
+    pub fn of(behavior: &parameters::Behavior) -> Self {
+        let own = |is_inherited: bool, length: Option<usize>| match (is_inherited, length) {
+            (true, _) | (false, None) => OwnList::Unstated,
+            (false, Some(0)) => OwnList::Empty,
+            (false, Some(_)) => OwnList::Filled,
+        };
+        let inherited = behavior.inherited;
+        Self {
+            signing: [
+                own(inherited.trusted_key_groups, behavior.trusted_key_groups.as_ref().map(BTreeSet::len)),
+                own(inherited.trusted_signers, behavior.trusted_signers.as_ref().map(BTreeSet::len)),
+            ],
+            edge_code: [
+                own(inherited.function_associations, behavior.function_associations.as_ref().map(Vec::len)),
+                own(
+                    inherited.lambda_function_associations,
+                    behavior.lambda_function_associations.as_ref().map(Vec::len),
+                ),
+            ],
+        }
+    }
+
+    fn of_guard(&self, guard: Guard) -> [OwnList; 2] {
+        match guard {
+            Guard::Signing => self.signing,
+            Guard::EdgeCode => self.edge_code,
+        }
+    }
+}
+
+impl Guarded<'_> {
+    fn lists_in_use(&self, guard: Guard) -> [bool; 2] {
+        match guard {
+            Guard::Signing => [!self.behavior.trusted_key_groups.is_empty(), !self.behavior.trusted_signers.is_empty()],
+            Guard::EdgeCode => {
+                [!self.function_events.is_empty(), !self.behavior.lambda_function_associations.is_empty()]
+            }
+        }
+    }
+
+    fn guards_missing_from(&self, other: &Behavior) -> impl Iterator<Item = Guard> {
+        Guard::ALL.into_iter().filter(|guard| match guard {
+            Guard::Signing => self.behavior.is_signed() && !admits_no_more_signers(other, self.behavior),
+            Guard::EdgeCode => !other.runs_code_of(self.behavior, self.function_events.iter().copied()),
+        })
+    }
+}
+
+fn admits_no_more_signers(earlier: &Behavior, later: &Behavior) -> bool {
+    earlier.is_signed()
+        && earlier.trusted_key_groups.is_subset(&later.trusted_key_groups)
+        && earlier.trusted_signers.is_subset(&later.trusted_signers)
+}
+
+/// Which of a guard's two lists an earlier behavior has yet to state, given those that a later one uses.
+///
+/// It must state a list in use as `[]`. Where it has entries of its own there, it states the other list instead.
+fn list_to_state(in_use: [bool; 2], own: [OwnList; 2]) -> Option<usize> {
+    for (list, other) in [(0, 1), (1, 0)] {
+        match (in_use[list], own[list], own[other]) {
+            (true, OwnList::Unstated, _) => return Some(list),
+            (true, OwnList::Filled, OwnList::Unstated) => return Some(other),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Whether some path matches both, and leads both to the same file. Two ids may name one origin.
+fn serve_the_same_files(config: &Config, earlier: &Behavior, later: &Behavior, comparer: &mut Comparer) -> bool {
+    let is_behind_later = |one: &Origin| config.origins_behind(&later.target).any(|other| one.has_the_files_of(other));
+    comparer.overlap(&earlier.path_pattern, &later.path_pattern)
+        && config.origins_behind(&earlier.target).any(is_behind_later)
+}
+
+fn refusal(index: usize, earlier: &Behavior, later: &Behavior, guard: Guard, list: &str) -> Diagnostic {
+    let [first, guarded] = [earlier, later].map(|behavior| quoted(behavior.path_pattern.label()));
+    let (guard, reorder) = (guard.name(), if later.is_default() { "" } else { "move it below, " });
+    Place::Behavior(index).refusal(
+        Code::Bypassed,
+        "pathPattern",
+        format!("{first} comes first and serves paths of {guarded} without its {guard}"),
+        format!("{reorder}give it the same {guard}, or state `{list}: []` on it to allow this"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::OwnList::*;
+    use super::*;
+    use crate::cloudfront::values::set;
+
+    #[test]
+    fn a_bypass_is_allowed_only_by_stating_the_list() {
+        for (why, in_use, own, want) in [
+            ("silence allows nothing", [true, false], [Unstated, Unstated], Some(0)),
+            ("the list in use, emptied", [true, false], [Empty, Unstated], None),
+            ("the other list says nothing of this one", [true, false], [Unstated, Empty], Some(0)),
+            ("other entries may be a slip", [true, false], [Filled, Unstated], Some(1)),
+            ("other entries, confirmed", [true, false], [Filled, Empty], None),
+            ("both lists are in use", [true, true], [Empty, Unstated], Some(1)),
+            ("nothing to bypass", [false, false], [Unstated, Unstated], None),
+        ] {
+            assert_eq!(list_to_state(in_use, own), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn signing_is_missing_where_more_signers_are_admitted() {
+        let signed = |groups: &[&str]| Behavior { trusted_key_groups: set(groups), ..Behavior::default() };
+        for (why, earlier, later, is_missing) in [
+            ("not signed at all", signed(&[]), signed(&["a"]), true),
+            ("the same signers", signed(&["a"]), signed(&["a"]), false),
+            ("fewer signers", signed(&["a"]), signed(&["a", "b"]), false),
+            ("one signer more", signed(&["a", "b"]), signed(&["a"]), true),
+            ("the later one is public", signed(&["a"]), signed(&[]), false),
+        ] {
+            let later = Guarded { behavior: &later, function_events: Vec::new() };
+            assert_eq!(later.guards_missing_from(&earlier).next(), is_missing.then_some(Guard::Signing), "{why}");
+        }
+    }
+
+    #[test]
+    fn edge_code_is_missing_where_another_function_or_none_runs() {
+        let event = "viewer-request".to_owned();
+        let running = |arn: Option<&str>| Behavior {
+            function_associations: arn.into_iter().map(|arn| (event.clone(), arn.into())).collect(),
+            ..Behavior::default()
+        };
+        for (why, earlier, function_events, is_missing) in [
+            ("no function", running(None), vec![&event], true),
+            ("another function", running(Some("other")), vec![&event], true),
+            ("the same function", running(Some("login")), vec![&event], false),
+            ("generated routing guards nothing", running(None), vec![], false),
+        ] {
+            let later = Guarded { behavior: &running(Some("login")), function_events };
+            assert_eq!(later.guards_missing_from(&earlier).next(), is_missing.then_some(Guard::EdgeCode), "{why}");
+        }
+    }
+}
