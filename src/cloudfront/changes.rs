@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Config, Tags, pattern};
+use super::{Config, Reference, Tags, pattern};
 use crate::document::{self, Change};
 
 /// Tags are set beside the configuration, and start no deployment.
@@ -18,7 +18,7 @@ fn entry_name(entry: &Value) -> Option<String> {
     }
 }
 
-impl Config {
+impl<R: Reference> Config<R> {
     /// What would change if this became `new`, under the Website's names. Both must be sorted.
     pub fn changes_to(&self, new: &Self) -> Vec<Change> {
         if self == new {

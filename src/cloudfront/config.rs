@@ -2,25 +2,27 @@
 //!
 //! Enumerations are text, so that a value newer than this code survives a round trip. Empty text
 //! means "none". Fields serialise under the Website's names, which is how differences are reported.
+//!
+//! `R` is the type of each slot that can name something the site composes. See `reference`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
 
-use super::{PathPattern, Place};
+use super::{PathPattern, Place, Reference, S3Bucket};
 
 pub type Set = BTreeSet<String>;
 pub type Tags = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Config {
+pub struct Config<R = String> {
     pub description: String,
     pub enabled: bool,
     pub aliases: Set,
     /// `None` is CloudFront's own certificate.
-    pub certificate: Option<Certificate>,
+    pub certificate: Option<Certificate<R>>,
     pub default_root_object: String,
     pub http_version: String,
     pub ipv6: bool,
@@ -29,18 +31,18 @@ pub struct Config {
     pub web_acl_id: String,
     pub geo_restriction: Option<GeoRestriction>,
     pub logging: Option<Logging>,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<Origin<R>>,
     pub origin_groups: Vec<OriginGroup>,
-    pub default_cache_behavior: Behavior,
-    pub cache_behaviors: Vec<Behavior>,
+    pub default_cache_behavior: Behavior<R>,
+    pub cache_behaviors: Vec<Behavior<R>>,
     pub custom_error_responses: Vec<ErrorResponse>,
     pub tags: Tags,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Certificate {
-    pub arn: String,
+pub struct Certificate<R = String> {
+    pub arn: R,
     pub minimum_protocol_version: String,
 }
 
@@ -62,27 +64,27 @@ pub struct Logging {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Origin {
+pub struct Origin<R = String> {
     pub id: String,
-    pub domain_name: String,
+    pub domain_name: R,
     pub path: String,
     pub headers: BTreeMap<String, Secret>,
     pub connection_attempts: i64,
     pub connection_timeout: i64,
     pub shield_region: String,
     #[serde(rename = "originAccessControlID")]
-    pub access_control_id: String,
+    pub access_control_id: R,
     #[serde(flatten)]
-    pub kind: OriginKind,
+    pub kind: OriginKind<R>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
-pub enum OriginKind {
+pub enum OriginKind<R = String> {
     S3 {
         /// The bare id.
         #[serde(rename = "originAccessIdentityID")]
-        identity: String,
+        identity: R,
     },
     Custom {
         protocol_policy: String,
@@ -94,7 +96,7 @@ pub enum OriginKind {
     },
     Vpc {
         #[serde(rename = "vpcOriginID")]
-        id: String,
+        id: R,
         read_timeout: i64,
         keepalive_timeout: i64,
     },
@@ -121,7 +123,7 @@ pub struct OriginGroup {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Behavior {
+pub struct Behavior<R = String> {
     pub path_pattern: PathPattern,
     #[serde(rename = "targetOriginID")]
     pub target: String,
@@ -130,13 +132,13 @@ pub struct Behavior {
     pub cached_methods: Set,
     pub compress: bool,
     pub smooth_streaming: bool,
-    pub cache_policy: String,
-    pub origin_request_policy: String,
-    pub response_headers_policy: String,
+    pub cache_policy: R,
+    pub origin_request_policy: R,
+    pub response_headers_policy: R,
     #[serde(flatten)]
     pub legacy: Option<LegacyCaching>,
     /// ARNs by event type.
-    pub function_associations: BTreeMap<String, String>,
+    pub function_associations: BTreeMap<String, R>,
     pub lambda_function_associations: BTreeMap<String, Lambda>,
     pub trusted_key_groups: Set,
     pub trusted_signers: Set,
@@ -186,21 +188,21 @@ pub struct ErrorResponse {
     pub min_ttl: i64,
 }
 
-impl Config {
+impl<R: Reference> Config<R> {
     /// In order of precedence, so the default behavior comes last.
-    pub fn behaviors(&self) -> impl Iterator<Item = &Behavior> {
+    pub fn behaviors(&self) -> impl Iterator<Item = &Behavior<R>> {
         self.cache_behaviors.iter().chain([&self.default_cache_behavior])
     }
 
-    pub fn behaviors_mut(&mut self) -> impl Iterator<Item = &mut Behavior> {
+    pub fn behaviors_mut(&mut self) -> impl Iterator<Item = &mut Behavior<R>> {
         self.cache_behaviors.iter_mut().chain([&mut self.default_cache_behavior])
     }
 
-    pub fn placed_behaviors(&self) -> impl Iterator<Item = (Place, &Behavior)> {
+    pub fn placed_behaviors(&self) -> impl Iterator<Item = (Place, &Behavior<R>)> {
         (0..self.cache_behaviors.len()).map(Place::Behavior).chain([Place::DefaultBehavior]).zip(self.behaviors())
     }
 
-    pub fn origin(&self, id: &str) -> Option<&Origin> {
+    pub fn origin(&self, id: &str) -> Option<&Origin<R>> {
         self.origins.iter().find(|origin| origin.id == id)
     }
 
@@ -209,21 +211,25 @@ impl Config {
     }
 
     /// The origins that a target stands for, the primary first.
-    pub fn origins_behind<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin> {
+    pub fn origins_behind<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin<R>> {
         let members = self.group(target).into_iter().flat_map(|group| &group.members);
         [target].into_iter().chain(members.map(String::as_str)).filter_map(|id| self.origin(id))
     }
 
     /// The behavior that answers a request for `/`.
-    pub fn root_behavior(&self) -> &Behavior {
+    pub fn root_behavior(&self) -> &Behavior<R> {
         let matching = self.cache_behaviors.iter().find(|behavior| behavior.path_pattern.matches("/"));
         matching.unwrap_or(&self.default_cache_behavior)
     }
 
     /// The buckets whose root a request for `/` reaches. With `ListBucket`, that would list every object.
-    pub fn buckets_at_root(&self) -> impl Iterator<Item = &Origin> {
+    pub fn buckets_at_root(&self) -> impl Iterator<Item = &Origin<R>> {
         let behind = self.origins_behind(&self.root_behavior().target);
         behind.filter(|origin| self.default_root_object.is_empty() && origin.is_bucket() && origin.path.is_empty())
+    }
+
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        self.origins.iter().flat_map(|origin| origin.headers.values()).map(|secret| secret.0.as_str())
     }
 
     pub fn rename_origin(&mut self, old: &str, new: &str) {
@@ -260,9 +266,22 @@ impl Config {
     }
 }
 
-impl Origin {
-    pub fn identity(&self) -> &str {
-        if let OriginKind::S3 { identity } = &self.kind { identity } else { "" }
+impl<R: Reference> Origin<R> {
+    /// The origin access identity, if there is one.
+    pub fn identity(&self) -> Option<&R> {
+        match &self.kind {
+            OriginKind::S3 { identity } if !identity.is_empty() => Some(identity),
+            _ => None,
+        }
+    }
+
+    /// Empty while it is the host of a bucket that has no name yet.
+    pub fn host(&self) -> &str {
+        self.domain_name.known().unwrap_or_default()
+    }
+
+    pub fn reads(&self, bucket: &str) -> bool {
+        S3Bucket::behind(self.host()).is_some_and(|reached| reached.name == bucket)
     }
 
     pub fn has_the_files_of(&self, other: &Self) -> bool {
@@ -274,7 +293,7 @@ impl Origin {
     }
 }
 
-impl Behavior {
+impl<R: Reference> Behavior<R> {
     pub fn is_default(&self) -> bool {
         self.path_pattern.is_default()
     }

@@ -1,21 +1,28 @@
 //! CloudFront itself, whichever provider talks to it.
 
+mod bucket;
 mod changes;
 mod config;
+pub mod host;
 pub mod managed_policies;
 pub mod names;
 mod order;
 pub mod pattern;
 mod place;
 pub mod quotas;
+mod reference;
 pub mod rules;
+mod specimen;
 pub mod values;
 
+pub use bucket::{S3Bucket, is_website_endpoint};
 pub use changes::reaches_the_edge;
 pub use config::*;
 pub use order::{method_rank, origin_rank};
 pub use pattern::PathPattern;
 pub use place::Place;
+pub use reference::{Ref, Reference, Slot};
+pub use specimen::specimen;
 
 /// The hosted zone of every distribution's domain name, for Route 53 alias records.
 pub const HOSTED_ZONE_ID: &str = "Z2FDTNDATAQYW2";

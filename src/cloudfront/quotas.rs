@@ -1,9 +1,9 @@
 //! The quotas of a new account. AWS raises them on request, so passing one is only a warning.
 
-use super::{Config, Place};
+use super::{Config, Place, Ref};
 use crate::document::{Code, Diagnostic};
 
-pub fn check(config: &Config) -> Vec<Diagnostic> {
+pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut at_most = |quota: usize, count: usize, place: Place, field: &'static str| {
         if count > quota {

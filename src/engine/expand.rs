@@ -4,7 +4,7 @@ use super::redact::redact;
 use super::{Answer, Call, Desired, conditions, requirements};
 use crate::api::input::Input;
 use crate::api::{Layers, Platform};
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Ref};
 use crate::document::{Code, Diagnostics, Node, Path, quoted};
 use crate::plan::{DISTRIBUTION, Observed};
 use crate::provider::{self, Composed, Context, Provider};
@@ -81,7 +81,7 @@ pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagn
 }
 
 /// Only the first stage: what the site asks of its distribution.
-pub fn resolve(composite: Node, layers: Layers, mut platform: Platform, found: &mut Diagnostics) -> Config {
+pub fn resolve(composite: Node, layers: Layers, mut platform: Platform, found: &mut Diagnostics) -> Config<Ref> {
     let (parameters, mut in_parameters) = (layers.read_parameters(&mut platform, found), Diagnostics::default());
     let (provider, namespace) = place(composite.get("metadata"), &platform.input, layers, found);
     let site = site::resolve(
@@ -170,12 +170,13 @@ fn redact_failures(observed: &mut Observed, site: &Site) {
     let Observed { distribution, companions, leaving_records } = observed;
     let failures = companions.values_mut().map(|companion| &mut companion.health.failure);
     for failure in failures.chain(leaving_records.iter_mut().map(|record| &mut record.failure)).flatten() {
-        *failure = redact(failure, []);
+        *failure = redact(failure, Vec::new());
     }
     if let Some(facts) = distribution
         && let Some(failure) = &mut facts.health.failure
     {
-        *failure = redact(failure, facts.sent.iter().chain(&facts.accepted).chain([&site.config]));
+        let observed = facts.sent.iter().chain(&facts.accepted).flat_map(Config::secrets);
+        *failure = redact(failure, observed.chain(site.config.secrets()).collect());
     }
 }
 

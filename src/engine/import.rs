@@ -90,6 +90,7 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
     match pipeline.resolve(&website(&parameters), provider) {
         Ok(expanded) => lost.extend(
             config
+                .to_refs()
                 .changes_to(&expanded)
                 .iter()
                 .map(|change| format!("{}, were this Website in control", change.masked(api::is_secret))),

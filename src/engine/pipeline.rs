@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{Answer, Call, ENVIRONMENT, Fetched, expand};
-use crate::cloudfront::{Config, HOME_REGION};
+use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, Object};
 use crate::plan::DISTRIBUTION;
 use crate::provider::{self, Provider};
@@ -96,7 +96,11 @@ impl Pipeline {
     }
 
     /// What a Website asks of its distribution. Where no provider is named, the most capable one is assumed.
-    pub fn resolve(&self, website: &Value, provider: Option<&'static dyn Provider>) -> Result<Config, Vec<Diagnostic>> {
+    pub fn resolve(
+        &self,
+        website: &Value,
+        provider: Option<&'static dyn Provider>,
+    ) -> Result<Config<Ref>, Vec<Diagnostic>> {
         let (composite, observed, mut found) = (Object::from(website), BTreeMap::new(), Diagnostics::default());
         let layers = self.call(&composite, &observed).layers();
         let mut platform = layers.read_input(&mut found);

@@ -1,21 +1,61 @@
 //! Makes a provider's error fit to repeat: no secrets, and the same text for the same trouble.
 
-use crate::cloudfront::Config;
+use std::cmp::Reverse;
 
-/// Hides the origin headers of `configs`, and drops the request id that differs on every retry.
-pub fn redact<'a>(message: &str, configs: impl IntoIterator<Item = &'a Config>) -> String {
-    let origins = configs.into_iter().flat_map(|config| &config.origins);
-    let mut secrets: Vec<_> =
-        origins.flat_map(|origin| origin.headers.values()).map(|secret| secret.0.as_str()).collect();
+const HIDDEN: &str = "(hidden)";
+/// Each is followed by an id that differs on every retry.
+const ID_LABELS: [&str; 3] = ["id:", "RequestID:", "HostID:"];
+
+pub fn redact(message: &str, secrets: Vec<&str>) -> String {
+    without_request_ids(&without_secrets(message, secrets))
+}
+
+fn without_secrets(message: &str, mut secrets: Vec<&str>) -> String {
     // A secret that is part of a longer one must not break it up first.
-    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-    let hidden = secrets.into_iter().filter(|secret| !secret.is_empty()).fold(message.to_owned(), |text, secret| {
-        if text.len() > 4 * message.len() { "(hidden)".to_owned() } else { text.replace(secret, "(hidden)") }
-    });
-    let mut skips_next = false;
-    let is_kept = |word: &&str| {
-        let is_label = ["id:", "RequestID:", "HostID:"].contains(word);
-        !std::mem::replace(&mut skips_next, is_label) && !is_label
-    };
-    hidden.replace("request id:", "id:").split_whitespace().filter(is_kept).collect::<Vec<_>>().join(" ")
+    secrets.sort_by_key(|secret| Reverse(secret.len()));
+    let mut text = message.to_owned();
+    for secret in secrets.into_iter().filter(|secret| !secret.is_empty()) {
+        // Secrets of one letter are found in the replacement too, and would multiply it.
+        let has_swollen = text.len() > 4 * message.len();
+        text = if has_swollen { HIDDEN.to_owned() } else { text.replace(secret, HIDDEN) };
+    }
+    text
+}
+
+fn without_request_ids(message: &str) -> String {
+    let message = message.replace("request id:", "id:");
+    let (mut kept, mut follows_label) = (Vec::new(), false);
+    for word in message.split_whitespace() {
+        let is_label = ID_LABELS.contains(&word);
+        if !is_label && !follows_label {
+            kept.push(word);
+        }
+        follows_label = is_label;
+    }
+    kept.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_and_request_ids_are_taken_out() {
+        for (why, message, secrets, want) in [
+            ("each time it occurs", "got s3cret, not s3cret", vec!["s3cret"], "got (hidden), not (hidden)"),
+            ("the longer one first", "got abc-123", vec!["abc", "abc-123"], "got (hidden)"),
+            ("one with a space in it", "got Bearer x1", vec!["Bearer x1"], "got (hidden)"),
+            ("an empty one hides nothing", "refused", vec![""], "refused"),
+            ("the SDK's first spelling", "status code: 400, request id: 1f", vec![], "status code: 400,"),
+            ("and its second", "400, RequestID: 1f, HostID: 2e, denied", vec![], "400, denied"),
+            ("lines become one", "a\n\tb", vec![], "a b"),
+        ] {
+            assert_eq!(redact(message, secrets), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn short_secrets_do_not_swell_the_message() {
+        assert!(redact(&"d".repeat(100), vec!["d"; 50]).len() <= 3200);
+    }
 }

@@ -1,7 +1,7 @@
 //! What a provider can do, as far as planning needs to know.
 
 use super::{DistributionFacts, Management, ProviderConfig};
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics};
 
 pub struct Capabilities {
@@ -18,7 +18,7 @@ pub struct Capabilities {
     /// The status holds the live configuration.
     pub shows_accepted: bool,
     /// What it cannot do quietly.
-    pub objections: fn(&Config) -> Vec<Diagnostic>,
+    pub objections: fn(&Config<Ref>) -> Vec<Diagnostic>,
     /// Reports management settings that it cannot follow.
     pub check_management: fn(Management, Option<&ProviderConfig>, &mut Diagnostics),
     /// Puts back into a wanted configuration the live values that it cannot change.

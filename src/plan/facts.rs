@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grant, Health, RecordKind};
+use super::{Grant, Health, Kind, RecordKind};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Node};
 
 #[derive(Default)]
 pub struct Observed<'a> {
     pub distribution: Option<DistributionFacts<'a>>,
-    pub companions: BTreeMap<&'a str, Companion<'a>>,
+    pub companions: BTreeMap<&'a str, CompanionFacts<'a>>,
     pub leaving_records: Vec<LeavingRecord>,
 }
 
@@ -24,7 +24,9 @@ pub struct LeavingRecord {
 pub struct DistributionFacts<'a> {
     /// For its own provider to look closer.
     pub object: Node<'a>,
+    /// The configuration in its spec.
     pub sent: Option<Config>,
+    /// The one that CloudFront was last seen to have.
     pub accepted: Option<Config>,
     pub id: Option<&'a str>,
     pub arn: Option<&'a str>,
@@ -45,17 +47,14 @@ pub struct DistributionFacts<'a> {
     pub inexpressible: Vec<String>,
 }
 
-pub struct Companion<'a> {
+pub struct CompanionFacts<'a> {
     pub health: Health,
     pub orphan: bool,
     pub facts: Facts<'a>,
 }
 
 pub enum Facts<'a> {
-    Access {
-        name: &'a str,
-        id: Option<&'a str>,
-    },
+    Attachment(AttachmentFacts<'a>),
     /// `grant` is the one that was sent. The bucket's evidence is about it.
     Bucket {
         name: &'a str,
@@ -73,12 +72,16 @@ pub enum Facts<'a> {
         kind: RecordKind,
         replaced: Option<&'a str>,
     },
-    /// `published` is the digest of the code that is live.
-    Function {
-        name: &'a str,
-        arn: Option<&'a str>,
-        published: Option<&'a str>,
-    },
+}
+
+#[derive(Clone, Copy)]
+pub struct AttachmentFacts<'a> {
+    pub kind: Kind,
+    pub name: &'a str,
+    /// The id or the ARN by which a distribution refers to it.
+    pub id: Option<&'a str>,
+    /// The `Attachment::version` that is in force.
+    pub version: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,7 +119,7 @@ impl Observed<'_> {
 }
 
 impl DistributionFacts<'_> {
-    /// What stands now: the spec that we last sent, or for one that is only observed, what is live.
+    /// What an edit starts from: what was sent, or for a distribution that is only observed, what was accepted.
     pub fn current(&self) -> Option<&Config> {
         if self.is_controlled {
             self.sent.as_ref().or(self.accepted.as_ref())

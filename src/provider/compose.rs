@@ -12,8 +12,8 @@ use super::{Composed, Context, Encoded, Manifest, Provider, leaving, managed};
 use crate::cloudfront::Config;
 use crate::document::Node;
 use crate::plan::{
-    CertificateState, Companion, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management, Observed,
-    ProviderConfig, Resource, Step,
+    CertificateState, CompanionFacts, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management,
+    Observed, ProviderConfig, Resource, Step,
 };
 
 pub struct Written {
@@ -38,7 +38,9 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &Composed<'a>) -> Observed
             if health.is_terminating {
                 make_unusable(&mut facts);
             }
-            observed.companions.insert(key, Companion { health, orphan: annotation(object, ORPHAN).is_some(), facts });
+            observed
+                .companions
+                .insert(key, CompanionFacts { health, orphan: annotation(object, ORPHAN).is_some(), facts });
         }
     }
     observed
@@ -47,9 +49,8 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &Composed<'a>) -> Observed
 /// Takes away what would let a distribution start to use it.
 fn make_unusable(facts: &mut Facts) {
     match facts {
-        Facts::Access { id, .. } => *id = None,
+        Facts::Attachment(facts) => facts.id = None,
         Facts::Certificate { state, .. } => *state = CertificateState::Pending,
-        Facts::Function { published, .. } => *published = None,
         // These are used by their evidence, of which a terminating object has none.
         Facts::Bucket { .. } | Facts::Record { .. } => {}
     }
@@ -79,7 +80,7 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> Di
 pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Written> {
     let mut manifests = match &step.resource {
         Some(Resource::Distribution(planned)) => return distribution(provider, step, planned, context),
-        Some(resource) => provider.write_companion(&step.key, resource, context),
+        Some(Resource::Companion(resource)) => provider.write_companion(&step.key, resource, context),
         None => {
             let parts = context.composed.iter().filter(|(_, object)| annotation(**object, PART_OF) == Some(&step.key));
             parts.map(|(key, object)| resend(provider, key, *object)).collect()

@@ -32,7 +32,7 @@ pub use placeholders::{adopted, settle};
 
 use crate::cloudfront::Config;
 use crate::document::{Change, Diagnostic, Node, Path};
-use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Management, ProviderConfig, Resource};
+use crate::plan::{Capabilities, Companion, DistributionFacts, Facts, Health, Management, ProviderConfig};
 use dialect::Dialect;
 use findings::{OwnFields, Verdict};
 use placeholders::Placeholders;
@@ -93,7 +93,7 @@ pub trait Provider: Tracking + Sync {
         object: Node<'a>,
         composed: &Composed<'a>,
     ) -> Option<(Health, Facts<'a>)>;
-    fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest>;
+    fn write_companion(&self, key: &str, resource: &Companion, context: &Context) -> Vec<Manifest>;
     /// Does to `object` what the provider would once AWS has made it, and returns its status.
     fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value;
     /// The part of an observed spec to send again.

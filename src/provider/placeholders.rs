@@ -6,7 +6,7 @@ use super::managed::EXTERNAL_NAME;
 use super::manifest::{ADOPTED, REREAD, UNCONFIRMED, annotation};
 use super::{Composed, Provider};
 use crate::document::{Node, Object, digest, remove, set};
-use crate::plan::{Facts, Validation};
+use crate::plan::{Facts, Kind, Validation};
 
 /// What AWS assigns: the real values where they have been observed, else placeholders.
 pub struct Placeholders<'a> {
@@ -20,8 +20,8 @@ impl<'a> Placeholders<'a> {
     fn new(provider: &dyn Provider, key: &str, object: &Value, seen: Node<'a>) -> Self {
         let (mut id, mut arn, mut host, mut validations) = (None, None, None, Vec::new());
         match provider.observe_companion(key, seen, &Composed::new()) {
-            Some((_, Facts::Access { id: known, .. })) => id = known,
-            Some((_, Facts::Function { arn: known, .. })) => arn = known,
+            Some((_, Facts::Attachment(facts))) if facts.kind == Kind::Access => id = facts.id,
+            Some((_, Facts::Attachment(facts))) => arn = facts.id,
             Some((_, Facts::Certificate { arn: known, validations: records, .. })) => {
                 (arn, validations) = (known, records)
             }

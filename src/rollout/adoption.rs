@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Phase, Rollout};
 use crate::api;
-use crate::cloudfront::{Behavior, Config, Origin};
+use crate::cloudfront::{Behavior, Config, Origin, Ref};
 use crate::plan::{DistributionFacts, Observed};
 use crate::site::Site;
 
@@ -14,12 +14,12 @@ pub fn has_been_seen(site: &Site, observed: &Observed) -> bool {
 }
 
 /// Why an adopted distribution must not be updated to `wanted`.
-pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) -> Vec<String> {
-    let Some(accepted) =
-        facts.accepted.as_ref().or(facts.sent.as_ref()).filter(|_| rollout.site.distribution_id.is_some())
+pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<Ref>) -> Vec<String> {
+    let (Some(_), Some(accepted)) = (&rollout.site.distribution_id, facts.accepted.as_ref().or(facts.sent.as_ref()))
     else {
         return Vec::new();
     };
+    let accepted = &accepted.to_refs();
     let unknown = facts
         .inexpressible
         .iter()
@@ -36,7 +36,7 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config) 
 }
 
 /// The names and protections that are live and that `wanted` lacks.
-fn stripped(accepted: &Config, wanted: &Config) -> BTreeSet<String> {
+fn stripped(accepted: &Config<Ref>, wanted: &Config<Ref>) -> BTreeSet<String> {
     let mut lost: BTreeSet<_> =
         accepted.aliases.difference(&wanted.aliases).map(|alias| format!("the alias {alias}")).collect();
     for (field, is_lost) in [
@@ -62,20 +62,20 @@ fn stripped(accepted: &Config, wanted: &Config) -> BTreeSet<String> {
     lost
 }
 
-fn keeps_origin(new: &Origin, old: &Origin) -> bool {
+fn keeps_origin(new: &Origin<Ref>, old: &Origin<Ref>) -> bool {
     new.domain_name == old.domain_name
         && new.identity() == old.identity()
         && new.access_control_id == old.access_control_id
         && old.headers.keys().all(|name| new.headers.contains_key(name))
 }
 
-fn keeps_guards(new: &Behavior, old: &Behavior) -> bool {
+fn keeps_guards(new: &Behavior<Ref>, old: &Behavior<Ref>) -> bool {
     (new.is_signed() || !old.is_signed()) && new.runs_code_of(old, old.function_associations.keys())
 }
 
 /// Says what taking control of a distribution that is only observed would do.
-pub fn preview(rollout: &mut Rollout, accepted: &Config, wanted: &Config, obstacles: Vec<String>) {
-    let changes = accepted.changes_to(wanted);
+pub fn preview(rollout: &mut Rollout, accepted: &Config, wanted: &Config<Ref>, obstacles: Vec<String>) {
+    let changes = accepted.to_refs().changes_to(wanted);
     let summary = match (rollout.site.is_described, changes.is_empty()) {
         (false, _) => "only observed; describe its origins and behaviors to see what taking control would change",
         (true, true) => "only observed; taking control would change nothing",

@@ -1,159 +1,136 @@
-//! Buckets and their grants.
-//!
-//! A grant covers the wanted, the sent and the live configuration at once, so that a reader is
-//! added before it is used and removed after. Listing goes before `/` can reach the bucket's root,
-//! and comes only once the edge is known not to reach it.
+//! The site's buckets: which key and name each has, and what status says of it. `granting` decides who reads it.
 
 use super::Rollout;
+use super::granting::{Reader, Situation};
+use super::links::Links;
 use crate::api::status::BucketStatus;
-use crate::cloudfront::names::{bucket_host, parse_bucket_host};
-use crate::cloudfront::{Config, Origin};
+use crate::cloudfront::{Config, Ref, Reference, S3Bucket};
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Facts, Grant, Health, PENDING, Resource};
-use crate::site::Bucket;
+use crate::plan::{Bucket, Companion, DistributionFacts, Facts, Grant, Health};
+use crate::site::BucketOrigin;
 
+pub struct Identified<'a> {
+    origin: &'a BucketOrigin,
+    key: String,
+    name: String,
+}
+
+/// Each holds for every created bucket. `Situation` says what it means.
 pub struct Readiness {
-    /// Every created bucket is ready.
     pub exist: bool,
-    /// The wanted origins can be sent without a bucket refusing them or listing its content.
     pub can_serve: bool,
-    /// A grant that suits the wanted origins is in force on every created bucket.
     pub are_readable: bool,
 }
 
-pub fn attach(rollout: &mut Rollout, wanted: &mut Config, found: &mut Diagnostics) -> Readiness {
-    let named: Vec<_> = rollout.site.buckets.iter().map(|bucket| (bucket, identify(rollout, bucket))).collect();
-    for (bucket, (_, name)) in named.iter().filter(|(bucket, _)| bucket.name.is_none()) {
-        if let Some(origin) = wanted.origins.iter_mut().find(|origin| origin.id == bucket.origin_id) {
-            origin.domain_name = bucket_host(name, &bucket.region);
-        }
+/// A bucket's host follows from its name, so it is known before the bucket exists.
+pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Identified<'a>> {
+    let buckets: Vec<_> = rollout.site.buckets.iter().map(|origin| identify(rollout, origin)).collect();
+    for Identified { origin, name, .. } in buckets.iter().filter(|bucket| bucket.origin.name.is_none()) {
+        links.usable.insert(origin.generated_key(), S3Bucket { name, region: Some(&origin.region) }.host());
     }
-    let mut readiness = Readiness { exist: true, can_serve: true, are_readable: true };
-    for (bucket, (key, name)) in &named {
-        let is_ours = named.iter().any(|(other, (_, other_name))| other.create && other_name == name);
-        report(rollout, wanted, bucket, name, is_ours);
-        if bucket.create {
-            refuse_a_move(rollout, bucket, key, found);
-            compose(rollout, wanted, bucket, (key, name), &mut readiness);
-        }
-    }
-    readiness
+    buckets
 }
 
-fn refuse_a_move(rollout: &Rollout, bucket: &Bucket, key: &str, found: &mut Diagnostics) {
-    if let Some(Facts::Bucket { region, .. }) = rollout.observed.facts(key)
-        && *region != bucket.region
-    {
-        found.error(
-            Code::CannotMove,
-            bucket.path.join("region"),
-            format!("the bucket is in {}, and buckets cannot move", quoted(region)),
-            "put it back; to move, give a new name with create: true and copy the files",
-        );
+fn identify<'a>(rollout: &Rollout, origin: &'a BucketOrigin) -> Identified<'a> {
+    // A bucket keeps its key when the site starts to state its generated name.
+    if let Some(name) = &origin.name {
+        let key = observed_key(rollout, name).map_or_else(|| format!("named-bucket-{name}"), str::to_owned);
+        return Identified { origin, key, name: name.clone() };
     }
-}
-
-fn compose(rollout: &mut Rollout, wanted: &Config, bucket: &Bucket, (key, name): (&str, &str), all: &mut Readiness) {
-    let sent = match rollout.observed.facts(key) {
-        Some(Facts::Bucket { grant, .. }) => grant.as_ref(),
-        _ => None,
-    };
-    let in_force = if rollout.observed.has(key, Health::is_deployed) { sent } else { None };
-    let exists = rollout.observed.has(key, |health| health.exists);
-    let needed = grant(rollout, name, [wanted]);
-    let is_readable = needed.as_ref().zip(in_force).is_some_and(|(needed, in_force)| in_force.suits(needed));
-    let is_served_so_already =
-        needed.is_some() && rollout.current().is_some_and(|current| grant(rollout, name, [current]) == needed);
-    // A grant names the distribution, so a new one cannot wait for it.
-    let is_first_version = exists && rollout.distribution().is_none();
-    all.exist &= exists;
-    all.can_serve &= is_readable || is_served_so_already || is_first_version;
-    all.are_readable &= is_readable;
-
-    let next = next_grant(rollout, name, wanted, sent);
-    let awaited = if !exists {
-        Some("created")
-    } else if !is_readable || (next.is_some() && next.as_ref() != in_force) {
-        Some("granted to the distribution")
-    } else {
-        None
-    };
-    let (name, region, tags) = (name.to_owned(), bucket.region.clone(), rollout.site.tags.clone());
-    rollout.compose(key, Resource::Bucket { name, region, grant: next, tags }, bucket.orphan, awaited);
-}
-
-/// The grant to send now, or `None` while an id for it is not known.
-fn next_grant(rollout: &Rollout, bucket: &str, wanted: &Config, sent: Option<&Grant>) -> Option<Grant> {
-    let standing = rollout.distribution().into_iter().flat_map(|facts| [&facts.sent, &facts.accepted]).flatten();
-    let for_all = grant(rollout, bucket, standing.chain([wanted]))?;
-    if rollout.distribution().is_some_and(|facts| facts.deployed().is_some()) {
-        return Some(for_all);
-    }
-    // The edge may still run a configuration that we no longer see, so no reader goes and no listing comes.
-    Some(for_all.joined_with(sent.unwrap_or(&Grant::default())))
-}
-
-/// The key and the name. A bucket keeps its key when the site starts to state its generated name.
-fn identify(rollout: &Rollout, bucket: &Bucket) -> (String, String) {
-    if let Some(name) = &bucket.name {
-        let mut observed = rollout.observed.companions.iter();
-        let same =
-            observed.find(|(_, companion)| matches!(companion.facts, Facts::Bucket { name: seen, .. } if seen == name));
-        return (same.map_or_else(|| format!("named-bucket-{name}"), |(key, _)| (*key).to_owned()), name.clone());
-    }
-    let key = format!("bucket-{}", bucket.origin_id);
+    let key = origin.generated_key();
     let name = match rollout.observed.facts(&key) {
         Some(Facts::Bucket { name, .. }) if !name.is_empty() => (*name).to_owned(),
         _ => rollout.owner.generate_name(&key),
     };
-    (key, name)
+    Identified { origin, key, name }
 }
 
-pub fn reads(origin: &Origin, bucket: &str) -> bool {
-    parse_bucket_host(&origin.domain_name).is_some_and(|(name, _)| name == bucket)
+fn observed_key<'a>(rollout: &Rollout<'a>, bucket: &str) -> Option<&'a str> {
+    let mut companions = rollout.observed.companions.iter();
+    let (key, _) = companions.find(|(_, seen)| matches!(seen.facts, Facts::Bucket { name, .. } if name == bucket))?;
+    Some(key)
 }
 
-/// What `configs` need of the bucket together, or `None` while an id for it is not known.
-fn grant<'a>(rollout: &Rollout, bucket: &str, configs: impl IntoIterator<Item = &'a Config>) -> Option<Grant> {
-    let mut grant =
-        Grant { lists: rollout.distribution().is_none_or(|facts| !facts.has_reached_root), ..Grant::default() };
-    for config in configs {
-        for origin in config.origins.iter().filter(|origin| reads(origin, bucket)) {
-            match origin.identity() {
-                PENDING => return None,
-                "" if origin.access_control_id.is_empty() || rollout.provider.needs_identity => {}
-                "" => grant.distribution = Some(rollout.distribution()?.arn?.to_owned()),
-                identity => _ = grant.identities.insert(identity.to_owned()),
-            }
+pub fn compose(
+    rollout: &mut Rollout,
+    buckets: &[Identified],
+    wanted: &Config<Ref>,
+    found: &mut Diagnostics,
+) -> Readiness {
+    let mut all = Readiness { exist: true, can_serve: true, are_readable: true };
+    for bucket @ Identified { origin, key, name } in buckets {
+        let is_ours = buckets.iter().any(|other| other.origin.create && other.name == *name);
+        report(rollout, bucket, wanted, is_ours);
+        if !origin.create {
+            continue;
         }
-        grant.lists &= !config.buckets_at_root().any(|origin| reads(origin, bucket));
+        refuse_a_move(rollout, bucket, found);
+        let situation = situation(rollout, bucket, wanted);
+        all.exist &= situation.exists;
+        all.can_serve &= situation.can_serve();
+        all.are_readable &= situation.is_readable();
+        let (name, region, tags) = (name.clone(), origin.region.clone(), rollout.site.tags.clone());
+        let bucket = Bucket { name, region, grant: situation.next(), tags };
+        rollout.compose(key, Companion::Bucket(bucket), origin.orphan, situation.awaited());
     }
-    Some(grant).filter(|grant| !grant.is_empty())
+    all
 }
 
-fn report(rollout: &mut Rollout, wanted: &Config, bucket: &Bucket, name: &str, is_ours: bool) {
-    if bucket.create
-        && !rollout.writes
-        && !rollout
-            .observed
-            .companions
-            .values()
-            .any(|seen| matches!(seen.facts, Facts::Bucket { name: kept, .. } if kept == name))
+fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified, found: &mut Diagnostics) {
+    if let Some(Facts::Bucket { region, .. }) = rollout.observed.facts(key)
+        && *region != origin.region
     {
+        let fault = format!("the bucket is in {}, and buckets cannot move", quoted(region));
+        let fix = "put it back; to move, give a new name with create: true and copy the files";
+        found.error(Code::CannotMove, origin.path.join("region"), fault, fix);
+    }
+}
+
+fn reader<'a>(rollout: &Rollout<'a>) -> Reader<'a> {
+    let facts = rollout.distribution();
+    Reader {
+        arn: facts.and_then(|facts| facts.arn),
+        can_sign: !rollout.provider.needs_identity,
+        may_list: !facts.is_some_and(|facts| facts.has_reached_root),
+    }
+}
+
+fn situation(rollout: &Rollout, Identified { key, name, .. }: &Identified, wanted: &Config<Ref>) -> Situation {
+    let (facts, reader) = (rollout.distribution(), reader(rollout));
+    let for_wanted = reader.needs(name, wanted);
+    let mut others = facts.into_iter().flat_map(|facts| [&facts.sent, &facts.accepted]).flatten();
+    let join = |all: Grant, config| Some(all.joined_with(&reader.needs(name, config)?));
+    let for_all = for_wanted.clone().and_then(|for_wanted| others.try_fold(for_wanted, join));
+    let for_current = rollout.current().and_then(|current| reader.needs(name, current));
+    let [for_wanted, for_current, for_all] =
+        [for_wanted, for_current, for_all].map(|grant| grant.filter(|grant| !grant.is_empty()));
+    Situation {
+        exists: rollout.observed.has(key, |health| health.exists),
+        has_distribution: facts.is_some(),
+        is_edge_settled: facts.and_then(DistributionFacts::deployed).is_some(),
+        sent: match rollout.observed.facts(key) {
+            Some(Facts::Bucket { grant, .. }) => grant.clone(),
+            _ => None,
+        },
+        is_sent_in_force: rollout.observed.has(key, Health::is_deployed),
+        for_wanted,
+        for_current,
+        for_all,
+    }
+}
+
+/// The owner of a bucket that is not ours is told which statement to add to its policy.
+fn report(rollout: &mut Rollout, Identified { origin, name, .. }: &Identified, wanted: &Config<Ref>, is_ours: bool) {
+    let will_not_exist = origin.create && !rollout.writes && observed_key(rollout, name).is_none();
+    if will_not_exist {
         return;
     }
-    let ids = wanted
-        .origin(&bucket.origin_id)
-        .into_iter()
-        .flat_map(|origin| [origin.access_control_id.as_str(), origin.identity()]);
-    let access_id = ids.into_iter().find(|id| !id.is_empty() && *id != PENDING).map(str::to_owned);
-    let statements = if is_ours { None } else { grant(rollout, name, [wanted]).map(|grant| grant.statements(name)) };
-    let policy_statement =
-        statements.map(|statements| statements.iter().map(ToString::to_string).collect::<Vec<_>>().join(","));
-    rollout.plan.status.buckets.push(BucketStatus {
-        origin_id: bucket.origin_id.clone(),
-        name: name.to_owned(),
-        access_id,
-        policy_statement,
-    });
+    let access = wanted.origin(&origin.origin_id).map(|origin| origin.identity().unwrap_or(&origin.access_control_id));
+    let access_id = access.and_then(Reference::known).filter(|id| !id.is_empty()).map(str::to_owned);
+    let needed = if is_ours { None } else { reader(rollout).needs(name, wanted) };
+    let policy_statement = needed
+        .filter(|grant| !grant.is_empty())
+        .map(|grant| grant.statements(name).iter().map(ToString::to_string).collect::<Vec<_>>().join(","));
+    let (origin_id, name) = (origin.origin_id.clone(), name.clone());
+    rollout.plan.status.buckets.push(BucketStatus { origin_id, name, access_id, policy_statement });
 }

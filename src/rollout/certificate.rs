@@ -2,34 +2,85 @@
 
 use std::collections::BTreeSet;
 
+use super::links::Links;
 use super::{Rollout, dns};
-use crate::cloudfront::Config;
+use crate::cloudfront::Ref;
 use crate::document::digest;
-use crate::plan::{CertificateState, Facts, Resource};
+use crate::plan::{CertificateRequest, CertificateState, Companion, Facts, Kind, Validation};
 
-/// Returns whether the wanted certificate can be attached.
-pub fn attach(rollout: &mut Rollout, wanted: &mut Config) -> bool {
-    let Some(certificate) = wanted.certificate.as_mut().filter(|_| rollout.site.requests_certificate) else {
-        return true;
+/// ACM does not renew a certificate that has lapsed, and one in use cannot be deleted. So each set
+/// of names has two keys, and a successor is requested under the one that is free.
+pub struct Choice<'a> {
+    candidates: [(Standing<'a>, String); 2],
+    key: String,
+}
+
+/// What is under a key, from the best to the worst for composing there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing<'a> {
+    Issued,
+    Requested,
+    Free,
+    /// With ACM's word for it.
+    Lapsed(&'a str),
+    Terminating,
+}
+
+fn observed<'a>(rollout: &Rollout<'a>, key: &str) -> (Option<&'a str>, CertificateState<'a>, &'a [Validation<'a>]) {
+    match rollout.observed.facts(key) {
+        Some(Facts::Certificate { arn, state, validations }) => (*arn, *state, validations),
+        _ => (None, CertificateState::Pending, &[]),
+    }
+}
+
+fn standing<'a>(rollout: &Rollout<'a>, key: &str) -> Standing<'a> {
+    match (rollout.observed.companions.get(key), observed(rollout, key).1) {
+        (None, _) => Standing::Free,
+        (Some(companion), _) if companion.health.is_terminating => Standing::Terminating,
+        (Some(_), CertificateState::Issued) => Standing::Issued,
+        (Some(_), CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED"))) => Standing::Lapsed(status),
+        (Some(_), _) => Standing::Requested,
+    }
+}
+
+/// `None` for a site that requests no certificate.
+pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Option<Choice<'a>> {
+    let config = &rollout.site.config;
+    let Ref::Own { key: stem, .. } = &config.certificate.as_ref()?.arn else { return None };
+    let names = digest(&config.aliases.iter().map(String::as_str).collect::<Vec<_>>(), 8);
+    let keys = [format!("{stem}-{names}"), format!("{stem}-{names}-renewed")];
+    let candidates = keys.map(|key| (standing(rollout, &key), key));
+    let key = match &candidates {
+        [(Standing::Lapsed(_), first), (Standing::Lapsed(_), _)] => first.clone(),
+        [first, second] => first.min(second).1.clone(),
     };
-    let mut names: Vec<_> = wanted.aliases.iter().map(String::as_str).collect();
-    let key = choose_key(rollout, &digest(&names, 8));
+
+    let (arn, state, _) = observed(rollout, &key);
+    let attached = rollout.current().and_then(|current| current.certificate.as_ref());
+    if let Some(arn) = arn
+        && (state == CertificateState::Issued || attached.is_some_and(|attached| attached.arn == arn))
+    {
+        links.usable.insert(stem.clone(), arn.to_owned());
+    }
+    Some(Choice { candidates, key })
+}
+
+pub fn compose(rollout: &mut Rollout, Choice { candidates, key }: Choice) {
+    for (standing, key) in candidates {
+        if let Standing::Lapsed(status) = standing {
+            rollout.plan.progress.fail(format!("{key} is {status}; it stays attached until its successor is issued"));
+        }
+    }
+    let (_, state, validations) = observed(rollout, &key);
+    let mut names: Vec<_> = rollout.site.config.aliases.iter().cloned().collect();
     // The first becomes the common name, which ACM wants short.
-    names.sort_by_key(|name| name.len());
-    let (arn, state, validations) = match rollout.observed.facts(&key) {
-        Some(Facts::Certificate { arn, state, validations }) => (*arn, *state, &validations[..]),
-        _ => (None, CertificateState::Pending, &[][..]),
-    };
-    let in_use =
-        rollout.current().and_then(|current| current.certificate.as_ref()).map(|certificate| certificate.arn.as_str());
-    let usable = arn.filter(|_| state == CertificateState::Issued || arn == in_use);
-
-    let resource = Resource::Certificate {
-        names: names.into_iter().map(str::to_owned).collect(),
-        tags: rollout.site.tags.clone(),
-    };
-    rollout.compose(&key, resource, false, (state != CertificateState::Issued).then_some("issued"));
-    if let (CertificateState::Unusable(status), true) = (state, rollout.writes) {
+    names.sort_by_key(String::len);
+    let certificate = Companion::Certificate(CertificateRequest { names, tags: rollout.site.tags.clone() });
+    let awaited = if state == CertificateState::Issued { None } else { Some(Kind::Certificate.usable_state()) };
+    rollout.compose(&key, certificate, false, awaited);
+    if let CertificateState::Unusable(status) = state
+        && rollout.writes
+    {
         let fix = "check its validation records and CAA records, then delete that resource to request it again";
         rollout.plan.progress.fail(format!("{key} is {status}; {fix}"));
     }
@@ -37,30 +88,4 @@ pub fn attach(rollout: &mut Rollout, wanted: &mut Config) -> bool {
     for validation in validations.iter().collect::<BTreeSet<_>>() {
         dns::validate(rollout, validation, state == CertificateState::Pending);
     }
-    usable.inspect(|arn| (*arn).clone_into(&mut certificate.arn)).is_some()
-}
-
-/// ACM does not renew a certificate that has lapsed, and one in use cannot be deleted. So each set
-/// of names has two keys, and a successor is requested under the one that is free.
-fn choose_key(rollout: &mut Rollout, names: &str) -> String {
-    let candidates = [format!("certificate-{names}"), format!("certificate-{names}-renewed")].map(|key| {
-        let rank = match rollout.observed.facts(&key) {
-            _ if rollout.observed.has(&key, |health| health.is_terminating) => 4,
-            Some(Facts::Certificate { state: CertificateState::Issued, .. }) => 0,
-            Some(Facts::Certificate {
-                state: CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED")), ..
-            }) => {
-                rollout
-                    .plan
-                    .progress
-                    .fail(format!("{key} is {status}; it stays attached until its successor is issued"));
-                3
-            }
-            Some(_) => 1,
-            None => 2,
-        };
-        (rank, key)
-    });
-    let [first, second] = candidates;
-    first.min(second).1
 }

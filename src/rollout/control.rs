@@ -4,13 +4,13 @@
 //! changed in the console since would be undone, so it is read again before anything is sent.
 
 use super::{Awaited, Phase, Rollout, adoption};
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Ref};
 use crate::plan::{DISTRIBUTION, Management};
 
 const CHECK_THE_ID: &str = "check distributionID, and that the provider uses that distribution's account";
 
 /// What tells this request to read the distribution again from the one before, if one is due.
-pub fn reread_token(rollout: &Rollout, wanted: &Config, is_complete: bool) -> Option<String> {
+pub fn reread_token(rollout: &Rollout, wanted: &Config<Ref>, is_complete: bool) -> Option<String> {
     let facts = rollout.distribution()?;
     let is_adopted = rollout.site.distribution_id.is_some();
     let is_due = if is_adopted { is_complete } else { rollout.provider.shows_accepted };
@@ -24,7 +24,7 @@ pub fn reread_token(rollout: &Rollout, wanted: &Config, is_complete: bool) -> Op
 }
 
 /// Says why the distribution is left as it is, and returns the policies that leave it so.
-pub fn stand_by(rollout: &mut Rollout, wanted: &Config, obstacles: Vec<String>) -> Management {
+pub fn stand_by(rollout: &mut Rollout, wanted: &Config<Ref>, obstacles: Vec<String>) -> Management {
     let (site, facts) = (rollout.site, rollout.distribution());
     let accepted = facts.and_then(|facts| facts.accepted.as_ref());
     let is_unfound = site.distribution_id.is_some() && facts.is_none_or(|facts| facts.id.is_none());

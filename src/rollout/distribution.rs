@@ -4,24 +4,26 @@
 //! (aliases and certificate). Everything else goes through at once, but for the removal of a protection.
 
 use super::{Awaited, Gates, Phase, Rollout, adoption, control, old_records};
-use crate::cloudfront::{Config, OriginKind};
-use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, Management, PENDING, Resource, Step};
+use crate::cloudfront::{Config, Ref};
+use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, Management, Resource, Step};
 
 #[derive(Default)]
 pub struct Outcome {
-    /// The configuration that is sent, if it is also live.
-    pub deployed: Option<Config>,
+    /// The edge has the configuration that is planned.
+    pub is_deployed: bool,
     /// Nothing but their records holds back the names that the site dropped.
     pub names_may_leave: bool,
 }
 
-pub fn decide(rollout: &mut Rollout, mut wanted: Config, gates: &Gates) -> Outcome {
+pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> Outcome {
     let facts = rollout.distribution();
     let is_complete = gates.content && gates.buckets && gates.certificate;
     let mut distribution = unchanged(rollout);
     distribution.reread = control::reread_token(rollout, &wanted, is_complete);
-    let replaced_web_acl =
-        facts.filter(|_| rollout.site.keeps_web_acl).and_then(|facts| keep_web_acl(&mut wanted, facts));
+    let replaced_web_acl = match facts {
+        Some(facts) if rollout.site.keeps_web_acl => keep_web_acl(&mut wanted, facts),
+        _ => None,
+    };
     let obstacles = facts.map(|facts| adoption::obstacles(rollout, facts, &wanted)).unwrap_or_default();
     let is_taking_over = rollout.site.distribution_id.is_some() && facts.is_none_or(|facts| !facts.is_controlled);
     let is_unread =
@@ -33,23 +35,31 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config, gates: &Gates) -> Outco
         }
         return Outcome::default();
     }
-    // Without Update there is no second chance, so it is made complete or not at all.
-    if facts.is_none() && !(gates.creation && (is_complete || rollout.site.management.update)) {
+    let (staged, names_may_leave) = stage(rollout, wanted, gates);
+    let may_send = facts.is_some() || may_create(rollout, gates, is_complete);
+    let (Some(mut config), true) = (staged.into_sendable(), may_send) else {
         rollout.plan.progress.wait(Awaited::Consequence, "what the distribution needs before it is created");
+        if facts.is_some() {
+            send(rollout, distribution, rollout.site.management, false);
+        }
         return Outcome::default();
-    }
-
-    let (mut config, names_may_leave) = stage(rollout, wanted, gates);
+    };
     if let Some(facts) = facts {
         rollout.plan.held = (rollout.provider.hold)(&mut config, facts);
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
     let is_deployed = report(rollout, &config);
-    let deployed = is_deployed.then(|| config.clone());
     distribution =
         Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
     send(rollout, distribution, rollout.site.management, is_deployed);
-    Outcome { deployed, names_may_leave }
+    Outcome { is_deployed, names_may_leave }
+}
+
+fn may_create(rollout: &Rollout, gates: &Gates, is_complete: bool) -> bool {
+    // CloudFront refuses an origin whose bucket does not exist yet.
+    let would_fail_for_good = !gates.buckets && rollout.provider.refusal_is_final;
+    // Without Update there is no second chance, so it is made complete or not at all.
+    !would_fail_for_good && (is_complete || rollout.site.management.update)
 }
 
 fn unchanged(rollout: &Rollout) -> Distribution {
@@ -72,19 +82,17 @@ fn send(rollout: &mut Rollout, distribution: Distribution, management: Managemen
 }
 
 /// Replaces the parts of `config` that have to wait with what stands now.
-fn stage(rollout: &Rollout, mut config: Config, gates: &Gates) -> (Config, bool) {
+fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<Ref>, bool) {
     let current = rollout.current();
-    match current {
-        _ if gates.content => {}
-        Some(current) => {
-            config.take_content(current);
-            // The part that waits may be what replaces these.
-            if config.web_acl_id.is_empty() {
-                config.web_acl_id.clone_from(&current.web_acl_id);
-            }
-            config.geo_restriction = config.geo_restriction.take().or_else(|| current.geo_restriction.clone());
+    if let Some(current) = current
+        && !gates.content
+    {
+        config.take_content(&current.to_refs());
+        // The part that waits may be what replaces these.
+        if config.web_acl_id.is_empty() {
+            config.web_acl_id.clone_from(&current.web_acl_id);
         }
-        None => strip_pending(&mut config),
+        config.geo_restriction = config.geo_restriction.take().or_else(|| current.geo_restriction.clone());
     }
     // The first names bring the first visitors, so they wait until there is something to serve.
     let is_public = current.is_some_and(|current| !current.aliases.is_empty());
@@ -93,7 +101,7 @@ fn stage(rollout: &Rollout, mut config: Config, gates: &Gates) -> (Config, bool)
     if !names_may_leave || has_old_records {
         config.aliases = current.map(|current| current.aliases.clone()).unwrap_or_default();
         let floor = config.certificate.take().map(|wanted| wanted.minimum_protocol_version);
-        config.certificate = current.and_then(|current| current.certificate.clone());
+        config.certificate = current.and_then(|current| current.to_refs().certificate);
         if let (Some(certificate), Some(floor)) = (&mut config.certificate, floor) {
             certificate.minimum_protocol_version = floor;
         }
@@ -105,24 +113,11 @@ fn stage(rollout: &Rollout, mut config: Config, gates: &Gates) -> (Config, bool)
     (config, names_may_leave)
 }
 
-/// A new distribution starts without the access and the routing that do not exist yet.
-fn strip_pending(config: &mut Config) {
-    for origin in &mut config.origins {
-        if origin.access_control_id == PENDING {
-            origin.access_control_id.clear();
-        }
-        if origin.identity() == PENDING {
-            origin.kind = OriginKind::S3 { identity: String::new() };
-        }
-    }
-    config.behaviors_mut().for_each(|behavior| behavior.function_associations.retain(|_, arn| arn != PENDING));
-}
-
 /// Follows the live web ACL, and returns the one that it replaced.
 ///
 /// A provider undoes an outside change before we see it, and then shows the old ACL again.
 /// Following that as well would swap the two for ever.
-fn keep_web_acl(wanted: &mut Config, facts: &DistributionFacts) -> Option<String> {
+fn keep_web_acl(wanted: &mut Config<Ref>, facts: &DistributionFacts) -> Option<String> {
     let current = facts.current().map_or("", |current| &current.web_acl_id);
     let accepted = facts.accepted.as_ref().map_or("", |accepted| &accepted.web_acl_id);
     let is_new = !accepted.is_empty() && accepted != current && Some(accepted) != facts.replaced_web_acl;

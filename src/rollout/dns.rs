@@ -2,7 +2,7 @@
 
 use super::{Awaited, Phase, Rollout};
 use crate::api::status::DnsRecord;
-use crate::plan::{Facts, Health, Record, RecordKind, Resource, Validation};
+use crate::plan::{Companion, Facts, Health, Kind, Record, RecordKind, Validation};
 
 /// Providers cannot change a record's name, type or zone, so all three are in its key.
 pub fn key(zone: &str, name: &str, kind: RecordKind) -> String {
@@ -48,8 +48,8 @@ fn write(rollout: &mut Rollout, record: Record, orphan: bool) {
         let line = format!("replaced the {} record of {}, which was {old}", record.kind.name(), record.name);
         rollout.plan.progress.note(Phase::Deployed, line);
     }
-    let awaited = (!rollout.observed.has(&key, Health::is_deployed)).then_some("written");
-    rollout.compose(&key, Resource::Record(record), orphan, awaited);
+    let awaited = (!rollout.observed.has(&key, Health::is_deployed)).then_some(Kind::Record.usable_state());
+    rollout.compose(&key, Companion::Record(record), orphan, awaited);
 }
 
 fn is_deployed(rollout: &Rollout, name: &str) -> bool {

@@ -4,19 +4,21 @@
 //! plan gets deleted, so a fact that is not known always means "keep", and waiting means sending
 //! what stands now again.
 
-mod access;
 mod adoption;
+mod attachment;
 mod bucket;
 mod certificate;
 mod control;
 mod distribution;
 mod dns;
-mod edge_code;
+mod granting;
+mod links;
 mod moves;
 mod old_records;
 mod progress;
 mod retire;
 
+use links::{Linked, Links};
 pub use moves::SAFE_MOVE;
 use progress::Awaited;
 pub use progress::{Phase, Progress};
@@ -24,7 +26,7 @@ pub use progress::{Phase, Progress};
 use crate::api::status::Status;
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Diagnostics};
-use crate::plan::{Capabilities, DistributionFacts, Observed, Resource, Step};
+use crate::plan::{Capabilities, Companion, DistributionFacts, Kind, Observed, Resource, Step};
 use crate::site::{Owner, Site};
 
 #[derive(Default)]
@@ -45,12 +47,11 @@ struct Rollout<'a> {
     plan: Plan,
 }
 
-/// What the wanted configuration still lacks.
+/// Which parts of the wanted configuration have what they need.
 struct Gates {
     /// Origins and behaviors can be sent.
     content: bool,
-    /// A distribution that does not exist yet can be made.
-    creation: bool,
+    /// The created buckets exist.
     buckets: bool,
     certificate: bool,
 }
@@ -60,21 +61,33 @@ pub fn plan(site: &Site, owner: &Owner, provider: &Capabilities, observed: &Obse
     moves::check(site, observed, found);
     let writes = site.management.writes() && adoption::has_been_seen(site, observed);
     let mut rollout = Rollout { site, owner, provider, observed, writes, plan: Plan::default() };
-    let mut wanted = site.config.clone();
 
-    let has_access = access::attach(&mut rollout, &mut wanted);
-    let buckets = bucket::attach(&mut rollout, &mut wanted, found);
-    let code = edge_code::attach(&mut rollout, &mut wanted);
+    // Which ids are known?
+    let mut links = Links::default();
+    site.attachments.iter().for_each(|own| attachment::link(&rollout, own, &mut links));
+    let buckets = bucket::link(&rollout, &mut links);
+    let certificate = certificate::link(&rollout, &mut links);
+    let Linked { wanted, has_certificate, has_content } = links.apply(site.config.clone(), rollout.current());
+
+    // The companions, in the order of their kinds.
+    let (early, late): (Vec<_>, Vec<_>) = site.attachments.iter().partition(|own| own.attachment.kind() < Kind::Bucket);
+    early.into_iter().for_each(|own| attachment::compose(&mut rollout, own, &links));
+    let buckets = bucket::compose(&mut rollout, &buckets, &wanted, found);
+    late.into_iter().for_each(|own| attachment::compose(&mut rollout, own, &links));
+    if let Some(choice) = certificate {
+        certificate::compose(&mut rollout, choice);
+    }
+
+    // The distribution, and what follows it.
     let gates = Gates {
-        content: has_access && buckets.can_serve && code.all && dns::redirects_have_a_target(&mut rollout),
-        creation: code.guards && (buckets.exist || !provider.refusal_is_final),
+        content: has_content && buckets.can_serve && dns::redirects_have_a_target(&mut rollout),
         buckets: buckets.exist,
-        certificate: certificate::attach(&mut rollout, &mut wanted),
+        certificate: has_certificate,
     };
     let outcome = distribution::decide(&mut rollout, wanted, &gates);
     dns::compose(&mut rollout, buckets.are_readable);
     old_records::retire(&mut rollout, outcome.names_may_leave);
-    retire::keep_what_is_in_use(&mut rollout, outcome.deployed.as_ref());
+    retire::keep_what_is_in_use(&mut rollout, outcome.is_deployed);
     rollout.finish()
 }
 
@@ -87,8 +100,15 @@ impl<'a> Rollout<'a> {
         self.distribution()?.current()
     }
 
+    fn planned_config(&self) -> Option<&Config> {
+        self.plan.steps.iter().find_map(|step| match &step.resource {
+            Some(Resource::Distribution(distribution)) => distribution.config.as_ref(),
+            _ => None,
+        })
+    }
+
     /// Composes a companion. `awaited` says what it still has to become, if anything.
-    fn compose(&mut self, key: &str, resource: Resource, orphan: bool, awaited: Option<&str>) {
+    fn compose(&mut self, key: &str, companion: Companion, orphan: bool, awaited: Option<&str>) {
         let seen = self.observed.companions.get(key);
         if !self.writes || self.has_step(key) {
             return;
@@ -102,12 +122,14 @@ impl<'a> Rollout<'a> {
         }
         match (seen.and_then(|seen| seen.health.failure.as_ref()), awaited) {
             (Some(failure), _) => self.plan.progress.fail(format!("{key}: {failure}")),
-            (None, Some(state)) => self.plan.progress.wait(awaited_as(&resource), format!("{key} to be {state}")),
+            (None, Some(state)) => {
+                self.plan.progress.wait(Awaited::for_kind(companion.kind()), format!("{key} to be {state}"))
+            }
             (None, None) => {}
         }
         let step = Step {
             key: key.to_owned(),
-            resource: Some(resource),
+            resource: Some(Resource::Companion(companion)),
             management: self.site.management,
             orphan,
             ready: awaited.is_none() && !is_terminating,
@@ -147,16 +169,5 @@ impl<'a> Rollout<'a> {
             status.certificate_arn = served.and_then(|config| Some(config.certificate.as_ref()?.arn.clone()));
         }
         self.plan
-    }
-}
-
-fn awaited_as(resource: &Resource) -> Awaited {
-    match resource {
-        Resource::Distribution(_) => Awaited::Distribution,
-        Resource::Access { .. } => Awaited::Access,
-        Resource::Bucket { .. } => Awaited::Bucket,
-        Resource::Certificate { .. } => Awaited::Certificate,
-        Resource::Record(_) => Awaited::Records,
-        Resource::Function { .. } => Awaited::Function,
     }
 }

@@ -11,7 +11,10 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
     match &observed.distribution {
         // A mistyped id never found anything, so correcting it moves nothing.
         Some(facts) if facts.adopted.is_some() && wanted.is_some() && facts.id.is_none() && facts.sent.is_none() => {}
-        Some(facts) if let Some(old) = facts.adopted.filter(|_| facts.adopted != wanted) => {
+        Some(facts)
+            if let Some(old) = facts.adopted
+                && Some(old) != wanted =>
+        {
             found.error(
                 Code::CannotMove,
                 "distributionID",
@@ -38,7 +41,9 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
         _ => {}
     }
     let has_records = observed.companions.values().any(|companion| matches!(companion.facts, Facts::Record { .. }));
-    if let Some(zone) = site.zones.unlisted.as_ref().filter(|_| has_records) {
+    if let Some(zone) = &site.zones.unlisted
+        && has_records
+    {
         let fault = format!("the site has records, and the input's zones do not list {}", quoted(zone));
         found.error(Code::CannotMove, "zone", fault, "list it there, or give the zone's id");
     }

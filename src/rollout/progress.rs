@@ -1,5 +1,9 @@
 //! How far a site has come, in the words of its `Deployed` condition.
 
+use std::cmp::Reverse;
+
+use crate::plan::Kind;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Phase {
     #[default]
@@ -17,15 +21,19 @@ pub enum Phase {
 pub enum Awaited {
     User,
     Deletion,
-    Certificate,
-    Function,
-    Bucket,
-    Access,
+    /// What the distribution refers to. The kinds that are composed last take longest.
+    Prerequisite(Reverse<Kind>),
     OldRecords,
     Distribution,
     Records,
     /// Something that only follows from one of the others.
     Consequence,
+}
+
+impl Awaited {
+    pub fn for_kind(kind: Kind) -> Self {
+        if kind == Kind::Record { Self::Records } else { Self::Prerequisite(Reverse(kind)) }
+    }
 }
 
 #[derive(Default)]

@@ -1,49 +1,55 @@
 //! Make before break: what the site no longer wants stays until the edge no longer uses it.
 
-use super::{Rollout, bucket, edge_code};
-use crate::cloudfront::Config;
-use crate::plan::{Facts, RecordKind};
+use super::Rollout;
+use super::links::is_arn_of;
+use crate::cloudfront::{Config, S3Bucket, Slot};
+use crate::plan::{AttachmentFacts, Facts, Kind, RecordKind, Validation};
 
-/// `deployed` is the configuration that is both sent and live, if there is one.
-pub fn keep_what_is_in_use(rollout: &mut Rollout, deployed: Option<&Config>) {
+/// `is_deployed` says that the edge has the configuration that is planned.
+pub fn keep_what_is_in_use(rollout: &mut Rollout, is_deployed: bool) {
     for (key, companion) in &rollout.observed.companions {
+        // `old_records` decides on these.
         let is_address = matches!(companion.facts, Facts::Record { kind: RecordKind::A | RecordKind::Aaaa, .. });
         if is_address || rollout.has_step(key) {
             continue;
         }
-        if !rollout.writes || deployed.is_none_or(|config| is_used(rollout, &companion.facts, config)) {
-            // A bucket that the site now calls someone else's is no longer ours to delete.
-            let is_released =
-                |name| rollout.site.buckets.iter().any(|bucket| !bucket.create && bucket.name.as_deref() == Some(name));
-            rollout.keep(
-                key,
-                companion.orphan || matches!(companion.facts, Facts::Bucket { name, .. } if is_released(name)),
-            );
+        let deployed = if is_deployed { rollout.planned_config() } else { None };
+        if !rollout.writes || deployed.is_none_or(|config| may_be_used(rollout, &companion.facts, config)) {
+            rollout.keep(key, companion.orphan || is_released(rollout, &companion.facts));
         }
     }
 }
 
-fn is_used(rollout: &Rollout, facts: &Facts, config: &Config) -> bool {
-    let mut certificates = rollout.observed.companions.values().filter_map(|companion| match &companion.facts {
-        Facts::Certificate { arn, validations, .. } => Some((*arn, validations)),
-        _ => None,
-    });
+/// A bucket that the site now calls someone else's is no longer ours to delete.
+fn is_released(rollout: &Rollout, facts: &Facts) -> bool {
+    let Facts::Bucket { name, .. } = facts else { return false };
+    rollout.site.buckets.iter().any(|bucket| !bucket.create && bucket.name.as_deref() == Some(name))
+}
+
+/// While an id is not known, whatever stands in a slot for its kind may be it.
+fn may_be_used(rollout: &Rollout, facts: &Facts, config: &Config) -> bool {
     match facts {
-        Facts::Access { id, .. } => {
-            let used = config.origins.iter().flat_map(|origin| [origin.access_control_id.as_str(), origin.identity()]);
-            used.filter(|used| !used.is_empty()).any(|used| id.is_none_or(|id| id == used))
-        }
-        Facts::Bucket { name, .. } => config.origins.iter().any(|origin| bucket::reads(origin, name)),
-        Facts::Function { name, .. } => config
-            .behaviors()
-            .flat_map(|behavior| behavior.function_associations.values())
-            .any(|arn| edge_code::is_named(arn, name)),
-        Facts::Certificate { arn, .. } => config.certificate.as_ref().is_some_and(|used| match arn {
-            Some(arn) => *arn == used.arn,
-            None => !certificates.any(|(other, _)| other == Some(&used.arn)),
+        Facts::Attachment(facts) => config.names_any(|slot, used| facts.kind.fits(slot) && may_be(facts, slot, used)),
+        Facts::Bucket { name, .. } => config.names_any(|slot, host| {
+            Kind::Bucket.fits(slot) && S3Bucket::behind(host).is_some_and(|bucket| bucket.name == *name)
         }),
-        Facts::Record { name, .. } => certificates.any(|(_, validations)| {
-            validations.is_empty() || validations.iter().any(|validation| validation.name == name)
+        Facts::Certificate { arn, .. } => config.names_any(|slot, used| {
+            let is_anothers = || certificates(rollout).any(|(other, _)| other == Some(used));
+            Kind::Certificate.fits(slot) && arn.map_or_else(|| !is_anothers(), |arn| arn == used)
         }),
+        // A certificate that shows no validation records yet may need any of them.
+        Facts::Record { name, .. } => certificates(rollout)
+            .any(|(_, records)| records.is_empty() || records.iter().any(|record| record.name == name)),
     }
+}
+
+fn may_be(facts: &AttachmentFacts, slot: Slot, used: &str) -> bool {
+    if let Slot::Function { .. } = slot { is_arn_of(used, facts.name) } else { facts.id.is_none_or(|id| id == used) }
+}
+
+fn certificates<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (Option<&'a str>, &'a [Validation<'a>])> {
+    rollout.observed.companions.values().filter_map(|companion| match &companion.facts {
+        Facts::Certificate { arn, validations, .. } => Some((*arn, &validations[..])),
+        _ => None,
+    })
 }

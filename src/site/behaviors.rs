@@ -6,7 +6,9 @@ use super::{set_of, text_or};
 use crate::api::parameters::{self, ForwardedValues, Parameters};
 use crate::api::words::NONE;
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
-use crate::cloudfront::{Behavior, Config, Forwarded, Lambda, LegacyCaching, PathPattern, Place, managed_policies};
+use crate::cloudfront::{
+    Behavior, Config, Forwarded, Lambda, LegacyCaching, PathPattern, Place, Ref, Reference, managed_policies,
+};
 use crate::document::{Code, Diagnostics, quoted};
 
 pub const VIEWER_PROTOCOL: &str = "redirect-to-https";
@@ -25,7 +27,7 @@ pub struct BehaviorNotes {
 pub fn resolve(
     stated: &mut Parameters,
     origins: &Origins,
-    config: &mut Config,
+    config: &mut Config<Ref>,
     found: &mut Diagnostics,
 ) -> Vec<BehaviorNotes> {
     let ordered = stated.cache_behaviors.take().into_iter().flatten().enumerate();
@@ -66,7 +68,7 @@ pub fn resolve(
     notes
 }
 
-pub fn default_target(config: &Config) -> Option<String> {
+pub fn default_target(config: &Config<impl Reference>) -> Option<String> {
     let first = &config.origins.first()?.id;
     let group = config.origin_groups.iter().find(|group| group.members.first() == Some(first));
     Some(group.map_or(first, |group| &group.id).clone())
@@ -93,17 +95,19 @@ impl Role {
     }
 }
 
-pub fn complete(
+pub fn complete<R: Reference>(
     stated: parameters::Behavior,
     role: Role,
     is_group: bool,
     place: Place,
     found: &mut Diagnostics,
-) -> Behavior {
+) -> Behavior<R> {
     let legacy = states_legacy(&stated).then(|| legacy_caching(&stated, role));
     let (cache_policy, origin_request_policy) = if legacy.is_some() { ("", "") } else { role.policies() };
-    let policy =
-        |stated: Option<String>, default| Some(text_or(stated, default)).filter(|id| id != NONE).unwrap_or_default();
+    let policy = |stated: Option<String>, default| {
+        let id = text_or(stated, default);
+        if id == NONE { R::default() } else { id.into() }
+    };
     let methods =
         |stated: Option<_>, default| stated.map_or_else(|| values::set(default), |stated| set_of(Some(stated)));
     let mut behavior = Behavior {
@@ -149,7 +153,7 @@ pub fn complete(
     behavior
 }
 
-pub fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
+fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
     let usual = if role.is_static() { values::DEFAULT_TTL } else { 0 };
     let [min_ttl, default_ttl, max_ttl] =
         values::complete_ttls([stated.min_ttl, stated.default_ttl, stated.max_ttl], usual);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::behaviors::BehaviorNotes;
 use crate::api::parameters;
 use crate::cloudfront::pattern::Comparer;
-use crate::cloudfront::{Behavior, Config, Origin, Place};
+use crate::cloudfront::{Behavior, Config, Origin, Place, Ref};
 use crate::document::{Code, Diagnostic, quoted};
 
 /// What can keep a visitor from a file. Each comes in two lists.
@@ -31,49 +31,43 @@ pub struct OwnLists {
     edge_code: [OwnList; 2],
 }
 
-/// A behavior, with the events on which it runs functions that may guard. Generated routing does not.
-struct Guarded<'a> {
-    behavior: &'a Behavior,
-    function_events: Vec<&'a String>,
-}
-
 /// Refuses each earlier behavior that bypasses a guard of the one at `position`.
-pub fn check(config: &Config, position: usize, notes: &[BehaviorNotes], comparer: &mut Comparer) -> Vec<Diagnostic> {
-    let stated_events = notes[position].functions.iter().filter_map(|stated| Some(&stated.event_type.as_ref()?.0));
-    let later = Guarded {
-        behavior: config.cache_behaviors.get(position).unwrap_or(&config.default_cache_behavior),
-        function_events: stated_events.collect(),
-    };
+pub fn check(
+    config: &Config<Ref>,
+    position: usize,
+    notes: &[BehaviorNotes],
+    comparer: &mut Comparer,
+) -> Vec<Diagnostic> {
+    let later = config.cache_behaviors.get(position).unwrap_or(&config.default_cache_behavior);
     let mut refused = Vec::new();
-    if Guard::ALL.iter().all(|guard| later.lists_in_use(*guard) == [false; 2]) {
+    if Guard::ALL.iter().all(|guard| lists_in_use(later, *guard) == [false; 2]) {
         return refused;
     }
     for (index, (earlier, notes)) in config.cache_behaviors.iter().zip(notes).take(position).enumerate() {
-        let unwaived = later.guards_missing_from(earlier).find_map(|guard| {
-            let list = list_to_state(later.lists_in_use(guard), notes.lists.of_guard(guard))?;
+        let unwaived = missing_guards(earlier, later).find_map(|guard| {
+            let list = list_to_state(lists_in_use(later, guard), notes.lists.of_guard(guard))?;
             Some((guard, guard.fields()[list]))
         });
         // An earlier behavior without a pattern is refused for that.
         if let Some((guard, list)) = unwaived
             && !earlier.is_default()
-            && serve_the_same_files(config, earlier, later.behavior, comparer)
+            && serve_the_same_files(config, earlier, later, comparer)
         {
-            refused.push(refusal(index, earlier, later.behavior, guard, list));
+            refused.push(refusal(index, earlier, later, guard, list));
         }
     }
     refused
 }
 
 /// For each ordered behavior, the guards whose lists it must state to stand where it does.
-pub fn waivers(config: &Config) -> Vec<BTreeSet<Guard>> {
+pub fn waivers(config: &Config<Ref>) -> Vec<BTreeSet<Guard>> {
     let mut comparer = Comparer::default();
     let mut all = Vec::new();
     for (index, earlier) in config.cache_behaviors.iter().enumerate() {
         let mut waived = BTreeSet::new();
-        for behavior in config.behaviors().skip(index + 1) {
-            let later = Guarded { behavior, function_events: behavior.function_associations.keys().collect() };
-            let missing: Vec<_> = later.guards_missing_from(earlier).collect();
-            if !missing.is_empty() && serve_the_same_files(config, earlier, behavior, &mut comparer) {
+        for later in config.behaviors().skip(index + 1) {
+            let missing: Vec<_> = missing_guards(earlier, later).collect();
+            if !missing.is_empty() && serve_the_same_files(config, earlier, later, &mut comparer) {
                 waived.extend(missing);
             }
         }
@@ -131,25 +125,29 @@ impl OwnLists {
     }
 }
 
-impl Guarded<'_> {
-    fn lists_in_use(&self, guard: Guard) -> [bool; 2] {
-        match guard {
-            Guard::Signing => [!self.behavior.trusted_key_groups.is_empty(), !self.behavior.trusted_signers.is_empty()],
-            Guard::EdgeCode => {
-                [!self.function_events.is_empty(), !self.behavior.lambda_function_associations.is_empty()]
-            }
-        }
-    }
+/// The events on which it runs a function that may guard. Routing does not.
+fn guarded_events(behavior: &Behavior<Ref>) -> impl Iterator<Item = &String> {
+    behavior.function_associations.iter().filter(|(_, function)| function.may_guard()).map(|(event, _)| event)
+}
 
-    fn guards_missing_from(&self, other: &Behavior) -> impl Iterator<Item = Guard> {
-        Guard::ALL.into_iter().filter(|guard| match guard {
-            Guard::Signing => self.behavior.is_signed() && !admits_no_more_signers(other, self.behavior),
-            Guard::EdgeCode => !other.runs_code_of(self.behavior, self.function_events.iter().copied()),
-        })
+fn lists_in_use(behavior: &Behavior<Ref>, guard: Guard) -> [bool; 2] {
+    match guard {
+        Guard::Signing => [!behavior.trusted_key_groups.is_empty(), !behavior.trusted_signers.is_empty()],
+        Guard::EdgeCode => {
+            [guarded_events(behavior).next().is_some(), !behavior.lambda_function_associations.is_empty()]
+        }
     }
 }
 
-fn admits_no_more_signers(earlier: &Behavior, later: &Behavior) -> bool {
+/// The guards of `later` that `earlier` lacks.
+fn missing_guards(earlier: &Behavior<Ref>, later: &Behavior<Ref>) -> impl Iterator<Item = Guard> {
+    Guard::ALL.into_iter().filter(|guard| match guard {
+        Guard::Signing => later.is_signed() && !admits_no_more_signers(earlier, later),
+        Guard::EdgeCode => !earlier.runs_code_of(later, guarded_events(later)),
+    })
+}
+
+fn admits_no_more_signers(earlier: &Behavior<Ref>, later: &Behavior<Ref>) -> bool {
     earlier.is_signed()
         && earlier.trusted_key_groups.is_subset(&later.trusted_key_groups)
         && earlier.trusted_signers.is_subset(&later.trusted_signers)
@@ -170,13 +168,19 @@ fn list_to_state(in_use: [bool; 2], own: [OwnList; 2]) -> Option<usize> {
 }
 
 /// Whether some path matches both, and leads both to the same file. Two ids may name one origin.
-fn serve_the_same_files(config: &Config, earlier: &Behavior, later: &Behavior, comparer: &mut Comparer) -> bool {
-    let is_behind_later = |one: &Origin| config.origins_behind(&later.target).any(|other| one.has_the_files_of(other));
+fn serve_the_same_files(
+    config: &Config<Ref>,
+    earlier: &Behavior<Ref>,
+    later: &Behavior<Ref>,
+    comparer: &mut Comparer,
+) -> bool {
+    let is_behind_later =
+        |one: &Origin<Ref>| config.origins_behind(&later.target).any(|other| one.has_the_files_of(other));
     comparer.overlap(&earlier.path_pattern, &later.path_pattern)
         && config.origins_behind(&earlier.target).any(is_behind_later)
 }
 
-fn refusal(index: usize, earlier: &Behavior, later: &Behavior, guard: Guard, list: &str) -> Diagnostic {
+fn refusal(index: usize, earlier: &Behavior<Ref>, later: &Behavior<Ref>, guard: Guard, list: &str) -> Diagnostic {
     let [first, guarded] = [earlier, later].map(|behavior| quoted(behavior.path_pattern.label()));
     let (guard, reorder) = (guard.name(), if later.is_default() { "" } else { "move it below, " });
     Place::Behavior(index).refusal(
@@ -218,26 +222,26 @@ mod tests {
             ("one signer more", signed(&["a", "b"]), signed(&["a"]), true),
             ("the later one is public", signed(&["a"]), signed(&[]), false),
         ] {
-            let later = Guarded { behavior: &later, function_events: Vec::new() };
-            assert_eq!(later.guards_missing_from(&earlier).next(), is_missing.then_some(Guard::Signing), "{why}");
+            assert_eq!(missing_guards(&earlier, &later).next(), is_missing.then_some(Guard::Signing), "{why}");
         }
     }
 
     #[test]
     fn edge_code_is_missing_where_another_function_or_none_runs() {
-        let event = "viewer-request".to_owned();
-        let running = |arn: Option<&str>| Behavior {
-            function_associations: arn.into_iter().map(|arn| (event.clone(), arn.into())).collect(),
+        let running = |function| Behavior {
+            function_associations: [("viewer-request".to_owned(), function)].into(),
             ..Behavior::default()
         };
-        for (why, earlier, function_events, is_missing) in [
-            ("no function", running(None), vec![&event], true),
-            ("another function", running(Some("other")), vec![&event], true),
-            ("the same function", running(Some("login")), vec![&event], false),
-            ("generated routing guards nothing", running(None), vec![], false),
+        let given = |arn: &str| running(Ref::Given(arn.to_owned()));
+        let own = |guards| running(Ref::Own { key: "own".to_owned(), guards });
+        for (why, earlier, later, is_missing) in [
+            ("no function", Behavior::default(), given("login"), true),
+            ("another function", given("other"), given("login"), true),
+            ("the same function", given("login"), given("login"), false),
+            ("the site's own code", Behavior::default(), own(true), true),
+            ("routing guards nothing", Behavior::default(), own(false), false),
         ] {
-            let later = Guarded { behavior: &running(Some("login")), function_events };
-            assert_eq!(later.guards_missing_from(&earlier).next(), is_missing.then_some(Guard::EdgeCode), "{why}");
+            assert_eq!(missing_guards(&earlier, &later).next(), is_missing.then_some(Guard::EdgeCode), "{why}");
         }
     }
 }

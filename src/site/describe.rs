@@ -11,7 +11,6 @@ use super::settings::{HTTP_VERSION, MINIMUM_TLS, PRICE_CLASS};
 use crate::api::parameters;
 use crate::api::words::NONE;
 use crate::cloudfront::managed_policies::{self, Catalog};
-use crate::cloudfront::names::{bucket_host, parse_bucket_host};
 use crate::cloudfront::*;
 use crate::document::{Diagnostics, object};
 
@@ -103,7 +102,7 @@ pub fn describe(config: &Config, region: &str) -> Value {
             unless_empty(
                 cache_behaviors
                     .iter()
-                    .zip(bypass::waivers(config))
+                    .zip(bypass::waivers(&config.to_refs()))
                     .map(|(one, waivers)| behavior(config, one, Some(waivers)))
                     .collect(),
             ),
@@ -142,12 +141,14 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
     ];
     match kind {
         OriginKind::S3 { identity } => {
-            let regional = parse_bucket_host(domain_name)
-                .and_then(|(name, region)| Some((name, region?)))
-                .filter(|(name, region)| bucket_host(name, region) == *domain_name);
+            let regional =
+                S3Bucket::behind(domain_name).filter(|bucket| bucket.region.is_some() && bucket.host() == *domain_name);
             let bucket = object([
-                regional.map_or(("domainName", json!(domain_name)), |(name, _)| ("name", name.into())),
-                ("region", regional.map(|(_, region)| unless(region, default_region)).into()),
+                regional.map_or(("domainName", json!(domain_name)), |bucket| ("name", bucket.name.into())),
+                (
+                    "region",
+                    regional.and_then(|bucket| bucket.region).map(|region| unless(region, default_region)).into(),
+                ),
                 ("originAccessIdentityID", unless(identity.as_str(), "")),
                 ("access", (identity.is_empty() && access_control_id.is_empty()).then_some(NONE).into()),
             ]);
@@ -207,7 +208,7 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
         ..parameters::Behavior::default()
     };
     let limits = legacy.as_ref().map_or([None; 2], |legacy| [Some(legacy.min_ttl), Some(legacy.max_ttl)]);
-    let default = behaviors::complete(
+    let default: Behavior = behaviors::complete(
         stated(limits),
         role,
         config.group(target).is_some(),

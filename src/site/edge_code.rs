@@ -3,108 +3,158 @@
 use std::collections::BTreeMap;
 
 use super::behaviors::{BehaviorNotes, ROOT_OBJECT};
+use super::edge_rules::{Rule, Rules};
 use super::origins::Role;
-use super::{EdgeFunction, Site, scripts, text_or};
-use crate::api::parameters::{Function, FunctionAssociation, Parameters};
-use crate::api::words::NONE;
+use super::{Own, Owner, Site, text_or};
+use crate::api::parameters::{self, FunctionAssociation, Parameters};
+use crate::api::words::{NONE, SINGLE_PAGE_APP};
 use crate::cloudfront::names::made_of;
 use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_EVENTS, VIEWER_REQUEST};
-use crate::cloudfront::{Behavior, Place};
+use crate::cloudfront::{Behavior, Place, Ref};
 use crate::document::{Code, Diagnostics, Path, digest, quoted};
-use crate::plan::Capabilities;
+use crate::plan::{Attachment, Capabilities, Function};
+
+/// A function, and how behaviors refer to it.
+struct EdgeFunction {
+    key: String,
+    guards: bool,
+    function: Function,
+}
+
+/// Gives behaviors the site's rules. Those with the same rules share a function.
+struct Generator<'a> {
+    owner: &'a Owner<'a>,
+    provider: &'a Capabilities,
+    redirect: Option<Rule>,
+    site_routing: Option<String>,
+    /// By the routing rule, which is all that can differ between behaviors.
+    generated: BTreeMap<Option<Rule>, EdgeFunction>,
+}
 
 pub fn resolve(
     stated: &mut Parameters,
     notes: &[BehaviorNotes],
     site: &mut Site,
+    owner: &Owner,
     provider: &Capabilities,
     found: &mut Diagnostics,
 ) {
-    let written = written(stated.functions.take().unwrap_or_default(), found);
-    let site_routing = stated.routing.take().map(String::from);
-    let redirect =
-        site.domain.as_deref().filter(|_| !site.redirect_from.is_empty()).map(|domain| (domain, &site.redirect_from));
-    let no_functions = |path: Path, found: &mut Diagnostics| {
-        let fault = format!("needs a CloudFront Function, and {} has no such kind", provider.name);
-        found.error(
-            Code::Unsupported,
-            path,
-            fault,
-            "use aws.m.upbound.io, aws.upbound.io or services.k8s.aws, or attach your own by ARN",
-        );
+    let written = written(stated.functions.take().unwrap_or_default(), owner, found);
+    let redirect = match &site.domain {
+        Some(domain) if !site.redirect_from.is_empty() => {
+            Some(Rule::RedirectNames { names: site.redirect_from.clone(), domain: domain.clone() })
+        }
+        _ => None,
     };
-    if !provider.has_functions {
-        let uses = [("functions", !written.is_empty()), ("redirectFrom", redirect.is_some())];
-        uses.into_iter().filter(|(_, is_used)| *is_used).for_each(|(path, _)| no_functions(path.into(), found));
+    if !written.is_empty() {
+        require_functions(provider, "functions", found);
     }
-    let mut generated = BTreeMap::new();
+    if redirect.is_some() {
+        require_functions(provider, "redirectFrom", found);
+    }
+    let site_routing = stated.routing.take().map(String::from);
+    let mut generator = Generator { owner, provider, redirect, site_routing, generated: BTreeMap::new() };
     let places: Vec<_> = site.config.placed_behaviors().map(|(place, _)| place).collect();
     for ((behavior, notes), place) in site.config.behaviors_mut().zip(notes).zip(places) {
         attach(behavior, &notes.functions, &written, place, found);
-        let chosen = notes.routing.as_deref().or(site_routing.as_deref()).filter(|routing| *routing != NONE);
-        if chosen.is_some() && notes.states_routing && notes.role != Role::Bucket {
-            found.error(Code::Conflict, place.path("routing"), "is for behaviors that serve a bucket", "remove it");
+        generator.apply_to(behavior, notes, place, found);
+    }
+    generator.check(notes, &site.config.default_root_object, found);
+    for EdgeFunction { key, function, .. } in written.into_values().chain(generator.generated.into_values()) {
+        site.attachments.push(Own { key, attachment: Attachment::Function(function) });
+    }
+}
+
+fn require_functions(provider: &Capabilities, path: impl Into<Path>, found: &mut Diagnostics) {
+    if !provider.has_functions {
+        let fault = format!("needs a CloudFront Function, and {} has no such kind", provider.name);
+        let fix = "use aws.m.upbound.io, aws.upbound.io or services.k8s.aws, or attach your own by ARN";
+        found.error(Code::Unsupported, path, fault, fix);
+    }
+}
+
+impl EdgeFunction {
+    fn new(key: String, guards: bool, runtime: String, code: String, owner: &Owner) -> Self {
+        Self { function: Function { name: owner.generate_name(&key), runtime, code }, key, guards }
+    }
+
+    /// The code is in the key, so a change is published beside the old function and swapped in whole.
+    fn running(rules: &Rules, owner: &Owner) -> Self {
+        let code = rules.javascript();
+        Self::new(format!("routing-{}", digest(&[&code], 8)), rules.guards(), RUNTIME.to_owned(), code, owner)
+    }
+
+    fn reference(&self) -> Ref {
+        Ref::Own { key: self.key.clone(), guards: self.guards }
+    }
+}
+
+impl Generator<'_> {
+    fn routing(&self, notes: &BehaviorNotes, place: Place, found: &mut Diagnostics) -> Option<Rule> {
+        let chosen = notes.routing.as_ref().or(self.site_routing.as_ref()).filter(|routing| *routing != NONE)?;
+        if notes.role != Role::Bucket {
+            if notes.states_routing {
+                found.error(Code::Conflict, place.path("routing"), "is for behaviors that serve a bucket", "remove it");
+            }
+            return None;
         }
-        let routing = chosen.filter(|_| notes.role == Role::Bucket);
-        if routing.is_none() && redirect.is_none() {
-            continue;
+        let stated_at = if notes.routing.is_some() { place } else { Place::Top };
+        require_functions(self.provider, stated_at.path("routing"), found);
+        Some(if chosen == SINGLE_PAGE_APP { Rule::SinglePageApp } else { Rule::DirectoryIndex })
+    }
+
+    fn apply_to(&mut self, behavior: &mut Behavior<Ref>, notes: &BehaviorNotes, place: Place, found: &mut Diagnostics) {
+        let routing = self.routing(notes, place, found);
+        if (routing.is_none() && self.redirect.is_none()) || !self.provider.has_functions {
+            return;
         }
-        if !provider.has_functions {
-            let path = if notes.routing.is_some() { place.path("routing") } else { "routing".into() };
-            routing.inspect(|_| no_functions(path, found));
-        } else if !has_viewer_code(behavior) {
-            let function = generated.entry(routing).or_insert_with(|| generate(scripts::compile(routing, redirect)));
-            behavior.function_associations.insert(VIEWER_REQUEST.to_owned(), function.placeholder());
+        if !has_viewer_code(behavior) {
+            let function = self.generated.entry(routing).or_insert_with_key(|routing| {
+                EdgeFunction::running(&Rules(self.redirect.iter().chain(routing).cloned().collect()), self.owner)
+            });
+            behavior.function_associations.insert(VIEWER_REQUEST.to_owned(), function.reference());
         } else if notes.routing.as_deref() != Some(NONE) {
             let rival = if routing.is_some() { "routing" } else { "redirectFrom" };
             let fault = format!("{rival} and this behavior's own edge code both want the viewer request");
             found.error(Code::Conflict, place.path("routing"), fault, "set `routing: None` on this behavior");
-        } else if redirect.is_some() && place == Place::DefaultBehavior {
-            found.warn(
-                Code::Surprising,
+        } else if place == Place::DefaultBehavior {
+            let fault = "gives way to the default behavior's own edge code, so most paths are not redirected";
+            found.warn(Code::Surprising, "redirectFrom", fault, "redirect in that code");
+        }
+    }
+
+    fn check(&self, notes: &[BehaviorNotes], root_object: &str, found: &mut Diagnostics) {
+        let has_site_routing = self.site_routing.as_ref().is_some_and(|routing| routing != NONE);
+        if has_site_routing && notes.iter().all(|notes| notes.role != Role::Bucket) {
+            found.warn(Code::NoEffect, "routing", "has no effect: no behavior serves a bucket", "remove it");
+        }
+        if self.generated.keys().any(Option::is_some) && !matches!(root_object, "" | ROOT_OBJECT) {
+            let fault = format!("routing serves {ROOT_OBJECT}, whatever this names");
+            found.warn(Code::Surprising, "defaultRootObject", fault, "rename the file, or remove routing");
+        }
+        if self.generated.values().any(|generated| generated.function.code.len() > MAX_FUNCTION_BYTES) {
+            found.error(
+                Code::OverLimit,
                 "redirectFrom",
-                "gives way to the default behavior's own edge code, so most paths are not redirected",
-                "redirect in that code",
+                "the names do not fit a function's limit of 10 kB",
+                "list fewer",
             );
         }
     }
-    if site_routing.as_ref().is_some_and(|routing| routing != NONE)
-        && notes.iter().all(|notes| notes.role != Role::Bucket)
-    {
-        found.warn(Code::NoEffect, "routing", "has no effect: no behavior serves a bucket", "remove it");
-    }
-    if generated.keys().any(Option::is_some) && !matches!(site.config.default_root_object.as_str(), "" | ROOT_OBJECT) {
-        found.warn(
-            Code::Surprising,
-            "defaultRootObject",
-            format!("routing serves {ROOT_OBJECT}, whatever this names"),
-            "rename the file, or remove routing",
-        );
-    }
-    if generated.values().any(|function| function.code.len() > MAX_FUNCTION_BYTES) {
-        found.error(Code::OverLimit, "redirectFrom", "the names do not fit a function's limit of 10 kB", "list fewer");
-    }
-    site.functions = written.into_values().chain(generated.into_values()).collect();
 }
 
-/// The code is in the key, so a change is published beside the old function and swapped in whole.
-fn generate(code: String) -> EdgeFunction {
-    EdgeFunction {
-        key: format!("routing-{}", digest(&[&code], 8)),
-        code,
-        runtime: RUNTIME.to_owned(),
-        is_generated: true,
-    }
-}
-
-fn has_viewer_code(behavior: &Behavior) -> bool {
+fn has_viewer_code(behavior: &Behavior<Ref>) -> bool {
     behavior.function_associations.contains_key(VIEWER_REQUEST)
         || VIEWER_EVENTS.iter().any(|event| behavior.lambda_function_associations.contains_key(*event))
 }
 
-fn written(stated: Vec<Function>, found: &mut Diagnostics) -> BTreeMap<String, EdgeFunction> {
+fn written(
+    stated: Vec<parameters::Function>,
+    owner: &Owner,
+    found: &mut Diagnostics,
+) -> BTreeMap<String, EdgeFunction> {
     let mut functions = BTreeMap::new();
-    for (index, Function { name, code, runtime }) in stated.into_iter().enumerate() {
+    for (index, parameters::Function { name, code, runtime }) in stated.into_iter().enumerate() {
         let (name, code) = (name.unwrap_or_default(), code.unwrap_or_default());
         if !code.contains("handler") {
             found.error(
@@ -115,12 +165,8 @@ fn written(stated: Vec<Function>, found: &mut Diagnostics) -> BTreeMap<String, E
             );
         }
         let is_name = !name.is_empty() && made_of(&name, "-_");
-        let function = EdgeFunction {
-            key: format!("function-{name}"),
-            code,
-            runtime: text_or(runtime, RUNTIME),
-            is_generated: false,
-        };
+        // We cannot see what it does, so it is taken for a guard.
+        let function = EdgeFunction::new(format!("function-{name}"), true, text_or(runtime, RUNTIME), code, owner);
         if !is_name || functions.insert(name, function).is_some() {
             found.error(
                 Code::Malformed,
@@ -134,7 +180,7 @@ fn written(stated: Vec<Function>, found: &mut Diagnostics) -> BTreeMap<String, E
 }
 
 fn attach(
-    behavior: &mut Behavior,
+    behavior: &mut Behavior<Ref>,
     stated: &[FunctionAssociation],
     written: &BTreeMap<String, EdgeFunction>,
     place: Place,
@@ -143,8 +189,8 @@ fn attach(
     for (index, FunctionAssociation { event_type, function, arn }) in stated.iter().enumerate() {
         let path = |field| place.path("functionAssociations").index(index).field(field);
         let arn = match (function, arn) {
-            (None, Some(arn)) => arn.clone(),
-            (Some(name), None) if let Some(function) = written.get(name) => function.placeholder(),
+            (None, Some(arn)) => Ref::Given(arn.clone()),
+            (Some(name), None) if let Some(function) = written.get(name) => function.reference(),
             (Some(name), None) => {
                 found.error(
                     Code::Undefined,

@@ -2,27 +2,30 @@
 //!
 //! Nothing here looks at what is observed. Diagnostics carry paths within the parameters.
 
+mod access;
 mod behaviors;
+mod buckets;
 mod bypass;
 mod describe;
 mod edge_code;
+mod edge_rules;
 mod management;
 mod origins;
 mod precedence;
 mod required;
-mod scripts;
 mod settings;
 mod zones;
 
+pub use buckets::BucketOrigin;
 pub use describe::describe;
 pub use required::fill_required;
 pub use zones::Zones;
 
 use crate::api::input::Input;
 use crate::api::parameters::Parameters;
-use crate::cloudfront::{Config, Set, quotas, rules, values};
-use crate::document::{Code, Diagnostics, Path, digest};
-use crate::plan::{Capabilities, Management, ProviderConfig};
+use crate::cloudfront::{Config, Ref, Set, quotas, rules};
+use crate::document::{Diagnostics, digest};
+use crate::plan::{Attachment, Capabilities, Management, ProviderConfig};
 
 /// The composite resource.
 pub struct Owner<'a> {
@@ -34,15 +37,14 @@ pub struct Owner<'a> {
 }
 
 pub struct Site {
-    /// Sorted. What the site composes itself is not in it yet, or stands as a placeholder.
-    pub config: Config,
+    /// Sorted.
+    pub config: Config<Ref>,
     /// False for an adopted distribution of which nothing but the id is stated.
     pub is_described: bool,
     pub domain: Option<String>,
     pub redirect_from: Set,
-    pub requests_certificate: bool,
-    pub buckets: Vec<Bucket>,
-    pub functions: Vec<EdgeFunction>,
+    pub buckets: Vec<BucketOrigin>,
+    pub attachments: Vec<Own>,
     pub zones: Zones,
     pub keeps_web_acl: bool,
     pub tags: crate::cloudfront::Tags,
@@ -51,32 +53,11 @@ pub struct Site {
     pub provider_config: Option<ProviderConfig>,
 }
 
-pub struct Bucket {
-    pub origin_id: String,
-    /// Where the parameters state it.
-    pub path: Path,
-    /// `None` asks for a generated one.
-    pub name: Option<String>,
-    pub region: String,
-    pub create: bool,
-    pub orphan: bool,
-    /// It is read through the site's own access control or identity.
-    pub needs_access: bool,
-}
-
-pub struct EdgeFunction {
+/// An attachment that the site composes. Its configuration refers to it as `Ref::Own` with this key.
+pub struct Own {
     pub key: String,
-    pub code: String,
-    pub runtime: String,
-    /// Code that the user wrote may guard access, so nothing that it is attached to is served without it.
-    pub is_generated: bool,
-}
-
-impl EdgeFunction {
-    /// Stands for the function's ARN in a Site's configuration.
-    pub fn placeholder(&self) -> String {
-        format!("arn:aws:cloudfront::pending:function/{}", self.key)
-    }
+    /// With the name that it gets if it is new.
+    pub attachment: Attachment,
 }
 
 impl Owner<'_> {
@@ -111,31 +92,16 @@ pub fn resolve(
     if !site.is_described {
         return site;
     }
-    let stated = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
-    edge_code::resolve(&mut parameters, &stated, &mut site, provider, found);
+    access::resolve(&mut site, owner, provider);
+    let notes = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
+    edge_code::resolve(&mut parameters, &notes, &mut site, owner, provider, found);
 
     let refused = (provider.objections)(&site.config);
     for diagnostic in rules::check(&site.config).into_iter().chain(refused).chain(quotas::check(&site.config)) {
-        // Names that the site supplies itself are not the user's to mend.
-        let is_placeholder = diagnostic.path == "certificateARN".into() && site.requests_certificate;
-        if !is_placeholder {
-            found.add(diagnostic.moved(|path| origins.as_stated(path)));
-        }
+        found.add(diagnostic.moved(|path| origins.as_stated(path)));
     }
-    for bucket in
-        site.buckets.iter().filter(|bucket| values::REGIONS_WITHOUT_IDENTITIES.contains(&bucket.region.as_str()))
-    {
-        let has_identity = site.config.origin(&bucket.origin_id).is_some_and(|origin| !origin.identity().is_empty());
-        if has_identity || (bucket.needs_access && provider.needs_identity) {
-            found.warn(
-                Code::Unsupported,
-                bucket.path.join("region"),
-                "an origin access identity cannot read buckets there",
-                "use an older region, or an access control",
-            );
-        }
-    }
-    precedence::check(&site.config, &stated, found);
+    access::check_regions(&site, found);
+    precedence::check(&site.config, &notes, found);
     site.config.sort();
     site
 }

@@ -1,12 +1,13 @@
 //! Origins and origin groups, with their defaults.
 
-use super::{Bucket, Site, filled, set_of, text_or};
+use super::{Site, buckets, filled, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Common, Custom, Parameters};
-use crate::cloudfront::names::{bucket_host, is_bucket_name, is_region, is_website_endpoint, parse_bucket_host};
-use crate::cloudfront::values::{self, IDENTITY_PREFIX};
-use crate::cloudfront::{Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Secret};
-use crate::document::{Code, Diagnostics, Path, digest, quoted};
+use crate::cloudfront::values::{self};
+use crate::cloudfront::{
+    Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Ref, Reference, Secret, is_website_endpoint,
+};
+use crate::document::{Code, Diagnostics, Path};
 
 pub const BUCKET: &str = "s3Origin";
 pub const LOAD_BALANCER: &str = "albOrigin";
@@ -42,10 +43,10 @@ impl Origins {
     }
 
     /// A group takes the role of its primary.
-    pub fn role(&self, config: &Config, target: &str) -> Role {
+    pub fn role(&self, config: &Config<impl Reference>, target: &str) -> Role {
         match config.origins_behind(target).next() {
             Some(origin) if origin.is_bucket() => Role::Bucket,
-            Some(origin) if is_website_endpoint(&origin.domain_name) => Role::WebsiteEndpoint,
+            Some(origin) if is_website_endpoint(origin.host()) => Role::WebsiteEndpoint,
             Some(origin) if self.has_load_balancer && origin.id == LOAD_BALANCER => Role::LoadBalancer,
             _ => Role::Other,
         }
@@ -56,43 +57,32 @@ impl Origins {
 pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &mut Diagnostics) -> Origins {
     let mut origins = Origins { has_load_balancer: stated.load_balancer.is_some(), ..Origins::default() };
     let region = input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
-    let mut add = |path: Path, (origin, bucket): (Origin, Option<Bucket>)| {
-        origins.paths.push(path);
-        site.config.origins.push(origin);
-        site.buckets.extend(bucket);
-    };
     if let Some(parameters::LoadBalancer { endpoint, custom, common }) = stated.load_balancer.take() {
-        let origin = custom_origin(
-            LOAD_BALANCER.to_owned(),
-            text_or(endpoint, ""),
-            custom,
-            common,
-            &"loadBalancer".into(),
-            found,
-        );
-        add("loadBalancer".into(), (origin, None));
+        let (id, path) = (LOAD_BALANCER.to_owned(), Path::from("loadBalancer"));
+        site.config.origins.push(custom_origin(id, text_or(endpoint, ""), custom, common, &path, found));
+        origins.paths.push(path);
     }
     if let Some(parameters::BucketOrigin { bucket, common }) = stated.bucket.take() {
-        add("bucket".into(), bucket_origin(BUCKET.to_owned(), bucket, common, region, "bucket".into(), found));
+        let (origin, bucket) = buckets::resolve(BUCKET.to_owned(), bucket, common, region, "bucket".into(), found);
+        site.config.origins.push(origin);
+        site.buckets.push(bucket);
+        origins.paths.push("bucket".into());
     }
     for (index, origin) in stated.origins.take().into_iter().flatten().enumerate() {
         let parameters::Origin { id, bucket, domain_name, custom, common } = origin;
         let (path, id) = (Path::from("origins").index(index), id.unwrap_or_default());
-        let resolved = match bucket {
-            Some(bucket) => {
-                for field in stated_fields(&custom).chain(domain_name.map(|_| "domainName")) {
-                    found.error(
-                        Code::Conflict,
-                        path.join(field),
-                        "is for custom origins, and this one is a bucket",
-                        "remove it, or remove bucket",
-                    );
-                }
-                bucket_origin(id, bucket, common, region, path.join("bucket"), found)
+        if let Some(bucket) = bucket {
+            for field in stated_fields(&custom).chain(domain_name.map(|_| "domainName")) {
+                let fault = "is for custom origins, and this one is a bucket";
+                found.error(Code::Conflict, path.join(field), fault, "remove it, or remove bucket");
             }
-            None => (custom_origin(id, text_or(domain_name, ""), custom, common, &path, found), None),
-        };
-        add(path, resolved);
+            let (origin, bucket) = buckets::resolve(id, bucket, common, region, path.join("bucket"), found);
+            site.config.origins.push(origin);
+            site.buckets.push(bucket);
+        } else {
+            site.config.origins.push(custom_origin(id, text_or(domain_name, ""), custom, common, &path, found));
+        }
+        origins.paths.push(path);
     }
     site.config.origin_groups = stated.origin_groups.take().into_iter().flatten().map(group).collect();
     origins
@@ -107,7 +97,7 @@ fn group(stated: parameters::OriginGroup) -> OriginGroup {
     }
 }
 
-fn origin(id: String, domain_name: String, kind: OriginKind, common: Common) -> Origin {
+pub fn origin(id: String, domain_name: Ref, kind: OriginKind<Ref>, common: Common) -> Origin<Ref> {
     let Common { path, headers, connection_attempts, connection_timeout, shield_region, access_control } = common;
     Origin {
         id,
@@ -118,7 +108,7 @@ fn origin(id: String, domain_name: String, kind: OriginKind, common: Common) -> 
         connection_attempts: connection_attempts.unwrap_or(values::CONNECTION_ATTEMPTS),
         connection_timeout: connection_timeout.unwrap_or(values::CONNECTION_TIMEOUT),
         shield_region: text_or(shield_region, ""),
-        access_control_id: access_control.unwrap_or_default(),
+        access_control_id: access_control.unwrap_or_default().into(),
     }
 }
 
@@ -155,7 +145,7 @@ fn custom_origin(
     common: Common,
     path: &Path,
     found: &mut Diagnostics,
-) -> Origin {
+) -> Origin<Ref> {
     let read_timeout = custom.read_timeout.unwrap_or(values::READ_TIMEOUT);
     let keepalive_timeout = custom.keepalive_timeout.unwrap_or(values::KEEPALIVE_TIMEOUT);
     let kind = if let Some(id) = filled(custom.vpc_origin_id.clone()) {
@@ -164,7 +154,7 @@ fn custom_origin(
         {
             found.error(Code::Conflict, path.join(field), "a VPC origin sets this itself", "remove it");
         }
-        OriginKind::Vpc { id, read_timeout, keepalive_timeout }
+        OriginKind::Vpc { id: id.into(), read_timeout, keepalive_timeout }
     } else {
         OriginKind::Custom {
             protocol_policy: text_or(custom.protocol_policy, default_protocol(&host)),
@@ -177,91 +167,5 @@ fn custom_origin(
             keepalive_timeout,
         }
     };
-    origin(id, host, kind, common)
-}
-
-fn bucket_origin(
-    id: String,
-    stated: parameters::Bucket,
-    common: Common,
-    region: &str,
-    path: Path,
-    found: &mut Diagnostics,
-) -> (Origin, Option<Bucket>) {
-    let parameters::Bucket { name, region: own_region, create, deletion_policy, domain_name, access, identity } =
-        stated;
-    let mut refuse =
-        |code, field: &'static str, fault: String, fix: &str| found.error(code, path.join(field), fault, fix);
-    let (name, host) = (filled(name), filled(domain_name));
-    let in_host = host.as_deref().and_then(parse_bucket_host);
-    let region = text_or(own_region, in_host.and_then(|(_, region)| region).unwrap_or(region));
-    let create = create.unwrap_or(name.is_none() && host.is_none());
-    match (&name, in_host) {
-        (Some(name), _) if !is_bucket_name(name) => {
-            refuse(
-                Code::Malformed,
-                "name",
-                format!("{} is not a bucket's name", quoted(name)),
-                "use 3 to 63 lower-case letters, digits, dots and dashes",
-            );
-        }
-        (Some(name), Some((other, _))) if name != other => {
-            refuse(Code::Conflict, "domainName", "belongs to another bucket than name".into(), "remove one of the two")
-        }
-        (_, None) if host.as_ref().is_some_and(|host| !host.contains(".s3")) => {
-            refuse(Code::Malformed, "domainName", "is not a bucket's endpoint".into(), "make it a custom origin")
-        }
-        (None, _) if create && host.is_some() => {
-            refuse(Code::Missing, "name", "is missing".into(), "name the bucket that domainName belongs to")
-        }
-        (None, _) if !create && host.is_none() => {
-            refuse(Code::Missing, "name", "is missing".into(), "name the bucket, or let it be created")
-        }
-        _ => {}
-    }
-    let is_known_region = is_region(&region);
-    if !is_known_region {
-        refuse(Code::Malformed, "region", format!("{} is not a region", quoted(&region)), "give one such as us-east-1");
-    }
-    if region.starts_with("cn-") || region.starts_with("us-gov-") {
-        refuse(
-            Code::Unsupported,
-            "region",
-            format!("{} is in another partition than CloudFront", quoted(&region)),
-            "use a commercial region",
-        );
-    }
-    let identity = filled(identity).map(|id| id.trim_start_matches(IDENTITY_PREFIX).to_owned()).unwrap_or_default();
-    let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
-    if access.is_some() && (create || has_given_access) {
-        refuse(
-            Code::Conflict,
-            "access",
-            "None is for an existing public bucket, with no access id".into(),
-            "remove it",
-        );
-    }
-    let name = name.or_else(|| host.as_ref().map(|host| in_host.map_or(host.as_str(), |(name, _)| name).to_owned()));
-    let valid_name =
-        name.clone().filter(|name| is_bucket_name(name)).unwrap_or_else(|| format!("pending-{}", digest(&[&id], 12)));
-    let host = host.unwrap_or_else(|| bucket_host(&valid_name, if is_known_region { &region } else { HOME_REGION }));
-    if deletion_policy.is_some() && !create {
-        found.warn(
-            Code::NoEffect,
-            path.join("deletionPolicy"),
-            "has no effect: the site does not manage this bucket",
-            "remove it, or set create: true",
-        );
-    }
-    let orphan = deletion_policy.is_none_or(|policy| policy.0 == "Orphan");
-    let bucket = Bucket {
-        origin_id: id.clone(),
-        path,
-        name,
-        region,
-        create,
-        orphan,
-        needs_access: access.is_none() && !has_given_access,
-    };
-    (origin(id, host, OriginKind::S3 { identity }, common), Some(bucket))
+    origin(id, host.into(), kind, common)
 }

@@ -3,11 +3,11 @@
 use super::behaviors::BehaviorNotes;
 use super::bypass;
 use crate::cloudfront::pattern::Comparer;
-use crate::cloudfront::{Behavior, Config};
+use crate::cloudfront::{Behavior, Config, Ref};
 use crate::document::{Code, Diagnostics, quoted};
 
 /// `notes` has one entry for each of `Config::behaviors`.
-pub fn check(config: &Config, notes: &[BehaviorNotes], found: &mut Diagnostics) {
+pub fn check(config: &Config<Ref>, notes: &[BehaviorNotes], found: &mut Diagnostics) {
     let mut comparer = Comparer::default();
     for (position, (place, behavior)) in config.placed_behaviors().enumerate() {
         if let Some(covering) = covering(&config.cache_behaviors[..position], behavior, &mut comparer) {
@@ -25,7 +25,11 @@ pub fn check(config: &Config, notes: &[BehaviorNotes], found: &mut Diagnostics) 
 }
 
 /// The first earlier behavior that takes all of this one's requests. One with the same pattern is refused elsewhere.
-fn covering<'a>(earlier: &'a [Behavior], behavior: &Behavior, comparer: &mut Comparer) -> Option<&'a Behavior> {
+fn covering<'a>(
+    earlier: &'a [Behavior<Ref>],
+    behavior: &Behavior<Ref>,
+    comparer: &mut Comparer,
+) -> Option<&'a Behavior<Ref>> {
     if behavior.is_default() {
         return None;
     }

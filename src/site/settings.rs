@@ -4,16 +4,18 @@ use super::{Owner, Site, Zones, filled, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Parameters};
 use crate::api::words::EXTERNAL;
-use crate::cloudfront::names::{is_alias, is_bucket_name, is_host, parse_bucket_host};
+use crate::cloudfront::host::{is_alias, is_host};
 use crate::cloudfront::rules::HOST_FIX;
 use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
-use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Set, Tags};
+use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Ref, S3Bucket, Set, Tags};
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Capabilities, Management, PENDING};
+use crate::plan::{Capabilities, Management};
 
 pub const HTTP_VERSION: &str = "http2and3";
 pub const PRICE_CLASS: &str = "PriceClass_All";
 pub const MINIMUM_TLS: &str = "TLSv1.2_2021";
+/// The keys of the requested certificates start with it.
+const CERTIFICATE: &str = "certificate";
 /// ACM's limit for the first name of a certificate.
 const MAX_COMMON_NAME: usize = 64;
 
@@ -32,7 +34,8 @@ pub fn resolve(
     if requests_certificate {
         check_request(&aliases, provider, found);
     }
-    let arn = given.or_else(|| requests_certificate.then(|| PENDING.to_owned()));
+    let own = || Ref::Own { key: CERTIFICATE.to_owned(), guards: true };
+    let arn = given.map(Ref::Given).or_else(|| requests_certificate.then(own));
     if arn.is_none() && stated.minimum_protocol_version.is_some() {
         found.warn(
             Code::NoEffect,
@@ -78,9 +81,8 @@ pub fn resolve(
         is_described: true,
         domain,
         redirect_from,
-        requests_certificate,
         buckets: Vec::new(),
-        functions: Vec::new(),
+        attachments: Vec::new(),
         keeps_web_acl,
         tags,
         distribution_id: None,
@@ -198,8 +200,8 @@ fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) 
         found.error(Code::Missing, "logging.bucket", "is missing", "name the bucket for the logs");
     }
     let bucket = filled(stated.bucket)?;
-    let is_endpoint = parse_bucket_host(&bucket).is_some();
-    if !is_endpoint && !is_bucket_name(&bucket) {
+    let is_endpoint = S3Bucket::behind(&bucket).is_some();
+    if !is_endpoint && !S3Bucket::is_name(&bucket) {
         found.error(
             Code::Malformed,
             "logging.bucket",
@@ -208,7 +210,7 @@ fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) 
         );
     }
     Some(Logging {
-        bucket: if is_endpoint { bucket } else { format!("{bucket}.s3.amazonaws.com") },
+        bucket: if is_endpoint { bucket } else { S3Bucket { name: &bucket, region: None }.host() },
         prefix: owner.expand(&stated.prefix.unwrap_or_default()),
         include_cookies: stated.include_cookies.unwrap_or_default(),
     })

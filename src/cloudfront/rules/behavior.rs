@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{ALL_METHODS, READ_METHODS, READ_METHODS_AND_OPTIONS, VIEWER_EVENTS};
-use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, PathPattern, Place, Set};
+use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, PathPattern, Place, Ref, Reference, Set};
 use crate::document::{Code, Diagnostic, one_of, quoted};
 
-pub fn check(config: &Config, found: &mut Vec<Diagnostic>) {
+pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     let mut patterns = BTreeSet::new();
     for (place, behavior) in config.placed_behaviors() {
         let mut refuse = |code, field, fault: String, fix: &str| found.push(place.refusal(code, field, fault, fix));
@@ -47,7 +47,7 @@ fn is(methods: &Set, wanted: &[&str]) -> bool {
     methods.iter().eq(wanted)
 }
 
-fn target(config: &Config, behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
+fn target(config: &Config<Ref>, behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     let target = &behavior.target;
     if config.group(target).is_some() {
         if is(&behavior.allowed_methods, ALL_METHODS) {
@@ -72,7 +72,7 @@ fn target(config: &Config, behavior: &Behavior, refuse: &mut impl FnMut(Code, &'
     }
 }
 
-fn methods(behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
+fn methods(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     let (allowed, cached) = (&behavior.allowed_methods, &behavior.cached_methods);
     let only_reads = |methods| is(methods, READ_METHODS) || is(methods, READ_METHODS_AND_OPTIONS);
     if !only_reads(allowed) && !is(allowed, ALL_METHODS) {
@@ -95,7 +95,7 @@ fn methods(behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, Stri
     }
 }
 
-fn edge_code(behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
+fn edge_code(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     for (event, arn) in &behavior.function_associations {
         if !VIEWER_EVENTS.contains(&event.as_str()) {
             refuse(
@@ -105,7 +105,9 @@ fn edge_code(behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, St
                 "use Lambda@Edge for it",
             );
         }
-        if !parse_arn(arn, "cloudfront").is_some_and(|(_, resource)| resource.starts_with("function/")) {
+        if let Ref::Given(arn) = arn
+            && !parse_arn(arn, "cloudfront").is_some_and(|(_, resource)| resource.starts_with("function/"))
+        {
             let fix = "give arn:aws:cloudfront::ACCOUNT:function/NAME";
             refuse(Code::Malformed, "functionAssociations", format!("{} is not a function's ARN", quoted(arn)), fix);
         }
@@ -134,7 +136,7 @@ fn edge_code(behavior: &Behavior, refuse: &mut impl FnMut(Code, &'static str, St
 }
 
 fn legacy_caching(
-    behavior: &Behavior,
+    behavior: &Behavior<Ref>,
     legacy: &LegacyCaching,
     refuse: &mut impl FnMut(Code, &'static str, String, &str),
 ) {

@@ -5,12 +5,13 @@ mod origin;
 
 use std::collections::BTreeSet;
 
-use super::names::{is_alias, is_uuid, made_of, parse_arn};
+use super::host::is_alias;
+use super::names::{is_uuid, made_of, parse_arn};
 use super::values::{ERROR_CODES, MAX_COMMENT};
-use super::{Config, HOME_REGION, Place};
+use super::{Certificate, Config, HOME_REGION, Place, Ref};
 use crate::document::{Code, Diagnostic, quoted};
 
-pub fn check(config: &Config) -> Vec<Diagnostic> {
+pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     settings(config, &mut found);
     error_responses(config, &mut found);
@@ -21,7 +22,7 @@ pub fn check(config: &Config) -> Vec<Diagnostic> {
 
 pub const HOST_FIX: &str = "give a host name such as www.example.com, with no scheme, port or path";
 
-fn settings(config: &Config, found: &mut Vec<Diagnostic>) {
+fn settings(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     let mut refuse = |code, field, fault: String, fix: &str| found.push(Place::Top.refusal(code, field, fault, fix));
     if config.description.chars().count() > MAX_COMMENT {
         refuse(Code::OverLimit, "description", format!("is longer than {MAX_COMMENT} characters"), "shorten it");
@@ -29,8 +30,8 @@ fn settings(config: &Config, found: &mut Vec<Diagnostic>) {
     for alias in config.aliases.iter().filter(|alias| !is_alias(alias)) {
         refuse(Code::Malformed, "aliases", format!("{} is not a host name", quoted(alias)), HOST_FIX);
     }
-    if let Some(certificate) = &config.certificate {
-        match parse_arn(&certificate.arn, "acm") {
+    if let Some(Certificate { arn: Ref::Given(arn), .. }) = &config.certificate {
+        match parse_arn(arn, "acm") {
             Some((HOME_REGION, _)) => {}
             Some((region, _)) => refuse(
                 Code::NotAllowed,
@@ -81,7 +82,7 @@ fn settings(config: &Config, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn error_responses(config: &Config, found: &mut Vec<Diagnostic>) {
+fn error_responses(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     let mut seen = BTreeSet::new();
     for (index, response) in config.custom_error_responses.iter().enumerate() {
         let mut refuse = |code, field, fault: String, fix: &str| {

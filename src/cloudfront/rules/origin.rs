@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::HOST_FIX;
-use crate::cloudfront::names::{is_host, is_region, is_resource_id, is_website_endpoint, made_of};
+use crate::cloudfront::host::is_host;
+use crate::cloudfront::names::{is_region, is_resource_id, made_of};
 use crate::cloudfront::values::FAILOVER_CODES;
-use crate::cloudfront::{Config, Origin, OriginKind, Place};
+use crate::cloudfront::{Config, Origin, OriginKind, Place, Ref, Reference, is_website_endpoint};
 use crate::document::{Code, Diagnostic, one_of, quoted};
 
 const FORBIDDEN_HEADERS: &str = "cache-control connection content-length cookie host if-match if-modified-since \
     if-none-match if-range if-unmodified-since max-forwards pragma proxy-authorization proxy-connection range \
     request-range te trailer transfer-encoding upgrade via x-real-ip";
 
-pub fn check(config: &Config, found: &mut Vec<Diagnostic>) {
+pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     if config.origins.is_empty() {
         found.push(Place::Top.refusal(
             Code::Missing,
@@ -39,6 +40,7 @@ pub fn check(config: &Config, found: &mut Vec<Diagnostic>) {
     for (index, origin) in config.origins.iter().enumerate() {
         let mut refuse =
             |code, field, fault: String, fix: &str| found.push(Place::Origin(index).refusal(code, field, fault, fix));
+        host(origin, &mut refuse);
         address(origin, &mut refuse);
         connection(origin, &mut refuse);
         headers(origin, &mut refuse);
@@ -71,18 +73,22 @@ pub fn check(config: &Config, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn address(origin: &Origin, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
-    let Origin { domain_name, path, shield_region, access_control_id, .. } = origin;
-    if domain_name.is_empty() {
+fn host(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
+    let Ref::Given(host) = &origin.domain_name else { return };
+    if host.is_empty() {
         refuse(Code::Missing, "domainName", "is missing".into(), HOST_FIX);
-    } else if !is_host(domain_name) {
+    } else if !is_host(host) {
         // A URL may carry a password.
-        let shown = domain_name.rsplit('@').next().unwrap_or_default();
+        let shown = host.rsplit('@').next().unwrap_or_default();
         refuse(Code::Malformed, "domainName", format!("{} is not a host name", quoted(shown)), HOST_FIX);
-    } else if origin.is_bucket() && (is_website_endpoint(domain_name) || domain_name.contains(".elb.")) {
-        let fault = format!("{} is not the REST endpoint of a bucket", quoted(domain_name));
+    } else if origin.is_bucket() && (is_website_endpoint(host) || host.contains(".elb.")) {
+        let fault = format!("{} is not the REST endpoint of a bucket", quoted(host));
         refuse(Code::Conflict, "domainName", fault, "make it a custom origin");
     }
+}
+
+fn address(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
+    let Origin { path, shield_region, access_control_id, .. } = origin;
     if !path.is_empty() && (!path.starts_with('/') || path.ends_with('/') || path.len() > 255) {
         refuse(
             Code::Malformed,
@@ -100,13 +106,16 @@ fn address(origin: &Origin, refuse: &mut impl FnMut(Code, &'static str, String, 
         );
     }
     for (field, id) in
-        [("originAccessControlID", access_control_id.as_str()), ("originAccessIdentityID", origin.identity())]
+        [("originAccessControlID", Some(access_control_id)), ("originAccessIdentityID", origin.identity())]
     {
-        if !id.is_empty() && !is_resource_id(id) {
+        if let Some(Ref::Given(id)) = id
+            && !id.is_empty()
+            && !is_resource_id(id)
+        {
             refuse(Code::Malformed, field, format!("{} is not an id", quoted(id)), "give one such as E2QWRUHEXAMPLE");
         }
     }
-    if !access_control_id.is_empty() && !origin.identity().is_empty() {
+    if !access_control_id.is_empty() && origin.identity().is_some() {
         refuse(
             Code::Conflict,
             "originAccessIdentityID",
@@ -116,7 +125,7 @@ fn address(origin: &Origin, refuse: &mut impl FnMut(Code, &'static str, String, 
     }
 }
 
-fn connection(origin: &Origin, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
+fn connection(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     let mut ranges = vec![
         ("connectionAttempts", origin.connection_attempts, 3),
         ("connectionTimeout", origin.connection_timeout, 10),
@@ -143,7 +152,7 @@ fn connection(origin: &Origin, refuse: &mut impl FnMut(Code, &'static str, Strin
         if ssl_protocols.is_empty() {
             refuse(Code::Missing, "sslProtocols", "is empty".into(), "list TLSv1.2");
         }
-        if is_website_endpoint(&origin.domain_name) && protocol_policy != "http-only" {
+        if is_website_endpoint(origin.host()) && protocol_policy != "http-only" {
             refuse(
                 Code::Conflict,
                 "protocolPolicy",
@@ -154,7 +163,7 @@ fn connection(origin: &Origin, refuse: &mut impl FnMut(Code, &'static str, Strin
     }
 }
 
-fn headers(origin: &Origin, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
+fn headers(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     let mut seen = BTreeSet::new();
     for (name, value) in &origin.headers {
         let lower = name.to_ascii_lowercase();

@@ -55,10 +55,11 @@ pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option
         |severity, found: Diagnostic| found.moved(|path| provider::field_path(provider, path)).with_severity(severity);
     // An id that the provider has yet to resolve would look like a missing one.
     if !references::any(&stated) {
-        troubles.extend(rules::check(&config).into_iter().map(|violation| place(Severity::Refused, violation)));
+        troubles
+            .extend(rules::check(&config.to_refs()).into_iter().map(|violation| place(Severity::Refused, violation)));
     }
     troubles.extend(
-        (provider.capabilities().objections)(&config)
+        (provider.capabilities().objections)(&config.to_refs())
             .into_iter()
             .map(|violation| place(Severity::UpdatesForEver, violation)),
     );

@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, health, is_ready};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, object};
-use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation, code_digest};
+use crate::plan::{
+    Access, Attachment, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Companion, Facts, Function,
+    Grant, Kind, Record, RecordKind, Validation,
+};
 use crate::provider::compose::resend;
 use crate::provider::managed::tag_list;
 use crate::provider::manifest::{CODE_DIGEST, UNCONFIRMED, annotation};
@@ -19,10 +22,12 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
     let (spec, status) = (object.get("spec"), object.get("status"));
     let name = spec.get("name").text();
     Some(match object.get("kind").text() {
-        "OriginAccessControl" => Facts::Access {
+        "OriginAccessControl" => Facts::Attachment(AttachmentFacts {
+            kind: Kind::Access,
+            version: None,
             name: spec.at(&["originAccessControlConfig", "name"]).text(),
             id: status.get("id").filled(),
-        },
+        }),
         "Bucket" => {
             let grant = spec.get("policy").filled().map(Grant::of_policy);
             Facts::Bucket { name, region: annotation(object, REGION).unwrap_or_default(), grant }
@@ -43,23 +48,23 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
         }
         "Function" => {
             let published = if is_published(object) { annotation(object, CODE_DIGEST) } else { None };
-            Facts::Function { name, arn: arn(object), published }
+            Facts::Attachment(AttachmentFacts { kind: Kind::Function, name, id: arn(object), version: published })
         }
         _ => return None,
     })
 }
 
-pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manifest> {
+pub fn write(key: &str, resource: &Companion, context: &Context) -> Option<Manifest> {
     let manifest = |service, kind, spec| Manifest::new(key, Ack.api_version(service, kind), kind, spec);
     Some(match resource {
-        Resource::Access { name } => {
+        Companion::Attachment(Attachment::Access(Access { name })) => {
             let config = json!({
                 "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
             });
             manifest("cloudfront", "OriginAccessControl", object([("originAccessControlConfig", config)]))
         }
         // Whatever is left out is deleted from the bucket, S3's own defaults included.
-        Resource::Bucket { name, region, grant, tags } => {
+        Companion::Bucket(Bucket { name, region, grant, tags }) => {
             let rule =
                 json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
             let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
@@ -75,7 +80,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             bucket.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
         }
         // ACM lists the first name among the alternatives, and ACK compares them.
-        Resource::Certificate { names, tags } => {
+        Companion::Certificate(CertificateRequest { names, tags }) => {
             let spec = object([
                 ("domainName", names.first()?.as_str().into()),
                 ("keyAlgorithm", "RSA_2048".into()),
@@ -86,7 +91,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             manifest("acm", "Certificate", spec).annotated(REGION, HOME_REGION)
         }
         // A name without its dot gets the zone appended; an alias target must have none.
-        Resource::Record(Record { zone, name, kind, value, overwrite }) => {
+        Companion::Record(Record { zone, name, kind, value, overwrite }) => {
             let mut spec = match kind {
                 RecordKind::Validation => {
                     json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL})
@@ -100,15 +105,14 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             let record = manifest("route53", "RecordSet", spec);
             if *overwrite { record.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE) } else { record }
         }
-        Resource::Function { name, runtime, code } => {
+        Companion::Attachment(Attachment::Function(Function { name, runtime, code })) => {
             let spec = json!({"functionCode": BASE64_STANDARD.encode(code), "functionConfig": {"comment": key, "runtime": runtime}, "name": name});
             let function = manifest("cloudfront", "Function", spec)
                 .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
                 .annotated(AUTO_PUBLISH, "true")
-                .annotated(CODE_DIGEST, &code_digest(code));
+                .annotated(CODE_DIGEST, &crate::document::digest(&[code], 10));
             follow_function(function, context.seen(key))
         }
-        Resource::Distribution(_) => return None,
     })
 }
 

@@ -23,7 +23,7 @@ use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider, failur
 use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
 use crate::cloudfront::{Config, origin_rank};
 use crate::document::{Change, Diagnostic, Node, at_mut, each_mut, object};
-use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Management, Resource};
+use crate::plan::{Capabilities, Companion, DistributionFacts, Evidence, Facts, Health, Management};
 
 pub struct Ack;
 
@@ -163,7 +163,7 @@ impl Provider for Ack {
         Some((health, companions::observe(object)?))
     }
 
-    fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {
+    fn write_companion(&self, key: &str, resource: &Companion, context: &Context) -> Vec<Manifest> {
         companions::write(key, resource, context).into_iter().collect()
     }
 

@@ -38,8 +38,8 @@ impl Dialect {
     pub fn modelled(&self) -> &Value {
         self.modelled.get_or_init(|| {
             let mut known = Value::Null;
-            for certificate in [None, Some(Certificate { arn: "x".into(), minimum_protocol_version: "x".into() })] {
-                unite(&mut known, &(self.write)(&Config { certificate, ..specimen() }));
+            for config in [Config { certificate: None, ..specimen(0) }, specimen(0)] {
+                unite(&mut known, &(self.write)(&config));
             }
             known
         })
@@ -113,76 +113,5 @@ fn unite(known: &mut Value, sample: &Value) {
             *known = vec![entry].into();
         }
         scalar => *known = scalar.clone(),
-    }
-}
-
-/// A configuration with everything switched on.
-fn specimen() -> Config {
-    let (text, set) = (|| "x".to_owned(), || values::set(&["x"]));
-    let origin = |kind| Origin {
-        id: text(),
-        domain_name: text(),
-        path: text(),
-        headers: [(text(), Secret(text()))].into(),
-        connection_attempts: 1,
-        connection_timeout: 1,
-        shield_region: text(),
-        access_control_id: text(),
-        kind,
-    };
-    let forwarded = Forwarded {
-        query_string: true,
-        query_string_cache_keys: set(),
-        headers: set(),
-        cookies: text(),
-        cookie_names: set(),
-    };
-    let behavior = |path_pattern| Behavior {
-        path_pattern,
-        target: text(),
-        viewer_protocol_policy: text(),
-        allowed_methods: set(),
-        cached_methods: set(),
-        compress: true,
-        smooth_streaming: true,
-        cache_policy: text(),
-        origin_request_policy: text(),
-        response_headers_policy: text(),
-        legacy: Some(LegacyCaching { forwarded: forwarded.clone(), ..LegacyCaching::default() }),
-        function_associations: [(text(), text())].into(),
-        lambda_function_associations: [(text(), Lambda { arn: text(), include_body: true })].into(),
-        trusted_key_groups: set(),
-        trusted_signers: set(),
-        realtime_log_config: text(),
-        field_level_encryption: text(),
-    };
-    let (read_timeout, keepalive_timeout) = (1, 1);
-    Config {
-        aliases: set(),
-        geo_restriction: Some(GeoRestriction { kind: text(), countries: set() }),
-        logging: Some(Logging::default()),
-        origins: vec![
-            origin(OriginKind::S3 { identity: text() }),
-            origin(OriginKind::Vpc { id: text(), read_timeout, keepalive_timeout }),
-            origin(OriginKind::Custom {
-                protocol_policy: text(),
-                http_port: 1,
-                https_port: 1,
-                ssl_protocols: set(),
-                read_timeout,
-                keepalive_timeout,
-            }),
-        ],
-        origin_groups: vec![OriginGroup { id: text(), members: vec![text()], status_codes: [1].into() }],
-        default_cache_behavior: behavior(PathPattern::default()),
-        cache_behaviors: vec![behavior("x".into())],
-        custom_error_responses: vec![ErrorResponse {
-            error_code: 1,
-            response_code: Some(1),
-            response_page_path: text(),
-            min_ttl: 1,
-        }],
-        tags: [(text(), text())].into(),
-        ..Config::default()
     }
 }

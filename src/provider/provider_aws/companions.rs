@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 use super::{ProviderAws, record};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, object};
-use crate::plan::{CertificateState, Facts, Grant, Record, RecordKind, Resource, Validation};
+use crate::plan::{
+    Access, Attachment, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Companion, Facts, Function,
+    Grant, Kind, Record, RecordKind, Validation,
+};
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider, tag_list};
 use crate::provider::manifest::annotation;
 use crate::provider::{Context, Manifest, Placeholders, Provider};
@@ -14,10 +17,12 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
     let (spec, status) = (managed::spec(object), managed::status(object));
     let external_name = annotation(object, EXTERNAL_NAME).unwrap_or_default();
     Some(match object.get("kind").text() {
-        "CloudFrontOriginAccessIdentity" => Facts::Access {
+        "CloudFrontOriginAccessIdentity" => Facts::Attachment(AttachmentFacts {
+            kind: Kind::Access,
+            version: None,
             name: spec.at(&["cloudFrontOriginAccessIdentityConfig", "comment"]).text(),
             id: status.at(&["cloudFrontOriginAccessIdentity", "id"]).filled(),
-        },
+        }),
         "Bucket" => {
             let policy = spec.get("policy");
             let grant = policy.exists().then(|| Grant::of_policy(&policy.to_json().to_string()));
@@ -42,16 +47,16 @@ pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
     })
 }
 
-pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manifest> {
+pub fn write(key: &str, resource: &Companion, context: &Context) -> Option<Manifest> {
     let manifest =
         |service, kind, fields| Manifest::new(key, ProviderAws.api_version(service, kind), kind, for_provider(fields));
     Some(match resource {
-        Resource::Access { name } => {
+        Companion::Attachment(Attachment::Access(Access { name })) => {
             let fields = json!({"cloudFrontOriginAccessIdentityConfig": {"comment": name}, "region": HOME_REGION});
             manifest("cloudfront", "CloudFrontOriginAccessIdentity", fields)
         }
         // What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
-        Resource::Bucket { name, region, grant, tags } => {
+        Companion::Bucket(Bucket { name, region, grant, tags }) => {
             let sent = || managed::spec(context.seen(key)).get("policy").to_json();
             let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
             let fields = object([
@@ -68,7 +73,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             ]);
             manifest("s3", "Bucket", fields).annotated(EXTERNAL_NAME, name)
         }
-        Resource::Certificate { names, tags } => {
+        Companion::Certificate(CertificateRequest { names, tags }) => {
             let fields = object([
                 ("domainName", names.first()?.as_str().into()),
                 ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
@@ -80,7 +85,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             manifest("acm", "Certificate", fields)
         }
         // Route 53 echoes names with a trailing dot, and the comparison is exact.
-        Resource::Record(Record { zone, name, kind, value, overwrite: _ }) => {
+        Companion::Record(Record { zone, name, kind, value, overwrite: _ }) => {
             let mut fields = match kind {
                 RecordKind::Validation => {
                     json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL})
@@ -96,7 +101,7 @@ pub fn write(key: &str, resource: &Resource, context: &Context) -> Option<Manife
             }
             manifest
         }
-        Resource::Distribution(_) | Resource::Function { .. } => return None,
+        Companion::Attachment(Attachment::Function(Function { .. })) => return None,
     })
 }
 

@@ -22,7 +22,7 @@ use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider};
 use crate::cloudfront::{Config, HOME_REGION};
 use crate::document::{Change, Diagnostic, Diagnostics, Node, each_mut, object, remove};
-use crate::plan::{Capabilities, DistributionFacts, Evidence, Facts, Health, Management, ProviderConfig, Resource};
+use crate::plan::{Capabilities, Companion, DistributionFacts, Evidence, Facts, Health, Management, ProviderConfig};
 
 pub struct ProviderAws;
 
@@ -120,7 +120,7 @@ impl Provider for ProviderAws {
         Some((health, companions::observe(object)?))
     }
 
-    fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {
+    fn write_companion(&self, key: &str, resource: &Companion, context: &Context) -> Vec<Manifest> {
         companions::write(key, resource, context).into_iter().collect()
     }
 

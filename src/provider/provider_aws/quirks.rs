@@ -1,7 +1,7 @@
 //! What provider-aws cannot do quietly, and what it cannot change.
 
 use super::rekey;
-use crate::cloudfront::{Config, OriginKind, Place};
+use crate::cloudfront::{Config, OriginKind, Place, Ref, Reference};
 use crate::document::{Code, Diagnostic, Path};
 use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::holding::hold_legacy_caching;
@@ -42,7 +42,7 @@ const LEGACY_STAYS: Quirk = Quirk {
     fix: "state the legacy settings; or set managementPolicies: [Observe], switch it in the CloudFront console, and set them back",
 };
 
-pub fn objections(config: &Config) -> Vec<Diagnostic> {
+pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
     let mut refused = Vec::new();
     for (index, origin) in config.origins.iter().enumerate() {
         let place = Place::Origin(index);

@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 use super::{Upjet, function};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Tags};
 use crate::document::{Node, digest, object};
-use crate::plan::{CertificateState, Evidence, Facts, Grant, Health, Record, RecordKind, Resource, Validation};
+use crate::plan::{
+    Access, Attachment, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Companion, Evidence, Facts,
+    Function, Grant, Health, Kind, Record, RecordKind, Validation,
+};
 use crate::provider::compose::resend;
 use crate::provider::dialect::blocks;
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
@@ -49,7 +52,12 @@ pub fn observe<'a>(key: &str, object: Node<'a>, composed: &Composed<'a>) -> Opti
             if let Some(failure) = health.failure.as_mut().filter(|failure| failure.contains("AlreadyExists")) {
                 failure.push_str(LOST_ID);
             }
-            Facts::Access { name: spec.get("name").text(), id: status.get("id").filled() }
+            Facts::Attachment(AttachmentFacts {
+                kind: Kind::Access,
+                version: None,
+                name: spec.get("name").text(),
+                id: status.get("id").filled(),
+            })
         }
         "Bucket" => {
             let (block, policy) = (managed::health(part(block_key(key))), part(policy_key(key)));
@@ -81,11 +89,12 @@ pub fn observe<'a>(key: &str, object: Node<'a>, composed: &Composed<'a>) -> Opti
             kind: RecordKind::parse(spec.get("type").text()),
             replaced: None,
         },
-        "Function" => Facts::Function {
+        "Function" => Facts::Attachment(AttachmentFacts {
+            kind: Kind::Function,
             name: external_name(),
-            arn: status.get("arn").filled(),
-            published: function::published(object),
-        },
+            id: status.get("arn").filled(),
+            version: function::published(object),
+        }),
         _ => return None,
     };
     Some((health, facts))
@@ -114,19 +123,20 @@ impl Writer<'_> {
         })
     }
 
-    pub fn write(&self, resource: &Resource) -> Vec<Manifest> {
+    pub fn write(&self, resource: &Companion) -> Vec<Manifest> {
         match resource {
-            Resource::Access { name } => {
+            Companion::Attachment(Attachment::Access(Access { name })) => {
                 let fields = json!({
                     "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
                 });
                 vec![self.manifest(self.key, "cloudfront", "OriginAccessControl", fields)]
             }
-            Resource::Bucket { name, region, grant, tags } => self.bucket(name, region, grant.as_ref(), tags),
-            Resource::Certificate { names, tags } => self.certificate(names, tags),
-            Resource::Record(record) => vec![self.record(record)],
-            Resource::Function { name, runtime, code } => self.function(name, runtime, code),
-            Resource::Distribution(_) => Vec::new(),
+            Companion::Bucket(Bucket { name, region, grant, tags }) => self.bucket(name, region, grant.as_ref(), tags),
+            Companion::Certificate(CertificateRequest { names, tags }) => self.certificate(names, tags),
+            Companion::Record(record) => vec![self.record(record)],
+            Companion::Attachment(Attachment::Function(Function { name, runtime, code })) => {
+                self.function(name, runtime, code)
+            }
         }
     }
 

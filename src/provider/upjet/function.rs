@@ -9,7 +9,6 @@ use serde_json::json;
 
 use super::companions::Writer;
 use crate::document::{Node, object};
-use crate::plan::code_digest;
 use crate::provider::Manifest;
 use crate::provider::managed::{self, EXTERNAL_NAME};
 use crate::provider::manifest::{CODE_DIGEST, annotation};
@@ -50,7 +49,7 @@ impl Writer<'_> {
     /// The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
     /// as empty code. So each version has its own Secret, which exists before and after it is referred to.
     pub fn function(&self, name: &str, runtime: &str, code: &str) -> Vec<Manifest> {
-        let (seen, version) = (self.context.seen(self.key), code_digest(code));
+        let (seen, version) = (self.context.seen(self.key), crate::document::digest(&[code], 10));
         let (secret_key, secret_name) = (format!("code-{}-{version}", self.key), format!("{name}-{version}"));
         let referred = managed::spec(seen).at(&["codeSecretRef", "name"]).text();
         let older = self

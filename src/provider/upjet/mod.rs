@@ -20,7 +20,7 @@ use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider};
 use crate::cloudfront::Config;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Change, Diagnostics, Node, Severity, remove};
-use crate::plan::{Capabilities, DistributionFacts, Facts, Health, Management, ProviderConfig, Resource};
+use crate::plan::{Capabilities, Companion, DistributionFacts, Facts, Health, Management, ProviderConfig};
 
 pub struct Upjet(&'static Capabilities);
 
@@ -130,7 +130,7 @@ impl Provider for Upjet {
         companions::observe(key, object, composed)
     }
 
-    fn write_companion(&self, key: &str, resource: &Resource, context: &Context) -> Vec<Manifest> {
+    fn write_companion(&self, key: &str, resource: &Companion, context: &Context) -> Vec<Manifest> {
         companions::Writer { provider: self, key, context }.write(resource)
     }
 

@@ -1,6 +1,6 @@
 //! What upjet cannot do quietly, and what it cannot change.
 
-use crate::cloudfront::{Behavior, Config, Forwarded, PathPattern, Place, Set};
+use crate::cloudfront::{Behavior, Config, Forwarded, PathPattern, Place, Ref, Set};
 use crate::document::{Code, Diagnostic};
 use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::holding::hold_content;
@@ -40,7 +40,7 @@ const COMPUTED: [(&str, ListOf); 2] = [
     ("forwardedValues.queryStringCacheKeys", |forwarded| &mut forwarded.query_string_cache_keys),
 ];
 
-pub fn objections(config: &Config) -> Vec<Diagnostic> {
+pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
     let mut texts = vec![
         (Place::Top, "description", &config.description),
         (Place::Top, "defaultRootObject", &config.default_root_object),

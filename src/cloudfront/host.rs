@@ -1,0 +1,86 @@
+//! Host names, in lower case and without a trailing dot.
+
+use super::names::made_of;
+
+/// What stands between a country's code and a registered name, as in `example.co.uk`.
+const SECOND_LEVELS: [&str; 7] = ["ac", "co", "com", "edu", "gov", "net", "org"];
+
+pub fn is_host(name: &str) -> bool {
+    let is_address = name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    name.len() <= 253 && name.contains('.') && name.split('.').all(is_label) && !is_address
+}
+
+fn is_label(label: &str) -> bool {
+    (1..=63).contains(&label.len()) && made_of(label, "-_") && !label.starts_with('-') && !label.ends_with('-')
+}
+
+/// A host, or a wildcard for those one level below it.
+pub fn is_alias(name: &str) -> bool {
+    is_host(name.strip_prefix("*.").unwrap_or(name))
+}
+
+/// Whether `name` is `zone` or lies below it.
+pub fn is_within(name: &str, zone: &str) -> bool {
+    name.strip_suffix(zone).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// A guess at the part of the name that its owner has registered.
+pub fn registered_domain(name: &str) -> &str {
+    let mut labels = name.rsplit('.');
+    let is_under_country = labels.next().is_some_and(|top| top.len() == 2)
+        && labels.next().is_some_and(|second| SECOND_LEVELS.contains(&second));
+    let length = if is_under_country { 3 } else { 2 };
+    name.rmatch_indices('.').nth(length - 1).map_or(name, |(dot, _)| &name[dot + 1..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hosts_and_aliases_have_their_syntax() {
+        let (long_label, long_name) = (format!("{}.com", "a".repeat(64)), format!("{}com", "a.".repeat(126)));
+        for (why, name, host, alias) in [
+            ("a plain name", "www.example.com", true, true),
+            ("an underscore, as in validation records", "_a.example.com", true, true),
+            ("a wildcard", "*.example.com", false, true),
+            ("a wildcard inside", "a.*.example.com", false, false),
+            ("a wildcard for a whole top level", "*.com", false, false),
+            ("one label", "localhost", false, false),
+            ("an address", "10.0.0.1", false, false),
+            ("a scheme", "https://example.com", false, false),
+            ("a port", "example.com:443", false, false),
+            ("an empty label", "a..example.com", false, false),
+            ("a dash at a label's end", "a-.example.com", false, false),
+            ("a letter outside ASCII", "bücher.example", false, false),
+            ("a label over 63", &long_label, false, false),
+            ("a name over 253", &long_name, false, false),
+        ] {
+            assert_eq!(is_host(name), host, "{why}, as a host");
+            assert_eq!(is_alias(name), alias, "{why}, as an alias");
+        }
+    }
+
+    #[test]
+    fn a_zone_holds_whole_labels() {
+        for (name, want) in
+            [("example.com", true), ("a.b.example.com", true), ("notexample.com", false), ("com", false)]
+        {
+            assert_eq!(is_within(name, "example.com"), want, "{name}");
+        }
+    }
+
+    #[test]
+    fn the_registered_domain_is_two_labels_or_three_under_a_country() {
+        for (name, want) in [
+            ("example.com", "example.com"),
+            ("a.b.example.com", "example.com"),
+            ("www.example.de", "example.de"),
+            ("www.example.co.uk", "example.co.uk"),
+            ("www.co.com", "co.com"),
+            ("", ""),
+        ] {
+            assert_eq!(registered_domain(name), want, "{name}");
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! How a configuration names other resources.
+//!
+//! A site wants a `Config<Ref>`, in which what it composes itself has no id yet. Providers take only a
+//! `Config<String>`, so no stand-in for an id can be sent. `Config::map` is the one walk over all such slots.
+
+use serde::{Serialize, Serializer};
+
+use super::{Behavior, Certificate, Config, Origin, OriginKind, PathPattern};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ref {
+    /// An id, an ARN or a host. Empty means none.
+    Given(String),
+    /// Composed by this site under `key`. While a guard is missing, nothing that uses it is served.
+    Own { key: String, guards: bool },
+}
+
+/// What a slot holds: a `Ref`, or plain text once every id is known.
+pub trait Reference: Clone + Default + PartialEq + Serialize + From<String> {
+    fn known(&self) -> Option<&str>;
+
+    fn is_empty(&self) -> bool {
+        self.known() == Some("")
+    }
+}
+
+/// A field that names another resource.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot<'a> {
+    Certificate,
+    OriginHost,
+    AccessControl,
+    Identity,
+    VpcOrigin,
+    CachePolicy,
+    OriginRequestPolicy,
+    ResponseHeadersPolicy,
+    Function { pattern: &'a PathPattern, event: &'a str },
+}
+
+impl Ref {
+    /// We cannot see into what was given, so it may.
+    pub fn may_guard(&self) -> bool {
+        matches!(self, Self::Given(_) | Self::Own { guards: true, .. })
+    }
+}
+
+impl Default for Ref {
+    fn default() -> Self {
+        Self::Given(String::new())
+    }
+}
+
+impl From<String> for Ref {
+    fn from(name: String) -> Self {
+        Self::Given(name)
+    }
+}
+
+/// For reports of what would change.
+impl Serialize for Ref {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.known().unwrap_or("(pending)"))
+    }
+}
+
+impl Reference for Ref {
+    fn known(&self) -> Option<&str> {
+        match self {
+            Self::Given(name) => Some(name),
+            Self::Own { .. } => None,
+        }
+    }
+}
+
+impl Reference for String {
+    fn known(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
+impl Config {
+    pub fn to_refs(&self) -> Config<Ref> {
+        self.clone().map(|_, name| Some(Ref::Given(name)))
+    }
+
+    /// Whether some slot that is in use passes the test.
+    pub fn names_any(&self, test: impl Fn(Slot, &str) -> bool) -> bool {
+        let mut is_found = false;
+        self.clone().map(|slot, name| {
+            is_found |= !name.is_empty() && test(slot, &name);
+            Some(name)
+        });
+        is_found
+    }
+}
+
+impl Config<Ref> {
+    /// The configuration without what has no id yet, or `None` if a guard is among that.
+    pub fn into_sendable(self) -> Option<Config> {
+        let mut lacks_a_guard = false;
+        let config = self.map(|_, reference| match reference {
+            Ref::Given(name) => Some(name),
+            Ref::Own { guards, .. } => {
+                lacks_a_guard |= guards;
+                None
+            }
+        });
+        if lacks_a_guard { None } else { Some(config) }
+    }
+}
+
+impl<R> Config<R> {
+    /// Replaces what each slot holds. `None` empties it.
+    pub fn map<S: Default>(self, mut change: impl FnMut(Slot, R) -> Option<S>) -> Config<S> {
+        let certificate = self.certificate.and_then(|Certificate { arn, minimum_protocol_version }| {
+            Some(Certificate { arn: change(Slot::Certificate, arn)?, minimum_protocol_version })
+        });
+        Config {
+            certificate,
+            origins: self.origins.into_iter().map(|origin| origin.map(&mut change)).collect(),
+            default_cache_behavior: self.default_cache_behavior.map(&mut change),
+            cache_behaviors: self.cache_behaviors.into_iter().map(|behavior| behavior.map(&mut change)).collect(),
+            description: self.description,
+            enabled: self.enabled,
+            aliases: self.aliases,
+            default_root_object: self.default_root_object,
+            http_version: self.http_version,
+            ipv6: self.ipv6,
+            price_class: self.price_class,
+            web_acl_id: self.web_acl_id,
+            geo_restriction: self.geo_restriction,
+            logging: self.logging,
+            origin_groups: self.origin_groups,
+            custom_error_responses: self.custom_error_responses,
+            tags: self.tags,
+        }
+    }
+}
+
+impl<R> Origin<R> {
+    fn map<S: Default>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Origin<S> {
+        let mut change = |slot, name| change(slot, name).unwrap_or_default();
+        let kind = match self.kind {
+            OriginKind::S3 { identity } => OriginKind::S3 { identity: change(Slot::Identity, identity) },
+            OriginKind::Vpc { id, read_timeout, keepalive_timeout } => {
+                OriginKind::Vpc { id: change(Slot::VpcOrigin, id), read_timeout, keepalive_timeout }
+            }
+            OriginKind::Custom {
+                protocol_policy,
+                http_port,
+                https_port,
+                ssl_protocols,
+                read_timeout,
+                keepalive_timeout,
+            } => OriginKind::Custom {
+                protocol_policy,
+                http_port,
+                https_port,
+                ssl_protocols,
+                read_timeout,
+                keepalive_timeout,
+            },
+        };
+        Origin {
+            kind,
+            domain_name: change(Slot::OriginHost, self.domain_name),
+            access_control_id: change(Slot::AccessControl, self.access_control_id),
+            id: self.id,
+            path: self.path,
+            headers: self.headers,
+            connection_attempts: self.connection_attempts,
+            connection_timeout: self.connection_timeout,
+            shield_region: self.shield_region,
+        }
+    }
+}
+
+impl<R> Behavior<R> {
+    fn map<S: Default>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Behavior<S> {
+        let function = |(event, name): (String, R)| {
+            let name = change(Slot::Function { pattern: &self.path_pattern, event: &event }, name)?;
+            Some((event, name))
+        };
+        let function_associations = self.function_associations.into_iter().filter_map(function).collect();
+        let mut change = |slot, name| change(slot, name).unwrap_or_default();
+        Behavior {
+            function_associations,
+            cache_policy: change(Slot::CachePolicy, self.cache_policy),
+            origin_request_policy: change(Slot::OriginRequestPolicy, self.origin_request_policy),
+            response_headers_policy: change(Slot::ResponseHeadersPolicy, self.response_headers_policy),
+            path_pattern: self.path_pattern,
+            target: self.target,
+            viewer_protocol_policy: self.viewer_protocol_policy,
+            allowed_methods: self.allowed_methods,
+            cached_methods: self.cached_methods,
+            compress: self.compress,
+            smooth_streaming: self.smooth_streaming,
+            legacy: self.legacy,
+            lambda_function_associations: self.lambda_function_associations,
+            trusted_key_groups: self.trusted_key_groups,
+            trusted_signers: self.trusted_signers,
+            realtime_log_config: self.realtime_log_config,
+            field_level_encryption: self.field_level_encryption,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_has_no_id_is_left_out_unless_it_guards() {
+        let own = |guards| Ref::Own { key: "function-a".to_owned(), guards };
+        for (why, function, want) in [
+            ("an ARN is sent", Ref::Given("arn".to_owned()), Some(1)),
+            ("routing can follow later", own(false), Some(0)),
+            ("a login cannot", own(true), None),
+        ] {
+            let mut wanted = Config::default();
+            wanted.default_cache_behavior.function_associations.insert("viewer-request".to_owned(), function);
+            let sent = wanted.into_sendable().map(|sent| sent.default_cache_behavior.function_associations.len());
+            assert_eq!(sent, want, "{why}");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A configuration in which every field is in use. It lists them all, so a new one has to be added here.
+//!
+//! What a writer makes of it tells which fields that writer knows.
+
+use super::*;
+
+/// Variants 0 and 1 differ in every value, so one of them shows a field that is not carried through.
+pub fn specimen(variant: i64) -> Config {
+    let text = |stem: &str| format!("{stem}{variant}");
+    let origin = |id, kind| Origin {
+        id: text(id),
+        domain_name: text("host"),
+        path: text("path"),
+        headers: [("name".to_owned(), Secret(text("value")))].into(),
+        connection_attempts: 1 + variant,
+        connection_timeout: 3 + variant,
+        shield_region: text("region"),
+        access_control_id: text("access"),
+        kind,
+    };
+    let (read_timeout, keepalive_timeout) = (11 + variant, 13 + variant);
+    let custom = OriginKind::Custom {
+        protocol_policy: text("protocol"),
+        http_port: 15 + variant,
+        https_port: 17 + variant,
+        ssl_protocols: [text("tls")].into(),
+        read_timeout,
+        keepalive_timeout,
+    };
+    Config {
+        description: text("description"),
+        enabled: variant == 0,
+        aliases: [text("alias")].into(),
+        certificate: Some(Certificate { arn: text("certificate"), minimum_protocol_version: text("floor") }),
+        default_root_object: text("root"),
+        http_version: text("http"),
+        ipv6: variant == 0,
+        price_class: text("price"),
+        web_acl_id: text("acl"),
+        geo_restriction: Some(GeoRestriction { kind: text("kind"), countries: [text("country")].into() }),
+        logging: Some(Logging { bucket: text("logs"), prefix: text("prefix"), include_cookies: variant == 0 }),
+        origins: vec![
+            origin("bucket", OriginKind::S3 { identity: text("identity") }),
+            origin("custom", custom),
+            origin("vpc", OriginKind::Vpc { id: text("vpc-origin"), read_timeout, keepalive_timeout }),
+        ],
+        origin_groups: vec![OriginGroup {
+            id: text("group"),
+            members: vec![text("member")],
+            status_codes: [500 + variant].into(),
+        }],
+        default_cache_behavior: behavior(PathPattern::default(), variant),
+        cache_behaviors: vec![behavior(text("/pattern").as_str().into(), variant)],
+        custom_error_responses: vec![ErrorResponse {
+            error_code: 403 + variant,
+            response_code: Some(200 + variant),
+            response_page_path: text("page"),
+            min_ttl: 19 + variant,
+        }],
+        tags: [("key".to_owned(), text("tag"))].into(),
+    }
+}
+
+fn behavior(path_pattern: PathPattern, variant: i64) -> Behavior {
+    let text = |stem: &str| format!("{stem}{variant}");
+    let forwarded = Forwarded {
+        query_string: variant == 0,
+        query_string_cache_keys: [text("query")].into(),
+        headers: [text("header")].into(),
+        cookies: if variant == 0 { "whitelist" } else { "all" }.to_owned(),
+        cookie_names: if variant == 0 { [text("cookie")].into() } else { Set::new() },
+    };
+    let lambda = Lambda { arn: text("lambda"), include_body: variant == 0 };
+    Behavior {
+        path_pattern,
+        target: text("target"),
+        viewer_protocol_policy: text("viewer"),
+        allowed_methods: [text("allowed")].into(),
+        cached_methods: [text("cached")].into(),
+        compress: variant == 0,
+        smooth_streaming: variant == 0,
+        cache_policy: text("cache"),
+        origin_request_policy: text("request"),
+        response_headers_policy: text("response"),
+        legacy: Some(LegacyCaching {
+            min_ttl: 21 + variant,
+            default_ttl: 23 + variant,
+            max_ttl: 25 + variant,
+            forwarded,
+        }),
+        function_associations: [("event".to_owned(), text("function"))].into(),
+        lambda_function_associations: [("event".to_owned(), lambda)].into(),
+        trusted_key_groups: [text("keys")].into(),
+        trusted_signers: [text("signer")].into(),
+        realtime_log_config: text("realtime"),
+        field_level_encryption: text("encryption"),
+    }
+}

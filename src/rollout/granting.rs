@@ -1,0 +1,214 @@
+//! Who may read a bucket, and when that may change.
+//!
+//! A grant covers the wanted, the sent and the accepted configuration at once, so that a reader is added
+//! before it is used and removed after. Listing goes before `/` can reach the bucket's root, and comes
+//! only once the edge is known not to reach it.
+
+use crate::cloudfront::{Config, Reference};
+use crate::plan::{Grant, Kind};
+
+/// What a grant must know of the distribution, besides its origins.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub arn: Option<&'a str>,
+    /// The provider can grant an access control, and not only identities.
+    pub can_sign: bool,
+    pub may_list: bool,
+}
+
+impl Reader<'_> {
+    /// What `config` needs of the bucket, or `None` while an id for that is not known.
+    pub fn needs(self, bucket: &str, config: &Config<impl Reference>) -> Option<Grant> {
+        let reaches_root = config.buckets_at_root().any(|origin| origin.reads(bucket));
+        let mut grant = Grant { lists: self.may_list && !reaches_root, ..Grant::default() };
+        for origin in config.origins.iter().filter(|origin| origin.reads(bucket)) {
+            if let Some(identity) = origin.identity() {
+                grant.identities.insert(identity.known()?.to_owned());
+            } else if self.can_sign && !origin.access_control_id.is_empty() {
+                grant.distribution = Some(self.arn?.to_owned());
+            }
+        }
+        Some(grant)
+    }
+}
+
+/// All that is known of one created bucket. A grant is `None` if it is not known or admits nobody.
+#[derive(Clone, Default)]
+pub struct Situation {
+    pub exists: bool,
+    pub has_distribution: bool,
+    /// The edge has the configuration that was sent, and so no older one.
+    pub is_edge_settled: bool,
+    pub sent: Option<Grant>,
+    pub is_sent_in_force: bool,
+    pub for_wanted: Option<Grant>,
+    pub for_current: Option<Grant>,
+    /// For the wanted, the sent and the accepted configuration together.
+    pub for_all: Option<Grant>,
+}
+
+impl Situation {
+    fn in_force(&self) -> Option<&Grant> {
+        if self.is_sent_in_force { self.sent.as_ref() } else { None }
+    }
+
+    /// The grant to send now. `None` leaves the one that was sent.
+    pub fn next(&self) -> Option<Grant> {
+        let for_all = self.for_all.clone()?;
+        if self.is_edge_settled {
+            return Some(for_all);
+        }
+        // The edge may still run a configuration that we no longer see, so no reader goes and no listing comes.
+        Some(for_all.joined_with(self.sent.as_ref().unwrap_or(&Grant::default())))
+    }
+
+    /// A grant that suits the wanted origins is in force.
+    pub fn is_readable(&self) -> bool {
+        match (self.in_force(), &self.for_wanted) {
+            (Some(in_force), Some(needed)) => in_force.suits(needed),
+            _ => false,
+        }
+    }
+
+    /// Sending the wanted origins makes the bucket neither refuse them nor list its content.
+    pub fn can_serve(&self) -> bool {
+        let changes_nothing = self.for_wanted.is_some() && self.for_wanted == self.for_current;
+        // A grant names the distribution, so a new one cannot wait for it.
+        let is_first_version = self.exists && !self.has_distribution;
+        self.is_readable() || changes_nothing || is_first_version
+    }
+
+    /// What the bucket has yet to be.
+    pub fn awaited(&self) -> Option<&'static str> {
+        if !self.exists {
+            Some(Kind::Bucket.usable_state())
+        } else if !self.is_readable() || self.next().is_some_and(|next| Some(&next) != self.in_force()) {
+            Some("granted to the distribution")
+        } else {
+            None
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cloudfront::values::set;
+    use crate::cloudfront::{Origin, OriginKind, Ref, specimen};
+
+    const LISTS: bool = true;
+    const NO_LISTING: bool = false;
+
+    fn grant(identities: &[&str], lists: bool) -> Option<Grant> {
+        Some(Grant { distribution: None, identities: set(identities), lists })
+    }
+
+    /// Identity A reads and lists the bucket, and nothing is on its way.
+    fn settled() -> Situation {
+        let a = grant(&["A"], LISTS);
+        Situation {
+            exists: true,
+            has_distribution: true,
+            is_edge_settled: true,
+            is_sent_in_force: true,
+            sent: a.clone(),
+            for_wanted: a.clone(),
+            for_current: a.clone(),
+            for_all: a,
+        }
+    }
+
+    #[test]
+    fn a_grant_changes_only_as_far_as_the_edge_allows() {
+        for (why, is_edge_settled, sent, for_all, want) in [
+            (
+                "a reader comes at once",
+                false,
+                grant(&["A"], LISTS),
+                grant(&["A", "B"], LISTS),
+                grant(&["A", "B"], LISTS),
+            ),
+            (
+                "and stays during a deployment",
+                false,
+                grant(&["A", "B"], LISTS),
+                grant(&["B"], LISTS),
+                grant(&["A", "B"], LISTS),
+            ),
+            ("and goes after it", true, grant(&["A", "B"], LISTS), grant(&["B"], LISTS), grant(&["B"], LISTS)),
+            ("listing goes at once", false, grant(&["A"], LISTS), grant(&["A"], NO_LISTING), grant(&["A"], NO_LISTING)),
+            (
+                "and stays off during a deployment",
+                false,
+                grant(&["A"], NO_LISTING),
+                grant(&["A"], LISTS),
+                grant(&["A"], NO_LISTING),
+            ),
+            ("and comes after it", true, grant(&["A"], NO_LISTING), grant(&["A"], LISTS), grant(&["A"], LISTS)),
+            ("the first grant does not list", false, None, grant(&["A"], LISTS), grant(&["A"], NO_LISTING)),
+            ("an unknown id changes nothing", true, grant(&["A"], LISTS), None, None),
+        ] {
+            assert_eq!(Situation { is_edge_settled, sent, for_all, ..settled() }.next(), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn origins_wait_for_a_grant_that_suits_them() {
+        let to_root = Situation { for_wanted: grant(&["A"], NO_LISTING), ..settled() };
+        let revoked = Situation { sent: grant(&["A"], NO_LISTING), ..to_root.clone() };
+        for (why, situation, want) in [
+            ("nothing changes", settled(), true),
+            ("also while the status is stale", Situation { is_sent_in_force: false, ..settled() }, true),
+            ("a reader that is not granted", Situation { for_wanted: grant(&["B"], LISTS), ..settled() }, false),
+            ("a reader without an id", Situation { for_wanted: None, for_current: None, ..settled() }, false),
+            ("the root, while listing is in force", to_root, false),
+            ("the root, while revoking is only sent", Situation { is_sent_in_force: false, ..revoked.clone() }, false),
+            ("the root, once listing is gone", revoked, true),
+            ("a new distribution", Situation { exists: true, ..Situation::default() }, true),
+            ("but not before its bucket", Situation::default(), false),
+        ] {
+            assert_eq!(situation.can_serve(), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn a_bucket_is_awaited_until_its_last_grant_is_in_force() {
+        let granted = Some("granted to the distribution");
+        for (why, situation, want) in [
+            ("settled", settled(), None),
+            ("not made yet", Situation::default(), Some("created")),
+            ("only sent", Situation { is_sent_in_force: false, ..settled() }, granted),
+            ("readable, but listing is due", Situation { sent: grant(&["A"], NO_LISTING), ..settled() }, granted),
+        ] {
+            assert_eq!(situation.awaited(), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn a_configuration_needs_its_readers_and_lists_unless_it_reaches_the_root() {
+        let site = |identity: Ref, access_control: &str, root_object: &str| {
+            let mut config = specimen(0).to_refs();
+            config.origins = vec![Origin {
+                id: config.default_cache_behavior.target.clone(),
+                domain_name: "files.s3.amazonaws.com".to_owned().into(),
+                path: String::new(),
+                access_control_id: access_control.to_owned().into(),
+                kind: OriginKind::S3 { identity },
+                ..config.origins.remove(0)
+            }];
+            Config { default_root_object: root_object.to_owned(), ..config }
+        };
+        let (given, own) = (Ref::Given("A".to_owned()), Ref::Own { key: "access".to_owned(), guards: false });
+        let signed = Some(Grant { distribution: Some("arn".to_owned()), lists: true, ..Grant::default() });
+        for (why, arn, config, want) in [
+            ("an identity", None, site(given.clone(), "", "index.html"), grant(&["A"], LISTS)),
+            ("no root object", None, site(given, "", ""), grant(&["A"], NO_LISTING)),
+            ("an identity without an id", None, site(own, "", "index.html"), None),
+            ("an access control", Some("arn"), site(Ref::default(), "E1", "index.html"), signed),
+            ("of a distribution without an ARN", None, site(Ref::default(), "E1", "index.html"), None),
+            ("anonymous reading", Some("arn"), site(Ref::default(), "", "index.html"), grant(&[], LISTS)),
+        ] {
+            assert_eq!(Reader { arn, can_sign: true, may_list: true }.needs("files", &config), want, "{why}");
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Bucket origins: which bucket is meant, whether the site creates it, and how it is read.
+
+use super::origins::origin;
+use super::{filled, text_or};
+use crate::api::parameters::{self, Common};
+use crate::cloudfront::names::is_region;
+use crate::cloudfront::values::IDENTITY_PREFIX;
+use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket};
+use crate::document::{Code, Diagnostics, Path, quoted};
+
+/// One for each of the configuration's bucket origins. Two may name the same bucket.
+pub struct BucketOrigin {
+    pub origin_id: String,
+    /// Where the parameters state it.
+    pub path: Path,
+    /// `None` asks for a generated one.
+    pub name: Option<String>,
+    pub region: String,
+    pub create: bool,
+    pub orphan: bool,
+    /// It is read through the site's own access control or identity.
+    pub needs_access: bool,
+}
+
+impl BucketOrigin {
+    /// The key of the bucket while its name is a generated one.
+    pub fn generated_key(&self) -> String {
+        format!("bucket-{}", self.origin_id)
+    }
+}
+
+pub fn resolve(
+    id: String,
+    stated: parameters::Bucket,
+    common: Common,
+    default_region: &str,
+    path: Path,
+    found: &mut Diagnostics,
+) -> (Origin<Ref>, BucketOrigin) {
+    let parameters::Bucket { name, region, create, deletion_policy, domain_name, access, identity } = stated;
+    let (name, host) = (filled(name), filled(domain_name));
+    let behind_host = host.as_deref().and_then(S3Bucket::behind);
+    let region = text_or(region, behind_host.and_then(|bucket| bucket.region).unwrap_or(default_region));
+    let create = create.unwrap_or(name.is_none() && host.is_none());
+    check_name(name.as_deref(), host.as_deref(), create, &path, found);
+    check_region(&region, &path, found);
+
+    let identity = filled(identity).map(|id| id.trim_start_matches(IDENTITY_PREFIX).to_owned()).unwrap_or_default();
+    let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
+    if access.is_some() && (create || has_given_access) {
+        let fault = "None is for an existing public bucket, with no access id";
+        found.error(Code::Conflict, path.join("access"), fault, "remove it");
+    }
+    if deletion_policy.is_some() && !create {
+        let fault = "has no effect: the site does not manage this bucket";
+        found.warn(Code::NoEffect, path.join("deletionPolicy"), fault, "remove it, or set create: true");
+    }
+    let bucket = BucketOrigin {
+        origin_id: id.clone(),
+        path,
+        name: name.or(behind_host.map(|bucket| bucket.name.to_owned())).or(host.clone()),
+        region,
+        create,
+        orphan: deletion_policy.is_none_or(|policy| policy.0 == "Orphan"),
+        needs_access: access.is_none() && !has_given_access,
+    };
+    let host = host.map_or_else(|| default_host(&bucket), Ref::Given);
+    (origin(id, host, OriginKind::S3 { identity: identity.into() }, common), bucket)
+}
+
+/// A bad name or region has been reported, and must not be again as a bad host.
+fn default_host(bucket: &BucketOrigin) -> Ref {
+    let region = if is_region(&bucket.region) { &bucket.region } else { HOME_REGION };
+    match &bucket.name {
+        Some(name) if S3Bucket::is_name(name) => S3Bucket { name, region: Some(region) }.host().into(),
+        _ => Ref::Own { key: bucket.generated_key(), guards: true },
+    }
+}
+
+fn check_name(name: Option<&str>, host: Option<&str>, create: bool, path: &Path, found: &mut Diagnostics) {
+    let mut refuse = |code, field: &'static str, fault: &str, fix| found.error(code, path.join(field), fault, fix);
+    match (name, host, host.and_then(S3Bucket::behind)) {
+        (Some(name), ..) if !S3Bucket::is_name(name) => {
+            let fault = format!("{} is not a bucket's name", quoted(name));
+            refuse(Code::Malformed, "name", &fault, "use 3 to 63 lower-case letters, digits, dots and dashes");
+        }
+        (Some(name), _, Some(behind_host)) if name != behind_host.name => {
+            refuse(Code::Conflict, "domainName", "belongs to another bucket than name", "remove one of the two");
+        }
+        (_, Some(host), None) if !host.contains(".s3") => {
+            refuse(Code::Malformed, "domainName", "is not a bucket's endpoint", "make it a custom origin");
+        }
+        (None, Some(_), _) if create => {
+            refuse(Code::Missing, "name", "is missing", "name the bucket that domainName belongs to");
+        }
+        (None, None, _) if !create => {
+            refuse(Code::Missing, "name", "is missing", "name the bucket, or let it be created")
+        }
+        _ => {}
+    }
+}
+
+fn check_region(region: &str, path: &Path, found: &mut Diagnostics) {
+    if !is_region(region) {
+        let fault = format!("{} is not a region", quoted(region));
+        found.error(Code::Malformed, path.join("region"), fault, "give one such as us-east-1");
+    }
+    if region.starts_with("cn-") || region.starts_with("us-gov-") {
+        let fault = format!("{} is in another partition than CloudFront", quoted(region));
+        found.error(Code::Unsupported, path.join("region"), fault, "use a commercial region");
+    }
+}
