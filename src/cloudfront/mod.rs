@@ -16,7 +16,7 @@ mod specimen;
 pub mod values;
 
 pub use bucket::{S3Bucket, is_website_endpoint};
-pub use changes::reaches_the_edge;
+pub use changes::{reaches_the_edge, shown};
 pub use config::*;
 pub use order::{method_rank, origin_rank};
 pub use pattern::PathPattern;

@@ -14,7 +14,7 @@ pub use code::{Code, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, join_capped, nearest, one_of, quoted};
 pub use diff::{Change, diff};
 pub use edit::{at_mut, each_mut, object, remove, set};
-pub use mask::Masked;
+pub use mask::{IsSecret, Masked};
 pub use object::Object;
 pub use path::{At, Path, Segment};
 pub use view::{Node, Scalar};

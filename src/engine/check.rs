@@ -6,6 +6,7 @@ use super::stabilize::{Form, references_in, stable_form};
 use super::{Pipeline, documents};
 use crate::api::Layers;
 use crate::api::words::STABILIZE;
+use crate::cloudfront::shown;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Code, Diagnostic, Diagnostics, Node, Object, Path, Severity, diff, each_mut};
 use crate::provider::dialect::{entry_name, is_secret};
@@ -80,7 +81,7 @@ fn distribution(document: &Value) -> Option<Checked> {
         if curable.iter().chain(&lasting).any(|known| known.path.to_string().eq_ignore_ascii_case(&path)) {
             continue;
         }
-        if let Some(stable) = change.masked(is_secret).new
+        if let Some(stable) = shown(&change, is_secret).new
             && stable.to_string().len() <= MAX_SUGGESTED
             && !change.reordered
         {

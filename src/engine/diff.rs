@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Answer, Pipeline, documents};
 use crate::api;
-use crate::cloudfront::{Config, reaches_the_edge};
+use crate::cloudfront::{Config, reaches_the_edge, shown};
 use crate::document::{self, Masked, Object, object};
 use crate::plan::DISTRIBUTION;
 use crate::provider::{self, dialect};
@@ -123,7 +123,7 @@ fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &mut 
     let rest = document::diff(&old_rest, &new_rest, dialect::entry_name);
     *redeploys |=
         changes.iter().any(reaches_the_edge) || rest.iter().any(|change| change.fields().next() == Some("other"));
-    let changes = changes.iter().map(|change| change.masked(api::is_secret));
+    let changes = changes.iter().map(|change| shown(change, api::is_secret));
     changes.chain(rest.iter().map(|change| change.masked(dialect::is_secret))).collect()
 }
 

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::Pipeline;
 use crate::api::{self, API_VERSION};
-use crate::cloudfront::Config;
 use crate::cloudfront::names::is_resource_id;
+use crate::cloudfront::{Config, shown};
 use crate::document::{Node, Object, object};
 use crate::provider::dialect::{Dialect, items};
 use crate::provider::{self, Provider};
@@ -93,7 +93,7 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
                 .to_refs()
                 .changes_to(&expanded)
                 .iter()
-                .map(|change| format!("{}, were this Website in control", change.masked(api::is_secret))),
+                .map(|change| format!("{}, were this Website in control", shown(change, api::is_secret))),
         ),
         Err(errors) => lost.extend(errors.iter().map(ToString::to_string)),
     }
