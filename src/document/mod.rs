@@ -17,7 +17,7 @@ pub use edit::{at_mut, each_mut, object, remove, set};
 pub use mask::{IsSecret, Masked};
 pub use object::Object;
 pub use path::{At, Path, Segment};
-pub use view::{Node, Scalar};
+pub use view::{Fields, Node, Scalar};
 
 /// The first `length` hex digits of the SHA-256 of `parts`. Resource keys and names depend on it.
 pub fn digest(parts: &[&str], length: usize) -> String {

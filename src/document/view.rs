@@ -11,6 +11,8 @@ use super::wire::{self, BOOL, FIRST, LIST, NULL, NUMBER, STRUCT, TEXT};
 
 /// How deep a part may nest when it is decoded in full.
 const MAX_DEPTH: usize = 64;
+/// Room for the fields of a behavior.
+const USUAL_FIELDS: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -110,6 +112,13 @@ impl<'a> Node<'a> {
     /// Like `get`, ignoring letter case.
     pub fn field(self, key: &str) -> Self {
         self.find(key, <[u8]>::eq_ignore_ascii_case)
+    }
+
+    /// Splits an object into its fields once, for a reader that asks for many of them.
+    pub fn open(self) -> Fields<'a> {
+        let mut entries = Vec::with_capacity(if self.is_object() { USUAL_FIELDS } else { 0 });
+        entries.extend(self.parts().filter_map(|part| wire::entry(part).or_else(|| self.damage())));
+        Fields { entries, absent: Self { content: Content::Absent, ..self } }
     }
 
     pub fn at(self, path: &[&str]) -> Self {
@@ -220,6 +229,29 @@ impl<'a> Node<'a> {
                 self.is_object() && same && count == map.len()
             }
         }
+    }
+}
+
+/// An object whose fields have been found, and not yet read.
+pub struct Fields<'a> {
+    entries: Vec<(&'a [u8], &'a [u8])>,
+    absent: Node<'a>,
+}
+
+impl<'a> Fields<'a> {
+    fn find(&self, is_it: impl Fn(&[u8]) -> bool) -> Node<'a> {
+        self.entries.iter().find(|(key, _)| is_it(key)).map_or(self.absent, |(_, value)| self.absent.child(value))
+    }
+
+    pub fn get(&self, key: &str) -> Node<'a> {
+        self.find(|found| found == key.as_bytes())
+    }
+
+    /// Like `get`, ignoring letter case.
+    pub fn field(&self, key: &str) -> Node<'a> {
+        self.find(|found| {
+            found.len() == key.len() && (found == key.as_bytes() || found.eq_ignore_ascii_case(key.as_bytes()))
+        })
     }
 }
 

@@ -2,14 +2,16 @@
 
 use serde_json::Value;
 
-use super::stabilize::{Form, references_in, stable_form};
+use super::stabilize::{Form, stable_form};
 use super::{Pipeline, documents};
 use crate::api::Layers;
 use crate::api::words::STABILIZE;
 use crate::cloudfront::shown;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Code, Diagnostic, Diagnostics, Node, Object, Path, Severity, diff, each_mut};
+use crate::plan::Opened;
 use crate::provider::dialect::{entry_name, is_secret};
+use crate::provider::rewrite::references_in;
 use crate::provider::{self, Provider};
 
 /// A longer value is left to `--fix`.
@@ -57,9 +59,10 @@ struct Checked {
 fn distribution(document: &Value) -> Option<Checked> {
     let object = Object::from(document);
     let provider = provider::of_distribution(object.root())?;
+    let object = &provider.open(object.root());
     let (mut curable, mut lasting): (Vec<_>, Vec<_>) =
-        provider::misspelt(provider, object.root()).into_iter().partition(|finding| finding.code == Code::Quantity);
-    let Some(Form { object: stable, troubles, .. }) = stable_form(provider, object.root(), Node::absent()) else {
+        provider::misspelt(provider, object).into_iter().partition(|finding| finding.code == Code::Quantity);
+    let Some(Form { object: stable, troubles, .. }) = stable_form(provider, object, Opened::absent()) else {
         return Some(Checked { curable, lasting, stable: document.clone() });
     };
     let (dialect, root) = (provider.dialect(), Path::of_fields(provider.config_path()));
@@ -90,12 +93,12 @@ fn distribution(document: &Value) -> Option<Checked> {
         curable.push(finding);
     }
     curable.extend(references_in(&written, &root));
-    lasting.extend(troubles.into_iter().chain(risks(provider, object.root())));
+    lasting.extend(troubles.into_iter().chain(risks(provider, object)));
     Some(Checked { curable, lasting, stable })
 }
 
-fn risks(provider: &dyn Provider, distribution: Node) -> Vec<Diagnostic> {
-    let Some(config) = provider.dialect().read(distribution.at(provider.config_path())) else { return Vec::new() };
+fn risks(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
+    let Some(config) = provider.dialect().read(provider.sent(distribution)) else { return Vec::new() };
     let mut risks = provider.doubts(&config);
     if !config.aliases.is_empty() && config.certificate.is_none() {
         let fault = "CloudFront takes new aliases only with a certificate that covers them";

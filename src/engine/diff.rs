@@ -69,15 +69,16 @@ pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&V
     let mut observed = BTreeMap::new();
     let before = settle(old_pipeline, old, &mut observed);
     let seen = observed.get(DISTRIBUTION).map(Object::root);
-    let accepted =
-        seen.and_then(|seen| provider::observe_distribution(provider::of_distribution(seen)?, seen).accepted);
+    let accepted = seen.and_then(|seen| {
+        let provider = provider::of_distribution(seen)?;
+        provider.read_accepted(&provider.open(seen)).map(Config::sorted)
+    });
     let after = settle(new_pipeline, new, &mut observed);
     if !after.found.errors.is_empty() {
+        // A site that was refused in the same words before is no news.
         let is_news = before.found.errors != after.found.errors;
-        return SiteDiff {
-            refused: after.found.errors.iter().filter(|_| is_news).map(ToString::to_string).collect(),
-            ..SiteDiff::default()
-        };
+        let refused = if is_news { after.found.errors.iter().map(ToString::to_string).collect() } else { Vec::new() };
+        return SiteDiff { refused, ..SiteDiff::default() };
     }
     let stable =
         after.conditions.iter().filter(|condition| condition.name == "Stable" || condition.reason == "AdoptionBlocked");
@@ -149,5 +150,5 @@ fn split(resource: &Value) -> (Option<Config>, Value) {
     rest["spec"] = settings.map(|(name, value)| (name.clone(), value.clone())).collect();
     // Settings that only a Distribution written by hand can have.
     rest["other"] = provider.dialect().unmodelled(node).into_iter().collect();
-    (provider.read(node, distribution).map(Config::sorted), rest)
+    (provider.read(node, &provider.open(distribution)).map(Config::sorted), rest)
 }

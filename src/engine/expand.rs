@@ -29,16 +29,16 @@ pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagn
     let (provider, namespace) = place(metadata, &platform.input, layers, &mut found);
     let owner = owner(metadata, namespace);
     let mut in_parameters = Diagnostics::default();
-    let site = site::resolve(parameters, &platform.input, &owner, provider.capabilities(), &mut in_parameters);
+    let site = site::resolve(parameters, &platform.input, &owner, provider, &mut in_parameters);
 
-    let composed = call.composed();
+    let composed = Composed::open(provider, &call.observed);
     check_continuity(provider, &site, &composed, layers, &mut found, &mut in_parameters);
     let mut answer = Answer::default();
     if found.errors.is_empty() && in_parameters.errors.is_empty() {
         let mut observed = provider::observe(provider, &composed);
         observed.leaving_records = provider::leaving_records(provider, &composed, |key| call.fetched.look_up(key));
         redact_failures(&mut observed, &site);
-        let plan = rollout::plan(&site, &owner, provider.capabilities(), &observed, &mut in_parameters);
+        let plan = rollout::plan(&site, &owner, provider, &observed, &mut in_parameters);
         let context = Context {
             composed: &composed,
             distribution: observed.distribution.as_ref(),
@@ -88,7 +88,7 @@ pub fn resolve(composite: Node, layers: Layers, mut platform: Platform, found: &
         parameters,
         &platform.input,
         &owner(composite.get("metadata"), namespace),
-        provider.capabilities(),
+        provider,
         &mut in_parameters,
     );
     locate(in_parameters, layers, found);
@@ -143,11 +143,11 @@ fn check_continuity(
     in_parameters: &mut Diagnostics,
 ) {
     let name = provider.capabilities().name;
-    let ours = || composed.iter().filter(|(key, object)| **key == DISTRIBUTION || provider::is_ours(**object));
+    let ours = || composed.iter().filter(|(key, object)| *key == DISTRIBUTION || provider::is_ours(object));
     // `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`, and a Secret is of none.
     let is_foreign =
         |version: &&str| version.split_once('.').is_some_and(|(_, rest)| rest.split('/').next() != Some(name));
-    if let Some(version) = ours().find_map(|(_, object)| Some(object.get("apiVersion").text()).filter(is_foreign)) {
+    if let Some(version) = ours().find_map(|(_, object)| Some(object.api_version).filter(is_foreign)) {
         found.error(
             Code::CannotMove,
             layers.in_input("provider"),
@@ -155,7 +155,7 @@ fn check_continuity(
             SAFE_MOVE,
         );
     } else if let Some(old) =
-        ours().find_map(|(_, seen)| provider::recorded_provider_config(*seen, site.provider_config.as_ref()))
+        ours().find_map(|(_, seen)| provider::recorded_provider_config(seen, site.provider_config.as_ref()))
     {
         in_parameters.error(
             Code::CannotMove,

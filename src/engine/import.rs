@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::Pipeline;
 use crate::api::{self, API_VERSION};
-use crate::cloudfront::names::is_resource_id;
 use crate::cloudfront::{Config, shown};
 use crate::document::{Node, Object, object};
+use crate::plan::Opened;
 use crate::provider::dialect::{Dialect, items};
 use crate::provider::{self, Provider};
 use crate::site;
@@ -31,7 +31,7 @@ pub fn sources(document: &Value) -> Vec<Source> {
     let object = Object::from(document);
     let root = object.root();
     if let Some(provider) = provider::of_distribution(root) {
-        return from_manifest(provider, root).into_iter().collect();
+        return from_manifest(provider, &provider.open(root)).into_iter().collect();
     }
     let listed = root.at(&["DistributionList", "Items"]).items().filter_map(|summary| {
         let mut source = from_response(summary, summary.get("Id"))?;
@@ -56,17 +56,12 @@ fn from_response(config: Node, id: Node) -> Option<Source> {
 }
 
 /// What is live is the truth where the manifest shows it.
-fn from_manifest(provider: &'static dyn Provider, object: Node) -> Option<Source> {
+fn from_manifest(provider: &'static dyn Provider, object: &Opened) -> Option<Source> {
     let accepted = Object::from(&provider.accepted_fields(object));
-    let nodes = [accepted.root(), object.at(provider.config_path())];
+    let nodes = [accepted.root(), provider.sent(object)];
     let (node, config) = nodes.into_iter().find_map(|node| Some((node, provider.read(node, object)?)))?;
-    let external_name = object
-        .at(&["metadata", "annotations", "crossplane.io/external-name"])
-        .filled()
-        .filter(|name| is_resource_id(name));
-    let [name, namespace] =
-        ["name", "namespace"].map(|field| object.at(&["metadata", field]).filled().map(str::to_owned));
-    let id = provider.observe_distribution(object).id.or(external_name).map(str::to_owned);
+    let [name, namespace] = ["name", "namespace"].map(|field| object.metadata.get(field).filled().map(str::to_owned));
+    let id = provider::distribution_id(provider, object).map(str::to_owned);
     let mut source =
         Source { id, name, namespace, provider: Some(provider), ..source(provider.dialect(), node, config) };
     source.lost.extend(provider::mistyped(provider, object).iter().map(ToString::to_string));

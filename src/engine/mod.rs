@@ -25,7 +25,7 @@ pub use requirements::{Caller, Fetched, Requirement};
 
 use crate::api::Layers;
 use crate::api::words::STABILIZE;
-use crate::document::{Code, Diagnostics, Node, Object, Path};
+use crate::document::{Code, Diagnostics, Object, Path};
 
 const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
 
@@ -95,9 +95,5 @@ impl<'a> Call<'a> {
             input: self.input.root(),
             site: self.composite.root().at(&["spec", "parameters"]),
         }
-    }
-
-    fn composed(&self) -> BTreeMap<&'a str, Node<'a>> {
-        self.observed.iter().map(|(key, object)| (*key, object.root())).collect()
     }
 }

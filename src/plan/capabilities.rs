@@ -1,6 +1,6 @@
 //! What a provider can do, as far as planning needs to know.
 
-use super::{DistributionFacts, Management, ProviderConfig};
+use super::{DistributionFacts, Kind, Management, ProviderConfig, Quirk};
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics};
 
@@ -9,7 +9,6 @@ pub struct Capabilities {
     pub is_namespaced: bool,
     /// Buckets are read through an origin access identity, not an access control.
     pub needs_identity: bool,
-    pub has_functions: bool,
     pub tags_distributions: bool,
     /// Only one of a certificate's validation records is ever shown.
     pub shows_one_validation: bool,
@@ -17,10 +16,17 @@ pub struct Capabilities {
     pub refusal_is_final: bool,
     /// The status holds the live configuration.
     pub shows_accepted: bool,
-    /// What it cannot do quietly.
-    pub objections: fn(&Config<Ref>) -> Vec<Diagnostic>,
+}
+
+/// Paths are those of a `Config`.
+pub trait Limits {
+    fn capabilities(&self) -> &'static Capabilities;
+    /// Why it cannot compose this kind, if it cannot.
+    fn refusal(&self, kind: Kind) -> Option<&'static Quirk>;
+    /// What it cannot write, or cannot keep quiet.
+    fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic>;
     /// Reports management settings that it cannot follow.
-    pub check_management: fn(Management, Option<&ProviderConfig>, &mut Diagnostics),
-    /// Puts back into a wanted configuration the live values that it cannot change.
-    pub hold: fn(&mut Config, &DistributionFacts) -> Vec<Diagnostic>,
+    fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics);
+    /// Puts back into a wanted configuration the accepted values that it cannot change, and names them.
+    fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic>;
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grant, Health, Kind, RecordKind};
+use super::{Grant, Health, Kind, Opened, RecordKind};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Node};
 
@@ -23,7 +23,7 @@ pub struct LeavingRecord {
 
 pub struct DistributionFacts<'a> {
     /// For its own provider to look closer.
-    pub object: Node<'a>,
+    pub object: &'a Opened<'a>,
     /// The configuration in its spec.
     pub sent: Option<Config>,
     /// The one that CloudFront was last seen to have.
@@ -136,7 +136,7 @@ impl DistributionFacts<'_> {
 
 impl<'a> DistributionFacts<'a> {
     /// Nothing is known of it yet.
-    pub fn of(object: Node<'a>) -> Self {
+    pub fn of(object: &'a Opened<'a>) -> Self {
         Self {
             object,
             sent: None,

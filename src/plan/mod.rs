@@ -6,10 +6,11 @@ mod grant;
 mod health;
 mod kinds;
 mod management;
+mod opened;
 mod quirk;
 mod resource;
 
-pub use capabilities::Capabilities;
+pub use capabilities::{Capabilities, Limits};
 pub use facts::{
     AttachmentFacts, CertificateState, CompanionFacts, DistributionFacts, Facts, LeavingRecord, Observed, Validation,
 };
@@ -17,6 +18,7 @@ pub use grant::Grant;
 pub use health::{Evidence, Health};
 pub use kinds::{Access, Attachment, Bucket, CertificateRequest, Companion, Function, Kind, Record, RecordKind};
 pub use management::Management;
+pub use opened::{Condition, Opened};
 pub use quirk::Quirk;
 pub use resource::{Distribution, ProviderConfig, Resource, Step};
 

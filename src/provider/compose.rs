@@ -2,18 +2,18 @@
 
 use serde_json::Value;
 
+use super::companions::Seen;
 use super::dialect::is_blank;
+use super::jobs::Encoded;
 use super::manifest::{
     ADOPTED, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT, REPLACED_WEB_ACL, UNCONFIRMED,
-    annotation, is_condition,
 };
 use super::tracking::Sending;
-use super::{Composed, Context, Encoded, Manifest, Provider, leaving, managed};
+use super::{Composed, Context, Manifest, Provider, leaving, managed};
 use crate::cloudfront::Config;
-use crate::document::Node;
 use crate::plan::{
     CertificateState, CompanionFacts, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management,
-    Observed, ProviderConfig, Resource, Step,
+    Observed, Opened, ProviderConfig, Resource, Step,
 };
 
 pub struct Written {
@@ -23,24 +23,24 @@ pub struct Written {
     pub is_detour: bool,
 }
 
-pub fn observe<'a>(provider: &dyn Provider, composed: &Composed<'a>) -> Observed<'a> {
+pub fn observe<'a>(provider: &dyn Provider, composed: &'a Composed<'a>) -> Observed<'a> {
     let mut observed = Observed::default();
-    for (&key, &object) in composed {
+    for (key, object) in composed.iter() {
         if key == DISTRIBUTION {
             let mut facts = observe_distribution(provider, object);
             if !facts.is_controlled {
                 provider.take_reread(&mut facts, composed);
             }
             observed.distribution = Some(facts);
-        } else if annotation(object, PART_OF) == Some(key)
-            && let Some((health, mut facts)) = provider.observe_companion(key, object, composed)
+        } else if object.annotation(PART_OF) == Some(key)
+            && let Some((health, mut facts)) = provider.companions().read(&Seen { key, object, composed })
         {
             if health.is_terminating {
                 make_unusable(&mut facts);
             }
             observed
                 .companions
-                .insert(key, CompanionFacts { health, orphan: annotation(object, ORPHAN).is_some(), facts });
+                .insert(key, CompanionFacts { health, orphan: object.annotation(ORPHAN).is_some(), facts });
         }
     }
     observed
@@ -56,16 +56,16 @@ fn make_unusable(facts: &mut Facts) {
     }
 }
 
-pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> DistributionFacts<'a> {
-    let (accepted, adopted) = (provider.accepted(object), annotation(object, ADOPTED));
+pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>) -> DistributionFacts<'a> {
+    let (accepted, adopted) = (provider.accepted(object), object.annotation(ADOPTED));
     let mut facts = DistributionFacts {
-        sent: provider.read(object.at(provider.config_path()), object).map(Config::sorted),
+        sent: provider.read(provider.sent(object), object).map(Config::sorted),
         accepted: provider.read_accepted(object).map(Config::sorted),
         adopted,
-        replaced_web_acl: annotation(object, REPLACED_WEB_ACL),
-        has_reached_root: annotation(object, REACHED_ROOT).is_some(),
+        replaced_web_acl: object.annotation(REPLACED_WEB_ACL),
+        has_reached_root: object.annotation(REACHED_ROOT).is_some(),
         inexpressible: adopted
-            .map(|_| provider.dialect().inexpressible(accepted.or(object.at(provider.config_path()))))
+            .map(|_| provider.dialect().inexpressible(accepted.or(provider.sent(object))))
             .unwrap_or_default(),
         ..provider.observe_distribution(object)
     };
@@ -78,14 +78,15 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: Node<'a>) -> Di
 }
 
 pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Written> {
-    let mut manifests = match &step.resource {
+    let encoded = match &step.resource {
         Some(Resource::Distribution(planned)) => return distribution(provider, step, planned, context),
-        Some(Resource::Companion(resource)) => provider.write_companion(&step.key, resource, context),
-        None => {
-            let parts = context.composed.iter().filter(|(_, object)| annotation(**object, PART_OF) == Some(&step.key));
-            parts.map(|(key, object)| resend(provider, key, *object)).collect()
-        }
+        Some(Resource::Companion(companion)) => provider.companions().encode(companion, provider, &step.key, context),
+        None => None,
     };
+    let mut manifests = encoded.unwrap_or_else(|| {
+        let parts = context.composed.iter().filter(|(_, object)| object.annotation(PART_OF) == Some(&step.key));
+        parts.map(|(key, object)| resend(provider, key, object)).collect()
+    });
     manifests.iter_mut().for_each(|manifest| manage(provider, manifest, step, None, context));
     manifests.into_iter().map(|manifest| finish(provider, manifest, step, context)).collect()
 }
@@ -106,14 +107,14 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
         return;
     }
     let management = Management { delete: step.management.delete && !orphan, ..step.management };
-    provider.manage(manifest, management, adopted, context.seen(&manifest.key), context);
+    provider.manage(manifest, management, adopted, context);
     if let Some(config) = context.provider_config {
         manifest.annotate(PROVIDER_CONFIG, &describe(Some(config)));
     }
 }
 
 fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Written> {
-    let seen = context.seen(DISTRIBUTION);
+    let seen = context.composed.seen(DISTRIBUTION);
     let Encoded { spec, is_detour } = match &planned.config {
         Some(config) => provider.encode(config, &planned.caller_reference, seen),
         None => Encoded { spec: provider.sent_spec(seen), is_detour: false },
@@ -141,16 +142,15 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
 }
 
 /// The observed object, to be sent again.
-pub fn resend(provider: &dyn Provider, key: &str, seen: Node) -> Manifest {
-    let mut manifest =
-        Manifest::new(key, seen.get("apiVersion").text().to_owned(), seen.get("kind").text(), Value::Null);
+pub fn resend(provider: &dyn Provider, key: &str, seen: &Opened) -> Manifest {
+    let mut manifest = Manifest::new(key, seen.api_version.to_owned(), seen.kind, Value::Null);
     if manifest.is_secret() {
-        manifest.name = seen.at(&["metadata", "name"]).filled().map(str::to_owned);
-        manifest.spec = seen.get("data").to_json();
+        manifest.name = seen.metadata.get("name").filled().map(str::to_owned);
+        manifest.spec = seen.root.get("data").to_json();
     } else {
         manifest.spec = provider.sent_spec(seen);
     }
-    for (name, value) in seen.at(&["metadata", "annotations"]).entries() {
+    for (name, value) in seen.metadata.get("annotations").entries() {
         if (name.starts_with(OURS) && name != ORPHAN && name != PROVIDER_CONFIG)
             || provider.identifies(name, &manifest.kind)
         {
@@ -171,24 +171,24 @@ fn describe(config: Option<&ProviderConfig>) -> String {
 /// The provider configuration of an observed object, if `wanted` is another and the object may exist in AWS.
 ///
 /// One that we did not set may come from a later step, so it only counts once the site states its own.
-pub fn recorded_provider_config(seen: Node, wanted: Option<&ProviderConfig>) -> Option<String> {
-    let was_never_made = is_condition(seen, "Synced", "False")
-        && !is_condition(seen, "Ready", "True")
+pub fn recorded_provider_config(seen: &Opened, wanted: Option<&ProviderConfig>) -> Option<String> {
+    let was_never_made = seen.is_condition("Synced", "False")
+        && !seen.is_condition("Ready", "True")
         && is_blank(&managed::status(seen).to_json())
-        && annotation(seen, "crossplane.io/external-create-succeeded").is_none();
-    if was_never_made || !seen.get("spec").exists() {
+        && seen.annotation("crossplane.io/external-create-succeeded").is_none();
+    if was_never_made || !seen.spec.exists() {
         return None;
     }
-    let reference = seen.at(&["spec", "providerConfigRef"]);
+    let reference = seen.spec.get("providerConfigRef");
     let in_spec = || {
         let name = reference.get("name").filled().unwrap_or("default").to_owned();
         describe(Some(&ProviderConfig { name, kind: reference.get("kind").filled().map(str::to_owned) }))
     };
-    let recorded = annotation(seen, PROVIDER_CONFIG).map(str::to_owned).or_else(|| wanted.map(|_| in_spec()));
+    let recorded = seen.annotation(PROVIDER_CONFIG).map(str::to_owned).or_else(|| wanted.map(|_| in_spec()));
     recorded.filter(|recorded| *recorded != describe(wanted))
 }
 
 /// Whether this function composed the object.
-pub fn is_ours(object: Node) -> bool {
-    annotation(object, PART_OF).is_some()
+pub fn is_ours(object: &Opened) -> bool {
+    object.annotation(PART_OF).is_some()
 }

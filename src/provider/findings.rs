@@ -6,7 +6,7 @@ use super::Provider;
 use super::dialect::lookup;
 use crate::cloudfront::Place;
 use crate::document::{At, Change, Code, Diagnostic, Node, Path, Scalar, Severity, nearest, quoted};
-use crate::plan::Quirk;
+use crate::plan::{Opened, Quirk};
 use crate::provider::dialect::entry_name;
 
 /// Pairing the entries of two lists takes time that grows with the square of their length.
@@ -104,11 +104,11 @@ fn visit(node: Node, known: &Value, at: &At, on_field: &mut impl FnMut(&At, &str
 }
 
 /// Values of the wrong type, which cannot be read without guessing, and lists that are too long.
-pub fn mistyped(provider: &dyn Provider, distribution: Node) -> Vec<Diagnostic> {
+pub fn mistyped(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let root = provider.config_path();
     visit(
-        distribution.at(root),
+        provider.sent(distribution),
         provider.dialect().modelled(),
         &At::Root(&Path::of_fields(root)),
         &mut |at, name, value, known| {
@@ -159,11 +159,11 @@ pub fn mistyped(provider: &dyn Provider, distribution: Node) -> Vec<Diagnostic> 
 }
 
 /// Fields that the provider's CRD does not have.
-pub fn misspelt(provider: &dyn Provider, distribution: Node) -> Vec<Diagnostic> {
+pub fn misspelt(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let (mut found, root, OwnFields { more, less }) = (Vec::new(), provider.config_path(), provider.own_fields());
     let lists = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
     visit(
-        distribution.at(root),
+        provider.sent(distribution),
         provider.dialect().modelled(),
         &At::Root(&Path::of_fields(root)),
         &mut |at, name, _, known| {

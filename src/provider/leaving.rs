@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::manifest::annotation;
+use super::companions::Seen;
 use super::{Composed, Context, Manifest, Provider};
 use crate::document::Node;
 use crate::plan::{DISTRIBUTION, Facts, LeavingRecord};
@@ -34,7 +34,7 @@ pub enum Lookup<'a> {
 
 /// By the key that each had as a composed resource.
 pub fn watched(composed: &Composed) -> BTreeMap<String, Watched> {
-    let note = composed.get(DISTRIBUTION).and_then(|distribution| annotation(*distribution, LEAVING));
+    let note = composed.seen(DISTRIBUTION).annotation(LEAVING);
     note.and_then(|note| serde_json::from_str(note).ok()).unwrap_or_default()
 }
 
@@ -46,11 +46,9 @@ pub fn leaving_records<'a>(
     let mut records = Vec::new();
     for (key, Watched { dns_name, .. }) in watched(composed) {
         let failure = match look_up(&key) {
-            _ if composed.contains_key(key.as_str()) => None,
+            _ if composed.seen(&key).exists() => None,
             Lookup::Unanswered => None,
-            Lookup::Found(object) => {
-                provider.observe_companion(&key, object, composed).and_then(|(health, _)| health.failure)
-            }
+            Lookup::Found(object) => provider.open(object).health.failure,
             Lookup::Gone => continue,
         };
         records.push(LeavingRecord { key, name: dns_name, failure });
@@ -71,15 +69,17 @@ pub fn note(provider: &dyn Provider, distribution: &mut Manifest, keys: &[String
 }
 
 fn describe(provider: &dyn Provider, key: &str, context: &Context) -> Option<Watched> {
-    let object = context.seen(key);
-    let (_, Facts::Record { name: dns_name, .. }) = provider.observe_companion(key, object, context.composed)? else {
+    let object = context.composed.seen(key);
+    let (_, Facts::Record { name: dns_name, .. }) =
+        provider.companions().read(&Seen { key, object, composed: context.composed })?
+    else {
         return None;
     };
     Some(Watched {
-        api_version: object.get("apiVersion").text().to_owned(),
-        kind: object.get("kind").text().to_owned(),
-        name: object.at(&["metadata", "name"]).text().to_owned(),
-        namespace: object.at(&["metadata", "namespace"]).filled().map(str::to_owned),
+        api_version: object.api_version.to_owned(),
+        kind: object.kind.to_owned(),
+        name: object.metadata.get("name").text().to_owned(),
+        namespace: object.metadata.get("namespace").filled().map(str::to_owned),
         dns_name,
     })
 }

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::failures;
-use super::manifest::{ADOPTED, annotation, condition, is_terminating};
+use super::manifest::ADOPTED;
 use crate::cloudfront::Tags;
 use crate::document::{Code, Diagnostics, Node, object};
-use crate::plan::{DistributionFacts, Evidence, Health, ProviderConfig};
+use crate::plan::{Condition, DistributionFacts, Evidence, Health, Opened, ProviderConfig};
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
@@ -14,59 +14,52 @@ pub fn for_provider(fields: Value) -> Value {
     object([("forProvider", fields)])
 }
 
-pub fn spec(object: Node<'_>) -> Node<'_> {
-    object.at(&["spec", "forProvider"])
+pub fn spec<'a>(object: &Opened<'a>) -> Node<'a> {
+    object.spec.get("forProvider")
 }
 
-pub fn status(object: Node<'_>) -> Node<'_> {
-    object.at(&["status", "atProvider"])
+pub fn status<'a>(object: &Opened<'a>) -> Node<'a> {
+    object.status.get("atProvider")
 }
 
 /// The evidence is that of a kind whose provider applies a spec within the pass that reports on it.
-pub fn health(object: Node) -> Health {
-    let mut health = Health { is_terminating: is_terminating(object), ..Health::default() };
+pub fn health(object: &Opened) -> Health {
+    let mut health = Health { is_terminating: object.is_terminating, ..Health::default() };
     let mut is_synced = true;
-    for condition in object.at(&["status", "conditions"]).items() {
-        match (condition.get("type").text(), condition.get("status").text()) {
+    for Condition { name, status, details } in &object.conditions {
+        match (*name, *status) {
             ("Ready", "True") => health.exists = !health.is_terminating,
-            ("Synced" | "LastAsyncOperation", "False") if condition.get("reason").text() != "ReconcilePaused" => {
+            ("Synced" | "LastAsyncOperation", "False") if details.get("reason").text() != "ReconcilePaused" => {
                 is_synced = false;
-                let message = condition.get("message").or(condition.get("reason")).text();
-                health.failure = health.failure.or_else(|| failures::explain(object.get("kind").text(), message));
+                let message = details.get("message").or(details.get("reason")).text();
+                health.failure = health.failure.or_else(|| failures::explain(object.kind, message));
             }
             _ => {}
         }
     }
-    if health.exists && is_synced && !is_stale(object) {
+    if health.exists && is_synced && !object.is_stale {
         health.evidence = Evidence::Deployed;
     }
     health
 }
 
-/// Whether the provider has yet to look at the present spec. Old providers do not say, and
-/// neither does upjet for an object on which a background operation was the first to set `Synced`.
-pub fn is_stale(object: Node) -> bool {
-    let seen = condition(object, "Synced").get("observedGeneration").as_integer();
-    seen.zip(object.at(&["metadata", "generation"]).as_integer()).is_some_and(|(seen, generation)| seen < generation)
-}
-
-pub fn allows(object: Node, action: &str) -> bool {
-    let management = object.at(&["spec", "managementPolicies"]);
+pub fn allows(object: &Opened, action: &str) -> bool {
+    let management = object.spec.get("managementPolicies");
     !management.exists() || management.items().any(|allowed| allowed.text() == "*" || allowed.text() == action)
 }
 
-pub fn is_controlled(object: Node) -> bool {
+pub fn is_controlled(object: &Opened) -> bool {
     allows(object, "Update") || allows(object, "Create")
 }
 
 /// The external name of an adopted distribution. The provider changes it if it has to make a new one.
-pub fn adopted_name<'a>(adopted: &'a str, seen: Node<'a>) -> &'a str {
-    annotation(seen, EXTERNAL_NAME).filter(|_| annotation(seen, ADOPTED) == Some(adopted)).unwrap_or(adopted)
+pub fn adopted_name<'a>(adopted: &'a str, seen: &'a Opened<'a>) -> &'a str {
+    seen.annotation(EXTERNAL_NAME).filter(|_| seen.annotation(ADOPTED) == Some(adopted)).unwrap_or(adopted)
 }
 
 /// `outputs` holds the distribution's id, ARN, domain name and status.
 pub fn distribution_facts<'a>(
-    object: Node<'a>,
+    object: &'a Opened<'a>,
     outputs: Node<'a>,
     caller_reference: Node<'a>,
 ) -> DistributionFacts<'a> {
@@ -81,7 +74,7 @@ pub fn distribution_facts<'a>(
         arn: outputs.get("arn").filled(),
         domain_name: outputs.get("domainName").filled(),
         caller_reference: caller_reference.filled(),
-        health: Health { evidence, ..health(object) },
+        health: Health { evidence, ..object.health.clone() },
         is_controlled: is_controlled(object),
         ..DistributionFacts::of(object)
     }
@@ -103,7 +96,7 @@ pub fn tag_list(tags: &Tags) -> Vec<Value> {
     tags.iter().map(|(key, value)| object([("key", key.as_str().into()), ("value", value.as_str().into())])).collect()
 }
 
-pub fn deletes(object: Node) -> bool {
-    let is_listed = object.at(&["spec", "managementPolicies"]).items().any(|action| action.text() == "Delete");
-    is_listed || (allows(object, "Delete") && object.at(&["spec", "deletionPolicy"]).text() != "Orphan")
+pub fn deletes(object: &Opened) -> bool {
+    let is_listed = object.spec.get("managementPolicies").items().any(|action| action.text() == "Delete");
+    is_listed || (allows(object, "Delete") && object.spec.get("deletionPolicy").text() != "Orphan")
 }

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::document::{Node, object};
+use crate::document::object;
+use crate::plan::Opened;
 
 pub const OURS: &str = "cloudfront.fn.crossplane.io/";
 /// The key of the resource that the object is, or belongs to. It also marks the object as ours.
@@ -32,27 +33,6 @@ pub struct Manifest {
     pub spec: Value,
 }
 
-pub fn annotation<'a>(object: Node<'a>, name: &str) -> Option<&'a str> {
-    object.at(&["metadata", "annotations", name]).filled()
-}
-
-pub fn resource_version(object: Node<'_>) -> Option<&str> {
-    object.at(&["metadata", "resourceVersion"]).filled()
-}
-
-pub fn is_terminating(object: Node) -> bool {
-    object.at(&["metadata", "deletionTimestamp"]).exists()
-}
-
-pub fn condition<'a>(object: Node<'a>, name: &str) -> Node<'a> {
-    let mut conditions = object.at(&["status", "conditions"]).items();
-    conditions.find(|condition| condition.get("type").text() == name).unwrap_or_else(Node::absent)
-}
-
-pub fn is_condition(object: Node, name: &str, status: &str) -> bool {
-    condition(object, name).get("status").text() == status
-}
-
 impl Manifest {
     pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: Value) -> Self {
         let (key, kind) = (key.into(), kind.to_owned());
@@ -60,13 +40,13 @@ impl Manifest {
     }
 
     /// Crossplane applies a while after it has read, and would undo what a provider wrote in between.
-    pub fn apply_only_to(&mut self, seen: Node) {
-        self.resource_version = resource_version(seen).map(str::to_owned);
+    pub fn apply_only_to(&mut self, seen: &Opened) {
+        self.resource_version = seen.metadata.get("resourceVersion").filled().map(str::to_owned);
     }
 
     /// Keeps a note as it is, if `seen` has it.
-    pub fn carry(&mut self, name: &str, seen: Node) {
-        if let Some(value) = annotation(seen, name) {
+    pub fn carry(&mut self, name: &str, seen: &Opened) {
+        if let Some(value) = seen.annotation(name) {
             self.annotate(name, value);
         }
     }

@@ -4,30 +4,31 @@ use serde_json::Value;
 
 use super::Provider;
 use crate::document::{Code, Diagnostic, Node, Path};
+use crate::plan::Opened;
 
 const COMPOSITION: &str = "apiextensions.crossplane.io/composed";
 
-fn managers(object: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
-    object.at(&["metadata", "managedFields"]).items().map(|entry| (entry.get("manager").text(), entry.get("fieldsV1")))
+fn managers<'a>(object: &Opened<'a>) -> impl Iterator<Item = (&'a str, Node<'a>)> {
+    object.metadata.get("managedFields").items().map(|entry| (entry.get("manager").text(), entry.get("fieldsV1")))
 }
 
 fn owns(fields: Node, path: &[&str]) -> bool {
     path.iter().fold(fields, |fields, name| fields.get(&format!("f:{name}"))).exists()
 }
 
-pub fn is_owned_by_composition(object: Node, path: &[&str]) -> bool {
+pub fn is_owned_by_composition(object: &Opened, path: &[&str]) -> bool {
     managers(object).any(|(manager, fields)| manager.starts_with(COMPOSITION) && owns(fields, path))
 }
 
 /// A field that another manager owns stays in the spec when we leave it out.
-pub fn is_foreign(object: Node, path: &[&str]) -> bool {
+pub fn is_foreign(object: &Opened, path: &[&str]) -> bool {
     managers(object).any(|(manager, fields)| !manager.starts_with(COMPOSITION) && owns(fields, path))
 }
 
 /// The seconds from the last change of the status to our last apply, by the API server's clock.
-pub fn applied_after_status(object: Node) -> Option<i64> {
+pub fn applied_after_status(object: &Opened) -> Option<i64> {
     let last = |is_it: &dyn Fn(Node) -> bool| {
-        let entries = object.at(&["metadata", "managedFields"]).items().filter(|entry| is_it(*entry));
+        let entries = object.metadata.get("managedFields").items().filter(|entry| is_it(*entry));
         let times = entries.filter_map(|entry| entry.get("time").text().parse::<prost_types::Timestamp>().ok());
         times.map(|time| time.seconds).max()
     };
@@ -36,11 +37,11 @@ pub fn applied_after_status(object: Node) -> Option<i64> {
 }
 
 /// The fields of `seen` that something else has set against `desired`.
-pub fn foreign_writes(provider: &dyn Provider, seen: Node, desired: &Value) -> Vec<Diagnostic> {
+pub fn foreign_writes(provider: &dyn Provider, seen: &Opened, desired: &Value) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (manager, fields) in managers(seen).filter(|(manager, _)| !manager.starts_with(COMPOSITION)) {
         leaves(fields.get("f:spec"), &mut vec!["spec"], &mut |path, owned| {
-            let value = seen.at(path);
+            let value = seen.root.at(path);
             let wanted = path.iter().try_fold(desired, |value, name| value.get(name));
             let is_merged = match wanted {
                 Some(wanted) if value.equals(wanted) => return,

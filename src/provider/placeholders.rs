@@ -1,12 +1,13 @@
-//! Pretends that a provider has done its work, to show a site's end state offline.
+//! Fakes the status that a provider would write, to show a site's end state offline.
 
 use serde_json::{Value, json};
 
+use super::companions::Seen;
 use super::managed::EXTERNAL_NAME;
-use super::manifest::{ADOPTED, REREAD, UNCONFIRMED, annotation};
+use super::manifest::{ADOPTED, REREAD, UNCONFIRMED};
 use super::{Composed, Provider};
 use crate::document::{Node, Object, digest, remove, set};
-use crate::plan::{Facts, Kind, Validation};
+use crate::plan::{Facts, Opened, Validation};
 
 /// What AWS assigns: the real values where they have been observed, else placeholders.
 pub struct Placeholders<'a> {
@@ -17,21 +18,20 @@ pub struct Placeholders<'a> {
 }
 
 impl<'a> Placeholders<'a> {
-    fn new(provider: &dyn Provider, key: &str, object: &Value, seen: Node<'a>) -> Self {
+    fn new(provider: &dyn Provider, object: &Value, seen: &Seen<'a>) -> Self {
         let (mut id, mut arn, mut host, mut validations) = (None, None, None, Vec::new());
-        match provider.observe_companion(key, seen, &Composed::new()) {
-            Some((_, Facts::Attachment(facts))) if facts.kind == Kind::Access => id = facts.id,
-            Some((_, Facts::Attachment(facts))) => arn = facts.id,
-            Some((_, Facts::Certificate { arn: known, validations: records, .. })) => {
-                (arn, validations) = (known, records)
-            }
-            _ if object["kind"] == "Distribution" => {
-                let facts = provider.observe_distribution(seen);
+        match provider.companions().read(seen).map(|(_, facts)| facts) {
+            Some(Facts::Attachment(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
+            Some(Facts::Attachment(facts)) => id = facts.id,
+            Some(Facts::Certificate { arn: known, validations: records, .. }) => (arn, validations) = (known, records),
+            Some(Facts::Bucket { .. } | Facts::Record { .. }) => {}
+            None if object["kind"] == "Distribution" => {
+                let facts = provider.observe_distribution(seen.object);
                 (id, arn, host) = (facts.id, facts.arn, facts.domain_name);
             }
-            _ => {}
+            None => {}
         }
-        let (annotations, token) = (&object["metadata"]["annotations"], digest(&[key], 4));
+        let (annotations, token) = (&object["metadata"]["annotations"], digest(&[seen.key], 4));
         let id = id
             .or(annotations[ADOPTED].as_str())
             .map_or_else(|| format!("EPLACEHOLDER{}", token.to_uppercase()), str::to_owned);
@@ -63,35 +63,44 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     let Some(provider) = super::of_api_version(desired["apiVersion"].as_str().unwrap_or_default()) else {
         return Object::from(desired);
     };
-    let is_untouched = || {
-        desired["kind"] == "Distribution" && !provider.observe_distribution(Object::from(desired).root()).is_controlled
-    };
-    let is_real = |seen: &&Object| {
-        annotation(seen.root(), ADOPTED).is_some() && provider.dialect().read(provider.accepted(seen.root())).is_some()
-    };
-    // What is adopted and only observed stays as it is.
-    if let Some(seen) = seen.filter(is_real).filter(|_| is_untouched()) {
-        let mut seen = seen.root().to_json();
+    let seen = provider.open(seen.map_or_else(Node::absent, Object::root));
+    if is_only_observed(provider, desired, &seen) {
+        let mut seen = seen.root.to_json();
         set(&mut seen, &["metadata", "annotations", REREAD], desired["metadata"]["annotations"][REREAD].clone());
         return Object::from(&seen);
     }
-    let ids = Placeholders::new(provider, key, desired, seen.map_or_else(Node::absent, Object::root));
+    let no_parts = Composed::default();
+    let ids = Placeholders::new(provider, desired, &Seen { key, object: &seen, composed: &no_parts });
     let mut object = desired.clone();
     // The provider has done all that the note waits for.
     remove(&mut object, &["metadata", "annotations", UNCONFIRMED]);
     if object["metadata"]["annotations"].get(EXTERNAL_NAME).is_none() {
         set(&mut object, &["metadata", "annotations", EXTERNAL_NAME], ids.id.as_str().into());
     }
-    let mut status = provider.fake_status(&mut object, &ids);
+    let mut status = match desired["kind"].as_str() {
+        Some("Distribution") => provider.fake_status(&mut object, &ids),
+        Some(kind) if let Some(kind) = provider.companions().object_kind(kind) => (kind.fake_status)(&object, &ids),
+        // Only upjet has parts, and it shows each as it was sent.
+        _ => json!({"atProvider": object["spec"]["forProvider"]}),
+    };
     status["conditions"] = json!([{"type": "Ready", "status": "True"}]);
     object["status"] = status;
     Object::from(&object)
 }
 
+/// Whether `seen` is a real, adopted distribution that `desired` leaves as it is.
+fn is_only_observed(provider: &dyn Provider, desired: &Value, seen: &Opened) -> bool {
+    desired["kind"] == "Distribution"
+        && seen.annotation(ADOPTED).is_some()
+        && provider.dialect().read(provider.accepted(seen)).is_some()
+        && !provider.observe_distribution(&provider.open(Object::from(desired).root())).is_controlled
+}
+
 /// `looking`, a Distribution that only observes, once it has found `made` under the given id.
 pub fn adopted(mut looking: Value, made: &Object, id: &str) -> Option<Object> {
     let (made, provider) = (made.root(), super::of_distribution(made.root())?);
-    let placeholder = provider.observe_distribution(made).id?;
+    let opened = provider.open(made);
+    let placeholder = provider.observe_distribution(&opened).id?;
     looking["status"] =
         serde_json::from_str(&made.get("status").to_json().to_string().replace(placeholder, id)).ok()?;
     if !provider.capabilities().shows_accepted {

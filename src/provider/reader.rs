@@ -4,8 +4,7 @@
 
 use super::manifest::REREAD;
 use super::{Composed, Context, Manifest, Provider};
-use crate::document::Node;
-use crate::plan::Management;
+use crate::plan::{Management, Opened};
 
 const KEY_PREFIX: &str = "distribution-reread-";
 
@@ -15,15 +14,15 @@ pub fn key(token: &str) -> String {
 
 /// Each token makes a new object, and so a new reading.
 pub fn compose(provider: &dyn Provider, token: &str, context: &Context) -> Option<Manifest> {
-    let (id, seen) = (context.distribution?.id?, context.seen(&key(token)));
+    let (id, seen) = (context.distribution?.id?, context.composed.seen(&key(token)));
     let api_version = provider.api_version("cloudfront", "Distribution");
     let mut reader = Manifest::new(key(token), api_version, "Distribution", provider.sent_spec(seen));
-    provider.manage(&mut reader, Management::OBSERVE, Some(id), seen, context);
+    provider.manage(&mut reader, Management::OBSERVE, Some(id), context);
     // ACK's reading is what it writes into the spec.
     reader.apply_only_to(seen);
     Some(reader.annotated(REREAD, token))
 }
 
-pub fn observed<'a>(composed: &Composed<'a>) -> Option<Node<'a>> {
-    composed.iter().find(|(key, _)| key.starts_with(KEY_PREFIX)).map(|(_, reader)| *reader)
+pub fn observed<'a>(composed: &'a Composed<'a>) -> Option<&'a Opened<'a>> {
+    composed.iter().find(|(key, _)| key.starts_with(KEY_PREFIX)).map(|(_, reader)| reader)
 }

@@ -35,5 +35,5 @@ pub trait Tracking {
     fn ask_to_reread(&self, manifest: &mut Manifest, token: &str, context: &Context) -> Option<Manifest>;
 
     /// Adds the answer to `facts`, once there is one.
-    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &Composed<'a>);
+    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>);
 }

@@ -24,7 +24,7 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<R
         .inexpressible
         .iter()
         .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
-    let refused = (rollout.provider.objections)(accepted);
+    let refused = rollout.provider.objections(accepted);
     let refused = refused
         .into_iter()
         .map(|violation| format!("{} cannot be kept: {}; {}", violation.path, violation.fault, violation.fix));

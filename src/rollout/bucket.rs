@@ -90,7 +90,7 @@ fn reader<'a>(rollout: &Rollout<'a>) -> Reader<'a> {
     let facts = rollout.distribution();
     Reader {
         arn: facts.and_then(|facts| facts.arn),
-        can_sign: !rollout.provider.needs_identity,
+        can_sign: !rollout.provider.capabilities().needs_identity,
         may_list: !facts.is_some_and(|facts| facts.has_reached_root),
     }
 }

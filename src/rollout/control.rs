@@ -13,7 +13,7 @@ const CHECK_THE_ID: &str = "check distributionID, and that the provider uses tha
 pub fn reread_token(rollout: &Rollout, wanted: &Config<Ref>, is_complete: bool) -> Option<String> {
     let facts = rollout.distribution()?;
     let is_adopted = rollout.site.distribution_id.is_some();
-    let is_due = if is_adopted { is_complete } else { rollout.provider.shows_accepted };
+    let is_due = if is_adopted { is_complete } else { rollout.provider.capabilities().shows_accepted };
     if !rollout.writes || facts.is_controlled || !is_due {
         return None;
     }

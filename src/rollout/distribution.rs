@@ -45,7 +45,7 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
         return Outcome::default();
     };
     if let Some(facts) = facts {
-        rollout.plan.held = (rollout.provider.hold)(&mut config, facts);
+        rollout.plan.held = rollout.provider.hold(&mut config, facts);
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
     let is_deployed = report(rollout, &config);
@@ -57,7 +57,7 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
 
 fn may_create(rollout: &Rollout, gates: &Gates, is_complete: bool) -> bool {
     // CloudFront refuses an origin whose bucket does not exist yet.
-    let would_fail_for_good = !gates.buckets && rollout.provider.refusal_is_final;
+    let would_fail_for_good = !gates.buckets && rollout.provider.capabilities().refusal_is_final;
     // Without Update there is no second chance, so it is made complete or not at all.
     !would_fail_for_good && (is_complete || rollout.site.management.update)
 }

@@ -26,7 +26,7 @@ pub use progress::{Phase, Progress};
 use crate::api::status::Status;
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Diagnostics};
-use crate::plan::{Capabilities, Companion, DistributionFacts, Kind, Observed, Resource, Step};
+use crate::plan::{Companion, DistributionFacts, Kind, Limits, Observed, Resource, Step};
 use crate::site::{Owner, Site};
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub struct Plan {
 struct Rollout<'a> {
     site: &'a Site,
     owner: &'a Owner<'a>,
-    provider: &'a Capabilities,
+    provider: &'a dyn Limits,
     observed: &'a Observed<'a>,
     /// False while the site is only observed: nothing new is composed and nothing is dropped.
     writes: bool,
@@ -57,7 +57,7 @@ struct Gates {
 }
 
 /// The Plan is only fit for use if `found` has no errors.
-pub fn plan(site: &Site, owner: &Owner, provider: &Capabilities, observed: &Observed, found: &mut Diagnostics) -> Plan {
+pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observed, found: &mut Diagnostics) -> Plan {
     moves::check(site, observed, found);
     let writes = site.management.writes() && adoption::has_been_seen(site, observed);
     let mut rollout = Rollout { site, owner, provider, observed, writes, plan: Plan::default() };

@@ -9,11 +9,9 @@ use crate::plan::{Access, Attachment, Capabilities};
 const KEY: &str = "origin-access";
 
 pub fn resolve(site: &mut Site, owner: &Owner, provider: &Capabilities) {
-    if !site.buckets.iter().any(|bucket| bucket.needs_access) {
-        return;
-    }
+    let Some(first) = site.buckets.iter().find(|bucket| bucket.needs_access) else { return };
     let attachment = Attachment::Access(Access { name: owner.generate_name(KEY) });
-    site.attachments.push(Own { key: KEY.to_owned(), attachment });
+    site.attachments.push(Own { key: KEY.to_owned(), path: first.path.clone(), attachment });
 
     // The bucket does the guarding: without this it refuses to be read.
     let own = Ref::Own { key: KEY.to_owned(), guards: false };

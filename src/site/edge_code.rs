@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::behaviors::{BehaviorNotes, ROOT_OBJECT};
 use super::edge_rules::{Rule, Rules};
 use super::origins::Role;
-use super::{Own, Owner, Site, text_or};
+use super::{Own, Owner, Site, require, text_or};
 use crate::api::parameters::{self, FunctionAssociation, Parameters};
 use crate::api::words::{NONE, SINGLE_PAGE_APP};
 use crate::cloudfront::names::made_of;
 use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_EVENTS, VIEWER_REQUEST};
 use crate::cloudfront::{Behavior, Place, Ref};
 use crate::document::{Code, Diagnostics, Path, digest, quoted};
-use crate::plan::{Attachment, Capabilities, Function};
+use crate::plan::{Attachment, Function, Kind, Limits};
 
 /// A function, and how behaviors refer to it.
 struct EdgeFunction {
@@ -24,7 +24,7 @@ struct EdgeFunction {
 /// Gives behaviors the site's rules. Those with the same rules share a function.
 struct Generator<'a> {
     owner: &'a Owner<'a>,
-    provider: &'a Capabilities,
+    provider: &'a dyn Limits,
     redirect: Option<Rule>,
     site_routing: Option<String>,
     /// By the routing rule, which is all that can differ between behaviors.
@@ -36,7 +36,7 @@ pub fn resolve(
     notes: &[BehaviorNotes],
     site: &mut Site,
     owner: &Owner,
-    provider: &Capabilities,
+    provider: &dyn Limits,
     found: &mut Diagnostics,
 ) {
     let written = written(stated.functions.take().unwrap_or_default(), owner, found);
@@ -46,11 +46,8 @@ pub fn resolve(
         }
         _ => None,
     };
-    if !written.is_empty() {
-        require_functions(provider, "functions", found);
-    }
     if redirect.is_some() {
-        require_functions(provider, "redirectFrom", found);
+        require(Kind::Function, "redirectFrom".into(), provider, found);
     }
     let site_routing = stated.routing.take().map(String::from);
     let mut generator = Generator { owner, provider, redirect, site_routing, generated: BTreeMap::new() };
@@ -60,16 +57,10 @@ pub fn resolve(
         generator.apply_to(behavior, notes, place, found);
     }
     generator.check(notes, &site.config.default_root_object, found);
-    for EdgeFunction { key, function, .. } in written.into_values().chain(generator.generated.into_values()) {
-        site.attachments.push(Own { key, attachment: Attachment::Function(function) });
-    }
-}
-
-fn require_functions(provider: &Capabilities, path: impl Into<Path>, found: &mut Diagnostics) {
-    if !provider.has_functions {
-        let fault = format!("needs a CloudFront Function, and {} has no such kind", provider.name);
-        let fix = "use aws.m.upbound.io, aws.upbound.io or services.k8s.aws, or attach your own by ARN";
-        found.error(Code::Unsupported, path, fault, fix);
+    let written = written.into_values().map(|function| ("functions", function));
+    let generated = generator.generated.into_values().map(|function| ("routing", function));
+    for (path, EdgeFunction { key, function, .. }) in written.chain(generated) {
+        site.attachments.push(Own { key, path: path.into(), attachment: Attachment::Function(function) });
     }
 }
 
@@ -99,13 +90,13 @@ impl Generator<'_> {
             return None;
         }
         let stated_at = if notes.routing.is_some() { place } else { Place::Top };
-        require_functions(self.provider, stated_at.path("routing"), found);
+        require(Kind::Function, stated_at.path("routing"), self.provider, found);
         Some(if chosen == SINGLE_PAGE_APP { Rule::SinglePageApp } else { Rule::DirectoryIndex })
     }
 
     fn apply_to(&mut self, behavior: &mut Behavior<Ref>, notes: &BehaviorNotes, place: Place, found: &mut Diagnostics) {
         let routing = self.routing(notes, place, found);
-        if (routing.is_none() && self.redirect.is_none()) || !self.provider.has_functions {
+        if (routing.is_none() && self.redirect.is_none()) || self.provider.refusal(Kind::Function).is_some() {
             return;
         }
         if !has_viewer_code(behavior) {

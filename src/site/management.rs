@@ -4,9 +4,9 @@ use super::{Site, filled};
 use crate::api::parameters::Parameters;
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Capabilities, Management, ProviderConfig};
+use crate::plan::{Limits, Management, ProviderConfig};
 
-pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities, found: &mut Diagnostics) {
+pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &dyn Limits, found: &mut Diagnostics) {
     site.distribution_id = filled(stated.distribution_id.take());
     if let Some(id) = site.distribution_id.as_ref().filter(|id| !is_resource_id(id)) {
         found.error(
@@ -37,5 +37,5 @@ pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &Capabilities
         name: filled(reference.name).unwrap_or_else(|| "default".to_owned()),
         kind: filled(reference.kind),
     });
-    (provider.check_management)(site.management, site.provider_config.as_ref(), found);
+    provider.check_management(site.management, site.provider_config.as_ref(), found);
 }

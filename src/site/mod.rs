@@ -16,6 +16,8 @@ mod required;
 mod settings;
 mod zones;
 
+use std::collections::BTreeSet;
+
 pub use buckets::BucketOrigin;
 pub use describe::describe;
 pub use required::fill_required;
@@ -23,9 +25,9 @@ pub use zones::Zones;
 
 use crate::api::input::Input;
 use crate::api::parameters::Parameters;
-use crate::cloudfront::{Config, Ref, Set, quotas, rules};
-use crate::document::{Diagnostics, digest};
-use crate::plan::{Attachment, Capabilities, Management, ProviderConfig};
+use crate::cloudfront::{Config, Ref, Reference, Set, quotas, rules};
+use crate::document::{Diagnostics, Path, digest};
+use crate::plan::{Attachment, Kind, Limits, Management, ProviderConfig};
 
 /// The composite resource.
 pub struct Owner<'a> {
@@ -56,6 +58,8 @@ pub struct Site {
 /// An attachment that the site composes. Its configuration refers to it as `Ref::Own` with this key.
 pub struct Own {
     pub key: String,
+    /// The parameter that asks for it.
+    pub path: Path,
     /// With the name that it gets if it is new.
     pub attachment: Attachment,
 }
@@ -82,21 +86,24 @@ pub fn resolve(
     mut parameters: Parameters,
     input: &Input,
     owner: &Owner,
-    provider: &Capabilities,
+    provider: &dyn Limits,
     found: &mut Diagnostics,
 ) -> Site {
-    let mut site = settings::resolve(&mut parameters, input, owner, provider, found);
+    let mut site = settings::resolve(&mut parameters, input, owner, provider.capabilities(), found);
     management::resolve(&mut parameters, &mut site, provider, found);
     let origins = origins::resolve(&mut parameters, input, &mut site, found);
     site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.management.writes();
     if !site.is_described {
         return site;
     }
-    access::resolve(&mut site, owner, provider);
+    access::resolve(&mut site, owner, provider.capabilities());
     let notes = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
     edge_code::resolve(&mut parameters, &notes, &mut site, owner, provider, found);
 
-    let refused = (provider.objections)(&site.config);
+    for (kind, path) in site.needed_kinds() {
+        require(kind, path, provider, found);
+    }
+    let refused = provider.objections(&site.config);
     for diagnostic in rules::check(&site.config).into_iter().chain(refused).chain(quotas::check(&site.config)) {
         found.add(diagnostic.moved(|path| origins.as_stated(path)));
     }
@@ -104,6 +111,30 @@ pub fn resolve(
     precedence::check(&site.config, &notes, found);
     site.config.sort();
     site
+}
+
+impl Site {
+    /// Each with the parameter that asks for it.
+    fn needed_kinds(&self) -> BTreeSet<(Kind, Path)> {
+        let mut needed: BTreeSet<_> =
+            self.attachments.iter().map(|own| (own.attachment.kind(), own.path.clone())).collect();
+        let created = self.buckets.iter().filter(|bucket| bucket.create);
+        needed.extend(created.map(|bucket| (Kind::Bucket, bucket.path.clone())));
+        if self.config.certificate.as_ref().is_some_and(|certificate| certificate.arn.known().is_none()) {
+            needed.insert((Kind::Certificate, "certificateARN".into()));
+        }
+        if self.config.aliases.iter().any(|name| self.zones.holding(name).is_some()) {
+            needed.insert((Kind::Record, "zone".into()));
+        }
+        needed
+    }
+}
+
+/// Refuses the parameter if the provider does not have the kind.
+fn require(kind: Kind, path: Path, provider: &dyn Limits, found: &mut Diagnostics) {
+    if let Some(quirk) = provider.refusal(kind) {
+        found.add(quirk.at(path));
+    }
 }
 
 fn text_or(word: Option<impl Into<String>>, default: &str) -> String {

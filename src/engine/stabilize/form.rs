@@ -1,10 +1,11 @@
-//! The stable form of one Distribution: read it, and write it again.
+//! The stable form of one Distribution: complete it, read it, check it, and write it again.
 
 use serde_json::{Value, json};
 
-use super::{graft, inherit, references};
-use crate::cloudfront::rules;
-use crate::document::{Diagnostic, Node, Object, Severity, at_mut, remove};
+use crate::cloudfront::{Config, rules};
+use crate::document::{Diagnostic, Severity, set};
+use crate::plan::Opened;
+use crate::provider::rewrite::{Draft, Rewritten};
 use crate::provider::{self, Provider};
 use crate::site;
 
@@ -18,84 +19,133 @@ pub struct Form {
     pub foreign_writes: Vec<Diagnostic>,
 }
 
-pub fn has_notes(object: Node) -> bool {
-    object.at(&["metadata", "annotations", NOTES]).exists()
+pub fn has_notes(object: &Opened) -> bool {
+    object.has_annotation(NOTES)
 }
 
-/// `None` for one that has nothing to stabilize, since it states no origins or is only observed.
-pub fn stable_form(provider: &dyn Provider, desired: Node, seen: Node) -> Option<Form> {
-    let (dialect, root) = (provider.dialect(), provider.config_path());
-    dialect.read(desired.at(root)).filter(|_| provider.observe_distribution(desired).is_controlled)?;
-    let mut object = desired.to_json();
-    let mut troubles = provider::mistyped(provider, desired);
-    if !troubles.is_empty() {
-        return Some(Form { object, troubles, foreign_writes: Vec::new() });
+/// `None` for one that has nothing to stabilize.
+pub fn stable_form(provider: &dyn Provider, desired: &Opened, seen: &Opened) -> Option<Form> {
+    if !states_a_configuration(provider, desired) {
+        return None;
     }
-    let plain = |config: Node| dialect.without_wrappers(config.to_json());
-    let mut stated = plain(desired.at(root));
-    let old_notes = seen
-        .at(&["metadata", "annotations", NOTES])
-        .as_str()
-        .and_then(|notes| serde_json::from_str::<Vec<String>>(notes).ok());
-    let mut notes = Vec::new();
-    if seen.exists() {
-        let (spec, accepted) = (plain(seen.at(root)), dialect.without_wrappers(provider.accepted_fields(seen)));
-        references::resolve(&mut stated, &spec, old_notes.as_deref().unwrap_or_default(), &mut notes);
-        notes.extend(inherit::fill(
-            provider,
-            &mut stated,
-            inherit::Sources { seen, spec: &spec, accepted: &accepted, noted: old_notes.as_deref() },
-        ));
+    // Reading it would mean guessing, and a wrong guess could drop a protection.
+    let mistyped = provider::mistyped(provider, desired);
+    if !mistyped.is_empty() {
+        return Some(Form { object: desired.root.to_json(), troubles: mistyped, foreign_writes: Vec::new() });
     }
+    let mut draft = Draft::of(provider, desired);
+    let old_notes = read_notes(seen);
+    let notes = complete_from_observed(&mut draft, seen, old_notes.as_deref());
 
-    let completed = Object::from(&stated);
-    let mut config = dialect.read(completed.root())?;
-    site::fill_required(&mut config);
-    let place =
-        |severity, found: Diagnostic| found.moved(|path| provider::field_path(provider, path)).with_severity(severity);
-    // An id that the provider has yet to resolve would look like a missing one.
-    if !references::any(&stated) {
-        troubles
-            .extend(rules::check(&config.to_refs()).into_iter().map(|violation| place(Severity::Refused, violation)));
-    }
-    troubles.extend(
-        (provider.capabilities().objections)(&config.to_refs())
-            .into_iter()
-            .map(|violation| place(Severity::UpdatesForEver, violation)),
-    );
+    let mut config = read_with_defaults(&draft)?;
+    let mut troubles = troubles(provider, &config, draft.has_references());
     troubles.extend(provider.unreadable(desired));
     config.custom_error_responses.sort_by_key(|response| response.error_code);
     let facts = seen.exists().then(|| provider::observe_distribution(provider, seen));
-    troubles.extend(facts.iter().flat_map(|facts| (provider.capabilities().hold)(&mut config, facts)));
+    if let Some(facts) = &facts {
+        troubles.extend(provider.hold(&mut config, facts));
+    }
+    let Rewritten { mut object, is_detour } = draft.write(&config, facts.as_ref())?;
 
-    let caller_reference =
-        facts.as_ref().and_then(|facts| facts.caller_reference).or(stated["callerReference"].as_str());
-    let mut encoded = provider.encode(&config, caller_reference.unwrap_or_default(), seen);
-    let mut stable = at_mut(&mut encoded.spec, root.get(1..)?)?.take();
-    if caller_reference.is_none() {
-        remove(&mut stable, &["callerReference"]);
-    }
-    if !seen.exists() {
-        provider.arrange(&mut stable, completed.root());
-    }
-    graft::unknown_fields(provider, &mut stable, &stated, desired);
-    *at_mut(&mut object, root)? = if provider.wraps_blocks(desired) { dialect.with_wrappers(stable) } else { stable };
-    provider.clear_the_way(&mut object, seen);
-    // The provider's write is a step of the detour, and an apply that was decided before it would undo it.
-    if let Some(version) = provider::resource_version(seen)
-        && encoded.is_detour
-    {
-        crate::document::set(&mut object, &["metadata", "resourceVersion"], version.into());
-    }
-
-    let is_watched = facts.is_some_and(|facts| facts.is_controlled)
-        && old_notes.is_some()
-        && !encoded.is_detour
-        && !references::any(&stated);
+    // The provider is expected to write before our first pass, during a detour, and to resolve a reference.
+    let expects_writes = old_notes.is_none() || is_detour || draft.has_references();
+    let is_watched = !expects_writes && facts.is_some_and(|facts| facts.is_controlled);
     let foreign_writes = if is_watched { provider::foreign_writes(provider, seen, &object) } else { Vec::new() };
     if seen.exists() {
-        notes.sort();
-        crate::document::set(&mut object, &["metadata", "annotations", NOTES], json!(notes).to_string().into());
+        set(&mut object, &["metadata", "annotations", NOTES], json!(notes).to_string().into());
     }
     Some(Form { object, troubles, foreign_writes })
+}
+
+/// One that states no origins, or is only observed, has nothing that could churn.
+fn states_a_configuration(provider: &dyn Provider, desired: &Opened) -> bool {
+    provider.dialect().read(provider.sent(desired)).is_some() && provider.observe_distribution(desired).is_controlled
+}
+
+fn read_notes(seen: &Opened) -> Option<Vec<String>> {
+    serde_json::from_str(seen.annotation(NOTES)?).ok()
+}
+
+fn read_with_defaults(draft: &Draft) -> Option<Config> {
+    let mut config = draft.read()?;
+    site::fill_required(&mut config);
+    Some(config)
+}
+
+/// Takes over what the provider has resolved or filled in, and returns the notes that say so.
+fn complete_from_observed(draft: &mut Draft, seen: &Opened, old_notes: Option<&[String]>) -> Vec<String> {
+    if !seen.exists() {
+        return Vec::new();
+    }
+    let mut notes = draft.resolve_references(seen, old_notes.unwrap_or_default());
+    if let Some(defaults) = read_with_defaults(draft) {
+        notes.extend(draft.inherit(&defaults, seen, old_notes));
+    }
+    notes.sort();
+    notes
+}
+
+/// What CloudFront refuses and what the provider cannot keep quiet, at the provider's paths.
+fn troubles(provider: &dyn Provider, config: &Config, has_references: bool) -> Vec<Diagnostic> {
+    let config = config.to_refs();
+    // An id that the provider has yet to resolve would look like a missing one.
+    let refused = if has_references { Vec::new() } else { rules::check(&config) };
+    let restless = provider.objections(&config).into_iter().map(|found| found.with_severity(Severity::UpdatesForEver));
+    refused.into_iter().chain(restless).map(|found| found.moved(|path| provider::field_path(provider, path))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::{Code, Object};
+
+    /// On upjet, with one bucket origin and these further fields.
+    fn distribution(mut origin: Value, policies: Value) -> Object {
+        (origin["originId"], origin["domainName"]) = ("files".into(), "files.s3.amazonaws.com".into());
+        let config = json!({"origin": [origin], "defaultCacheBehavior": {"targetOriginId": "files"}});
+        Object::from(&json!({"spec": {"forProvider": config, "managementPolicies": policies}}))
+    }
+
+    fn form(desired: &Object, seen: &Object) -> Option<Form> {
+        let provider = provider::choose(None, true);
+        let seen = provider.open(seen.root());
+        stable_form(provider, &provider.open(desired.root()), if seen.spec.exists() { &seen } else { Opened::absent() })
+    }
+
+    #[test]
+    fn only_a_readable_configuration_is_rewritten() {
+        let (all, nothing) = (Value::Null, Object::default());
+        for (why, desired, want) in [
+            ("sound", distribution(json!({}), all.clone()), Some(None)),
+            ("only observed", distribution(json!({}), json!(["Observe"])), None),
+            ("no origins", Object::from(&json!({"spec": {"forProvider": {}}})), None),
+            ("mistyped", distribution(json!({"originPath": true}), all.clone()), Some(Some(Code::WrongType))),
+            (
+                "against CloudFront's rules",
+                distribution(json!({"originPath": "a"}), all.clone()),
+                Some(Some(Code::Malformed)),
+            ),
+            (
+                "the rules wait for a reference",
+                distribution(json!({"originPath": "a", "originAccessControlIdRef": {}}), all),
+                Some(None),
+            ),
+        ] {
+            let code = form(&desired, &nothing).map(|form| form.troubles.first().map(|trouble| trouble.code));
+            assert_eq!(code, want, "{why}");
+        }
+    }
+
+    #[test]
+    fn a_value_is_inherited_only_where_its_author_is_silent() {
+        let seen = distribution(json!({"originPath": "/old"}), Value::Null);
+        for (why, stated, path, notes) in [
+            ("silent", json!({}), "/old", r#"["origin.files.originPath"]"#),
+            ("stated", json!({"originPath": "/new"}), "/new", "[]"),
+        ] {
+            let object = form(&distribution(stated, Value::Null), &seen).unwrap().object;
+            assert_eq!(object["spec"]["forProvider"]["origin"][0]["originPath"], path, "{why}");
+            assert_eq!(object["metadata"]["annotations"][NOTES], notes, "{why}");
+        }
+    }
 }

@@ -4,41 +4,30 @@
 //! protection away to gain quiet. What cannot be made quiet is reported.
 
 mod form;
-mod graft;
-mod inherit;
-mod references;
 
 pub use form::{Form, stable_form};
-pub use references::findings as references_in;
 
 use super::{Answer, Call, Desired, conditions};
 use crate::document::{Diagnostic, Diagnostics, Node, Path, Segment};
 use crate::provider;
+use crate::provider::Provider;
 
 pub fn run(call: &Call, found: Diagnostics) -> Answer {
     let mut answer = Answer::default();
     let (mut stuck, mut rewritten, mut is_spoken_for) = (Vec::new(), Vec::new(), false);
     for (key, desired) in &call.desired {
         let Some(provider) = provider::of_distribution(desired.root()) else { continue };
-        if provider::is_ours(desired.root()) || form::has_notes(desired.root()) {
+        let desired = &provider.open(desired.root());
+        if provider::is_ours(desired) || form::has_notes(desired) {
             is_spoken_for = true;
             continue;
         }
-        let seen = call.observed.get(key).map(|seen| seen.root()).filter(|seen| {
-            provider::of_distribution(*seen)
-                .is_some_and(|other| std::ptr::eq(other.capabilities(), provider.capabilities()))
-        });
+        let seen = &provider.open(observed_by(provider, call, key));
         // Until the live values can be seen, filling in defaults would overwrite them.
-        if provider.adopts(desired.root())
-            && !seen.is_some_and(|seen| form::has_notes(seen) || provider::has_been_read(provider, seen))
-        {
+        if provider.adopts(desired) && !form::has_notes(seen) && !provider::has_been_read(provider, seen) {
             continue;
         }
-        let Some(Form { object, troubles, foreign_writes }) =
-            stable_form(provider, desired.root(), seen.unwrap_or_else(Node::absent))
-        else {
-            continue;
-        };
+        let Some(Form { object, troubles, foreign_writes }) = stable_form(provider, desired, seen) else { continue };
         let resource = Path::default().with(Segment::Resource((*key).to_owned()));
         let keyed = |found: Diagnostic| found.moved(|path| resource.join(path.clone()));
         stuck.extend(troubles.into_iter().map(keyed));
@@ -53,4 +42,11 @@ pub fn run(call: &Call, found: Diagnostics) -> Answer {
         answer.conditions.push(conditions::stable(stuck, rewritten));
     }
     Answer { found, ..answer }
+}
+
+/// The observed Distribution under this key, unless it is another provider's.
+fn observed_by<'a>(provider: &dyn Provider, call: &Call<'a>, key: &str) -> Node<'a> {
+    let seen = call.observed.get(key).map_or_else(Node::absent, |seen| seen.root());
+    let name = provider::of_distribution(seen).map(|other| other.capabilities().name);
+    if name == Some(provider.capabilities().name) { seen } else { Node::absent() }
 }

@@ -3,122 +3,77 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, health, is_ready};
+use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, is_ready};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
-use crate::document::{Node, object};
+use crate::document::object;
 use crate::plan::{
-    Access, Attachment, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Companion, Facts, Function,
-    Grant, Kind, Record, RecordKind, Validation,
+    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Facts, Function, Grant, Health, Kind,
+    Opened, Record, RecordKind, Validation,
 };
+use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::compose::resend;
 use crate::provider::managed::tag_list;
-use crate::provider::manifest::{CODE_DIGEST, UNCONFIRMED, annotation};
-use crate::provider::{Context, Manifest, Placeholders, Provider};
+use crate::provider::manifest::{CODE_DIGEST, UNCONFIRMED};
+use crate::provider::{Manifest, Placeholders};
 
 /// Without it ACK gives up for good on what a site has left behind, or has made under another object.
 const ADOPT_OR_CREATE: &str = "adopt-or-create";
 
-pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
-    let (spec, status) = (object.get("spec"), object.get("status"));
-    let name = spec.get("name").text();
-    Some(match object.get("kind").text() {
-        "OriginAccessControl" => Facts::Attachment(AttachmentFacts {
-            kind: Kind::Access,
-            version: None,
-            name: spec.at(&["originAccessControlConfig", "name"]).text(),
-            id: status.get("id").filled(),
-        }),
-        "Bucket" => {
-            let grant = spec.get("policy").filled().map(Grant::of_policy);
-            Facts::Bucket { name, region: annotation(object, REGION).unwrap_or_default(), grant }
-        }
-        "Certificate" => {
-            let records = status.get("domainValidations").items().map(|validation| validation.get("resourceRecord"));
-            let validations =
-                records.filter_map(|record| Validation::new(record.get("name"), record.get("value"))).collect();
-            Facts::Certificate {
-                arn: arn(object),
-                state: CertificateState::parse(status.get("status").text()),
-                validations,
-            }
-        }
-        "RecordSet" => {
-            let kind = RecordKind::parse(spec.get("recordType").text());
-            Facts::Record { name: name.trim_end_matches('.').to_owned(), kind, replaced: None }
-        }
-        "Function" => {
-            let published = if is_published(object) { annotation(object, CODE_DIGEST) } else { None };
-            Facts::Attachment(AttachmentFacts { kind: Kind::Function, name, id: arn(object), version: published })
-        }
-        _ => return None,
-    })
+pub static TABLE: Companions = Companions {
+    access: Ok(Codec { object: kind("cloudfront", "OriginAccessControl", read_access), encode: encode_access }),
+    bucket: Ok(Codec { object: kind("s3", "Bucket", read_bucket), encode: encode_bucket }),
+    function: Ok(Codec { object: kind("cloudfront", "Function", read_function), encode: encode_function }),
+    certificate: Ok(Codec { object: kind("acm", "Certificate", read_certificate), encode: encode_certificate }),
+    record: Ok(Codec { object: kind("route53", "RecordSet", read_record), encode: encode_record }),
+};
+
+/// Each companion is one object here, and has no external name.
+const fn kind(
+    service: &'static str,
+    name: &'static str,
+    read: for<'a> fn(&Seen<'a>) -> (Health, Facts<'a>),
+) -> ObjectKind {
+    ObjectKind { service, name, parts: &[], is_named_by_us: false, read, fake_status }
 }
 
-pub fn write(key: &str, resource: &Companion, context: &Context) -> Option<Manifest> {
-    let manifest = |service, kind, spec| Manifest::new(key, Ack.api_version(service, kind), kind, spec);
-    Some(match resource {
-        Companion::Attachment(Attachment::Access(Access { name })) => {
-            let config = json!({
-                "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
-            });
-            manifest("cloudfront", "OriginAccessControl", object([("originAccessControlConfig", config)]))
-        }
-        // Whatever is left out is deleted from the bucket, S3's own defaults included.
-        Companion::Bucket(Bucket { name, region, grant, tags }) => {
-            let rule =
-                json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
-            let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
-            let spec = object([
-                ("encryption", object([("rules", vec![rule].into())])),
-                ("name", name.as_str().into()),
-                ("ownershipControls", json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]})),
-                ("publicAccessBlock", blocked),
-                ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
-            ]);
-            let mut bucket = manifest("s3", "Bucket", spec).annotated(REGION, region);
-            write_policy(&mut bucket, grant.as_ref().map(|grant| grant.policy(name)), context.seen(key));
-            bucket.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
-        }
-        // ACM lists the first name among the alternatives, and ACK compares them.
-        Companion::Certificate(CertificateRequest { names, tags }) => {
-            let spec = object([
-                ("domainName", names.first()?.as_str().into()),
-                ("keyAlgorithm", "RSA_2048".into()),
-                ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
-                ("subjectAlternativeNames", names.as_slice().into()),
-                ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into()),
-            ]);
-            manifest("acm", "Certificate", spec).annotated(REGION, HOME_REGION)
-        }
-        // A name without its dot gets the zone appended; an alias target must have none.
-        Companion::Record(Record { zone, name, kind, value, overwrite }) => {
-            let mut spec = match kind {
-                RecordKind::Validation => {
-                    json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL})
-                }
-                _ => {
-                    json!({"aliasTarget": {"dnsName": value, "evaluateTargetHealth": false, "hostedZoneID": HOSTED_ZONE_ID}})
-                }
-            };
-            (spec["hostedZoneID"], spec["name"], spec["recordType"]) =
-                (zone.as_str().into(), format!("{name}.").into(), kind.name().into());
-            let record = manifest("route53", "RecordSet", spec);
-            if *overwrite { record.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE) } else { record }
-        }
-        Companion::Attachment(Attachment::Function(Function { name, runtime, code })) => {
-            let spec = json!({"functionCode": BASE64_STANDARD.encode(code), "functionConfig": {"comment": key, "runtime": runtime}, "name": name});
-            let function = manifest("cloudfront", "Function", spec)
-                .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
-                .annotated(AUTO_PUBLISH, "true")
-                .annotated(CODE_DIGEST, &crate::document::digest(&[code], 10));
-            follow_function(function, context.seen(key))
-        }
-    })
+fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let (name, id) = (object.spec.at(&["originAccessControlConfig", "name"]).text(), object.status.get("id").filled());
+    (object.health.clone(), Facts::Attachment(AttachmentFacts { kind: Kind::Access, name, id, version: None }))
+}
+
+fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
+    let config = json!({
+        "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
+    });
+    vec![writer.manifest(object([("originAccessControlConfig", config)]))]
+}
+
+fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let mut health = object.health.clone();
+    health.limit(confirmation::evidence(object));
+    let (name, grant) = (object.spec.get("name").text(), object.spec.get("policy").filled().map(Grant::of_policy));
+    (health, Facts::Bucket { name, region: object.annotation(REGION).unwrap_or_default(), grant })
+}
+
+/// Whatever is left out is deleted from the bucket, S3's own defaults included.
+fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
+    let rule = json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
+    let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
+    let spec = object([
+        ("encryption", object([("rules", vec![rule].into())])),
+        ("name", name.as_str().into()),
+        ("ownershipControls", json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]})),
+        ("publicAccessBlock", blocked),
+        ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
+    ]);
+    let mut bucket = writer.manifest(spec).annotated(REGION, region);
+    write_policy(&mut bucket, grant.as_ref().map(|grant| grant.policy(name)), writer.seen());
+    vec![bucket.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)]
 }
 
 /// The nudge is a space after the policy, which ACK compares by its meaning.
-fn write_policy(bucket: &mut Manifest, wanted: Option<String>, seen: Node) {
-    let sent = seen.at(&["spec", "policy"]).text();
+fn write_policy(bucket: &mut Manifest, wanted: Option<String>, seen: &Opened) {
+    let sent = seen.spec.get("policy").text();
     let mut policy = wanted.unwrap_or_else(|| sent.trim_end().to_owned());
     let needs_nudge = confirmation::follow(bucket, seen, seen.exists() && policy != sent.trim_end());
     if policy.is_empty() {
@@ -130,26 +85,83 @@ fn write_policy(bucket: &mut Manifest, wanted: Option<String>, seen: Node) {
     bucket.spec["policy"] = policy.into();
 }
 
+fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let records = object.status.get("domainValidations").items().map(|validation| validation.get("resourceRecord"));
+    let validations = records.filter_map(|record| Validation::new(record.get("name"), record.get("value"))).collect();
+    let state = CertificateState::parse(object.status.get("status").text());
+    (object.health.clone(), Facts::Certificate { arn: arn(object), state, validations })
+}
+
+/// ACM lists the first name among the alternatives, and ACK compares them.
+fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
+    let spec = object([
+        ("domainName", names.first().cloned().into()),
+        ("keyAlgorithm", "RSA_2048".into()),
+        ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
+        ("subjectAlternativeNames", names.as_slice().into()),
+        ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into()),
+    ]);
+    vec![writer.manifest(spec).annotated(REGION, HOME_REGION)]
+}
+
+fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let name = object.spec.get("name").text().trim_end_matches('.').to_owned();
+    let kind = RecordKind::parse(object.spec.get("recordType").text());
+    (object.health.clone(), Facts::Record { name, kind, replaced: None })
+}
+
+/// A name without its dot gets the zone appended; an alias target must have none.
+fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
+    let mut spec = match kind {
+        RecordKind::Validation => json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL}),
+        RecordKind::A | RecordKind::Aaaa => {
+            json!({"aliasTarget": {"dnsName": value, "evaluateTargetHealth": false, "hostedZoneID": HOSTED_ZONE_ID}})
+        }
+    };
+    spec["hostedZoneID"] = zone.as_str().into();
+    spec["name"] = format!("{name}.").into();
+    spec["recordType"] = kind.name().into();
+    let record = writer.manifest(spec);
+    vec![if *overwrite { record.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE) } else { record }]
+}
+
+fn read_function<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let version = if is_published(object) { object.annotation(CODE_DIGEST) } else { None };
+    let facts =
+        AttachmentFacts { kind: Kind::Function, name: object.spec.get("name").text(), id: arn(object), version };
+    (object.health.clone(), Facts::Attachment(facts))
+}
+
+fn encode_function(function @ Function { name, runtime, code }: &Function, writer: &Writer) -> Vec<Manifest> {
+    let config = json!({"comment": writer.key, "runtime": runtime});
+    let manifest = writer
+        .manifest(json!({"functionCode": BASE64_STANDARD.encode(code), "functionConfig": config, "name": name}))
+        .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
+        .annotated(AUTO_PUBLISH, "true")
+        .annotated(CODE_DIGEST, &function.version());
+    vec![follow_function(manifest, writer.seen())]
+}
+
 /// The ARN is there before publishing and `liveETag` lags, but with auto-publish it is Ready only once live.
-fn is_published(function: Node) -> bool {
-    let etag_before_change = annotation(function, UNCONFIRMED);
-    let is_unmoved = etag_before_change.is_some() && etag_before_change == function.at(&["status", "eTag"]).filled();
+fn is_published(function: &Opened) -> bool {
+    let etag_before_change = function.annotation(UNCONFIRMED);
+    let is_unmoved = etag_before_change.is_some() && etag_before_change == function.status.get("eTag").filled();
     is_ready(function) && !is_unmoved
 }
 
 /// A Function has no field to nudge, so a change notes the ETag, and waits until the last one is through.
-fn follow_function(mut function: Manifest, seen: Node) -> Manifest {
+fn follow_function(mut function: Manifest, seen: &Opened) -> Manifest {
     let is_change = seen.exists()
-        && (annotation(seen, CODE_DIGEST) != function.annotations[CODE_DIGEST].as_str()
-            || !seen.at(&["spec", "functionConfig", "runtime"]).equals(&function.spec["functionConfig"]["runtime"]));
-    let is_busy = !is_published(seen) && health(seen).failure.is_none();
+        && (seen.annotation(CODE_DIGEST) != function.annotations[CODE_DIGEST].as_str()
+            || !seen.spec.at(&["functionConfig", "runtime"]).equals(&function.spec["functionConfig"]["runtime"]));
+    let is_busy = !is_published(seen) && seen.health.failure.is_none();
     if is_change && is_busy {
         return resend(&Ack, &function.key, seen);
     }
     if !is_change && !is_published(seen) {
         function.carry(UNCONFIRMED, seen);
     }
-    if let Some(etag) = seen.at(&["status", "eTag"]).filled()
+    if let Some(etag) = seen.status.get("eTag").filled()
         && is_change
         && is_published(seen)
     {
@@ -158,7 +170,7 @@ fn follow_function(mut function: Manifest, seen: Node) -> Manifest {
     function
 }
 
-pub fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
+pub fn fake_status(object: &Value, ids: &Placeholders) -> Value {
     let validations =
         object["spec"]["subjectAlternativeNames"].as_array().into_iter().flatten().map(|name| ids.validation(name));
     json!({

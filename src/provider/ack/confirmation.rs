@@ -16,10 +16,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{READ_ONLY, is_ready};
-use crate::document::{Node, digest};
-use crate::plan::Evidence;
+use crate::document::digest;
+use crate::plan::{Evidence, Opened};
 use crate::provider::Manifest;
-use crate::provider::manifest::{UNCONFIRMED, annotation};
+use crate::provider::manifest::UNCONFIRMED;
 use crate::provider::ownership::applied_after_status;
 
 /// Says that read-only is our brake, and not the site's wish.
@@ -48,13 +48,13 @@ struct Note {
 }
 
 impl Note {
-    fn now(stage: Stage, object: Node) -> Self {
-        let status = digest(&[&object.get("status").to_json().to_string()], 8);
-        Self { stage, status, etag: object.at(&["status", "eTag"]).text().to_owned() }
+    fn now(stage: Stage, object: &Opened) -> Self {
+        let status = digest(&[&object.status.to_json().to_string()], 8);
+        Self { stage, status, etag: object.status.get("eTag").text().to_owned() }
     }
 
-    fn on(object: Node) -> Option<Self> {
-        serde_json::from_str(annotation(object, UNCONFIRMED)?).ok()
+    fn on(object: &Opened) -> Option<Self> {
+        serde_json::from_str(object.annotation(UNCONFIRMED)?).ok()
     }
 }
 
@@ -64,10 +64,10 @@ struct Progress {
     needs_nudge: bool,
 }
 
-fn progress(object: Node) -> Progress {
+fn progress(object: &Opened) -> Progress {
     let Some(old) = Note::on(object) else { return Progress { note: None, needs_nudge: false } };
     let (new, is_ready) = (Note::now(old.stage, object), is_ready(object));
-    if new.status == old.status || !object.at(&["status", "conditions"]).exists() {
+    if new.status == old.status || !object.status.get("conditions").exists() {
         // The times have whole seconds, so a pass within the same one leaves no trace.
         let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
         let needs_nudge = is_ready && may_have_passed && old.stage != Stage::Restless;
@@ -87,7 +87,7 @@ fn progress(object: Node) -> Progress {
 }
 
 /// The most that can be said of the spec, whatever the status claims.
-pub fn evidence(object: Node) -> Evidence {
+pub fn evidence(object: &Opened) -> Evidence {
     match progress(object).note.map(|note| note.stage) {
         None | Some(Stage::Restless) => Evidence::Deployed,
         Some(Stage::Updated) => Evidence::Accepted,
@@ -95,21 +95,21 @@ pub fn evidence(object: Node) -> Evidence {
     }
 }
 
-pub fn is_restless(object: Node) -> bool {
+pub fn is_restless(object: &Opened) -> bool {
     progress(object).note.is_some_and(|note| note.stage == Stage::Restless)
 }
 
-pub fn is_braking(object: Node) -> bool {
-    annotation(object, BRAKE).is_some()
+pub fn is_braking(object: &Opened) -> bool {
+    object.annotation(BRAKE).is_some()
 }
 
 /// Whether no pass has ended since the last change.
-pub fn is_unseen(object: Node) -> bool {
+pub fn is_unseen(object: &Opened) -> bool {
     progress(object).note.is_some_and(|note| matches!(note.stage, Stage::Overtaking | Stage::Sent))
 }
 
 /// Puts the next note on `manifest`, and returns whether its spec must be nudged.
-pub fn follow(manifest: &mut Manifest, seen: Node, is_change: bool) -> bool {
+pub fn follow(manifest: &mut Manifest, seen: &Opened, is_change: bool) -> bool {
     let Progress { note, needs_nudge } = if is_change {
         let is_at_rest = is_ready(seen) && evidence(seen) == Evidence::Deployed;
         let stage = if is_at_rest { Stage::Sent } else { Stage::Overtaking };
@@ -117,7 +117,7 @@ pub fn follow(manifest: &mut Manifest, seen: Node, is_change: bool) -> bool {
     } else {
         progress(seen)
     };
-    if note.is_some() || annotation(seen, UNCONFIRMED).is_some() {
+    if note.is_some() || seen.annotation(UNCONFIRMED).is_some() {
         manifest.apply_only_to(seen);
     }
     if let Some(note) = note {

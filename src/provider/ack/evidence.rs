@@ -25,7 +25,7 @@ impl Tracking for Ack {
         // With another order, the updates so far say nothing of whether ACK will rest.
         let is_change = sending.is_edit() || is_taking_control || matches!(order, Order::Corrected);
         let needs_nudge = confirmation::follow(manifest, facts.object, is_change);
-        order_methods(&mut manifest.spec, facts.object.get("spec"), needs_nudge || is_taking_control);
+        order_methods(&mut manifest.spec, facts.object.spec, needs_nudge || is_taking_control);
         if let Order::ToBeRead(token) = order { reader::compose(self, &token, sending.context) } else { None }
     }
 
@@ -33,7 +33,7 @@ impl Tracking for Ack {
         reader::compose(self, token, context)
     }
 
-    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &Composed<'a>) {
+    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
         reading::take_reading(facts, composed);
     }
 }

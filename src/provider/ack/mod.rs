@@ -6,24 +6,28 @@
 mod companions;
 mod confirmation;
 mod evidence;
+mod fields;
 mod lints;
 mod quirks;
 mod reading;
 
 use serde_json::{Value, json};
 
+use super::companions::Companions;
 use super::dialect::Dialect;
 use super::dialect::items::{self, BEHAVIOR_COLLECTIONS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS};
 use super::dialect::order::{self, Lists};
-use super::findings::{OwnFields, Verdict};
+use super::jobs::{Distributions, Encoded, Objects, Rewriting};
 use super::managed::tag_list;
-use super::manifest::{ADOPTED, annotation, condition, is_condition, is_terminating};
+use super::manifest::ADOPTED;
 use super::ownership::{is_foreign, is_owned_by_composition};
-use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider, failures};
+use super::{Context, Manifest, Placeholders, Provider, failures};
 use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
-use crate::cloudfront::{Config, origin_rank};
-use crate::document::{Change, Diagnostic, Node, at_mut, each_mut, object};
-use crate::plan::{Capabilities, Companion, DistributionFacts, Evidence, Facts, Health, Management};
+use crate::cloudfront::{Config, Ref, origin_rank};
+use crate::document::{Diagnostic, Diagnostics, Node, at_mut, each_mut, object};
+use crate::plan::{
+    Capabilities, DistributionFacts, Evidence, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
+};
 
 pub struct Ack;
 
@@ -31,14 +35,10 @@ static CAPABILITIES: Capabilities = Capabilities {
     name: "services.k8s.aws",
     is_namespaced: true,
     needs_identity: false,
-    has_functions: true,
     tags_distributions: true,
     shows_one_validation: false,
     refusal_is_final: true,
     shows_accepted: false,
-    objections: |_| Vec::new(),
-    check_management: quirks::check_management,
-    hold: quirks::hold,
 };
 
 const ADOPTION_POLICY: &str = "services.k8s.aws/adoption-policy";
@@ -60,160 +60,77 @@ const IN_SPEC_ORDER: Lists = Lists {
 };
 
 /// The evidence is only what the status claims: it does not say which spec it is about.
-fn health(object: Node) -> Health {
-    let failed = ["ACK.Terminal", "ACK.Recoverable"].into_iter().find(|name| is_condition(object, name, "True"));
-    let message = failed.map(|name| condition(object, name).get("message").text());
-    let is_terminating = is_terminating(object);
+fn health(object: &Opened) -> Health {
+    let failed = ["ACK.Terminal", "ACK.Recoverable"].into_iter().find(|name| object.is_condition(name, "True"));
+    let message = failed.map(|name| object.condition(name).get("message").text());
+    let is_terminating = object.is_terminating;
     let exists = is_ready(object) && !is_terminating;
     let evidence = if exists {
         Evidence::Deployed
-    } else if failed.is_none() && !is_terminating && object.at(&["status", "id"]).exists() {
+    } else if failed.is_none() && !is_terminating && object.status.get("id").exists() {
         Evidence::Accepted
     } else {
         Evidence::Sent
     };
-    let failure = message.and_then(|message| failures::explain(object.get("kind").text(), message));
+    let failure = message.and_then(|message| failures::explain(object.kind, message));
     Health { exists, evidence, failure, is_terminating }
 }
 
 /// `ACK.ResourceSynced` can be true beside an error; `Ready` cannot.
-fn is_ready(object: Node) -> bool {
-    is_condition(object, "Ready", "True")
+fn is_ready(object: &Opened) -> bool {
+    object.is_condition("Ready", "True")
 }
 
-fn arn(object: Node<'_>) -> Option<&str> {
-    object.at(&["status", "ackResourceMetadata", "arn"]).filled()
+fn arn<'a>(object: &Opened<'a>) -> Option<&'a str> {
+    object.status.at(&["ackResourceMetadata", "arn"]).filled()
 }
 
-impl Provider for Ack {
+impl Provider for Ack {}
+
+impl Limits for Ack {
     fn capabilities(&self) -> &'static Capabilities {
         &CAPABILITIES
     }
 
-    fn dialect(&self) -> &'static Dialect {
-        &items::DIALECT
+    fn refusal(&self, kind: Kind) -> Option<&'static Quirk> {
+        companions::TABLE.refusal(kind)
+    }
+
+    fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
+        fields::objections(config)
+    }
+
+    fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
+        quirks::check_management(management, config, found);
+    }
+
+    fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+        quirks::hold(wanted, facts)
+    }
+}
+
+impl Objects for Ack {
+    fn companions(&self) -> &'static Companions {
+        &companions::TABLE
     }
 
     fn api_version(&self, service: &str, _: &str) -> String {
         format!("{service}.services.k8s.aws/v1alpha1")
     }
 
-    fn config_path(&self) -> &'static [&'static str] {
-        &["spec", "distributionConfig"]
+    fn health(&self, object: &Opened) -> Health {
+        health(object)
     }
 
-    /// The status has no configuration, so a spec that is Ready stands in for it.
-    fn accepted<'a>(&self, distribution: Node<'a>) -> Node<'a> {
-        if is_ready(distribution) { distribution.at(self.config_path()) } else { Node::absent() }
-    }
-
-    fn read(&self, config: Node, distribution: Node) -> Option<Config> {
-        let tags =
-            distribution.at(&["spec", "tags"]).items().map(|tag| (tag.get("key").text(), tag.get("value").text()));
-        let tags = tags.filter(|(key, _)| !is_system_tag(key)).map(|(key, value)| (key.to_owned(), value.to_owned()));
-        Some(Config { tags: tags.collect(), ..self.dialect().read(config)? })
-    }
-
-    fn encode(&self, config: &Config, _: &str, seen: Node) -> Encoded {
-        let mut wanted = items::write(config);
-        let sent = seen.at(self.config_path());
-        (wanted["continuousDeploymentPolicyID"], wanted["staging"]) = ("".into(), false.into());
-        for bucket in each_mut(&mut wanted, ORIGINS).filter_map(|origin| origin.get_mut("s3OriginConfig")) {
-            bucket["originReadTimeout"] = READ_TIMEOUT.into();
-        }
-        self.arrange(&mut wanted, sent);
-        // ACK treats `[]` as absent, and server-side apply refuses the step from `{items: …}` to `{}`.
-        TOP_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted, path));
-        BEHAVIOR_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted["defaultCacheBehavior"], path));
-        let mut is_detour = false;
-        if annotation(seen, ADOPTED).is_some() {
-            is_detour = take_over_leftovers(&mut wanted, seen);
-            if self.read(sent, seen).is_some_and(|old| old.sorted().serves_like(config)) {
-                items::keep_default_certificate(&mut wanted, sent);
-            }
-        }
-        // ACK shares the tags that it copied at adoption, so only an empty list removes the last one.
-        let had_tags = annotation(seen, ADOPTED).is_some() && is_owned_by_composition(seen, &["spec", "tags"]);
-        let tags = (had_tags || !config.tags.is_empty()).then(|| tag_list(&config.tags));
-        Encoded { spec: object([("distributionConfig", wanted), ("tags", tags.into())]), is_detour }
-    }
-
-    fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
-        let status = object.get("status");
-        DistributionFacts {
-            id: status.get("id").filled(),
-            arn: arn(object),
-            domain_name: status.get("domainName").filled(),
-            // `status.status` can say InProgress for ten hours after an update.
-            health: health(object),
-            is_controlled: annotation(object, READ_ONLY) != Some("true") || confirmation::is_braking(object),
-            troubles: confirmation::is_restless(object)
-                .then(|| quirks::RESTLESS.at("distribution"))
-                .into_iter()
-                .collect(),
-            ..DistributionFacts::of(object)
-        }
-    }
-
-    fn observe_companion<'a>(&self, _: &str, object: Node<'a>, _: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
-        let mut health = health(object);
-        if object.get("kind").text() == "Bucket" {
-            health.limit(confirmation::evidence(object));
-        }
-        Some((health, companions::observe(object)?))
-    }
-
-    fn write_companion(&self, key: &str, resource: &Companion, context: &Context) -> Vec<Manifest> {
-        companions::write(key, resource, context).into_iter().collect()
-    }
-
-    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
-        reading::fake_status(object);
-        companions::fake_status(object, ids)
-    }
-
-    fn own_fields(&self) -> OwnFields {
-        lints::OWN_FIELDS
-    }
-
-    fn lint(&self, change: &Change) -> Verdict {
-        lints::lint(change)
-    }
-
-    fn deletes(&self, object: Node) -> bool {
-        annotation(object, DELETION_POLICY).is_none_or(|policy| policy == "delete")
-    }
-
-    fn adopts(&self, distribution: Node) -> bool {
-        annotation(distribution, ADOPTION_POLICY).is_some()
-    }
-
-    fn unreadable(&self, distribution: Node) -> Vec<Diagnostic> {
-        lints::unreadable(distribution.at(self.config_path()))
-    }
-
-    fn doubts(&self, config: &Config) -> Vec<Diagnostic> {
-        quirks::lists_in_unknown_order(config)
-    }
-
-    fn arrange(&self, config: &mut Value, source: Node) {
-        order::follow(config, source, &IN_SPEC_ORDER);
-        if let Some(origins) =
-            at_mut(config, ORIGINS).and_then(Value::as_array_mut).filter(|origins| origins.len() <= quirks::KNOWN_ORDER)
-        {
-            origins.sort_by_key(|origin| origin_rank(origin["id"].as_str().unwrap_or_default()));
-        }
-    }
-
-    fn sent_spec(&self, seen: Node) -> Value {
-        Some(seen.get("spec").to_json()).filter(Value::is_object).unwrap_or_else(|| json!({"distributionConfig": {}}))
+    fn sent_spec(&self, seen: &Opened) -> Value {
+        Some(seen.spec.to_json()).filter(Value::is_object).unwrap_or_else(|| json!({"distributionConfig": {}}))
     }
 
     fn identifies(&self, annotation: &str, _: &str) -> bool {
         [ADOPTION_POLICY, REGION, AUTO_PUBLISH].contains(&annotation)
     }
 
-    fn manage(&self, manifest: &mut Manifest, management: Management, adopted: Option<&str>, _: Node, _: &Context) {
+    fn manage(&self, manifest: &mut Manifest, management: Management, adopted: Option<&str>, _: &Context) {
         // It is always stated, since the cluster's default may be either.
         manifest.annotate(DELETION_POLICY, if management.delete { "delete" } else { "retain" });
         if !management.writes() {
@@ -225,11 +142,97 @@ impl Provider for Ack {
             manifest.annotate("services.k8s.aws/adoption-fields", &json!({"id": id}).to_string());
         }
     }
+
+    fn deletes(&self, object: &Opened) -> bool {
+        object.annotation(DELETION_POLICY).is_none_or(|policy| policy == "delete")
+    }
+}
+
+impl Distributions for Ack {
+    fn dialect(&self) -> &'static Dialect {
+        &items::DIALECT
+    }
+
+    fn config_path(&self) -> &'static [&'static str] {
+        &["spec", "distributionConfig"]
+    }
+
+    /// The status has no configuration, so a spec that is Ready stands in for it.
+    fn accepted<'a>(&self, distribution: &Opened<'a>) -> Node<'a> {
+        if is_ready(distribution) { self.sent(distribution) } else { Node::absent() }
+    }
+
+    fn read(&self, config: Node, distribution: &Opened) -> Option<Config> {
+        let tags = distribution.spec.get("tags").items().map(|tag| (tag.get("key").text(), tag.get("value").text()));
+        let tags = tags.filter(|(key, _)| !is_system_tag(key)).map(|(key, value)| (key.to_owned(), value.to_owned()));
+        Some(Config { tags: tags.collect(), ..self.dialect().read(config)? })
+    }
+
+    fn encode(&self, config: &Config, _: &str, seen: &Opened) -> Encoded {
+        let mut wanted = items::write(config);
+        let sent = self.sent(seen);
+        (wanted["continuousDeploymentPolicyID"], wanted["staging"]) = ("".into(), false.into());
+        for bucket in each_mut(&mut wanted, ORIGINS).filter_map(|origin| origin.get_mut("s3OriginConfig")) {
+            bucket["originReadTimeout"] = READ_TIMEOUT.into();
+        }
+        self.arrange(&mut wanted, sent);
+        // ACK treats `[]` as absent, and server-side apply refuses the step from `{items: …}` to `{}`.
+        TOP_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted, path));
+        BEHAVIOR_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted["defaultCacheBehavior"], path));
+        let mut is_detour = false;
+        if seen.annotation(ADOPTED).is_some() {
+            is_detour = take_over_leftovers(&mut wanted, seen);
+            if self.read(sent, seen).is_some_and(|old| old.sorted().serves_like(config)) {
+                items::keep_default_certificate(&mut wanted, sent);
+            }
+        }
+        // ACK shares the tags that it copied at adoption, so only an empty list removes the last one.
+        let had_tags = seen.annotation(ADOPTED).is_some() && is_owned_by_composition(seen, &["spec", "tags"]);
+        let tags = (had_tags || !config.tags.is_empty()).then(|| tag_list(&config.tags));
+        Encoded { spec: object([("distributionConfig", wanted), ("tags", tags.into())]), is_detour }
+    }
+
+    fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {
+        let status = object.status;
+        DistributionFacts {
+            id: status.get("id").filled(),
+            arn: arn(object),
+            domain_name: status.get("domainName").filled(),
+            // `status.status` can say InProgress for ten hours after an update.
+            health: object.health.clone(),
+            is_controlled: object.annotation(READ_ONLY) != Some("true") || confirmation::is_braking(object),
+            troubles: confirmation::is_restless(object)
+                .then(|| quirks::RESTLESS.at("distribution"))
+                .into_iter()
+                .collect(),
+            ..DistributionFacts::of(object)
+        }
+    }
+
+    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        reading::fake_order(object);
+        companions::fake_status(object, ids)
+    }
+}
+
+impl Rewriting for Ack {
+    fn adopts(&self, distribution: &Opened) -> bool {
+        distribution.annotation(ADOPTION_POLICY).is_some()
+    }
+
+    fn arrange(&self, config: &mut Value, source: Node) {
+        order::follow(config, source, &IN_SPEC_ORDER);
+        if let Some(origins) =
+            at_mut(config, ORIGINS).and_then(Value::as_array_mut).filter(|origins| origins.len() <= quirks::KNOWN_ORDER)
+        {
+            origins.sort_by_key(|origin| origin_rank(origin["id"].as_str().unwrap_or_default()));
+        }
+    }
 }
 
 /// After adoption ACK owns every field, and one that we leave out stays. Writing `""` once makes it
 /// ours alone, so that it goes when it is left out next.
-fn take_over_leftovers(wanted: &mut Value, seen: Node) -> bool {
+fn take_over_leftovers(wanted: &mut Value, seen: &Opened) -> bool {
     let in_behavior = OPTIONAL_IDS.map(|id| ("defaultCacheBehavior", id));
     let mut is_detour = false;
     for (parent, field) in in_behavior
@@ -237,7 +240,7 @@ fn take_over_leftovers(wanted: &mut Value, seen: Node) -> bool {
         .chain([("viewerCertificate", "acmCertificateARN"), ("viewerCertificate", "certificate")])
     {
         let path = ["spec", "distributionConfig", parent, field];
-        if wanted[parent].get(field).is_none() && seen.at(&path).filled().is_some() && is_foreign(seen, &path) {
+        if wanted[parent].get(field).is_none() && seen.root.at(&path).filled().is_some() && is_foreign(seen, &path) {
             wanted[parent][field] = "".into();
             is_detour = true;
         }

@@ -4,18 +4,18 @@
 use super::{Dialect, block, entries};
 use crate::cloudfront::values::{self, IDENTITY_PREFIX, READ_METHODS};
 use crate::cloudfront::*;
-use crate::document::Node;
+use crate::document::{Fields, Node};
 
-fn text(node: Node, field: &str) -> String {
-    node.field(field).text().to_owned()
+fn text(fields: &Fields, name: &str) -> String {
+    fields.field(name).text().to_owned()
 }
 
-fn text_or(node: Node, field: &str, default: &str) -> String {
-    node.field(field).filled().unwrap_or(default).to_owned()
+fn text_or(node: Node, default: &str) -> String {
+    node.filled().unwrap_or(default).to_owned()
 }
 
-fn number(node: Node, field: &str, default: i64) -> i64 {
-    node.field(field).as_integer().unwrap_or(default)
+fn number(fields: &Fields, name: &str, default: i64) -> i64 {
+    fields.field(name).as_integer().unwrap_or(default)
 }
 
 fn set(node: Node) -> Set {
@@ -29,7 +29,7 @@ fn unless_disabled(node: Node<'_>) -> Node<'_> {
 }
 
 /// Finds an optional block by its parent and its name.
-pub type FindBlock<'f> = &'f dyn for<'a> Fn(Node<'a>, &str) -> Node<'a>;
+pub type FindBlock<'f> = &'f dyn for<'a> Fn(&Fields<'a>, &str) -> Node<'a>;
 
 impl Dialect {
     /// `None` if there are no origins, as in a spec that only observes.
@@ -38,6 +38,7 @@ impl Dialect {
     }
 
     pub fn read_with(&self, node: Node, find: FindBlock) -> Option<Config> {
+        let node = &node.open();
         let origins: Vec<_> = entries(node.field(self.origins)).map(|origin| self.origin(origin, find)).collect();
         origins.first()?;
         let certificate = block(node.field("viewerCertificate"));
@@ -50,12 +51,12 @@ impl Dialect {
             aliases: set(node.field("aliases")).iter().map(|alias| alias.to_ascii_lowercase()).collect(),
             certificate: certificate.field("acmCertificateARN").filled().map(|arn| Certificate {
                 arn: arn.to_owned(),
-                minimum_protocol_version: text_or(certificate, "minimumProtocolVersion", "TLSv1"),
+                minimum_protocol_version: text_or(certificate.field("minimumProtocolVersion"), "TLSv1"),
             }),
             default_root_object: text(node, "defaultRootObject"),
-            http_version: text_or(node, "httpVersion", "http2").to_ascii_lowercase(),
+            http_version: text_or(node.field("httpVersion"), "http2").to_ascii_lowercase(),
             ipv6: node.field("isIPV6Enabled").as_bool().unwrap_or(!self.is_terraform),
-            price_class: text_or(node, "priceClass", "PriceClass_All"),
+            price_class: text_or(node.field("priceClass"), "PriceClass_All"),
             web_acl_id: text(node, "webACLID"),
             geo_restriction: geo
                 .field("restrictionType")
@@ -64,7 +65,7 @@ impl Dialect {
                 .map(|kind| GeoRestriction { kind: kind.to_owned(), countries: set(geo.field(self.countries)) }),
             logging: logging.field("bucket").filled().map(|bucket| Logging {
                 bucket: bucket.to_owned(),
-                prefix: text(logging, "prefix"),
+                prefix: logging.field("prefix").text().to_owned(),
                 include_cookies: logging.field("includeCookies").is_true(),
             }),
             origins,
@@ -84,21 +85,23 @@ impl Dialect {
     }
 
     fn origin(&self, node: Node, find: FindBlock) -> Origin {
+        let node = &node.open();
         let [custom, vpc, shield] =
             ["customOriginConfig", "vpcOriginConfig", "originShield"].map(|name| find(node, name));
-        let read_timeout = number(custom.or(vpc), "originReadTimeout", values::READ_TIMEOUT);
-        let keepalive_timeout = number(custom.or(vpc), "originKeepaliveTimeout", values::KEEPALIVE_TIMEOUT);
+        let connection = &custom.or(vpc).open();
+        let read_timeout = number(connection, "originReadTimeout", values::READ_TIMEOUT);
+        let keepalive_timeout = number(connection, "originKeepaliveTimeout", values::KEEPALIVE_TIMEOUT);
         let kind = if custom.is_object() {
             OriginKind::Custom {
-                protocol_policy: text(custom, "originProtocolPolicy"),
-                http_port: number(custom, "httpPort", 80),
-                https_port: number(custom, "httpsPort", 443),
+                protocol_policy: text(connection, "originProtocolPolicy"),
+                http_port: number(connection, "httpPort", 80),
+                https_port: number(connection, "httpsPort", 443),
                 ssl_protocols: set(custom.field("originSSLProtocols")),
                 read_timeout,
                 keepalive_timeout,
             }
         } else if vpc.is_object() {
-            OriginKind::Vpc { id: text(vpc, "vpcOriginID"), read_timeout, keepalive_timeout }
+            OriginKind::Vpc { id: text(connection, "vpcOriginID"), read_timeout, keepalive_timeout }
         } else {
             let identity = find(node, "s3OriginConfig").field("originAccessIdentity").text();
             OriginKind::S3 { identity: identity.trim_start_matches(IDENTITY_PREFIX).to_owned() }
@@ -109,20 +112,23 @@ impl Dialect {
             domain_name: text(node, "domainName"),
             path: text(node, "originPath"),
             headers: entries(node.field(headers))
-                .map(|header| (text(header, name), Secret(text(header, value))))
+                .map(|header| (header.field(name).text().to_owned(), Secret(header.field(value).text().to_owned())))
                 .collect(),
             connection_attempts: number(node, "connectionAttempts", values::CONNECTION_ATTEMPTS),
             connection_timeout: number(node, "connectionTimeout", values::CONNECTION_TIMEOUT),
-            shield_region: text(unless_disabled(shield), "originShieldRegion"),
+            shield_region: unless_disabled(shield).field("originShieldRegion").text().to_owned(),
             access_control_id: text(node, "originAccessControlID"),
             kind,
         }
     }
 
     fn group(&self, node: Node) -> OriginGroup {
+        let node = &node.open();
         OriginGroup {
             id: text(node, self.id),
-            members: entries(node.field(self.members)).map(|member| text(member, "originID")).collect(),
+            members: entries(node.field(self.members))
+                .map(|member| member.field("originID").text().to_owned())
+                .collect(),
             status_codes: entries(block(node.field("failoverCriteria")).field("statusCodes"))
                 .filter_map(Node::as_integer)
                 .collect(),
@@ -130,11 +136,15 @@ impl Dialect {
     }
 
     fn behavior(&self, node: Node, find: FindBlock) -> Behavior {
+        let node = &node.open();
         let allowed = node.field("allowedMethods");
         let methods =
             |node| Some(set(node)).filter(|methods| !methods.is_empty()).unwrap_or_else(|| values::set(READ_METHODS));
-        let lambda =
-            |node: Node| Lambda { arn: text(node, self.lambda_arn), include_body: node.field("includeBody").is_true() };
+        let event = |node: Node| node.field("eventType").text().to_owned();
+        let lambda = |node: Node| Lambda {
+            arn: node.field(self.lambda_arn).text().to_owned(),
+            include_body: node.field("includeBody").is_true(),
+        };
         let cache_policy = text(node, "cachePolicyID");
         Behavior {
             path_pattern: node.field("pathPattern").text().into(),
@@ -149,10 +159,10 @@ impl Dialect {
             origin_request_policy: text(node, "originRequestPolicyID"),
             response_headers_policy: text(node, "responseHeadersPolicyID"),
             function_associations: entries(node.field(self.functions))
-                .map(|node| (text(node, "eventType"), text(node, "functionARN")))
+                .map(|node| (event(node), node.field("functionARN").text().to_owned()))
                 .collect(),
             lambda_function_associations: entries(node.field(self.lambdas))
-                .map(|node| (text(node, "eventType"), lambda(node)))
+                .map(|node| (event(node), lambda(node)))
                 .collect(),
             trusted_key_groups: set(unless_disabled(node.field("trustedKeyGroups"))),
             trusted_signers: set(unless_disabled(node.field("trustedSigners"))),
@@ -162,6 +172,7 @@ impl Dialect {
     }
 
     fn error_response(&self, node: Node) -> ErrorResponse {
+        let node = &node.open();
         ErrorResponse {
             error_code: number(node, "errorCode", 0),
             response_code: node.field("responseCode").as_integer().filter(|code| *code != 0),
@@ -171,7 +182,7 @@ impl Dialect {
     }
 
     /// TTLs alone mean nothing beside a cache policy: Terraform reads them back as zeros.
-    fn legacy_caching(&self, behavior: Node, forwarded: Node, lacks_policy: bool) -> Option<LegacyCaching> {
+    fn legacy_caching(&self, behavior: &Fields, forwarded: Node, lacks_policy: bool) -> Option<LegacyCaching> {
         if !forwarded.is_object() && !lacks_policy {
             return None;
         }
@@ -181,7 +192,7 @@ impl Dialect {
         }
         let [min_ttl, default_ttl, max_ttl] = self.complete_ttls(stated);
         let cookies = block(forwarded.field("cookies"));
-        let forward = text_or(cookies, "forward", "none");
+        let forward = text_or(cookies.field("forward"), "none");
         Some(LegacyCaching {
             min_ttl,
             default_ttl,

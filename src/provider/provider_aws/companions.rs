@@ -2,107 +2,106 @@
 
 use serde_json::{Value, json};
 
-use super::{ProviderAws, record};
+use super::record;
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
-use crate::document::{Node, object};
+use crate::document::{Code, object};
 use crate::plan::{
-    Access, Attachment, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Companion, Facts, Function,
-    Grant, Kind, Record, RecordKind, Validation,
+    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind, Quirk,
+    Record, RecordKind, Validation,
 };
+use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider, tag_list};
-use crate::provider::manifest::annotation;
-use crate::provider::{Context, Manifest, Placeholders, Provider};
+use crate::provider::{Manifest, Placeholders};
 
-pub fn observe(object: Node<'_>) -> Option<Facts<'_>> {
-    let (spec, status) = (managed::spec(object), managed::status(object));
-    let external_name = annotation(object, EXTERNAL_NAME).unwrap_or_default();
-    Some(match object.get("kind").text() {
-        "CloudFrontOriginAccessIdentity" => Facts::Attachment(AttachmentFacts {
-            kind: Kind::Access,
-            version: None,
-            name: spec.at(&["cloudFrontOriginAccessIdentityConfig", "comment"]).text(),
-            id: status.at(&["cloudFrontOriginAccessIdentity", "id"]).filled(),
-        }),
-        "Bucket" => {
-            let policy = spec.get("policy");
-            let grant = policy.exists().then(|| Grant::of_policy(&policy.to_json().to_string()));
-            Facts::Bucket { name: external_name, region: spec.get("locationConstraint").text(), grant }
-        }
-        "Certificate" => Facts::Certificate {
-            arn: status.get("certificateARN").filled(),
-            state: CertificateState::parse(status.get("status").text()),
-            validations: Validation::new(
-                status.at(&["resourceRecord", "name"]),
-                status.at(&["resourceRecord", "value"]),
-            )
-            .into_iter()
-            .collect(),
+pub static TABLE: Companions = Companions {
+    access: Ok(Codec {
+        object: ObjectKind {
+            service: "cloudfront",
+            name: "CloudFrontOriginAccessIdentity",
+            parts: &[],
+            is_named_by_us: false,
+            read: read_access,
+            fake_status: |_, ids| json!({"atProvider": {"cloudFrontOriginAccessIdentity": {"id": ids.id}}}),
         },
-        "ResourceRecordSet" => Facts::Record {
-            name: external_name.to_lowercase(),
-            kind: RecordKind::parse(spec.get("type").text()),
-            replaced: record::replaced(object),
+        encode: encode_access,
+    }),
+    bucket: Ok(Codec {
+        object: ObjectKind {
+            service: "s3",
+            name: "Bucket",
+            parts: &[],
+            is_named_by_us: true,
+            read: read_bucket,
+            fake_status: no_outputs,
         },
-        _ => return None,
-    })
+        encode: encode_bucket,
+    }),
+    function: Err(Quirk {
+        code: Code::Unsupported,
+        reason: "needs a CloudFront Function, and aws.crossplane.io has no such kind",
+        fix: "use aws.m.upbound.io, aws.upbound.io or services.k8s.aws, or attach your own by ARN",
+    }),
+    certificate: Ok(Codec {
+        object: ObjectKind {
+            service: "acm",
+            name: "Certificate",
+            parts: &[],
+            is_named_by_us: false,
+            read: read_certificate,
+            fake_status: fake_issuance,
+        },
+        encode: encode_certificate,
+    }),
+    record: Ok(Codec {
+        object: ObjectKind {
+            service: "route53",
+            name: "ResourceRecordSet",
+            parts: &[],
+            is_named_by_us: true,
+            read: read_record,
+            fake_status: no_outputs,
+        },
+        encode: encode_record,
+    }),
+};
+
+fn no_outputs(_: &Value, _: &Placeholders) -> Value {
+    json!({"atProvider": {}})
 }
 
-pub fn write(key: &str, resource: &Companion, context: &Context) -> Option<Manifest> {
-    let manifest =
-        |service, kind, fields| Manifest::new(key, ProviderAws.api_version(service, kind), kind, for_provider(fields));
-    Some(match resource {
-        Companion::Attachment(Attachment::Access(Access { name })) => {
-            let fields = json!({"cloudFrontOriginAccessIdentityConfig": {"comment": name}, "region": HOME_REGION});
-            manifest("cloudfront", "CloudFrontOriginAccessIdentity", fields)
-        }
-        // What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
-        Companion::Bucket(Bucket { name, region, grant, tags }) => {
-            let sent = || managed::spec(context.seen(key)).get("policy").to_json();
-            let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
-            let fields = object([
-                ("locationConstraint", region.as_str().into()),
-                ("objectOwnership", "BucketOwnerEnforced".into()),
-                ("paymentConfiguration", json!({"payer": "BucketOwner"})),
-                ("policy", grant.as_ref().map_or_else(sent, |grant| policy(grant, name))),
-                ("publicAccessBlockConfiguration", blocked),
-                (
-                    "serverSideEncryptionConfiguration",
-                    json!({"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]}),
-                ),
-                ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
-            ]);
-            manifest("s3", "Bucket", fields).annotated(EXTERNAL_NAME, name)
-        }
-        Companion::Certificate(CertificateRequest { names, tags }) => {
-            let fields = object([
-                ("domainName", names.first()?.as_str().into()),
-                ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
-                ("region", HOME_REGION.into()),
-                ("subjectAlternativeNames", (names.len() > 1).then(|| names.clone()).into()),
-                ("tags", tag_list(tags).into()),
-                ("validationMethod", "DNS".into()),
-            ]);
-            manifest("acm", "Certificate", fields)
-        }
-        // Route 53 echoes names with a trailing dot, and the comparison is exact.
-        Companion::Record(Record { zone, name, kind, value, overwrite: _ }) => {
-            let mut fields = match kind {
-                RecordKind::Validation => {
-                    json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL})
-                }
-                _ => {
-                    json!({"aliasTarget": {"dnsName": format!("{value}."), "evaluateTargetHealth": false, "hostedZoneId": HOSTED_ZONE_ID}})
-                }
-            };
-            (fields["type"], fields["zoneId"]) = (kind.name().into(), zone.as_str().into());
-            let mut manifest = manifest("route53", "ResourceRecordSet", fields).annotated(EXTERNAL_NAME, name);
-            if *kind != RecordKind::Validation && context.management.create {
-                record::take_over(&mut manifest, name, context.seen(key));
-            }
-            manifest
-        }
-        Companion::Attachment(Attachment::Function(Function { .. })) => return None,
-    })
+fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let name = managed::spec(object).at(&["cloudFrontOriginAccessIdentityConfig", "comment"]).text();
+    let id = managed::status(object).at(&["cloudFrontOriginAccessIdentity", "id"]).filled();
+    (object.health.clone(), Facts::Attachment(AttachmentFacts { kind: Kind::Access, name, id, version: None }))
+}
+
+fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
+    let fields = json!({"cloudFrontOriginAccessIdentityConfig": {"comment": name}, "region": HOME_REGION});
+    vec![writer.manifest(for_provider(fields))]
+}
+
+fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let (spec, name) = (managed::spec(object), object.annotation(EXTERNAL_NAME).unwrap_or_default());
+    let policy = spec.get("policy");
+    let grant = policy.exists().then(|| Grant::of_policy(&policy.to_json().to_string()));
+    (object.health.clone(), Facts::Bucket { name, region: spec.get("locationConstraint").text(), grant })
+}
+
+/// What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
+fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
+    let sent = || managed::spec(writer.seen()).get("policy").to_json();
+    let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
+    let encryption = json!({"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]});
+    let fields = object([
+        ("locationConstraint", region.as_str().into()),
+        ("objectOwnership", "BucketOwnerEnforced".into()),
+        ("paymentConfiguration", json!({"payer": "BucketOwner"})),
+        ("policy", grant.as_ref().map_or_else(sent, |grant| policy(grant, name))),
+        ("publicAccessBlockConfiguration", blocked),
+        ("serverSideEncryptionConfiguration", encryption),
+        ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
+    ]);
+    vec![writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name)]
 }
 
 /// Access controls are refused on this provider, so only identities are granted.
@@ -114,30 +113,58 @@ fn policy(grant: &Grant, bucket: &str) -> Value {
     object([("statements", grant.identities.iter().map(statement).collect()), ("version", "2012-10-17".into())])
 }
 
-pub fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
-    drop_empty_items(&mut object["spec"]);
-    let spec = &object["spec"]["forProvider"];
-    let outputs = match object["kind"].as_str() {
-        Some("Distribution") => json!({"distribution": {
-            "id": ids.id, "arn": ids.arn, "domainName": ids.host, "status": "Deployed", "distributionConfig": spec["distributionConfig"],
-        }}),
-        Some("CloudFrontOriginAccessIdentity") => json!({"cloudFrontOriginAccessIdentity": {"id": ids.id}}),
-        Some("Certificate") => {
-            let (name, value) = ids.validation(&spec["domainName"]);
-            json!({"certificateARN": ids.arn, "status": "ISSUED", "resourceRecord": {"name": name, "value": value}})
-        }
-        _ => json!({}),
+fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let status = managed::status(object);
+    let record = status.get("resourceRecord");
+    let facts = Facts::Certificate {
+        arn: status.get("certificateARN").filled(),
+        state: CertificateState::parse(status.get("status").text()),
+        validations: Validation::new(record.get("name"), record.get("value")).into_iter().collect(),
     };
-    json!({"atProvider": outputs})
+    (object.health.clone(), facts)
 }
 
-fn drop_empty_items(value: &mut Value) {
-    match value {
-        Value::Array(entries) => entries.iter_mut().for_each(drop_empty_items),
-        Value::Object(fields) => {
-            fields.retain(|name, inner| name != "items" || inner.get(0).is_some());
-            fields.values_mut().for_each(drop_empty_items);
-        }
-        _ => {}
+fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
+    let fields = object([
+        ("domainName", names.first().cloned().into()),
+        ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
+        ("region", HOME_REGION.into()),
+        ("subjectAlternativeNames", (names.len() > 1).then(|| names.clone()).into()),
+        ("tags", tag_list(tags).into()),
+        ("validationMethod", "DNS".into()),
+    ]);
+    vec![writer.manifest(for_provider(fields))]
+}
+
+fn fake_issuance(certificate: &Value, ids: &Placeholders) -> Value {
+    let (name, value) = ids.validation(&certificate["spec"]["forProvider"]["domainName"]);
+    json!({"atProvider": {"certificateARN": ids.arn, "status": "ISSUED", "resourceRecord": {"name": name, "value": value}}})
+}
+
+fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let mut health = object.health.clone();
+    if record::is_under_way(object) {
+        health.limit(Evidence::Sent);
     }
+    let name = object.annotation(EXTERNAL_NAME).unwrap_or_default().to_lowercase();
+    let kind = RecordKind::parse(managed::spec(object).get("type").text());
+    (health, Facts::Record { name, kind, replaced: record::replaced(object) })
+}
+
+/// Route 53 returns names with a trailing dot, and the comparison is exact.
+fn encode_record(Record { zone, name, kind, value, overwrite: _ }: &Record, writer: &Writer) -> Vec<Manifest> {
+    let value = format!("{value}.");
+    let mut fields = match kind {
+        RecordKind::Validation => json!({"resourceRecords": [{"value": value}], "ttl": Record::TTL}),
+        RecordKind::A | RecordKind::Aaaa => {
+            json!({"aliasTarget": {"dnsName": value, "evaluateTargetHealth": false, "hostedZoneId": HOSTED_ZONE_ID}})
+        }
+    };
+    fields["type"] = kind.name().into();
+    fields["zoneId"] = zone.as_str().into();
+    let mut manifest = writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name);
+    if *kind != RecordKind::Validation && writer.context.management.create {
+        record::take_over(&mut manifest, name, writer.seen());
+    }
+    vec![manifest]
 }

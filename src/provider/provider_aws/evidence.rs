@@ -5,23 +5,23 @@ use serde_json::json;
 use super::ProviderAws;
 use crate::cloudfront::Config;
 use crate::plan::{DistributionFacts, Evidence};
-use crate::provider::manifest::{REREAD, annotation};
+use crate::provider::manifest::REREAD;
 use crate::provider::tracking::Tracking;
-use crate::provider::{Composed, Context, Manifest, managed};
+use crate::provider::{Composed, Context, Manifest};
 
 impl Tracking for ProviderAws {
     fn evidence(&self, facts: &DistributionFacts) -> Evidence {
         let is_live = facts.accepted.as_ref().zip(facts.sent.as_ref()).is_some_and(|(accepted, sent)| {
             accepted.serves_like(sent) || without_what_is_never_read(accepted, sent).serves_like(sent)
         });
-        if is_live && !managed::is_stale(facts.object) { Evidence::Deployed } else { Evidence::Sent }
+        if is_live && !facts.object.is_stale { Evidence::Deployed } else { Evidence::Sent }
     }
 
     /// Any new generation makes the provider read, and naming an action twice means nothing new.
     fn ask_to_reread(&self, manifest: &mut Manifest, token: &str, context: &Context) -> Option<Manifest> {
-        let seen = context.seen(&manifest.key);
-        let was_doubled = seen.at(&["spec", "managementPolicies"]).items().count() > 1;
-        let is_asked = annotation(seen, REREAD) == Some(token);
+        let seen = context.composed.seen(&manifest.key);
+        let was_doubled = seen.spec.get("managementPolicies").items().count() > 1;
+        let is_asked = seen.annotation(REREAD) == Some(token);
         let is_doubled = if is_asked { was_doubled } else { !was_doubled };
         if is_doubled {
             manifest.spec["managementPolicies"] = json!(["Observe", "Observe"]);
@@ -30,9 +30,9 @@ impl Tracking for ProviderAws {
         None
     }
 
-    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, _: &Composed<'a>) {
-        if !managed::is_stale(facts.object) && facts.health.failure.is_none() {
-            facts.reread = annotation(facts.object, REREAD);
+    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, _: &'a Composed<'a>) {
+        if !facts.object.is_stale && facts.health.failure.is_none() {
+            facts.reread = facts.object.annotation(REREAD);
         }
     }
 }

@@ -2,12 +2,14 @@
 
 use serde_json::Value;
 
-use crate::document::{Change, Code, Diagnostic, Node, Path, Severity};
-use crate::plan::Quirk;
+use super::ProviderAws;
+use crate::document::{Change, Code, Diagnostic, Path, Severity};
+use crate::plan::{Opened, Quirk};
 use crate::provider::dialect::is_blank;
 use crate::provider::findings::{OwnFields, Verdict};
+use crate::provider::jobs::{Distributions, Linting};
 
-pub const OWN_FIELDS: OwnFields = OwnFields {
+const OWN_FIELDS: OwnFields = OwnFields {
     more: "callerReference staging continuousDeploymentPolicyID aCMCertificateARN iamCertificateID whitelistedNames.quantity members.quantity",
     less: "acmCertificateARN vpcOriginConfig",
 };
@@ -46,25 +48,6 @@ static STALE_CERTIFICATE: Quirk = Quirk {
 static MIXED_CACHING: Quirk =
     Quirk { code: Code::Conflict, reason: "CloudFront takes no TTL beside a cache policy", fix: "leave it out" };
 
-pub fn lint(change: &Change) -> Verdict {
-    let field = change.fields().next_back()?;
-    match (&change.old, &change.new) {
-        _ if change.reordered => change
-            .fields()
-            .any(|field| field == "customErrorResponses")
-            .then_some((Severity::UpdatesForEver, &UNSORTED)),
-        _ if field == "cloudFrontDefaultCertificate" || change.is_reshuffle() => None,
-        (None | Some(Value::Null), _) if change.is_inside_list() => {
-            change.new.as_ref().map(|_| (Severity::GenerationClimbs, &REFILLED))
-        }
-        (None | Some(Value::Null), _) => (field == "certificate").then_some((Severity::Warning, &STALE_CERTIFICATE)),
-        (Some(_), None) if field.ends_with("TTL") => Some((Severity::Refused, &MIXED_CACHING)),
-        (Some(old), None) if field == "items" && is_blank(old) => Some((Severity::UpdatesForEver, &EMPTY_LIST)),
-        (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
-        (Some(_), Some(_)) => Some((Severity::UpdatesForEver, &REWRITTEN)),
-    }
-}
-
 pub fn reads_back(path: &[String]) -> bool {
     match path {
         [first, .., last] if first == "cacheBehaviors" => last != "functionAssociations",
@@ -73,12 +56,40 @@ pub fn reads_back(path: &[String]) -> bool {
     }
 }
 
-pub fn unreadable(config: Node) -> Vec<Diagnostic> {
-    let stated = NEVER_READ.into_iter().filter(|field| !is_blank(&config.get(field).to_json()));
-    let finding = |field| Diagnostic {
-        fix: "use another provider for continuous deployment".to_owned(),
-        severity: Severity::UpdatesForEver,
-        ..UNREAD.at(Path::from("spec.forProvider.distributionConfig").field(field))
-    };
-    stated.map(finding).collect()
+impl Linting for ProviderAws {
+    fn own_fields(&self) -> OwnFields {
+        OWN_FIELDS
+    }
+
+    fn lint(&self, change: &Change) -> Verdict {
+        let field = change.fields().next_back()?;
+        match (&change.old, &change.new) {
+            _ if change.reordered => change
+                .fields()
+                .any(|field| field == "customErrorResponses")
+                .then_some((Severity::UpdatesForEver, &UNSORTED)),
+            _ if field == "cloudFrontDefaultCertificate" || change.is_reshuffle() => None,
+            (None | Some(Value::Null), _) if change.is_inside_list() => {
+                change.new.as_ref().map(|_| (Severity::GenerationClimbs, &REFILLED))
+            }
+            (None | Some(Value::Null), _) => {
+                (field == "certificate").then_some((Severity::Warning, &STALE_CERTIFICATE))
+            }
+            (Some(_), None) if field.ends_with("TTL") => Some((Severity::Refused, &MIXED_CACHING)),
+            (Some(old), None) if field == "items" && is_blank(old) => Some((Severity::UpdatesForEver, &EMPTY_LIST)),
+            (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
+            (Some(_), Some(_)) => Some((Severity::UpdatesForEver, &REWRITTEN)),
+        }
+    }
+
+    fn unreadable(&self, distribution: &Opened) -> Vec<Diagnostic> {
+        let config = self.sent(distribution);
+        let stated = NEVER_READ.into_iter().filter(|field| !is_blank(&config.get(field).to_json()));
+        let finding = |field| Diagnostic {
+            fix: "use another provider for continuous deployment".to_owned(),
+            severity: Severity::UpdatesForEver,
+            ..UNREAD.at(Path::from("spec.forProvider.distributionConfig").field(field))
+        };
+        stated.map(finding).collect()
+    }
 }

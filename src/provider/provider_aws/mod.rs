@@ -7,6 +7,7 @@
 mod blanks;
 mod companions;
 mod evidence;
+mod fields;
 mod lints;
 mod quirks;
 mod record;
@@ -14,15 +15,16 @@ mod rekey;
 
 use serde_json::{Value, json};
 
+use super::companions::Companions;
 use super::dialect::Dialect;
 use super::dialect::items::{self, BEHAVIORS, ORIGINS};
 use super::dialect::order::{self, ASSOCIATIONS, Lists};
-use super::findings::{OwnFields, Verdict};
+use super::jobs::{Distributions, Encoded, Objects, Rewriting};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
-use super::{Composed, Context, Encoded, Manifest, Placeholders, Provider};
-use crate::cloudfront::{Config, HOME_REGION};
-use crate::document::{Change, Diagnostic, Diagnostics, Node, each_mut, object, remove};
-use crate::plan::{Capabilities, Companion, DistributionFacts, Evidence, Facts, Health, Management, ProviderConfig};
+use super::{Context, Manifest, Placeholders, Provider};
+use crate::cloudfront::{Config, HOME_REGION, Ref};
+use crate::document::{Diagnostic, Diagnostics, Node, each_mut, object, remove};
+use crate::plan::{Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk};
 
 pub struct ProviderAws;
 
@@ -30,14 +32,10 @@ static CAPABILITIES: Capabilities = Capabilities {
     name: "aws.crossplane.io",
     is_namespaced: false,
     needs_identity: true,
-    has_functions: false,
     tags_distributions: false,
     shows_one_validation: true,
     refusal_is_final: false,
     shows_accepted: true,
-    objections: quirks::objections,
-    check_management,
-    hold: quirks::hold,
 };
 
 /// Lists of objects are compared by position. Late initialisation writes the order of headers into
@@ -55,104 +53,44 @@ struct Seen<'a> {
     is_stale: bool,
 }
 
-fn check_management(_: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
-    managed::refuse_config_kind(config, found);
-}
+impl Provider for ProviderAws {}
 
-impl Provider for ProviderAws {
+impl Limits for ProviderAws {
     fn capabilities(&self) -> &'static Capabilities {
         &CAPABILITIES
     }
 
-    fn dialect(&self) -> &'static Dialect {
-        &items::DIALECT
+    fn refusal(&self, kind: Kind) -> Option<&'static Quirk> {
+        companions::TABLE.refusal(kind)
+    }
+
+    fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
+        fields::objections(config)
+    }
+
+    fn check_management(&self, _: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
+        managed::refuse_config_kind(config, found);
+    }
+
+    fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+        quirks::hold(wanted, facts)
+    }
+}
+
+impl Objects for ProviderAws {
+    fn companions(&self) -> &'static Companions {
+        &companions::TABLE
     }
 
     fn api_version(&self, service: &str, _: &str) -> String {
         format!("{service}.aws.crossplane.io/{}", if matches!(service, "s3" | "acm") { "v1beta1" } else { "v1alpha1" })
     }
 
-    fn config_path(&self) -> &'static [&'static str] {
-        &["spec", "forProvider", "distributionConfig"]
+    fn health(&self, object: &Opened) -> Health {
+        managed::health(object)
     }
 
-    fn accepted<'a>(&self, distribution: Node<'a>) -> Node<'a> {
-        managed::status(distribution).at(&["distribution", "distributionConfig"])
-    }
-
-    fn read(&self, config: Node, _: Node) -> Option<Config> {
-        self.dialect().read(config).map(rekey::undo)
-    }
-
-    fn encode(&self, config: &Config, caller_reference: &str, object: Node) -> Encoded {
-        let mut wanted = fixed_point(config, caller_reference);
-        let seen = Seen {
-            sent: object.at(self.config_path()),
-            accepted: self.accepted(object),
-            writes_back: managed::allows(object, "LateInitialize"),
-            is_stale: managed::is_stale(object),
-        };
-        let mut is_detour = false;
-        if object.exists() {
-            is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
-            self.arrange(&mut wanted, seen.sent);
-            order::follow(&mut wanted, seen.accepted, &IN_LIVE_ORDER);
-            items::keep_default_certificate(&mut wanted, seen.accepted);
-        }
-        let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
-        Encoded {
-            spec: for_provider(self::object([("distributionConfig", wanted), ("region", region.into())])),
-            is_detour,
-        }
-    }
-
-    fn observe_distribution<'a>(&self, object: Node<'a>) -> DistributionFacts<'a> {
-        let caller_reference =
-            self.accepted(object).get("callerReference").or(object.at(self.config_path()).get("callerReference"));
-        managed::distribution_facts(object, managed::status(object).get("distribution"), caller_reference)
-    }
-
-    fn observe_companion<'a>(&self, _: &str, object: Node<'a>, _: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
-        let mut health = managed::health(object);
-        if record::is_under_way(object) {
-            health.limit(Evidence::Sent);
-        }
-        Some((health, companions::observe(object)?))
-    }
-
-    fn write_companion(&self, key: &str, resource: &Companion, context: &Context) -> Vec<Manifest> {
-        companions::write(key, resource, context).into_iter().collect()
-    }
-
-    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
-        companions::fake_status(object, ids)
-    }
-
-    fn own_fields(&self) -> OwnFields {
-        lints::OWN_FIELDS
-    }
-
-    fn lint(&self, change: &Change) -> Verdict {
-        lints::lint(change)
-    }
-
-    fn unreadable(&self, distribution: Node) -> Vec<Diagnostic> {
-        lints::unreadable(distribution.at(self.config_path()))
-    }
-
-    fn reads_back(&self, path: &[String]) -> bool {
-        lints::reads_back(path)
-    }
-
-    fn arrange(&self, config: &mut Value, source: Node) {
-        order::follow(config, source, &IN_SPEC_ORDER);
-    }
-
-    fn plain_id<'a>(&self, id: &'a str) -> &'a str {
-        rekey::split(id).0
-    }
-
-    fn sent_spec(&self, seen: Node) -> Value {
+    fn sent_spec(&self, seen: &Opened) -> Value {
         let spec = managed::spec(seen);
         for_provider(if spec.exists() {
             spec.to_json()
@@ -162,17 +100,11 @@ impl Provider for ProviderAws {
     }
 
     fn identifies(&self, annotation: &str, kind: &str) -> bool {
-        annotation == EXTERNAL_NAME && matches!(kind, "Bucket" | "ResourceRecordSet")
+        annotation == EXTERNAL_NAME && companions::TABLE.is_named_by_us(kind)
     }
 
-    fn manage(
-        &self,
-        manifest: &mut Manifest,
-        management: Management,
-        adopted: Option<&str>,
-        seen: Node,
-        context: &Context,
-    ) {
+    fn manage(&self, manifest: &mut Manifest, management: Management, adopted: Option<&str>, context: &Context) {
+        let seen = context.composed.seen(&manifest.key);
         // Management policies are behind a flag here, so they are only written when nothing else will do.
         let is_all_but_delete =
             Management { delete: true, is_stated: false, ..management } == Management::UNSET && !management.delete;
@@ -188,6 +120,74 @@ impl Provider for ProviderAws {
         if let Some(id) = adopted {
             manifest.annotate(EXTERNAL_NAME, managed::adopted_name(id, seen));
         }
+    }
+}
+
+impl Distributions for ProviderAws {
+    fn dialect(&self) -> &'static Dialect {
+        &items::DIALECT
+    }
+
+    fn config_path(&self) -> &'static [&'static str] {
+        &["spec", "forProvider", "distributionConfig"]
+    }
+
+    fn accepted<'a>(&self, distribution: &Opened<'a>) -> Node<'a> {
+        managed::status(distribution).at(&["distribution", "distributionConfig"])
+    }
+
+    fn read(&self, config: Node, _: &Opened) -> Option<Config> {
+        self.dialect().read(config).map(rekey::undo)
+    }
+
+    fn encode(&self, config: &Config, caller_reference: &str, object: &Opened) -> Encoded {
+        let mut wanted = fixed_point(config, caller_reference);
+        let seen = Seen {
+            sent: self.sent(object),
+            accepted: self.accepted(object),
+            writes_back: managed::allows(object, "LateInitialize"),
+            is_stale: object.is_stale,
+        };
+        let mut is_detour = false;
+        if object.exists() {
+            is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
+            self.arrange(&mut wanted, seen.sent);
+            order::follow(&mut wanted, seen.accepted, &IN_LIVE_ORDER);
+            items::keep_default_certificate(&mut wanted, seen.accepted);
+        }
+        let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
+        Encoded {
+            spec: for_provider(self::object([("distributionConfig", wanted), ("region", region.into())])),
+            is_detour,
+        }
+    }
+
+    fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {
+        let caller_reference =
+            self.accepted(object).get("callerReference").or(self.sent(object).get("callerReference"));
+        managed::distribution_facts(object, managed::status(object).get("distribution"), caller_reference)
+    }
+
+    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        drop_empty_items(&mut object["spec"]);
+        let config = &object["spec"]["forProvider"]["distributionConfig"];
+        json!({"atProvider": {"distribution": {
+            "id": ids.id, "arn": ids.arn, "domainName": ids.host, "status": "Deployed", "distributionConfig": config,
+        }}})
+    }
+}
+
+impl Rewriting for ProviderAws {
+    fn reads_back(&self, path: &[String]) -> bool {
+        lints::reads_back(path)
+    }
+
+    fn arrange(&self, config: &mut Value, source: Node) {
+        order::follow(config, source, &IN_SPEC_ORDER);
+    }
+
+    fn plain_id<'a>(&self, id: &'a str) -> &'a str {
+        rekey::split(id).0
     }
 }
 
@@ -209,4 +209,16 @@ fn fixed_point(config: &Config, caller_reference: &str) -> Value {
         }
     }
     wanted
+}
+
+/// As the provider does whenever it writes the spec.
+fn drop_empty_items(value: &mut Value) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(drop_empty_items),
+        Value::Object(fields) => {
+            fields.retain(|name, inner| name != "items" || inner.get(0).is_some());
+            fields.values_mut().for_each(drop_empty_items);
+        }
+        _ => {}
+    }
 }

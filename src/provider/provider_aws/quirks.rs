@@ -1,10 +1,12 @@
 //! What provider-aws cannot do quietly, and what it cannot change.
 
 use super::rekey;
-use crate::cloudfront::{Config, OriginKind, Place, Ref, Reference};
+use crate::cloudfront::Config;
+use crate::cloudfront::names::is_resource_id;
 use crate::document::{Code, Diagnostic, Path};
 use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::holding::hold_legacy_caching;
+use crate::provider::managed;
 
 /// On an ordered behavior. The default behavior is not affected.
 pub const UNREAD_WHEN_EMPTY: [&str; 3] = ["functionAssociations", "trustedKeyGroups", "trustedSigners"];
@@ -21,12 +23,12 @@ pub const ORDERED_FUNCTION: Quirk = Quirk {
     reason: "provider-aws never reads functions back from an ordered behavior, so it would update for ever",
     fix: "attach it to the default behavior, use Lambda@Edge, or move to upjet (aws.upbound.io)",
 };
-const VPC_ORIGIN: Quirk = Quirk {
+pub const VPC_ORIGIN: Quirk = Quirk {
     code: Code::Unsupported,
     reason: "provider-aws has no VPC origins",
     fix: "use a public endpoint, or another provider",
 };
-const RESERVED_ID: Quirk = Quirk {
+pub const RESERVED_ID: Quirk = Quirk {
     code: Code::Unsupported,
     reason: "on provider-aws, ids that end in -- and a number are used to get edits through",
     fix: "choose another id",
@@ -42,22 +44,6 @@ const LEGACY_STAYS: Quirk = Quirk {
     fix: "state the legacy settings; or set managementPolicies: [Observe], switch it in the CloudFront console, and set them back",
 };
 
-pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
-    let mut refused = Vec::new();
-    for (index, origin) in config.origins.iter().enumerate() {
-        let place = Place::Origin(index);
-        refused.extend(
-            (!origin.access_control_id.is_empty()).then(|| ACCESS_CONTROL.at(place.path("originAccessControlID"))),
-        );
-        refused.extend(matches!(origin.kind, OriginKind::Vpc { .. }).then(|| VPC_ORIGIN.at(place.path("vpcOriginID"))));
-        refused.extend((rekey::split(&origin.id).1 > 0).then(|| RESERVED_ID.at(place.path("id"))));
-    }
-    let coded =
-        config.cache_behaviors.iter().enumerate().filter(|(_, behavior)| !behavior.function_associations.is_empty());
-    refused.extend(coded.map(|(index, _)| ORDERED_FUNCTION.at(Place::Behavior(index).path("functionAssociations"))));
-    refused
-}
-
 /// A behavior that cannot get a new key cannot leave legacy caching.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let fixed = wanted
@@ -68,10 +54,11 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
             config.behaviors().any(|old| old.has_pattern(&behavior.path_pattern) && old.legacy.is_some())
         };
         // A status that says Deployed may be from just before an update, so the spec counts too.
-        let sent = facts.sent.as_ref().filter(|_| facts.is_controlled).filter(is_legacy);
+        let sent = if facts.is_controlled { facts.sent.as_ref().filter(is_legacy) } else { None };
         let may_be_live = facts.accepted.is_none() || says_deployed(facts);
         let accepted = facts.accepted.as_ref().filter(is_legacy);
-        let source = sent.filter(|_| accepted.is_some() || (may_be_live && is_created(facts))).or(accepted)?;
+        let is_sent_stuck = accepted.is_some() || (may_be_live && is_created(facts));
+        let source = if is_sent_stuck { sent.or(accepted) } else { accepted }?;
         Some((behavior.path_pattern.clone(), source))
     });
     let stuck: Vec<_> = stuck.collect();
@@ -98,11 +85,11 @@ fn added_unseen(accepted: &Config, wanted: &Config) -> Vec<Diagnostic> {
 }
 
 fn says_deployed(facts: &DistributionFacts) -> bool {
-    crate::provider::managed::status(facts.object).at(&["distribution", "status"]).text() == "Deployed"
+    managed::status(facts.object).at(&["distribution", "status"]).text() == "Deployed"
 }
 
 /// The external name is the object's own until then.
 fn is_created(facts: &DistributionFacts) -> bool {
-    let external_name = facts.object.at(&["metadata", "annotations", crate::provider::managed::EXTERNAL_NAME]).text();
-    facts.id.is_some() || crate::cloudfront::names::is_resource_id(external_name)
+    let external_name = facts.object.annotation(managed::EXTERNAL_NAME);
+    facts.id.is_some() || external_name.is_some_and(is_resource_id)
 }

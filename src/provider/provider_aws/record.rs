@@ -7,10 +7,10 @@
 
 use serde_json::json;
 
-use crate::document::Node;
+use crate::plan::Opened;
 use crate::provider::Manifest;
 use crate::provider::managed::{self, EXTERNAL_NAME};
-use crate::provider::manifest::{UNCONFIRMED, annotation, is_condition};
+use crate::provider::manifest::UNCONFIRMED;
 use crate::provider::ownership::is_foreign;
 
 const REPLACED: &str = "cloudfront.fn.crossplane.io/replaced-record";
@@ -18,35 +18,35 @@ const LAST_CREATION: &str = "crossplane.io/external-create-succeeded";
 const AN_ALIAS: &str = "an alias";
 const COPIED: [&str; 2] = ["ttl", "resourceRecords"];
 
-fn has_copies(record: Node) -> bool {
+fn has_copies(record: &Opened) -> bool {
     let spec = managed::spec(record);
     let alias = spec.get("aliasTarget");
     alias.exists() && (alias.get("evaluateTargetHealth").is_true() || COPIED.iter().any(|name| spec.get(name).exists()))
 }
 
-fn last_creation(record: Node<'_>) -> &str {
-    annotation(record, LAST_CREATION).unwrap_or("never")
+fn last_creation<'a>(record: &Opened<'a>) -> &'a str {
+    record.annotation(LAST_CREATION).unwrap_or("never")
 }
 
 /// The detour lasts until the provider has created the record once more than when it began.
-pub fn is_under_way(record: Node) -> bool {
-    has_copies(record) || annotation(record, UNCONFIRMED) == Some(last_creation(record))
+pub fn is_under_way(record: &Opened) -> bool {
+    has_copies(record) || record.annotation(UNCONFIRMED) == Some(last_creation(record))
 }
 
 /// What had the name before. A record that is in sync and was never created has been found.
-pub fn replaced(record: Node<'_>) -> Option<&str> {
-    let was_found = annotation(record, LAST_CREATION).is_none()
-        && is_condition(record, "Synced", "True")
-        && is_condition(record, "Ready", "True");
-    annotation(record, REPLACED).or(was_found.then_some(AN_ALIAS))
+pub fn replaced<'a>(record: &Opened<'a>) -> Option<&'a str> {
+    let was_found = record.annotation(LAST_CREATION).is_none()
+        && record.is_condition("Synced", "True")
+        && record.is_condition("Ready", "True");
+    record.annotation(REPLACED).or(was_found.then_some(AN_ALIAS))
 }
 
-pub fn take_over(manifest: &mut Manifest, name: &str, seen: Node) {
+pub fn take_over(manifest: &mut Manifest, name: &str, seen: &Opened) {
     manifest.carry(REPLACED, seen);
     if !is_under_way(seen) {
         return;
     }
-    if annotation(seen, UNCONFIRMED).is_none() {
+    if seen.annotation(UNCONFIRMED).is_none() {
         let values: Vec<_> =
             managed::spec(seen).get("resourceRecords").items().map(|one| one.get("value").text()).collect();
         manifest.annotate(REPLACED, &if values.is_empty() { AN_ALIAS.to_owned() } else { values.join(", ") });

@@ -2,18 +2,76 @@
 
 use serde_json::{Value, json};
 
-use super::{Upjet, function};
-use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Tags};
+use super::function::{encode_function, read_function};
+use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, digest, object};
 use crate::plan::{
-    Access, Attachment, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Companion, Evidence, Facts,
-    Function, Grant, Health, Kind, Record, RecordKind, Validation,
+    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind,
+    Opened, Record, RecordKind, Validation,
 };
-use crate::provider::compose::resend;
+use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::dialect::blocks;
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
-use crate::provider::manifest::{GOES_WITH_SITE, PART_OF, annotation};
-use crate::provider::{Composed, Context, Manifest, Placeholders, Provider};
+use crate::provider::manifest::GOES_WITH_SITE;
+use crate::provider::{Manifest, Placeholders};
+
+pub static TABLE: Companions = Companions {
+    access: Ok(Codec {
+        object: ObjectKind {
+            service: "cloudfront",
+            name: "OriginAccessControl",
+            parts: &[],
+            is_named_by_us: false,
+            read: read_access,
+            fake_status: with_id,
+        },
+        encode: encode_access,
+    }),
+    bucket: Ok(Codec {
+        object: ObjectKind {
+            service: "s3",
+            name: "Bucket",
+            parts: &["BucketPublicAccessBlock", "BucketPolicy"],
+            is_named_by_us: true,
+            read: read_bucket,
+            fake_status: with_id,
+        },
+        encode: encode_bucket,
+    }),
+    function: Ok(Codec {
+        object: ObjectKind {
+            service: "cloudfront",
+            name: "Function",
+            parts: &["Secret"],
+            is_named_by_us: true,
+            read: read_function,
+            fake_status: |function, ids| with_outputs(function, json!({"arn": ids.arn, "liveStageEtag": ids.id})),
+        },
+        encode: encode_function,
+    }),
+    certificate: Ok(Codec {
+        object: ObjectKind {
+            service: "acm",
+            name: "Certificate",
+            parts: &["CertificateValidation"],
+            is_named_by_us: false,
+            read: read_certificate,
+            fake_status: fake_issuance,
+        },
+        encode: encode_certificate,
+    }),
+    record: Ok(Codec {
+        object: ObjectKind {
+            service: "route53",
+            name: "Record",
+            parts: &[],
+            is_named_by_us: false,
+            read: read_record,
+            fake_status: with_id,
+        },
+        encode: encode_record,
+    }),
+};
 
 const LOST_ID: &str = "; the provider may have stopped before it saved the id, so find the access control by its name \
     and put its id in that resource's annotation crossplane.io/external-name";
@@ -36,179 +94,144 @@ fn grant_in(part: Node) -> Option<Grant> {
 }
 
 /// Were listing taken back now, the old status would look like proof of that while it is being granted.
-fn is_gaining_listing(policy: Node) -> bool {
+fn is_gaining_listing(policy: &Opened) -> bool {
     let lists = |part| grant_in(part).map(|grant| grant.lists);
     (lists(managed::spec(policy)), lists(managed::status(policy))) == (Some(true), Some(false))
         && managed::allows(policy, "Update")
-        && managed::health(policy).failure.is_none()
+        && policy.health.failure.is_none()
 }
 
-pub fn observe<'a>(key: &str, object: Node<'a>, composed: &Composed<'a>) -> Option<(Health, Facts<'a>)> {
-    let (spec, status, mut health) = (managed::spec(object), managed::status(object), managed::health(object));
-    let part = |key: String| composed.get(key.as_str()).copied().unwrap_or_else(Node::absent);
-    let external_name = || annotation(object, EXTERNAL_NAME).unwrap_or_default();
-    let facts = match object.get("kind").text() {
-        "OriginAccessControl" => {
-            if let Some(failure) = health.failure.as_mut().filter(|failure| failure.contains("AlreadyExists")) {
-                failure.push_str(LOST_ID);
-            }
-            Facts::Attachment(AttachmentFacts {
-                kind: Kind::Access,
-                version: None,
-                name: spec.get("name").text(),
-                id: status.get("id").filled(),
-            })
-        }
-        "Bucket" => {
-            let (block, policy) = (managed::health(part(block_key(key))), part(policy_key(key)));
-            let (grant, policy_health) = (grant_in(managed::spec(policy)), managed::health(policy));
-            health.exists &= block.exists;
-            health.failure = health.failure.or(block.failure).or(policy_health.failure);
-            // An update runs in the background, so only the policy that is read back tells.
-            let is_applied = health.exists && grant_in(managed::status(policy)) == grant;
-            health.evidence = if is_applied { policy_health.evidence } else { Evidence::Sent };
-            Facts::Bucket { name: external_name(), region: spec.get("region").text(), grant }
-        }
-        "Certificate" => {
-            let arn = status.get("arn").filled();
-            let state = match CertificateState::parse(status.get("status").text()) {
-                // The status lags by up to a poll of ten minutes; the validation is ready at once.
-                CertificateState::Pending if arn.is_some_and(|arn| managed::health(part(waiter_key(arn))).exists) => {
-                    CertificateState::Issued
-                }
-                state => state,
-            };
-            let options = status.get("domainValidationOptions").items();
-            let validations = options.filter_map(|option| {
-                Validation::new(option.get("resourceRecordName"), option.get("resourceRecordValue"))
-            });
-            Facts::Certificate { arn, state, validations: validations.collect() }
-        }
-        "Record" => Facts::Record {
-            name: spec.get("name").text().to_owned(),
-            kind: RecordKind::parse(spec.get("type").text()),
-            replaced: None,
-        },
-        "Function" => Facts::Attachment(AttachmentFacts {
-            kind: Kind::Function,
-            name: external_name(),
-            id: status.get("arn").filled(),
-            version: function::published(object),
-        }),
-        _ => return None,
+/// A status is the spec as it was applied, and what AWS adds to it.
+pub fn with_outputs(object: &Value, outputs: Value) -> Value {
+    let mut status = object["spec"]["forProvider"].clone();
+    if let (Value::Object(status), Value::Object(outputs)) = (&mut status, outputs) {
+        status.extend(outputs);
+    }
+    self::object([("atProvider", status)])
+}
+
+fn with_id(object: &Value, ids: &Placeholders) -> Value {
+    with_outputs(object, json!({"id": ids.id}))
+}
+
+fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let mut health = object.health.clone();
+    if let Some(failure) = &mut health.failure
+        && failure.contains("AlreadyExists")
+    {
+        failure.push_str(LOST_ID);
+    }
+    let (name, id) = (managed::spec(object).get("name").text(), managed::status(object).get("id").filled());
+    (health, Facts::Attachment(AttachmentFacts { kind: Kind::Access, name, id, version: None }))
+}
+
+fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
+    let fields = json!({
+        "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
+    });
+    vec![writer.manifest(for_provider(fields))]
+}
+
+fn read_bucket<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let (block, policy) = (composed.seen(&block_key(key)), composed.seen(&policy_key(key)));
+    let grant = grant_in(managed::spec(policy));
+    let exists = object.health.exists && block.health.exists;
+    // An update runs in the background, so only the policy that is read back tells.
+    let is_applied = exists && grant_in(managed::status(policy)) == grant;
+    let health = Health {
+        exists,
+        evidence: if is_applied { policy.health.evidence } else { Evidence::Sent },
+        failure: [*object, block, policy].iter().find_map(|part| part.health.failure.clone()),
+        is_terminating: object.is_terminating,
     };
-    Some((health, facts))
+    let name = object.annotation(EXTERNAL_NAME).unwrap_or_default();
+    (health, Facts::Bucket { name, region: managed::spec(object).get("region").text(), grant })
 }
 
-pub struct Writer<'a> {
-    pub provider: &'a Upjet,
-    pub key: &'a str,
-    pub context: &'a Context<'a>,
-}
-
-impl Writer<'_> {
-    pub fn manifest(&self, key: impl Into<String>, service: &str, kind: &str, fields: Value) -> Manifest {
-        Manifest::new(key, self.provider.api_version(service, kind), kind, for_provider(fields))
-    }
-
-    pub fn resend(&self, key: &str) -> Option<Manifest> {
-        self.context.composed.get(key).map(|seen| resend(self.provider, key, *seen))
-    }
-
-    /// The observed objects of this kind that belong to the resource.
-    pub fn parts(&self, kind: &'static str) -> impl Iterator<Item = (&str, Node<'_>)> {
-        let all = self.context.composed.iter().map(|(key, object)| (*key, *object));
-        all.filter(move |(_, object)| {
-            object.get("kind").text() == kind && annotation(*object, PART_OF) == Some(self.key)
-        })
-    }
-
-    pub fn write(&self, resource: &Companion) -> Vec<Manifest> {
-        match resource {
-            Companion::Attachment(Attachment::Access(Access { name })) => {
-                let fields = json!({
-                    "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
-                });
-                vec![self.manifest(self.key, "cloudfront", "OriginAccessControl", fields)]
-            }
-            Companion::Bucket(Bucket { name, region, grant, tags }) => self.bucket(name, region, grant.as_ref(), tags),
-            Companion::Certificate(CertificateRequest { names, tags }) => self.certificate(names, tags),
-            Companion::Record(record) => vec![self.record(record)],
-            Companion::Attachment(Attachment::Function(Function { name, runtime, code })) => {
-                self.function(name, runtime, code)
-            }
-        }
-    }
-
-    /// S3 encrypts every bucket by default, and this provider leaves that alone.
-    fn bucket(&self, name: &str, region: &str, grant: Option<&Grant>, tags: &Tags) -> Vec<Manifest> {
-        let fields = object([("region", region.into()), ("tags", blocks::tags(tags))]);
-        let blocked = json!({
+/// S3 encrypts every bucket by default, and this provider leaves that alone.
+fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
+    let (composed, block_key, policy_key) = (writer.context.composed, block_key(writer.key), policy_key(writer.key));
+    let fields = object([("region", region.as_str().into()), ("tags", blocks::tags(tags))]);
+    let mut manifests = vec![writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name)];
+    // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
+    let is_ours = writer.seen().health.exists || composed.seen(&block_key).exists();
+    if is_ours {
+        let fields = json!({
             "blockPublicAcls": true, "blockPublicPolicy": true, "bucket": name, "ignorePublicAcls": true, "region": region, "restrictPublicBuckets": true,
         });
-        let (bucket, block) = (self.context.seen(self.key), self.context.seen(&block_key(self.key)));
-        // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
-        let is_ours = managed::health(bucket).exists || block.exists();
-        let can_grant = is_ours && !is_gaining_listing(self.context.seen(&policy_key(self.key)));
-        let policy = if can_grant { grant } else { None }.map(|grant| {
+        manifests.push(writer.part(block_key, "BucketPublicAccessBlock", for_provider(fields)));
+    }
+    match grant {
+        Some(grant) if is_ours && !is_gaining_listing(composed.seen(&policy_key)) => {
             let fields = json!({"bucket": name, "policy": grant.policy(name), "region": region});
-            self.manifest(policy_key(self.key), "s3", "BucketPolicy", fields).annotated(GOES_WITH_SITE, "true")
-        });
-        let parts = [
-            Some(self.manifest(self.key, "s3", "Bucket", fields).annotated(EXTERNAL_NAME, name)),
-            is_ours.then(|| self.manifest(block_key(self.key), "s3", "BucketPublicAccessBlock", blocked)),
-            policy.or_else(|| self.resend(&policy_key(self.key))),
-        ];
-        parts.into_iter().flatten().collect()
-    }
-
-    fn certificate(&self, names: &[String], tags: &Tags) -> Vec<Manifest> {
-        let fields = object([
-            ("domainName", names.first().cloned().into()),
-            ("region", HOME_REGION.into()),
-            ("subjectAlternativeNames", names.into()),
-            ("tags", blocks::tags(tags)),
-            ("validationMethod", "DNS".into()),
-        ]);
-        let mut manifests = vec![self.manifest(self.key, "acm", "Certificate", fields)];
-        match managed::status(self.context.seen(self.key)).get("arn").filled() {
-            Some(arn) => {
-                let fields = json!({"certificateArn": arn, "region": HOME_REGION});
-                manifests.push(self.manifest(waiter_key(arn), "acm", "CertificateValidation", fields));
-            }
-            None => manifests.extend(self.parts("CertificateValidation").filter_map(|(key, _)| self.resend(key))),
+            manifests
+                .push(writer.part(policy_key, "BucketPolicy", for_provider(fields)).annotated(GOES_WITH_SITE, "true"));
         }
-        manifests
+        _ => manifests.extend(writer.resend(&policy_key)),
     }
-
-    fn record(&self, Record { zone, name, kind, value, overwrite }: &Record) -> Manifest {
-        let mut fields = match kind {
-            RecordKind::Validation => json!({"records": [format!("{value}.")], "ttl": Record::TTL}),
-            _ => json!({"alias": {"evaluateTargetHealth": false, "name": value, "zoneId": HOSTED_ZONE_ID}}),
-        };
-        fields["allowOverwrite"] = (*overwrite).into();
-        (fields["name"], fields["type"], fields["zoneId"]) =
-            (name.as_str().into(), kind.name().into(), zone.as_str().into());
-        self.manifest(self.key, "route53", "Record", fields)
-    }
+    manifests
 }
 
-pub fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
-    let mut outputs = object["spec"]["forProvider"].clone();
-    match object["kind"].as_str() {
-        Some("Distribution") => (outputs["domainName"], outputs["status"]) = (ids.host.into(), "Deployed".into()),
-        Some("Function") => outputs["liveStageEtag"] = ids.id.as_str().into(),
-        Some("Certificate") => {
-            let validations =
-                outputs["subjectAlternativeNames"].as_array().into_iter().flatten().map(|name| ids.validation(name));
-            let options = validations
-                .map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value}))
-                .collect();
-            (outputs["domainValidationOptions"], outputs["status"]) = (options, "ISSUED".into());
-        }
-        _ => {}
+fn read_certificate<'a>(Seen { object, composed, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let status = managed::status(object);
+    let arn = status.get("arn").filled();
+    let mut state = CertificateState::parse(status.get("status").text());
+    // The status lags by up to a poll of ten minutes; the validation is ready at once.
+    if state == CertificateState::Pending && arn.is_some_and(|arn| composed.seen(&waiter_key(arn)).health.exists) {
+        state = CertificateState::Issued;
     }
-    let id = if object["kind"] == "Certificate" { &ids.arn } else { &ids.id };
-    (outputs["id"], outputs["arn"]) = (id.as_str().into(), ids.arn.as_str().into());
-    json!({"atProvider": outputs})
+    let validation =
+        |option: Node<'a>| Validation::new(option.get("resourceRecordName"), option.get("resourceRecordValue"));
+    let validations = status.get("domainValidationOptions").items().filter_map(validation).collect();
+    (object.health.clone(), Facts::Certificate { arn, state, validations })
+}
+
+fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
+    let fields = object([
+        ("domainName", names.first().cloned().into()),
+        ("region", HOME_REGION.into()),
+        ("subjectAlternativeNames", names.as_slice().into()),
+        ("tags", blocks::tags(tags)),
+        ("validationMethod", "DNS".into()),
+    ]);
+    let mut manifests = vec![writer.manifest(for_provider(fields))];
+    match managed::status(writer.seen()).get("arn").filled() {
+        Some(arn) => {
+            let fields = json!({"certificateArn": arn, "region": HOME_REGION});
+            manifests.push(writer.part(waiter_key(arn), "CertificateValidation", for_provider(fields)));
+        }
+        None => manifests.extend(writer.seen_parts("CertificateValidation").filter_map(|(key, _)| writer.resend(key))),
+    }
+    manifests
+}
+
+fn fake_issuance(certificate: &Value, ids: &Placeholders) -> Value {
+    let names = certificate["spec"]["forProvider"]["subjectAlternativeNames"].as_array().into_iter().flatten();
+    let records = names.map(|name| ids.validation(name));
+    let options: Value =
+        records.map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value})).collect();
+    with_outputs(
+        certificate,
+        json!({"id": ids.arn, "arn": ids.arn, "status": "ISSUED", "domainValidationOptions": options}),
+    )
+}
+
+fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let spec = managed::spec(object);
+    let (name, kind) = (spec.get("name").text().to_owned(), RecordKind::parse(spec.get("type").text()));
+    (object.health.clone(), Facts::Record { name, kind, replaced: None })
+}
+
+fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
+    let mut fields = match kind {
+        RecordKind::Validation => json!({"records": [format!("{value}.")], "ttl": Record::TTL}),
+        RecordKind::A | RecordKind::Aaaa => {
+            json!({"alias": {"evaluateTargetHealth": false, "name": value, "zoneId": HOSTED_ZONE_ID}})
+        }
+    };
+    fields["allowOverwrite"] = (*overwrite).into();
+    fields["name"] = name.as_str().into();
+    fields["type"] = kind.name().into();
+    fields["zoneId"] = zone.as_str().into();
+    vec![writer.manifest(for_provider(fields))]
 }

@@ -10,11 +10,12 @@
 use super::Upjet;
 use crate::cloudfront::{Config, Origin};
 use crate::document::Node;
-use crate::plan::{DistributionFacts, Evidence};
+use crate::plan::{DistributionFacts, Evidence, Opened};
+use crate::provider::jobs::{Distributions, Objects};
 use crate::provider::managed::{self, EXTERNAL_NAME};
-use crate::provider::manifest::{REREAD, UNCONFIRMED, annotation};
+use crate::provider::manifest::{REREAD, UNCONFIRMED};
 use crate::provider::tracking::{Sending, Tracking};
-use crate::provider::{Composed, Context, Manifest, Provider, reader};
+use crate::provider::{Composed, Context, Manifest, reader};
 
 pub const WAIT: &str = "waitForDeployment";
 /// Marks a distribution that has not yet been deployed with all that its site wants.
@@ -33,12 +34,12 @@ impl<'a> Before<'a> {
     }
 }
 
-fn etag(object: Node<'_>) -> Option<&str> {
+fn etag<'a>(object: &Opened<'a>) -> Option<&'a str> {
     managed::status(object).get("etag").filled()
 }
 
-fn unconfirmed(object: Node<'_>) -> Option<Before<'_>> {
-    let (noted, digest) = annotation(object, UNCONFIRMED)?.split_once(' ')?;
+fn unconfirmed<'a>(object: &Opened<'a>) -> Option<Before<'a>> {
+    let (noted, digest) = object.annotation(UNCONFIRMED)?.split_once(' ')?;
     etag(object).is_none_or(|etag| etag == noted).then(|| Before { etag: noted, digest: digest.to_owned() })
 }
 
@@ -54,7 +55,7 @@ impl Tracking for Upjet {
     fn evidence(&self, facts: &DistributionFacts) -> Evidence {
         let object = facts.object;
         let starts_to_wait = waits(managed::spec(object)) && !waits(managed::status(object));
-        if shows_the_spec(facts) && !starts_to_wait && !managed::is_stale(object) && unconfirmed(object).is_none() {
+        if shows_the_spec(facts) && !starts_to_wait && !object.is_stale && unconfirmed(object).is_none() {
             Evidence::Deployed
         } else {
             Evidence::Sent
@@ -75,13 +76,13 @@ impl Tracking for Upjet {
         reader::compose(self, token, context)
     }
 
-    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &Composed<'a>) {
+    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
         let Some(reader) = reader::observed(composed) else { return };
-        let health = managed::health(reader);
+        let health = reader.health.clone();
         facts.health.failure = facts.health.failure.take().or(health.failure);
         let has_read = managed::status(reader).get("arn").exists();
         if has_read && etag(reader).is_none_or(|fresh| etag(facts.object) == Some(fresh)) {
-            facts.reread = annotation(reader, REREAD);
+            facts.reread = reader.annotation(REREAD);
             // A new status has none of the blocks that an old one keeps.
             facts.accepted = self.read_accepted(reader).map(Config::sorted).or(facts.accepted.take());
         }
@@ -92,8 +93,8 @@ impl Upjet {
     fn follow(&self, manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts) {
         let object = facts.object;
         let (is_edit, is_final) = (sending.is_edit(), sending.planned.is_final);
-        let is_first_rollout = annotation(object, FIRST_ROLLOUT).is_some();
-        let can_update = sending.context.management.update && annotation(object, EXTERNAL_NAME).is_some();
+        let is_first_rollout = object.annotation(FIRST_ROLLOUT).is_some();
+        let can_update = sending.context.management.update && object.annotation(EXTERNAL_NAME).is_some();
         // While upjet waits it sends nothing else, neither the rest of a first rollout nor a web ACL.
         let may_wait = (is_final || !is_first_rollout) && !sending.planned.follows_web_acl;
         let mut will_wait = waits(managed::spec(object));
@@ -117,7 +118,7 @@ impl Upjet {
 
         manifest.spec["forProvider"][WAIT] = will_wait.into();
         // The ETag may have moved for an earlier edit, and this one has yet to follow.
-        if note.is_none() && !is_edit && annotation(object, UNCONFIRMED).is_some() && !shows_the_spec(facts) {
+        if note.is_none() && !is_edit && object.annotation(UNCONFIRMED).is_some() && !shows_the_spec(facts) {
             note = Before::shown_by(facts);
         }
         if let Some(Before { etag, digest }) = note {
@@ -136,7 +137,7 @@ fn is_updating(facts: &DistributionFacts) -> bool {
         && managed::allows(facts.object, "Update")
         && !facts.health.is_accepted()
         && facts.health.failure.is_none()
-        && !managed::is_stale(facts.object)
+        && !facts.object.is_stale
 }
 
 /// The ETag would move for the update in flight, and be taken for this one's.

@@ -5,32 +5,33 @@
 //! that the second update has, so upjet repeats it until it succeeds, and only then shows it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::companions::Writer;
-use crate::document::{Node, object};
+use crate::document::object;
+use crate::plan::{AttachmentFacts, Facts, Function, Health, Kind, Opened};
 use crate::provider::Manifest;
-use crate::provider::managed::{self, EXTERNAL_NAME};
-use crate::provider::manifest::{CODE_DIGEST, annotation};
+use crate::provider::companions::{Seen, Writer};
+use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
+use crate::provider::manifest::CODE_DIGEST;
 
 /// `publish` as it was sent, and as it was last applied.
-fn publish(function: Node) -> (bool, Option<bool>) {
+fn publish(function: &Opened) -> (bool, Option<bool>) {
     (managed::spec(function).get("publish").is_true(), managed::status(function).get("publish").as_bool())
 }
 
-fn has_live_stage(function: Node) -> bool {
+fn has_live_stage(function: &Opened) -> bool {
     managed::status(function).get("liveStageEtag").filled().is_some()
 }
 
 /// The digest of the code that is live, if that is known.
-pub fn published(function: Node<'_>) -> Option<&str> {
+fn published<'a>(function: &Opened<'a>) -> Option<&'a str> {
     let (sent, applied) = publish(function);
     let is_live = sent && applied != Some(false) && has_live_stage(function);
-    if is_live && managed::health(function).is_deployed() { annotation(function, CODE_DIGEST) } else { None }
+    if is_live && function.health.is_deployed() { function.annotation(CODE_DIGEST) } else { None }
 }
 
-fn should_publish(seen: Node, version: &str) -> bool {
-    if annotation(seen, CODE_DIGEST) != Some(version) {
+fn should_publish(seen: &Opened, version: &str) -> bool {
+    if seen.annotation(CODE_DIGEST) != Some(version) {
         return false;
     }
     match publish(seen) {
@@ -41,49 +42,65 @@ fn should_publish(seen: Node, version: &str) -> bool {
     }
 }
 
-fn is_being_published(seen: Node) -> bool {
-    publish(seen) == (true, Some(false)) && managed::health(seen).failure.is_none()
+fn is_being_published(seen: &Opened) -> bool {
+    publish(seen) == (true, Some(false)) && seen.health.failure.is_none()
 }
 
-impl Writer<'_> {
-    /// The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
-    /// as empty code. So each version has its own Secret, which exists before and after it is referred to.
-    pub fn function(&self, name: &str, runtime: &str, code: &str) -> Vec<Manifest> {
-        let (seen, version) = (self.context.seen(self.key), crate::document::digest(&[code], 10));
-        let (secret_key, secret_name) = (format!("code-{}-{version}", self.key), format!("{name}-{version}"));
-        let referred = managed::spec(seen).at(&["codeSecretRef", "name"]).text();
-        let older = self
-            .parts("Secret")
-            .filter(|(key, secret)| *key != secret_key && secret.at(&["metadata", "name"]).text() == referred);
-        let mut manifests: Vec<_> = older.filter_map(|(key, _)| self.resend(key)).collect();
-        let secret = self.context.seen(&secret_key);
-        let secret_name = secret.at(&["metadata", "name"]).filled().map_or(secret_name, str::to_owned);
-        let can_update = self.context.management.update;
-        // The end of the old code's publishing would be taken for that of the new.
-        if secret.exists() && !(can_update && is_being_published(seen)) {
-            // Crossplane leaves an object in the namespace where it was made.
-            let namespace = secret.at(&["metadata", "namespace"]).filled().unwrap_or(self.context.namespace);
-            let namespace = (!self.provider.0.is_namespaced).then_some(namespace);
-            let reference = object([
-                ("key", "code".into()),
-                ("name", secret_name.as_str().into()),
-                ("namespace", namespace.into()),
-            ]);
-            let has_new_runtime = managed::spec(seen).get("runtime").text() != runtime;
-            let publish = !can_update || (should_publish(seen, &version) && !has_new_runtime);
-            let fields =
-                json!({"codeSecretRef": reference, "comment": self.key, "publish": publish, "runtime": runtime});
-            manifests.push(
-                self.manifest(self.key, "cloudfront", "Function", fields)
-                    .annotated(EXTERNAL_NAME, name)
-                    .annotated(CODE_DIGEST, &version),
-            );
-        } else {
-            manifests.extend(self.resend(self.key));
-        }
-        let data = json!({"code": BASE64_STANDARD.encode(code)});
-        manifests
-            .push(Manifest { name: Some(secret_name), ..Manifest::new(secret_key, "v1".to_owned(), "Secret", data) });
-        manifests
+pub fn read_function<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let (name, id) =
+        (object.annotation(EXTERNAL_NAME).unwrap_or_default(), managed::status(object).get("arn").filled());
+    let facts = AttachmentFacts { kind: Kind::Function, name, id, version: published(object) };
+    (object.health.clone(), Facts::Attachment(facts))
+}
+
+/// The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
+/// as empty code. So each version has its own Secret, which exists before and after it is referred to.
+pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
+    let (seen, version) = (writer.seen(), function.version());
+    let secret_key = format!("code-{}-{version}", writer.key);
+    let secret = writer.context.composed.seen(&secret_key);
+    let mut manifests = older_secrets(writer, &secret_key);
+    // The end of the old code's publishing would be taken for that of the new.
+    let is_busy = writer.context.management.update && is_being_published(seen);
+    let secret_name = secret.metadata.get("name").filled();
+    let secret_name = secret_name.map_or_else(|| format!("{}-{version}", function.name), str::to_owned);
+    if secret.exists() && !is_busy {
+        manifests.push(with_code(function, &version, secret_reference(&secret_name, secret, writer), writer));
+    } else {
+        manifests.extend(writer.resend(writer.key));
     }
+    let data = object([("code", BASE64_STANDARD.encode(&function.code).into())]);
+    manifests.push(Manifest { name: Some(secret_name), ..Manifest::new(secret_key, "v1".to_owned(), "Secret", data) });
+    manifests
+}
+
+/// The Secret of an earlier version stays for as long as the function refers to it.
+fn older_secrets(writer: &Writer, newest: &str) -> Vec<Manifest> {
+    let referred = managed::spec(writer.seen()).at(&["codeSecretRef", "name"]).text();
+    let secrets = writer.seen_parts("Secret");
+    let in_use = secrets.filter(|(key, secret)| *key != newest && secret.metadata.get("name").text() == referred);
+    in_use.filter_map(|(key, _)| writer.resend(key)).collect()
+}
+
+fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Value {
+    let mut reference = json!({"key": "code", "name": name});
+    if !writer.provider.capabilities().is_namespaced {
+        // Crossplane leaves an object in the namespace where it was made.
+        reference["namespace"] = secret.metadata.get("namespace").filled().unwrap_or(writer.context.namespace).into();
+    }
+    reference
+}
+
+fn with_code(Function { name, runtime, .. }: &Function, version: &str, secret: Value, writer: &Writer) -> Manifest {
+    let seen = writer.seen();
+    let has_new_runtime = managed::spec(seen).get("runtime").text() != runtime;
+    // Without Update there is no second step.
+    let publish = !writer.context.management.update || (should_publish(seen, version) && !has_new_runtime);
+    let fields = object([
+        ("codeSecretRef", secret),
+        ("comment", writer.key.into()),
+        ("publish", publish.into()),
+        ("runtime", runtime.as_str().into()),
+    ]);
+    writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name).annotated(CODE_DIGEST, version)
 }

@@ -5,15 +5,16 @@
 
 use serde_json::Value;
 
-use crate::document::Node;
+use crate::document::{Fields, Node};
+use crate::plan::Opened;
 use crate::provider::dialect::{block, entries};
 use crate::provider::managed;
-use crate::provider::manifest::{PART_OF, annotation};
+use crate::provider::manifest::PART_OF;
 
 const ORIGIN_BLOCKS: [&str; 4] = ["customOriginConfig", "originShield", "s3OriginConfig", "vpcOriginConfig"];
 
 /// Whether the field `name` of `parent`, which is part of the status of `distribution`, is such a block.
-pub fn is_leftover(distribution: Node, parent: Node, name: &str) -> bool {
+pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
     let shown = block(parent.field(name));
     if !shown.is_object() {
         return false;
@@ -38,24 +39,25 @@ pub fn is_leftover(distribution: Node, parent: Node, name: &str) -> bool {
 }
 
 /// A site that is only observed now keeps the spec that it last sent. Someone else's may be a mere sketch.
-fn has_been_applied(distribution: Node) -> bool {
-    managed::is_controlled(distribution) || annotation(distribution, PART_OF).is_some()
+fn has_been_applied(distribution: &Opened) -> bool {
+    managed::is_controlled(distribution) || distribution.annotation(PART_OF).is_some()
 }
 
 /// `part` of the status of `distribution`, without such blocks.
-pub fn without_leftovers(distribution: Node, part: Node) -> Value {
+pub fn without_leftovers(distribution: &Opened, part: Node) -> Value {
     let mut cleaned = part.to_json();
     remove_leftovers(distribution, part, &mut cleaned);
     cleaned
 }
 
-fn remove_leftovers(distribution: Node, part: Node, cleaned: &mut Value) {
+fn remove_leftovers(distribution: &Opened, part: Node, cleaned: &mut Value) {
     match cleaned {
         Value::Array(entries) => {
             part.items().zip(entries).for_each(|(item, entry)| remove_leftovers(distribution, item, entry));
         }
         Value::Object(fields) => {
-            fields.retain(|name, _| !is_leftover(distribution, part, name));
+            let parent = part.open();
+            fields.retain(|name, _| !is_leftover(distribution, &parent, name));
             fields.iter_mut().for_each(|(name, inner)| remove_leftovers(distribution, part.get(name), inner));
         }
         _ => {}

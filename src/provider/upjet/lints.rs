@@ -2,13 +2,15 @@
 
 use serde_json::Value;
 
+use super::Upjet;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Change, Code, Severity};
 use crate::plan::Quirk;
 use crate::provider::dialect::is_blank;
 use crate::provider::findings::{OwnFields, Verdict};
+use crate::provider::jobs::Linting;
 
-pub const OWN_FIELDS: OwnFields = OwnFields {
+const OWN_FIELDS: OwnFields = OwnFields {
     more: "anycastIpListId connectionFunctionAssociation continuousDeploymentPolicyId retainOnDelete staging viewerMtlsConfig waitForDeployment \
         grpcConfig iamCertificateId ipAddressType responseCompletionTimeout ownerAccountId functionArnRef functionArnSelector lambdaArnRef \
         lambdaArnSelector originAccessControlIdRef originAccessControlIdSelector originAccessIdentityRef originAccessIdentitySelector",
@@ -34,23 +36,35 @@ static REWRITTEN: Quirk = Quirk {
 };
 static REQUIRED: Quirk = Quirk { code: Code::Missing, reason: "Terraform has no default for it", fix: "state it" };
 
-pub fn lint(change: &Change) -> Verdict {
-    let field = change.fields().next_back()?;
-    match (&change.old, &change.new) {
-        _ if change.reordered || change.is_reshuffle() => None,
-        (Some(tags), None) if field == "tags" => {
-            tags.as_object()?.keys().any(|key| is_system_tag(key)).then_some((Severity::GenerationClimbs, &SYSTEM_TAG))
+impl Linting for Upjet {
+    fn own_fields(&self) -> OwnFields {
+        OWN_FIELDS
+    }
+
+    fn lint(&self, change: &Change) -> Verdict {
+        let field = change.fields().next_back()?;
+        match (&change.old, &change.new) {
+            _ if change.reordered || change.is_reshuffle() => None,
+            (Some(tags), None) if field == "tags" => tags
+                .as_object()?
+                .keys()
+                .any(|key| is_system_tag(key))
+                .then_some((Severity::GenerationClimbs, &SYSTEM_TAG)),
+            (Some(_), None) if change.fields().next() == Some("tags") => {
+                Some((Severity::GenerationClimbs, &SYSTEM_TAG))
+            }
+            (Some(Value::Array(entries)), None) if entries.is_empty() => {
+                Some((Severity::GenerationClimbs, &EMPTY_LIST))
+            }
+            (Some(old), None)
+                if (is_blank(old) && !old.is_object()) || (field == "minimumProtocolVersion" && old == "TLSv1") =>
+            {
+                None
+            }
+            (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
+            (Some(old), Some(_)) if !is_blank(old) => Some((Severity::UpdatesForEver, &REWRITTEN)),
+            _ => matches!(field, "allowedMethods" | "cachedMethods" | "originSslProtocols" | "httpPort" | "httpsPort")
+                .then_some((Severity::Refused, &REQUIRED)),
         }
-        (Some(_), None) if change.fields().next() == Some("tags") => Some((Severity::GenerationClimbs, &SYSTEM_TAG)),
-        (Some(Value::Array(entries)), None) if entries.is_empty() => Some((Severity::GenerationClimbs, &EMPTY_LIST)),
-        (Some(old), None)
-            if (is_blank(old) && !old.is_object()) || (field == "minimumProtocolVersion" && old == "TLSv1") =>
-        {
-            None
-        }
-        (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
-        (Some(old), Some(_)) if !is_blank(old) => Some((Severity::UpdatesForEver, &REWRITTEN)),
-        _ => matches!(field, "allowedMethods" | "cachedMethods" | "originSslProtocols" | "httpPort" | "httpsPort")
-            .then_some((Severity::Refused, &REQUIRED)),
     }
 }

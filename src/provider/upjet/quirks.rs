@@ -61,10 +61,9 @@ pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
 /// What is live decides whether a value sticks. The value itself is taken from the spec where it has
 /// one, since following a status that lags behind would swap two values for ever.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
-    let is_created = facts.id.is_some() || facts.object.at(&["metadata", "annotations", super::EXTERNAL_NAME]).exists();
-    let (Some(accepted), Some(current)) =
-        (facts.accepted.as_ref().or(facts.sent.as_ref().filter(|_| is_created)), facts.current())
-    else {
+    let is_created = facts.id.is_some() || facts.object.has_annotation(super::EXTERNAL_NAME);
+    let may_be_accepted = if is_created { facts.sent.as_ref() } else { None };
+    let (Some(accepted), Some(current)) = (facts.accepted.as_ref().or(may_be_accepted), facts.current()) else {
         return Vec::new();
     };
     let mut held = Vec::new();
@@ -93,7 +92,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
 
     let ordered = wanted.cache_behaviors.iter_mut().zip(&accepted.cache_behaviors);
     for (new, old) in ordered.chain([(&mut wanted.default_cache_behavior, &accepted.default_cache_behavior)]) {
-        let Some(legacy) = new.legacy.as_mut().filter(|_| old.legacy.is_some()) else { continue };
+        let (Some(legacy), Some(_)) = (&mut new.legacy, &old.legacy) else { continue };
         let sent = current.behaviors().find(|sent| sent.has_pattern(&new.path_pattern)).unwrap_or(old);
         for (field, list) in COMPUTED {
             let olds = [sent, old].map(|old| list(&mut forwarded(old)).clone());

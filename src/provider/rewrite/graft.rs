@@ -2,22 +2,22 @@
 
 use serde_json::{Map, Value};
 
-use crate::document::{Node, Object, remove};
+use crate::document::{Object, remove};
+use crate::plan::Opened;
+use crate::provider::Provider;
 use crate::provider::dialect::{entry_name, is_blank, lookup};
-use crate::provider::{self, Provider};
+use crate::provider::findings::entry_named;
 
 const CERTIFICATE: &str = "viewerCertificate";
 
-pub fn unknown_fields(provider: &dyn Provider, stable: &mut Value, stated: &Value, desired: Node) {
+pub fn unknown_fields(provider: &dyn Provider, stable: &mut Value, stated: &Value, desired: &Opened) {
     let dialect = provider.dialect();
     graft(provider, stable, stated, dialect.modelled());
     // A certificate of another kind must not be taken for none.
     if dialect.inexpressible(Object::from(stated).root()).iter().any(|path| path.starts_with(CERTIFICATE)) {
         stable[CERTIFICATE] = stated[CERTIFICATE].clone();
     }
-    // A default of ours would override `initProvider`, and the author's choice of waiting is theirs.
-    let initial = desired.at(&["spec", "initProvider"]).entries().map(|(name, _)| name);
-    for name in initial.chain(["waitForDeployment"]) {
+    for name in provider.left_to_author(desired) {
         match stated.get(name) {
             Some(value) => stable[name] = value.clone(),
             None => drop(remove(stable, &[name])),
@@ -28,7 +28,7 @@ pub fn unknown_fields(provider: &dyn Provider, stable: &mut Value, stated: &Valu
 fn graft(provider: &dyn Provider, stable: &mut Value, stated: &Value, known: &Value) {
     if let Value::Array(entries) = stable {
         for entry in entries {
-            let old = entry_name(entry).map(|name| provider::entry_named(provider, stated, provider.plain_id(&name)));
+            let old = entry_name(entry).map(|name| entry_named(provider, stated, provider.plain_id(&name)));
             old.into_iter().for_each(|old| graft(provider, entry, old, known));
         }
     }

@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 
-use crate::document::{Node, Object};
+use crate::cloudfront::Config;
+use crate::plan::Opened;
+use crate::provider::Provider;
 use crate::provider::dialect::{entry_name, is_blank, lookup};
-use crate::provider::{self, Provider};
-use crate::site;
+use crate::provider::findings::entry_named;
+use crate::provider::ownership::is_owned_by_composition;
 
 /// Stating a field on the left rules out the live ones on the right.
 const RIVALS: [(&[&str], &[&str]); 7] = [
@@ -37,83 +39,79 @@ const RIVALS: [(&[&str], &[&str]); 7] = [
 /// These follow from other fields.
 const DERIVED: [&str; 4] = ["certificate", "certificateSource", "cloudFrontDefaultCertificate", "tags"];
 
-#[derive(Clone, Copy)]
-pub struct Sources<'a> {
-    pub seen: Node<'a>,
-    pub spec: &'a Value,
-    pub accepted: &'a Value,
-    /// The paths that were inherited last time, or `None` the first time.
-    pub noted: Option<&'a [String]>,
-}
-
 struct Inheritance<'a> {
     provider: &'a dyn Provider,
-    sources: Sources<'a>,
+    seen: &'a Opened<'a>,
+    /// The paths that were inherited last time, or `None` the first time.
+    noted: Option<&'a [String]>,
     inherited: Vec<String>,
 }
 
-/// One place in the three documents that are walked side by side with what is stated.
+/// One place in the four documents that are walked side by side with what is stated.
 #[derive(Clone, Copy)]
 struct Beside<'a> {
+    /// Where values are inherited from.
     source: &'a Value,
-    spec: &'a Value,
+    sent: &'a Value,
+    /// What we would write if nothing were inherited.
     default: &'a Value,
+    /// The fields that the writer knows.
+    known: &'a Value,
 }
 
 /// Returns the paths that were filled in.
-pub fn fill(provider: &dyn Provider, stated: &mut Value, sources: Sources) -> Vec<String> {
+pub fn fill(
+    provider: &dyn Provider,
+    stated: &mut Value,
+    defaults: &Config,
+    seen: &Opened,
+    noted: Option<&[String]>,
+) -> Vec<String> {
     let dialect = provider.dialect();
-    let Some(mut config) = dialect.read(Object::from(&*stated).root()) else { return Vec::new() };
-    site::fill_required(&mut config);
-    // Later on the value is taken from the spec, since a status that lags behind would swing it to and fro.
-    let source = if sources.noted.is_some() || dialect.read(provider.accepted(sources.seen)).is_none() {
-        sources.spec
-    } else {
-        sources.accepted
-    };
-    let mut inheritance = Inheritance { provider, sources, inherited: Vec::new() };
-    inheritance.walk(
-        stated,
-        Beside { source, spec: sources.spec, default: &(dialect.write)(&config) },
-        dialect.modelled(),
-        &mut Vec::new(),
-        None,
-    );
+    let sent = dialect.without_wrappers(provider.sent(seen).to_json());
+    // Only the first time is a value taken from the status, since one that lags behind would swing it to and fro.
+    let takes_accepted = noted.is_none() && dialect.read(provider.accepted(seen)).is_some();
+    let source = if takes_accepted { &dialect.without_wrappers(provider.accepted_fields(seen)) } else { &sent };
+    let beside = Beside { source, sent: &sent, default: &(dialect.write)(defaults), known: dialect.modelled() };
+    let mut inheritance = Inheritance { provider, seen, noted, inherited: Vec::new() };
+    inheritance.walk(stated, beside, &mut Vec::new(), None);
     inheritance.inherited
 }
 
+/// In each method, `list` is the length of the path to the outermost list around the value.
 impl Inheritance<'_> {
-    /// `list` is the length of the path to the outermost list around it.
-    fn walk(&mut self, stated: &mut Value, beside: Beside, known: &Value, path: &mut Vec<String>, list: Option<usize>) {
-        if let Value::Array(entries) = stated {
-            for entry in entries {
-                let Some(name) = entry_name(entry) else { continue };
-                let [source, spec, default] = [beside.source, beside.spec, beside.default]
-                    .map(|list| provider::entry_named(self.provider, list, &name));
-                let list = list.or(Some(path.len()));
-                path.push(name);
-                self.walk(entry, Beside { source, spec, default }, known, path, list);
-                path.pop();
-            }
-            return;
+    fn walk(&mut self, stated: &mut Value, beside: Beside, path: &mut Vec<String>, list: Option<usize>) {
+        match stated {
+            Value::Array(entries) => self.walk_list(entries, beside, path, list.unwrap_or(path.len())),
+            Value::Object(_) => self.walk_object(stated, beside, path, list),
+            _ => {}
         }
-        for (name, source) in
-            beside.source.as_object().into_iter().flatten().filter(|_| stated.is_object()).collect::<Vec<_>>()
-        {
-            let Some((_, known)) =
-                lookup(known, name).filter(|_| !DERIVED.iter().any(|derived| derived.eq_ignore_ascii_case(name)))
-            else {
+    }
+
+    fn walk_list(&mut self, entries: &mut [Value], beside: Beside, path: &mut Vec<String>, list: usize) {
+        for entry in entries {
+            let Some(name) = entry_name(entry) else { continue };
+            let [source, sent, default] =
+                [beside.source, beside.sent, beside.default].map(|list| entry_named(self.provider, list, &name));
+            path.push(name);
+            self.walk(entry, Beside { source, sent, default, ..beside }, path, Some(list));
+            path.pop();
+        }
+    }
+
+    fn walk_object(&mut self, stated: &mut Value, beside: Beside, path: &mut Vec<String>, list: Option<usize>) {
+        for (name, source) in beside.source.as_object().into_iter().flatten() {
+            let Some((_, known)) = lookup(beside.known, name) else { continue };
+            if DERIVED.iter().any(|derived| derived.eq_ignore_ascii_case(name)) {
                 continue;
-            };
+            }
+            let sent = &beside.sent[name];
             let default = lookup(beside.default, name).map_or(&Value::Null, |(_, default)| default);
-            let own = lookup(stated, name).filter(|(_, own)| !own.is_null()).map(|(own, _)| own.clone());
+            let own_spelling = lookup(stated, name).filter(|(_, own)| !own.is_null()).map(|(own, _)| own.clone());
             path.push(name.clone());
-            if let Some(own) = own {
-                self.walk(&mut stated[own], Beside { source, spec: &beside.spec[name], default }, known, path, list);
-            } else if !is_alike(source, default)
-                && !has_rival(stated, name)
-                && self.was_never_owned(path, list, &beside.spec[name])
-            {
+            if let Some(own) = own_spelling {
+                self.walk(&mut stated[own], Beside { source, sent, default, known }, path, list);
+            } else if !is_alike(source, default) && !has_rival(stated, name) && self.was_never_owned(path, list, sent) {
                 stated[name] = source.clone();
                 self.inherited.push(path.join("."));
             }
@@ -121,8 +119,8 @@ impl Inheritance<'_> {
         }
     }
 
-    fn was_never_owned(&self, path: &[String], list: Option<usize>, in_spec: &Value) -> bool {
-        if let Some(noted) = self.sources.noted {
+    fn was_never_owned(&self, path: &[String], list: Option<usize>, sent: &Value) -> bool {
+        if let Some(noted) = self.noted {
             let path = path.join(".");
             return noted.iter().any(|noted| {
                 path.strip_prefix(noted.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
@@ -135,8 +133,7 @@ impl Inheritance<'_> {
             .iter()
             .copied()
             .chain(path[..list.unwrap_or(path.len())].iter().map(String::as_str));
-        let is_ours =
-            !in_spec.is_null() && provider::is_owned_by_composition(self.sources.seen, &owned.collect::<Vec<_>>());
+        let is_ours = !sent.is_null() && is_owned_by_composition(self.seen, &owned.collect::<Vec<_>>());
         !is_ours && self.provider.reads_back(path)
     }
 }

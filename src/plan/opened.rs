@@ -1,0 +1,85 @@
+//! A Kubernetes object, opened once so that no reader has to scan it again.
+
+use std::sync::LazyLock;
+
+use super::Health;
+use crate::document::{Fields, Node};
+
+pub struct Opened<'a> {
+    pub root: Node<'a>,
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    pub metadata: Fields<'a>,
+    pub spec: Node<'a>,
+    pub status: Node<'a>,
+    pub conditions: Vec<Condition<'a>>,
+    annotations: Fields<'a>,
+    pub is_terminating: bool,
+    /// The provider has yet to look at the present spec. ACK and old providers do not say, and neither
+    /// does upjet for an object on which a background operation was the first to set `Synced`.
+    pub is_stale: bool,
+    /// As far as the object alone tells. Its kind may have more to say.
+    pub health: Health,
+}
+
+pub struct Condition<'a> {
+    pub name: &'a str,
+    pub status: &'a str,
+    pub details: Node<'a>,
+}
+
+impl<'a> Opened<'a> {
+    pub fn new(root: Node<'a>, health: impl FnOnce(&Self) -> Health) -> Self {
+        let (metadata, status) = (root.get("metadata").open(), root.get("status"));
+        let condition = |details: Node<'a>| Condition {
+            name: details.get("type").text(),
+            status: details.get("status").text(),
+            details,
+        };
+        let mut opened = Self {
+            root,
+            api_version: root.get("apiVersion").text(),
+            kind: root.get("kind").text(),
+            spec: root.get("spec"),
+            status,
+            conditions: status.get("conditions").items().map(condition).collect(),
+            annotations: metadata.get("annotations").open(),
+            is_terminating: metadata.get("deletionTimestamp").exists(),
+            metadata,
+            is_stale: false,
+            health: Health::default(),
+        };
+        let looked_at = opened.condition("Synced").get("observedGeneration").as_integer();
+        let generation = opened.metadata.get("generation").as_integer();
+        opened.is_stale = looked_at.zip(generation).is_some_and(|(looked_at, generation)| looked_at < generation);
+        opened.health = health(&opened);
+        opened
+    }
+
+    /// Stands for an object that is not observed. Every read of it finds nothing.
+    pub fn absent() -> &'static Opened<'static> {
+        static ABSENT: LazyLock<Opened> = LazyLock::new(|| Opened::new(Node::absent(), |_| Health::default()));
+        &ABSENT
+    }
+
+    pub fn exists(&self) -> bool {
+        self.root.exists()
+    }
+
+    /// Its text, unless it is absent or empty.
+    pub fn annotation(&self, name: &str) -> Option<&'a str> {
+        self.annotations.get(name).filled()
+    }
+
+    pub fn has_annotation(&self, name: &str) -> bool {
+        self.annotations.get(name).exists()
+    }
+
+    pub fn condition(&self, name: &str) -> Node<'a> {
+        self.conditions.iter().find(|condition| condition.name == name).map_or_else(Node::absent, |found| found.details)
+    }
+
+    pub fn is_condition(&self, name: &str, status: &str) -> bool {
+        self.conditions.iter().find(|condition| condition.name == name).is_some_and(|found| found.status == status)
+    }
+}

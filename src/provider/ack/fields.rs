@@ -1,0 +1,80 @@
+//! What ACK does with each field: `_` means that its CRD has it, and the rest is refused.
+//!
+//! It shares its writer with provider-aws, and the API server would prune a field that only the other has.
+
+use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref};
+use crate::document::Diagnostic;
+
+pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
+    let Config {
+        description: _,
+        enabled: _,
+        aliases: _,
+        certificate: _,
+        default_root_object: _,
+        http_version: _,
+        ipv6: _,
+        price_class: _,
+        web_acl_id: _,
+        geo_restriction: _,
+        logging: _,
+        origins,
+        origin_groups: _,
+        default_cache_behavior: _,
+        cache_behaviors: _,
+        custom_error_responses: _,
+        // They stand beside the configuration.
+        tags: _,
+    } = config;
+    let origins = origins.iter().enumerate().flat_map(|(index, one)| origin(one, Place::Origin(index)));
+    origins.chain(config.placed_behaviors().flat_map(|(place, one)| behavior(one, place))).collect()
+}
+
+fn origin(origin: &Origin<Ref>, _: Place) -> Vec<Diagnostic> {
+    let Origin {
+        id: _,
+        domain_name: _,
+        path: _,
+        headers: _,
+        connection_attempts: _,
+        connection_timeout: _,
+        shield_region: _,
+        access_control_id: _,
+        kind,
+    } = origin;
+    match kind {
+        OriginKind::S3 { identity: _ }
+        | OriginKind::Custom {
+            protocol_policy: _,
+            http_port: _,
+            https_port: _,
+            ssl_protocols: _,
+            read_timeout: _,
+            keepalive_timeout: _,
+        }
+        | OriginKind::Vpc { id: _, read_timeout: _, keepalive_timeout: _ } => Vec::new(),
+    }
+}
+
+fn behavior(behavior: &Behavior<Ref>, _: Place) -> Vec<Diagnostic> {
+    let Behavior {
+        path_pattern: _,
+        target: _,
+        viewer_protocol_policy: _,
+        allowed_methods: _,
+        cached_methods: _,
+        compress: _,
+        smooth_streaming: _,
+        cache_policy: _,
+        origin_request_policy: _,
+        response_headers_policy: _,
+        legacy: _,
+        function_associations: _,
+        lambda_function_associations: _,
+        trusted_key_groups: _,
+        trusted_signers: _,
+        realtime_log_config: _,
+        field_level_encryption: _,
+    } = behavior;
+    Vec::new()
+}

@@ -1,0 +1,145 @@
+//! The table in which a provider supplies each kind of companion, or says why it cannot.
+
+use serde_json::Value;
+
+use super::compose::resend;
+use super::manifest::PART_OF;
+use super::{Composed, Context, Manifest, Placeholders, Provider};
+use crate::plan::{
+    Access, Attachment, Bucket, CertificateRequest, Companion, Facts, Function, Health, Kind, Opened, Quirk, Record,
+};
+
+/// It has no `Default`, so a new kind does not compile until each provider has decided on it.
+pub struct Companions {
+    pub access: Result<Codec<Access>, Quirk>,
+    pub bucket: Result<Codec<Bucket>, Quirk>,
+    pub function: Result<Codec<Function>, Quirk>,
+    pub certificate: Result<Codec<CertificateRequest>, Quirk>,
+    pub record: Result<Codec<Record>, Quirk>,
+}
+
+pub struct Codec<T> {
+    pub object: ObjectKind,
+    pub encode: fn(&T, &Writer) -> Vec<Manifest>,
+}
+
+/// The Kubernetes kind of a companion's main object, which has the companion's key.
+pub struct ObjectKind {
+    pub service: &'static str,
+    pub name: &'static str,
+    /// The kinds of the further objects that it takes, under keys of their own.
+    #[expect(dead_code, reason = "nothing asks for them yet")]
+    pub parts: &'static [&'static str],
+    /// We set its external name. For the other kinds AWS assigns it.
+    pub is_named_by_us: bool,
+    pub read: for<'a> fn(&Seen<'a>) -> (Health, Facts<'a>),
+    /// The status that the provider would give this object once AWS has it.
+    pub fake_status: fn(&Value, &Placeholders) -> Value,
+}
+
+impl Companions {
+    fn entries(&self) -> impl Iterator<Item = (Kind, Result<&ObjectKind, &Quirk>)> {
+        fn object<T>(entry: &Result<Codec<T>, Quirk>) -> Result<&ObjectKind, &Quirk> {
+            entry.as_ref().map(|codec| &codec.object)
+        }
+        let Self { access, bucket, function, certificate, record } = self;
+        [
+            (Kind::Access, object(access)),
+            (Kind::Bucket, object(bucket)),
+            (Kind::Function, object(function)),
+            (Kind::Certificate, object(certificate)),
+            (Kind::Record, object(record)),
+        ]
+        .into_iter()
+    }
+
+    pub fn refusal(&self, kind: Kind) -> Option<&Quirk> {
+        self.entries().find(|(entry, _)| *entry == kind)?.1.err()
+    }
+
+    pub fn object_kinds(&self) -> impl Iterator<Item = &ObjectKind> {
+        self.entries().filter_map(|(_, entry)| entry.ok())
+    }
+
+    pub fn object_kind(&self, name: &str) -> Option<&ObjectKind> {
+        self.object_kinds().find(|kind| kind.name == name)
+    }
+
+    pub fn is_named_by_us(&self, name: &str) -> bool {
+        self.object_kind(name).is_some_and(|kind| kind.is_named_by_us)
+    }
+
+    /// `None` if the object is not the main one of any kind.
+    pub fn read<'a>(&self, seen: &Seen<'a>) -> Option<(Health, Facts<'a>)> {
+        Some((self.object_kind(seen.object.kind)?.read)(seen))
+    }
+
+    /// `None` for a kind that the provider refuses.
+    pub fn encode(
+        &self,
+        companion: &Companion,
+        provider: &dyn Provider,
+        key: &str,
+        context: &Context,
+    ) -> Option<Vec<Manifest>> {
+        fn with<T>(
+            entry: &Result<Codec<T>, Quirk>,
+            content: &T,
+            (provider, key, context): (&dyn Provider, &str, &Context),
+        ) -> Option<Vec<Manifest>> {
+            let Codec { object, encode } = entry.as_ref().ok()?;
+            Some(encode(content, &Writer { provider, key, context, kind: object }))
+        }
+        let place = (provider, key, context);
+        match companion {
+            Companion::Attachment(Attachment::Access(access)) => with(&self.access, access, place),
+            Companion::Attachment(Attachment::Function(function)) => with(&self.function, function, place),
+            Companion::Bucket(bucket) => with(&self.bucket, bucket, place),
+            Companion::Certificate(certificate) => with(&self.certificate, certificate, place),
+            Companion::Record(record) => with(&self.record, record, place),
+        }
+    }
+}
+
+/// An observed companion, for a codec to read.
+pub struct Seen<'a> {
+    pub key: &'a str,
+    pub object: &'a Opened<'a>,
+    /// Where its parts are.
+    pub composed: &'a Composed<'a>,
+}
+
+/// A companion that a codec is to write.
+pub struct Writer<'a> {
+    pub provider: &'a dyn Provider,
+    pub key: &'a str,
+    pub context: &'a Context<'a>,
+    kind: &'a ObjectKind,
+}
+
+impl<'a> Writer<'a> {
+    /// The main object.
+    pub fn manifest(&self, spec: Value) -> Manifest {
+        self.part(self.key, self.kind.name, spec)
+    }
+
+    pub fn part(&self, key: impl Into<String>, kind: &str, spec: Value) -> Manifest {
+        Manifest::new(key, self.provider.api_version(self.kind.service, kind), kind, spec)
+    }
+
+    /// The main object as it is observed.
+    pub fn seen(&self) -> &'a Opened<'a> {
+        self.context.composed.seen(self.key)
+    }
+
+    pub fn seen_parts(&self, kind: &'static str) -> impl Iterator<Item = (&'a str, &'a Opened<'a>)> {
+        let all = self.context.composed.iter();
+        all.filter(move |(_, object)| object.kind == kind && object.annotation(PART_OF) == Some(self.key))
+    }
+
+    /// The object under this key as it was sent, if there is one.
+    pub fn resend(&self, key: &str) -> Option<Manifest> {
+        let seen = self.context.composed.seen(key);
+        seen.exists().then(|| resend(self.provider, key, seen))
+    }
+}

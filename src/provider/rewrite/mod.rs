@@ -1,0 +1,90 @@
+//! Works on a Distribution that someone else wrote, in its provider's spelling.
+//!
+//! A `Config` does not hold everything. So a `Draft` keeps the author's fields beside it, and puts the rest back.
+
+mod graft;
+mod inherit;
+mod references;
+
+use serde_json::Value;
+
+pub use references::findings as references_in;
+
+use super::Provider;
+use crate::cloudfront::Config;
+use crate::document::{Node, Object, at_mut, remove, set};
+use crate::plan::{DistributionFacts, Opened};
+
+pub struct Draft<'a> {
+    provider: &'a dyn Provider,
+    desired: &'a Opened<'a>,
+    /// The configuration as its author states it, without wrappers.
+    stated: Value,
+}
+
+pub struct Rewritten {
+    pub object: Value,
+    pub is_detour: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn of(provider: &'a dyn Provider, desired: &'a Opened<'a>) -> Self {
+        Self { provider, desired, stated: plain(provider, provider.sent(desired)) }
+    }
+
+    pub fn read(&self) -> Option<Config> {
+        self.provider.dialect().read(Object::from(&self.stated).root())
+    }
+
+    /// Whether the provider has yet to turn a reference into an id.
+    pub fn has_references(&self) -> bool {
+        references::any(&self.stated)
+    }
+
+    /// Replaces references with the ids that `seen` has for them. Returns the notes to keep.
+    pub fn resolve_references(&mut self, seen: &Opened, noted: &[String]) -> Vec<String> {
+        let mut notes = Vec::new();
+        references::resolve(&mut self.stated, &plain(self.provider, self.provider.sent(seen)), noted, &mut notes);
+        notes
+    }
+
+    /// Fills in from `seen` what the author never owned and differs from `defaults`. Returns the notes to keep.
+    pub fn inherit(&mut self, defaults: &Config, seen: &Opened, noted: Option<&[String]>) -> Vec<String> {
+        inherit::fill(self.provider, &mut self.stated, defaults, seen, noted)
+    }
+
+    /// The desired object with `config` at its fixed point, and the author's other fields as they were.
+    pub fn write(&self, config: &Config, facts: Option<&DistributionFacts>) -> Option<Rewritten> {
+        let (provider, root) = (self.provider, self.provider.config_path());
+        let seen = facts.map_or(Opened::absent(), |facts| facts.object);
+        let caller_reference =
+            facts.and_then(|facts| facts.caller_reference).or(self.stated["callerReference"].as_str());
+        let mut encoded = provider.encode(config, caller_reference.unwrap_or_default(), seen);
+        let mut stable = at_mut(&mut encoded.spec, root.get(1..)?)?.take();
+        if caller_reference.is_none() {
+            remove(&mut stable, &["callerReference"]);
+        }
+        if !seen.exists() {
+            provider.arrange(&mut stable, Object::from(&self.stated).root());
+        }
+        graft::unknown_fields(provider, &mut stable, &self.stated, self.desired);
+        if provider.wraps_blocks(self.desired) {
+            stable = provider.dialect().with_wrappers(stable);
+        }
+
+        let mut object = self.desired.root.to_json();
+        *at_mut(&mut object, root)? = stable;
+        provider.clear_the_way(&mut object, seen);
+        // The provider's write is a step of the detour, and an apply that was decided before it would undo it.
+        if let Some(version) = seen.metadata.get("resourceVersion").filled()
+            && encoded.is_detour
+        {
+            set(&mut object, &["metadata", "resourceVersion"], version.into());
+        }
+        Some(Rewritten { object, is_detour: encoded.is_detour })
+    }
+}
+
+fn plain(provider: &dyn Provider, config: Node) -> Value {
+    provider.dialect().without_wrappers(config.to_json())
+}
