@@ -73,12 +73,9 @@ fn report(file: &str, answer: &Answer) -> bool {
         output::complain(format_args!("{file}: and {} more", answer.found.uncounted));
     }
     let is_accepted = answer.found.errors.is_empty();
-    answer
-        .found
-        .warnings
-        .iter()
-        .filter(|_| is_accepted)
-        .for_each(|warning| output::tell(format_args!("warning: {file}: {warning}")));
+    if is_accepted {
+        answer.found.warnings.iter().for_each(|warning| output::tell(format_args!("warning: {file}: {warning}")));
+    }
     is_accepted
 }
 

@@ -3,13 +3,17 @@
 use crate::document::{Diagnostic, Diagnostics, Node, join_capped};
 use crate::rollout::{Phase, Progress};
 
+pub const VALID: &str = "Valid";
+pub const DEPLOYED: &str = "Deployed";
+pub const STABLE: &str = "Stable";
+
 pub struct Condition {
     pub name: &'static str,
     /// `None` is Unknown.
     pub status: Option<bool>,
     pub reason: &'static str,
     pub message: String,
-    /// It is worth a Warning event: it tells of trouble that the composite does not show yet.
+    /// It is worth an event: it tells of trouble that the composite does not show yet.
     pub is_news: bool,
 }
 
@@ -29,15 +33,15 @@ impl Condition {
 pub fn refused(found: &Diagnostics) -> Vec<Condition> {
     let unknown = |name| Condition::new(name, None, "Invalid", "nothing changes until Valid is True".to_owned(), false);
     vec![
-        Condition::new("Valid", Some(false), "Invalid", join_capped(&found.errors, found.uncounted), false),
-        unknown("Deployed"),
-        unknown("Stable"),
+        Condition::new(VALID, Some(false), "Invalid", join_capped(&found.errors, found.uncounted), false),
+        unknown(DEPLOYED),
+        unknown(STABLE),
     ]
 }
 
 pub fn valid(warnings: &[Diagnostic]) -> Condition {
     let reason = if warnings.is_empty() { "Valid" } else { "Warnings" };
-    Condition::new("Valid", Some(true), reason, join_capped(warnings, 0), !warnings.is_empty())
+    Condition::new(VALID, Some(true), reason, join_capped(warnings, 0), !warnings.is_empty())
 }
 
 pub fn deployed(progress: &Progress) -> Condition {
@@ -51,7 +55,7 @@ pub fn deployed(progress: &Progress) -> Condition {
         Phase::Failed => "Failed",
     };
     Condition::new(
-        "Deployed",
+        DEPLOYED,
         Some(progress.is_done()),
         reason,
         join_capped(&progress.lines(), 0),
@@ -69,5 +73,5 @@ pub fn stable(stuck: Vec<Diagnostic>, rewritten: Vec<Diagnostic>) -> Condition {
     let mut all = [stuck, rewritten].concat();
     all.sort();
     all.dedup();
-    Condition::new("Stable", Some(all.is_empty()), reason, join_capped(&all, 0), !all.is_empty())
+    Condition::new(STABLE, Some(all.is_empty()), reason, join_capped(&all, 0), !all.is_empty())
 }

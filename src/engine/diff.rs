@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::conditions::{DEPLOYED, STABLE};
 use super::{Answer, Pipeline, documents};
 use crate::api;
 use crate::cloudfront::{Config, reaches_the_edge, shown};
@@ -80,8 +81,10 @@ pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&V
         let refused = if is_news { after.found.errors.iter().map(ToString::to_string).collect() } else { Vec::new() };
         return SiteDiff { refused, ..SiteDiff::default() };
     }
-    let stable =
-        after.conditions.iter().filter(|condition| condition.name == "Stable" || condition.reason == "AdoptionBlocked");
+    let stable = after
+        .conditions
+        .iter()
+        .filter(|condition| condition.name == STABLE || (condition.name == DEPLOYED && after.is_adoption_blocked));
     let mut site = SiteDiff {
         held: stable.flat_map(|stable| stable.message.lines()).map(str::to_owned).collect(),
         ..SiteDiff::default()

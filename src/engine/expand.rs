@@ -7,8 +7,8 @@ use crate::api::{Layers, Platform};
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Code, Diagnostics, Node, Path, quoted};
 use crate::plan::{DISTRIBUTION, Observed};
-use crate::provider::{self, Composed, Context, Provider};
-use crate::rollout::{self, SAFE_MOVE};
+use crate::provider::{self, Composed, Context, Outgoing, Provider};
+use crate::rollout::{self, Phase, Plan, SAFE_MOVE};
 use crate::site::{self, Owner, Site};
 
 const DEFAULT_NAMESPACE: &str = "crossplane-system";
@@ -16,15 +16,11 @@ const DEFAULT_NAMESPACE: &str = "crossplane-system";
 pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagnostics) -> Answer {
     let parameters = layers.read_parameters(&mut platform, &mut found);
     let (metadata, spec) = (call.composite.root().get("metadata"), call.composite.root().get("spec"));
-    for (name, _) in
-        spec.entries().filter(|(name, _)| !layers.site.exists() && name.to_ascii_lowercase().starts_with("par"))
-    {
-        found.error(
-            Code::Missing,
-            "spec.parameters",
-            format!("is missing, and spec has {}", quoted(name)),
-            "correct its spelling",
-        );
+    if !layers.site.exists() {
+        for (name, _) in spec.entries().filter(|(name, _)| name.to_ascii_lowercase().starts_with("par")) {
+            let fault = format!("is missing, and spec has {}", quoted(name));
+            found.error(Code::Missing, "spec.parameters", fault, "correct its spelling");
+        }
     }
     let (provider, namespace) = place(metadata, &platform.input, layers, &mut found);
     let owner = owner(metadata, namespace);
@@ -46,38 +42,45 @@ pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagn
             namespace,
             provider_config: site.provider_config.as_ref(),
         };
-        let mut rewritten = Vec::new();
-        for written in plan.steps.iter().flat_map(|step| provider::write(provider, step, &context)) {
-            if call.desired.contains_key(written.key.as_str()) {
-                found.error(
-                    Code::Duplicate,
-                    Path::from("desired.resources").field(&written.key),
-                    "an earlier step uses this key",
-                    "give that step's resource another name",
-                );
-            }
-            if let Some(facts) = observed
-                .distribution
-                .as_ref()
-                .filter(|facts| written.key == DISTRIBUTION && facts.is_controlled && !written.is_detour)
-            {
-                rewritten = provider::foreign_writes(provider, facts.object, &written.object);
-            }
-            answer.resources.push(Desired { key: written.key, object: written.object, ready: Some(written.ready) });
-        }
-        answer.conditions = vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, rewritten)];
-        answer.is_waiting = !plan.progress.is_done();
-        answer.expects_progress = plan.progress.waits_for_aws() || !observed.leaving_records.is_empty();
-        answer.requirements.extend(requirements::leaving_records(&composed));
-        let path = layers.in_input("provider");
-        let probe = requirements::refuse_namespaces_on_version_1(call, &answer.resources, path, &mut found);
-        answer.requirements.extend(probe);
-        answer.status = serde_json::to_value(&plan.status).ok();
+        answer = carry_out(plan, provider, &context);
+        answer.expects_progress |= !observed.leaving_records.is_empty();
+        refuse_taken_keys(call, &answer.resources, &mut found);
+        answer.requirements.extend(requirements::refuse_namespaces_on_version_1(call, &answer.resources, &mut found));
     }
     locate(in_parameters, layers, &mut found);
     found.sort();
     answer.conditions.insert(0, conditions::valid(&found.warnings));
     Answer { found, ..answer }
+}
+
+fn carry_out(plan: Plan, provider: &dyn Provider, context: &Context) -> Answer {
+    let outgoing = provider::write(provider, &plan.steps, context);
+    let distribution = outgoing.iter().find(|outgoing| outgoing.key == DISTRIBUTION);
+    let rewritten = match (context.distribution, distribution) {
+        // During a detour the provider is meant to write to it.
+        (Some(facts), Some(sending)) if facts.is_controlled && !sending.is_detour => {
+            provider::foreign_writes(provider, facts.object, &sending.object)
+        }
+        _ => Vec::new(),
+    };
+    let desired = |Outgoing { key, object, ready, .. }| Desired { key, object, ready: Some(ready) };
+    Answer {
+        found: Diagnostics::default(),
+        resources: outgoing.into_iter().map(desired).collect(),
+        status: serde_json::to_value(&plan.status).ok(),
+        is_waiting: !plan.progress.is_done(),
+        expects_progress: plan.progress.waits_for_aws(),
+        is_adoption_blocked: plan.progress.phase == Phase::AdoptionBlocked,
+        conditions: vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, rewritten)],
+        requirements: requirements::leaving_records(context.composed).collect(),
+    }
+}
+
+fn refuse_taken_keys(call: &Call, resources: &[Desired], found: &mut Diagnostics) {
+    for Desired { key, .. } in resources.iter().filter(|resource| call.desired.contains_key(resource.key.as_str())) {
+        let path = Path::from("desired.resources").field(key);
+        found.error(Code::Duplicate, path, "an earlier step uses this key", "give that step's resource another name");
+    }
 }
 
 /// Only the first stage: what the site asks of its distribution.

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use check::check;
-pub use conditions::Condition;
+pub use conditions::{Condition, VALID};
 pub use diff::{Fate, ResourceDiff, SiteDiff, diff, is_comparable};
 pub use documents::{is_composite, is_input, title};
 pub use import::{Imported, import, sources};
@@ -58,6 +58,8 @@ pub struct Answer {
     pub expects_progress: bool,
     pub conditions: Vec<Condition>,
     pub requirements: Vec<Requirement>,
+    /// Control of an adopted distribution is not taken, for the reasons in `Deployed`.
+    pub is_adoption_blocked: bool,
 }
 
 pub fn run(call: &Call) -> Answer {

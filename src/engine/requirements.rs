@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::{Call, Desired};
-use crate::document::{Code, Diagnostics, Object, Path};
+use crate::document::{Code, Diagnostics, Object};
 use crate::provider::{self, Composed, Lookup};
 
 /// Asks for something that does not exist, only to see in which field the answer comes.
@@ -65,7 +65,6 @@ pub fn leaving_records(composed: &Composed) -> impl Iterator<Item = Requirement>
 pub fn refuse_namespaces_on_version_1(
     call: &Call,
     resources: &[Desired],
-    path: Path,
     found: &mut Diagnostics,
 ) -> Option<Requirement> {
     // Only a composite of the old kind has this directly in its spec.
@@ -78,7 +77,7 @@ pub fn refuse_namespaces_on_version_1(
         let kind = namespaced.object["kind"].as_str().unwrap_or_default();
         found.error(
             Code::Unsupported,
-            path,
+            call.layers().in_input("provider"),
             format!("the site needs a namespaced {kind} ({}), which Crossplane 1.x cannot compose", namespaced.key),
             "upgrade to Crossplane 2, or use aws.upbound.io without routing, redirectFrom and functions",
         );

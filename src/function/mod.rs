@@ -54,7 +54,7 @@ pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
         request;
     let meta = meta.unwrap_or_default();
     let (observed, mut desired, empty) = (observed.unwrap_or_default(), desired.unwrap_or_default(), Object::default());
-    let Answer { resources, status, is_waiting, expects_progress, conditions, requirements, found } =
+    let Answer { resources, status, is_waiting, expects_progress, conditions, requirements, found, .. } =
         engine::run(&Call {
             composite: observed.composite.as_ref().and_then(|composite| composite.resource.as_ref()).unwrap_or(&empty),
             observed: objects(&observed),
@@ -85,7 +85,8 @@ pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
 
     let target = Some(Target::CompositeAndClaim.into());
     let is_refused = !found.errors.is_empty();
-    let results = conditions.iter().filter(|condition| condition.is_news || (is_refused && condition.name == "Valid"));
+    let results =
+        conditions.iter().filter(|condition| condition.is_news || (is_refused && condition.name == engine::VALID));
     let results = results.map(|condition| proto::v1::Result {
         severity: if is_refused { Severity::Fatal } else { Severity::Warning }.into(),
         message: condition.message.clone(),

@@ -16,7 +16,7 @@ use crate::plan::{
     Observed, Opened, ProviderConfig, Resource, Step,
 };
 
-pub struct Written {
+pub struct Outgoing {
     pub key: String,
     pub object: Value,
     pub ready: bool,
@@ -77,7 +77,11 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>)
     facts
 }
 
-pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Written> {
+pub fn write(provider: &dyn Provider, steps: &[Step], context: &Context) -> Vec<Outgoing> {
+    steps.iter().flat_map(|step| write_step(provider, step, context)).collect()
+}
+
+fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Outgoing> {
     let encoded = match &step.resource {
         Some(Resource::Distribution(planned)) => return distribution(provider, step, planned, context),
         Some(Resource::Companion(companion)) => provider.companions().encode(companion, provider, &step.key, context),
@@ -91,9 +95,9 @@ pub fn write(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Wri
     manifests.into_iter().map(|manifest| finish(provider, manifest, step, context)).collect()
 }
 
-fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Written {
+fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
     let namespace = (provider.capabilities().is_namespaced || manifest.is_secret()).then_some(context.namespace);
-    Written { key: manifest.key.clone(), object: manifest.into_json(namespace), ready: step.ready, is_detour: false }
+    Outgoing { key: manifest.key.clone(), object: manifest.into_json(namespace), ready: step.ready, is_detour: false }
 }
 
 /// Says whose the object is, and how far the provider may go with it.
@@ -113,7 +117,7 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
     }
 }
 
-fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Written> {
+fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Outgoing> {
     let seen = context.composed.seen(DISTRIBUTION);
     let Encoded { spec, is_detour } = match &planned.config {
         Some(config) => provider.encode(config, &planned.caller_reference, seen),
@@ -138,7 +142,7 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
         planned.reread.as_ref().and_then(|token| provider.ask_to_reread(&mut manifest, token, context))
     };
     let reader = reader.map(|reader| finish(provider, reader.annotated(PART_OF, DISTRIBUTION), step, context));
-    [Written { is_detour, ..finish(provider, manifest, step, context) }].into_iter().chain(reader).collect()
+    [Outgoing { is_detour, ..finish(provider, manifest, step, context) }].into_iter().chain(reader).collect()
 }
 
 /// The observed object, to be sent again.

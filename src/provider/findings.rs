@@ -38,7 +38,7 @@ pub fn entry_named<'a>(provider: &dyn Provider, list: &'a Value, name: &str) -> 
     let entries = list.as_array().into_iter().flatten();
     let mut named =
         entries.filter(|entry| entry_name(entry).is_some_and(|own| own == name || provider.plain_id(&own) == name));
-    named.next().filter(|_| named.next().is_none()).unwrap_or(&Value::Null)
+    if let (Some(only), None) = (named.next(), named.next()) { only } else { &Value::Null }
 }
 
 /// Where a provider keeps the field that a Website has at `path`.

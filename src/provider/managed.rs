@@ -54,7 +54,7 @@ pub fn is_controlled(object: &Opened) -> bool {
 
 /// The external name of an adopted distribution. The provider changes it if it has to make a new one.
 pub fn adopted_name<'a>(adopted: &'a str, seen: &'a Opened<'a>) -> &'a str {
-    seen.annotation(EXTERNAL_NAME).filter(|_| seen.annotation(ADOPTED) == Some(adopted)).unwrap_or(adopted)
+    if seen.annotation(ADOPTED) == Some(adopted) { seen.annotation(EXTERNAL_NAME).unwrap_or(adopted) } else { adopted }
 }
 
 /// `outputs` holds the distribution's id, ARN, domain name and status.

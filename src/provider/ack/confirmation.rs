@@ -59,19 +59,19 @@ impl Note {
 }
 
 /// What follows from the note on an object and its present status. No note is left once all is confirmed.
-struct Progress {
+struct Confirming {
     note: Option<Note>,
     needs_nudge: bool,
 }
 
-fn progress(object: &Opened) -> Progress {
-    let Some(old) = Note::on(object) else { return Progress { note: None, needs_nudge: false } };
+fn confirming(object: &Opened) -> Confirming {
+    let Some(old) = Note::on(object) else { return Confirming { note: None, needs_nudge: false } };
     let (new, is_ready) = (Note::now(old.stage, object), is_ready(object));
     if new.status == old.status || !object.status.get("conditions").exists() {
         // The times have whole seconds, so a pass within the same one leaves no trace.
         let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
         let needs_nudge = is_ready && may_have_passed && old.stage != Stage::Restless;
-        return Progress { note: Some(old), needs_nudge };
+        return Confirming { note: Some(old), needs_nudge };
     }
     let has_updated = new.etag != old.etag && !old.etag.is_empty() && !new.etag.is_empty();
     let stage = match (old.stage, has_updated) {
@@ -79,16 +79,16 @@ fn progress(object: &Opened) -> Progress {
         (Stage::Sent | Stage::Seen, true) => Stage::Updated,
         (Stage::Updated | Stage::Restless, true) => Stage::Restless,
         (Stage::Restless, false) if is_ready && is_braking(object) => Stage::Restless,
-        (_, false) if is_ready => return Progress { note: None, needs_nudge: false },
+        (_, false) if is_ready => return Confirming { note: None, needs_nudge: false },
         // ACK polls by itself, and a note of each poll would only be one more write.
-        (_, false) => return Progress { note: Some(old), needs_nudge: false },
+        (_, false) => return Confirming { note: Some(old), needs_nudge: false },
     };
-    Progress { note: Some(Note { stage, ..new }), needs_nudge: is_ready && stage != Stage::Restless }
+    Confirming { note: Some(Note { stage, ..new }), needs_nudge: is_ready && stage != Stage::Restless }
 }
 
 /// The most that can be said of the spec, whatever the status claims.
 pub fn evidence(object: &Opened) -> Evidence {
-    match progress(object).note.map(|note| note.stage) {
+    match confirming(object).note.map(|note| note.stage) {
         None | Some(Stage::Restless) => Evidence::Deployed,
         Some(Stage::Updated) => Evidence::Accepted,
         Some(Stage::Overtaking | Stage::Sent | Stage::Seen) => Evidence::Sent,
@@ -96,7 +96,7 @@ pub fn evidence(object: &Opened) -> Evidence {
 }
 
 pub fn is_restless(object: &Opened) -> bool {
-    progress(object).note.is_some_and(|note| note.stage == Stage::Restless)
+    confirming(object).note.is_some_and(|note| note.stage == Stage::Restless)
 }
 
 pub fn is_braking(object: &Opened) -> bool {
@@ -105,17 +105,17 @@ pub fn is_braking(object: &Opened) -> bool {
 
 /// Whether no pass has ended since the last change.
 pub fn is_unseen(object: &Opened) -> bool {
-    progress(object).note.is_some_and(|note| matches!(note.stage, Stage::Overtaking | Stage::Sent))
+    confirming(object).note.is_some_and(|note| matches!(note.stage, Stage::Overtaking | Stage::Sent))
 }
 
 /// Puts the next note on `manifest`, and returns whether its spec must be nudged.
 pub fn follow(manifest: &mut Manifest, seen: &Opened, is_change: bool) -> bool {
-    let Progress { note, needs_nudge } = if is_change {
+    let Confirming { note, needs_nudge } = if is_change {
         let is_at_rest = is_ready(seen) && evidence(seen) == Evidence::Deployed;
         let stage = if is_at_rest { Stage::Sent } else { Stage::Overtaking };
-        Progress { note: Some(Note::now(stage, seen)), needs_nudge: false }
+        Confirming { note: Some(Note::now(stage, seen)), needs_nudge: false }
     } else {
-        progress(seen)
+        confirming(seen)
     };
     if note.is_some() || seen.annotation(UNCONFIRMED).is_some() {
         manifest.apply_only_to(seen);

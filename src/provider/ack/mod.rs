@@ -49,7 +49,7 @@ const REGION: &str = "services.k8s.aws/region";
 const AUTO_PUBLISH: &str = "cloudfront.services.k8s.aws/auto-publish";
 
 /// ACK writes CloudFront's order of these into the spec once, after it creates or adopts.
-const IN_SPEC_ORDER: Lists = Lists {
+const IN_SENT_ORDER: Lists = Lists {
     top: &[&["origins"], &["originGroups"]],
     origin: &[&["customHeaders"], &["customOriginConfig", "originSSLProtocols"]],
     group: &[&["failoverCriteria", "statusCodes"]],
@@ -221,7 +221,7 @@ impl Rewriting for Ack {
     }
 
     fn arrange(&self, config: &mut Value, source: Node) {
-        order::follow(config, source, &IN_SPEC_ORDER);
+        order::follow(config, source, &IN_SENT_ORDER);
         if let Some(origins) =
             at_mut(config, ORIGINS).and_then(Value::as_array_mut).filter(|origins| origins.len() <= quirks::KNOWN_ORDER)
         {

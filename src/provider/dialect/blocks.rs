@@ -1,4 +1,4 @@
-//! Spells a distribution as Terraform's AWS provider reads it back.
+//! Encodes a distribution as Terraform's AWS provider reads it back.
 //!
 //! An empty list or a block that is switched off is never written: upjet's typed writes drop the
 //! first, and the second is read back as absent.

@@ -93,9 +93,9 @@ fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<(String, Va
             None if NOT_SETTINGS.split_whitespace().any(|other| other.eq_ignore_ascii_case(name)) => {}
             None => {
                 let value = child.to_json();
-                let encoded = value.to_string();
+                let text = value.to_string();
                 let is_neutral =
-                    NEUTRAL.iter().any(|(field, neutral)| field.eq_ignore_ascii_case(name) && encoded == *neutral);
+                    NEUTRAL.iter().any(|(field, neutral)| field.eq_ignore_ascii_case(name) && text == *neutral);
                 if !is_blank(&value) && !is_neutral {
                     found.push((path(), value));
                 }

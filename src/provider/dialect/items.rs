@@ -1,4 +1,4 @@
-//! Spells a distribution as CloudFront's API reads it back, less the quantities.
+//! Encodes a distribution as CloudFront's API reads it back, less the quantities.
 //!
 //! provider-aws and ACK both start from this form.
 

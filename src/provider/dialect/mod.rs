@@ -1,4 +1,4 @@
-//! The two ways to spell a distribution: the API's `{items}` collections, and Terraform's blocks.
+//! The two ways to encode a distribution: the API's `{items}` collections, and Terraform's blocks.
 //!
 //! Most names differ only in letter case, so one reader serves both, and the API's own responses.
 

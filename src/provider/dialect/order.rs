@@ -35,8 +35,11 @@ pub fn follow(wanted: &mut Value, seen: Node, lists: &Lists) {
         (&["originGroups", "items"], "id", lists.group),
         (BEHAVIORS, "pathPattern", lists.behavior),
     ] {
+        if inner.is_empty() {
+            continue;
+        }
         let known = std::cell::LazyCell::new(|| index(seen.get(path[0]), field));
-        for entry in each_mut(wanted, path).filter(|_| !inner.is_empty()) {
+        for entry in each_mut(wanted, path) {
             let name = entry[field].as_str().unwrap_or_default().to_owned();
             follow_in(entry, inner, || known.get(name.as_str()).copied().unwrap_or_else(Node::absent));
         }

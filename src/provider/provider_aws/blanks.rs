@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Seen, rekey};
+use super::{SeenConfig, rekey};
 use crate::document::{Node, at_mut, each_mut, remove};
 use crate::provider::dialect::items::{
     self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS,
@@ -19,7 +19,7 @@ struct Blanks {
 }
 
 /// Returns whether a blank was written.
-pub fn apply(wanted: &mut Value, seen: Seen) -> bool {
+pub fn apply(wanted: &mut Value, seen: SeenConfig) -> bool {
     let mut blanks = Blanks::default();
     for behavior in each_mut(wanted, BEHAVIORS) {
         let Some(pattern) = behavior["pathPattern"].as_str().filter(|pattern| !rekey::can_toggle(pattern)) else {
@@ -30,7 +30,7 @@ pub fn apply(wanted: &mut Value, seen: Seen) -> bool {
                 .find(|old| old.get("pathPattern").text() == pattern)
                 .unwrap_or_else(Node::absent)
         });
-        blanks.behavior(behavior, Seen { sent, accepted, ..seen }, true);
+        blanks.behavior(behavior, SeenConfig { sent, accepted, ..seen }, true);
     }
     blanks.behavior(&mut wanted["defaultCacheBehavior"], seen.inner(&["defaultCacheBehavior"]), false);
     for path in TOP_COLLECTIONS {
@@ -45,7 +45,7 @@ pub fn apply(wanted: &mut Value, seen: Seen) -> bool {
     blanks.is_detour
 }
 
-impl Seen<'_> {
+impl SeenConfig<'_> {
     fn inner(self, path: &[&str]) -> Self {
         Self { sent: self.sent.at(path), accepted: self.accepted.at(path), ..self }
     }
@@ -61,7 +61,7 @@ impl Seen<'_> {
 }
 
 impl Blanks {
-    fn behavior(&mut self, wanted: &mut Value, seen: Seen, is_in_list: bool) {
+    fn behavior(&mut self, wanted: &mut Value, seen: SeenConfig, is_in_list: bool) {
         for id in OPTIONAL_IDS {
             self.text(wanted, id, seen);
         }
@@ -85,8 +85,8 @@ impl Blanks {
         }
     }
 
-    fn text(&mut self, wanted: &mut Value, field: &str, seen: Seen) {
-        let Seen { sent, accepted, is_stale, .. } = seen.inner(&[field]);
+    fn text(&mut self, wanted: &mut Value, field: &str, seen: SeenConfig) {
+        let SeenConfig { sent, accepted, is_stale, .. } = seen.inner(&[field]);
         if wanted.get(field).is_none() && (accepted.filled().or(sent.filled()).is_some() || (sent.exists() && is_stale))
         {
             wanted[field] = "".into();
@@ -94,7 +94,7 @@ impl Blanks {
         }
     }
 
-    fn collection(&mut self, wanted: &mut Value, path: &[&str], seen: Seen, is_in_list: bool) {
+    fn collection(&mut self, wanted: &mut Value, path: &[&str], seen: SeenConfig, is_in_list: bool) {
         let Some(collection) = at_mut(wanted, path).filter(|collection| collection.get("items").is_none()) else {
             return;
         };
@@ -117,7 +117,7 @@ impl Blanks {
 }
 
 /// Leaves out a field that the provider will refill with the same value. Its typed write drops every empty list.
-fn provoke_rewrite(wanted: &mut Value, seen: Seen) {
+fn provoke_rewrite(wanted: &mut Value, seen: SeenConfig) {
     let accepted = index(seen.accepted.get("origins"), "id");
     let is_refilled = |origin: &&mut Value| {
         let old = origin["id"].as_str().and_then(|id| accepted.get(id));

@@ -40,12 +40,12 @@ static CAPABILITIES: Capabilities = Capabilities {
 
 /// Lists of objects are compared by position. Late initialisation writes the order of headers into
 /// the spec and then discards its status, so for those only the spec can be trusted.
-const IN_LIVE_ORDER: Lists = Lists { top: &[&["originGroups"]], origin: &[], group: &[], behavior: ASSOCIATIONS };
-const IN_SPEC_ORDER: Lists = Lists { origin: &[&["customHeaders"]], ..IN_LIVE_ORDER };
+const IN_ACCEPTED_ORDER: Lists = Lists { top: &[&["originGroups"]], origin: &[], group: &[], behavior: ASSOCIATIONS };
+const IN_SENT_ORDER: Lists = Lists { origin: &[&["customHeaders"]], ..IN_ACCEPTED_ORDER };
 
 /// The observed distribution, as the detours need it.
 #[derive(Clone, Copy)]
-struct Seen<'a> {
+struct SeenConfig<'a> {
     sent: Node<'a>,
     accepted: Node<'a>,
     /// Late initialisation reaches the API server, and not only the provider's memory.
@@ -142,7 +142,7 @@ impl Distributions for ProviderAws {
 
     fn encode(&self, config: &Config, caller_reference: &str, object: &Opened) -> Encoded {
         let mut wanted = fixed_point(config, caller_reference);
-        let seen = Seen {
+        let seen = SeenConfig {
             sent: self.sent(object),
             accepted: self.accepted(object),
             writes_back: managed::allows(object, "LateInitialize"),
@@ -152,7 +152,7 @@ impl Distributions for ProviderAws {
         if object.exists() {
             is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
             self.arrange(&mut wanted, seen.sent);
-            order::follow(&mut wanted, seen.accepted, &IN_LIVE_ORDER);
+            order::follow(&mut wanted, seen.accepted, &IN_ACCEPTED_ORDER);
             items::keep_default_certificate(&mut wanted, seen.accepted);
         }
         let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
@@ -183,7 +183,7 @@ impl Rewriting for ProviderAws {
     }
 
     fn arrange(&self, config: &mut Value, source: Node) {
-        order::follow(config, source, &IN_SPEC_ORDER);
+        order::follow(config, source, &IN_SENT_ORDER);
     }
 
     fn plain_id<'a>(&self, id: &'a str) -> &'a str {

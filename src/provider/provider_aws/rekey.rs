@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::Seen;
+use super::SeenConfig;
 use crate::cloudfront::{Config, pattern};
 use crate::document::{Node, each_mut};
 use crate::provider::dialect::items::{self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS};
@@ -36,11 +36,11 @@ pub fn undo(mut config: Config) -> Config {
 }
 
 /// Returns whether a key changed just now.
-pub fn apply(wanted: &mut Value, seen: Seen) -> bool {
+pub fn apply(wanted: &mut Value, seen: SeenConfig) -> bool {
     origins(wanted, seen) | behaviors(wanted, seen)
 }
 
-fn origins(wanted: &mut Value, seen: Seen) -> bool {
+fn origins(wanted: &mut Value, seen: SeenConfig) -> bool {
     let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
         let by_base = entries(config.get("origins")).map(|origin| (split(origin.get("id").text()), origin));
         by_base.map(|((base, revision), origin)| (base, (revision, origin))).collect::<BTreeMap<_, _>>()
@@ -86,7 +86,7 @@ fn origin_would_stick(wanted: &Value, old: Node) -> bool {
     changes_type || loses_shield || (old_headers().next().is_some() && !keeps_headers)
 }
 
-fn behaviors(wanted: &mut Value, seen: Seen) -> bool {
+fn behaviors(wanted: &mut Value, seen: SeenConfig) -> bool {
     let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
         let behaviors = entries(config.get("cacheBehaviors"));
         behaviors

@@ -38,7 +38,7 @@ pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
     }
 }
 
-/// A site that is only observed now keeps the spec that it last sent. Someone else's may be a mere sketch.
+/// A site that is only observed now keeps the spec that it last sent. Someone else's may be incomplete.
 fn has_been_applied(distribution: &Opened) -> bool {
     managed::is_controlled(distribution) || distribution.annotation(PART_OF).is_some()
 }
