@@ -28,7 +28,6 @@ pub struct ObjectKind {
     pub service: &'static str,
     pub name: &'static str,
     /// The kinds of the further objects that it takes, under keys of their own.
-    #[expect(dead_code, reason = "nothing asks for them yet")]
     pub parts: &'static [&'static str],
     /// We set its external name. For the other kinds AWS assigns it.
     pub is_named_by_us: bool,
@@ -57,12 +56,17 @@ impl Companions {
         self.entries().find(|(entry, _)| *entry == kind)?.1.err()
     }
 
-    pub fn object_kinds(&self) -> impl Iterator<Item = &ObjectKind> {
+    fn object_kinds(&self) -> impl Iterator<Item = &ObjectKind> {
         self.entries().filter_map(|(_, entry)| entry.ok())
     }
 
     pub fn object_kind(&self, name: &str) -> Option<&ObjectKind> {
         self.object_kinds().find(|kind| kind.name == name)
+    }
+
+    /// Whether this version composes objects of the kind.
+    pub fn knows(&self, name: &str) -> bool {
+        name == "Distribution" || self.object_kinds().any(|kind| kind.name == name || kind.parts.contains(&name))
     }
 
     pub fn is_named_by_us(&self, name: &str) -> bool {

@@ -78,7 +78,28 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>)
 }
 
 pub fn write(provider: &dyn Provider, steps: &[Step], context: &Context) -> Vec<Outgoing> {
-    steps.iter().flat_map(|step| write_step(provider, step, context)).collect()
+    let mut outgoing: Vec<_> = steps.iter().flat_map(|step| write_step(provider, step, context)).collect();
+    keep_unknown_kinds(provider, &mut outgoing, context);
+    outgoing
+}
+
+/// A newer version may have composed a kind that this one lacks. It may be in use, so it stays, and its parts too.
+fn keep_unknown_kinds(provider: &dyn Provider, outgoing: &mut Vec<Outgoing>, context: &Context) {
+    let is_unknown = |object: &Opened| object.exists() && !provider.companions().knows(object.kind);
+    for (key, object) in context.composed.iter() {
+        let Some(main) = object.annotation(PART_OF) else { continue };
+        if (is_unknown(object) || is_unknown(context.composed.seen(main)))
+            && outgoing.iter().all(|other| other.key != key)
+        {
+            let orphan = object.annotation(ORPHAN).is_some();
+            let step =
+                Step { key: main.to_owned(), resource: None, management: context.management, orphan, ready: true };
+            let mut manifest = resend(provider, key, object);
+            manifest.carry(managed::EXTERNAL_NAME, object);
+            manage(provider, &mut manifest, &step, None, context);
+            outgoing.push(finish(provider, manifest, &step, context));
+        }
+    }
 }
 
 fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Outgoing> {
@@ -96,7 +117,7 @@ fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Ou
 }
 
 fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
-    let namespace = (provider.capabilities().is_namespaced || manifest.is_secret()).then_some(context.namespace);
+    let namespace = (provider.capabilities().is_namespaced || manifest.is_core()).then_some(context.namespace);
     Outgoing { key: manifest.key.clone(), object: manifest.into_json(namespace), ready: step.ready, is_detour: false }
 }
 
@@ -107,7 +128,7 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
     if orphan {
         manifest.annotate(ORPHAN, "true");
     }
-    if manifest.is_secret() {
+    if manifest.is_core() {
         return;
     }
     let management = Management { delete: step.management.delete && !orphan, ..step.management };
@@ -148,7 +169,7 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
 /// The observed object, to be sent again.
 pub fn resend(provider: &dyn Provider, key: &str, seen: &Opened) -> Manifest {
     let mut manifest = Manifest::new(key, seen.api_version.to_owned(), seen.kind, Value::Null);
-    if manifest.is_secret() {
+    if manifest.is_core() {
         manifest.name = seen.metadata.get("name").filled().map(str::to_owned);
         manifest.spec = seen.root.get("data").to_json();
     } else {

@@ -29,7 +29,7 @@ pub struct Manifest {
     /// The API server refuses the apply if the object has changed since this version.
     pub resource_version: Option<String>,
     pub annotations: Map<String, Value>,
-    /// For a Secret, its `data`.
+    /// For a core kind, its `data`.
     pub spec: Value,
 }
 
@@ -60,12 +60,13 @@ impl Manifest {
         self
     }
 
-    pub fn is_secret(&self) -> bool {
-        self.kind == "Secret"
+    /// A kind of Kubernetes itself, such as a Secret. It has `data`, and no provider manages it.
+    pub fn is_core(&self) -> bool {
+        self.api_version == "v1"
     }
 
     pub fn into_json(self, namespace: Option<&str>) -> Value {
-        let content = if self.is_secret() { "data" } else { "spec" };
+        let content = if self.is_core() { "data" } else { "spec" };
         let metadata = object([
             ("name", self.name.into()),
             ("namespace", namespace.into()),

@@ -27,6 +27,7 @@ mod records;
 mod refusals;
 mod render;
 mod reports;
+mod rollback;
 mod scripts;
 mod serving;
 mod soak;

@@ -104,6 +104,7 @@ impl Objects for Upjet {
         management.late_initialize &= management.is_stated;
         if !companions::TABLE.is_named_by_us(&manifest.kind) {
             match adopted.map(|id| managed::adopted_name(id, seen)).or(seen.annotation(EXTERNAL_NAME)) {
+                Some(_) if !companions::TABLE.knows(&manifest.kind) => {}
                 // The status has the newer id if the provider had to make the resource again.
                 Some(saved) => {
                     manifest.annotate(EXTERNAL_NAME, managed::status(seen).get("id").filled().unwrap_or(saved))
