@@ -285,7 +285,11 @@ impl<R: Reference> Origin<R> {
     }
 
     pub fn has_the_files_of(&self, other: &Self) -> bool {
-        self.domain_name == other.domain_name && self.path == other.path
+        let is_same_source = match S3Bucket::behind(self.host()) {
+            Some(bucket) => other.reads(bucket.name),
+            None => self.domain_name == other.domain_name,
+        };
+        is_same_source && self.path == other.path
     }
 
     pub fn is_bucket(&self) -> bool {

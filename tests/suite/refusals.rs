@@ -192,3 +192,22 @@ fn a_misspelt_parameters_key_is_named() {
         "error: standard input: spec.parameters: is missing, and spec has \"paramters\"; correct its spelling\n"
     );
 }
+
+#[test]
+fn a_guard_cannot_be_bypassed_through_another_host_of_its_bucket() {
+    reference::expect_differences();
+    for (host, is_refused) in [
+        ("files.s3.amazonaws.com", true),
+        ("files.s3-us-east-1.amazonaws.com", true),
+        ("other.s3.amazonaws.com", false),
+    ] {
+        let site = json!({
+            "bucket": {"name": "files"},
+            "origins": [{"id": "again", "bucket": {"domainName": host}}],
+            "defaultCacheBehavior": {"trustedKeyGroups": ["k"]},
+            "cacheBehaviors": [{"pathPattern": "*.zip", "targetOriginID": "again"}],
+        });
+        let response = Request::new(&website(UPJET, site), &input(UPJET)).run();
+        assert_eq!(response.fatal().is_some_and(|fatal| fatal.contains("without its signing")), is_refused, "{host}");
+    }
+}
