@@ -1,6 +1,6 @@
 """Measures the function beside its baselines. scripts/compare builds them and runs this.
 
-usage: compare.py BINARY RUST_SDK_BINARY SCRATCH
+usage: compare.py BINARY RUST_SDK_BINARY SCRATCH [REFERENCE_BINARY]
 """
 
 import contextlib
@@ -25,12 +25,17 @@ from project import ROOT, Object, examples, expect
 
 METHOD = "/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction"
 BINARY, RUST_SDK, SCRATCH = sys.argv[1], sys.argv[2], Path(sys.argv[3])
-ROUNDS = 5
+REFERENCE = sys.argv[4] if len(sys.argv) > 4 else ""
+ROUNDS = 9
 Command = Callable[[str], list[str]]
 
 
 def ours(address: str) -> list[str]:
     return [BINARY, "--insecure", "--address", address, "--metrics-address="]
+
+
+def reference(address: str) -> list[str]:
+    return [REFERENCE, *ours(address)[1:]]
 
 
 def rust_sdk(address: str) -> list[str]:
@@ -147,7 +152,10 @@ def compare_servers(recorded: Object) -> None:
         ("function-cloudfront, 250 behaviors", ours, with_behaviors(recorded, 250), 100, 1),
         ("function-cloudfront, ten times the observed size", ours, ten_times_observed(recorded), 800, 1),
     ]
-    # Rounds are interleaved, so that a slow spell of the machine hits every row alike.
+    if REFERENCE:
+        rows.insert(2, ("The reference build, the whole job", reference, request, 4000, 1))
+        rows.append(("The reference build, 250 behaviors", reference, with_behaviors(recorded, 250), 100, 1))
+    # Rounds are interleaved, so that a slow stretch of the machine hits every row alike.
     rounds = [[measure(*row[1:]) for row in rows] for _ in range(ROUNDS)]
     print("| Server | Request | CPU a call | p50 | p99 | Peak memory |\n|---|--:|--:|--:|--:|--:|")
     for (name, _, sent, *_), runs in zip(rows, zip(*rounds, strict=True), strict=True):

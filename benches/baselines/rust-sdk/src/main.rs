@@ -6,6 +6,10 @@ use function_sdk_rust::proto::v1::{RunFunctionRequest, RunFunctionResponse};
 use function_sdk_rust::{response, server};
 use tonic::{Request, Response, Status};
 
+/// The product's, so that the comparison is not one of allocators.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 struct DoNothing;
 
 #[tonic::async_trait]
