@@ -2,6 +2,7 @@
 
 mod listen;
 mod metrics;
+mod relay;
 mod service;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use anyhow::{Context, Result, bail};
 use clap::ArgAction;
 use clap::builder::BoolishValueParser;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio_stream::StreamExt;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Certificate, Identity, Server, ServerTlsConfig};
 
@@ -133,9 +135,14 @@ async fn serve(options: &Options, tls: Option<ServerTlsConfig>) -> Result<()> {
 
     tracing::info!(address = %listener.local_addr()?, metrics_address, mtls = is_secure, version = env!("CARGO_PKG_VERSION"), "serving");
     let (stop, stopped) = tokio::sync::oneshot::channel();
-    let serving = router.serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), async {
-        _ = stopped.await
-    });
+    let relays = relay::Relays::default();
+    let sockets = TcpIncoming::from(listener).with_nodelay(Some(true));
+    let serving = async {
+        let connections = sockets.map(|socket| socket.map(|socket| relays.start(socket)));
+        let served = router.serve_with_incoming_shutdown(connections, async { _ = stopped.await }).await;
+        relays.finish().await;
+        served
+    };
     let draining = async {
         tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
         tracing::info!("stopping once the accepted calls are answered");
