@@ -122,8 +122,9 @@ fn documents(composite: &Value, answer: Answer, observed: &BTreeMap<String, Valu
 
     let mut resources = answer.resources;
     resources.sort_by(|left, right| left.key.cmp(&right.key));
-    let composed = resources.into_iter().map(|mut resource| {
-        let metadata = &mut resource.object["metadata"];
+    let composed = resources.into_iter().map(|resource| {
+        let mut whole = resource.object.root().to_json();
+        let metadata = &mut whole["metadata"];
         match observed.get(&resource.key).and_then(|seen| seen["metadata"].get("name")) {
             Some(seen) => metadata["name"] = seen.clone(),
             None if metadata.get("name").is_none() => {
@@ -133,7 +134,7 @@ fn documents(composite: &Value, answer: Answer, observed: &BTreeMap<String, Valu
         }
         metadata["labels"] = object([("crossplane.io/composite", name.clone())]);
         metadata["annotations"][KEY_ANNOTATION] = resource.key.into();
-        resource.object
+        whole
     });
     [head].into_iter().chain(composed).collect()
 }

@@ -7,6 +7,7 @@ mod edit;
 mod mask;
 mod object;
 mod path;
+mod tree;
 mod view;
 mod wire;
 
@@ -17,6 +18,7 @@ pub use edit::{at_mut, each_mut, object, remove, set};
 pub use mask::{IsSecret, Masked};
 pub use object::Object;
 pub use path::{At, Path, Segment};
+pub use tree::{Tree, tree};
 pub use view::{Fields, Node, Scalar};
 
 /// The first `length` hex digits of the SHA-256 of `parts`. Resource keys and names depend on it.

@@ -11,6 +11,7 @@ use prost::DecodeError;
 use prost::encoding::{self, DecodeContext, WireType};
 use serde_json::{Map, Value};
 
+use super::Tree;
 use super::view::Node;
 use super::wire::{self, Encoder};
 
@@ -50,6 +51,15 @@ impl Object {
 impl From<&Value> for Object {
     fn from(value: &Value) -> Self {
         Self { entries: value.as_object().map(Encoder::entries).unwrap_or_default(), ..Self::default() }
+    }
+}
+
+impl From<&Tree> for Object {
+    fn from(tree: &Tree) -> Self {
+        match tree {
+            Tree::Fields(fields) => Self { entries: Encoder::entries_of_tree(fields), ..Self::default() },
+            other => Self::from(&other.to_json()),
+        }
     }
 }
 

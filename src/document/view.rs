@@ -114,6 +114,18 @@ impl<'a> Node<'a> {
         self.find(key, <[u8]>::eq_ignore_ascii_case)
     }
 
+    /// Several fields in one pass.
+    #[inline]
+    pub fn pick<const N: usize>(self, keys: [&str; N]) -> [Self; N] {
+        let mut found = [Self { content: Content::Absent, ..self }; N];
+        for (key, value) in self.parts().filter_map(|part| wire::entry(part).or_else(|| self.damage())) {
+            if let Some(index) = keys.iter().position(|wanted| wanted.as_bytes() == key) {
+                found[index] = found[index].or(self.child(value));
+            }
+        }
+        found
+    }
+
     /// Splits an object into its fields once, for a reader that asks for many of them.
     pub fn open(self) -> Fields<'a> {
         let mut entries = Vec::with_capacity(if self.is_object() { USUAL_FIELDS } else { 0 });

@@ -1,7 +1,11 @@
 //! The protobuf encoding of `google.protobuf.Struct`, in both directions.
 
+use std::borrow::Cow;
+
 use bytes::Bytes;
 use serde_json::{Map, Value};
+
+use super::Tree;
 
 pub const NULL: u8 = 1 << 3;
 pub const NUMBER: u8 = 2 << 3 | 1;
@@ -15,20 +19,22 @@ pub const FIRST: u8 = 1 << 3 | 2;
 pub const SECOND: u8 = 2 << 3 | 2;
 
 /// Splits a field with the given tag off `bytes`, and returns its content and the rest.
-#[inline]
+#[inline(always)]
 pub fn delimited(tag: u8, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     match bytes {
         [found, length @ 0..0x80, rest @ ..] if *found == tag => rest.split_at_checked(usize::from(*length)),
         [found, low, high @ 0..0x80, rest @ ..] if *found == tag => {
             rest.split_at_checked(usize::from(low & 0x7f) | usize::from(*high) << 7)
         }
-        [found, rest @ ..] if *found == tag => {
-            let mut rest = rest;
-            let length = prost::encoding::decode_varint(&mut rest).ok()?;
-            rest.split_at_checked(usize::try_from(length).ok()?)
-        }
+        [found, rest @ ..] if *found == tag => split_long(rest),
         _ => None,
     }
+}
+
+#[cold]
+fn split_long(mut bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let length = prost::encoding::decode_varint(&mut bytes).ok()?;
+    bytes.split_at_checked(usize::try_from(length).ok()?)
 }
 
 /// An entry's key and its encoded value. Encoders may leave out either when it is empty.
@@ -57,7 +63,14 @@ impl Encoder {
 
     /// The entries of a struct, which share one buffer.
     pub fn entries(fields: &Map<String, Value>) -> Vec<Bytes> {
-        let encoded = Self::encode(|encoder| encoder.fields(fields));
+        Self::split(&Self::encode(|encoder| encoder.fields(fields)))
+    }
+
+    pub fn entries_of_tree(fields: &[(Cow<str>, Tree)]) -> Vec<Bytes> {
+        Self::split(&Self::encode(|encoder| encoder.branches(fields)))
+    }
+
+    fn split(encoded: &Bytes) -> Vec<Bytes> {
         let mut rest = &encoded[..];
         let next = || {
             let (entry, after) = delimited(FIRST, rest)?;
@@ -75,12 +88,34 @@ impl Encoder {
         };
         Self::encode(|encoder| {
             encoder.field(SECOND, |encoder| encoder.field(STRUCT, content));
-            encoder.field(FIRST, |encoder| encoder.prepend(key.as_bytes()));
+            encoder.text(FIRST, key);
         })
     }
 
     fn fields(&mut self, fields: &Map<String, Value>) {
-        fields.iter().rev().for_each(|(key, value)| self.field(FIRST, |encoder| encoder.pair(key, value)));
+        for (key, value) in fields.iter().rev() {
+            self.entry(key, |encoder| encoder.value(value));
+        }
+    }
+
+    fn branches(&mut self, fields: &[(Cow<str>, Tree)]) {
+        for (key, value) in fields.iter().rev() {
+            self.entry(key, |encoder| encoder.tree(value));
+        }
+    }
+
+    fn tree(&mut self, tree: &Tree) {
+        match tree {
+            Tree::Absent => self.value(&Value::Null),
+            Tree::Bool(flag) => self.prepend(&[BOOL, u8::from(*flag)]),
+            Tree::Number(number) => self.value(&(*number).into()),
+            Tree::Text(text) => self.text(TEXT, text),
+            Tree::List(items) => self.field(LIST, |encoder| {
+                items.iter().rev().for_each(|item| encoder.field(FIRST, |encoder| encoder.tree(item)));
+            }),
+            Tree::Fields(fields) => self.field(STRUCT, |encoder| encoder.branches(fields)),
+            Tree::Json(value) => self.value(value),
+        }
     }
 
     fn written(&self) -> usize {
@@ -114,14 +149,26 @@ impl Encoder {
         if let Ok(short @ 0..0x80) = u8::try_from(length) {
             return self.prepend(&[tag, short]);
         }
+        self.long_header(tag, length);
+    }
+
+    fn long_header(&mut self, tag: u8, length: usize) {
         let mut header = [tag; 11];
         prost::encoding::encode_varint(length as u64, &mut &mut header[1..]);
         self.prepend(&header[..=prost::encoding::encoded_len_varint(length as u64)]);
     }
 
-    fn pair(&mut self, key: &str, value: &Value) {
-        self.field(SECOND, |encoder| encoder.value(value));
-        self.field(FIRST, |encoder| encoder.prepend(key.as_bytes()));
+    #[inline]
+    fn text(&mut self, tag: u8, text: &str) {
+        self.field(tag, |encoder| encoder.prepend(text.as_bytes()));
+    }
+
+    #[inline]
+    fn entry(&mut self, key: &str, value: impl FnOnce(&mut Self)) {
+        self.field(FIRST, |encoder| {
+            encoder.field(SECOND, value);
+            encoder.text(FIRST, key);
+        });
     }
 
     fn value(&mut self, value: &Value) {
@@ -132,7 +179,7 @@ impl Encoder {
                 self.prepend(&number.as_f64().unwrap_or_default().to_le_bytes());
                 self.prepend(&[NUMBER]);
             }
-            Value::String(text) => self.field(TEXT, |encoder| encoder.prepend(text.as_bytes())),
+            Value::String(text) => self.text(TEXT, text),
             Value::Array(items) => self.field(LIST, |encoder| {
                 items.iter().rev().for_each(|item| encoder.field(FIRST, |encoder| encoder.value(item)));
             }),

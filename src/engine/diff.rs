@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::conditions::{DEPLOYED, STABLE};
-use super::{Answer, Pipeline, documents};
+use super::{Answer, Desired, Pipeline, documents};
 use crate::api;
 use crate::cloudfront::{Config, reaches_the_edge, shown};
 use crate::document::{self, Masked, Object, object};
@@ -55,12 +55,19 @@ pub fn is_comparable(document: &Value) -> bool {
 fn settle(pipeline: &Pipeline, document: Option<&Value>, observed: &mut BTreeMap<String, Object>) -> Answer {
     match document {
         Some(site) if documents::is_composite(site) => pipeline.settle(site, observed),
-        Some(written) => Answer {
-            resources: vec![super::Desired { key: DISTRIBUTION.to_owned(), object: written.clone(), ready: None }],
-            ..Answer::default()
-        },
-        None => Answer::default(),
+        _ => Answer::default(),
     }
+}
+
+/// What a site composes, or a Distribution that is written out. What `other` composes alike is left out.
+fn resources(document: Option<&Value>, answer: &Answer, other: &Answer) -> Resources {
+    if let Some(written) = document.filter(|document| !documents::is_composite(document)) {
+        return [(DISTRIBUTION.to_owned(), written.clone())].into();
+    }
+    let is_alike =
+        |one: &Desired| other.resources.iter().any(|other| other.key == one.key && other.object == one.object);
+    let differing = answer.resources.iter().filter(|resource| !is_alike(resource));
+    differing.map(|resource| (resource.key.clone(), resource.object.root().to_json())).collect()
 }
 
 pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&Value>; 2]) -> SiteDiff {
@@ -89,9 +96,7 @@ pub fn diff([old_pipeline, new_pipeline]: [&Pipeline; 2], [old, new]: [Option<&V
         held: stable.flat_map(|stable| stable.message.lines()).map(str::to_owned).collect(),
         ..SiteDiff::default()
     };
-    let [before, after] = [before, after].map(|answer| {
-        answer.resources.into_iter().map(|resource| (resource.key, resource.object)).collect::<Resources>()
-    });
+    let (before, after) = (resources(old, &before, &after), resources(new, &after, &before));
     for key in before.keys().chain(after.keys().filter(|key| !before.contains_key(*key))) {
         let (fate, object, changes) = match (before.get(key), after.get(key)) {
             (Some(old), Some(new)) if old != new => {

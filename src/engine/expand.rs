@@ -54,24 +54,19 @@ pub fn run(call: &Call, layers: Layers, mut platform: Platform, mut found: Diagn
 }
 
 fn carry_out(plan: Plan, provider: &dyn Provider, context: &Context) -> Answer {
-    let outgoing = provider::write(provider, &plan.steps, context);
-    let distribution = outgoing.iter().find(|outgoing| outgoing.key == DISTRIBUTION);
-    let rewritten = match (context.distribution, distribution) {
-        // During a detour the provider is meant to write to it.
-        (Some(facts), Some(sending)) if facts.is_controlled && !sending.is_detour => {
-            provider::foreign_writes(provider, facts.object, &sending.object)
-        }
-        _ => Vec::new(),
-    };
-    let desired = |Outgoing { key, object, ready, .. }| Desired { key, object, ready: Some(ready) };
+    let (mut resources, mut all_rewritten) = (Vec::new(), Vec::new());
+    for Outgoing { key, object, ready, rewritten } in provider::write(provider, &plan.steps, context) {
+        resources.push(Desired { key, object, ready: Some(ready) });
+        all_rewritten.extend(rewritten);
+    }
     Answer {
         found: Diagnostics::default(),
-        resources: outgoing.into_iter().map(desired).collect(),
+        resources,
         status: serde_json::to_value(&plan.status).ok(),
         is_waiting: !plan.progress.is_done(),
         expects_progress: plan.progress.waits_for_aws(),
         is_adoption_blocked: plan.progress.phase == Phase::AdoptionBlocked,
-        conditions: vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, rewritten)],
+        conditions: vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, all_rewritten)],
         requirements: requirements::leaving_records(context.composed).collect(),
     }
 }

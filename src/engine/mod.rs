@@ -41,7 +41,7 @@ pub struct Call<'a> {
 
 pub struct Desired {
     pub key: String,
-    pub object: Value,
+    pub object: Object,
     /// `None` leaves it as an earlier step set it.
     pub ready: Option<bool>,
 }

@@ -56,7 +56,7 @@ impl Pipeline {
             }
             for super::Desired { key, object, .. } in answer.resources {
                 if applied.get(&key) != Some(&object) {
-                    let settled = provider::settle(&key, &object, observed.get(&key));
+                    let settled = provider::settle(&key, &object.root().to_json(), observed.get(&key));
                     observed.insert(key.clone(), settled);
                     applied.insert(key, object);
                 }
@@ -80,7 +80,7 @@ impl Pipeline {
             .resources
             .into_iter()
             .find(|resource| resource.key == DISTRIBUTION)?;
-        provider::adopted(looking.object, made.get(DISTRIBUTION)?, id)
+        provider::adopted(looking.object.root().to_json(), made.get(DISTRIBUTION)?, id)
     }
 
     fn setting(&self, name: &str) -> Node<'_> {

@@ -72,9 +72,10 @@ pub fn refuse_namespaces_on_version_1(
     if !is_legacy || call.fetched.states_capabilities || call.fetched.caller == Caller::Offline {
         return None;
     }
-    let namespaced = resources.iter().find(|resource| resource.object["metadata"].get("namespace").is_some())?;
+    let namespaced =
+        resources.iter().find(|resource| resource.object.root().at(&["metadata", "namespace"]).exists())?;
     if call.fetched.caller == Caller::Crossplane1 {
-        let kind = namespaced.object["kind"].as_str().unwrap_or_default();
+        let kind = namespaced.object.root().get("kind").text();
         found.error(
             Code::Unsupported,
             call.layers().in_input("provider"),

@@ -66,7 +66,7 @@ pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
 
     for engine::Desired { key, object, ready } in resources {
         let resource = desired.resources.entry(key).or_default();
-        resource.resource = Some(Object::from(&object));
+        resource.resource = Some(object);
         if let Some(ready) = ready {
             resource.set_ready(if ready { Ready::True } else { Ready::False });
         }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
+const SERVICE: &str = "cloudfront.amazonaws.com";
 const IDENTITY_ARN_PREFIX: &str = "arn:aws:iam::cloudfront:user/CloudFront Origin Access Identity ";
 const DISTRIBUTION_ARN_PREFIX: &str = "arn:aws:cloudfront::";
 
@@ -16,16 +17,51 @@ pub struct Grant {
     pub lists: bool,
 }
 
-impl Grant {
-    pub const LIST_ACTION: &str = "s3:ListBucket";
-    pub const SERVICE: &str = "cloudfront.amazonaws.com";
+/// Here and in a statement, another order of the fields would be an update of every bucket's policy.
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Policy<'a> {
+    statement: Vec<Statement<'a>>,
+    version: &'a str,
+}
 
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Statement<'a> {
+    action: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    condition: Option<Condition<'a>>,
+    effect: &'a str,
+    principal: Principal,
+    resource: Vec<String>,
+}
+
+#[derive(Serialize)]
+enum Condition<'a> {
+    StringEquals {
+        #[serde(rename = "AWS:SourceArn")]
+        arn: &'a str,
+    },
+}
+
+#[derive(Serialize)]
+enum Principal {
+    Service(&'static str),
+    #[serde(rename = "AWS")]
+    Identity(String),
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+impl Grant {
     pub fn is_empty(&self) -> bool {
         self.distribution.is_none() && self.identities.is_empty()
     }
 
     pub fn actions(&self) -> Vec<&'static str> {
-        ["s3:GetObject"].into_iter().chain(self.lists.then_some(Self::LIST_ACTION)).collect()
+        ["s3:GetObject"].into_iter().chain(self.lists.then_some("s3:ListBucket")).collect()
     }
 
     pub fn resources(&self, bucket: &str) -> Vec<String> {
@@ -39,33 +75,48 @@ impl Grant {
         format!("{IDENTITY_ARN_PREFIX}{id}")
     }
 
-    pub fn statements(&self, bucket: &str) -> Vec<Value> {
-        let allow = |principal: Value| json!({"Effect": "Allow", "Principal": principal, "Action": self.actions(), "Resource": self.resources(bucket)});
-        let signed = self.distribution.iter().map(|arn| {
-            let mut statement = allow(json!({"Service": Self::SERVICE}));
-            statement["Condition"] = json!({"StringEquals": {"AWS:SourceArn": arn}});
-            statement
-        });
-        signed.chain(self.identities.iter().map(|id| allow(json!({"AWS": Self::identity_arn(id)})))).collect()
+    /// As JSON, for the owner of a bucket to add to its policy.
+    pub fn statements(&self, bucket: &str) -> String {
+        self.each_statement(bucket).iter().map(to_json).collect::<Vec<_>>().join(",")
+    }
+
+    fn each_statement(&self, bucket: &str) -> Vec<Statement<'_>> {
+        let allow = |principal, condition| Statement {
+            action: self.actions(),
+            condition,
+            effect: "Allow",
+            principal,
+            resource: self.resources(bucket),
+        };
+        let signed = self
+            .distribution
+            .iter()
+            .map(|arn| allow(Principal::Service(SERVICE), Some(Condition::StringEquals { arn })));
+        signed
+            .chain(self.identities.iter().map(|id| allow(Principal::Identity(Self::identity_arn(id)), None)))
+            .collect()
     }
 
     pub fn policy(&self, bucket: &str) -> String {
-        json!({"Version": "2012-10-17", "Statement": self.statements(bucket)}).to_string()
+        to_json(&Policy { statement: self.each_statement(bucket), version: "2012-10-17" })
     }
 
     /// Reads a policy that we wrote, in any provider's form.
     pub fn of_policy(policy: &str) -> Self {
-        let mut grant = Self::default();
-        for text in policy.split('"') {
-            if let Some(id) = text.strip_prefix(IDENTITY_ARN_PREFIX) {
+        let mut grant = Self { lists: Self::allows_listing(policy), ..Self::default() };
+        for text in policy.as_bytes().split(|byte| *byte == b'"').filter(|text| text.starts_with(b"arn:")) {
+            let arn = String::from_utf8_lossy(text);
+            if let Some(id) = arn.strip_prefix(IDENTITY_ARN_PREFIX) {
                 grant.identities.insert(id.to_owned());
-            } else if text.starts_with(DISTRIBUTION_ARN_PREFIX) {
-                grant.distribution = Some(text.to_owned());
-            } else if text == Self::LIST_ACTION {
-                grant.lists = true;
+            } else if arn.starts_with(DISTRIBUTION_ARN_PREFIX) {
+                grant.distribution = Some(arn.into_owned());
             }
         }
         grant
+    }
+
+    pub fn allows_listing(policy: &str) -> bool {
+        policy.contains(r#""s3:ListBucket""#)
     }
 
     /// Whether it admits all the readers of `needed`, and lists no more than that allows.

@@ -30,17 +30,18 @@ pub struct Condition<'a> {
 
 impl<'a> Opened<'a> {
     pub fn new(root: Node<'a>, health: impl FnOnce(&Self) -> Health) -> Self {
-        let (metadata, status) = (root.get("metadata").open(), root.get("status"));
-        let condition = |details: Node<'a>| Condition {
-            name: details.get("type").text(),
-            status: details.get("status").text(),
-            details,
+        let [api_version, kind, metadata, spec, status] =
+            root.pick(["apiVersion", "kind", "metadata", "spec", "status"]);
+        let metadata = metadata.open();
+        let condition = |details: Node<'a>| {
+            let [name, status] = details.pick(["type", "status"]).map(Node::text);
+            Condition { name, status, details }
         };
         let mut opened = Self {
             root,
-            api_version: root.get("apiVersion").text(),
-            kind: root.get("kind").text(),
-            spec: root.get("spec"),
+            api_version: api_version.text(),
+            kind: kind.text(),
+            spec,
             status,
             conditions: status.get("conditions").items().map(condition).collect(),
             annotations: metadata.get("annotations").open(),

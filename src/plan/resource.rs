@@ -22,6 +22,8 @@ pub enum Resource {
 pub struct Distribution {
     /// `None` leaves the observed spec as it is, or empty.
     pub config: Option<Config>,
+    /// It serves otherwise than the current one.
+    pub is_edit: bool,
     pub caller_reference: String,
     pub adopted: Option<String>,
     /// The web ACL that an external one replaced.

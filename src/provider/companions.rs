@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::compose::resend;
 use super::manifest::PART_OF;
 use super::{Composed, Context, Manifest, Placeholders, Provider};
+use crate::document::Tree;
 use crate::plan::{
     Access, Attachment, Bucket, CertificateRequest, Companion, Facts, Function, Health, Kind, Opened, Quirk, Record,
 };
@@ -123,11 +124,11 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// The main object.
-    pub fn manifest(&self, spec: Value) -> Manifest {
+    pub fn manifest(&self, spec: impl Into<Tree>) -> Manifest {
         self.part(self.key, self.kind.name, spec)
     }
 
-    pub fn part(&self, key: impl Into<String>, kind: &str, spec: Value) -> Manifest {
+    pub fn part(&self, key: impl Into<String>, kind: &str, spec: impl Into<Tree>) -> Manifest {
         Manifest::new(key, self.provider.api_version(self.kind.service, kind), kind, spec)
     }
 

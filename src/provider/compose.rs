@@ -8,9 +8,11 @@ use super::jobs::Encoded;
 use super::manifest::{
     ADOPTED, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT, REPLACED_WEB_ACL, UNCONFIRMED,
 };
+use super::ownership::foreign_writes;
 use super::tracking::Sending;
 use super::{Composed, Context, Manifest, Provider, leaving, managed};
 use crate::cloudfront::Config;
+use crate::document::{Diagnostic, Object};
 use crate::plan::{
     CertificateState, CompanionFacts, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management,
     Observed, Opened, ProviderConfig, Resource, Step,
@@ -18,9 +20,10 @@ use crate::plan::{
 
 pub struct Outgoing {
     pub key: String,
-    pub object: Value,
+    pub object: Object,
     pub ready: bool,
-    pub is_detour: bool,
+    /// The fields of the Distribution that something else has set against this spec.
+    pub rewritten: Vec<Diagnostic>,
 }
 
 pub fn observe<'a>(provider: &dyn Provider, composed: &'a Composed<'a>) -> Observed<'a> {
@@ -118,13 +121,14 @@ fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Ou
 
 fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
     let namespace = (provider.capabilities().is_namespaced || manifest.is_core()).then_some(context.namespace);
-    Outgoing { key: manifest.key.clone(), object: manifest.into_json(namespace), ready: step.ready, is_detour: false }
+    let (key, object) = manifest.encode(namespace);
+    Outgoing { key, object, ready: step.ready, rewritten: Vec::new() }
 }
 
 /// Says whose the object is, and how far the provider may go with it.
 fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted: Option<&str>, context: &Context) {
     manifest.annotate(PART_OF, &step.key);
-    let orphan = step.orphan && !manifest.annotations.contains_key(GOES_WITH_SITE);
+    let orphan = step.orphan && manifest.annotation(GOES_WITH_SITE).is_none();
     if orphan {
         manifest.annotate(ORPHAN, "true");
     }
@@ -142,7 +146,7 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
     let seen = context.composed.seen(DISTRIBUTION);
     let Encoded { spec, is_detour } = match &planned.config {
         Some(config) => provider.encode(config, &planned.caller_reference, seen),
-        None => Encoded { spec: provider.sent_spec(seen), is_detour: false },
+        None => Encoded { spec: provider.sent_spec(seen).into(), is_detour: false },
     };
     let api_version = provider.api_version("cloudfront", "Distribution");
     let mut manifest = Manifest::new(DISTRIBUTION, api_version, "Distribution", spec);
@@ -163,7 +167,10 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
         planned.reread.as_ref().and_then(|token| provider.ask_to_reread(&mut manifest, token, context))
     };
     let reader = reader.map(|reader| finish(provider, reader.annotated(PART_OF, DISTRIBUTION), step, context));
-    [Outgoing { is_detour, ..finish(provider, manifest, step, context) }].into_iter().chain(reader).collect()
+    // During a detour the provider is meant to write to it.
+    let is_watched = !is_detour && context.distribution.is_some_and(|facts| facts.is_controlled);
+    let rewritten = if is_watched { foreign_writes(provider, seen, || manifest.spec.to_json()) } else { Vec::new() };
+    [Outgoing { rewritten, ..finish(provider, manifest, step, context) }].into_iter().chain(reader).collect()
 }
 
 /// The observed object, to be sent again.
@@ -171,15 +178,15 @@ pub fn resend(provider: &dyn Provider, key: &str, seen: &Opened) -> Manifest {
     let mut manifest = Manifest::new(key, seen.api_version.to_owned(), seen.kind, Value::Null);
     if manifest.is_core() {
         manifest.name = seen.metadata.get("name").filled().map(str::to_owned);
-        manifest.spec = seen.root.get("data").to_json();
+        manifest.spec = seen.root.get("data").to_json().into();
     } else {
-        manifest.spec = provider.sent_spec(seen);
+        manifest.spec = provider.sent_spec(seen).into();
     }
     for (name, value) in seen.metadata.get("annotations").entries() {
         if (name.starts_with(OURS) && name != ORPHAN && name != PROVIDER_CONFIG)
             || provider.identifies(name, &manifest.kind)
         {
-            manifest.annotate(name, value.text());
+            manifest.annotate(name.to_owned(), value.text());
         }
     }
     manifest

@@ -8,7 +8,7 @@ use crate::document::{Object, Path, Segment};
 use crate::plan::Opened;
 
 fn manifest(provider: &dyn Provider, config: &Config) -> Value {
-    json!({"spec": provider.encode(config, "reference", Opened::absent()).spec})
+    json!({"spec": provider.encode(config, "reference", Opened::absent()).spec.to_json()})
 }
 
 fn refused(provider: &dyn Provider, config: &Config) -> Vec<Path> {

@@ -9,7 +9,7 @@ use super::tracking::Tracking;
 use super::{Context, Manifest, Placeholders, managed};
 use crate::cloudfront::Config;
 use crate::cloudfront::names::is_resource_id;
-use crate::document::{Change, Diagnostic, Node};
+use crate::document::{Change, Diagnostic, Node, Tree};
 use crate::plan::{DistributionFacts, Health, Limits, Management, Opened};
 
 pub trait Provider: Limits + Objects + Distributions + Tracking + Linting + Rewriting + Sync {}
@@ -38,7 +38,7 @@ pub trait Objects {
 
 /// A Distribution's `spec`.
 pub struct Encoded {
-    pub spec: Value,
+    pub spec: Tree,
     /// It is a step on the way to the fixed point, so the provider is expected to write to it.
     pub is_detour: bool,
 }

@@ -5,13 +5,13 @@ use serde_json::Value;
 use super::failures;
 use super::manifest::ADOPTED;
 use crate::cloudfront::Tags;
-use crate::document::{Code, Diagnostics, Node, object};
+use crate::document::{Code, Diagnostics, Node, Tree, object, tree};
 use crate::plan::{Condition, DistributionFacts, Evidence, Health, Opened, ProviderConfig};
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
-pub fn for_provider(fields: Value) -> Value {
-    object([("forProvider", fields)])
+pub fn for_provider(fields: impl Into<Tree>) -> Tree {
+    tree([("forProvider", fields.into())])
 }
 
 pub fn spec<'a>(object: &Opened<'a>) -> Node<'a> {

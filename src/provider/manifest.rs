@@ -1,8 +1,10 @@
 //! An object to compose, and the notes that we keep in its annotations.
 
-use serde_json::{Map, Value};
+use std::borrow::Cow;
 
-use crate::document::object;
+use compact_str::CompactString;
+
+use crate::document::{Object, Tree, tree};
 use crate::plan::Opened;
 
 pub const OURS: &str = "cloudfront.fn.crossplane.io/";
@@ -24,19 +26,19 @@ pub const REPLACED_WEB_ACL: &str = "cloudfront.fn.crossplane.io/replaced-web-acl
 pub struct Manifest {
     pub key: String,
     pub api_version: String,
-    pub kind: String,
+    pub kind: CompactString,
     pub name: Option<String>,
     /// The API server refuses the apply if the object has changed since this version.
     pub resource_version: Option<String>,
-    pub annotations: Map<String, Value>,
+    annotations: Vec<(Cow<'static, str>, Tree)>,
     /// For a core kind, its `data`.
-    pub spec: Value,
+    pub spec: Tree,
 }
 
 impl Manifest {
-    pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: Value) -> Self {
-        let (key, kind) = (key.into(), kind.to_owned());
-        Self { key, api_version, kind, name: None, resource_version: None, annotations: Map::new(), spec }
+    pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: impl Into<Tree>) -> Self {
+        let (key, kind) = (key.into(), kind.into());
+        Self { key, api_version, kind, name: None, resource_version: None, annotations: Vec::new(), spec: spec.into() }
     }
 
     /// Crossplane applies a while after it has read, and would undo what a provider wrote in between.
@@ -45,17 +47,26 @@ impl Manifest {
     }
 
     /// Keeps a note as it is, if `seen` has it.
-    pub fn carry(&mut self, name: &str, seen: &Opened) {
+    pub fn carry(&mut self, name: &'static str, seen: &Opened) {
         if let Some(value) = seen.annotation(name) {
             self.annotate(name, value);
         }
     }
 
-    pub fn annotate(&mut self, name: &str, value: &str) {
-        self.annotations.insert(name.to_owned(), value.into());
+    pub fn annotate(&mut self, name: impl Into<Cow<'static, str>>, value: &str) {
+        let name = name.into();
+        self.annotations.retain(|(other, _)| *other != name);
+        self.annotations.push((name, value.into()));
     }
 
-    pub fn annotated(mut self, name: &str, value: &str) -> Self {
+    pub fn annotation(&self, name: &str) -> Option<&str> {
+        match self.annotations.iter().find(|(other, _)| other == name) {
+            Some((_, Tree::Text(value))) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn annotated(mut self, name: &'static str, value: &str) -> Self {
         self.annotate(name, value);
         self
     }
@@ -65,19 +76,23 @@ impl Manifest {
         self.api_version == "v1"
     }
 
-    pub fn into_json(self, namespace: Option<&str>) -> Value {
-        let content = if self.is_core() { "data" } else { "spec" };
-        let metadata = object([
+    /// Its key, and the object.
+    pub fn encode(mut self, namespace: Option<&str>) -> (String, Object) {
+        let (data, spec) = if self.is_core() { (self.spec, Tree::Absent) } else { (Tree::Absent, self.spec) };
+        self.annotations.sort_by(|(left, _), (right, _)| left.cmp(right));
+        let metadata = tree([
+            ("annotations", Tree::Fields(self.annotations)),
             ("name", self.name.into()),
             ("namespace", namespace.into()),
             ("resourceVersion", self.resource_version.into()),
-            ("annotations", self.annotations.into()),
         ]);
-        object([
+        let object = tree([
             ("apiVersion", self.api_version.into()),
-            ("kind", self.kind.into()),
+            ("data", data),
+            ("kind", self.kind.as_str().into()),
             ("metadata", metadata),
-            (content, self.spec),
-        ])
+            ("spec", spec),
+        ]);
+        (self.key, Object::from(&object))
     }
 }

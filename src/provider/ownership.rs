@@ -1,5 +1,7 @@
 //! Who wrote which field of a spec, as `metadata.managedFields` tells it.
 
+use std::cell::LazyCell;
+
 use serde_json::Value;
 
 use super::Provider;
@@ -36,13 +38,15 @@ pub fn applied_after_status(object: &Opened) -> Option<i64> {
     applied.checked_sub(last(&|entry| entry.get("subresource").text() == "status")?)
 }
 
-/// The fields of `seen` that something else has set against `desired`.
-pub fn foreign_writes(provider: &dyn Provider, seen: &Opened, desired: &Value) -> Vec<Diagnostic> {
+/// The fields of `seen` that something else has set against `spec`.
+pub fn foreign_writes(provider: &dyn Provider, seen: &Opened, spec: impl FnOnce() -> Value) -> Vec<Diagnostic> {
+    // Most of the time nothing else owns a field.
+    let spec = LazyCell::new(spec);
     let mut found = Vec::new();
     for (manager, fields) in managers(seen).filter(|(manager, _)| !manager.starts_with(COMPOSITION)) {
         leaves(fields.get("f:spec"), &mut vec!["spec"], &mut |path, owned| {
             let value = seen.root.at(path);
-            let wanted = path.iter().try_fold(desired, |value, name| value.get(name));
+            let wanted = path[1..].iter().try_fold(&*spec, |value, name| value.get(name));
             let is_merged = match wanted {
                 Some(wanted) if value.equals(wanted) => return,
                 // In a set, each entry has its own owner.

@@ -14,13 +14,6 @@ pub struct Sending<'a> {
     pub context: &'a Context<'a>,
 }
 
-impl Sending<'_> {
-    pub fn is_edit(&self) -> bool {
-        let current = self.context.distribution.and_then(DistributionFacts::current);
-        current.is_some_and(|current| !current.serves_like(self.config))
-    }
-}
-
 /// The methods that write return a reader, if they need one.
 pub trait Tracking {
     /// The most that can be said of a controlled distribution's spec, whatever its status claims.

@@ -128,9 +128,7 @@ fn report(rollout: &mut Rollout, Identified { origin, name, .. }: &Identified, w
     let access = wanted.origin(&origin.origin_id).map(|origin| origin.identity().unwrap_or(&origin.access_control_id));
     let access_id = access.and_then(Reference::known).filter(|id| !id.is_empty()).map(str::to_owned);
     let needed = if is_ours { None } else { reader(rollout).needs(name, wanted) };
-    let policy_statement = needed
-        .filter(|grant| !grant.is_empty())
-        .map(|grant| grant.statements(name).iter().map(ToString::to_string).collect::<Vec<_>>().join(","));
+    let policy_statement = needed.filter(|grant| !grant.is_empty()).map(|grant| grant.statements(name));
     let (origin_id, name) = (origin.origin_id.clone(), name.clone());
     rollout.plan.status.buckets.push(BucketStatus { origin_id, name, access_id, policy_statement });
 }

@@ -48,7 +48,8 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
         rollout.plan.held = rollout.provider.hold(&mut config, facts);
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
-    let is_deployed = report(rollout, &config);
+    distribution.is_edit = rollout.current().is_some_and(|current| !current.serves_like(&config));
+    let is_deployed = report(rollout, &config, distribution.is_edit);
     distribution =
         Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
     send(rollout, distribution, rollout.site.management, is_deployed);
@@ -66,6 +67,7 @@ fn unchanged(rollout: &Rollout) -> Distribution {
     let facts = rollout.distribution();
     Distribution {
         config: None,
+        is_edit: false,
         caller_reference: facts.and_then(|facts| facts.caller_reference).unwrap_or(&rollout.owner.seed).to_owned(),
         adopted: rollout.site.distribution_id.clone(),
         replaced_web_acl: facts.and_then(|facts| facts.replaced_web_acl).map(str::to_owned),
@@ -126,7 +128,7 @@ fn keep_web_acl(wanted: &mut Config<Ref>, facts: &DistributionFacts) -> Option<S
 }
 
 /// Notes what the distribution waits for, and returns whether `config` has reached the edge.
-fn report(rollout: &mut Rollout, config: &Config) -> bool {
+fn report(rollout: &mut Rollout, config: &Config, is_edit: bool) -> bool {
     let facts = rollout.distribution();
     if facts.is_some_and(|facts| facts.health.is_terminating) {
         rollout.wait_for_deletion(DISTRIBUTION);
@@ -136,9 +138,7 @@ fn report(rollout: &mut Rollout, config: &Config) -> bool {
         progress.wait(Awaited::Distribution, "the distribution to be created");
         return false;
     };
-    let is_deployed = facts.is_controlled
-        && facts.deployed().is_some()
-        && facts.sent.as_ref().is_some_and(|spec| spec.serves_like(config));
+    let is_deployed = facts.is_controlled && facts.deployed().is_some() && facts.sent.is_some() && !is_edit;
     if let Some(failure) = &facts.health.failure {
         progress.fail(format!("{DISTRIBUTION}: {failure}"));
     } else if !is_deployed {

@@ -6,8 +6,12 @@ use crate::plan::{Companion, Facts, Health, Kind, Record, RecordKind, Validation
 
 /// Providers cannot change a record's name, type or zone, so all three are in its key.
 pub fn key(zone: &str, name: &str, kind: RecordKind) -> String {
-    let kind = if kind == RecordKind::Validation { "validation".to_owned() } else { kind.name().to_lowercase() };
-    format!("record-{kind}-{name}-{zone}")
+    let prefix = match kind {
+        RecordKind::A => "record-a",
+        RecordKind::Aaaa => "record-aaaa",
+        RecordKind::Validation => "record-validation",
+    };
+    [prefix, name, zone].join("-")
 }
 
 fn leave_to_user(rollout: &mut Rollout, name: &str, value: &str) {

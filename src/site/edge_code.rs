@@ -47,7 +47,7 @@ pub fn resolve(
         _ => None,
     };
     if redirect.is_some() {
-        require(Kind::Function, "redirectFrom".into(), provider, found);
+        require(Kind::Function, || "redirectFrom".into(), provider, found);
     }
     let site_routing = stated.routing.take().map(String::from);
     let mut generator = Generator { owner, provider, redirect, site_routing, generated: BTreeMap::new() };
@@ -90,7 +90,7 @@ impl Generator<'_> {
             return None;
         }
         let stated_at = if notes.routing.is_some() { place } else { Place::Top };
-        require(Kind::Function, stated_at.path("routing"), self.provider, found);
+        require(Kind::Function, || stated_at.path("routing"), self.provider, found);
         Some(if chosen == SINGLE_PAGE_APP { Rule::SinglePageApp } else { Rule::DirectoryIndex })
     }
 

@@ -16,8 +16,6 @@ mod required;
 mod settings;
 mod zones;
 
-use std::collections::BTreeSet;
-
 pub use buckets::BucketOrigin;
 pub use describe::describe;
 pub use required::fill_required;
@@ -100,9 +98,7 @@ pub fn resolve(
     let notes = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
     edge_code::resolve(&mut parameters, &notes, &mut site, owner, provider, found);
 
-    for (kind, path) in site.needed_kinds() {
-        require(kind, path, provider, found);
-    }
+    site.require_kinds(provider, found);
     let refused = provider.objections(&site.config);
     for diagnostic in rules::check(&site.config).into_iter().chain(refused).chain(quotas::check(&site.config)) {
         found.add(diagnostic.moved(|path| origins.as_stated(path)));
@@ -114,26 +110,26 @@ pub fn resolve(
 }
 
 impl Site {
-    /// Each with the parameter that asks for it.
-    fn needed_kinds(&self) -> BTreeSet<(Kind, Path)> {
-        let mut needed: BTreeSet<_> =
-            self.attachments.iter().map(|own| (own.attachment.kind(), own.path.clone())).collect();
-        let created = self.buckets.iter().filter(|bucket| bucket.create);
-        needed.extend(created.map(|bucket| (Kind::Bucket, bucket.path.clone())));
+    /// Refuses each parameter that asks for a kind which the provider does not have.
+    fn require_kinds(&self, provider: &dyn Limits, found: &mut Diagnostics) {
+        let mut attachments: Vec<_> = self.attachments.iter().map(|own| (own.attachment.kind(), &own.path)).collect();
+        attachments.dedup();
+        let buckets = self.buckets.iter().filter(|bucket| bucket.create).map(|bucket| (Kind::Bucket, &bucket.path));
+        for (kind, path) in attachments.into_iter().chain(buckets) {
+            require(kind, || path.clone(), provider, found);
+        }
         if self.config.certificate.as_ref().is_some_and(|certificate| certificate.arn.known().is_none()) {
-            needed.insert((Kind::Certificate, "certificateARN".into()));
+            require(Kind::Certificate, || "certificateARN".into(), provider, found);
         }
         if self.config.aliases.iter().any(|name| self.zones.holding(name).is_some()) {
-            needed.insert((Kind::Record, "zone".into()));
+            require(Kind::Record, || "zone".into(), provider, found);
         }
-        needed
     }
 }
 
-/// Refuses the parameter if the provider does not have the kind.
-fn require(kind: Kind, path: Path, provider: &dyn Limits, found: &mut Diagnostics) {
+fn require(kind: Kind, path: impl FnOnce() -> Path, provider: &dyn Limits, found: &mut Diagnostics) {
     if let Some(quirk) = provider.refusal(kind) {
-        found.add(quirk.at(path));
+        found.add(quirk.at(path()));
     }
 }
 

@@ -50,7 +50,8 @@ pub fn stable_form(provider: &dyn Provider, desired: &Opened, seen: &Opened) -> 
     // The provider is expected to write before our first pass, during a detour, and to resolve a reference.
     let expects_writes = old_notes.is_none() || is_detour || draft.has_references();
     let is_watched = !expects_writes && facts.is_some_and(|facts| facts.is_controlled);
-    let foreign_writes = if is_watched { provider::foreign_writes(provider, seen, &object) } else { Vec::new() };
+    let foreign_writes =
+        if is_watched { provider::foreign_writes(provider, seen, || object["spec"].clone()) } else { Vec::new() };
     if seen.exists() {
         set(&mut object, &["metadata", "annotations", NOTES], json!(notes).to_string().into());
     }

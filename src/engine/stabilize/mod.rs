@@ -8,7 +8,7 @@ mod form;
 pub use form::{Form, stable_form};
 
 use super::{Answer, Call, Desired, conditions};
-use crate::document::{Diagnostic, Diagnostics, Node, Path, Segment};
+use crate::document::{Diagnostic, Diagnostics, Node, Object, Path, Segment};
 use crate::provider;
 use crate::provider::Provider;
 
@@ -32,7 +32,7 @@ pub fn run(call: &Call, found: Diagnostics) -> Answer {
         let keyed = |found: Diagnostic| found.moved(|path| resource.join(path.clone()));
         stuck.extend(troubles.into_iter().map(keyed));
         rewritten.extend(foreign_writes.into_iter().map(keyed));
-        answer.resources.push(Desired { key: (*key).to_owned(), object, ready: None });
+        answer.resources.push(Desired { key: (*key).to_owned(), object: Object::from(&object), ready: None });
     }
     // An earlier step of this function has set the conditions, and good news must not hide its word.
     if !is_spoken_for {

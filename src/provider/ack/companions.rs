@@ -82,7 +82,7 @@ fn write_policy(bucket: &mut Manifest, wanted: Option<String>, seen: &Opened) {
     if sent.ends_with(' ') != needs_nudge {
         policy.push(' ');
     }
-    bucket.spec["policy"] = policy.into();
+    bucket.spec.json_mut()["policy"] = policy.into();
 }
 
 fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
@@ -152,8 +152,11 @@ fn is_published(function: &Opened) -> bool {
 /// A Function has no field to nudge, so a change notes the ETag, and waits until the last one is through.
 fn follow_function(mut function: Manifest, seen: &Opened) -> Manifest {
     let is_change = seen.exists()
-        && (seen.annotation(CODE_DIGEST) != function.annotations[CODE_DIGEST].as_str()
-            || !seen.spec.at(&["functionConfig", "runtime"]).equals(&function.spec["functionConfig"]["runtime"]));
+        && (seen.annotation(CODE_DIGEST) != function.annotation(CODE_DIGEST)
+            || !seen
+                .spec
+                .at(&["functionConfig", "runtime"])
+                .equals(&function.spec.json_mut()["functionConfig"]["runtime"]));
     let is_busy = !is_published(seen) && seen.health.failure.is_none();
     if is_change && is_busy {
         return resend(&Ack, &function.key, seen);

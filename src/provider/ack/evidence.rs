@@ -23,9 +23,9 @@ impl Tracking for Ack {
         let is_taking_control = !facts.is_controlled;
         let order = reading::learn_order(manifest, sending, facts.object);
         // With another order, the updates so far say nothing of whether ACK will rest.
-        let is_change = sending.is_edit() || is_taking_control || matches!(order, Order::Corrected);
+        let is_change = sending.planned.is_edit || is_taking_control || matches!(order, Order::Corrected);
         let needs_nudge = confirmation::follow(manifest, facts.object, is_change);
-        order_methods(&mut manifest.spec, facts.object.spec, needs_nudge || is_taking_control);
+        order_methods(manifest.spec.json_mut(), facts.object.spec, needs_nudge || is_taking_control);
         if let Order::ToBeRead(token) = order { reader::compose(self, &token, sending.context) } else { None }
     }
 

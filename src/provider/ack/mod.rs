@@ -189,7 +189,7 @@ impl Distributions for Ack {
         // ACK shares the tags that it copied at adoption, so only an empty list removes the last one.
         let had_tags = seen.annotation(ADOPTED).is_some() && is_owned_by_composition(seen, &["spec", "tags"]);
         let tags = (had_tags || !config.tags.is_empty()).then(|| tag_list(&config.tags));
-        Encoded { spec: object([("distributionConfig", wanted), ("tags", tags.into())]), is_detour }
+        Encoded { spec: object([("distributionConfig", wanted), ("tags", tags.into())]).into(), is_detour }
     }
 
     fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {

@@ -44,7 +44,7 @@ pub enum Order {
 
 /// Puts the lists of `manifest` in CloudFront's order, once a reader has shown it.
 pub fn learn_order(manifest: &mut Manifest, sending: &Sending, seen: &Opened) -> Order {
-    if quirks::lists_in_unknown_order(sending.config).is_empty() || sending.is_edit() {
+    if quirks::lists_in_unknown_order(sending.config).is_empty() || sending.planned.is_edit {
         return Order::Unchanged;
     }
     let version = sending.config.digest();
@@ -62,10 +62,10 @@ pub fn learn_order(manifest: &mut Manifest, sending: &Sending, seen: &Opened) ->
     if !reading(reader).is_some_and(|accepted| accepted.serves_like(sending.config)) {
         return Order::ToBeRead(token);
     }
-    let before = manifest.spec.clone();
-    Ack.arrange(&mut manifest.spec["distributionConfig"], Ack.sent(reader));
+    let before = manifest.spec.to_json();
+    Ack.arrange(&mut manifest.spec.json_mut()["distributionConfig"], Ack.sent(reader));
     manifest.annotate(IN_ORDER, &version);
-    if manifest.spec == before { Order::Unchanged } else { Order::Corrected }
+    if *manifest.spec.json_mut() == before { Order::Unchanged } else { Order::Corrected }
 }
 
 /// Offline there is nothing to read, and any order will do.

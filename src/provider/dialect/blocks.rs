@@ -5,16 +5,14 @@
 
 use std::sync::OnceLock;
 
-use serde_json::Value;
-
-use super::{Dialect, list, methods, texts, unless_empty};
+use super::{Dialect, methods};
 use crate::cloudfront::values::IDENTITY_PREFIX;
 use crate::cloudfront::*;
-use crate::document::object;
+use crate::document::{Tree, tree};
 
 pub static DIALECT: Dialect = Dialect {
     is_terraform: true,
-    write,
+    write: |config| write(config).to_json(),
     behaviors: "orderedCacheBehavior",
     origins: "origin",
     groups: "originGroup",
@@ -30,11 +28,15 @@ pub static DIALECT: Dialect = Dialect {
     modelled: OnceLock::new(),
 };
 
-pub fn tags(tags: &Tags) -> Value {
-    if tags.is_empty() { Value::Null } else { tags.iter().map(|(key, value)| (key.clone(), value.as_str())).collect() }
+pub fn tags(tags: &Tags) -> Tree {
+    if tags.is_empty() {
+        Tree::Absent
+    } else {
+        Tree::Fields(tags.iter().map(|(key, value)| (key.clone().into(), value.into())).collect())
+    }
 }
 
-pub fn write(config: &Config) -> Value {
+pub fn write(config: &Config) -> Tree {
     let Config {
         description,
         enabled,
@@ -54,48 +56,44 @@ pub fn write(config: &Config) -> Value {
         custom_error_responses,
         tags: own_tags,
     } = config;
-    let geo = object([
-        ("locations", list(geo_restriction.iter().flat_map(|geo| texts(&geo.countries)))),
-        ("restrictionType", geo_restriction.as_ref().map_or("none", |geo| &geo.kind).into()),
+    let geo = tree([
+        ("locations", Tree::list(geo_restriction.iter().flat_map(|geo| &geo.countries))),
+        ("restrictionType", geo_restriction.as_ref().map_or("none", |geo| geo.kind.as_str()).into()),
     ]);
     let logging = logging.as_ref().map(|Logging { bucket, prefix, include_cookies }| {
-        object([
-            ("bucket", bucket.as_str().into()),
-            ("includeCookies", (*include_cookies).into()),
-            ("prefix", prefix.as_str().into()),
-        ])
+        tree([("bucket", bucket.into()), ("includeCookies", (*include_cookies).into()), ("prefix", prefix.into())])
     });
     let viewer_certificate = match certificate {
-        None => object([("cloudfrontDefaultCertificate", true.into())]),
-        Some(Certificate { arn, minimum_protocol_version }) => object([
-            ("acmCertificateArn", arn.as_str().into()),
-            ("minimumProtocolVersion", minimum_protocol_version.as_str().into()),
+        None => tree([("cloudfrontDefaultCertificate", true.into())]),
+        Some(Certificate { arn, minimum_protocol_version }) => tree([
+            ("acmCertificateArn", arn.into()),
+            ("minimumProtocolVersion", minimum_protocol_version.into()),
             ("sslSupportMethod", "sni-only".into()),
         ]),
     };
     // Empty text is stated at the top level, where late initialisation would refill an absent field.
-    object([
-        ("aliases", list(texts(aliases))),
-        ("comment", description.as_str().into()),
-        ("customErrorResponse", list(custom_error_responses.iter().map(error_response))),
+    tree([
+        ("aliases", Tree::list(aliases)),
+        ("comment", description.into()),
+        ("customErrorResponse", Tree::list(custom_error_responses.iter().map(error_response))),
         ("defaultCacheBehavior", behavior(default_cache_behavior)),
-        ("defaultRootObject", default_root_object.as_str().into()),
+        ("defaultRootObject", default_root_object.into()),
         ("enabled", (*enabled).into()),
-        ("httpVersion", http_version.as_str().into()),
+        ("httpVersion", http_version.into()),
         ("isIpv6Enabled", (*ipv6).into()),
         ("loggingConfig", logging.into()),
-        ("orderedCacheBehavior", list(cache_behaviors.iter().map(behavior))),
-        ("origin", list(origins.iter().map(origin))),
-        ("originGroup", list(origin_groups.iter().map(group))),
-        ("priceClass", price_class.as_str().into()),
-        ("restrictions", object([("geoRestriction", geo)])),
+        ("orderedCacheBehavior", Tree::list(cache_behaviors.iter().map(behavior))),
+        ("origin", Tree::list(origins.iter().map(origin))),
+        ("originGroup", Tree::list(origin_groups.iter().map(group))),
+        ("priceClass", price_class.into()),
+        ("restrictions", tree([("geoRestriction", geo)])),
         ("tags", tags(own_tags)),
         ("viewerCertificate", viewer_certificate),
-        ("webAclId", web_acl_id.as_str().into()),
+        ("webAclId", web_acl_id.into()),
     ])
 }
 
-fn origin(origin: &Origin) -> Value {
+fn origin(origin: &Origin) -> Tree {
     let Origin {
         id,
         domain_name,
@@ -107,15 +105,13 @@ fn origin(origin: &Origin) -> Value {
         access_control_id,
         kind,
     } = origin;
-    let header = |(name, value): (&String, &Secret)| {
-        object([("name", name.as_str().into()), ("value", value.0.as_str().into())])
-    };
+    let header = |(name, value): (&String, &Secret)| tree([("name", name.into()), ("value", value.0.as_str().into())]);
     let shield = (!shield_region.is_empty())
-        .then(|| object([("enabled", true.into()), ("originShieldRegion", shield_region.as_str().into())]));
-    let kind = match kind {
-        OriginKind::S3 { identity } if identity.is_empty() => ("s3OriginConfig", Value::Null),
+        .then(|| tree([("enabled", true.into()), ("originShieldRegion", shield_region.into())]));
+    let (name, kind) = match kind {
+        OriginKind::S3 { identity } if identity.is_empty() => ("s3OriginConfig", Tree::Absent),
         OriginKind::S3 { identity } => {
-            ("s3OriginConfig", object([("originAccessIdentity", format!("{IDENTITY_PREFIX}{identity}").into())]))
+            ("s3OriginConfig", tree([("originAccessIdentity", format!("{IDENTITY_PREFIX}{identity}").into())]))
         }
         OriginKind::Custom {
             protocol_policy,
@@ -126,46 +122,49 @@ fn origin(origin: &Origin) -> Value {
             keepalive_timeout,
         } => (
             "customOriginConfig",
-            object([
+            tree([
                 ("httpPort", (*http_port).into()),
                 ("httpsPort", (*https_port).into()),
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
-                ("originProtocolPolicy", protocol_policy.as_str().into()),
+                ("originProtocolPolicy", protocol_policy.into()),
                 ("originReadTimeout", (*read_timeout).into()),
-                ("originSslProtocols", list(texts(ssl_protocols))),
+                ("originSslProtocols", Tree::list(ssl_protocols)),
             ]),
         ),
         OriginKind::Vpc { id, read_timeout, keepalive_timeout } => (
             "vpcOriginConfig",
-            object([
+            tree([
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
                 ("originReadTimeout", (*read_timeout).into()),
-                ("vpcOriginId", id.as_str().into()),
+                ("vpcOriginId", id.into()),
             ]),
         ),
     };
-    object([
+    let mut origin = tree([
         ("connectionAttempts", (*connection_attempts).into()),
         ("connectionTimeout", (*connection_timeout).into()),
-        ("customHeader", list(headers.iter().map(header))),
-        ("domainName", domain_name.as_str().into()),
-        ("originAccessControlId", unless_empty(access_control_id)),
-        ("originId", id.as_str().into()),
-        ("originPath", unless_empty(path)),
+        ("customHeader", Tree::list(headers.iter().map(header))),
+        ("domainName", domain_name.into()),
+        ("originAccessControlId", Tree::unless_empty(access_control_id)),
+        ("originId", id.into()),
+        ("originPath", Tree::unless_empty(path)),
         ("originShield", shield.into()),
-        kind,
+    ]);
+    if !kind.is_absent() {
+        origin.set(&[name], kind);
+    }
+    origin
+}
+
+fn group(OriginGroup { id, members, status_codes }: &OriginGroup) -> Tree {
+    tree([
+        ("failoverCriteria", tree([("statusCodes", Tree::list(status_codes.iter().copied()))])),
+        ("member", Tree::list(members.iter().map(|member| tree([("originId", member.into())])))),
+        ("originId", id.into()),
     ])
 }
 
-fn group(OriginGroup { id, members, status_codes }: &OriginGroup) -> Value {
-    object([
-        ("failoverCriteria", object([("statusCodes", list(status_codes.iter().copied()))])),
-        ("member", list(members.iter().map(|member| object([("originId", member.as_str().into())])))),
-        ("originId", id.as_str().into()),
-    ])
-}
-
-fn behavior(behavior: &Behavior) -> Value {
+fn behavior(behavior: &Behavior) -> Tree {
     let Behavior {
         path_pattern,
         target,
@@ -185,55 +184,49 @@ fn behavior(behavior: &Behavior) -> Value {
         realtime_log_config,
         field_level_encryption,
     } = behavior;
-    let function = |(event, arn): (&String, &String)| {
-        object([("eventType", event.as_str().into()), ("functionArn", arn.as_str().into())])
-    };
+    let function = |(event, arn): (&String, &String)| tree([("eventType", event.into()), ("functionArn", arn.into())]);
     let lambda = |(event, Lambda { arn, include_body }): (&String, &Lambda)| {
-        object([
-            ("eventType", event.as_str().into()),
-            ("includeBody", (*include_body).into()),
-            ("lambdaArn", arn.as_str().into()),
-        ])
+        tree([("eventType", event.into()), ("includeBody", (*include_body).into()), ("lambdaArn", arn.into())])
     };
     let legacy = legacy.as_ref();
-    object([
-        ("allowedMethods", list(methods(allowed_methods))),
-        ("cachePolicyId", unless_empty(cache_policy)),
-        ("cachedMethods", list(methods(cached_methods))),
+    tree([
+        ("allowedMethods", Tree::list(methods(allowed_methods))),
+        ("cachePolicyId", Tree::unless_empty(cache_policy)),
+        ("cachedMethods", Tree::list(methods(cached_methods))),
         ("compress", (*compress).into()),
         ("defaultTtl", legacy.map(|legacy| legacy.default_ttl).into()),
-        ("fieldLevelEncryptionId", unless_empty(field_level_encryption)),
+        ("fieldLevelEncryptionId", Tree::unless_empty(field_level_encryption)),
         ("forwardedValues", legacy.map(|legacy| forwarded(&legacy.forwarded)).into()),
-        ("functionAssociation", list(function_associations.iter().map(function))),
-        ("lambdaFunctionAssociation", list(lambda_function_associations.iter().map(lambda))),
+        ("functionAssociation", Tree::list(function_associations.iter().map(function))),
+        ("lambdaFunctionAssociation", Tree::list(lambda_function_associations.iter().map(lambda))),
         ("maxTtl", legacy.map(|legacy| legacy.max_ttl).into()),
         ("minTtl", legacy.map(|legacy| legacy.min_ttl).into()),
-        ("originRequestPolicyId", unless_empty(origin_request_policy)),
-        ("pathPattern", unless_empty(path_pattern.as_str())),
-        ("realtimeLogConfigArn", unless_empty(realtime_log_config)),
-        ("responseHeadersPolicyId", unless_empty(response_headers_policy)),
+        ("originRequestPolicyId", Tree::unless_empty(origin_request_policy)),
+        ("pathPattern", Tree::unless_empty(path_pattern.as_str())),
+        ("realtimeLogConfigArn", Tree::unless_empty(realtime_log_config)),
+        ("responseHeadersPolicyId", Tree::unless_empty(response_headers_policy)),
         ("smoothStreaming", (*smooth_streaming).into()),
-        ("targetOriginId", target.as_str().into()),
-        ("trustedKeyGroups", list(texts(trusted_key_groups))),
-        ("trustedSigners", list(texts(trusted_signers))),
-        ("viewerProtocolPolicy", viewer_protocol_policy.as_str().into()),
+        ("targetOriginId", target.into()),
+        ("trustedKeyGroups", Tree::list(trusted_key_groups)),
+        ("trustedSigners", Tree::list(trusted_signers)),
+        ("viewerProtocolPolicy", viewer_protocol_policy.into()),
     ])
 }
 
-fn forwarded(Forwarded { query_string, query_string_cache_keys, headers, cookies, cookie_names }: &Forwarded) -> Value {
-    object([
-        ("cookies", object([("forward", cookies.as_str().into()), ("whitelistedNames", list(texts(cookie_names)))])),
-        ("headers", list(texts(headers))),
+fn forwarded(Forwarded { query_string, query_string_cache_keys, headers, cookies, cookie_names }: &Forwarded) -> Tree {
+    tree([
+        ("cookies", tree([("forward", cookies.into()), ("whitelistedNames", Tree::list(cookie_names))])),
+        ("headers", Tree::list(headers)),
         ("queryString", (*query_string).into()),
-        ("queryStringCacheKeys", list(texts(query_string_cache_keys))),
+        ("queryStringCacheKeys", Tree::list(query_string_cache_keys)),
     ])
 }
 
-fn error_response(ErrorResponse { error_code, response_code, response_page_path, min_ttl }: &ErrorResponse) -> Value {
-    object([
+fn error_response(ErrorResponse { error_code, response_code, response_page_path, min_ttl }: &ErrorResponse) -> Tree {
+    tree([
         ("errorCachingMinTtl", (*min_ttl).into()),
         ("errorCode", (*error_code).into()),
         ("responseCode", (*response_code).into()),
-        ("responsePagePath", unless_empty(response_page_path)),
+        ("responsePagePath", Tree::unless_empty(response_page_path)),
     ])
 }

@@ -20,7 +20,10 @@ fn number(fields: &Fields, name: &str, default: i64) -> i64 {
 
 fn set(node: Node) -> Set {
     let as_text = |item: Node| item.as_str().map(str::to_owned).or_else(|| Some(item.as_integer()?.to_string()));
-    entries(node).filter_map(as_text).collect()
+    // Unlike `collect`, this needs no list to sort first.
+    let mut set = Set::new();
+    set.extend(entries(node).filter_map(as_text));
+    set
 }
 
 /// The API keeps the entries of a block that is switched off, and ignores them.

@@ -24,7 +24,7 @@ impl Tracking for ProviderAws {
         let is_asked = seen.annotation(REREAD) == Some(token);
         let is_doubled = if is_asked { was_doubled } else { !was_doubled };
         if is_doubled {
-            manifest.spec["managementPolicies"] = json!(["Observe", "Observe"]);
+            manifest.spec.json_mut()["managementPolicies"] = json!(["Observe", "Observe"]);
         }
         manifest.annotate(REREAD, token);
         None

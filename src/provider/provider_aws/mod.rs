@@ -92,11 +92,9 @@ impl Objects for ProviderAws {
 
     fn sent_spec(&self, seen: &Opened) -> Value {
         let spec = managed::spec(seen);
-        for_provider(if spec.exists() {
-            spec.to_json()
-        } else {
-            json!({"distributionConfig": {}, "region": HOME_REGION})
-        })
+        let fields =
+            if spec.exists() { spec.to_json() } else { json!({"distributionConfig": {}, "region": HOME_REGION}) };
+        object([("forProvider", fields)])
     }
 
     fn identifies(&self, annotation: &str, kind: &str) -> bool {
@@ -109,13 +107,13 @@ impl Objects for ProviderAws {
         let is_all_but_delete =
             Management { delete: true, is_stated: false, ..management } == Management::UNSET && !management.delete;
         if management.is_stated && !is_all_but_delete {
-            manifest.spec["managementPolicies"] = management.actions().into();
+            manifest.spec.json_mut()["managementPolicies"] = management.actions().into();
         }
         if !management.delete {
-            manifest.spec["deletionPolicy"] = "Orphan".into();
+            manifest.spec.json_mut()["deletionPolicy"] = "Orphan".into();
         }
         if let Some(config) = context.provider_config {
-            manifest.spec["providerConfigRef"] = json!({"name": config.name});
+            manifest.spec.json_mut()["providerConfigRef"] = json!({"name": config.name});
         }
         if let Some(id) = adopted {
             manifest.annotate(EXTERNAL_NAME, managed::adopted_name(id, seen));

@@ -57,8 +57,8 @@ pub fn take_over(manifest: &mut Manifest, name: &str, seen: &Opened) {
     // What the provider owns stays when we leave it out. Another value makes it ours, to drop next.
     if COPIED.iter().any(|name| is_foreign(seen, &["spec", "forProvider", name])) {
         let ttl = managed::spec(seen).get("ttl").as_integer().unwrap_or_default();
-        manifest.spec["forProvider"]["ttl"] = i64::from(ttl == 0).into();
-        manifest.spec["forProvider"]["resourceRecords"] = json!([]);
+        manifest.spec.json_mut()["forProvider"]["ttl"] = i64::from(ttl == 0).into();
+        manifest.spec.json_mut()["forProvider"]["resourceRecords"] = json!([]);
         manifest.annotate("crossplane.io/paused", "true");
     }
 }

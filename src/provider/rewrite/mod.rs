@@ -60,7 +60,7 @@ impl<'a> Draft<'a> {
         let caller_reference =
             facts.and_then(|facts| facts.caller_reference).or(self.stated["callerReference"].as_str());
         let mut encoded = provider.encode(config, caller_reference.unwrap_or_default(), seen);
-        let mut stable = at_mut(&mut encoded.spec, root.get(1..)?)?.take();
+        let mut stable = at_mut(encoded.spec.json_mut(), root.get(1..)?)?.take();
         if caller_reference.is_none() {
             remove(&mut stable, &["callerReference"]);
         }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::function::{encode_function, read_function};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
-use crate::document::{Node, digest, object};
+use crate::document::{Node, Tree, digest, object, tree};
 use crate::plan::{
     Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind,
     Opened, Record, RecordKind, Validation,
@@ -95,7 +95,7 @@ fn grant_in(part: Node) -> Option<Grant> {
 
 /// Were listing taken back now, the old status would look like proof of that while it is being granted.
 fn is_gaining_listing(policy: &Opened) -> bool {
-    let lists = |part| grant_in(part).map(|grant| grant.lists);
+    let lists = |part: Node| part.get("policy").filled().map(Grant::allows_listing);
     (lists(managed::spec(policy)), lists(managed::status(policy))) == (Some(true), Some(false))
         && managed::allows(policy, "Update")
         && policy.health.failure.is_none()
@@ -126,9 +126,13 @@ fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 }
 
 fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
-    let fields = json!({
-        "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
-    });
+    let fields = tree([
+        ("description", name.into()),
+        ("name", name.into()),
+        ("originAccessControlOriginType", "s3".into()),
+        ("signingBehavior", "always".into()),
+        ("signingProtocol", "sigv4".into()),
+    ]);
     vec![writer.manifest(for_provider(fields))]
 }
 
@@ -137,7 +141,9 @@ fn read_bucket<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<
     let grant = grant_in(managed::spec(policy));
     let exists = object.health.exists && block.health.exists;
     // An update runs in the background, so only the policy that is read back tells.
-    let is_applied = exists && grant_in(managed::status(policy)) == grant;
+    let [sent, read_back] = [managed::spec(policy), managed::status(policy)];
+    let is_applied =
+        exists && (read_back.get("policy").text() == sent.get("policy").text() || grant_in(read_back) == grant);
     let health = Health {
         exists,
         evidence: if is_applied { policy.health.evidence } else { Evidence::Sent },
@@ -151,19 +157,25 @@ fn read_bucket<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<
 /// S3 encrypts every bucket by default, and this provider leaves that alone.
 fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
     let (composed, block_key, policy_key) = (writer.context.composed, block_key(writer.key), policy_key(writer.key));
-    let fields = object([("region", region.as_str().into()), ("tags", blocks::tags(tags))]);
+    let fields = tree([("region", region.as_str().into()), ("tags", blocks::tags(tags))]);
     let mut manifests = vec![writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name)];
     // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
     let is_ours = writer.seen().health.exists || composed.seen(&block_key).exists();
     if is_ours {
-        let fields = json!({
-            "blockPublicAcls": true, "blockPublicPolicy": true, "bucket": name, "ignorePublicAcls": true, "region": region, "restrictPublicBuckets": true,
-        });
+        let fields = tree([
+            ("blockPublicAcls", true.into()),
+            ("blockPublicPolicy", true.into()),
+            ("bucket", name.into()),
+            ("ignorePublicAcls", true.into()),
+            ("region", region.into()),
+            ("restrictPublicBuckets", true.into()),
+        ]);
         manifests.push(writer.part(block_key, "BucketPublicAccessBlock", for_provider(fields)));
     }
     match grant {
         Some(grant) if is_ours && !is_gaining_listing(composed.seen(&policy_key)) => {
-            let fields = json!({"bucket": name, "policy": grant.policy(name), "region": region});
+            let fields =
+                tree([("bucket", name.into()), ("policy", grant.policy(name).into()), ("region", region.into())]);
             manifests
                 .push(writer.part(policy_key, "BucketPolicy", for_provider(fields)).annotated(GOES_WITH_SITE, "true"));
         }
@@ -187,17 +199,17 @@ fn read_certificate<'a>(Seen { object, composed, .. }: &Seen<'a>) -> (Health, Fa
 }
 
 fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
-    let fields = object([
-        ("domainName", names.first().cloned().into()),
+    let fields = tree([
+        ("domainName", names.first().into()),
         ("region", HOME_REGION.into()),
-        ("subjectAlternativeNames", names.as_slice().into()),
+        ("subjectAlternativeNames", Tree::list(names)),
         ("tags", blocks::tags(tags)),
         ("validationMethod", "DNS".into()),
     ]);
     let mut manifests = vec![writer.manifest(for_provider(fields))];
     match managed::status(writer.seen()).get("arn").filled() {
         Some(arn) => {
-            let fields = json!({"certificateArn": arn, "region": HOME_REGION});
+            let fields = tree([("certificateArn", arn.into()), ("region", HOME_REGION.into())]);
             manifests.push(writer.part(waiter_key(arn), "CertificateValidation", for_provider(fields)));
         }
         None => manifests.extend(writer.seen_parts("CertificateValidation").filter_map(|(key, _)| writer.resend(key))),
@@ -223,15 +235,25 @@ fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 }
 
 fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
-    let mut fields = match kind {
-        RecordKind::Validation => json!({"records": [format!("{value}.")], "ttl": Record::TTL}),
+    let (alias, records, ttl) = match kind {
+        RecordKind::Validation => (Tree::Absent, Tree::list([format!("{value}.")]), Record::TTL.into()),
         RecordKind::A | RecordKind::Aaaa => {
-            json!({"alias": {"evaluateTargetHealth": false, "name": value, "zoneId": HOSTED_ZONE_ID}})
+            let alias = tree([
+                ("evaluateTargetHealth", false.into()),
+                ("name", value.into()),
+                ("zoneId", HOSTED_ZONE_ID.into()),
+            ]);
+            (alias, Tree::Absent, Tree::Absent)
         }
     };
-    fields["allowOverwrite"] = (*overwrite).into();
-    fields["name"] = name.as_str().into();
-    fields["type"] = kind.name().into();
-    fields["zoneId"] = zone.as_str().into();
+    let fields = tree([
+        ("alias", alias),
+        ("allowOverwrite", (*overwrite).into()),
+        ("name", name.into()),
+        ("records", records),
+        ("ttl", ttl),
+        ("type", kind.name().into()),
+        ("zoneId", zone.into()),
+    ]);
     vec![writer.manifest(for_provider(fields))]
 }

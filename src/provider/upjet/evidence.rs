@@ -92,7 +92,7 @@ impl Tracking for Upjet {
 impl Upjet {
     fn follow(&self, manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts) {
         let object = facts.object;
-        let (is_edit, is_final) = (sending.is_edit(), sending.planned.is_final);
+        let (is_edit, is_final) = (sending.planned.is_edit, sending.planned.is_final);
         let is_first_rollout = object.annotation(FIRST_ROLLOUT).is_some();
         let can_update = sending.context.management.update && object.annotation(EXTERNAL_NAME).is_some();
         // While upjet waits it sends nothing else, neither the rest of a first rollout nor a web ACL.
@@ -105,7 +105,7 @@ impl Upjet {
             let is_undo = before.as_ref().is_some_and(|before| before.digest == sending.config.digest());
             let is_hard_to_see = (is_undo && note.is_some()) || may_only_remove_a_block(facts, sending.config);
             if is_hard_to_see && is_updating(facts) {
-                manifest.spec["forProvider"] = self.sent_spec(object)["forProvider"].take();
+                manifest.spec.set(&["forProvider"], self.sent_spec(object)["forProvider"].take());
             } else if is_undo {
                 (will_wait, note) = (waits(managed::status(object)), None);
             } else {
@@ -116,7 +116,7 @@ impl Upjet {
             will_wait |= facts.health.evidence == Evidence::Accepted;
         }
 
-        manifest.spec["forProvider"][WAIT] = will_wait.into();
+        manifest.spec.set(&["forProvider", WAIT], will_wait);
         // The ETag may have moved for an earlier edit, and this one has yet to follow.
         if note.is_none() && !is_edit && object.annotation(UNCONFIRMED).is_some() && !shows_the_spec(facts) {
             note = Before::shown_by(facts);

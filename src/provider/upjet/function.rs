@@ -5,9 +5,8 @@
 //! that the second update has, so upjet repeats it until it succeeds, and only then shows it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
 
-use crate::document::object;
+use crate::document::{Tree, tree};
 use crate::plan::{AttachmentFacts, Facts, Function, Health, Kind, Opened};
 use crate::provider::Manifest;
 use crate::provider::companions::{Seen, Writer};
@@ -69,8 +68,10 @@ pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
     } else {
         manifests.extend(writer.resend(writer.key));
     }
-    let data = object([("code", BASE64_STANDARD.encode(&function.code).into())]);
-    manifests.push(Manifest { name: Some(secret_name), ..Manifest::new(secret_key, "v1".to_owned(), "Secret", data) });
+    let data = tree([("code", BASE64_STANDARD.encode(&function.code).into())]);
+    let mut secret = Manifest::new(secret_key, "v1".to_owned(), "Secret", data);
+    secret.name = Some(secret_name);
+    manifests.push(secret);
     manifests
 }
 
@@ -82,21 +83,21 @@ fn older_secrets(writer: &Writer, newest: &str) -> Vec<Manifest> {
     in_use.filter_map(|(key, _)| writer.resend(key)).collect()
 }
 
-fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Value {
-    let mut reference = json!({"key": "code", "name": name});
+fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Tree {
+    let mut reference = tree([("key", "code".into()), ("name", name.into())]);
     if !writer.provider.capabilities().is_namespaced {
         // Crossplane leaves an object in the namespace where it was made.
-        reference["namespace"] = secret.metadata.get("namespace").filled().unwrap_or(writer.context.namespace).into();
+        reference.set(&["namespace"], secret.metadata.get("namespace").filled().unwrap_or(writer.context.namespace));
     }
     reference
 }
 
-fn with_code(Function { name, runtime, .. }: &Function, version: &str, secret: Value, writer: &Writer) -> Manifest {
+fn with_code(Function { name, runtime, .. }: &Function, version: &str, secret: Tree, writer: &Writer) -> Manifest {
     let seen = writer.seen();
     let has_new_runtime = managed::spec(seen).get("runtime").text() != runtime;
     // Without Update there is no second step.
     let publish = !writer.context.management.update || (should_publish(seen, version) && !has_new_runtime);
-    let fields = object([
+    let fields = tree([
         ("codeSecretRef", secret),
         ("comment", writer.key.into()),
         ("publish", publish.into()),

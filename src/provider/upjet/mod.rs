@@ -19,7 +19,7 @@ use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::{Context, Manifest, Placeholders, Provider};
 use crate::cloudfront::values::is_system_tag;
 use crate::cloudfront::{Config, Ref};
-use crate::document::{Diagnostic, Diagnostics, Node, Severity, remove};
+use crate::document::{Diagnostic, Diagnostics, Node, Severity, Tree, object, remove};
 use crate::plan::{Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk};
 
 pub struct Upjet(&'static Capabilities);
@@ -77,7 +77,7 @@ impl Objects for Upjet {
     fn api_version(&self, service: &str, kind: &str) -> String {
         let has_second_version =
             !self.0.is_namespaced && matches!(kind, "Distribution" | "Bucket" | "Certificate" | "Record");
-        format!("{service}.{}/{}", self.0.name, if has_second_version { "v1beta2" } else { "v1beta1" })
+        [service, ".", self.0.name, if has_second_version { "/v1beta2" } else { "/v1beta1" }].concat()
     }
 
     fn health(&self, object: &Opened) -> Health {
@@ -92,7 +92,7 @@ impl Objects for Upjet {
                 fields["tags"] = tags.into();
             }
         }
-        for_provider(fields)
+        object([("forProvider", fields)])
     }
 
     fn identifies(&self, annotation: &str, kind: &str) -> bool {
@@ -114,11 +114,13 @@ impl Objects for Upjet {
             }
         }
         // `deletionPolicy: Orphan` loses against a list with Delete, so orphaning leaves Delete out.
-        manifest.spec["managementPolicies"] = management.actions().into();
+        manifest
+            .spec
+            .set(&["managementPolicies"], Tree::List(management.actions().into_iter().map(Tree::from).collect()));
         if let Some(ProviderConfig { name, kind }) = context.provider_config {
-            manifest.spec["providerConfigRef"] = json!({"name": name});
+            manifest.spec.set(&["providerConfigRef", "name"], name);
             if self.0.is_namespaced {
-                manifest.spec["providerConfigRef"]["kind"] = kind.as_deref().unwrap_or("ClusterProviderConfig").into();
+                manifest.spec.set(&["providerConfigRef", "kind"], kind.as_deref().unwrap_or("ClusterProviderConfig"));
             }
         }
     }
@@ -150,20 +152,20 @@ impl Distributions for Upjet {
     fn encode(&self, config: &Config, _: &str, seen: &Opened) -> Encoded {
         let mut wanted = blocks::write(config);
         // A creation that waits has its id only in the provider's memory, and a restart makes a second distribution.
-        wanted[evidence::WAIT] = false.into();
+        wanted.set(&[evidence::WAIT], false);
         // A distribution from before 2020 may read back another TLS floor with CloudFront's own certificate.
         let accepted = block(managed::status(seen).get("viewerCertificate"));
         if let Some(floor) = accepted.get("minimumProtocolVersion").filled().filter(|floor| *floor != "TLSv1")
             && config.certificate.is_none()
             && accepted.get("cloudfrontDefaultCertificate").is_true()
         {
-            wanted["viewerCertificate"]["minimumProtocolVersion"] = floor.into();
+            wanted.set(&["viewerCertificate", "minimumProtocolVersion"], floor);
         }
         // A removal waits for the id, and so does the rest of its edit: aliases need their certificate.
         let is_unsaved = seen.annotation(EXTERNAL_NAME).is_none() && seen.health.failure.is_none();
-        let is_removed = |field: &&str| wanted.get(field).is_none() && managed::spec(seen).get(field).exists();
+        let is_removed = |field: &&str| !wanted.has(field) && managed::spec(seen).get(field).exists();
         if is_unsaved && REMOVABLE.iter().any(is_removed) {
-            return Encoded { spec: self.sent_spec(seen), is_detour: false };
+            return Encoded { spec: self.sent_spec(seen).into(), is_detour: false };
         }
         Encoded { spec: for_provider(wanted), is_detour: false }
     }
