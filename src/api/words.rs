@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use crate::cloudfront::values;
+use crate::cloudfront::{Text, values};
 
 /// The schema keyword that names a rule in `schema::Spelling`.
 pub const SPELLING: &str = "x-spelling";
@@ -20,7 +20,7 @@ pub const PROVIDERS: [&str; 4] = ["aws.crossplane.io", "aws.upbound.io", "aws.m.
 macro_rules! words {
     ($($name:ident: $keyword:expr => $value:expr;)*) => {$(
         #[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-        pub struct $name(pub String);
+        pub struct $name(pub Text);
 
         impl JsonSchema for $name {
             fn schema_name() -> Cow<'static, str> {
@@ -32,7 +32,7 @@ macro_rules! words {
             }
         }
 
-        impl From<$name> for String {
+        impl From<$name> for Text {
             fn from(word: $name) -> Self {
                 word.0
             }

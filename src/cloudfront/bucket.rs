@@ -1,5 +1,8 @@
 //! A bucket is a name and a region. Several hosts reach it, and only this module knows them.
 
+use compact_str::format_compact;
+
+use super::Text;
 use super::names::{is_region, made_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,10 +27,10 @@ impl<'a> S3Bucket<'a> {
         is_region(region).then_some(Self { name, region: Some(region) })
     }
 
-    pub fn host(self) -> String {
+    pub fn host(self) -> Text {
         match self.region {
-            Some(region) => format!("{}.s3.{region}.amazonaws.com", self.name),
-            None => format!("{}.s3.amazonaws.com", self.name),
+            Some(region) => format_compact!("{}.s3.{region}.amazonaws.com", self.name),
+            None => format_compact!("{}.s3.amazonaws.com", self.name),
         }
     }
 

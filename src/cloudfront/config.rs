@@ -12,23 +12,25 @@ use serde::Serialize;
 
 use super::{PathPattern, Place, Reference, S3Bucket};
 
-pub type Set = BTreeSet<String>;
-pub type Tags = BTreeMap<String, String>;
+/// Most values are short or empty, and this holds them without allocating.
+pub type Text = compact_str::CompactString;
+pub type Set = BTreeSet<Text>;
+pub type Tags = BTreeMap<Text, Text>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Config<R = String> {
-    pub description: String,
+pub struct Config<R = Text> {
+    pub description: Text,
     pub enabled: bool,
     pub aliases: Set,
     /// `None` is CloudFront's own certificate.
     pub certificate: Option<Certificate<R>>,
-    pub default_root_object: String,
-    pub http_version: String,
+    pub default_root_object: Text,
+    pub http_version: Text,
     pub ipv6: bool,
-    pub price_class: String,
+    pub price_class: Text,
     #[serde(rename = "webACLID")]
-    pub web_acl_id: String,
+    pub web_acl_id: Text,
     pub geo_restriction: Option<GeoRestriction>,
     pub logging: Option<Logging>,
     pub origins: Vec<Origin<R>>,
@@ -41,15 +43,15 @@ pub struct Config<R = String> {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Certificate<R = String> {
+pub struct Certificate<R = Text> {
     pub arn: R,
-    pub minimum_protocol_version: String,
+    pub minimum_protocol_version: Text,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct GeoRestriction {
     /// `whitelist` or `blacklist`.
-    pub kind: String,
+    pub kind: Text,
     pub countries: Set,
 }
 
@@ -57,21 +59,21 @@ pub struct GeoRestriction {
 #[serde(rename_all = "camelCase")]
 pub struct Logging {
     /// The bucket's host name.
-    pub bucket: String,
-    pub prefix: String,
+    pub bucket: Text,
+    pub prefix: Text,
     pub include_cookies: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Origin<R = String> {
-    pub id: String,
+pub struct Origin<R = Text> {
+    pub id: Text,
     pub domain_name: R,
-    pub path: String,
-    pub headers: BTreeMap<String, Secret>,
+    pub path: Text,
+    pub headers: BTreeMap<Text, Secret>,
     pub connection_attempts: i64,
     pub connection_timeout: i64,
-    pub shield_region: String,
+    pub shield_region: Text,
     #[serde(rename = "originAccessControlID")]
     pub access_control_id: R,
     #[serde(flatten)]
@@ -80,14 +82,14 @@ pub struct Origin<R = String> {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
-pub enum OriginKind<R = String> {
+pub enum OriginKind<R = Text> {
     S3 {
         /// The bare id.
         #[serde(rename = "originAccessIdentityID")]
         identity: R,
     },
     Custom {
-        protocol_policy: String,
+        protocol_policy: Text,
         http_port: i64,
         https_port: i64,
         ssl_protocols: Set,
@@ -104,7 +106,7 @@ pub enum OriginKind<R = String> {
 
 /// An origin header's value, which often authenticates CloudFront to the origin.
 #[derive(Clone, PartialEq, Serialize)]
-pub struct Secret(pub String);
+pub struct Secret(pub Text);
 
 impl fmt::Debug for Secret {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -115,19 +117,19 @@ impl fmt::Debug for Secret {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OriginGroup {
-    pub id: String,
+    pub id: Text,
     /// The primary, then the fallback.
-    pub members: Vec<String>,
+    pub members: Vec<Text>,
     pub status_codes: BTreeSet<i64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Behavior<R = String> {
+pub struct Behavior<R = Text> {
     pub path_pattern: PathPattern,
     #[serde(rename = "targetOriginID")]
-    pub target: String,
-    pub viewer_protocol_policy: String,
+    pub target: Text,
+    pub viewer_protocol_policy: Text,
     pub allowed_methods: Set,
     pub cached_methods: Set,
     pub compress: bool,
@@ -138,14 +140,14 @@ pub struct Behavior<R = String> {
     #[serde(flatten)]
     pub legacy: Option<LegacyCaching>,
     /// ARNs by event type.
-    pub function_associations: BTreeMap<String, R>,
-    pub lambda_function_associations: BTreeMap<String, Lambda>,
+    pub function_associations: BTreeMap<Text, R>,
+    pub lambda_function_associations: BTreeMap<Text, Lambda>,
     pub trusted_key_groups: Set,
     pub trusted_signers: Set,
     #[serde(rename = "realtimeLogConfigARN")]
-    pub realtime_log_config: String,
+    pub realtime_log_config: Text,
     #[serde(rename = "fieldLevelEncryptionID")]
-    pub field_level_encryption: String,
+    pub field_level_encryption: Text,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -167,14 +169,14 @@ pub struct Forwarded {
     pub query_string_cache_keys: Set,
     pub headers: Set,
     /// `none`, `all` or `whitelist`.
-    pub cookies: String,
+    pub cookies: Text,
     pub cookie_names: Set,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Lambda {
-    pub arn: String,
+    pub arn: Text,
     pub include_body: bool,
 }
 
@@ -183,7 +185,7 @@ pub struct Lambda {
 pub struct ErrorResponse {
     pub error_code: i64,
     pub response_code: Option<i64>,
-    pub response_page_path: String,
+    pub response_page_path: Text,
     #[serde(rename = "errorCachingMinTTL")]
     pub min_ttl: i64,
 }
@@ -213,7 +215,7 @@ impl<R: Reference> Config<R> {
     /// The origins that a target stands for, the primary first.
     pub fn origins_behind<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin<R>> {
         let members = self.group(target).into_iter().flat_map(|group| &group.members);
-        [target].into_iter().chain(members.map(String::as_str)).filter_map(|id| self.origin(id))
+        [target].into_iter().chain(members.map(Text::as_str)).filter_map(|id| self.origin(id))
     }
 
     /// The behavior that answers a request for `/`.
@@ -238,7 +240,7 @@ impl<R: Reference> Config<R> {
         let behaviors = self.cache_behaviors.iter_mut().chain([&mut self.default_cache_behavior]);
         for id in origins.chain(members).chain(behaviors.map(|behavior| &mut behavior.target)) {
             if id == old {
-                new.clone_into(id);
+                *id = new.into();
             }
         }
     }
@@ -311,7 +313,7 @@ impl<R: Reference> Behavior<R> {
     }
 
     /// Whether it runs each Lambda of `other`, and the function that `other` has on each of these events.
-    pub fn runs_code_of<'a>(&self, other: &Self, mut events: impl Iterator<Item = &'a String>) -> bool {
+    pub fn runs_code_of<'a>(&self, other: &Self, mut events: impl Iterator<Item = &'a Text>) -> bool {
         let mut lambdas = other.lambda_function_associations.iter();
         events.all(|event| self.function_associations.get(event) == other.function_associations.get(event))
             && lambdas.all(|(event, lambda)| self.lambda_function_associations.get(event) == Some(lambda))

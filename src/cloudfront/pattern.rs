@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Text;
 use super::names::made_of;
 
 /// How many character comparisons one distribution's patterns may take together.
@@ -9,11 +10,11 @@ const BUDGET: usize = 20_000_000;
 
 /// A behavior's pattern as it was written, so that any survives a round trip. The default behavior's is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct PathPattern(String);
+pub struct PathPattern(Text);
 
 impl From<&str> for PathPattern {
     fn from(text: &str) -> Self {
-        Self(text.to_owned())
+        Self(text.into())
     }
 }
 

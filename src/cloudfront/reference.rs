@@ -1,22 +1,22 @@
 //! How a configuration names other resources.
 //!
 //! A site wants a `Config<Ref>`, in which what it composes itself has no id yet. Providers take only a
-//! `Config<String>`, so no stand-in for an id can be sent. `Config::map` is the one walk over all such slots.
+//! `Config<Text>`, so no stand-in for an id can be sent. `Config::map` is the one walk over all such slots.
 
 use serde::{Serialize, Serializer};
 
-use super::{Behavior, Certificate, Config, Origin, OriginKind, PathPattern};
+use super::{Behavior, Certificate, Config, Origin, OriginKind, PathPattern, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ref {
     /// An id, an ARN or a host. Empty means none.
-    Given(String),
+    Given(Text),
     /// Composed by this site under `key`. While a guard is missing, nothing that uses it is served.
-    Own { key: String, guards: bool },
+    Own { key: Text, guards: bool },
 }
 
 /// What a slot holds: a `Ref`, or plain text once every id is known.
-pub trait Reference: Clone + Default + PartialEq + Serialize + From<String> {
+pub trait Reference: Clone + Default + PartialEq + Serialize + From<Text> {
     fn known(&self) -> Option<&str>;
 
     fn is_empty(&self) -> bool {
@@ -47,12 +47,12 @@ impl Ref {
 
 impl Default for Ref {
     fn default() -> Self {
-        Self::Given(String::new())
+        Self::Given(Text::default())
     }
 }
 
-impl From<String> for Ref {
-    fn from(name: String) -> Self {
+impl From<Text> for Ref {
+    fn from(name: Text) -> Self {
         Self::Given(name)
     }
 }
@@ -73,7 +73,7 @@ impl Reference for Ref {
     }
 }
 
-impl Reference for String {
+impl Reference for Text {
     fn known(&self) -> Option<&str> {
         Some(self)
     }
@@ -178,7 +178,7 @@ impl<R> Origin<R> {
 
 impl<R> Behavior<R> {
     fn map<S: Default>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Behavior<S> {
-        let function = |(event, name): (String, R)| {
+        let function = |(event, name): (Text, R)| {
             let name = change(Slot::Function { pattern: &self.path_pattern, event: &event }, name)?;
             Some((event, name))
         };
@@ -212,14 +212,14 @@ mod tests {
 
     #[test]
     fn what_has_no_id_is_left_out_unless_it_guards() {
-        let own = |guards| Ref::Own { key: "function-a".to_owned(), guards };
+        let own = |guards| Ref::Own { key: "function-a".into(), guards };
         for (why, function, want) in [
-            ("an ARN is sent", Ref::Given("arn".to_owned()), Some(1)),
+            ("an ARN is sent", Ref::Given("arn".into()), Some(1)),
             ("routing can follow later", own(false), Some(0)),
             ("a login cannot", own(true), None),
         ] {
             let mut wanted = Config::default();
-            wanted.default_cache_behavior.function_associations.insert("viewer-request".to_owned(), function);
+            wanted.default_cache_behavior.function_associations.insert("viewer-request".into(), function);
             let sent = wanted.into_sendable().map(|sent| sent.default_cache_behavior.function_associations.len());
             assert_eq!(sent, want, "{why}");
         }

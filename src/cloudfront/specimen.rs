@@ -6,12 +6,12 @@ use super::*;
 
 /// Variants 0 and 1 differ in every value, so one of them shows a field that is not carried through.
 pub fn specimen(variant: i64) -> Config {
-    let text = |stem: &str| format!("{stem}{variant}");
+    let text = |stem: &str| Text::from(format!("{stem}{variant}"));
     let origin = |id, kind| Origin {
         id: text(id),
         domain_name: text("host"),
         path: text("path"),
-        headers: [("name".to_owned(), Secret(text("value")))].into(),
+        headers: [("name".into(), Secret(text("value")))].into(),
         connection_attempts: 1 + variant,
         connection_timeout: 3 + variant,
         shield_region: text("region"),
@@ -57,17 +57,17 @@ pub fn specimen(variant: i64) -> Config {
             response_page_path: text("page"),
             min_ttl: 19 + variant,
         }],
-        tags: [("key".to_owned(), text("tag"))].into(),
+        tags: [("key".into(), text("tag"))].into(),
     }
 }
 
 fn behavior(path_pattern: PathPattern, variant: i64) -> Behavior {
-    let text = |stem: &str| format!("{stem}{variant}");
+    let text = |stem: &str| Text::from(format!("{stem}{variant}"));
     let forwarded = Forwarded {
         query_string: variant == 0,
         query_string_cache_keys: [text("query")].into(),
         headers: [text("header")].into(),
-        cookies: if variant == 0 { "whitelist" } else { "all" }.to_owned(),
+        cookies: if variant == 0 { "whitelist" } else { "all" }.into(),
         cookie_names: if variant == 0 { [text("cookie")].into() } else { Set::new() },
     };
     let lambda = Lambda { arn: text("lambda"), include_body: variant == 0 };
@@ -88,8 +88,8 @@ fn behavior(path_pattern: PathPattern, variant: i64) -> Behavior {
             max_ttl: 25 + variant,
             forwarded,
         }),
-        function_associations: [("event".to_owned(), text("function"))].into(),
-        lambda_function_associations: [("event".to_owned(), lambda)].into(),
+        function_associations: [("event".into(), text("function"))].into(),
+        lambda_function_associations: [("event".into(), lambda)].into(),
         trusted_key_groups: [text("keys")].into(),
         trusted_signers: [text("signer")].into(),
         realtime_log_config: text("realtime"),

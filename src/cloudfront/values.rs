@@ -56,7 +56,7 @@ pub const MAX_FUNCTION_BYTES: usize = 10_240;
 pub const IDENTITY_PREFIX: &str = "origin-access-identity/cloudfront/";
 
 pub fn set(values: &[&str]) -> Set {
-    values.iter().map(|value| (*value).to_owned()).collect()
+    values.iter().map(|value| (*value).into()).collect()
 }
 
 /// The minimum, default and maximum TTL. One that is not stated gets its usual value, within the stated ones.

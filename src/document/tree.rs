@@ -118,6 +118,12 @@ impl From<&String> for Tree {
     }
 }
 
+impl From<&CompactString> for Tree {
+    fn from(text: &CompactString) -> Self {
+        Self::Text(text.clone())
+    }
+}
+
 impl From<String> for Tree {
     fn from(text: String) -> Self {
         Self::Text(text.into())

@@ -122,13 +122,19 @@ impl Encoder {
         self.buffer.len() - self.start
     }
 
-    #[inline]
-    fn prepend(&mut self, bytes: &[u8]) {
-        if bytes.len() > self.start {
-            self.grow(bytes.len());
+    /// Room for `length` more bytes at the front.
+    #[inline(always)]
+    fn claim(&mut self, length: usize) -> &mut [u8] {
+        if length > self.start {
+            self.grow(length);
         }
-        self.start -= bytes.len();
-        self.buffer[self.start..][..bytes.len()].copy_from_slice(bytes);
+        self.start -= length;
+        &mut self.buffer[self.start..][..length]
+    }
+
+    #[inline(always)]
+    fn prepend(&mut self, bytes: &[u8]) {
+        self.claim(bytes.len()).copy_from_slice(bytes);
     }
 
     #[cold]
@@ -141,29 +147,30 @@ impl Encoder {
         self.start += room;
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&mut self, tag: u8, content: impl FnOnce(&mut Self)) {
         let before = self.written();
         content(self);
-        let length = self.written() - before;
-        if let Ok(short @ 0..0x80) = u8::try_from(length) {
-            return self.prepend(&[tag, short]);
+        match self.written() - before {
+            length @ 0..0x80 => self.prepend(&[tag, length as u8]),
+            length @ 0x80..0x4000 => self.prepend(&[tag, length as u8 | 0x80, (length >> 7) as u8]),
+            length => self.long_header(tag, length),
         }
-        self.long_header(tag, length);
     }
 
+    #[cold]
     fn long_header(&mut self, tag: u8, length: usize) {
         let mut header = [tag; 11];
         prost::encoding::encode_varint(length as u64, &mut &mut header[1..]);
         self.prepend(&header[..=prost::encoding::encoded_len_varint(length as u64)]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, tag: u8, text: &str) {
         self.field(tag, |encoder| encoder.prepend(text.as_bytes()));
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&mut self, key: &str, value: impl FnOnce(&mut Self)) {
         self.field(FIRST, |encoder| {
             encoder.field(SECOND, value);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Pipeline;
 use crate::api::{self, API_VERSION};
-use crate::cloudfront::{Config, shown};
+use crate::cloudfront::{Config, Text, shown};
 use crate::document::{Node, Object, object};
 use crate::plan::Opened;
 use crate::provider::dialect::{Dialect, items};
@@ -74,7 +74,8 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
     let fallback = config
         .aliases
         .first()
-        .or(id.as_ref())
+        .map(Text::as_str)
+        .or(id.as_deref())
         .map(|name| name.trim_start_matches("*.").to_lowercase().replace('.', "-"));
     let metadata = object([
         ("name", name.or(fallback).unwrap_or_else(|| "website".to_owned()).into()),

@@ -105,7 +105,7 @@ impl Pipeline {
         let layers = self.call(&composite, &observed).layers();
         let mut platform = layers.read_input(&mut found);
         let name = provider.unwrap_or_else(|| provider::choose(None, true)).capabilities().name;
-        platform.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.to_owned()));
+        platform.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.into()));
         let config = expand::resolve(composite.root(), layers, platform, &mut found);
         if found.errors.is_empty() { Ok(config) } else { Err(found.errors) }
     }

@@ -3,7 +3,7 @@
 //! No match on these has a catch-all arm, here or anywhere. A new kind does not compile until it is handled.
 
 use super::Grant;
-use crate::cloudfront::{Slot, Tags};
+use crate::cloudfront::{Slot, Tags, Text};
 
 /// In the order in which they are composed, and in which their failures are told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +52,7 @@ pub struct Bucket {
 
 pub struct CertificateRequest {
     /// The first is the common name.
-    pub names: Vec<String>,
+    pub names: Vec<Text>,
     pub tags: Tags,
 }
 

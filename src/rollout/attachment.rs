@@ -19,7 +19,7 @@ pub fn link<'a>(rollout: &Rollout<'a>, own: &'a Own, links: &mut Links<'a>) {
     let facts = observed(rollout, own);
     match facts {
         Some(AttachmentFacts { id: Some(id), version, .. }) if version == own.attachment.version().as_deref() => {
-            links.usable.insert(own.key.clone(), id.to_owned());
+            links.usable.insert(own.key.clone(), id.into());
         }
         _ => {
             links.unconfirmed.insert(&own.key, facts.map_or(own.attachment.name(), |facts| facts.name));

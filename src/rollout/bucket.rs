@@ -26,7 +26,7 @@ pub struct Readiness {
 pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Identified<'a>> {
     let buckets: Vec<_> = rollout.site.buckets.iter().map(|origin| identify(rollout, origin)).collect();
     for Identified { origin, name, .. } in buckets.iter().filter(|bucket| bucket.origin.name.is_none()) {
-        links.usable.insert(origin.generated_key(), S3Bucket { name, region: Some(&origin.region) }.host());
+        links.usable.insert(origin.generated_key().into(), S3Bucket { name, region: Some(&origin.region) }.host());
     }
     buckets
 }
@@ -35,7 +35,7 @@ fn identify<'a>(rollout: &Rollout, origin: &'a BucketOrigin) -> Identified<'a> {
     // A bucket keeps its key when the site starts to state its generated name.
     if let Some(name) = &origin.name {
         let key = observed_key(rollout, name).map_or_else(|| format!("named-bucket-{name}"), str::to_owned);
-        return Identified { origin, key, name: name.clone() };
+        return Identified { origin, key, name: name.to_string() };
     }
     let key = origin.generated_key();
     let name = match rollout.observed.facts(&key) {
@@ -70,7 +70,7 @@ pub fn compose(
         all.can_serve &= situation.can_serve();
         all.are_readable &= situation.is_readable();
         let (name, region, tags) = (name.clone(), origin.region.clone(), rollout.site.tags.clone());
-        let bucket = Bucket { name, region, grant: situation.next(), tags };
+        let bucket = Bucket { name, region: region.into(), grant: situation.next(), tags };
         rollout.compose(key, Companion::Bucket(bucket), origin.orphan, situation.awaited());
     }
     all
@@ -130,5 +130,5 @@ fn report(rollout: &mut Rollout, Identified { origin, name, .. }: &Identified, w
     let needed = if is_ours { None } else { reader(rollout).needs(name, wanted) };
     let policy_statement = needed.filter(|grant| !grant.is_empty()).map(|grant| grant.statements(name));
     let (origin_id, name) = (origin.origin_id.clone(), name.clone());
-    rollout.plan.status.buckets.push(BucketStatus { origin_id, name, access_id, policy_statement });
+    rollout.plan.status.buckets.push(BucketStatus { origin_id: origin_id.into(), name, access_id, policy_statement });
 }

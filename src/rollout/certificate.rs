@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::links::Links;
 use super::{Rollout, dns};
-use crate::cloudfront::Ref;
+use crate::cloudfront::{Ref, Text};
 use crate::document::digest;
 use crate::plan::{CertificateRequest, CertificateState, Companion, Facts, Kind, Validation};
 
@@ -47,7 +47,7 @@ fn standing<'a>(rollout: &Rollout<'a>, key: &str) -> Standing<'a> {
 pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Option<Choice<'a>> {
     let config = &rollout.site.config;
     let Ref::Own { key: stem, .. } = &config.certificate.as_ref()?.arn else { return None };
-    let names = digest(&config.aliases.iter().map(String::as_str).collect::<Vec<_>>(), 8);
+    let names = digest(&config.aliases.iter().map(Text::as_str).collect::<Vec<_>>(), 8);
     let keys = [format!("{stem}-{names}"), format!("{stem}-{names}-renewed")];
     let candidates = keys.map(|key| (standing(rollout, &key), key));
     let key = match &candidates {
@@ -60,7 +60,7 @@ pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Option<Choice<'a>> 
     if let Some(arn) = arn
         && (state == CertificateState::Issued || attached.is_some_and(|attached| attached.arn == arn))
     {
-        links.usable.insert(stem.clone(), arn.to_owned());
+        links.usable.insert(stem.clone(), arn.into());
     }
     Some(Choice { candidates, key })
 }
@@ -74,7 +74,7 @@ pub fn compose(rollout: &mut Rollout, Choice { candidates, key }: Choice) {
     let (_, state, validations) = observed(rollout, &key);
     let mut names: Vec<_> = rollout.site.config.aliases.iter().cloned().collect();
     // The first becomes the common name, which ACM wants short.
-    names.sort_by_key(String::len);
+    names.sort_by_key(Text::len);
     let certificate = Companion::Certificate(CertificateRequest { names, tags: rollout.site.tags.clone() });
     let awaited = if state == CertificateState::Issued { None } else { Some(Kind::Certificate.usable_state()) };
     rollout.compose(&key, certificate, false, awaited);

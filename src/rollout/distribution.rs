@@ -123,7 +123,7 @@ fn keep_web_acl(wanted: &mut Config<Ref>, facts: &DistributionFacts) -> Option<S
     let current = facts.current().map_or("", |current| &current.web_acl_id);
     let accepted = facts.accepted.as_ref().map_or("", |accepted| &accepted.web_acl_id);
     let is_new = !accepted.is_empty() && accepted != current && Some(accepted) != facts.replaced_web_acl;
-    (if is_new { accepted } else { current }).clone_into(&mut wanted.web_acl_id);
+    wanted.web_acl_id = if is_new { accepted } else { current }.into();
     (if is_new { Some(current) } else { facts.replaced_web_acl }).filter(|acl| !acl.is_empty()).map(str::to_owned)
 }
 

@@ -105,7 +105,7 @@ pub fn compose(rollout: &mut Rollout, buckets_are_readable: bool) {
                 Some(target) if is_due => {
                     let (zone, name, value) = (zone.to_owned(), name.clone(), target.to_owned());
                     let overwrite = rollout.site.distribution_id.is_some();
-                    write(rollout, Record { zone, name, kind, value, overwrite }, false);
+                    write(rollout, Record { zone, name: name.into(), kind, value, overwrite }, false);
                 }
                 _ if rollout.writes => {
                     let what = format!("{name} to be deployed, before its {} record", kind.name());

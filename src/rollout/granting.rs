@@ -93,14 +93,13 @@ impl Situation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cloudfront::values::set;
     use crate::cloudfront::{Origin, OriginKind, Ref, specimen};
 
     const LISTS: bool = true;
     const NO_LISTING: bool = false;
 
     fn grant(identities: &[&str], lists: bool) -> Option<Grant> {
-        Some(Grant { distribution: None, identities: set(identities), lists })
+        Some(Grant { distribution: None, identities: identities.iter().map(|id| (*id).to_owned()).collect(), lists })
     }
 
     /// Identity A reads and lists the bucket, and nothing is on its way.
@@ -190,15 +189,15 @@ mod tests {
             let mut config = specimen(0).to_refs();
             config.origins = vec![Origin {
                 id: config.default_cache_behavior.target.clone(),
-                domain_name: "files.s3.amazonaws.com".to_owned().into(),
-                path: String::new(),
-                access_control_id: access_control.to_owned().into(),
+                domain_name: Ref::Given("files.s3.amazonaws.com".into()),
+                path: "".into(),
+                access_control_id: Ref::Given(access_control.into()),
                 kind: OriginKind::S3 { identity },
                 ..config.origins.remove(0)
             }];
-            Config { default_root_object: root_object.to_owned(), ..config }
+            Config { default_root_object: root_object.into(), ..config }
         };
-        let (given, own) = (Ref::Given("A".to_owned()), Ref::Own { key: "access".to_owned(), guards: false });
+        let (given, own) = (Ref::Given("A".into()), Ref::Own { key: "access".into(), guards: false });
         let signed = Some(Grant { distribution: Some("arn".to_owned()), lists: true, ..Grant::default() });
         for (why, arn, config, want) in [
             ("an identity", None, site(given.clone(), "", "index.html"), grant(&["A"], LISTS)),

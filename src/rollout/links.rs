@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::cloudfront::{Config, Ref, Slot};
+use crate::cloudfront::{Config, Ref, Slot, Text};
 
 /// By the key in a `Ref::Own`.
 #[derive(Default)]
 pub struct Links<'a> {
     /// What may be attached anywhere.
-    pub usable: BTreeMap<String, String>,
+    pub usable: BTreeMap<Text, Text>,
     /// The names of what may only stay where it is attached already.
     pub unconfirmed: BTreeMap<&'a str, &'a str>,
 }
@@ -38,7 +38,7 @@ impl Links<'_> {
 }
 
 /// A function is edited in place. Where it is attached it stays, whatever its status says now.
-fn attached<'a>(current: &'a Config, slot: Slot, name: &str) -> Option<&'a String> {
+fn attached<'a>(current: &'a Config, slot: Slot, name: &str) -> Option<&'a Text> {
     let Slot::Function { pattern, event } = slot else { return None };
     let behavior = current.behaviors().find(|behavior| behavior.has_pattern(pattern))?;
     behavior.function_associations.get(event).filter(|arn| is_arn_of(arn, name))

@@ -24,7 +24,7 @@ use progress::Awaited;
 pub use progress::{Phase, Progress};
 
 use crate::api::status::Status;
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Text};
 use crate::document::{Diagnostic, Diagnostics};
 use crate::plan::{Companion, DistributionFacts, Kind, Limits, Observed, Resource, Step};
 use crate::site::{Owner, Site};
@@ -162,11 +162,11 @@ impl<'a> Rollout<'a> {
             let names = self.site.domain.iter().chain(served.into_iter().flat_map(|config| &config.aliases));
             let mut names = names
                 .filter(|name| !name.starts_with('*') && served.is_some_and(|config| config.aliases.contains(*name)));
-            status.url = names.next().map(String::as_str).or(facts.domain_name).map(|host| format!("https://{host}"));
+            status.url = names.next().map(Text::as_str).or(facts.domain_name).map(|host| format!("https://{host}"));
             status.distribution_id = facts.id.map(str::to_owned);
             status.distribution_arn = facts.arn.map(str::to_owned);
             status.domain_name = facts.domain_name.map(str::to_owned);
-            status.certificate_arn = served.and_then(|config| Some(config.certificate.as_ref()?.arn.clone()));
+            status.certificate_arn = served.and_then(|config| Some(config.certificate.as_ref()?.arn.to_string()));
         }
         self.plan
     }

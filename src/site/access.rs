@@ -11,10 +11,10 @@ const KEY: &str = "origin-access";
 pub fn resolve(site: &mut Site, owner: &Owner, provider: &Capabilities) {
     let Some(first) = site.buckets.iter().find(|bucket| bucket.needs_access) else { return };
     let attachment = Attachment::Access(Access { name: owner.generate_name(KEY) });
-    site.attachments.push(Own { key: KEY.to_owned(), path: first.path.clone(), attachment });
+    site.attachments.push(Own { key: KEY.into(), path: first.path.clone(), attachment });
 
     // The bucket does the guarding: without this it refuses to be read.
-    let own = Ref::Own { key: KEY.to_owned(), guards: false };
+    let own = Ref::Own { key: KEY.into(), guards: false };
     let bucket_origins = site.config.origins.iter_mut().filter(|origin| origin.is_bucket());
     for (origin, _) in bucket_origins.zip(&site.buckets).filter(|(_, bucket)| bucket.needs_access) {
         if provider.needs_identity {

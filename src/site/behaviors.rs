@@ -7,7 +7,7 @@ use crate::api::parameters::{self, ForwardedValues, Parameters};
 use crate::api::words::NONE;
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
 use crate::cloudfront::{
-    Behavior, Config, Forwarded, Lambda, LegacyCaching, PathPattern, Place, Ref, Reference, managed_policies,
+    Behavior, Config, Forwarded, Lambda, LegacyCaching, PathPattern, Place, Ref, Reference, Text, managed_policies,
 };
 use crate::document::{Code, Diagnostics, quoted};
 
@@ -18,7 +18,7 @@ pub const ROOT_OBJECT: &str = "index.html";
 pub struct BehaviorNotes {
     pub role: Role,
     pub functions: Vec<parameters::FunctionAssociation>,
-    pub routing: Option<String>,
+    pub routing: Option<Text>,
     pub states_routing: bool,
     pub lists: OwnLists,
 }
@@ -31,23 +31,24 @@ pub fn resolve(
     found: &mut Diagnostics,
 ) -> Vec<BehaviorNotes> {
     let ordered = stated.cache_behaviors.take().into_iter().flatten().enumerate();
-    let ordered =
-        ordered.map(|(index, own)| (Place::Behavior(index), own.path_pattern.unwrap_or_default(), own.behavior));
-    let default = (Place::DefaultBehavior, String::new(), stated.default_cache_behavior.take().unwrap_or_default());
+    let ordered = ordered.map(|(index, own)| {
+        (Place::Behavior(index), own.path_pattern.as_deref().unwrap_or_default().into(), own.behavior)
+    });
+    let default =
+        (Place::DefaultBehavior, PathPattern::default(), stated.default_cache_behavior.take().unwrap_or_default());
     let mut notes = Vec::new();
     for (place, path_pattern, mut own) in ordered.chain([default]) {
         let states_routing = own.routing.is_some() && !own.inherited.routing;
         let lists = OwnLists::of(&own);
         if place == Place::DefaultBehavior && own.target.is_none() {
-            own.target = default_target(config);
+            own.target = default_target(config).map(String::from);
         }
         let target = own.target.as_deref().unwrap_or_default();
         let (role, is_group) = (origins.role(config, target), config.group(target).is_some());
         let (functions, routing) =
-            (own.function_associations.take().unwrap_or_default(), own.routing.take().map(String::from));
+            (own.function_associations.take().unwrap_or_default(), own.routing.take().map(Text::from));
         notes.push(BehaviorNotes { role, functions, routing, states_routing, lists });
-        let behavior =
-            Behavior { path_pattern: path_pattern.as_str().into(), ..complete(own, role, is_group, place, found) };
+        let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
         match place {
             Place::DefaultBehavior => config.default_cache_behavior = behavior,
             _ => config.cache_behaviors.push(behavior),
@@ -68,7 +69,7 @@ pub fn resolve(
     notes
 }
 
-pub fn default_target(config: &Config<impl Reference>) -> Option<String> {
+pub fn default_target(config: &Config<impl Reference>) -> Option<Text> {
     let first = &config.origins.first()?.id;
     let group = config.origin_groups.iter().find(|group| group.members.first() == Some(first));
     Some(group.map_or(first, |group| &group.id).clone())
@@ -104,7 +105,7 @@ pub fn complete<R: Reference>(
 ) -> Behavior<R> {
     let legacy = states_legacy(&stated).then(|| legacy_caching(&stated, role));
     let (cache_policy, origin_request_policy) = if legacy.is_some() { ("", "") } else { role.policies() };
-    let policy = |stated: Option<String>, default| {
+    let policy = |stated: Option<Text>, default| {
         let id = text_or(stated, default);
         if id == NONE { R::default() } else { id.into() }
     };
@@ -112,7 +113,7 @@ pub fn complete<R: Reference>(
         |stated: Option<_>, default| stated.map_or_else(|| values::set(default), |stated| set_of(Some(stated)));
     let mut behavior = Behavior {
         path_pattern: PathPattern::default(),
-        target: stated.target.unwrap_or_default(),
+        target: stated.target.unwrap_or_default().into(),
         viewer_protocol_policy: text_or(stated.viewer_protocol_policy, VIEWER_PROTOCOL),
         allowed_methods: methods(
             stated.allowed_methods,
@@ -121,20 +122,20 @@ pub fn complete<R: Reference>(
         cached_methods: methods(stated.cached_methods, READ_METHODS),
         compress: stated.compress.unwrap_or(true),
         smooth_streaming: stated.smooth_streaming.unwrap_or_default(),
-        cache_policy: policy(stated.cache_policy.map(String::from), cache_policy),
-        origin_request_policy: policy(stated.origin_request_policy.map(String::from), origin_request_policy),
-        response_headers_policy: policy(stated.response_headers_policy.map(String::from), ""),
+        cache_policy: policy(stated.cache_policy.map(Text::from), cache_policy),
+        origin_request_policy: policy(stated.origin_request_policy.map(Text::from), origin_request_policy),
+        response_headers_policy: policy(stated.response_headers_policy.map(Text::from), ""),
         legacy,
         function_associations: Default::default(),
         lambda_function_associations: Default::default(),
-        trusted_key_groups: stated.trusted_key_groups.unwrap_or_default(),
-        trusted_signers: stated.trusted_signers.unwrap_or_default(),
-        realtime_log_config: stated.realtime_log_config.unwrap_or_default(),
-        field_level_encryption: stated.field_level_encryption.unwrap_or_default(),
+        trusted_key_groups: set_of(stated.trusted_key_groups),
+        trusted_signers: set_of(stated.trusted_signers),
+        realtime_log_config: stated.realtime_log_config.unwrap_or_default().into(),
+        field_level_encryption: stated.field_level_encryption.unwrap_or_default().into(),
     };
     for (index, association) in stated.lambda_function_associations.into_iter().flatten().enumerate() {
         let lambda = Lambda {
-            arn: association.arn.unwrap_or_default(),
+            arn: association.arn.unwrap_or_default().into(),
             include_body: association.include_body.unwrap_or_default(),
         };
         if association
@@ -177,11 +178,11 @@ fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
 fn forwarded(stated: ForwardedValues) -> Forwarded {
     let ForwardedValues { query_string, query_string_cache_keys, headers, cookies } = stated;
     let cookies = cookies.unwrap_or_default();
-    let cookie_names = cookies.whitelisted_names.unwrap_or_default();
+    let cookie_names = set_of(cookies.whitelisted_names);
     Forwarded {
         query_string: query_string.unwrap_or_default(),
-        query_string_cache_keys: query_string_cache_keys.unwrap_or_default(),
-        headers: headers.unwrap_or_default(),
+        query_string_cache_keys: set_of(query_string_cache_keys),
+        headers: set_of(headers),
         cookies: text_or(cookies.forward, if cookie_names.is_empty() { "none" } else { "whitelist" }),
         cookie_names,
     }

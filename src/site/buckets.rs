@@ -5,17 +5,17 @@ use super::{filled, text_or};
 use crate::api::parameters::{self, Common};
 use crate::cloudfront::names::is_region;
 use crate::cloudfront::values::IDENTITY_PREFIX;
-use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket};
+use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
 
 /// One for each of the configuration's bucket origins. Two may name the same bucket.
 pub struct BucketOrigin {
-    pub origin_id: String,
+    pub origin_id: Text,
     /// Where the parameters state it.
     pub path: Path,
     /// `None` asks for a generated one.
-    pub name: Option<String>,
-    pub region: String,
+    pub name: Option<Text>,
+    pub region: Text,
     pub create: bool,
     pub orphan: bool,
     /// It is read through the site's own access control or identity.
@@ -30,7 +30,7 @@ impl BucketOrigin {
 }
 
 pub fn resolve(
-    id: String,
+    id: Text,
     stated: parameters::Bucket,
     common: Common,
     default_region: &str,
@@ -45,7 +45,7 @@ pub fn resolve(
     check_name(name.as_deref(), host.as_deref(), create, &path, found);
     check_region(&region, &path, found);
 
-    let identity = filled(identity).map(|id| id.trim_start_matches(IDENTITY_PREFIX).to_owned()).unwrap_or_default();
+    let identity = filled(identity).map(|id| Text::from(id.trim_start_matches(IDENTITY_PREFIX))).unwrap_or_default();
     let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
     if access.is_some() && (create || has_given_access) {
         let fault = "None is for an existing public bucket, with no access id";
@@ -58,7 +58,7 @@ pub fn resolve(
     let bucket = BucketOrigin {
         origin_id: id.clone(),
         path,
-        name: name.or(behind_host.map(|bucket| bucket.name.to_owned())).or(host.clone()),
+        name: name.or(behind_host.map(|bucket| bucket.name.into())).or(host.clone()),
         region,
         create,
         orphan: deletion_policy.is_none_or(|policy| policy.0 == "Orphan"),
@@ -73,7 +73,7 @@ fn default_host(bucket: &BucketOrigin) -> Ref {
     let region = if is_region(&bucket.region) { &bucket.region } else { HOME_REGION };
     match &bucket.name {
         Some(name) if S3Bucket::is_name(name) => S3Bucket { name, region: Some(region) }.host().into(),
-        _ => Ref::Own { key: bucket.generated_key(), guards: true },
+        _ => Ref::Own { key: bucket.generated_key().into(), guards: true },
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::behaviors::BehaviorNotes;
 use crate::api::parameters;
 use crate::cloudfront::pattern::Comparer;
-use crate::cloudfront::{Behavior, Config, Origin, Place, Ref};
+use crate::cloudfront::{Behavior, Config, Origin, Place, Ref, Text};
 use crate::document::{Code, Diagnostic, quoted};
 
 /// What can keep a visitor from a file. Each comes in two lists.
@@ -126,7 +126,7 @@ impl OwnLists {
 }
 
 /// The events on which it runs a function that may guard. Routing does not.
-fn guarded_events(behavior: &Behavior<Ref>) -> impl Iterator<Item = &String> {
+fn guarded_events(behavior: &Behavior<Ref>) -> impl Iterator<Item = &Text> {
     behavior.function_associations.iter().filter(|(_, function)| function.may_guard()).map(|(event, _)| event)
 }
 
@@ -229,11 +229,11 @@ mod tests {
     #[test]
     fn edge_code_is_missing_where_another_function_or_none_runs() {
         let running = |function| Behavior {
-            function_associations: [("viewer-request".to_owned(), function)].into(),
+            function_associations: [("viewer-request".into(), function)].into(),
             ..Behavior::default()
         };
-        let given = |arn: &str| running(Ref::Given(arn.to_owned()));
-        let own = |guards| running(Ref::Own { key: "own".to_owned(), guards });
+        let given = |arn: &str| running(Ref::Given(arn.into()));
+        let own = |guards| running(Ref::Own { key: "own".into(), guards });
         for (why, earlier, later, is_missing) in [
             ("no function", Behavior::default(), given("login"), true),
             ("another function", given("other"), given("login"), true),

@@ -215,13 +215,13 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
         Place::DefaultBehavior,
         &mut Diagnostics::default(),
     );
-    let policy = |id: &String, default: &String, catalog: &Catalog| {
+    let policy = |id: &Text, default: &Text, catalog: &Catalog| {
         (id != default).then(|| if id.is_empty() { NONE } else { catalog.name(id).unwrap_or(id) }.to_owned()).into()
     };
     let [signing, code] =
         [Guard::Signing, Guard::EdgeCode].map(|guard| waivers.as_ref().is_some_and(|waived| waived.contains(&guard)));
     let waived = |list: Value, is_waived: bool| if is_waived { list } else { unless_empty(list) };
-    let lambda = |(event, Lambda { arn, include_body }): (&String, &Lambda)| {
+    let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
         object([
             ("eventType", json!(event)),
             ("lambdaFunctionARN", json!(arn)),

@@ -10,13 +10,13 @@ use crate::api::parameters::{self, FunctionAssociation, Parameters};
 use crate::api::words::{NONE, SINGLE_PAGE_APP};
 use crate::cloudfront::names::made_of;
 use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_EVENTS, VIEWER_REQUEST};
-use crate::cloudfront::{Behavior, Place, Ref};
+use crate::cloudfront::{Behavior, Place, Ref, Text};
 use crate::document::{Code, Diagnostics, Path, digest, quoted};
 use crate::plan::{Attachment, Function, Kind, Limits};
 
 /// A function, and how behaviors refer to it.
 struct EdgeFunction {
-    key: String,
+    key: Text,
     guards: bool,
     function: Function,
 }
@@ -26,7 +26,7 @@ struct Generator<'a> {
     owner: &'a Owner<'a>,
     provider: &'a dyn Limits,
     redirect: Option<Rule>,
-    site_routing: Option<String>,
+    site_routing: Option<Text>,
     /// By the routing rule, which is all that can differ between behaviors.
     generated: BTreeMap<Option<Rule>, EdgeFunction>,
 }
@@ -49,7 +49,7 @@ pub fn resolve(
     if redirect.is_some() {
         require(Kind::Function, || "redirectFrom".into(), provider, found);
     }
-    let site_routing = stated.routing.take().map(String::from);
+    let site_routing = stated.routing.take().map(Text::from);
     let mut generator = Generator { owner, provider, redirect, site_routing, generated: BTreeMap::new() };
     let places: Vec<_> = site.config.placed_behaviors().map(|(place, _)| place).collect();
     for ((behavior, notes), place) in site.config.behaviors_mut().zip(notes).zip(places) {
@@ -65,14 +65,14 @@ pub fn resolve(
 }
 
 impl EdgeFunction {
-    fn new(key: String, guards: bool, runtime: String, code: String, owner: &Owner) -> Self {
+    fn new(key: Text, guards: bool, runtime: String, code: String, owner: &Owner) -> Self {
         Self { function: Function { name: owner.generate_name(&key), runtime, code }, key, guards }
     }
 
     /// The code is in the key, so a change is published beside the old function and swapped in whole.
     fn running(rules: &Rules, owner: &Owner) -> Self {
         let code = rules.javascript();
-        Self::new(format!("routing-{}", digest(&[&code], 8)), rules.guards(), RUNTIME.to_owned(), code, owner)
+        Self::new(format!("routing-{}", digest(&[&code], 8)).into(), rules.guards(), RUNTIME.to_owned(), code, owner)
     }
 
     fn reference(&self) -> Ref {
@@ -103,7 +103,7 @@ impl Generator<'_> {
             let function = self.generated.entry(routing).or_insert_with_key(|routing| {
                 EdgeFunction::running(&Rules(self.redirect.iter().chain(routing).cloned().collect()), self.owner)
             });
-            behavior.function_associations.insert(VIEWER_REQUEST.to_owned(), function.reference());
+            behavior.function_associations.insert(VIEWER_REQUEST.into(), function.reference());
         } else if notes.routing.as_deref() != Some(NONE) {
             let rival = if routing.is_some() { "routing" } else { "redirectFrom" };
             let fault = format!("{rival} and this behavior's own edge code both want the viewer request");
@@ -157,7 +157,8 @@ fn written(
         }
         let is_name = !name.is_empty() && made_of(&name, "-_");
         // We cannot see what it does, so it is taken for a guard.
-        let function = EdgeFunction::new(format!("function-{name}"), true, text_or(runtime, RUNTIME), code, owner);
+        let function =
+            EdgeFunction::new(format!("function-{name}").into(), true, text_or(runtime, RUNTIME).into(), code, owner);
         if !is_name || functions.insert(name, function).is_some() {
             found.error(
                 Code::Malformed,
@@ -180,7 +181,7 @@ fn attach(
     for (index, FunctionAssociation { event_type, function, arn }) in stated.iter().enumerate() {
         let path = |field| place.path("functionAssociations").index(index).field(field);
         let arn = match (function, arn) {
-            (None, Some(arn)) => Ref::Given(arn.clone()),
+            (None, Some(arn)) => Ref::Given(arn.into()),
             (Some(name), None) if let Some(function) = written.get(name) => function.reference(),
             (Some(name), None) => {
                 found.error(

@@ -7,7 +7,7 @@ use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Limits, Management, ProviderConfig};
 
 pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &dyn Limits, found: &mut Diagnostics) {
-    site.distribution_id = filled(stated.distribution_id.take());
+    site.distribution_id = filled(stated.distribution_id.take()).map(String::from);
     if let Some(id) = site.distribution_id.as_ref().filter(|id| !is_resource_id(id)) {
         found.error(
             Code::Malformed,
@@ -34,8 +34,8 @@ pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &dyn Limits, 
         );
     }
     site.provider_config = stated.provider_config_ref.take().map(|reference| ProviderConfig {
-        name: filled(reference.name).unwrap_or_else(|| "default".to_owned()),
-        kind: filled(reference.kind),
+        name: filled(reference.name).map_or_else(|| "default".to_owned(), String::from),
+        kind: filled(reference.kind).map(String::from),
     });
     provider.check_management(site.management, site.provider_config.as_ref(), found);
 }

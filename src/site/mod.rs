@@ -23,7 +23,7 @@ pub use zones::Zones;
 
 use crate::api::input::Input;
 use crate::api::parameters::Parameters;
-use crate::cloudfront::{Config, Ref, Reference, Set, quotas, rules};
+use crate::cloudfront::{Config, Ref, Reference, Set, Text, quotas, rules};
 use crate::document::{Diagnostics, Path, digest};
 use crate::plan::{Attachment, Kind, Limits, Management, ProviderConfig};
 
@@ -41,7 +41,7 @@ pub struct Site {
     pub config: Config<Ref>,
     /// False for an adopted distribution of which nothing but the id is stated.
     pub is_described: bool,
-    pub domain: Option<String>,
+    pub domain: Option<Text>,
     pub redirect_from: Set,
     pub buckets: Vec<BucketOrigin>,
     pub attachments: Vec<Own>,
@@ -55,7 +55,7 @@ pub struct Site {
 
 /// An attachment that the site composes. Its configuration refers to it as `Ref::Own` with this key.
 pub struct Own {
-    pub key: String,
+    pub key: Text,
     /// The parameter that asks for it.
     pub path: Path,
     /// With the name that it gets if it is new.
@@ -133,15 +133,15 @@ fn require(kind: Kind, path: impl FnOnce() -> Path, provider: &dyn Limits, found
     }
 }
 
-fn text_or(word: Option<impl Into<String>>, default: &str) -> String {
-    word.map_or_else(|| default.to_owned(), Into::into)
+fn text_or(word: Option<impl Into<Text>>, default: &str) -> Text {
+    word.map_or_else(|| default.into(), Into::into)
 }
 
-fn set_of(words: Option<impl IntoIterator<Item = impl Into<String>>>) -> Set {
+fn set_of(words: Option<impl IntoIterator<Item = impl Into<Text>>>) -> Set {
     words.into_iter().flatten().map(Into::into).collect()
 }
 
 /// Empty text in a parameter means "none", which lets a site undo a platform's default.
-fn filled(text: Option<impl Into<String>>) -> Option<String> {
+fn filled(text: Option<impl Into<Text>>) -> Option<Text> {
     text.map(Into::into).filter(|text| !text.is_empty())
 }

@@ -5,7 +5,7 @@ use crate::api::input::Input;
 use crate::api::parameters::{self, Common, Custom, Parameters};
 use crate::cloudfront::values::{self};
 use crate::cloudfront::{
-    Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Ref, Reference, Secret, is_website_endpoint,
+    Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Ref, Reference, Secret, Text, is_website_endpoint,
 };
 use crate::document::{Code, Diagnostics, Path};
 
@@ -59,11 +59,11 @@ pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &
     let region = input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
     if let Some(parameters::LoadBalancer { endpoint, custom, common }) = stated.load_balancer.take() {
         let (id, path) = (LOAD_BALANCER.to_owned(), Path::from("loadBalancer"));
-        site.config.origins.push(custom_origin(id, text_or(endpoint, ""), custom, common, &path, found));
+        site.config.origins.push(custom_origin(id.into(), text_or(endpoint, ""), custom, common, &path, found));
         origins.paths.push(path);
     }
     if let Some(parameters::BucketOrigin { bucket, common }) = stated.bucket.take() {
-        let (origin, bucket) = buckets::resolve(BUCKET.to_owned(), bucket, common, region, "bucket".into(), found);
+        let (origin, bucket) = buckets::resolve(BUCKET.into(), bucket, common, region, "bucket".into(), found);
         site.config.origins.push(origin);
         site.buckets.push(bucket);
         origins.paths.push("bucket".into());
@@ -76,11 +76,11 @@ pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &
                 let fault = "is for custom origins, and this one is a bucket";
                 found.error(Code::Conflict, path.join(field), fault, "remove it, or remove bucket");
             }
-            let (origin, bucket) = buckets::resolve(id, bucket, common, region, path.join("bucket"), found);
+            let (origin, bucket) = buckets::resolve(id.into(), bucket, common, region, path.join("bucket"), found);
             site.config.origins.push(origin);
             site.buckets.push(bucket);
         } else {
-            site.config.origins.push(custom_origin(id, text_or(domain_name, ""), custom, common, &path, found));
+            site.config.origins.push(custom_origin(id.into(), text_or(domain_name, ""), custom, common, &path, found));
         }
         origins.paths.push(path);
     }
@@ -91,24 +91,24 @@ pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &
 fn group(stated: parameters::OriginGroup) -> OriginGroup {
     let parameters::OriginGroup { id, primary, fallback, status_codes } = stated;
     OriginGroup {
-        id: id.unwrap_or_default(),
-        members: vec![primary.unwrap_or_default(), fallback.unwrap_or_default()],
+        id: id.unwrap_or_default().into(),
+        members: vec![primary.unwrap_or_default().into(), fallback.unwrap_or_default().into()],
         status_codes: status_codes.unwrap_or_else(|| FAILOVER_CODES.into()),
     }
 }
 
-pub fn origin(id: String, domain_name: Ref, kind: OriginKind<Ref>, common: Common) -> Origin<Ref> {
+pub fn origin(id: Text, domain_name: Ref, kind: OriginKind<Ref>, common: Common) -> Origin<Ref> {
     let Common { path, headers, connection_attempts, connection_timeout, shield_region, access_control } = common;
     Origin {
         id,
         domain_name,
         kind,
-        path: path.unwrap_or_default(),
-        headers: headers.into_iter().flatten().map(|(name, value)| (name, Secret(value))).collect(),
+        path: path.unwrap_or_default().into(),
+        headers: headers.into_iter().flatten().map(|(name, value)| (name.into(), Secret(value.into()))).collect(),
         connection_attempts: connection_attempts.unwrap_or(values::CONNECTION_ATTEMPTS),
         connection_timeout: connection_timeout.unwrap_or(values::CONNECTION_TIMEOUT),
         shield_region: text_or(shield_region, ""),
-        access_control_id: access_control.unwrap_or_default().into(),
+        access_control_id: text_or(access_control, "").into(),
     }
 }
 
@@ -139,8 +139,8 @@ pub fn default_protocol(host: &str) -> &'static str {
 }
 
 fn custom_origin(
-    id: String,
-    host: String,
+    id: Text,
+    host: Text,
     custom: Custom,
     common: Common,
     path: &Path,

@@ -2,18 +2,18 @@
 
 use super::behaviors::{VIEWER_PROTOCOL, default_target};
 use super::origins::{ORIGIN_TLS, Origins, default_protocol};
-use crate::cloudfront::{Config, OriginKind};
+use crate::cloudfront::{Config, OriginKind, Text};
 
 pub fn fill_required(config: &mut Config) {
-    let or = |field: &mut String, default: &str| {
+    let or = |field: &mut Text, default: &str| {
         if field.is_empty() {
-            default.clone_into(field);
+            *field = default.into();
         }
     };
     for origin in &mut config.origins {
         if let OriginKind::Custom { protocol_policy, ssl_protocols, .. } = &mut origin.kind {
             or(protocol_policy, default_protocol(&origin.domain_name));
-            ssl_protocols.extend(ssl_protocols.is_empty().then(|| ORIGIN_TLS.to_owned()));
+            ssl_protocols.extend(ssl_protocols.is_empty().then(|| ORIGIN_TLS.into()));
         }
     }
     let target = default_target(config).unwrap_or_default();

@@ -7,9 +7,10 @@ use crate::api::words::EXTERNAL;
 use crate::cloudfront::host::{is_alias, is_host};
 use crate::cloudfront::rules::HOST_FIX;
 use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
-use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Ref, S3Bucket, Set, Tags};
+use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Ref, S3Bucket, Set, Tags, Text};
 use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Capabilities, Management};
+use std::collections::BTreeMap;
 
 pub const HTTP_VERSION: &str = "http2and3";
 pub const PRICE_CLASS: &str = "PriceClass_All";
@@ -34,7 +35,7 @@ pub fn resolve(
     if requests_certificate {
         check_request(&aliases, provider, found);
     }
-    let own = || Ref::Own { key: CERTIFICATE.to_owned(), guards: true };
+    let own = || Ref::Own { key: CERTIFICATE.into(), guards: true };
     let arn = given.map(Ref::Given).or_else(|| requests_certificate.then(own));
     if arn.is_none() && stated.minimum_protocol_version.is_some() {
         found.warn(
@@ -52,7 +53,7 @@ pub fn resolve(
     }
     let tags = tags(stated.tags.take().unwrap_or_default(), owner, provider, found);
     let config = Config {
-        description: description(&stated.description.take().unwrap_or_default(), found),
+        description: description(&stated.description.take().unwrap_or_default(), found).into(),
         enabled: stated.enabled.unwrap_or(true),
         certificate: arn.map(|arn| Certificate {
             arn,
@@ -61,7 +62,7 @@ pub fn resolve(
         http_version: text_or(stated.http_version.take(), HTTP_VERSION),
         ipv6: stated.ipv6.unwrap_or(true),
         price_class: text_or(stated.price_class.take(), PRICE_CLASS),
-        web_acl_id: if keeps_web_acl { String::new() } else { web_acl_id },
+        web_acl_id: if keeps_web_acl { Text::default() } else { web_acl_id.into() },
         geo_restriction: stated.geo_restriction.take().and_then(|geo| geo_restriction(geo, found)),
         logging: stated.logging.take().and_then(|stated| logging(stated, owner, found)),
         custom_error_responses: stated
@@ -91,7 +92,7 @@ pub fn resolve(
     }
 }
 
-fn names(domain: Option<&String>, mut served: Set, redirected: &Set, found: &mut Diagnostics) -> Set {
+fn names(domain: Option<&Text>, mut served: Set, redirected: &Set, found: &mut Diagnostics) -> Set {
     if let Some(domain) = domain {
         if is_alias(domain) {
             served.insert(domain.clone());
@@ -129,7 +130,7 @@ fn names(domain: Option<&String>, mut served: Set, redirected: &Set, found: &mut
 
 fn check_request(names: &Set, provider: &Capabilities, found: &mut Diagnostics) {
     // A name and its wildcard share one validation record.
-    let validated: Set = names.iter().map(|name| name.trim_start_matches("*.").to_owned()).collect();
+    let validated: Set = names.iter().map(|name| name.trim_start_matches("*.").into()).collect();
     if provider.shows_one_validation && validated.len() > 1 {
         let fault = format!(
             "{} shows only one validation record, so a certificate for several names would never be issued",
@@ -162,9 +163,9 @@ fn description(stated: &str, found: &mut Diagnostics) -> String {
     collapsed[..cut].trim_end().to_owned()
 }
 
-fn tags(mut tags: Tags, owner: &Owner, provider: &Capabilities, found: &mut Diagnostics) -> Tags {
-    for (key, value) in &mut tags {
-        *value = owner.expand(value);
+fn tags(stated: BTreeMap<String, String>, owner: &Owner, provider: &Capabilities, found: &mut Diagnostics) -> Tags {
+    let tags: Tags = stated.into_iter().map(|(key, value)| (key.into(), owner.expand(&value).into())).collect();
+    for key in tags.keys() {
         if is_system_tag(key) {
             found.error(
                 Code::NotAllowed,
@@ -192,7 +193,7 @@ fn geo_restriction(stated: parameters::GeoRestriction, found: &mut Diagnostics) 
         (None, denied) if denied.is_empty() => return None,
         (None, denied) => ("blacklist", denied),
     };
-    Some(GeoRestriction { kind: kind.to_owned(), countries })
+    Some(GeoRestriction { kind: kind.into(), countries })
 }
 
 fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) -> Option<Logging> {
@@ -211,7 +212,7 @@ fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) 
     }
     Some(Logging {
         bucket: if is_endpoint { bucket } else { S3Bucket { name: &bucket, region: None }.host() },
-        prefix: owner.expand(&stated.prefix.unwrap_or_default()),
+        prefix: owner.expand(&stated.prefix.unwrap_or_default()).into(),
         include_cookies: stated.include_cookies.unwrap_or_default(),
     })
 }
@@ -221,7 +222,7 @@ fn error_response(stated: parameters::ErrorResponse) -> ErrorResponse {
     ErrorResponse {
         error_code: error_code.unwrap_or_default(),
         response_code,
-        response_page_path: response_page_path.unwrap_or_default(),
+        response_page_path: response_page_path.unwrap_or_default().into(),
         min_ttl: min_ttl.unwrap_or(ERROR_TTL),
     }
 }

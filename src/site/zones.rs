@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::api::input::Input;
+use crate::cloudfront::Text;
 use crate::cloudfront::host::{is_within, registered_domain};
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Code, Diagnostics, one_of, quoted};
@@ -25,7 +26,7 @@ fn bare_id(id: &str) -> String {
 
 impl Zones {
     /// A site that names a zone may use each one that the input lists.
-    pub fn resolve(zone: Option<String>, input: &Input, domain: Option<&String>, found: &mut Diagnostics) -> Self {
+    pub fn resolve(zone: Option<Text>, input: &Input, domain: Option<&Text>, found: &mut Diagnostics) -> Self {
         let Some(zone) = zone else { return Self::default() };
         let listed = input.zones.iter().flatten().map(|(name, id)| (bare_name(name), bare_id(id)));
         let listed = Self { known: listed.collect(), unlisted: None };
@@ -33,7 +34,7 @@ impl Zones {
         if name.contains('.') {
             listed.by_name(name, found)
         } else {
-            listed.by_id(&zone, domain.map_or("", String::as_str), found)
+            listed.by_id(&zone, domain.map_or("", Text::as_str), found)
         }
     }
 
@@ -87,7 +88,7 @@ mod tests {
     fn resolve(zone: Option<&str>, listed: &[(&str, &str)]) -> (Zones, Option<Code>) {
         let zones = listed.iter().map(|(name, id)| ((*name).to_owned(), (*id).to_owned())).collect();
         let (input, mut found) = (Input { zones: Some(zones), ..Input::default() }, Diagnostics::default());
-        let zones = Zones::resolve(zone.map(str::to_owned), &input, Some(&"www.example.com".to_owned()), &mut found);
+        let zones = Zones::resolve(zone.map(Text::from), &input, Some(&"www.example.com".into()), &mut found);
         (zones, found.errors.iter().chain(&found.warnings).map(|found| found.code).next())
     }
 

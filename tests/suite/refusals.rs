@@ -1,6 +1,9 @@
 //! Bad input: where, what, and how to fix it.
 
+use serde_json::json;
+
 use crate::parameters::respond;
+use crate::support::client::Request;
 use crate::support::*;
 
 #[track_caller]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{ALL_METHODS, READ_METHODS, READ_METHODS_AND_OPTIONS, VIEWER_EVENTS};
-use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, PathPattern, Place, Ref, Reference, Set};
+use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, PathPattern, Place, Ref, Reference, Set, Text};
 use crate::document::{Code, Diagnostic, one_of, quoted};
 
 pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
@@ -67,7 +67,7 @@ fn target(config: &Config<Ref>, behavior: &Behavior<Ref>, refuse: &mut impl FnMu
             Code::Undefined,
             "targetOriginID",
             fault,
-            &format!("use {}, or add it under origins", one_of(ids.map(String::as_str))),
+            &format!("use {}, or add it under origins", one_of(ids.map(Text::as_str))),
         );
     }
 }

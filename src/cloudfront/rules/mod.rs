@@ -9,6 +9,7 @@ use super::host::is_alias;
 use super::names::{is_uuid, made_of, parse_arn};
 use super::values::{ERROR_CODES, MAX_COMMENT};
 use super::{Certificate, Config, HOME_REGION, Place, Ref};
+use crate::cloudfront::Text;
 use crate::document::{Code, Diagnostic, quoted};
 
 pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
@@ -67,7 +68,7 @@ fn settings(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
                 "list one, or remove the restriction",
             );
         }
-        let is_code = |code: &&String| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase());
+        let is_code = |code: &&Text| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase());
         for code in geo.countries.iter().filter(|code| !is_code(code) || matches!(code.as_str(), "UK" | "EU")) {
             let fix = "use two-letter ISO 3166 codes such as GB";
             refuse(Code::Malformed, "geoRestriction", format!("{} is not a country code", quoted(code)), fix);

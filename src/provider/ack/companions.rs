@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, is_ready};
-use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
+use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::object;
 use crate::plan::{
     Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Facts, Function, Grant, Health, Kind,
@@ -95,10 +95,10 @@ fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 /// ACM lists the first name among the alternatives, and ACK compares them.
 fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
     let spec = object([
-        ("domainName", names.first().cloned().into()),
+        ("domainName", names.first().map(Text::as_str).into()),
         ("keyAlgorithm", "RSA_2048".into()),
         ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
-        ("subjectAlternativeNames", names.as_slice().into()),
+        ("subjectAlternativeNames", json!(names)),
         ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into()),
     ]);
     vec![writer.manifest(spec).annotated(REGION, HOME_REGION)]

@@ -164,7 +164,7 @@ impl Distributions for Ack {
 
     fn read(&self, config: Node, distribution: &Opened) -> Option<Config> {
         let tags = distribution.spec.get("tags").items().map(|tag| (tag.get("key").text(), tag.get("value").text()));
-        let tags = tags.filter(|(key, _)| !is_system_tag(key)).map(|(key, value)| (key.to_owned(), value.to_owned()));
+        let tags = tags.filter(|(key, _)| !is_system_tag(key)).map(|(key, value)| (key.into(), value.into()));
         Some(Config { tags: tags.collect(), ..self.dialect().read(config)? })
     }
 

@@ -105,7 +105,7 @@ fn origin(origin: &Origin) -> Tree {
         access_control_id,
         kind,
     } = origin;
-    let header = |(name, value): (&String, &Secret)| tree([("name", name.into()), ("value", value.0.as_str().into())]);
+    let header = |(name, value): (&Text, &Secret)| tree([("name", name.into()), ("value", value.0.as_str().into())]);
     let shield = (!shield_region.is_empty())
         .then(|| tree([("enabled", true.into()), ("originShieldRegion", shield_region.into())]));
     let (name, kind) = match kind {
@@ -184,8 +184,8 @@ fn behavior(behavior: &Behavior) -> Tree {
         realtime_log_config,
         field_level_encryption,
     } = behavior;
-    let function = |(event, arn): (&String, &String)| tree([("eventType", event.into()), ("functionArn", arn.into())]);
-    let lambda = |(event, Lambda { arn, include_body }): (&String, &Lambda)| {
+    let function = |(event, arn): (&Text, &Text)| tree([("eventType", event.into()), ("functionArn", arn.into())]);
+    let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
         tree([("eventType", event.into()), ("includeBody", (*include_body).into()), ("lambdaArn", arn.into())])
     };
     let legacy = legacy.as_ref();

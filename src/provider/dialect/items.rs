@@ -113,8 +113,8 @@ pub fn write(config: &Config) -> Value {
     let Logging { bucket, prefix, include_cookies } = logging.clone().unwrap_or_default();
     let logging = [
         ("enabled", logging.is_some().into()),
-        ("bucket", bucket.into()),
-        ("prefix", prefix.into()),
+        ("bucket", bucket.as_str().into()),
+        ("prefix", prefix.as_str().into()),
         ("includeCookies", include_cookies.into()),
     ];
     object([
@@ -165,7 +165,7 @@ fn origin(origin: &Origin) -> Value {
         access_control_id,
         kind,
     } = origin;
-    let header = |(name, value): (&String, &Secret)| {
+    let header = |(name, value): (&Text, &Secret)| {
         object([("headerName", name.as_str().into()), ("headerValue", value.0.as_str().into())])
     };
     let kind = match kind {
@@ -248,10 +248,10 @@ fn behavior(behavior: &Behavior) -> Value {
         field_level_encryption,
     } = behavior;
     let trust = |trusted: &Set| object([("enabled", (!trusted.is_empty()).into()), ("items", list(texts(trusted)))]);
-    let function = |(event, arn): (&String, &String)| {
+    let function = |(event, arn): (&Text, &Text)| {
         object([("eventType", event.as_str().into()), ("functionARN", arn.as_str().into())])
     };
-    let lambda = |(event, Lambda { arn, include_body }): (&String, &Lambda)| {
+    let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
         object([
             ("eventType", event.as_str().into()),
             ("includeBody", (*include_body).into()),

@@ -17,7 +17,7 @@ use serde_json::Value;
 pub use entries::{entry_name, is_secret};
 pub use fields::{is_blank, lookup};
 
-use crate::cloudfront::{Config, Set, method_rank};
+use crate::cloudfront::{Config, Set, Text, method_rank};
 use crate::document::Node;
 
 pub struct Dialect {
@@ -59,7 +59,7 @@ fn unless_empty(text: &str) -> Value {
 }
 
 fn methods(methods: &Set) -> Vec<&str> {
-    let mut ordered: Vec<_> = methods.iter().map(String::as_str).collect();
+    let mut ordered: Vec<_> = methods.iter().map(Text::as_str).collect();
     ordered.sort_by_key(|method| method_rank(method));
     ordered
 }
@@ -71,5 +71,5 @@ fn list(entries: impl IntoIterator<Item = impl Into<Value>>) -> Value {
 }
 
 fn texts(set: &Set) -> impl Iterator<Item = &str> {
-    set.iter().map(String::as_str)
+    set.iter().map(Text::as_str)
 }

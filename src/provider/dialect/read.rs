@@ -6,12 +6,12 @@ use crate::cloudfront::values::{self, IDENTITY_PREFIX, READ_METHODS};
 use crate::cloudfront::*;
 use crate::document::{Fields, Node};
 
-fn text(fields: &Fields, name: &str) -> String {
-    fields.field(name).text().to_owned()
+fn text(fields: &Fields, name: &str) -> Text {
+    fields.field(name).text().into()
 }
 
-fn text_or(node: Node, default: &str) -> String {
-    node.filled().unwrap_or(default).to_owned()
+fn text_or(node: Node, default: &str) -> Text {
+    node.filled().unwrap_or(default).into()
 }
 
 fn number(fields: &Fields, name: &str, default: i64) -> i64 {
@@ -19,7 +19,7 @@ fn number(fields: &Fields, name: &str, default: i64) -> i64 {
 }
 
 fn set(node: Node) -> Set {
-    let as_text = |item: Node| item.as_str().map(str::to_owned).or_else(|| Some(item.as_integer()?.to_string()));
+    let as_text = |item: Node| item.as_str().map(Text::from).or_else(|| Some(item.as_integer()?.to_string().into()));
     // Unlike `collect`, this needs no list to sort first.
     let mut set = Set::new();
     set.extend(entries(node).filter_map(as_text));
@@ -53,7 +53,7 @@ impl Dialect {
             enabled: node.field("enabled").as_bool().unwrap_or(true),
             aliases: set(node.field("aliases")).iter().map(|alias| alias.to_ascii_lowercase()).collect(),
             certificate: certificate.field("acmCertificateARN").filled().map(|arn| Certificate {
-                arn: arn.to_owned(),
+                arn: arn.into(),
                 minimum_protocol_version: text_or(certificate.field("minimumProtocolVersion"), "TLSv1"),
             }),
             default_root_object: text(node, "defaultRootObject"),
@@ -65,10 +65,10 @@ impl Dialect {
                 .field("restrictionType")
                 .filled()
                 .filter(|kind| *kind != "none")
-                .map(|kind| GeoRestriction { kind: kind.to_owned(), countries: set(geo.field(self.countries)) }),
+                .map(|kind| GeoRestriction { kind: kind.into(), countries: set(geo.field(self.countries)) }),
             logging: logging.field("bucket").filled().map(|bucket| Logging {
-                bucket: bucket.to_owned(),
-                prefix: logging.field("prefix").text().to_owned(),
+                bucket: bucket.into(),
+                prefix: logging.field("prefix").text().into(),
                 include_cookies: logging.field("includeCookies").is_true(),
             }),
             origins,
@@ -83,7 +83,7 @@ impl Dialect {
             custom_error_responses: entries(node.field(self.error_responses))
                 .map(|response| self.error_response(response))
                 .collect(),
-            tags: tags.map(|(key, value)| (key.to_owned(), value.text().to_owned())).collect(),
+            tags: tags.map(|(key, value)| (key.into(), value.text().into())).collect(),
         })
     }
 
@@ -107,7 +107,7 @@ impl Dialect {
             OriginKind::Vpc { id: text(connection, "vpcOriginID"), read_timeout, keepalive_timeout }
         } else {
             let identity = find(node, "s3OriginConfig").field("originAccessIdentity").text();
-            OriginKind::S3 { identity: identity.trim_start_matches(IDENTITY_PREFIX).to_owned() }
+            OriginKind::S3 { identity: identity.trim_start_matches(IDENTITY_PREFIX).into() }
         };
         let [headers, name, value] = self.headers;
         Origin {
@@ -115,11 +115,11 @@ impl Dialect {
             domain_name: text(node, "domainName"),
             path: text(node, "originPath"),
             headers: entries(node.field(headers))
-                .map(|header| (header.field(name).text().to_owned(), Secret(header.field(value).text().to_owned())))
+                .map(|header| (header.field(name).text().into(), Secret(header.field(value).text().into())))
                 .collect(),
             connection_attempts: number(node, "connectionAttempts", values::CONNECTION_ATTEMPTS),
             connection_timeout: number(node, "connectionTimeout", values::CONNECTION_TIMEOUT),
-            shield_region: unless_disabled(shield).field("originShieldRegion").text().to_owned(),
+            shield_region: unless_disabled(shield).field("originShieldRegion").text().into(),
             access_control_id: text(node, "originAccessControlID"),
             kind,
         }
@@ -129,9 +129,7 @@ impl Dialect {
         let node = &node.open();
         OriginGroup {
             id: text(node, self.id),
-            members: entries(node.field(self.members))
-                .map(|member| member.field("originID").text().to_owned())
-                .collect(),
+            members: entries(node.field(self.members)).map(|member| member.field("originID").text().into()).collect(),
             status_codes: entries(block(node.field("failoverCriteria")).field("statusCodes"))
                 .filter_map(Node::as_integer)
                 .collect(),
@@ -143,9 +141,9 @@ impl Dialect {
         let allowed = node.field("allowedMethods");
         let methods =
             |node| Some(set(node)).filter(|methods| !methods.is_empty()).unwrap_or_else(|| values::set(READ_METHODS));
-        let event = |node: Node| node.field("eventType").text().to_owned();
+        let event = |node: Node| Text::from(node.field("eventType").text());
         let lambda = |node: Node| Lambda {
-            arn: node.field(self.lambda_arn).text().to_owned(),
+            arn: node.field(self.lambda_arn).text().into(),
             include_body: node.field("includeBody").is_true(),
         };
         let cache_policy = text(node, "cachePolicyID");
@@ -162,7 +160,7 @@ impl Dialect {
             origin_request_policy: text(node, "originRequestPolicyID"),
             response_headers_policy: text(node, "responseHeadersPolicyID"),
             function_associations: entries(node.field(self.functions))
-                .map(|node| (event(node), node.field("functionARN").text().to_owned()))
+                .map(|node| (event(node), node.field("functionARN").text().into()))
                 .collect(),
             lambda_function_associations: entries(node.field(self.lambdas))
                 .map(|node| (event(node), lambda(node)))

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::record;
-use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
+use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::{Code, object};
 use crate::plan::{
     Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind, Quirk,
@@ -126,10 +126,10 @@ fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 
 fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
     let fields = object([
-        ("domainName", names.first().cloned().into()),
+        ("domainName", names.first().map(Text::as_str).into()),
         ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
         ("region", HOME_REGION.into()),
-        ("subjectAlternativeNames", (names.len() > 1).then(|| names.clone()).into()),
+        ("subjectAlternativeNames", (names.len() > 1).then(|| json!(names)).into()),
         ("tags", tag_list(tags).into()),
         ("validationMethod", "DNS".into()),
     ]);

@@ -72,7 +72,7 @@ fn added_unseen(accepted: &Config, wanted: &Config) -> Vec<Diagnostic> {
     let mut held = Vec::new();
     for origin in accepted.origins.iter().filter(|origin| !origin.access_control_id.is_empty()) {
         if wanted.origin(&origin.id).is_some_and(|new| new.access_control_id.is_empty()) {
-            held.push(UNSEEN.at(Path::from("origins").named(&origin.id).field("originAccessControlID")));
+            held.push(UNSEEN.at(Path::from("origins").named(origin.id.as_str()).field("originAccessControlID")));
         }
     }
     for behavior in accepted.cache_behaviors.iter().filter(|behavior| !behavior.function_associations.is_empty()) {

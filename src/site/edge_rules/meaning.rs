@@ -34,7 +34,7 @@ impl Rule {
         let last_segment = path.rsplit('/').next().unwrap_or_default();
         let names_a_file = last_segment.contains('.');
         match self {
-            Self::RedirectNames { names, domain } if names.contains(&request.name()) => {
+            Self::RedirectNames { names, domain } if names.contains(request.name().as_str()) => {
                 request.redirect(format!("https://{domain}{path}"))
             }
             Self::DirectoryIndex if last_segment.is_empty() => Outcome::Forward(format!("{path}index.html")),
@@ -84,7 +84,7 @@ mod tests {
     #[test]
     fn the_javascript_does_what_the_rules_mean() {
         let engine = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
-        let redirect = Rule::RedirectNames { names: ["www.a.com".to_owned()].into(), domain: "a.com".to_owned() };
+        let redirect = Rule::RedirectNames { names: ["www.a.com".into()].into(), domain: "a.com".into() };
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..1000 {
             let first = random.choice([None, Some(redirect.clone())]).unwrap();

@@ -8,12 +8,12 @@ mod meaning;
 
 use serde_json::json;
 
-use crate::cloudfront::Set;
+use crate::cloudfront::{Set, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
     /// These names answer with a redirect to `domain`.
-    RedirectNames { names: Set, domain: String },
+    RedirectNames { names: Set, domain: Text },
     /// `/x/` is its index, and `/x` redirects to `/x/`.
     DirectoryIndex,
     /// A path that names no file is the app.
