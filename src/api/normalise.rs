@@ -14,6 +14,7 @@ use crate::document::{At, Code, Diagnostics, Node, Scalar, nearest, one_of, quot
 pub struct Normaliser<'a>(pub &'a mut Diagnostics);
 
 impl Normaliser<'_> {
+    #[cold]
     fn refuse<T>(&mut self, code: Code, at: &At, fault: impl Into<String>, fix: impl Into<String>) -> Option<T> {
         self.0.error(code, at.to_path().fit_to_print(), fault, fix);
         None

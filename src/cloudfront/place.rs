@@ -40,6 +40,7 @@ impl Place {
         (place, path.segments().iter().skip(length).cloned().collect())
     }
 
+    #[cold]
     pub fn refusal(
         self,
         code: Code,

@@ -1,4 +1,6 @@
 //! Errors and warnings: the place, the fault and the way out.
+//!
+//! `#[cold]` moves the code that reports them out of the way of a sound site, which makes calls faster.
 
 use std::fmt;
 
@@ -21,6 +23,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    #[cold]
     pub fn refusal(code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { path: path.into(), fault: fault.into(), fix: fix.into(), severity: Severity::Refused, code }
     }
@@ -53,6 +56,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
+    #[cold]
     pub fn add(&mut self, diagnostic: Diagnostic) {
         match diagnostic.severity {
             Severity::Refused if self.is_full() => self.uncounted += 1,
@@ -62,10 +66,12 @@ impl Diagnostics {
         }
     }
 
+    #[cold]
     pub fn error(&mut self, code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) {
         self.add(Diagnostic::refusal(code, path, fault, fix));
     }
 
+    #[cold]
     pub fn warn(&mut self, code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) {
         self.add(Diagnostic::warning(code, path, fault, fix));
     }
@@ -104,18 +110,21 @@ pub fn join_capped(lines: &[impl fmt::Display], more: usize) -> String {
 }
 
 /// A user's text in quotes, escaped and cut short.
+#[cold]
 pub fn quoted(text: &str) -> String {
     let cut = text.floor_char_boundary(MAX_QUOTED);
     format!("{:?}{}", &text[..cut], if cut < text.len() { "…" } else { "" })
 }
 
 /// `"a", "b" or "c"`, for the first few.
+#[cold]
 pub fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
     let mut choices: Vec<_> = choices.into_iter().take(16).map(quoted).collect();
     let last = choices.pop().unwrap_or_default();
     if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
 }
 
+#[cold]
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word[..word.floor_char_boundary(MAX_QUOTED)].to_lowercase();
     let distance = |candidate: &&str| 1.0 - strsim::jaro_winkler(&word, &candidate.to_lowercase());

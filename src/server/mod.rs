@@ -1,8 +1,8 @@
 //! The gRPC server.
 
+mod connection;
 mod listen;
 mod metrics;
-mod relay;
 mod service;
 
 use std::path::{Path, PathBuf};
@@ -135,10 +135,10 @@ async fn serve(options: &Options, tls: Option<ServerTlsConfig>) -> Result<()> {
 
     tracing::info!(address = %listener.local_addr()?, metrics_address, mtls = is_secure, version = env!("CARGO_PKG_VERSION"), "serving");
     let (stop, stopped) = tokio::sync::oneshot::channel();
-    let relays = relay::Relays::default();
+    let relays = connection::Relays::default();
     let sockets = TcpIncoming::from(listener).with_nodelay(Some(true));
     let serving = async {
-        let connections = sockets.map(|socket| socket.map(|socket| relays.start(socket)));
+        let connections = sockets.map(|socket| socket.map(|socket| relays.connect(socket)));
         let served = router.serve_with_incoming_shutdown(connections, async { _ = stopped.await }).await;
         relays.finish().await;
         served

@@ -1,0 +1,71 @@
+//! A socket that takes one read and one write for an ordinary call.
+//!
+//! HTTP/2 reads a request frame by frame, and flushes an answer before its trailers. So reads are buffered,
+//! and writes go through a pipe to a relay, which runs once the server has written all that it has.
+
+use std::io;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use tokio::io::{AsyncRead, AsyncWrite, BufReader, DuplexStream, ReadBuf, copy_buf, duplex};
+use tokio::net::TcpStream;
+use tokio::net::tcp::OwnedReadHalf;
+use tokio::sync::watch;
+use tonic::transport::server::Connected;
+
+/// Enough for the request of an ordinary site.
+const BUFFER: usize = 64 << 10;
+
+pub struct Connection {
+    from_client: BufReader<OwnedReadHalf>,
+    to_relay: DuplexStream,
+}
+
+/// Each running relay holds a receiver.
+#[derive(Default)]
+pub struct Relays(watch::Sender<()>);
+
+impl Relays {
+    /// The socket closes when the connection is dropped and its last bytes are written, or when writing fails.
+    pub fn connect(&self, socket: TcpStream) -> Connection {
+        let (from_client, mut to_client) = socket.into_split();
+        let (to_relay, from_server) = duplex(BUFFER);
+        let running = self.0.subscribe();
+        tokio::spawn(async move {
+            _ = copy_buf(&mut BufReader::with_capacity(BUFFER, from_server), &mut to_client).await;
+            drop(running);
+        });
+        Connection { from_client: BufReader::with_capacity(BUFFER, from_client), to_relay }
+    }
+
+    /// Waits until all that the server wrote has reached the sockets.
+    pub async fn finish(&self) {
+        self.0.closed().await;
+    }
+}
+
+impl Connected for Connection {
+    type ConnectInfo = ();
+
+    fn connect_info(&self) {}
+}
+
+impl AsyncRead for Connection {
+    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.from_client).poll_read(context, buffer)
+    }
+}
+
+impl AsyncWrite for Connection {
+    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.to_relay).poll_write(context, bytes)
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.to_relay).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.to_relay).poll_shutdown(context)
+    }
+}
