@@ -21,13 +21,14 @@ provider_aws() {
   )
 }
 
-# It shares the checkout's target folder, so only the crate itself is compiled.
+# It shares the checkout's target folder, and optimises nothing, so that little but the crate itself is compiled.
 released_function() {
   export RELEASED_FUNCTION=$tools/function-cloudfront-$FIRST_RELEASE
   [ ! -x "$RELEASED_FUNCTION" ] || return 0
   mkdir "$work/released"
   git archive "$FIRST_RELEASE" | tar --extract --touch --directory "$work/released"
-  cargo build --locked --manifest-path "$work/released/Cargo.toml" --target-dir target
+  cargo build --locked --manifest-path "$work/released/Cargo.toml" --target-dir target \
+    --config profile.dev.opt-level=0 --config 'profile.dev.package."*".opt-level=0'
   mv target/debug/function-cloudfront "$RELEASED_FUNCTION"
   # Cargo takes the two for one package, and would find the checkout's build up to date.
   cargo clean --package function-cloudfront
