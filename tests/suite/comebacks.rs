@@ -1,9 +1,12 @@
 //! CloudFront Functions, and whatever else comes back after it was dropped.
 
+use serde_json::json;
+
 use crate::evidence::{LOAD_BALANCER, assert_failed, settle_truthfully};
 use crate::life::{SITE, delete_site, settle_serving};
 use crate::model::World;
 use crate::model::aws::Thing;
+use crate::support::client::Request;
 use crate::support::*;
 
 const WITH_FUNCTIONS: [&str; 3] = [UPJET_CLUSTER, UPJET, ACK];
@@ -31,6 +34,20 @@ fn live_code(world: &World) -> Option<String> {
         Thing::Function { live, .. } => live.clone(),
         _ => None,
     })
+}
+
+#[test]
+fn an_emptied_distribution_is_not_written_without_its_own_function() {
+    reference::expect_differences();
+    for provider in WITH_FUNCTIONS {
+        let mut site = parameters(LOAD_BALANCER);
+        patch(&mut site, &parameters(&with_code(1)));
+        let emptied = json!({"apiVersion": format!("cloudfront.{provider}/v1"), "kind": "Distribution", "spec": {}});
+        let response =
+            Request::new(&website(provider, site), &input(provider)).observing("distribution", &emptied).run();
+        let sent = response.resource("distribution")["spec"].to_string();
+        assert!(!sent.contains("albOrigin"), "{provider}: {sent}");
+    }
 }
 
 #[test]
