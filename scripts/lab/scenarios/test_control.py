@@ -93,8 +93,13 @@ def test_an_access_control_whose_id_was_lost_can_be_found_again(site):
     """As after a provider that was killed before it had saved the id."""
     site.start("{bucket: {}}").wait_until_ready()
     access = site.resource("origin-access")
+    # A reconcile that is under way has seen the id, and would make the object again with it.
+    lab.patch(site.composite, {"metadata": {"annotations": {"crossplane.io/paused": "true"}}})
+    site.wait_for("Synced", "ReconcilePaused")
     lab.patch(access, {"metadata": {"finalizers": None, "annotations": {"crossplane.io/paused": "true"}}})
     lab.remove_at_once(access)
+    site.let_polls_pass(1)
+    lab.patch(site.composite, {"metadata": {"annotations": {"crossplane.io/paused": None}}})
     site.wait_for("Deployed", "Failed", "crossplane.io/external-name")
     found = {"crossplane.io/external-name": access["status"]["atProvider"]["id"]}
     lab.patch(access, {"metadata": {"annotations": found}})
