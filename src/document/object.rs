@@ -41,7 +41,9 @@ impl Object {
         let mut kept = Vec::new();
         while let Some((entry, after)) = wire::delimited(wire::FIRST, rest) {
             let name = wire::entry(entry).and_then(|(name, _)| str::from_utf8(name).ok());
-            kept.extend(name.is_none_or(|name| !fields.contains_key(name)).then_some(entry));
+            if name.is_none_or(|name| !fields.contains_key(name)) {
+                kept.push(entry);
+            }
             rest = after;
         }
         self.entries.push(Encoder::extended(key, &kept, fields));

@@ -90,7 +90,7 @@ fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<R
         && !gates.content
     {
         config.take_content(&current.to_refs());
-        // The part that waits may be what replaces these.
+        // A web ACL or a restriction is not lifted yet: the behaviors that wait may have the guard that replaces it.
         if config.web_acl_id.is_empty() {
             config.web_acl_id.clone_from(&current.web_acl_id);
         }

@@ -13,7 +13,9 @@ pub fn fill_required(config: &mut Config) {
     for origin in &mut config.origins {
         if let OriginKind::Custom { protocol_policy, ssl_protocols, .. } = &mut origin.kind {
             or(protocol_policy, default_protocol(&origin.domain_name));
-            ssl_protocols.extend(ssl_protocols.is_empty().then(|| ORIGIN_TLS.into()));
+            if ssl_protocols.is_empty() {
+                ssl_protocols.insert(ORIGIN_TLS.into());
+            }
         }
     }
     let target = default_target(config).unwrap_or_default();

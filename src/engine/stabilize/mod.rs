@@ -34,7 +34,7 @@ pub fn run(call: &Call, found: Diagnostics) -> Answer {
         rewritten.extend(foreign_writes.into_iter().map(keyed));
         answer.resources.push(Desired { key: (*key).to_owned(), object: Object::from(&object), ready: None });
     }
-    // An earlier step of this function has set the conditions, and good news must not hide its word.
+    // An earlier step of this function has set the conditions. They are overwritten only to report trouble.
     if !is_spoken_for {
         answer.conditions.push(conditions::valid(&found.warnings));
     }

@@ -22,7 +22,7 @@ impl Tracking for Ack {
         // Lifting read-only starts no pass, and what ACK did while it lasted is not known.
         let is_taking_control = !facts.is_controlled;
         let order = reading::learn_order(manifest, sending, facts.object);
-        // With another order, the updates so far say nothing of whether ACK will rest.
+        // Updates that were caused by a wrong order must not count as restlessness, so a new order starts afresh.
         let is_change = sending.planned.is_edit || is_taking_control || matches!(order, Order::Corrected);
         let needs_nudge = confirmation::follow(manifest, facts.object, is_change);
         order_methods(manifest.spec.json_mut(), facts.object.spec, needs_nudge || is_taking_control);

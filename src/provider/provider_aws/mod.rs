@@ -38,8 +38,8 @@ static CAPABILITIES: Capabilities = Capabilities {
     shows_accepted: true,
 };
 
-/// Lists of objects are compared by position. Late initialisation writes the order of headers into
-/// the spec and then discards its status, so for those only the spec can be trusted.
+/// The provider compares lists of objects by position, so ours follow the order that its status shows.
+/// Headers follow the spec instead: the provider writes their order there, and saves no status in that pass.
 const IN_ACCEPTED_ORDER: Lists = Lists { top: &[&["originGroups"]], origin: &[], group: &[], behavior: ASSOCIATIONS };
 const IN_SENT_ORDER: Lists = Lists { origin: &[&["customHeaders"]], ..IN_ACCEPTED_ORDER };
 

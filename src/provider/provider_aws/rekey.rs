@@ -100,8 +100,8 @@ fn behaviors(wanted: &mut Value, seen: SeenConfig) -> bool {
         };
         let Some(known) = sent.get(bare).or(accepted.get(bare)) else { continue };
         let key = known.get("pathPattern").text();
-        // A pass that late-initialises discards its status, so deciding by status would never settle.
-        // Where nothing is written back, only the status shows what sticks, and it is never discarded.
+        // With late initialisation, a value that sticks shows in the spec, and the status is not saved.
+        // Without it, the spec stays ours, and only the status shows such a value.
         let old = if seen.writes_back {
             Some(known)
         } else {

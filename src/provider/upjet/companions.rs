@@ -93,7 +93,8 @@ fn grant_in(part: Node) -> Option<Grant> {
     part.get("policy").filled().map(Grant::of_policy)
 }
 
-/// Were listing taken back now, the old status would look like proof of that while it is being granted.
+/// Listing was sent, and the status does not show it yet. The grant must not change until it does:
+/// that old status would pass for proof that listing has been revoked.
 fn is_gaining_listing(policy: &Opened) -> bool {
     let lists = |part: Node| part.get("policy").filled().map(Grant::allows_listing);
     (lists(managed::spec(policy)), lists(managed::status(policy))) == (Some(true), Some(false))

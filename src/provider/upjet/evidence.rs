@@ -112,7 +112,7 @@ impl Upjet {
                 (will_wait, note) = (may_wait, before);
             }
         } else if can_update && is_first_rollout && may_wait {
-            // No real update is left to go along with. This one comes seconds into the first deployment.
+            // The site needs no further update, so switching it on costs one. That is cheapest early in the first deployment.
             will_wait |= facts.health.evidence == Evidence::Accepted;
         }
 
@@ -140,7 +140,7 @@ fn is_updating(facts: &DistributionFacts) -> bool {
         && !facts.object.is_stale
 }
 
-/// The ETag would move for the update in flight, and be taken for this one's.
+/// Such an edit shows only in the ETag. So it waits for an update in flight, which moves the ETag too.
 fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
     let loses_a_block = |old: &Origin, new: &Origin| {
         new.kind != old.kind || (new.shield_region.is_empty() && !old.shield_region.is_empty())

@@ -87,7 +87,9 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         ("trustedKeyGroups", &mut default.trusted_key_groups, olds.map(|old| old.trusted_key_groups.clone())),
         ("trustedSigners", &mut default.trusted_signers, olds.map(|old| old.trusted_signers.clone())),
     ] {
-        held.extend(keep(list, olds).then(|| LIST_STAYS.in_behavior(&PathPattern::default(), field)));
+        if keep(list, olds) {
+            held.push(LIST_STAYS.in_behavior(&PathPattern::default(), field));
+        }
     }
 
     let ordered = wanted.cache_behaviors.iter_mut().zip(&accepted.cache_behaviors);
@@ -96,9 +98,9 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         let sent = current.behaviors().find(|sent| sent.has_pattern(&new.path_pattern)).unwrap_or(old);
         for (field, list) in COMPUTED {
             let olds = [sent, old].map(|old| list(&mut forwarded(old)).clone());
-            held.extend(
-                keep(list(&mut legacy.forwarded), olds).then(|| LIST_STAYS.in_behavior(&new.path_pattern, field)),
-            );
+            if keep(list(&mut legacy.forwarded), olds) {
+                held.push(LIST_STAYS.in_behavior(&new.path_pattern, field));
+            }
         }
     }
     held
@@ -115,6 +117,7 @@ fn inherits(new: &Behavior, old: &Behavior) -> bool {
             .any(|(_, list)| list(&mut forwarded(new)).is_empty() && !list(&mut forwarded(old)).is_empty())
 }
 
+/// Refills a list that was emptied and has accepted entries, and returns whether it did.
 fn keep(list: &mut Set, [sent, accepted]: [Set; 2]) -> bool {
     let sticks = list.is_empty() && !accepted.is_empty();
     if sticks {
