@@ -16,7 +16,7 @@ pub use facts::{
 };
 pub use grant::Grant;
 pub use health::{Evidence, Health};
-pub use kinds::{Access, Attachment, Bucket, CertificateRequest, Companion, Function, Kind, Record, RecordKind};
+pub use kinds::*;
 pub use management::Management;
 pub use opened::{Condition, Opened};
 pub use quirk::Quirk;
