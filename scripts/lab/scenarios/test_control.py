@@ -92,16 +92,19 @@ def test_dropping_the_domain_during_creation_sends_nothing_invalid(site):
 def test_an_access_control_whose_id_was_lost_can_be_found_again(site):
     """As after a provider that was killed before it had saved the id."""
     site.start("{bucket: {}}").wait_until_ready()
-    access = site.resource("origin-access")
-    # A reconcile that is under way has seen the id, and would make the object again with it.
-    lab.patch(site.composite, {"metadata": {"annotations": {"crossplane.io/paused": "true"}}})
-    site.wait_for("Synced", "ReconcilePaused")
-    lab.patch(access, {"metadata": {"finalizers": None, "annotations": {"crossplane.io/paused": "true"}}})
-    lab.remove_at_once(access)
-    site.let_polls_pass(1)
-    lab.patch(site.composite, {"metadata": {"annotations": {"crossplane.io/paused": None}}})
+    found = {"crossplane.io/external-name": site.resource("origin-access")["status"]["atProvider"]["id"]}
+
+    def without_its_id():
+        """A reconcile that was under way has seen the id, and makes the object again with it."""
+        access = site.resource("origin-access")
+        if access and "crossplane.io/external-name" in access["metadata"]["annotations"]:
+            lab.patch(access, {"metadata": {"finalizers": None, "annotations": {"crossplane.io/paused": "true"}}})
+            lab.remove_at_once(access)
+            return None
+        return access
+
+    access = site.until(without_its_id)
     site.wait_for("Deployed", "Failed", "crossplane.io/external-name")
-    found = {"crossplane.io/external-name": access["status"]["atProvider"]["id"]}
     lab.patch(access, {"metadata": {"annotations": found}})
     site.wait_until_ready()
 
