@@ -1,43 +1,22 @@
-//! `mode: Expand`: resolve the site, observe, plan, write.
+//! `mode: Expand`, for a resolved site: observe, plan, write.
 
 use std::collections::BTreeSet;
 
 use super::platform_rules::Rules;
 use super::redact::redact;
+use super::resolved::{Resolved, locate};
 use super::{Answer, Call, Desired, conditions, requirements};
-use crate::api::input::Input;
-use crate::api::{Layers, Platform};
-use crate::cloudfront::{Config, Ref};
-use crate::document::{Code, Diagnostics, Node, Object, Path, quoted};
+use crate::api::Layers;
+use crate::cloudfront::Config;
+use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::{DISTRIBUTION, Observed};
 use crate::provider::{self, Claims, Composed, Context, Outgoing, Provider};
 use crate::rollout::{self, Phase, Plan, SAFE_MOVE};
-use crate::site::{self, Owner, Site, footprint};
+use crate::site::{Site, footprint};
 
-const DEFAULT_NAMESPACE: &str = "crossplane-system";
-
-pub fn run(call: &Call, layers: Layers, platform: Platform, mut found: Diagnostics) -> Answer {
-    let mut merged = platform.merge(layers, &mut found);
-    let (zone, parameters) = (merged.parameters.zone.clone(), std::mem::take(&mut merged.parameters));
-    let (metadata, spec) = (call.composite.root().get("metadata"), call.composite.root().get("spec"));
-    if !layers.site.exists() {
-        for (name, _) in spec.entries().filter(|(name, _)| name.to_ascii_lowercase().starts_with("par")) {
-            let fault = format!("is missing, and spec has {}", quoted(name));
-            found.error(Code::Missing, "spec.parameters", fault, "correct its spelling");
-        }
-    }
-    let (provider, namespace) = place(metadata, &platform.input, layers, &mut found);
-    let bytes = [call.composite, call.input, call.context].map(Object::bytes).iter().sum();
-    let owner = Owner { bytes, ..owner(metadata, namespace) };
-    let mut in_parameters = Diagnostics::default();
-    let mut site = site::resolve(parameters, &platform.input, &owner, provider, &mut in_parameters);
-    let rules = Rules { platform: &platform, layers, owner: &owner, provider };
-    if found.errors.is_empty() && in_parameters.errors.is_empty() {
-        rules.check_gaps(&site, &merged, &mut found);
-    }
-    drop(merged);
-    rules.check_names(&site, zone.as_deref(), &mut found, &mut in_parameters);
-
+pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
+    let &mut Resolved { layers, ref platform, provider, ref namespace, ref owner, ref mut site, .. } = resolved;
+    let (mut found, mut in_parameters) = (resolved.found.clone(), resolved.in_parameters.clone());
     let mut composed = Composed::open(provider, &call.observed);
     let claims = Claims {
         is_anothers: &|key| call.desired.contains_key(key),
@@ -45,20 +24,20 @@ pub fn run(call: &Call, layers: Layers, platform: Platform, mut found: Diagnosti
         adopts: site.distribution_id.is_some(),
     };
     composed.recover(provider, &claims);
-    check_continuity(provider, &site, &composed, layers, &mut found, &mut in_parameters);
+    check_continuity(provider, site, &composed, layers, &mut found, &mut in_parameters);
     let mut answer = Answer::default();
     if found.errors.is_empty() && in_parameters.errors.is_empty() {
         let mut observed = provider::observe(provider, &composed);
         observed.leaving_records = provider::leaving_records(provider, &composed, |key| call.fetched.look_up(key));
-        redact_failures(&mut observed, &site);
+        redact_failures(&mut observed, site);
         site.zones.learn(|zone| rollout::written_name(&observed, zone));
-        let mut plan = rollout::plan(&site, &owner, provider, &observed, &mut in_parameters);
-        report_unmet_rules(&rules, &observed, &mut plan);
+        let mut plan = rollout::plan(site, owner, provider, &observed, &mut in_parameters);
+        report_unmet_rules(&Rules { platform, layers, owner, provider }, &observed, &mut plan);
         refuse_a_crowded_edit(
             call,
             &composed,
             &plan,
-            || footprint::estimate(&site, &owner, provider.capabilities()).1,
+            || footprint::estimate(site, owner, provider.capabilities()).1,
             &mut in_parameters,
         );
         let context = Context {
@@ -141,62 +120,6 @@ fn refuse_taken_keys(call: &Call, resources: &[Desired], found: &mut Diagnostics
     }
 }
 
-/// Only the first stage: what the site asks of its distribution.
-pub fn resolve(composite: Node, layers: Layers, platform: Platform, found: &mut Diagnostics) -> Config<Ref> {
-    let (parameters, mut in_parameters) = (platform.merge(layers, found).parameters, Diagnostics::default());
-    let (provider, namespace) = place(composite.get("metadata"), &platform.input, layers, found);
-    let site = site::resolve(
-        parameters,
-        &platform.input,
-        &owner(composite.get("metadata"), namespace),
-        provider,
-        &mut in_parameters,
-    );
-    locate(in_parameters, layers, found);
-    site.config
-}
-
-/// The provider, and the namespace of its objects.
-fn place<'a>(
-    metadata: Node<'a>,
-    input: &'a Input,
-    layers: Layers,
-    found: &mut Diagnostics,
-) -> (&'static dyn Provider, &'a str) {
-    let own = metadata.get("namespace").filled();
-    let provider = provider::choose(input.provider.as_ref().map(|name| name.0.as_str()), own.is_some());
-    if own.is_some() && !provider.capabilities().is_namespaced {
-        let fault = "its kinds are cluster-scoped, and Crossplane does not let a namespaced resource compose those";
-        found.warn(
-            Code::Unsupported,
-            layers.in_input("provider"),
-            fault,
-            "use aws.m.upbound.io or services.k8s.aws, or a cluster-scoped XRD",
-        );
-    }
-    (
-        provider,
-        own.or(input.namespace.as_deref()).filter(|namespace| !namespace.is_empty()).unwrap_or(DEFAULT_NAMESPACE),
-    )
-}
-
-fn owner<'a>(metadata: Node<'a>, namespace: &'a str) -> Owner<'a> {
-    let name = metadata.get("name").text();
-    // Only a cluster-scoped composite has a claim. On any other, its author could set these labels.
-    let labels = if metadata.get("namespace").filled().is_none() { metadata.get("labels") } else { Node::absent() };
-    let claim = |label| labels.get(label).filled();
-    let fallback = || format!("{}/{name}", metadata.get("namespace").text()).trim_start_matches('/').to_owned();
-    Owner {
-        name,
-        known_as: (
-            claim("crossplane.io/claim-name").unwrap_or(name),
-            claim("crossplane.io/claim-namespace").unwrap_or(namespace),
-        ),
-        seed: metadata.get("uid").filled().map_or_else(fallback, str::to_owned),
-        bytes: 0,
-    }
-}
-
 /// Crossplane would make new objects under another provider or account, and strand the old ones.
 fn check_continuity(
     provider: &dyn Provider,
@@ -242,23 +165,4 @@ fn redact_failures(observed: &mut Observed, site: &Site) {
         let observed = facts.sent.iter().chain(&facts.accepted).flat_map(Config::secrets);
         *failure = redact(failure, observed.chain(site.config.secrets()).collect());
     }
-}
-
-/// Spells each path as its author did. An error that only follows from one in reading is left out.
-fn locate(in_parameters: Diagnostics, layers: Layers, found: &mut Diagnostics) {
-    let unread = found.errors.clone();
-    for error in in_parameters.errors {
-        let error = error.moved(|path| layers.locate(path));
-        if !unread.iter().any(|unread| unread.path.overlaps(&error.path)) {
-            found.add(error);
-        }
-    }
-    for warning in in_parameters.warnings {
-        let warning = warning.moved(|path| layers.locate(path));
-        // A platform's default is meant only for the sites that it fits.
-        if warning.code != Code::NoEffect || Layers::is_in_site(&warning.path) {
-            found.add(warning);
-        }
-    }
-    found.uncounted += in_parameters.uncounted;
 }

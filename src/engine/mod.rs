@@ -10,6 +10,7 @@ mod pipeline;
 mod platform_rules;
 mod redact;
 mod requirements;
+mod resolved;
 mod stabilize;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ pub use import::{Imported, import, sources};
 pub use pipeline::Pipeline;
 pub use requirements::{Caller, Fetched, Requirement};
 
+use self::resolved::Resolved;
 use crate::api::Layers;
 use crate::api::words::STABILIZE;
 use crate::document::{Code, Diagnostics, Object, Path};
@@ -63,32 +65,50 @@ pub struct Answer {
     pub is_adoption_blocked: bool,
 }
 
-pub fn run(call: &Call) -> Answer {
-    let layers = call.layers();
-    let mut found = Diagnostics::default();
-    let platform = layers.read_input(&mut found);
-    let stabilizes = platform.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE);
-    let mut answer = if stabilizes { stabilize::run(call, found) } else { expand::run(call, layers, platform, found) };
+/// The part of the work that is the same for each call with one composite and input.
+enum Job<'a> {
+    Expand(Box<Resolved<'a>>),
+    Stabilize(Diagnostics),
+}
 
-    let named = [("observed.composite", call.composite), ("input", call.input), ("context", call.context)];
-    let damaged =
-        named.into_iter().chain(call.observed.iter().chain(&call.desired).map(|(key, object)| (*key, object)));
-    for (name, _) in damaged.filter(|(_, object)| object.is_damaged()) {
-        answer.found.error(
-            Code::Malformed,
-            Path::of_fields(&[name]),
-            "is malformed, or over the limit of 64 levels of nesting",
-            "send a well-formed object",
-        );
+pub fn run(call: &Call) -> Answer {
+    Job::of(call).answer(call)
+}
+
+impl<'a> Job<'a> {
+    fn of(call: &Call<'a>) -> Self {
+        let mut found = Diagnostics::default();
+        let platform = call.layers().read_input(&mut found);
+        let stabilizes = platform.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE);
+        if stabilizes { Self::Stabilize(found) } else { Self::Expand(Resolved::new(call, platform, found).into()) }
     }
-    answer.found.sort();
-    if !answer.found.errors.is_empty() {
-        answer = Answer { conditions: conditions::refused(&answer.found), found: answer.found, ..Answer::default() };
+
+    fn answer(&mut self, call: &Call) -> Answer {
+        let mut answer = match self {
+            Self::Expand(resolved) => expand::run(call, resolved),
+            Self::Stabilize(found) => stabilize::run(call, found.clone()),
+        };
+        let named = [("observed.composite", call.composite), ("input", call.input), ("context", call.context)];
+        let damaged =
+            named.into_iter().chain(call.observed.iter().chain(&call.desired).map(|(key, object)| (*key, object)));
+        for (name, _) in damaged.filter(|(_, object)| object.is_damaged()) {
+            answer.found.error(
+                Code::Malformed,
+                Path::of_fields(&[name]),
+                "is malformed, or over the limit of 64 levels of nesting",
+                "send a well-formed object",
+            );
+        }
+        answer.found.sort();
+        if !answer.found.errors.is_empty() {
+            answer =
+                Answer { conditions: conditions::refused(&answer.found), found: answer.found, ..Answer::default() };
+        }
+        for condition in &mut answer.conditions {
+            condition.compare_with(call.composite.root());
+        }
+        answer
     }
-    for condition in &mut answer.conditions {
-        condition.compare_with(call.composite.root());
-    }
-    answer
 }
 
 impl<'a> Call<'a> {

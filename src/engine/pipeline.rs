@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Call, ENVIRONMENT, Fetched, expand};
+use super::{Answer, Call, ENVIRONMENT, Fetched, Job, resolved};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, Object};
 use crate::plan::DISTRIBUTION;
@@ -39,10 +39,11 @@ impl Pipeline {
         if observed.is_empty() {
             observed.extend(self.assume_live(composite).map(|distribution| (DISTRIBUTION.to_owned(), distribution)));
         }
-        let composite = Object::from(composite);
+        let (composite, nothing) = (Object::from(composite), BTreeMap::new());
+        let mut job = Job::of(&self.call(&composite, &nothing));
         let mut applied = BTreeMap::new();
         for _ in 0..MAX_ROUNDS {
-            let answer = super::run(&self.call(&composite, observed));
+            let answer = job.answer(&self.call(&composite, observed));
             if !answer.found.errors.is_empty() {
                 return answer;
             }
@@ -62,7 +63,7 @@ impl Pipeline {
                 }
             }
         }
-        super::run(&self.call(&composite, observed))
+        job.answer(&self.call(&composite, observed))
     }
 
     /// The distribution that a site adopts, as it would be observed if it were just what the site describes.
@@ -106,7 +107,7 @@ impl Pipeline {
         let mut platform = layers.read_input(&mut found);
         let name = provider.unwrap_or_else(|| provider::choose(None, true)).capabilities().name;
         platform.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.into()));
-        let config = expand::resolve(composite.root(), layers, platform, &mut found);
+        let config = resolved::configuration(composite.root(), layers, platform, &mut found);
         if found.errors.is_empty() { Ok(config) } else { Err(found.errors) }
     }
 }

@@ -14,7 +14,7 @@ use crate::site::{self, Owner, Site, allowed_names};
 pub struct Rules<'a> {
     pub platform: &'a Platform,
     pub layers: Layers<'a>,
-    pub owner: &'a Owner<'a>,
+    pub owner: &'a Owner,
     pub provider: &'a dyn Limits,
 }
 

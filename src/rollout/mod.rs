@@ -42,7 +42,7 @@ pub struct Plan {
 
 struct Rollout<'a> {
     site: &'a Site,
-    owner: &'a Owner<'a>,
+    owner: &'a Owner,
     provider: &'a dyn Limits,
     observed: &'a Observed<'a>,
     /// False while the site is only observed: nothing new is composed and nothing is dropped.

@@ -23,7 +23,7 @@ struct EdgeFunction {
 
 /// Gives behaviors the site's rules. Those with the same rules share a function.
 struct Generator<'a> {
-    owner: &'a Owner<'a>,
+    owner: &'a Owner,
     provider: &'a dyn Limits,
     redirect: Option<Rule>,
     site_routing: Option<Text>,

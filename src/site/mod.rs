@@ -36,10 +36,10 @@ use crate::document::{Diagnostics, Path, digest};
 use crate::plan::{Attachment, Kind, Limits, Management, ProviderConfig};
 
 /// The composite resource.
-pub struct Owner<'a> {
-    pub name: &'a str,
+pub struct Owner {
+    pub name: Text,
     /// For `{name}` and `{namespace}`: the claim's, where there is one.
-    pub known_as: (&'a str, &'a str),
+    pub known_as: (Text, Text),
     /// Its uid, else its namespace and name.
     pub seed: String,
     /// What it takes in a request, together with the step's input and context.
@@ -74,7 +74,7 @@ pub struct Own {
     pub attachment: Attachment,
 }
 
-impl Owner<'_> {
+impl Owner {
     /// A name that is unique to this site and `key`, and fits every kind's rules.
     pub fn generate_name(&self, key: &str) -> String {
         let plain = self
@@ -93,7 +93,7 @@ impl Owner<'_> {
     }
 
     fn expand(&self, text: &str) -> String {
-        text.replace("{name}", self.known_as.0).replace("{namespace}", self.known_as.1)
+        text.replace("{name}", &self.known_as.0).replace("{namespace}", &self.known_as.1)
     }
 }
 

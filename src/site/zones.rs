@@ -15,7 +15,7 @@ pub struct Zones {
     /// The site names a zone that the input does not list.
     pub unlisted: Option<String>,
     /// The site gives only an id, so the zone's name is taken from the site's own.
-    is_guess: bool,
+    guessed: Option<String>,
 }
 
 fn bare_name(name: &str) -> String {
@@ -100,15 +100,15 @@ impl Zones {
                 format!("an id does not tell whether the zone holds both {} and {}", quoted(main), quoted(name));
             found.warn(Code::Surprising, "zone", fault, "list the zones by name under the input's zones");
         }
-        Self { known: [(registered.to_owned(), id)].into(), unlisted: None, is_guess: true }
+        Self { known: [(registered.to_owned(), id)].into(), unlisted: None, guessed: Some(registered.to_owned()) }
     }
 
     /// A record that Route 53 has taken shows which name a guessed zone has, whatever the site's first name is now.
     pub fn learn<'a>(&mut self, written: impl FnOnce(&str) -> Option<&'a str>) {
-        if self.is_guess
-            && let Some((guessed, id)) = self.known.pop_first()
+        if let Some(guessed) = &self.guessed
+            && let Some((_, id)) = self.known.pop_first()
         {
-            let name = written(&id).map_or(guessed, |name| registered_domain(name).to_owned());
+            let name = written(&id).map_or(guessed.as_str(), registered_domain).to_owned();
             self.known.insert(name, id);
         }
     }
