@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::output::{self, Format, GRAVE, NOTABLE};
@@ -66,16 +67,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let titles = old.keys().chain(new.keys().filter(|title| !old.contains_key(*title)));
     let titles: Vec<_> =
         titles.filter(|title| is_complete || old.contains_key(*title) == new.contains_key(*title)).collect();
-    let compare = |title: &&'_ String| engine::diff(pipelines, [old.get(*title), new.get(*title)]);
-    let share = titles.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
-    let diffs: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> =
-            titles.chunks(share).map(|titles| scope.spawn(|| titles.iter().map(compare).collect::<Vec<_>>())).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
+    let diffs: Vec<_> =
+        titles.par_iter().map(|title| engine::diff(pipelines, [old.get(*title), new.get(*title)])).collect();
 
     let changed: Vec<_> = titles.iter().zip(&diffs).filter(|(_, site)| !site.is_empty()).collect();
     let redeploying = diffs.iter().filter(|site| site.redeploys).count();

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
@@ -33,6 +34,11 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    fn append(&mut self, other: Self) {
+        self.documents.extend(other.documents);
+        self.failures.extend(other.failures);
+    }
+
     pub fn failure_messages(&self) -> Vec<String> {
         self.failures.iter().map(|failure| format!("{failure:#}")).collect()
     }
@@ -50,14 +56,16 @@ impl Loaded {
 
 pub fn load(paths: &[impl AsRef<Path>]) -> Loaded {
     let mut loaded = Loaded::default();
-    paths.iter().for_each(|path| load_path(path.as_ref(), &mut loaded));
+    paths.iter().for_each(|path| loaded.append(load_path(path.as_ref())));
     loaded
 }
 
-fn load_path(path: &Path, loaded: &mut Loaded) {
+fn load_path(path: &Path) -> Loaded {
     let file = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
+    let mut loaded = Loaded::default();
     let result = if path.is_dir() {
-        list(path).map(|paths| paths.iter().for_each(|path| load_path(path, loaded)))
+        let load_all = |paths: Vec<PathBuf>| paths.par_iter().map(|path| load_path(path)).collect::<Vec<_>>();
+        list(path).map(|paths| load_all(paths).into_iter().for_each(|part| loaded.append(part)))
     } else {
         let documents = read(path).and_then(|text| parse(&text));
         documents.map(|values| {
@@ -65,6 +73,7 @@ fn load_path(path: &Path, loaded: &mut Loaded) {
         })
     };
     loaded.failures.extend(result.context(file).err());
+    loaded
 }
 
 /// Hidden entries are passed over, and so are links to folders, which could form a loop.
