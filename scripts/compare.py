@@ -28,6 +28,7 @@ METHOD = "/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction"
 BINARY, RUST_SDK, SCRATCH = sys.argv[1], sys.argv[2], Path(sys.argv[3])
 REFERENCE = sys.argv[4] if len(sys.argv) > 4 else ""
 ROUNDS = 9
+PAIRS = 61
 Command = Callable[[str], list[str]]
 
 
@@ -155,9 +156,6 @@ def compare_servers(recorded: Object) -> None:
         ("function-cloudfront, 250 behaviors", ours, with_behaviors(recorded, 250), 100, 1),
         ("function-cloudfront, ten times the observed size", ours, ten_times_observed(recorded), 800, 1),
     ]
-    if REFERENCE:
-        rows.insert(2, ("The reference build, the whole job", reference, as_settled_by(reference, recorded), 4000, 1))
-        rows.append(("The reference build, 250 behaviors", reference, with_behaviors(recorded, 250), 100, 1))
     # Rounds are interleaved, so that a slow stretch of the machine hits every row alike.
     rounds = [[measure(*row[1:]) for row in rows] for _ in range(ROUNDS)]
     print("| Server | Request | CPU a call | p50 | p99 | Peak memory |\n|---|--:|--:|--:|--:|--:|")
@@ -166,6 +164,18 @@ def compare_servers(recorded: Object) -> None:
         size, peak = sent.ByteSize() / 1000, max(run.megabytes for run in runs)
         print(f"| {name} | {size:.0f} kB | {cpu:.0f} µs | {p50:.0f} µs | {p99:.0f} µs | {peak:.1f} MB |")
     print(f"\nStart to first answer: {seconds(lambda: distribution_from(ours, request)) * 1000:.0f} ms")
+
+
+def compare_with_reference(recorded: Object) -> None:
+    """The machine's speed drifts within seconds, so the two are measured in many short pairs."""
+    large = with_behaviors(recorded, 250)
+    for name, own, other, calls in [
+        ("the whole job", as_settled_by(ours, recorded), as_settled_by(reference, recorded), 800),
+        ("250 behaviors", large, large, 40),
+    ]:
+        ratios = [measure(ours, own, calls, 1).cpu / measure(reference, other, calls, 1).cpu for _ in range(PAIRS)]
+        low, median, high = statistics.quantiles(ratios)
+        print(f"CPU against the reference build, {name}: {median:.2f} (quartiles {low:.2f} and {high:.2f})")
 
 
 def try_the_largest(recorded: Object) -> None:
@@ -204,5 +214,7 @@ def time_commands() -> None:
 if __name__ == "__main__":
     SETTLED = json.loads((ROOT / "benches/settled-site.json").read_text())
     compare_servers(SETTLED)
+    if REFERENCE:
+        compare_with_reference(SETTLED)
     try_the_largest(SETTLED)
     time_commands()
