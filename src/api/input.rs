@@ -22,6 +22,9 @@ pub struct Input {
     pub namespace: Option<String>,
     /// Route 53 zone ids by name. When set, a site may use no other zone.
     pub zones: Option<BTreeMap<String, String>>,
+    /// Ids of cache, origin request and response headers policies by name. A behavior may give the name in place of the id.
+    #[expect(dead_code, reason = "it gives the schema; `PolicyNames` reads it before the parameters")]
+    pub policies: Option<BTreeMap<String, String>>,
     /// Parameters that a site may override.
     #[expect(dead_code, reason = "it gives the schema; `Layers` merges it before it is typed")]
     pub defaults: Option<Parameters>,
@@ -32,6 +35,6 @@ pub struct Input {
     pub forbidden: Option<Vec<String>>,
     /// The names that domain, aliases and redirectFrom may have. {namespace} and {name} are expanded, and a leading *. stands for every name below.
     pub allowed_names: Option<Vec<Host>>,
-    /// A site may name nothing that exists in the account, other than what defaults and enforced supply, and may not set managementPolicies. Default: false.
+    /// A site may name nothing that exists in the account, other than what defaults, enforced and policies supply, and may not set managementPolicies. Default: false.
     pub isolate_tenants: Option<bool>,
 }

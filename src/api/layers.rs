@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::inheritance::{self, overlay};
 use super::merge::merge;
 use super::normalise::Normaliser;
+use super::policy_names::PolicyNames;
 use super::schema::{self, INPUT};
 use super::{Platform, pasted};
 use crate::cloudfront::Place;
@@ -29,12 +30,13 @@ impl<'a> Layers<'a> {
 
     pub fn read_input(&self, found: &mut Diagnostics) -> Platform {
         let [mut settings, mut defaults, mut enforced] = [(); 3].map(|()| Map::new());
-        for (root, node) in self.inputs().into_iter().filter(|(_, node)| node.exists()) {
-            if !fits(node, root, found) {
-                continue;
-            }
-            let mut layer =
-                Normaliser(found).object(node, &INPUT, &ENVELOPE, &At::Root(&root.into())).unwrap_or_default();
+        let layers =
+            self.inputs().map(|(root, node)| (node.exists() && fits(node, root, found)).then_some((root, node)));
+        let mut policies = PolicyNames::default();
+        layers.iter().flatten().for_each(|(root, node)| policies.add(*node, root, found));
+        for (root, node) in layers.into_iter().flatten() {
+            let mut normaliser = Normaliser { policies: &policies, found };
+            let mut layer = normaliser.object(node, &INPUT, &ENVELOPE, &At::Root(&root.into())).unwrap_or_default();
             for (key, merged) in [("defaults", &mut defaults), ("enforced", &mut enforced)] {
                 if let Some(Value::Object(parameters)) = layer.remove(key) {
                     if inheritance::is_too_much([merged, &parameters]) {
@@ -51,15 +53,17 @@ impl<'a> Layers<'a> {
             }
             merge(&mut settings, &layer, &INPUT, &At::Root(&Path::default()), &mut Vec::new());
         }
-        Platform { input: typed(settings, "input", found), defaults, enforced }
+        Platform { input: typed(settings, "input", found), defaults, enforced, policies }
     }
 
     /// The site's own parameters, in one spelling.
-    pub(super) fn read_site(&self, found: &mut Diagnostics) -> Map<String, Value> {
+    pub(super) fn read_site(&self, policies: &PolicyNames, found: &mut Diagnostics) -> Map<String, Value> {
         if !self.site.exists() || !fits(self.site, SITE, found) {
             return Map::new();
         }
-        Normaliser(found).object(self.site, schema::parameters(), &[], &At::Root(&SITE.into())).unwrap_or_default()
+        Normaliser { policies, found }
+            .object(self.site, schema::parameters(), &[], &At::Root(&SITE.into()))
+            .unwrap_or_default()
     }
 
     pub(super) fn in_site(&self, path: &Path) -> Path {

@@ -13,6 +13,7 @@ mod packaging;
 pub mod parameters;
 mod pasted;
 mod platform;
+mod policy_names;
 mod rules;
 mod schema;
 pub mod status;

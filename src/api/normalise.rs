@@ -6,17 +6,21 @@
 use serde_json::{Map, Value};
 
 use super::pasted;
+use super::policy_names::PolicyNames;
 use super::schema::{Field, Shape, Spelling};
 use super::words::NONE;
 use crate::cloudfront::names::is_uuid;
 use crate::document::{At, Code, Diagnostics, Node, Scalar, nearest, one_of, quoted};
 
-pub struct Normaliser<'a>(pub &'a mut Diagnostics);
+pub struct Normaliser<'a> {
+    pub policies: &'a PolicyNames,
+    pub found: &'a mut Diagnostics,
+}
 
 impl Normaliser<'_> {
     #[cold]
     fn refuse<T>(&mut self, code: Code, at: &At, fault: impl Into<String>, fix: impl Into<String>) -> Option<T> {
-        self.0.error(code, at.to_path().fit_to_print(), fault, fix);
+        self.found.error(code, at.to_path().fit_to_print(), fault, fix);
         None
     }
 
@@ -77,7 +81,7 @@ impl Normaliser<'_> {
             let at = At::Field(at, key);
             let Some(Field { name, shape, .. }) = shape.field(key).or_else(|| shape.field(pasted::own_name(key)))
             else {
-                let hint = if self.0.is_full() { None } else { nearest(key, shape.field_names()) };
+                let hint = if self.found.is_full() { None } else { nearest(key, shape.field_names()) };
                 self.refuse::<()>(
                     Code::UnknownField,
                     &at,
@@ -221,8 +225,10 @@ impl Normaliser<'_> {
             }
             Spelling::Policy(_) if text.is_empty() || text.eq_ignore_ascii_case(NONE) => Some(NONE.to_owned()),
             Spelling::Policy(_) if is_uuid(&text) => Some(text.to_ascii_lowercase()),
+            Spelling::Policy(_) if let Some(id) = self.policies.id(&text) => Some(id.to_owned()),
             Spelling::Policy(catalog) => catalog.id(&text).map(str::to_owned).or_else(|| {
-                let hint = quoted(nearest(&text, catalog.0.iter().map(|policy| policy.name)).unwrap_or_default());
+                let known = catalog.0.iter().map(|policy| policy.name).chain(self.policies.names());
+                let hint = quoted(nearest(&text, known).unwrap_or_default());
                 self.refuse(
                     Code::Undefined,
                     at,

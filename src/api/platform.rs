@@ -6,6 +6,7 @@ use super::input::Input;
 use super::layers::{SITE, typed};
 use super::merge::Fields;
 use super::parameters::Parameters;
+use super::policy_names::PolicyNames;
 use super::rules::enforced::{self, Gap};
 use super::rules::{forbidden, isolation};
 use crate::document::{Code, Diagnostic, Diagnostics, Path, Severity};
@@ -18,6 +19,7 @@ pub struct Platform {
     pub input: Input,
     pub(super) defaults: Fields,
     pub(super) enforced: Fields,
+    pub(super) policies: PolicyNames,
 }
 
 #[derive(Default)]
@@ -49,7 +51,7 @@ impl Platform {
 
     /// Precedence: `defaults`, the site, `enforced`.
     pub fn merge(&self, layers: Layers, found: &mut Diagnostics) -> Merged {
-        let mut site = layers.read_site(found);
+        let mut site = layers.read_site(&self.policies, found);
         self.check_forbidden(&site, layers, found);
         if inheritance::is_too_much([&self.defaults, &site, &self.enforced]) {
             let path = layers.locate(&inheritance::ALL.into());
@@ -114,7 +116,7 @@ impl Platform {
             found.add(warning.with_severity(Severity::Overridden));
         }
         if self.input.isolate_tenants == Some(true) {
-            for refusal in isolation::check(&site, [&self.defaults, &self.enforced], self.input.zones.is_some()) {
+            for refusal in isolation::check(&site, self) {
                 found.add(refusal.moved(|path| layers.in_site(path)));
             }
         }

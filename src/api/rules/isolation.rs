@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{BUCKET, ORIGINS, buckets_as_custom_origins, entries};
+use crate::api::Platform;
 use crate::api::merge::Fields;
 use crate::api::schema::{self, Field, Shape, Spelling};
 use crate::api::words::{EXTERNAL, NONE};
@@ -16,8 +17,8 @@ const ASK: &str = "remove it, or ask the platform to supply it";
 /// What the platform's layers name, each with the name of its field.
 type Supplied<'a> = BTreeSet<(&'a str, &'a str)>;
 
-/// `site` has what is enforced laid over it. `lists_zones` says that the input decides on zones by itself.
-pub fn check(site: &Fields, [defaults, enforced]: [&Fields; 2], lists_zones: bool) -> Vec<Diagnostic> {
+/// `site` has what is enforced laid over it.
+pub fn check(site: &Fields, Platform { input, defaults, enforced, policies }: &Platform) -> Vec<Diagnostic> {
     let (mut supplied, mut found) = (Supplied::new(), Vec::new());
     let root = Path::default();
     for layer in [defaults, enforced] {
@@ -28,8 +29,9 @@ pub fn check(site: &Fields, [defaults, enforced]: [&Fields; 2], lists_zones: boo
     }
     let mut refuse = |path, fault: &str, fix: &str| found.push(Diagnostic::refusal(Code::Forbidden, path, fault, fix));
     visit(site, schema::parameters(), &At::Root(&root), &mut |field, text, at| {
-        let is_listed_zone = field.name == "zone" && lists_zones;
-        if !supplied.contains(&(&field.name, text)) && !names_nothing(field, text) && !is_listed_zone {
+        let is_policy = matches!(field.shape, Shape::Text { spelling: Spelling::Policy(_), .. });
+        let is_listed = (field.name == "zone" && input.zones.is_some()) || (is_policy && policies.has_id(text));
+        if !supplied.contains(&(&field.name, text)) && !names_nothing(field, text) && !is_listed {
             refuse(at.to_path(), NAMES_IN_ACCOUNT, ASK);
         }
     });
