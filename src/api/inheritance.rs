@@ -14,6 +14,7 @@ use crate::document::{At, MAX_VALUES, Path};
 pub const ALL: &str = "allCacheBehaviors";
 pub const DEFAULT: &str = "defaultCacheBehavior";
 pub const ORDERED: &str = "cacheBehaviors";
+const CACHE_KEY: &str = "cacheKey";
 
 /// Kubernetes would not store the result, and building it would take many times the request's size.
 const MAX_INHERITED_BYTES: usize = 1 << 20;
@@ -49,10 +50,12 @@ pub fn hand_down(parameters: &mut Fields) {
     let Some(Value::Object(all)) = parameters.remove(ALL) else { return };
     parameters.entry(DEFAULT).or_insert_with(|| json!({}));
     for (_, behavior) in behaviors(parameters) {
-        let ruled_out = other_caching_style(behavior);
+        let ruled_out = other_caching_style(behavior, &all);
         let mut inherited = Fields::new();
         for (name, value) in &all {
-            if !behavior.contains_key(name) && !ruled_out.contains(&name.as_str()) {
+            if let Some(own) = behavior.get_mut(name) {
+                add_up(name, own, value);
+            } else if !ruled_out.contains(&name.as_str()) {
                 behavior.insert(name.clone(), value.clone());
                 inherited.insert(name.clone(), true.into());
             }
@@ -61,15 +64,32 @@ pub fn hand_down(parameters: &mut Fields) {
     }
 }
 
-/// A behavior that chooses policies or legacy caching inherits nothing of the other.
-fn other_caching_style(behavior: &Fields) -> Vec<&'static str> {
+/// A behavior that states one header keeps the others of the site.
+fn add_up(name: &str, own: &mut Value, of_all: &Value) {
+    if behavior_shape().field(name).is_some_and(|field| field.marks.adds_up) {
+        let [mut lower, upper] =
+            [of_all.clone(), own.take()].map(|value| Fields::from_iter([(name.to_owned(), value)]));
+        merge(&mut lower, &upper, behavior_shape(), &At::Root(&Path::default()), &mut Vec::new());
+        *own = lower.remove(name).unwrap_or_default();
+    }
+}
+
+/// A behavior that chooses a policy, a key of its own or legacy caching inherits nothing of the others.
+fn other_caching_style(behavior: &Fields, all: &Fields) -> Vec<&'static str> {
     let caching: Vec<_> = members(behavior_shape(), "caching").collect();
+    let has_key = |fields: &Fields| fields.get(CACHE_KEY).is_some_and(|key| *key != json!({}));
     if behavior.get("cachePolicy").is_some_and(|policy| policy != NONE) {
-        caching
-    } else if caching.iter().any(|name| behavior.contains_key(*name)) {
-        vec!["cachePolicy", "originRequestPolicy"]
-    } else {
+        [caching, vec![CACHE_KEY]].concat()
+    } else if behavior.contains_key("cachePolicy") || behavior.contains_key("forwardedValues") {
+        vec![CACHE_KEY, "cachePolicy", "originRequestPolicy"]
+    } else if has_key(behavior) {
+        vec!["cachePolicy", "forwardedValues"]
+    } else if !caching.iter().any(|name| behavior.contains_key(*name)) {
         Vec::new()
+    } else if behavior.contains_key(CACHE_KEY) || all.contains_key(CACHE_KEY) {
+        vec!["cachePolicy", "forwardedValues"]
+    } else {
+        vec!["cachePolicy", "originRequestPolicy"]
     }
 }
 
@@ -116,6 +136,31 @@ mod tests {
                 json!({"originRequestPolicy": "x"}),
                 json!({"minTTL": 1}),
                 json!({"minTTL": 1}),
+            ),
+            (
+                "a TTL goes into the site's key",
+                json!({"cacheKey": {"query": ["a"]}, "originRequestPolicy": "x"}),
+                json!({"minTTL": 1}),
+                json!({"cacheKey": {"query": ["a"]}, "originRequestPolicy": "x", "minTTL": 1}),
+            ),
+            (
+                "a key rules out a policy",
+                json!({"cachePolicy": "x"}),
+                json!({"cacheKey": {"query": ["a"]}}),
+                json!({"cacheKey": {"query": ["a"]}}),
+            ),
+            ("and a policy a key", json!({"cacheKey": {}}), json!({"cachePolicy": "x"}), json!({"cachePolicy": "x"})),
+            (
+                "headers add up, in any case",
+                json!({"responseHeaders": {"a": "1", "b": "1"}}),
+                json!({"responseHeaders": {"B": "2"}}),
+                json!({"responseHeaders": {"a": "1", "B": "2"}}),
+            ),
+            (
+                "unless there are none",
+                json!({"responseHeaders": {"a": "1"}}),
+                json!({"responseHeaders": {}}),
+                json!({"responseHeaders": {}}),
             ),
             (
                 "None selects TTLs",

@@ -18,11 +18,14 @@ pub struct Marks {
     pub displaces: Vec<String>,
     /// `x-keys-ignore-case`: a map in which two spellings of a key are one key.
     pub keys_ignore_case: bool,
+    /// `x-adds-up`: a map to which a behavior adds what `allCacheBehaviors` has. An empty one undoes all beneath it.
+    pub adds_up: bool,
     /// `x-secret`: its values are never shown.
     pub is_secret: bool,
     /// `x-in-account`: it names something that exists in the AWS account, and that may be another team's.
     pub is_in_account: bool,
     /// `x-also-by`: the fields beside it that reach its effect too, so that forbidding it forbids them.
+    /// `map.key` is one key of a map.
     pub also_by: Vec<String>,
     /// `x-widened-by`: the fields beside it that let in visitors whom this one keeps out.
     pub widened_by: Vec<String>,
@@ -42,6 +45,7 @@ impl Marks {
             choice: schema["x-choice"].as_str().map(str::to_owned),
             displaces: names("x-displaces"),
             keys_ignore_case: schema["x-keys-ignore-case"] == true,
+            adds_up: schema["x-adds-up"] == true,
             is_secret: schema["x-secret"] == true,
             is_in_account: schema["x-in-account"] == true,
             also_by: names("x-also-by"),

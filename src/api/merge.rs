@@ -19,7 +19,7 @@ pub fn merge(lower: &mut Fields, upper: &Fields, shape: &Shape, at: &At, overrid
     for (name, value) in upper {
         let at = At::Field(at, name);
         match (lower.get_mut(name), value, shape.field(name)) {
-            (Some(Value::Object(lower)), Value::Object(upper), Some(field)) if !field.marks.replaces_whole => {
+            (Some(Value::Object(lower)), Value::Object(upper), Some(field)) if merges_by_key(field, upper) => {
                 if field.marks.keys_ignore_case {
                     remove_other_spellings(lower, upper, &at, overridden);
                 }
@@ -33,6 +33,11 @@ pub fn merge(lower: &mut Fields, upper: &Fields, shape: &Shape, at: &At, overrid
             (None, ..) => _ = lower.insert(name.clone(), value.clone()),
         }
     }
+}
+
+fn merges_by_key(Field { marks, .. }: &Field, upper: &Fields) -> bool {
+    let undoes = marks.adds_up && upper.is_empty();
+    !marks.replaces_whole && !undoes
 }
 
 /// The fields that give way to those that `upper` states.

@@ -239,33 +239,42 @@ pub struct Behavior {
     pub cached_methods: Option<BTreeSet<Method>>,
     /// Default: true.
     pub compress: Option<bool>,
-    /// A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled.
-    #[schemars(extend("x-choice" = "caching"))]
-    #[schemars(extend("x-in-account" = true, "x-also-by" = ["minTTL", "defaultTTL", "maxTTL", "forwardedValues"]))]
+    /// A policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled.
+    #[schemars(extend("x-choice" = "caching", "x-displaces" = ["cacheKey"], "x-in-account" = true))]
+    #[schemars(extend("x-also-by" = ["minTTL", "defaultTTL", "maxTTL", "forwardedValues", "cacheKey"]))]
     pub cache_policy: Option<CachePolicy>,
-    /// A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader.
-    #[schemars(extend("x-in-account" = true, "x-also-by" = ["forwardedValues"]))]
+    /// What tells one cached answer from another. With the TTLs it becomes a cache policy. {} without a TTL means none.
+    #[schemars(extend("x-replaces-whole" = true, "x-displaces" = ["cachePolicy", "forwardedValues"]))]
+    pub cache_key: Option<CacheKey>,
+    /// A policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader.
+    #[schemars(extend("x-in-account" = true, "x-also-by" = ["forwardedValues", "cacheKey"]))]
     pub origin_request_policy: Option<OriginRequestPolicy>,
-    /// A managed policy's name, an id, or None.
-    #[schemars(extend("x-in-account" = true))]
+    /// A policy's name, an id, or None.
+    #[schemars(extend("x-in-account" = true, "x-also-by" = ["responseHeaders", "cors"]))]
     pub response_headers_policy: Option<ResponseHeadersPolicy>,
-    /// Seconds. Selects legacy caching. Default: 0.
+    /// Headers as the browser sees them, laid over a managed responseHeadersPolicy. An empty value removes one.
+    #[schemars(extend("maxProperties" = 100, "x-keys-ignore-case" = true, "x-adds-up" = true))]
+    pub response_headers: Option<BTreeMap<String, HeaderValue>>,
+    /// Lets pages of other origins read this one. A bucket that the site creates then answers preflights.
+    #[schemars(extend("x-replaces-whole" = true, "x-also-by" = ["responseHeaders.Access-Control-Allow-Origin"]))]
+    pub cors: Option<Cors>,
+    /// Seconds. Without cacheKey it selects legacy caching. Default: 0.
     #[serde(rename = "minTTL")]
     #[schemars(range(min = 0))]
     #[schemars(extend("x-choice" = "caching"))]
     pub min_ttl: Option<i64>,
-    /// Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0.
+    /// Seconds. Without cacheKey it selects legacy caching. Default: 86400 for a bucket, else 0.
     #[serde(rename = "defaultTTL")]
     #[schemars(range(min = 0))]
     #[schemars(extend("x-choice" = "caching"))]
     pub default_ttl: Option<i64>,
-    /// Seconds. Selects legacy caching. Default: 31536000.
+    /// Seconds. Without cacheKey it selects legacy caching. Default: 31536000.
     #[serde(rename = "maxTTL")]
     #[schemars(range(min = 0))]
     #[schemars(extend("x-choice" = "caching"))]
     pub max_ttl: Option<i64>,
     /// Selects legacy caching. Default: nothing for a bucket, else Authorization, the query and cookies, and Host for the load balancer.
-    #[schemars(extend("x-replaces-whole" = true, "x-choice" = "caching"))]
+    #[schemars(extend("x-replaces-whole" = true, "x-choice" = "caching", "x-displaces" = ["cacheKey"]))]
     pub forwarded_values: Option<ForwardedValues>,
     /// CloudFront Functions, one for each event.
     #[schemars(length(max = 2))]
@@ -309,7 +318,35 @@ pub struct Inherited {
     pub lambda_function_associations: bool,
 }
 
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema, PartialEq)]
+pub struct CacheKey {
+    /// Headers, by name.
+    pub headers: Option<BTreeSet<String>>,
+    /// Query keys, or ["*"] for all.
+    pub query: Option<BTreeSet<String>>,
+    /// Cookies, such as session or wordpress_*, or ["*"] for all.
+    pub cookies: Option<BTreeSet<String>>,
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub struct Cors {
+    /// Such as https://app.example.com or https://*.example.com, or ["*"] for all.
+    pub origins: Option<BTreeSet<String>>,
+    /// Default: the behavior's allowedMethods.
+    pub methods: Option<BTreeSet<Method>>,
+    /// Headers that a request may have. Default: all, or with credentials Authorization and Content-Type.
+    pub headers: Option<BTreeSet<String>>,
+    /// Headers of the answer that a page may read.
+    pub expose_headers: Option<BTreeSet<String>>,
+    /// Allow cookies and logins. Default: false.
+    pub credentials: Option<bool>,
+    /// Seconds for which a browser may keep a preflight's answer.
+    #[schemars(range(min = 0, max = 2147483647))]
+    pub max_age: Option<i64>,
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ForwardedValues {
     /// Forward the query string. Default: false.

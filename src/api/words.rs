@@ -44,6 +44,7 @@ words! {
     Host: SPELLING => "host";
     Lower: SPELLING => "lower";
     Country: SPELLING => "upper";
+    HeaderValue: "maxLength" => 8192;
     CachePolicy: SPELLING => "cachePolicy";
     OriginRequestPolicy: SPELLING => "originRequestPolicy";
     ResponseHeadersPolicy: SPELLING => "responseHeadersPolicy";

@@ -1,5 +1,7 @@
 //! The policies that AWS manages, which have the same id in every account.
 
+use super::forwarding::PREFLIGHT_HEADERS;
+
 pub struct Catalog(pub &'static [Policy]);
 
 pub struct Policy {
@@ -25,6 +27,7 @@ pub const CACHING_OPTIMIZED: &str = "658327ea-f89d-4fab-a63d-7e88639e58f6";
 pub const CACHING_DISABLED: &str = "4135ea2d-6df8-44a3-9df3-4b5a84be39ad";
 pub const ALL_VIEWER: &str = "216adef6-5c7f-47e4-b989-5492eafa07d3";
 pub const ALL_VIEWER_EXCEPT_HOST: &str = "b689b0a8-53d0-40ab-baf2-68738e2966ac";
+pub const CORS_S3_ORIGIN: &str = "88a5eaf4-2fd4-4709-b370-b4c650ea3fcf";
 
 const NOTHING: Contents = headers(&[]);
 const DAY: i64 = 86_400;
@@ -77,11 +80,7 @@ pub const ORIGIN_REQUEST: Catalog = Catalog(&[
     ),
     policy("AllViewerAndCloudFrontHeaders-2022-06", "33f36d7e-f396-46d9-90e0-52428a34d9dc", EVERYTHING),
     policy("CORS-CustomOrigin", "59781a5b-3903-41f3-afcb-af62929ccde1", headers(&["Origin"])),
-    policy(
-        "CORS-S3Origin",
-        "88a5eaf4-2fd4-4709-b370-b4c650ea3fcf",
-        headers(&["Origin", "Access-Control-Request-Headers", "Access-Control-Request-Method"]),
-    ),
+    policy("CORS-S3Origin", CORS_S3_ORIGIN, headers(&PREFLIGHT_HEADERS)),
     policy("UserAgentRefererHeaders", "acba4595-bd28-49b8-b9fe-13317c0390fa", headers(&["User-Agent", "Referer"])),
     policy(
         "Elemental-MediaTailor-PersonalizedManifests",

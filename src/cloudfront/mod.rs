@@ -1,10 +1,13 @@
 //! CloudFront itself, whichever provider talks to it.
 
 mod bucket;
+pub mod cache_policy;
 mod changes;
 mod config;
 pub mod doubts;
 pub mod forwarding;
+pub mod headers;
+mod headers_policy;
 pub mod host;
 pub mod managed_policies;
 pub mod names;
@@ -21,8 +24,10 @@ mod specimen;
 pub mod values;
 
 pub use bucket::{S3Bucket, is_website_endpoint};
+pub use cache_policy::CachePolicy;
 pub use changes::{reaches_the_edge, shown};
 pub use config::*;
+pub use headers_policy::{Cors, HeadersPolicy};
 pub use order::{method_rank, origin_rank};
 pub use pattern::PathPattern;
 pub use place::Place;

@@ -1,6 +1,6 @@
 //! What a provider can do, as far as planning needs to know.
 
-use super::{DistributionFacts, Kind, Management, ProviderConfig, Quirk};
+use super::{Attachment, DistributionFacts, Kind, Management, ProviderConfig, Quirk};
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics};
 
@@ -40,6 +40,8 @@ pub trait Limits {
     fn refusal(&self, kind: Kind) -> Option<&'static Quirk>;
     /// What it cannot write, or cannot keep quiet.
     fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic>;
+    /// Why it cannot compose this one, of a kind that it has.
+    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk>;
     /// Reports management settings that it cannot follow.
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics);
     /// Puts back into a wanted configuration the accepted values that it cannot change, and names them.

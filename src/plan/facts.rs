@@ -1,8 +1,8 @@
 //! What is observed. `None` always means "not known now", never "not there".
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Grant, Health, Kind, Opened, RecordKind};
+use super::{CorsRule, Grant, Health, Kind, Opened, RecordKind};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Node};
 
@@ -62,6 +62,8 @@ pub enum Facts<'a> {
         name: &'a str,
         region: &'a str,
         grant: Option<Grant>,
+        /// The rules that are known to be in force.
+        cors: BTreeSet<CorsRule>,
     },
     Certificate {
         arn: Option<&'a str>,
@@ -84,6 +86,13 @@ pub struct AttachmentFacts<'a> {
     pub id: Option<&'a str>,
     /// The `Attachment::version` that is in force.
     pub version: Option<&'a str>,
+}
+
+impl<'a> Facts<'a> {
+    /// Of an attachment that has no versions.
+    pub fn attachment(kind: Kind, name: Node<'a>, id: Node<'a>) -> Self {
+        Self::Attachment(AttachmentFacts { kind, name: name.text(), id: id.filled(), version: None })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,9 +2,16 @@
 //!
 //! No match on these has a catch-all arm, here or anywhere. A new kind does not compile until it is handled.
 
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
 use super::Grant;
 use crate::cloudfront::names::is_resource_id;
-use crate::cloudfront::{Slot, Tags, Text};
+use crate::cloudfront::{CachePolicy, HeadersPolicy, Set, Slot, Tags, Text};
+
+pub const CACHE_POLICY_PREFIX: &str = "cache-policy-";
+pub const HEADERS_POLICY_PREFIX: &str = "headers-policy-";
 
 /// In the order in which they are composed, and in which their failures are told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,6 +19,8 @@ pub enum Kind {
     Access,
     Bucket,
     Function,
+    CachePolicy,
+    HeadersPolicy,
     Certificate,
     Record,
 }
@@ -28,6 +37,8 @@ pub enum Companion {
 pub enum Attachment {
     Access(Access),
     Function(Function),
+    CachePolicy(Policy<CachePolicy>),
+    HeadersPolicy(Policy<HeadersPolicy>),
 }
 
 /// An origin access control, or an identity where the provider needs one.
@@ -43,12 +54,27 @@ pub struct Function {
     pub code: String,
 }
 
+#[derive(Clone, PartialEq)]
+pub struct Policy<T> {
+    pub name: String,
+    pub content: T,
+}
+
 pub struct Bucket {
     pub name: String,
     pub region: String,
     /// `None` is not known now, and leaves the one that was sent in place.
     pub grant: Option<Grant>,
+    pub cors: BTreeSet<CorsRule>,
     pub tags: Tags,
+}
+
+/// The preflights that a bucket answers.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct CorsRule {
+    pub origins: Set,
+    pub methods: Set,
+    pub headers: Set,
 }
 
 pub struct CertificateRequest {
@@ -89,6 +115,8 @@ impl Kind {
             Self::Access => matches!(slot, Slot::AccessControl | Slot::Identity),
             Self::Bucket => slot == Slot::OriginHost,
             Self::Function => matches!(slot, Slot::Function { .. }),
+            Self::CachePolicy => slot == Slot::CachePolicy,
+            Self::HeadersPolicy => slot == Slot::ResponseHeadersPolicy,
             Self::Certificate => slot == Slot::Certificate,
             Self::Record => false,
         }
@@ -104,6 +132,8 @@ impl Kind {
             Self::Access => (false, key == "origin-access"),
             Self::Bucket => (key.starts_with("named-bucket-"), key.starts_with("bucket-")),
             Self::Function => (ends_in_digest("routing-"), key.starts_with("function-")),
+            Self::CachePolicy => (ends_in_digest(CACHE_POLICY_PREFIX), false),
+            Self::HeadersPolicy => (ends_in_digest(HEADERS_POLICY_PREFIX), false),
             Self::Certificate => (ends_in_digest("certificate-"), false),
             Self::Record => (Record::name_in(key).is_some(), false),
         };
@@ -117,7 +147,7 @@ impl Kind {
     /// What it has to be before it is of use, as `Deployed` says it.
     pub fn usable_state(self) -> &'static str {
         match self {
-            Self::Access | Self::Bucket => "created",
+            Self::Access | Self::Bucket | Self::CachePolicy | Self::HeadersPolicy => "created",
             Self::Function => "published",
             Self::Certificate => "issued",
             Self::Record => "written",
@@ -141,25 +171,33 @@ impl Attachment {
         match self {
             Self::Access(_) => Kind::Access,
             Self::Function(_) => Kind::Function,
+            Self::CachePolicy(_) => Kind::CachePolicy,
+            Self::HeadersPolicy(_) => Kind::HeadersPolicy,
         }
     }
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Access(Access { name }) | Self::Function(Function { name, .. }) => name,
+            Self::Access(Access { name })
+            | Self::Function(Function { name, .. })
+            | Self::CachePolicy(Policy { name, .. })
+            | Self::HeadersPolicy(Policy { name, .. }) => name,
         }
     }
 
     pub fn rename(&mut self, new: &str) {
         match self {
-            Self::Access(Access { name }) | Self::Function(Function { name, .. }) => new.clone_into(name),
+            Self::Access(Access { name })
+            | Self::Function(Function { name, .. })
+            | Self::CachePolicy(Policy { name, .. })
+            | Self::HeadersPolicy(Policy { name, .. }) => new.clone_into(name),
         }
     }
 
     /// The version that must be in force before it is attached, for a kind that has versions.
     pub fn version(&self) -> Option<String> {
         match self {
-            Self::Access(_) => None,
+            Self::Access(_) | Self::CachePolicy(_) | Self::HeadersPolicy(_) => None,
             Self::Function(function) => Some(function.version()),
         }
     }

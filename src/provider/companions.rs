@@ -5,9 +5,11 @@ use serde_json::Value;
 use super::compose::resend;
 use super::manifest::PART_OF;
 use super::{Composed, Context, Manifest, Placeholders, Provider};
+use crate::cloudfront::{CachePolicy, HeadersPolicy};
 use crate::document::Tree;
 use crate::plan::{
-    Access, Attachment, Bucket, CertificateRequest, Companion, Facts, Function, Health, Kind, Opened, Quirk, Record,
+    Access, Attachment, Bucket, CertificateRequest, Companion, Facts, Function, Health, Kind, Opened, Policy, Quirk,
+    Record,
 };
 
 /// It has no `Default`, so a new kind does not compile until each provider has decided on it.
@@ -15,6 +17,8 @@ pub struct Companions {
     pub access: Result<Codec<Access>, Quirk>,
     pub bucket: Result<Codec<Bucket>, Quirk>,
     pub function: Result<Codec<Function>, Quirk>,
+    pub cache_policy: Result<Codec<Policy<CachePolicy>>, Quirk>,
+    pub headers_policy: Result<Codec<Policy<HeadersPolicy>>, Quirk>,
     pub certificate: Result<Codec<CertificateRequest>, Quirk>,
     pub record: Result<Codec<Record>, Quirk>,
 }
@@ -42,11 +46,13 @@ impl Companions {
         fn object<T>(entry: &Result<Codec<T>, Quirk>) -> Result<&ObjectKind, &Quirk> {
             entry.as_ref().map(|codec| &codec.object)
         }
-        let Self { access, bucket, function, certificate, record } = self;
+        let Self { access, bucket, function, cache_policy, headers_policy, certificate, record } = self;
         [
             (Kind::Access, object(access)),
             (Kind::Bucket, object(bucket)),
             (Kind::Function, object(function)),
+            (Kind::CachePolicy, object(cache_policy)),
+            (Kind::HeadersPolicy, object(headers_policy)),
             (Kind::Certificate, object(certificate)),
             (Kind::Record, object(record)),
         ]
@@ -104,6 +110,8 @@ impl Companions {
         match companion {
             Companion::Attachment(Attachment::Access(access)) => with(&self.access, access, place),
             Companion::Attachment(Attachment::Function(function)) => with(&self.function, function, place),
+            Companion::Attachment(Attachment::CachePolicy(policy)) => with(&self.cache_policy, policy, place),
+            Companion::Attachment(Attachment::HeadersPolicy(policy)) => with(&self.headers_policy, policy, place),
             Companion::Bucket(bucket) => with(&self.bucket, bucket, place),
             Companion::Certificate(certificate) => with(&self.certificate, certificate, place),
             Companion::Record(record) => with(&self.record, record, place),

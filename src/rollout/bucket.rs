@@ -71,8 +71,11 @@ pub fn compose(
         all.can_serve &= situation.can_serve();
         all.are_readable &= situation.is_readable();
         let (name, region, tags) = (name.clone(), origin.region.clone(), rollout.site.tags.clone());
-        let bucket = Bucket { name, region: region.into(), grant: situation.next(), tags };
-        rollout.compose(key, Companion::Bucket(bucket), origin.orphan, situation.awaited());
+        let cors = buckets.iter().filter(|other| other.name == name).flat_map(|other| other.origin.cors.clone());
+        let bucket = Bucket { cors: cors.collect(), name, region: region.into(), grant: situation.next(), tags };
+        let has_cors = matches!(rollout.observed.facts(key), Some(Facts::Bucket { cors, .. }) if *cors == bucket.cors);
+        let awaited = situation.awaited().or((!has_cors).then_some("given its CORS rules"));
+        rollout.compose(key, Companion::Bucket(bucket), origin.orphan, awaited);
     }
     all
 }
@@ -115,7 +118,7 @@ fn all_needs<'a: 'c, 'c>(rollout: &Rollout<'a>, wanted: &'c Config<Ref>) -> AllN
 fn has_code_that_picks_origins(rollout: &Rollout) -> bool {
     rollout.site.attachments.iter().any(|own| match &own.attachment {
         Attachment::Function(function) => function.code.contains("RequestOrigin"),
-        Attachment::Access(_) => false,
+        Attachment::Access(_) | Attachment::CachePolicy(_) | Attachment::HeadersPolicy(_) => false,
     })
 }
 

@@ -11,7 +11,7 @@ const KEY: &str = "origin-access";
 pub fn resolve(site: &mut Site, owner: &Owner, provider: &Capabilities) {
     let Some(first) = site.buckets.iter().find(|bucket| bucket.needs_access) else { return };
     let attachment = Attachment::Access(Access { name: owner.generate_name(KEY) });
-    site.attachments.push(Own { key: KEY.into(), path: first.path.clone(), attachment });
+    site.attachments.push(Own::new(KEY.into(), first.path.clone(), attachment));
 
     // The bucket does the guarding: without this it refuses to be read.
     let own = Ref::Own { key: KEY.into(), guards: false };

@@ -1,11 +1,14 @@
 //! Cache behaviors, with the defaults that suit what they serve.
 
+use std::collections::BTreeMap;
+
 use super::bypass::OwnLists;
+use super::cache_keys::{self, StatedKey};
 use super::edge_rules::Rule;
 use super::origins::{Origins, Role};
-use super::{set_of, text_or};
+use super::{cors, set_of, text_or};
 use crate::api::parameters::{self, ForwardedValues, Parameters};
-use crate::api::words::NONE;
+use crate::api::words::{HeaderValue, NONE};
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
 use crate::cloudfront::{
     Behavior, Config, Forwarded, Lambda, LegacyCaching, PathPattern, Place, Ref, Reference, Service, Text,
@@ -18,7 +21,11 @@ pub const ROOT_OBJECT: &str = "index.html";
 
 /// What later checks need to know of a behavior, beyond the result.
 pub struct BehaviorNotes {
+    pub place: Place,
     pub role: Role,
+    pub cache_key: Option<StatedKey>,
+    pub response_headers: BTreeMap<String, HeaderValue>,
+    pub cors: Option<parameters::Cors>,
     pub functions: Vec<parameters::FunctionAssociation>,
     pub routing: Option<Text>,
     pub states_routing: bool,
@@ -52,9 +59,23 @@ pub fn resolve(
         if role == Role::LoadBalancer && refuses_the_host(config, target, &own) {
             role = Role::Other;
         }
-        let (functions, routing) =
-            (own.function_associations.take().unwrap_or_default(), own.routing.take().map(Text::from));
-        notes.push(BehaviorNotes { role, functions, routing, states_routing, rewrite: None, lists });
+        let (cache_key, cors) = (cache_keys::take(&mut own, place, found), cors::take(&mut own, place, found));
+        if cors.is_some() {
+            let is_legacy = states_legacy(&own);
+            cors::fill_defaults(&mut own, role, is_group, is_legacy);
+        }
+        notes.push(BehaviorNotes {
+            place,
+            role,
+            cache_key,
+            response_headers: own.response_headers.take().unwrap_or_default(),
+            cors,
+            functions: own.function_associations.take().unwrap_or_default(),
+            routing: own.routing.take().map(Text::from),
+            states_routing,
+            rewrite: None,
+            lists,
+        });
         let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
         match place {
             Place::DefaultBehavior => config.default_cache_behavior = behavior,
@@ -97,8 +118,13 @@ fn states_legacy(stated: &parameters::Behavior) -> bool {
 }
 
 impl Role {
-    fn is_static(self) -> bool {
+    pub fn is_static(self) -> bool {
         matches!(self, Self::Bucket | Self::WebsiteEndpoint)
+    }
+
+    /// The default TTL of a behavior that has no managed policy.
+    pub fn usual_ttl(self) -> i64 {
+        if self.is_static() { values::DEFAULT_TTL } else { 0 }
     }
 
     /// The cache policy and the origin request policy.
@@ -170,9 +196,8 @@ pub fn complete<R: Reference>(
 }
 
 fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
-    let usual = if role.is_static() { values::DEFAULT_TTL } else { 0 };
     let [min_ttl, default_ttl, max_ttl] =
-        values::complete_ttls([stated.min_ttl, stated.default_ttl, stated.max_ttl], usual);
+        values::complete_ttls([stated.min_ttl, stated.default_ttl, stated.max_ttl], role.usual_ttl());
     let forwarded = match (stated.forwarded_values.clone(), role) {
         (Some(stated), _) => forwarded(stated),
         (None, Role::Bucket | Role::WebsiteEndpoint) => Forwarded { cookies: "none".into(), ..Forwarded::default() },

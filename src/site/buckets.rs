@@ -1,5 +1,7 @@
 //! Bucket origins: which bucket is meant, whether the site creates it, and how it is read.
 
+use std::collections::BTreeSet;
+
 use super::origins::origin;
 use super::{Site, filled, text_or};
 use crate::api::parameters::{self, Common};
@@ -7,6 +9,7 @@ use crate::cloudfront::names::is_region;
 use crate::cloudfront::values::{IDENTITY_PREFIX, OTHER_PARTITIONS};
 use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
+use crate::plan::CorsRule;
 
 /// One for each of the configuration's bucket origins. Two may name the same bucket.
 #[derive(PartialEq)]
@@ -21,6 +24,8 @@ pub struct BucketOrigin {
     pub orphan: bool,
     /// It is read through the site's own access control or identity.
     pub needs_access: bool,
+    /// What the behaviors that reach it need for their preflights.
+    pub cors: BTreeSet<CorsRule>,
 }
 
 impl BucketOrigin {
@@ -67,6 +72,7 @@ pub fn resolve(
         create,
         orphan: deletion_policy.is_none_or(|policy| policy.0 == "Orphan"),
         needs_access: access.is_none() && !has_given_access,
+        cors: BTreeSet::new(),
     };
     let host = host.map_or_else(|| default_host(&bucket), Ref::Given);
     (origin(id, host, OriginKind::S3 { identity: identity.into() }, common), bucket)

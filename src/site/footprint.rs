@@ -3,6 +3,8 @@
 //! Crossplane sends them all in each request. Once that is too large the function is never called again, so
 //! not even a smaller Website could mend the site. The sizes are those of the lab's recordings.
 
+use serde::Serialize;
+
 use super::{Owner, Site};
 use crate::cloudfront::{Behavior, LegacyCaching, Ref, Reference};
 use crate::document::{Code, Diagnostics, Path};
@@ -31,6 +33,8 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
         site.buckets.iter().filter(|bucket| bucket.create).count() * (provider.bucket_objects * OBJECT + tags);
     let attachments = site.attachments.iter().map(|own| match &own.attachment {
         Attachment::Access(_) => OBJECT,
+        Attachment::CachePolicy(policy) => OBJECT + 2 * json_bytes(&policy.content),
+        Attachment::HeadersPolicy(policy) => 2 * OBJECT + 2 * json_bytes(&policy.content),
         Attachment::Function(function) => 2 * OBJECT + function.code.len() * 4 / 3,
     });
     let names = &site.config.aliases;
@@ -38,8 +42,14 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
     let is_requested = site.config.certificate.as_ref().is_some_and(|certificate| certificate.arn.known().is_none());
     let records_for_a_name = 1 + usize::from(site.config.ipv6) + usize::from(is_requested);
     let records = names.iter().filter(|name| site.zones.holding(name).is_some()).count() * records_for_a_name * OBJECT;
-    let others = buckets + attachments.sum::<usize>() + records + if is_requested { certificate } else { 0 };
+    let shared = site.buckets.iter().filter(|bucket| bucket.create && !bucket.cors.is_empty());
+    let cors: usize = shared.map(|bucket| OBJECT + 2 * json_bytes(&bucket.cors)).sum();
+    let others = buckets + cors + attachments.sum::<usize>() + records + if is_requested { certificate } else { 0 };
     (distribution, owner.bytes + distribution + others)
+}
+
+fn json_bytes(content: &impl Serialize) -> usize {
+    serde_json::to_string(content).map_or(0, |text| text.len())
 }
 
 fn forwarded_names(behavior: &Behavior<Ref>) -> usize {

@@ -7,6 +7,8 @@ pub mod allowed_names;
 mod behaviors;
 mod buckets;
 mod bypass;
+mod cache_keys;
+mod cors;
 mod describe;
 mod edge_code;
 mod edge_rules;
@@ -14,8 +16,10 @@ pub mod footprint;
 mod management;
 mod origins;
 mod own_code;
+mod policies;
 mod precedence;
 mod required;
+mod response_headers;
 mod rewrites;
 mod serving;
 mod settings;
@@ -74,6 +78,12 @@ pub struct Own {
     pub attachment: Attachment,
 }
 
+impl Own {
+    fn new(key: Text, path: Path, attachment: Attachment) -> Self {
+        Self { key, path, attachment }
+    }
+}
+
 impl Owner {
     /// A name that is unique to this site and `key`, and fits every kind's rules.
     pub fn generate_name(&self, key: &str) -> String {
@@ -114,6 +124,8 @@ pub fn resolve(
     }
     access::resolve(&mut site, owner, provider.capabilities());
     let mut notes = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
+    cache_keys::resolve(&mut notes, &mut site, owner, provider, found);
+    response_headers::resolve(&mut notes, &mut site, owner, provider, found);
     edge_code::resolve(&mut parameters, &mut notes, &mut site, owner, provider, found);
 
     site.require_kinds(provider, found);
@@ -149,6 +161,12 @@ impl Site {
         } else {
             "aliases"
         }
+    }
+
+    /// The attachment that a slot of its configuration refers to.
+    pub fn own(&self, reference: &Ref) -> Option<&Own> {
+        let Ref::Own { key, .. } = reference else { return None };
+        self.attachments.iter().find(|own| own.key == key)
     }
 
     /// Whether an attachment or a bucket with a generated name has this key.

@@ -5,7 +5,7 @@
 
 use super::Site;
 use super::targets::Targets;
-use crate::cloudfront::forwarding::{HOST, Part};
+use crate::cloudfront::forwarding::{Forwarding, HOST, Part};
 use crate::cloudfront::{Behavior, Origin, OriginKind, Place, Ref, Reference, S3Bucket, Service};
 use crate::document::{Code, Diagnostic, Severity, quoted};
 
@@ -14,6 +14,7 @@ struct Route<'a> {
     site: &'a Site,
     place: Place,
     behavior: &'a Behavior<Ref>,
+    forwarding: Forwarding<'a>,
     origin: &'a Origin<Ref>,
     service: Service,
     is_failover: bool,
@@ -27,17 +28,18 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
         if behavior.can_change_its_origin() {
             continue;
         }
+        let forwarding = Forwarding { behavior, own_policy: site.cache_policy(&behavior.cache_policy) };
         let mut is_shared = false;
         for (rank, &index) in targets.origins(position).iter().enumerate() {
             is_reached[index] = true;
             let (origin, service) = (&origins[index], services[index]);
-            let route = Route { site, place, behavior, origin, service, is_failover: rank > 0 };
+            let route = Route { site, place, behavior, forwarding, origin, service, is_failover: rank > 0 };
             found.extend(route.rejected_host());
             found.extend(route.uncovered_name());
             is_shared |= !matches!(service, Service::Bucket | Service::WebsiteEndpoint);
         }
         if is_shared {
-            found.extend(shared_page(site, place, behavior));
+            found.extend(shared_page(site, place, forwarding));
         }
     }
     for (index, origin) in origins.iter().enumerate().filter(|(index, _)| is_reached[*index]) {
@@ -66,12 +68,14 @@ impl Route<'_> {
 
     fn rejected_host(&self) -> Option<Diagnostic> {
         let what = self.service.needing_its_own_host()?;
-        if self.behavior.forwards(HOST) != Some(true) || self.is_named_after_the_site() {
+        if self.forwarding.forwards(HOST) != Some(true) || self.is_named_after_the_site() {
             return None;
         }
         let (field, fix) = if self.behavior.legacy.is_some() {
             ("forwardedValues.headers", "list the headers to forward, without Host")
-        } else if self.behavior.has_in_key(HOST) == Some(true) {
+        } else if self.forwarding.has_in_key(HOST) == Some(true) && self.forwarding.own_policy.is_some() {
+            ("cacheKey.headers", "remove Host")
+        } else if self.forwarding.has_in_key(HOST) == Some(true) {
             ("cachePolicy", "this policy has Host in its key; use another, such as CachingOptimized or CachingDisabled")
         } else if self.origin.is_bucket() && !self.is_failover {
             ("originRequestPolicy", "use None, or CORS-S3Origin")
@@ -96,7 +100,7 @@ impl Route<'_> {
             return None;
         };
         let has_a_name = !self.site.config.aliases.is_empty();
-        if protocol_policy == "http-only" || (has_a_name && self.behavior.forwards(HOST) != Some(false)) {
+        if protocol_policy == "http-only" || (has_a_name && self.forwarding.forwards(HOST) != Some(false)) {
             return None;
         }
         let (id, when) = (quoted(&self.origin.id), self.when());
@@ -114,11 +118,11 @@ impl Route<'_> {
 }
 
 /// What reaches an application and is not in the key can make it give one visitor's page to the next.
-fn shared_page(site: &Site, place: Place, behavior: &Behavior<Ref>) -> Option<Diagnostic> {
-    if behavior.default_ttl()? == 0 {
+fn shared_page(site: &Site, place: Place, forwarding: Forwarding) -> Option<Diagnostic> {
+    if forwarding.default_ttl()? == 0 {
         return None;
     }
-    let is_left_out = |part| behavior.forwards(part) == Some(true) && behavior.has_in_key(part) == Some(false);
+    let is_left_out = |part| forwarding.forwards(part) == Some(true) && forwarding.has_in_key(part) == Some(false);
     let is_personal = is_left_out(Part::Cookies) || is_left_out(Part::Header("Authorization"));
     let has_several_names = served_names(site).nth(1).is_some() || served_names(site).any(|name| name.starts_with('*'));
     let (parts, whose) = match (is_personal, has_several_names && is_left_out(HOST)) {
@@ -129,7 +133,11 @@ fn shared_page(site: &Site, place: Place, behavior: &Behavior<Ref>) -> Option<Di
     };
     let fault =
         format!("the origin gets {parts}, which the cache key lacks, so one {whose}'s page is served to another");
-    let forwards_host = behavior.forwards(HOST) == Some(true);
+    if forwarding.own_policy.is_some() {
+        let fix = "add to the key what tells pages apart, or set defaultTTL to 0 and let the origin say what is cached";
+        return Some(Diagnostic::warning(Code::SharedPage, place.path("cacheKey"), fault, fix));
+    }
+    let forwards_host = forwarding.forwards(HOST) == Some(true);
     let fix = match (forwards_host, has_several_names) {
         (false, _) => "use CachingDisabled; or, if it is the same for everyone, `originRequestPolicy: None`",
         (true, false) => {

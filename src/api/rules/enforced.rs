@@ -8,7 +8,7 @@ use super::{BUCKET, LOAD_BALANCER, ORIGINS, entries};
 use crate::api::inheritance::{ALL, DEFAULT, ORDERED};
 use crate::api::merge::{Fields, merge};
 use crate::api::schema::{self, Field};
-use crate::cloudfront::S3Bucket;
+use crate::cloudfront::{HeadersPolicy, S3Bucket};
 use crate::document::{At, Path};
 
 const FUNCTIONS: &str = "functions";
@@ -92,12 +92,29 @@ fn asked_of_a_behavior(behavior: &Fields, is_default: bool, enforced: &Fields) -
         if *parent == DEFAULT {
             asked.push((rule(), &field.name, value.clone()));
         }
+        if field.name == "responseHeadersPolicy" {
+            let undoing = undoing_a_policy(behavior, value).filter(|name| !is_settled(name));
+            asked.extend(undoing.map(|name| (rule(), name, Value::Null)));
+        }
         let wideners = field.marks.widened_by.iter().filter(|name| behavior.contains_key(*name) && !is_settled(name));
         if value.get(0).is_some() {
             asked.extend(wideners.map(|name| (rule(), name.as_str(), json!([]))));
         }
     }
     asked
+}
+
+/// The fields with which a behavior changes what a managed policy sends. It may add other headers.
+fn undoing_a_policy(behavior: &Fields, id: &Value) -> impl Iterator<Item = &'static str> {
+    let policy = id.as_str().and_then(HeadersPolicy::managed).unwrap_or_default();
+    let is_sent = |name: &String| {
+        let name = name.to_ascii_lowercase();
+        policy.security.contains_key(name.as_str()) || (policy.cors.is_some() && name.starts_with("access-control-"))
+    };
+    let mut names = behavior.get("responseHeaders").and_then(Value::as_object).into_iter().flat_map(Fields::keys);
+    let fields =
+        [("responseHeaders", names.any(is_sent)), ("cors", policy.cors.is_some() && behavior.contains_key("cors"))];
+    fields.into_iter().filter_map(|(field, undoes)| undoes.then_some(field))
 }
 
 /// What is enforced on `bucket` holds for every bucket, and what is on `loadBalancer` for every custom origin.

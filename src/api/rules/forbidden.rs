@@ -58,7 +58,7 @@ fn resolve(rule: &str) -> Result<Names<'_>, String> {
 fn with_the_fields_beside(names: Names) -> Vec<Names> {
     let others = schema::field_at(&names).into_iter().flat_map(|field| &field.marks.also_by);
     let parent = &names[..names.len().saturating_sub(1)];
-    let mut all: Vec<_> = others.map(|other| [parent, &[other]].concat()).collect();
+    let mut all: Vec<_> = others.map(|other| parent.iter().copied().chain(other.split('.')).collect()).collect();
     all.push(names);
     all
 }

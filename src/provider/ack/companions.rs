@@ -1,5 +1,7 @@
 //! The other kinds of a site on ACK.
 
+use std::collections::BTreeSet;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
@@ -7,22 +9,44 @@ use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, is_re
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::object;
 use crate::plan::{
-    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Facts, Function, Grant, Health, Kind,
-    Opened, Record, RecordKind, Validation,
+    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, CorsRule, Facts, Function, Grant, Health,
+    Kind, Opened, Record, RecordKind, Validation,
 };
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::compose::resend;
+use crate::provider::dialect::cors_rules;
+use crate::provider::dialect::policies::{self, Spelling};
 use crate::provider::managed::tag_list;
 use crate::provider::manifest::{CODE_DIGEST, UNCONFIRMED};
 use crate::provider::{Manifest, Placeholders};
 
 /// Without it ACK gives up for good on what a site has left behind, or has made under another object.
 const ADOPT_OR_CREATE: &str = "adopt-or-create";
+const ACCESS_CONFIG: &str = "originAccessControlConfig";
+const CACHE_CONFIG: &str = "cachePolicyConfig";
+const HEADERS_CONFIG: &str = "responseHeadersPolicyConfig";
 
 pub static TABLE: Companions = Companions {
-    access: Ok(Codec { object: kind("cloudfront", "OriginAccessControl", read_access), encode: encode_access }),
+    access: Ok(Codec {
+        object: kind("cloudfront", "OriginAccessControl", |seen| read_attachment(Kind::Access, ACCESS_CONFIG, seen)),
+        encode: encode_access,
+    }),
     bucket: Ok(Codec { object: kind("s3", "Bucket", read_bucket), encode: encode_bucket }),
     function: Ok(Codec { object: kind("cloudfront", "Function", read_function), encode: encode_function }),
+    cache_policy: Ok(Codec {
+        object: kind("cloudfront", "CachePolicy", |seen| read_attachment(Kind::CachePolicy, CACHE_CONFIG, seen)),
+        encode: |policy, writer| {
+            vec![writer.manifest(json!({CACHE_CONFIG: policies::cache_policy(policy, Spelling::Ack)}))]
+        },
+    }),
+    headers_policy: Ok(Codec {
+        object: kind("cloudfront", "ResponseHeadersPolicy", |seen| {
+            read_attachment(Kind::HeadersPolicy, HEADERS_CONFIG, seen)
+        }),
+        encode: |policy, writer| {
+            vec![writer.manifest(json!({HEADERS_CONFIG: policies::headers_policy(policy, Spelling::Ack)}))]
+        },
+    }),
     certificate: Ok(Codec { object: kind("acm", "Certificate", read_certificate), encode: encode_certificate }),
     record: Ok(Codec { object: kind("route53", "RecordSet", read_record), encode: encode_record }),
 };
@@ -36,30 +60,35 @@ const fn kind(
     ObjectKind { service, name, parts: &[], is_named_by_us: false, read, fake_status }
 }
 
-fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (name, id) = (object.spec.at(&["originAccessControlConfig", "name"]).text(), object.status.get("id").filled());
-    (object.health.clone(), Facts::Attachment(AttachmentFacts { kind: Kind::Access, name, id, version: None }))
+fn read_attachment<'a>(kind: Kind, config: &str, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    (object.health.clone(), Facts::attachment(kind, object.spec.at(&[config, "name"]), object.status.get("id")))
 }
 
 fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
     let config = json!({
         "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
     });
-    vec![writer.manifest(object([("originAccessControlConfig", config)]))]
+    vec![writer.manifest(object([(ACCESS_CONFIG, config)]))]
 }
 
 fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let mut health = object.health.clone();
     health.limit(confirmation::evidence(object));
     let (name, grant) = (object.spec.get("name").text(), object.spec.get("policy").filled().map(Grant::of_policy));
-    (health, Facts::Bucket { name, region: object.annotation(REGION).unwrap_or_default(), grant })
+    let cors = if health.is_deployed() { sent_cors(object) } else { BTreeSet::new() };
+    (health, Facts::Bucket { name, region: object.annotation(REGION).unwrap_or_default(), grant, cors })
+}
+
+fn sent_cors(bucket: &Opened) -> BTreeSet<CorsRule> {
+    cors_rules::read(bucket.spec.at(&["cors", "corsRules"]))
 }
 
 /// Whatever is left out is deleted from the bucket, S3's own defaults included.
-fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
+fn encode_bucket(Bucket { name, region, grant, cors, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
     let rule = json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
     let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
     let spec = object([
+        ("cors", (!cors.is_empty()).then(|| object([("corsRules", cors_rules::write(cors))])).into()),
         ("encryption", object([("rules", vec![rule].into())])),
         ("name", name.as_str().into()),
         ("ownershipControls", json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]})),
@@ -67,15 +96,20 @@ fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer)
         ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
     ]);
     let mut bucket = writer.manifest(spec).annotated(REGION, region);
-    write_policy(&mut bucket, grant.as_ref().map(|grant| grant.policy(name)), writer.seen());
+    write_policy(
+        &mut bucket,
+        grant.as_ref().map(|grant| grant.policy(name)),
+        *cors != sent_cors(writer.seen()),
+        writer.seen(),
+    );
     vec![bucket.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)]
 }
 
 /// The nudge is a space after the policy, which ACK compares by its meaning.
-fn write_policy(bucket: &mut Manifest, wanted: Option<String>, seen: &Opened) {
+fn write_policy(bucket: &mut Manifest, wanted: Option<String>, has_new_cors: bool, seen: &Opened) {
     let sent = seen.spec.get("policy").text();
     let mut policy = wanted.unwrap_or_else(|| sent.trim_end().to_owned());
-    let needs_nudge = confirmation::follow(bucket, seen, seen.exists() && policy != sent.trim_end());
+    let needs_nudge = confirmation::follow(bucket, seen, seen.exists() && (has_new_cors || policy != sent.trim_end()));
     if policy.is_empty() {
         return;
     }

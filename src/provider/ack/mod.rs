@@ -3,6 +3,7 @@
 //! ACK compares the spec with CloudFront's read-back exactly, by position inside lists, and repeats
 //! the update on every resync while they differ. So the spec is that read-back.
 
+mod attachments;
 mod companions;
 mod confirmation;
 mod evidence;
@@ -27,7 +28,8 @@ use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
 use crate::cloudfront::{Config, Ref, origin_rank};
 use crate::document::{Diagnostic, Diagnostics, Node, at_mut, each_mut, object};
 use crate::plan::{
-    Capabilities, DistributionFacts, Evidence, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
+    Attachment, Capabilities, DistributionFacts, Evidence, Health, Kind, Limits, Management, Opened, ProviderConfig,
+    Quirk,
 };
 
 pub struct Ack;
@@ -102,6 +104,10 @@ impl Limits for Ack {
 
     fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
         fields::objections(config)
+    }
+
+    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk> {
+        attachments::objection_to(attachment)
     }
 
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {

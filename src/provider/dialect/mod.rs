@@ -3,10 +3,12 @@
 //! Most names differ only in letter case, so one reader serves both, and the API's own responses.
 
 pub mod blocks;
+pub mod cors_rules;
 mod entries;
 mod fields;
 pub mod items;
 pub mod order;
+pub mod policies;
 mod read;
 mod wrappers;
 

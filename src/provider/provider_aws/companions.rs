@@ -1,15 +1,19 @@
 //! The other kinds of a site on provider-aws.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
+use super::attachments::SHARE_A_POLICY;
 use super::record;
-use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
+use crate::cloudfront::{CachePolicy, HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::{Code, object};
 use crate::plan::{
-    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind, Quirk,
-    Record, RecordKind, Validation,
+    Access, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind, Policy, Quirk, Record,
+    RecordKind, Validation,
 };
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
+use crate::provider::dialect::policies::{self, Spelling};
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider, tag_list};
 use crate::provider::{Manifest, Placeholders};
 
@@ -41,6 +45,22 @@ pub static TABLE: Companions = Companions {
         reason: "needs a CloudFront Function, and aws.crossplane.io has no such kind",
         fix: "use aws.m.upbound.io, aws.upbound.io or services.k8s.aws, or attach your own by ARN",
     }),
+    cache_policy: Ok(Codec {
+        object: ObjectKind {
+            service: "cloudfront",
+            name: "CachePolicy",
+            parts: &[],
+            is_named_by_us: false,
+            read: read_cache_policy,
+            fake_status: |_, ids| json!({"atProvider": {"cachePolicy": {"id": ids.id}}}),
+        },
+        encode: encode_cache_policy,
+    }),
+    headers_policy: Err(Quirk {
+        code: Code::ReadBackDiffers,
+        reason: "needs a response headers policy, which aws.crossplane.io would update on every poll",
+        fix: SHARE_A_POLICY,
+    }),
     certificate: Ok(Codec {
         object: ObjectKind {
             service: "acm",
@@ -70,9 +90,9 @@ fn no_outputs(_: &Value, _: &Placeholders) -> Value {
 }
 
 fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let name = managed::spec(object).at(&["cloudFrontOriginAccessIdentityConfig", "comment"]).text();
-    let id = managed::status(object).at(&["cloudFrontOriginAccessIdentity", "id"]).filled();
-    (object.health.clone(), Facts::Attachment(AttachmentFacts { kind: Kind::Access, name, id, version: None }))
+    let name = managed::spec(object).at(&["cloudFrontOriginAccessIdentityConfig", "comment"]);
+    let id = managed::status(object).at(&["cloudFrontOriginAccessIdentity", "id"]);
+    (object.health.clone(), Facts::attachment(Kind::Access, name, id))
 }
 
 fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
@@ -80,15 +100,30 @@ fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
     vec![writer.manifest(for_provider(fields))]
 }
 
+fn read_cache_policy<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let name = managed::spec(object).at(&["cachePolicyConfig", "name"]);
+    let id = managed::status(object).at(&["cachePolicy", "id"]);
+    (object.health.clone(), Facts::attachment(Kind::CachePolicy, name, id))
+}
+
+fn encode_cache_policy(policy: &Policy<CachePolicy>, writer: &Writer) -> Vec<Manifest> {
+    let config = policies::cache_policy(policy, Spelling::ProviderAws);
+    vec![writer.manifest(for_provider(json!({"cachePolicyConfig": config, "region": HOME_REGION})))]
+}
+
 fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let (spec, name) = (managed::spec(object), object.annotation(EXTERNAL_NAME).unwrap_or_default());
     let policy = spec.get("policy");
     let grant = policy.exists().then(|| Grant::of_policy(&policy.to_json().to_string()));
-    (object.health.clone(), Facts::Bucket { name, region: spec.get("locationConstraint").text(), grant })
+    (
+        object.health.clone(),
+        Facts::Bucket { name, region: spec.get("locationConstraint").text(), grant, cors: BTreeSet::new() },
+    )
 }
 
 /// What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
-fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
+/// It has no CORS rules, since `cors` needs the kind of policy that is refused here.
+fn encode_bucket(Bucket { name, region, grant, cors: _, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
     let sent = || managed::spec(writer.seen()).get("policy").to_json();
     let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
     let encryption = json!({"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]});

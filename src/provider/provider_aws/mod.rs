@@ -4,6 +4,7 @@
 //! unset, `""`, `false`, `{}` and `[]` all differ. So a field that it reads back must be stated, one
 //! that it does not must be absent, and leaving a field out never removes it.
 
+mod attachments;
 mod blanks;
 mod companions;
 mod evidence;
@@ -25,7 +26,9 @@ use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::{Context, Manifest, Placeholders, Provider};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, each_mut, object, remove};
-use crate::plan::{Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk};
+use crate::plan::{
+    Attachment, Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
+};
 
 pub struct ProviderAws;
 
@@ -78,6 +81,10 @@ impl Limits for ProviderAws {
 
     fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
         fields::objections(config)
+    }
+
+    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk> {
+        attachments::objection_to(attachment)
     }
 
     fn check_management(&self, _: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {

@@ -2,36 +2,27 @@
 
 use serde_json::{Value, json};
 
+use super::bucket::{CORS_KIND, encode_bucket, read_bucket};
 use super::function::{encode_function, read_function};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, Tree, digest, object, tree};
-use crate::plan::{
-    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind,
-    Opened, Record, RecordKind, Validation,
-};
+use crate::plan::{Access, CertificateRequest, CertificateState, Facts, Health, Kind, Record, RecordKind, Validation};
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::dialect::blocks;
-use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
-use crate::provider::manifest::GOES_WITH_SITE;
+use crate::provider::dialect::policies::{self, Spelling};
+use crate::provider::managed::{self, for_provider};
 use crate::provider::{Manifest, Placeholders};
 
 pub static TABLE: Companions = Companions {
     access: Ok(Codec {
-        object: ObjectKind {
-            service: "cloudfront",
-            name: "OriginAccessControl",
-            parts: &[],
-            is_named_by_us: false,
-            read: read_access,
-            fake_status: with_id,
-        },
+        object: with_assigned_id("OriginAccessControl", |seen| read_attachment(Kind::Access, seen)),
         encode: encode_access,
     }),
     bucket: Ok(Codec {
         object: ObjectKind {
             service: "s3",
             name: "Bucket",
-            parts: &["BucketPublicAccessBlock", "BucketPolicy"],
+            parts: &["BucketPublicAccessBlock", "BucketPolicy", CORS_KIND],
             is_named_by_us: true,
             read: read_bucket,
             fake_status: with_id,
@@ -48,6 +39,14 @@ pub static TABLE: Companions = Companions {
             fake_status: |function, ids| with_outputs(function, json!({"arn": ids.arn, "liveStageEtag": ids.id})),
         },
         encode: encode_function,
+    }),
+    cache_policy: Ok(Codec {
+        object: with_assigned_id("CachePolicy", |seen| read_attachment(Kind::CachePolicy, seen)),
+        encode: |policy, writer| vec![writer.manifest(for_provider(policies::cache_policy(policy, Spelling::Upjet)))],
+    }),
+    headers_policy: Ok(Codec {
+        object: with_assigned_id("ResponseHeadersPolicy", |seen| read_attachment(Kind::HeadersPolicy, seen)),
+        encode: |policy, writer| vec![writer.manifest(for_provider(policies::headers_policy(policy, Spelling::Upjet)))],
     }),
     certificate: Ok(Codec {
         object: ObjectKind {
@@ -73,37 +72,18 @@ pub static TABLE: Companions = Companions {
     }),
 };
 
-const LOST_ID: &str = "; the provider may have stopped before it saved the id, so find the access control by its name \
+const fn with_assigned_id(name: &'static str, read: for<'a> fn(&Seen<'a>) -> (Health, Facts<'a>)) -> ObjectKind {
+    ObjectKind { service: "cloudfront", name, parts: &[], is_named_by_us: false, read, fake_status: with_id }
+}
+
+const LOST_ID: &str = "; the provider may have stopped before it saved the id, so find it in CloudFront by its name \
     and put its id in that resource's annotation crossplane.io/external-name";
 
-pub const BLOCK_PREFIX: &str = "public-access-block-";
-pub const POLICY_PREFIX: &str = "policy-";
 pub const WAITER_PREFIX: &str = "issuance-";
-
-fn block_key(bucket: &str) -> String {
-    [BLOCK_PREFIX, bucket].concat()
-}
-
-fn policy_key(bucket: &str) -> String {
-    [POLICY_PREFIX, bucket].concat()
-}
 
 /// The ARN is in the key, since it cannot be changed and a certificate that timed out gets a new one.
 fn waiter_key(arn: &str) -> String {
     [WAITER_PREFIX, &digest(&[arn], 8)].concat()
-}
-
-fn grant_in(part: Node) -> Option<Grant> {
-    part.get("policy").filled().map(Grant::of_policy)
-}
-
-/// Listing was sent, and the status does not show it yet. The grant must not change until it does:
-/// that old status would pass for proof that listing has been revoked.
-fn is_gaining_listing(policy: &Opened) -> bool {
-    let lists = |part: Node| part.get("policy").filled().map(Grant::allows_listing);
-    (lists(managed::spec(policy)), lists(managed::status(policy))) == (Some(true), Some(false))
-        && managed::allows(policy, "Update")
-        && policy.health.failure.is_none()
 }
 
 /// A status is the spec as it was applied, and what AWS adds to it.
@@ -119,15 +99,14 @@ fn with_id(object: &Value, ids: &Placeholders) -> Value {
     with_outputs(object, json!({"id": ids.id}))
 }
 
-fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+fn read_attachment<'a>(kind: Kind, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let mut health = object.health.clone();
     if let Some(failure) = &mut health.failure
         && failure.contains("AlreadyExists")
     {
         failure.push_str(LOST_ID);
     }
-    let (name, id) = (managed::spec(object).get("name").text(), managed::status(object).get("id").filled());
-    (health, Facts::Attachment(AttachmentFacts { kind: Kind::Access, name, id, version: None }))
+    (health, Facts::attachment(kind, managed::spec(object).get("name"), managed::status(object).get("id")))
 }
 
 fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
@@ -139,54 +118,6 @@ fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
         ("signingProtocol", "sigv4".into()),
     ]);
     vec![writer.manifest(for_provider(fields))]
-}
-
-fn read_bucket<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (block, policy) = (composed.seen(&block_key(key)), composed.seen(&policy_key(key)));
-    let grant = grant_in(managed::spec(policy));
-    let exists = object.health.exists && block.health.exists;
-    // An update runs in the background, so only the policy that is read back tells.
-    let [sent, read_back] = [managed::spec(policy), managed::status(policy)];
-    let is_applied =
-        exists && (read_back.get("policy").text() == sent.get("policy").text() || grant_in(read_back) == grant);
-    let health = Health {
-        exists,
-        evidence: if is_applied { policy.health.evidence } else { Evidence::Sent },
-        failure: [*object, block, policy].iter().find_map(|part| part.health.failure.clone()),
-        is_terminating: object.is_terminating,
-    };
-    let name = object.annotation(EXTERNAL_NAME).unwrap_or_default();
-    (health, Facts::Bucket { name, region: managed::spec(object).get("region").text(), grant })
-}
-
-/// S3 encrypts every bucket by default, and this provider leaves that alone.
-fn encode_bucket(Bucket { name, region, grant, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
-    let (composed, block_key, policy_key) = (writer.context.composed, block_key(writer.key), policy_key(writer.key));
-    let fields = tree([("region", region.as_str().into()), ("tags", blocks::tags(tags))]);
-    let mut manifests = vec![writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name)];
-    // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
-    let is_ours = writer.seen().health.exists || composed.seen(&block_key).exists();
-    if is_ours {
-        let fields = tree([
-            ("blockPublicAcls", true.into()),
-            ("blockPublicPolicy", true.into()),
-            ("bucket", name.into()),
-            ("ignorePublicAcls", true.into()),
-            ("region", region.into()),
-            ("restrictPublicBuckets", true.into()),
-        ]);
-        manifests.push(writer.part(block_key, "BucketPublicAccessBlock", for_provider(fields)));
-    }
-    match grant {
-        Some(grant) if is_ours && !is_gaining_listing(composed.seen(&policy_key)) => {
-            let fields =
-                tree([("bucket", name.into()), ("policy", grant.policy(name).into()), ("region", region.into())]);
-            manifests
-                .push(writer.part(policy_key, "BucketPolicy", for_provider(fields)).annotated(GOES_WITH_SITE, "true"));
-        }
-        _ => manifests.extend(writer.resend(&policy_key)),
-    }
-    manifests
 }
 
 fn read_certificate<'a>(Seen { object, composed, .. }: &Seen<'a>) -> (Health, Facts<'a>) {

@@ -3,6 +3,8 @@
 //! It plans with Terraform's engine, so a spec is quiet when it plans clean. It learns a resource's
 //! id only through late initialisation, which is therefore on until the id is saved, and then off.
 
+mod attachments;
+mod bucket;
 mod companions;
 mod evidence;
 mod function;
@@ -21,7 +23,9 @@ use super::{Context, Manifest, Placeholders, Provider};
 use crate::cloudfront::values::is_system_tag;
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, Severity, Tree, object, remove};
-use crate::plan::{Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk};
+use crate::plan::{
+    Attachment, Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
+};
 
 pub struct Upjet(&'static Capabilities);
 
@@ -59,6 +63,10 @@ impl Limits for Upjet {
         quirks::objections(config)
     }
 
+    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk> {
+        attachments::objection_to(attachment)
+    }
+
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
         if management.is_stated && management.late_initialize {
             found.add(quirks::MERGES_STATE.at("managementPolicies").with_severity(Severity::Warning));
@@ -79,8 +87,11 @@ impl Objects for Upjet {
     }
 
     fn api_version(&self, service: &str, kind: &str) -> String {
-        let has_second_version =
-            !self.0.is_namespaced && matches!(kind, "Distribution" | "Bucket" | "Certificate" | "Record");
+        let has_second_version = !self.0.is_namespaced
+            && matches!(
+                kind,
+                "Distribution" | "Bucket" | "Certificate" | "Record" | "CachePolicy" | "ResponseHeadersPolicy"
+            );
         [service, ".", self.0.name, if has_second_version { "/v1beta2" } else { "/v1beta1" }].concat()
     }
 

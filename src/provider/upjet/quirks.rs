@@ -12,7 +12,7 @@ pub const MERGES_STATE: Quirk = Quirk {
     reason: "with LateInitialize, upjet merges AWS's state into the spec, which undoes removals",
     fix: "leave LateInitialize out; it is added for as long as a new resource needs it",
 };
-const TEMPLATE: Quirk = Quirk {
+pub const TEMPLATE: Quirk = Quirk {
     code: Code::Unsupported,
     reason: "upjet evaluates text of the form ${name(…)} as an HCL template",
     fix: "write it another way",
@@ -51,9 +51,13 @@ pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
     found
 }
 
+pub fn is_template(text: &str) -> bool {
+    text.split_once("${").is_some_and(|(_, rest)| rest.contains('('))
+}
+
 fn find_templates(value: &Value, at: &At, found: &mut Vec<Diagnostic>) {
     match value {
-        Value::String(text) if text.split_once("${").is_some_and(|(_, rest)| rest.contains('(')) => {
+        Value::String(text) if is_template(text) => {
             found.push(TEMPLATE.at(at.to_path()));
         }
         Value::Array(items) => {

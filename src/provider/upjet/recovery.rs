@@ -1,7 +1,8 @@
 //! Without its external name, upjet makes a resource again as soon as it has forgotten it.
 
 use super::Upjet;
-use super::companions::{BLOCK_PREFIX, POLICY_PREFIX, TABLE, WAITER_PREFIX};
+use super::bucket::{BLOCK_PREFIX, CORS_KIND, CORS_PREFIX, POLICY_PREFIX};
+use super::companions::{TABLE, WAITER_PREFIX};
 use super::function::SECRET_PREFIX;
 use crate::document::Node;
 use crate::plan::Opened;
@@ -16,6 +17,7 @@ impl Recovering for Upjet {
         match part.kind {
             "BucketPublicAccessBlock" => key.strip_prefix(BLOCK_PREFIX),
             "BucketPolicy" => key.strip_prefix(POLICY_PREFIX),
+            CORS_KIND => key.strip_prefix(CORS_PREFIX),
             "Secret" => Some(key.strip_prefix(SECRET_PREFIX)?.rsplit_once('-')?.0),
             "CertificateValidation" if key.starts_with(WAITER_PREFIX) => {
                 let arn = managed::spec(part).get("certificateArn").filled()?;

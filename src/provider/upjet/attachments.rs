@@ -1,0 +1,26 @@
+//! The functions and policies that upjet has kinds for, and still cannot send.
+
+use super::quirks::{TEMPLATE, is_template};
+use crate::cloudfront::HeadersPolicy;
+use crate::cloudfront::headers::SecurityHeader;
+use crate::document::Code;
+use crate::plan::{Attachment, Policy, Quirk};
+
+/// Terraform takes 0 for unset, and leaves the field out.
+const ZERO_AGE: Quirk = Quirk { code: Code::Unsupported, reason: "upjet cannot send a max-age of 0", fix: "use 1" };
+
+pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
+    let text = match attachment {
+        Attachment::Access(_) | Attachment::Function(_) => return None,
+        Attachment::HeadersPolicy(Policy { content, .. }) if has_zero_age(content) => return Some(&ZERO_AGE),
+        Attachment::HeadersPolicy(policy) => serde_json::to_string(&policy.content),
+        Attachment::CachePolicy(policy) => serde_json::to_string(&policy.content),
+    };
+    text.is_ok_and(|text| is_template(&text)).then_some(&TEMPLATE)
+}
+
+fn has_zero_age(policy: &HeadersPolicy) -> bool {
+    let mut headers = policy.security.values();
+    headers.any(|(header, _)| matches!(header, SecurityHeader::StrictTransportSecurity { max_age: 0, .. }))
+        || policy.cors.as_ref().is_some_and(|cors| cors.max_age == Some(0))
+}

@@ -1,0 +1,77 @@
+//! `cacheKey`, which with a behavior's TTLs becomes a cache policy.
+
+use super::behaviors::BehaviorNotes;
+use super::policies::Policies;
+use super::{Owner, Site, set_of};
+use crate::api::parameters::{self, CacheKey};
+use crate::cloudfront::values::complete_ttls;
+use crate::cloudfront::{CachePolicy, Place, Ref};
+use crate::document::{Code, Diagnostics};
+use crate::plan::{Attachment, CACHE_POLICY_PREFIX, Limits, Policy};
+
+pub struct StatedKey {
+    key: CacheKey,
+    ttls: [Option<i64>; 3],
+}
+
+/// Takes the key and its TTLs out of a behavior, so that they do not select legacy caching.
+pub fn take(stated: &mut parameters::Behavior, place: Place, found: &mut Diagnostics) -> Option<StatedKey> {
+    let key = stated.cache_key.take()?;
+    let is_undone = key == CacheKey::default() && stated.min_ttl.or(stated.default_ttl).or(stated.max_ttl).is_none();
+    if is_undone {
+        return None;
+    }
+    let rivals = [
+        ("cachePolicy", stated.cache_policy.take().is_some()),
+        ("forwardedValues", stated.forwarded_values.take().is_some()),
+    ];
+    for (rival, _) in rivals.into_iter().filter(|(_, is_stated)| *is_stated) {
+        let fault = format!("cannot be combined with {rival}");
+        found.error(Code::Conflict, place.path("cacheKey"), fault, "keep one of the two");
+    }
+    Some(StatedKey { key, ttls: [stated.min_ttl.take(), stated.default_ttl.take(), stated.max_ttl.take()] })
+}
+
+pub fn resolve(
+    notes: &mut [BehaviorNotes],
+    site: &mut Site,
+    owner: &Owner,
+    provider: &dyn Limits,
+    found: &mut Diagnostics,
+) {
+    let mut policies = Policies::new(CACHE_POLICY_PREFIX, owner, provider);
+    for (behavior, notes) in site.config.behaviors_mut().zip(notes) {
+        let Some(StatedKey { key: CacheKey { headers, query, cookies }, ttls }) = notes.cache_key.take() else {
+            continue;
+        };
+        let [min_ttl, default_ttl, max_ttl] = complete_ttls(ttls, notes.role.usual_ttl());
+        let (headers, cookies, query) = (set_of(headers), set_of(cookies), set_of(query));
+        let compresses = behavior.compress && max_ttl > 0;
+        let policy = CachePolicy { min_ttl, default_ttl, max_ttl, headers, cookies, query, compresses };
+        for diagnostic in policy.check() {
+            found.add(diagnostic.moved(|path| notes.place.path(path.clone())));
+        }
+        if min_ttl > 0 && !notes.role.is_static() {
+            let fault = "also caches what the origin marks as private or no-store";
+            found.warn(Code::SharedPage, notes.place.path("minTTL"), fault, "use defaultTTL instead");
+        }
+        behavior.cache_policy = match policy.managed_equal() {
+            Some(id) => Ref::Given(id.into()),
+            None => {
+                let attachment = |name, content| Attachment::CachePolicy(Policy { name, content });
+                policies.refer_to((policy.meaning(), policy), attachment, notes.place.path("cacheKey"), found)
+            }
+        };
+    }
+    site.attachments.extend(policies.composed);
+}
+
+impl Site {
+    /// The content of a cache policy that the site composes.
+    pub fn cache_policy(&self, reference: &Ref) -> Option<&CachePolicy> {
+        match &self.own(reference)?.attachment {
+            Attachment::CachePolicy(policy) => Some(&policy.content),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! `responseHeaders` and `cors`, which together become a response headers policy.
+
+use std::collections::BTreeSet;
+
+use super::behaviors::BehaviorNotes;
+use super::origins::Role;
+use super::policies::Policies;
+use super::{Owner, Site, cors};
+use crate::cloudfront::{HeadersPolicy, Ref, Reference};
+use crate::document::{Code, Diagnostics};
+use crate::plan::{Attachment, HEADERS_POLICY_PREFIX, Limits, Policy};
+
+pub fn resolve(
+    notes: &mut [BehaviorNotes],
+    site: &mut Site,
+    owner: &Owner,
+    provider: &dyn Limits,
+    found: &mut Diagnostics,
+) {
+    let mut policies = Policies::new(HEADERS_POLICY_PREFIX, owner, provider);
+    let mut shared = Vec::new();
+    for (position, (behavior, notes)) in site.config.behaviors_mut().zip(&mut *notes).enumerate() {
+        if notes.response_headers.is_empty() && notes.cors.is_none() {
+            continue;
+        }
+        let path = notes.place.path(if notes.response_headers.is_empty() { "cors" } else { "responseHeaders" });
+        let beneath = behavior.response_headers_policy.known().unwrap_or_default();
+        let Some(mut policy) = HeadersPolicy::managed(beneath).or(beneath.is_empty().then(HeadersPolicy::default))
+        else {
+            let fault = "cannot be laid over a responseHeadersPolicy of the account's own, whose headers are not known";
+            found.error(Code::Conflict, path, fault, "list all the headers here, with `responseHeadersPolicy: None`");
+            continue;
+        };
+        lay_over(&mut policy, notes, found);
+        if let Some(stated) = notes.cors.take() {
+            let cors = cors::complete(stated, &behavior.allowed_methods, notes.place, found);
+            shared.push((position, cors.clone()));
+            policy.cors = Some(cors);
+        }
+        behavior.response_headers_policy = match policy.managed_equal(notes.role != Role::Bucket) {
+            Some(id) => Ref::Given(id.into()),
+            None => {
+                let attachment = |name, content| Attachment::HeadersPolicy(Policy { name, content });
+                policies.refer_to((policy.meaning(), policy), attachment, path, found)
+            }
+        };
+    }
+    site.attachments.extend(policies.composed);
+    shared.iter().for_each(|(position, cors)| cors::let_buckets_answer(site, *position, cors, found));
+}
+
+fn lay_over(policy: &mut HeadersPolicy, notes: &BehaviorNotes, found: &mut Diagnostics) {
+    let mut names = BTreeSet::new();
+    for (name, value) in &notes.response_headers {
+        let path = || notes.place.path("responseHeaders").field(name).fit_to_print();
+        if !names.insert(name.to_ascii_lowercase()) {
+            found.error(Code::Duplicate, path(), "is given twice", "keep one spelling");
+        }
+        // YAML's block styles are the way to write a long policy, and a header has one line.
+        let lines: Vec<_> = value.0.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        if let Some(diagnostic) = policy.set(name, &lines.join(" ")) {
+            found.add(diagnostic.moved(|_| path()));
+        }
+    }
+}
