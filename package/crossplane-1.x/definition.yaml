@@ -57,8 +57,35 @@ spec:
                           - PUT
                           type: string
                         type: array
+                      basicAuth:
+                        description: Overrides the site's basicAuth. {} means no password.
+                        properties:
+                          secretName:
+                            description: "A Secret in the site's namespace, with username, password and the label cloudfront.fn.crossplane.io/readable: \"true\"."
+                            maxLength: 253
+                            type: string
+                        type: object
+                      cacheKey:
+                        description: What tells one cached answer from another. With the TTLs it becomes a cache policy. {} without a TTL means none.
+                        properties:
+                          cookies:
+                            description: Cookies, such as session or wordpress_*, or ["*"] for all.
+                            items:
+                              type: string
+                            type: array
+                          headers:
+                            description: Headers, by name.
+                            items:
+                              type: string
+                            type: array
+                          query:
+                            description: Query keys, or ["*"] for all.
+                            items:
+                              type: string
+                            type: array
+                        type: object
                       cachePolicy:
-                        description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                        description: "A policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
                         type: string
                       cachedMethods:
                         description: "Default: GET and HEAD."
@@ -76,11 +103,56 @@ spec:
                       compress:
                         description: "Default: true."
                         type: boolean
+                      cors:
+                        description: Lets pages of other origins read this one. A bucket that the site creates then answers preflights.
+                        properties:
+                          credentials:
+                            description: "Allow cookies and logins. Default: false."
+                            type: boolean
+                          exposeHeaders:
+                            description: Headers of the answer that a page may read.
+                            items:
+                              type: string
+                            type: array
+                          headers:
+                            description: "Headers that a request may have. Default: all, or with credentials Authorization and Content-Type."
+                            items:
+                              type: string
+                            type: array
+                          maxAge:
+                            description: Seconds for which a browser may keep a preflight's answer.
+                            format: int64
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                          methods:
+                            description: "Default: the behavior's allowedMethods."
+                            items:
+                              enum:
+                              - DELETE
+                              - GET
+                              - HEAD
+                              - OPTIONS
+                              - PATCH
+                              - POST
+                              - PUT
+                              type: string
+                            type: array
+                          origins:
+                            description: Such as https://app.example.com or https://*.example.com, or ["*"] for all.
+                            items:
+                              type: string
+                            type: array
+                        type: object
                       defaultTTL:
-                        description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                        description: "Seconds. Without cacheKey it selects legacy caching. Default: 86400 for a bucket, else 0."
                         format: int64
                         minimum: 0
                         type: integer
+                      fallbackPath:
+                        description: Overrides the site's fallbackPath.
+                        maxLength: 255
+                        type: string
                       fieldLevelEncryptionID:
                         description: An existing field-level encryption configuration.
                         type: string
@@ -158,26 +230,33 @@ spec:
                         maxItems: 4
                         type: array
                       maxTTL:
-                        description: "Seconds. Selects legacy caching. Default: 31536000."
+                        description: "Seconds. Without cacheKey it selects legacy caching. Default: 31536000."
                         format: int64
                         minimum: 0
                         type: integer
                       minTTL:
-                        description: "Seconds. Selects legacy caching. Default: 0."
+                        description: "Seconds. Without cacheKey it selects legacy caching. Default: 0."
                         format: int64
                         minimum: 0
                         type: integer
                       originRequestPolicy:
-                        description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                        description: "A policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
                         type: string
                       realtimeLogConfigARN:
                         description: An existing real-time log configuration.
                         type: string
+                      responseHeaders:
+                        additionalProperties:
+                          maxLength: 8192
+                          type: string
+                        description: Headers as the browser sees them, laid over a managed responseHeadersPolicy. An empty value removes one.
+                        maxProperties: 100
+                        type: object
                       responseHeadersPolicy:
-                        description: A managed policy's name, an id, or None.
+                        description: A policy's name, an id, or None.
                         type: string
                       routing:
-                        description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                        description: Overrides the site's routing. None also makes redirectFrom give way to the behavior's own viewer code, and redirects to code that is attached by ARN.
                         enum:
                         - None
                         - SinglePageApp
@@ -207,6 +286,14 @@ spec:
                         - allow-all
                         - https-only
                         - redirect-to-https
+                        type: string
+                    type: object
+                  basicAuth:
+                    description: Asks every visitor for a password, on each behavior that does not say otherwise.
+                    properties:
+                      secretName:
+                        description: "A Secret in the site's namespace, with username, password and the label cloudfront.fn.crossplane.io/readable: \"true\"."
+                        maxLength: 253
                         type: string
                     type: object
                   bucket:
@@ -282,8 +369,35 @@ spec:
                             - PUT
                             type: string
                           type: array
+                        basicAuth:
+                          description: Overrides the site's basicAuth. {} means no password.
+                          properties:
+                            secretName:
+                              description: "A Secret in the site's namespace, with username, password and the label cloudfront.fn.crossplane.io/readable: \"true\"."
+                              maxLength: 253
+                              type: string
+                          type: object
+                        cacheKey:
+                          description: What tells one cached answer from another. With the TTLs it becomes a cache policy. {} without a TTL means none.
+                          properties:
+                            cookies:
+                              description: Cookies, such as session or wordpress_*, or ["*"] for all.
+                              items:
+                                type: string
+                              type: array
+                            headers:
+                              description: Headers, by name.
+                              items:
+                                type: string
+                              type: array
+                            query:
+                              description: Query keys, or ["*"] for all.
+                              items:
+                                type: string
+                              type: array
+                          type: object
                         cachePolicy:
-                          description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                          description: "A policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
                           type: string
                         cachedMethods:
                           description: "Default: GET and HEAD."
@@ -301,11 +415,56 @@ spec:
                         compress:
                           description: "Default: true."
                           type: boolean
+                        cors:
+                          description: Lets pages of other origins read this one. A bucket that the site creates then answers preflights.
+                          properties:
+                            credentials:
+                              description: "Allow cookies and logins. Default: false."
+                              type: boolean
+                            exposeHeaders:
+                              description: Headers of the answer that a page may read.
+                              items:
+                                type: string
+                              type: array
+                            headers:
+                              description: "Headers that a request may have. Default: all, or with credentials Authorization and Content-Type."
+                              items:
+                                type: string
+                              type: array
+                            maxAge:
+                              description: Seconds for which a browser may keep a preflight's answer.
+                              format: int64
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            methods:
+                              description: "Default: the behavior's allowedMethods."
+                              items:
+                                enum:
+                                - DELETE
+                                - GET
+                                - HEAD
+                                - OPTIONS
+                                - PATCH
+                                - POST
+                                - PUT
+                                type: string
+                              type: array
+                            origins:
+                              description: Such as https://app.example.com or https://*.example.com, or ["*"] for all.
+                              items:
+                                type: string
+                              type: array
+                          type: object
                         defaultTTL:
-                          description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                          description: "Seconds. Without cacheKey it selects legacy caching. Default: 86400 for a bucket, else 0."
                           format: int64
                           minimum: 0
                           type: integer
+                        fallbackPath:
+                          description: Overrides the site's fallbackPath.
+                          maxLength: 255
+                          type: string
                         fieldLevelEncryptionID:
                           description: An existing field-level encryption configuration.
                           type: string
@@ -383,17 +542,17 @@ spec:
                           maxItems: 4
                           type: array
                         maxTTL:
-                          description: "Seconds. Selects legacy caching. Default: 31536000."
+                          description: "Seconds. Without cacheKey it selects legacy caching. Default: 31536000."
                           format: int64
                           minimum: 0
                           type: integer
                         minTTL:
-                          description: "Seconds. Selects legacy caching. Default: 0."
+                          description: "Seconds. Without cacheKey it selects legacy caching. Default: 0."
                           format: int64
                           minimum: 0
                           type: integer
                         originRequestPolicy:
-                          description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                          description: "A policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
                           type: string
                         pathPattern:
                           description: Such as /images/*. * is any run of characters and ? is one.
@@ -402,11 +561,18 @@ spec:
                         realtimeLogConfigARN:
                           description: An existing real-time log configuration.
                           type: string
+                        responseHeaders:
+                          additionalProperties:
+                            maxLength: 8192
+                            type: string
+                          description: Headers as the browser sees them, laid over a managed responseHeadersPolicy. An empty value removes one.
+                          maxProperties: 100
+                          type: object
                         responseHeadersPolicy:
-                          description: A managed policy's name, an id, or None.
+                          description: A policy's name, an id, or None.
                           type: string
                         routing:
-                          description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                          description: Overrides the site's routing. None also makes redirectFrom give way to the behavior's own viewer code, and redirects to code that is attached by ARN.
                           enum:
                           - None
                           - SinglePageApp
@@ -481,8 +647,35 @@ spec:
                           - PUT
                           type: string
                         type: array
+                      basicAuth:
+                        description: Overrides the site's basicAuth. {} means no password.
+                        properties:
+                          secretName:
+                            description: "A Secret in the site's namespace, with username, password and the label cloudfront.fn.crossplane.io/readable: \"true\"."
+                            maxLength: 253
+                            type: string
+                        type: object
+                      cacheKey:
+                        description: What tells one cached answer from another. With the TTLs it becomes a cache policy. {} without a TTL means none.
+                        properties:
+                          cookies:
+                            description: Cookies, such as session or wordpress_*, or ["*"] for all.
+                            items:
+                              type: string
+                            type: array
+                          headers:
+                            description: Headers, by name.
+                            items:
+                              type: string
+                            type: array
+                          query:
+                            description: Query keys, or ["*"] for all.
+                            items:
+                              type: string
+                            type: array
+                        type: object
                       cachePolicy:
-                        description: "A managed policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
+                        description: "A policy's name, an id, or None for legacy caching. Default: CachingOptimized for a bucket, else CachingDisabled."
                         type: string
                       cachedMethods:
                         description: "Default: GET and HEAD."
@@ -500,11 +693,56 @@ spec:
                       compress:
                         description: "Default: true."
                         type: boolean
+                      cors:
+                        description: Lets pages of other origins read this one. A bucket that the site creates then answers preflights.
+                        properties:
+                          credentials:
+                            description: "Allow cookies and logins. Default: false."
+                            type: boolean
+                          exposeHeaders:
+                            description: Headers of the answer that a page may read.
+                            items:
+                              type: string
+                            type: array
+                          headers:
+                            description: "Headers that a request may have. Default: all, or with credentials Authorization and Content-Type."
+                            items:
+                              type: string
+                            type: array
+                          maxAge:
+                            description: Seconds for which a browser may keep a preflight's answer.
+                            format: int64
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                          methods:
+                            description: "Default: the behavior's allowedMethods."
+                            items:
+                              enum:
+                              - DELETE
+                              - GET
+                              - HEAD
+                              - OPTIONS
+                              - PATCH
+                              - POST
+                              - PUT
+                              type: string
+                            type: array
+                          origins:
+                            description: Such as https://app.example.com or https://*.example.com, or ["*"] for all.
+                            items:
+                              type: string
+                            type: array
+                        type: object
                       defaultTTL:
-                        description: "Seconds. Selects legacy caching. Default: 86400 for a bucket, else 0."
+                        description: "Seconds. Without cacheKey it selects legacy caching. Default: 86400 for a bucket, else 0."
                         format: int64
                         minimum: 0
                         type: integer
+                      fallbackPath:
+                        description: Overrides the site's fallbackPath.
+                        maxLength: 255
+                        type: string
                       fieldLevelEncryptionID:
                         description: An existing field-level encryption configuration.
                         type: string
@@ -582,26 +820,33 @@ spec:
                         maxItems: 4
                         type: array
                       maxTTL:
-                        description: "Seconds. Selects legacy caching. Default: 31536000."
+                        description: "Seconds. Without cacheKey it selects legacy caching. Default: 31536000."
                         format: int64
                         minimum: 0
                         type: integer
                       minTTL:
-                        description: "Seconds. Selects legacy caching. Default: 0."
+                        description: "Seconds. Without cacheKey it selects legacy caching. Default: 0."
                         format: int64
                         minimum: 0
                         type: integer
                       originRequestPolicy:
-                        description: "A managed policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
+                        description: "A policy's name, an id, or None. Default: none for a bucket, AllViewer for the load balancer, else AllViewerExceptHostHeader."
                         type: string
                       realtimeLogConfigARN:
                         description: An existing real-time log configuration.
                         type: string
+                      responseHeaders:
+                        additionalProperties:
+                          maxLength: 8192
+                          type: string
+                        description: Headers as the browser sees them, laid over a managed responseHeadersPolicy. An empty value removes one.
+                        maxProperties: 100
+                        type: object
                       responseHeadersPolicy:
-                        description: A managed policy's name, an id, or None.
+                        description: A policy's name, an id, or None.
                         type: string
                       routing:
-                        description: Overrides the site's routing. None also gives way to the behavior's own viewer code where redirectFrom would clash with it.
+                        description: Overrides the site's routing. None also makes redirectFrom give way to the behavior's own viewer code, and redirects to code that is attached by ARN.
                         enum:
                         - None
                         - SinglePageApp
@@ -650,6 +895,10 @@ spec:
                   enabled:
                     description: "False removes the A and AAAA records, then disables the distribution. Default: true."
                     type: boolean
+                  fallbackPath:
+                    description: "The page that SinglePageApp serves. Default: /index.html."
+                    maxLength: 255
+                    type: string
                   functions:
                     description: CloudFront Functions to create and publish. A behavior attaches one by name.
                     items:
@@ -657,6 +906,9 @@ spec:
                         code:
                           description: JavaScript that defines handler, up to 10 kB.
                           maxLength: 10240
+                          type: string
+                        keyValueStoreARN:
+                          description: An existing key value store for the code to read. Only upjet can attach one.
                           type: string
                         name:
                           description: "The name that behaviors use: letters, digits, dashes and underscores."
@@ -970,8 +1222,27 @@ spec:
                     items:
                       type: string
                     type: array
+                  redirects:
+                    description: Paths that answer with a redirect, keeping the query. The first that matches wins. A site that redirects /* needs no origin.
+                    items:
+                      properties:
+                        from:
+                          description: A path, or a prefix that ends in *.
+                          maxLength: 255
+                          type: string
+                        status:
+                          description: "301, 302, 307 or 308. Methods other than GET and HEAD get 308 for 301, and 307 for 302. Default: 301."
+                          format: int64
+                          type: integer
+                        to:
+                          description: A path or a URL. A final * stands for the rest of the path after the prefix.
+                          maxLength: 1024
+                          type: string
+                      type: object
+                    maxItems: 1000
+                    type: array
                   routing:
-                    description: For bucket behaviors. SinglePageApp serves /index.html for a path whose last segment has no dot. DirectoryIndex serves the index of /x/ and redirects /x to /x/.
+                    description: For bucket behaviors. SinglePageApp serves fallbackPath for a path whose last segment has no dot. DirectoryIndex serves the index of /x/ and redirects /x to /x/.
                     enum:
                     - None
                     - SinglePageApp

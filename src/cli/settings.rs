@@ -21,6 +21,9 @@ pub struct Settings {
     /// EnvironmentConfigs, or their data. Later ones win
     #[arg(long, value_name = "FILE")]
     pub environment: Vec<PathBuf>,
+    /// The Secrets that sites read. One that is not given is taken to exist
+    #[arg(long, value_name = "FILE")]
+    pub required_resources: Vec<PathBuf>,
 }
 
 impl Settings {
@@ -38,7 +41,8 @@ impl Settings {
         if !self.environment.is_empty() && environment.get("cloudfront").is_none() {
             bail!("--environment: nothing is under the key cloudfront; put the input's fields there");
         }
-        let pipeline = Pipeline::new(&input, &environment);
+        let required = files::load(&self.required_resources).complete()?;
+        let pipeline = Pipeline::new(&input, &environment).having(required.iter().map(|document| &document.value));
         if pipeline.stabilizes() {
             bail!(
                 "--input: `mode: Stabilize` works on what other functions compose; use `crossplane render`, or `check --fix` on their output"

@@ -19,9 +19,9 @@ pub enum Ref {
 pub trait Reference: Clone + Default + PartialEq + Serialize + From<Text> {
     fn known(&self) -> Option<&str>;
 
-    /// We cannot see into what was given, so it may.
-    fn may_guard(&self) -> bool {
-        true
+    /// The key of what the site composes for it, while that has no id.
+    fn own_key(&self) -> Option<&str> {
+        None
     }
 
     fn is_empty(&self) -> bool {
@@ -70,7 +70,17 @@ impl Reference for Ref {
         }
     }
 
-    fn may_guard(&self) -> bool {
+    fn own_key(&self) -> Option<&str> {
+        match self {
+            Self::Given(_) => None,
+            Self::Own { key, .. } => Some(key),
+        }
+    }
+}
+
+impl Ref {
+    /// We cannot see into what was given, so it may.
+    pub fn may_guard(&self) -> bool {
         matches!(self, Self::Given(_) | Self::Own { guards: true, .. })
     }
 }

@@ -133,7 +133,11 @@ fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &mut 
     *redeploys |=
         changes.iter().any(reaches_the_edge) || rest.iter().any(|change| change.fields().next() == Some("other"));
     let changes = changes.iter().map(|change| shown(change, api::is_secret));
-    changes.chain(rest.iter().map(|change| change.masked(dialect::is_secret))).collect()
+    let is_secret = match new["kind"].as_str() {
+        Some("Function") if provider::holds_a_password(new) => dialect::is_code,
+        _ => dialect::is_secret,
+    };
+    changes.chain(rest.iter().map(|change| change.masked(is_secret))).collect()
 }
 
 fn split(resource: &Value) -> (Option<Config>, Value) {

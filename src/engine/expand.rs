@@ -1,15 +1,18 @@
 //! `mode: Expand`, for a resolved site: observe, plan, write.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::platform_rules::Rules;
 use super::redact::redact;
 use super::resolved::{Resolved, locate};
+use super::secrets::InNamespace;
 use super::{Answer, Call, Desired, conditions, requirements};
 use crate::api::Layers;
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::{DISTRIBUTION, Observed};
+use crate::plan::{Attachment, CompanionFacts, DISTRIBUTION, Function, Observed};
 use crate::provider::{self, Claims, Composed, Context, Outgoing, Provider};
 use crate::rollout::{self, Phase, Plan, SAFE_MOVE};
 use crate::site::{Site, footprint};
@@ -25,6 +28,7 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
     };
     composed.recover(provider, &claims);
     check_continuity(provider, site, &composed, layers, &mut found, &mut in_parameters);
+    let secrets = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
     let mut answer = Answer::default();
     if found.errors.is_empty() && in_parameters.errors.is_empty() {
         let mut observed = provider::observe(provider, &composed);
@@ -32,7 +36,7 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
         redact_failures(&mut observed, site);
         site.zones.learn(|zone| rollout::written_name(&observed, zone));
         let mut plan = rollout::plan(site, owner, provider, &observed, &mut in_parameters);
-        report_unmet_rules(&Rules { platform, layers, owner, provider }, &observed, &mut plan);
+        report_unmet_rules(&Rules { platform, layers, owner, provider, secrets }, &observed, &mut plan);
         refuse_a_crowded_edit(
             call,
             &composed,
@@ -50,8 +54,11 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
         answer = carry_out(plan, provider, &context);
         answer.expects_progress |= !observed.leaving_records.is_empty();
         refuse_taken_keys(call, &answer.resources, &mut found);
-        answer.requirements.extend(requirements::refuse_namespaces_on_version_1(call, &answer.resources, &mut found));
     }
+    let reads_secrets = !site.secret_names.is_empty();
+    let probe = requirements::refuse_namespaces_on_version_1(call, reads_secrets, &answer.resources, &mut found);
+    let secrets = site.secret_names.iter().map(|name| secrets.requirement(name));
+    answer.requirements = requirements::leaving_records(&composed).chain(secrets).chain(probe).collect();
     locate(in_parameters, layers, &mut found);
     found.sort();
     answer.conditions.insert(0, conditions::valid(&found.warnings));
@@ -109,7 +116,7 @@ fn carry_out(plan: Plan, provider: &dyn Provider, context: &Context) -> Answer {
         expects_progress: plan.progress.waits_for_aws(),
         is_adoption_blocked: plan.progress.phase == Phase::AdoptionBlocked,
         conditions: vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, all_rewritten)],
-        requirements: requirements::leaving_records(context.composed).collect(),
+        requirements: Vec::new(),
     }
 }
 
@@ -153,11 +160,23 @@ fn check_continuity(
     }
 }
 
+fn has_failed(companions: &BTreeMap<&str, CompanionFacts>, key: &str) -> bool {
+    companions.get(key).is_some_and(|companion| companion.health.failure.is_some())
+}
+
 fn redact_failures(observed: &mut Observed, site: &Site) {
     let Observed { distribution, companions, leaving_records } = observed;
+    let codes = site.attachments.iter().filter_map(|own| match &own.attachment {
+        Attachment::Function(function @ Function { edition: Some(_), .. }) if has_failed(companions, &own.key) => {
+            Some(BASE64_STANDARD.encode(&function.code))
+        }
+        _ => None,
+    });
+    let codes: Vec<_> = codes.collect();
+    let hidden: Vec<_> = site.login_digests.iter().map(Text::as_str).chain(codes.iter().map(String::as_str)).collect();
     let failures = companions.values_mut().map(|companion| &mut companion.health.failure);
     for failure in failures.chain(leaving_records.iter_mut().map(|record| &mut record.failure)).flatten() {
-        *failure = redact(failure, Vec::new());
+        *failure = redact(failure, hidden.clone());
     }
     if let Some(facts) = distribution
         && let Some(failure) = &mut facts.health.failure

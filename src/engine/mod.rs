@@ -11,6 +11,7 @@ mod platform_rules;
 mod redact;
 mod requirements;
 mod resolved;
+mod secrets;
 mod stabilize;
 
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ pub use diff::{Fate, ResourceDiff, SiteDiff, diff, is_comparable};
 pub use documents::{is_composite, is_input, title};
 pub use import::{Imported, import, sources};
 pub use pipeline::Pipeline;
-pub use requirements::{Caller, Fetched, Requirement};
+pub use requirements::{Caller, Fetched, Given, Requirement};
 
 use self::resolved::Resolved;
 use crate::api::Layers;
@@ -49,7 +50,7 @@ pub struct Desired {
     pub ready: Option<bool>,
 }
 
-/// With errors in `found`, only `conditions` is filled: a refusal changes nothing.
+/// With errors in `found`, only `conditions` and `requirements` are filled: a refusal changes nothing.
 #[derive(Default)]
 pub struct Answer {
     pub found: Diagnostics,
@@ -101,8 +102,8 @@ impl<'a> Job<'a> {
         }
         answer.found.sort();
         if !answer.found.errors.is_empty() {
-            answer =
-                Answer { conditions: conditions::refused(&answer.found), found: answer.found, ..Answer::default() };
+            let Answer { found, requirements, .. } = answer;
+            answer = Answer { conditions: conditions::refused(&found), found, requirements, ..Answer::default() };
         }
         for condition in &mut answer.conditions {
             condition.compare_with(call.composite.root());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Call, ENVIRONMENT, Fetched, Job, resolved};
+use super::{Answer, Call, ENVIRONMENT, Fetched, Given, Job, resolved};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, Object};
 use crate::plan::DISTRIBUTION;
@@ -17,17 +17,28 @@ const MAX_ROUNDS: usize = 40;
 pub struct Pipeline {
     input: Object,
     context: Object,
+    required: Vec<Object>,
 }
 
 impl Pipeline {
     pub fn new(input: &Value, environment: &Value) -> Self {
-        Self { input: Object::from(input), context: Object::from(&json!({ENVIRONMENT: environment})) }
+        Self {
+            input: Object::from(input),
+            context: Object::from(&json!({ENVIRONMENT: environment})),
+            required: Vec::new(),
+        }
+    }
+
+    /// With the objects that sites read from the cluster.
+    pub fn having<'a>(self, required: impl Iterator<Item = &'a Value>) -> Self {
+        Self { required: required.map(Object::from).collect(), ..self }
     }
 
     fn call<'a>(&'a self, composite: &'a Object, observed: &'a BTreeMap<String, Object>) -> Call<'a> {
         let observed = observed.iter().map(|(key, object)| (key.as_str(), object.clone())).collect();
         let (input, context) = (&self.input, &self.context);
-        Call { composite, observed, desired: BTreeMap::new(), input, context, fetched: Fetched::default() }
+        let fetched = Fetched { given: Given(&self.required), ..Fetched::default() };
+        Call { composite, observed, desired: BTreeMap::new(), input, context, fetched }
     }
 
     pub fn run(&self, composite: &Value, observed: &BTreeMap<String, Object>) -> Answer {

@@ -1,12 +1,12 @@
 //! What we ask Crossplane to fetch besides the composed resources.
 //!
 //! Crossplane calls again with the answers until two responses ask for the same, and uses only the
-//! last response. So what is asked for depends on the observed state alone, never on an answer.
+//! last response. So what is asked for never depends on an answer, and is the same beside an error.
 
 use std::collections::BTreeMap;
 
 use super::{Call, Desired};
-use crate::document::{Code, Diagnostics, Object};
+use crate::document::{Code, Diagnostic, Diagnostics, Node, Object};
 use crate::provider::{self, Composed, Lookup};
 
 /// Asks for something that does not exist, only to see in which field the answer comes.
@@ -18,6 +18,8 @@ pub struct Requirement {
     pub kind: String,
     pub name: String,
     pub namespace: Option<String>,
+    /// Crossplane 1.x would look for it in no namespace, and fail the reconcile before we could say why.
+    pub needs_version_2: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,6 +40,22 @@ pub struct Fetched<'a> {
     pub answers: BTreeMap<&'a str, Option<Object>>,
     /// The version is known without an answer.
     pub states_capabilities: bool,
+    pub given: Given<'a>,
+}
+
+/// What a command has read from `--required-resources`.
+#[derive(Clone, Copy, Default)]
+pub struct Given<'a>(pub &'a [Object]);
+
+impl<'a> Given<'a> {
+    /// One that states no namespace is taken to be in the site's, where kubectl would put it too.
+    pub fn find(self, kind: &str, namespace: &str, name: &str) -> Option<Node<'a>> {
+        self.0.iter().map(Object::root).find(|object| {
+            let metadata = object.get("metadata");
+            (object.get("kind").text(), metadata.get("name").text()) == (kind, name)
+                && metadata.get("namespace").filled().is_none_or(|own| own == namespace)
+        })
+    }
 }
 
 impl Fetched<'_> {
@@ -57,13 +75,15 @@ pub fn leaving_records(composed: &Composed) -> impl Iterator<Item = Requirement>
         kind: record.kind,
         name: record.name,
         namespace: record.namespace,
+        needs_version_2: false,
     })
 }
 
-/// Crossplane 1.x keeps no namespace in its references. It would lose sight of a namespaced object
-/// at once, and make another on every reconcile.
+/// Crossplane 1.x reads nothing from a namespace, and keeps no namespace in its references. It would lose
+/// sight of a namespaced object at once, and make another on every reconcile.
 pub fn refuse_namespaces_on_version_1(
     call: &Call,
+    reads_secrets: bool,
     resources: &[Desired],
     found: &mut Diagnostics,
 ) -> Option<Requirement> {
@@ -72,16 +92,21 @@ pub fn refuse_namespaces_on_version_1(
     if !is_legacy || call.fetched.states_capabilities || call.fetched.caller == Caller::Offline {
         return None;
     }
-    let namespaced =
-        resources.iter().find(|resource| resource.object.root().at(&["metadata", "namespace"]).exists())?;
-    if call.fetched.caller == Caller::Crossplane1 {
+    let refusal = if reads_secrets {
+        let fault = "basicAuth reads a Secret, which needs Crossplane 2.0";
+        Diagnostic::refusal(Code::Unsupported, "spec.parameters", fault, "upgrade Crossplane, or remove basicAuth")
+    } else {
+        let namespaced = resources.iter().find(|one| one.object.root().at(&["metadata", "namespace"]).exists())?;
         let kind = namespaced.object.root().get("kind").text();
-        found.error(
+        Diagnostic::refusal(
             Code::Unsupported,
             call.layers().in_input("provider"),
             format!("the site needs a namespaced {kind} ({}), which Crossplane 1.x cannot compose", namespaced.key),
-            "upgrade to Crossplane 2, or use aws.upbound.io without routing, redirectFrom and functions",
-        );
+            "upgrade to Crossplane 2, or use aws.upbound.io without routing, redirects, redirectFrom and functions",
+        )
+    };
+    if call.fetched.caller == Caller::Crossplane1 {
+        found.add(refusal);
     }
     Some(Requirement {
         key: VERSION_PROBE.to_owned(),
@@ -89,5 +114,6 @@ pub fn refuse_namespaces_on_version_1(
         kind: "Composition".to_owned(),
         name: "version-probe.cloudfront.fn.crossplane.io".to_owned(),
         namespace: None,
+        needs_version_2: false,
     })
 }

@@ -1,7 +1,8 @@
 //! The first stage of `mode: Expand`: all that follows from the composite and the input, whatever is observed.
 
-use super::Call;
 use super::platform_rules::Rules;
+use super::secrets::InNamespace;
+use super::{Call, Caller, Fetched};
 use crate::api::input::Input;
 use crate::api::{Layers, Platform};
 use crate::cloudfront::{Config, Ref};
@@ -39,13 +40,24 @@ impl<'a> Resolved<'a> {
         let bytes = [call.composite, call.input, call.context].map(Object::bytes).iter().sum();
         let (owner, namespace) = (Owner { bytes, ..owner(metadata, namespace) }, namespace.to_owned());
         let mut in_parameters = Diagnostics::default();
-        let site = site::resolve(parameters, &platform.input, &owner, provider, &mut in_parameters);
-        let rules = Rules { platform: &platform, layers, owner: &owner, provider };
+        let secrets = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
+        let site = site::resolve(parameters, &platform.input, &owner, provider, secrets, &mut in_parameters);
+        if call.fetched.caller == Caller::Offline {
+            warn_of_unusable_secrets(&site, &mut found);
+        }
+        let rules = Rules { platform: &platform, layers, owner: &owner, provider, secrets };
         if found.errors.is_empty() && in_parameters.errors.is_empty() {
             rules.check_gaps(&site, &merged, &mut found);
         }
         rules.check_names(&site, zone.as_deref(), &mut found, &mut in_parameters);
         Self { layers, platform, provider, namespace, owner, site, found, in_parameters }
+    }
+}
+
+/// `check` and `diff` show no `Deployed`, which says this in a cluster.
+fn warn_of_unusable_secrets(site: &Site, found: &mut Diagnostics) {
+    for what in site.attachments.iter().filter_map(|own| own.awaited.as_ref()) {
+        found.warn(Code::Missing, "spec.parameters", format!("the site would wait for {what}"), "correct the Secret");
     }
 }
 
@@ -58,6 +70,7 @@ pub fn configuration(composite: Node, layers: Layers, platform: Platform, found:
         &platform.input,
         &owner(composite.get("metadata"), namespace),
         provider,
+        &InNamespace { namespace, fetched: &Fetched::default() },
         &mut in_parameters,
     );
     locate(in_parameters, layers, found);

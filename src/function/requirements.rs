@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::proto::v1::resource_selector::Match;
 use super::proto::v1::{Requirements, ResourceSelector, Resources};
-use crate::engine::{Caller, Fetched, Requirement};
+use crate::engine::{Caller, Fetched, Given, Requirement};
 
 type Answers = BTreeMap<String, Resources>;
 
@@ -18,13 +18,17 @@ pub fn read<'a>(extra: &'a Answers, required: &'a Answers, states_capabilities: 
     };
     let first = |found: &'a Resources| super::object_in(found.items.first()?);
     let answers = extra.iter().chain(required).map(|(key, found)| (key.as_str(), first(found))).collect();
-    Fetched { caller, answers, states_capabilities }
+    Fetched { caller, answers, states_capabilities, given: Given::default() }
 }
 
 pub fn write(requirements: Vec<Requirement>) -> Option<Requirements> {
-    let selector = |Requirement { key, api_version, kind, name, namespace }| {
-        (key, ResourceSelector { api_version, kind, r#match: Some(Match::MatchName(name)), namespace })
-    };
-    let resources: BTreeMap<_, _> = requirements.into_iter().map(selector).collect();
-    (!resources.is_empty()).then(|| Requirements { extra_resources: resources.clone(), resources })
+    let mut all = Requirements::default();
+    for Requirement { key, api_version, kind, name, namespace, needs_version_2 } in requirements {
+        let selector = ResourceSelector { api_version, kind, r#match: Some(Match::MatchName(name)), namespace };
+        if !needs_version_2 {
+            all.extra_resources.insert(key.clone(), selector.clone());
+        }
+        all.resources.insert(key, selector);
+    }
+    (!all.resources.is_empty()).then_some(all)
 }

@@ -86,12 +86,19 @@ pub struct AttachmentFacts<'a> {
     pub id: Option<&'a str>,
     /// The `Attachment::version` that is in force.
     pub version: Option<&'a str>,
+    pub sent_code: Option<SentCode<'a>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct SentCode<'a> {
+    pub version: &'a str,
+    pub base64: &'a str,
 }
 
 impl<'a> Facts<'a> {
     /// Of an attachment that has no versions.
     pub fn attachment(kind: Kind, name: Node<'a>, id: Node<'a>) -> Self {
-        Self::Attachment(AttachmentFacts { kind, name: name.text(), id: id.filled(), version: None })
+        Self::Attachment(AttachmentFacts { kind, name: name.text(), id: id.filled(), version: None, sent_code: None })
     }
 }
 

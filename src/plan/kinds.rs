@@ -4,12 +4,18 @@
 
 use std::collections::BTreeSet;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
-use super::Grant;
+use super::{Grant, SentCode};
 use crate::cloudfront::names::is_resource_id;
 use crate::cloudfront::{CachePolicy, HeadersPolicy, Set, Slot, Tags, Text};
+use crate::document::digest;
 
+/// Of a function that is all generated.
+pub const ROUTING_PREFIX: &str = "routing-";
+/// Of a generated function that runs the site's own code too.
+pub const CHAINED_PREFIX: &str = "chained-";
 pub const CACHE_POLICY_PREFIX: &str = "cache-policy-";
 pub const HEADERS_POLICY_PREFIX: &str = "headers-policy-";
 
@@ -52,6 +58,10 @@ pub struct Function {
     pub name: String,
     pub runtime: String,
     pub code: String,
+    /// The ARN of its key value store, or nothing.
+    pub store: String,
+    /// Only for code that holds a password, where it stands for the code in `version`. `rollout` chooses it.
+    pub edition: Option<Text>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -131,7 +141,9 @@ impl Kind {
         let (is_generated, is_chosen) = match self {
             Self::Access => (false, key == "origin-access"),
             Self::Bucket => (key.starts_with("named-bucket-"), key.starts_with("bucket-")),
-            Self::Function => (ends_in_digest("routing-"), key.starts_with("function-")),
+            Self::Function => {
+                (ends_in_digest(ROUTING_PREFIX) || ends_in_digest(CHAINED_PREFIX), key.starts_with("function-"))
+            }
             Self::CachePolicy => (ends_in_digest(CACHE_POLICY_PREFIX), false),
             Self::HeadersPolicy => (ends_in_digest(HEADERS_POLICY_PREFIX), false),
             Self::Certificate => (ends_in_digest("certificate-"), false),
@@ -206,7 +218,22 @@ impl Attachment {
 impl Function {
     /// Annotations and keys hold it, so it may not change.
     pub fn version(&self) -> String {
-        crate::document::digest(&[&self.code], 10)
+        match &self.edition {
+            Some(edition) => [digest(&[&self.store], 4).as_str(), edition].concat(),
+            None if self.store.is_empty() => digest(&[&self.code], 10),
+            None => digest(&[&self.code, &self.store], 10),
+        }
+    }
+
+    /// Takes the edition that was sent if nothing has changed since, and else the next one.
+    ///
+    /// A digest of the code would let whoever sees a key or a name try passwords against it.
+    pub fn follow(&mut self, sent: Option<SentCode>) {
+        let SentCode { version, base64 } = sent.unwrap_or_default();
+        self.edition = Some(version.get(4..).unwrap_or_default().into());
+        if self.version() != version || BASE64_STANDARD.encode(&self.code) != base64 {
+            self.edition = Some(digest(&[version], 6).into());
+        }
     }
 }
 

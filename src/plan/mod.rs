@@ -12,7 +12,8 @@ mod resource;
 
 pub use capabilities::{Capabilities, Limits};
 pub use facts::{
-    AttachmentFacts, CertificateState, CompanionFacts, DistributionFacts, Facts, LeavingRecord, Observed, Validation,
+    AttachmentFacts, CertificateState, CompanionFacts, DistributionFacts, Facts, LeavingRecord, Observed, SentCode,
+    Validation,
 };
 pub use grant::Grant;
 pub use health::{Evidence, Health};

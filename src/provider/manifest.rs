@@ -15,6 +15,8 @@ pub const ORPHAN: &str = "cloudfront.fn.crossplane.io/orphan";
 pub const GOES_WITH_SITE: &str = "cloudfront.fn.crossplane.io/goes-with-site";
 pub const ADOPTED: &str = "cloudfront.fn.crossplane.io/adopted";
 pub const CODE_DIGEST: &str = "cloudfront.fn.crossplane.io/code-digest";
+/// Marks a function whose spec has the digest of a login.
+pub const HOLDS_PASSWORD: &str = "cloudfront.fn.crossplane.io/holds-password";
 pub const PROVIDER_CONFIG: &str = "cloudfront.fn.crossplane.io/provider-config";
 pub const REACHED_ROOT: &str = "cloudfront.fn.crossplane.io/reached-bucket-root";
 /// The value for which the provider was last asked to read an observed distribution again.

@@ -112,6 +112,10 @@ pub fn outlives_its_object(object: &Value) -> bool {
     provider.is_some_and(|provider| !provider.deletes(&provider.open(object.root())))
 }
 
+pub fn holds_a_password(function: &Value) -> bool {
+    function["metadata"]["annotations"].get(manifest::HOLDS_PASSWORD).is_some()
+}
+
 /// Whether an annotation says how far a provider may go.
 pub fn steers_management(annotation: &str) -> bool {
     ack::MANAGEMENT.contains(&annotation)

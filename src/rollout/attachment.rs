@@ -3,9 +3,9 @@
 //! It is composed at once. `links` attaches it when its id is known and its version is in force.
 //! `retire` drops it when it is not wanted and nothing deployed reaches it.
 
-use super::Rollout;
 use super::links::Links;
-use crate::plan::{AttachmentFacts, Companion, Facts};
+use super::{Awaited, Rollout};
+use crate::plan::{Attachment, AttachmentFacts, Companion, Facts, Function};
 use crate::site::Own;
 
 fn observed<'a>(rollout: &Rollout<'a>, own: &Own) -> Option<AttachmentFacts<'a>> {
@@ -15,23 +15,42 @@ fn observed<'a>(rollout: &Rollout<'a>, own: &Own) -> Option<AttachmentFacts<'a>>
     }
 }
 
-pub fn link<'a>(rollout: &Rollout<'a>, own: &'a Own, links: &mut Links<'a>) {
+/// As it is to be sent.
+fn wanted(own: &Own, facts: Option<AttachmentFacts>) -> Attachment {
+    let mut attachment = own.attachment.clone();
+    // A restored site has another uid, and so would generate other names.
+    if let Some(facts) = facts {
+        attachment.rename(facts.name);
+    }
+    if let Attachment::Function(function @ Function { edition: Some(_), .. }) = &mut attachment {
+        function.follow(facts.and_then(|facts| facts.sent_code));
+    }
+    attachment
+}
+
+/// Returns it as it is to be sent.
+pub fn link<'a>(rollout: &Rollout<'a>, own: &'a Own, links: &mut Links<'a>) -> Attachment {
     let facts = observed(rollout, own);
+    let wanted = wanted(own, facts);
     match facts {
-        Some(AttachmentFacts { id: Some(id), version, .. }) if version == own.attachment.version().as_deref() => {
+        Some(AttachmentFacts { id: Some(id), version, .. })
+            if own.awaited.is_none() && version == wanted.version().as_deref() =>
+        {
             links.usable.insert(own.key.clone(), id.into());
         }
         _ => {
             links.unconfirmed.insert(&own.key, facts.map_or(own.attachment.name(), |facts| facts.name));
         }
     }
+    wanted
 }
 
-pub fn compose(rollout: &mut Rollout, own: &Own, links: &Links) {
-    let mut attachment = own.attachment.clone();
-    // A restored site has another uid, and so would generate other names.
-    if let Some(facts) = observed(rollout, own) {
-        attachment.rename(facts.name);
+pub fn compose(rollout: &mut Rollout, own: &Own, attachment: Attachment, links: &Links) {
+    if let Some(what) = &own.awaited {
+        if rollout.observed.facts(&own.key).is_some() {
+            rollout.keep(&own.key, false);
+        }
+        return rollout.plan.progress.wait(Awaited::User, what);
     }
     let is_usable = links.usable.contains_key(&own.key);
     let awaited = if is_usable { None } else { Some(attachment.kind().usable_state()) };

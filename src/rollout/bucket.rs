@@ -6,8 +6,8 @@ use super::links::Links;
 use crate::api::status::BucketStatus;
 use crate::cloudfront::{Config, Ref, Reference, S3Bucket};
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Attachment, Bucket, Companion, DistributionFacts, Facts, Grant, Health};
-use crate::site::{BucketOrigin, ROUTING_PREFIX};
+use crate::plan::{Attachment, Bucket, Companion, DistributionFacts, Facts, Grant, Health, ROUTING_PREFIX};
+use crate::site::BucketOrigin;
 
 pub struct Identified<'a> {
     origin: &'a BucketOrigin,

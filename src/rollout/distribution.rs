@@ -4,8 +4,10 @@
 //! (aliases and certificate). Everything else goes through at once, but for the removal of a protection.
 
 use super::{Awaited, Gates, Phase, Rollout, adoption, control, old_records};
-use crate::cloudfront::{Config, Ref};
-use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, Management, Resource, Step};
+use crate::cloudfront::values::VIEWER_REQUEST;
+use crate::cloudfront::{Behavior, Config, PathPattern, Ref, Text};
+use crate::document::quoted;
+use crate::plan::{Attachment, DISTRIBUTION, Distribution, DistributionFacts, Function, Management, Resource, Step};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -47,7 +49,9 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
         return Outcome::default();
     };
     if let Some(facts) = facts {
+        let passwords = if gates.content { passwords(rollout, &config) } else { Vec::new() };
         rollout.plan.held = rollout.provider.hold(&mut config, facts);
+        report_held_passwords(rollout, &passwords, &config);
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
     distribution.is_edit = rollout.current().is_some_and(|current| !current.serves_like(&config));
@@ -56,6 +60,30 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
         Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
     send(rollout, distribution, rollout.site.management, is_deployed);
     Outcome { is_deployed, names_may_leave }
+}
+
+/// The patterns that ask for a password, each with the ARN of the function that does.
+fn passwords(rollout: &Rollout, config: &Config) -> Vec<(PathPattern, Text)> {
+    if rollout.site.secret_names.is_empty() {
+        return Vec::new();
+    }
+    let password = |(wanted, linked): (&Behavior<Ref>, &Behavior)| {
+        let own = rollout.site.own(wanted.function_associations.get(VIEWER_REQUEST)?)?;
+        let Attachment::Function(Function { edition: Some(_), .. }) = own.attachment else { return None };
+        Some((linked.path_pattern.clone(), linked.function_associations.get(VIEWER_REQUEST)?.clone()))
+    };
+    rollout.site.config.behaviors().zip(config.behaviors()).filter_map(password).collect()
+}
+
+/// A site whose edit is held back is Ready, but not if its password is part of that.
+fn report_held_passwords(rollout: &mut Rollout, passwords: &[(PathPattern, Text)], config: &Config) {
+    for (pattern, arn) in passwords {
+        let behavior = config.behaviors().find(|behavior| behavior.has_pattern(pattern));
+        if behavior.and_then(|behavior| behavior.function_associations.get(VIEWER_REQUEST)) != Some(arn) {
+            let pattern = quoted(pattern.label());
+            rollout.plan.progress.fail(format!("the password of {pattern} is held back with its edit; see Stable"));
+        }
+    }
 }
 
 /// A distribution that is made again has lost the web ACL that something else had attached, while its
@@ -105,6 +133,9 @@ fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<R
     if let Some(current) = current
         && !gates.content
     {
+        if config.behaviors().any(lacks_its_guard) {
+            config.enabled &= current.enabled;
+        }
         config.take_content(&current.to_refs());
         // A web ACL or a restriction is not lifted yet: the behaviors that wait may have the guard that replaces it.
         if config.web_acl_id.is_empty() {
@@ -129,6 +160,10 @@ fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<R
         config.enabled = current.is_some_and(|current| current.enabled);
     }
     (config, names_may_leave)
+}
+
+fn lacks_its_guard(behavior: &Behavior<Ref>) -> bool {
+    behavior.function_associations.values().any(|function| matches!(function, Ref::Own { guards: true, .. }))
 }
 
 /// Follows the live web ACL, and returns the one that it replaced.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::links::is_arn_of;
 use crate::cloudfront::{Config, Origin, Reference, S3Bucket};
-use crate::plan::{Grant, Kind};
+use crate::plan::{Grant, Kind, ROUTING_PREFIX};
 
 /// What a grant must know of the distribution, besides its origins.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Reader<'_> {
     pub fn needs<'c, R: Reference>(self, config: &'c Config<R>) -> Needs<'c> {
         let is_generated = |function: &R| match function.known() {
             Some(arn) => self.generated.iter().any(|name| is_arn_of(arn, name)),
-            None => !function.may_guard(),
+            None => function.own_key().is_some_and(|key| key.starts_with(ROUTING_PREFIX)),
         };
         let at_root = config.origins_asked_for_the_root(is_generated);
         let mut needs = Needs { grants: BTreeMap::new(), may_list: self.may_list };

@@ -67,16 +67,16 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
 
     // Which ids are known?
     let mut links = Links::default();
-    site.attachments.iter().for_each(|own| attachment::link(&rollout, own, &mut links));
+    let attachments = site.attachments.iter().map(|own| (own, attachment::link(&rollout, own, &mut links)));
+    let (early, late): (Vec<_>, Vec<_>) = attachments.partition(|(_, wanted)| wanted.kind() < Kind::Bucket);
     let buckets = bucket::link(&rollout, &mut links);
     let certificate = certificate::link(&rollout, &mut links);
     let Linked { wanted, has_certificate, has_content } = links.apply(site.config.clone(), rollout.current());
 
     // The companions, in the order of their kinds.
-    let (early, late): (Vec<_>, Vec<_>) = site.attachments.iter().partition(|own| own.attachment.kind() < Kind::Bucket);
-    early.into_iter().for_each(|own| attachment::compose(&mut rollout, own, &links));
+    early.into_iter().for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
     let buckets = bucket::compose(&mut rollout, &buckets, &wanted, found);
-    late.into_iter().for_each(|own| attachment::compose(&mut rollout, own, &links));
+    late.into_iter().for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
     if let Some(choice) = certificate {
         certificate::compose(&mut rollout, choice);
     }

@@ -66,7 +66,10 @@ impl Progress {
             self.waits.clear();
         }
         if self.first_awaited == Some(awaited) {
-            self.waits.push(format!("waiting for {}", what.as_ref()));
+            let line = format!("waiting for {}", what.as_ref());
+            if awaited != Awaited::User || !self.waits.contains(&line) {
+                self.waits.push(line);
+            }
         }
     }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::bypass::OwnLists;
 use super::cache_keys::{self, StatedKey};
-use super::edge_rules::Rule;
+use super::edge_choice::Choice;
+use super::edge_rules::Routing;
 use super::origins::{Origins, Role};
 use super::{cors, set_of, text_or};
 use crate::api::parameters::{self, ForwardedValues, Parameters};
@@ -29,9 +30,26 @@ pub struct BehaviorNotes {
     pub functions: Vec<parameters::FunctionAssociation>,
     pub routing: Option<Text>,
     pub states_routing: bool,
-    /// The routing rule that runs on it, once `edge_code` has decided.
-    pub rewrite: Option<Rule>,
+    pub fallback_path: Option<String>,
+    pub states_fallback_path: bool,
+    pub basic_auth: Option<parameters::BasicAuth>,
+    pub states_password: bool,
     pub lists: OwnLists,
+    /// The name of the Secret that guards it, once `edge_choice` has decided.
+    pub password: Option<Text>,
+    /// The rules that run on it, likewise.
+    pub choice: Option<Choice>,
+}
+
+impl BehaviorNotes {
+    pub fn routing(&self) -> Option<&Routing> {
+        self.choice.as_ref()?.routing.as_ref()
+    }
+
+    /// It states `routing: None`.
+    pub fn gives_way(&self) -> bool {
+        self.routing.as_deref() == Some(NONE)
+    }
 }
 
 /// Returns one entry for each of `Config::behaviors`.
@@ -73,8 +91,13 @@ pub fn resolve(
             functions: own.function_associations.take().unwrap_or_default(),
             routing: own.routing.take().map(Text::from),
             states_routing,
-            rewrite: None,
+            states_fallback_path: own.fallback_path.is_some() && !own.inherited.fallback_path,
+            fallback_path: own.fallback_path.take(),
+            states_password: own.basic_auth.is_some() && !own.inherited.basic_auth,
+            basic_auth: own.basic_auth.take(),
             lists,
+            password: None,
+            choice: None,
         });
         let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
         match place {
@@ -84,7 +107,7 @@ pub fn resolve(
     }
     let serves_bucket = origins.role(config, &config.default_cache_behavior.target) == Role::Bucket;
     config.default_root_object =
-        text_or(stated.default_root_object.take(), if serves_bucket { ROOT_OBJECT } else { "" });
+        text_or(stated.default_root_object.as_deref(), if serves_bucket { ROOT_OBJECT } else { "" });
     if !config.default_root_object.is_empty()
         && origins.role(config, &config.root_behavior().target) == Role::LoadBalancer
     {

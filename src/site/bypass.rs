@@ -8,7 +8,7 @@ use super::behaviors::BehaviorNotes;
 use super::targets::Targets;
 use crate::api::parameters;
 use crate::cloudfront::pattern::Comparer;
-use crate::cloudfront::{Behavior, Config, Place, Ref, Reference, Text};
+use crate::cloudfront::{Behavior, Config, Place, Ref, Text};
 use crate::document::{Code, Diagnostic, Diagnostics, quoted};
 
 /// What can keep a visitor from a file. Each comes in two lists.

@@ -1,234 +1,142 @@
-//! CloudFront Functions: the user's own, and those that `routing` and `redirectFrom` compile into.
+//! Turns each behavior's rules into a CloudFront Function, and puts that in place of the own one that it chains.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::behaviors::{BehaviorNotes, ROOT_OBJECT};
+use super::behaviors::BehaviorNotes;
+use super::edge_choice::Choice;
+use super::edge_rules::chaining::Chained;
+use super::edge_rules::redirects::Redirects;
 use super::edge_rules::{Rule, Rules};
-use super::origins::Role;
-use super::{Own, Owner, Site, own_code, require, text_or};
-use crate::api::parameters::{self, FunctionAssociation, Parameters};
-use crate::api::words::{NONE, SINGLE_PAGE_APP};
-use crate::cloudfront::names::made_of;
-use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_EVENTS, VIEWER_REQUEST};
-use crate::cloudfront::{Behavior, Place, Ref, Text};
-use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::{Attachment, Function, Kind, Limits};
+use super::logins::{self, Login, Secrets};
+use super::own_functions::OwnFunctions;
+use super::{Own, Owner, Site, redirect_loops};
+use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_REQUEST};
+use crate::cloudfront::{Ref, Set, Text};
+use crate::document::{Code, Diagnostics, Path};
+use crate::plan::{Attachment, Function};
 
-/// A function, and how behaviors refer to it.
-struct EdgeFunction {
-    key: Text,
-    guards: bool,
-    function: Function,
+/// A quarter of an account's functions. Each may repeat 10 kB of redirects.
+const MAX_GENERATED: usize = 25;
+
+pub struct Generator<'a> {
+    pub owner: &'a Owner,
+    pub secrets: &'a dyn Secrets,
+    pub redirects: Option<&'a Redirects>,
+    pub own_functions: OwnFunctions,
 }
 
-/// Gives behaviors the site's rules. Those with the same rules share a function.
-struct Generator<'a> {
-    owner: &'a Owner,
-    provider: &'a dyn Limits,
-    redirect: Option<Rule>,
-    site_routing: Option<Text>,
-    /// By the routing rule, which is all that can differ between behaviors.
-    generated: BTreeMap<Option<Rule>, EdgeFunction>,
+/// All that the rules of a site's behaviors refer to.
+struct Parts<'a> {
+    names: Set,
+    domain: Text,
+    redirects: Option<&'a Redirects>,
+    logins: BTreeMap<Text, Login>,
+    chained: BTreeMap<String, Chained>,
 }
 
-pub fn resolve(
-    stated: &mut Parameters,
-    notes: &mut [BehaviorNotes],
-    site: &mut Site,
-    owner: &Owner,
-    provider: &dyn Limits,
-    found: &mut Diagnostics,
-) {
-    let functions = stated.functions.take().unwrap_or_default();
-    own_code::check(&functions, notes, found);
-    let written = written(functions, owner, found);
-    let redirect = match &site.domain {
-        Some(domain) if !site.redirect_from.is_empty() => {
-            Some(Rule::RedirectNames { names: site.redirect_from.clone(), domain: domain.clone() })
+impl Parts<'_> {
+    fn rules<'a>(&'a self, choice: &'a Choice) -> Rules<'a> {
+        let rules = [
+            choice.redirects_names.then_some(Rule::RedirectNames { names: &self.names, domain: &self.domain }),
+            self.login(choice).map(|login| Rule::Password(&login.password)),
+            self.redirects.filter(|_| choice.redirects_paths).map(Rule::Redirects),
+            choice.own_code.as_ref().and_then(|name| self.chained.get(name)).map(Rule::OwnCode),
+            choice.routing.as_ref().map(Rule::Routing),
+        ];
+        Rules(rules.into_iter().flatten().collect())
+    }
+
+    fn login(&self, choice: &Choice) -> Option<&Login> {
+        self.logins.get(choice.password.as_ref()?)
+    }
+}
+
+impl<'a> Generator<'a> {
+    pub fn generate(self, notes: &[BehaviorNotes], site: &mut Site, found: &mut Diagnostics) {
+        let choices: BTreeSet<_> = notes.iter().filter_map(|notes| notes.choice.as_ref()).collect();
+        if choices.len() > MAX_GENERATED {
+            let fault = format!("they need {} different functions, over the limit of {MAX_GENERATED}", choices.len());
+            return found.error(Code::OverLimit, "cacheBehaviors", fault, "let more share a fallbackPath or basicAuth");
         }
-        _ => None,
-    };
-    if redirect.is_some() {
-        require(Kind::Function, || "redirectFrom".into(), provider, found);
-    }
-    let site_routing = stated.routing.take().map(Text::from);
-    let mut generator = Generator { owner, provider, redirect, site_routing, generated: BTreeMap::new() };
-    let places: Vec<_> = site.config.placed_behaviors().map(|(place, _)| place).collect();
-    for ((behavior, notes), place) in site.config.behaviors_mut().zip(&mut *notes).zip(places) {
-        attach(behavior, &notes.functions, &written, place, found);
-        generator.apply_to(behavior, notes, place, found);
-    }
-    generator.check(notes, site, found);
-    let written = written.into_values().map(|function| ("functions", function));
-    let generated = generator.generated.into_values().map(|function| ("routing", function));
-    for (path, EdgeFunction { key, function, .. }) in written.chain(generated) {
-        site.attachments.push(Own { key, path: path.into(), attachment: Attachment::Function(function) });
-    }
-}
-
-impl EdgeFunction {
-    fn new(key: Text, guards: bool, runtime: String, code: String, owner: &Owner) -> Self {
-        Self { function: Function { name: owner.generate_name(&key), runtime, code }, key, guards }
-    }
-
-    /// The rules are in the key, so a change to them is published beside the old function and swapped in whole.
-    fn running(rules: &Rules, owner: &Owner) -> Self {
-        Self::new(rules.key().into(), rules.guards(), RUNTIME.to_owned(), rules.javascript(), owner)
-    }
-
-    fn reference(&self) -> Ref {
-        Ref::Own { key: self.key.clone(), guards: self.guards }
-    }
-}
-
-impl Generator<'_> {
-    fn routing(&self, notes: &BehaviorNotes, place: Place, found: &mut Diagnostics) -> Option<Rule> {
-        let chosen = notes.routing.as_ref().or(self.site_routing.as_ref()).filter(|routing| *routing != NONE)?;
-        if notes.role != Role::Bucket {
-            if notes.states_routing {
-                found.error(Code::Conflict, place.path("routing"), "is for behaviors that serve a bucket", "remove it");
+        let parts = self.parts(&choices, site, found);
+        site.secret_names = parts.logins.keys().cloned().collect();
+        site.login_digests = parts.logins.values().map(|login| login.password.digest().into()).collect();
+        let (mut generated, mut references, mut fits) = (Vec::new(), BTreeMap::new(), true);
+        for choice in choices {
+            let rules = parts.rules(choice);
+            let (key, code) = (Text::from(rules.key()), rules.javascript());
+            if code.len() > MAX_FUNCTION_BYTES && fits {
+                fits = false;
+                self.refuse_the_size(&rules, code.len(), found);
             }
-            return None;
+            references.insert(choice, Ref::Own { key: key.clone(), guards: rules.guards() });
+            let function = Attachment::Function(self.function(&key, choice, code));
+            let awaited = parts.login(choice).and_then(|login| login.awaited.clone());
+            generated.push(Own { awaited, ..Own::new(key, "routing".into(), function) });
         }
-        let stated_at = if notes.routing.is_some() { place } else { Place::Top };
-        require(Kind::Function, || stated_at.path("routing"), self.provider, found);
-        Some(if chosen == SINGLE_PAGE_APP { Rule::SinglePageApp } else { Rule::DirectoryIndex })
-    }
-
-    fn apply_to(
-        &mut self,
-        behavior: &mut Behavior<Ref>,
-        notes: &mut BehaviorNotes,
-        place: Place,
-        found: &mut Diagnostics,
-    ) {
-        let routing = self.routing(notes, place, found);
-        if (routing.is_none() && self.redirect.is_none()) || self.provider.refusal(Kind::Function).is_some() {
-            return;
-        }
-        if !has_viewer_code(behavior) {
-            if routing == Some(Rule::DirectoryIndex) && behavior.is_signed() {
-                let fault = "redirects /x to /x/, and a signed URL is not valid for where it is redirected to";
-                let fix = "set `routing: None` on this behavior, unless it is used with signed cookies alone";
-                found.warn(Code::Surprising, place.path("routing"), fault, fix);
+        for (behavior, notes) in site.config.behaviors_mut().zip(notes) {
+            if let Some(reference) = notes.choice.as_ref().and_then(|choice| references.get(choice)) {
+                behavior.function_associations.insert(VIEWER_REQUEST.into(), reference.clone());
             }
-            notes.rewrite.clone_from(&routing);
-            let function = self.generated.entry(routing).or_insert_with_key(|routing| {
-                EdgeFunction::running(&Rules(self.redirect.iter().chain(routing).cloned().collect()), self.owner)
-            });
-            behavior.function_associations.insert(VIEWER_REQUEST.into(), function.reference());
-        } else if notes.routing.as_deref() != Some(NONE) {
-            let rival = if routing.is_some() { "routing" } else { "redirectFrom" };
-            let fault = format!("{rival} and this behavior's own edge code both want the viewer request");
-            found.error(Code::Conflict, place.path("routing"), fault, "set `routing: None` on this behavior");
-        } else if place == Place::DefaultBehavior {
-            let fault = "gives way to the default behavior's own edge code, so most paths are not redirected";
-            found.warn(Code::Surprising, "redirectFrom", fault, "redirect in that code");
+        }
+        if let (Some(redirects), true) = (self.redirects, fits) {
+            let rules =
+                notes.iter().map(|notes| notes.choice.as_ref().map_or(Rules(Vec::new()), |one| parts.rules(one)));
+            redirect_loops::check(redirects, &site.config, rules.collect(), found);
+        }
+        let own = self.own_functions.composed(&site.config, |name| parts.chained.contains_key(name));
+        site.attachments.extend(own.into_iter().chain(generated));
+    }
+
+    fn parts(&self, choices: &BTreeSet<&Choice>, site: &Site, found: &mut Diagnostics) -> Parts<'a> {
+        let secret_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.password.as_ref()).collect();
+        let own_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.own_code.as_ref()).collect();
+        let login = |name: &Text| (name.clone(), logins::read(name, self.owner, self.secrets));
+        let chain = |name: &String| Some((name.clone(), self.own_functions.chain(name, found)?));
+        Parts {
+            names: site.redirect_from.clone(),
+            domain: site.domain.clone().unwrap_or_default(),
+            redirects: self.redirects,
+            logins: secret_names.into_iter().map(login).collect(),
+            chained: own_names.into_iter().filter_map(chain).collect(),
         }
     }
 
-    fn check(&self, notes: &[BehaviorNotes], site: &Site, found: &mut Diagnostics) {
-        let (root_object, bucket) =
-            (site.config.default_root_object.as_str(), site.buckets.first().map(|bucket| &bucket.origin_id));
-        let has_site_routing = self.site_routing.as_ref().is_some_and(|routing| routing != NONE);
-        if has_site_routing && notes.iter().all(|notes| notes.role != Role::Bucket) {
-            let fix = match bucket {
-                Some(id) => format!("point the default behavior at the bucket, with `targetOriginID: {id}`"),
-                None => "remove it".to_owned(),
-            };
-            found.warn(Code::NoEffect, "routing", "has no effect: no behavior serves a bucket", fix);
-        }
-        if self.generated.keys().any(Option::is_some) && !matches!(root_object, "" | ROOT_OBJECT) {
-            let fault = format!("routing serves {ROOT_OBJECT}, whatever this names");
-            found.warn(Code::Surprising, "defaultRootObject", fault, "rename the file, or remove routing");
-        }
-        if self.generated.values().any(|generated| generated.function.code.len() > MAX_FUNCTION_BYTES) {
-            found.error(
-                Code::OverLimit,
-                "redirectFrom",
-                "the names do not fit a function's limit of 10 kB",
-                "list fewer",
-            );
+    fn function(&self, key: &str, choice: &Choice, code: String) -> Function {
+        let own = choice.own_code.as_ref().and_then(|name| self.own_functions.get(name));
+        Function {
+            name: self.owner.generate_name(key),
+            runtime: own.map_or(RUNTIME, |own| &own.runtime).to_owned(),
+            store: own.map(|own| own.store.clone()).unwrap_or_default(),
+            code,
+            edition: choice.password.as_ref().map(|_| Text::default()),
         }
     }
-}
 
-fn has_viewer_code(behavior: &Behavior<Ref>) -> bool {
-    behavior.function_associations.contains_key(VIEWER_REQUEST)
-        || VIEWER_EVENTS.iter().any(|event| behavior.lambda_function_associations.contains_key(*event))
-}
-
-fn written(
-    stated: Vec<parameters::Function>,
-    owner: &Owner,
-    found: &mut Diagnostics,
-) -> BTreeMap<String, EdgeFunction> {
-    let mut functions = BTreeMap::new();
-    for (index, parameters::Function { name, code, runtime }) in stated.into_iter().enumerate() {
-        let (name, code) = (name.unwrap_or_default(), code.unwrap_or_default());
-        if !code.contains("handler") {
-            found.error(
-                Code::Missing,
-                Path::from("functions").index(index).field("code"),
-                "defines no handler",
-                "write `function handler(event) { … }`",
-            );
-        }
-        let is_name = !name.is_empty() && made_of(&name, "-_");
-        // We cannot see what it does, so it is taken for a guard.
-        let function =
-            EdgeFunction::new(format!("function-{name}").into(), true, text_or(runtime, RUNTIME).into(), code, owner);
-        if !is_name || functions.insert(name, function).is_some() {
-            found.error(
-                Code::Malformed,
-                Path::from("functions").index(index).field("name"),
-                "is missing, taken or malformed",
-                "give each its own, of letters, digits, - and _",
-            );
-        }
-    }
-    functions
-}
-
-fn attach(
-    behavior: &mut Behavior<Ref>,
-    stated: &[FunctionAssociation],
-    written: &BTreeMap<String, EdgeFunction>,
-    place: Place,
-    found: &mut Diagnostics,
-) {
-    for (index, FunctionAssociation { event_type, function, arn }) in stated.iter().enumerate() {
-        let path = |field| place.path("functionAssociations").index(index).field(field);
-        let arn = match (function, arn) {
-            (None, Some(arn)) => Ref::Given(arn.into()),
-            (Some(name), None) if let Some(function) = written.get(name) => function.reference(),
-            (Some(name), None) => {
-                found.error(
-                    Code::Undefined,
-                    path("function"),
-                    format!("no function is named {}", quoted(name)),
-                    "add it under functions, or give functionARN",
-                );
-                continue;
-            }
-            _ => {
-                found.error(
-                    Code::Conflict,
-                    path("function"),
-                    "exactly one of function and functionARN is needed",
-                    "give one",
-                );
-                continue;
-            }
+    fn refuse_the_size(&self, rules: &Rules, bytes: usize, found: &mut Diagnostics) {
+        let fitting = rules.redirects().map(|all| (how_many_fit(rules, all), all.list.len()));
+        let (path, fault, fix): (Path, _, _) = match (fitting, rules.own_code()) {
+            (Some((count @ 1.., all)), _) => (
+                "redirects".into(),
+                format!("only the first {count} of {all} fit a function's limit of 10 kB"),
+                "join some into a prefix that ends in *, or keep them in a key value store for a function of your own",
+            ),
+            (_, Some(own)) => (
+                self.own_functions.path(&own.name),
+                format!("with the site's rules it takes {bytes} bytes, over a function's limit of 10 kB"),
+                "shorten it",
+            ),
+            _ => ("redirectFrom".into(), "the names do not fit a function's limit of 10 kB".to_owned(), "list fewer"),
         };
-        if event_type.as_ref().is_none_or(|event| behavior.function_associations.insert(event.0.clone(), arn).is_some())
-        {
-            found.error(
-                Code::Missing,
-                path("eventType"),
-                "is missing, or has a function already",
-                "give each association its own event",
-            );
-        }
+        found.error(Code::OverLimit, path, fault, fix);
     }
+}
+
+fn how_many_fit(rules: &Rules, all: &Redirects) -> usize {
+    let fits = |count: &usize| {
+        let fewer = Redirects::new(all.list[..*count].to_vec(), all.are_alone);
+        let swap = |rule: &_| if let Rule::Redirects(_) = rule { Rule::Redirects(&fewer) } else { *rule };
+        Rules(rules.0.iter().map(swap).collect()).javascript().len() <= MAX_FUNCTION_BYTES
+    };
+    Vec::from_iter(1..all.list.len()).partition_point(fits)
 }

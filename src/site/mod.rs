@@ -10,25 +10,34 @@ mod bypass;
 mod cache_keys;
 mod cors;
 mod describe;
+mod edge_choice;
 mod edge_code;
 mod edge_rules;
+mod exposure;
 pub mod footprint;
+mod logins;
 mod management;
 mod origins;
 mod own_code;
+mod own_functions;
 mod policies;
 mod precedence;
+mod redirect_loops;
+mod redirects;
 mod required;
 mod response_headers;
 mod rewrites;
 mod serving;
 mod settings;
 mod targets;
+mod url;
 mod zones;
 
 pub use buckets::BucketOrigin;
 pub use describe::describe;
-pub use edge_rules::key::PREFIX as ROUTING_PREFIX;
+use edge_code::Generator;
+pub use logins::{Secret, Secrets};
+use own_functions::OwnFunctions;
 pub use required::fill_required;
 use targets::Targets;
 pub use zones::Zones;
@@ -60,6 +69,10 @@ pub struct Site {
     pub redirect_from: Set,
     pub buckets: Vec<BucketOrigin>,
     pub attachments: Vec<Own>,
+    /// The Secrets that it reads.
+    pub secret_names: Set,
+    /// What its functions hold in place of passwords. No message may repeat one.
+    pub login_digests: Set,
     pub zones: Zones,
     pub keeps_web_acl: bool,
     pub tags: crate::cloudfront::Tags,
@@ -76,11 +89,13 @@ pub struct Own {
     pub path: Path,
     /// With the name that it gets if it is new.
     pub attachment: Attachment,
+    /// What it needs from the cluster and lacks. Until then it stays as it is, or is not made.
+    pub awaited: Option<String>,
 }
 
 impl Own {
     fn new(key: Text, path: Path, attachment: Attachment) -> Self {
-        Self { key, path, attachment }
+        Self { key, path, attachment, awaited: None }
     }
 }
 
@@ -113,10 +128,15 @@ pub fn resolve(
     input: &Input,
     owner: &Owner,
     provider: &dyn Limits,
+    secrets: &dyn Secrets,
     found: &mut Diagnostics,
 ) -> Site {
     let mut site = settings::resolve(&mut parameters, input, owner, provider.capabilities(), found);
     management::resolve(&mut parameters, &mut site, provider, found);
+    let only_redirects = redirects::are_all_there_is(&parameters);
+    if only_redirects {
+        parameters.origins = Some(vec![origins::nowhere()]);
+    }
     let origins = origins::resolve(&mut parameters, input, &mut site, found);
     site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.management.writes();
     if !site.is_described {
@@ -126,13 +146,21 @@ pub fn resolve(
     let mut notes = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
     cache_keys::resolve(&mut notes, &mut site, owner, provider, found);
     response_headers::resolve(&mut notes, &mut site, owner, provider, found);
-    edge_code::resolve(&mut parameters, &mut notes, &mut site, owner, provider, found);
+
+    let functions = parameters.functions.take().unwrap_or_default();
+    let own_functions = OwnFunctions::resolve(functions, &notes, &mut site.config, (owner, provider), found);
+    let redirects = redirects::resolve(parameters.redirects.take().unwrap_or_default(), only_redirects, found);
+    edge_choice::resolve(&mut parameters, redirects.as_ref(), &mut notes, &mut site, provider, found);
+    // Behaviors are compared by the code that they state, before it is chained into generated functions.
+    let targets = Targets::of(&site.config);
+    precedence::check(&site.config, &notes, &targets, found);
+    Generator { owner, secrets, redirects: redirects.as_ref(), own_functions }.generate(&notes, &mut site, found);
 
     site.require_kinds(provider, found);
     if !footprint::fits(&site, owner, provider.capabilities(), found) {
         return site;
     }
-    let (config, targets) = (&site.config, Targets::of(&site.config));
+    let config = &site.config;
     let in_config = [
         rules::check(config),
         provider.objections(config),
@@ -146,7 +174,6 @@ pub fn resolve(
     buckets::check_agreement(&site.buckets, found);
     buckets::check_logging(&site, found);
     access::check_regions(&site, found);
-    precedence::check(&site.config, &notes, &targets, found);
     site.config.sort();
     site
 }
@@ -165,7 +192,7 @@ impl Site {
 
     /// The attachment that a slot of its configuration refers to.
     pub fn own(&self, reference: &Ref) -> Option<&Own> {
-        let Ref::Own { key, .. } = reference else { return None };
+        let key = reference.own_key()?;
         self.attachments.iter().find(|own| own.key == key)
     }
 

@@ -3,6 +3,7 @@
 use super::{Site, buckets, filled, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Common, Custom, Parameters};
+use crate::api::words::Host;
 use crate::cloudfront::values::{self};
 use crate::cloudfront::{
     Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Ref, Reference, Secret, Text, is_website_endpoint,
@@ -11,6 +12,8 @@ use crate::document::{Code, Diagnostics, Path};
 
 pub const BUCKET: &str = "s3Origin";
 pub const LOAD_BALANCER: &str = "albOrigin";
+/// CloudFront needs an origin, also for a site that only redirects. Nobody can have this name.
+const NOWHERE: (&str, &str) = ("nowhere", "redirects-only.invalid");
 pub const FAILOVER_CODES: [i64; 4] = [500, 502, 503, 504];
 pub const ORIGIN_TLS: &str = "TLSv1.2";
 
@@ -86,6 +89,11 @@ pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &
     }
     site.config.origin_groups = stated.origin_groups.take().into_iter().flatten().map(group).collect();
     origins
+}
+
+pub fn nowhere() -> parameters::Origin {
+    let (id, host) = NOWHERE;
+    parameters::Origin { id: Some(id.to_owned()), domain_name: Some(Host(host.into())), ..Default::default() }
 }
 
 fn group(stated: parameters::OriginGroup) -> OriginGroup {

@@ -6,7 +6,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::AstKind;
 use oxc_ast::ast::Program;
 use oxc_ast_visit::Visit;
-use oxc_parser::Parser;
+use oxc_parser::{Parser, ParserReturn};
 use oxc_span::{GetSpan, SourceType};
 
 use super::behaviors::BehaviorNotes;
@@ -31,8 +31,9 @@ enum Trouble {
     Unsupported(&'static str),
 }
 
-pub fn check(functions: &[Function], notes: &[BehaviorNotes], found: &mut Diagnostics) {
-    let mut budget = SITE_BUDGET;
+/// Returns for each whether it has been parsed, and is JavaScript.
+pub fn check(functions: &[Function], notes: &[BehaviorNotes], found: &mut Diagnostics) -> Vec<bool> {
+    let (mut budget, mut parsed) = (SITE_BUDGET, vec![false; functions.len()]);
     for (index, Function { name, code, .. }) in functions.iter().enumerate() {
         let (path, code) = (|| Path::from("functions").index(index).field("code"), code.as_deref().unwrap_or_default());
         let work = most_work(code);
@@ -42,7 +43,9 @@ pub fn check(functions: &[Function], notes: &[BehaviorNotes], found: &mut Diagno
             continue;
         }
         budget -= work;
-        let Some((offset, trouble)) = first_trouble(code) else { continue };
+        let trouble = first_trouble(code);
+        parsed[index] = !matches!(trouble, Some((_, Trouble::Syntax(_))));
+        let Some((offset, trouble)) = trouble else { continue };
         let line = code.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
         let is_attached = notes.iter().flat_map(|notes| &notes.functions).any(|attached| attached.function == *name);
         found.add(match trouble {
@@ -57,6 +60,7 @@ pub fn check(functions: &[Function], notes: &[BehaviorNotes], found: &mut Diagno
             }
         });
     }
+    parsed
 }
 
 /// What may be an arrow function's parameters is read again if it is not, and so is all that is nested in it.
@@ -71,19 +75,23 @@ fn most_work(code: &str) -> usize {
     code.len() * (1 + code.match_indices('(').filter(may_be_parameters).count())
 }
 
-/// With its offset in bytes.
-fn first_trouble(code: &str) -> Option<(usize, Trouble)> {
+/// Only for code whose `most_work` is within the budget.
+pub fn with_syntax_tree<T>(code: &str, read: impl FnOnce(&ParserReturn) -> T) -> T {
     let stack = LEAST_STACK + code.len() * STACK_PER_BYTE;
     stacker::maybe_grow(stack, stack, || {
         let allocator = Allocator::default();
-        let parsed = Parser::new(&allocator, code, SourceType::unambiguous()).parse();
-        match parsed.diagnostics.first() {
-            Some(error) => {
-                let offset = error.labels.iter().map(|label| label.offset() as usize).max().unwrap_or_default();
-                Some((offset, Trouble::Syntax(error.message.chars().take(100).collect())))
-            }
-            None => first_unsupported(&parsed.program),
+        read(&Parser::new(&allocator, code, SourceType::unambiguous()).parse())
+    })
+}
+
+/// With its offset in bytes.
+fn first_trouble(code: &str) -> Option<(usize, Trouble)> {
+    with_syntax_tree(code, |parsed| match parsed.diagnostics.first() {
+        Some(error) => {
+            let offset = error.labels.iter().map(|label| label.offset() as usize).max().unwrap_or_default();
+            Some((offset, Trouble::Syntax(error.message.chars().take(100).collect())))
         }
+        None => first_unsupported(&parsed.program),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::behaviors::BehaviorNotes;
 use super::targets::Targets;
-use super::{bypass, rewrites};
+use super::{bypass, exposure, rewrites};
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Behavior, Config, Ref};
 use crate::document::{Code, Diagnostics, quoted};
@@ -18,6 +18,7 @@ pub fn check(config: &Config<Ref>, notes: &[BehaviorNotes], targets: &Targets, f
         bypass::check(config, position, (notes, targets), &mut comparer, found);
     }
     rewrites::check(config, notes, targets, &mut comparer, found);
+    exposure::check(config, notes, targets, &mut comparer, found);
     if comparer.is_exhausted() {
         let fault = "the patterns are over the limit of work for comparing them";
         found.error(Code::OverLimit, "cacheBehaviors", fault, "use fewer or shorter wildcard patterns");

@@ -4,7 +4,8 @@
 
 use super::behaviors::{BehaviorNotes, ROOT_OBJECT};
 use super::bypass;
-use super::edge_rules::Rule;
+use super::edge_rules::Routing;
+use super::exposure::lacks_password;
 use super::targets::Targets;
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Config, PathPattern, Ref};
@@ -18,11 +19,18 @@ pub fn check(
     comparer: &mut Comparer,
     found: &mut Diagnostics,
 ) {
-    let guarded: Vec<_> = config.behaviors().enumerate().filter(|(_, behavior)| bypass::is_guarded(behavior)).collect();
-    for (position, ((place, open), notes)) in config.placed_behaviors().zip(notes).enumerate() {
-        let Some(rule) = &notes.rewrite else { continue };
+    let is_guarded =
+        |(position, behavior): &(usize, &_)| bypass::is_guarded(behavior) || notes[*position].password.is_some();
+    let guarded: Vec<_> = config.behaviors().enumerate().filter(is_guarded).collect();
+    for (position, ((place, open), own_notes)) in config.placed_behaviors().zip(notes).enumerate() {
+        let Some(rule) = own_notes.routing() else { continue };
         for &(other, guarded) in guarded.iter().filter(|(other, _)| targets.share_files(position, *other)) {
-            let Some((guard, list)) = bypass::unwaived(open, &notes.lists, guarded) else { continue };
+            let (guard, other_way) = match bypass::unwaived(open, &own_notes.lists, guarded) {
+                // `basicAuth: {}` speaks of the paths that a behavior matches, and not of others.
+                _ if lacks_password(own_notes, &notes[other]) => ("password", "set `routing: None` here".to_owned()),
+                Some((guard, list)) => (guard.name(), format!("state `{list}: []` here to allow this")),
+                None => continue,
+            };
             let requests = candidates(rule, &open.path_pattern, &guarded.path_pattern, comparer);
             let shown = requests.into_iter().find_map(|request| {
                 let file = rule.rewrite(&request)?;
@@ -32,9 +40,8 @@ pub fn check(
             });
             if let Some((request, file)) = shown {
                 let [request, file, pattern] = [&request, &file, guarded.path_pattern.label()].map(quoted);
-                let fault =
-                    format!("rewrites {request} to {file}, and serves it without the {} of {pattern}", guard.name());
-                let fix = format!("make that pattern match {request} too, or state `{list}: []` here to allow this");
+                let fault = format!("rewrites {request} to {file}, and serves it without the {guard} of {pattern}");
+                let fix = format!("make that pattern match {request} too, or {other_way}");
                 found.error(Code::Bypassed, place.path("routing"), fault, fix);
                 break;
             }
@@ -43,9 +50,9 @@ pub fn check(
 }
 
 /// Requests of `open` that the rule may turn into files of `guarded`.
-fn candidates(rule: &Rule, open: &PathPattern, guarded: &PathPattern, comparer: &mut Comparer) -> Vec<String> {
-    if *rule == Rule::SinglePageApp {
-        return if comparer.matches(guarded, ROOT_OBJECT) { open.examples().into() } else { Vec::new() };
+fn candidates(rule: &Routing, open: &PathPattern, guarded: &PathPattern, comparer: &mut Comparer) -> Vec<String> {
+    if let Routing::SinglePageApp { page } = rule {
+        return if comparer.matches(guarded, page) { open.examples().into() } else { Vec::new() };
     }
     let mut requests = Vec::new();
     for folders in open.folders() {

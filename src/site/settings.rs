@@ -84,6 +84,8 @@ pub fn resolve(
         redirect_from,
         buckets: Vec::new(),
         attachments: Vec::new(),
+        secret_names: Set::new(),
+        login_digests: Set::new(),
         keeps_web_acl,
         tags,
         distribution_id: None,

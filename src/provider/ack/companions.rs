@@ -7,17 +7,17 @@ use serde_json::{Value, json};
 
 use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, is_ready};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
-use crate::document::object;
+use crate::document::{Node, object};
 use crate::plan::{
     Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, CorsRule, Facts, Function, Grant, Health,
-    Kind, Opened, Record, RecordKind, Validation,
+    Kind, Opened, Record, RecordKind, SentCode, Validation,
 };
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::compose::resend;
 use crate::provider::dialect::cors_rules;
 use crate::provider::dialect::policies::{self, Spelling};
 use crate::provider::managed::tag_list;
-use crate::provider::manifest::{CODE_DIGEST, UNCONFIRMED};
+use crate::provider::manifest::{CODE_DIGEST, HOLDS_PASSWORD, UNCONFIRMED};
 use crate::provider::{Manifest, Placeholders};
 
 /// Without it ACK gives up for good on what a site has left behind, or has made under another object.
@@ -161,18 +161,25 @@ fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer:
 
 fn read_function<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let version = if is_published(object) { object.annotation(CODE_DIGEST) } else { None };
-    let facts =
-        AttachmentFacts { kind: Kind::Function, name: object.spec.get("name").text(), id: arn(object), version };
+    let [name, base64] = object.spec.pick(["name", "functionCode"]).map(Node::text);
+    let sent_code = object.annotation(CODE_DIGEST).map(|version| SentCode { version, base64 });
+    let facts = AttachmentFacts { kind: Kind::Function, name, id: arn(object), version, sent_code };
     (object.health.clone(), Facts::Attachment(facts))
 }
 
-fn encode_function(function @ Function { name, runtime, code }: &Function, writer: &Writer) -> Vec<Manifest> {
+fn encode_function(
+    function @ Function { name, runtime, code, store: _, edition }: &Function,
+    writer: &Writer,
+) -> Vec<Manifest> {
     let config = json!({"comment": writer.key, "runtime": runtime});
-    let manifest = writer
+    let mut manifest = writer
         .manifest(json!({"functionCode": BASE64_STANDARD.encode(code), "functionConfig": config, "name": name}))
         .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
         .annotated(AUTO_PUBLISH, "true")
         .annotated(CODE_DIGEST, &function.version());
+    if edition.is_some() {
+        manifest.annotate(HOLDS_PASSWORD, "true");
+    }
     vec![follow_function(manifest, writer.seen())]
 }
 

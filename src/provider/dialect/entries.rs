@@ -21,3 +21,8 @@ pub fn is_secret(fields: &[&str]) -> bool {
     let is_secret_name = |name: &&str| ["customHeaders", "customHeader", "headers", "data"].contains(name);
     fields.last().is_some_and(is_secret_name) && !fields.contains(&"forwardedValues")
 }
+
+/// upjet has a function's code in a Secret's `data`, and ACK here.
+pub fn is_code(fields: &[&str]) -> bool {
+    fields.last() == Some(&"functionCode")
+}

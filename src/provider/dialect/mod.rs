@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-pub use entries::{entry_name, is_secret};
+pub use entries::{entry_name, is_code, is_secret};
 pub use fields::{is_blank, lookup};
 
 use crate::cloudfront::{Config, Set, Text, method_rank};

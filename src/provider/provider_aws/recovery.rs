@@ -10,8 +10,9 @@ use crate::provider::{Composed, Manifest};
 impl Recovering for ProviderAws {
     fn assigned_id<'a>(&self, object: &Opened<'a>) -> Option<&'a str> {
         let status = managed::status(object);
-        let id = status.get("distribution").or(status.get("cloudFrontOriginAccessIdentity")).get("id");
-        id.or(status.get("certificateARN")).filled()
+        let [distribution, identity, policy] =
+            status.pick(["distribution", "cloudFrontOriginAccessIdentity", "cachePolicy"]);
+        distribution.or(identity).or(policy).get("id").or(status.get("certificateARN")).filled()
     }
 
     fn lost_annotations<'a>(&self, key: &'a str, composed: &Composed<'a>) -> Annotations<'a> {

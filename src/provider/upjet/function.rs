@@ -7,13 +7,21 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::document::{Tree, tree};
-use crate::plan::{AttachmentFacts, Facts, Function, Health, Kind, Opened};
+use crate::plan::{AttachmentFacts, Facts, Function, Health, Kind, Opened, SentCode};
 use crate::provider::Manifest;
 use crate::provider::companions::{Seen, Writer};
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
 use crate::provider::manifest::CODE_DIGEST;
 
 pub const SECRET_PREFIX: &str = "code-";
+
+fn secret_key(function: &str, version: &str) -> String {
+    [SECRET_PREFIX, function, "-", version].concat()
+}
+
+fn code_in<'a>(secret: &Opened<'a>) -> &'a str {
+    secret.root.at(&["data", "code"]).text()
+}
 
 /// `publish` as it was sent, and as it was last applied.
 fn publish(function: &Opened) -> (bool, Option<bool>) {
@@ -47,10 +55,12 @@ fn is_being_published(seen: &Opened) -> bool {
     publish(seen) == (true, Some(false)) && seen.health.failure.is_none()
 }
 
-pub fn read_function<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+pub fn read_function<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<'a>) {
     let (name, id) =
         (object.annotation(EXTERNAL_NAME).unwrap_or_default(), managed::status(object).get("arn").filled());
-    let facts = AttachmentFacts { kind: Kind::Function, name, id, version: published(object) };
+    let sent = |version| SentCode { version, base64: code_in(composed.seen(&secret_key(key, version))) };
+    let sent_code = object.annotation(CODE_DIGEST).map(sent);
+    let facts = AttachmentFacts { kind: Kind::Function, name, id, version: published(object), sent_code };
     (object.health.clone(), Facts::Attachment(facts))
 }
 
@@ -58,19 +68,21 @@ pub fn read_function<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) 
 /// as empty code. So each version has its own Secret, which exists before and after it is referred to.
 pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
     let (seen, version) = (writer.seen(), function.version());
-    let secret_key = format!("{SECRET_PREFIX}{}-{version}", writer.key);
+    let (secret_key, code) = (secret_key(writer.key, &version), BASE64_STANDARD.encode(&function.code));
     let secret = writer.context.composed.seen(&secret_key);
     let mut manifests = older_secrets(writer, &secret_key);
     // The end of the old code's publishing would be taken for that of the new.
     let is_busy = writer.context.management.update && is_being_published(seen);
     let secret_name = secret.metadata.get("name").filled();
     let secret_name = secret_name.map_or_else(|| format!("{}-{version}", function.name), str::to_owned);
-    if secret.exists() && !is_busy {
+    // An edition's code can change for as long as the function does not refer to it.
+    let has_the_code = secret.exists() && (function.edition.is_none() || code_in(secret) == code);
+    if has_the_code && !is_busy {
         manifests.push(with_code(function, &version, secret_reference(&secret_name, secret, writer), writer));
     } else {
         manifests.extend(writer.resend(writer.key));
     }
-    let data = tree([("code", BASE64_STANDARD.encode(&function.code).into())]);
+    let data = tree([("code", code.into())]);
     let mut secret = Manifest::new(secret_key, "v1".to_owned(), "Secret", data);
     secret.name = Some(secret_name);
     manifests.push(secret);
@@ -94,7 +106,12 @@ fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Tree {
     reference
 }
 
-fn with_code(Function { name, runtime, .. }: &Function, version: &str, secret: Tree, writer: &Writer) -> Manifest {
+fn with_code(
+    Function { name, runtime, store, .. }: &Function,
+    version: &str,
+    secret: Tree,
+    writer: &Writer,
+) -> Manifest {
     let seen = writer.seen();
     let has_new_runtime = managed::spec(seen).get("runtime").text() != runtime;
     // Without Update there is no second step.
@@ -102,6 +119,7 @@ fn with_code(Function { name, runtime, .. }: &Function, version: &str, secret: T
     let fields = tree([
         ("codeSecretRef", secret),
         ("comment", writer.key.into()),
+        ("keyValueStoreAssociations", Tree::list(Some(store).filter(|arn| !arn.is_empty()))),
         ("publish", publish.into()),
         ("runtime", runtime.as_str().into()),
     ]);

@@ -1,14 +1,14 @@
 //! The key of a generated function: a digest of the code that the first release wrote for its rules.
 //!
 //! That text never runs, and may never change. It keeps a function's key and name when its code is
-//! corrected, so that the correction updates no distribution.
+//! corrected, so that the correction updates no distribution. Of the newer rules it has only the presence,
+//! so that a password, a redirect or own code is edited in place.
 
 use serde_json::json;
 
-use super::{Rule, Rules};
+use super::{Routing, Rule, Rules};
 use crate::document::digest;
-
-pub const PREFIX: &str = "routing-";
+use crate::plan::{CHAINED_PREFIX, ROUTING_PREFIX};
 
 const MOVED: &str = "function moved(request, location) {
   var pairs = [];
@@ -27,14 +27,14 @@ const HOST: &str = r"  var host = request.headers.host ? request.headers.host.va
   host = host.toLowerCase().replace(/\.?(:\d+)?$/, '');
 ";
 const LAST_SEGMENT: &str = "  var last = request.uri.slice(request.uri.lastIndexOf('/') + 1);\n";
-const TO_APP: &str = "  if (last.indexOf('.') < 0) request.uri = '/index.html';\n";
 const TO_INDEX: &str = r"  if (last === '') request.uri += 'index.html';
   else if (last.indexOf('.') < 0) return moved(request, ('/' + request.uri + '/').replace(/^[\/\\\s]+/, '/'));
 ";
 
-impl Rules {
+impl Rules<'_> {
     pub fn key(&self) -> String {
-        [PREFIX, &digest(&[&self.first_text()], 8)].concat()
+        let prefix = if self.own_code().is_some() { CHAINED_PREFIX } else { ROUTING_PREFIX };
+        [prefix, &digest(&[&self.first_text()], 8)].concat()
     }
 
     fn first_text(&self) -> String {
@@ -43,8 +43,14 @@ impl Rules {
                 let (names, origin) = (json!(names), json!(format!("https://{domain}")));
                 format!("{HOST}  if ({names}.indexOf(host) >= 0) return moved(request, {origin} + request.uri);\n")
             }
-            Rule::DirectoryIndex => [LAST_SEGMENT, TO_INDEX].concat(),
-            Rule::SinglePageApp => [LAST_SEGMENT, TO_APP].concat(),
+            Rule::Password(password) => format!("password {}\n", password.secret_name),
+            // Gaining or losing every origin takes a deployment, and the code must change with it.
+            Rule::Redirects(redirects) => format!("redirects {}\n", redirects.are_alone),
+            Rule::OwnCode(own) => format!("own {}\n", own.name),
+            Rule::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
+            Rule::Routing(Routing::SinglePageApp { page }) => {
+                format!("{LAST_SEGMENT}  if (last.indexOf('.') < 0) request.uri = '{page}';\n")
+            }
         });
         let (helpers, statements) =
             (if self.0.iter().any(Rule::redirects) { MOVED } else { "" }, statements.collect::<String>());
@@ -59,12 +65,16 @@ mod tests {
     use super::*;
     use crate::cloudfront::values::set;
 
+    fn app() -> Routing {
+        Routing::SinglePageApp { page: "/index.html".into() }
+    }
+
     #[test]
     fn keys_are_those_of_the_first_release() {
-        let redirect = Rule::RedirectNames { names: set(&["example.com"]), domain: "www.example.com".into() };
+        let redirect = Rule::RedirectNames { names: &set(&["example.com"]), domain: "www.example.com" };
         for (rules, want) in [
-            (vec![Rule::SinglePageApp], "routing-6be180d3"),
-            (vec![Rule::DirectoryIndex], "routing-7fef3399"),
+            (vec![Rule::Routing(&app())], "routing-6be180d3"),
+            (vec![Rule::Routing(&Routing::DirectoryIndex)], "routing-7fef3399"),
             (vec![redirect], "routing-5eab2165"),
         ] {
             assert_eq!(Rules(rules).key(), want);
@@ -75,10 +85,10 @@ mod tests {
     #[test]
     fn names_that_fitted_the_first_release_still_fit() {
         let names = (0..36).map(|index| format!("{index}.example.com").into()).collect();
-        let redirect = Rule::RedirectNames { names, domain: "example.com".into() };
-        for routing in [None, Some(Rule::DirectoryIndex), Some(Rule::SinglePageApp)] {
-            let rules = Rules([redirect.clone()].into_iter().chain(routing).collect());
-            assert!(rules.javascript().len() <= rules.first_text().len(), "{:?}", rules.0.last());
+        let redirect = Rule::RedirectNames { names: &names, domain: "example.com" };
+        for routing in [None, Some(Routing::DirectoryIndex), Some(app())] {
+            let rules = Rules([redirect].into_iter().chain(routing.as_ref().map(Rule::Routing)).collect());
+            assert!(rules.javascript().len() <= rules.first_text().len(), "{routing:?}");
         }
     }
 }

@@ -1,28 +1,48 @@
-//! What `redirectFrom` and `routing` do to a request, as data, and the JavaScript that does it at the edge.
+//! What a behavior's one viewer-request function does, as data, and the JavaScript that does it at the edge.
 //!
-//! That keeps to ES 5.1, which `cloudfront-js-2.0` has in full. A change to its text is published in
-//! place, under the function's old `key`.
+//! That keeps to ES 5.1 and the `crypto` module, which both of CloudFront's runtimes have. A change to its
+//! text is published in place, under the function's old `key`.
 
+pub mod chaining;
 pub mod key;
-mod meaning;
+pub mod meaning;
+pub mod password;
+pub mod redirects;
+#[cfg(test)]
+mod tests;
 
 use serde_json::json;
 
+use crate::cloudfront::values::MAX_FUNCTION_BYTES;
 use crate::cloudfront::{Set, Text};
+use chaining::Chained;
+use password::Password;
+use redirects::{Keys, Redirects};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rule {
-    /// These names answer with a redirect to `domain`.
-    RedirectNames { names: Set, domain: Text },
+pub enum Routing {
     /// `/x/` is its index, and `/x` redirects to `/x/`.
     DirectoryIndex,
-    /// A path that names no file is the app.
-    SinglePageApp,
+    /// A path that names no file is the app's `page`.
+    SinglePageApp { page: Text },
 }
 
-/// The rules of one viewer-request function, in the order in which they run.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rules(pub Vec<Rule>);
+#[derive(Clone, Copy)]
+pub enum Rule<'a> {
+    /// These names answer with a redirect to `domain`.
+    RedirectNames {
+        names: &'a Set,
+        domain: &'a str,
+    },
+    Password(&'a Password),
+    Redirects(&'a Redirects),
+    OwnCode(&'a Chained),
+    Routing(&'a Routing),
+}
+
+/// The rules of one function, in the order in which they run.
+#[derive(Clone)]
+pub struct Rules<'a>(pub Vec<Rule<'a>>);
 
 /// CloudFront hands over query keys and values still encoded, so they are joined as they are.
 /// After a 301 a browser repeats a POST as a GET.
@@ -48,29 +68,37 @@ const LAST_SEGMENT: &str = "  if (request.uri.indexOf('/.well-known/') === 0) re
   var last = request.uri.split('/').pop();
 ";
 
-const TO_APP: &str = "  if (last.indexOf('.') < 0) request.uri = '/index.html';\n";
-
 /// A browser reads `//host` and `/\host` as another site, so leading slashes collapse into one.
 const TO_INDEX: &str = r"  if (last === '') request.uri += 'index.html';
   else if (last.indexOf('.') < 0) return moved(request, ('/' + request.uri + '/').replace(/^[\/\\\s]+/, '/'));
 ";
 
-impl Rule {
+const REDIRECT: &str = "  var answer = redirected(request);
+  if (answer) return answer;
+";
+
+fn to_app(page: &str) -> String {
+    let page = page.replace('\\', r"\\").replace('\'', r"\'");
+    format!("  if (last.indexOf('.') < 0) request.uri = '{page}';\n")
+}
+
+impl Rule<'_> {
     /// Whether it keeps anyone out. Nothing behind such a rule is served without it.
     fn guards(&self) -> bool {
         match self {
-            Self::RedirectNames { .. } | Self::DirectoryIndex | Self::SinglePageApp => false,
+            Self::Password(_) | Self::OwnCode(_) => true,
+            Self::RedirectNames { .. } | Self::Redirects(_) | Self::Routing(_) => false,
         }
     }
 
     fn redirects(&self) -> bool {
         match self {
-            Self::RedirectNames { .. } | Self::DirectoryIndex => true,
-            Self::SinglePageApp => false,
+            Self::RedirectNames { .. } | Self::Redirects(_) | Self::Routing(Routing::DirectoryIndex) => true,
+            Self::Password(_) | Self::OwnCode(_) | Self::Routing(Routing::SinglePageApp { .. }) => false,
         }
     }
 
-    /// Statements that read and change `request`. A user's text goes in as JSON, so it stays text.
+    /// Statements that read and change `request`. A user's text goes in as a quoted string, so it stays text.
     fn javascript(&self) -> String {
         match self {
             Self::RedirectNames { names, domain } => {
@@ -80,22 +108,42 @@ impl Rule {
                     "{HOST}  if ({names}.split(' ').indexOf(host) >= 0) return moved(request, {origin} + request.uri);\n"
                 )
             }
-            Self::DirectoryIndex => [LAST_SEGMENT, TO_INDEX].concat(),
-            Self::SinglePageApp => [LAST_SEGMENT, TO_APP].concat(),
+            Self::Password(password) => password.javascript(),
+            Self::Redirects(_) => REDIRECT.to_owned(),
+            Self::OwnCode(own) => own.call(),
+            Self::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
+            Self::Routing(Routing::SinglePageApp { page }) => [LAST_SEGMENT, &to_app(page)].concat(),
         }
     }
 }
 
-impl Rules {
+impl<'a> Rules<'a> {
     pub fn guards(&self) -> bool {
         self.0.iter().any(Rule::guards)
     }
 
+    pub fn own_code(&self) -> Option<&'a Chained> {
+        self.0.iter().find_map(|rule| if let Rule::OwnCode(own) = rule { Some(*own) } else { None })
+    }
+
+    pub fn redirects(&self) -> Option<&'a Redirects> {
+        self.0.iter().find_map(|rule| if let Rule::Redirects(redirects) = rule { Some(*redirects) } else { None })
+    }
+
+    /// It may still be over CloudFront's limit.
     pub fn javascript(&self) -> String {
-        let helpers = if self.0.iter().any(Rule::redirects) { MOVED } else { "" };
+        let plain = self.javascript_with(Keys::Paths);
+        if plain.len() <= MAX_FUNCTION_BYTES { plain } else { self.javascript_with(Keys::Digests) }
+    }
+
+    fn javascript_with(&self, keys: Keys) -> String {
+        let own = self.own_code();
+        let (own_code, prefix) = own.map_or(("", ""), |own| (&own.code, if own.is_async { "async " } else { "" }));
+        let moved = if self.0.iter().any(Rule::redirects) { MOVED } else { "" };
+        let redirected = self.redirects().map_or("", |redirects| redirects.javascript(keys));
         let statements: String = self.0.iter().map(Rule::javascript).collect();
         format!(
-            "{helpers}function handler(event) {{\n  var request = event.request;\n{statements}  return request;\n}}\n"
+            "{own_code}{moved}{redirected}{prefix}function handler(event) {{\n  var request = event.request;\n{statements}  return request;\n}}\n"
         )
     }
 }

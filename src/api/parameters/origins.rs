@@ -1,0 +1,130 @@
+//! The parameters of origins and origin groups.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::api::words::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct BucketOrigin {
+    #[serde(flatten)]
+    pub bucket: Bucket,
+    #[serde(flatten)]
+    pub common: Common,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Bucket {
+    /// An existing bucket, which is never touched unless create is true.
+    #[schemars(extend("x-in-account" = true, "x-also-by" = ["domainName"], "x-of-one-origin" = true))]
+    pub name: Option<String>,
+    /// Default: the input's region.
+    pub region: Option<Lower>,
+    /// Create and manage the bucket. Default: true when it has no name.
+    pub create: Option<bool>,
+    /// What becomes of a created bucket when the site drops it. Default: Orphan.
+    pub deletion_policy: Option<DeletionPolicy>,
+    /// The bucket's endpoint. Default: its regional one.
+    #[schemars(extend("x-in-account" = true, "x-of-one-origin" = true))]
+    pub domain_name: Option<Host>,
+    /// None reads the bucket anonymously.
+    #[schemars(extend("x-choice" = "access"))]
+    pub access: Option<Access>,
+    /// An existing origin access identity.
+    #[serde(rename = "originAccessIdentityID")]
+    #[schemars(extend("x-choice" = "access", "x-in-account" = true))]
+    pub identity: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Common {
+    /// A prefix for every request to the origin, such as /web.
+    #[schemars(extend("x-of-one-origin" = true))]
+    pub path: Option<String>,
+    /// Headers added to every request to the origin.
+    #[schemars(extend("x-secret" = true, "x-keys-ignore-case" = true, "x-of-one-origin" = true))]
+    pub headers: Option<BTreeMap<String, String>>,
+    /// Default: 3.
+    #[schemars(range(min = 1, max = 3))]
+    pub connection_attempts: Option<i64>,
+    /// Seconds. Default: 10.
+    #[schemars(range(min = 1, max = 10))]
+    pub connection_timeout: Option<i64>,
+    /// Turns on Origin Shield in this region.
+    pub shield_region: Option<Lower>,
+    /// An existing origin access control. Without one, a bucket gets the site's own.
+    #[serde(rename = "originAccessControlID")]
+    #[schemars(extend("x-choice" = "access", "x-in-account" = true))]
+    pub access_control: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Custom {
+    /// Default: https-only, or http-only for an S3 website endpoint.
+    pub protocol_policy: Option<OriginProtocol>,
+    /// Default: 80.
+    #[schemars(range(min = 80, max = 65535))]
+    #[schemars(extend("x-of-one-origin" = true))]
+    pub http_port: Option<i64>,
+    /// Default: 443.
+    #[schemars(range(min = 80, max = 65535))]
+    #[schemars(extend("x-of-one-origin" = true))]
+    pub https_port: Option<i64>,
+    /// Default: TLSv1.2.
+    pub ssl_protocols: Option<BTreeSet<OriginTls>>,
+    /// Seconds. Over 120 needs a raised quota. Default: 30.
+    #[schemars(range(min = 1, max = 3600))]
+    pub read_timeout: Option<i64>,
+    /// Seconds. Over 300 needs a raised quota. Default: 5.
+    #[schemars(range(min = 1, max = 3600))]
+    pub keepalive_timeout: Option<i64>,
+    /// An existing VPC origin, which sets the protocol and ports itself.
+    #[serde(rename = "vpcOriginID")]
+    #[schemars(extend("x-displaces" = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols"], "x-in-account" = true))]
+    #[schemars(extend("x-of-one-origin" = true))]
+    pub vpc_origin_id: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct LoadBalancer {
+    /// The load balancer's host name.
+    #[schemars(extend("x-in-origins" = "domainName", "x-of-one-origin" = true))]
+    pub endpoint: Option<Host>,
+    #[serde(flatten)]
+    pub custom: Custom,
+    #[serde(flatten)]
+    pub common: Common,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Origin {
+    /// The name that behaviors and groups use.
+    pub id: Option<String>,
+    /// Makes this a bucket origin.
+    pub bucket: Option<Bucket>,
+    /// Makes this a custom origin.
+    pub domain_name: Option<Host>,
+    #[serde(flatten)]
+    pub custom: Custom,
+    #[serde(flatten)]
+    pub common: Common,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct OriginGroup {
+    /// The name that behaviors use.
+    pub id: Option<String>,
+    /// The origin that is tried first.
+    pub primary: Option<String>,
+    /// The origin that is tried next.
+    pub fallback: Option<String>,
+    /// The primary's answers that cause failover. Default: 500, 502, 503, 504.
+    pub status_codes: Option<BTreeSet<i64>>,
+}

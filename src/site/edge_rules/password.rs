@@ -1,0 +1,48 @@
+//! The rule for `basicAuth`. It holds a salted digest of the login, and never the login.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ring::digest::{SHA256, digest};
+
+use crate::cloudfront::Text;
+
+pub struct Password {
+    pub secret_name: Text,
+    salt: String,
+    digest: String,
+}
+
+impl Password {
+    /// `login` is `user:password`. Without one, nobody gets in.
+    pub fn new(secret_name: Text, salt: String, login: Option<&[u8]>) -> Self {
+        let digest = login.map(|login| salted(&salt, &BASE64_STANDARD.encode(login)));
+        // As long as any digest, so that a site which fits without its Secret fits with it.
+        Self { secret_name, salt, digest: digest.unwrap_or_else(|| "-".repeat(64)) }
+    }
+
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+
+    /// Whether this value of the Authorization header lets a visitor in.
+    pub fn admits(&self, authorization: &str) -> bool {
+        let (scheme, token) = authorization.split_once(' ').unwrap_or_default();
+        scheme.eq_ignore_ascii_case("basic") && salted(&self.salt, token.trim_start_matches(' ')) == self.digest
+    }
+
+    /// A guess changes the digest beyond its control, so the time that a comparison takes tells nothing.
+    pub fn javascript(&self) -> String {
+        let Self { salt, digest, .. } = self;
+        format!(
+            r#"  var login = /^basic +(.*)$/i.exec(request.headers.authorization ? request.headers.authorization.value : '');
+  if (!login || require('crypto').createHash('sha256').update('{salt}' + login[1]).digest('hex') !== '{digest}') {{
+    return {{ statusCode: 401, headers: {{ 'www-authenticate': {{ value: 'Basic realm="Restricted", charset="UTF-8"' }} }} }};
+  }}
+  delete request.headers.authorization;
+"#
+        )
+    }
+}
+
+fn salted(salt: &str, token: &str) -> String {
+    digest(&SHA256, [salt, token].concat().as_bytes()).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,193 @@
+//! The generated JavaScript in QuickJS, against what each rule means.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::meaning::{Outcome, Request};
+use super::redirects::Redirect;
+use super::*;
+use crate::cloudfront::values::set;
+use crate::site::url::encode;
+
+const CRYPTO: &str = "function require() { return { createHash: () => ({ update: (text) => ({ digest: (form) => sha256(text, form) }) }) }; }";
+const LOGIN: &str = "ann:pä:ss";
+/// What JavaScript, the table or a browser could take for more than text.
+const PARTS: [&str; 20] = [
+    "/",
+    "/",
+    "a",
+    "a",
+    "b/",
+    ".",
+    "\\",
+    " ",
+    "constructor",
+    "__proto__",
+    ".well-known/",
+    "'",
+    "\"",
+    "<",
+    ">",
+    "é",
+    "%c3%a9",
+    "$&",
+    "${a}",
+    "KEY",
+];
+
+fn sha256(text: String, form: String) -> String {
+    let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
+    match form.as_str() {
+        "hex" => digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect(),
+        _ => BASE64_STANDARD.encode(digest),
+    }
+}
+
+/// What the handler gives for each request.
+fn run(code: &str, requests: &[Request]) -> Vec<Value> {
+    let event = |request: &Request| {
+        let pairs = request.query.split('&').filter_map(|pair| pair.split_once('='));
+        let query: Value = pairs.map(|(key, value)| (key, json!({"value": value}))).collect();
+        let mut headers = json!({"host": {"value": request.host}});
+        if !request.authorization.is_empty() {
+            headers["authorization"] = json!({"value": request.authorization});
+        }
+        json!({"request": {"method": request.method, "uri": request.path, "querystring": query, "headers": headers}})
+    };
+    let events: Value = requests.iter().map(event).collect();
+    let script = format!("{code}\n{CRYPTO}\nPromise.all({events}.map((one) => handler(one))).then(JSON.stringify)");
+    let engine = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
+    let answers: String = engine.with(|context| {
+        context.globals().set("sha256", rquickjs::Function::new(context.clone(), sha256)).unwrap();
+        let answers = context.eval::<rquickjs::Promise, _>(script).and_then(|promise| promise.finish());
+        answers.unwrap_or_else(|_| panic!("{:?} in\n{code}", context.catch()))
+    });
+    serde_json::from_str(&answers).unwrap()
+}
+
+fn outcome(answer: &Value) -> Outcome {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    match answer["statusCode"].as_u64() {
+        None => Outcome::Forward(text(&answer["uri"])),
+        Some(401) => Outcome::Unauthorized,
+        Some(status) => Outcome::Redirect(status as u16, text(&answer["headers"]["location"]["value"])),
+    }
+}
+
+fn path(random: &mut Rng) -> String {
+    ["/"].into_iter().chain((0..random.usize(..4)).map(|_| random.choice(PARTS).unwrap())).collect()
+}
+
+fn redirect(random: &mut Rng) -> Redirect {
+    let is_prefix = random.u8(..3) == 0;
+    let start = random.choice(["", "/shared/start", "https://b.com"]).unwrap();
+    let end = random.choice(["", "?x=1", "#top", "?x=1#top"]).unwrap();
+    let star = if is_prefix && random.bool() { "*" } else { "" };
+    let to = [start, &encode(&path(random)), end, star].concat();
+    Redirect { from: encode(&path(random)), is_prefix, to, status: random.choice([301, 302, 307, 308]).unwrap() }
+}
+
+fn request<'a>(random: &mut Rng, redirects: &Redirects, logins: &'a [String]) -> Request<'a> {
+    let near = random.choice(&redirects.list).unwrap().from.clone();
+    let paths = [path(random), [&near, &path(random)[1..]].concat(), near.to_lowercase(), [&near, "*"].concat(), near];
+    Request {
+        method: random.choice(["GET", "HEAD", "POST"]).unwrap(),
+        path: random.choice(paths).unwrap(),
+        host: random.choice(["a.com", "a.com", "www.a.com", "WWW.a.com.", "www.a.com:443", "www.a.com.b.com"]).unwrap(),
+        query: random.choice(["", "a=1", "a=%2F&b=?"]).unwrap(),
+        authorization: random.choice(logins).unwrap(),
+    }
+}
+
+#[test]
+fn the_javascript_does_what_the_rules_mean() {
+    let (names, token) = (set(&["www.a.com"]), BASE64_STANDARD.encode(LOGIN));
+    let password = Password::new("login".into(), "0123".into(), Some(LOGIN.as_bytes()));
+    let right = ["Basic", "basic ", "BASIC"].map(|scheme| format!("{scheme} {token}"));
+    let wrong = [String::new(), token.clone(), format!("Basic {token}x"), format!("Basic {}", password.digest())];
+    let logins = [&right[..], &right, &wrong].concat();
+    let own =
+        ["", "async "].map(|kind| Chained::new("own", &format!("{kind}function handler(e) {{ return e.request }}")));
+    let own = own.map(Result::unwrap);
+    let (mut random, mut seen) = (Rng::with_seed(1), std::collections::BTreeSet::new());
+    for _ in 0..400 {
+        let redirects = Redirects::new((0..random.usize(1..8)).map(|_| redirect(&mut random)).collect(), false);
+        let page = encode(&path(&mut random)).into();
+        let routing = random.choice([Routing::DirectoryIndex, Routing::SinglePageApp { page }]).unwrap();
+        let all = [
+            Rule::RedirectNames { names: &names, domain: "a.com" },
+            Rule::Password(&password),
+            Rule::Redirects(&redirects),
+            Rule::OwnCode(random.choice(&own).unwrap()),
+            Rule::Routing(&routing),
+        ];
+        let rules = Rules(all.into_iter().filter(|_| random.u8(..3) > 0).collect());
+        let requests: Vec<_> = (0..20).map(|_| request(&mut random, &redirects, &logins)).collect();
+        let code = rules.javascript_with(random.choice([Keys::Paths, Keys::Digests]).unwrap());
+        let has_password = rules.0.iter().any(|rule| matches!(rule, Rule::Password(_)));
+        for (request, answer) in requests.iter().zip(run(&code, &requests)) {
+            assert_eq!(
+                outcome(&answer),
+                rules.apply(request.clone()),
+                "{request:?} on {:?} in\n{code}",
+                redirects.list
+            );
+            assert!(!has_password || answer["headers"]["authorization"].is_null(), "the login reaches the origin");
+            seen.insert(answer["statusCode"].as_u64().unwrap_or(200));
+        }
+    }
+    assert_eq!(Vec::from_iter(seen), [200, 301, 302, 307, 308, 401]);
+}
+
+#[test]
+fn without_its_secret_a_password_admits_nobody() {
+    let password = Password::new("login".into(), "0123".into(), None);
+    let guesses = ["", "Basic ", "Basic Og==", &format!("Basic {}", password.digest())].map(str::to_owned);
+    let requests = guesses.each_ref().map(|guess| Request { authorization: guess, ..Request::get("a.com", "/") });
+    for answer in run(&Rules(vec![Rule::Password(&password)]).javascript(), &requests) {
+        assert_eq!(outcome(&answer), Outcome::Unauthorized);
+    }
+}
+
+#[test]
+fn own_code_runs_before_routing_and_keeps_its_meaning() {
+    let to_index = Outcome::Forward("/x/index.html".to_owned());
+    for (why, code, want) in [
+        ("routing sees its rewrite", "function handler(e) { e.request.uri = '/x/'; return e.request }", &to_index),
+        ("or its new request", "const handler = (e) => ({uri: '/x/'})", &to_index),
+        ("its answer ends it", "function handler() { return {statusCode: 401} }", &Outcome::Unauthorized),
+        ("an answer is awaited", "async function handler() { return {statusCode: 401} }", &Outcome::Unauthorized),
+        ("so is a promise", "function handler() { return Promise.resolve({statusCode: 401}) }", &Outcome::Unauthorized),
+        ("it may use our names", "var moved = '/x/'; function handler() { return {uri: moved} } // end", &to_index),
+        ("as text and keys too", "function handler() { return {uri: {moved: '/x/'}['moved']} }", &to_index),
+        ("after wide characters", "/* é */ function handler(e, handler) { return {uri: handler || '/x/'} }", &to_index),
+    ] {
+        let own = Chained::new("own", code).expect(why);
+        let code = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
+        assert_eq!(&outcome(&run(&code, &[Request::get("a.com", "/a.html")])[0]), want, "{why}");
+    }
+}
+
+#[test]
+fn own_code_that_would_change_its_meaning_is_not_chained() {
+    for (code, want) in [
+        ("this.handler = function (e) { return e.request }", "declares no handler"),
+        ("export function handler(e) { return e.request }", "export"),
+        ("function require() {} function handler(e) { return e.request }", "its own require"),
+        ("var own_handler; function handler(e) { return e.request }", "own_handler"),
+        ("function handler(e) { var moved = 1; return {moved} }", "{moved: moved}"),
+        ("function handler({moved}) { return moved }", "destructuring"),
+    ] {
+        let obstacle = Chained::new("own", code).err().expect(code);
+        assert!(obstacle.contains(want), "{code}: {obstacle}");
+    }
+}
+
+#[test]
+fn an_import_stays_at_the_top() {
+    let code = "import cf from 'cloudfront';\nasync function handler(e) { return await cf.kvs().get('a') }";
+    let own = Chained::new("own", code).unwrap();
+    let chained = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
+    assert!(chained.starts_with("import cf from 'cloudfront';\nasync function own_handler(e)"), "{chained}");
+}

@@ -1,0 +1,120 @@
+//! The ways in which a file behind a password could be served without it. Each is refused.
+//!
+//! A request runs the function of the one behavior that it matches. Whatever CloudFront then fetches for it,
+//! it fetches without another. `rewrites` covers what `routing` makes it fetch.
+
+use super::behaviors::BehaviorNotes;
+use super::targets::Targets;
+use crate::cloudfront::pattern::Comparer;
+use crate::cloudfront::{Behavior, Config, Place, Ref};
+use crate::document::{Code, Diagnostics, quoted};
+
+/// CloudFront gives these by itself, before any function has run.
+const ERRORS_BEFORE_THE_FUNCTION: [i64; 4] = [400, 403, 405, 414];
+
+struct Checker<'a> {
+    config: &'a Config<Ref>,
+    behaviors: Vec<&'a Behavior<Ref>>,
+    notes: &'a [BehaviorNotes],
+    targets: &'a Targets,
+    comparer: &'a mut Comparer,
+    found: &'a mut Diagnostics,
+}
+
+/// Whether `guarded` has a password that `open` does not ask for.
+pub fn lacks_password(open: &BehaviorNotes, guarded: &BehaviorNotes) -> bool {
+    guarded.password.is_some() && open.password != guarded.password
+}
+
+/// `notes` has one entry for each of `Config::behaviors`.
+pub fn check(
+    config: &Config<Ref>,
+    notes: &[BehaviorNotes],
+    targets: &Targets,
+    comparer: &mut Comparer,
+    found: &mut Diagnostics,
+) {
+    if notes.iter().all(|notes| notes.password.is_none()) {
+        return;
+    }
+    let mut checker = Checker { config, behaviors: config.behaviors().collect(), notes, targets, comparer, found };
+    for position in (0..notes.len()).filter(|position| notes[*position].password.is_some()) {
+        (0..position).for_each(|earlier| checker.overlap(earlier, position));
+        checker.plain_text(position);
+    }
+    checker.root_object();
+    checker.error_pages();
+}
+
+impl Checker<'_> {
+    fn reaches_guarded_files(&self, open: usize, guarded: usize) -> bool {
+        lacks_password(&self.notes[open], &self.notes[guarded]) && self.targets.share_files(open, guarded)
+    }
+
+    fn answering(&mut self, path: &str) -> usize {
+        let position = self.behaviors.iter().position(|one| self.comparer.matches(&one.path_pattern, path));
+        position.unwrap_or(self.behaviors.len() - 1)
+    }
+
+    fn label(&self, position: usize) -> String {
+        quoted(self.behaviors[position].path_pattern.label())
+    }
+
+    /// It is meant if the earlier behavior itself states that it has no password, or another for a part of the later one.
+    fn overlap(&mut self, earlier: usize, later: usize) {
+        let [first, second] = [earlier, later].map(|position| &self.behaviors[position].path_pattern);
+        if self.found.is_full()
+            || first.is_default()
+            || !self.reaches_guarded_files(earlier, later)
+            || !self.comparer.overlap(first, second)
+        {
+            return;
+        }
+        let notes = &self.notes[earlier];
+        let is_a_part = second.is_default() || self.comparer.covers(second, first);
+        if notes.states_password && (notes.password.is_none() || is_a_part) {
+            return;
+        }
+        let [first, second] = [earlier, later].map(|position| self.label(position));
+        let fault = format!("{first} comes first and serves paths of {second} without its password");
+        let reorder = if self.behaviors[later].is_default() { "" } else { "move it below, " };
+        let fix = format!("{reorder}give it the same basicAuth, or state `basicAuth: {{}}` on it to allow this");
+        self.found.error(Code::Bypassed, notes.place.path("pathPattern"), fault, fix);
+    }
+
+    fn plain_text(&mut self, position: usize) {
+        if self.behaviors[position].viewer_protocol_policy == "allow-all" {
+            let path = self.notes[position].place.path("viewerProtocolPolicy");
+            self.found.warn(Code::Surprising, path, "lets the password be sent over HTTP", "use redirect-to-https");
+        }
+    }
+
+    fn root_object(&mut self) {
+        let file = format!("/{}", self.config.default_root_object);
+        let (open, guarded) = (self.answering("/"), self.answering(&file));
+        let is_meant = self.notes[open].states_password && !self.behaviors[open].is_default();
+        if self.reaches_guarded_files(open, guarded) && !is_meant {
+            let fault = format!("/ serves {} without the password of {}", quoted(&file), self.label(guarded));
+            let fix = "add a behavior for / that states its basicAuth";
+            self.found.error(Code::Bypassed, "defaultRootObject", fault, fix);
+        }
+    }
+
+    fn error_pages(&mut self) {
+        for (index, response) in self.config.custom_error_responses.iter().enumerate() {
+            let page = &response.response_page_path;
+            if page.is_empty() || self.found.is_full() {
+                continue;
+            }
+            let position = self.answering(page);
+            let guarded = &self.notes[position];
+            let needs_no_login = ERRORS_BEFORE_THE_FUNCTION.contains(&response.error_code)
+                || self.notes.iter().any(|open| lacks_password(open, guarded));
+            if guarded.password.is_some() && needs_no_login {
+                let fault = format!("{} is behind a password, and this error shows it without", quoted(page));
+                let fix = "give that page a behavior with `basicAuth: {}`; for an app's page, use routing";
+                self.found.error(Code::Bypassed, Place::ErrorResponse(index).path("responsePagePath"), fault, fix);
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Paths and URLs as a user writes them, and as a browser sends them.
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::edge_rules::meaning::with_upper_escapes;
+
+/// What browsers encode in a path, and the backslash, which they would turn into a slash.
+const ENCODED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'{').add(b'}').add(b'\\');
+
+/// What is encoded already stays so.
+pub fn encode(text: &str) -> String {
+    with_upper_escapes(&utf8_percent_encode(text, ENCODED).to_string())
+}
+
+/// The host of an `http` or `https` URL, with its port, and all that follows it.
+pub fn split(url: &str) -> Option<(&str, &str)> {
+    let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
+    Some(rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len())))
+}
+
+/// Whether it is a path alone: with no host, query, fragment or wildcard.
+pub fn is_path(text: &str) -> bool {
+    text.starts_with('/') && !text.contains(['?', '#', '*']) && !text.contains(char::is_control)
+}
