@@ -97,12 +97,15 @@ def compare(binary: str, address: str) -> int:
         # Generated names come from the uid, and the CLI makes one up where there is none.
         site["metadata"]["uid"] = "00000000-0000-0000-0000-000000000001"
         files = [saved("xr.yaml", site), saved("composition.yaml", composition), saved("functions.yaml", function)]
-        ours_command = [binary, "render", files[0], "--input", files[1]]
+        [login] = load(ROOT / "examples/preview-login.yaml")
+        login["metadata"]["namespace"] = site["metadata"].get("namespace", "crossplane-system")
+        required = ["--required-resources", saved("login.yaml", login)]
+        ours_command = [binary, "render", files[0], "--input", files[1], *required]
         observed = parse(run(*ours_command, "--settled").stdout)[1:]
         for index, composed in enumerate(observed):
             composed["metadata"].setdefault("name", f"resource-{index}")
         for flags in [[], ["-o", saved("observed.yaml", *observed)]] if observed else [[]]:
-            ours, theirs = run(*ours_command, *flags), run("crossplane", "render", *files, *ENGINE, *flags)
+            ours, theirs = run(*ours_command, *flags), run("crossplane", "render", *files, *ENGINE, *required, *flags)
             if ours.returncode == 1:
                 reason = ours.stderr.splitlines()[0].split(": ", 2)[2]
                 expect(theirs.returncode != 0 and reason in theirs.stderr, f"{name} is not refused: {theirs.stderr}")

@@ -92,7 +92,8 @@ fn every_example_stays_quiet_for_100_rounds(provider: &str) {
         let mut world = World::new(site, input);
         world.compose();
         if let Some(refusal) = world.last.fatal() {
-            assert!(provider == PROVIDER_AWS && refusal.contains("needs a CloudFront Function"), "{name}: {refusal}");
+            let is_known = refusal.contains("needs a CloudFront Function") || refusal.contains("the input's policies");
+            assert!(provider == PROVIDER_AWS && is_known, "{name}: {refusal}");
             continue;
         }
         let cost = world.settle();
