@@ -8,6 +8,7 @@ POST slow            {"about": TEXT, "seconds": 3} delays the writes that mentio
 POST prolong         {"id": ..., "seconds": 30} makes a distribution's deployments take at least that long
 POST tags            {"id": ..., "tags": {...}} tags a distribution
 POST certificate     {"names": [...], "arn": ...} makes an issued one
+POST policy          {"name": ...} makes a response headers policy
 POST distribution    {"config": {...}, "id": ...} makes one that is deployed
 POST console         {"id": ..., "config": {...}} replaces members of a distribution's configuration
 POST vanish          {"id": ...} deletes a distribution, whatever its state
@@ -22,6 +23,7 @@ from dataclasses import asdict, dataclass, field
 import hazards
 import patches
 from moto.acm.models import acm_backends
+from moto.s3.models import s3_backends
 from wire import AwsError, Data
 
 from cloudfront import ACCOUNT, CloudFront, Stored
@@ -68,6 +70,9 @@ def serve(account: Account, route: str, given: Data) -> object:
             cloudfront.tags[cloudfront.distributions[given["id"]].arn].update(given["tags"])
         case "certificate":
             return issue_certificate(given["names"], given.get("arn"))
+        case "policy":
+            config = {"Name": given["name"], "RemoveHeadersConfig": {"Quantity": 1, "Items": [{"Header": "Server"}]}}
+            return cloudfront.call("CreateResponseHeadersPolicy", {"ResponseHeadersPolicyConfig": config})["log"]["id"]
         case "distribution":
             id_ = cloudfront.create_distribution({"DistributionConfig": given["config"]}, given.get("id"))["log"]["id"]
             cloudfront.distributions[id_].deployed_at = 0
@@ -111,5 +116,9 @@ def state(account: Account) -> Data:
             for record in zone.rrsets
         },
         "buckets": hazards.bucket_policies(),
+        "cors": {
+            name: [rule.allowed_origins for rule in bucket.cors]
+            for name, bucket in s3_backends[ACCOUNT]["aws"].buckets.items()
+        },
         "hazards": sorted(account.hazards),
     }

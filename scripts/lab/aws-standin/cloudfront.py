@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 import config as configs
+import policies
 from config import behaviors, collection, items, refuse_unless
 from wire import AwsError, Data
 
@@ -335,7 +336,7 @@ class CloudFront:
         del self.functions[function.name], self.tags[function.arn]
         return {}
 
-    # Origin access and policies, which are stored as written
+    # Origin access and policies
 
     def _stored(self, kind: str, parameters: Data) -> Stored:
         refuse_unless(parameters["Id"] in self.simple[kind], f"The {kind} does not exist.", f"NoSuch{kind}", 404)
@@ -343,6 +344,8 @@ class CloudFront:
 
     def _put_simple(self, kind: str, id_: str, config: Data) -> Data:
         refuse_unless(len(config.get("Name", "")) <= (64 if kind == CONTROL else 128), "The parameter Name is too big.")
+        if kind in MANAGED:
+            config = policies.read_back(kind, config, configs.scrambled if self.settings.scramble else list)
         for other_id, other in self.simple[kind].items():
             key = "CallerReference" if kind == IDENTITY else "Name"
             if other_id != id_ and other.config[key] == config[key]:
