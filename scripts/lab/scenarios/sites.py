@@ -83,6 +83,20 @@ class Site:
         lab.patch(self.reference, {"spec": {"parameters": self.filled_in(change)}})
         self._may_be_unseen = True
 
+    @property
+    def login(self) -> Object:
+        """A reference to the Secret that has the site's name."""
+        metadata = {"name": self.name, "namespace": NAMESPACE or "crossplane-system"}
+        return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}
+
+    def give_login(self, password: str, is_readable: bool = True) -> None:
+        labels = {"cloudfront.fn.crossplane.io/readable": str(is_readable).lower()}
+        content = {"metadata": {"labels": labels}, "stringData": {"username": "ann", "password": password}}
+        if lab.get(self.login):
+            lab.patch(self.login, content)
+        else:
+            lab.create(lab.merged(self.login, content))
+
     def switch_pipeline(self, *pipeline: Object) -> None:
         def revision() -> object:
             return self._crossplane_fields()["compositionRevisionRef"]
@@ -115,6 +129,7 @@ class Site:
         by_key = {one["metadata"]["annotations"]["crossplane.io/composition-resource-name"]: one for one in found}
         shown = json.dumps([one.get("status") for one in by_key.values()])
         self._identifiers.update(re.findall(r'(?<="id": ")E[A-Z0-9]{13}\b|(?<=certificate/)[-0-9a-f]{36}', shown))
+        self._identifiers.update(re.findall(r'(?<="id": ")[-0-9a-f]{36}(?=")', shown))
         return by_key
 
     def resource(self, key_prefix: str) -> Object:

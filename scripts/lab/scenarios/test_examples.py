@@ -9,6 +9,8 @@ from sites import CDN, WEBSITE, expand
 
 EXAMPLES = sorted(path.stem for path in (lab.ROOT / "examples/sites").glob("*.yaml") if ".input" not in path.name)
 NEED_FUNCTIONS = ["apex-and-www", "docs-site", "edge-function", "lambda-edge-login", "spa-with-api"]
+NEED_FUNCTIONS += ["marketing-site", "old-domain", "password-preview", "strict-spa"]
+NEED_OTHER_POLICIES = ["next-app", "wordpress"]
 
 
 def make_what_import_live_describes(site, parameters):
@@ -53,12 +55,15 @@ def test_example(site, name):
     parameters = site.filled_in(json.dumps(example["spec"]["parameters"]).replace("example.com", "$DOMAIN"))
     if "zone" in parameters:
         parameters["zone"] = "example.com"
+    if "basicAuth" in parameters:
+        parameters["basicAuth"]["secretName"] = site.name
+        site.give_login("any")
     if name == "import-live":
         make_what_import_live_describes(site, parameters)
     site.start(parameters, expand(**given), kind=CDN if name.startswith("report-") else WEBSITE)
 
-    if lab.FAMILY == "provider-aws" and name in NEED_FUNCTIONS:
-        site.wait_for("Valid", "Invalid", "needs a CloudFront Function")
+    if lab.FAMILY == "provider-aws" and name in NEED_FUNCTIONS + NEED_OTHER_POLICIES:
+        site.wait_for("Valid", "Invalid", "needs a CloudFront Function" if name in NEED_FUNCTIONS else "policies")
         assert site.resources() == {}
         return
     if lab.FAMILY == "provider-aws" and name == "fleet-logging":
