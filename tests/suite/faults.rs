@@ -7,7 +7,7 @@ use crate::model::aws::{Faults, Thing};
 use crate::model::{World, cloudfront, each_behavior};
 use crate::support::*;
 
-const FAULTS: [&str; 19] = [
+const FAULTS: [&str; 22] = [
     "status missing",
     "status stale",
     "status not ready",
@@ -27,6 +27,9 @@ const FAULTS: [&str; 19] = [
     "external names lost",
     "terminating",
     "restored",
+    "secret missing",
+    "secret unlabelled",
+    "no room for policies",
 ];
 
 fn start(provider: &str, is_edit: bool) -> World {
@@ -34,8 +37,13 @@ fn start(provider: &str, is_edit: bool) -> World {
     world.edit("{aliases: ['*.a.example.com'], origins: [{id: media, bucket: {}}]}");
     if provider != PROVIDER_AWS {
         world.edit(GUARDED);
-        world.edit("{routing: SinglePageApp}");
+        world.edit("{routing: SinglePageApp, redirects: [{from: /old, to: /new}]}");
+        let private = yaml(
+            "{pathPattern: /private/*, targetOriginID: s3Origin, basicAuth: {secretName: login}, cors: {origins: ['*']}}",
+        );
+        world.site["spec"]["parameters"]["cacheBehaviors"].as_array_mut().unwrap().push(private);
     }
+    world.edit("{defaultCacheBehavior: {cacheKey: {query: [v]}}}");
     world
 }
 
@@ -58,6 +66,9 @@ fn inject(world: &mut World, fault: &str, provider: &str) {
         "provider switched" if !world.cluster.keys().is_empty() => {
             world.input["provider"] = (if provider == UPJET { ACK } else { UPJET }).into()
         }
+        "secret missing" => world.secrets.clear(),
+        "secret unlabelled" => world.secrets.values_mut().for_each(|secret| secret["metadata"]["labels"] = json!({})),
+        "no room for policies" => world.aws.faults.policy_quota_is_used_up = true,
         "new uid" => world.site["metadata"]["uid"] = "uid-2".into(),
         "annotations lost" => change_each(world, |_, object| remove_our_annotations(object)),
         "annotations lost on one" => change_each(world, |key, object| {
@@ -108,6 +119,7 @@ fn expire_certificates(world: &mut World) {
 fn mend(world: &mut World, provider: &str) {
     (world.distort, world.aws.faults, world.input) = (None, Faults::default(), input(provider));
     world.edit("{priceClass: null}");
+    world.secrets.insert("login".into(), login("login", "another"));
 
     // What the Deployed condition asks of the user.
     for key in world.cluster.keys() {
@@ -128,6 +140,10 @@ fn assert_safe(world: &World, has_served: &mut bool, why: &str) {
         guarded.all(|behavior| behavior["functionAssociations"]["items"][0].is_object()),
         "{why}: /admin/* is unguarded"
     );
+    for config in world.aws.distributions.values().flat_map(|distribution| [&distribution.config, &distribution.edge]) {
+        let mut private = each_behavior(config).filter(|behavior| behavior["pathPattern"] == "/private/*");
+        assert!(private.all(|behavior| world.aws.asks_for_a_password(behavior)), "{why}: /private/* has no password");
+    }
 }
 
 /// Generated names depend on the uid, so only the shape can be compared.
@@ -140,6 +156,7 @@ fn shape(world: &World) -> Value {
         functions,
         items(&config["origins"]["items"]).len(),
         world.aws.things.len(),
+        world.aws.cors.len(),
         world.cluster.keys().len()
     ])
 }
@@ -188,6 +205,7 @@ fn a_lasting_fault_is_named(provider: &str) {
         ("failed certificate", "is FAILED"),
         ("bucket name taken", "BucketAlreadyExists"),
         ("publishing fails", "could not be published"),
+        ("no room for policies", "TooManyCachePolicies"),
     ] {
         if provider == PROVIDER_AWS && fault == "publishing fails" {
             continue;

@@ -5,11 +5,15 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::model::aws::Thing;
 use crate::model::{World, cloudfront};
 use crate::support::*;
 
 const PATTERNS: [&str; 6] = ["/a/*", "b/*", "*.js", "/c", "/", "/*"];
+/// Those that a Distribution alone tells. `import` can give these back.
 const ASPECTS: usize = 14;
+/// With those that add a generated function or a policy.
+const ALL_ASPECTS: usize = 20;
 
 /// Writes valid Websites.
 pub struct Author {
@@ -88,9 +92,46 @@ impl Author {
             }
             11 => ("logging", self.pick("{} | {bucket: logs} | {bucket: logs, prefix: p/, includeCookies: true}")),
             12 => ("routing", self.pick(if has_functions { "None | None | SinglePageApp | DirectoryIndex" } else { "None" })),
+            14 if has_functions => ("redirects", self.pick("[] | [{from: /old, to: /new}] | [{from: /old/*, to: 'https://b.com/*', status: 302}, {from: /older, to: /}]")),
+            15 if has_functions => ("basicAuth", self.pick("{} | {secretName: login} | {secretName: other-login}")),
+            16 if has_functions => ("fallbackPath", self.pick("'' | /app.html")),
+            14..ALL_ASPECTS => return self.add_to_a_behavior(site, has_functions),
             _ => return patch(site, &self.pick("{description: one, ipv6: true, webACLID: '', tags: {a: b}} | {description: '', ipv6: false, webACLID: $WEB_ACL, tags: null}")),
         };
         site[field] = value;
+    }
+
+    fn add_to_a_behavior(&mut self, site: &mut Value, has_functions: bool) {
+        let mut choices = "{cacheKey: {query: ['*']}, cachePolicy: null, forwardedValues: null} \
+            | {cacheKey: {cookies: [a]}, cachePolicy: null, forwardedValues: null}"
+            .to_owned();
+        if has_functions {
+            choices += " | {cacheKey: {headers: [a, b], query: [c, d]}, cachePolicy: null, forwardedValues: null} \
+                | {responseHeaders: {X-A: one, Server: ''}} | {responseHeaders: {Content-Security-Policy: one}} | {responseHeaders: null} \
+                | {cors: {origins: ['*'], credentials: false}} | {cors: {origins: ['https://b.com'], credentials: true}} | {cors: null} \
+                | {basicAuth: {secretName: login}} | {basicAuth: {}} \
+                | {lambdaFunctionAssociations: [], functionAssociations: [{eventType: viewer-request, function: own}]}";
+            site["functions"] = self.pick("[{name: own, code: 'function handler(e) { return e.request }'}] | [{name: own, code: 'var handler = async (e) => e.request'}]");
+        }
+        let (change, index) = (self.pick(&choices), self.random.usize(..=items(&site["cacheBehaviors"]).len()));
+        let pointer = format!("/cacheBehaviors/{index}");
+        let pointer = if site.pointer(&pointer).is_some() { &pointer } else { "/defaultCacheBehavior" };
+        patch(site.pointer_mut(pointer).unwrap(), &change);
+    }
+
+    /// Many a password could be bypassed, or meets Lambda@Edge. Such a roll is taken back.
+    fn roll_validly(&mut self, site: &mut Value, aspect: usize) {
+        let mut rolled = site.clone();
+        self.roll(&mut rolled, aspect);
+        let response = client::Request::new(&website(&self.provider, rolled.clone()), &input(&self.provider)).run();
+        match response.fatal() {
+            None => *site = rolled,
+            Some(fault) => {
+                let is_expected =
+                    |line: &str| ["password", "basicAuth", "redirects and"].iter().any(|word| line.contains(word));
+                assert!(fault.lines().all(is_expected), "{fault}");
+            }
+        }
     }
 
     pub fn site(&mut self) -> Value {
@@ -109,6 +150,7 @@ impl Author {
         if self.random.u8(..4) == 0 {
             site["managementPolicies"] = json!(["Observe", "Create", "Update", "Delete"]);
         }
+        (ASPECTS..ALL_ASPECTS).for_each(|aspect| self.roll_validly(&mut site, aspect));
         let mut events = vec![Event::Parameters(site.clone())];
         for _ in 0..self.random.usize(1..=4) {
             events.push(self.turns());
@@ -116,8 +158,11 @@ impl Author {
                 events.push(Event::Settle);
             }
             for _ in 0..self.random.usize(1..=3) {
-                let aspect = self.random.usize(..ASPECTS);
-                self.roll(&mut site, aspect);
+                let aspect = self.random.usize(..ALL_ASPECTS);
+                self.roll_validly(&mut site, aspect);
+            }
+            if self.random.u8(..4) == 0 {
+                events.push(Event::Password(self.random.u8(..3)));
             }
             events.push(Event::Parameters(site.clone()));
         }
@@ -134,6 +179,8 @@ enum Event {
     /// One letter a turn: Crossplane **a**pplies, the **f**unction answers, the **d**istribution's
     /// controller acts, all **p**roviders act, or **t**ime passes.
     Turns(String),
+    /// The Secret `login` gets the one with this number.
+    Password(u8),
     Settle,
 }
 
@@ -194,6 +241,17 @@ fn differences(live: &Value, wanted: &Value) -> BTreeSet<String> {
     top.collect()
 }
 
+/// The live code, the policies, and the CORS rules of the buckets in use.
+fn beside_the_distribution(world: &World) -> BTreeSet<String> {
+    let things = world.aws.things.values().filter_map(|thing| match thing {
+        Thing::Function { live, .. } => live.clone(),
+        Thing::Policy { name } => Some(name.clone()),
+        _ => None,
+    });
+    let in_use = world.aws.cors.iter().filter(|(bucket, _)| world.live().to_string().contains(*bucket));
+    things.chain(in_use.map(|(_, rules)| rules.to_string())).collect()
+}
+
 /// Returns whether an edit was held back.
 fn replay(provider: &str, history: &[Event]) -> bool {
     let mut world = World::of(provider, "{}");
@@ -201,15 +259,18 @@ fn replay(provider: &str, history: &[Event]) -> bool {
         match event {
             Event::Parameters(parameters) => world.site["spec"]["parameters"] = parameters.clone(),
             Event::Turns(turns) => take_turns(&mut world, turns),
+            Event::Password(number) => drop(world.secrets.insert("login".into(), login("login", &number.to_string()))),
             Event::Settle => _ = world.settle(),
         }
     }
     world.settle();
-    assert!(world.is_ready() && world.terminating.is_empty(), "{:?}", world.last.conditions);
+    let holds_a_password = world.condition("Deployed").message.contains("is held back with its edit");
+    assert!((world.is_ready() || holds_a_password) && world.terminating.is_empty(), "{:?}", world.last.conditions);
     world.assert_quiet(2, "once settled");
 
     // What is wanted is what the same Website gives with no history.
     let mut fresh = World::new(world.site.clone(), input(provider));
+    fresh.secrets.clone_from(&world.secrets);
     fresh.settle();
     let differing = differences(&cloudfront::meaning(world.live()), &cloudfront::meaning(fresh.live()));
     let named: Vec<_> =
@@ -225,6 +286,9 @@ fn replay(provider: &str, history: &[Event]) -> bool {
         named.iter().all(|name| differing.iter().any(|field| field.starts_with(name))),
         "Stable names {named:?}, and {differing:?} differ"
     );
+    if named.is_empty() {
+        assert_eq!(beside_the_distribution(&world), beside_the_distribution(&fresh));
+    }
     !named.is_empty()
 }
 

@@ -1,10 +1,13 @@
 //! The generated JavaScript, run in QuickJS.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::model::aws::Thing;
 use crate::model::{World, each_behavior};
 use crate::support::*;
+
+const CRYPTO: &str = "function require() { return { createHash: () => ({ update: (text) => ({ digest: (form) => sha256(text, form) }) }) }; }";
 
 /// The published code of each behavior, by pattern.
 fn published(name: &str) -> Vec<(String, Option<String>)> {
@@ -35,6 +38,16 @@ fn visit(code: &str, host: &str, target: &str) -> String {
 
 /// The URI that reaches the origin, or `301 location`.
 pub fn send(code: &str, method: &str, host: &str, target: &str) -> String {
+    send_with(code, method, json!({"host": {"value": host}}), target)
+}
+
+fn sha256(text: String, form: String) -> String {
+    let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
+    let hex = || digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+    if form == "hex" { hex() } else { BASE64_STANDARD.encode(digest) }
+}
+
+pub fn send_with(code: &str, method: &str, headers: Value, target: &str) -> String {
     let (uri, query) = target.split_once('?').unwrap_or((target, ""));
     let mut querystring = json!({});
     for (key, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
@@ -47,12 +60,15 @@ pub fn send(code: &str, method: &str, host: &str, target: &str) -> String {
             }
         }
     }
-    let event = json!({"request": {"method": method, "uri": uri, "querystring": querystring, "headers": {"host": {"value": host}}}});
+    let event = json!({"request": {"method": method, "uri": uri, "querystring": querystring, "headers": headers}});
     let script = format!(
-        "{code}\nvar out = handler({event}); out.statusCode ? out.statusCode + ' ' + out.headers.location.value : out.uri"
+        "{code}\n{CRYPTO}\nvar out = handler({event}); out.uri || [out.statusCode, out.headers.location?.value].join(' ').trim()"
     );
     let runtime = rquickjs::Runtime::new().unwrap();
-    rquickjs::Context::full(&runtime).unwrap().with(|context| context.eval(script).unwrap())
+    rquickjs::Context::full(&runtime).unwrap().with(|context| {
+        context.globals().set("sha256", rquickjs::Function::new(context.clone(), sha256)).unwrap();
+        context.eval(script).unwrap()
+    })
 }
 
 /// https://github.com/aws-samples/sample-collaborative-ai-dlc/issues/186

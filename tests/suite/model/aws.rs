@@ -9,6 +9,8 @@ use super::json::{each_behavior, id_for};
 use crate::support::{items, text};
 
 pub const ACCOUNT: &str = "111122223333";
+/// How the ids of the policies that are made here start.
+pub const POLICY: &str = "policy-";
 pub const DENIED: &str = "AccessDenied";
 /// A round is a tick. Real deployments take minutes, and a reconcile seconds.
 const DEPLOYMENT_TICKS: u8 = 3;
@@ -30,6 +32,7 @@ pub enum Thing {
     Bucket { is_blocked: bool, policy: String },
     Certificate { names: BTreeSet<String>, status: &'static str },
     Function { code: String, live: Option<String>, etag: usize },
+    Policy { name: String },
     Record { value: String },
 }
 
@@ -42,6 +45,7 @@ pub struct Faults {
     pub updates_are_denied: bool,
     pub policies_are_denied: bool,
     pub deletions_are_denied: bool,
+    pub policy_quota_is_used_up: bool,
     /// The status that certificates get in place of `ISSUED`.
     pub validation_ends_in: Option<&'static str>,
 }
@@ -53,6 +57,8 @@ pub struct Aws {
     pub things: BTreeMap<String, Thing>,
     /// The alias records that have `evaluateTargetHealth`.
     pub evaluating_records: BTreeSet<String>,
+    /// The rules of each bucket that has some.
+    pub cors: BTreeMap<String, Value>,
     pub faults: Faults,
     /// UpdateDistribution calls, refused ones included.
     pub updates: usize,
@@ -195,6 +201,12 @@ impl Aws {
             let arn = text(&function["functionARN"]);
             if !arn.contains(ACCOUNT) || matches!(self.things.get(arn), Some(Thing::Function { live: None, .. })) {
                 return Err("InvalidFunctionAssociation: it is not published".into());
+            }
+        }
+        for behavior in each_behavior(request) {
+            let ids = ["cachePolicyID", "responseHeadersPolicyID"].map(|field| text(&behavior[field]));
+            if ids.iter().any(|id| id.starts_with(POLICY) && !self.things.contains_key(*id)) {
+                return Err("NoSuchCachePolicy".into());
             }
         }
         let (arn, aliases) =

@@ -221,6 +221,9 @@ pub fn meaning(config: &Value) -> Value {
             {
                 *value = id[..id.len() - 1].into();
             }
+            ("cachePolicyID" | "responseHeadersPolicyID", Some(id)) if id.starts_with(super::aws::POLICY) => {
+                *value = id[..id.len() - 1].into();
+            }
             ("cacheBehaviors" | "members", _) => {}
             _ => sort(list_mut(value, "/items")),
         }

@@ -8,7 +8,7 @@ use super::ack::metadata;
 use super::aws::{ACCOUNT, Aws, DENIED, Thing, function_arn, validation_record};
 use super::json::id_for;
 use super::managed::{EXTERNAL_NAME, Pass, allows, annotation, is_ack, is_upjet};
-use super::{function, record};
+use super::{function, policy, record};
 use crate::support::{items, text};
 
 pub type Outcome = Result<(Value, bool), String>;
@@ -46,6 +46,8 @@ pub fn reconcile(pass: &mut Pass) {
     let outcome = match kind {
         "OriginAccessControl" | "CloudFrontOriginAccessIdentity" => access(pass, &object),
         "Bucket" | "BucketPolicy" | "BucketPublicAccessBlock" => bucket(pass, &object),
+        "BucketCorsConfiguration" => cors_configuration(pass, &object),
+        "CachePolicy" | "ResponseHeadersPolicy" => policy::reconcile(pass, &object),
         "Certificate" => certificate(pass, &object),
         "CertificateValidation" => {
             let is_issued = matches!(
@@ -88,7 +90,7 @@ pub fn refuse_what_exists(pass: &Pass, object: &Value, name: &str) -> Result<(),
 }
 
 /// An id that AWS assigns, and so assigns again if the provider has lost it.
-fn assign(pass: &mut Pass, ack_pointer: &str, id: String) -> String {
+pub fn assign(pass: &mut Pass, ack_pointer: &str, id: String) -> String {
     let known = pass.assigned_id(ack_pointer).filter(|id| pass.aws.things.contains_key(id));
     known.unwrap_or_else(|| {
         let id = if pass.aws.things.contains_key(&id) { format!("{}Z", &id[..id.len() - 1]) } else { id };
@@ -140,6 +142,9 @@ fn bucket(pass: &mut Pass, object: &Value) -> Outcome {
         return Err(DENIED.into());
     }
     put(pass, object, name, Thing::Bucket { is_blocked, policy })?;
+    if is_ack(object) && !is_new {
+        set_cors(pass.aws, name, &spec["cors"]["corsRules"]);
+    }
     if is_ack(object) && is_new {
         pass.memory.insert(pass.key.to_owned(), name.into());
         return Err("Reconciling to sync additional fields".into());
@@ -153,6 +158,22 @@ fn bucket(pass: &mut Pass, object: &Value) -> Outcome {
         _ => json!({"id": name}),
     };
     Ok((outputs, true))
+}
+
+fn set_cors(aws: &mut Aws, bucket: &str, rules: &Value) -> Value {
+    let old = if rules.is_null() { aws.cors.remove(bucket) } else { aws.cors.insert(bucket.to_owned(), rules.clone()) };
+    let old = old.unwrap_or_default();
+    aws.changes += usize::from(old != *rules);
+    old
+}
+
+/// What a pass shows was read before its update.
+fn cors_configuration(pass: &mut Pass, object: &Value) -> Outcome {
+    let name = given_name(object);
+    if !pass.aws.things.contains_key(name) {
+        return Err("NoSuchBucket".into());
+    }
+    Ok((json!({"id": name, "corsRule": set_cors(pass.aws, name, &spec(object)["corsRule"])}), true))
 }
 
 fn certificate(pass: &mut Pass, object: &Value) -> Outcome {
@@ -217,6 +238,10 @@ pub fn finalize(aws: &mut Aws, object: &Value) -> Result<(), String> {
                 Some(Thing::Bucket { is_blocked, .. }) => *is_blocked = false,
                 _ => {}
             }
+            Ok(())
+        }
+        "BucketCorsConfiguration" => {
+            set_cors(aws, given_name(object), &Value::Null);
             Ok(())
         }
         "Function" => aws.remove(&function_arn(given_name(object))),

@@ -40,11 +40,16 @@ impl World {
         let Some(asked) = &first.requirements else { return first };
         request.required_resources = asked.resources.iter().map(|(key, one)| (key.clone(), self.fetch(one))).collect();
         let second = request.run();
-        assert!(second.fatal().is_some() || second.requirements == first.requirements, "the requirements change");
+        assert!(second.requirements == first.requirements, "the requirements change");
         second
     }
 
     fn fetch(&self, Selector { kind, name, namespace }: &Selector) -> Resources {
+        if let Some(secret) = self.secrets.get(name).filter(|_| kind == "Secret") {
+            let mut secret = secret.clone();
+            secret["metadata"]["namespace"] = namespace.as_str().into();
+            return Resources { items: vec![Resource::of(&secret)] };
+        }
         let composed = self.cluster.keys().into_iter().filter_map(|key| self.cluster.get(&key));
         let found = composed.chain(self.terminating.values().cloned()).filter(|object| {
             let metadata = &object["metadata"];

@@ -11,6 +11,7 @@ mod crossplane;
 mod function;
 mod json;
 mod managed;
+mod policy;
 pub mod provider_aws;
 mod record;
 mod safety;

@@ -42,10 +42,24 @@ impl Aws {
 
     /// Code that sees a request can turn its path into `/`. The generated routing does not.
     fn may_rewrite_the_path(&self, behavior: &Value) -> bool {
-        let is_generated = |arn: &Value| matches!(self.things.get(text(arn)), Some(Thing::Function { live: Some(code), .. }) if code.contains("var request = event.request"));
+        let is_generated = |arn: &Value| matches!(self.things.get(text(arn)), Some(Thing::Function { live: Some(code), .. }) if code.contains("var request = event.request") && !code.contains("own_handler"));
         let all = ["functionAssociations", "lambdaFunctionAssociations"].map(|list| items(&behavior[list]["items"]));
         let mut on_requests = all.into_iter().flatten().filter(|one| text(&one["eventType"]).ends_with("-request"));
         on_requests.any(|one| !is_generated(&one["functionARN"]))
+    }
+
+    /// The live code of the function on a behavior's viewer request.
+    pub fn code_on_request(&self, behavior: &Value) -> Option<&str> {
+        let on_request = |one: &&Value| one["eventType"] == "viewer-request";
+        let association = items(&behavior["functionAssociations"]["items"]).iter().find(on_request)?;
+        match self.things.get(text(&association["functionARN"]))? {
+            Thing::Function { live, .. } => live.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn asks_for_a_password(&self, behavior: &Value) -> bool {
+        self.code_on_request(behavior).is_some_and(|code| code.contains("www-authenticate"))
     }
 
     /// Whether `name` resolves, is answered over HTTPS, and every bucket of ours behind it can be read.

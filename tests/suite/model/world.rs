@@ -10,7 +10,7 @@ use super::cluster::Cluster;
 use super::managed::{Pass, allows, annotation, is_ack, is_upjet};
 use super::{ack, companions, provider_aws, upjet};
 use crate::support::client::{Condition, Response};
-use crate::support::{input, parameters, patch, text, website};
+use crate::support::{input, login, parameters, patch, text, website};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
@@ -34,6 +34,8 @@ pub struct World {
     pub distort: Option<fn(&mut Value)>,
     pub aws: Aws,
     pub cluster: Cluster,
+    /// The Secrets in the site's namespace, by name.
+    pub secrets: BTreeMap<String, Value>,
     pub last: Response,
     pub events: Vec<String>,
     pub refused_applies: Vec<String>,
@@ -72,6 +74,7 @@ impl World {
             distort: None,
             aws: Aws::default(),
             cluster: Cluster::default(),
+            secrets: ["login", "other-login", "preview-login"].map(|name| (name.to_owned(), login(name, name))).into(),
             last: Response::default(),
             events: Vec::new(),
             refused_applies: Vec::new(),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use prost::Message;
 use serde_json::{Value, json};
 
@@ -95,6 +96,13 @@ pub fn website(provider: &str, parameters: Value) -> Value {
 
 pub fn input(provider: &str) -> Value {
     json!({"apiVersion": "cloudfront.fn.crossplane.io/v1alpha1", "kind": "Input", "provider": provider, "zones": {"example.com": ZONE}})
+}
+
+/// A Secret for `basicAuth`, of the user ann.
+pub fn login(name: &str, password: &str) -> Value {
+    let metadata = json!({"name": name, "labels": {"cloudfront.fn.crossplane.io/readable": "true"}});
+    let data = json!({"username": BASE64_STANDARD.encode("ann"), "password": BASE64_STANDARD.encode(password)});
+    json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": data})
 }
 
 pub struct Example {

@@ -1,0 +1,291 @@
+//! `basicAuth`: nothing behind it is served without it, and nothing of it is shown.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::model::{World, each_behavior};
+use crate::parameters::respond;
+use crate::scripts::send_with;
+use crate::support::client::{Request, Resource, Resources};
+use crate::support::*;
+
+const SITE: &str = "{domain: a.example.com, zone: example.com, bucket: {}, basicAuth: {secretName: login}}";
+const WITH_FUNCTIONS: [&str; 3] = [UPJET, UPJET_CLUSTER, ACK];
+
+fn live_code(world: &World) -> &str {
+    world.aws.code_on_request(&world.live()["defaultCacheBehavior"]).unwrap()
+}
+
+fn admits(world: &World, password: &str) -> bool {
+    let headers =
+        json!({"authorization": {"value": format!("Basic {}", BASE64_STANDARD.encode(format!("ann:{password}")))}});
+    send_with(live_code(world), "GET", headers, "/a.html") != "401"
+}
+
+fn assert_nothing_is_open(world: &World) {
+    for distribution in world.aws.distributions.values().filter(|one| one.config["enabled"] == true) {
+        assert!(each_behavior(&distribution.config).all(|behavior| world.aws.asks_for_a_password(behavior)));
+    }
+}
+
+#[test]
+fn nothing_is_served_before_the_secret_can_be_used() {
+    for provider in WITH_FUNCTIONS {
+        let mut world = World::of(provider, SITE);
+        for (change, wanted) in [
+            (None, "to be created"),
+            (Some("{metadata: {labels: null}}"), "to get the label cloudfront.fn.crossplane.io/readable"),
+            (Some("{data: {password: null}}"), "to get a password"),
+            (Some("{data: {username: YTpi}}"), "to get a username without a colon"),
+        ] {
+            let mut secret = login("login", "open sesame");
+            change.inspect(|change| patch(&mut secret, &yaml(change)));
+            world.secrets = change.map(|_| ("login".to_owned(), secret)).into_iter().collect();
+            world.settle();
+            let deployed = &world.condition("Deployed").message;
+            assert!(
+                deployed.starts_with("waiting for the Secret \"login\" in ") && deployed.contains(wanted),
+                "{deployed}"
+            );
+            assert!(world.aws.distributions.is_empty() && world.events.is_empty(), "{provider}: {wanted}");
+        }
+        world.secrets.insert("login".into(), login("login", "open sesame\r\n"));
+        world.settle_with(assert_nothing_is_open);
+        assert!(world.is_ready(), "{provider}");
+        assert_eq!([admits(&world, "open sesame"), admits(&world, "open")], [true, false], "{provider}");
+    }
+}
+
+#[test]
+fn a_secret_that_goes_missing_changes_nothing_that_is_live() {
+    for provider in WITH_FUNCTIONS {
+        let mut world = World::running(provider, SITE);
+        let (things, secrets) = (world.aws.things.clone(), std::mem::take(&mut world.secrets));
+        world.edit(
+            "{redirects: [{from: /a, to: /b}], cacheBehaviors: [{pathPattern: /new/*, targetOriginID: s3Origin}]}",
+        );
+        assert_eq!(world.settle_with(assert_nothing_is_open).updates, 0, "{provider}");
+        assert!(!world.is_ready() && world.aws.things == things, "{provider}");
+        world.secrets = secrets;
+        assert_eq!(world.settle_with(assert_nothing_is_open).updates, 1, "{provider}");
+    }
+}
+
+#[test]
+fn a_disabled_site_is_not_enabled_before_its_password() {
+    let mut world = World::running(UPJET, "{bucket: {}, enabled: false}");
+    world.edit("{enabled: true, basicAuth: {secretName: login}}");
+    world.settle_with(assert_nothing_is_open);
+    assert_eq!(world.live()["enabled"], true);
+}
+
+#[test]
+fn a_password_that_the_provider_holds_back_is_a_failure() {
+    let legacy = "{pathPattern: /a/*, targetOriginID: s3Origin, forwardedValues: {headers: [Origin]}}";
+    let mut world = World::running(UPJET, &format!("{{bucket: {{}}, cacheBehaviors: [{legacy}]}}"));
+    let private = "{pathPattern: /b/*, targetOriginID: s3Origin, minTTL: 1, basicAuth: {secretName: login}}";
+    world.edit(&format!("{{cacheBehaviors: [{private}, {legacy}]}}"));
+    world.settle();
+    assert!(!world.is_ready());
+    assert_eq!(world.condition("Deployed").message, "the password of \"/b/*\" is held back with its edit; see Stable");
+}
+
+#[test]
+fn a_new_password_is_live_when_the_site_is_ready_and_redeploys_nothing() {
+    for provider in WITH_FUNCTIONS {
+        let mut world = World::running(provider, SITE);
+        for password in ["second", "third", "second"] {
+            world.secrets.insert("login".into(), login("login", password));
+            let cost = world.settle_with(|world| assert!(!world.is_ready() || admits(world, password), "{provider}"));
+            assert!(cost.updates == 0 && world.is_ready() && !admits(&world, "login"), "{provider}");
+        }
+        world.secrets.get_mut("login").unwrap()["metadata"]["resourceVersion"] = "2".into();
+        world.assert_quiet(2, "a write that leaves the login alone");
+    }
+}
+
+/// So they tell nothing of it, not even to someone who tries guesses.
+#[test]
+fn keys_names_annotations_and_conditions_are_the_same_whatever_the_password() {
+    for provider in WITH_FUNCTIONS {
+        let [one, other] = [["a", "b"], ["c", "d"]].map(|passwords| {
+            let (mut world, mut shown) = (World::of(provider, SITE), Vec::new());
+            for password in passwords {
+                world.secrets.insert("login".into(), login("login", password));
+                world.settle_with(|world| {
+                    let metadata =
+                        world.last.keys().into_iter().map(|key| (key, world.last.resource(key)["metadata"].take()));
+                    shown.push((metadata.collect::<Value>(), world.site["status"].clone(), world.events.clone()));
+                });
+            }
+            shown
+        });
+        assert_eq!(one, other, "{provider}");
+    }
+}
+
+#[test]
+fn a_provider_error_that_repeats_the_code_does_not_show_the_digest() {
+    let mut world = World::running(ACK, SITE);
+    let code = live_code(&world).to_owned();
+    let digest = code.split("!== '").nth(1).unwrap()[..64].to_owned();
+    let key = world.cluster.keys().into_iter().find(|key| key.starts_with("routing-")).unwrap();
+    let message = format!("bad code near {digest} in {}", BASE64_STANDARD.encode(&code));
+    let conditions = json!([{"type": "ACK.Terminal", "status": "True", "message": message}]);
+    world.cluster.set_status(&key, json!({"conditions": conditions}), false);
+    world.compose();
+    assert_eq!(world.condition("Deployed").message, format!("{key}: bad code near (hidden) in (hidden)"));
+}
+
+#[test]
+fn a_way_round_the_password_is_refused() {
+    let (admin, lambda) = (
+        "{pathPattern: /admin/*, basicAuth: {secretName: login}}",
+        "lambdaFunctionAssociations: [{eventType: viewer-response, lambdaFunctionARN: $LAMBDA}]",
+    );
+    let site_wide = "basicAuth: {secretName: other-login}";
+    let page = |code| {
+        format!("customErrorResponses: [{{errorCode: {code}, responseCode: 200, responsePagePath: /admin/a.html}}]")
+    };
+    for (why, change, wanted) in [
+        ("an earlier pattern", format!("cacheBehaviors: [{{pathPattern: '*.js'}}, {admin}]"), Some("[0].pathPattern")),
+        ("unless it says so", format!("cacheBehaviors: [{{pathPattern: '*.js', basicAuth: {{}}}}, {admin}]"), None),
+        (
+            "or serves other files",
+            format!("cacheBehaviors: [{{pathPattern: '*.js', targetOriginID: api}}, {admin}]"),
+            None,
+        ),
+        (
+            "the site's password is another",
+            format!("{site_wide}, cacheBehaviors: [{{pathPattern: '*.js'}}, {admin}]"),
+            Some("[0].pathPattern"),
+        ),
+        (
+            "so is its own",
+            format!("cacheBehaviors: [{{pathPattern: '*.js', {site_wide}}}, {admin}]"),
+            Some("[0].pathPattern"),
+        ),
+        ("a part may have its own", format!("{site_wide}, cacheBehaviors: [{admin}]"), None),
+        (
+            "only the default has one",
+            format!("defaultCacheBehavior: {{{site_wide}}}, cacheBehaviors: [{{pathPattern: /a}}]"),
+            Some("[0].pathPattern"),
+        ),
+        (
+            "an inherited {} shows no intent",
+            format!("allCacheBehaviors: {{basicAuth: {{}}}}, cacheBehaviors: [{{pathPattern: '*.js'}}, {admin}]"),
+            Some("[0].pathPattern"),
+        ),
+        (
+            "an app's page",
+            format!("routing: SinglePageApp, fallbackPath: /admin/a.html, cacheBehaviors: [{admin}]"),
+            Some("rewrites"),
+        ),
+        (
+            "also from an open folder",
+            format!("{site_wide}, routing: SinglePageApp, cacheBehaviors: [{{pathPattern: /open/*, basicAuth: {{}}}}]"),
+            Some("rewrites"),
+        ),
+        (
+            "a folder's index",
+            format!("routing: DirectoryIndex, cacheBehaviors: [{{pathPattern: /a/*.html, {site_wide}}}]"),
+            Some("rewrites"),
+        ),
+        (
+            "the root object",
+            format!("cacheBehaviors: [{{pathPattern: '*.html', {site_wide}}}]"),
+            Some("defaultRootObject"),
+        ),
+        (
+            "an open behavior's error page",
+            format!("{}, cacheBehaviors: [{admin}]", page(404)),
+            Some("responsePagePath"),
+        ),
+        ("an error from before the function", format!("{}, {site_wide}", page(403)), Some("responsePagePath")),
+        ("one from behind it", format!("{}, {site_wide}", page(404)), None),
+        (
+            "None lifts no password",
+            format!("{site_wide}, defaultCacheBehavior: {{routing: None, {lambda}}}"),
+            Some("attached by ARN"),
+        ),
+        (
+            "a name from another namespace",
+            "basicAuth: {secretName: kube-system/root}".to_owned(),
+            Some("is not a Secret's name"),
+        ),
+    ] {
+        let mut site = yaml(
+            "{loadBalancer: null, origins: [{id: api, domainName: api.example.com}], allCacheBehaviors: {targetOriginID: s3Origin}}",
+        );
+        patch(&mut site, &parameters(&format!("{{{change}}}")));
+        let response = respond(UPJET, &site.to_string(), "{}");
+        match (response.fatal(), wanted) {
+            (Some(fault), Some(wanted)) => assert!(fault.contains(wanted), "{why}: {fault}"),
+            (fault, wanted) => assert_eq!(fault, wanted, "{why}"),
+        }
+    }
+}
+
+#[test]
+fn an_enforced_password_cannot_be_lifted() {
+    let enforced = "{enforced: {basicAuth: {secretName: login}}}";
+    let lifting = respond(UPJET, "{defaultCacheBehavior: {basicAuth: {}}}", enforced);
+    assert!(lifting.fatal().unwrap().contains("gets past what the platform enforces"));
+    assert!(respond(UPJET, "{basicAuth: {}}", enforced).requirements.is_some());
+    assert!(respond(UPJET, "{basicAuth: {}}", "{defaults: {basicAuth: {secretName: login}}}").requirements.is_none());
+}
+
+#[test]
+fn the_same_secret_is_asked_for_in_every_response_and_only_from_the_sites_namespace() {
+    let asked = respond(UPJET, SITE, "{namespace: elsewhere}").requirements.unwrap();
+    let selectors: Vec<_> = asked.resources.values().map(|one| [&*one.kind, &one.namespace, &one.name]).collect();
+    assert_eq!(selectors, [["Secret", "web", "login"]]);
+    let beside_an_error = respond(UPJET, "{basicAuth: {secretName: login}, priceClass: wrong}", "{}");
+    assert!(beside_an_error.fatal().is_some());
+    assert_eq!(beside_an_error.requirements.as_ref(), Some(&asked));
+
+    let mut anothers = login("login", "theirs");
+    anothers["metadata"]["namespace"] = "elsewhere".into();
+    let mut request = Request::new(&website(ACK, parameters(SITE)), &input(ACK));
+    request.required_resources.insert("secret-login".into(), Resources { items: vec![Resource::of(&anothers)] });
+    assert!(request.run().condition("Deployed").message.ends_with("in web to be created"));
+}
+
+#[test]
+fn crossplane_1_is_told_that_it_takes_2() {
+    let mut site = website(UPJET_CLUSTER, parameters(SITE));
+    site["spec"]["compositionRevisionRef"] = json!({"name": "any"});
+    let mut request = Request::new(&site, &input(UPJET_CLUSTER));
+    let asked = request.run().requirements.unwrap().extra_resources;
+    assert!(asked.values().all(|selector| selector.kind != "Secret"), "1.x would fail to fetch it");
+    request.extra_resources = asked.into_keys().map(|key| (key, Resources::default())).collect();
+    assert!(request.run().fatal().unwrap().contains("needs Crossplane 2.0"));
+}
+
+#[test]
+fn the_commands_take_a_secret_and_diff_shows_nothing_of_it() {
+    let (site, secret) =
+        ("$ROOT/examples/sites/password-preview.yaml", "--required-resources $ROOT/examples/preview-login.yaml");
+    let code = |flags: &str| {
+        let rendered = documents(&cli(&format!("render {site} --provider {ACK} --settled {flags}"), &[]).out);
+        let function = rendered.iter().find(|one| one["kind"] == "Function").unwrap();
+        String::from_utf8(BASE64_STANDARD.decode(text(&function["spec"]["functionCode"])).unwrap()).unwrap()
+    };
+    let value = format!("Basic {}", BASE64_STANDARD.encode("reviewer:replace-this-with-a-long-random-one"));
+    let visit = |code: String| send_with(&code, "GET", json!({"authorization": {"value": value}}), "/a");
+    assert_eq!([visit(code(secret)), visit(code(""))], ["/index.html", "401"]);
+
+    let [old, new] = ["/b", "/c"].map(|to| {
+        website(ACK, json!({"bucket": {}, "basicAuth": {"secretName": "preview-login"}, "redirects": [{"from": "/a", "to": to}]})).to_string()
+    });
+    for provider in [UPJET, ACK] {
+        let files = [("old.json", old.as_bytes()), ("new.json", new.as_bytes())];
+        let run = cli(&format!("diff old.json new.json --provider {provider} {secret}"), &files);
+        assert!(run.out.starts_with("0 of 1 sites redeploy") && run.out.contains("~ routing-"), "{}", run.out);
+        assert!(run.out.split_whitespace().all(|word| word.len() < 64), "{}", run.out);
+    }
+
+    let unlabelled = b"{apiVersion: v1, kind: Secret, metadata: {name: preview-login}}";
+    let run = cli(&format!("check {site} --required-resources secret.yaml"), &[("secret.yaml", unlabelled)]);
+    assert!(run.out.contains("to get the label"), "{}", run.out);
+}
