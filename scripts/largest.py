@@ -49,6 +49,17 @@ def sites() -> Iterator[tuple[str, Object, Object]]:
     functions = [{"name": f"f{index}", "code": code} for index in range(100)]
     yield "100 functions of 10 kB", {"bucket": {}, "functions": functions}, {}
 
+    redirects = [{"from": f"/{index}*", "to": f"/{index + 1}*"} for index in range(100, 700) if index % 15]
+    apps = [one | {"fallbackPath": f"/{index}.html"} for index, one in enumerate(behaviors(24, "/p{}/*"))]
+    routed = {"bucket": {}, "routing": "SinglePageApp", "redirects": redirects, "cacheBehaviors": apps}
+    yield "25 functions of 560 chained redirects", routed, {}
+
+    cached = [
+        one | {"cacheKey": {"query": [f"q{index}"]}, "responseHeaders": {f"X-{name}": str(index) for name in range(10)}}
+        for index, one in enumerate(behaviors(200, "/p{}/*"))
+    ]
+    yield "400 policies", {"bucket": {}, "cacheBehaviors": cached}, {}
+
     yield "Patterns at the limit of work", {"bucket": {}, "cacheBehaviors": behaviors(400, "*" + "a" * 40 + "{}*b")}, {}
 
 
@@ -62,7 +73,7 @@ def settled(binary: str, recorded: Object, parameters: Object, file: Path) -> Ob
     by_kind = {one["kind"]: one for one in recorded["observed"].values()}
     observed = {}
     for one in list(yaml.load_all(rendered.stdout, yaml.CSafeLoader))[1:]:
-        model = by_kind[one["kind"]]
+        model = by_kind.get(one["kind"], by_kind["OriginAccessControl"])
         one["metadata"] = model["metadata"] | {"annotations": one["metadata"]["annotations"]}
         if "spec" in one:
             shown = model["status"].get("atProvider", {}) | one["spec"]["forProvider"]
