@@ -91,15 +91,19 @@ fn the_commands_read_a_live_upjet_distribution() {
 
 /// The recorded calls of a creation and its edits, grouped by the parameters that they were made with.
 fn history(provider: &str) -> Vec<Vec<Value>> {
+    stages(provider, "history.jsonl", 5)
+}
+
+fn stages(provider: &str, file: &str, count: usize) -> Vec<Vec<Value>> {
     let (mut call, mut calls) = (json!({}), Vec::new());
-    for line in fs::read_to_string(recorded(provider, "history.jsonl")).unwrap().lines() {
+    for line in fs::read_to_string(recorded(provider, file)).unwrap().lines() {
         patch(&mut call, &serde_json::from_str(line).unwrap());
         calls.push(call.clone());
     }
     let has_same_parameters =
         |one: &Value, next: &Value| one["composite"]["spec"]["parameters"] == next["composite"]["spec"]["parameters"];
     let stages: Vec<_> = calls.chunk_by(has_same_parameters).map(<[Value]>::to_vec).collect();
-    assert_eq!(stages.len(), 5);
+    assert_eq!(stages.len(), count);
     stages
 }
 
@@ -119,6 +123,29 @@ fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
         assert!(answer(last).is_ready(), "the end of stage {stage}");
     }
     assert_settled(history(provider).concat().last().unwrap(), "the end");
+}
+
+#[test]
+fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
+    for provider in [UPJET, UPJET_CLUSTER, ACK] {
+        let calls = stages(provider, "policies.jsonl", 2).concat();
+        for (number, call) in calls.iter().enumerate() {
+            let (response, why) = (answer(call), format!("{provider}, call {number}"));
+            assert_eq!(response.fatal(), None, "{why}");
+            if response.keys().contains(&"distribution") {
+                let sent = response.resource("distribution")["spec"].to_string();
+                assert!(sent.contains(":function/"), "{why}: it is sent without its password");
+            }
+            let live = call["cloudfront"].to_string();
+            let observed = call["observed"].as_object().into_iter().flatten();
+            for (key, dropped) in observed.filter(|(key, _)| !response.keys().contains(&key.as_str())) {
+                let id = dropped["status"].get("atProvider").unwrap_or(&dropped["status"])["id"].as_str();
+                let is_in_use = id.is_some_and(|id| live.contains(id)) || call["cloudfront"]["Status"] != "Deployed";
+                assert!(!key.contains("-policy-") || !is_in_use, "{why}: {key} is dropped while it is in use");
+            }
+        }
+        assert_settled(calls.last().unwrap(), provider);
+    }
 }
 
 fn crossplane_was_seen_to_call_again_before_the_provider_acted(provider: &str) {
