@@ -42,5 +42,5 @@ release_binary() {
       die "the training failed"
     llvm-profdata merge --output "$profile" "$work/profiles"
   fi
-  build_static target -C "profile-use=$profile"
+  build_static target -C "profile-use=$profile" -C llvm-args=-enable-ext-tsp-block-placement
 }
