@@ -46,7 +46,9 @@ pub fn link<'a>(rollout: &Rollout<'a>, own: &'a Own, links: &mut Links<'a>) -> A
 }
 
 pub fn compose(rollout: &mut Rollout, own: &Own, attachment: Attachment, links: &Links) {
-    if let Some(what) = &own.awaited {
+    if let Some(what) = &own.awaited
+        && rollout.writes
+    {
         if rollout.observed.facts(&own.key).is_some() {
             rollout.keep(&own.key, false);
         }

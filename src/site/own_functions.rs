@@ -64,8 +64,13 @@ impl OwnFunctions {
     /// The function in the form that runs between a behavior's other rules.
     pub fn chain(&self, name: &str, found: &mut Diagnostics) -> Option<Chained> {
         let Written { function, is_parsed, .. } = self.0.get(name)?;
-        let chained =
-            if *is_parsed { Chained::new(name, &function.code) } else { Err("it could not be parsed".into()) };
+        let chained = match is_parsed.then(|| Chained::new(name, &function.code)) {
+            Some(Ok(chained)) if chained.is_async && function.runtime != RUNTIME => {
+                Err(format!("waiting for its promise needs the runtime {RUNTIME}"))
+            }
+            Some(chained) => chained,
+            None => Err("it could not be parsed".to_owned()),
+        };
         if let Err(obstacle) = &chained {
             let fault = format!("cannot run in one function with routing, redirects or basicAuth: {obstacle}");
             found.error(Code::Conflict, self.path(name), fault, "change that, or attach it to a behavior without them");

@@ -24,7 +24,9 @@ pub fn check(
     let guarded: Vec<_> = config.behaviors().enumerate().filter(is_guarded).collect();
     for (position, ((place, open), own_notes)) in config.placed_behaviors().zip(notes).enumerate() {
         let Some(rule) = own_notes.routing() else { continue };
-        for &(other, guarded) in guarded.iter().filter(|(other, _)| targets.share_files(position, *other)) {
+        // The cache goes by the rewritten path, so it could hand over a guarded answer from another origin too.
+        let can_reach = |other: usize| targets.share_files(position, other) || lacks_password(own_notes, &notes[other]);
+        for &(other, guarded) in guarded.iter().filter(|(other, _)| can_reach(*other)) {
             let (guard, other_way) = match bypass::unwaived(open, &own_notes.lists, guarded) {
                 // `basicAuth: {}` speaks of the paths that a behavior matches, and not of others.
                 _ if lacks_password(own_notes, &notes[other]) => ("password", "set `routing: None` here".to_owned()),

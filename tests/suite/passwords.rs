@@ -187,6 +187,13 @@ fn a_way_round_the_password_is_refused() {
             Some("rewrites"),
         ),
         (
+            "or through the cache, from another bucket",
+            format!(
+                "{site_wide}, origins: [{{id: open, bucket: {{}}}}], cacheBehaviors: [{{pathPattern: /open/*, targetOriginID: open, routing: SinglePageApp, basicAuth: {{}}}}]"
+            ),
+            Some("rewrites"),
+        ),
+        (
             "a folder's index",
             format!("routing: DirectoryIndex, cacheBehaviors: [{{pathPattern: /a/*.html, {site_wide}}}]"),
             Some("rewrites"),

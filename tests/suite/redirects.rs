@@ -68,6 +68,12 @@ fn what_cannot_work_is_refused_with_its_place() {
             ),
             "functions[0].code: cannot run in one function with routing, redirects or basicAuth: it declares no handler",
         ),
+        (
+            &format!(
+                "redirects: [{{from: /a, to: /b}}], functions: [{{name: own, runtime: cloudfront-js-1.0, code: 'function handler() {{ return Promise.resolve() }}'}}], defaultCacheBehavior: {{{ATTACHED}}}"
+            ),
+            "needs the runtime cloudfront-js-2.0",
+        ),
         ("functions: [{name: a, code: handler, keyValueStoreARN: mine}]", "functions[0].keyValueStoreARN"),
     ] {
         let response = respond(UPJET, &format!("{{{change}}}"), "{}");

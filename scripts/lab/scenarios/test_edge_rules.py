@@ -100,6 +100,8 @@ def test_password(site):
 
     site.give_login("second")
     site.until(lambda: admits(site, "second"))
+    # A Secret's edit starts no generation of the composite, so its last Ready may be the old one.
+    site.let_polls_pass(4)
     site.wait_until_ready().assert_quiet(polls=3)
     shown = [[key, one["metadata"], one.get("status")] for key, one in site.resources().items()]
     shown = json.dumps([shown, site.composite, lab.events(site.reference)])
