@@ -14,6 +14,7 @@ use crate::document::{At, MAX_VALUES, Path};
 pub const ALL: &str = "allCacheBehaviors";
 pub const DEFAULT: &str = "defaultCacheBehavior";
 pub const ORDERED: &str = "cacheBehaviors";
+const PASSWORD: &str = "basicAuth";
 const CACHE_KEY: &str = "cacheKey";
 
 /// Kubernetes would not store the result, and building it would take many times the request's size.
@@ -43,6 +44,16 @@ pub fn overlay(lower: &mut Fields, upper: &Fields) -> Vec<Path> {
     }
     merge(lower, upper, schema::parameters(), &At::Root(&Path::default()), &mut overridden);
     overridden
+}
+
+/// A site's password is for each behavior for which the site itself says nothing else, whatever `defaults` has.
+pub fn let_a_password_win(defaults: &mut Fields, site: &Fields) {
+    if site.get(PASSWORD).is_some_and(|password| password["secretName"].as_str().is_some_and(|name| !name.is_empty())) {
+        behaviors(defaults).into_iter().for_each(|(_, behavior)| drop(behavior.remove(PASSWORD)));
+        if let Some(Value::Object(all)) = defaults.get_mut(ALL) {
+            all.remove(PASSWORD);
+        }
+    }
 }
 
 /// Moves `allCacheBehaviors` into each behavior, and notes in `inherited` which fields came from it.

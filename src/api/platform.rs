@@ -65,6 +65,7 @@ impl Platform {
         }
         let mut defaults = fitted_to(&site, self.defaults.clone());
         if !defaults.is_empty() {
+            inheritance::let_a_password_win(&mut defaults, &site);
             overlay(&mut defaults, &site);
             site = defaults;
         }

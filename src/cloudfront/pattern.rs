@@ -65,6 +65,12 @@ impl PathPattern {
         ["", "x0"].map(|filler| format!("/{}", bare(self.label()).replace('*', filler).replace('?', "x")))
     }
 
+    /// Those, and paths in which a wildcard stands for a slash, so that a dot before it is in a folder's name.
+    pub fn examples_with_folders(&self) -> Vec<String> {
+        let filled = ["x", "/"].map(|one| format!("/{}", bare(self.label()).replace('*', "x0/x0").replace('?', one)));
+        [self.examples(), filled].concat()
+    }
+
     /// Patterns, without their leading slash, for those of its paths that end in a slash.
     pub fn folders(&self) -> Vec<String> {
         let pattern = bare(self.label());

@@ -73,6 +73,10 @@ pub fn resolve(
         }
         notes.choice = chooser.choose(behavior, notes, found);
     }
+    if site_password.is_some() && notes.iter().all(|notes| notes.password.is_none()) {
+        let fault = "guards nothing: each behavior has `basicAuth: {}`";
+        found.warn(Code::NoEffect, "basicAuth", fault, "remove that from the behaviors");
+    }
     if stated.default_root_object.is_none() {
         serve_the_app_at_the_root(site, notes);
     }

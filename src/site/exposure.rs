@@ -5,8 +5,8 @@
 
 use super::behaviors::BehaviorNotes;
 use super::targets::Targets;
-use crate::cloudfront::pattern::Comparer;
-use crate::cloudfront::{Behavior, Config, Place, Ref};
+use crate::cloudfront::pattern::{Comparer, bare};
+use crate::cloudfront::{Behavior, Config, PathPattern, Place, Ref};
 use crate::document::{Code, Diagnostics, quoted};
 
 /// CloudFront gives these by itself, before any function has run.
@@ -40,6 +40,7 @@ pub fn check(
     let mut checker = Checker { config, behaviors: config.behaviors().collect(), notes, targets, comparer, found };
     for position in (0..notes.len()).filter(|position| notes[*position].password.is_some()) {
         (0..position).for_each(|earlier| checker.overlap(earlier, position));
+        (0..notes.len()).for_each(|open| checker.other_folder(open, position));
         checker.plain_text(position);
     }
     checker.root_object();
@@ -80,6 +81,36 @@ impl Checker<'_> {
         let reorder = if self.behaviors[later].is_default() { "" } else { "move it below, " };
         let fix = format!("{reorder}give it the same basicAuth, or state `basicAuth: {{}}` on it to allow this");
         self.found.error(Code::Bypassed, notes.place.path("pathPattern"), fault, fix);
+    }
+
+    /// Two origins with different paths on one host or bucket have the same file under two URLs.
+    fn other_folder(&mut self, open: usize, guarded: usize) {
+        let is_meant = self.notes[open].states_password && !self.behaviors[open].is_default();
+        if is_meant || self.found.is_full() || !lacks_password(&self.notes[open], &self.notes[guarded]) {
+            return;
+        }
+        for folders in self.targets.folders_in_one_place(self.config, open, guarded) {
+            if let Some([request, original]) = self.two_urls_of_a_file([open, guarded], folders) {
+                let fault = format!(
+                    "serves {} without a password, and that is the file {}",
+                    quoted(&request),
+                    quoted(&original)
+                );
+                let fix = "keep the guarded files outside this origin's path, or guard that request too";
+                return self.found.error(Code::Bypassed, self.notes[open].place.path("targetOriginID"), fault, fix);
+            }
+        }
+    }
+
+    fn two_urls_of_a_file(&mut self, positions: [usize; 2], folders: [&str; 2]) -> Option<[String; 2]> {
+        let [one, other] = [0, 1].map(|side| {
+            let pattern = bare(self.behaviors[positions[side]].path_pattern.label());
+            PathPattern::from(format!("{}/{pattern}", folders[side]).as_str())
+        });
+        self.comparer.intersection(&one, &other)?.examples().into_iter().find_map(|file| {
+            let urls = folders.map(|folder| file.strip_prefix(folder).unwrap_or_default().to_owned());
+            (urls.each_ref().map(|url| self.answering(url)) == positions).then_some(urls)
+        })
     }
 
     fn plain_text(&mut self, position: usize) {

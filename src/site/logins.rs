@@ -32,7 +32,13 @@ pub struct Login {
 
 /// `None` for `basicAuth: {}`, and for a name that no Secret can have.
 pub fn secret_name(stated: BasicAuth, path: impl FnOnce() -> Path, found: &mut Diagnostics) -> Option<Text> {
-    let name = stated.secret_name.filter(|name| !name.is_empty())?;
+    let name = stated.secret_name?;
+    if name.is_empty() {
+        // A template gives this for a value that is not set.
+        let fix = "name the Secret, or write `basicAuth: {}` if that is meant";
+        found.warn(Code::Surprising, path().field("secretName"), "is empty, so there is no password", fix);
+        return None;
+    }
     let is_label = |label: &str| {
         let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
         !label.is_empty() && label.trim_matches('-') == label && label.bytes().all(is_allowed)

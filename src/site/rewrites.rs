@@ -11,6 +11,8 @@ use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Config, PathPattern, Ref};
 use crate::document::{Code, Diagnostics, quoted};
 
+const PASSWORD: &str = "password";
+
 /// `notes` has one entry for each of `Config::behaviors`.
 pub fn check(
     config: &Config<Ref>,
@@ -29,7 +31,7 @@ pub fn check(
         for &(other, guarded) in guarded.iter().filter(|(other, _)| can_reach(*other)) {
             let (guard, other_way) = match bypass::unwaived(open, &own_notes.lists, guarded) {
                 // `basicAuth: {}` speaks of the paths that a behavior matches, and not of others.
-                _ if lacks_password(own_notes, &notes[other]) => ("password", "set `routing: None` here".to_owned()),
+                _ if lacks_password(own_notes, &notes[other]) => (PASSWORD, "set `routing: None` here".to_owned()),
                 Some((guard, list)) => (guard.name(), format!("state `{list}: []` here to allow this")),
                 None => continue,
             };
@@ -37,7 +39,10 @@ pub fn check(
             let shown = requests.into_iter().find_map(|request| {
                 let file = rule.rewrite(&request)?;
                 let mut answering = |path| config.behaviors().position(|one| comparer.matches(&one.path_pattern, path));
-                let is_bypass = answering(&request) == Some(position) && answering(&file) == Some(other);
+                // For a password it is enough that some such request may reach this behavior.
+                let is_app = matches!(rule, Routing::SinglePageApp { .. });
+                let arrives = (is_app && guard == PASSWORD) || answering(&request) == Some(position);
+                let is_bypass = arrives && answering(&file) == Some(other);
                 is_bypass.then_some((request, file))
             });
             if let Some((request, file)) = shown {
@@ -54,7 +59,7 @@ pub fn check(
 /// Requests of `open` that the rule may turn into files of `guarded`.
 fn candidates(rule: &Routing, open: &PathPattern, guarded: &PathPattern, comparer: &mut Comparer) -> Vec<String> {
     if let Routing::SinglePageApp { page } = rule {
-        return if comparer.matches(guarded, page) { open.examples().into() } else { Vec::new() };
+        return if comparer.matches(guarded, page) { open.examples_with_folders() } else { Vec::new() };
     }
     let mut requests = Vec::new();
     for folders in open.folders() {

@@ -144,6 +144,9 @@ fn a_way_round_the_password_is_refused() {
         "lambdaFunctionAssociations: [{eventType: viewer-response, lambdaFunctionARN: $LAMBDA}]",
     );
     let site_wide = "basicAuth: {secretName: other-login}";
+    let in_a_folder = format!(
+        "origins: [{{id: inner, bucket: {{name: files}}, path: /private}}], cacheBehaviors: [{{pathPattern: /r/*, targetOriginID: inner, {site_wide}}}"
+    );
     let page = |code| {
         format!("customErrorResponses: [{{errorCode: {code}, responseCode: 200, responsePagePath: /admin/a.html}}]")
     };
@@ -194,6 +197,24 @@ fn a_way_round_the_password_is_refused() {
             Some("rewrites"),
         ),
         (
+            "a dot may be in a folder's name",
+            format!(
+                "{site_wide}, routing: SinglePageApp, cacheBehaviors: [{{pathPattern: /favicon.*, basicAuth: {{}}}}]"
+            ),
+            Some("rewrites"),
+        ),
+        (
+            "but a file is never rewritten",
+            format!("{site_wide}, routing: SinglePageApp, cacheBehaviors: [{{pathPattern: '*.ico', basicAuth: {{}}}}]"),
+            None,
+        ),
+        (
+            "the same file under another origin's path",
+            format!("{in_a_folder}]"),
+            Some("\"/private/r/\" without a password"),
+        ),
+        ("unless that is guarded too", format!("{in_a_folder}, {{pathPattern: /private/*, {site_wide}}}]"), None),
+        (
             "a folder's index",
             format!("routing: DirectoryIndex, cacheBehaviors: [{{pathPattern: /a/*.html, {site_wide}}}]"),
             Some("rewrites"),
@@ -231,6 +252,21 @@ fn a_way_round_the_password_is_refused() {
             (fault, wanted) => assert_eq!(fault, wanted, "{why}"),
         }
     }
+}
+
+#[test]
+fn a_password_is_never_dropped_in_silence() {
+    let password = "{basicAuth: {secretName: login}}";
+    for behaviors in ["allCacheBehaviors", "defaultCacheBehavior"] {
+        let lifting = format!("{behaviors}: {{basicAuth: {{}}}}");
+        assert!(
+            respond(UPJET, password, &format!("{{defaults: {{{lifting}}}}}")).requirements.is_some(),
+            "{behaviors}"
+        );
+        let own = respond(UPJET, &format!("{{basicAuth: {{secretName: login}}, {lifting}}}"), "{}");
+        assert!(own.condition("Valid").message.contains("guards nothing"), "{behaviors}");
+    }
+    assert!(respond(UPJET, "{basicAuth: {secretName: ''}}", "{}").condition("Valid").message.contains("is empty"));
 }
 
 #[test]
