@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Text;
 use super::names::made_of;
 
+pub const CORS_PREFIX: &str = "access-control-";
 const REFERRER_POLICIES: &str = "no-referrer no-referrer-when-downgrade origin origin-when-cross-origin same-origin \
     strict-origin strict-origin-when-cross-origin unsafe-url";
 

@@ -109,6 +109,9 @@ impl HeadersPolicy {
         let lower = Text::from(name.to_ascii_lowercase());
         if value.is_empty() {
             self.security.remove(&lower);
+            if lower == "access-control-allow-origin" {
+                self.cors = None;
+            }
             self.removed.insert(name.into());
             return None;
         }

@@ -44,7 +44,7 @@ pub enum Attachment {
     Access(Access),
     Function(Function),
     CachePolicy(Policy<CachePolicy>),
-    HeadersPolicy(Policy<HeadersPolicy>),
+    HeadersPolicy(Box<Policy<HeadersPolicy>>),
 }
 
 /// An origin access control, or an identity where the provider needs one.
@@ -192,8 +192,8 @@ impl Attachment {
         match self {
             Self::Access(Access { name })
             | Self::Function(Function { name, .. })
-            | Self::CachePolicy(Policy { name, .. })
-            | Self::HeadersPolicy(Policy { name, .. }) => name,
+            | Self::CachePolicy(Policy { name, .. }) => name,
+            Self::HeadersPolicy(policy) => &policy.name,
         }
     }
 
@@ -201,8 +201,8 @@ impl Attachment {
         match self {
             Self::Access(Access { name })
             | Self::Function(Function { name, .. })
-            | Self::CachePolicy(Policy { name, .. })
-            | Self::HeadersPolicy(Policy { name, .. }) => new.clone_into(name),
+            | Self::CachePolicy(Policy { name, .. }) => new.clone_into(name),
+            Self::HeadersPolicy(policy) => new.clone_into(&mut policy.name),
         }
     }
 

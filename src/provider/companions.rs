@@ -111,7 +111,9 @@ impl Companions {
             Companion::Attachment(Attachment::Access(access)) => with(&self.access, access, place),
             Companion::Attachment(Attachment::Function(function)) => with(&self.function, function, place),
             Companion::Attachment(Attachment::CachePolicy(policy)) => with(&self.cache_policy, policy, place),
-            Companion::Attachment(Attachment::HeadersPolicy(policy)) => with(&self.headers_policy, policy, place),
+            Companion::Attachment(Attachment::HeadersPolicy(policy)) => {
+                with(&self.headers_policy, policy.as_ref(), place)
+            }
             Companion::Bucket(bucket) => with(&self.bucket, bucket, place),
             Companion::Certificate(certificate) => with(&self.certificate, certificate, place),
             Companion::Record(record) => with(&self.record, record, place),

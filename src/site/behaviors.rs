@@ -7,7 +7,7 @@ use super::cache_keys::{self, StatedKey};
 use super::edge_choice::Choice;
 use super::edge_rules::Routing;
 use super::origins::{Origins, Role};
-use super::{cors, set_of, text_or};
+use super::{cors, response_headers, set_of, text_or};
 use crate::api::parameters::{self, ForwardedValues, Parameters};
 use crate::api::words::{HeaderValue, NONE};
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
@@ -77,6 +77,7 @@ pub fn resolve(
         if role == Role::LoadBalancer && refuses_the_host(config, target, &own) {
             role = Role::Other;
         }
+        response_headers::refuse_duplicates(&own, place, found);
         let (cache_key, cors) = (cache_keys::take(&mut own, place, found), cors::take(&mut own, place, found));
         if cors.is_some() {
             let is_legacy = states_legacy(&own);

@@ -10,7 +10,7 @@ use crate::api::parameters;
 use crate::api::words::{HeaderValue, Method, OriginRequestPolicy};
 use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::forwarding::{Forwarding, PREFLIGHT_HEADERS, Part};
-use crate::cloudfront::headers::is_token;
+use crate::cloudfront::headers::{CORS_PREFIX, is_token};
 use crate::cloudfront::host::is_alias;
 use crate::cloudfront::managed_policies::CORS_S3_ORIGIN;
 use crate::cloudfront::values::{ALL_METHODS, READ_METHODS_AND_OPTIONS, set};
@@ -18,7 +18,6 @@ use crate::cloudfront::{Cors, Place, Set};
 use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::CorsRule;
 
-const HEADER_PREFIX: &str = "access-control-";
 /// With credentials a browser takes `*` for a name, so the usual ones are listed.
 const HEADERS_WITH_CREDENTIALS: &[&str] = &["Authorization", "Content-Type"];
 
@@ -46,7 +45,7 @@ fn take_headers(
             let path = place.path("responseHeaders").field(name);
             found.error(Code::NotAllowed, path, "CloudFront cannot send this value", fix);
         };
-        match name.to_ascii_lowercase().strip_prefix(HEADER_PREFIX).filter(|_| !value.is_empty()) {
+        match name.to_ascii_lowercase().strip_prefix(CORS_PREFIX).filter(|_| !value.is_empty()) {
             Some("allow-origin") => cors.origins = Some(words().collect()),
             Some("allow-headers") => cors.headers = Some(words().collect()),
             Some("expose-headers") => cors.expose_headers = Some(words().collect()),

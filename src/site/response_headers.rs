@@ -1,12 +1,14 @@
 //! `responseHeaders` and `cors`, which together become a response headers policy.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::behaviors::BehaviorNotes;
 use super::origins::Role;
 use super::policies::Policies;
 use super::{Owner, Site, cors};
-use crate::cloudfront::{HeadersPolicy, Ref, Reference};
+use crate::api::parameters;
+use crate::cloudfront::headers::CORS_PREFIX;
+use crate::cloudfront::{HeadersPolicy, Place, Ref, Reference, Text};
 use crate::document::{Code, Diagnostics};
 use crate::plan::{Attachment, HEADERS_POLICY_PREFIX, Limits, Policy};
 
@@ -32,15 +34,23 @@ pub fn resolve(
             continue;
         };
         lay_over(&mut policy, notes, found);
-        if let Some(stated) = notes.cors.take() {
+        if let Some(mut stated) = notes.cors.take() {
+            if let Some(managed) = &policy.cors {
+                stated.origins.get_or_insert_with(|| managed.origins.iter().map(ToString::to_string).collect());
+            }
             let cors = cors::complete(stated, &behavior.allowed_methods, notes.place, found);
             shared.push((position, cors.clone()));
             policy.cors = Some(cors);
         }
+        let is_of_cors = |name: &&Text| policy.cors.is_some() && name.to_ascii_lowercase().starts_with(CORS_PREFIX);
+        for name in policy.removed.iter().filter(is_of_cors) {
+            let path = notes.place.path("responseHeaders").field(name);
+            found.error(Code::Conflict, path, "would be added again by the CORS settings", "change those instead");
+        }
         behavior.response_headers_policy = match policy.managed_equal(notes.role != Role::Bucket) {
             Some(id) => Ref::Given(id.into()),
             None => {
-                let attachment = |name, content| Attachment::HeadersPolicy(Policy { name, content });
+                let attachment = |name, content| Attachment::HeadersPolicy(Box::new(Policy { name, content }));
                 policies.refer_to((policy.meaning(), policy), attachment, path, found)
             }
         };
@@ -49,13 +59,19 @@ pub fn resolve(
     shared.iter().for_each(|(position, cors)| cors::let_buckets_answer(site, *position, cors, found));
 }
 
+pub fn refuse_duplicates(stated: &parameters::Behavior, place: Place, found: &mut Diagnostics) {
+    let mut seen = BTreeSet::new();
+    for name in stated.response_headers.iter().flat_map(BTreeMap::keys) {
+        if !seen.insert(name.to_ascii_lowercase()) {
+            let path = place.path("responseHeaders").field(name).fit_to_print();
+            found.error(Code::Duplicate, path, "is given twice", "keep one spelling");
+        }
+    }
+}
+
 fn lay_over(policy: &mut HeadersPolicy, notes: &BehaviorNotes, found: &mut Diagnostics) {
-    let mut names = BTreeSet::new();
     for (name, value) in &notes.response_headers {
         let path = || notes.place.path("responseHeaders").field(name).fit_to_print();
-        if !names.insert(name.to_ascii_lowercase()) {
-            found.error(Code::Duplicate, path(), "is given twice", "keep one spelling");
-        }
         // YAML's block styles are the way to write a long policy, and a header has one line.
         let lines: Vec<_> = value.0.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         if let Some(diagnostic) = policy.set(name, &lines.join(" ")) {

@@ -66,6 +66,16 @@ fn each_setting_goes_to_its_block() {
             "/corsConfig/accessControlMaxAgeSec",
             "5",
         ),
+        (
+            "responseHeadersPolicy: SimpleCORS, responseHeaders: {Access-Control-Max-Age: 5}",
+            "/corsConfig/accessControlAllowOrigins/items",
+            "['*']",
+        ),
+        (
+            "responseHeadersPolicy: SimpleCORS, responseHeaders: {Access-Control-Allow-Origin: ''}",
+            "/removeHeadersConfig/items/0/header",
+            "Access-Control-Allow-Origin",
+        ),
         ("cors: {origins: ['https://A.com/']}", "/corsConfig/accessControlAllowOrigins/items", "['https://a.com']"),
         (
             "cors: {origins: ['*']}, targetOriginID: s3Origin",
@@ -135,6 +145,8 @@ fn cloudfronts_rules_are_caught_before_aws_does() {
         (UPJET, "responseHeaders: {X-A: a, x-a: b}", "is given twice"),
         (UPJET, "responseHeaders: {X-Frame-Options: ALLOWALL}", "use DENY or SAMEORIGIN"),
         (UPJET, &format!("responseHeaders: {{X-A: b}}, responseHeadersPolicy: {SHARED}"), "cannot be laid over"),
+        (UPJET, "responseHeaders: {Access-Control-Max-Age: 1, access-control-max-age: 2}", "is given twice"),
+        (UPJET, "cors: {origins: ['*']}, responseHeaders: {Access-Control-Allow-Origin: ''}", "would be added again"),
         (UPJET, "cors: {maxAge: 5}", "cors.origins: is missing"),
         (UPJET, "cors: {origins: [a.com]}", "is not an origin"),
         (UPJET, "cors: {origins: ['*'], headers: []}", "cors.headers: is missing or empty"),
@@ -237,6 +249,13 @@ fn a_platforms_rules_bind_the_new_fields() {
         ("{forbidden: [allCacheBehaviors.responseHeadersPolicy]}", "cors: {origins: ['*']}", true),
         ("{forbidden: [allCacheBehaviors.cors]}", "responseHeaders: {access-control-allow-origin: '*'}", true),
         ("{forbidden: [allCacheBehaviors.cors]}", "responseHeaders: {X-A: b}", false),
+        (
+            "{forbidden: [allCacheBehaviors.cors.maxAge]}",
+            "responseHeaders: {Access-Control-Allow-Origin: '*', Access-Control-Max-Age: 1}",
+            true,
+        ),
+        ("{enforced: {allCacheBehaviors: {cors: {}}}}", "responseHeaders: {Access-Control-Allow-Origin: '*'}", true),
+        ("{enforced: {allCacheBehaviors: {responseHeadersPolicy: None}}}", "cors: {origins: ['*']}", true),
     ] {
         let response = respond(UPJET, &format!("{{defaultCacheBehavior: {{{behavior}}}}}"), input);
         assert_eq!(response.fatal().is_some(), is_refused, "{input} {behavior}: {:?}", response.fatal());

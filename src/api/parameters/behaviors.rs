@@ -8,6 +8,15 @@ use serde::Deserialize;
 use super::BasicAuth;
 use crate::api::words::*;
 
+const CORS_AS_HEADERS: [&str; 6] = [
+    "responseHeaders.Access-Control-Allow-Credentials",
+    "responseHeaders.Access-Control-Allow-Headers",
+    "responseHeaders.Access-Control-Allow-Methods",
+    "responseHeaders.Access-Control-Allow-Origin",
+    "responseHeaders.Access-Control-Expose-Headers",
+    "responseHeaders.Access-Control-Max-Age",
+];
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PathBehavior {
@@ -49,7 +58,7 @@ pub struct Behavior {
     #[schemars(extend("maxProperties" = 100, "x-keys-ignore-case" = true, "x-adds-up" = true))]
     pub response_headers: Option<BTreeMap<String, HeaderValue>>,
     /// Lets pages of other origins read this one. A bucket that the site creates then answers preflights.
-    #[schemars(extend("x-replaces-whole" = true, "x-also-by" = ["responseHeaders.Access-Control-Allow-Origin"]))]
+    #[schemars(extend("x-replaces-whole" = true, "x-also-by" = CORS_AS_HEADERS))]
     pub cors: Option<Cors>,
     /// Seconds. Without cacheKey it selects legacy caching. Default: 0.
     #[serde(rename = "minTTL")]

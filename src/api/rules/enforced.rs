@@ -8,6 +8,8 @@ use super::{BUCKET, LOAD_BALANCER, ORIGINS, entries};
 use crate::api::inheritance::{ALL, DEFAULT, ORDERED};
 use crate::api::merge::{Fields, merge};
 use crate::api::schema::{self, Field};
+use crate::api::words::NONE;
+use crate::cloudfront::headers::CORS_PREFIX;
 use crate::cloudfront::{HeadersPolicy, S3Bucket};
 use crate::document::{At, Path};
 
@@ -92,10 +94,8 @@ fn asked_of_a_behavior(behavior: &Fields, is_default: bool, enforced: &Fields) -
         if *parent == DEFAULT {
             asked.push((rule(), &field.name, value.clone()));
         }
-        if field.name == "responseHeadersPolicy" {
-            let undoing = undoing_a_policy(behavior, value).filter(|name| !is_settled(name));
-            asked.extend(undoing.map(|name| (rule(), name, Value::Null)));
-        }
+        let undoing = changing_response_headers(behavior, &field.name, value).filter(|name| !is_settled(name));
+        asked.extend(undoing.map(|name| (rule(), name, Value::Null)));
         let wideners = field.marks.widened_by.iter().filter(|name| behavior.contains_key(*name) && !is_settled(name));
         if value.get(0).is_some() {
             asked.extend(wideners.map(|name| (rule(), name.as_str(), json!([]))));
@@ -104,17 +104,20 @@ fn asked_of_a_behavior(behavior: &Fields, is_default: bool, enforced: &Fields) -
     asked
 }
 
-/// The fields with which a behavior changes what a managed policy sends. It may add other headers.
-fn undoing_a_policy(behavior: &Fields, id: &Value) -> impl Iterator<Item = &'static str> {
-    let policy = id.as_str().and_then(HeadersPolicy::managed).unwrap_or_default();
-    let is_sent = |name: &String| {
+/// The fields with which a behavior changes the headers that an enforced field gives. It may add to a managed policy.
+fn changing_response_headers(behavior: &Fields, enforced: &str, value: &Value) -> impl Iterator<Item = &'static str> {
+    let is_policy = enforced == "responseHeadersPolicy";
+    let policy = if is_policy { value.as_str().and_then(HeadersPolicy::managed) } else { None }.unwrap_or_default();
+    let binds_all = is_policy && value == NONE;
+    let binds_cors = binds_all || policy.cors.is_some() || enforced == "cors";
+    let is_bound = |name: &String| {
         let name = name.to_ascii_lowercase();
-        policy.security.contains_key(name.as_str()) || (policy.cors.is_some() && name.starts_with("access-control-"))
+        binds_all || policy.security.contains_key(name.as_str()) || (binds_cors && name.starts_with(CORS_PREFIX))
     };
     let mut names = behavior.get("responseHeaders").and_then(Value::as_object).into_iter().flat_map(Fields::keys);
     let fields =
-        [("responseHeaders", names.any(is_sent)), ("cors", policy.cors.is_some() && behavior.contains_key("cors"))];
-    fields.into_iter().filter_map(|(field, undoes)| undoes.then_some(field))
+        [("responseHeaders", names.any(is_bound)), ("cors", is_policy && binds_cors && behavior.contains_key("cors"))];
+    fields.into_iter().filter_map(|(field, changes)| changes.then_some(field))
 }
 
 /// What is enforced on `bucket` holds for every bucket, and what is on `loadBalancer` for every custom origin.
@@ -155,15 +158,14 @@ fn in_functions(merged: &Fields, enforced: &Fields, platform_functions: Option<&
             let mut supplied = platform_functions.and_then(Value::as_array).into_iter().flatten();
             let own = entries(merged, FUNCTIONS).find(|(_, function)| function.get("name") == Some(name));
             if let (Some(supplied), Some((index, _))) = (supplied.find(|function| function["name"] == *name), own) {
-                let (rule, value) = (Path::from(parent).field("functionAssociations"), supplied["code"].clone());
-                gaps.push(Gap {
-                    rule,
+                gaps.extend(["code", "keyValueStoreARN"].map(|field| Gap {
+                    rule: Path::from(parent).field("functionAssociations"),
                     fix: "list the platform's function as it is, or leave functions out",
                     list: FUNCTIONS,
                     index: Some(index),
-                    names: vec!["code"],
-                    value,
-                });
+                    names: vec![field],
+                    value: supplied[field].clone(),
+                }));
             }
         }
     }

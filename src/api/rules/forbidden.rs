@@ -55,10 +55,14 @@ fn resolve(rule: &str) -> Result<Names<'_>, String> {
     Ok(names)
 }
 
+/// A field that reaches the effect of an object reaches that of its parts too.
 fn with_the_fields_beside(names: Names) -> Vec<Names> {
-    let others = schema::field_at(&names).into_iter().flat_map(|field| &field.marks.also_by);
-    let parent = &names[..names.len().saturating_sub(1)];
-    let mut all: Vec<_> = others.map(|other| parent.iter().copied().chain(other.split('.')).collect()).collect();
+    let mut all = Vec::new();
+    for depth in 0..names.len() {
+        for other in schema::field_at(&names[..=depth]).into_iter().flat_map(|field| &field.marks.also_by) {
+            all.push(names[..depth].iter().copied().chain(other.split('.')).collect());
+        }
+    }
     all.push(names);
     all
 }

@@ -4,7 +4,7 @@ use super::quirks::{TEMPLATE, is_template};
 use crate::cloudfront::HeadersPolicy;
 use crate::cloudfront::headers::SecurityHeader;
 use crate::document::Code;
-use crate::plan::{Attachment, Policy, Quirk};
+use crate::plan::{Attachment, Quirk};
 
 /// Terraform takes 0 for unset, and leaves the field out.
 const ZERO_AGE: Quirk = Quirk { code: Code::Unsupported, reason: "upjet cannot send a max-age of 0", fix: "use 1" };
@@ -12,7 +12,7 @@ const ZERO_AGE: Quirk = Quirk { code: Code::Unsupported, reason: "upjet cannot s
 pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
     let text = match attachment {
         Attachment::Access(_) | Attachment::Function(_) => return None,
-        Attachment::HeadersPolicy(Policy { content, .. }) if has_zero_age(content) => return Some(&ZERO_AGE),
+        Attachment::HeadersPolicy(policy) if has_zero_age(&policy.content) => return Some(&ZERO_AGE),
         Attachment::HeadersPolicy(policy) => serde_json::to_string(&policy.content),
         Attachment::CachePolicy(policy) => serde_json::to_string(&policy.content),
     };
