@@ -61,7 +61,10 @@ impl Browser<'_> {
     /// A name under one of the site's wildcards may belong to another distribution.
     fn own_path<'a>(&self, location: &'a str) -> Option<&'a str> {
         let rest = match url::split(location) {
-            Some((host, rest)) => self.config.aliases.contains(&host.to_ascii_lowercase()).then_some(rest)?,
+            Some((authority, rest)) => {
+                let host = authority.trim_end_matches(":443").trim_end_matches(":80");
+                self.config.aliases.contains(&host.to_ascii_lowercase()).then_some(rest)?
+            }
             None => location,
         };
         rest.split(['?', '#']).next().map(|path| if path.is_empty() { "/" } else { path })

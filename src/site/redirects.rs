@@ -41,12 +41,12 @@ pub fn path(index: usize, field: &str) -> Path {
 }
 
 fn read(stated: parameters::Redirect, refuse: &mut impl FnMut(Code, &str, String, &str)) -> Option<Redirect> {
-    let (from, to) = (stated.from.unwrap_or_default(), stated.to.unwrap_or_default());
-    let (from, is_prefix) = from.strip_suffix('*').map_or((from.as_str(), false), |prefix| (prefix, true));
+    let (written, to) = (stated.from.unwrap_or_default(), stated.to.unwrap_or_default());
+    let (from, is_prefix) = written.strip_suffix('*').map_or((written.as_str(), false), |prefix| (prefix, true));
     let is_path = url::is_path(from);
     if !is_path {
         let fix = "give a path such as /pricing, or a prefix such as /blog/*; a host or a query cannot be matched";
-        refuse(Code::Malformed, "from", format!("{} is not a path", quoted(from)), fix);
+        refuse(Code::Malformed, "from", format!("{} is not a path", quoted(&written)), fix);
     }
     let trouble = trouble_with_target(&to, is_prefix);
     if let Some((fault, fix)) = trouble {
@@ -67,10 +67,13 @@ fn trouble_with_target(to: &str, has_rest: bool) -> Option<(&'static str, &'stat
         let (host, port) = authority.split_once(':').unwrap_or((authority, "443"));
         is_host(&host.to_ascii_lowercase()) && port.parse::<u16>().is_ok()
     };
+    let has_dot_segment =
+        to.split(['?', '#']).take(1).flat_map(|url| url.split('/')).any(|part| matches!(part, "." | ".."));
     match url::split(fixed) {
         _ if fixed.contains('*') => Some(("has a * before its end", "keep only a final one, or write %2A")),
         _ if takes_rest && !has_rest => Some(("ends in *, and from does not", "end both in *, or neither")),
         _ if to.contains(char::is_control) => Some(("has a control character", TARGET_FIX)),
+        _ if has_dot_segment => Some(("has a . or .. segment", "write the path that it stands for")),
         Some((_, "")) if takes_rest => Some(("would let a visitor choose the host", "put a slash before the *")),
         Some((authority, _)) if is_authority(authority) => None,
         None if to.starts_with('/') && !to.starts_with("//") => None,

@@ -54,6 +54,8 @@ fn what_cannot_work_is_refused_with_its_place() {
         ("redirects: [{from: /a*, to: 'https://b.com*'}]", "would let a visitor choose the host"),
         ("redirects: [{from: /a, to: /b, status: 200}]", "redirects[0].status"),
         ("redirects: [{from: /a, to: /b}, {from: /b, to: '/a?x'}]", "redirects[1].to: leads into a loop"),
+        ("domain: a.example.com, redirects: [{from: /a, to: 'https://a.example.com:443/a'}]", "loop"),
+        ("redirects: [{from: /a, to: /./a}]", "has a . or .. segment"),
         ("redirects: [{from: /a/*, to: /a/b/*}]", "loop: \"/a/\" to \"/a/b/\""),
         ("domain: a.example.com, redirects: [{from: /*, to: 'https://A.example.com/*'}]", "loop"),
         ("loadBalancer: null, routing: DirectoryIndex, redirects: [{from: /a/, to: /a}]", "loop"),
@@ -64,7 +66,7 @@ fn what_cannot_work_is_refused_with_its_place() {
         ("loadBalancer: null, routing: SinglePageApp, fallbackPath: /a/..", "is not the path of a file"),
         (
             &format!(
-                "redirects: [{{from: /a, to: /b}}], functions: [{{name: own, code: 'this.handler = 1'}}], defaultCacheBehavior: {{{ATTACHED}}}"
+                "redirects: [{{from: /a, to: /b}}], functions: [{{name: own, code: 'handler(1)'}}], defaultCacheBehavior: {{{ATTACHED}}}"
             ),
             "functions[0].code: cannot run in one function with routing, redirects or basicAuth: it declares no handler",
         ),
@@ -180,6 +182,18 @@ fn only_upjet_attaches_a_store() {
     let function = World::running(UPJET, &site).last.resource("function-a");
     assert_eq!(function["spec"]["forProvider"]["keyValueStoreAssociations"], json!([arn]));
     assert!(respond(ACK, &site, "{}").fatal().unwrap().contains("keyValueStoreARN: ACK cannot"));
+}
+
+#[test]
+fn a_site_cannot_give_an_enforced_function_another_store() {
+    let functions = |store| {
+        format!(
+            "functions: [{{name: own, code: 'var handler', keyValueStoreARN: 'arn:aws:cloudfront::111122223333:key-value-store/{store}'}}]"
+        )
+    };
+    let input = format!("{{defaults: {{{}}}, enforced: {{allCacheBehaviors: {{{ATTACHED}}}}}}}", functions("platform"));
+    let is_refused = |store| respond(UPJET, &format!("{{{}}}", functions(store)), &input).fatal().is_some();
+    assert_eq!([is_refused("platform"), is_refused("mine")], [false, true]);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! The few names that the generated code defines are renamed in it, wherever they stand, so no scope changes.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Program, Statement};
+use oxc_ast::ast::{Expression, Program, Statement};
 use oxc_ast_visit::Visit;
 
 use crate::site::own_code::with_syntax_tree;
@@ -14,6 +14,7 @@ const TAKEN: [&str; 3] = ["handler", "moved", "redirected"];
 /// What it needs of the runtime.
 const GLOBALS: [&str; 2] = ["Object", "require"];
 const PREFIX: &str = "own_";
+const REACHES_GLOBALS: &str = "through globalThis or this, it could replace the generated code";
 
 pub struct Chained {
     /// Its name under `functions`.
@@ -88,6 +89,13 @@ impl<'a> Visit<'a> for Names {
         match node {
             AstKind::BindingIdentifier(id) if GLOBALS.contains(&id.name.as_str()) => {
                 self.object(format!("it defines its own {}, which the generated code needs", id.name));
+            }
+            AstKind::IdentifierReference(id) if id.name == "globalThis" => self.object(REACHES_GLOBALS.into()),
+            AstKind::StaticMemberExpression(member)
+                if matches!(member.object, Expression::ThisExpression(_))
+                    && TAKEN.contains(&member.property.name.as_str()) =>
+            {
+                self.object(REACHES_GLOBALS.into());
             }
             AstKind::BindingIdentifier(id) => self.note(&id.name, id.span.start),
             AstKind::IdentifierReference(id) => self.note(&id.name, id.span.start),

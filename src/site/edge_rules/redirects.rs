@@ -18,6 +18,8 @@ use serde_json::json;
 
 /// 48 bits. With 1,000 redirects, one other path in 280,000 million is taken for one of them.
 const DIGEST_CHARACTERS: usize = 8;
+/// Each place at which a target could be cut costs time in every call.
+const MAX_CUTS: usize = 6;
 
 #[derive(Clone, Debug)]
 pub struct Redirect {
@@ -71,7 +73,7 @@ impl Redirect {
 
     /// The places after a slash at which its target can be cut into a group's start and the rest.
     fn starts(&self) -> impl Iterator<Item = (u16, &str)> {
-        self.to.match_indices('/').map(|(slash, _)| (self.status, &self.to[..=slash]))
+        self.to.match_indices('/').take(MAX_CUTS).map(|(slash, _)| (self.status, &self.to[..=slash]))
     }
 }
 

@@ -172,7 +172,9 @@ fn own_code_runs_before_routing_and_keeps_its_meaning() {
 #[test]
 fn own_code_that_would_change_its_meaning_is_not_chained() {
     for (code, want) in [
-        ("this.handler = function (e) { return e.request }", "declares no handler"),
+        ("if (true) { var handler = 1 }", "declares no handler"),
+        ("function handler(e) { return e.request } this.handler = handler", "could replace"),
+        ("function handler(e) { return e.request } globalThis.handler = handler", "could replace"),
         ("export function handler(e) { return e.request }", "export"),
         ("function require() {} function handler(e) { return e.request }", "its own require"),
         ("var own_handler; function handler(e) { return e.request }", "own_handler"),
