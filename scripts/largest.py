@@ -51,8 +51,8 @@ def sites() -> Iterator[tuple[str, Object, Object]]:
 
     redirects = [{"from": f"/{index}*", "to": f"/{index + 1}*"} for index in range(100, 700) if index % 15]
     apps = [one | {"fallbackPath": f"/{index}.html"} for index, one in enumerate(behaviors(24, "/p{}/*"))]
-    routed = {"bucket": {}, "routing": "SinglePageApp", "redirects": redirects, "cacheBehaviors": apps}
-    yield "25 functions of 560 chained redirects", routed, {}
+    chained: Object = {"bucket": {}, "routing": "SinglePageApp", "redirects": redirects, "cacheBehaviors": apps}
+    yield "25 functions of 560 chained redirects", chained, {}
 
     cached = [
         one | {"cacheKey": {"query": [f"q{index}"]}, "responseHeaders": {f"X-{name}": str(index) for name in range(10)}}
