@@ -127,7 +127,10 @@ def test_nothing_is_served_before_the_password_is_published(site):
         site.wait_for("Deployed", "Failed", "AccessDenied")
         assert not site.resource("distribution")
     site.wait_until_ready()
-    assert (site.updates(), admits(site, "first")) == ([], True)
+    assert admits(site, "first")
+    # Switching on upjet's waitForDeployment costs an update that changes nothing.
+    allowed = [[], [[]]] if lab.FAMILY == "upjet" else [[]]
+    assert [update["changed"] for update in site.updates()] in allowed, "it was created with its password"
 
 
 def test_crossplane_1_is_told_that_a_password_takes_2(site):
