@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::in_namespace::InNamespace;
 use super::platform_rules::Rules;
 use super::redact::redact;
 use super::resolved::{Resolved, locate};
-use super::secrets::InNamespace;
 use super::{Answer, Call, Desired, conditions, requirements};
 use crate::api::Layers;
 use crate::cloudfront::{Config, Text};
@@ -28,7 +28,7 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
     };
     composed.recover(provider, &claims);
     check_continuity(provider, site, &composed, layers, &mut found, &mut in_parameters);
-    let secrets = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
+    let cluster = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
     let mut answer = Answer::default();
     if found.errors.is_empty() && in_parameters.errors.is_empty() {
         let mut observed = provider::observe(provider, &composed);
@@ -36,7 +36,7 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
         redact_failures(&mut observed, site);
         site.zones.learn(|zone| rollout::written_name(&observed, zone));
         let mut plan = rollout::plan(site, owner, provider, &observed, &mut in_parameters);
-        report_unmet_rules(&Rules { platform, layers, owner, provider, secrets }, &observed, &mut plan);
+        report_unmet_rules(&Rules { platform, layers, owner, provider, cluster }, &observed, &mut plan);
         refuse_a_crowded_edit(
             call,
             &composed,
@@ -55,10 +55,9 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
         answer.expects_progress |= !observed.leaving_records.is_empty();
         refuse_taken_keys(call, &answer.resources, &mut found);
     }
-    let reads_secrets = !site.secret_names.is_empty();
-    let probe = requirements::refuse_namespaces_on_version_1(call, reads_secrets, &answer.resources, &mut found);
-    let secrets = site.secret_names.iter().map(|name| secrets.requirement(name));
-    answer.requirements = requirements::leaving_records(&composed).chain(secrets).chain(probe).collect();
+    let probe = requirements::refuse_namespaces_on_version_1(call, site.sources.first(), &answer.resources, &mut found);
+    let sources = site.sources.iter().map(|source| cluster.requirement(source));
+    answer.requirements = requirements::leaving_records(&composed).chain(sources).chain(probe).collect();
     locate(in_parameters, layers, &mut found);
     found.sort();
     answer.conditions.insert(0, conditions::valid(&found.warnings));

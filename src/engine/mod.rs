@@ -6,12 +6,12 @@ mod diff;
 mod documents;
 mod expand;
 mod import;
+mod in_namespace;
 mod pipeline;
 mod platform_rules;
 mod redact;
 mod requirements;
 mod resolved;
-mod secrets;
 mod stabilize;
 
 use std::collections::BTreeMap;

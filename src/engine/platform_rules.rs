@@ -9,21 +9,21 @@ use crate::api::{Layers, Merged, Platform};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::Limits;
-use crate::site::{self, Owner, Secrets, Site, allowed_names};
+use crate::site::{self, Cluster, Owner, Site, allowed_names};
 
 pub struct Rules<'a> {
     pub platform: &'a Platform,
     pub layers: Layers<'a>,
     pub owner: &'a Owner,
     pub provider: &'a dyn Limits,
-    pub secrets: &'a dyn Secrets,
+    pub cluster: &'a dyn Cluster,
 }
 
 impl Rules<'_> {
     /// The site, and whether it is valid.
     fn resolve(&self, parameters: Parameters) -> (Site, bool) {
         let mut found = Diagnostics::default();
-        let site = site::resolve(parameters, &self.platform.input, self.owner, self.provider, self.secrets, &mut found);
+        let site = site::resolve(parameters, &self.platform.input, self.owner, self.provider, self.cluster, &mut found);
         (site, found.errors.is_empty())
     }
 

@@ -6,8 +6,9 @@
 use std::collections::BTreeMap;
 
 use super::{Call, Desired};
-use crate::document::{Code, Diagnostic, Diagnostics, Node, Object};
+use crate::document::{Code, Diagnostic, Diagnostics, Node, Object, quoted};
 use crate::provider::{self, Composed, Lookup};
+use crate::site::Source;
 
 /// Asks for something that does not exist, only to see in which field the answer comes.
 const VERSION_PROBE: &str = "crossplane-version";
@@ -83,7 +84,7 @@ pub fn leaving_records(composed: &Composed) -> impl Iterator<Item = Requirement>
 /// sight of a namespaced object at once, and make another on every reconcile.
 pub fn refuse_namespaces_on_version_1(
     call: &Call,
-    reads_secrets: bool,
+    source: Option<&Source>,
     resources: &[Desired],
     found: &mut Diagnostics,
 ) -> Option<Requirement> {
@@ -92,9 +93,9 @@ pub fn refuse_namespaces_on_version_1(
     if !is_legacy || call.fetched.states_capabilities || call.fetched.caller == Caller::Offline {
         return None;
     }
-    let refusal = if reads_secrets {
-        let fault = "basicAuth reads a Secret, which needs Crossplane 2.0";
-        Diagnostic::refusal(Code::Unsupported, "spec.parameters", fault, "upgrade Crossplane, or remove basicAuth")
+    let refusal = if let Some(Source { kind, name }) = source {
+        let fault = format!("reading the {} {} needs Crossplane 2.0", kind.name(), quoted(name));
+        Diagnostic::refusal(Code::Unsupported, "spec.parameters", fault, "upgrade Crossplane, or remove what names it")
     } else {
         let namespaced = resources.iter().find(|one| one.object.root().at(&["metadata", "namespace"]).exists())?;
         let kind = namespaced.object.root().get("kind").text();

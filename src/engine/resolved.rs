@@ -1,7 +1,7 @@
 //! The first stage of `mode: Expand`: all that follows from the composite and the input, whatever is observed.
 
+use super::in_namespace::InNamespace;
 use super::platform_rules::Rules;
-use super::secrets::InNamespace;
 use super::{Call, Caller, Fetched};
 use crate::api::input::Input;
 use crate::api::{Layers, Platform};
@@ -40,12 +40,12 @@ impl<'a> Resolved<'a> {
         let bytes = [call.composite, call.input, call.context].map(Object::bytes).iter().sum();
         let (owner, namespace) = (Owner { bytes, ..owner(metadata, namespace) }, namespace.to_owned());
         let mut in_parameters = Diagnostics::default();
-        let secrets = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
-        let site = site::resolve(parameters, &platform.input, &owner, provider, secrets, &mut in_parameters);
+        let cluster = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
+        let site = site::resolve(parameters, &platform.input, &owner, provider, cluster, &mut in_parameters);
         if call.fetched.caller == Caller::Offline {
             warn_of_unusable_secrets(&site, &mut found);
         }
-        let rules = Rules { platform: &platform, layers, owner: &owner, provider, secrets };
+        let rules = Rules { platform: &platform, layers, owner: &owner, provider, cluster };
         if found.errors.is_empty() && in_parameters.errors.is_empty() {
             rules.check_gaps(&site, &merged, &mut found);
         }

@@ -64,7 +64,7 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
 
 /// The patterns that ask for a password, each with the ARN of the function that does.
 fn passwords(rollout: &Rollout, config: &Config) -> Vec<(PathPattern, Text)> {
-    if rollout.site.secret_names.is_empty() {
+    if rollout.site.sources.is_empty() {
         return Vec::new();
     }
     let password = |(wanted, linked): (&Behavior<Ref>, &Behavior)| {

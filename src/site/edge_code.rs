@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::behaviors::BehaviorNotes;
+use super::cluster::Cluster;
 use super::edge_choice::Choice;
 use super::edge_rules::chaining::Chained;
 use super::edge_rules::redirects::Redirects;
 use super::edge_rules::{Rule, Rules};
-use super::logins::{self, Login, Secrets};
+use super::logins::{self, Login};
 use super::own_functions::OwnFunctions;
 use super::{Own, Owner, Site, redirect_loops};
 use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_REQUEST};
@@ -20,7 +21,7 @@ const MAX_GENERATED: usize = 25;
 
 pub struct Generator<'a> {
     pub owner: &'a Owner,
-    pub secrets: &'a dyn Secrets,
+    pub cluster: &'a dyn Cluster,
     pub redirects: Option<&'a Redirects>,
     pub own_functions: OwnFunctions,
 }
@@ -59,7 +60,7 @@ impl<'a> Generator<'a> {
             return found.error(Code::OverLimit, "cacheBehaviors", fault, "let more share a fallbackPath or basicAuth");
         }
         let parts = self.parts(&choices, site, found);
-        site.secret_names = parts.logins.keys().cloned().collect();
+        site.sources.extend(parts.logins.values().map(|login| login.source.clone()));
         site.login_digests = parts.logins.values().map(|login| login.password.digest().into()).collect();
         let (mut generated, mut references, mut fits) = (Vec::new(), BTreeMap::new(), true);
         for choice in choices {
@@ -91,7 +92,7 @@ impl<'a> Generator<'a> {
     fn parts(&self, choices: &BTreeSet<&Choice>, site: &Site, found: &mut Diagnostics) -> Parts<'a> {
         let secret_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.password.as_ref()).collect();
         let own_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.own_code.as_ref()).collect();
-        let login = |name: &Text| (name.clone(), logins::read(name, self.owner, self.secrets));
+        let login = |name: &Text| (name.clone(), logins::read(name, self.owner, self.cluster));
         let chain = |name: &String| Some((name.clone(), self.own_functions.chain(name, found)?));
         Parts {
             names: site.redirect_from.clone(),

@@ -1,30 +1,14 @@
-//! The Secrets that `basicAuth` names. Nothing of their content is ever put into a message.
-
-use base64::prelude::{BASE64_STANDARD, Engine};
+//! The logins that `basicAuth` names.
 
 use super::Owner;
+use super::cluster::{Cluster, Source, SourceKind, secret_value};
 use super::edge_rules::password::Password;
 use crate::api::parameters::BasicAuth;
 use crate::cloudfront::Text;
-use crate::document::{Code, Diagnostics, Node, Path, digest, quoted};
-
-/// Without it, writing a Website would be a way to read any Secret.
-const READABLE: &str = "cloudfront.fn.crossplane.io/readable";
-
-/// The Secrets of the site's own namespace.
-pub trait Secrets {
-    fn get(&self, name: &str) -> Secret<'_>;
-}
-
-pub enum Secret<'a> {
-    Found(Node<'a>),
-    NotFound,
-    NotFetchedYet,
-    /// A command was not given it, and shows the site as if it were there.
-    Placeholder,
-}
+use crate::document::{Code, Diagnostics, Node, Path, digest};
 
 pub struct Login {
+    pub source: Source,
     pub password: Password,
     /// What has to happen before it can be used.
     pub awaited: Option<String>,
@@ -39,50 +23,22 @@ pub fn secret_name(stated: BasicAuth, path: impl FnOnce() -> Path, found: &mut D
         found.warn(Code::Surprising, path().field("secretName"), "is empty, so there is no password", fix);
         return None;
     }
-    let is_label = |label: &str| {
-        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-        !label.is_empty() && label.trim_matches('-') == label && label.bytes().all(is_allowed)
-    };
-    if !name.split('.').all(is_label) {
-        // It may be a password that was put here by mistake.
-        let fix = "give the name of a Secret in the site's own namespace";
-        found.error(Code::Malformed, path().field("secretName"), "is not a Secret's name", fix);
-        return None;
-    }
-    Some(name.into())
+    Some(Source::named(SourceKind::Secret, &name, || path().field("secretName"), found)?.name)
 }
 
-pub fn read(name: &Text, owner: &Owner, secrets: &dyn Secrets) -> Login {
-    let login = match secrets.get(name) {
-        Secret::Found(secret) => login_in(secret).map(Some),
-        Secret::NotFound => Err("to be created".to_owned()),
-        Secret::NotFetchedYet => Err("to be fetched".to_owned()),
-        Secret::Placeholder => Ok(None),
-    };
-    let namespace = &owner.known_as.1;
-    let awaited = login.as_ref().err().map(|what| format!("the Secret {} in {namespace} {what}", quoted(name)));
-    let salt = digest(&[&owner.seed, name], 16);
-    Login { password: Password::new(name.clone(), salt, login.ok().flatten().as_deref()), awaited }
+pub fn read(name: &Text, owner: &Owner, cluster: &dyn Cluster) -> Login {
+    let source = Source { kind: SourceKind::Secret, name: name.clone() };
+    let login = source.read(owner, cluster, login_in);
+    let (salt, awaited) = (digest(&[&owner.seed, name], 16), login.as_ref().err().cloned());
+    Login { source, password: Password::new(name.clone(), salt, login.ok().flatten().as_deref()), awaited }
 }
 
 /// `user:password`, or what the Secret lacks.
 fn login_in(secret: Node) -> Result<Vec<u8>, String> {
-    if secret.at(&["metadata", "labels", READABLE]).text() != "true" {
-        return Err(format!("to get the label {READABLE}: \"true\""));
-    }
-    let (user, password) = (value(secret, "username")?, value(secret, "password")?);
+    let value = |key| secret_value(secret, key).ok_or_else(|| format!("to get a {key}"));
+    let (user, password) = (value("username")?, value("password")?);
     if user.contains(&b':') {
         return Err("to get a username without a colon".to_owned());
     }
     Ok([user, password].join(&b':'))
-}
-
-/// Only a Secret in a file has `stringData`. A value from a file often ends in a line break, which nobody can type.
-fn value(secret: Node, key: &str) -> Result<Vec<u8>, String> {
-    let mut bytes = match secret.at(&["stringData", key]).as_str() {
-        Some(text) => text.into(),
-        None => BASE64_STANDARD.decode(secret.at(&["data", key]).text()).unwrap_or_default(),
-    };
-    while bytes.pop_if(|last| matches!(last, b'\r' | b'\n')).is_some() {}
-    if bytes.is_empty() { Err(format!("to get a {key}")) } else { Ok(bytes) }
 }

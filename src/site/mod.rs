@@ -8,6 +8,7 @@ mod behaviors;
 mod buckets;
 mod bypass;
 mod cache_keys;
+mod cluster;
 mod cors;
 mod describe;
 mod edge_choice;
@@ -33,10 +34,12 @@ mod targets;
 mod url;
 mod zones;
 
+use std::collections::BTreeSet;
+
 pub use buckets::BucketOrigin;
+pub use cluster::{Cluster, Fetch, Source};
 pub use describe::describe;
 use edge_code::Generator;
-pub use logins::{Secret, Secrets};
 use own_functions::OwnFunctions;
 pub use required::fill_required;
 use targets::Targets;
@@ -69,8 +72,8 @@ pub struct Site {
     pub redirect_from: Set,
     pub buckets: Vec<BucketOrigin>,
     pub attachments: Vec<Own>,
-    /// The Secrets that it reads.
-    pub secret_names: Set,
+    /// What it reads from the cluster.
+    pub sources: BTreeSet<Source>,
     /// What its functions hold in place of passwords. No message may repeat one.
     pub login_digests: Set,
     pub zones: Zones,
@@ -128,7 +131,7 @@ pub fn resolve(
     input: &Input,
     owner: &Owner,
     provider: &dyn Limits,
-    secrets: &dyn Secrets,
+    cluster: &dyn Cluster,
     found: &mut Diagnostics,
 ) -> Site {
     let mut site = settings::resolve(&mut parameters, input, owner, provider.capabilities(), found);
@@ -154,7 +157,7 @@ pub fn resolve(
     // Behaviors are compared by the code that they state, before it is chained into generated functions.
     let targets = Targets::of(&site.config);
     precedence::check(&site.config, &notes, &targets, found);
-    Generator { owner, secrets, redirects: redirects.as_ref(), own_functions }.generate(&notes, &mut site, found);
+    Generator { owner, cluster, redirects: redirects.as_ref(), own_functions }.generate(&notes, &mut site, found);
 
     site.require_kinds(provider, found);
     if !footprint::fits(&site, owner, provider.capabilities(), found) {

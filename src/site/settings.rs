@@ -10,7 +10,7 @@ use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
 use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Ref, S3Bucket, Set, Tags, Text};
 use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Capabilities, Management};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub const HTTP_VERSION: &str = "http2and3";
 pub const PRICE_CLASS: &str = "PriceClass_All";
@@ -84,7 +84,7 @@ pub fn resolve(
         redirect_from,
         buckets: Vec::new(),
         attachments: Vec::new(),
-        secret_names: Set::new(),
+        sources: BTreeSet::new(),
         login_digests: Set::new(),
         keeps_web_acl,
         tags,

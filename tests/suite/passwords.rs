@@ -239,7 +239,7 @@ fn a_way_round_the_password_is_refused() {
         (
             "a name from another namespace",
             "basicAuth: {secretName: kube-system/root}".to_owned(),
-            Some("is not a Secret's name"),
+            Some("is not the name of any Secret"),
         ),
     ] {
         let mut site = yaml(

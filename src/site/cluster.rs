@@ -1,0 +1,107 @@
+//! The objects that a site reads from its own namespace. Nothing of a Secret is ever put into a message.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::Owner;
+use crate::cloudfront::Text;
+use crate::document::{Code, Diagnostics, Node, Path, quoted};
+
+/// Without it, writing a Website would be a way to read any Secret.
+const READABLE: &str = "cloudfront.fn.crossplane.io/readable";
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SourceKind {
+    Secret,
+    Ingress,
+    Service,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Source {
+    pub kind: SourceKind,
+    pub name: Text,
+}
+
+pub trait Cluster {
+    fn get(&self, source: &Source) -> Fetch<'_>;
+}
+
+pub enum Fetch<'a> {
+    Found(Node<'a>),
+    NotFound,
+    NotFetchedYet,
+    /// A command was not given it, and shows the site as if it were there.
+    Placeholder,
+}
+
+impl SourceKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Secret => "Secret",
+            Self::Ingress => "Ingress",
+            Self::Service => "Service",
+        }
+    }
+
+    pub fn api_version(self) -> &'static str {
+        match self {
+            Self::Secret | Self::Service => "v1",
+            Self::Ingress => "networking.k8s.io/v1",
+        }
+    }
+}
+
+impl Source {
+    /// `None` for a name that no object can have.
+    pub fn named(kind: SourceKind, name: &str, path: impl FnOnce() -> Path, found: &mut Diagnostics) -> Option<Self> {
+        if !is_object_name(name) {
+            // It may be a password that was put here by mistake.
+            let fault = format!("is not the name of any {}", kind.name());
+            found.error(Code::Malformed, path(), fault, "give the name of one in the site's own namespace");
+            return None;
+        }
+        Some(Self { kind, name: name.into() })
+    }
+
+    /// `None` asks for a placeholder. An error, also one of `take`, says what has to happen first.
+    pub fn read<T>(
+        &self,
+        owner: &Owner,
+        cluster: &dyn Cluster,
+        take: impl FnOnce(Node) -> Result<T, String>,
+    ) -> Result<Option<T>, String> {
+        let content = match cluster.get(self) {
+            Fetch::Found(object) if self.kind == SourceKind::Secret && !is_readable(object) => {
+                Err(format!("to get the label {READABLE}: \"true\""))
+            }
+            Fetch::Found(object) => take(object).map(Some),
+            Fetch::NotFound => Err("to be created".to_owned()),
+            Fetch::NotFetchedYet => Err("to be fetched".to_owned()),
+            Fetch::Placeholder => Ok(None),
+        };
+        content
+            .map_err(|what| format!("the {} {} in {} {what}", self.kind.name(), quoted(&self.name), owner.known_as.1))
+    }
+}
+
+pub fn is_object_name(name: &str) -> bool {
+    let is_label = |label: &str| {
+        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        !label.is_empty() && label.trim_matches('-') == label && label.bytes().all(is_allowed)
+    };
+    name.split('.').all(is_label)
+}
+
+fn is_readable(secret: Node) -> bool {
+    secret.at(&["metadata", "labels", READABLE]).text() == "true"
+}
+
+/// Only a Secret in a file has `stringData`. A value from a file often ends in a line break, which nobody means.
+pub fn secret_value(secret: Node, key: &str) -> Option<Vec<u8>> {
+    let mut bytes = match secret.at(&["stringData", key]).as_str() {
+        Some(text) => text.into(),
+        None => BASE64_STANDARD.decode(secret.at(&["data", key]).text()).unwrap_or_default(),
+    };
+    while bytes.pop_if(|last| matches!(last, b'\r' | b'\n')).is_some() {}
+    if bytes.is_empty() { None } else { Some(bytes) }
+}
