@@ -346,6 +346,21 @@ spec:
                       region:
                         description: "Default: the input's region."
                         type: string
+                      secretHeaders:
+                        additionalProperties:
+                          properties:
+                            key:
+                              description: The key in it that holds the value.
+                              maxLength: 253
+                              type: string
+                            secretName:
+                              description: The Secret.
+                              maxLength: 253
+                              type: string
+                          type: object
+                        description: "More headers, each with {secretName, key}. The Secret is in the site's namespace, with the label cloudfront.fn.crossplane.io/readable: \"true\"."
+                        maxProperties: 30
+                        type: object
                       shieldRegion:
                         description: Turns on Origin Shield in this region.
                         type: string
@@ -981,6 +996,10 @@ spec:
                         maximum: 65535
                         minimum: 80
                         type: integer
+                      ingressName:
+                        description: Takes the endpoint from the status of this Ingress, in the site's namespace.
+                        maxLength: 253
+                        type: string
                       keepaliveTimeout:
                         description: "Seconds. Over 300 needs a raised quota. Default: 5."
                         format: int64
@@ -1006,6 +1025,25 @@ spec:
                         maximum: 3600
                         minimum: 1
                         type: integer
+                      secretHeaders:
+                        additionalProperties:
+                          properties:
+                            key:
+                              description: The key in it that holds the value.
+                              maxLength: 253
+                              type: string
+                            secretName:
+                              description: The Secret.
+                              maxLength: 253
+                              type: string
+                          type: object
+                        description: "More headers, each with {secretName, key}. The Secret is in the site's namespace, with the label cloudfront.fn.crossplane.io/readable: \"true\"."
+                        maxProperties: 30
+                        type: object
+                      serviceName:
+                        description: Takes the endpoint from the status of this Service of type LoadBalancer, in the site's namespace.
+                        maxLength: 253
+                        type: string
                       shieldRegion:
                         description: Turns on Origin Shield in this region.
                         type: string
@@ -1176,6 +1214,21 @@ spec:
                           maximum: 3600
                           minimum: 1
                           type: integer
+                        secretHeaders:
+                          additionalProperties:
+                            properties:
+                              key:
+                                description: The key in it that holds the value.
+                                maxLength: 253
+                                type: string
+                              secretName:
+                                description: The Secret.
+                                maxLength: 253
+                                type: string
+                            type: object
+                          description: "More headers, each with {secretName, key}. The Secret is in the site's namespace, with the label cloudfront.fn.crossplane.io/readable: \"true\"."
+                          maxProperties: 30
+                          type: object
                         shieldRegion:
                           description: Turns on Origin Shield in this region.
                           type: string

@@ -21,7 +21,7 @@ pub struct Settings {
     /// EnvironmentConfigs, or their data. Later ones win
     #[arg(long, value_name = "FILE")]
     pub environment: Vec<PathBuf>,
-    /// The Secrets that sites read. One that is not given is taken to exist
+    /// The Secrets, Ingresses and Services that sites read. One that is not given gets a placeholder
     #[arg(long, value_name = "FILE")]
     pub required_resources: Vec<PathBuf>,
 }

@@ -65,6 +65,7 @@ pub const KEEPALIVE_TIMEOUT: i64 = 5;
 pub const ERROR_TTL: i64 = 10;
 pub const DEFAULT_TTL: i64 = 86_400;
 pub const MAX_TTL: i64 = 31_536_000;
+pub const MAX_HEADER_VALUE: usize = 1783;
 pub const MAX_COMMENT: usize = 128;
 pub const MAX_FUNCTION_BYTES: usize = 10_240;
 pub const IDENTITY_PREFIX: &str = "origin-access-identity/cloudfront/";

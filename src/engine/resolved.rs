@@ -43,7 +43,7 @@ impl<'a> Resolved<'a> {
         let cluster = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
         let site = site::resolve(parameters, &platform.input, &owner, provider, cluster, &mut in_parameters);
         if call.fetched.caller == Caller::Offline {
-            warn_of_unusable_secrets(&site, &mut found);
+            warn_of_unusable_sources(&site, &mut found);
         }
         let rules = Rules { platform: &platform, layers, owner: &owner, provider, cluster };
         if found.errors.is_empty() && in_parameters.errors.is_empty() {
@@ -55,9 +55,10 @@ impl<'a> Resolved<'a> {
 }
 
 /// `check` and `diff` show no `Deployed`, which says this in a cluster.
-fn warn_of_unusable_secrets(site: &Site, found: &mut Diagnostics) {
-    for what in site.attachments.iter().filter_map(|own| own.awaited.as_ref()) {
-        found.warn(Code::Missing, "spec.parameters", format!("the site would wait for {what}"), "correct the Secret");
+fn warn_of_unusable_sources(site: &Site, found: &mut Diagnostics) {
+    for what in site.attachments.iter().filter_map(|own| own.awaited.as_ref()).chain(&site.awaited) {
+        let fix = "correct it in --required-resources";
+        found.warn(Code::Missing, "spec.parameters", format!("the site would wait for {what}"), fix);
     }
 }
 

@@ -40,7 +40,9 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
     let is_protected = !awaits_web_acl(rollout, &wanted);
     let gates = &Gates { certificate: gates.certificate && is_protected, ..*gates };
     let (staged, names_may_leave) = stage(rollout, wanted, gates);
-    let may_send = facts.is_some() || may_create(rollout, gates, is_complete);
+    // With nothing to keep in their place, the origins would go out with their placeholders.
+    let has_placeholders = !rollout.site.awaited.is_empty() && rollout.current().is_none();
+    let may_send = !has_placeholders && (facts.is_some() || may_create(rollout, gates, is_complete));
     let (Some(mut config), true) = (staged.into_sendable(), may_send) else {
         rollout.plan.progress.wait(Awaited::Consequence, "what the distribution needs before it is created");
         if facts.is_some() {

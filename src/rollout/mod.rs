@@ -82,8 +82,14 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
     }
 
     // The distribution, and what follows it.
+    if site.management.observe {
+        site.awaited.iter().for_each(|what| rollout.plan.progress.wait(Awaited::User, what));
+    }
     let gates = Gates {
-        content: has_content && buckets.can_serve && dns::redirects_have_a_target(&mut rollout),
+        content: has_content
+            && site.awaited.is_empty()
+            && buckets.can_serve
+            && dns::redirects_have_a_target(&mut rollout),
         buckets: buckets.exist,
         certificate: has_certificate,
     };

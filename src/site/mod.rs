@@ -18,6 +18,7 @@ mod exposure;
 pub mod footprint;
 mod logins;
 mod management;
+mod origin_sources;
 mod origins;
 mod own_code;
 mod own_functions;
@@ -74,6 +75,8 @@ pub struct Site {
     pub attachments: Vec<Own>,
     /// What it reads from the cluster.
     pub sources: BTreeSet<Source>,
+    /// What its origins need from the cluster and lack. Until then they hold placeholders.
+    pub awaited: BTreeSet<String>,
     /// What its functions hold in place of passwords. No message may repeat one.
     pub login_digests: Set,
     pub zones: Zones,
@@ -140,6 +143,7 @@ pub fn resolve(
     if only_redirects {
         parameters.origins = Some(vec![origins::nowhere()]);
     }
+    origin_sources::Reader { owner, cluster, site: &mut site, found }.fill_in(&mut parameters);
     let origins = origins::resolve(&mut parameters, input, &mut site, found);
     site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.management.writes();
     if !site.is_described {

@@ -31,6 +31,10 @@ pub enum Role {
 pub struct Origins {
     paths: Vec<Path>,
     has_load_balancer: bool,
+    /// The field that gives the load balancer's host.
+    endpoint: &'static str,
+    /// The positions of those whose headers all come from Secrets.
+    with_only_secret_headers: Vec<usize>,
 }
 
 impl Origins {
@@ -38,10 +42,24 @@ impl Origins {
     pub fn as_stated(&self, path: &Path) -> Path {
         match Place::of(path) {
             (Place::Origin(0), field) if self.has_load_balancer && field == "domainName".into() => {
-                "loadBalancer.endpoint".into()
+                Path::from("loadBalancer").field(self.endpoint)
+            }
+            (Place::Origin(index), field)
+                if self.with_only_secret_headers.contains(&index) && field == "headers".into() =>
+            {
+                self.paths[index].join("secretHeaders")
             }
             (Place::Origin(index), field) if let Some(origin) = self.paths.get(index) => origin.join(field),
             _ => path.clone(),
+        }
+    }
+
+    /// Notes the next origin, before it is added to `paths`.
+    fn note_headers(&mut self, Common { headers, secret_headers, .. }: &Common) {
+        if let (Some(all), Some(secret)) = (headers, secret_headers)
+            && all.len() == secret.len()
+        {
+            self.with_only_secret_headers.push(self.paths.len());
         }
     }
 
@@ -60,12 +78,20 @@ impl Origins {
 pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &mut Diagnostics) -> Origins {
     let mut origins = Origins { has_load_balancer: stated.load_balancer.is_some(), ..Origins::default() };
     let region = input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
-    if let Some(parameters::LoadBalancer { endpoint, custom, common }) = stated.load_balancer.take() {
+    if let Some(load_balancer) = stated.load_balancer.take() {
+        let parameters::LoadBalancer { endpoint, ingress_name, service_name, custom, common } = load_balancer;
+        origins.endpoint = match (filled(ingress_name), filled(service_name)) {
+            (_, Some(_)) => "serviceName",
+            (Some(_), None) => "ingressName",
+            (None, None) => "endpoint",
+        };
+        origins.note_headers(&common);
         let (id, path) = (LOAD_BALANCER.to_owned(), Path::from("loadBalancer"));
         site.config.origins.push(custom_origin(id.into(), text_or(endpoint, ""), custom, common, &path, found));
         origins.paths.push(path);
     }
     if let Some(parameters::BucketOrigin { bucket, common }) = stated.bucket.take() {
+        origins.note_headers(&common);
         let (origin, bucket) = buckets::resolve(BUCKET.into(), bucket, common, region, "bucket".into(), found);
         site.config.origins.push(origin);
         site.buckets.push(bucket);
@@ -73,6 +99,7 @@ pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &
     }
     for (index, origin) in stated.origins.take().into_iter().flatten().enumerate() {
         let parameters::Origin { id, bucket, domain_name, custom, common } = origin;
+        origins.note_headers(&common);
         let (path, id) = (Path::from("origins").index(index), id.unwrap_or_default());
         if let Some(bucket) = bucket {
             for field in stated_fields(&custom).chain(domain_name.map(|_| "domainName")) {
@@ -106,7 +133,16 @@ fn group(stated: parameters::OriginGroup) -> OriginGroup {
 }
 
 pub fn origin(id: Text, domain_name: Ref, kind: OriginKind<Ref>, common: Common) -> Origin<Ref> {
-    let Common { path, headers, connection_attempts, connection_timeout, shield_region, access_control } = common;
+    // `origin_sources` has put the secret headers among the others.
+    let Common {
+        path,
+        headers,
+        secret_headers: _,
+        connection_attempts,
+        connection_timeout,
+        shield_region,
+        access_control,
+    } = common;
     Origin {
         id,
         domain_name,

@@ -85,6 +85,7 @@ pub fn resolve(
         buckets: Vec::new(),
         attachments: Vec::new(),
         sources: BTreeSet::new(),
+        awaited: BTreeSet::new(),
         login_digests: Set::new(),
         keeps_web_acl,
         tags,

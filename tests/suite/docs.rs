@@ -64,7 +64,10 @@ fn the_parameter_reference_is_current() {
         ("The site", rows(&site, "", &|_| true)),
         ("Every origin", rows(bucket, "", &|name| has(load_balancer, name))),
         ("`bucket` and `origins[].bucket`", rows(bucket, "", &|name| !has(load_balancer, name))),
-        ("`loadBalancer`, and all but `endpoint` for other hosts", rows(load_balancer, "", &|name| !has(bucket, name))),
+        (
+            "`loadBalancer`, and all but `endpoint` and the two names for other hosts",
+            rows(load_balancer, "", &|name| !has(bucket, name)),
+        ),
         ("An entry of `origins`", rows(origins, "", &|name| !has(load_balancer, name))),
         ("A behavior", rows(behaviors, "", &|_| true)),
         ("Input", rows(&input, "", &|_| true)),

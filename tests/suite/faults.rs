@@ -44,6 +44,7 @@ fn start(provider: &str, is_edit: bool) -> World {
         world.site["spec"]["parameters"]["cacheBehaviors"].as_array_mut().unwrap().push(private);
     }
     world.edit("{defaultCacheBehavior: {cacheKey: {query: [v]}}}");
+    world.edit("{bucket: {secretHeaders: {X-User: {secretName: login, key: username}}}}");
     world
 }
 

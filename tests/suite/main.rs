@@ -20,6 +20,7 @@ mod life;
 mod limits;
 mod models;
 mod oddities;
+mod origin_sources;
 mod parameters;
 mod passwords;
 mod policies;

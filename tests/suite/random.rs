@@ -12,8 +12,8 @@ use crate::support::*;
 const PATTERNS: [&str; 6] = ["/a/*", "b/*", "*.js", "/c", "/", "/*"];
 /// Those that a Distribution alone tells. `import` can give these back.
 const ASPECTS: usize = 14;
-/// With those that add a generated function or a policy.
-const ALL_ASPECTS: usize = 20;
+/// With those that add a generated function or a policy, or read the cluster.
+const ALL_ASPECTS: usize = 21;
 
 /// Writes valid Websites.
 pub struct Author {
@@ -95,6 +95,7 @@ impl Author {
             14 if has_functions => ("redirects", self.pick("[] | [{from: /old, to: /new}] | [{from: /old/*, to: 'https://b.com/*', status: 302}, {from: /older, to: /}]")),
             15 if has_functions => ("basicAuth", self.pick("{} | {secretName: login} | {secretName: other-login}")),
             16 if has_functions => ("fallbackPath", self.pick("'' | /app.html")),
+            20 => ("loadBalancer", self.pick("{ingressName: store} | {serviceName: store, headers: {X-Key: one}} | {ingressName: store, secretHeaders: {X-Key: {secretName: login, key: password}}}")),
             14..ALL_ASPECTS => return self.add_to_a_behavior(site, has_functions),
             _ => return patch(site, &self.pick("{description: one, ipv6: true, webACLID: '', tags: {a: b}} | {description: '', ipv6: false, webACLID: $WEB_ACL, tags: null}")),
         };

@@ -47,7 +47,11 @@ pub struct Common {
     pub path: Option<String>,
     /// Headers added to every request to the origin.
     #[schemars(extend("x-secret" = true, "x-keys-ignore-case" = true, "x-of-one-origin" = true))]
+    #[schemars(extend("x-also-by" = ["secretHeaders"]))]
     pub headers: Option<BTreeMap<String, String>>,
+    /// More headers, each with {secretName, key}. The Secret is in the site's namespace, with the label cloudfront.fn.crossplane.io/readable: "true".
+    #[schemars(extend("maxProperties" = 30, "x-keys-ignore-case" = true, "x-of-one-origin" = true))]
+    pub secret_headers: Option<BTreeMap<String, SecretKey>>,
     /// Default: 3.
     #[schemars(range(min = 1, max = 3))]
     pub connection_attempts: Option<i64>,
@@ -60,6 +64,17 @@ pub struct Common {
     #[serde(rename = "originAccessControlID")]
     #[schemars(extend("x-choice" = "access", "x-in-account" = true))]
     pub access_control: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SecretKey {
+    /// The Secret.
+    #[schemars(length(max = 253))]
+    pub secret_name: Option<String>,
+    /// The key in it that holds the value.
+    #[schemars(length(max = 253))]
+    pub key: Option<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -91,10 +106,18 @@ pub struct Custom {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct LoadBalancer {
     /// The load balancer's host name.
     #[schemars(extend("x-in-origins" = "domainName", "x-of-one-origin" = true))]
+    #[schemars(extend("x-choice" = "endpoint", "x-also-by" = ["ingressName", "serviceName"]))]
     pub endpoint: Option<Host>,
+    /// Takes the endpoint from the status of this Ingress, in the site's namespace.
+    #[schemars(length(max = 253), extend("x-choice" = "endpoint", "x-of-one-origin" = true))]
+    pub ingress_name: Option<String>,
+    /// Takes the endpoint from the status of this Service of type LoadBalancer, in the site's namespace.
+    #[schemars(length(max = 253), extend("x-choice" = "endpoint", "x-of-one-origin" = true))]
+    pub service_name: Option<String>,
     #[serde(flatten)]
     pub custom: Custom,
     #[serde(flatten)]

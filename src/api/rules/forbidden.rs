@@ -24,8 +24,8 @@ enum Entries {
 /// The paths in `site` that `rule` covers, or how to mend a rule that names no parameter.
 pub fn find(rule: &str, site: &Fields) -> Result<Vec<Path>, String> {
     let mut found = Vec::new();
-    for names in with_the_fields_beside(resolve(rule)?) {
-        for (names, which) in in_every_place(&names) {
+    for (names, which) in in_every_place(&resolve(rule)?) {
+        for names in with_the_fields_beside(names) {
             if names == [BUCKET, "name"] {
                 found.extend(buckets_as_custom_origins(site).map(|(path, _)| path));
             }
@@ -55,12 +55,20 @@ fn resolve(rule: &str) -> Result<Names<'_>, String> {
     Ok(names)
 }
 
-/// A field that reaches the effect of an object reaches that of its parts too.
+fn is_map(names: &[&str]) -> bool {
+    schema::field_at(names).is_some_and(|field| matches!(field.shape, Shape::Map { .. }))
+}
+
+/// A field that reaches the effect of an object reaches that of its parts too. Two maps do so key by key.
 fn with_the_fields_beside(names: Names) -> Vec<Names> {
     let mut all = Vec::new();
     for depth in 0..names.len() {
         for other in schema::field_at(&names[..=depth]).into_iter().flat_map(|field| &field.marks.also_by) {
-            all.push(names[..depth].iter().copied().chain(other.split('.')).collect());
+            let mut beside: Names = names[..depth].iter().copied().chain(other.split('.')).collect();
+            if is_map(&names[..=depth]) && is_map(&beside) {
+                beside.extend(&names[depth + 1..]);
+            }
+            all.push(beside);
         }
     }
     all.push(names);

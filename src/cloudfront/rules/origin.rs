@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::HOST_FIX;
 use crate::cloudfront::host::is_host;
 use crate::cloudfront::names::{is_region, is_resource_id, made_of};
-use crate::cloudfront::values::FAILOVER_CODES;
+use crate::cloudfront::values::{FAILOVER_CODES, MAX_HEADER_VALUE};
 use crate::cloudfront::{Config, Origin, OriginKind, Place, Ref, Reference, Service, is_website_endpoint};
 use crate::document::{Code, Diagnostic, one_of, quoted};
 
@@ -191,8 +191,9 @@ fn headers(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
             );
         } else if !seen.insert(lower) {
             refuse(Code::Duplicate, "headers", format!("{} is given twice", quoted(name)), "keep one spelling");
-        } else if value.0.len() > 1783 || value.0.contains(char::is_control) {
-            let fault = format!("the value of {} is over 1783 characters or has a line break", quoted(name));
+        } else if value.0.len() > MAX_HEADER_VALUE || value.0.contains(char::is_control) {
+            let fault =
+                format!("the value of {} is over {MAX_HEADER_VALUE} characters or has a line break", quoted(name));
             refuse(Code::OverLimit, "headers", fault, "give one short line");
         }
     }

@@ -36,19 +36,26 @@ impl World {
         if !self.has_function {
             return Response { desired: request.desired, ..Response::default() };
         }
-        let first = request.run();
-        let Some(asked) = &first.requirements else { return first };
-        request.required_resources = asked.resources.iter().map(|(key, one)| (key.clone(), self.fetch(one))).collect();
-        let second = request.run();
-        assert!(second.requirements == first.requirements, "the requirements change");
-        second
+        let mut asked = None;
+        // An EnvironmentConfig takes a call of its own, since it may name what else to read.
+        for _ in 0..if self.input.get("environmentConfig").is_some() { 3 } else { 2 } {
+            let response = request.run();
+            if response.requirements == asked || response.fatal().is_some() {
+                return response;
+            }
+            asked = response.requirements;
+            let selectors = asked.iter().flat_map(|asked| &asked.resources);
+            request.required_resources = selectors.map(|(key, one)| (key.clone(), self.fetch(one))).collect();
+        }
+        panic!("the requirements change");
     }
 
     fn fetch(&self, Selector { kind, name, namespace }: &Selector) -> Resources {
-        if let Some(secret) = self.secrets.get(name).filter(|_| kind == "Secret") {
-            let mut secret = secret.clone();
-            secret["metadata"]["namespace"] = namespace.as_str().into();
-            return Resources { items: vec![Resource::of(&secret)] };
+        let source =
+            if kind == "Secret" { self.secrets.get(name) } else { self.sources.get(&format!("{kind}/{name}")) };
+        if let Some(mut source) = source.cloned() {
+            source["metadata"]["namespace"] = namespace.as_str().into();
+            return Resources { items: vec![Resource::of(&source)] };
         }
         let composed = self.cluster.keys().into_iter().filter_map(|key| self.cluster.get(&key));
         let found = composed.chain(self.terminating.values().cloned()).filter(|object| {

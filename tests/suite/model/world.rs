@@ -10,7 +10,7 @@ use super::cluster::Cluster;
 use super::managed::{Pass, allows, annotation, is_ack, is_upjet};
 use super::{ack, companions, provider_aws, upjet};
 use crate::support::client::{Condition, Response};
-use crate::support::{input, login, parameters, patch, text, website};
+use crate::support::{header_secret, input, login, parameters, patch, text, website, with_load_balancer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
@@ -36,6 +36,8 @@ pub struct World {
     pub cluster: Cluster,
     /// The Secrets in the site's namespace, by name.
     pub secrets: BTreeMap<String, Value>,
+    /// The Ingresses, Services and EnvironmentConfigs, by kind and name.
+    pub sources: BTreeMap<String, Value>,
     pub last: Response,
     pub events: Vec<String>,
     pub refused_applies: Vec<String>,
@@ -74,7 +76,14 @@ impl World {
             distort: None,
             aws: Aws::default(),
             cluster: Cluster::default(),
-            secrets: ["login", "other-login", "preview-login"].map(|name| (name.to_owned(), login(name, name))).into(),
+            secrets: ["login", "other-login", "preview-login"]
+                .map(|name| (name.to_owned(), login(name, name)))
+                .into_iter()
+                .chain([("origin-verify".to_owned(), header_secret("first-value"))])
+                .collect(),
+            sources: [("Ingress/store", "ingress.example.com"), ("Service/store", "service.example.com")]
+                .map(|(key, host)| (key.to_owned(), with_load_balancer(host)))
+                .into(),
             last: Response::default(),
             events: Vec::new(),
             refused_applies: Vec::new(),

@@ -105,6 +105,18 @@ pub fn login(name: &str, password: &str) -> Value {
     json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": data})
 }
 
+/// A Secret for `secretHeaders`, with the key `value`.
+pub fn header_secret(value: &str) -> Value {
+    let mut secret = login("origin-verify", "");
+    secret["data"] = json!({"value": BASE64_STANDARD.encode(value)});
+    secret
+}
+
+/// An Ingress or a Service.
+pub fn with_load_balancer(host: &str) -> Value {
+    json!({"status": {"loadBalancer": {"ingress": [{"hostname": host}]}}})
+}
+
 pub struct Example {
     pub name: String,
     pub site: Value,
