@@ -2588,6 +2588,10 @@ spec:
                 description: "The Route 53 zone for A, AAAA and validation records: an id, or a name in the input's zones. Without one, status lists the records to create."
                 type: string
             type: object
+          environmentConfig:
+            description: An EnvironmentConfig that the function reads itself. Its data.cloudfront has these same fields, and lies beneath them.
+            maxLength: 253
+            type: string
           forbidden:
             description: Parameters that a site may not set, such as distributionID or bucket.create, by any field that has their effect.
             items:

@@ -21,6 +21,12 @@ from project import PROVIDERS, ROOT, Object, examples, expect, load, parse, serv
 
 KEY = "crossplane.io/composition-resource-name"
 ENGINE = ["--crossplane-binary", core] if (core := os.environ.get("CROSSPLANE_BINARY")) else []
+ENVIRONMENT_CONFIG = {
+    "apiVersion": "apiextensions.crossplane.io/v1beta1",
+    "kind": "EnvironmentConfig",
+    "metadata": {"name": "cloudfront"},
+    "data": {"cloudfront": {"zones": {"example.com": "Z0123456789ABCDEFGHIJ"}}},
+}
 
 
 def cases() -> Iterator[tuple[str, Object, Object]]:
@@ -28,6 +34,9 @@ def cases() -> Iterator[tuple[str, Object, Object]]:
     for site in ("website.yaml", "own-xrd/xr.yaml"):
         path = ROOT / "examples" / site
         yield site, load(path)[0], load(path.with_name("composition.yaml"))[0]
+    for composition in load(ROOT / "package/configuration/compositions.yaml"):
+        composition["spec"]["pipeline"][0]["functionRef"]["name"] = "function-cloudfront"
+        yield composition["metadata"]["name"], load(ROOT / "examples/sites/ingress.yaml")[0], composition
     for provider in PROVIDERS:
         for example in examples(provider):
             [composition] = load(ROOT / "examples/composition.yaml")
@@ -97,9 +106,10 @@ def compare(binary: str, address: str) -> int:
         # Generated names come from the uid, and the CLI makes one up where there is none.
         site["metadata"]["uid"] = "00000000-0000-0000-0000-000000000001"
         files = [saved("xr.yaml", site), saved("composition.yaml", composition), saved("functions.yaml", function)]
-        [login] = load(ROOT / "examples/preview-login.yaml")
-        login["metadata"]["namespace"] = site["metadata"].get("namespace", "crossplane-system")
-        required = ["--required-resources", saved("login.yaml", login)]
+        sources = load(ROOT / "examples/preview-login.yaml") + load(ROOT / "examples/ingress-origin.yaml")
+        for source in sources:
+            source["metadata"]["namespace"] = site["metadata"].get("namespace", "crossplane-system")
+        required = ["--required-resources", saved("sources.yaml", *sources, ENVIRONMENT_CONFIG)]
         ours_command = [binary, "render", files[0], "--input", files[1], *required]
         observed = parse(run(*ours_command, "--settled").stdout)[1:]
         for index, composed in enumerate(observed):

@@ -15,6 +15,7 @@ spec:
       apiVersion: cloudfront.fn.crossplane.io/v1alpha1
       kind: Input
       provider: aws.m.upbound.io
+      environmentConfig: cloudfront
 ---
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
@@ -31,3 +32,4 @@ spec:
       apiVersion: cloudfront.fn.crossplane.io/v1alpha1
       kind: Input
       provider: services.k8s.aws
+      environmentConfig: cloudfront

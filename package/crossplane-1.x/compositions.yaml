@@ -15,6 +15,7 @@ spec:
       apiVersion: cloudfront.fn.crossplane.io/v1alpha1
       kind: Input
       provider: aws.crossplane.io
+      environmentConfig: cloudfront
 ---
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
@@ -31,6 +32,7 @@ spec:
       apiVersion: cloudfront.fn.crossplane.io/v1alpha1
       kind: Input
       provider: aws.upbound.io
+      environmentConfig: cloudfront
 ---
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
@@ -47,3 +49,4 @@ spec:
       apiVersion: cloudfront.fn.crossplane.io/v1alpha1
       kind: Input
       provider: services.k8s.aws
+      environmentConfig: cloudfront

@@ -16,6 +16,10 @@ pub struct Input {
     pub mode: Option<Mode>,
     /// Default: aws.m.upbound.io for a namespaced composite resource, else aws.crossplane.io.
     pub provider: Option<ProviderName>,
+    /// An EnvironmentConfig that the function reads itself. Its data.cloudfront has these same fields, and lies beneath them.
+    #[schemars(length(max = 253))]
+    #[expect(dead_code, reason = "it gives the schema; the engine reads it before the layers")]
+    pub environment_config: Option<String>,
     /// The region of buckets that name none. Default: us-east-1.
     pub region: Option<Lower>,
     /// The namespace for namespaced resources of a cluster-scoped composite resource. Default: crossplane-system.

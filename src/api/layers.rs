@@ -1,4 +1,4 @@
-//! Combines the environment, the input and the site, and traces a field back to who stated it.
+//! Combines the EnvironmentConfig, the environment, the input and the site, and traces a field back to who stated it.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -18,14 +18,20 @@ const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 /// The documents as they were written.
 #[derive(Clone, Copy)]
 pub struct Layers<'a> {
+    pub environment_config: Node<'a>,
     pub environment: Node<'a>,
     pub input: Node<'a>,
     pub site: Node<'a>,
 }
 
 impl<'a> Layers<'a> {
-    fn inputs(&self) -> [(&'static str, Node<'a>); 2] {
-        [("environment.cloudfront", self.environment), ("input", self.input)]
+    /// From the lowest up.
+    fn inputs(&self) -> [(&'static str, Node<'a>); 3] {
+        [
+            ("EnvironmentConfig.data.cloudfront", self.environment_config),
+            ("environment.cloudfront", self.environment),
+            ("input", self.input),
+        ]
     }
 
     pub fn read_input(&self, found: &mut Diagnostics) -> Platform {
@@ -70,12 +76,14 @@ impl<'a> Layers<'a> {
         as_written(SITE.into(), self.site, path).path
     }
 
-    /// Where a field of the input was stated: in the step's input, or else in the environment.
+    /// Where a field of the input was stated: in the step's input, or else in a layer beneath it.
     pub fn in_input(&self, path: impl Into<Path>) -> Path {
         let path = path.into();
-        let [environment, input] = self.inputs().map(|(root, node)| as_written(root.into(), node, &path));
-        let is_nearer = !input.exists && (environment.exists || environment.depth > input.depth);
-        if is_nearer { environment.path } else { input.path }
+        let [config, environment, input] = self.inputs().map(|(root, node)| as_written(root.into(), node, &path));
+        let nearer = |upper: Written, lower: Written| {
+            if !upper.exists && (lower.exists || lower.depth > upper.depth) { lower } else { upper }
+        };
+        nearer(nearer(input, environment), config).path
     }
 
     /// Where a parameter was stated and in which spelling, or where it should have been.

@@ -21,7 +21,7 @@ pub struct Settings {
     /// EnvironmentConfigs, or their data. Later ones win
     #[arg(long, value_name = "FILE")]
     pub environment: Vec<PathBuf>,
-    /// The Secrets, Ingresses and Services that sites read. One that is not given gets a placeholder
+    /// What sites read from the cluster: Secrets, Ingresses, Services, the input's EnvironmentConfig
     #[arg(long, value_name = "FILE")]
     pub required_resources: Vec<PathBuf>,
 }

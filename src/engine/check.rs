@@ -41,7 +41,8 @@ fn all_of(found: Diagnostics) -> Vec<Diagnostic> {
 
 fn input(input: &Value) -> Vec<Diagnostic> {
     let (object, mut found) = (Object::from(input), Diagnostics::default());
-    Layers { environment: Node::absent(), input: object.root(), site: Node::absent() }.read_input(&mut found);
+    let none = Node::absent();
+    Layers { environment_config: none, environment: none, input: object.root(), site: none }.read_input(&mut found);
     all_of(found)
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::environment_config::EnvironmentConfig;
 use super::in_namespace::InNamespace;
 use super::platform_rules::Rules;
 use super::redact::redact;
@@ -50,6 +51,7 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
             management: site.management,
             namespace,
             provider_config: site.provider_config.as_ref(),
+            environment_config: EnvironmentConfig::of(call).and_then(EnvironmentConfig::name_if_in_use),
         };
         answer = carry_out(plan, provider, &context);
         answer.expects_progress |= !observed.leaving_records.is_empty();

@@ -77,7 +77,7 @@ fn from_manifest(provider: &'static dyn Provider, object: &Opened) -> Option<Sou
 
 pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
     let Source { config, id, name, namespace, provider, mut lost } = source;
-    let mut parameters = site::describe(&config, pipeline.region());
+    let mut parameters = site::describe(&config, &pipeline.region());
     let fallback = config
         .aliases
         .first()

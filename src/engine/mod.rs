@@ -4,6 +4,7 @@ mod check;
 mod conditions;
 mod diff;
 mod documents;
+mod environment_config;
 mod expand;
 mod import;
 mod in_namespace;
@@ -26,10 +27,11 @@ pub use import::{Imported, import, sources};
 pub use pipeline::Pipeline;
 pub use requirements::{Caller, Fetched, Given, Requirement};
 
+use self::environment_config::EnvironmentConfig;
 use self::resolved::Resolved;
 use crate::api::Layers;
 use crate::api::words::STABILIZE;
-use crate::document::{Code, Diagnostics, Object, Path};
+use crate::document::{Code, Diagnostics, Node, Object, Path};
 
 const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
 
@@ -70,6 +72,8 @@ pub struct Answer {
 enum Job<'a> {
     Expand(Box<Resolved<'a>>),
     Stabilize(Diagnostics),
+    /// Nothing can be decided before this has been fetched.
+    Ask(EnvironmentConfig<'a>),
 }
 
 pub fn run(call: &Call) -> Answer {
@@ -77,8 +81,13 @@ pub fn run(call: &Call) -> Answer {
 }
 
 impl<'a> Job<'a> {
-    fn of(call: &Call<'a>) -> Self {
+    fn of(call: &'a Call<'a>) -> Self {
         let mut found = Diagnostics::default();
+        match EnvironmentConfig::of(call) {
+            Some(config) if !config.is_fetched() => return Self::Ask(config),
+            Some(config) => config.check(call, &mut found),
+            None => {}
+        }
         let platform = call.layers().read_input(&mut found);
         let stabilizes = platform.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE);
         if stabilizes { Self::Stabilize(found) } else { Self::Expand(Resolved::new(call, platform, found).into()) }
@@ -88,7 +97,9 @@ impl<'a> Job<'a> {
         let mut answer = match self {
             Self::Expand(resolved) => expand::run(call, resolved),
             Self::Stabilize(found) => stabilize::run(call, found.clone()),
+            Self::Ask(config) => config.ask(call),
         };
+        answer.requirements.extend(EnvironmentConfig::of(call).and_then(EnvironmentConfig::requirement));
         let named = [("observed.composite", call.composite), ("input", call.input), ("context", call.context)];
         let damaged =
             named.into_iter().chain(call.observed.iter().chain(&call.desired).map(|(key, object)| (*key, object)));
@@ -113,9 +124,23 @@ impl<'a> Job<'a> {
 }
 
 impl<'a> Call<'a> {
-    fn layers(&self) -> Layers<'a> {
+    fn environment(&self) -> Node<'a> {
+        self.context.root().at(&[ENVIRONMENT, "cloudfront"])
+    }
+
+    /// A field of the input that an EnvironmentConfig has no say in.
+    fn setting(&self, name: &str) -> Node<'a> {
+        self.input.root().field(name).or(self.environment().field(name))
+    }
+
+    fn stabilizes(&self) -> bool {
+        self.setting("mode").text().eq_ignore_ascii_case(STABILIZE)
+    }
+
+    fn layers(&self) -> Layers<'_> {
         Layers {
-            environment: self.context.root().at(&[ENVIRONMENT, "cloudfront"]),
+            environment_config: EnvironmentConfig::of(self).map_or_else(Node::absent, EnvironmentConfig::settings),
+            environment: self.environment(),
             input: self.input.root(),
             site: self.composite.root().at(&["spec", "parameters"]),
         }

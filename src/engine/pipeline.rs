@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Answer, Call, ENVIRONMENT, Fetched, Given, Job, resolved};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
-use crate::document::{Diagnostic, Diagnostics, Node, Object};
+use crate::document::{Diagnostic, Diagnostics, Object};
 use crate::plan::DISTRIBUTION;
 use crate::provider::{self, Provider};
 
@@ -51,7 +51,8 @@ impl Pipeline {
             observed.extend(self.assume_live(composite).map(|distribution| (DISTRIBUTION.to_owned(), distribution)));
         }
         let (composite, nothing) = (Object::from(composite), BTreeMap::new());
-        let mut job = Job::of(&self.call(&composite, &nothing));
+        let first = self.call(&composite, &nothing);
+        let mut job = Job::of(&first);
         let mut applied = BTreeMap::new();
         for _ in 0..MAX_ROUNDS {
             let answer = job.answer(&self.call(&composite, observed));
@@ -95,16 +96,15 @@ impl Pipeline {
         provider::adopted(looking.object.root().to_json(), made.get(DISTRIBUTION)?, id)
     }
 
-    fn setting(&self, name: &str) -> Node<'_> {
-        self.input.root().field(name).or(self.context.root().at(&[ENVIRONMENT, "cloudfront"]).field(name))
-    }
-
-    pub fn region(&self) -> &str {
-        self.setting("region").filled().unwrap_or(HOME_REGION)
+    pub fn region(&self) -> String {
+        let (composite, observed) = (Object::default(), BTreeMap::new());
+        let call = self.call(&composite, &observed);
+        let region = call.setting("region").or(call.layers().environment_config.field("region"));
+        region.filled().unwrap_or(HOME_REGION).to_owned()
     }
 
     pub fn stabilizes(&self) -> bool {
-        self.setting("mode").text().eq_ignore_ascii_case("Stabilize")
+        self.call(&Object::default(), &BTreeMap::new()).stabilizes()
     }
 
     /// What a Website asks of its distribution. Where no provider is named, the most capable one is assumed.
@@ -114,7 +114,8 @@ impl Pipeline {
         provider: Option<&'static dyn Provider>,
     ) -> Result<Config<Ref>, Vec<Diagnostic>> {
         let (composite, observed, mut found) = (Object::from(website), BTreeMap::new(), Diagnostics::default());
-        let layers = self.call(&composite, &observed).layers();
+        let call = self.call(&composite, &observed);
+        let layers = call.layers();
         let mut platform = layers.read_input(&mut found);
         let name = provider.unwrap_or_else(|| provider::choose(None, true)).capabilities().name;
         platform.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.into()));

@@ -25,7 +25,7 @@ pub struct Resolved<'a> {
 }
 
 impl<'a> Resolved<'a> {
-    pub fn new(call: &Call<'a>, platform: Platform, mut found: Diagnostics) -> Self {
+    pub fn new(call: &'a Call<'a>, platform: Platform, mut found: Diagnostics) -> Self {
         let layers = call.layers();
         let mut merged = platform.merge(layers, &mut found);
         let (zone, parameters) = (merged.parameters.zone.clone(), std::mem::take(&mut merged.parameters));

@@ -6,7 +6,8 @@ use super::companions::Seen;
 use super::dialect::is_blank;
 use super::jobs::Encoded;
 use super::manifest::{
-    ADOPTED, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT, REPLACED_WEB_ACL, UNCONFIRMED,
+    ADOPTED, ENVIRONMENT_CONFIG, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT,
+    REPLACED_WEB_ACL, UNCONFIRMED,
 };
 use super::ownership::foreign_writes;
 use super::tracking::Sending;
@@ -127,6 +128,9 @@ fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Co
 /// Says whose the object is, and how far the provider may go with it.
 fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted: Option<&str>, context: &Context) {
     manifest.annotate(PART_OF, &step.key);
+    if let Some(name) = context.environment_config {
+        manifest.annotate(ENVIRONMENT_CONFIG, name);
+    }
     let orphan = step.orphan && manifest.annotation(GOES_WITH_SITE).is_none();
     if orphan {
         manifest.annotate(ORPHAN, "true");
@@ -182,7 +186,7 @@ pub fn resend(provider: &dyn Provider, key: &str, seen: &Opened) -> Manifest {
         manifest.spec = provider.sent_spec(seen).into();
     }
     for (name, value) in seen.annotations() {
-        if (name.starts_with(OURS) && name != ORPHAN && name != PROVIDER_CONFIG)
+        if (name.starts_with(OURS) && ![ORPHAN, PROVIDER_CONFIG, ENVIRONMENT_CONFIG].contains(&name))
             || provider.identifies(name, &manifest.kind)
         {
             manifest.annotate(name.to_owned(), value);

@@ -18,6 +18,8 @@ pub const CODE_DIGEST: &str = "cloudfront.fn.crossplane.io/code-digest";
 /// Marks a function whose spec has the digest of a login.
 pub const HOLDS_PASSWORD: &str = "cloudfront.fn.crossplane.io/holds-password";
 pub const PROVIDER_CONFIG: &str = "cloudfront.fn.crossplane.io/provider-config";
+/// The name of the EnvironmentConfig that the object was composed with.
+pub const ENVIRONMENT_CONFIG: &str = "cloudfront.fn.crossplane.io/environment-config";
 pub const REACHED_ROOT: &str = "cloudfront.fn.crossplane.io/reached-bucket-root";
 /// The value for which the provider was last asked to read an observed distribution again.
 pub const REREAD: &str = "cloudfront.fn.crossplane.io/reread";

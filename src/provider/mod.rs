@@ -69,6 +69,7 @@ pub struct Context<'a> {
     /// For objects that need one.
     pub namespace: &'a str,
     pub provider_config: Option<&'a ProviderConfig>,
+    pub environment_config: Option<&'a str>,
 }
 
 pub static ALL: [&dyn Provider; 4] = [&provider_aws::ProviderAws, &upjet::CLUSTER, &upjet::NAMESPACED, &ack::Ack];
@@ -110,6 +111,10 @@ pub fn outlives_its_object(object: &Value) -> bool {
     let object = Object::from(object);
     let provider = of_api_version(object.root().get("apiVersion").text());
     provider.is_some_and(|provider| !provider.deletes(&provider.open(object.root())))
+}
+
+pub fn was_composed_with_an_environment_config(object: Node) -> bool {
+    object.at(&["metadata", "annotations", manifest::ENVIRONMENT_CONFIG]).exists()
 }
 
 pub fn holds_a_password(function: &Value) -> bool {

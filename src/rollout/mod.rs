@@ -21,8 +21,7 @@ mod retire;
 pub use dns::written_name;
 use links::{Linked, Links};
 pub use moves::SAFE_MOVE;
-use progress::Awaited;
-pub use progress::{Phase, Progress};
+pub use progress::{Awaited, Phase, Progress};
 
 use crate::api::status::Status;
 use crate::cloudfront::{Config, Ref, Text};

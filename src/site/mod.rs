@@ -38,7 +38,7 @@ mod zones;
 use std::collections::BTreeSet;
 
 pub use buckets::BucketOrigin;
-pub use cluster::{Cluster, Fetch, Source};
+pub use cluster::{Cluster, Fetch, Source, is_object_name};
 pub use describe::describe;
 use edge_code::Generator;
 use own_functions::OwnFunctions;

@@ -11,6 +11,7 @@ mod corrected;
 mod diff;
 mod docs;
 mod edits;
+mod environment_config;
 mod evidence;
 mod faults;
 mod figures;
