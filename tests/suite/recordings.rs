@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::model::World;
@@ -148,6 +149,24 @@ fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
     }
 }
 
+fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
+    let calls = stages(provider, "sources.jsonl", 1).concat();
+    for (number, call) in calls.iter().enumerate() {
+        let (response, cloudfront) = (answer(call), &call["cloudfront"]);
+        assert_eq!(response.fatal(), None, "call {number}");
+        let sent = response.keys().into_iter().map(|key| response.resource(key)).collect::<Value>().to_string();
+        assert!(!sent.contains("placeholder"), "call {number}");
+        if response.is_ready() {
+            let (_, secret) =
+                call["required"].as_object().unwrap().iter().find(|(key, _)| key.starts_with("secret-")).unwrap();
+            let value =
+                String::from_utf8(BASE64_STANDARD.decode(text(&secret[0]["data"]["password"])).unwrap()).unwrap();
+            assert!(cloudfront["Status"] == "Deployed" && cloudfront.to_string().contains(&value), "call {number}");
+        }
+    }
+    assert_settled(calls.last().unwrap(), provider);
+}
+
 fn crossplane_was_seen_to_call_again_before_the_provider_acted(provider: &str) {
     let calls = history(provider).concat();
     let distributions: Vec<_> = calls.iter().map(|call| &call["observed"]["distribution"]).collect();
@@ -199,6 +218,7 @@ fn the_models_end_each_recorded_stage_as_the_real_controllers_did(provider: &str
 
 crate::on_each_provider!(
     nothing_irreversible_comes_before_the_recorded_deployment,
+    a_recorded_rotation_is_ready_only_once_it_is_deployed,
     crossplane_was_seen_to_call_again_before_the_provider_acted,
     the_models_end_each_recorded_stage_as_the_real_controllers_did,
 );

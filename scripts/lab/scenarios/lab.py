@@ -60,7 +60,7 @@ def until(probe: Callable[[], Found | None], describe: Callable[[], object], eve
 
 
 def _collection(api_version: str, kind: str, namespace: str | None) -> str:
-    plural = kind.lower()[:-1] + "ies" if kind.endswith("y") else kind.lower() + "s"
+    plural = kind.lower()[:-1] + "ies" if kind.endswith("y") else kind.lower() + ("es" if kind.endswith("s") else "s")
     scope = f"namespaces/{namespace}/" if namespace else ""
     return f"{os.environ['LAB_API']}/{'api' if api_version == 'v1' else 'apis'}/{api_version}/{scope}{plural}"
 
@@ -95,9 +95,9 @@ def get(one: Object) -> Object | None:
     return None if response.status_code == 404 else _answer(response)
 
 
-def patch(one: Object, change: Object) -> Object:
+def patch(one: Object, change: Object, subresource: str = "") -> Object:
     headers = {"Content-Type": "application/merge-patch+json"}
-    return _answer(_kubernetes.patch(_url(one), data=json.dumps(change), headers=headers))
+    return _answer(_kubernetes.patch(_url(one) + subresource, data=json.dumps(change), headers=headers))
 
 
 def delete(one: Object) -> None:

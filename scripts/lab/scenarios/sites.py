@@ -97,6 +97,15 @@ class Site:
         else:
             lab.create(lab.merged(self.login, content))
 
+    def give_load_balancer(self, kind: str, host: str) -> Object:
+        """An Ingress or a Service with the site's name. No controller runs here, so its status is written for it."""
+        backend = {"defaultBackend": {"service": {"name": self.name, "port": {"number": 80}}}}
+        service = {"type": "LoadBalancer", "ports": [{"port": 443}]}
+        version, spec = ("v1", service) if kind == "Service" else ("networking.k8s.io/v1", backend)
+        one = self.login | {"apiVersion": version, "kind": kind, "spec": spec}
+        shown = {"status": {"loadBalancer": {"ingress": [{"hostname": host}]}}}
+        return lab.patch(lab.get(one) or lab.create(one), shown, "/status")
+
     def switch_pipeline(self, *pipeline: Object) -> None:
         def revision() -> object:
             return self._crossplane_fields()["compositionRevisionRef"]

@@ -58,6 +58,11 @@ def test_example(site, name):
     if "basicAuth" in parameters:
         parameters["basicAuth"]["secretName"] = site.name
         site.give_login("any")
+    if name == "ingress":
+        header = {"X-Origin-Verify": {"secretName": site.name, "key": "password"}}
+        parameters["loadBalancer"] = {"ingressName": site.name, "secretHeaders": header}
+        site.give_login("any")
+        site.give_load_balancer("Ingress", "k8s-web-store-0123456789.us-east-1.elb.amazonaws.com")
     if name == "import-live":
         make_what_import_live_describes(site, parameters)
     site.start(parameters, expand(**given), kind=CDN if name.startswith("report-") else WEBSITE)
