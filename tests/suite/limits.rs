@@ -12,7 +12,7 @@ pub fn check_capped(content: &str) -> (Option<i32>, String) {
     check_within(60, content)
 }
 
-pub fn check_within(processor_seconds: u32, content: &str) -> (Option<i32>, String) {
+fn check_within(processor_seconds: u32, content: &str) -> (Option<i32>, String) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, content).unwrap();
     let output = reference::compare_command(|binary| {
@@ -103,4 +103,24 @@ fn an_object_that_nests_too_deep_to_rewrite_is_refused() {
     distribution["spec"]["forProvider"]["deep"] = (0..70).fold(json!(1), |inner, _| json!({"a": inner}));
     let response = Request::new(&json!({}), &json!({"mode": "Stabilize"})).desiring("cdn", &distribution).run();
     assert!(response.fatal().unwrap().contains("over the limit of 64 levels"));
+}
+
+/// `scripts/compare` has its time. Here it only has to end within a cap that is far above it.
+#[test]
+fn long_ids_do_not_stall_the_comparison_of_behaviors() {
+    let id = |kind: char, index: usize| format!("{index:o>400}{kind}");
+    let group =
+        |index| json!({"id": id('g', index), "primary": id('o', 2 * index), "fallback": id('o', 2 * index + 1)});
+    // Each open behavior overlaps each signed one, so the origins of every pair are compared.
+    let open = |index| json!({"pathPattern": format!("*.x{index}"), "targetOriginID": id('g', 98)});
+    let signed = |index| json!({"pathPattern": format!("/p{index}/*"), "targetOriginID": id('g', 99), "trustedSigners": ["self"]});
+    let site = json!({
+        "origins": many(200, |index| json!({"id": id('o', index), "domainName": format!("h{index}.example.com")})),
+        "originGroups": many(100, group),
+        "defaultCacheBehavior": {"targetOriginID": id('o', 0)},
+        "cacheBehaviors": many(500, |index| if index < 250 { open(index) } else { signed(index) }),
+    });
+    reference::expect_differences();
+    let (code, said) = check_within(2, &website(UPJET, site).to_string());
+    assert_eq!(code, Some(0), "{said}");
 }

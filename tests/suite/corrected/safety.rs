@@ -219,26 +219,6 @@ fn an_edit_is_refused_whose_old_and_new_objects_would_not_fit_together() {
     assert_refused(&request.run(), "remove the old ones first");
 }
 
-/// `scripts/compare` has its time. Here it only has to end within a cap that is far above it.
-#[test]
-fn long_ids_do_not_stall_the_comparison_of_behaviors() {
-    let id = |kind: char, index: usize| format!("{index:o>400}{kind}");
-    let group =
-        |index| json!({"id": id('g', index), "primary": id('o', 2 * index), "fallback": id('o', 2 * index + 1)});
-    // Each open behavior overlaps each signed one, so the origins of every pair are compared.
-    let open = |index| json!({"pathPattern": format!("*.x{index}"), "targetOriginID": id('g', 98)});
-    let signed = |index| json!({"pathPattern": format!("/p{index}/*"), "targetOriginID": id('g', 99), "trustedSigners": ["self"]});
-    let site = json!({
-        "origins": many(200, |index| json!({"id": id('o', index), "domainName": format!("h{index}.example.com")})),
-        "originGroups": many(100, group),
-        "defaultCacheBehavior": {"targetOriginID": id('o', 0)},
-        "cacheBehaviors": many(500, |index| if index < 250 { open(index) } else { signed(index) }),
-    });
-    reference::expect_differences();
-    let (code, said) = crate::limits::check_within(2, &website(UPJET, site).to_string());
-    assert_eq!(code, Some(0), "{said}");
-}
-
 #[test]
 fn a_file_of_small_maps_is_refused_before_it_is_built() {
     reference::expect_differences();
