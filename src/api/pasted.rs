@@ -18,14 +18,19 @@ pub fn own_name(key: &str) -> &str {
 /// Rearranges a behavior's fields into ours, and leaves out those that a provider writes to mean "unset".
 pub fn rearrange_behavior<'a>(behavior: Node<'a>, fields: &mut Vec<(&'a str, Node<'a>)>) {
     let has_policy_id = behavior.field("cachePolicyID").filled().is_some();
+    let grpc_config = behavior.field("grpcConfig");
+    let grpc_switch = grpc_config.items().next().unwrap_or(grpc_config).field("enabled");
+    let grpc = grpc_switch.as_bool();
     fields.retain(|(key, value)| {
         let is = |name: &str| key.eq_ignore_ascii_case(name);
         let is_unused_ttl =
             has_policy_id && ["minTTL", "defaultTTL", "maxTTL"].into_iter().any(is) && value.as_integer() == Some(0);
-        let block = value.items().next().unwrap_or(*value);
-        let is_grpc_off = is("grpcConfig") && block.field("enabled").as_bool() == Some(false);
-        !is_unused_ttl && !is_grpc_off
+        let is_read_below = is("grpcConfig") && grpc.is_some();
+        !is_unused_ttl && !is_read_below
     });
+    if grpc == Some(true) {
+        fields.push(("grpc", grpc_switch));
+    }
     let nested = behavior.field("allowedMethods").field("cachedMethods");
     if nested.exists() {
         fields.push(("cachedMethods", nested));

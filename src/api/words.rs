@@ -53,6 +53,8 @@ words! {
     OriginTls: "enum" => values::ORIGIN_TLS;
     ViewerTls: "enum" => values::VIEWER_TLS;
     HttpVersion: "enum" => values::HTTP_VERSIONS;
+    IpAddressType: "enum" => values::IP_ADDRESS_TYPES;
+    MtlsMode: "enum" => values::MTLS_MODES;
     PriceClass: "enum" => values::PRICE_CLASSES;
     Method: "enum" => values::ALL_METHODS;
     CookieForwarding: "enum" => values::COOKIE_FORWARDING;

@@ -39,6 +39,27 @@ pub struct Config<R = Text> {
     pub cache_behaviors: Vec<Behavior<R>>,
     pub custom_error_responses: Vec<ErrorResponse>,
     pub tags: Tags,
+    #[serde(rename = "viewerMTLS", skip_serializing_if = "is_unset")]
+    pub viewer_mtls: Option<ViewerMtls>,
+    #[serde(rename = "anycastIPListID", skip_serializing_if = "is_unset")]
+    pub anycast_ip_list_id: Text,
+}
+
+/// Annotations hold digests of serialised configurations, so a newer field is left out while it is unset.
+fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, Default, Hash, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ViewerMtls {
+    pub mode: Text,
+    #[serde(rename = "trustStoreID")]
+    pub trust_store_id: Text,
+    #[serde(skip_serializing_if = "is_unset")]
+    pub advertise_trust_store_ca_names: bool,
+    #[serde(skip_serializing_if = "is_unset")]
+    pub ignore_certificate_expiry: bool,
 }
 
 #[derive(Clone, Debug, Hash, PartialEq, Serialize)]
@@ -76,6 +97,9 @@ pub struct Origin<R = Text> {
     pub shield_region: Text,
     #[serde(rename = "originAccessControlID")]
     pub access_control_id: R,
+    /// Zero is none.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub response_completion_timeout: i64,
     #[serde(flatten)]
     pub kind: OriginKind<R>,
 }
@@ -95,12 +119,18 @@ pub enum OriginKind<R = Text> {
         ssl_protocols: Set,
         read_timeout: i64,
         keepalive_timeout: i64,
+        /// Empty is IPv4.
+        #[serde(skip_serializing_if = "is_unset")]
+        ip_address_type: Text,
     },
     Vpc {
         #[serde(rename = "vpcOriginID")]
         id: R,
         read_timeout: i64,
         keepalive_timeout: i64,
+        /// Empty is the distribution's own account.
+        #[serde(rename = "vpcOriginOwnerID", skip_serializing_if = "is_unset")]
+        owner: Text,
     },
 }
 
@@ -148,6 +178,8 @@ pub struct Behavior<R = Text> {
     pub realtime_log_config: Text,
     #[serde(rename = "fieldLevelEncryptionID")]
     pub field_level_encryption: Text,
+    #[serde(skip_serializing_if = "is_unset")]
+    pub grpc: bool,
 }
 
 #[derive(Clone, Debug, Default, Hash, PartialEq, Serialize)]
@@ -306,6 +338,10 @@ impl<R: Reference> Origin<R> {
 impl<R: Reference> Behavior<R> {
     pub fn is_default(&self) -> bool {
         self.path_pattern.is_default()
+    }
+
+    pub fn allows_http(&self) -> bool {
+        self.viewer_protocol_policy == "allow-all"
     }
 
     pub fn is_signed(&self) -> bool {

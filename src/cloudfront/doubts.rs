@@ -1,6 +1,6 @@
 //! Values that CloudFront is not known to take. AWS may extend its lists and formats, so each is only a warning.
 
-use super::names::{is_resource_id, is_uuid, parse_arn};
+use super::names::{is_account, is_resource_id, is_uuid, parse_arn};
 use super::values::{COUNTRIES, SHIELD_REGIONS};
 use super::{Behavior, Config, OriginKind, Place, Ref};
 use crate::document::{Code, Diagnostic, quoted};
@@ -40,8 +40,7 @@ fn ids(behavior: &Behavior<Ref>, mut doubt: impl FnMut(&'static str, &str, &str,
     for id in behavior.trusted_key_groups.iter().filter(|id| !is_uuid(id)) {
         doubt("trustedKeyGroups", id, "a key group's id", "give its id, which is a UUID, and not its name");
     }
-    let is_account = |id: &str| id == "self" || (id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit()));
-    for id in behavior.trusted_signers.iter().filter(|id| !is_account(id)) {
+    for id in behavior.trusted_signers.iter().filter(|id| *id != "self" && !is_account(id)) {
         doubt("trustedSigners", id, "an account", "give self, or twelve digits in quotes");
     }
     let (logs, encryption) = (&behavior.realtime_log_config, &behavior.field_level_encryption);

@@ -11,6 +11,7 @@ mod headers_policy;
 pub mod host;
 pub mod managed_policies;
 pub mod names;
+mod newer;
 mod order;
 pub mod pattern;
 mod place;

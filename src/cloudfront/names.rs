@@ -14,6 +14,10 @@ pub fn is_resource_id(id: &str) -> bool {
     (2..=32).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
 }
 
+pub fn is_account(id: &str) -> bool {
+    id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 pub fn is_region(region: &str) -> bool {
     let is_lower_case = !region.bytes().any(|byte| byte.is_ascii_uppercase());
     let ends_in_number = region.rsplit('-').next().is_some_and(|last| last.parse::<u8>().is_ok());

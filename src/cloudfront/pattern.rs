@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Text;
 use super::names::made_of;
+use crate::document::Path;
 
 /// How many character comparisons one distribution's patterns may take together.
 const BUDGET: usize = 20_000_000;
@@ -31,6 +32,15 @@ impl PathPattern {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The behavior that has it, as a change names it.
+    pub fn path(&self) -> Path {
+        if self.is_default() {
+            Path::from("defaultCacheBehavior")
+        } else {
+            Path::from("cacheBehaviors").named(format!("/{}", self.bare()))
+        }
     }
 
     /// As CloudFront's console shows it.

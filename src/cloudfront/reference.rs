@@ -159,6 +159,8 @@ impl<R> Config<R> {
             origin_groups: self.origin_groups,
             custom_error_responses: self.custom_error_responses,
             tags: self.tags,
+            viewer_mtls: self.viewer_mtls,
+            anycast_ip_list_id: self.anycast_ip_list_id,
         }
     }
 }
@@ -168,8 +170,8 @@ impl<R> Origin<R> {
         let mut change = |slot, name| change(slot, name).unwrap_or_default();
         let kind = match self.kind {
             OriginKind::S3 { identity } => OriginKind::S3 { identity: change(Slot::Identity, identity) },
-            OriginKind::Vpc { id, read_timeout, keepalive_timeout } => {
-                OriginKind::Vpc { id: change(Slot::VpcOrigin, id), read_timeout, keepalive_timeout }
+            OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => {
+                OriginKind::Vpc { id: change(Slot::VpcOrigin, id), read_timeout, keepalive_timeout, owner }
             }
             OriginKind::Custom {
                 protocol_policy,
@@ -178,6 +180,7 @@ impl<R> Origin<R> {
                 ssl_protocols,
                 read_timeout,
                 keepalive_timeout,
+                ip_address_type,
             } => OriginKind::Custom {
                 protocol_policy,
                 http_port,
@@ -185,6 +188,7 @@ impl<R> Origin<R> {
                 ssl_protocols,
                 read_timeout,
                 keepalive_timeout,
+                ip_address_type,
             },
         };
         Origin {
@@ -197,6 +201,7 @@ impl<R> Origin<R> {
             connection_attempts: self.connection_attempts,
             connection_timeout: self.connection_timeout,
             shield_region: self.shield_region,
+            response_completion_timeout: self.response_completion_timeout,
         }
     }
 }
@@ -227,6 +232,7 @@ impl<R> Behavior<R> {
             trusted_signers: self.trusted_signers,
             realtime_log_config: self.realtime_log_config,
             field_level_encryption: self.field_level_encryption,
+            grpc: self.grpc,
         }
     }
 }

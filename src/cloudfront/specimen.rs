@@ -16,6 +16,7 @@ pub fn specimen(variant: i64) -> Config {
         connection_timeout: 3 + variant,
         shield_region: text("region"),
         access_control_id: text("access"),
+        response_completion_timeout: 31 + variant,
         kind,
     };
     let (read_timeout, keepalive_timeout) = (11 + variant, 13 + variant);
@@ -26,6 +27,7 @@ pub fn specimen(variant: i64) -> Config {
         ssl_protocols: Set::from_iter([text("tls")]),
         read_timeout,
         keepalive_timeout,
+        ip_address_type: text("addresses"),
     };
     Config {
         description: text("description"),
@@ -42,7 +44,10 @@ pub fn specimen(variant: i64) -> Config {
         origins: vec![
             origin("bucket", OriginKind::S3 { identity: text("identity") }),
             origin("custom", custom),
-            origin("vpc", OriginKind::Vpc { id: text("vpc-origin"), read_timeout, keepalive_timeout }),
+            origin(
+                "vpc",
+                OriginKind::Vpc { id: text("vpc-origin"), read_timeout, keepalive_timeout, owner: text("owner") },
+            ),
         ],
         origin_groups: vec![OriginGroup {
             id: text("group"),
@@ -58,6 +63,13 @@ pub fn specimen(variant: i64) -> Config {
             min_ttl: 19 + variant,
         }],
         tags: [("key".into(), text("tag"))].into(),
+        viewer_mtls: Some(ViewerMtls {
+            mode: text("mode"),
+            trust_store_id: text("trust"),
+            advertise_trust_store_ca_names: variant == 0,
+            ignore_certificate_expiry: variant == 0,
+        }),
+        anycast_ip_list_id: text("anycast"),
     }
 }
 
@@ -94,5 +106,6 @@ fn behavior(path_pattern: PathPattern, variant: i64) -> Behavior {
         trusted_signers: Set::from_iter([text("signer")]),
         realtime_log_config: text("realtime"),
         field_level_encryption: text("encryption"),
+        grpc: variant == 0,
     }
 }

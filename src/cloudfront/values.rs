@@ -18,6 +18,9 @@ pub const VIEWER_TLS: &[&str] = &[
     "TLSv1.2_2025",
     "TLSv1.3_2025",
 ];
+pub const IPV4: &str = "ipv4";
+pub const IP_ADDRESS_TYPES: &[&str] = &[IPV4, "ipv6", "dualstack"];
+pub const MTLS_MODES: &[&str] = &["required", "optional", "passthrough"];
 pub const COOKIE_FORWARDING: &[&str] = &["none", "all", "whitelist"];
 pub const VIEWER_REQUEST: &str = "viewer-request";
 pub const ORIGIN_REQUEST: &str = "origin-request";

@@ -15,10 +15,6 @@ impl Quirk {
     }
 
     pub fn in_behavior(&self, pattern: &PathPattern, field: &'static str) -> Diagnostic {
-        if pattern.is_default() {
-            self.at(Path::from("defaultCacheBehavior").join(field))
-        } else {
-            self.at(Path::from("cacheBehaviors").named(format!("/{}", pattern.bare())).join(field))
-        }
+        self.at(pattern.path().join(field))
     }
 }

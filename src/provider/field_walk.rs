@@ -34,9 +34,11 @@ fn leaves(value: &Value, path: Path) -> Vec<(Path, &Value)> {
 #[test]
 fn the_specimens_differ_in_every_field() {
     let [first, second] = [0, 1].map(|variant| json!(specimen(variant)));
-    for ((path, one), (_, other)) in leaves(&first, Path::default()).into_iter().zip(leaves(&second, Path::default())) {
+    let others = leaves(&second, Path::default());
+    for (path, one) in leaves(&first, Path::default()) {
+        let other = others.iter().find(|(other, _)| *other == path).map(|(_, value)| *value);
         let is_fixed = path == "defaultCacheBehavior.pathPattern".into() || path.ends_with(&"type".into());
-        assert!(is_fixed || one != other, "{path} would not show whether it is carried through");
+        assert!(is_fixed || Some(one) != other, "{path} would not show whether it is carried through");
     }
 }
 

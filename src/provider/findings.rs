@@ -61,7 +61,10 @@ pub fn field_path(provider: &dyn Provider, path: &Path) -> Path {
         "headers" => dialect.headers[0],
         "shieldRegion" => "originShield",
         "originAccessIdentityID" => "s3OriginConfig",
-        "vpcOriginID" => "vpcOriginConfig",
+        "vpcOriginID" | "vpcOriginOwnerID" => "vpcOriginConfig",
+        "ipAddressType" => "customOriginConfig.ipAddressType",
+        "grpc" => "grpcConfig",
+        "viewerMTLS" => "viewerMtlsConfig",
         "protocolPolicy" | "httpPort" | "httpsPort" | "sslProtocols" | "readTimeout" | "keepaliveTimeout" => {
             "customOriginConfig"
         }

@@ -23,6 +23,8 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<R
     let unknown = facts
         .inexpressible
         .iter()
+        .cloned()
+        .chain(accepted.beyond_a_website())
         .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
     let refused = rollout.provider.objections(accepted);
     let refused = refused
@@ -48,6 +50,8 @@ fn stripped(accepted: &Config<Ref>, wanted: &Config<Ref>) -> BTreeSet<String> {
             lost.insert(field.to_owned());
         }
     }
+    let kept = wanted.newer_settings();
+    lost.extend(accepted.newer_settings().iter().filter(|path| !kept.contains(path)).map(ToString::to_string));
     for old in &accepted.origins {
         if !wanted.origins.iter().any(|new| keeps_origin(new, old)) {
             lost.insert(format!("the origin {}, its access or its headers", old.id));

@@ -5,7 +5,7 @@
 
 use super::{Awaited, Gates, Phase, Rollout, adoption, control, old_records};
 use crate::cloudfront::values::VIEWER_REQUEST;
-use crate::cloudfront::{Behavior, Config, PathPattern, Ref, Text};
+use crate::cloudfront::{Behavior, Config, OriginKind, PathPattern, Ref, Text};
 use crate::document::quoted;
 use crate::plan::{Attachment, DISTRIBUTION, Distribution, DistributionFacts, Function, Management, Resource, Step};
 
@@ -22,6 +22,9 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
     let is_complete = gates.content && gates.buckets && gates.certificate;
     let mut distribution = unchanged(rollout);
     distribution.reread = control::reread_token(rollout, &wanted, is_complete);
+    if let Some(arn) = facts.and_then(|facts| facts.arn) {
+        leave_out_own_account(&mut wanted, arn);
+    }
     let replaced_web_acl = match facts {
         Some(facts) if rollout.site.keeps_web_acl => keep_web_acl(&mut wanted, facts),
         _ => None,
@@ -62,6 +65,17 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
         Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
     send(rollout, distribution, rollout.site.management, is_deployed);
     Outcome { is_deployed, names_may_leave }
+}
+
+/// CloudFront reads a VPC origin's owner back only if it is another account.
+fn leave_out_own_account(wanted: &mut Config<Ref>, distribution_arn: &str) {
+    for origin in &mut wanted.origins {
+        if let OriginKind::Vpc { owner, .. } = &mut origin.kind
+            && distribution_arn.split(':').nth(4) == Some(owner)
+        {
+            owner.clear();
+        }
+    }
 }
 
 /// The patterns that ask for a password, each with the ARN of the function that does.
@@ -144,6 +158,11 @@ fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<R
             config.web_acl_id.clone_from(&current.web_acl_id);
         }
         config.geo_restriction = config.geo_restriction.take().or_else(|| current.geo_restriction.clone());
+        // Nor is viewer mTLS, and neither it nor the HTTP version may come to conflict with those behaviors.
+        let conflicts = |behavior: &Behavior| behavior.grpc || (behavior.allows_http() && config.viewer_mtls.is_some());
+        if current.viewer_mtls.is_some() || current.behaviors().any(conflicts) {
+            config.take_mtls(current);
+        }
     }
     // The first names bring the first visitors, so they wait until there is something to serve.
     let is_public = current.is_some_and(|current| !current.aliases.is_empty());

@@ -197,6 +197,7 @@ pub fn complete<R: Reference>(
         trusted_signers: set_of(stated.trusted_signers),
         realtime_log_config: stated.realtime_log_config.unwrap_or_default().into(),
         field_level_encryption: stated.field_level_encryption.unwrap_or_default().into(),
+        grpc: stated.grpc.unwrap_or_default(),
     };
     for (index, association) in stated.lambda_function_associations.into_iter().flatten().enumerate() {
         let lambda = Lambda {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::behaviors::{self, ROOT_OBJECT};
 use super::bypass::{self, Guard};
 use super::origins::{FAILOVER_CODES, ORIGIN_TLS, Origins, Role, default_protocol};
-use super::settings::{HTTP_VERSION, MINIMUM_TLS, PRICE_CLASS};
+use super::settings::{MINIMUM_TLS, MTLS_MODE, PRICE_CLASS, default_http_version};
 use crate::api::parameters;
 use crate::api::words::NONE;
 use crate::cloudfront::managed_policies::{self, Catalog};
@@ -45,6 +45,8 @@ pub fn describe(config: &Config, region: &str) -> Value {
         cache_behaviors,
         custom_error_responses,
         tags,
+        viewer_mtls,
+        anycast_ip_list_id,
     } = config;
     let serves_bucket = Origins::default().role(config, &default_cache_behavior.target) == Role::Bucket;
     let geo = geo_restriction
@@ -88,7 +90,9 @@ pub fn describe(config: &Config, region: &str) -> Value {
         ("description", unless(description.as_str(), "")),
         ("enabled", unless(enabled, &true)),
         ("defaultRootObject", unless(default_root_object.as_str(), if serves_bucket { ROOT_OBJECT } else { "" })),
-        ("httpVersion", unless(http_version.as_str(), HTTP_VERSION)),
+        ("httpVersion", unless(http_version.as_str(), default_http_version(viewer_mtls.is_some()))),
+        ("viewerMTLS", viewer_mtls.as_ref().map(mtls).into()),
+        ("anycastIPListID", unless(anycast_ip_list_id.as_str(), "")),
         ("ipv6", unless(ipv6, &true)),
         ("priceClass", unless(price_class.as_str(), PRICE_CLASS)),
         ("webACLID", unless(web_acl_id.as_str(), "")),
@@ -112,6 +116,10 @@ pub fn describe(config: &Config, region: &str) -> Value {
     ])
 }
 
+fn mtls(ViewerMtls { mode, trust_store_id, .. }: &ViewerMtls) -> Value {
+    object([("mode", unless(mode.as_str(), MTLS_MODE)), ("trustStoreID", unless(trust_store_id.as_str(), ""))])
+}
+
 fn origin(origin: &Origin, default_region: &str) -> Value {
     let Origin {
         id,
@@ -122,12 +130,14 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
         connection_timeout,
         shield_region,
         access_control_id,
+        response_completion_timeout,
         kind,
     } = origin;
     let timeouts = |read, keepalive| {
         [
             ("readTimeout", unless(read, &values::READ_TIMEOUT)),
             ("keepaliveTimeout", unless(keepalive, &values::KEEPALIVE_TIMEOUT)),
+            ("responseCompletionTimeout", unless(response_completion_timeout, &0)),
         ]
     };
     let mut fields = vec![
@@ -161,6 +171,7 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
             ssl_protocols,
             read_timeout,
             keepalive_timeout,
+            ip_address_type,
         } => {
             fields.extend(timeouts(read_timeout, keepalive_timeout));
             fields.extend([
@@ -169,11 +180,16 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
                 ("httpPort", unless(http_port, &80)),
                 ("httpsPort", unless(https_port, &443)),
                 ("sslProtocols", unless(ssl_protocols, &values::set(&[ORIGIN_TLS]))),
+                ("ipAddressType", unless(ip_address_type.as_str(), "")),
             ]);
         }
-        OriginKind::Vpc { id, read_timeout, keepalive_timeout } => {
+        OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => {
             fields.extend(timeouts(read_timeout, keepalive_timeout));
-            fields.extend([("domainName", json!(domain_name)), ("vpcOriginID", json!(id))]);
+            fields.extend([
+                ("domainName", json!(domain_name)),
+                ("vpcOriginID", json!(id)),
+                ("vpcOriginOwnerID", unless(owner.as_str(), "")),
+            ]);
         }
     }
     fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
@@ -199,6 +215,7 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
         trusted_signers,
         realtime_log_config,
         field_level_encryption,
+        grpc,
     } = behavior;
     // TTLs default within the stated ones, so each is compared with what the others leave.
     let role = Origins::default().role(config, target);
@@ -261,6 +278,7 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
         ("trustedSigners", waived(json!(trusted_signers), signing)),
         ("realtimeLogConfigARN", unless(realtime_log_config.as_str(), "")),
         ("fieldLevelEncryptionID", unless(field_level_encryption.as_str(), "")),
+        ("grpc", unless(grpc, &false)),
     ]);
     if let (Some(legacy), Some(default), Value::Object(fields)) = (legacy, &default.legacy, &mut fields) {
         fields.extend(legacy_caching(legacy, default));

@@ -16,6 +16,7 @@ pub const LOAD_BALANCER: &str = "albOrigin";
 const NOWHERE: (&str, &str) = ("nowhere", "redirects-only.invalid");
 pub const FAILOVER_CODES: [i64; 4] = [500, 502, 503, 504];
 pub const ORIGIN_TLS: &str = "TLSv1.2";
+const SET_BY_A_VPC_ORIGIN: [&str; 5] = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols", "ipAddressType"];
 
 /// What a target is, which decides a behavior's defaults.
 #[derive(Clone, Copy, PartialEq)]
@@ -153,6 +154,7 @@ pub fn origin(id: Text, domain_name: Ref, kind: OriginKind<Ref>, common: Common)
         connection_timeout: connection_timeout.unwrap_or(values::CONNECTION_TIMEOUT),
         shield_region: text_or(shield_region, ""),
         access_control_id: text_or(access_control, "").into(),
+        response_completion_timeout: 0,
     }
 }
 
@@ -164,7 +166,10 @@ fn stated_fields(custom: &Custom) -> impl Iterator<Item = &'static str> + use<> 
         ssl_protocols,
         read_timeout,
         keepalive_timeout,
+        response_completion_timeout,
+        ip_address_type,
         vpc_origin_id,
+        vpc_origin_owner_id,
     } = custom;
     let fields = [
         ("protocolPolicy", protocol_policy.is_some()),
@@ -173,7 +178,10 @@ fn stated_fields(custom: &Custom) -> impl Iterator<Item = &'static str> + use<> 
         ("sslProtocols", ssl_protocols.is_some()),
         ("readTimeout", read_timeout.is_some()),
         ("keepaliveTimeout", keepalive_timeout.is_some()),
+        ("responseCompletionTimeout", response_completion_timeout.is_some()),
+        ("ipAddressType", ip_address_type.is_some()),
         ("vpcOriginID", vpc_origin_id.is_some()),
+        ("vpcOriginOwnerID", vpc_origin_owner_id.is_some()),
     ];
     fields.into_iter().filter_map(|(field, is_stated)| is_stated.then_some(field))
 }
@@ -192,14 +200,17 @@ fn custom_origin(
 ) -> Origin<Ref> {
     let read_timeout = custom.read_timeout.unwrap_or(values::READ_TIMEOUT);
     let keepalive_timeout = custom.keepalive_timeout.unwrap_or(values::KEEPALIVE_TIMEOUT);
+    let response_completion_timeout = custom.response_completion_timeout.unwrap_or_default();
+    let owner = text_or(custom.vpc_origin_owner_id.as_deref(), "");
     let kind = if let Some(id) = filled(custom.vpc_origin_id.clone()) {
-        for field in
-            stated_fields(&custom).filter(|field| !matches!(*field, "readTimeout" | "keepaliveTimeout" | "vpcOriginID"))
-        {
+        for field in stated_fields(&custom).filter(|field| SET_BY_A_VPC_ORIGIN.contains(field)) {
             found.error(Code::Conflict, path.join(field), "a VPC origin sets this itself", "remove it");
         }
-        OriginKind::Vpc { id: id.into(), read_timeout, keepalive_timeout }
+        OriginKind::Vpc { id: id.into(), read_timeout, keepalive_timeout, owner }
     } else {
+        if !owner.is_empty() {
+            found.error(Code::Conflict, path.join("vpcOriginOwnerID"), "goes with vpcOriginID", "give both or neither");
+        }
         OriginKind::Custom {
             protocol_policy: text_or(custom.protocol_policy, default_protocol(&host)),
             http_port: custom.http_port.unwrap_or(80),
@@ -209,7 +220,8 @@ fn custom_origin(
                 .map_or_else(|| values::set(&[ORIGIN_TLS]), |stated| set_of(Some(stated))),
             read_timeout,
             keepalive_timeout,
+            ip_address_type: text_or(custom.ip_address_type.filter(|kind| kind.0 != values::IPV4), ""),
         }
     };
-    origin(id, host.into(), kind, common)
+    Origin { response_completion_timeout, ..origin(id, host.into(), kind, common) }
 }

@@ -7,12 +7,14 @@ use crate::api::words::EXTERNAL;
 use crate::cloudfront::host::{is_alias, is_host};
 use crate::cloudfront::rules::HOST_FIX;
 use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
-use crate::cloudfront::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, Ref, S3Bucket, Set, Tags, Text};
+use crate::cloudfront::{
+    Certificate, Config, ErrorResponse, GeoRestriction, Logging, Ref, S3Bucket, Set, Tags, Text, ViewerMtls,
+};
 use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Capabilities, Management};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const HTTP_VERSION: &str = "http2and3";
+pub const MTLS_MODE: &str = "required";
 pub const PRICE_CLASS: &str = "PriceClass_All";
 pub const MINIMUM_TLS: &str = "TLSv1.2_2021";
 /// The keys of the requested certificates start with it.
@@ -52,6 +54,7 @@ pub fn resolve(
         found.error(Code::Unsupported, "webACLID", fault, "give the ACL's ARN");
     }
     let tags = tags(stated.tags.take().unwrap_or_default(), owner, provider, found);
+    let viewer_mtls = stated.viewer_mtls.take().and_then(viewer_mtls);
     let config = Config {
         description: description(&stated.description.take().unwrap_or_default(), found).into(),
         enabled: stated.enabled.unwrap_or(true),
@@ -59,7 +62,9 @@ pub fn resolve(
             arn,
             minimum_protocol_version: text_or(stated.minimum_protocol_version.take(), MINIMUM_TLS),
         }),
-        http_version: text_or(stated.http_version.take(), HTTP_VERSION),
+        http_version: text_or(stated.http_version.take(), default_http_version(viewer_mtls.is_some())),
+        viewer_mtls,
+        anycast_ip_list_id: text_or(stated.anycast_ip_list_id.take(), ""),
         ipv6: stated.ipv6.unwrap_or(true),
         price_class: text_or(stated.price_class.take(), PRICE_CLASS),
         web_acl_id: if keeps_web_acl { Text::default() } else { web_acl_id.into() },
@@ -93,6 +98,18 @@ pub fn resolve(
         management: Management::UNSET,
         provider_config: None,
     }
+}
+
+pub fn default_http_version(has_mtls: bool) -> &'static str {
+    if has_mtls { "http2" } else { "http2and3" }
+}
+
+fn viewer_mtls(parameters::ViewerMtls { trust_store_id, mode }: parameters::ViewerMtls) -> Option<ViewerMtls> {
+    let trust_store_id = text_or(trust_store_id, "");
+    if trust_store_id.is_empty() && mode.is_none() {
+        return None;
+    }
+    Some(ViewerMtls { mode: text_or(mode, MTLS_MODE), trust_store_id, ..ViewerMtls::default() })
 }
 
 fn names(domain: Option<&Text>, mut served: Set, redirected: &Set, found: &mut Diagnostics) -> Set {

@@ -85,9 +85,10 @@ fn defaults_and_system_tags_are_left_out() {
 #[test]
 fn a_difference_is_never_silent() {
     for (change, wanted) in [
+        ("{connectionFunctionAssociation: {id: f}}", "connectionFunctionAssociation: no Website can state it"),
         (
-            "{defaultCacheBehavior: {grpcConfig: {enabled: true}}}",
-            "defaultCacheBehavior.grpcConfig: no Website can state it",
+            "{httpVersion: http2, viewerMtlsConfig: {mode: required, trustStoreConfig: {trustStoreId: ts_1, ignoreCertificateExpiry: true}}}",
+            "viewerMTLS.ignoreCertificateExpiry: true -> unset",
         ),
         ("{viewerCertificate: {sslSupportMethod: vip}}", "viewerCertificate.sslSupportMethod"),
         ("{comment: 'two  spaces'}", "description: \"two  spaces\" -> \"two spaces\""),

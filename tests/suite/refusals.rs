@@ -50,7 +50,7 @@ fn one_fault_is_one_error_at_its_path() {
         ),
         ("{defaultCacheBehavior: {minTTL: 0, originRequestPolicy: AllViewer}}", "needs a cache policy"),
         ("{defaultCacheBehavior: {trustedSigners: {enabled: false, items: [self]}}}", "enabled contradicts the items"),
-        ("{defaultCacheBehavior: {grpcConfig: {enabled: true}}}", "grpcConfig: unknown field"),
+        ("{defaultCacheBehavior: {grpcConfig: {enabled: maybe}}}", "grpcConfig: unknown field"),
         ("{defaultCacheBehavior: {routing: SinglePageApp}}", "is for behaviors that serve a bucket"),
         (
             "{defaultCacheBehavior: {functionAssociations: [{eventType: viewer-request, function: auth}]}}",

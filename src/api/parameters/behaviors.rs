@@ -102,6 +102,8 @@ pub struct Behavior {
     pub field_level_encryption: Option<String>,
     /// Default: false.
     pub smooth_streaming: Option<bool>,
+    /// Pass gRPC calls to the origin. Only upjet can set it. Default: false.
+    pub grpc: Option<bool>,
     /// Overrides the site's routing. None also makes redirectFrom give way to the behavior's own viewer code, and redirects to code that is attached by ARN.
     pub routing: Option<Routing>,
     /// Overrides the site's fallbackPath.

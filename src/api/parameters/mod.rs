@@ -87,12 +87,20 @@ pub struct Parameters {
     pub logging: Option<Logging>,
     /// Default: PriceClass_All.
     pub price_class: Option<PriceClass>,
-    /// Default: http2and3.
+    /// Default: http2and3, or http2 with viewerMTLS.
     pub http_version: Option<HttpVersion>,
     /// Serve over IPv6 and write AAAA records. Default: true.
     pub ipv6: Option<bool>,
     /// The oldest TLS that visitors may use. It needs a domain. Default: TLSv1.2_2021.
     pub minimum_protocol_version: Option<ViewerTls>,
+    /// Asks visitors for a client certificate. It excludes HTTP/3 and plain HTTP. {} means none.
+    #[serde(rename = "viewerMTLS")]
+    #[schemars(extend("x-replaces-whole" = true))]
+    pub viewer_mtls: Option<ViewerMtls>,
+    /// An existing Anycast IP list, whose static addresses serve the site.
+    #[serde(rename = "anycastIPListID")]
+    #[schemars(extend("x-in-account" = true))]
+    pub anycast_ip_list_id: Option<String>,
     /// Tags for every resource that takes them. {name} and {namespace} are expanded in values.
     #[schemars(extend("maxProperties" = 100))]
     pub tags: Option<BTreeMap<String, String>>,
@@ -156,6 +164,16 @@ pub struct ErrorResponse {
     #[serde(rename = "errorCachingMinTTL")]
     #[schemars(range(min = 0))]
     pub min_ttl: Option<i64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ViewerMtls {
+    /// An existing trust store, with the authorities that sign the visitors' certificates.
+    #[serde(rename = "trustStoreID")]
+    #[schemars(extend("x-in-account" = true))]
+    pub trust_store_id: Option<String>,
+    /// Only required keeps out a visitor who has no certificate. passthrough needs no trust store. Default: required.
+    pub mode: Option<MtlsMode>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -98,11 +98,20 @@ pub struct Custom {
     /// Seconds. Over 300 needs a raised quota. Default: 5.
     #[schemars(range(min = 1, max = 3600))]
     pub keepalive_timeout: Option<i64>,
+    /// Seconds for a whole response, at least readTimeout. Default: 0, which is no limit.
+    #[schemars(range(min = 0, max = 2147483647))]
+    pub response_completion_timeout: Option<i64>,
+    /// The addresses by which CloudFront reaches the origin. Default: ipv4.
+    pub ip_address_type: Option<IpAddressType>,
     /// An existing VPC origin, which sets the protocol and ports itself.
     #[serde(rename = "vpcOriginID")]
-    #[schemars(extend("x-displaces" = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols"], "x-in-account" = true))]
-    #[schemars(extend("x-of-one-origin" = true))]
+    #[schemars(extend("x-displaces" = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols", "ipAddressType"]))]
+    #[schemars(extend("x-in-account" = true, "x-of-one-origin" = true))]
     pub vpc_origin_id: Option<String>,
+    /// The account that shares that VPC origin, if it is another.
+    #[serde(rename = "vpcOriginOwnerID")]
+    #[schemars(extend("x-in-account" = true, "x-of-one-origin" = true))]
+    pub vpc_origin_owner_id: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,6 +1,7 @@
 //! What CloudFront refuses. The providers' CRDs check almost none of it.
 
 mod behavior;
+mod newer;
 mod origin;
 
 use std::collections::BTreeSet;
@@ -18,6 +19,7 @@ pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
     error_responses(config, &mut found);
     origin::check(config, &mut found);
     behavior::check(config, &mut found);
+    newer::check(config, &mut found);
     found
 }
 

@@ -2,6 +2,7 @@
 //!
 //! It shares its writer with provider-aws, and the API server would prune a field that only the other has.
 
+use super::quirks::ONLY_ON_UPJET;
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref};
 use crate::document::Diagnostic;
 
@@ -25,9 +26,16 @@ pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
         custom_error_responses: _,
         // They stand beside the configuration.
         tags: _,
+        viewer_mtls: _,
+        anycast_ip_list_id,
     } = config;
     let origins = origins.iter().enumerate().flat_map(|(index, one)| origin(one, Place::Origin(index)));
-    origins.chain(config.placed_behaviors().flat_map(|(place, one)| behavior(one, place))).collect()
+    let behaviors = config.placed_behaviors().flat_map(|(place, one)| behavior(one, place));
+    let mut refused: Vec<_> = origins.chain(behaviors).collect();
+    if !anycast_ip_list_id.is_empty() {
+        refused.push(ONLY_ON_UPJET.at("anycastIPListID"));
+    }
+    refused
 }
 
 fn origin(origin: &Origin<Ref>, _: Place) -> Vec<Diagnostic> {
@@ -40,6 +48,7 @@ fn origin(origin: &Origin<Ref>, _: Place) -> Vec<Diagnostic> {
         connection_timeout: _,
         shield_region: _,
         access_control_id: _,
+        response_completion_timeout: _,
         kind,
     } = origin;
     match kind {
@@ -51,12 +60,13 @@ fn origin(origin: &Origin<Ref>, _: Place) -> Vec<Diagnostic> {
             ssl_protocols: _,
             read_timeout: _,
             keepalive_timeout: _,
+            ip_address_type: _,
         }
-        | OriginKind::Vpc { id: _, read_timeout: _, keepalive_timeout: _ } => Vec::new(),
+        | OriginKind::Vpc { id: _, read_timeout: _, keepalive_timeout: _, owner: _ } => Vec::new(),
     }
 }
 
-fn behavior(behavior: &Behavior<Ref>, _: Place) -> Vec<Diagnostic> {
+fn behavior(behavior: &Behavior<Ref>, place: Place) -> Vec<Diagnostic> {
     let Behavior {
         path_pattern: _,
         target: _,
@@ -75,6 +85,7 @@ fn behavior(behavior: &Behavior<Ref>, _: Place) -> Vec<Diagnostic> {
         trusted_signers: _,
         realtime_log_config: _,
         field_level_encryption: _,
+        grpc,
     } = behavior;
-    Vec::new()
+    if *grpc { vec![ONLY_ON_UPJET.at(place.path("grpc"))] } else { Vec::new() }
 }

@@ -5,6 +5,7 @@ use crate::document::{Code, Diagnostic, Diagnostics};
 use crate::plan::{DistributionFacts, Management, ProviderConfig, Quirk};
 use crate::provider::dialect::items::COOKIE_NAMES;
 use crate::provider::holding::hold_legacy_caching;
+use crate::provider::is_ours;
 use crate::provider::ownership::is_foreign;
 
 /// CloudFront's order of origins has been seen for this many.
@@ -19,6 +20,13 @@ pub const RESTLESS: Quirk = Quirk {
     code: Code::ReadBackDiffers,
     reason: "ACK updated it twice for one edit, so it never finds the spec equal to what CloudFront returns, and redeploys on every resync (10 hours)",
     fix: "find the field in the controller's log, under desired resource state has changed, and state its live value",
+};
+pub const ONLY_ON_UPJET: Quirk =
+    Quirk { code: Code::Unsupported, reason: "ACK has no such field", fix: "remove it, or use upjet" };
+const MTLS_STAYS: Quirk = Quirk {
+    code: Code::Held,
+    reason: "ACK owns the viewer mTLS settings that it copied into the spec, so leaving them out does not remove them",
+    fix: "remove viewerMtlsConfig from the Distribution with kubectl",
 };
 const LEGACY_STAYS: Quirk = Quirk {
     code: Code::Held,
@@ -74,6 +82,20 @@ pub fn check_management(management: Management, config: Option<&ProviderConfig>,
 }
 
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+    let mut held = hold_caching(wanted, facts);
+    if let Some(sent) = &facts.sent
+        && sent.viewer_mtls.is_some()
+        && wanted.viewer_mtls.is_none()
+        && is_ours(facts.object)
+        && is_foreign(facts.object, &["spec", "distributionConfig", "viewerMtlsConfig"])
+    {
+        wanted.take_mtls(sent);
+        held.push(MTLS_STAYS.at("viewerMTLS"));
+    }
+    held
+}
+
+fn hold_caching(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let owns = |inner: &[&str]| {
         is_foreign(facts.object, &[&["spec", "distributionConfig", "defaultCacheBehavior"], inner].concat())
     };

@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Dialect, methods};
+use super::{Dialect, methods, unless_zero};
 use crate::cloudfront::values::IDENTITY_PREFIX;
 use crate::cloudfront::*;
 use crate::document::{Tree, tree};
@@ -26,6 +26,7 @@ pub static DIALECT: Dialect = Dialect {
     lambdas: "lambdaFunctionAssociation",
     lambda_arn: "lambdaArn",
     modelled: OnceLock::new(),
+    readable: OnceLock::new(),
 };
 
 pub fn tags(tags: &Tags) -> Tree {
@@ -55,6 +56,8 @@ pub fn write(config: &Config) -> Tree {
         cache_behaviors,
         custom_error_responses,
         tags: own_tags,
+        viewer_mtls,
+        anycast_ip_list_id,
     } = config;
     let geo = tree([
         ("locations", Tree::list(geo_restriction.iter().flat_map(|geo| &geo.countries))),
@@ -74,6 +77,7 @@ pub fn write(config: &Config) -> Tree {
     // Empty text is stated at the top level, where late initialisation would refill an absent field.
     tree([
         ("aliases", Tree::list(aliases)),
+        ("anycastIpListId", Tree::unless_empty(anycast_ip_list_id)),
         ("comment", description.into()),
         ("customErrorResponse", Tree::list(custom_error_responses.iter().map(error_response))),
         ("defaultCacheBehavior", behavior(default_cache_behavior)),
@@ -89,8 +93,20 @@ pub fn write(config: &Config) -> Tree {
         ("restrictions", tree([("geoRestriction", geo)])),
         ("tags", tags(own_tags)),
         ("viewerCertificate", viewer_certificate),
+        ("viewerMtlsConfig", viewer_mtls.as_ref().map(mtls).into()),
         ("webAclId", web_acl_id.into()),
     ])
+}
+
+fn mtls(
+    ViewerMtls { mode, trust_store_id, advertise_trust_store_ca_names, ignore_certificate_expiry }: &ViewerMtls,
+) -> Tree {
+    let trust = tree([
+        ("advertiseTrustStoreCaNames", (*advertise_trust_store_ca_names).into()),
+        ("ignoreCertificateExpiry", (*ignore_certificate_expiry).into()),
+        ("trustStoreId", trust_store_id.into()),
+    ]);
+    tree([("mode", mode.into()), ("trustStoreConfig", if trust_store_id.is_empty() { Tree::Absent } else { trust })])
 }
 
 fn origin(origin: &Origin) -> Tree {
@@ -103,6 +119,7 @@ fn origin(origin: &Origin) -> Tree {
         connection_timeout,
         shield_region,
         access_control_id,
+        response_completion_timeout,
         kind,
     } = origin;
     let header = |(name, value): (&Text, &Secret)| tree([("name", name.into()), ("value", value.0.as_str().into())]);
@@ -120,22 +137,25 @@ fn origin(origin: &Origin) -> Tree {
             ssl_protocols,
             read_timeout,
             keepalive_timeout,
+            ip_address_type,
         } => (
             "customOriginConfig",
             tree([
                 ("httpPort", (*http_port).into()),
                 ("httpsPort", (*https_port).into()),
+                ("ipAddressType", Tree::unless_empty(ip_address_type)),
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
                 ("originProtocolPolicy", protocol_policy.into()),
                 ("originReadTimeout", (*read_timeout).into()),
                 ("originSslProtocols", Tree::list(ssl_protocols)),
             ]),
         ),
-        OriginKind::Vpc { id, read_timeout, keepalive_timeout } => (
+        OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => (
             "vpcOriginConfig",
             tree([
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
                 ("originReadTimeout", (*read_timeout).into()),
+                ("ownerAccountId", Tree::unless_empty(owner)),
                 ("vpcOriginId", id.into()),
             ]),
         ),
@@ -149,6 +169,7 @@ fn origin(origin: &Origin) -> Tree {
         ("originId", id.into()),
         ("originPath", Tree::unless_empty(path)),
         ("originShield", shield.into()),
+        ("responseCompletionTimeout", unless_zero(*response_completion_timeout).into()),
     ]);
     if !kind.is_absent() {
         origin.set(&[name], kind);
@@ -183,6 +204,7 @@ fn behavior(behavior: &Behavior) -> Tree {
         trusted_signers,
         realtime_log_config,
         field_level_encryption,
+        grpc,
     } = behavior;
     let function = |(event, arn): (&Text, &Text)| tree([("eventType", event.into()), ("functionArn", arn.into())]);
     let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
@@ -198,6 +220,7 @@ fn behavior(behavior: &Behavior) -> Tree {
         ("fieldLevelEncryptionId", Tree::unless_empty(field_level_encryption)),
         ("forwardedValues", legacy.map(|legacy| forwarded(&legacy.forwarded)).into()),
         ("functionAssociation", Tree::list(function_associations.iter().map(function))),
+        ("grpcConfig", grpc.then(|| tree([("enabled", true.into())])).into()),
         ("lambdaFunctionAssociation", Tree::list(lambda_function_associations.iter().map(lambda))),
         ("maxTtl", legacy.map(|legacy| legacy.max_ttl).into()),
         ("minTtl", legacy.map(|legacy| legacy.min_ttl).into()),

@@ -12,12 +12,8 @@ use crate::document::Node;
 const NOT_SETTINGS: &str = "quantity callerReference arn id domainName etag hostedZoneId lastModifiedTime status tagsAll \
     trustedKeyGroups trustedSigners inProgressValidationBatches loggingV1Enabled retainOnDelete waitForDeployment region";
 /// Values of newer fields that mean the same as leaving them out.
-const NEUTRAL: [(&str, &str); 4] = [
-    ("ipAddressType", "\"ipv4\""),
-    ("connectionMode", "\"direct\""),
-    ("selectionCriteria", "\"default\""),
-    ("originReadTimeout", "30"),
-];
+const NEUTRAL: [(&str, &str); 3] =
+    [("connectionMode", "\"direct\""), ("selectionCriteria", "\"default\""), ("originReadTimeout", "30")];
 
 /// False, zero, empty, or made of nothing else.
 pub fn is_blank(value: &Value) -> bool {
@@ -34,15 +30,18 @@ pub fn lookup<'a>(known: &'a Value, name: &str) -> Option<(&'a String, &'a Value
 }
 
 impl Dialect {
-    /// A tree of every field, in which a list holds one entry with the fields of all.
+    /// The fields that Stabilize and `check` write anew. The newer settings stay as their author has them.
     pub fn modelled(&self) -> &Value {
-        self.modelled.get_or_init(|| {
-            let mut known = Value::Null;
-            for config in [Config { certificate: None, ..specimen(0) }, specimen(0)] {
-                unite(&mut known, &(self.write)(&config));
-            }
-            known
-        })
+        self.modelled.get_or_init(|| self.fields_of(specimen(0).without_newer_settings()))
+    }
+
+    /// A tree in which a list holds one entry with the fields of all.
+    fn fields_of(&self, config: Config) -> Value {
+        let mut known = Value::Null;
+        for config in [Config { certificate: None, ..config.clone() }, config] {
+            unite(&mut known, &(self.write)(&config));
+        }
+        known
     }
 
     /// Whether a value at this path changes what the distribution does.
@@ -54,7 +53,7 @@ impl Dialect {
     /// The settings in `config` that the writer does not know, by path.
     pub fn unmodelled(&self, config: Node) -> Vec<(String, Value)> {
         let mut found = Vec::new();
-        unmodelled(config, self.modelled(), "", &mut found);
+        unmodelled(config, self.readable.get_or_init(|| self.fields_of(specimen(0))), "", &mut found);
         found
     }
 

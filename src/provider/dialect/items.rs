@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use super::{Dialect, list, methods, texts, unless_empty};
+use super::{Dialect, list, methods, texts, unless_empty, unless_zero};
 use crate::cloudfront::values::IDENTITY_PREFIX;
 use crate::cloudfront::*;
 use crate::document::{Node, at_mut, each_mut, object, remove};
@@ -27,6 +27,7 @@ pub static DIALECT: Dialect = Dialect {
     lambdas: "lambdaFunctionAssociations",
     lambda_arn: "lambdaFunctionARN",
     modelled: OnceLock::new(),
+    readable: OnceLock::new(),
 };
 
 pub const BEHAVIORS: &[&str] = &["cacheBehaviors", "items"];
@@ -105,6 +106,8 @@ pub fn write(config: &Config) -> Value {
         cache_behaviors,
         custom_error_responses,
         tags: _,
+        viewer_mtls,
+        anycast_ip_list_id,
     } = config;
     let geo = object([
         ("restrictionType", geo_restriction.as_ref().map_or("none", |geo| &geo.kind).into()),
@@ -119,6 +122,7 @@ pub fn write(config: &Config) -> Value {
     ];
     object([
         ("aliases", collection(texts(aliases))),
+        ("anycastIPListID", unless_empty(anycast_ip_list_id)),
         ("cacheBehaviors", collection(cache_behaviors.iter().map(behavior))),
         ("comment", description.as_str().into()),
         ("customErrorResponses", collection(custom_error_responses.iter().map(error_response))),
@@ -133,6 +137,7 @@ pub fn write(config: &Config) -> Value {
         ("priceClass", price_class.as_str().into()),
         ("restrictions", object([("geoRestriction", geo)])),
         ("viewerCertificate", viewer_certificate(certificate.as_ref())),
+        ("viewerMtlsConfig", viewer_mtls.as_ref().map(mtls).into()),
         ("webACLID", web_acl_id.as_str().into()),
     ])
 }
@@ -153,6 +158,18 @@ fn viewer_certificate(certificate: Option<&Certificate>) -> Value {
     ])
 }
 
+fn mtls(
+    ViewerMtls { mode, trust_store_id, advertise_trust_store_ca_names, ignore_certificate_expiry }: &ViewerMtls,
+) -> Value {
+    let trust = object([
+        ("advertiseTrustStoreCaNames", (*advertise_trust_store_ca_names).into()),
+        ("ignoreCertificateExpiry", (*ignore_certificate_expiry).into()),
+        ("trustStoreID", trust_store_id.as_str().into()),
+    ]);
+    let trust = if trust_store_id.is_empty() { Value::Null } else { trust };
+    object([("mode", mode.as_str().into()), ("trustStoreConfig", trust)])
+}
+
 fn origin(origin: &Origin) -> Value {
     let Origin {
         id,
@@ -163,6 +180,7 @@ fn origin(origin: &Origin) -> Value {
         connection_timeout,
         shield_region,
         access_control_id,
+        response_completion_timeout,
         kind,
     } = origin;
     let header = |(name, value): (&Text, &Secret)| {
@@ -180,22 +198,25 @@ fn origin(origin: &Origin) -> Value {
             ssl_protocols,
             read_timeout,
             keepalive_timeout,
+            ip_address_type,
         } => (
             "customOriginConfig",
             object([
                 ("httpPort", (*http_port).into()),
                 ("httpSPort", (*https_port).into()),
+                ("ipAddressType", unless_empty(ip_address_type)),
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
                 ("originProtocolPolicy", protocol_policy.as_str().into()),
                 ("originReadTimeout", (*read_timeout).into()),
                 ("originSSLProtocols", collection(texts(ssl_protocols))),
             ]),
         ),
-        OriginKind::Vpc { id, read_timeout, keepalive_timeout } => (
+        OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => (
             "vpcOriginConfig",
             object([
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
                 ("originReadTimeout", (*read_timeout).into()),
+                ("ownerAccountID", unless_empty(owner)),
                 ("vpcOriginID", id.as_str().into()),
             ]),
         ),
@@ -215,6 +236,7 @@ fn origin(origin: &Origin) -> Value {
                 ("originShieldRegion", unless_empty(shield_region)),
             ]),
         ),
+        ("responseCompletionTimeout", unless_zero(*response_completion_timeout).into()),
         kind,
     ])
 }
@@ -246,6 +268,7 @@ fn behavior(behavior: &Behavior) -> Value {
         trusted_signers,
         realtime_log_config,
         field_level_encryption,
+        grpc,
     } = behavior;
     let trust = |trusted: &Set| object([("enabled", (!trusted.is_empty()).into()), ("items", list(texts(trusted)))]);
     let function = |(event, arn): (&Text, &Text)| {
@@ -270,6 +293,7 @@ fn behavior(behavior: &Behavior) -> Value {
         ("fieldLevelEncryptionID", field_level_encryption.as_str().into()),
         ("forwardedValues", legacy.map(|legacy| forwarded(&legacy.forwarded)).into()),
         ("functionAssociations", collection(function_associations.iter().map(function))),
+        ("grpcConfig", grpc.then(|| object([("enabled", true.into())])).into()),
         ("lambdaFunctionAssociations", collection(lambda_function_associations.iter().map(lambda))),
         ("maxTTL", legacy.map(|legacy| legacy.max_ttl).into()),
         ("minTTL", legacy.map(|legacy| legacy.min_ttl).into()),

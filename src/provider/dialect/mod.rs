@@ -39,6 +39,7 @@ pub struct Dialect {
     pub lambdas: &'static str,
     pub lambda_arn: &'static str,
     modelled: OnceLock<Value>,
+    readable: OnceLock<Value>,
 }
 
 /// A nested object. upjet's older API version wraps it in a list of one.
@@ -58,6 +59,10 @@ pub fn has_entries(node: Node) -> bool {
 /// Null, which `object` leaves out, in place of empty text.
 fn unless_empty(text: &str) -> Value {
     if text.is_empty() { Value::Null } else { text.into() }
+}
+
+fn unless_zero(number: i64) -> Option<i64> {
+    if number == 0 { None } else { Some(number) }
 }
 
 fn methods(methods: &Set) -> Vec<&str> {

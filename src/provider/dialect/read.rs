@@ -28,6 +28,18 @@ fn unless_disabled(node: Node<'_>) -> Node<'_> {
     if node.field("enabled").as_bool() == Some(false) { Node::absent() } else { node }
 }
 
+fn viewer_mtls(node: Node) -> Option<ViewerMtls> {
+    let (mode, trust) = (node.field("mode").filled(), block(node.field("trustStoreConfig")));
+    let trust_store_id = trust.field("trustStoreID").filled();
+    mode.or(trust_store_id)?;
+    Some(ViewerMtls {
+        mode: mode.unwrap_or("required").into(),
+        trust_store_id: trust_store_id.unwrap_or_default().into(),
+        advertise_trust_store_ca_names: trust.field("advertiseTrustStoreCaNames").is_true(),
+        ignore_certificate_expiry: trust.field("ignoreCertificateExpiry").is_true(),
+    })
+}
+
 /// Finds an optional block by its parent and its name.
 pub type FindBlock<'f> = &'f dyn for<'a> Fn(&Fields<'a>, &str) -> Node<'a>;
 
@@ -81,6 +93,8 @@ impl Dialect {
                 .map(|response| self.error_response(response))
                 .collect(),
             tags: tags.map(|(key, value)| (key.into(), value.text().into())).collect(),
+            viewer_mtls: viewer_mtls(find(node, "viewerMtlsConfig")),
+            anycast_ip_list_id: text(node, "anycastIPListID"),
         })
     }
 
@@ -99,9 +113,13 @@ impl Dialect {
                 ssl_protocols: set(custom.field("originSSLProtocols")),
                 read_timeout,
                 keepalive_timeout,
+                ip_address_type: Some(text(connection, "ipAddressType"))
+                    .filter(|kind| kind != values::IPV4)
+                    .unwrap_or_default(),
             }
         } else if vpc.is_object() {
-            OriginKind::Vpc { id: text(connection, "vpcOriginID"), read_timeout, keepalive_timeout }
+            let [id, owner] = ["vpcOriginID", "ownerAccountID"].map(|name| text(connection, name));
+            OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner }
         } else {
             let identity = find(node, "s3OriginConfig").field("originAccessIdentity").text();
             OriginKind::S3 { identity: identity.trim_start_matches(IDENTITY_PREFIX).into() }
@@ -118,6 +136,7 @@ impl Dialect {
             connection_timeout: number(node, "connectionTimeout", values::CONNECTION_TIMEOUT),
             shield_region: unless_disabled(shield).field("originShieldRegion").text().into(),
             access_control_id: text(node, "originAccessControlID"),
+            response_completion_timeout: number(node, "responseCompletionTimeout", 0),
             kind,
         }
     }
@@ -166,6 +185,7 @@ impl Dialect {
             trusted_signers: set(unless_disabled(node.field("trustedSigners"))),
             realtime_log_config: text(node, "realtimeLogConfigARN"),
             field_level_encryption: text(node, "fieldLevelEncryptionID"),
+            grpc: block(node.field("grpcConfig")).field("enabled").is_true(),
         }
     }
 

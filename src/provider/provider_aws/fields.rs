@@ -2,7 +2,7 @@
 //!
 //! It shares its writer with ACK, and the API server would prune a field that only the other has.
 
-use super::quirks::{ACCESS_CONTROL, ORDERED_FUNCTION, RESERVED_ID, VPC_ORIGIN};
+use super::quirks::{ACCESS_CONTROL, ONLY_ON_UPJET, ORDERED_FUNCTION, RESERVED_ID, TOO_NEW, VPC_ORIGIN};
 use super::rekey;
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref, Reference};
 use crate::document::Diagnostic;
@@ -27,9 +27,19 @@ pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
         custom_error_responses: _,
         // `Capabilities::tags_distributions` keeps them out, with a warning.
         tags: _,
+        viewer_mtls,
+        anycast_ip_list_id,
     } = config;
     let origins = origins.iter().enumerate().flat_map(|(index, one)| origin(one, Place::Origin(index)));
-    origins.chain(config.placed_behaviors().flat_map(|(place, one)| behavior(one, place))).collect()
+    let behaviors = config.placed_behaviors().flat_map(|(place, one)| behavior(one, place));
+    let mut refused: Vec<_> = origins.chain(behaviors).collect();
+    if viewer_mtls.is_some() {
+        refused.push(TOO_NEW.at("viewerMTLS"));
+    }
+    if !anycast_ip_list_id.is_empty() {
+        refused.push(ONLY_ON_UPJET.at("anycastIPListID"));
+    }
+    refused
 }
 
 fn origin(origin: &Origin<Ref>, place: Place) -> Vec<Diagnostic> {
@@ -42,6 +52,7 @@ fn origin(origin: &Origin<Ref>, place: Place) -> Vec<Diagnostic> {
         connection_timeout: _,
         shield_region: _,
         access_control_id,
+        response_completion_timeout,
         kind,
     } = origin;
     let mut refused = Vec::new();
@@ -57,8 +68,16 @@ fn origin(origin: &Origin<Ref>, place: Place) -> Vec<Diagnostic> {
             ssl_protocols: _,
             read_timeout: _,
             keepalive_timeout: _,
-        } => {}
+            ip_address_type,
+        } => {
+            if !ip_address_type.is_empty() {
+                refused.push(TOO_NEW.at(place.path("ipAddressType")));
+            }
+        }
         OriginKind::Vpc { .. } => refused.push(VPC_ORIGIN.at(place.path("vpcOriginID"))),
+    }
+    if *response_completion_timeout != 0 {
+        refused.push(TOO_NEW.at(place.path("responseCompletionTimeout")));
     }
     if rekey::split(id).1 > 0 {
         refused.push(RESERVED_ID.at(place.path("id")));
@@ -85,10 +104,14 @@ fn behavior(behavior: &Behavior<Ref>, place: Place) -> Vec<Diagnostic> {
         trusted_signers: _,
         realtime_log_config: _,
         field_level_encryption: _,
+        grpc,
     } = behavior;
     let mut refused = Vec::new();
     if place != Place::DefaultBehavior && !function_associations.is_empty() {
         refused.push(ORDERED_FUNCTION.at(place.path("functionAssociations")));
+    }
+    if *grpc {
+        refused.push(ONLY_ON_UPJET.at(place.path("grpc")));
     }
     refused
 }

@@ -28,6 +28,9 @@ pub const VPC_ORIGIN: Quirk = Quirk {
     reason: "provider-aws has no VPC origins",
     fix: "use a public endpoint, or another provider",
 };
+pub const TOO_NEW: Quirk =
+    Quirk { code: Code::Unsupported, reason: "provider-aws has no such field", fix: "remove it, or use upjet or ACK" };
+pub const ONLY_ON_UPJET: Quirk = Quirk { fix: "remove it, or use upjet", ..TOO_NEW };
 pub const RESERVED_ID: Quirk = Quirk {
     code: Code::Unsupported,
     reason: "on provider-aws, ids that end in -- and a number are used to get edits through",

@@ -34,8 +34,9 @@ impl<'a> Draft<'a> {
         Self { provider, desired, stated: plain(provider, provider.sent(desired)) }
     }
 
+    /// The newer settings are among the fields that are put back as they were.
     pub fn read(&self) -> Option<Config> {
-        self.provider.dialect().read(Object::from(&self.stated).root())
+        self.provider.dialect().read(Object::from(&self.stated).root()).map(Config::without_newer_settings)
     }
 
     /// Whether the provider has yet to turn a reference into an id.

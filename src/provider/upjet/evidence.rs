@@ -146,5 +146,6 @@ fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
         new.kind != old.kind || (new.shield_region.is_empty() && !old.shield_region.is_empty())
     };
     let mut sent = facts.sent.iter().flat_map(|spec| &spec.origins);
-    sent.any(|old| config.origin(&old.id).is_some_and(|new| loses_a_block(old, new)))
+    let loses_mtls = config.viewer_mtls.is_none() && facts.sent.as_ref().is_some_and(|old| old.viewer_mtls.is_some());
+    loses_mtls || sent.any(|old| config.origin(&old.id).is_some_and(|new| loses_a_block(old, new)))
 }

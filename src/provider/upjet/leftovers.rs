@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::document::{Fields, Node};
 use crate::plan::Opened;
 use crate::provider::dialect::{block, entries};
-use crate::provider::managed;
 use crate::provider::manifest::PART_OF;
+use crate::provider::{is_ours, managed};
 
 const ORIGIN_BLOCKS: [&str; 4] = ["customOriginConfig", "originShield", "s3OriginConfig", "vpcOriginConfig"];
 
@@ -30,6 +30,7 @@ pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
         "loggingConfig" => {
             parent.get("loggingV1Enabled").as_bool().map_or_else(|| is_absent_from(sent), |is_on| !is_on)
         }
+        "viewerMtlsConfig" => is_ours(distribution) && sent.get("origin").exists() && is_absent_from(sent),
         _ if ORIGIN_BLOCKS.contains(&name) => {
             let id = parent.get("originId").text();
             entries(sent.get("origin")).find(|origin| origin.get("originId").text() == id).is_some_and(is_absent_from)

@@ -8,6 +8,7 @@ mod bucket;
 mod companions;
 mod evidence;
 mod function;
+mod grpc;
 mod leftovers;
 mod lints;
 mod quirks;
@@ -19,7 +20,7 @@ use super::companions::Companions;
 use super::dialect::{Dialect, block, blocks, is_blank};
 use super::jobs::{Distributions, Encoded, Objects, Rewriting};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
-use super::{Context, Manifest, Placeholders, Provider};
+use super::{Context, Manifest, Placeholders, Provider, is_ours};
 use crate::cloudfront::values::is_system_tag;
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, Severity, Tree, object, remove};
@@ -47,6 +48,8 @@ pub static CLUSTER: Upjet = Upjet(&Capabilities { name: "aws.upbound.io", is_nam
 
 /// Late initialisation would copy these back from AWS, and own them from then on.
 const REMOVABLE: [&str; 5] = ["aliases", "customErrorResponse", "loggingConfig", "orderedCacheBehavior", "originGroup"];
+/// The same, of those that Stabilize leaves to their author.
+const NEWER_REMOVABLE: [&str; 2] = ["anycastIpListId", "viewerMtlsConfig"];
 
 impl Provider for Upjet {}
 
@@ -155,9 +158,10 @@ impl Distributions for Upjet {
     }
 
     fn read_accepted(&self, distribution: &Opened) -> Option<Config> {
-        self.dialect().read_with(self.accepted(distribution), &|parent, name| {
+        let accepted = self.dialect().read_with(self.accepted(distribution), &|parent, name| {
             if leftovers::is_leftover(distribution, parent, name) { Node::absent() } else { block(parent.field(name)) }
-        })
+        })?;
+        Some(grpc::ignore_unless_stated(accepted, distribution))
     }
 
     fn accepted_fields(&self, distribution: &Opened) -> Value {
@@ -166,6 +170,7 @@ impl Distributions for Upjet {
 
     fn encode(&self, config: &Config, _: &str, seen: &Opened) -> Encoded {
         let mut wanted = blocks::write(config);
+        grpc::state_on_every_behavior(&mut wanted, config, seen);
         // A creation that waits has its id only in the provider's memory, and a restart makes a second distribution.
         wanted.set(&[evidence::WAIT], false);
         // A distribution from before 2020 may read back another TLS floor with CloudFront's own certificate.
@@ -179,7 +184,8 @@ impl Distributions for Upjet {
         // A removal waits for the id, and so does the rest of its edit: aliases need their certificate.
         let is_unsaved = seen.annotation(EXTERNAL_NAME).is_none() && seen.health.failure.is_none();
         let is_removed = |field: &&str| !wanted.has(field) && managed::spec(seen).get(field).exists();
-        if is_unsaved && REMOVABLE.iter().any(is_removed) {
+        if is_unsaved && (REMOVABLE.iter().any(is_removed) || (is_ours(seen) && NEWER_REMOVABLE.iter().any(is_removed)))
+        {
             return Encoded { spec: self.sent_spec(seen).into(), is_detour: false };
         }
         Encoded { spec: for_provider(wanted), is_detour: false }

@@ -1,0 +1,70 @@
+//! The settings that CloudFront gained lately, and that not every provider has.
+
+use super::{Config, OriginKind, Place, Reference};
+use crate::document::Path;
+
+impl<R: Reference> Config<R> {
+    /// The paths of those that are in use. An entry of a list goes by its name.
+    pub fn newer_settings(&self) -> Vec<Path> {
+        let mut used = Vec::new();
+        if self.viewer_mtls.is_some() {
+            used.push(Place::Top.path("viewerMTLS"));
+        }
+        if !self.anycast_ip_list_id.is_empty() {
+            used.push(Place::Top.path("anycastIPListID"));
+        }
+        for origin in &self.origins {
+            let path = |field| Path::from("origins").named(origin.id.as_str()).field(field);
+            if origin.response_completion_timeout != 0 {
+                used.push(path("responseCompletionTimeout"));
+            }
+            match &origin.kind {
+                OriginKind::Custom { ip_address_type, .. } if !ip_address_type.is_empty() => {
+                    used.push(path("ipAddressType"));
+                }
+                OriginKind::Vpc { owner, .. } if !owner.is_empty() => used.push(path("vpcOriginOwnerID")),
+                _ => {}
+            }
+        }
+        used.extend(self.behaviors().filter(|one| one.grpc).map(|one| one.path_pattern.path().field("grpc")));
+        used
+    }
+
+    /// The parts of them that it can hold, and that no Website can state.
+    pub fn beyond_a_website(&self) -> Vec<String> {
+        let mut beyond = Vec::new();
+        if let Some(mtls) = &self.viewer_mtls {
+            if mtls.advertise_trust_store_ca_names {
+                beyond.push("viewerMTLS.advertiseTrustStoreCaNames".to_owned());
+            }
+            if mtls.ignore_certificate_expiry {
+                beyond.push("viewerMTLS.ignoreCertificateExpiry".to_owned());
+            }
+        }
+        for bucket in self.origins.iter().filter(|one| one.is_bucket() && one.response_completion_timeout != 0) {
+            beyond.push(format!("the response completion timeout of the bucket origin {}", bucket.id));
+        }
+        beyond
+    }
+
+    pub fn without_newer_settings(mut self) -> Self {
+        self.viewer_mtls = None;
+        self.anycast_ip_list_id.clear();
+        for origin in &mut self.origins {
+            origin.response_completion_timeout = 0;
+            match &mut origin.kind {
+                OriginKind::S3 { .. } => {}
+                OriginKind::Custom { ip_address_type, .. } => ip_address_type.clear(),
+                OriginKind::Vpc { owner, .. } => owner.clear(),
+            }
+        }
+        self.behaviors_mut().for_each(|behavior| behavior.grpc = false);
+        self
+    }
+
+    /// Takes viewer mTLS, along with the HTTP version, since it excludes HTTP/3.
+    pub fn take_mtls(&mut self, source: &Config) {
+        self.viewer_mtls.clone_from(&source.viewer_mtls);
+        self.http_version.clone_from(&source.http_version);
+    }
+}
