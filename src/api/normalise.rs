@@ -212,7 +212,7 @@ impl Normaliser<'_> {
             Spelling::Exact => Some(text),
             Spelling::Lower => Some(text.to_ascii_lowercase()),
             Spelling::Upper => Some(text.to_ascii_uppercase()),
-            Spelling::Host => Some(text.strip_suffix('.').unwrap_or(&text).to_ascii_lowercase()),
+            Spelling::Host => Some(pasted::host(&text.to_ascii_lowercase()).to_owned()),
             Spelling::Choice(choices) => {
                 choices.iter().find(|choice| choice.eq_ignore_ascii_case(&text)).cloned().or_else(|| {
                     self.refuse(
