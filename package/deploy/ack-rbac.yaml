@@ -7,7 +7,7 @@ metadata:
     rbac.crossplane.io/aggregate-to-crossplane: "true"
 rules:
 - apiGroups: [cloudfront.services.k8s.aws]
-  resources: [cachepolicies, distributions, functions, originaccesscontrols, responseheaderspolicies]
+  resources: [cachepolicies, distributions, functions, originaccesscontrols, responseheaderspolicies, vpcorigins]
   verbs: [get, list, watch, create, update, patch, delete]
 - apiGroups: [s3.services.k8s.aws]
   resources: [buckets]

@@ -28,6 +28,25 @@ pub struct Status {
     /// Records that no known zone holds. Create them yourself.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dns_records: Vec<DnsRecord>,
+    /// Permissions for private function URLs that the provider cannot compose. Add them yourself.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lambda_permissions: Vec<LambdaPermission>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LambdaPermission {
+    /// The function's name or ARN, with its alias.
+    pub function_name: String,
+    /// The function's region.
+    pub region: String,
+    /// What to allow.
+    pub action: String,
+    /// Whom to allow it.
+    pub principal: String,
+    /// The distribution's ARN.
+    #[serde(rename = "sourceARN")]
+    pub source_arn: String,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{CorsRule, Grant, Health, Kind, Opened, RecordKind};
+use super::{CorsRule, Grant, Health, Kind, Opened, RecordKind, VpcOrigin};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Node};
 
@@ -65,6 +65,10 @@ pub enum Facts<'a> {
         /// The rules that are known to be in force.
         cors: BTreeSet<CorsRule>,
     },
+    Permission {
+        url_id: &'a str,
+        statement_id: &'a str,
+    },
     Certificate {
         arn: Option<&'a str>,
         state: CertificateState<'a>,
@@ -99,6 +103,11 @@ impl<'a> Facts<'a> {
     /// Of an attachment that has no versions.
     pub fn attachment(kind: Kind, name: Node<'a>, id: Node<'a>) -> Self {
         Self::Attachment(AttachmentFacts { kind, name: name.text(), id: id.filled(), version: None, sent_code: None })
+    }
+
+    pub fn vpc_origin(name: Node<'a>, id: Node<'a>, is_deployed: bool) -> Self {
+        let (kind, version) = (Kind::VpcOrigin, if is_deployed { Some(VpcOrigin::DEPLOYED) } else { None });
+        Self::Attachment(AttachmentFacts { kind, name: name.text(), id: id.filled(), version, sent_code: None })
     }
 }
 

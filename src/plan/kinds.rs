@@ -18,6 +18,10 @@ pub const ROUTING_PREFIX: &str = "routing-";
 pub const CHAINED_PREFIX: &str = "chained-";
 pub const CACHE_POLICY_PREFIX: &str = "cache-policy-";
 pub const HEADERS_POLICY_PREFIX: &str = "headers-policy-";
+pub const VPC_ORIGIN_PREFIX: &str = "vpc-origin-";
+pub const PERMISSION_PREFIX: &str = "permission-";
+pub const BUCKET_ACCESS: &str = "origin-access";
+pub const LAMBDA_ACCESS: &str = "lambda-access";
 
 /// In the order in which they are composed, and in which their failures are told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +31,8 @@ pub enum Kind {
     Function,
     CachePolicy,
     HeadersPolicy,
+    Permission,
+    VpcOrigin,
     Certificate,
     Record,
 }
@@ -34,6 +40,7 @@ pub enum Kind {
 pub enum Companion {
     Attachment(Attachment),
     Bucket(Bucket),
+    Permission(Permission),
     Certificate(CertificateRequest),
     Record(Record),
 }
@@ -45,12 +52,44 @@ pub enum Attachment {
     Function(Function),
     CachePolicy(Policy<CachePolicy>),
     HeadersPolicy(Box<Policy<HeadersPolicy>>),
+    VpcOrigin(Box<VpcOrigin>),
 }
 
 /// An origin access control, or an identity where the provider needs one.
 #[derive(Clone, PartialEq)]
 pub struct Access {
     pub name: String,
+    /// `s3` or `lambda`.
+    pub origin_type: &'static str,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct VpcOrigin {
+    pub name: String,
+    /// Of the load balancer.
+    pub arn: Text,
+    pub protocol_policy: Text,
+    pub http_port: i64,
+    pub https_port: i64,
+    pub ssl_protocols: Set,
+    pub tags: Tags,
+}
+
+/// Lets the distribution do one thing to a Lambda function.
+pub struct Permission {
+    pub statement_id: String,
+    pub function: LambdaFunction,
+    pub action: &'static str,
+    pub distribution_arn: String,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct LambdaFunction {
+    pub region: Text,
+    /// Or its ARN.
+    pub name: Text,
+    /// Empty is none.
+    pub alias: Text,
 }
 
 #[derive(Clone, PartialEq)]
@@ -128,7 +167,8 @@ impl Kind {
             Self::CachePolicy => slot == Slot::CachePolicy,
             Self::HeadersPolicy => slot == Slot::ResponseHeadersPolicy,
             Self::Certificate => slot == Slot::Certificate,
-            Self::Record => false,
+            Self::VpcOrigin => slot == Slot::VpcOrigin,
+            Self::Permission | Self::Record => false,
         }
     }
 
@@ -139,13 +179,15 @@ impl Kind {
             digest.is_some_and(|digest| digest.len() == 8 && digest.bytes().all(|byte| byte.is_ascii_hexdigit()))
         };
         let (is_generated, is_chosen) = match self {
-            Self::Access => (false, key == "origin-access"),
+            Self::Access => (false, key == BUCKET_ACCESS || key == LAMBDA_ACCESS),
             Self::Bucket => (key.starts_with("named-bucket-"), key.starts_with("bucket-")),
             Self::Function => {
                 (ends_in_digest(ROUTING_PREFIX) || ends_in_digest(CHAINED_PREFIX), key.starts_with("function-"))
             }
             Self::CachePolicy => (ends_in_digest(CACHE_POLICY_PREFIX), false),
             Self::HeadersPolicy => (ends_in_digest(HEADERS_POLICY_PREFIX), false),
+            Self::Permission => (Permission::url_id_in(key).is_some(), false),
+            Self::VpcOrigin => (ends_in_digest(VPC_ORIGIN_PREFIX), false),
             Self::Certificate => (ends_in_digest("certificate-"), false),
             Self::Record => (Record::name_in(key).is_some(), false),
         };
@@ -161,6 +203,8 @@ impl Kind {
         match self {
             Self::Access | Self::Bucket | Self::CachePolicy | Self::HeadersPolicy => "created",
             Self::Function => "published",
+            Self::Permission => "granted",
+            Self::VpcOrigin => VpcOrigin::DEPLOYED,
             Self::Certificate => "issued",
             Self::Record => "written",
         }
@@ -172,6 +216,7 @@ impl Companion {
         match self {
             Self::Attachment(attachment) => attachment.kind(),
             Self::Bucket(_) => Kind::Bucket,
+            Self::Permission(_) => Kind::Permission,
             Self::Certificate(_) => Kind::Certificate,
             Self::Record(_) => Kind::Record,
         }
@@ -185,24 +230,27 @@ impl Attachment {
             Self::Function(_) => Kind::Function,
             Self::CachePolicy(_) => Kind::CachePolicy,
             Self::HeadersPolicy(_) => Kind::HeadersPolicy,
+            Self::VpcOrigin(_) => Kind::VpcOrigin,
         }
     }
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Access(Access { name })
+            Self::Access(Access { name, .. })
             | Self::Function(Function { name, .. })
             | Self::CachePolicy(Policy { name, .. }) => name,
             Self::HeadersPolicy(policy) => &policy.name,
+            Self::VpcOrigin(origin) => &origin.name,
         }
     }
 
     pub fn rename(&mut self, new: &str) {
         match self {
-            Self::Access(Access { name })
+            Self::Access(Access { name, .. })
             | Self::Function(Function { name, .. })
             | Self::CachePolicy(Policy { name, .. }) => new.clone_into(name),
             Self::HeadersPolicy(policy) => new.clone_into(&mut policy.name),
+            Self::VpcOrigin(origin) => new.clone_into(&mut origin.name),
         }
     }
 
@@ -211,6 +259,7 @@ impl Attachment {
         match self {
             Self::Access(_) | Self::CachePolicy(_) | Self::HeadersPolicy(_) => None,
             Self::Function(function) => Some(function.version()),
+            Self::VpcOrigin(_) => Some(VpcOrigin::DEPLOYED.to_owned()),
         }
     }
 }
@@ -234,6 +283,28 @@ impl Function {
         if self.version() != version || BASE64_STANDARD.encode(&self.code) != base64 {
             self.edition = Some(digest(&[version], 6).into());
         }
+    }
+}
+
+impl VpcOrigin {
+    /// Its only version. It has an id for some minutes before it can be attached.
+    pub const DEPLOYED: &str = "deployed";
+}
+
+impl Permission {
+    pub const PRINCIPAL: &str = "cloudfront.amazonaws.com";
+    /// Lambda asks for both before it lets a request through a function URL.
+    pub const ACTIONS: [&str; 2] = ["lambda:InvokeFunctionUrl", "lambda:InvokeFunction"];
+
+    /// No part of a permission can be edited, so all are in its key. `url_id` is the first label of the URL's host.
+    pub fn key(url_id: &str, function: &LambdaFunction, action: &str, distribution_arn: &str) -> String {
+        let LambdaFunction { region, name, alias } = function;
+        format!("{PERMISSION_PREFIX}{url_id}-{}", digest(&[region, name, alias, action, distribution_arn], 8))
+    }
+
+    pub fn url_id_in(key: &str) -> Option<&str> {
+        let (url_id, digest) = key.strip_prefix(PERMISSION_PREFIX)?.rsplit_once('-')?;
+        if digest.len() == 8 && digest.bytes().all(|byte| byte.is_ascii_hexdigit()) { Some(url_id) } else { None }
     }
 }
 

@@ -8,8 +8,8 @@ use super::{Composed, Context, Manifest, Placeholders, Provider};
 use crate::cloudfront::{CachePolicy, HeadersPolicy};
 use crate::document::Tree;
 use crate::plan::{
-    Access, Attachment, Bucket, CertificateRequest, Companion, Facts, Function, Health, Kind, Opened, Policy, Quirk,
-    Record,
+    Access, Attachment, Bucket, CertificateRequest, Companion, Facts, Function, Health, Kind, Opened, Permission,
+    Policy, Quirk, Record, VpcOrigin,
 };
 
 /// It has no `Default`, so a new kind does not compile until each provider has decided on it.
@@ -19,6 +19,8 @@ pub struct Companions {
     pub function: Result<Codec<Function>, Quirk>,
     pub cache_policy: Result<Codec<Policy<CachePolicy>>, Quirk>,
     pub headers_policy: Result<Codec<Policy<HeadersPolicy>>, Quirk>,
+    pub permission: Result<Codec<Permission>, Quirk>,
+    pub vpc_origin: Result<Codec<VpcOrigin>, Quirk>,
     pub certificate: Result<Codec<CertificateRequest>, Quirk>,
     pub record: Result<Codec<Record>, Quirk>,
 }
@@ -46,13 +48,25 @@ impl Companions {
         fn object<T>(entry: &Result<Codec<T>, Quirk>) -> Result<&ObjectKind, &Quirk> {
             entry.as_ref().map(|codec| &codec.object)
         }
-        let Self { access, bucket, function, cache_policy, headers_policy, certificate, record } = self;
+        let Self {
+            access,
+            bucket,
+            function,
+            cache_policy,
+            headers_policy,
+            permission,
+            vpc_origin,
+            certificate,
+            record,
+        } = self;
         [
             (Kind::Access, object(access)),
             (Kind::Bucket, object(bucket)),
             (Kind::Function, object(function)),
             (Kind::CachePolicy, object(cache_policy)),
             (Kind::HeadersPolicy, object(headers_policy)),
+            (Kind::Permission, object(permission)),
+            (Kind::VpcOrigin, object(vpc_origin)),
             (Kind::Certificate, object(certificate)),
             (Kind::Record, object(record)),
         ]
@@ -114,6 +128,8 @@ impl Companions {
             Companion::Attachment(Attachment::HeadersPolicy(policy)) => {
                 with(&self.headers_policy, policy.as_ref(), place)
             }
+            Companion::Attachment(Attachment::VpcOrigin(origin)) => with(&self.vpc_origin, origin.as_ref(), place),
+            Companion::Permission(permission) => with(&self.permission, permission, place),
             Companion::Bucket(bucket) => with(&self.bucket, bucket, place),
             Companion::Certificate(certificate) => with(&self.certificate, certificate, place),
             Companion::Record(record) => with(&self.record, record, place),

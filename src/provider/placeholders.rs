@@ -24,7 +24,7 @@ impl<'a> Placeholders<'a> {
             Some(Facts::Attachment(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
             Some(Facts::Attachment(facts)) => id = facts.id,
             Some(Facts::Certificate { arn: known, validations: records, .. }) => (arn, validations) = (known, records),
-            Some(Facts::Bucket { .. } | Facts::Record { .. }) => {}
+            Some(Facts::Bucket { .. } | Facts::Permission { .. } | Facts::Record { .. }) => {}
             None if object["kind"] == "Distribution" => {
                 let facts = provider.observe_distribution(seen.object);
                 (id, arn, host) = (facts.id, facts.arn, facts.domain_name);

@@ -118,7 +118,10 @@ fn all_needs<'a: 'c, 'c>(rollout: &Rollout<'a>, wanted: &'c Config<Ref>) -> AllN
 fn has_code_that_picks_origins(rollout: &Rollout) -> bool {
     rollout.site.attachments.iter().any(|own| match &own.attachment {
         Attachment::Function(function) => function.code.contains("RequestOrigin"),
-        Attachment::Access(_) | Attachment::CachePolicy(_) | Attachment::HeadersPolicy(_) => false,
+        Attachment::Access(_)
+        | Attachment::CachePolicy(_)
+        | Attachment::HeadersPolicy(_)
+        | Attachment::VpcOrigin(_) => false,
     })
 }
 

@@ -85,7 +85,7 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
     !is_at_stake || answers
 }
 
-pub fn compose(rollout: &mut Rollout, buckets_are_readable: bool) {
+pub fn compose(rollout: &mut Rollout, origins_admit_it: bool) {
     let config = &rollout.site.config;
     if !config.enabled {
         return;
@@ -97,7 +97,7 @@ pub fn compose(rollout: &mut Rollout, buckets_are_readable: bool) {
             target.inspect(|target| leave_to_user(rollout, name, target));
             continue;
         };
-        let can_serve = buckets_are_readable && is_deployed(rollout, name);
+        let can_serve = origins_admit_it && is_deployed(rollout, name);
         // Were AAAA written while another site's A record stays, visitors would be split between the two.
         let has_the_name = rollout.observed.has(&Record::key(zone, name, RecordKind::A), Health::is_accepted);
         for kind in kinds.clone() {

@@ -15,6 +15,7 @@ mod granting;
 mod links;
 mod moves;
 mod old_records;
+mod permissions;
 mod progress;
 mod retire;
 
@@ -76,6 +77,7 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
     early.into_iter().for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
     let buckets = bucket::compose(&mut rollout, &buckets, &wanted, found);
     late.into_iter().for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
+    let permissions = permissions::compose(&mut rollout);
     if let Some(choice) = certificate {
         certificate::compose(&mut rollout, choice);
     }
@@ -88,6 +90,7 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
         content: has_content
             && site.awaited.is_empty()
             && buckets.can_serve
+            && permissions.can_serve
             && dns::redirects_have_a_target(&mut rollout),
         buckets: buckets.exist,
         certificate: has_certificate,
@@ -96,7 +99,7 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
         rollout.plan.unapplied = Some(wanted.clone());
     }
     let outcome = distribution::decide(&mut rollout, wanted, &gates);
-    dns::compose(&mut rollout, buckets.are_readable);
+    dns::compose(&mut rollout, buckets.are_readable && permissions.are_granted);
     old_records::retire(&mut rollout, outcome.names_may_leave);
     retire::keep_what_is_in_use(&mut rollout, outcome.is_deployed);
     rollout.finish()

@@ -1,7 +1,7 @@
 //! Make before break: what the site no longer wants stays until the edge no longer uses it.
 
-use super::Rollout;
 use super::links::is_arn_of;
+use super::{Rollout, permissions};
 use crate::cloudfront::{Config, S3Bucket, Slot};
 use crate::plan::{AttachmentFacts, Facts, Kind, RecordKind, Validation};
 
@@ -33,6 +33,7 @@ fn may_be_used(rollout: &Rollout, facts: &Facts, config: &Config) -> bool {
         Facts::Bucket { name, .. } => config.names_any(|slot, host| {
             Kind::Bucket.fits(slot) && S3Bucket::behind(host).is_some_and(|bucket| bucket.name == *name)
         }),
+        Facts::Permission { url_id, .. } => permissions::may_be_used(rollout, url_id, config),
         Facts::Certificate { arn, .. } => config.names_any(|slot, used| {
             let is_anothers = || certificates(rollout).any(|(other, _)| other == Some(used));
             Kind::Certificate.fits(slot) && arn.map_or_else(|| !is_anothers(), |arn| arn == used)

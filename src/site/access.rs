@@ -4,17 +4,15 @@ use super::{Own, Owner, Site};
 use crate::cloudfront::values::REGIONS_WITHOUT_IDENTITIES;
 use crate::cloudfront::{Origin, OriginKind, Ref};
 use crate::document::{Code, Diagnostics};
-use crate::plan::{Access, Attachment, Capabilities};
-
-const KEY: &str = "origin-access";
+use crate::plan::{Access, Attachment, BUCKET_ACCESS, Capabilities};
 
 pub fn resolve(site: &mut Site, owner: &Owner, provider: &Capabilities) {
     let Some(first) = site.buckets.iter().find(|bucket| bucket.needs_access) else { return };
-    let attachment = Attachment::Access(Access { name: owner.generate_name(KEY) });
-    site.attachments.push(Own::new(KEY.into(), first.path.clone(), attachment));
+    let attachment = Attachment::Access(Access { name: owner.generate_name(BUCKET_ACCESS), origin_type: "s3" });
+    site.attachments.push(Own::new(BUCKET_ACCESS.into(), first.path.clone(), attachment));
 
     // The bucket does the guarding: without this it refuses to be read.
-    let own = Ref::Own { key: KEY.into(), guards: false };
+    let own = Ref::Own { key: BUCKET_ACCESS.into(), guards: false };
     let bucket_origins = site.config.origins.iter_mut().filter(|origin| origin.is_bucket());
     for (origin, _) in bucket_origins.zip(&site.buckets).filter(|(_, bucket)| bucket.needs_access) {
         if provider.needs_identity {

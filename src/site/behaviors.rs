@@ -34,6 +34,7 @@ pub struct BehaviorNotes {
     pub states_fallback_path: bool,
     pub basic_auth: Option<parameters::BasicAuth>,
     pub states_password: bool,
+    pub states_methods: bool,
     pub lists: OwnLists,
     /// The name of the Secret that guards it, once `edge_choice` has decided.
     pub password: Option<Text>,
@@ -68,7 +69,7 @@ pub fn resolve(
     let mut notes = Vec::new();
     for (place, path_pattern, mut own) in ordered.chain([default]) {
         let states_routing = own.routing.is_some() && !own.inherited.routing;
-        let lists = OwnLists::of(&own);
+        let (lists, states_methods) = (OwnLists::of(&own), own.allowed_methods.is_some());
         if place == Place::DefaultBehavior && own.target.is_none() {
             own.target = default_target(config).map(String::from);
         }
@@ -96,6 +97,7 @@ pub fn resolve(
             fallback_path: own.fallback_path.take(),
             states_password: own.basic_auth.is_some() && !own.inherited.basic_auth,
             basic_auth: own.basic_auth.take(),
+            states_methods,
             lists,
             password: None,
             choice: None,

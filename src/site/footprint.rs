@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Owner, Site};
 use crate::cloudfront::{Behavior, LegacyCaching, Ref, Reference};
 use crate::document::{Code, Diagnostics, Path};
-use crate::plan::{Attachment, Capabilities};
+use crate::plan::{Attachment, Capabilities, Permission};
 
 /// gRPC's limit is 4 MiB. The rest is left for an estimate that falls short, and for what an edit adds for a while.
 pub const MAX_REQUEST: usize = 3_500_000;
@@ -33,6 +33,7 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
         site.buckets.iter().filter(|bucket| bucket.create).count() * (provider.bucket_objects * OBJECT + tags);
     let attachments = site.attachments.iter().map(|own| match &own.attachment {
         Attachment::Access(_) => OBJECT,
+        Attachment::VpcOrigin(_) => OBJECT + tags,
         Attachment::CachePolicy(policy) => OBJECT + 2 * json_bytes(&policy.content),
         Attachment::HeadersPolicy(policy) => 2 * OBJECT + 2 * json_bytes(&policy.content),
         Attachment::Function(function) => 2 * OBJECT + function.code.len() * 4 / 3,
@@ -44,7 +45,13 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
     let records = names.iter().filter(|name| site.zones.holding(name).is_some()).count() * records_for_a_name * OBJECT;
     let shared = site.buckets.iter().filter(|bucket| bucket.create && !bucket.cors.is_empty());
     let cors: usize = shared.map(|bucket| OBJECT + 2 * json_bytes(&bucket.cors)).sum();
-    let others = buckets + cors + attachments.sum::<usize>() + records + if is_requested { certificate } else { 0 };
+    let permissions = site.private_functions.len() * Permission::ACTIONS.len() * OBJECT;
+    let others = buckets
+        + cors
+        + permissions
+        + attachments.sum::<usize>()
+        + records
+        + if is_requested { certificate } else { 0 };
     (distribution, owner.bytes + distribution + others)
 }
 

@@ -24,6 +24,7 @@ mod own_code;
 mod own_functions;
 mod policies;
 mod precedence;
+mod private_functions;
 mod redirect_loops;
 mod redirects;
 mod required;
@@ -33,6 +34,7 @@ mod serving;
 mod settings;
 mod targets;
 mod url;
+mod vpc_origin;
 mod zones;
 
 use std::collections::BTreeSet;
@@ -42,6 +44,7 @@ pub use cluster::{Cluster, Fetch, Source, is_object_name};
 pub use describe::describe;
 use edge_code::Generator;
 use own_functions::OwnFunctions;
+pub use private_functions::PrivateFunction;
 pub use required::fill_required;
 use targets::Targets;
 pub use zones::Zones;
@@ -73,6 +76,7 @@ pub struct Site {
     pub redirect_from: Set,
     pub buckets: Vec<BucketOrigin>,
     pub attachments: Vec<Own>,
+    pub private_functions: Vec<PrivateFunction>,
     /// What it reads from the cluster.
     pub sources: BTreeSet<Source>,
     /// What its origins need from the cluster and lack. Until then they hold placeholders.
@@ -144,13 +148,14 @@ pub fn resolve(
         parameters.origins = Some(vec![origins::nowhere()]);
     }
     origin_sources::Reader { owner, cluster, site: &mut site, found }.fill_in(&mut parameters);
-    let origins = origins::resolve(&mut parameters, input, &mut site, found);
+    let origins = origins::resolve(&mut parameters, input, &mut site, (owner, provider.capabilities()), found);
     site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.management.writes();
     if !site.is_described {
         return site;
     }
     access::resolve(&mut site, owner, provider.capabilities());
     let mut notes = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
+    private_functions::warn_of_bodies(&site, &notes, found);
     cache_keys::resolve(&mut notes, &mut site, owner, provider, found);
     response_headers::resolve(&mut notes, &mut site, owner, provider, found);
 

@@ -1,6 +1,6 @@
 //! Origins and origin groups, with their defaults.
 
-use super::{Site, buckets, filled, set_of, text_or};
+use super::{Owner, Site, buckets, filled, private_functions, set_of, text_or, vpc_origin};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Common, Custom, Parameters};
 use crate::api::words::Host;
@@ -9,6 +9,7 @@ use crate::cloudfront::{
     Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Ref, Reference, Secret, Text, is_website_endpoint,
 };
 use crate::document::{Code, Diagnostics, Path};
+use crate::plan::Capabilities;
 
 pub const BUCKET: &str = "s3Origin";
 pub const LOAD_BALANCER: &str = "albOrigin";
@@ -32,6 +33,7 @@ pub enum Role {
 pub struct Origins {
     paths: Vec<Path>,
     has_load_balancer: bool,
+    composes_a_vpc_origin: bool,
     /// The field that gives the load balancer's host.
     endpoint: &'static str,
     /// The positions of those whose headers all come from Secrets.
@@ -44,6 +46,9 @@ impl Origins {
         match Place::of(path) {
             (Place::Origin(0), field) if self.has_load_balancer && field == "domainName".into() => {
                 Path::from("loadBalancer").field(self.endpoint)
+            }
+            (Place::Origin(0), field) if self.composes_a_vpc_origin && field == "vpcOriginID".into() => {
+                "loadBalancer.arn".into()
             }
             (Place::Origin(index), field)
                 if self.with_only_secret_headers.contains(&index) && field == "headers".into() =>
@@ -76,11 +81,17 @@ impl Origins {
 }
 
 /// The load balancer comes first and the bucket next, so the first origin is the default target.
-pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &mut Diagnostics) -> Origins {
+pub fn resolve(
+    stated: &mut Parameters,
+    input: &Input,
+    site: &mut Site,
+    (owner, provider): (&Owner, &Capabilities),
+    found: &mut Diagnostics,
+) -> Origins {
     let mut origins = Origins { has_load_balancer: stated.load_balancer.is_some(), ..Origins::default() };
     let region = input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
     if let Some(load_balancer) = stated.load_balancer.take() {
-        let parameters::LoadBalancer { endpoint, ingress_name, service_name, custom, common } = load_balancer;
+        let parameters::LoadBalancer { endpoint, ingress_name, service_name, arn, custom, common } = load_balancer;
         origins.endpoint = match (filled(ingress_name), filled(service_name)) {
             (_, Some(_)) => "serviceName",
             (Some(_), None) => "ingressName",
@@ -88,7 +99,12 @@ pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &
         };
         origins.note_headers(&common);
         let (id, path) = (LOAD_BALANCER.to_owned(), Path::from("loadBalancer"));
-        site.config.origins.push(custom_origin(id.into(), text_or(endpoint, ""), custom, common, &path, found));
+        let mut origin = custom_origin(id.into(), text_or(endpoint, ""), custom, common, &path, found);
+        if let Some(arn) = filled(arn) {
+            vpc_origin::put_before(&mut origin, arn, site, owner, found);
+            origins.composes_a_vpc_origin = true;
+        }
+        site.config.origins.push(origin);
         origins.paths.push(path);
     }
     if let Some(parameters::BucketOrigin { bucket, common }) = stated.bucket.take() {
@@ -99,20 +115,24 @@ pub fn resolve(stated: &mut Parameters, input: &Input, site: &mut Site, found: &
         origins.paths.push("bucket".into());
     }
     for (index, origin) in stated.origins.take().into_iter().flatten().enumerate() {
-        let parameters::Origin { id, bucket, domain_name, custom, common } = origin;
+        let parameters::Origin { id, bucket, domain_name, lambda_function, custom, common } = origin;
         origins.note_headers(&common);
         let (path, id) = (Path::from("origins").index(index), id.unwrap_or_default());
-        if let Some(bucket) = bucket {
+        let mut origin = if let Some(bucket) = bucket {
             for field in stated_fields(&custom).chain(domain_name.map(|_| "domainName")) {
                 let fault = "is for custom origins, and this one is a bucket";
                 found.error(Code::Conflict, path.join(field), fault, "remove it, or remove bucket");
             }
             let (origin, bucket) = buckets::resolve(id.into(), bucket, common, region, path.join("bucket"), found);
-            site.config.origins.push(origin);
             site.buckets.push(bucket);
+            origin
         } else {
-            site.config.origins.push(custom_origin(id.into(), text_or(domain_name, ""), custom, common, &path, found));
+            custom_origin(id.into(), text_or(domain_name, ""), custom, common, &path, found)
+        };
+        if let Some(function) = filled(lambda_function) {
+            private_functions::resolve(&mut origin, (&function, &path), site, (owner, provider), found);
         }
+        site.config.origins.push(origin);
         origins.paths.push(path);
     }
     site.config.origin_groups = stated.origin_groups.take().into_iter().flatten().map(group).collect();

@@ -25,6 +25,14 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
     let services: Vec<_> = origins.iter().map(service).collect();
     let (mut found, mut is_reached) = (Vec::new(), vec![false; origins.len()]);
     for (position, (place, behavior)) in site.config.placed_behaviors().enumerate() {
+        let mut behind = targets.origins(position).iter().map(|index| &origins[*index].kind);
+        if behavior.lambda_function_associations.keys().any(|event| event.starts_with("origin-"))
+            && behind.any(|kind| matches!(kind, OriginKind::Vpc { .. }))
+        {
+            let (path, fault) =
+                (place.path("lambdaFunctionAssociations"), "a VPC origin takes no Lambda@Edge on origin events");
+            found.push(Diagnostic::warning(Code::CannotServe, path, fault, "use a viewer event"));
+        }
         if behavior.can_change_its_origin() {
             continue;
         }
@@ -94,11 +102,12 @@ impl Route<'_> {
 
     /// CloudFront accepts an origin's certificate for the origin's own name, or for a Host that it forwards.
     fn uncovered_name(&self) -> Option<Diagnostic> {
-        let (Service::LoadBalancer { is_internal: false }, OriginKind::Custom { protocol_policy, .. }) =
-            (self.service, &self.origin.kind)
-        else {
+        let Service::LoadBalancer { is_internal } = self.service else { return None };
+        if is_internal && matches!(self.origin.kind, OriginKind::Custom { .. }) {
+            // `unreachable` has more to say.
             return None;
-        };
+        }
+        let protocol_policy = self.site.protocol_of(self.origin)?;
         let has_a_name = !self.site.config.aliases.is_empty();
         if protocol_policy == "http-only" || (has_a_name && self.forwarding.forwards(HOST) != Some(false)) {
             return None;
@@ -154,7 +163,10 @@ fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service
     let (OriginKind::Custom { .. }, Some(host)) = (&origin.kind, origin.domain_name.known()) else { return None };
     let warning = |fault, fix| Diagnostic::warning(Code::CannotServe, place.path("domainName"), fault, fix);
     if service == (Service::LoadBalancer { is_internal: true }) {
-        return Some(warning("CloudFront cannot reach an internal load balancer by its name", "set vpcOriginID"));
+        return Some(warning(
+            "CloudFront cannot reach an internal load balancer by its name",
+            "set loadBalancer.arn, or vpcOriginID",
+        ));
     }
     if !site.config.aliases.contains(host) {
         return None;

@@ -89,6 +89,7 @@ pub fn resolve(
         redirect_from,
         buckets: Vec::new(),
         attachments: Vec::new(),
+        private_functions: Vec::new(),
         sources: BTreeSet::new(),
         awaited: BTreeSet::new(),
         login_digests: Set::new(),

@@ -105,8 +105,8 @@ pub struct Custom {
     pub ip_address_type: Option<IpAddressType>,
     /// An existing VPC origin, which sets the protocol and ports itself.
     #[serde(rename = "vpcOriginID")]
-    #[schemars(extend("x-displaces" = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols", "ipAddressType"]))]
-    #[schemars(extend("x-in-account" = true, "x-of-one-origin" = true))]
+    #[schemars(extend("x-displaces" = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols", "ipAddressType", "arn"]))]
+    #[schemars(extend("x-in-account" = true, "x-of-one-origin" = true, "x-also-by" = ["arn"]))]
     pub vpc_origin_id: Option<String>,
     /// The account that shares that VPC origin, if it is another.
     #[serde(rename = "vpcOriginOwnerID")]
@@ -127,6 +127,10 @@ pub struct LoadBalancer {
     /// Takes the endpoint from the status of this Service of type LoadBalancer, in the site's namespace.
     #[schemars(length(max = 253), extend("x-choice" = "endpoint", "x-of-one-origin" = true))]
     pub service_name: Option<String>,
+    /// The ARN of a private load balancer, which is then reached through a VPC origin. It needs the endpoint too.
+    #[schemars(extend("x-displaces" = ["vpcOriginID", "vpcOriginOwnerID", "ipAddressType"], "x-also-by" = ["vpcOriginID"]))]
+    #[schemars(extend("x-in-account" = true, "x-of-one-origin" = true))]
+    pub arn: Option<String>,
     #[serde(flatten)]
     pub custom: Custom,
     #[serde(flatten)]
@@ -142,6 +146,9 @@ pub struct Origin {
     pub bucket: Option<Bucket>,
     /// Makes this a custom origin.
     pub domain_name: Option<Host>,
+    /// The name or ARN of the function behind this function URL, with :ALIAS if the URL is an alias's. The URL then stays private. A POST or PUT must have its body's SHA-256 in x-amz-content-sha256.
+    #[schemars(length(max = 256), extend("x-in-account" = true, "x-of-one-origin" = true))]
+    pub lambda_function: Option<String>,
     #[serde(flatten)]
     pub custom: Custom,
     #[serde(flatten)]

@@ -12,8 +12,10 @@ const NO_STORE: Quirk = Quirk {
 pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
     match attachment {
         Attachment::Function(function) if !function.store.is_empty() => Some(&NO_STORE),
-        Attachment::Access(_) | Attachment::Function(_) | Attachment::CachePolicy(_) | Attachment::HeadersPolicy(_) => {
-            None
-        }
+        Attachment::Access(_)
+        | Attachment::Function(_)
+        | Attachment::CachePolicy(_)
+        | Attachment::HeadersPolicy(_)
+        | Attachment::VpcOrigin(_) => None,
     }
 }

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, is_ready};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
-use crate::document::{Node, object};
+use crate::document::{Code, Node, object};
 use crate::plan::{
     Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, CorsRule, Facts, Function, Grant, Health,
-    Kind, Opened, Record, RecordKind, SentCode, Validation,
+    Kind, Opened, Quirk, Record, RecordKind, SentCode, Validation, VpcOrigin,
 };
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::compose::resend;
@@ -23,6 +23,7 @@ use crate::provider::{Manifest, Placeholders};
 /// Without it ACK gives up for good on what a site has left behind, or has made under another object.
 const ADOPT_OR_CREATE: &str = "adopt-or-create";
 const ACCESS_CONFIG: &str = "originAccessControlConfig";
+const VPC_CONFIG: &str = "vpcOriginEndpointConfig";
 const CACHE_CONFIG: &str = "cachePolicyConfig";
 const HEADERS_CONFIG: &str = "responseHeadersPolicyConfig";
 
@@ -47,6 +48,12 @@ pub static TABLE: Companions = Companions {
             vec![writer.manifest(json!({HEADERS_CONFIG: policies::headers_policy(policy, Spelling::Ack)}))]
         },
     }),
+    permission: Err(Quirk {
+        code: Code::Unsupported,
+        reason: "ACK has no kind for a function's permissions",
+        fix: "add those in status.lambdaPermissions yourself",
+    }),
+    vpc_origin: Ok(Codec { object: kind("cloudfront", "VPCOrigin", read_vpc_origin), encode: encode_vpc_origin }),
     certificate: Ok(Codec { object: kind("acm", "Certificate", read_certificate), encode: encode_certificate }),
     record: Ok(Codec { object: kind("route53", "RecordSet", read_record), encode: encode_record }),
 };
@@ -64,11 +71,25 @@ fn read_attachment<'a>(kind: Kind, config: &str, Seen { object, .. }: &Seen<'a>)
     (object.health.clone(), Facts::attachment(kind, object.spec.at(&[config, "name"]), object.status.get("id")))
 }
 
-fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
+fn encode_access(Access { name, origin_type }: &Access, writer: &Writer) -> Vec<Manifest> {
     let config = json!({
-        "description": name, "name": name, "originAccessControlOriginType": "s3", "signingBehavior": "always", "signingProtocol": "sigv4",
+        "description": name, "name": name, "originAccessControlOriginType": origin_type, "signingBehavior": "always", "signingProtocol": "sigv4",
     });
     vec![writer.manifest(object([(ACCESS_CONFIG, config)]))]
+}
+
+fn read_vpc_origin<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let (name, [id, status]) = (object.spec.at(&[VPC_CONFIG, "name"]), object.status.pick(["id", "status"]));
+    (object.health.clone(), Facts::vpc_origin(name, id, status.text() == "Deployed"))
+}
+
+fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
+    let VpcOrigin { name, arn, protocol_policy, http_port, https_port, ssl_protocols, tags } = origin;
+    let config = json!({
+        "arn": arn, "httpPort": http_port, "httpsPort": https_port, "name": name,
+        "originProtocolPolicy": protocol_policy, "originSSLProtocols": {"items": ssl_protocols},
+    });
+    vec![writer.manifest(object([(VPC_CONFIG, config), ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into())]))]
 }
 
 fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {

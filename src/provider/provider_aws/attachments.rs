@@ -24,6 +24,8 @@ pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
         Attachment::CachePolicy(Policy { content, .. }) => {
             (content.cookies.len() > 1 || content.query.len() > 1).then_some(&BY_POSITION)
         }
-        Attachment::Access(_) | Attachment::Function(_) | Attachment::HeadersPolicy(_) => None,
+        Attachment::Access(_) | Attachment::Function(_) | Attachment::HeadersPolicy(_) | Attachment::VpcOrigin(_) => {
+            None
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::attachments::SHARE_A_POLICY;
-use super::record;
+use super::{quirks, record};
 use crate::cloudfront::{CachePolicy, HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::{Code, object};
 use crate::plan::{
@@ -61,6 +61,8 @@ pub static TABLE: Companions = Companions {
         reason: "needs a response headers policy, which aws.crossplane.io would update on every poll",
         fix: SHARE_A_POLICY,
     }),
+    permission: Err(quirks::ACCESS_CONTROL),
+    vpc_origin: Err(quirks::VPC_ORIGIN),
     certificate: Ok(Codec {
         object: ObjectKind {
             service: "acm",
@@ -95,7 +97,7 @@ fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     (object.health.clone(), Facts::attachment(Kind::Access, name, id))
 }
 
-fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
+fn encode_access(Access { name, origin_type: _ }: &Access, writer: &Writer) -> Vec<Manifest> {
     let fields = json!({"cloudFrontOriginAccessIdentityConfig": {"comment": name}, "region": HOME_REGION});
     vec![writer.manifest(for_provider(fields))]
 }

@@ -11,7 +11,7 @@ const ZERO_AGE: Quirk = Quirk { code: Code::Unsupported, reason: "upjet cannot s
 
 pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
     let text = match attachment {
-        Attachment::Access(_) | Attachment::Function(_) => return None,
+        Attachment::Access(_) | Attachment::Function(_) | Attachment::VpcOrigin(_) => return None,
         Attachment::HeadersPolicy(policy) if has_zero_age(&policy.content) => return Some(&ZERO_AGE),
         Attachment::HeadersPolicy(policy) => serde_json::to_string(&policy.content),
         Attachment::CachePolicy(policy) => serde_json::to_string(&policy.content),

@@ -4,9 +4,12 @@ use serde_json::{Value, json};
 
 use super::bucket::{CORS_KIND, encode_bucket, read_bucket};
 use super::function::{encode_function, read_function};
+use super::private_origins::{encode_permission, encode_vpc_origin, read_permission, read_vpc_origin};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, Tree, digest, object, tree};
-use crate::plan::{Access, CertificateRequest, CertificateState, Facts, Health, Kind, Record, RecordKind, Validation};
+use crate::plan::{
+    Access, CertificateRequest, CertificateState, Facts, Health, Kind, Opened, Record, RecordKind, Validation,
+};
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::dialect::blocks;
 use crate::provider::dialect::policies::{self, Spelling};
@@ -48,6 +51,18 @@ pub static TABLE: Companions = Companions {
         object: with_assigned_id("ResponseHeadersPolicy", |seen| read_attachment(Kind::HeadersPolicy, seen)),
         encode: |policy, writer| vec![writer.manifest(for_provider(policies::headers_policy(policy, Spelling::Upjet)))],
     }),
+    permission: Ok(Codec {
+        object: ObjectKind {
+            service: "lambda",
+            name: "Permission",
+            parts: &[],
+            is_named_by_us: true,
+            read: read_permission,
+            fake_status: with_id,
+        },
+        encode: encode_permission,
+    }),
+    vpc_origin: Ok(Codec { object: with_assigned_id("VPCOrigin", read_vpc_origin), encode: encode_vpc_origin }),
     certificate: Ok(Codec {
         object: ObjectKind {
             service: "acm",
@@ -99,21 +114,27 @@ fn with_id(object: &Value, ids: &Placeholders) -> Value {
     with_outputs(object, json!({"id": ids.id}))
 }
 
-fn read_attachment<'a>(kind: Kind, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+/// The health of something whose name is unique, and whose id AWS assigns.
+pub fn health_with_a_way_out(object: &Opened) -> Health {
     let mut health = object.health.clone();
     if let Some(failure) = &mut health.failure
         && failure.contains("AlreadyExists")
     {
         failure.push_str(LOST_ID);
     }
-    (health, Facts::attachment(kind, managed::spec(object).get("name"), managed::status(object).get("id")))
+    health
 }
 
-fn encode_access(Access { name }: &Access, writer: &Writer) -> Vec<Manifest> {
+fn read_attachment<'a>(kind: Kind, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let (name, id) = (managed::spec(object).get("name"), managed::status(object).get("id"));
+    (health_with_a_way_out(object), Facts::attachment(kind, name, id))
+}
+
+fn encode_access(Access { name, origin_type }: &Access, writer: &Writer) -> Vec<Manifest> {
     let fields = tree([
         ("description", name.into()),
         ("name", name.into()),
-        ("originAccessControlOriginType", "s3".into()),
+        ("originAccessControlOriginType", (*origin_type).into()),
         ("signingBehavior", "always".into()),
         ("signingProtocol", "sigv4".into()),
     ]);

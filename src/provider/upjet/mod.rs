@@ -11,6 +11,7 @@ mod function;
 mod grpc;
 mod leftovers;
 mod lints;
+mod private_origins;
 mod quirks;
 mod recovery;
 

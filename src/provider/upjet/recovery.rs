@@ -56,6 +56,7 @@ impl Upjet {
                 let parts = [BLOCK_PREFIX, POLICY_PREFIX].map(|prefix| composed.seen(&[prefix, key].concat()));
                 parts.map(|part| managed::spec(part).get("bucket")).into_iter().find_map(Node::filled)
             }),
+            "Permission" => managed::spec(object).get("statementId").filled(),
             "Function" => name_and_version(object).map(|(name, _)| name),
             // While late initialisation is on, the provider is about to save the id itself.
             _ if managed::allows(object, "LateInitialize") => return None,
