@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::parameters::Parameters;
+use super::parameters::{Parameters, ProviderConfigRef};
 use super::words::{Host, Lower, Mode, ProviderName};
 
 /// How function-cloudfront treats the composite resources of one Composition.
@@ -26,6 +26,8 @@ pub struct Input {
     pub namespace: Option<String>,
     /// Route 53 zone ids by name. When set, a site may use no other zone.
     pub zones: Option<BTreeMap<String, String>>,
+    /// Where DNS records go, if not to Route 53 in the site's own account.
+    pub dns: Option<Dns>,
     /// Ids of cache, origin request and response headers policies by name. A behavior may give the name in place of the id.
     #[expect(dead_code, reason = "it gives the schema; `PolicyNames` reads it before the parameters")]
     pub policies: Option<BTreeMap<String, String>>,
@@ -41,4 +43,20 @@ pub struct Input {
     pub allowed_names: Option<Vec<Host>>,
     /// A site may name nothing that exists in the account, other than what defaults, enforced and policies supply, and may not set managementPolicies. Default: false.
     pub isolate_tenants: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Dns {
+    /// The provider configuration of the account that has the zones. Default: the site's.
+    pub provider_config_ref: Option<ProviderConfigRef>,
+    /// Each record that no zone holds becomes a DNSEndpoint, for external-dns. Default: false.
+    #[serde(rename = "externalDNS")]
+    pub external_dns: Option<bool>,
+}
+
+impl Input {
+    pub fn uses_external_dns(&self) -> bool {
+        self.dns.as_ref().is_some_and(|dns| dns.external_dns == Some(true))
+    }
 }

@@ -57,6 +57,8 @@ pub struct BucketStatus {
     pub origin_id: String,
     /// The bucket's name.
     pub name: String,
+    /// The bucket's region.
+    pub region: String,
     /// The origin access control or identity that reads it.
     #[serde(rename = "accessID", skip_serializing_if = "Option::is_none")]
     pub access_id: Option<String>,

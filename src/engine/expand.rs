@@ -9,11 +9,11 @@ use super::in_namespace::InNamespace;
 use super::platform_rules::Rules;
 use super::redact::redact;
 use super::resolved::{Resolved, locate};
-use super::{Answer, Call, Desired, conditions, requirements};
+use super::{Answer, Call, Desired, conditions, outputs, requirements};
 use crate::api::Layers;
 use crate::cloudfront::{Config, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::{Attachment, CompanionFacts, DISTRIBUTION, Function, Observed};
+use crate::plan::{Attachment, CompanionFacts, DISTRIBUTION, Function, Observed, Record};
 use crate::provider::{self, Claims, Composed, Context, Outgoing, Provider};
 use crate::rollout::{self, Phase, Plan, SAFE_MOVE};
 use crate::site::{Site, footprint};
@@ -34,6 +34,7 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
     if found.errors.is_empty() && in_parameters.errors.is_empty() {
         let mut observed = provider::observe(provider, &composed);
         observed.leaving_records = provider::leaving_records(provider, &composed, |key| call.fetched.look_up(key));
+        observed.is_outputs_name_taken = outputs::is_name_taken(call, site, cluster.namespace);
         redact_failures(&mut observed, site);
         site.zones.learn(|zone| rollout::written_name(&observed, zone));
         let mut plan = rollout::plan(site, owner, provider, &observed, &mut in_parameters);
@@ -51,15 +52,17 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
             management: site.management,
             namespace,
             provider_config: site.provider_config.as_ref(),
+            dns_provider_config: resolved.dns_provider_config.as_ref(),
             environment_config: EnvironmentConfig::of(call).and_then(EnvironmentConfig::name_if_in_use),
         };
         answer = carry_out(plan, provider, &context);
         answer.expects_progress |= !observed.leaving_records.is_empty();
         refuse_taken_keys(call, &answer.resources, &mut found);
     }
-    let probe = requirements::refuse_namespaces_on_version_1(call, site.sources.first(), &answer.resources, &mut found);
+    let probe = requirements::refuse_namespaces_on_version_1(call, site, &answer.resources, &mut found);
     let sources = site.sources.iter().map(|source| cluster.requirement(source));
     answer.requirements = requirements::leaving_records(&composed).chain(sources).chain(probe).collect();
+    answer.requirements.extend(outputs::requirement(call, site, cluster.namespace));
     locate(in_parameters, layers, &mut found);
     found.sort();
     answer.conditions.insert(0, conditions::valid(&found.warnings));
@@ -138,8 +141,14 @@ fn check_continuity(
     in_parameters: &mut Diagnostics,
 ) {
     let name = provider.capabilities().name;
-    let ours = || composed.iter().filter(|(key, object)| *key == DISTRIBUTION || provider::is_ours(object));
-    // `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`, and a Secret is of none.
+    let ours = || {
+        composed
+            .iter()
+            .filter(|(key, object)| *key == DISTRIBUTION || (provider::is_ours(object) && provider::is_managed(object)))
+    };
+    // A zone is in one account, so a record that is given another configuration strands nothing.
+    let mut bound_to_an_account = ours().filter(|(key, _)| Record::name_in(key).is_none());
+    // `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`.
     let is_foreign =
         |version: &&str| version.split_once('.').is_some_and(|(_, rest)| rest.split('/').next() != Some(name));
     if let Some(version) = ours().find_map(|(_, object)| Some(object.api_version).filter(is_foreign)) {
@@ -149,8 +158,8 @@ fn check_continuity(
             format!("is {name}, but the site's resources are of {}", quoted(version)),
             SAFE_MOVE,
         );
-    } else if let Some(old) =
-        ours().find_map(|(_, seen)| provider::recorded_provider_config(seen, site.provider_config.as_ref()))
+    } else if let Some(old) = bound_to_an_account
+        .find_map(|(_, seen)| provider::provider_config::recorded(seen, site.provider_config.as_ref()))
     {
         in_parameters.error(
             Code::CannotMove,
@@ -166,7 +175,7 @@ fn has_failed(companions: &BTreeMap<&str, CompanionFacts>, key: &str) -> bool {
 }
 
 fn redact_failures(observed: &mut Observed, site: &Site) {
-    let Observed { distribution, companions, leaving_records } = observed;
+    let Observed { distribution, companions, leaving_records, .. } = observed;
     let codes = site.attachments.iter().filter_map(|own| match &own.attachment {
         Attachment::Function(function @ Function { edition: Some(_), .. }) if has_failed(companions, &own.key) => {
             Some(BASE64_STANDARD.encode(&function.code))

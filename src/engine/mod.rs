@@ -8,6 +8,7 @@ mod environment_config;
 mod expand;
 mod import;
 mod in_namespace;
+mod outputs;
 mod pipeline;
 mod platform_rules;
 mod redact;

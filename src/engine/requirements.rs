@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 use super::{Call, Desired};
 use crate::document::{Code, Diagnostic, Diagnostics, Node, Object, quoted};
+use crate::plan::Record;
 use crate::provider::{self, Composed, Lookup};
-use crate::site::Source;
+use crate::site::{Site, Source};
 
 /// Asks for something that does not exist, only to see in which field the answer comes.
 const VERSION_PROBE: &str = "crossplane-version";
@@ -84,7 +85,7 @@ pub fn leaving_records(composed: &Composed) -> impl Iterator<Item = Requirement>
 /// sight of a namespaced object at once, and make another on every reconcile.
 pub fn refuse_namespaces_on_version_1(
     call: &Call,
-    source: Option<&Source>,
+    site: &Site,
     resources: &[Desired],
     found: &mut Diagnostics,
 ) -> Option<Requirement> {
@@ -93,9 +94,15 @@ pub fn refuse_namespaces_on_version_1(
     if !is_legacy || call.fetched.states_capabilities || call.fetched.caller == Caller::Offline {
         return None;
     }
-    let refusal = if let Some(Source { kind, name }) = source {
+    let refusal = if let Some(Source { kind, name }) = site.sources.first() {
         let fault = format!("reading the {} {} needs Crossplane 2.0", kind.name(), quoted(name));
         Diagnostic::refusal(Code::Unsupported, "spec.parameters", fault, "upgrade Crossplane, or remove what names it")
+    } else if site.outputs.is_some() {
+        let fix = "upgrade Crossplane, or read the status";
+        Diagnostic::refusal(Code::Unsupported, "spec.parameters.outputs", "a ConfigMap needs Crossplane 2.0", fix)
+    } else if site.config.aliases.iter().any(|name| site.zones.writing(name) == Some(Record::EXTERNAL)) {
+        let (path, fix) = (call.layers().in_input("dns.externalDNS"), "upgrade Crossplane, or give the site a zone");
+        Diagnostic::refusal(Code::Unsupported, path, "a DNSEndpoint needs Crossplane 2.0", fix)
     } else {
         let namespaced = resources.iter().find(|one| one.object.root().at(&["metadata", "namespace"]).exists())?;
         let kind = namespaced.object.root().get("kind").text();

@@ -6,7 +6,8 @@ use super::{Call, Caller, Fetched};
 use crate::api::input::Input;
 use crate::api::{Layers, Platform};
 use crate::cloudfront::{Config, Ref};
-use crate::document::{Code, Diagnostics, Node, Object, quoted};
+use crate::document::{Code, Diagnostics, Node, Object, Path, quoted};
+use crate::plan::{Management, ProviderConfig};
 use crate::provider::{self, Provider};
 use crate::site::{self, Owner, Site};
 
@@ -19,6 +20,7 @@ pub struct Resolved<'a> {
     pub namespace: String,
     pub owner: Owner,
     pub site: Site,
+    pub dns_provider_config: Option<ProviderConfig>,
     pub found: Diagnostics,
     /// With paths within the parameters, which `locate` has yet to spell.
     pub in_parameters: Diagnostics,
@@ -50,8 +52,24 @@ impl<'a> Resolved<'a> {
             rules.check_gaps(&site, &merged, &mut found);
         }
         rules.check_names(&site, zone.as_deref(), &mut found, &mut in_parameters);
-        Self { layers, platform, provider, namespace, owner, site, found, in_parameters }
+        let dns_provider_config = dns_provider_config(&platform.input, provider, layers, &mut found);
+        Self { layers, platform, provider, namespace, owner, site, dns_provider_config, found, in_parameters }
     }
+}
+
+fn dns_provider_config(
+    input: &Input,
+    provider: &dyn Provider,
+    layers: Layers,
+    found: &mut Diagnostics,
+) -> Option<ProviderConfig> {
+    let config = site::provider_config(input.dns.as_ref()?.provider_config_ref.as_ref()?);
+    let mut refused = Diagnostics::default();
+    provider.check_management(Management::UNSET, Some(&config), &mut refused);
+    for error in refused.errors {
+        found.add(error.moved(|path| layers.in_input(Path::from("dns").join(path.clone()))));
+    }
+    Some(config)
 }
 
 /// `check` and `diff` show no `Deployed`, which says this in a cluster.

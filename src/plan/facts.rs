@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{CorsRule, Grant, Health, Kind, Opened, RecordKind, VpcOrigin};
+use super::{CorsRule, Evidence, Grant, Health, Kind, Opened, RecordKind, VpcOrigin};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Node};
 
@@ -11,6 +11,8 @@ pub struct Observed<'a> {
     pub distribution: Option<DistributionFacts<'a>>,
     pub companions: BTreeMap<&'a str, CompanionFacts<'a>>,
     pub leaving_records: Vec<LeavingRecord>,
+    /// Another's ConfigMap has the name that the outputs are to get.
+    pub is_outputs_name_taken: bool,
 }
 
 /// An address record whose deletion was asked for, and whose object has not been seen to be gone.
@@ -79,7 +81,10 @@ pub enum Facts<'a> {
         name: String,
         kind: RecordKind,
         replaced: Option<&'a str>,
+        /// How far its removal has come, if external-dns has been asked for that.
+        withdrawal: Option<Evidence>,
     },
+    Outputs,
 }
 
 #[derive(Clone, Copy)]

@@ -20,6 +20,7 @@ pub const CACHE_POLICY_PREFIX: &str = "cache-policy-";
 pub const HEADERS_POLICY_PREFIX: &str = "headers-policy-";
 pub const VPC_ORIGIN_PREFIX: &str = "vpc-origin-";
 pub const PERMISSION_PREFIX: &str = "permission-";
+pub const OUTPUTS_PREFIX: &str = "outputs-";
 pub const BUCKET_ACCESS: &str = "origin-access";
 pub const LAMBDA_ACCESS: &str = "lambda-access";
 
@@ -35,6 +36,7 @@ pub enum Kind {
     VpcOrigin,
     Certificate,
     Record,
+    Outputs,
 }
 
 pub enum Companion {
@@ -43,6 +45,7 @@ pub enum Companion {
     Permission(Permission),
     Certificate(CertificateRequest),
     Record(Record),
+    Outputs(Outputs),
 }
 
 /// What the distribution refers to by an id that AWS assigns. All of them lead the life in `rollout::attachment`.
@@ -137,9 +140,20 @@ pub struct Record {
     /// Like `value`, without a trailing dot.
     pub name: String,
     pub kind: RecordKind,
+    /// Empty withdraws a record of external-dns.
     pub value: String,
     /// Take over a record that exists already.
     pub overwrite: bool,
+}
+
+/// A ConfigMap, for the job that uploads.
+pub struct Outputs {
+    pub name: String,
+    pub namespace: String,
+    pub url: String,
+    pub distribution_id: String,
+    /// The name and the region.
+    pub bucket: Option<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -168,7 +182,7 @@ impl Kind {
             Self::HeadersPolicy => slot == Slot::ResponseHeadersPolicy,
             Self::Certificate => slot == Slot::Certificate,
             Self::VpcOrigin => slot == Slot::VpcOrigin,
-            Self::Permission | Self::Record => false,
+            Self::Permission | Self::Record | Self::Outputs => false,
         }
     }
 
@@ -190,6 +204,7 @@ impl Kind {
             Self::VpcOrigin => (ends_in_digest(VPC_ORIGIN_PREFIX), false),
             Self::Certificate => (ends_in_digest("certificate-"), false),
             Self::Record => (Record::name_in(key).is_some(), false),
+            Self::Outputs => (false, key.starts_with(OUTPUTS_PREFIX)),
         };
         match (is_generated, is_chosen) {
             (true, _) => KeyMatch::Certain,
@@ -206,7 +221,7 @@ impl Kind {
             Self::Permission => "granted",
             Self::VpcOrigin => VpcOrigin::DEPLOYED,
             Self::Certificate => "issued",
-            Self::Record => "written",
+            Self::Record | Self::Outputs => "written",
         }
     }
 }
@@ -219,6 +234,7 @@ impl Companion {
             Self::Permission(_) => Kind::Permission,
             Self::Certificate(_) => Kind::Certificate,
             Self::Record(_) => Kind::Record,
+            Self::Outputs(_) => Kind::Outputs,
         }
     }
 }
@@ -311,6 +327,12 @@ impl Permission {
 impl Record {
     /// Seconds, for validation records. Alias records have none.
     pub const TTL: i64 = 300;
+    /// Stands for the zone of a record that external-dns writes. No zone has this id.
+    pub const EXTERNAL: &str = "EXTERNAL";
+
+    pub fn is_external(key: &str) -> bool {
+        key.rsplit_once('-').is_some_and(|(_, zone)| zone == Self::EXTERNAL)
+    }
 
     /// Providers cannot change a record's name, type or zone, so all three are in its key.
     pub fn key(zone: &str, name: &str, kind: RecordKind) -> String {

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::compose::resend;
 use super::manifest::PART_OF;
+use super::unmanaged::{ENDPOINT, OUTPUTS};
 use super::{Composed, Context, Manifest, Placeholders, Provider};
 use crate::cloudfront::{CachePolicy, HeadersPolicy};
 use crate::document::Tree;
@@ -69,6 +70,8 @@ impl Companions {
             (Kind::VpcOrigin, object(vpc_origin)),
             (Kind::Certificate, object(certificate)),
             (Kind::Record, object(record)),
+            (Kind::Record, Ok(&ENDPOINT.object)),
+            (Kind::Outputs, Ok(&OUTPUTS.object)),
         ]
         .into_iter()
     }
@@ -113,26 +116,30 @@ impl Companions {
         context: &Context,
     ) -> Option<Vec<Manifest>> {
         fn with<T>(
-            entry: &Result<Codec<T>, Quirk>,
+            entry: Result<&Codec<T>, &Quirk>,
             content: &T,
             (provider, key, context): (&dyn Provider, &str, &Context),
         ) -> Option<Vec<Manifest>> {
-            let Codec { object, encode } = entry.as_ref().ok()?;
+            let Codec { object, encode } = entry.ok()?;
             Some(encode(content, &Writer { provider, key, context, kind: object }))
         }
         let place = (provider, key, context);
         match companion {
-            Companion::Attachment(Attachment::Access(access)) => with(&self.access, access, place),
-            Companion::Attachment(Attachment::Function(function)) => with(&self.function, function, place),
-            Companion::Attachment(Attachment::CachePolicy(policy)) => with(&self.cache_policy, policy, place),
+            Companion::Attachment(Attachment::Access(access)) => with(self.access.as_ref(), access, place),
+            Companion::Attachment(Attachment::Function(function)) => with(self.function.as_ref(), function, place),
+            Companion::Attachment(Attachment::CachePolicy(policy)) => with(self.cache_policy.as_ref(), policy, place),
             Companion::Attachment(Attachment::HeadersPolicy(policy)) => {
-                with(&self.headers_policy, policy.as_ref(), place)
+                with(self.headers_policy.as_ref(), policy.as_ref(), place)
             }
-            Companion::Attachment(Attachment::VpcOrigin(origin)) => with(&self.vpc_origin, origin.as_ref(), place),
-            Companion::Permission(permission) => with(&self.permission, permission, place),
-            Companion::Bucket(bucket) => with(&self.bucket, bucket, place),
-            Companion::Certificate(certificate) => with(&self.certificate, certificate, place),
-            Companion::Record(record) => with(&self.record, record, place),
+            Companion::Attachment(Attachment::VpcOrigin(origin)) => {
+                with(self.vpc_origin.as_ref(), origin.as_ref(), place)
+            }
+            Companion::Permission(permission) => with(self.permission.as_ref(), permission, place),
+            Companion::Bucket(bucket) => with(self.bucket.as_ref(), bucket, place),
+            Companion::Certificate(certificate) => with(self.certificate.as_ref(), certificate, place),
+            Companion::Record(record) if record.zone == Record::EXTERNAL => with(Ok(&ENDPOINT), record, place),
+            Companion::Record(record) => with(self.record.as_ref(), record, place),
+            Companion::Outputs(outputs) => with(Ok(&OUTPUTS), outputs, place),
         }
     }
 }

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::companions::Seen;
-use super::dialect::is_blank;
 use super::jobs::Encoded;
 use super::manifest::{
     ADOPTED, ENVIRONMENT_CONFIG, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT,
@@ -11,12 +10,13 @@ use super::manifest::{
 };
 use super::ownership::foreign_writes;
 use super::tracking::Sending;
-use super::{Composed, Context, Manifest, Provider, leaving, managed};
+use super::unmanaged::OUTPUTS;
+use super::{Composed, Context, Manifest, Provider, leaving, managed, provider_config};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Object};
 use crate::plan::{
     CertificateState, CompanionFacts, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management,
-    Observed, Opened, ProviderConfig, Resource, Step,
+    Observed, Opened, Resource, Step,
 };
 
 pub struct Outgoing {
@@ -55,7 +55,7 @@ fn make_unusable(facts: &mut Facts) {
         Facts::Attachment(facts) => facts.id = None,
         Facts::Certificate { state, .. } => *state = CertificateState::Pending,
         // These are used by their evidence, of which a terminating object has none.
-        Facts::Bucket { .. } | Facts::Permission { .. } | Facts::Record { .. } => {}
+        Facts::Bucket { .. } | Facts::Permission { .. } | Facts::Record { .. } | Facts::Outputs => {}
     }
 }
 
@@ -91,7 +91,8 @@ fn keep_unknown_kinds(provider: &dyn Provider, outgoing: &mut Vec<Outgoing>, con
     let is_unknown = |object: &Opened| object.exists() && !provider.companions().knows(object.kind);
     for (key, object) in context.composed.iter() {
         let Some(main) = object.annotation(PART_OF) else { continue };
-        if (is_unknown(object) || is_unknown(context.composed.seen(main)))
+        let is_unknown_part = key != main && object.kind == OUTPUTS.object.name;
+        if (is_unknown(object) || is_unknown_part || is_unknown(context.composed.seen(main)))
             && outgoing.iter().all(|other| other.key != key)
         {
             let orphan = object.annotation(ORPHAN).is_some();
@@ -115,12 +116,14 @@ fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Ou
         let parts = context.composed.iter().filter(|(_, object)| object.annotation(PART_OF) == Some(&step.key));
         parts.map(|(key, object)| resend(provider, key, object)).collect()
     });
+    let config = provider_config::for_step(step, context);
+    let context = &Context { provider_config: config.as_deref(), ..*context };
     manifests.iter_mut().for_each(|manifest| manage(provider, manifest, step, None, context));
     manifests.into_iter().map(|manifest| finish(provider, manifest, step, context)).collect()
 }
 
 fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
-    let namespace = (provider.capabilities().is_namespaced || manifest.is_core()).then_some(context.namespace);
+    let namespace = (provider.capabilities().is_namespaced || !manifest.is_managed()).then_some(context.namespace);
     let (key, object) = manifest.encode(namespace);
     Outgoing { key, object, ready: step.ready, rewritten: Vec::new() }
 }
@@ -135,13 +138,13 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
     if orphan {
         manifest.annotate(ORPHAN, "true");
     }
-    if manifest.is_core() {
+    if !manifest.is_managed() {
         return;
     }
     let management = Management { delete: step.management.delete && !orphan, ..step.management };
     provider.manage(manifest, management, adopted, context);
     if let Some(config) = context.provider_config {
-        manifest.annotate(PROVIDER_CONFIG, &describe(Some(config)));
+        manifest.annotate(PROVIDER_CONFIG, &provider_config::describe(Some(config)));
     }
 }
 
@@ -182,6 +185,11 @@ pub fn resend(provider: &dyn Provider, key: &str, seen: &Opened) -> Manifest {
     if manifest.is_core() {
         manifest.name = seen.metadata.get("name").filled().map(str::to_owned);
         manifest.spec = seen.root.get("data").to_json().into();
+        if seen.kind == OUTPUTS.object.name {
+            manifest.namespace = seen.metadata.get("namespace").filled().map(str::to_owned);
+        }
+    } else if !manifest.is_managed() {
+        manifest.spec = seen.spec.to_json().into();
     } else {
         manifest.spec = provider.sent_spec(seen).into();
     }
@@ -193,34 +201,6 @@ pub fn resend(provider: &dyn Provider, key: &str, seen: &Opened) -> Manifest {
         }
     }
     manifest
-}
-
-fn describe(config: Option<&ProviderConfig>) -> String {
-    match config {
-        Some(ProviderConfig { name, kind: Some(kind) }) if kind == "ProviderConfig" => format!("{kind}/{name}"),
-        Some(ProviderConfig { name, .. }) => name.clone(),
-        None => "default".to_owned(),
-    }
-}
-
-/// The provider configuration of an observed object, if `wanted` is another and the object may exist in AWS.
-///
-/// One that we did not set may come from a later step, so it only counts once the site states its own.
-pub fn recorded_provider_config(seen: &Opened, wanted: Option<&ProviderConfig>) -> Option<String> {
-    let was_never_made = seen.is_condition("Synced", "False")
-        && !seen.is_condition("Ready", "True")
-        && is_blank(&managed::status(seen).to_json())
-        && seen.annotation("crossplane.io/external-create-succeeded").is_none();
-    if was_never_made || !seen.spec.exists() {
-        return None;
-    }
-    let reference = seen.spec.get("providerConfigRef");
-    let in_spec = || {
-        let name = reference.get("name").filled().unwrap_or("default").to_owned();
-        describe(Some(&ProviderConfig { name, kind: reference.get("kind").filled().map(str::to_owned) }))
-    };
-    let recorded = seen.annotation(PROVIDER_CONFIG).map(str::to_owned).or_else(|| wanted.map(|_| in_spec()));
-    recorded.filter(|recorded| *recorded != describe(wanted))
 }
 
 /// Whether this function composed the object.

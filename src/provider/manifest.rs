@@ -32,6 +32,8 @@ pub struct Manifest {
     pub api_version: String,
     pub kind: CompactString,
     pub name: Option<String>,
+    /// Where it is not that of the site's other objects.
+    pub namespace: Option<String>,
     /// The API server refuses the apply if the object has changed since this version.
     pub resource_version: Option<String>,
     annotations: Vec<(Cow<'static, str>, Tree)>,
@@ -42,7 +44,16 @@ pub struct Manifest {
 impl Manifest {
     pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: impl Into<Tree>) -> Self {
         let (key, kind) = (key.into(), kind.into());
-        Self { key, api_version, kind, name: None, resource_version: None, annotations: Vec::new(), spec: spec.into() }
+        Self {
+            key,
+            api_version,
+            kind,
+            name: None,
+            namespace: None,
+            resource_version: None,
+            annotations: Vec::new(),
+            spec: spec.into(),
+        }
     }
 
     /// Crossplane applies a while after it has read, and would undo what a provider wrote in between.
@@ -75,7 +86,11 @@ impl Manifest {
         self
     }
 
-    /// A kind of Kubernetes itself, such as a Secret. It has `data`, and no provider manages it.
+    pub fn is_managed(&self) -> bool {
+        !super::unmanaged::has(&self.api_version)
+    }
+
+    /// A kind of Kubernetes itself, such as a Secret. It has `data` in place of a spec.
     pub fn is_core(&self) -> bool {
         self.api_version == "v1"
     }
@@ -87,7 +102,7 @@ impl Manifest {
         let metadata = tree([
             ("annotations", Tree::Fields(self.annotations)),
             ("name", self.name.into()),
-            ("namespace", namespace.into()),
+            ("namespace", self.namespace.as_deref().or(namespace).into()),
             ("resourceVersion", self.resource_version.into()),
         ]);
         let object = tree([

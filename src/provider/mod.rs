@@ -19,17 +19,19 @@ mod manifest;
 mod ownership;
 mod placeholders;
 mod provider_aws;
+pub mod provider_config;
 mod reader;
 mod recovery;
 pub mod rewrite;
 mod tracking;
+mod unmanaged;
 mod upjet;
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-pub use compose::{Outgoing, is_ours, observe, observe_distribution, part_of, recorded_provider_config, write};
+pub use compose::{Outgoing, is_ours, observe, observe_distribution, part_of, write};
 pub use findings::{field_path, missing_requirement, misspelt, mistyped};
 pub use jobs::Provider;
 pub use leaving::{Lookup, leaving_records, watched};
@@ -61,6 +63,7 @@ impl<'a> Composed<'a> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub composed: &'a Composed<'a>,
     pub distribution: Option<&'a DistributionFacts<'a>>,
@@ -69,6 +72,8 @@ pub struct Context<'a> {
     /// For objects that need one.
     pub namespace: &'a str,
     pub provider_config: Option<&'a ProviderConfig>,
+    /// That of records, where it is another.
+    pub dns_provider_config: Option<&'a ProviderConfig>,
     pub environment_config: Option<&'a str>,
 }
 
@@ -115,6 +120,11 @@ pub fn outlives_its_object(object: &Value) -> bool {
 
 pub fn was_composed_with_an_environment_config(object: Node) -> bool {
     object.at(&["metadata", "annotations", manifest::ENVIRONMENT_CONFIG]).exists()
+}
+
+/// Whether an AWS provider manages the object.
+pub fn is_managed(object: &Opened) -> bool {
+    !unmanaged::has(object.api_version)
 }
 
 pub fn holds_a_password(function: &Value) -> bool {

@@ -24,7 +24,7 @@ impl<'a> Placeholders<'a> {
             Some(Facts::Attachment(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
             Some(Facts::Attachment(facts)) => id = facts.id,
             Some(Facts::Certificate { arn: known, validations: records, .. }) => (arn, validations) = (known, records),
-            Some(Facts::Bucket { .. } | Facts::Permission { .. } | Facts::Record { .. }) => {}
+            Some(Facts::Bucket { .. } | Facts::Permission { .. } | Facts::Record { .. } | Facts::Outputs) => {}
             None if object["kind"] == "Distribution" => {
                 let facts = provider.observe_distribution(seen.object);
                 (id, arn, host) = (facts.id, facts.arn, facts.domain_name);
@@ -61,7 +61,7 @@ impl<'a> Placeholders<'a> {
 /// `desired` as it would be observed.
 pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     let Some(provider) = super::of_api_version(desired["apiVersion"].as_str().unwrap_or_default()) else {
-        return Object::from(desired);
+        return Object::from(&super::unmanaged::settle(desired));
     };
     let seen = provider.open(seen.map_or_else(Node::absent, Object::root));
     if is_only_observed(provider, desired, &seen) {

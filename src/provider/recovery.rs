@@ -39,7 +39,7 @@ impl<'a> Composed<'a> {
         for (key, notes) in notes {
             self.restore(key, notes, true);
         }
-        let ours = self.iter().filter(|(_, object)| super::is_ours(object));
+        let ours = self.iter().filter(|(_, object)| super::is_ours(object) && super::is_managed(object));
         let lost = ours.map(|(key, _)| (key, provider.lost_annotations(key, self)));
         for (key, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
             self.restore(key, lost, false);
@@ -73,7 +73,7 @@ impl<'a> Composed<'a> {
             KeyMatch::Possible => (claims.is_wanted)(main) || super::is_ours(self.seen(main)) || self.has_lost_all(),
             KeyMatch::Certain => true,
         };
-        if !is_ours || !is_of(provider, self.seen(main)) {
+        if !is_ours || (super::is_managed(self.seen(main)) && !is_of(provider, self.seen(main))) {
             return None;
         }
         let mut notes = vec![(PART_OF, main)];

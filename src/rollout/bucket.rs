@@ -170,6 +170,6 @@ fn report(
     let access = wanted.origin(&origin.origin_id).map(|origin| origin.identity().unwrap_or(&origin.access_control_id));
     let access_id = access.and_then(Reference::known).filter(|id| !id.is_empty()).map(str::to_owned);
     let policy_statement = needed.filter(|grant| !grant.is_empty()).map(|grant| grant.statements(name));
-    let (origin_id, name) = (origin.origin_id.clone(), name.clone());
-    rollout.plan.status.buckets.push(BucketStatus { origin_id: origin_id.into(), name, access_id, policy_statement });
+    let (origin_id, name, region) = (origin.origin_id.to_string(), name.clone(), origin.region.to_string());
+    rollout.plan.status.buckets.push(BucketStatus { origin_id, name, region, access_id, policy_statement });
 }

@@ -5,6 +5,8 @@ use crate::api::status::DnsRecord;
 use crate::cloudfront::host::registered_domain;
 use crate::plan::{Companion, Facts, Health, Kind, Observed, Record, RecordKind, Validation};
 
+pub const READ_BY_EXTERNAL_DNS: &str = "read by external-dns, which needs --source=crd";
+
 /// A name that has an A record of ours in this zone.
 pub fn written_name<'a>(observed: &'a Observed, zone: &str) -> Option<&'a str> {
     observed.companions.iter().find_map(|(own_key, companion)| match &companion.facts {
@@ -25,7 +27,7 @@ fn leave_to_user(rollout: &mut Rollout, name: &str, value: &str) {
 }
 
 pub fn validate(rollout: &mut Rollout, Validation { name, value }: &Validation, is_awaited: bool) {
-    let Some(zone) = rollout.site.zones.holding(name) else {
+    let Some(zone) = rollout.site.zones.writing(name) else {
         if is_awaited && rollout.writes {
             rollout.plan.progress.wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
         }
@@ -54,7 +56,8 @@ fn write(rollout: &mut Rollout, record: Record, orphan: bool) {
         let line = format!("replaced the {} record of {}, which was {old}", record.kind.name(), record.name);
         rollout.plan.progress.note(Phase::Deployed, line);
     }
-    let awaited = (!rollout.observed.has(&key, Health::is_deployed)).then_some(Kind::Record.usable_state());
+    let state = if record.zone == Record::EXTERNAL { READ_BY_EXTERNAL_DNS } else { Kind::Record.usable_state() };
+    let awaited = (!rollout.observed.has(&key, Health::is_deployed)).then_some(state);
     rollout.compose(&key, Companion::Record(record), orphan, awaited);
 }
 
@@ -72,7 +75,7 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
     let is_at_stake = site.config.enabled
         && facts.is_controlled
         && facts.current().is_some_and(|current| !current.aliases.is_disjoint(&site.redirect_from));
-    let answers = match site.zones.holding(domain) {
+    let answers = match site.zones.writing(domain) {
         Some(zone) => rollout.observed.has(&Record::key(zone, domain, RecordKind::A), Health::is_deployed),
         None => is_deployed(rollout, domain),
     };
@@ -91,17 +94,19 @@ pub fn compose(rollout: &mut Rollout, origins_admit_it: bool) {
         return;
     }
     let target = rollout.distribution().and_then(|facts| facts.domain_name);
-    let kinds = [RecordKind::A].into_iter().chain(config.ipv6.then_some(RecordKind::Aaaa));
     for name in &config.aliases {
-        let Some(zone) = rollout.site.zones.holding(name) else {
+        let Some(zone) = rollout.site.zones.writing(name) else {
             target.inspect(|target| leave_to_user(rollout, name, target));
             continue;
         };
         let can_serve = origins_admit_it && is_deployed(rollout, name);
         // Were AAAA written while another site's A record stays, visitors would be split between the two.
         let has_the_name = rollout.observed.has(&Record::key(zone, name, RecordKind::A), Health::is_accepted);
-        for kind in kinds.clone() {
-            let is_written = rollout.observed.facts(&Record::key(zone, name, kind)).is_some();
+        // The one CNAME of external-dns serves both.
+        let has_two_records = config.ipv6 && zone != Record::EXTERNAL;
+        for kind in [RecordKind::A].into_iter().chain(has_two_records.then_some(RecordKind::Aaaa)) {
+            let facts = rollout.observed.facts(&Record::key(zone, name, kind));
+            let is_written = matches!(facts, Some(Facts::Record { withdrawal: None, .. }));
             let is_due = is_written || (can_serve && (kind == RecordKind::A || has_the_name));
             match target {
                 Some(target) if is_due => {

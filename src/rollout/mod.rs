@@ -15,6 +15,7 @@ mod granting;
 mod links;
 mod moves;
 mod old_records;
+mod outputs;
 mod permissions;
 mod progress;
 mod retire;
@@ -101,8 +102,10 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
     let outcome = distribution::decide(&mut rollout, wanted, &gates);
     dns::compose(&mut rollout, buckets.are_readable && permissions.are_granted);
     old_records::retire(&mut rollout, outcome.names_may_leave);
+    rollout.fill_status();
+    outputs::compose(&mut rollout, buckets.exist);
     retire::keep_what_is_in_use(&mut rollout, outcome.is_deployed);
-    rollout.finish()
+    rollout.plan
 }
 
 impl<'a> Rollout<'a> {
@@ -169,7 +172,7 @@ impl<'a> Rollout<'a> {
         self.plan.steps.iter().any(|step| step.key == key)
     }
 
-    fn finish(mut self) -> Plan {
+    fn fill_status(&mut self) {
         if let Some(facts) = self.distribution() {
             let status = &mut self.plan.status;
             let served = facts.accepted.as_ref().or(facts.sent.as_ref());
@@ -182,6 +185,5 @@ impl<'a> Rollout<'a> {
             status.domain_name = facts.domain_name.map(str::to_owned);
             status.certificate_arn = served.and_then(|config| Some(config.certificate.as_ref()?.arn.to_string()));
         }
-        self.plan
     }
 }

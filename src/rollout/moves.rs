@@ -1,7 +1,7 @@
 //! Refuses the edits that would move a live site somewhere else and strand or delete it.
 
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Facts, Observed};
+use crate::plan::{Facts, Observed, Record};
 use crate::site::Site;
 
 pub const SAFE_MOVE: &str = "put it back; to move, set managementPolicies: [Observe], delete this resource, and create another with distributionID";
@@ -40,9 +40,9 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
         }
         _ => {}
     }
-    let has_records = observed.companions.values().any(|companion| matches!(companion.facts, Facts::Record { .. }));
+    let is_in_route_53 = |key, facts: &Facts| matches!(facts, Facts::Record { .. }) && !Record::is_external(key);
     if let Some(zone) = &site.zones.unlisted
-        && has_records
+        && observed.companions.iter().any(|(key, companion)| is_in_route_53(key, &companion.facts))
     {
         let fault = format!("the site has records, and the input's zones do not list {}", quoted(zone));
         found.error(Code::CannotMove, "zone", fault, "list it there, or give the zone's id");

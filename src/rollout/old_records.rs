@@ -3,8 +3,11 @@
 //! Crossplane forgets a resource as soon as it asks for its deletion, whatever Route 53 answers. So a
 //! record is first noted on the Distribution, then dropped, and then watched as a required resource.
 
+use super::dns::READ_BY_EXTERNAL_DNS;
 use super::{Awaited, Rollout};
-use crate::plan::{Facts, Health, Record, RecordKind, Resource};
+use crate::plan::{Companion, Evidence, Facts, Health, Record, RecordKind, Resource};
+
+const OLD_RECORDS: &str = "old A and AAAA records to be removed";
 
 /// The observed A and AAAA records: key, name and kind.
 fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (&'a str, &'a str, RecordKind)> + use<'a> {
@@ -39,6 +42,10 @@ pub fn retire(rollout: &mut Rollout, names_may_leave: bool) {
             rollout.keep(key, false);
             continue;
         }
+        if Record::is_external(key) {
+            withdraw(rollout, key, name);
+            continue;
+        }
         // Crossplane deletes before it applies, so a note that is sent along with the drop could be lost.
         let is_noted = rollout.observed.leaving_records.iter().any(|record| record.key == key);
         if !is_noted && rollout.distribution().is_some() {
@@ -55,13 +62,24 @@ pub fn retire(rollout: &mut Rollout, names_may_leave: bool) {
         }
     }
     if !watched.is_empty() {
-        rollout.plan.progress.wait(Awaited::OldRecords, "old A and AAAA records to be removed");
+        rollout.plan.progress.wait(Awaited::OldRecords, OLD_RECORDS);
     }
     for step in &mut rollout.plan.steps {
         if let Some(Resource::Distribution(distribution)) = &mut step.resource {
             distribution.leaving_records.clone_from(&watched);
         }
     }
+}
+
+/// A DNSEndpoint that is deleted shows nothing of when its records go. So it is emptied, and dropped once that is read.
+fn withdraw(rollout: &mut Rollout, key: &str, name: &str) {
+    if let Some(Facts::Record { withdrawal: Some(Evidence::Deployed), .. }) = rollout.observed.facts(key) {
+        return rollout.plan.progress.wait(Awaited::OldRecords, OLD_RECORDS);
+    }
+    let (zone, name) = (Record::EXTERNAL.to_owned(), name.to_owned());
+    let record = Record { zone, name, kind: RecordKind::A, value: String::new(), overwrite: false };
+    rollout.compose(key, Companion::Record(record), false, None);
+    rollout.plan.progress.wait(Awaited::OldRecords, format!("the removal of {key} to be {READ_BY_EXTERNAL_DNS}"));
 }
 
 fn is_obsolete(rollout: &Rollout, (key, name, kind): (&str, &str, RecordKind), names_may_leave: bool) -> bool {

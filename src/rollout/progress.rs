@@ -32,7 +32,11 @@ pub enum Awaited {
 
 impl Awaited {
     pub fn for_kind(kind: Kind) -> Self {
-        if kind == Kind::Record { Self::Records } else { Self::Prerequisite(Reverse(kind)) }
+        match kind {
+            Kind::Record => Self::Records,
+            Kind::Outputs => Self::Consequence,
+            _ => Self::Prerequisite(Reverse(kind)),
+        }
     }
 }
 

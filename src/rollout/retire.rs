@@ -8,9 +8,10 @@ use crate::plan::{AttachmentFacts, Facts, Kind, RecordKind, Validation};
 /// `is_deployed` says that the edge has the configuration that is planned.
 pub fn keep_what_is_in_use(rollout: &mut Rollout, is_deployed: bool) {
     for (key, companion) in &rollout.observed.companions {
-        // `old_records` decides on these.
-        let is_address = matches!(companion.facts, Facts::Record { kind: RecordKind::A | RecordKind::Aaaa, .. });
-        if is_address || rollout.has_step(key) {
+        // `old_records` and `outputs` decide on these.
+        let is_decided =
+            matches!(companion.facts, Facts::Record { kind: RecordKind::A | RecordKind::Aaaa, .. } | Facts::Outputs);
+        if is_decided || rollout.has_step(key) {
             continue;
         }
         let deployed = if is_deployed && !companion.needs_repair { rollout.planned_config() } else { None };
@@ -33,6 +34,7 @@ fn may_be_used(rollout: &Rollout, facts: &Facts, config: &Config) -> bool {
         Facts::Bucket { name, .. } => config.names_any(|slot, host| {
             Kind::Bucket.fits(slot) && S3Bucket::behind(host).is_some_and(|bucket| bucket.name == *name)
         }),
+        Facts::Outputs => false,
         Facts::Permission { url_id, .. } => permissions::may_be_used(rollout, url_id, config),
         Facts::Certificate { arn, .. } => config.names_any(|slot, used| {
             let is_anothers = || certificates(rollout).any(|(other, _)| other == Some(used));

@@ -42,7 +42,7 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
     let certificate = 2 * OBJECT + tags + names.iter().map(|name| 4 * name.len() + 200).sum::<usize>();
     let is_requested = site.config.certificate.as_ref().is_some_and(|certificate| certificate.arn.known().is_none());
     let records_for_a_name = 1 + usize::from(site.config.ipv6) + usize::from(is_requested);
-    let records = names.iter().filter(|name| site.zones.holding(name).is_some()).count() * records_for_a_name * OBJECT;
+    let records = names.iter().filter(|name| site.zones.writing(name).is_some()).count() * records_for_a_name * OBJECT;
     let shared = site.buckets.iter().filter(|bucket| bucket.create && !bucket.cors.is_empty());
     let cors: usize = shared.map(|bucket| OBJECT + 2 * json_bytes(&bucket.cors)).sum();
     let permissions = site.private_functions.len() * Permission::ACTIONS.len() * OBJECT;

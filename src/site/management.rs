@@ -1,7 +1,7 @@
 //! Who manages the site's resources, and how far.
 
 use super::{Site, filled};
-use crate::api::parameters::Parameters;
+use crate::api::parameters::{Parameters, ProviderConfigRef};
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Limits, Management, ProviderConfig};
@@ -33,9 +33,13 @@ pub fn resolve(stated: &mut Parameters, site: &mut Site, provider: &dyn Limits, 
             "add Update",
         );
     }
-    site.provider_config = stated.provider_config_ref.take().map(|reference| ProviderConfig {
-        name: filled(reference.name).map_or_else(|| "default".to_owned(), String::from),
-        kind: filled(reference.kind).map(String::from),
-    });
+    site.provider_config = stated.provider_config_ref.as_ref().map(provider_config);
     provider.check_management(site.management, site.provider_config.as_ref(), found);
+}
+
+pub fn provider_config(ProviderConfigRef { name, kind }: &ProviderConfigRef) -> ProviderConfig {
+    ProviderConfig {
+        name: filled(name.as_deref()).map_or_else(|| "default".to_owned(), String::from),
+        kind: filled(kind.clone()).map(String::from),
+    }
 }

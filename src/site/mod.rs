@@ -43,6 +43,7 @@ pub use buckets::BucketOrigin;
 pub use cluster::{Cluster, Fetch, Source, is_object_name};
 pub use describe::describe;
 use edge_code::Generator;
+pub use management::provider_config;
 use own_functions::OwnFunctions;
 pub use private_functions::PrivateFunction;
 pub use required::fill_required;
@@ -53,7 +54,7 @@ use crate::api::input::Input;
 use crate::api::parameters::Parameters;
 use crate::cloudfront::{Config, Ref, Reference, S3Bucket, Set, Text, doubts, quotas, rules};
 use crate::document::{Diagnostics, Path, digest};
-use crate::plan::{Attachment, Kind, Limits, Management, ProviderConfig};
+use crate::plan::{Attachment, Kind, Limits, Management, OUTPUTS_PREFIX, ProviderConfig};
 
 /// The composite resource.
 pub struct Owner {
@@ -86,6 +87,8 @@ pub struct Site {
     pub zones: Zones,
     pub keeps_web_acl: bool,
     pub tags: crate::cloudfront::Tags,
+    /// The name of the ConfigMap.
+    pub outputs: Option<String>,
     pub distribution_id: Option<String>,
     pub management: Management,
     pub provider_config: Option<ProviderConfig>,
@@ -208,10 +211,16 @@ impl Site {
         self.attachments.iter().find(|own| own.key == key)
     }
 
-    /// Whether an attachment or a bucket with a generated name has this key.
+    /// An object cannot be renamed, so its name is in its key.
+    pub fn outputs_key(&self) -> Option<String> {
+        self.outputs.as_ref().map(|name| [OUTPUTS_PREFIX, name].concat())
+    }
+
+    /// Whether an attachment, the outputs or a bucket with a generated name has this key.
     pub fn asks_for(&self, key: &str) -> bool {
         self.attachments.iter().any(|own| own.key == key)
             || self.buckets.iter().any(|bucket| bucket.create && bucket.generated_key() == key)
+            || self.outputs_key().is_some_and(|own| own == key)
     }
 
     /// Refuses each parameter that asks for a kind which the provider does not have.

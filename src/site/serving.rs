@@ -174,6 +174,6 @@ fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service
     let fault = "is one of the site's own names, so CloudFront asks itself once DNS points to it";
     let found = warning(fault, "give the origin a name of its own, such as origin.example.com");
     // Without a zone, the name may lead to the origin until its owner moves it.
-    let is_certain = site.config.enabled && site.management.writes() && site.zones.holding(host).is_some();
+    let is_certain = site.config.enabled && site.management.writes() && site.zones.writing(host).is_some();
     Some(if is_certain { found.with_severity(Severity::Refused) } else { found })
 }

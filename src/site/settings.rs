@@ -1,6 +1,6 @@
 //! The settings that hold for a whole site: names, certificate, logging, tags and the like.
 
-use super::{Owner, Site, Zones, filled, set_of, text_or};
+use super::{Owner, Site, Zones, filled, is_object_name, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Parameters};
 use crate::api::words::EXTERNAL;
@@ -21,6 +21,7 @@ pub const MINIMUM_TLS: &str = "TLSv1.2_2021";
 const CERTIFICATE: &str = "certificate";
 /// ACM's limit for the first name of a certificate.
 const MAX_COMMON_NAME: usize = 64;
+const MAX_OBJECT_NAME: usize = 253;
 
 pub fn resolve(
     stated: &mut Parameters,
@@ -95,6 +96,7 @@ pub fn resolve(
         login_digests: Set::new(),
         keeps_web_acl,
         tags,
+        outputs: stated.outputs.take().and_then(|stated| outputs(stated, owner, found)),
         distribution_id: None,
         management: Management::UNSET,
         provider_config: None,
@@ -241,6 +243,17 @@ fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) 
         prefix: owner.expand(&stated.prefix.unwrap_or_default()).into(),
         include_cookies: stated.include_cookies.unwrap_or_default(),
     })
+}
+
+fn outputs(stated: parameters::Outputs, owner: &Owner, found: &mut Diagnostics) -> Option<String> {
+    let name = owner.expand(&filled(stated.config_map_name)?);
+    if !is_object_name(&name) || name.len() > MAX_OBJECT_NAME {
+        let (fault, fix) =
+            (format!("{} is not a ConfigMap's name", quoted(&name)), "use lower-case letters, digits and dashes");
+        found.error(Code::Malformed, "outputs.configMapName", fault, fix);
+        return None;
+    }
+    Some(name)
 }
 
 fn error_response(stated: parameters::ErrorResponse) -> ErrorResponse {

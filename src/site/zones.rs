@@ -7,6 +7,7 @@ use crate::cloudfront::host::{is_within, registered_domain};
 use crate::cloudfront::names::is_resource_id;
 use crate::cloudfront::{Set, Text};
 use crate::document::{Code, Diagnostics, one_of, quoted};
+use crate::plan::Record;
 
 #[derive(Default, PartialEq)]
 pub struct Zones {
@@ -16,6 +17,8 @@ pub struct Zones {
     pub unlisted: Option<String>,
     /// The site gives only an id, so the zone's name is taken from the site's own.
     guessed: Option<String>,
+    /// external-dns writes the records that no zone holds.
+    has_external_dns: bool,
 }
 
 fn bare_name(name: &str) -> String {
@@ -45,16 +48,17 @@ impl Zones {
         names: &Set,
         found: &mut Diagnostics,
     ) -> Self {
-        let Some(zone) = zone else { return Self::default() };
+        let has_external_dns = input.uses_external_dns();
+        let Some(zone) = zone else { return Self { has_external_dns, ..Self::default() } };
         let listed = input.zones.iter().flatten().map(|(name, id)| (bare_name(name), bare_id(id)));
-        let listed = Self { known: listed.collect(), ..Self::default() };
+        let listed = Self { known: listed.collect(), has_external_dns, ..Self::default() };
         let name = bare_name(&zone);
         if name.contains('.') {
             listed.by_name(name, found)
         } else if input.zones.is_some() {
             listed.by_id(&zone, found)
         } else {
-            Self::guess(checked_id(&zone, found), domain, names, found)
+            Self { has_external_dns, ..Self::guess(checked_id(&zone, found), domain, names, found) }
         }
     }
 
@@ -62,8 +66,10 @@ impl Zones {
         let Some(id) = self.known.get(&name) else {
             let fault = format!("the input's zones do not list {}, so no records are written", quoted(&name));
             let fix = "list it there, give the zone's id, or create the records in status.dnsRecords";
-            found.warn(Code::Undefined, "zone", fault, fix);
-            return Self { unlisted: Some(name), ..Self::default() };
+            if !self.has_external_dns {
+                found.warn(Code::Undefined, "zone", fault, fix);
+            }
+            return Self { unlisted: Some(name), known: BTreeMap::new(), ..self };
         };
         if !is_resource_id(id) {
             let fault = format!("the input's zones give {} for it, which is no zone id", quoted(id));
@@ -100,7 +106,7 @@ impl Zones {
                 format!("an id does not tell whether the zone holds both {} and {}", quoted(main), quoted(name));
             found.warn(Code::Surprising, "zone", fault, "list the zones by name under the input's zones");
         }
-        Self { known: [(registered.to_owned(), id)].into(), unlisted: None, guessed: Some(registered.to_owned()) }
+        Self { known: [(registered.to_owned(), id)].into(), guessed: Some(registered.to_owned()), ..Self::default() }
     }
 
     /// A record that Route 53 has taken shows which name a guessed zone has, whatever the site's first name is now.
@@ -117,6 +123,11 @@ impl Zones {
     pub fn leads_outside(&self, own: &str, name: &str) -> bool {
         let mut own_zones = self.known.iter().filter(|(zone, id)| **zone == bare_name(own) || **id == bare_id(own));
         self.holding(name).is_some() && !own_zones.any(|(zone, _)| is_within(name, zone))
+    }
+
+    /// Where the name's records are written: a zone's id, or `Record::EXTERNAL`.
+    pub fn writing(&self, name: &str) -> Option<&str> {
+        self.holding(name).or(if self.has_external_dns { Some(Record::EXTERNAL) } else { None })
     }
 
     /// The id of the innermost zone that holds the name.

@@ -104,6 +104,8 @@ pub struct Parameters {
     /// Tags for every resource that takes them. {name} and {namespace} are expanded in values.
     #[schemars(extend("maxProperties" = 100))]
     pub tags: Option<BTreeMap<String, String>>,
+    /// Where to publish what the job that uploads needs to know.
+    pub outputs: Option<Outputs>,
     /// A live distribution to adopt. Unless managementPolicies says more, it is only observed.
     #[serde(rename = "distributionID")]
     #[schemars(extend("x-in-account" = true))]
@@ -164,6 +166,14 @@ pub struct ErrorResponse {
     #[serde(rename = "errorCachingMinTTL")]
     #[schemars(range(min = 0))]
     pub min_ttl: Option<i64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Outputs {
+    /// A new ConfigMap in the site's namespace, with URL, DISTRIBUTION_ID, BUCKET and REGION. {name} is expanded.
+    #[schemars(length(max = 253))]
+    pub config_map_name: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -162,7 +162,7 @@ fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, w
 fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let name = object.spec.get("name").text().trim_end_matches('.').to_owned();
     let kind = RecordKind::parse(object.spec.get("recordType").text());
-    (object.health.clone(), Facts::Record { name, kind, replaced: None })
+    (object.health.clone(), Facts::Record { name, kind, replaced: None, withdrawal: None })
 }
 
 /// A name without its dot gets the zone appended; an alias target must have none.

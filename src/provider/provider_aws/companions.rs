@@ -185,7 +185,7 @@ fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     }
     let name = object.annotation(EXTERNAL_NAME).unwrap_or_default().to_lowercase();
     let kind = RecordKind::parse(managed::spec(object).get("type").text());
-    (health, Facts::Record { name, kind, replaced: record::replaced(object) })
+    (health, Facts::Record { name, kind, replaced: record::replaced(object), withdrawal: None })
 }
 
 /// Route 53 returns names with a trailing dot, and the comparison is exact.

@@ -188,7 +188,7 @@ fn fake_issuance(certificate: &Value, ids: &Placeholders) -> Value {
 fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let spec = managed::spec(object);
     let (name, kind) = (spec.get("name").text().to_owned(), RecordKind::parse(spec.get("type").text()));
-    (object.health.clone(), Facts::Record { name, kind, replaced: None })
+    (object.health.clone(), Facts::Record { name, kind, replaced: None, withdrawal: None })
 }
 
 fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
