@@ -15,6 +15,8 @@ pub const STABILIZE: &str = "Stabilize";
 pub const EXTERNAL: &str = "External";
 pub const SINGLE_PAGE_APP: &str = "SinglePageApp";
 pub const DIRECTORY_INDEX: &str = "DirectoryIndex";
+pub const ORPHAN: &str = "Orphan";
+pub const DELETE_WITH_FILES: &str = "DeleteWithFiles";
 pub const PROVIDERS: [&str; 4] = ["aws.crossplane.io", "aws.upbound.io", "aws.m.upbound.io", "services.k8s.aws"];
 
 macro_rules! words {
@@ -63,7 +65,7 @@ words! {
     Runtime: "enum" => values::RUNTIMES;
     Routing: "enum" => [NONE, SINGLE_PAGE_APP, DIRECTORY_INDEX];
     Access: "enum" => [NONE];
-    DeletionPolicy: "enum" => ["Orphan", "Delete"];
+    DeletionPolicy: "enum" => [ORPHAN, "Delete", DELETE_WITH_FILES];
     ManagementAction: "enum" => ["*", "Observe", "Create", "Update", "Delete", "LateInitialize"];
     ProviderConfigKind: "enum" => ["ClusterProviderConfig", "ProviderConfig"];
     Mode: "enum" => ["Expand", STABILIZE];

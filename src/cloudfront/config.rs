@@ -278,6 +278,20 @@ impl<R: Reference> Config<R> {
         without_a_path.chain(by_any_means.into_iter().flat_map(|target| self.origins_behind(target))).collect()
     }
 
+    /// Unless it signs through an access control, CloudFront asks a bucket by the visitor's own protocol.
+    pub fn may_use_http_for(&self, origin: &Origin<R>) -> bool {
+        let mut open = self.behaviors().filter(|behavior| behavior.allows_http());
+        let mut has_plain_visitors =
+            || open.any(|one| self.origins_behind(&one.target).any(|other| other.id == origin.id));
+        match &origin.kind {
+            OriginKind::S3 { .. } => origin.access_control_id.is_empty() && has_plain_visitors(),
+            OriginKind::Custom { protocol_policy, .. } => {
+                protocol_policy == "http-only" || (protocol_policy == "match-viewer" && has_plain_visitors())
+            }
+            OriginKind::Vpc { .. } => false,
+        }
+    }
+
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
         self.origins.iter().flat_map(|origin| origin.headers.values()).map(|secret| secret.0.as_str())
     }

@@ -16,6 +16,8 @@ pub struct Capabilities {
     pub refusal_is_final: bool,
     /// The status holds the live configuration.
     pub shows_accepted: bool,
+    /// It can delete a bucket's files along with it.
+    pub empties_buckets: bool,
     /// How many objects a created bucket takes.
     pub bucket_objects: usize,
     /// How often an object holds its tags, in its spec, status and managed fields.

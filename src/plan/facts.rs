@@ -66,6 +66,9 @@ pub enum Facts<'a> {
         grant: Option<Grant>,
         /// The rules that are known to be in force.
         cors: BTreeSet<CorsRule>,
+        /// These two likewise.
+        is_versioned: Option<bool>,
+        deletes_files: Option<bool>,
     },
     Permission {
         url_id: &'a str,

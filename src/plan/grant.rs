@@ -1,4 +1,4 @@
-//! Who may read a bucket.
+//! Who may read a bucket, and who may write to it.
 
 use std::collections::BTreeSet;
 
@@ -15,6 +15,9 @@ pub struct Grant {
     pub identities: BTreeSet<String>,
     /// With `ListBucket`, a missing object is a 404 and not a 403.
     pub lists: bool,
+    /// The ARNs of roles.
+    pub writers: BTreeSet<String>,
+    pub requires_tls: bool,
 }
 
 /// Here and in a statement, another order of the fields would be an update of every bucket's policy.
@@ -42,13 +45,19 @@ enum Condition<'a> {
         #[serde(rename = "AWS:SourceArn")]
         arn: &'a str,
     },
+    Bool {
+        #[serde(rename = "aws:SecureTransport")]
+        is_secure: &'a str,
+    },
 }
 
 #[derive(Serialize)]
 enum Principal {
     Service(&'static str),
     #[serde(rename = "AWS")]
-    Identity(String),
+    Arn(String),
+    #[serde(untagged)]
+    Everyone(&'static str),
 }
 
 fn to_json(value: &impl Serialize) -> String {
@@ -56,6 +65,15 @@ fn to_json(value: &impl Serialize) -> String {
 }
 
 impl Grant {
+    /// What `aws s3 sync --delete` needs.
+    pub const WRITING: [&str; 4] = ["s3:AbortMultipartUpload", "s3:DeleteObject", "s3:ListBucket", "s3:PutObject"];
+    pub const SECURE_TRANSPORT: &str = "aws:SecureTransport";
+
+    /// The files, and the bucket itself.
+    pub fn everything_in(bucket: &str) -> Vec<String> {
+        vec![format!("arn:aws:s3:::{bucket}/*"), format!("arn:aws:s3:::{bucket}")]
+    }
+
     pub fn is_empty(&self) -> bool {
         self.distribution.is_none() && self.identities.is_empty()
     }
@@ -65,10 +83,7 @@ impl Grant {
     }
 
     pub fn resources(&self, bucket: &str) -> Vec<String> {
-        [format!("arn:aws:s3:::{bucket}/*")]
-            .into_iter()
-            .chain(self.lists.then(|| format!("arn:aws:s3:::{bucket}")))
-            .collect()
+        if self.lists { Self::everything_in(bucket) } else { vec![format!("arn:aws:s3:::{bucket}/*")] }
     }
 
     pub fn identity_arn(id: &str) -> String {
@@ -92,9 +107,21 @@ impl Grant {
             .distribution
             .iter()
             .map(|arn| allow(Principal::Service(SERVICE), Some(Condition::StringEquals { arn })));
-        signed
-            .chain(self.identities.iter().map(|id| allow(Principal::Identity(Self::identity_arn(id)), None)))
-            .collect()
+        let identities = self.identities.iter().map(|id| allow(Principal::Arn(Self::identity_arn(id)), None));
+        // S3 returns a list of principals in an order of its own, so each writer has a statement.
+        let writers = self.writers.iter().map(|arn| Statement {
+            action: Self::WRITING.to_vec(),
+            resource: Self::everything_in(bucket),
+            ..allow(Principal::Arn(arn.clone()), None)
+        });
+        let only_tls = self.requires_tls.then(|| Statement {
+            action: vec!["s3:*"],
+            condition: Some(Condition::Bool { is_secure: "false" }),
+            effect: "Deny",
+            principal: Principal::Everyone("*"),
+            resource: Self::everything_in(bucket),
+        });
+        signed.chain(identities).chain(writers).chain(only_tls).collect()
     }
 
     pub fn policy(&self, bucket: &str) -> String {
@@ -103,33 +130,35 @@ impl Grant {
 
     /// Reads a policy that we wrote, in any provider's form.
     pub fn of_policy(policy: &str) -> Self {
-        let mut grant = Self { lists: Self::allows_listing(policy), ..Self::default() };
-        for text in policy.as_bytes().split(|byte| *byte == b'"').filter(|text| text.starts_with(b"arn:")) {
-            let arn = String::from_utf8_lossy(text);
-            if let Some(id) = arn.strip_prefix(IDENTITY_ARN_PREFIX) {
+        let (mut grant, mut listings) = (Self::default(), 0);
+        for text in policy.split('"') {
+            if let Some(id) = text.strip_prefix(IDENTITY_ARN_PREFIX) {
                 grant.identities.insert(id.to_owned());
-            } else if arn.starts_with(DISTRIBUTION_ARN_PREFIX) {
-                grant.distribution = Some(arn.into_owned());
+            } else if text.starts_with(DISTRIBUTION_ARN_PREFIX) {
+                grant.distribution = Some(text.to_owned());
+            } else if text.starts_with("arn:aws:iam::") && text.contains(":role/") {
+                grant.writers.insert(text.to_owned());
             }
+            listings += usize::from(text == "s3:ListBucket");
+            grant.requires_tls |= text == Self::SECURE_TRANSPORT;
         }
-        grant
+        // Each writer may list, so only what is beyond those is CloudFront's.
+        Self { lists: listings > grant.writers.len(), ..grant }
     }
 
-    pub fn allows_listing(policy: &str) -> bool {
-        policy.contains(r#""s3:ListBucket""#)
-    }
-
-    /// Whether it admits all the readers of `needed`, and lists no more than that allows.
+    /// Whether it admits all the readers of `needed`, by any protocol that they use, and lists no more than that allows.
     pub fn suits(&self, needed: &Self) -> bool {
         let admits_distribution = needed.distribution.is_none() || self.distribution == needed.distribution;
-        admits_distribution && self.identities.is_superset(&needed.identities) && (needed.lists || !self.lists)
+        let admits_readers = admits_distribution && self.identities.is_superset(&needed.identities);
+        admits_readers && (needed.requires_tls || !self.requires_tls) && (needed.lists || !self.lists)
     }
 
-    /// The readers of both, with listing only if both have it.
+    /// The readers of both, with listing and the demand for TLS only if both have it. The writers stay its own.
     pub fn joined_with(mut self, other: &Self) -> Self {
         self.distribution = self.distribution.or_else(|| other.distribution.clone());
         self.identities.extend(other.identities.iter().cloned());
         self.lists &= other.lists;
+        self.requires_tls &= other.requires_tls;
         self
     }
 }
@@ -143,6 +172,7 @@ mod tests {
             distribution: distribution.map(|id| format!("{DISTRIBUTION_ARN_PREFIX}1:distribution/{id}")),
             identities: identities.iter().map(|id| (*id).to_owned()).collect(),
             lists,
+            ..Grant::default()
         }
     }
 
@@ -150,6 +180,15 @@ mod tests {
     fn a_policy_reads_back_as_its_grant() {
         for written in [grant(Some("E1"), &[], true), grant(None, &["A", "B"], false), grant(Some("E1"), &["A"], true)]
         {
+            assert_eq!(Grant::of_policy(&written.policy("files")), written);
+        }
+    }
+
+    #[test]
+    fn a_writers_listing_is_not_taken_for_cloudfronts() {
+        let writers = BTreeSet::from(["a", "b"].map(|name| format!("arn:aws:iam::111122223333:role/{name}")));
+        for lists in [false, true] {
+            let written = Grant { writers: writers.clone(), requires_tls: true, ..grant(Some("E1"), &[], lists) };
             assert_eq!(Grant::of_policy(&written.policy("files")), written);
         }
     }

@@ -118,6 +118,10 @@ pub struct Bucket {
     /// `None` is not known now, and leaves the one that was sent in place.
     pub grant: Option<Grant>,
     pub cors: BTreeSet<CorsRule>,
+    /// `None` suspends it only if the site had turned it on.
+    pub versioning: Option<bool>,
+    /// When it is deleted, its files go too.
+    pub deletes_files: bool,
     pub tags: Tags,
 }
 
@@ -300,6 +304,16 @@ impl Function {
             self.edition = Some(digest(&[version], 6).into());
         }
     }
+}
+
+impl Bucket {
+    /// S3's word for its versioning, if there is anything to send. It can never be turned off again, only suspended.
+    pub fn versioning_status(&self, was_sent_before: bool) -> Option<&'static str> {
+        let is_on = self.versioning.or(was_sent_before.then_some(false))?;
+        Some(if is_on { Self::VERSIONED } else { "Suspended" })
+    }
+
+    pub const VERSIONED: &str = "Enabled";
 }
 
 impl VpcOrigin {

@@ -4,6 +4,7 @@
 //! appear or go is not its business.
 
 mod ack;
+mod as_sent;
 mod companions;
 mod compose;
 pub mod dialect;

@@ -72,12 +72,26 @@ pub fn compose(
         all.are_readable &= situation.is_readable();
         let (name, region, tags) = (name.clone(), origin.region.clone(), rollout.site.tags.clone());
         let cors = buckets.iter().filter(|other| other.name == name).flat_map(|other| other.origin.cors.clone());
-        let bucket = Bucket { cors: cors.collect(), name, region: region.into(), grant: situation.next(), tags };
-        let has_cors = matches!(rollout.observed.facts(key), Some(Facts::Bucket { cors, .. }) if *cors == bucket.cors);
-        let awaited = situation.awaited().or((!has_cors).then_some("given its CORS rules"));
+        let (cors, grant, versioning, deletes_files) =
+            (cors.collect(), situation.next(), origin.versioning, origin.deletes_files);
+        let bucket = Bucket { name, region: region.into(), grant, cors, versioning, deletes_files, tags };
+        let awaited = situation.awaited().or_else(|| awaited_setting(&bucket, rollout.observed.facts(key)?));
         rollout.compose(key, Companion::Bucket(bucket), origin.orphan, awaited);
     }
     all
+}
+
+fn awaited_setting(wanted: &Bucket, facts: &Facts) -> Option<&'static str> {
+    let Facts::Bucket { cors, is_versioned, deletes_files, .. } = facts else { return None };
+    if *cors != wanted.cors {
+        Some("given its CORS rules")
+    } else if *is_versioned != Some(wanted.versioning == Some(true)) {
+        Some("given its versioning")
+    } else if *deletes_files != Some(wanted.deletes_files) {
+        Some("given its deletion policy")
+    } else {
+        None
+    }
 }
 
 fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified, found: &mut Diagnostics) {
@@ -134,11 +148,11 @@ fn generated_functions<'a>(rollout: &Rollout<'a>) -> Vec<&'a str> {
     wanted.chain(observed).filter(|(key, _)| key.starts_with(ROUTING_PREFIX)).map(|(_, name)| name).collect()
 }
 
-fn situation(rollout: &Rollout, Identified { key, name, .. }: &Identified, needs: &AllNeeds) -> Situation {
-    let (facts, for_wanted) = (rollout.distribution(), needs.wanted.of(name));
-    let join = |all: Grant, other: &Needs| Some(all.joined_with(&other.of(name)?));
+fn situation(rollout: &Rollout, Identified { key, name, origin }: &Identified, needs: &AllNeeds) -> Situation {
+    let (facts, for_wanted) = (rollout.distribution(), needs.wanted.of_own(name, origin));
+    let join = |all: Grant, other: &Needs| Some(all.joined_with(&other.of_own(name, origin)?));
     let for_all = for_wanted.clone().and_then(|for_wanted| needs.sent_and_accepted.iter().try_fold(for_wanted, join));
-    let for_current = needs.current.as_ref().and_then(|current| current.of(name));
+    let for_current = needs.current.as_ref().and_then(|current| current.of_own(name, origin));
     let [for_wanted, for_current, for_all] =
         [for_wanted, for_current, for_all].map(|grant| grant.filter(|grant| !grant.is_empty()));
     Situation {

@@ -2,13 +2,14 @@
 //!
 //! A grant covers the wanted, the sent and the accepted configuration at once, so that a reader is added
 //! before it is used and removed after. Listing goes before a request can reach the bucket's root, and comes
-//! only once the edge is known not to reach it.
+//! only once the edge is known not to reach it. The demand for TLS comes and goes alike, around requests over HTTP.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::links::is_arn_of;
 use crate::cloudfront::{Config, Origin, Reference, S3Bucket};
 use crate::plan::{Grant, Kind, ROUTING_PREFIX};
+use crate::site::BucketOrigin;
 
 /// What a grant must know of the distribution, besides its origins.
 #[derive(Clone, Copy)]
@@ -28,10 +29,13 @@ impl Reader<'_> {
             None => function.own_key().is_some_and(|key| key.starts_with(ROUTING_PREFIX)),
         };
         let at_root = config.origins_asked_for_the_root(is_generated);
-        let mut needs = Needs { grants: BTreeMap::new(), may_list: self.may_list };
+        let mut needs = Needs { grants: BTreeMap::new(), read_over_http: BTreeSet::new(), may_list: self.may_list };
         for origin in &config.origins {
             let Some(bucket) = S3Bucket::behind(origin.host()) else { continue };
             let grant = needs.of(bucket.name).and_then(|grant| self.admit(origin, grant));
+            if config.may_use_http_for(origin) {
+                needs.read_over_http.insert(bucket.name);
+            }
             let reaches_root = at_root.iter().any(|other| std::ptr::eq(*other, origin));
             needs.grants.insert(bucket.name, grant.map(|grant| Grant { lists: grant.lists && !reaches_root, ..grant }));
         }
@@ -51,6 +55,7 @@ impl Reader<'_> {
 /// What one configuration needs of each bucket.
 pub struct Needs<'a> {
     grants: BTreeMap<&'a str, Option<Grant>>,
+    read_over_http: BTreeSet<&'a str>,
     may_list: bool,
 }
 
@@ -58,6 +63,12 @@ impl Needs<'_> {
     /// `None` while an id for it is not known.
     pub fn of(&self, bucket: &str) -> Option<Grant> {
         self.grants.get(bucket).cloned().unwrap_or_else(|| Some(Grant { lists: self.may_list, ..Grant::default() }))
+    }
+
+    /// The same for a created bucket, with what its parameters add.
+    pub fn of_own(&self, bucket: &str, stated: &BucketOrigin) -> Option<Grant> {
+        let requires_tls = stated.requires_tls && !self.read_over_http.contains(bucket);
+        Some(Grant { writers: stated.writers.clone(), requires_tls, ..self.of(bucket)? })
     }
 }
 
@@ -128,7 +139,12 @@ mod tests {
     const NO_LISTING: bool = false;
 
     fn grant(identities: &[&str], lists: bool) -> Option<Grant> {
-        Some(Grant { distribution: None, identities: identities.iter().map(|id| (*id).to_owned()).collect(), lists })
+        Some(Grant {
+            distribution: None,
+            identities: identities.iter().map(|id| (*id).to_owned()).collect(),
+            lists,
+            ..Grant::default()
+        })
     }
 
     /// Identity A reads and lists the bucket, and nothing is on its way.

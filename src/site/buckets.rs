@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use super::origins::origin;
 use super::{Site, filled, text_or};
 use crate::api::parameters::{self, Common};
-use crate::cloudfront::names::is_region;
+use crate::api::words::{DELETE_WITH_FILES, ORPHAN};
+use crate::cloudfront::names::{is_account, is_region, made_of};
 use crate::cloudfront::values::{IDENTITY_PREFIX, OTHER_PARTITIONS};
 use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::CorsRule;
+use crate::plan::{Capabilities, CorsRule};
 
 /// One for each of the configuration's bucket origins. Two may name the same bucket.
 #[derive(PartialEq)]
@@ -22,6 +23,11 @@ pub struct BucketOrigin {
     pub region: Text,
     pub create: bool,
     pub orphan: bool,
+    pub deletes_files: bool,
+    /// `None` leaves it off.
+    pub versioning: Option<bool>,
+    pub requires_tls: bool,
+    pub writers: BTreeSet<String>,
     /// It is read through the site's own access control or identity.
     pub needs_access: bool,
     /// What the behaviors that reach it need for their preflights.
@@ -43,7 +49,19 @@ pub fn resolve(
     path: Path,
     found: &mut Diagnostics,
 ) -> (Origin<Ref>, BucketOrigin) {
-    let parameters::Bucket { name, region, create, deletion_policy, domain_name, access, identity } = stated;
+    let parameters::Bucket {
+        name,
+        region,
+        create,
+        deletion_policy,
+        versioning,
+        require_tls,
+        writers,
+        domain_name,
+        access,
+        identity,
+    } = stated;
+    let writers = writers.unwrap_or_default();
     let (name, host) = (filled(name), filled(domain_name));
     let behind_host = host.as_deref().and_then(S3Bucket::behind);
     let region = text_or(region, behind_host.and_then(|bucket| bucket.region).unwrap_or(default_region));
@@ -60,9 +78,25 @@ pub fn resolve(
         let fault = "None is for an existing public bucket, with no access id";
         found.error(Code::Conflict, path.join("access"), fault, "remove it");
     }
-    if deletion_policy.is_some() && !create {
-        let fault = "has no effect: the site does not manage this bucket";
-        found.warn(Code::NoEffect, path.join("deletionPolicy"), fault, "remove it, or set create: true");
+    for (field, is_stated) in [
+        ("deletionPolicy", deletion_policy.is_some()),
+        ("versioning", versioning.is_some()),
+        ("requireTLS", require_tls.is_some()),
+        ("writers", !writers.is_empty()),
+    ] {
+        if is_stated && !create {
+            let fault = "has no effect: the site does not manage this bucket";
+            found.warn(Code::NoEffect, path.join(field), fault, "remove it, or set create: true");
+        }
+    }
+    for writer in writers.iter().filter(|arn| !is_role(arn)) {
+        let fault = format!("{} is not a role's ARN", quoted(writer));
+        found.error(
+            Code::Malformed,
+            path.join("writers"),
+            fault,
+            "give arn:aws:iam::ACCOUNT:role/NAME, with no wildcard",
+        );
     }
     let bucket = BucketOrigin {
         origin_id: id.clone(),
@@ -70,12 +104,21 @@ pub fn resolve(
         name: name.or(behind_host.map(|bucket| bucket.name.into())).or(host.clone()),
         region,
         create,
-        orphan: deletion_policy.is_none_or(|policy| policy.0 == "Orphan"),
+        orphan: deletion_policy.as_ref().is_none_or(|policy| policy.0 == ORPHAN),
+        deletes_files: create && deletion_policy.is_some_and(|policy| policy.0 == DELETE_WITH_FILES),
+        versioning,
+        requires_tls: create && require_tls == Some(true),
+        writers,
         needs_access: access.is_none() && !has_given_access,
         cors: BTreeSet::new(),
     };
     let host = host.map_or_else(|| default_host(&bucket), Ref::Given);
     (origin(id, host, OriginKind::S3 { identity: identity.into() }, common), bucket)
+}
+
+fn is_role(arn: &str) -> bool {
+    let parts = arn.strip_prefix("arn:aws:iam::").and_then(|rest| rest.split_once(":role/"));
+    parts.is_some_and(|(account, name)| is_account(account) && !name.is_empty() && made_of(name, "+=,.@_-/"))
 }
 
 /// A bad name or region has been reported, and must not be again as a bad host.
@@ -126,13 +169,41 @@ pub fn check_agreement(buckets: &[BucketOrigin], found: &mut Diagnostics) {
     let named: Vec<_> = buckets.iter().filter(|bucket| bucket.create && bucket.name.is_some()).collect();
     for (index, bucket) in named.iter().enumerate() {
         let Some(first) = named[..index].iter().find(|first| first.name == bucket.name) else { continue };
-        for (field, agrees) in
-            [("region", first.region == bucket.region), ("deletionPolicy", first.orphan == bucket.orphan)]
-        {
+        for (field, agrees) in [
+            ("region", first.region == bucket.region),
+            ("deletionPolicy", (first.orphan, first.deletes_files) == (bucket.orphan, bucket.deletes_files)),
+            ("versioning", first.versioning == bucket.versioning),
+            ("requireTLS", first.requires_tls == bucket.requires_tls),
+            ("writers", first.writers == bucket.writers),
+        ] {
             if !agrees {
                 let fault = format!("differs from that of {}, which creates the same bucket", quoted(&first.origin_id));
                 found.error(Code::Conflict, bucket.path.join(field), fault, "state the same on both");
             }
+        }
+    }
+}
+
+/// Refuses what the provider cannot do to a created bucket, and what would keep CloudFront out of one.
+pub fn check_settings(site: &Site, provider: &Capabilities, found: &mut Diagnostics) {
+    for bucket in &site.buckets {
+        if bucket.deletes_files && !provider.empties_buckets {
+            let fault = format!("{} cannot empty a bucket", provider.name);
+            found.error(
+                Code::Unsupported,
+                bucket.path.join("deletionPolicy"),
+                fault,
+                "use Delete and empty it yourself, or use upjet",
+            );
+        }
+        let (config, true) = (&site.config, bucket.requires_tls) else { continue };
+        let Some((place, _)) = config.origin(&bucket.origin_id).map(Origin::files) else { continue };
+        if let Some(origin) =
+            config.origins.iter().find(|origin| origin.files().0 == place && config.may_use_http_for(origin))
+        {
+            let fault = format!("CloudFront may ask {} over HTTP, which the bucket would refuse", quoted(&origin.id));
+            let fix = "replace allow-all on its behaviors, or read it through an access control";
+            found.error(Code::Conflict, bucket.path.join("requireTLS"), fault, fix);
         }
     }
 }

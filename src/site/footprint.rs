@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::{Owner, Site};
+use super::{BucketOrigin, Owner, Site};
 use crate::cloudfront::{Behavior, LegacyCaching, Ref, Reference};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::{Attachment, Capabilities, Permission};
@@ -45,6 +45,11 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
     let records = names.iter().filter(|name| site.zones.writing(name).is_some()).count() * records_for_a_name * OBJECT;
     let shared = site.buckets.iter().filter(|bucket| bucket.create && !bucket.cors.is_empty());
     let cors: usize = shared.map(|bucket| OBJECT + 2 * json_bytes(&bucket.cors)).sum();
+    let extras = |bucket: &BucketOrigin| {
+        usize::from(bucket.versioning.is_some()) * OBJECT
+            + bucket.writers.iter().map(|arn| 3 * (arn.len() + 400)).sum::<usize>()
+    };
+    let buckets = buckets + site.buckets.iter().filter(|bucket| bucket.create).map(extras).sum::<usize>();
     let permissions = site.private_functions.len() * Permission::ACTIONS.len() * OBJECT;
     let others = buckets
         + cors

@@ -187,6 +187,7 @@ pub fn resolve(
         found.add(diagnostic.moved(|path| origins.as_stated(path)));
     }
     buckets::check_agreement(&site.buckets, found);
+    buckets::check_settings(&site, provider.capabilities(), found);
     buckets::check_logging(&site, found);
     access::check_regions(&site, found);
     site.config.sort();

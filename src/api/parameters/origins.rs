@@ -25,8 +25,16 @@ pub struct Bucket {
     pub region: Option<Lower>,
     /// Create and manage the bucket. Default: true when it has no name.
     pub create: Option<bool>,
-    /// What becomes of a created bucket when the site drops it. Default: Orphan.
+    /// What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan.
     pub deletion_policy: Option<DeletionPolicy>,
+    /// Keep the old versions of a created bucket's files. Turning it off keeps those that exist. Default: false.
+    pub versioning: Option<bool>,
+    /// A created bucket refuses every request that is not encrypted. Default: false.
+    #[serde(rename = "requireTLS")]
+    pub require_tls: Option<bool>,
+    /// The ARNs of existing roles that may list, upload and delete a created bucket's files.
+    #[schemars(length(max = 20), extend("x-in-account" = true))]
+    pub writers: Option<BTreeSet<String>>,
     /// The bucket's endpoint. Default: its regional one.
     #[schemars(extend("x-in-account" = true, "x-of-one-origin" = true))]
     pub domain_name: Option<Host>,

@@ -1,27 +1,25 @@
 //! The other kinds of a site on ACK.
 
-use std::collections::BTreeSet;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, confirmation, is_ready};
+use super::bucket::{encode_bucket, read_bucket};
+use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, is_ready};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::{Code, Node, object};
 use crate::plan::{
-    Access, AttachmentFacts, Bucket, CertificateRequest, CertificateState, CorsRule, Facts, Function, Grant, Health,
-    Kind, Opened, Quirk, Record, RecordKind, SentCode, Validation, VpcOrigin,
+    Access, AttachmentFacts, CertificateRequest, CertificateState, Facts, Function, Health, Kind, Opened, Quirk,
+    Record, RecordKind, SentCode, Validation, VpcOrigin,
 };
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::compose::resend;
-use crate::provider::dialect::cors_rules;
 use crate::provider::dialect::policies::{self, Spelling};
 use crate::provider::managed::tag_list;
 use crate::provider::manifest::{CODE_DIGEST, HOLDS_PASSWORD, UNCONFIRMED};
-use crate::provider::{Manifest, Placeholders};
+use crate::provider::{Manifest, Placeholders, as_sent};
 
 /// Without it ACK gives up for good on what a site has left behind, or has made under another object.
-const ADOPT_OR_CREATE: &str = "adopt-or-create";
+pub const ADOPT_OR_CREATE: &str = "adopt-or-create";
 const ACCESS_CONFIG: &str = "originAccessControlConfig";
 const VPC_CONFIG: &str = "vpcOriginEndpointConfig";
 const CACHE_CONFIG: &str = "cachePolicyConfig";
@@ -92,54 +90,6 @@ fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
     vec![writer.manifest(object([(VPC_CONFIG, config), ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into())]))]
 }
 
-fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let mut health = object.health.clone();
-    health.limit(confirmation::evidence(object));
-    let (name, grant) = (object.spec.get("name").text(), object.spec.get("policy").filled().map(Grant::of_policy));
-    let cors = if health.is_deployed() { sent_cors(object) } else { BTreeSet::new() };
-    (health, Facts::Bucket { name, region: object.annotation(REGION).unwrap_or_default(), grant, cors })
-}
-
-fn sent_cors(bucket: &Opened) -> BTreeSet<CorsRule> {
-    cors_rules::read(bucket.spec.at(&["cors", "corsRules"]))
-}
-
-/// Whatever is left out is deleted from the bucket, S3's own defaults included.
-fn encode_bucket(Bucket { name, region, grant, cors, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
-    let rule = json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
-    let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
-    let spec = object([
-        ("cors", (!cors.is_empty()).then(|| object([("corsRules", cors_rules::write(cors))])).into()),
-        ("encryption", object([("rules", vec![rule].into())])),
-        ("name", name.as_str().into()),
-        ("ownershipControls", json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]})),
-        ("publicAccessBlock", blocked),
-        ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
-    ]);
-    let mut bucket = writer.manifest(spec).annotated(REGION, region);
-    write_policy(
-        &mut bucket,
-        grant.as_ref().map(|grant| grant.policy(name)),
-        *cors != sent_cors(writer.seen()),
-        writer.seen(),
-    );
-    vec![bucket.annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)]
-}
-
-/// The nudge is a space after the policy, which ACK compares by its meaning.
-fn write_policy(bucket: &mut Manifest, wanted: Option<String>, has_new_cors: bool, seen: &Opened) {
-    let sent = seen.spec.get("policy").text();
-    let mut policy = wanted.unwrap_or_else(|| sent.trim_end().to_owned());
-    let needs_nudge = confirmation::follow(bucket, seen, seen.exists() && (has_new_cors || policy != sent.trim_end()));
-    if policy.is_empty() {
-        return;
-    }
-    if sent.ends_with(' ') != needs_nudge {
-        policy.push(' ');
-    }
-    bucket.spec.json_mut()["policy"] = policy.into();
-}
-
 fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let records = object.status.get("domainValidations").items().map(|validation| validation.get("resourceRecord"));
     let validations = records.filter_map(|record| Validation::new(record.get("name"), record.get("value"))).collect();
@@ -201,7 +151,7 @@ fn encode_function(
     if edition.is_some() {
         manifest.annotate(HOLDS_PASSWORD, "true");
     }
-    vec![follow_function(manifest, writer.seen())]
+    vec![follow_function(manifest, runtime, writer.seen())]
 }
 
 /// The ARN is there before publishing and `liveETag` lags, but with auto-publish it is Ready only once live.
@@ -212,11 +162,12 @@ fn is_published(function: &Opened) -> bool {
 }
 
 /// A Function has no field to nudge, so a change notes the ETag, and waits until the last one is through.
-fn follow_function(mut function: Manifest, seen: &Opened) -> Manifest {
+fn follow_function(mut function: Manifest, runtime: &str, seen: &Opened) -> Manifest {
     let spec = function.spec.json_mut();
     let is_same = seen.spec.get("functionCode").equals(&spec["functionCode"])
         && seen.spec.at(&["functionConfig", "runtime"]).equals(&spec["functionConfig"]["runtime"]);
-    let is_change = seen.exists() && !is_same;
+    let summary = [function.annotation(CODE_DIGEST).unwrap_or_default(), runtime].join(" ");
+    let is_change = as_sent::is_new(&mut function, seen, is_same, &summary);
     let is_busy = !is_published(seen) && seen.health.failure.is_none();
     if is_change && is_busy {
         return resend(&Ack, &function.key, seen);

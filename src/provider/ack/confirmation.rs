@@ -45,12 +45,20 @@ struct Note {
     /// A digest of the status when the note was made.
     status: String,
     etag: String,
+    /// The object's, before the apply that brought the note.
+    #[serde(default)]
+    generation: Option<i64>,
 }
 
 impl Note {
     fn now(stage: Stage, object: &Opened) -> Self {
         let status = digest(&[&object.status.to_json().to_string()], 8);
-        Self { stage, status, etag: object.status.get("eTag").text().to_owned() }
+        Self {
+            stage,
+            status,
+            etag: object.status.get("eTag").text().to_owned(),
+            generation: object.metadata.get("generation").as_integer(),
+        }
     }
 
     fn on(object: &Opened) -> Option<Self> {
@@ -70,7 +78,7 @@ fn confirming(object: &Opened) -> Confirming {
     if new.status == old.status || !object.status.get("conditions").exists() {
         // The times have whole seconds, so a pass within the same one leaves no trace.
         let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
-        let needs_nudge = is_ready && may_have_passed && old.stage != Stage::Restless;
+        let needs_nudge = is_ready && old.stage != Stage::Restless && (may_have_passed || is_unmoved(object));
         return Confirming { note: Some(old), needs_nudge };
     }
     let has_updated = new.etag != old.etag && !old.etag.is_empty() && !new.etag.is_empty();
@@ -93,6 +101,14 @@ pub fn evidence(object: &Opened) -> Evidence {
         Some(Stage::Updated) => Evidence::Accepted,
         Some(Stage::Overtaking | Stage::Sent | Stage::Seen) => Evidence::Sent,
     }
+}
+
+/// Whether a later step of the pipeline has undone our last change or nudge, so that no pass will come of it.
+pub fn is_unmoved(object: &Opened) -> bool {
+    Note::on(object).is_some_and(|old| {
+        let new = Note::now(old.stage, object);
+        is_ready(object) && old.generation.is_some() && (old.generation, old.status) == (new.generation, new.status)
+    })
 }
 
 pub fn is_restless(object: &Opened) -> bool {

@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::reading::Order;
 use super::{Ack, confirmation, reading};
-use crate::document::{Node, at_mut};
+use crate::document::{Node, at_mut, each_mut};
 use crate::plan::{DistributionFacts, Evidence};
+use crate::provider::dialect::items::{self, ORIGINS};
 use crate::provider::tracking::{Sending, Tracking};
 use crate::provider::{Composed, Context, Manifest, reader};
 
@@ -26,6 +27,9 @@ impl Tracking for Ack {
         let is_change = sending.planned.is_edit || is_taking_control || matches!(order, Order::Corrected);
         let needs_nudge = confirmation::follow(manifest, facts.object, is_change);
         order_methods(manifest.spec.json_mut(), facts.object.spec, needs_nudge || is_taking_control);
+        if needs_nudge && confirmation::is_unmoved(facts.object) {
+            nudge_by_headers(manifest.spec.json_mut());
+        }
         if let Order::ToBeRead(token) = order { reader::compose(self, &token, sending.context) } else { None }
     }
 
@@ -36,6 +40,12 @@ impl Tracking for Ack {
     fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
         reading::take_reading(facts, composed);
     }
+}
+
+/// For a pipeline in which a later step sets the methods. To ACK, an empty list is the same as none.
+fn nudge_by_headers(spec: &mut Value) {
+    each_mut(&mut spec["distributionConfig"], ORIGINS)
+        .for_each(|origin| items::state_empty(origin, &["customHeaders"]));
 }
 
 /// The nudge reverses the methods. Otherwise they stay the way round that they are.

@@ -4,6 +4,7 @@
 //! the update on every resync while they differ. So the spec is that read-back.
 
 mod attachments;
+mod bucket;
 mod companions;
 mod confirmation;
 mod evidence;
@@ -42,6 +43,7 @@ static CAPABILITIES: Capabilities = Capabilities {
     shows_one_validation: false,
     refusal_is_final: true,
     shows_accepted: false,
+    empties_buckets: false,
     bucket_objects: 1,
     tag_copies: 1,
     blind_to: &["gRPC", "an Anycast IP list"],

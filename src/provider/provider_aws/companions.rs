@@ -1,16 +1,15 @@
 //! The other kinds of a site on provider-aws.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use super::attachments::SHARE_A_POLICY;
+use super::bucket::{encode_bucket, read_bucket};
 use super::{quirks, record};
 use crate::cloudfront::{CachePolicy, HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::{Code, object};
 use crate::plan::{
-    Access, Bucket, CertificateRequest, CertificateState, Evidence, Facts, Grant, Health, Kind, Policy, Quirk, Record,
-    RecordKind, Validation,
+    Access, CertificateRequest, CertificateState, Evidence, Facts, Health, Kind, Policy, Quirk, Record, RecordKind,
+    Validation,
 };
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::dialect::policies::{self, Spelling};
@@ -111,43 +110,6 @@ fn read_cache_policy<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) 
 fn encode_cache_policy(policy: &Policy<CachePolicy>, writer: &Writer) -> Vec<Manifest> {
     let config = policies::cache_policy(policy, Spelling::ProviderAws);
     vec![writer.manifest(for_provider(json!({"cachePolicyConfig": config, "region": HOME_REGION})))]
-}
-
-fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (spec, name) = (managed::spec(object), object.annotation(EXTERNAL_NAME).unwrap_or_default());
-    let policy = spec.get("policy");
-    let grant = policy.exists().then(|| Grant::of_policy(&policy.to_json().to_string()));
-    (
-        object.health.clone(),
-        Facts::Bucket { name, region: spec.get("locationConstraint").text(), grant, cors: BTreeSet::new() },
-    )
-}
-
-/// What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
-/// It has no CORS rules, since `cors` needs the kind of policy that is refused here.
-fn encode_bucket(Bucket { name, region, grant, cors: _, tags }: &Bucket, writer: &Writer) -> Vec<Manifest> {
-    let sent = || managed::spec(writer.seen()).get("policy").to_json();
-    let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
-    let encryption = json!({"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]});
-    let fields = object([
-        ("locationConstraint", region.as_str().into()),
-        ("objectOwnership", "BucketOwnerEnforced".into()),
-        ("paymentConfiguration", json!({"payer": "BucketOwner"})),
-        ("policy", grant.as_ref().map_or_else(sent, |grant| policy(grant, name))),
-        ("publicAccessBlockConfiguration", blocked),
-        ("serverSideEncryptionConfiguration", encryption),
-        ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
-    ]);
-    vec![writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name)]
-}
-
-/// Access controls are refused on this provider, so only identities are granted.
-fn policy(grant: &Grant, bucket: &str) -> Value {
-    let statement = |identity: &String| {
-        let principal = json!({"awsPrincipals": [{"iamUserArn": Grant::identity_arn(identity)}]});
-        json!({"action": grant.actions(), "effect": "Allow", "principal": principal, "resource": grant.resources(bucket)})
-    };
-    object([("statements", grant.identities.iter().map(statement).collect()), ("version", "2012-10-17".into())])
 }
 
 fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {

@@ -6,6 +6,7 @@
 
 mod attachments;
 mod blanks;
+mod bucket;
 mod companions;
 mod evidence;
 mod fields;
@@ -40,6 +41,7 @@ static CAPABILITIES: Capabilities = Capabilities {
     shows_one_validation: true,
     refusal_is_final: false,
     shows_accepted: true,
+    empties_buckets: false,
     bucket_objects: 1,
     tag_copies: 1,
     blind_to: &[

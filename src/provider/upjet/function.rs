@@ -9,6 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::document::{Tree, tree};
 use crate::plan::{AttachmentFacts, Facts, Function, Health, Kind, Opened, SentCode};
 use crate::provider::Manifest;
+use crate::provider::as_sent::{self, AsSent};
 use crate::provider::companions::{Seen, Writer};
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
 use crate::provider::manifest::CODE_DIGEST;
@@ -113,7 +114,7 @@ fn with_code(
     writer: &Writer,
 ) -> Manifest {
     let seen = writer.seen();
-    let has_new_runtime = managed::spec(seen).get("runtime").text() != runtime;
+    let has_new_runtime = AsSent::of(seen).field("runtime").text() != runtime;
     // Without Update there is no second step.
     let publish = !writer.context.management.update || (should_publish(seen, version) && !has_new_runtime);
     let fields = tree([
@@ -123,5 +124,7 @@ fn with_code(
         ("publish", publish.into()),
         ("runtime", runtime.as_str().into()),
     ]);
-    writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name).annotated(CODE_DIGEST, version)
+    let mut manifest = writer.manifest(for_provider(fields));
+    as_sent::note(&mut manifest, seen, [("runtime", managed::spec(seen).get("runtime").text() == runtime)]);
+    manifest.annotated(EXTERNAL_NAME, name).annotated(CODE_DIGEST, version)
 }

@@ -39,6 +39,7 @@ const SHARED: Capabilities = Capabilities {
     shows_one_validation: false,
     refusal_is_final: false,
     shows_accepted: true,
+    empties_buckets: true,
     bucket_objects: 3,
     tag_copies: 4,
     blind_to: &["origin mTLS", "cache tags"],
@@ -94,7 +95,13 @@ impl Objects for Upjet {
         let has_second_version = !self.0.is_namespaced
             && matches!(
                 kind,
-                "Distribution" | "Bucket" | "Certificate" | "Record" | "CachePolicy" | "ResponseHeadersPolicy"
+                "Distribution"
+                    | "Bucket"
+                    | "BucketVersioning"
+                    | "Certificate"
+                    | "Record"
+                    | "CachePolicy"
+                    | "ResponseHeadersPolicy"
             );
         [service, ".", self.0.name, if has_second_version { "/v1beta2" } else { "/v1beta1" }].concat()
     }

@@ -1,7 +1,7 @@
 //! Without its external name, upjet makes a resource again as soon as it has forgotten it.
 
 use super::Upjet;
-use super::bucket::{BLOCK_PREFIX, CORS_KIND, CORS_PREFIX, POLICY_PREFIX};
+use super::bucket::{BLOCK_PREFIX, CORS_KIND, CORS_PREFIX, POLICY_PREFIX, VERSIONING_KIND, VERSIONING_PREFIX};
 use super::companions::{TABLE, WAITER_PREFIX};
 use super::function::SECRET_PREFIX;
 use crate::document::Node;
@@ -18,6 +18,7 @@ impl Recovering for Upjet {
             "BucketPublicAccessBlock" => key.strip_prefix(BLOCK_PREFIX),
             "BucketPolicy" => key.strip_prefix(POLICY_PREFIX),
             CORS_KIND => key.strip_prefix(CORS_PREFIX),
+            VERSIONING_KIND => key.strip_prefix(VERSIONING_PREFIX),
             "Secret" => Some(key.strip_prefix(SECRET_PREFIX)?.rsplit_once('-')?.0),
             "CertificateValidation" if key.starts_with(WAITER_PREFIX) => {
                 let arn = managed::spec(part).get("certificateArn").filled()?;
