@@ -46,6 +46,8 @@ pub trait Limits {
     fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk>;
     /// Reports management settings that it cannot follow.
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics);
+    /// Whether a writer outside the pipeline has set a field of the spec against `config`.
+    fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool;
     /// Puts back into a wanted configuration the accepted values that it cannot change, and names them.
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic>;
 }

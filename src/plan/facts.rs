@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{CorsRule, Evidence, Grant, Health, Kind, Opened, RecordKind, VpcOrigin};
+use super::{CorsRule, Evidence, Grant, Health, Kind, Offer, Opened, RecordKind, VpcOrigin};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Node};
 
@@ -28,6 +28,8 @@ pub struct DistributionFacts<'a> {
     pub object: &'a Opened<'a>,
     /// The configuration in its spec.
     pub sent: Option<Config>,
+    /// What that was made from.
+    pub offer: Option<Offer>,
     /// The one that CloudFront was last seen to have.
     pub accepted: Option<Config>,
     pub id: Option<&'a str>,
@@ -175,6 +177,7 @@ impl<'a> DistributionFacts<'a> {
         Self {
             object,
             sent: None,
+            offer: None,
             accepted: None,
             id: None,
             arn: None,

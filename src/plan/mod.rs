@@ -21,7 +21,7 @@ pub use kinds::*;
 pub use management::Management;
 pub use opened::{Condition, Opened};
 pub use quirk::Quirk;
-pub use resource::{Distribution, ProviderConfig, Resource, Step};
+pub use resource::{Distribution, Offer, ProviderConfig, Resource, Step};
 
 /// The key of the Distribution among the composed resources.
 pub const DISTRIBUTION: &str = "distribution";

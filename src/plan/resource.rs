@@ -24,6 +24,10 @@ pub struct Distribution {
     pub config: Option<Config>,
     /// It serves otherwise than the current one.
     pub is_edit: bool,
+    /// A later step of the pipeline changes it, and has done so to this very configuration.
+    pub is_amended: bool,
+    /// `None` keeps the one that is noted.
+    pub offer: Option<Offer>,
     pub caller_reference: String,
     pub adopted: Option<String>,
     /// The web ACL that an external one replaced.
@@ -36,6 +40,14 @@ pub struct Distribution {
     pub reread: Option<String>,
     /// The keys of the address records to watch until they are gone.
     pub leaving_records: Vec<String>,
+}
+
+/// The note of which configuration we handed on to the rest of the pipeline.
+#[derive(Clone)]
+pub struct Offer {
+    pub digest: String,
+    /// The fields that later steps were last seen to set.
+    pub amended: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -11,7 +11,7 @@ use super::manifest::{
 use super::ownership::foreign_writes;
 use super::tracking::Sending;
 use super::unmanaged::OUTPUTS;
-use super::{Composed, Context, Manifest, Provider, leaving, managed, provider_config};
+use super::{Composed, Context, Manifest, Provider, leaving, managed, offer, provider_config};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Object};
 use crate::plan::{
@@ -64,6 +64,7 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>)
     let mut facts = DistributionFacts {
         sent: provider.read(provider.sent(object), object).map(Config::sorted),
         accepted: provider.read_accepted(object).map(Config::sorted),
+        offer: offer::read(object),
         adopted,
         replaced_web_acl: object.annotation(REPLACED_WEB_ACL),
         has_reached_root: object.annotation(REACHED_ROOT).is_some(),
@@ -72,6 +73,17 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>)
             .unwrap_or_default(),
         ..provider.observe_distribution(object)
     };
+    if facts.is_controlled && !facts.inexpressible.is_empty() {
+        // What the spec has too, such as from a later step, is not lost by an update. Lists may be in another order.
+        let without_positions = |path: &String| path.replace(|letter: char| letter.is_ascii_digit(), "");
+        let sent: Vec<_> = provider
+            .dialect()
+            .unmodelled(provider.sent(object))
+            .iter()
+            .map(|(path, _)| without_positions(path))
+            .collect();
+        facts.inexpressible.retain(|path| !sent.contains(&without_positions(path)));
+    }
     if facts.health.is_terminating || object.is_unmarked {
         facts.health.limit(Evidence::Sent);
     } else if facts.is_controlled {
@@ -150,14 +162,19 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
 
 fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Outgoing> {
     let seen = context.composed.seen(DISTRIBUTION);
-    let Encoded { spec, is_detour } = match &planned.config {
+    let Encoded { spec, is_detour, is_resent } = match &planned.config {
+        Some(config) if planned.is_amended => provider.encode_amended(config, &planned.caller_reference, seen),
         Some(config) => provider.encode(config, &planned.caller_reference, seen),
-        None => Encoded { spec: provider.sent_spec(seen).into(), is_detour: false },
+        None => Encoded { spec: provider.sent_spec(seen).into(), is_detour: false, is_resent: true },
     };
     let api_version = provider.api_version("cloudfront", "Distribution");
     let mut manifest = Manifest::new(DISTRIBUTION, api_version, "Distribution", spec);
     if is_detour {
         manifest.apply_only_to(seen);
+    }
+    match &planned.offer {
+        Some(offered) if !is_resent => offer::write(&mut manifest, offered),
+        _ => offer::keep(&mut manifest, seen),
     }
     manifest.carry(REACHED_ROOT, seen);
     for (name, value) in [(ADOPTED, &planned.adopted), (REPLACED_WEB_ACL, &planned.replaced_web_acl)] {
@@ -167,7 +184,8 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
     manage(provider, &mut manifest, step, planned.adopted.as_deref(), context);
 
     let reader = if let Some(config) = &planned.config {
-        provider.track(&mut manifest, &Sending { config, planned, context })
+        let amended = context.distribution.and_then(|facts| facts.sent.as_ref()).filter(|_| planned.is_amended);
+        provider.track(&mut manifest, &Sending { config: amended.unwrap_or(config), planned, context })
     } else {
         manifest.carry(UNCONFIRMED, seen);
         planned.reread.as_ref().and_then(|token| provider.ask_to_reread(&mut manifest, token, context))

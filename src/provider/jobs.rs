@@ -42,6 +42,8 @@ pub struct Encoded {
     pub spec: Tree,
     /// It is a step on the way to the fixed point, so the provider is expected to write to it.
     pub is_detour: bool,
+    /// It is the observed one, since the edit has to wait.
+    pub is_resent: bool,
 }
 
 /// Reads and writes its Distribution kind.
@@ -53,6 +55,10 @@ pub trait Distributions {
     fn accepted<'a>(&self, distribution: &Opened<'a>) -> Node<'a>;
     /// The fixed point of `config`, or the next step towards it from `seen`.
     fn encode(&self, config: &Config, caller_reference: &str, seen: &Opened) -> Encoded;
+    /// The same where a later step of the pipeline has added to `config`, which no detour must try to remove.
+    fn encode_amended(&self, config: &Config, caller_reference: &str, seen: &Opened) -> Encoded {
+        self.encode(config, caller_reference, seen)
+    }
     /// The facts that only this provider can tell; the rest are left empty.
     fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a>;
     /// Does to `object` what the provider would once it is deployed, and returns its status.

@@ -70,8 +70,12 @@ impl Manifest {
 
     pub fn annotate(&mut self, name: impl Into<Cow<'static, str>>, value: &str) {
         let name = name.into();
-        self.annotations.retain(|(other, _)| *other != name);
+        self.remove_annotation(&name);
         self.annotations.push((name, value.into()));
+    }
+
+    pub fn remove_annotation(&mut self, name: &str) {
+        self.annotations.retain(|(other, _)| other != name);
     }
 
     pub fn annotation(&self, name: &str) -> Option<&str> {

@@ -17,6 +17,7 @@ mod jobs;
 mod leaving;
 mod managed;
 mod manifest;
+mod offer;
 mod ownership;
 mod placeholders;
 mod provider_aws;

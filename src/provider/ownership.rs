@@ -4,9 +4,10 @@ use std::cell::LazyCell;
 
 use serde_json::Value;
 
-use super::Provider;
+use super::{Provider, is_ours};
+use crate::cloudfront::Config;
 use crate::document::{Code, Diagnostic, Node, Path};
-use crate::plan::Opened;
+use crate::plan::{DistributionFacts, Opened};
 
 const COMPOSITION: &str = "apiextensions.crossplane.io/composed";
 
@@ -38,6 +39,12 @@ pub fn applied_after_status(object: &Opened) -> Option<i64> {
     applied.checked_sub(last(&|entry| entry.get("subresource").text() == "status")?)
 }
 
+pub fn is_rewritten(provider: &dyn Provider, config: &Config, facts: &DistributionFacts) -> bool {
+    let fixed_point =
+        || provider.encode(config, facts.caller_reference.unwrap_or_default(), Opened::absent()).spec.to_json();
+    !foreign_writes(provider, facts.object, fixed_point).is_empty()
+}
+
 /// The fields of `seen` that something else has set against `spec`.
 pub fn foreign_writes(provider: &dyn Provider, seen: &Opened, spec: impl FnOnce() -> Value) -> Vec<Diagnostic> {
     // Most of the time nothing else owns a field.
@@ -62,8 +69,10 @@ pub fn foreign_writes(provider: &dyn Provider, seen: &Opened, spec: impl FnOnce(
                 Some(Value::Object(_)) => return,
                 Some(_) if is_owned_by_composition(seen, path) || !path.starts_with(provider.config_path()) => return,
                 Some(_) => false,
+                // A later step of the pipeline sets it too.
+                None if is_ours(seen) && is_owned_by_composition(seen, path) => return,
                 None => match path.strip_prefix(provider.config_path()) {
-                    Some(inner) if provider.dialect().has_meaning(inner, value) => true,
+                    Some(inner) if provider.dialect().has_meaning(inner, value, is_ours(seen)) => true,
                     _ => return,
                 },
             };

@@ -20,11 +20,13 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<R
         return Vec::new();
     };
     let accepted = &accepted.to_refs();
+    let from_a_later_step = facts.sent.iter().filter(|_| facts.is_controlled).flat_map(Config::beyond_a_website);
+    let (mut beyond, from_a_later_step) = (accepted.beyond_a_website(), from_a_later_step.collect::<Vec<_>>());
+    beyond.retain(|setting| !from_a_later_step.contains(setting));
     let unknown = facts
         .inexpressible
         .iter()
-        .cloned()
-        .chain(accepted.beyond_a_website())
+        .chain(&beyond)
         .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
     let refused = rollout.provider.objections(accepted);
     let refused = refused

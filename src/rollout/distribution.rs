@@ -3,6 +3,7 @@
 //! Two parts of an edit can wait, each as a whole: the content (origins and behaviors) and the names
 //! (aliases and certificate). Everything else goes through at once, but for the removal of a protection.
 
+use super::amendments::{self, Verdict};
 use super::{Awaited, Gates, Phase, Rollout, adoption, control, old_records};
 use crate::cloudfront::values::VIEWER_REQUEST;
 use crate::cloudfront::{Behavior, Config, OriginKind, PathPattern, Ref, Text};
@@ -55,12 +56,13 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
     };
     if let Some(facts) = facts {
         let passwords = if gates.content { passwords(rollout, &config) } else { Vec::new() };
-        rollout.plan.held = rollout.provider.hold(&mut config, facts);
+        rollout.plan.held = amendments::hold(rollout, &mut config, facts);
         report_held_passwords(rollout, &passwords, &config);
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
-    distribution.is_edit = rollout.current().is_some_and(|current| !current.serves_like(&config));
-    let is_deployed = report(rollout, &config, distribution.is_edit);
+    let Verdict { is_edit, is_amended, offer } = amendments::judge(rollout, &config, is_complete);
+    let is_deployed = report(rollout, rollout.current().filter(|_| is_amended).unwrap_or(&config), is_edit);
+    distribution = Distribution { is_edit, is_amended, offer: Some(offer), ..distribution };
     distribution =
         Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
     send(rollout, distribution, rollout.site.management, is_deployed);
@@ -128,6 +130,8 @@ fn unchanged(rollout: &Rollout) -> Distribution {
     Distribution {
         config: None,
         is_edit: false,
+        is_amended: false,
+        offer: None,
         caller_reference: facts.and_then(|facts| facts.caller_reference).unwrap_or(&rollout.owner.seed).to_owned(),
         adopted: rollout.site.distribution_id.clone(),
         replaced_web_acl: facts.and_then(|facts| facts.replaced_web_acl).map(str::to_owned),

@@ -5,6 +5,7 @@
 //! what stands now again.
 
 mod adoption;
+mod amendments;
 mod attachment;
 mod bucket;
 mod certificate;

@@ -15,7 +15,9 @@ pub fn keep_what_is_in_use(rollout: &mut Rollout, is_deployed: bool) {
             continue;
         }
         let deployed = if is_deployed && !companion.needs_repair { rollout.planned_config() } else { None };
-        if !rollout.writes || deployed.is_none_or(|config| may_be_used(rollout, &companion.facts, config)) {
+        let is_used_by = |config| may_be_used(rollout, &companion.facts, config);
+        // The two differ if a later step of the pipeline changes what is planned.
+        if !rollout.writes || deployed.is_none_or(is_used_by) || rollout.current().is_some_and(is_used_by) {
             rollout.keep(key, companion.orphan || is_released(rollout, &companion.facts));
         }
     }

@@ -116,6 +116,10 @@ impl Limits for Ack {
         quirks::check_management(management, config, found);
     }
 
+    fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool {
+        super::ownership::is_rewritten(self, config, facts)
+    }
+
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         quirks::hold(wanted, facts)
     }
@@ -201,7 +205,11 @@ impl Distributions for Ack {
         // ACK shares the tags that it copied at adoption, so only an empty list removes the last one.
         let had_tags = seen.annotation(ADOPTED).is_some() && is_owned_by_composition(seen, &["spec", "tags"]);
         let tags = (had_tags || !config.tags.is_empty()).then(|| tag_list(&config.tags));
-        Encoded { spec: object([("distributionConfig", wanted), ("tags", tags.into())]).into(), is_detour }
+        Encoded {
+            spec: object([("distributionConfig", wanted), ("tags", tags.into())]).into(),
+            is_detour,
+            is_resent: false,
+        }
     }
 
     fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {

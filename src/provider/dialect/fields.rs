@@ -35,6 +35,10 @@ impl Dialect {
         self.modelled.get_or_init(|| self.fields_of(specimen(0).without_newer_settings()))
     }
 
+    fn readable(&self) -> &Value {
+        self.readable.get_or_init(|| self.fields_of(specimen(0)))
+    }
+
     /// A tree in which a list holds one entry with the fields of all.
     fn fields_of(&self, config: Config) -> Value {
         let mut known = Value::Null;
@@ -45,15 +49,16 @@ impl Dialect {
     }
 
     /// Whether a value at this path changes what the distribution does.
-    pub fn has_meaning(&self, path: &[&str], value: Node) -> bool {
-        let is_modelled = path.iter().try_fold(self.modelled(), |known, name| Some(lookup(known, name)?.1)).is_some();
+    pub fn has_meaning(&self, path: &[&str], value: Node, with_newer_settings: bool) -> bool {
+        let known = if with_newer_settings { self.readable() } else { self.modelled() };
+        let is_modelled = path.iter().try_fold(known, |known, name| Some(lookup(known, name)?.1)).is_some();
         is_modelled && !is_blank(&value.to_json())
     }
 
     /// The settings in `config` that the writer does not know, by path.
     pub fn unmodelled(&self, config: Node) -> Vec<(String, Value)> {
         let mut found = Vec::new();
-        unmodelled(config, self.readable.get_or_init(|| self.fields_of(specimen(0))), "", &mut found);
+        unmodelled(config, self.readable(), "", &mut found);
         found
     }
 

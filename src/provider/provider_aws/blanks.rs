@@ -54,6 +54,10 @@ impl SeenConfig<'_> {
         has_entries(self.accepted) || has_entries(self.sent)
     }
 
+    fn is_a_later_steps(self) -> bool {
+        self.is_amended && (has_entries(self.sent) || self.sent.filled().is_some())
+    }
+
     /// Only meaningful when `shows_entries` is false.
     fn holds_blank(self) -> bool {
         self.sent.get("items").exists()
@@ -66,7 +70,8 @@ impl Blanks {
             self.text(wanted, id, seen);
         }
         for trust in ["trustedKeyGroups", "trustedSigners"] {
-            if wanted.get(trust).is_none() && seen.inner(&[trust]).shows_entries() {
+            let seen = seen.inner(&[trust]);
+            if wanted.get(trust).is_none() && seen.shows_entries() && !seen.is_a_later_steps() {
                 wanted[trust] = json!({"enabled": false});
             }
         }
@@ -79,6 +84,7 @@ impl Blanks {
         if let Some(cookies) =
             at_mut(wanted, &COOKIE_NAMES[..2]).filter(|cookies| cookies.get("whitelistedNames").is_none())
             && (names.shows_entries() || lingers)
+            && !names.is_a_later_steps()
         {
             cookies["whitelistedNames"] = json!({"items": []});
             self.is_detour = true;
@@ -86,7 +92,10 @@ impl Blanks {
     }
 
     fn text(&mut self, wanted: &mut Value, field: &str, seen: SeenConfig) {
-        let SeenConfig { sent, accepted, is_stale, .. } = seen.inner(&[field]);
+        let seen @ SeenConfig { sent, accepted, is_stale, .. } = seen.inner(&[field]);
+        if seen.is_a_later_steps() {
+            return;
+        }
         if wanted.get(field).is_none() && (accepted.filled().or(sent.filled()).is_some() || (sent.exists() && is_stale))
         {
             wanted[field] = "".into();
@@ -100,6 +109,9 @@ impl Blanks {
         };
         let is_bare = !is_in_list && *collection == json!({});
         let seen = seen.inner(path);
+        if seen.is_a_later_steps() {
+            return;
+        }
         if !seen.shows_entries() {
             match (seen.holds_blank(), is_bare) {
                 (false, _) => return,

@@ -68,6 +68,20 @@ struct SeenConfig<'a> {
     /// Late initialisation reaches the API server, and not only the provider's memory.
     writes_back: bool,
     is_stale: bool,
+    /// What `sent` has beyond what is wanted comes from a later step of the pipeline, and stays.
+    is_amended: bool,
+}
+
+impl<'a> SeenConfig<'a> {
+    fn of(distribution: &Opened<'a>) -> Self {
+        Self {
+            sent: ProviderAws.sent(distribution),
+            accepted: ProviderAws.accepted(distribution),
+            writes_back: managed::allows(distribution, "LateInitialize"),
+            is_stale: distribution.is_stale,
+            is_amended: false,
+        }
+    }
 }
 
 impl Provider for ProviderAws {}
@@ -91,6 +105,10 @@ impl Limits for ProviderAws {
 
     fn check_management(&self, _: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
         managed::refuse_config_kind(config, found);
+    }
+
+    fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool {
+        super::ownership::is_rewritten(self, config, facts)
     }
 
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
@@ -161,25 +179,11 @@ impl Distributions for ProviderAws {
     }
 
     fn encode(&self, config: &Config, caller_reference: &str, object: &Opened) -> Encoded {
-        let mut wanted = fixed_point(config, caller_reference);
-        let seen = SeenConfig {
-            sent: self.sent(object),
-            accepted: self.accepted(object),
-            writes_back: managed::allows(object, "LateInitialize"),
-            is_stale: object.is_stale,
-        };
-        let mut is_detour = false;
-        if object.exists() {
-            is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
-            self.arrange(&mut wanted, seen.sent);
-            order::follow(&mut wanted, seen.accepted, &IN_ACCEPTED_ORDER);
-            items::keep_default_certificate(&mut wanted, seen.accepted);
-        }
-        let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
-        Encoded {
-            spec: for_provider(self::object([("distributionConfig", wanted), ("region", region.into())])),
-            is_detour,
-        }
+        self.encode_towards(config, caller_reference, SeenConfig::of(object), object)
+    }
+
+    fn encode_amended(&self, config: &Config, caller_reference: &str, object: &Opened) -> Encoded {
+        self.encode_towards(config, caller_reference, SeenConfig { is_amended: true, ..SeenConfig::of(object) }, object)
     }
 
     fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {
@@ -194,6 +198,25 @@ impl Distributions for ProviderAws {
         json!({"atProvider": {"distribution": {
             "id": ids.id, "arn": ids.arn, "domainName": ids.host, "status": "Deployed", "distributionConfig": config,
         }}})
+    }
+}
+
+impl ProviderAws {
+    fn encode_towards(&self, config: &Config, caller_reference: &str, seen: SeenConfig, object: &Opened) -> Encoded {
+        let mut wanted = fixed_point(config, caller_reference);
+        let mut is_detour = false;
+        if object.exists() {
+            is_detour = rekey::apply(&mut wanted, seen) | blanks::apply(&mut wanted, seen);
+            self.arrange(&mut wanted, seen.sent);
+            order::follow(&mut wanted, seen.accepted, &IN_ACCEPTED_ORDER);
+            items::keep_default_certificate(&mut wanted, seen.accepted);
+        }
+        let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
+        Encoded {
+            spec: for_provider(self::object([("distributionConfig", wanted), ("region", region.into())])),
+            is_detour,
+            is_resent: false,
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::plan::Opened;
 use crate::provider::Manifest;
 use crate::provider::managed::{self, EXTERNAL_NAME};
 use crate::provider::manifest::UNCONFIRMED;
-use crate::provider::ownership::is_foreign;
+use crate::provider::ownership::{is_foreign, is_owned_by_composition};
 
 const REPLACED: &str = "cloudfront.fn.crossplane.io/replaced-record";
 const LAST_CREATION: &str = "crossplane.io/external-create-succeeded";
@@ -21,7 +21,12 @@ const COPIED: [&str; 2] = ["ttl", "resourceRecords"];
 fn has_copies(record: &Opened) -> bool {
     let spec = managed::spec(record);
     let alias = spec.get("aliasTarget");
-    alias.exists() && (alias.get("evaluateTargetHealth").is_true() || COPIED.iter().any(|name| spec.get(name).exists()))
+    // A later step of the pipeline may ask for that itself.
+    let is_asked_for =
+        || is_owned_by_composition(record, &["spec", "forProvider", "aliasTarget", "evaluateTargetHealth"]);
+    alias.exists()
+        && ((alias.get("evaluateTargetHealth").is_true() && !is_asked_for())
+            || COPIED.iter().any(|name| spec.get(name).exists()))
 }
 
 fn last_creation<'a>(record: &Opened<'a>) -> &'a str {

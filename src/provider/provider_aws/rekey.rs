@@ -50,7 +50,8 @@ fn origins(wanted: &mut Value, seen: SeenConfig) -> bool {
         let id = origin["id"].as_str().unwrap_or_default();
         let known = || sent.get(id).into_iter().chain(accepted.get(id));
         let Some(&(mut revision, _)) = known().next() else { continue };
-        if known().any(|(other, old)| *other == revision && origin_would_stick(origin, *old)) {
+        let is_a_later_steps = seen.is_amended && sent.get(id).is_some_and(|(_, old)| origin_would_stick(origin, *old));
+        if !is_a_later_steps && known().any(|(other, old)| *other == revision && origin_would_stick(origin, *old)) {
             revision = known().map(|(revision, _)| revision.wrapping_add(1)).max().unwrap_or_default();
             is_new = true;
         }
@@ -107,7 +108,8 @@ fn behaviors(wanted: &mut Value, seen: SeenConfig) -> bool {
         } else {
             accepted.get(bare).filter(|old| old.get("pathPattern").text() == key)
         };
-        let toggles = old.is_some_and(|old| behavior_would_stick(behavior, *old));
+        let is_a_later_steps = seen.is_amended && behavior_would_stick(behavior, *known);
+        let toggles = !is_a_later_steps && old.is_some_and(|old| behavior_would_stick(behavior, *old));
         behavior["pathPattern"] =
             if toggles == key.starts_with('/') { bare.to_owned() } else { format!("/{bare}") }.into();
         is_new |= toggles;

@@ -15,7 +15,7 @@ use crate::provider::jobs::{Distributions, Objects};
 use crate::provider::managed::{self, EXTERNAL_NAME};
 use crate::provider::manifest::{REREAD, UNCONFIRMED};
 use crate::provider::tracking::{Sending, Tracking};
-use crate::provider::{Composed, Context, Manifest, reader};
+use crate::provider::{Composed, Context, Manifest, offer, reader};
 
 pub const WAIT: &str = "waitForDeployment";
 /// Marks a distribution that has not yet been deployed with all that its site wants.
@@ -38,9 +38,12 @@ fn etag<'a>(object: &Opened<'a>) -> Option<&'a str> {
     managed::status(object).get("etag").filled()
 }
 
-fn unconfirmed<'a>(object: &Opened<'a>) -> Option<Before<'a>> {
-    let (noted, digest) = object.annotation(UNCONFIRMED)?.split_once(' ')?;
-    etag(object).is_none_or(|etag| etag == noted).then(|| Before { etag: noted, digest: digest.to_owned() })
+fn unconfirmed<'a>(facts: &DistributionFacts<'a>) -> Option<Before<'a>> {
+    let (noted, digest) = facts.object.annotation(UNCONFIRMED)?.split_once(' ')?;
+    let is_unmoved = etag(facts.object).is_none_or(|etag| etag == noted);
+    // A later step of the pipeline may set the very field that was edited.
+    let came_to_nothing = || facts.sent.as_ref().is_some_and(|sent| sent.digest() == digest);
+    (is_unmoved && !came_to_nothing()).then(|| Before { etag: noted, digest: digest.to_owned() })
 }
 
 fn waits(part: Node) -> bool {
@@ -55,7 +58,7 @@ impl Tracking for Upjet {
     fn evidence(&self, facts: &DistributionFacts) -> Evidence {
         let object = facts.object;
         let starts_to_wait = waits(managed::spec(object)) && !waits(managed::status(object));
-        if shows_the_spec(facts) && !starts_to_wait && !object.is_stale && unconfirmed(object).is_none() {
+        if shows_the_spec(facts) && !starts_to_wait && !object.is_stale && unconfirmed(facts).is_none() {
             Evidence::Deployed
         } else {
             Evidence::Sent
@@ -98,7 +101,7 @@ impl Upjet {
         // While upjet waits it sends nothing else, neither the rest of a first rollout nor a web ACL.
         let may_wait = (is_final || !is_first_rollout) && !sending.planned.follows_web_acl;
         let mut will_wait = waits(managed::spec(object));
-        let mut note = unconfirmed(object);
+        let mut note = unconfirmed(facts);
 
         if can_update && is_edit {
             let before = note.clone().or_else(|| Before::shown_by(facts));
@@ -106,6 +109,7 @@ impl Upjet {
             let is_hard_to_see = (is_undo && note.is_some()) || may_only_remove_a_block(facts, sending.config);
             if is_hard_to_see && is_updating(facts) {
                 manifest.spec.set(&["forProvider"], self.sent_spec(object)["forProvider"].take());
+                offer::keep(manifest, object);
             } else if is_undo {
                 (will_wait, note) = (waits(managed::status(object)), None);
             } else {

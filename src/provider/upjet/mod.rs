@@ -81,6 +81,10 @@ impl Limits for Upjet {
         }
     }
 
+    fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool {
+        super::ownership::is_rewritten(self, config, facts)
+    }
+
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         quirks::hold(wanted, facts)
     }
@@ -194,9 +198,9 @@ impl Distributions for Upjet {
         let is_removed = |field: &&str| !wanted.has(field) && managed::spec(seen).get(field).exists();
         if is_unsaved && (REMOVABLE.iter().any(is_removed) || (is_ours(seen) && NEWER_REMOVABLE.iter().any(is_removed)))
         {
-            return Encoded { spec: self.sent_spec(seen).into(), is_detour: false };
+            return Encoded { spec: self.sent_spec(seen).into(), is_detour: false, is_resent: true };
         }
-        Encoded { spec: for_provider(wanted), is_detour: false }
+        Encoded { spec: for_provider(wanted), is_detour: false, is_resent: false }
     }
 
     fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {
