@@ -201,6 +201,9 @@ spec:
                       type: object
                     maxItems: 2
                     type: array
+                  grpc:
+                    description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                    type: boolean
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
                     items:
@@ -281,6 +284,9 @@ spec:
                     - redirect-to-https
                     type: string
                 type: object
+              anycastIPListID:
+                description: An existing Anycast IP list, whose static addresses serve the site.
+                type: string
               basicAuth:
                 description: Asks every visitor for a password, on each behavior that does not say otherwise.
                 properties:
@@ -313,10 +319,11 @@ spec:
                     description: "Create and manage the bucket. Default: true when it has no name."
                     type: boolean
                   deletionPolicy:
-                    description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                    description: "What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan."
                     enum:
                     - Orphan
                     - Delete
+                    - DeleteWithFiles
                     type: string
                   domainName:
                     description: "The bucket's endpoint. Default: its regional one."
@@ -341,6 +348,9 @@ spec:
                   region:
                     description: "Default: the input's region."
                     type: string
+                  requireTLS:
+                    description: "A created bucket refuses every request that is not encrypted. Default: false."
+                    type: boolean
                   secretHeaders:
                     additionalProperties:
                       properties:
@@ -359,6 +369,15 @@ spec:
                   shieldRegion:
                     description: Turns on Origin Shield in this region.
                     type: string
+                  versioning:
+                    description: "Keep the old versions of a created bucket's files. Turning it off keeps those that exist. Default: false."
+                    type: boolean
+                  writers:
+                    description: The ARNs of existing roles that may list, upload and delete a created bucket's files.
+                    items:
+                      type: string
+                    maxItems: 20
+                    type: array
                 type: object
               cacheBehaviors:
                 description: Behaviors by path. The first that matches wins.
@@ -528,6 +547,9 @@ spec:
                         type: object
                       maxItems: 2
                       type: array
+                    grpc:
+                      description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                      type: boolean
                     lambdaFunctionAssociations:
                       description: Lambda@Edge functions, one for each event.
                       items:
@@ -806,6 +828,9 @@ spec:
                       type: object
                     maxItems: 2
                     type: array
+                  grpc:
+                    description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                    type: boolean
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
                     items:
@@ -946,7 +971,7 @@ spec:
                     type: array
                 type: object
               httpVersion:
-                description: "Default: http2and3."
+                description: "Default: http2and3, or http2 with viewerMTLS."
                 enum:
                 - http1.1
                 - http2
@@ -959,6 +984,9 @@ spec:
               loadBalancer:
                 description: The origin albOrigin.
                 properties:
+                  arn:
+                    description: The ARN of a private load balancer, which is then reached through a VPC origin. It needs the endpoint too.
+                    type: string
                   connectionAttempts:
                     description: "Default: 3."
                     format: int64
@@ -995,6 +1023,13 @@ spec:
                     description: Takes the endpoint from the status of this Ingress, in the site's namespace.
                     maxLength: 253
                     type: string
+                  ipAddressType:
+                    description: "The addresses by which CloudFront reaches the origin. Default: ipv4."
+                    enum:
+                    - ipv4
+                    - ipv6
+                    - dualstack
+                    type: string
                   keepaliveTimeout:
                     description: "Seconds. Over 300 needs a raised quota. Default: 5."
                     format: int64
@@ -1019,6 +1054,12 @@ spec:
                     format: int64
                     maximum: 3600
                     minimum: 1
+                    type: integer
+                  responseCompletionTimeout:
+                    description: "Seconds for a whole response, at least readTimeout. Default: 0, which is no limit."
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 0
                     type: integer
                   secretHeaders:
                     additionalProperties:
@@ -1054,6 +1095,9 @@ spec:
                     type: array
                   vpcOriginID:
                     description: An existing VPC origin, which sets the protocol and ports itself.
+                    type: string
+                  vpcOriginOwnerID:
+                    description: The account that shares that VPC origin, if it is another.
                     type: string
                 type: object
               logging:
@@ -1131,10 +1175,11 @@ spec:
                           description: "Create and manage the bucket. Default: true when it has no name."
                           type: boolean
                         deletionPolicy:
-                          description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                          description: "What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan."
                           enum:
                           - Orphan
                           - Delete
+                          - DeleteWithFiles
                           type: string
                         domainName:
                           description: "The bucket's endpoint. Default: its regional one."
@@ -1148,6 +1193,18 @@ spec:
                         region:
                           description: "Default: the input's region."
                           type: string
+                        requireTLS:
+                          description: "A created bucket refuses every request that is not encrypted. Default: false."
+                          type: boolean
+                        versioning:
+                          description: "Keep the old versions of a created bucket's files. Turning it off keeps those that exist. Default: false."
+                          type: boolean
+                        writers:
+                          description: The ARNs of existing roles that may list, upload and delete a created bucket's files.
+                          items:
+                            type: string
+                          maxItems: 20
+                          type: array
                       type: object
                     connectionAttempts:
                       description: "Default: 3."
@@ -1184,12 +1241,23 @@ spec:
                     id:
                       description: The name that behaviors and groups use.
                       type: string
+                    ipAddressType:
+                      description: "The addresses by which CloudFront reaches the origin. Default: ipv4."
+                      enum:
+                      - ipv4
+                      - ipv6
+                      - dualstack
+                      type: string
                     keepaliveTimeout:
                       description: "Seconds. Over 300 needs a raised quota. Default: 5."
                       format: int64
                       maximum: 3600
                       minimum: 1
                       type: integer
+                    lambdaFunction:
+                      description: The name or ARN of the function behind this function URL, with :ALIAS if the URL is an alias's. The URL then stays private. A POST or PUT must have its body's SHA-256 in x-amz-content-sha256.
+                      maxLength: 256
+                      type: string
                     originAccessControlID:
                       description: An existing origin access control. Without one, a bucket gets the site's own.
                       type: string
@@ -1208,6 +1276,12 @@ spec:
                       format: int64
                       maximum: 3600
                       minimum: 1
+                      type: integer
+                    responseCompletionTimeout:
+                      description: "Seconds for a whole response, at least readTimeout. Default: 0, which is no limit."
+                      format: int64
+                      maximum: 2147483647
+                      minimum: 0
                       type: integer
                     secretHeaders:
                       additionalProperties:
@@ -1240,9 +1314,20 @@ spec:
                     vpcOriginID:
                       description: An existing VPC origin, which sets the protocol and ports itself.
                       type: string
+                    vpcOriginOwnerID:
+                      description: The account that shares that VPC origin, if it is another.
+                      type: string
                   type: object
                 maxItems: 200
                 type: array
+              outputs:
+                description: Where to publish what the job that uploads needs to know.
+                properties:
+                  configMapName:
+                    description: A new ConfigMap in the site's namespace, with URL, DISTRIBUTION_ID, BUCKET and REGION. {name} is expanded.
+                    maxLength: 253
+                    type: string
+                type: object
               priceClass:
                 description: "Default: PriceClass_All."
                 enum:
@@ -1300,12 +1385,46 @@ spec:
                 description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
                 maxProperties: 100
                 type: object
+              viewerMTLS:
+                description: Asks visitors for a client certificate. It excludes HTTP/3 and plain HTTP. {} means none.
+                properties:
+                  mode:
+                    description: "Only required keeps out a visitor who has no certificate. passthrough needs no trust store. Default: required."
+                    enum:
+                    - required
+                    - optional
+                    - passthrough
+                    type: string
+                  trustStoreID:
+                    description: An existing trust store, with the authorities that sign the visitors' certificates.
+                    type: string
+                type: object
               webACLID:
                 description: A web ACL's ARN, or External to keep the one that something else attaches.
                 type: string
               zone:
                 description: "The Route 53 zone for A, AAAA and validation records: an id, or a name in the input's zones. Without one, status lists the records to create."
                 type: string
+            type: object
+          dns:
+            description: Where DNS records go, if not to Route 53 in the site's own account.
+            properties:
+              externalDNS:
+                description: "Each record that no zone holds becomes a DNSEndpoint, for external-dns. Default: false."
+                type: boolean
+              providerConfigRef:
+                description: "The provider configuration of the account that has the zones. Default: the site's."
+                properties:
+                  kind:
+                    description: "For aws.m.upbound.io. Default: ClusterProviderConfig."
+                    enum:
+                    - ClusterProviderConfig
+                    - ProviderConfig
+                    type: string
+                  name:
+                    description: "Default: default."
+                    type: string
+                type: object
             type: object
           enforced:
             description: Parameters that win over the site's, with a warning. A site that gets past one by another field is refused.
@@ -1482,6 +1601,9 @@ spec:
                       type: object
                     maxItems: 2
                     type: array
+                  grpc:
+                    description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                    type: boolean
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
                     items:
@@ -1562,6 +1684,9 @@ spec:
                     - redirect-to-https
                     type: string
                 type: object
+              anycastIPListID:
+                description: An existing Anycast IP list, whose static addresses serve the site.
+                type: string
               basicAuth:
                 description: Asks every visitor for a password, on each behavior that does not say otherwise.
                 properties:
@@ -1594,10 +1719,11 @@ spec:
                     description: "Create and manage the bucket. Default: true when it has no name."
                     type: boolean
                   deletionPolicy:
-                    description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                    description: "What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan."
                     enum:
                     - Orphan
                     - Delete
+                    - DeleteWithFiles
                     type: string
                   domainName:
                     description: "The bucket's endpoint. Default: its regional one."
@@ -1622,6 +1748,9 @@ spec:
                   region:
                     description: "Default: the input's region."
                     type: string
+                  requireTLS:
+                    description: "A created bucket refuses every request that is not encrypted. Default: false."
+                    type: boolean
                   secretHeaders:
                     additionalProperties:
                       properties:
@@ -1640,6 +1769,15 @@ spec:
                   shieldRegion:
                     description: Turns on Origin Shield in this region.
                     type: string
+                  versioning:
+                    description: "Keep the old versions of a created bucket's files. Turning it off keeps those that exist. Default: false."
+                    type: boolean
+                  writers:
+                    description: The ARNs of existing roles that may list, upload and delete a created bucket's files.
+                    items:
+                      type: string
+                    maxItems: 20
+                    type: array
                 type: object
               cacheBehaviors:
                 description: Behaviors by path. The first that matches wins.
@@ -1809,6 +1947,9 @@ spec:
                         type: object
                       maxItems: 2
                       type: array
+                    grpc:
+                      description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                      type: boolean
                     lambdaFunctionAssociations:
                       description: Lambda@Edge functions, one for each event.
                       items:
@@ -2087,6 +2228,9 @@ spec:
                       type: object
                     maxItems: 2
                     type: array
+                  grpc:
+                    description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                    type: boolean
                   lambdaFunctionAssociations:
                     description: Lambda@Edge functions, one for each event.
                     items:
@@ -2227,7 +2371,7 @@ spec:
                     type: array
                 type: object
               httpVersion:
-                description: "Default: http2and3."
+                description: "Default: http2and3, or http2 with viewerMTLS."
                 enum:
                 - http1.1
                 - http2
@@ -2240,6 +2384,9 @@ spec:
               loadBalancer:
                 description: The origin albOrigin.
                 properties:
+                  arn:
+                    description: The ARN of a private load balancer, which is then reached through a VPC origin. It needs the endpoint too.
+                    type: string
                   connectionAttempts:
                     description: "Default: 3."
                     format: int64
@@ -2276,6 +2423,13 @@ spec:
                     description: Takes the endpoint from the status of this Ingress, in the site's namespace.
                     maxLength: 253
                     type: string
+                  ipAddressType:
+                    description: "The addresses by which CloudFront reaches the origin. Default: ipv4."
+                    enum:
+                    - ipv4
+                    - ipv6
+                    - dualstack
+                    type: string
                   keepaliveTimeout:
                     description: "Seconds. Over 300 needs a raised quota. Default: 5."
                     format: int64
@@ -2300,6 +2454,12 @@ spec:
                     format: int64
                     maximum: 3600
                     minimum: 1
+                    type: integer
+                  responseCompletionTimeout:
+                    description: "Seconds for a whole response, at least readTimeout. Default: 0, which is no limit."
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 0
                     type: integer
                   secretHeaders:
                     additionalProperties:
@@ -2335,6 +2495,9 @@ spec:
                     type: array
                   vpcOriginID:
                     description: An existing VPC origin, which sets the protocol and ports itself.
+                    type: string
+                  vpcOriginOwnerID:
+                    description: The account that shares that VPC origin, if it is another.
                     type: string
                 type: object
               logging:
@@ -2412,10 +2575,11 @@ spec:
                           description: "Create and manage the bucket. Default: true when it has no name."
                           type: boolean
                         deletionPolicy:
-                          description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                          description: "What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan."
                           enum:
                           - Orphan
                           - Delete
+                          - DeleteWithFiles
                           type: string
                         domainName:
                           description: "The bucket's endpoint. Default: its regional one."
@@ -2429,6 +2593,18 @@ spec:
                         region:
                           description: "Default: the input's region."
                           type: string
+                        requireTLS:
+                          description: "A created bucket refuses every request that is not encrypted. Default: false."
+                          type: boolean
+                        versioning:
+                          description: "Keep the old versions of a created bucket's files. Turning it off keeps those that exist. Default: false."
+                          type: boolean
+                        writers:
+                          description: The ARNs of existing roles that may list, upload and delete a created bucket's files.
+                          items:
+                            type: string
+                          maxItems: 20
+                          type: array
                       type: object
                     connectionAttempts:
                       description: "Default: 3."
@@ -2465,12 +2641,23 @@ spec:
                     id:
                       description: The name that behaviors and groups use.
                       type: string
+                    ipAddressType:
+                      description: "The addresses by which CloudFront reaches the origin. Default: ipv4."
+                      enum:
+                      - ipv4
+                      - ipv6
+                      - dualstack
+                      type: string
                     keepaliveTimeout:
                       description: "Seconds. Over 300 needs a raised quota. Default: 5."
                       format: int64
                       maximum: 3600
                       minimum: 1
                       type: integer
+                    lambdaFunction:
+                      description: The name or ARN of the function behind this function URL, with :ALIAS if the URL is an alias's. The URL then stays private. A POST or PUT must have its body's SHA-256 in x-amz-content-sha256.
+                      maxLength: 256
+                      type: string
                     originAccessControlID:
                       description: An existing origin access control. Without one, a bucket gets the site's own.
                       type: string
@@ -2489,6 +2676,12 @@ spec:
                       format: int64
                       maximum: 3600
                       minimum: 1
+                      type: integer
+                    responseCompletionTimeout:
+                      description: "Seconds for a whole response, at least readTimeout. Default: 0, which is no limit."
+                      format: int64
+                      maximum: 2147483647
+                      minimum: 0
                       type: integer
                     secretHeaders:
                       additionalProperties:
@@ -2521,9 +2714,20 @@ spec:
                     vpcOriginID:
                       description: An existing VPC origin, which sets the protocol and ports itself.
                       type: string
+                    vpcOriginOwnerID:
+                      description: The account that shares that VPC origin, if it is another.
+                      type: string
                   type: object
                 maxItems: 200
                 type: array
+              outputs:
+                description: Where to publish what the job that uploads needs to know.
+                properties:
+                  configMapName:
+                    description: A new ConfigMap in the site's namespace, with URL, DISTRIBUTION_ID, BUCKET and REGION. {name} is expanded.
+                    maxLength: 253
+                    type: string
+                type: object
               priceClass:
                 description: "Default: PriceClass_All."
                 enum:
@@ -2580,6 +2784,20 @@ spec:
                   type: string
                 description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
                 maxProperties: 100
+                type: object
+              viewerMTLS:
+                description: Asks visitors for a client certificate. It excludes HTTP/3 and plain HTTP. {} means none.
+                properties:
+                  mode:
+                    description: "Only required keeps out a visitor who has no certificate. passthrough needs no trust store. Default: required."
+                    enum:
+                    - required
+                    - optional
+                    - passthrough
+                    type: string
+                  trustStoreID:
+                    description: An existing trust store, with the authorities that sign the visitors' certificates.
+                    type: string
                 type: object
               webACLID:
                 description: A web ACL's ARN, or External to keep the one that something else attaches.

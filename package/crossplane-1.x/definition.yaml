@@ -208,6 +208,9 @@ spec:
                           type: object
                         maxItems: 2
                         type: array
+                      grpc:
+                        description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                        type: boolean
                       lambdaFunctionAssociations:
                         description: Lambda@Edge functions, one for each event.
                         items:
@@ -288,6 +291,9 @@ spec:
                         - redirect-to-https
                         type: string
                     type: object
+                  anycastIPListID:
+                    description: An existing Anycast IP list, whose static addresses serve the site.
+                    type: string
                   basicAuth:
                     description: Asks every visitor for a password, on each behavior that does not say otherwise.
                     properties:
@@ -320,10 +326,11 @@ spec:
                         description: "Create and manage the bucket. Default: true when it has no name."
                         type: boolean
                       deletionPolicy:
-                        description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                        description: "What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan."
                         enum:
                         - Orphan
                         - Delete
+                        - DeleteWithFiles
                         type: string
                       domainName:
                         description: "The bucket's endpoint. Default: its regional one."
@@ -348,6 +355,9 @@ spec:
                       region:
                         description: "Default: the input's region."
                         type: string
+                      requireTLS:
+                        description: "A created bucket refuses every request that is not encrypted. Default: false."
+                        type: boolean
                       secretHeaders:
                         additionalProperties:
                           properties:
@@ -366,6 +376,15 @@ spec:
                       shieldRegion:
                         description: Turns on Origin Shield in this region.
                         type: string
+                      versioning:
+                        description: "Keep the old versions of a created bucket's files. Turning it off keeps those that exist. Default: false."
+                        type: boolean
+                      writers:
+                        description: The ARNs of existing roles that may list, upload and delete a created bucket's files.
+                        items:
+                          type: string
+                        maxItems: 20
+                        type: array
                     type: object
                   cacheBehaviors:
                     description: Behaviors by path. The first that matches wins.
@@ -535,6 +554,9 @@ spec:
                             type: object
                           maxItems: 2
                           type: array
+                        grpc:
+                          description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                          type: boolean
                         lambdaFunctionAssociations:
                           description: Lambda@Edge functions, one for each event.
                           items:
@@ -813,6 +835,9 @@ spec:
                           type: object
                         maxItems: 2
                         type: array
+                      grpc:
+                        description: "Pass gRPC calls to the origin. Only upjet can set it. Default: false."
+                        type: boolean
                       lambdaFunctionAssociations:
                         description: Lambda@Edge functions, one for each event.
                         items:
@@ -953,7 +978,7 @@ spec:
                         type: array
                     type: object
                   httpVersion:
-                    description: "Default: http2and3."
+                    description: "Default: http2and3, or http2 with viewerMTLS."
                     enum:
                     - http1.1
                     - http2
@@ -966,6 +991,9 @@ spec:
                   loadBalancer:
                     description: The origin albOrigin.
                     properties:
+                      arn:
+                        description: The ARN of a private load balancer, which is then reached through a VPC origin. It needs the endpoint too.
+                        type: string
                       connectionAttempts:
                         description: "Default: 3."
                         format: int64
@@ -1002,6 +1030,13 @@ spec:
                         description: Takes the endpoint from the status of this Ingress, in the site's namespace.
                         maxLength: 253
                         type: string
+                      ipAddressType:
+                        description: "The addresses by which CloudFront reaches the origin. Default: ipv4."
+                        enum:
+                        - ipv4
+                        - ipv6
+                        - dualstack
+                        type: string
                       keepaliveTimeout:
                         description: "Seconds. Over 300 needs a raised quota. Default: 5."
                         format: int64
@@ -1026,6 +1061,12 @@ spec:
                         format: int64
                         maximum: 3600
                         minimum: 1
+                        type: integer
+                      responseCompletionTimeout:
+                        description: "Seconds for a whole response, at least readTimeout. Default: 0, which is no limit."
+                        format: int64
+                        maximum: 2147483647
+                        minimum: 0
                         type: integer
                       secretHeaders:
                         additionalProperties:
@@ -1061,6 +1102,9 @@ spec:
                         type: array
                       vpcOriginID:
                         description: An existing VPC origin, which sets the protocol and ports itself.
+                        type: string
+                      vpcOriginOwnerID:
+                        description: The account that shares that VPC origin, if it is another.
                         type: string
                     type: object
                   logging:
@@ -1138,10 +1182,11 @@ spec:
                               description: "Create and manage the bucket. Default: true when it has no name."
                               type: boolean
                             deletionPolicy:
-                              description: "What becomes of a created bucket when the site drops it. Default: Orphan."
+                              description: "What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan."
                               enum:
                               - Orphan
                               - Delete
+                              - DeleteWithFiles
                               type: string
                             domainName:
                               description: "The bucket's endpoint. Default: its regional one."
@@ -1155,6 +1200,18 @@ spec:
                             region:
                               description: "Default: the input's region."
                               type: string
+                            requireTLS:
+                              description: "A created bucket refuses every request that is not encrypted. Default: false."
+                              type: boolean
+                            versioning:
+                              description: "Keep the old versions of a created bucket's files. Turning it off keeps those that exist. Default: false."
+                              type: boolean
+                            writers:
+                              description: The ARNs of existing roles that may list, upload and delete a created bucket's files.
+                              items:
+                                type: string
+                              maxItems: 20
+                              type: array
                           type: object
                         connectionAttempts:
                           description: "Default: 3."
@@ -1191,12 +1248,23 @@ spec:
                         id:
                           description: The name that behaviors and groups use.
                           type: string
+                        ipAddressType:
+                          description: "The addresses by which CloudFront reaches the origin. Default: ipv4."
+                          enum:
+                          - ipv4
+                          - ipv6
+                          - dualstack
+                          type: string
                         keepaliveTimeout:
                           description: "Seconds. Over 300 needs a raised quota. Default: 5."
                           format: int64
                           maximum: 3600
                           minimum: 1
                           type: integer
+                        lambdaFunction:
+                          description: The name or ARN of the function behind this function URL, with :ALIAS if the URL is an alias's. The URL then stays private. A POST or PUT must have its body's SHA-256 in x-amz-content-sha256.
+                          maxLength: 256
+                          type: string
                         originAccessControlID:
                           description: An existing origin access control. Without one, a bucket gets the site's own.
                           type: string
@@ -1215,6 +1283,12 @@ spec:
                           format: int64
                           maximum: 3600
                           minimum: 1
+                          type: integer
+                        responseCompletionTimeout:
+                          description: "Seconds for a whole response, at least readTimeout. Default: 0, which is no limit."
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 0
                           type: integer
                         secretHeaders:
                           additionalProperties:
@@ -1247,9 +1321,20 @@ spec:
                         vpcOriginID:
                           description: An existing VPC origin, which sets the protocol and ports itself.
                           type: string
+                        vpcOriginOwnerID:
+                          description: The account that shares that VPC origin, if it is another.
+                          type: string
                       type: object
                     maxItems: 200
                     type: array
+                  outputs:
+                    description: Where to publish what the job that uploads needs to know.
+                    properties:
+                      configMapName:
+                        description: A new ConfigMap in the site's namespace, with URL, DISTRIBUTION_ID, BUCKET and REGION. {name} is expanded.
+                        maxLength: 253
+                        type: string
+                    type: object
                   priceClass:
                     description: "Default: PriceClass_All."
                     enum:
@@ -1307,6 +1392,20 @@ spec:
                     description: Tags for every resource that takes them. {name} and {namespace} are expanded in values.
                     maxProperties: 100
                     type: object
+                  viewerMTLS:
+                    description: Asks visitors for a client certificate. It excludes HTTP/3 and plain HTTP. {} means none.
+                    properties:
+                      mode:
+                        description: "Only required keeps out a visitor who has no certificate. passthrough needs no trust store. Default: required."
+                        enum:
+                        - required
+                        - optional
+                        - passthrough
+                        type: string
+                      trustStoreID:
+                        description: An existing trust store, with the authorities that sign the visitors' certificates.
+                        type: string
+                    type: object
                   webACLID:
                     description: A web ACL's ARN, or External to keep the one that something else attaches.
                     type: string
@@ -1335,6 +1434,9 @@ spec:
                       type: string
                     policyStatement:
                       description: "For a bucket that the site did not create: the statement to add to its policy, as JSON."
+                      type: string
+                    region:
+                      description: The bucket's region.
                       type: string
                   type: object
                 type: array
@@ -1365,6 +1467,27 @@ spec:
               domainName:
                 description: The distribution's cloudfront.net name.
                 type: string
+              lambdaPermissions:
+                description: Permissions for private function URLs that the provider cannot compose. Add them yourself.
+                items:
+                  properties:
+                    action:
+                      description: What to allow.
+                      type: string
+                    functionName:
+                      description: The function's name or ARN, with its alias.
+                      type: string
+                    principal:
+                      description: Whom to allow it.
+                      type: string
+                    region:
+                      description: The function's region.
+                      type: string
+                    sourceARN:
+                      description: The distribution's ARN.
+                      type: string
+                  type: object
+                type: array
               url:
                 description: Where the site is served.
                 type: string

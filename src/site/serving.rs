@@ -165,7 +165,7 @@ fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service
     if service == (Service::LoadBalancer { is_internal: true }) {
         return Some(warning(
             "CloudFront cannot reach an internal load balancer by its name",
-            "set loadBalancer.arn, or vpcOriginID",
+            "set vpcOriginID, or the arn of loadBalancer",
         ));
     }
     if !site.config.aliases.contains(host) {
