@@ -26,6 +26,8 @@ pub struct Distribution {
     pub is_edit: bool,
     /// A later step of the pipeline changes it, and has done so to this very configuration.
     pub is_amended: bool,
+    /// What the later steps make of it has changed since the last call.
+    pub is_newly_amended: bool,
     /// `None` keeps the one that is noted.
     pub offer: Option<Offer>,
     pub caller_reference: String,
@@ -43,11 +45,13 @@ pub struct Distribution {
 }
 
 /// The note of which configuration we handed on to the rest of the pipeline.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Offer {
     pub digest: String,
     /// The fields that later steps were last seen to set.
     pub amended: Vec<String>,
+    /// A digest of what they made of it then. Empty if they set none.
+    pub result: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

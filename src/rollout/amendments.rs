@@ -4,7 +4,7 @@
 //! If that is still what we plan, and no other writer has been at the spec, a later step has made the difference.
 
 use super::{Phase, Rollout};
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Ref};
 use crate::document::Diagnostic;
 use crate::plan::{DistributionFacts, Offer};
 
@@ -27,13 +27,19 @@ fn find(rollout: &Rollout, facts: &DistributionFacts, config: &Config) -> Option
     Some(config.edge_changes_to(sent).iter().take(MAX_NOTED).map(|change| change.label.to_string()).collect())
 }
 
-fn noted(facts: &DistributionFacts) -> Vec<String> {
-    facts.offer.as_ref().map(|offer| offer.amended.clone()).unwrap_or_default()
+/// Whether sending as much of `config` as has its ids would only repeat the last apply.
+pub fn was_offered(rollout: &Rollout, config: &Config<Ref>) -> bool {
+    let Some(offer) = rollout.distribution().filter(|facts| facts.is_controlled).and_then(|facts| facts.offer.as_ref())
+    else {
+        return false;
+    };
+    config.clone().into_sendable().is_some_and(|config| config.digest() == offer.digest)
 }
 
 /// Like `Limits::hold`, which would take a live value that a later step supplies for one that the site has dropped.
 pub fn hold(rollout: &Rollout, config: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
-    let amended = find(rollout, facts, config).unwrap_or_else(|| noted(facts));
+    let amended =
+        find(rollout, facts, config).or_else(|| Some(facts.offer.as_ref()?.amended.clone())).unwrap_or_default();
     if amended.is_empty() {
         return rollout.provider.hold(config, facts);
     }
@@ -54,9 +60,9 @@ pub fn hold(rollout: &Rollout, config: &mut Config, facts: &DistributionFacts) -
 
 /// `is_complete` says that no part of `config` stands in for one that waits.
 pub fn judge(rollout: &mut Rollout, config: &Config, is_complete: bool) -> Verdict {
-    let offer = |amended| Offer { digest: config.digest(), amended };
+    let offer = |earlier: Offer| Offer { digest: config.digest(), ..earlier };
     let Some(facts) = rollout.distribution() else {
-        return Verdict { is_edit: false, is_amended: false, offer: offer(Vec::new()) };
+        return Verdict { is_edit: false, is_amended: false, offer: offer(Offer::default()) };
     };
     if facts.current().is_none_or(|current| current.serves_like(config)) {
         // What stands in for a part that waits has the amendments in it, so their note is still right.
@@ -64,11 +70,16 @@ pub fn judge(rollout: &mut Rollout, config: &Config, is_complete: bool) -> Verdi
             .offer
             .clone()
             .filter(|old| facts.sent.is_some() && facts.is_controlled && (old.amended.is_empty() || !is_complete));
-        return Verdict { is_edit: false, is_amended: false, offer: still_right.unwrap_or_else(|| offer(Vec::new())) };
+        return Verdict {
+            is_edit: false,
+            is_amended: false,
+            offer: still_right.unwrap_or_else(|| offer(Offer::default())),
+        };
     }
     let Some(amended) = find(rollout, facts, config) else {
-        return Verdict { is_edit: true, is_amended: false, offer: offer(noted(facts)) };
+        return Verdict { is_edit: true, is_amended: false, offer: offer(facts.offer.clone().unwrap_or_default()) };
     };
     rollout.plan.progress.note(Phase::Deployed, format!("a later step sets {}", amended.join(", ")));
-    Verdict { is_edit: false, is_amended: true, offer: offer(amended) }
+    let result = facts.sent.as_ref().map(Config::digest).unwrap_or_default();
+    Verdict { is_edit: false, is_amended: true, offer: offer(Offer { amended, result, ..Offer::default() }) }
 }

@@ -61,8 +61,10 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
     let Verdict { is_edit, is_amended, offer } = amendments::judge(rollout, &config, is_complete);
-    let is_deployed = report(rollout, rollout.current().filter(|_| is_amended).unwrap_or(&config), is_edit);
-    distribution = Distribution { is_edit, is_amended, offer: Some(offer), ..distribution };
+    let is_newly_amended = facts.and_then(|facts| facts.offer.as_ref()).is_some_and(|old| old.result != offer.result);
+    let expected = rollout.current().filter(|_| is_amended).unwrap_or(&config);
+    let is_deployed = report(rollout, expected, is_edit || is_newly_amended);
+    distribution = Distribution { is_edit, is_amended, is_newly_amended, offer: Some(offer), ..distribution };
     distribution =
         Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
     send(rollout, distribution, rollout.site.management, is_deployed);
@@ -131,6 +133,7 @@ fn unchanged(rollout: &Rollout) -> Distribution {
         config: None,
         is_edit: false,
         is_amended: false,
+        is_newly_amended: false,
         offer: None,
         caller_reference: facts.and_then(|facts| facts.caller_reference).unwrap_or(&rollout.owner.seed).to_owned(),
         adopted: rollout.site.distribution_id.clone(),
@@ -150,24 +153,6 @@ fn send(rollout: &mut Rollout, distribution: Distribution, management: Managemen
 /// Replaces the parts of `config` that have to wait with what stands now.
 fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<Ref>, bool) {
     let current = rollout.current();
-    if let Some(current) = current
-        && !gates.content
-    {
-        if config.behaviors().any(lacks_its_guard) {
-            config.enabled &= current.enabled;
-        }
-        config.take_content(&current.to_refs());
-        // A web ACL or a restriction is not lifted yet: the behaviors that wait may have the guard that replaces it.
-        if config.web_acl_id.is_empty() {
-            config.web_acl_id.clone_from(&current.web_acl_id);
-        }
-        config.geo_restriction = config.geo_restriction.take().or_else(|| current.geo_restriction.clone());
-        // Nor is viewer mTLS, and neither it nor the HTTP version may come to conflict with those behaviors.
-        let conflicts = |behavior: &Behavior| behavior.grpc || (behavior.allows_http() && config.viewer_mtls.is_some());
-        if current.viewer_mtls.is_some() || current.behaviors().any(conflicts) {
-            config.take_mtls(current);
-        }
-    }
     // The first names bring the first visitors, so they wait until there is something to serve.
     let is_public = current.is_some_and(|current| !current.aliases.is_empty());
     let names_may_leave = gates.certificate && (is_public || (gates.content && gates.buckets));
@@ -184,7 +169,31 @@ fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<R
     if is_still_addressed {
         config.enabled = current.is_some_and(|current| current.enabled);
     }
+    // What stands now has a later step's amendments in it, which must not become ours.
+    if let Some(current) = current
+        && !gates.content
+        && !amendments::was_offered(rollout, &config)
+    {
+        keep_content(&mut config, current);
+    }
     (config, names_may_leave)
+}
+
+fn keep_content(config: &mut Config<Ref>, current: &Config) {
+    if config.behaviors().any(lacks_its_guard) {
+        config.enabled &= current.enabled;
+    }
+    config.take_content(&current.to_refs());
+    // A web ACL or a restriction is not lifted yet: the behaviors that wait may have the guard that replaces it.
+    if config.web_acl_id.is_empty() {
+        config.web_acl_id.clone_from(&current.web_acl_id);
+    }
+    config.geo_restriction = config.geo_restriction.take().or_else(|| current.geo_restriction.clone());
+    // Nor is viewer mTLS, and neither it nor the HTTP version may come to conflict with those behaviors.
+    let conflicts = |behavior: &Behavior| behavior.grpc || (behavior.allows_http() && config.viewer_mtls.is_some());
+    if current.viewer_mtls.is_some() || current.behaviors().any(conflicts) {
+        config.take_mtls(current);
+    }
 }
 
 fn lacks_its_guard(behavior: &Behavior<Ref>) -> bool {

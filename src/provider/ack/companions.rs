@@ -156,12 +156,18 @@ fn encode_function(
 
 /// The ARN is there before publishing and `liveETag` lags, but with auto-publish it is Ready only once live.
 fn is_published(function: &Opened) -> bool {
-    let etag_before_change = function.annotation(UNCONFIRMED);
-    let is_unmoved = etag_before_change.is_some() && etag_before_change == function.status.get("eTag").filled();
-    is_ready(function) && !is_unmoved
+    let Some(before_change) = function.annotation(UNCONFIRMED) else { return is_ready(function) };
+    let (etag, generation) = before_change.split_once(' ').unwrap_or((before_change, ""));
+    // A later step of the pipeline may set the very field that was changed.
+    let came_to_nothing = generation_of(function).is_some_and(|now| now.to_string() == generation);
+    is_ready(function) && (function.status.get("eTag").text() != etag || came_to_nothing)
 }
 
-/// A Function has no field to nudge, so a change notes the ETag, and waits until the last one is through.
+fn generation_of(function: &Opened) -> Option<i64> {
+    function.metadata.get("generation").as_integer()
+}
+
+/// A Function has no field to nudge, so a change notes the ETag and the generation, and waits until the last one is through.
 fn follow_function(mut function: Manifest, runtime: &str, seen: &Opened) -> Manifest {
     let spec = function.spec.json_mut();
     let is_same = seen.spec.get("functionCode").equals(&spec["functionCode"])
@@ -179,7 +185,7 @@ fn follow_function(mut function: Manifest, runtime: &str, seen: &Opened) -> Mani
         && is_change
         && is_published(seen)
     {
-        function.annotate(UNCONFIRMED, etag);
+        function.annotate(UNCONFIRMED, &format!("{etag} {}", generation_of(seen).unwrap_or_default()));
     }
     function
 }

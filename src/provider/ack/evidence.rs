@@ -24,7 +24,10 @@ impl Tracking for Ack {
         let is_taking_control = !facts.is_controlled;
         let order = reading::learn_order(manifest, sending, facts.object);
         // Updates that were caused by a wrong order must not count as restlessness, so a new order starts afresh.
-        let is_change = sending.planned.is_edit || is_taking_control || matches!(order, Order::Corrected);
+        let is_change = sending.planned.is_edit
+            || sending.planned.is_newly_amended
+            || is_taking_control
+            || matches!(order, Order::Corrected);
         let needs_nudge = confirmation::follow(manifest, facts.object, is_change);
         order_methods(manifest.spec.json_mut(), facts.object.spec, needs_nudge || is_taking_control);
         if needs_nudge && confirmation::is_unmoved(facts.object) {

@@ -15,6 +15,7 @@ use crate::provider::manifest::GOES_WITH_SITE;
 use crate::provider::ownership::is_owned_by_composition;
 
 pub const BLOCK_PREFIX: &str = "public-access-block-";
+pub const BLOCK_KIND: &str = "BucketPublicAccessBlock";
 pub const POLICY_PREFIX: &str = "policy-";
 pub const CORS_PREFIX: &str = "cors-";
 pub const CORS_KIND: &str = "BucketCorsConfiguration";
@@ -100,7 +101,7 @@ pub fn encode_bucket(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
             ("region", region.into()),
             ("restrictPublicBuckets", true.into()),
         ]);
-        manifests.push(writer.part(block_key, "BucketPublicAccessBlock", for_provider(fields)));
+        manifests.push(writer.part(block_key, BLOCK_KIND, for_provider(fields)));
         manifests.extend(cors(bucket, writer));
         manifests.extend(versioning(bucket, writer));
     } else {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::bucket::{CORS_KIND, VERSIONING_KIND, encode_bucket, read_bucket};
+use super::bucket::{BLOCK_KIND, CORS_KIND, VERSIONING_KIND, encode_bucket, read_bucket};
 use super::function::{encode_function, read_function};
 use super::private_origins::{encode_permission, encode_vpc_origin, read_permission, read_vpc_origin};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
@@ -25,7 +25,7 @@ pub static TABLE: Companions = Companions {
         object: ObjectKind {
             service: "s3",
             name: "Bucket",
-            parts: &["BucketPublicAccessBlock", "BucketPolicy", CORS_KIND, VERSIONING_KIND],
+            parts: &[BLOCK_KIND, "BucketPolicy", CORS_KIND, VERSIONING_KIND],
             is_named_by_us: true,
             read: read_bucket,
             fake_status: with_id,

@@ -8,7 +8,7 @@
 //! ends. Switching that is an update by itself, so it is switched along with a real one.
 
 use super::Upjet;
-use crate::cloudfront::{Config, Origin};
+use crate::cloudfront::{Config, Origin, OriginKind};
 use crate::document::Node;
 use crate::plan::{DistributionFacts, Evidence, Opened};
 use crate::provider::jobs::{Distributions, Objects};
@@ -147,7 +147,9 @@ fn is_updating(facts: &DistributionFacts) -> bool {
 /// Such an edit shows only in the ETag. So it waits for an update in flight, which moves the ETag too.
 fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
     let loses_a_block = |old: &Origin, new: &Origin| {
-        new.kind != old.kind || (new.shield_region.is_empty() && !old.shield_region.is_empty())
+        // What differs between two VPC origins is all read back. One that names the site's own account never settles.
+        let is_same_block = matches!((&old.kind, &new.kind), (OriginKind::Vpc { .. }, OriginKind::Vpc { .. }));
+        (new.kind != old.kind && !is_same_block) || (new.shield_region.is_empty() && !old.shield_region.is_empty())
     };
     let mut sent = facts.sent.iter().flat_map(|spec| &spec.origins);
     let loses_mtls = config.viewer_mtls.is_none() && facts.sent.as_ref().is_some_and(|old| old.viewer_mtls.is_some());

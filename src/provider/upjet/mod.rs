@@ -132,6 +132,8 @@ impl Objects for Upjet {
     fn manage(&self, manifest: &mut Manifest, mut management: Management, adopted: Option<&str>, context: &Context) {
         let seen = context.composed.seen(&manifest.key);
         management.late_initialize &= management.is_stated;
+        // It goes with its bucket anyway, and one that S3 refuses to delete must not be left open.
+        management.delete &= manifest.kind != bucket::BLOCK_KIND;
         if !companions::TABLE.is_named_by_us(&manifest.kind) {
             match adopted.map(|id| managed::adopted_name(id, seen)).or(seen.annotation(EXTERNAL_NAME)) {
                 Some(_) if !companions::TABLE.knows(&manifest.kind) => {}

@@ -1,7 +1,9 @@
 //! Without its external name, upjet makes a resource again as soon as it has forgotten it.
 
 use super::Upjet;
-use super::bucket::{BLOCK_PREFIX, CORS_KIND, CORS_PREFIX, POLICY_PREFIX, VERSIONING_KIND, VERSIONING_PREFIX};
+use super::bucket::{
+    BLOCK_KIND, BLOCK_PREFIX, CORS_KIND, CORS_PREFIX, POLICY_PREFIX, VERSIONING_KIND, VERSIONING_PREFIX,
+};
 use super::companions::{TABLE, WAITER_PREFIX};
 use super::function::SECRET_PREFIX;
 use crate::document::Node;
@@ -15,7 +17,7 @@ impl Recovering for Upjet {
     fn main_key<'a>(&self, key: &'a str, composed: &Composed<'a>) -> Option<&'a str> {
         let part = composed.seen(key);
         match part.kind {
-            "BucketPublicAccessBlock" => key.strip_prefix(BLOCK_PREFIX),
+            BLOCK_KIND => key.strip_prefix(BLOCK_PREFIX),
             "BucketPolicy" => key.strip_prefix(POLICY_PREFIX),
             CORS_KIND => key.strip_prefix(CORS_PREFIX),
             VERSIONING_KIND => key.strip_prefix(VERSIONING_PREFIX),
