@@ -53,6 +53,9 @@ spec:
               buckets:
                 type: array
                 items: {type: object, x-kubernetes-preserve-unknown-fields: true}
+              lambdaPermissions:
+                type: array
+                items: {type: object, x-kubernetes-preserve-unknown-fields: true}
               dnsRecords:
                 type: array
                 items: {type: object, x-kubernetes-preserve-unknown-fields: true}

@@ -58,6 +58,7 @@ pub struct BucketStatus {
     /// The bucket's name.
     pub name: String,
     /// The bucket's region.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub region: String,
     /// The origin access control or identity that reads it.
     #[serde(rename = "accessID", skip_serializing_if = "Option::is_none")]

@@ -9,7 +9,7 @@ use super::in_namespace::InNamespace;
 use super::platform_rules::Rules;
 use super::redact::redact;
 use super::resolved::{Resolved, locate};
-use super::{Answer, Call, Desired, conditions, outputs, requirements};
+use super::{Answer, Call, Desired, conditions, older_xrd, outputs, requirements};
 use crate::api::Layers;
 use crate::cloudfront::{Config, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
@@ -38,6 +38,10 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
         redact_failures(&mut observed, site);
         site.zones.learn(|zone| rollout::written_name(&observed, zone));
         let mut plan = rollout::plan(site, owner, provider, &observed, &mut in_parameters);
+        // An XRD that has `outputs` is no older one.
+        if site.outputs.is_none() {
+            older_xrd::fit(&mut plan.status, call.composite.root());
+        }
         report_unmet_rules(&Rules { platform, layers, owner, provider, cluster }, &observed, &mut plan);
         refuse_a_crowded_edit(
             call,

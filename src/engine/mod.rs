@@ -8,6 +8,7 @@ mod environment_config;
 mod expand;
 mod import;
 mod in_namespace;
+mod older_xrd;
 mod outputs;
 mod pipeline;
 mod platform_rules;
