@@ -92,8 +92,7 @@ fn every_example_stays_quiet_for_100_rounds(provider: &str) {
         let mut world = World::new(site, input);
         world.compose();
         if let Some(refusal) = world.last.fatal() {
-            let is_known = refusal.contains("needs a CloudFront Function") || refusal.contains("the input's policies");
-            assert!(provider == PROVIDER_AWS && is_known, "{name}: {refusal}");
+            assert!(is_lacking(provider, refusal), "{name}: {refusal}");
             continue;
         }
         let cost = world.settle();

@@ -65,7 +65,7 @@ fn the_parameter_reference_is_current() {
         ("Every origin", rows(bucket, "", &|name| has(load_balancer, name))),
         ("`bucket` and `origins[].bucket`", rows(bucket, "", &|name| !has(load_balancer, name))),
         (
-            "`loadBalancer`, and all but `endpoint` and the two names for other hosts",
+            "`loadBalancer`, and all but `endpoint`, `arn` and the two names for other hosts",
             rows(load_balancer, "", &|name| !has(bucket, name)),
         ),
         ("An entry of `origins`", rows(origins, "", &|name| !has(load_balancer, name))),

@@ -14,6 +14,16 @@ pub fn respond(provider: &str, change: &str, input_change: &str) -> Response {
     Request::new(&website(provider, site), &input).run()
 }
 
+/// Each row has a change, and words that its refusal has.
+#[track_caller]
+pub fn assert_refused(provider: &str, input_change: &str, rows: &[(&str, &str)]) {
+    for (change, wanted) in rows {
+        let response = respond(provider, &format!("{{{change}}}"), input_change);
+        let fault = response.fatal().unwrap_or_default();
+        assert!(fault.contains(wanted), "{provider}, {change}: {fault}");
+    }
+}
+
 #[track_caller]
 fn assert_holds(found: &Value, wanted: &Value, why: &str) {
     match wanted {

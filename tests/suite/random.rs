@@ -13,7 +13,9 @@ const PATTERNS: [&str; 6] = ["/a/*", "b/*", "*.js", "/c", "/", "/*"];
 /// Those that a Distribution alone tells. `import` can give these back.
 const ASPECTS: usize = 14;
 /// With those that add a generated function or a policy, or read the cluster.
-const ALL_ASPECTS: usize = 21;
+const ALL_ASPECTS: usize = 28;
+/// Of those, the newer fields, which `import` gives back too.
+const NEWER_ASPECTS: std::ops::Range<usize> = 21..25;
 
 /// Writes valid Websites.
 pub struct Author {
@@ -96,10 +98,44 @@ impl Author {
             15 if has_functions => ("basicAuth", self.pick("{} | {secretName: login} | {secretName: other-login}")),
             16 if has_functions => ("fallbackPath", self.pick("'' | /app.html")),
             20 => ("loadBalancer", self.pick("{ingressName: store} | {serviceName: store, headers: {X-Key: one}} | {ingressName: store, secretHeaders: {X-Key: {secretName: login, key: password}}}")),
-            14..ALL_ASPECTS => return self.add_to_a_behavior(site, has_functions),
+            21..ALL_ASPECTS => return self.connect(site, aspect),
+            14..21 => return self.add_to_a_behavior(site, has_functions),
             _ => return patch(site, &self.pick("{description: one, ipv6: true, webACLID: '', tags: {a: b}} | {description: '', ipv6: false, webACLID: $WEB_ACL, tags: null}")),
         };
         site[field] = value;
+    }
+
+    /// The newer fields, private origins and what an upload job needs, as far as the provider has them.
+    fn connect(&mut self, site: &mut Value, aspect: usize) {
+        let (is_recent, is_upjet) = (self.provider != PROVIDER_AWS, self.provider.contains("upbound"));
+        let choices = match aspect {
+            21 if is_recent => {
+                "{viewerMTLS: null} | {viewerMTLS: null} | {viewerMTLS: {trustStoreID: ts_1, mode: null}} | {viewerMTLS: {trustStoreID: ts_2, mode: optional}}"
+            }
+            22 if is_recent => {
+                "{loadBalancer: {responseCompletionTimeout: 90}} | {loadBalancer: {ipAddressType: dualstack, arn: null}} \
+                | {origins: [{id: extra, domainName: shared.example.com, vpcOriginID: vo_1, vpcOriginOwnerID: '444455556666'}]}"
+            }
+            23 if is_upjet => "{anycastIPListID: null} | {anycastIPListID: aip_1}",
+            24 if is_upjet => {
+                return self.edit_a_behavior(
+                    site,
+                    "{grpc: true, targetOriginID: albOrigin, allowedMethods: null, cachedMethods: null} | {grpc: null}",
+                );
+            }
+            25 if is_recent => {
+                "{loadBalancer: {arn: 'arn:aws:elasticloadbalancing:eu-west-1:111122223333:loadbalancer/app/a/1', ipAddressType: null}} \
+                | {loadBalancer: {httpsPort: 8443}} | {origins: [{id: extra, domainName: one.lambda-url.eu-west-1.on.aws, lambdaFunction: one}]} \
+                | {origins: [{id: extra, domainName: two.lambda-url.eu-west-1.on.aws, lambdaFunction: 'two:live'}]}"
+            }
+            26 => {
+                "{bucket: {versioning: true, requireTLS: true}} | {bucket: {versioning: false, writers: ['arn:aws:iam::111122223333:role/a']}} \
+                | {bucket: {versioning: null, requireTLS: null, writers: null}}"
+            }
+            27 => "{outputs: {configMapName: one}} | {outputs: {configMapName: two}} | {outputs: null}",
+            _ => return,
+        };
+        patch(site, &self.pick(choices));
     }
 
     fn add_to_a_behavior(&mut self, site: &mut Value, has_functions: bool) {
@@ -114,13 +150,17 @@ impl Author {
                 | {lambdaFunctionAssociations: [], functionAssociations: [{eventType: viewer-request, function: own}]}";
             site["functions"] = self.pick("[{name: own, code: 'function handler(e) { return e.request }'}] | [{name: own, code: 'var handler = async (e) => e.request'}]");
         }
-        let (change, index) = (self.pick(&choices), self.random.usize(..=items(&site["cacheBehaviors"]).len()));
+        self.edit_a_behavior(site, &choices);
+    }
+
+    fn edit_a_behavior(&mut self, site: &mut Value, choices: &str) {
+        let (change, index) = (self.pick(choices), self.random.usize(..=items(&site["cacheBehaviors"]).len()));
         let pointer = format!("/cacheBehaviors/{index}");
         let pointer = if site.pointer(&pointer).is_some() { &pointer } else { "/defaultCacheBehavior" };
         patch(site.pointer_mut(pointer).unwrap(), &change);
     }
 
-    /// Many a password could be bypassed, or meets Lambda@Edge. Such a roll is taken back.
+    /// Many a password could be bypassed, and it or gRPC may meet Lambda@Edge. Such a roll is taken back.
     fn roll_validly(&mut self, site: &mut Value, aspect: usize) {
         let mut rolled = site.clone();
         self.roll(&mut rolled, aspect);
@@ -128,8 +168,9 @@ impl Author {
         match response.fatal() {
             None => *site = rolled,
             Some(fault) => {
-                let is_expected =
-                    |line: &str| ["password", "basicAuth", "redirects and"].iter().any(|word| line.contains(word));
+                let is_expected = |line: &str| {
+                    ["password", "basicAuth", "redirects and", "gRPC"].iter().any(|word| line.contains(word))
+                };
                 assert!(fault.lines().all(is_expected), "{fault}");
             }
         }
@@ -138,6 +179,7 @@ impl Author {
     pub fn site(&mut self) -> Value {
         let mut site = json!({"zone": "example.com"});
         (0..ASPECTS).for_each(|aspect| self.roll(&mut site, aspect));
+        NEWER_ASPECTS.for_each(|aspect| self.roll_validly(&mut site, aspect));
         site
     }
 
@@ -153,6 +195,11 @@ impl Author {
         }
         (ASPECTS..ALL_ASPECTS).for_each(|aspect| self.roll_validly(&mut site, aspect));
         let mut events = vec![Event::Parameters(site.clone())];
+        match self.random.u8(..6) {
+            0 => events.push(Event::ExternalDns),
+            1 => events.push(Event::LaterStep),
+            _ => {}
+        }
         for _ in 0..self.random.usize(1..=4) {
             events.push(self.turns());
             if self.random.bool() {
@@ -182,6 +229,10 @@ enum Event {
     Turns(String),
     /// The Secret `login` gets the one with this number.
     Password(u8),
+    /// An EnvironmentConfig gives the records to external-dns.
+    ExternalDns,
+    /// One that sets the price class.
+    LaterStep,
     Settle,
 }
 
@@ -242,15 +293,45 @@ fn differences(live: &Value, wanted: &Value) -> BTreeSet<String> {
     top.collect()
 }
 
-/// The live code, the policies, and the CORS rules of the buckets in use.
+/// The live code, policies, VPC origins and permissions, and the settings of the buckets in use.
 fn beside_the_distribution(world: &World) -> BTreeSet<String> {
     let things = world.aws.things.values().filter_map(|thing| match thing {
         Thing::Function { live, .. } => live.clone(),
-        Thing::Policy { name } => Some(name.clone()),
+        Thing::Policy { name } | Thing::VpcOrigin { name, .. } => Some(name.clone()),
+        Thing::Permission { function, action, .. } => Some(format!("{function} {action}")),
         _ => None,
     });
     let in_use = world.aws.cors.iter().filter(|(bucket, _)| world.live().to_string().contains(*bucket));
-    things.chain(in_use.map(|(_, rules)| rules.to_string())).collect()
+    let versioned = world
+        .aws
+        .versioning
+        .iter()
+        .filter(|(bucket, status)| *status == "Enabled" && world.live().to_string().contains(*bucket));
+    things
+        .chain(in_use.map(|(_, rules)| rules.to_string()))
+        .chain(versioned.map(|(bucket, _)| bucket.clone()))
+        .collect()
+}
+
+fn set_up_the_pipeline(world: &mut World, provider: &str, event: &Event) {
+    match event {
+        Event::ExternalDns => {
+            patch(&mut world.input, &json!({"zones": null, "environmentConfig": "cloudfront"}));
+            world.sources.insert(
+                "EnvironmentConfig/cloudfront".into(),
+                yaml("{data: {cloudfront: {dns: {externalDNS: true}}}}"),
+            );
+        }
+        Event::LaterStep => {
+            let pointer = [crate::later_steps::config_pointer(provider), "/priceClass"].concat();
+            world.set_later_step(move |key, object| {
+                if let Some(value) = object.pointer_mut(&pointer).filter(|_| key == "distribution") {
+                    *value = "PriceClass_100".into();
+                }
+            });
+        }
+        _ => {}
+    }
 }
 
 /// Returns whether an edit was held back.
@@ -258,6 +339,7 @@ fn replay(provider: &str, history: &[Event]) -> bool {
     let mut world = World::of(provider, "{}");
     for event in history {
         match event {
+            Event::ExternalDns | Event::LaterStep => set_up_the_pipeline(&mut world, provider, event),
             Event::Parameters(parameters) => world.site["spec"]["parameters"] = parameters.clone(),
             Event::Turns(turns) => take_turns(&mut world, turns),
             Event::Password(number) => drop(world.secrets.insert("login".into(), login("login", &number.to_string()))),
@@ -271,6 +353,7 @@ fn replay(provider: &str, history: &[Event]) -> bool {
 
     // What is wanted is what the same Website gives with no history.
     let mut fresh = World::new(world.site.clone(), input(provider));
+    history.iter().for_each(|event| set_up_the_pipeline(&mut fresh, provider, event));
     fresh.secrets.clone_from(&world.secrets);
     fresh.settle();
     let differing = differences(&cloudfront::meaning(world.live()), &cloudfront::meaning(fresh.live()));

@@ -167,6 +167,24 @@ fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
     assert_settled(calls.last().unwrap(), provider);
 }
 
+fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
+    for calls in stages(provider, "connections.jsonl", 2) {
+        let last = calls.last().unwrap();
+        for (number, call) in calls.iter().enumerate() {
+            let (response, cloudfront) = (answer(call), &call["cloudfront"]);
+            assert_eq!(response.fatal(), None, "call {number}");
+            let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
+            let observed = call["observed"].as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+            let mut dropped =
+                observed.filter(|key| !response.keys().contains(key) && !key.starts_with("distribution-"));
+            assert!(has_arrived || (!response.is_ready() && dropped.next().is_none()), "call {number}");
+        }
+        let response = answer(last);
+        assert!(response.is_ready() && response.condition("Deployed").message.contains("a later step sets priceClass"));
+        assert_eq!(response.keys(), last["observed"].as_object().unwrap().keys().collect::<Vec<_>>());
+    }
+}
+
 fn crossplane_was_seen_to_call_again_before_the_provider_acted(provider: &str) {
     let calls = history(provider).concat();
     let distributions: Vec<_> = calls.iter().map(|call| &call["observed"]["distribution"]).collect();
@@ -219,6 +237,7 @@ fn the_models_end_each_recorded_stage_as_the_real_controllers_did(provider: &str
 crate::on_each_provider!(
     nothing_irreversible_comes_before_the_recorded_deployment,
     a_recorded_rotation_is_ready_only_once_it_is_deployed,
+    recorded_connections_come_before_their_use_and_go_after_it,
     crossplane_was_seen_to_call_again_before_the_provider_acted,
     the_models_end_each_recorded_stage_as_the_real_controllers_did,
 );

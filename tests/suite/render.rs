@@ -28,6 +28,9 @@ crate::on_each_provider!(examples_settle_into_their_snapshots);
 fn every_example_is_free_of_warnings() {
     for example in [UPJET, UPJET_CLUSTER, ACK].into_iter().flat_map(examples) {
         let response = client::Request::new(&example.site, &example.input).run();
+        if response.fatal().is_some_and(|refusal| is_lacking(text(&example.input["provider"]), refusal)) {
+            continue;
+        }
         assert_eq!(response.condition("Valid").message, "", "{}", example.name);
     }
     assert_eq!(cli("check $ROOT/examples/website.yaml", &[]).err, "1 checked, 0 found\n");

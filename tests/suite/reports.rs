@@ -154,7 +154,7 @@ fn a_host_that_is_no_bucket_is_a_custom_origin() {
             .is_object()
     );
     assert!(
-        respond(UPJET, "{origins: [{id: a, domainName: 'https://a.example.com'}]}", "{}")
+        respond(UPJET, "{origins: [{id: a, domainName: 'http://a.example.com'}]}", "{}")
             .fatal()
             .unwrap()
             .contains("with no scheme")

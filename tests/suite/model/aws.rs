@@ -11,9 +11,10 @@ use crate::support::{items, text};
 pub const ACCOUNT: &str = "111122223333";
 /// How the ids of the policies that are made here start.
 pub const POLICY: &str = "policy-";
+pub const VPC_ORIGIN: &str = "vo_made";
 pub const DENIED: &str = "AccessDenied";
 /// A round is a tick. Real deployments take minutes, and a reconcile seconds.
-const DEPLOYMENT_TICKS: u8 = 3;
+pub const DEPLOYMENT_TICKS: u8 = 3;
 
 #[derive(Clone)]
 pub struct Distribution {
@@ -33,7 +34,9 @@ pub enum Thing {
     Certificate { names: BTreeSet<String>, status: &'static str },
     Function { code: String, live: Option<String>, etag: usize },
     Policy { name: String },
+    Permission { function: String, action: String, source: String },
     Record { value: String },
+    VpcOrigin { name: String, ticks_left: u8 },
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +49,8 @@ pub struct Faults {
     pub policies_are_denied: bool,
     pub deletions_are_denied: bool,
     pub policy_quota_is_used_up: bool,
+    pub permissions_are_denied: bool,
+    pub external_dns_is_down: bool,
     /// The status that certificates get in place of `ISSUED`.
     pub validation_ends_in: Option<&'static str>,
 }
@@ -59,6 +64,9 @@ pub struct Aws {
     pub evaluating_records: BTreeSet<String>,
     /// The rules of each bucket that has some.
     pub cors: BTreeMap<String, Value>,
+    /// The status of each bucket that has ever been versioned.
+    pub versioning: BTreeMap<String, String>,
+    pub buckets_with_files: BTreeSet<String>,
     pub faults: Faults,
     /// UpdateDistribution calls, refused ones included.
     pub updates: usize,
@@ -105,6 +113,12 @@ impl Aws {
                 distribution.edge = distribution.config.clone();
             }
             self.changes += 1;
+        }
+        for thing in self.things.values_mut() {
+            if let Thing::VpcOrigin { ticks_left: ticks_left @ 1.., .. } = thing {
+                *ticks_left -= 1;
+                self.changes += 1;
+            }
         }
         let is_validated = |name: &String| {
             let (name, value) = validation_record(name);
@@ -207,6 +221,15 @@ impl Aws {
             let ids = ["cachePolicyID", "responseHeadersPolicyID"].map(|field| text(&behavior[field]));
             if ids.iter().any(|id| id.starts_with(POLICY) && !self.things.contains_key(*id)) {
                 return Err("NoSuchCachePolicy".into());
+            }
+        }
+        for origin in items(&request["origins"]["items"]) {
+            let id = text(&origin["vpcOriginConfig"]["vpcOriginID"]);
+            let is_deployed = matches!(self.things.get(id), Some(Thing::VpcOrigin { ticks_left: 0, .. }));
+            if origin.get("vpcOriginConfig").is_some()
+                && (id.is_empty() || (id.starts_with(VPC_ORIGIN) && !is_deployed))
+            {
+                return Err("InvalidArgument: the VPC origin is not deployed".into());
             }
         }
         let (arn, aliases) =

@@ -91,6 +91,9 @@ pub fn read_back_in_order(request: &Value) -> Value {
         for kind in ["customOriginConfig", "s3OriginConfig"] {
             origin.get_mut(kind).into_iter().for_each(|settings| fill(settings, &DEFAULTS[kind]));
         }
+        if origin["vpcOriginConfig"]["ownerAccountID"] == super::aws::ACCOUNT {
+            take(&mut origin["vpcOriginConfig"], "ownerAccountID");
+        }
         if origin["originShield"]["enabled"] == false {
             take(&mut origin["originShield"], "originShieldRegion");
         }
@@ -173,6 +176,10 @@ pub fn validate(request: &Value) -> Result<(), String> {
             .filter(|kind| origin.get(kind).is_some());
         refuse(kinds.count() != 1, "an origin needs exactly one configuration")?;
     }
+    let has_mtls = request.get("viewerMtlsConfig").is_some();
+    refuse(has_mtls && text(&request["httpVersion"]).contains('3'), "viewer mTLS excludes HTTP/3")?;
+    let allows_http = each_behavior(request).any(|behavior| behavior["viewerProtocolPolicy"] == "allow-all");
+    refuse(has_mtls && allows_http, "viewer mTLS excludes HTTP")?;
     let geo = &request["restrictions"]["geoRestriction"];
     refuse(
         !geo.is_null() && (geo["restrictionType"] == "none") != items(&geo["items"]).is_empty(),
@@ -224,6 +231,7 @@ pub fn meaning(config: &Value) -> Value {
             ("cachePolicyID" | "responseHeadersPolicyID", Some(id)) if id.starts_with(super::aws::POLICY) => {
                 *value = id[..id.len() - 1].into();
             }
+            ("vpcOriginID", Some(id)) if id.starts_with(super::aws::VPC_ORIGIN) => *value = id[..id.len() - 1].into(),
             ("cacheBehaviors" | "members", _) => {}
             _ => sort(list_mut(value, "/items")),
         }

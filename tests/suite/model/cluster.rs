@@ -157,10 +157,12 @@ fn leaves(object: &Value) -> BTreeSet<Path> {
         let Some(fields) = value.as_object().filter(|fields| !fields.is_empty()) else {
             return found.extend([path.clone()]);
         };
-        for (key, value) in fields
-            .iter()
-            .filter(|(key, _)| !matches!(key.as_str(), "managedFields" | "generation" | "resourceVersion" | "status"))
-        {
+        let unowned: &[_] = match path.as_slice() {
+            [] => &["status"],
+            [only] if only == "metadata" => &["managedFields", "generation", "resourceVersion"],
+            _ => &[],
+        };
+        for (key, value) in fields.iter().filter(|(key, _)| !unowned.contains(&key.as_str())) {
             path.push(key.clone());
             walk(value, path, found);
             path.pop();

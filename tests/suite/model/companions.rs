@@ -8,7 +8,7 @@ use super::ack::metadata;
 use super::aws::{ACCOUNT, Aws, DENIED, Thing, function_arn, validation_record};
 use super::json::id_for;
 use super::managed::{EXTERNAL_NAME, Pass, allows, annotation, is_ack, is_upjet};
-use super::{function, policy, record};
+use super::{external_dns, function, policy, private_origins, record};
 use crate::support::{items, text};
 
 pub type Outcome = Result<(Value, bool), String>;
@@ -40,13 +40,17 @@ pub fn reconcile(pass: &mut Pass) {
     if is_ack(&object) && matches!(kind, "Bucket" | "Function") && pass.is_left_at_rest() {
         return;
     }
-    if matches!(kind, "Bucket" | "Certificate") {
+    if matches!(kind, "Bucket" | "Certificate" | "VPCOrigin") {
         pass.tag();
     }
     let outcome = match kind {
         "OriginAccessControl" | "CloudFrontOriginAccessIdentity" => access(pass, &object),
         "Bucket" | "BucketPolicy" | "BucketPublicAccessBlock" => bucket(pass, &object),
         "BucketCorsConfiguration" => cors_configuration(pass, &object),
+        "BucketVersioning" => versioning(pass, &object),
+        "DNSEndpoint" => return external_dns::reconcile(pass),
+        "Permission" => private_origins::permission(pass, &object),
+        "VPCOrigin" => private_origins::vpc_origin(pass, &object),
         "CachePolicy" | "ResponseHeadersPolicy" => policy::reconcile(pass, &object),
         "Certificate" => certificate(pass, &object),
         "CertificateValidation" => {
@@ -145,6 +149,12 @@ fn bucket(pass: &mut Pass, object: &Value) -> Outcome {
     if is_ack(object) && !is_new {
         set_cors(pass.aws, name, &spec["cors"]["corsRules"]);
     }
+    // provider-aws leaves what is left out, and ACK suspends it.
+    let versioning = any(spec, "/versioning/status /versioningConfiguration/status").as_str();
+    let was_versioned = pass.aws.versioning.contains_key(name);
+    if let Some(status) = versioning.or((is_ack(object) && was_versioned).then_some("Suspended")) {
+        set_versioning(pass.aws, name, status);
+    }
     if is_ack(object) && is_new {
         pass.memory.insert(pass.key.to_owned(), name.into());
         return Err("Reconciling to sync additional fields".into());
@@ -152,12 +162,26 @@ fn bucket(pass: &mut Pass, object: &Value) -> Outcome {
     let arn = format!("arn:aws:s3:::{name}");
     let outputs = match kind {
         _ if is_ack(object) => json!({"ackResourceMetadata": metadata(&arn)}),
+        "Bucket" if is_upjet(object) => json!({"arn": arn, "forceDestroy": spec["forceDestroy"] == true}),
         "Bucket" => json!({"arn": arn}),
         // What a pass shows was read before its update.
         "BucketPolicy" => json!({"id": name, "policy": old_policy}),
         _ => json!({"id": name}),
     };
     Ok((outputs, true))
+}
+
+fn set_versioning(aws: &mut Aws, bucket: &str, status: &str) -> Option<String> {
+    let old = aws.versioning.insert(bucket.to_owned(), status.to_owned());
+    aws.changes += usize::from(old.as_deref() != Some(status));
+    old
+}
+
+/// What a pass shows was read before its update.
+fn versioning(pass: &mut Pass, object: &Value) -> Outcome {
+    let name = given_name(object);
+    let old = set_versioning(pass.aws, name, text(&spec(object)["versioningConfiguration"]["status"]));
+    Ok((json!({"id": name, "versioningConfiguration": {"status": old}}), true))
 }
 
 fn set_cors(aws: &mut Aws, bucket: &str, rules: &Value) -> Value {
@@ -231,7 +255,23 @@ pub fn finalize(aws: &mut Aws, object: &Value) -> Result<(), String> {
             aws.changes += usize::from(aws.distributions.remove(assigned).is_some());
             Ok(())
         }
-        "Bucket" => aws.remove(given_name(object)),
+        "Bucket" if aws.buckets_with_files.contains(given_name(object)) && spec(object)["forceDestroy"] != true => {
+            Err("BucketNotEmpty".into())
+        }
+        "Bucket" => {
+            aws.remove(given_name(object))?;
+            aws.buckets_with_files.remove(given_name(object));
+            aws.versioning.remove(given_name(object));
+            Ok(())
+        }
+        "BucketVersioning" => {
+            aws.versioning.entry(given_name(object).to_owned()).and_modify(|status| *status = "Suspended".into());
+            Ok(())
+        }
+        "DNSEndpoint" => {
+            external_dns::remove(aws, object);
+            Ok(())
+        }
         kind @ ("BucketPolicy" | "BucketPublicAccessBlock") => {
             match aws.things.get_mut(given_name(object)) {
                 Some(Thing::Bucket { policy, .. }) if kind == "BucketPolicy" => policy.clear(),

@@ -107,7 +107,10 @@ impl World {
             // An object stays in the namespace where it was made.
             patch(&mut config["metadata"], &json!({"namespace": old["metadata"]["namespace"]}));
         }
-        if config["kind"] != "Secret" {
+        if let Some(step) = &self.later_step {
+            step(key, &mut config);
+        }
+        if config["apiVersion"] != "v1" {
             config["metadata"]["name"] = format!("site-{}", id_for(key).to_lowercase()).into();
         }
         let config = Rc::new(config);
@@ -120,10 +123,16 @@ impl World {
         self.memory.retain(|name, _| name.split('/').next() != Some(key));
         let mut object = (*self.cluster.delete(key)).clone();
         object["metadata"]["deletionTimestamp"] = self.cluster.now().into();
-        // A Secret has no finalizer.
-        if object["kind"] != "Secret" {
+        // Secrets and ConfigMaps have no finalizer.
+        if object["apiVersion"] != "v1" {
             self.terminating.insert(key.to_owned(), Rc::new(object));
         }
+    }
+
+    /// Puts a step after the function, which changes what that composes under each key.
+    pub fn set_later_step(&mut self, step: impl Fn(&str, &mut Value) + 'static) {
+        self.later_step = Some(Box::new(step));
+        self.decoded.clear();
     }
 
     pub fn compose(&mut self) {

@@ -20,7 +20,9 @@ fn write(pass: &mut Pass, object: &Value) -> Result<(), String> {
     let value = text(any(spec, "/alias/name /aliasTarget/dnsName /records/0 /resourceRecords/0/value"));
     // A dot too many or too few is a difference on every pass.
     pass.aws.changes += usize::from(spec.get("aliasTarget").is_some() && value.ends_with('.') == is_ack(object));
-    if spec["aliasTarget"]["evaluateTargetHealth"] != true {
+    if spec["aliasTarget"]["evaluateTargetHealth"] == true {
+        pass.aws.evaluating_records.insert(name(object));
+    } else {
         pass.aws.evaluating_records.remove(&name(object));
     }
     put(pass, object, &name(object), Thing::Record { value: value.trim_end_matches('.').to_owned() })

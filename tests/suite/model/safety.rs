@@ -10,17 +10,28 @@ fn bucket_of(origin: &Value) -> &str {
     text(&origin["domainName"]).split(".s3.").next().unwrap()
 }
 
+/// Each as text, in any provider's spelling.
+fn allowing_statements(policy: &str) -> Vec<String> {
+    if !policy.contains("Deny") && !policy.contains(":role/") {
+        return vec![policy.to_owned()];
+    }
+    let policy: Value = serde_json::from_str(policy).unwrap();
+    let statements = items(policy.get("Statement").unwrap_or(&policy["statements"])).iter().map(Value::to_string);
+    statements.filter(|statement| !statement.contains("Deny")).collect()
+}
+
 impl Aws {
     pub fn assert_nothing_is_exposed(&self) {
         for (name, thing) in &self.things {
             let Thing::Bucket { is_blocked, policy } = thing else { continue };
             assert!(is_blocked, "{name} lost its public access block");
-            assert!(!policy.contains("\"*\""), "{name} is granted to everyone");
-            for edge in self
-                .distributions
-                .values()
-                .map(|distribution| &distribution.edge)
-                .filter(|_| policy.contains("ListBucket"))
+            let allowed = allowing_statements(policy);
+            assert!(
+                !allowed.iter().any(|one| one.contains("\"*\"") || one.contains("allowAnon")),
+                "{name} is granted to everyone"
+            );
+            let cloudfront_lists = allowed.iter().any(|one| one.contains("cloudfront") && one.contains("ListBucket"));
+            for edge in self.distributions.values().map(|distribution| &distribution.edge).filter(|_| cloudfront_lists)
             {
                 let root = each_behavior(edge)
                     .find(|behavior| matches!(text(&behavior["pathPattern"]), "" | "/" | "/*"))
@@ -83,6 +94,15 @@ impl Aws {
                 || !matches!(self.things.get(bucket_of(origin)), Some(Thing::Bucket { policy, .. }) if policy.contains(&reader))
             {
                 return Err(format!("{} cannot be read", bucket_of(origin)));
+            }
+            let is_plain = |behavior: &Value| {
+                behavior["targetOriginID"] == origin["id"] && behavior["viewerProtocolPolicy"] == "allow-all"
+            };
+            if matches!(&self.things[bucket_of(origin)], Thing::Bucket { policy, .. } if policy.contains("SecureTransport"))
+                && !identity.is_empty()
+                && each_behavior(edge).any(is_plain)
+            {
+                return Err(format!("{} refuses HTTP", bucket_of(origin)));
             }
         }
         Ok(())

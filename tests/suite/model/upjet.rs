@@ -57,7 +57,8 @@ fn canonical(mut fields: Value) -> Value {
             sort(list);
         }
         !is_zero(value)
-            && !matches!(key, "tags" | "waitForDeployment" | "retainOnDelete" | "grpcConfig")
+            && !matches!(key, "tags" | "waitForDeployment" | "retainOnDelete")
+            && (key != "grpcConfig" || value["enabled"] == true)
             && !key.ends_with("Ref")
             && !key.ends_with("Selector")
     });
@@ -147,6 +148,9 @@ fn plan(spec: &Value, state: &Value) -> Value {
     computed.extend(["trustedKeyGroups", "trustedSigners"].map(|field| ("/defaultCacheBehavior".to_owned(), field)));
     let ordered = (0..items(&spec["orderedCacheBehavior"]).len()).map(|index| format!("/orderedCacheBehavior/{index}"));
     for behavior in ordered.chain(["/defaultCacheBehavior".to_owned()]) {
+        if spec.pointer(&behavior).is_some_and(|stated| stated.get("grpcConfig").is_none()) {
+            computed.push((behavior.clone(), "grpcConfig"));
+        }
         computed
             .extend(["headers", "queryStringCacheKeys"].map(|field| (format!("{behavior}/forwardedValues"), field)));
     }

@@ -23,6 +23,8 @@ pub struct Counts {
     pub writes: usize,
 }
 
+type Step = dyn Fn(&str, &mut Value);
+
 pub struct World {
     pub site: Value,
     pub input: Value,
@@ -45,6 +47,7 @@ pub struct World {
     pub terminating: BTreeMap<String, Rc<Value>>,
     /// False stands for the ten minutes between two polls of upjet.
     pub polls: bool,
+    pub(super) later_step: Option<Box<Step>>,
     pub(super) memory: BTreeMap<String, Value>,
     pub(super) status_writes: usize,
     /// Conversions of objects that have not changed since the last call.
@@ -89,6 +92,7 @@ impl World {
             refused_applies: Vec::new(),
             terminating: BTreeMap::new(),
             polls: true,
+            later_step: None,
             memory: BTreeMap::new(),
             status_writes: 0,
             encoded: BTreeMap::new(),

@@ -117,6 +117,21 @@ pub fn with_load_balancer(host: &str) -> Value {
     json!({"status": {"loadBalancer": {"ingress": [{"hostname": host}]}}})
 }
 
+/// Whether the provider lacks what an example needs, as its snapshot there shows.
+pub fn is_lacking(provider: &str, refusal: &str) -> bool {
+    let words: &[_] = match provider {
+        PROVIDER_AWS => &[
+            "needs a CloudFront Function",
+            "the input's policies",
+            "has no VPC origins",
+            "needs an origin access control",
+        ],
+        ACK => &["has no provider configurations"],
+        _ => &[],
+    };
+    words.iter().any(|word| refusal.contains(word))
+}
+
 pub struct Example {
     pub name: String,
     pub site: Value,
