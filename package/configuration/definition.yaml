@@ -1434,6 +1434,7 @@ spec:
                       description: "For a bucket that the site did not create: the statement to add to its policy, as JSON."
                       type: string
                     region:
+                      default: ""
                       description: The bucket's region.
                       type: string
                   type: object

@@ -52,6 +52,9 @@ fn input_crd() -> Value {
 
 fn xrd(version: &str, mut spec: Value) -> Value {
     let name = format!("{}.{GROUP}", spec["names"]["plural"].as_str().unwrap_or_default());
+    let mut status = structural(schema_of::<Status>());
+    // This is how `engine::older_xrd` knows that the field is declared.
+    status["properties"]["buckets"]["items"]["properties"]["region"]["default"] = "".into();
     spec["group"] = GROUP.into();
     spec["versions"] = json!([{
         "name": "v1alpha1",
@@ -67,7 +70,7 @@ fn xrd(version: &str, mut spec: Value) -> Value {
             "description": "A website on CloudFront.",
             "properties": {
                 "spec": {"type": "object", "required": ["parameters"], "properties": {"parameters": structural(schema_of::<Parameters>())}},
-                "status": structural(schema_of::<Status>()),
+                "status": status,
             },
         }},
     }]);

@@ -1,6 +1,6 @@
 //! What a site gives the job that uploads to it, and what becomes of the files.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::model::World;
 use crate::model::aws::Thing;
@@ -81,16 +81,19 @@ fn anothers_config_map_is_not_taken_over() {
 
 #[test]
 fn the_region_is_left_out_where_the_xrd_may_lack_it() {
-    let refusal = "cannot apply composite resource status: .status.buckets[0].region: field not declared in schema";
-    for (why, status, has_outputs, has_region) in [
+    let references = json!({"resourceRefs": [{"kind": "Bucket", "name": "a"}]});
+    let showing = |bucket: Value| json!({"status": {"buckets": [bucket]}});
+    for (why, shown, has_outputs, has_region) in [
         ("a new site", json!({}), false, true),
-        ("a site of an earlier release", json!({"buckets": [{"name": "files"}]}), false, false),
-        ("its XRD is new", json!({"buckets": [{"name": "files"}]}), true, true),
-        ("Crossplane has refused it", json!({"conditions": [{"type": "Synced", "message": refusal}]}), false, false),
+        ("a site of an earlier release", showing(json!({"name": "files"})), false, false),
+        ("its XRD has outputs", showing(json!({"name": "files"})), true, true),
+        ("its XRD has defaulted the field", showing(json!({"name": "files", "region": ""})), false, true),
+        ("Crossplane has refused its status", json!({"spec": {"crossplane": references}}), false, false),
+        ("so has Crossplane 1", json!({"spec": references}), false, false),
     ] {
         let mut world =
             World::of(UPJET, if has_outputs { "{bucket: {}, outputs: {configMapName: a}}" } else { "{bucket: {}}" });
-        world.site["status"] = status;
+        patch(&mut world.site, &shown);
         world.settle();
         assert_eq!(world.site["status"]["buckets"][0].get("region").is_some(), has_region, "{why}");
     }
