@@ -50,4 +50,8 @@ pub trait Limits {
     fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool;
     /// Puts back into a wanted configuration the accepted values that it cannot change, and names them.
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic>;
+    /// The same for the newer settings that another writer keeps in the spec.
+    fn hold_foreign(&self, _wanted: &mut Config, _facts: &DistributionFacts) -> Vec<Diagnostic> {
+        Vec::new()
+    }
 }

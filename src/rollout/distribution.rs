@@ -56,7 +56,8 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
     };
     if let Some(facts) = facts {
         let passwords = if gates.content { passwords(rollout, &config) } else { Vec::new() };
-        rollout.plan.held = amendments::hold(rollout, &mut config, facts);
+        let foreign = rollout.provider.hold_foreign(&mut config, facts);
+        rollout.plan.held = [amendments::hold(rollout, &mut config, facts), foreign].concat();
         report_held_passwords(rollout, &passwords, &config);
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }

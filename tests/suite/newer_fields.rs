@@ -190,3 +190,35 @@ fn isolation_covers_each_new_name_in_the_account() {
         );
     }
 }
+
+#[test]
+fn what_was_set_on_the_distribution_by_hand_is_held() {
+    for (by_hand, shown, held) in [
+        ("{anycastIpListId: aip_1}", "aip_1", "anycastIPListID: "),
+        ("{viewerMtlsConfig: {mode: required, trustStoreConfig: {trustStoreId: ts_1}}}", "ts_1", "viewerMTLS: "),
+        ("{defaultCacheBehavior: {grpcConfig: {enabled: true}}}", "grpcConfig", "defaultCacheBehavior.grpc: "),
+    ] {
+        let mut world = World::running(UPJET, "{loadBalancer: {endpoint: lb.example.com}, httpVersion: http2}");
+        set_by_hand(&mut world, by_hand);
+        assert_eq!((world.settle().updates, world.is_ready()), (1, true), "{by_hand}: {:?}", world.last.conditions);
+        assert!(world.live().to_string().contains(shown), "{by_hand}");
+        assert!(world.condition("Stable").message.starts_with(held), "{:?}", world.last.conditions);
+        world.assert_quiet(3, by_hand);
+    }
+}
+
+#[test]
+fn grpc_that_another_writer_states_is_not_stated_on_the_other_behaviors() {
+    let mut world = World::of(UPJET, SITE);
+    world.edit("{cacheBehaviors: [{pathPattern: /g/*, targetOriginID: albOrigin}]}");
+    world.settle();
+    set_by_hand(&mut world, "{defaultCacheBehavior: {grpcConfig: {enabled: false}}}");
+    world.live_mut()["cacheBehaviors"]["items"][0]["grpcConfig"] = json!({"enabled": true});
+    assert_eq!((world.settle().updates, world.is_ready()), (0, true));
+}
+
+fn set_by_hand(world: &mut World, fields: &str) {
+    let mut object = (*world.cluster.get("distribution").unwrap()).clone();
+    patch(&mut object["spec"]["forProvider"], &yaml(fields));
+    world.cluster.update("distribution", "kubectl", object);
+}

@@ -123,6 +123,10 @@ impl Limits for Ack {
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         quirks::hold(wanted, facts)
     }
+
+    fn hold_foreign(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+        quirks::hold_foreign(wanted, facts)
+    }
 }
 
 impl Objects for Ack {

@@ -76,13 +76,13 @@ pub fn check_management(management: Management, config: Option<&ProviderConfig>,
             Code::Unsupported,
             "providerConfigRef",
             "ACK has no provider configurations",
-            "remove it; the namespace decides the account",
+            "remove it; the namespace decides the account, and dns.externalDNS writes records elsewhere",
         );
     }
 }
 
-pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
-    let mut held = hold_caching(wanted, facts);
+pub fn hold_foreign(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+    let mut held = Vec::new();
     if let Some(sent) = &facts.sent
         && sent.viewer_mtls.is_some()
         && wanted.viewer_mtls.is_none()
@@ -95,7 +95,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     held
 }
 
-fn hold_caching(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let owns = |inner: &[&str]| {
         is_foreign(facts.object, &[&["spec", "distributionConfig", "defaultCacheBehavior"], inner].concat())
     };

@@ -7,13 +7,17 @@ use serde_json::{Value, json};
 use crate::cloudfront::Config;
 use crate::document::{Node, Tree, each_mut};
 use crate::plan::Opened;
+use crate::provider::ownership::{is_foreign, is_owned_by_composition};
 use crate::provider::{is_ours, managed};
 
 const FIELD: &str = "grpcConfig";
 
 fn is_stated(distribution: &Opened) -> bool {
     let [default, ordered] = managed::spec(distribution).pick(["defaultCacheBehavior", "orderedCacheBehavior"]);
-    ordered.items().chain([default]).any(|behavior: Node| behavior.get(FIELD).exists())
+    let path = ["spec", "forProvider", "defaultCacheBehavior", FIELD];
+    let is_anothers = || is_foreign(distribution, &path) && !is_owned_by_composition(distribution, &path);
+    ordered.items().any(|behavior: Node| behavior.get(FIELD).exists())
+        || (default.get(FIELD).exists() && !is_anothers())
 }
 
 pub fn state_on_every_behavior(wanted: &mut Tree, config: &Config, seen: &Opened) {

@@ -88,6 +88,10 @@ impl Limits for Upjet {
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         quirks::hold(wanted, facts)
     }
+
+    fn hold_foreign(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+        quirks::hold_foreign(wanted, facts)
+    }
 }
 
 impl Objects for Upjet {

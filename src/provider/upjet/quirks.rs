@@ -6,6 +6,8 @@ use crate::cloudfront::{Behavior, Config, Forwarded, PathPattern, Ref, Set};
 use crate::document::{At, Code, Diagnostic, Path};
 use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::holding::hold_content;
+use crate::provider::is_ours;
+use crate::provider::ownership::is_foreign;
 
 pub const MERGES_STATE: Quirk = Quirk {
     code: Code::Refilled,
@@ -32,6 +34,11 @@ const LIST_MOVES: Quirk = Quirk {
     code: Code::Held,
     reason: "upjet would give a legacy behavior the forwarded headers or query keys of the one that had its place, so origins and behaviors are kept",
     fix: "use a cachePolicy on the behaviors that move, or add new ones at the end",
+};
+const SET_BY_ANOTHER: Quirk = Quirk {
+    code: Code::Held,
+    reason: "something else has set it on the Distribution, so leaving it out does not remove it",
+    fix: "state it, or remove it from the Distribution with kubectl",
 };
 
 type ListOf = fn(&mut Forwarded) -> &mut Set;
@@ -118,6 +125,32 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
                 held.push(LIST_STAYS.in_behavior(&new.path_pattern, field));
             }
         }
+    }
+    held
+}
+
+/// Until a Website could state these, patching the Distribution was the only way to have them.
+pub fn hold_foreign(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+    let mut held = Vec::new();
+    let Some(sent) = &facts.sent else { return held };
+    let is_anothers =
+        |path: &[&str]| is_ours(facts.object) && is_foreign(facts.object, &[&["spec", "forProvider"], path].concat());
+    if wanted.anycast_ip_list_id.is_empty() && !sent.anycast_ip_list_id.is_empty() && is_anothers(&["anycastIpListId"])
+    {
+        wanted.anycast_ip_list_id.clone_from(&sent.anycast_ip_list_id);
+        held.push(SET_BY_ANOTHER.at("anycastIPListID"));
+    }
+    if wanted.viewer_mtls.is_none() && sent.viewer_mtls.is_some() && is_anothers(&["viewerMtlsConfig"]) {
+        wanted.take_mtls(sent);
+        held.push(SET_BY_ANOTHER.at("viewerMTLS"));
+    }
+    let default = &mut wanted.default_cache_behavior;
+    if !default.grpc
+        && sent.default_cache_behavior.grpc
+        && is_anothers(&["defaultCacheBehavior", "grpcConfig", "enabled"])
+    {
+        default.grpc = true;
+        held.push(SET_BY_ANOTHER.in_behavior(&PathPattern::default(), "grpc"));
     }
     held
 }
