@@ -66,6 +66,12 @@ pub fn compose(
             continue;
         }
         refuse_a_move(rollout, bucket, found);
+        // Origins that state one name have been compared already, but a generated name was not known then.
+        if origin.name.is_some()
+            && let Some(generated) = buckets.iter().find(|other| other.origin.name.is_none() && other.name == *name)
+        {
+            origin.check_agreement_with(generated.origin, found);
+        }
         let situation = situation(rollout, bucket, &needs);
         all.exist &= situation.exists;
         all.can_serve &= situation.can_serve();
@@ -95,12 +101,16 @@ fn awaited_setting(wanted: &Bucket, facts: &Facts) -> Option<&'static str> {
 }
 
 fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified, found: &mut Diagnostics) {
-    if let Some(Facts::Bucket { region, .. }) = rollout.observed.facts(key)
+    if let Some(Facts::Bucket { region, deletes_files, .. }) = rollout.observed.facts(key)
         && !region.is_empty()
         && *region != origin.region
     {
         let fault = format!("the bucket is in {}, and buckets cannot move", quoted(region));
-        let fix = "put it back; to move, give a new name with create: true and copy the files";
+        let fix = if origin.deletes_files || *deletes_files == Some(true) {
+            "put it back; to move, first set deletionPolicy: Orphan, then give a new name with create: true and copy the files"
+        } else {
+            "put it back; to move, give a new name with create: true and copy the files"
+        };
         found.error(Code::CannotMove, origin.path.join("region"), fault, fix);
     }
 }
@@ -163,6 +173,8 @@ fn situation(rollout: &Rollout, Identified { key, name, origin }: &Identified, n
             Some(Facts::Bucket { grant, .. }) => grant.clone(),
             _ => None,
         },
+        starts_http: needs.wanted.reads_over_http(name)
+            && !needs.current.as_ref().is_some_and(|current| current.reads_over_http(name)),
         is_sent_in_force: rollout.observed.has(key, Health::is_deployed),
         for_wanted,
         for_current,

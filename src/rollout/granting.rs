@@ -65,9 +65,13 @@ impl Needs<'_> {
         self.grants.get(bucket).cloned().unwrap_or_else(|| Some(Grant { lists: self.may_list, ..Grant::default() }))
     }
 
+    pub fn reads_over_http(&self, bucket: &str) -> bool {
+        self.read_over_http.contains(bucket)
+    }
+
     /// The same for a created bucket, with what its parameters add.
     pub fn of_own(&self, bucket: &str, stated: &BucketOrigin) -> Option<Grant> {
-        let requires_tls = stated.requires_tls && !self.read_over_http.contains(bucket);
+        let requires_tls = stated.requires_tls && !self.reads_over_http(bucket);
         Some(Grant { writers: stated.writers.clone(), requires_tls, ..self.of(bucket)? })
     }
 }
@@ -81,6 +85,8 @@ pub struct Situation {
     pub is_edge_settled: bool,
     pub sent: Option<Grant>,
     pub is_sent_in_force: bool,
+    /// The wanted configuration reads it over HTTP, and the current one does not.
+    pub starts_http: bool,
     pub for_wanted: Option<Grant>,
     pub for_current: Option<Grant>,
     /// For the wanted, the sent and the accepted configuration together.
@@ -112,7 +118,7 @@ impl Situation {
 
     /// Sending the wanted origins makes the bucket neither refuse them nor list its content.
     pub fn can_serve(&self) -> bool {
-        let changes_nothing = self.for_wanted.is_some() && self.for_wanted == self.for_current;
+        let changes_nothing = self.for_wanted.is_some() && self.for_wanted == self.for_current && !self.starts_http;
         // A grant names the distribution, so a new one cannot wait for it.
         let is_first_version = self.exists && !self.has_distribution;
         self.is_readable() || changes_nothing || is_first_version
@@ -155,6 +161,7 @@ mod tests {
             has_distribution: true,
             is_edge_settled: true,
             is_sent_in_force: true,
+            starts_http: false,
             sent: a.clone(),
             for_wanted: a.clone(),
             for_current: a.clone(),
@@ -200,8 +207,13 @@ mod tests {
     fn origins_wait_for_a_grant_that_suits_them() {
         let to_root = Situation { for_wanted: grant(&["A"], NO_LISTING), ..settled() };
         let revoked = Situation { sent: grant(&["A"], NO_LISTING), ..to_root.clone() };
+        let to_http = Situation { starts_http: true, ..settled() };
+        let demanding_tls = grant(&["A"], LISTS).map(|grant| Grant { requires_tls: true, ..grant });
         for (why, situation, want) in [
             ("nothing changes", settled(), true),
+            ("HTTP, while TLS is demanded", Situation { sent: demanding_tls, ..to_http.clone() }, false),
+            ("HTTP, while lifting that is only sent", Situation { is_sent_in_force: false, ..to_http.clone() }, false),
+            ("HTTP, once it is lifted", to_http, true),
             ("also while the status is stale", Situation { is_sent_in_force: false, ..settled() }, true),
             ("a reader that is not granted", Situation { for_wanted: grant(&["B"], LISTS), ..settled() }, false),
             ("a reader without an id", Situation { for_wanted: None, for_current: None, ..settled() }, false),

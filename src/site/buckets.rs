@@ -168,17 +168,24 @@ fn check_region(region: &str, path: &Path, found: &mut Diagnostics) {
 pub fn check_agreement(buckets: &[BucketOrigin], found: &mut Diagnostics) {
     let named: Vec<_> = buckets.iter().filter(|bucket| bucket.create && bucket.name.is_some()).collect();
     for (index, bucket) in named.iter().enumerate() {
-        let Some(first) = named[..index].iter().find(|first| first.name == bucket.name) else { continue };
+        if let Some(first) = named[..index].iter().find(|first| first.name == bucket.name) {
+            bucket.check_agreement_with(first, found);
+        }
+    }
+}
+
+impl BucketOrigin {
+    pub fn check_agreement_with(&self, first: &Self, found: &mut Diagnostics) {
         for (field, agrees) in [
-            ("region", first.region == bucket.region),
-            ("deletionPolicy", (first.orphan, first.deletes_files) == (bucket.orphan, bucket.deletes_files)),
-            ("versioning", first.versioning == bucket.versioning),
-            ("requireTLS", first.requires_tls == bucket.requires_tls),
-            ("writers", first.writers == bucket.writers),
+            ("region", first.region == self.region),
+            ("deletionPolicy", (first.orphan, first.deletes_files) == (self.orphan, self.deletes_files)),
+            ("versioning", first.versioning == self.versioning),
+            ("requireTLS", first.requires_tls == self.requires_tls),
+            ("writers", first.writers == self.writers),
         ] {
             if !agrees {
                 let fault = format!("differs from that of {}, which creates the same bucket", quoted(&first.origin_id));
-                found.error(Code::Conflict, bucket.path.join(field), fault, "state the same on both");
+                found.error(Code::Conflict, self.path.join(field), fault, "state the same on both");
             }
         }
     }
