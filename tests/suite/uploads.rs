@@ -164,3 +164,42 @@ fn what_cannot_work_is_refused() {
     let on_anothers_bucket = respond(UPJET, "{bucket: {versioning: true}}", "{}");
     assert!(on_anothers_bucket.condition("Valid").message.contains("bucket.versioning: has no effect"));
 }
+
+#[test]
+fn the_outputs_name_the_sites_own_bucket() {
+    let origins = "origins: [{id: shared, bucket: {name: shared}}, {id: a, bucket: {name: first, create: true}},
+        {id: b, bucket: {name: second, create: true}}, {id: app, domainName: app.example.com}]";
+    for (why, target, want) in [("the default behavior's", "b", "second"), ("else the first created", "app", "first")] {
+        let mut world = World::of(UPJET, &format!("{{{origins}, defaultCacheBehavior: {{targetOriginID: {target}}}}}"));
+        world.edit("{outputs: {configMapName: out}}");
+        world.settle();
+        assert_eq!(world.cluster.get("outputs-out").unwrap()["data"]["BUCKET"], want, "{why}");
+    }
+}
+
+#[test]
+fn the_outputs_stay_while_their_new_name_is_taken() {
+    let mut world = World::running(UPJET, "{bucket: {}, outputs: {configMapName: out}}");
+    world.sources.insert("ConfigMap/settings".into(), json!({"metadata": {"name": "settings"}}));
+    world.edit("{outputs: {configMapName: settings}}");
+    world.settle();
+    assert!(world.cluster.get("outputs-out").is_some() && !world.is_ready());
+}
+
+#[test]
+fn the_way_to_move_a_bucket_keeps_its_files() {
+    let mut world = World::running(UPJET, "{bucket: {deletionPolicy: DeleteWithFiles}}");
+    world.edit("{bucket: {region: eu-west-1}}");
+    let refusal = world.run_pipeline().fatal().unwrap().to_owned();
+    assert!(refusal.contains("first set deletionPolicy: Orphan"), "{refusal}");
+}
+
+#[test]
+fn an_origin_that_names_a_generated_bucket_must_agree_on_it() {
+    let mut world = World::running(UPJET, "{bucket: {deletionPolicy: DeleteWithFiles}}");
+    let name = text(&world.site["status"]["buckets"][0]["name"]).to_owned();
+    world
+        .edit(&format!("{{origins: [{{id: again, bucket: {{name: {name}, create: true, deletionPolicy: Orphan}}}}]}}"));
+    let refusal = world.run_pipeline().fatal().unwrap().to_owned();
+    assert!(refusal.contains("origins[0].bucket.deletionPolicy: differs"), "{refusal}");
+}
