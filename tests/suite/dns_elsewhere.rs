@@ -101,3 +101,13 @@ fn another_account_needs_a_provider_that_has_configurations() {
     let with_kind = "{dns: {providerConfigRef: {name: dns, kind: ProviderConfig}}}";
     assert_refused(PROVIDER_AWS, with_kind, &[("", "input.dns.providerConfigRef.kind: ")]);
 }
+
+#[test]
+fn a_site_without_delete_is_warned_that_its_records_still_go() {
+    let mut world = with_external_dns(UPJET);
+    for (edit, is_warned) in [("{}", false), ("{managementPolicies: [Observe]}", true)] {
+        world.edit(edit);
+        world.settle();
+        assert_eq!(world.condition("Valid").message.contains("--cascade=orphan"), is_warned, "{edit}");
+    }
+}
