@@ -1,4 +1,4 @@
-"""A stand-in for CloudFront, S3, ACM, Route 53 and STS on one loopback port.
+"""A stand-in for CloudFront, S3, ACM, Route 53, STS and Lambda's permissions on one loopback port.
 
 usage: python aws-standin PORT
 
@@ -27,6 +27,8 @@ from wire import AwsError, Data
 from cloudfront import CONTROL, IDENTITY, CloudFront, Settings, Stored
 
 READS = ("Get", "List", "Describe", "Head", "Test")
+# It is in another account: only the key of the provider configuration `dns` reaches it.
+FOREIGN_ZONE, FOREIGN_KEY = "Z0OTHERACCOUNT", "fakedns"
 
 
 class StandIn:
@@ -34,12 +36,13 @@ class StandIn:
         self.lock = threading.Lock()
         self.cloudfront = CloudFront(Settings(), patches.issued_names)
         self.moto = DomainDispatcherApplication(create_backend_app)
-        self.routers = {service: wire.Router(service) for service in ("cloudfront", "s3", "route53")}
+        self.routers = {service: wire.Router(service) for service in ("cloudfront", "s3", "route53", "lambda")}
         self.account = admin.Account(self.cloudfront)
         patches.patch_acm(self.cloudfront)
         patches.patch_route53()
         patches.patch_s3(self.cloudfront)
         patches.add_zone("example.com", "Z0123456789ABCDEFGHIJ")
+        patches.add_zone("example.org", FOREIGN_ZONE)
         self.cloudfront.simple[CONTROL]["E1SHAREDEXAMPLE"] = Stored(
             {"Name": "shared", "SigningProtocol": "sigv4", "SigningBehavior": "always"}
             | {"OriginAccessControlOriginType": "s3", "Description": ""}
@@ -61,19 +64,24 @@ class StandIn:
                 return error.response()
 
     def aws(self, request: Request, body: bytes) -> Response:
-        scope = re.search(r"Credential=[^/]*/[^/]*/[^/]*/([^/]+)/", request.headers.get("Authorization", ""))
+        scope = re.search(r"Credential=([^/]*)/[^/]*/([^/]*)/([^/]+)/", request.headers.get("Authorization", ""))
         if scope is None:
             raise AwsError("MissingAuthenticationToken", "Sign the request, with any key.", 403)
-        service = scope[1]
+        key, region, service = scope.groups()
         route = self.routers[service].match(request) if service in self.routers else None
         action = re.search(rb"Action=(\w+)", body)
         name = request.headers.get("X-Amz-Target", "").rpartition(".")[2] or (action[1].decode() if action else "")
         name = route[0].name if route and not request.path.startswith("/v20180820/") else name or request.method.title()
         entry: Data = {"call": f"{service}:{name}", "id": "/".join(route[1].values()) if route else request.path}
-        if self.account.denies(entry["call"], request.path + body.decode(errors="replace")):
+        is_foreign = FOREIGN_ZONE in request.path and key != FOREIGN_KEY
+        if is_foreign or (key == FOREIGN_KEY and service not in ("route53", "sts")):
+            response = AwsError("AccessDenied", "That is in another account.", 403).response(service)
+        elif self.account.denies(entry["call"], request.path + body.decode(errors="replace")):
             response = AwsError("AccessDenied", f"Not authorized to perform {entry['call']}.", 403).response(service)
         elif entry["call"] == "s3:GetBucketAbac":  # moto answers with a listing.
             response = Response("<AbacStatus><Status>Disabled</Status></AbacStatus>", content_type="application/xml")
+        elif service == "lambda" and route:
+            response = self.account.permissions.serve(name, request, route[1], region)
         elif service == "cloudfront":
             try:
                 if route is None:

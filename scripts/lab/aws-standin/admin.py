@@ -13,6 +13,8 @@ POST distribution    {"config": {...}, "id": ...} makes one that is deployed
 POST console         {"id": ..., "config": {...}} replaces members of a distribution's configuration
 POST vanish          {"id": ...} deletes a distribution, whatever its state
 POST record          {"zone": ..., "action": "CREATE", "record": {...}} changes a record set
+POST function        {"name": ..., "host": ...} says which Lambda function is behind a URL
+POST upload          {"bucket": ...} puts a file into a bucket
 """
 
 from __future__ import annotations
@@ -24,6 +26,7 @@ import hazards
 import patches
 from moto.acm.models import acm_backends
 from moto.s3.models import s3_backends
+from permissions import Permissions
 from wire import AwsError, Data
 
 from cloudfront import ACCOUNT, CloudFront, Stored
@@ -32,6 +35,7 @@ from cloudfront import ACCOUNT, CloudFront, Stored
 @dataclass
 class Account:
     cloudfront: CloudFront
+    permissions: Permissions = field(default_factory=Permissions)
     log: list[Data] = field(default_factory=list)
     denied: list[Data] = field(default_factory=list)
     slowed: list[Data] = field(default_factory=list)
@@ -46,7 +50,7 @@ class Account:
 
     def look_for_hazards(self) -> None:
         self.buckets_ever_made.update(hazards.bucket_policies())
-        self.hazards.update(hazards.hazards(self.cloudfront, self.buckets_ever_made))
+        self.hazards.update(hazards.hazards(self.cloudfront, self.permissions, self.buckets_ever_made))
 
 
 def serve(account: Account, route: str, given: Data) -> object:
@@ -85,6 +89,10 @@ def serve(account: Account, route: str, given: Data) -> object:
         case "record":
             change = {"Action": given["action"], "ResourceRecordSet": given["record"]}
             patches.route53().change_resource_record_sets(given["zone"], [change])
+        case "function":
+            account.permissions.urls[given["host"]] = given["name"]
+        case "upload":
+            s3_backends[ACCOUNT]["aws"].put_object(given["bucket"], "index.html", b"any")
         case _:
             raise AwsError("NoSuchRoute", route, 404)
     return None
@@ -120,5 +128,8 @@ def state(account: Account) -> Data:
             name: [rule.allowed_origins for rule in bucket.cors]
             for name, bucket in s3_backends[ACCOUNT]["aws"].buckets.items()
         },
+        "versioning": {name: bucket.versioning_status for name, bucket in s3_backends[ACCOUNT]["aws"].buckets.items()},
+        "vpcOrigins": {id_: one.config for id_, one in cloudfront.vpc_origins.made.items()},
+        "permissions": {name: list(by_id.values()) for name, by_id in account.permissions.statements.items()},
         "hazards": sorted(account.hazards),
     }

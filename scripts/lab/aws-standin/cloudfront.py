@@ -15,6 +15,7 @@ from datetime import UTC, datetime
 import config as configs
 import policies
 from config import behaviors, collection, items, refuse_unless
+from vpc_origins import VpcOrigins
 from wire import AwsError, Data
 
 ACCOUNT = "123456789012"  # moto's
@@ -141,11 +142,14 @@ class CloudFront:
         self.functions: dict[str, Function] = {}
         self.simple: dict[str, dict[str, Stored]] = {kind: {} for kind in SIMPLE_KINDS}
         self.tags: dict[str, dict[str, str]] = {}
+        self.vpc_origins = VpcOrigins(self, ACCOUNT)
 
     def call(self, operation: str, parameters: Data) -> Data:
         """Serves an operation. The result's `log` member is for the call log only."""
         if found := re.fullmatch(rf"(Create|Get|Update|Delete)({'|'.join(SIMPLE_KINDS)})(Config)?", operation):
             return getattr(self, f"_{found[1].lower()}_simple")(found[2], parameters)
+        if operation.endswith("VpcOrigin"):
+            return self.vpc_origins.call(operation, parameters)
         handler = getattr(self, re.sub(r"(?<!^)(?=[A-Z])", "_", operation).lower(), None)
         if handler is None:
             raise AwsError("NotImplementedByStandIn", operation)
@@ -168,6 +172,11 @@ class CloudFront:
             if control := origin["OriginAccessControlId"]:
                 message = "The specified origin access control does not exist or is not valid."
                 refuse_unless(control in self.simple[CONTROL], message, "InvalidOriginAccessControl")
+                origin_type = "lambda" if ".lambda-url." in origin["DomainName"] else "s3"
+                fits = self.simple[CONTROL][control].config["OriginAccessControlOriginType"] == origin_type
+                refuse_unless(fits, "It is for another type of origin.", "InvalidDomainNameForOriginAccessControl")
+            if "VpcOriginConfig" in origin:
+                self.vpc_origins.check_use(origin["VpcOriginConfig"])
             if identity := origin.get("S3OriginConfig", {}).get("OriginAccessIdentity"):
                 known = identity in [f"origin-access-identity/cloudfront/{id_}" for id_ in self.simple[IDENTITY]]
                 refuse_unless(known, "The origin access identity does not exist.", "InvalidOriginAccessIdentity")

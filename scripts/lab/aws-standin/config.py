@@ -133,6 +133,10 @@ def read_back(written: Data, order: Order) -> Data:
     geo = {"RestrictionType": geo["RestrictionType"]} | collection(order(countries))
     config["Restrictions"] = {"GeoRestriction": geo}
     config["ViewerCertificate"] = _certificate(config.get("ViewerCertificate", {"CloudFrontDefaultCertificate": True}))
+    if "ViewerMtlsConfig" in config:
+        refuse_unless("3" not in config["HttpVersion"], "Viewer mTLS does not support HTTP/3.")
+        allows_http = any(behavior["ViewerProtocolPolicy"] == "allow-all" for behavior in behaviors(config))
+        refuse_unless(not allows_http, "Viewer mTLS needs HTTPS on every behavior.")
     return config
 
 

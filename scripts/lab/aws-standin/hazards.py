@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 
 from config import behaviors, items
 from moto.s3.models import s3_backends
 from patches import absolute, route53
+from permissions import Permissions
 from wire import Data
 
 from cloudfront import ACCOUNT, CloudFront, Distribution
@@ -38,7 +40,12 @@ def origins_at_root(config: Data) -> list[Data]:
     return [origin for origin in reached if not origin["OriginPath"] and not config["DefaultRootObject"]]
 
 
-def hazards(cloudfront: CloudFront, buckets_ever_made: set[str]) -> Iterator[str]:
+def may_list(policy: str, reader: str) -> bool:
+    statements = map(json.dumps, json.loads(policy or "{}").get("Statement", []))
+    return bool(reader) and any(reader in statement and "s3:ListBucket" in statement for statement in statements)
+
+
+def hazards(cloudfront: CloudFront, permissions: Permissions, buckets_ever_made: set[str]) -> Iterator[str]:
     """Each starts with the id of the distribution that it concerns."""
     policies = bucket_policies()
     for id_, distribution in cloudfront.distributions.items():
@@ -53,7 +60,9 @@ def hazards(cloudfront: CloudFront, buckets_ever_made: set[str]) -> Iterator[str
                 bucket, reader = bucket_of(origin), reader_of(origin, distribution)
                 if names and bucket in buckets_ever_made and not (reader and reader in policies.get(bucket, "")):
                     yield f"{id_}: it cannot read {bucket}"
+                host = origin["DomainName"]
+                if names and host in permissions.urls and not (reader and permissions.admits(host, distribution.arn)):
+                    yield f"{id_}: it cannot call {host}"
             for origin in origins_at_root(config):
-                policy, reader = policies.get(bucket_of(origin), ""), reader_of(origin, distribution)
-                if reader and reader in policy and "s3:ListBucket" in policy:
+                if may_list(policies.get(bucket_of(origin), ""), reader_of(origin, distribution)):
                     yield f"{id_}: a request for / lists {bucket_of(origin)}"
