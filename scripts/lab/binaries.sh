@@ -4,6 +4,7 @@
 
 readonly FIRST_RELEASE=05e15b3
 readonly PROVIDER_AWS_MODULE=github.com/crossplane-contrib/provider-aws@v0.58.0
+readonly EXTERNAL_DNS_VERSION=v0.21.0
 
 provider_aws() {
   local folder source
@@ -19,6 +20,14 @@ provider_aws() {
     cd "$work/provider-aws" && go mod init lab && go mod edit -require "$PROVIDER_AWS_MODULE" &&
       CGO_ENABLED=0 go build -mod=mod -gcflags=all=-dwarf=false -ldflags='-s -w' -o "$PROVIDER_AWS_BINARY" .
   )
+}
+
+external_dns() {
+  local module=sigs.k8s.io/external-dns@$EXTERNAL_DNS_VERSION folder=$tools/external-dns-$EXTERNAL_DNS_VERSION
+  EXTERNAL_DNS_CRD=$(go_module "$module")/config/crd/standard/dnsendpoints.externaldns.k8s.io.yaml
+  export EXTERNAL_DNS_BINARY=$folder/external-dns EXTERNAL_DNS_CRD
+  [ -x "$EXTERNAL_DNS_BINARY" ] ||
+    CGO_ENABLED=0 GOBIN=$folder go install -gcflags=all=-dwarf=false -ldflags='-s -w' "$module"
 }
 
 # It shares the checkout's target folder, and optimises nothing, so that little but the crate itself is compiled.

@@ -17,13 +17,32 @@ from crossplane.function import resource, response
 from crossplane.function.proto.v1 import run_function_pb2_grpc as stubs
 
 
+def set_field(parent: Any, path: list[str], value: object) -> None:
+    """It sets nothing whose parent is missing."""
+    name, *rest = path
+    key: int | str = int(name) if name.isdigit() else name
+    if not rest:
+        parent[key] = value
+    elif isinstance(key, int) or key in parent:
+        set_field(parent[key], rest, value)
+
+
 class Bases:
-    """Composes the composite's `spec.resources` as they are. Given an input, it only lets its `seconds` pass."""
+    """Composes the composite's `spec.resources` as they are.
+
+    Given an input, it lets its `seconds` pass, and sets its `fields`: values by a resource's key and a dotted path.
+    """
 
     def RunFunction(self, request: Any, _: Any) -> Any:
         answer = response.to(request)
         if request.HasField("input"):
-            time.sleep(request.input["seconds"])
+            given = resource.struct_to_dict(request.input)
+            time.sleep(given.get("seconds", 0))
+            for key in set(given.get("fields", {})) & set(answer.desired.resources):
+                composed = resource.struct_to_dict(answer.desired.resources[key].resource)
+                for path, value in given["fields"][key].items():
+                    set_field(composed, path.split("."), value)
+                answer.desired.resources[key].resource.update(composed)
             return answer
         spec = resource.struct_to_dict(request.observed.composite.resource)["spec"]
         for key, base in spec.get("resources", {}).items():

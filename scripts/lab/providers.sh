@@ -12,21 +12,32 @@ install_crds() {
 }
 
 # provider_config API_VERSION KIND MORE: fake keys and the stand-in's address. MORE is YAML for the spec.
+# The stand-in takes the one named dns for another account's.
 provider_config() {
-  kubectl create secret generic aws --namespace crossplane-system \
-    --from-literal credentials=$'[default]\naws_access_key_id = fake\naws_secret_access_key = fake\n' >/dev/null
-  kubectl create -f - >/dev/null <<YAML
+  local name
+  for name in default dns; do
+    kubectl create secret generic "aws-$name" --namespace crossplane-system \
+      --from-literal credentials="$(printf '[default]\naws_access_key_id = fake%s\naws_secret_access_key = fake' "$name")" >/dev/null
+    kubectl create -f - >/dev/null <<YAML
 apiVersion: $1
 kind: $2
-metadata: {name: default}
+metadata: {name: $name}
 spec:
-  credentials: {source: Secret, secretRef: {namespace: crossplane-system, name: aws, key: credentials}}
+  credentials: {source: Secret, secretRef: {namespace: crossplane-system, name: aws-$name, key: credentials}}
   endpoint:
     hostnameImmutable: true
     signingRegion: us-east-1
     url: {type: Static, static: "$AWS_ENDPOINT_URL"}
 $3
 YAML
+  done
+}
+
+start_external_dns() {
+  install_crds "${EXTERNAL_DNS_CRD:?}"
+  background external-dns "${EXTERNAL_DNS_BINARY:?}" --kubeconfig "$KUBECONFIG" --metrics-address 127.0.0.1:7979 \
+    --source crd --provider aws --zone-id-filter Z0123456789ABCDEFGHIJ --policy sync --txt-owner-id lab \
+    --events --min-event-sync-interval 1s
 }
 
 start_provider_aws() {
@@ -41,7 +52,7 @@ start_upjet() {
   install_crds "${UPJET_CRDS:?}"
   local kind=ProviderConfig binaries binary port=9500
   [ "$LAB_PROVIDER" = aws.upbound.io ] || kind=ClusterProviderConfig
-  provider_config "$LAB_PROVIDER/v1beta1" "$kind" "    services: [acm, cloudfront, route53, s3, s3control, sts]
+  provider_config "$LAB_PROVIDER/v1beta1" "$kind" "    services: [acm, cloudfront, lambda, route53, s3, s3control, sts]
   s3_use_path_style: true
   skip_metadata_api_check: true"
   local flags=(--certs-dir "" --metrics-bind-address 0)

@@ -31,6 +31,10 @@ def pause(seconds: float) -> Object:
     return step("bases", {"apiVersion": "lab.example.com/v1", "kind": "Pause", "seconds": seconds})
 
 
+def later_step(fields: Object) -> Object:
+    return step("bases", {"apiVersion": "lab.example.com/v1", "kind": "Set", "fields": fields})
+
+
 def expand(function: str = "function-cloudfront", **more: object) -> Object:
     given = {"apiVersion": OURS, "kind": "Input", "provider": PROVIDER, "zones": {"example.com": ZONE}}
     return step(function, given | more)
@@ -89,6 +93,16 @@ class Site:
         metadata = {"name": self.name, "namespace": NAMESPACE or "crossplane-system"}
         return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}
 
+    def change(self, edit: str | Object, updates: int) -> "Site":
+        """Makes an edit that takes this many updates, has no write refused, and leaves the site quiet."""
+        self.leave_time_for_detours()
+        self.edit(edit)
+        self.wait_until_ready().let_polls_pass(2)
+        assert len(self.updates()) == updates
+        assert [one for one in self.writes() if "error" in one] == []
+        self.assert_quiet(polls=3)
+        return self
+
     def give_login(self, password: str, is_readable: bool = True) -> None:
         labels = {"cloudfront.fn.crossplane.io/readable": str(is_readable).lower()}
         content = {"metadata": {"labels": labels}, "stringData": {"username": "ann", "password": password}}
@@ -139,6 +153,7 @@ class Site:
         shown = json.dumps([one.get("status") for one in by_key.values()])
         self._identifiers.update(re.findall(r'(?<="id": ")E[A-Z0-9]{13}\b|(?<=certificate/)[-0-9a-f]{36}', shown))
         self._identifiers.update(re.findall(r'(?<="id": ")[-0-9a-f]{36}(?=")', shown))
+        self._identifiers.update(re.findall(r"\bvo_[0-9a-f]{22}\b", shown))
         return by_key
 
     def resource(self, key_prefix: str) -> Object:
@@ -255,7 +270,8 @@ class Site:
         before, start = snapshot(), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         self.let_polls_pass(polls)
         assert self.writes() == []
-        assert snapshot() == before
+        after = snapshot()
+        assert after == before, f"it went from {json.dumps(before)} to {json.dumps(after)}"
         # An event can be stored long after it was sent.
         recent = [one for one in lab.events(self.reference) if one["lastTimestamp"] > start]
         assert [one["message"] for one in recent if one["type"] == "Warning"] == []

@@ -10,7 +10,13 @@ from sites import CDN, WEBSITE, expand
 EXAMPLES = sorted(path.stem for path in (lab.ROOT / "examples/sites").glob("*.yaml") if ".input" not in path.name)
 NEED_FUNCTIONS = ["apex-and-www", "docs-site", "edge-function", "lambda-edge-login", "spa-with-api"]
 NEED_FUNCTIONS += ["marketing-site", "old-domain", "password-preview", "strict-spa"]
-NEED_OTHER_POLICIES = ["next-app", "wordpress"]
+# Words of the refusal, by family and example.
+REFUSED = {
+    "provider-aws": dict.fromkeys(NEED_FUNCTIONS, "needs a CloudFront Function")
+    | dict.fromkeys(["next-app", "wordpress"], "policies")
+    | {"private-function": "needs an origin access control", "private-load-balancer": "has no VPC origins"},
+    "ack": {"dns-account": "has no provider configurations"},
+}
 
 
 def make_what_import_live_describes(site, parameters):
@@ -67,8 +73,8 @@ def test_example(site, name):
         make_what_import_live_describes(site, parameters)
     site.start(parameters, expand(**given), kind=CDN if name.startswith("report-") else WEBSITE)
 
-    if lab.FAMILY == "provider-aws" and name in NEED_FUNCTIONS + NEED_OTHER_POLICIES:
-        site.wait_for("Valid", "Invalid", "needs a CloudFront Function" if name in NEED_FUNCTIONS else "policies")
+    if refusal := REFUSED.get(lab.FAMILY, {}).get(name):
+        site.wait_for("Valid", "Invalid", refusal)
         assert site.resources() == {}
         return
     if lab.FAMILY == "provider-aws" and name == "fleet-logging":
