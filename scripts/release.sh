@@ -42,5 +42,7 @@ release_binary() {
       die "the training failed"
     llvm-profdata merge --output "$profile" "$work/profiles"
   fi
-  build_static target -C "profile-use=$profile" -C llvm-args=-enable-ext-tsp-block-placement
+  # What the training never ran is inlined only where that makes it smaller.
+  build_static target -C "profile-use=$profile" -C llvm-args=-enable-ext-tsp-block-placement \
+    -C llvm-args=-inline-cold-callsite-threshold=5 -C llvm-args=-inlinecold-threshold=5
 }
