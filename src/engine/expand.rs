@@ -15,7 +15,7 @@ use crate::cloudfront::{Config, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::{Attachment, CompanionFacts, DISTRIBUTION, Function, Observed, Record};
 use crate::provider::{self, Claims, Composed, Context, Outgoing, Provider};
-use crate::rollout::{self, Phase, Plan, SAFE_MOVE};
+use crate::rollout::{self, Awaited, Phase, Plan, SAFE_MOVE};
 use crate::site::{Site, footprint};
 
 pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
@@ -110,9 +110,12 @@ fn report_unmet_rules(rules: &Rules, observed: &Observed, plan: &mut Plan) {
     }
 }
 
-fn carry_out(plan: Plan, provider: &dyn Provider, context: &Context) -> Answer {
+fn carry_out(mut plan: Plan, provider: &dyn Provider, context: &Context) -> Answer {
     let (mut resources, mut all_rewritten) = (Vec::new(), Vec::new());
-    for Outgoing { key, object, ready, rewritten } in provider::write(provider, &plan.steps, context) {
+    for Outgoing { key, object, ready, outdates_status, rewritten } in provider::write(provider, &plan.steps, context) {
+        if outdates_status && plan.progress.is_done() {
+            plan.progress.wait(Awaited::Consequence, format!("the provider to look at {key} again"));
+        }
         resources.push(Desired { key, object, ready: Some(ready) });
         all_rewritten.extend(rewritten);
     }

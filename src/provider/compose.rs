@@ -23,6 +23,8 @@ pub struct Outgoing {
     pub key: String,
     pub object: Object,
     pub ready: bool,
+    /// The next call will have to wait for the provider, whatever this one has seen.
+    pub outdates_status: bool,
     /// The fields of the Distribution that something else has set against this spec.
     pub rewritten: Vec<Diagnostic>,
 }
@@ -136,8 +138,9 @@ fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Ou
 
 fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
     let namespace = (provider.capabilities().is_namespaced || !manifest.is_managed()).then_some(context.namespace);
+    let outdates_status = manifest.outdates_status;
     let (key, object) = manifest.encode(namespace);
-    Outgoing { key, object, ready: step.ready, rewritten: Vec::new() }
+    Outgoing { key, object, ready: step.ready, outdates_status, rewritten: Vec::new() }
 }
 
 /// Says whose the object is, and how far the provider may go with it.

@@ -36,6 +36,8 @@ pub struct Manifest {
     pub namespace: Option<String>,
     /// The API server refuses the apply if the object has changed since this version.
     pub resource_version: Option<String>,
+    /// Applying it makes the status stale, although nothing changes in AWS.
+    pub outdates_status: bool,
     annotations: Vec<(Cow<'static, str>, Tree)>,
     /// For a core kind, its `data`.
     pub spec: Tree,
@@ -51,6 +53,7 @@ impl Manifest {
             name: None,
             namespace: None,
             resource_version: None,
+            outdates_status: false,
             annotations: Vec::new(),
             spec: spec.into(),
         }

@@ -122,7 +122,25 @@ fn a_creation_seldom_has_news(provider: &str) {
     assert!(messages.len() <= 7, "{messages:#?}");
 }
 
+fn a_new_site_that_was_ready_stays_ready(provider: &str) {
+    for (last, source) in [("a record", SITE), ("the bucket's policy", "{bucket: {}}")] {
+        let (mut world, mut readiness) = (World::of(provider, source), Vec::new());
+        for _ in 0..30 {
+            // Crossplane sees its own writes before any provider does.
+            for _ in 0..2 {
+                world.compose();
+                readiness.push(world.is_ready());
+            }
+            world.reconcile_all(false);
+            world.tick();
+        }
+        readiness.dedup();
+        assert_eq!(readiness, [false, true], "{last} comes last");
+    }
+}
+
 crate::on_each_provider!(
+    a_new_site_that_was_ready_stays_ready,
     a_bucket_outlives_an_edit_that_cloudfront_refuses,
     a_name_that_is_taken_gets_no_records_and_costs_no_certificate,
     an_edit_is_not_deployed_while_the_controller_stands_still,

@@ -21,6 +21,7 @@ use super::companions::Companions;
 use super::dialect::{Dialect, block, blocks, is_blank};
 use super::jobs::{Distributions, Encoded, Objects, Rewriting};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
+use super::ownership::is_owned_by_composition;
 use super::{Context, Manifest, Placeholders, Provider, is_ours};
 use crate::cloudfront::values::is_system_tag;
 use crate::cloudfront::{Config, Ref};
@@ -143,7 +144,8 @@ impl Objects for Upjet {
                 Some(_) if !companions::TABLE.knows(&manifest.kind) => {}
                 // The status has the newer id if the provider had to make the resource again.
                 Some(saved) => {
-                    manifest.annotate(EXTERNAL_NAME, managed::status(seen).get("id").filled().unwrap_or(saved))
+                    manifest.annotate(EXTERNAL_NAME, managed::status(seen).get("id").filled().unwrap_or(saved));
+                    manifest.outdates_status = !management.late_initialize && has_just_saved_its_id(seen);
                 }
                 // https://github.com/crossplane-contrib/provider-upjet-aws/issues/1715
                 None => management.late_initialize |= management.create,
@@ -160,6 +162,14 @@ impl Objects for Upjet {
             }
         }
     }
+}
+
+/// Whether it still has the LateInitialize that it was lent. We apply the id only along with taking that back, so
+/// this holds once, even if a later step goes on setting the policy.
+fn has_just_saved_its_id(seen: &Opened) -> bool {
+    managed::allows(seen, "LateInitialize")
+        && is_owned_by_composition(seen, &["spec", "managementPolicies"])
+        && !is_owned_by_composition(seen, &["metadata", "annotations", EXTERNAL_NAME])
 }
 
 impl Distributions for Upjet {
