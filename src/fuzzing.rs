@@ -14,7 +14,7 @@ pub fn read_struct(bytes: &[u8]) -> Option<(Value, Vec<u8>)> {
 }
 
 pub fn parse(text: &str) -> Vec<Value> {
-    crate::cli::files::parse(text).unwrap_or_default()
+    crate::cli::files::decode("", text.as_bytes()).documents.into_iter().map(|document| document.value).collect()
 }
 
 /// Returns how many errors and how many resources a site settles with.

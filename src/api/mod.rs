@@ -23,7 +23,7 @@ pub use layers::Layers;
 #[cfg(test)]
 pub use packaging::definitions;
 pub use platform::{Merged, Platform};
-pub use schema::{is_secret, load_schema};
+pub use schema::{is_secret, load_schema, takes_text};
 
 pub const API_VERSION: &str = "cloudfront.fn.crossplane.io/v1alpha1";
 

@@ -10,6 +10,7 @@ use super::input::Input;
 use super::marks::Marks;
 use super::words::SPELLING;
 use crate::cloudfront::managed_policies::{self, Catalog};
+use crate::document::Path;
 
 /// For lists, maps and text whose schema states no limit of its own.
 const MAX_ENTRIES: usize = 500;
@@ -53,6 +54,25 @@ pub fn parameters() -> &'static Shape {
 /// Whether the parameter that these field names lead to is a secret. A `Config` has the same names.
 pub fn is_secret(names: &[&str]) -> bool {
     field_at(names).is_some_and(|field| field.marks.is_secret)
+}
+
+/// Whether the path leads to a text parameter, from the root of a site, a step or an EnvironmentConfig.
+pub fn takes_text(path: &Path) -> bool {
+    let names: Vec<_> = path.fields().collect();
+    let (shape, names) = match &names[..] {
+        ["spec", "parameters", names @ ..] => (parameters(), names),
+        ["spec", "pipeline", "input", names @ ..] | ["input", names @ ..] | ["data", "cloudfront", names @ ..] => {
+            (&*INPUT, names)
+        }
+        _ => return false,
+    };
+    let shape = names.iter().try_fold(shape, |shape, name| match shape {
+        Shape::Map { values, .. } => Some(&**values),
+        Shape::List { .. } if name.eq_ignore_ascii_case("items") => Some(shape),
+        _ => Some(&shape.field(name)?.shape),
+    });
+    let entry = if let Some(Shape::List { items, .. }) = shape { Some(&**items) } else { shape };
+    matches!(entry, Some(Shape::Text { .. }))
 }
 
 /// The parameter that these field names lead to.

@@ -46,15 +46,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut loaded = files::load(&arguments.paths);
     let mut exit = loaded.report_failures();
     let (mut checked, mut text, mut rows) = (0, String::new(), Vec::new());
-    for files::Document { file, value } in &mut loaded.documents {
+    for document in &mut loaded.documents {
+        let slips = document.slips();
+        let files::Document { file, value, .. } = document;
         let Some(findings) = engine::check(&pipeline, value) else { continue };
         let title = engine::title(value);
         checked += 1;
-        for Diagnostic { path, fault, fix, severity, code: _ } in findings {
+        for Diagnostic { path, fault, fix, severity, code: _ } in [slips.errors, slips.warnings, findings].concat() {
             let (name, style) = (effect_name(severity), if severity == Severity::Warning { NOTABLE } else { GRAVE });
             exit = exit.max(if severity == Severity::Warning { Exit::Fine } else { Exit::Found });
             writeln!(text, "{file}: {title}: {path}: {style}{name}{style:#}: {fault}; {fix}")?;
-            rows.push(json!({"file": file, "object": title, "path": path.to_string(), "effect": name.replace(' ', "-"), "reason": fault, "fix": fix}));
+            rows.push(json!({"file": &**file, "object": title, "path": path.to_string(), "effect": name.replace(' ', "-"), "reason": fault, "fix": fix}));
         }
     }
     match arguments.format {

@@ -38,7 +38,7 @@ fn load(path: &Path, exit: &mut Exit) -> Result<BTreeMap<String, Value>> {
     let loaded = files::load(&[path]);
     *exit = loaded.report_failures().max(*exit);
     let mut sites = BTreeMap::new();
-    for files::Document { file, value } in
+    for files::Document { file, value, .. } in
         loaded.documents.into_iter().filter(|document| engine::is_comparable(&document.value))
     {
         let title = engine::title(&value);

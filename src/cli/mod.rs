@@ -4,8 +4,8 @@ mod check;
 mod diff;
 pub mod files;
 mod import;
-mod map_count;
 mod output;
+mod passed_over;
 mod render;
 mod settings;
 

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::Value;
 
+use crate::document::Diagnostics;
+
 pub const GRAVE: Style = AnsiColor::Red.on_default().bold();
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
 
@@ -44,8 +46,24 @@ pub fn tell(message: impl Display) {
     }
 }
 
+pub fn note(message: impl Display) {
+    tell(format_args!("note: {message}"));
+}
+
 pub fn complain(message: impl Display) {
     tell(format_args!("{GRAVE}error{GRAVE:#}: {message}"));
+}
+
+/// Tells the errors or the warnings, and returns whether the document is accepted.
+pub fn report(file: &str, found: &Diagnostics) -> bool {
+    found.errors.iter().for_each(|error| complain(format_args!("{file}: {error}")));
+    if found.uncounted > 0 {
+        complain(format_args!("{file}: and {} more", found.uncounted));
+    }
+    if found.errors.is_empty() {
+        found.warnings.iter().for_each(|warning| tell(format_args!("warning: {file}: {warning}")));
+    }
+    found.errors.is_empty()
 }
 
 /// Quotes whatever YAML 1.1, and so kubectl, would read as something else.

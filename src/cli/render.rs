@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::files::{self, Document};
 use super::settings::Settings;
-use super::{Exit, output};
+use super::{Exit, output, passed_over};
 use crate::document::{Object, object};
 use crate::engine::{Answer, is_composite};
 
@@ -33,16 +33,14 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
-    let loaded = files::load(&[&arguments.composite]);
+    let mut loaded = files::load(&[&arguments.composite]);
     let mut exit = loaded.report_failures();
     let is_alone = loaded.documents.len() == 1;
-    let composites: Vec<_> = loaded
-        .documents
-        .iter()
-        .filter(|document| {
-            is_composite(&document.value) || (is_alone && document.value["spec"]["parameters"].is_object())
-        })
-        .collect();
+    loaded.keep("not a composite resource with a site's parameters", |Document { value, .. }| {
+        is_composite(value) || (is_alone && value["spec"]["parameters"].is_object())
+    });
+    passed_over::report(&loaded.passed_over);
+    let composites = &loaded.documents;
     if composites.is_empty() && exit == Exit::Fine {
         bail!("{}: holds no composite resource; give one with spec.parameters", arguments.composite.display());
     }
@@ -50,14 +48,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if composites.len() > 1 && !observed.is_empty() {
         bail!("--observed-resources belong to one composite resource, and {} are given", composites.len());
     }
-    for Document { file, value: composite } in composites {
+    for document @ Document { file, value: composite, .. } in composites {
         let mut encoded = observed.iter().map(|(key, object)| (key.clone(), Object::from(object))).collect();
-        let answer = if arguments.settled {
+        let mut answer = if arguments.settled {
             pipeline.settle(composite, &mut encoded)
         } else {
             pipeline.run(composite, &encoded)
         };
-        if report(file, &answer) {
+        answer.found.extend(document.slips());
+        if output::report(file, &answer.found) {
             output::print_documents(&documents(composite, answer, &observed))?;
         } else {
             exit = exit.max(Exit::Found);
@@ -66,22 +65,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Tells the errors or the warnings, and returns whether the site is accepted.
-fn report(file: &str, answer: &Answer) -> bool {
-    answer.found.errors.iter().for_each(|error| output::complain(format_args!("{file}: {error}")));
-    if answer.found.uncounted > 0 {
-        output::complain(format_args!("{file}: and {} more", answer.found.uncounted));
-    }
-    let is_accepted = answer.found.errors.is_empty();
-    if is_accepted {
-        answer.found.warnings.iter().for_each(|warning| output::tell(format_args!("warning: {file}: {warning}")));
-    }
-    is_accepted
-}
-
 fn read_observed(paths: &[PathBuf]) -> Result<BTreeMap<String, Value>> {
     let mut observed = BTreeMap::new();
-    for Document { file, value } in files::load(paths).complete()? {
+    for Document { file, value, .. } in files::load(paths).complete()? {
         match value["metadata"]["annotations"][KEY_ANNOTATION].as_str() {
             Some(key) if observed.insert(key.to_owned(), value.clone()).is_some() => {
                 bail!("{file}: two resources have the key {key:?}")

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::files;
+use super::files::{self, Document};
+use super::output;
 use crate::api::API_VERSION;
 use crate::api::words::PROVIDERS;
 use crate::engine::{Pipeline, is_input};
@@ -33,7 +34,7 @@ impl Settings {
             input["provider"] = provider.as_str().into();
         }
         let mut environment = json!({});
-        for document in files::load(&self.environment).complete()? {
+        for document in load(&self.environment)? {
             let data =
                 if document.value["kind"] == "EnvironmentConfig" { &document.value["data"] } else { &document.value };
             merge(&mut environment, data);
@@ -52,6 +53,19 @@ impl Settings {
     }
 }
 
+/// What would change every site must be read as it was meant.
+fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Document>> {
+    let documents = files::load(paths).complete()?;
+    for document in &documents {
+        let slips = document.slips();
+        if let Some(error) = slips.errors.first() {
+            bail!("{}: {error}", document.file);
+        }
+        output::report(&document.file, &slips);
+    }
+    Ok(documents)
+}
+
 fn merge(lower: &mut Value, upper: &Value) {
     match (lower, upper) {
         (Value::Object(lower), Value::Object(upper)) => {
@@ -63,7 +77,7 @@ fn merge(lower: &mut Value, upper: &Value) {
 }
 
 fn read_input(path: &Path) -> Result<Value> {
-    let documents = files::load(&[path]).complete()?;
+    let documents = load(&[path])?;
     let steps = |document: &'_ Value| document["spec"]["pipeline"].as_array().cloned().unwrap_or_default();
     let candidates = documents.iter().flat_map(|document| {
         steps(&document.value).into_iter().map(|step| step["input"].clone()).chain([document.value.clone()])

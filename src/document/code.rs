@@ -25,6 +25,7 @@ pub enum Code {
     Malformed,
     Missing,
     Duplicate,
+    RepeatedKey,
     /// A name that refers to nothing.
     Undefined,
     /// Two settings that do not go together.

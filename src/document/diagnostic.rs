@@ -76,6 +76,11 @@ impl Diagnostics {
         self.add(Diagnostic::warning(code, path, fault, fix));
     }
 
+    pub fn extend(&mut self, other: Self) {
+        other.errors.into_iter().chain(other.warnings).for_each(|diagnostic| self.add(diagnostic));
+        self.uncounted += other.uncounted;
+    }
+
     /// Whether further errors are only counted, so that finding a good hint for one is wasted.
     pub fn is_full(&self) -> bool {
         self.errors.len() >= MAX_KEPT

@@ -46,7 +46,8 @@ fn an_unreadable_file_is_named_with_its_line_and_the_others_are_still_checked() 
     for (why, content, wanted) in [
         ("Latin-1", &b"a: 1\nb: caf\xe9\n"[..], "line 2: is not UTF-8"),
         ("a tab", b"a:\n\tb: hunter2\n", "line 2"),
-        ("a key given twice", b"a: hunter2\na: 2\n", "line 2"),
+        ("a template", b"a: hunter2\nb: {{ .Values.b }}\n", "line 2: has a map or a list as a key"),
+        ("an alias of itself", b"a: hunter2\nb: &b [*b]\n", "line 2"),
         ("an unknown anchor", b"a: hunter2\nb: *gone\n", "line 2"),
     ] {
         let run = cli(

@@ -1,5 +1,6 @@
 //! Results that the first release got wrong. `scripts/fails-on-first-release` shows that each test here fails on it.
 
+mod commands;
 mod rules;
 mod safety;
 mod server;
