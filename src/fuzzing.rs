@@ -24,10 +24,10 @@ pub fn settle(site: &Value, input: &Value) -> (usize, usize) {
 }
 
 /// Imports and checks the document, and returns each Website with whether it is said to be whole.
-pub fn import(mut document: Value) -> Vec<(Value, bool)> {
+pub fn import(document: Value) -> Vec<(Value, bool)> {
     let pipeline = Pipeline::new(&Value::Null, &Value::Null);
     let imported = engine::sources(&document).into_iter().map(|source| engine::import(&pipeline, source));
     let websites = imported.map(|imported| (imported.website, imported.lost.is_empty())).collect();
-    engine::check(&pipeline, &mut document);
+    engine::check(&pipeline, &document);
     websites
 }

@@ -13,7 +13,7 @@ use crate::cloudfront::Place;
 use crate::document::{At, Code, Diagnostics, MAX_VALUES, Node, Path, Segment};
 
 pub const SITE: &str = "spec.parameters";
-const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+pub const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// The documents as they were written.
 #[derive(Clone, Copy)]

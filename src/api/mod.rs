@@ -2,6 +2,7 @@
 //!
 //! The Rust types are the one source of the schemas, of the tolerant reader and of the XRDs.
 
+mod conformity;
 mod inheritance;
 pub mod input;
 mod layers;
@@ -19,12 +20,14 @@ mod schema;
 pub mod status;
 pub mod words;
 
+pub use conformity::{MAX_NAME, departures_from_input_schema, departures_from_xrd, unserved_kind};
 pub use layers::Layers;
 #[cfg(test)]
 pub use packaging::definitions;
 pub use platform::{Merged, Platform};
 pub use schema::{is_secret, load_schema, takes_text};
 
+const GROUP: &str = "cloudfront.fn.crossplane.io";
 pub const API_VERSION: &str = "cloudfront.fn.crossplane.io/v1alpha1";
 
 /// Other kinds have `spec.parameters` too. Those of a site name an origin or a distribution.

@@ -10,7 +10,7 @@ use super::policy_names::PolicyNames;
 use super::schema::{Field, Shape, Spelling};
 use super::words::NONE;
 use crate::cloudfront::names::is_uuid;
-use crate::document::{At, Code, Diagnostics, Node, Scalar, nearest, one_of, quoted};
+use crate::document::{At, Code, Diagnostics, Node, Scalar, instead_of_field, nearest, one_of, quoted};
 
 pub struct Normaliser<'a> {
     pub policies: &'a PolicyNames,
@@ -81,13 +81,8 @@ impl Normaliser<'_> {
             let at = At::Field(at, key);
             let Some(Field { name, shape, .. }) = shape.field(key).or_else(|| shape.field(pasted::own_name(key)))
             else {
-                let hint = if self.found.is_full() { None } else { nearest(key, shape.field_names()) };
-                self.refuse::<()>(
-                    Code::UnknownField,
-                    &at,
-                    "unknown field",
-                    format!("the nearest known one is {}", quoted(hint.unwrap_or_default())),
-                );
+                let fix = if self.found.is_full() { String::new() } else { instead_of_field(key, shape.field_names()) };
+                self.refuse::<()>(Code::UnknownField, &at, "unknown field", fix);
                 continue;
             };
             if let Some(value) = self.value(value, shape, &at)
@@ -228,7 +223,8 @@ impl Normaliser<'_> {
             Spelling::Policy(_) if let Some(id) = self.policies.id(&text) => Some(id.to_owned()),
             Spelling::Policy(catalog) => catalog.id(&text).map(str::to_owned).or_else(|| {
                 let known = catalog.0.iter().map(|policy| policy.name).chain(self.policies.names());
-                let hint = quoted(nearest(&text, known).unwrap_or_default());
+                let hint =
+                    quoted(nearest(&text, known).or(catalog.0.first().map(|policy| policy.name)).unwrap_or_default());
                 self.refuse(
                     Code::Undefined,
                     at,

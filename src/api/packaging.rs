@@ -3,12 +3,10 @@
 use serde_json::{Value, json};
 
 use super::input::Input;
-use super::marks;
 use super::parameters::Parameters;
 use super::schema::schema_of;
 use super::status::Status;
-
-const GROUP: &str = "cloudfront.fn.crossplane.io";
+use super::{GROUP, marks};
 
 /// Each definition with its path under `package/`.
 pub fn definitions() -> [(&'static str, Value); 3] {

@@ -31,6 +31,11 @@ impl PassedOver {
             if title.is_empty() { format!("the document at line {}", document.position().line) } else { title };
         Self { file: document.file.to_string(), object: Some(object), reason: reason.to_owned() }
     }
+
+    pub fn part(document: &Document, path: &crate::document::Path, reason: &str) -> Self {
+        let object = Some(format!("{path} of {}", engine::title(&document.value)));
+        Self { object, ..Self::document(document, reason) }
+    }
 }
 
 /// A line for each reason.

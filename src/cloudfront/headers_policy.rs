@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::cache_policy::ALL;
 use super::headers::{SecurityHeader, is_listed, is_token};
 use super::managed_policies::RESPONSE_HEADERS;
+use super::quotas::UNLESS_RAISED;
 use super::values::{ALL_METHODS, MAX_TTL, READ_METHODS, set};
 use super::{Set, Text};
 use crate::document::{Code, Diagnostic, Path};
@@ -18,7 +19,6 @@ const CLOUDFRONTS_OWN: &str = "connection content-encoding content-length expect
     x-amzn-lambda-integration-tag x-amzn-requestid x-cache x-edge-* x-forwarded-proto x-real-ip";
 const VALUE_QUOTA: usize = 1783;
 const CUSTOM_QUOTA: usize = 10;
-const UNLESS_RAISED: &str = "unless AWS has raised it for the account";
 
 /// Resource keys hold a digest of it as it is serialised, so that may not change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

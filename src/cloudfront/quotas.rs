@@ -3,7 +3,29 @@
 use super::{Config, OriginKind, Place, Ref};
 use crate::document::{Code, Diagnostic};
 
-const FIX: &str = "unless AWS has raised it for the account";
+pub const UNLESS_RAISED: &str = "unless AWS has raised it for the account";
+
+/// How many objects of a kind an account may have.
+pub struct Quota {
+    pub kind: &'static str,
+    pub plural: &'static str,
+    pub most: usize,
+    pub fix: &'static str,
+}
+
+const fn quota(kind: &'static str, plural: &'static str, most: usize, fix: &'static str) -> Quota {
+    Quota { kind, plural, most, fix }
+}
+
+pub const IN_AN_ACCOUNT: [Quota; 7] = [
+    quota("Distribution", "distributions", 500, "use a second account"),
+    quota("OriginAccessControl", "access controls", 100, "let them share an originAccessControlID"),
+    quota("CloudFrontOriginAccessIdentity", "access identities", 100, "let them share an originAccessIdentityID"),
+    quota("Function", "functions", 100, "let them share a functionARN"),
+    quota("CachePolicy", "cache policies", 20, "let them share one of the input's policies"),
+    quota("ResponseHeadersPolicy", "response headers policies", 20, "let them share one of the input's policies"),
+    quota("VPCOrigin", "VPC origins", 25, "let them share a vpcOriginID"),
+];
 
 pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
@@ -25,7 +47,7 @@ fn timeouts(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
             if seconds > quota {
                 let fault = format!("{seconds} s is over the default quota of {quota}");
                 let path = Place::Origin(index).path(field);
-                found.push(Diagnostic::warning(Code::OverQuota, path, fault, format!("use less, {FIX}")));
+                found.push(Diagnostic::warning(Code::OverQuota, path, fault, format!("use less, {UNLESS_RAISED}")));
             }
         }
     }
@@ -35,7 +57,12 @@ fn counts(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     let mut at_most = |quota: usize, count: usize, place: Place, field: &'static str| {
         if count > quota {
             let fault = format!("{count} entries are over the default quota of {quota}");
-            found.push(Diagnostic::warning(Code::OverQuota, place.path(field), fault, format!("use fewer, {FIX}")));
+            found.push(Diagnostic::warning(
+                Code::OverQuota,
+                place.path(field),
+                fault,
+                format!("use fewer, {UNLESS_RAISED}"),
+            ));
         }
     };
     at_most(75, config.cache_behaviors.len(), Place::Top, "cacheBehaviors");

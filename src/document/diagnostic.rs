@@ -11,6 +11,9 @@ const MAX_KEPT: usize = 100;
 /// Kubernetes allows 32 kB in a condition's message; this much is still readable.
 const MAX_MESSAGE: usize = 8000;
 const MAX_QUOTED: usize = 80;
+const MAX_CHOICES: usize = 16;
+/// By Jaro and Winkler. A slip of the hand is well within it.
+const MAX_DISTANCE: f64 = 0.16;
 
 /// Sorts by place.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,14 +127,47 @@ pub fn quoted(text: &str) -> String {
 /// `"a", "b" or "c"`, for the first few.
 #[cold]
 pub fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
-    let mut choices: Vec<_> = choices.into_iter().take(16).map(quoted).collect();
+    let mut choices: Vec<_> = choices.into_iter().take(MAX_CHOICES).map(quoted).collect();
     let last = choices.pop().unwrap_or_default();
     if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
 }
 
+/// The known word that was probably meant, if one is near enough for that.
 #[cold]
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word[..word.floor_char_boundary(MAX_QUOTED)].to_lowercase();
-    let distance = |candidate: &&str| 1.0 - strsim::jaro_winkler(&word, &candidate.to_lowercase());
-    known.into_iter().min_by(|left, right| distance(left).total_cmp(&distance(right)))
+    let scored =
+        known.into_iter().map(|candidate| (1.0 - strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate));
+    let near = scored.filter(|(distance, _)| *distance <= MAX_DISTANCE);
+    near.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, candidate)| candidate)
+}
+
+/// The way out for a field that is not among `known`.
+#[cold]
+pub fn instead_of_field<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<_> = known.into_iter().collect();
+    match nearest(name, known.iter().copied()) {
+        Some(hint) => format!("the nearest known one is {}", quoted(hint)),
+        None if (1..=MAX_CHOICES).contains(&known.len()) => format!("remove it, or use {}", one_of(known)),
+        None => "remove it, since no such setting is supported here".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_near_word_is_suggested() {
+        let known = ["domain", "restrictions", "certificateARN", "cacheBehaviors", "webACLID"];
+        for (why, word, want) in [
+            ("two letters swapped", "domian", Some("domain")),
+            ("another spelling", "cacheBehaviours", Some("cacheBehaviors")),
+            ("the start of a name", "certificate", Some("certificateARN")),
+            ("the same first letters", "region", None),
+            ("another word for it", "waf", None),
+        ] {
+            assert_eq!(nearest(word, known), want, "{why}");
+        }
+    }
 }

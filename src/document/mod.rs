@@ -11,8 +11,8 @@ mod tree;
 mod view;
 mod wire;
 
-pub use code::{Code, Severity};
-pub use diagnostic::{Diagnostic, Diagnostics, join_capped, nearest, one_of, quoted};
+pub use code::{Code, Entry, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, instead_of_field, join_capped, nearest, one_of, quoted};
 pub use diff::{Change, diff};
 pub use edit::{at_mut, each_mut, object, remove, set};
 pub use mask::{IsSecret, Masked};

@@ -8,6 +8,10 @@ pub fn is_input(document: &Value) -> bool {
     document["apiVersion"] == API_VERSION && document["kind"] == "Input"
 }
 
+pub fn is_environment_config(document: &Value) -> bool {
+    document["kind"] == "EnvironmentConfig" && document["data"].get("cloudfront").is_some()
+}
+
 /// Any kind with `spec.parameters` may be a site. A Website without them is one that will be refused,
 /// unless it is only the status that `render` prints.
 pub fn is_composite(document: &Value) -> bool {
@@ -23,5 +27,7 @@ pub fn title(document: &Value) -> String {
     let [namespace, name, prefix] =
         ["namespace", "name", "generateName"].map(|field| document["metadata"][field].as_str());
     let namespace = namespace.map(|namespace| format!("{namespace}/")).unwrap_or_default();
-    format!("{} {namespace}{}", document["kind"].as_str().unwrap_or_default(), name.or(prefix).unwrap_or_default())
+    let kind = document["kind"].as_str().unwrap_or_default();
+    // A line break would let a name pass for a line of our own.
+    format!("{kind} {namespace}{}", name.or(prefix).unwrap_or_default()).replace(char::is_control, " ")
 }

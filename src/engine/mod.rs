@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-pub use check::check;
+pub use check::{Report, across, check};
 pub use conditions::{Condition, VALID};
 pub use diff::{Fate, ResourceDiff, SiteDiff, diff, is_comparable};
 pub use documents::{is_composite, is_input, title};

@@ -1,19 +1,21 @@
 //! A pipeline of this one step, for the commands that work offline.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
 use super::{Answer, Call, ENVIRONMENT, Fetched, Given, Job, resolved};
+use crate::api::{API_VERSION, Platform};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
-use crate::document::{Diagnostic, Diagnostics, Object};
+use crate::document::{Diagnostic, Diagnostics, Object, set};
 use crate::plan::DISTRIBUTION;
 use crate::provider::{self, Provider};
 
 /// The longest rollout takes about a dozen.
 const MAX_ROUNDS: usize = 40;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Pipeline {
     input: Object,
     context: Object,
@@ -32,6 +34,26 @@ impl Pipeline {
     /// With the objects that sites read from the cluster.
     pub fn having<'a>(self, required: impl Iterator<Item = &'a Value>) -> Self {
         Self { required: required.map(Object::from).collect(), ..self }
+    }
+
+    pub fn with_input(&self, input: &Value) -> Self {
+        Self { input: Object::from(input), ..self.clone() }
+    }
+
+    /// Our Website is namespaced wherever it is applied, so one that names no namespace is not for provider-aws.
+    pub fn as_applied<'a>(&self, composite: &'a Value) -> Cow<'a, Value> {
+        let is_ours = composite["apiVersion"] == API_VERSION && composite["kind"] == "Website";
+        let has_namespace = composite["metadata"]["namespace"].as_str().is_some_and(|name| !name.is_empty());
+        if !is_ours || has_namespace || self.setting("provider").is_some() {
+            return Cow::Borrowed(composite);
+        }
+        let mut applied = composite.clone();
+        set(&mut applied, &["metadata", "namespace"], "default".into());
+        Cow::Owned(applied)
+    }
+
+    pub fn platform(&self, found: &mut Diagnostics) -> Platform {
+        self.call(&Object::default(), &BTreeMap::new()).layers().read_input(found)
     }
 
     fn call<'a>(&'a self, composite: &'a Object, observed: &'a BTreeMap<String, Object>) -> Call<'a> {
@@ -96,11 +118,14 @@ impl Pipeline {
         provider::adopted(looking.object.root().to_json(), made.get(DISTRIBUTION)?, id)
     }
 
-    pub fn region(&self) -> String {
+    fn setting(&self, name: &str) -> Option<String> {
         let (composite, observed) = (Object::default(), BTreeMap::new());
         let call = self.call(&composite, &observed);
-        let region = call.setting("region").or(call.layers().environment_config.field("region"));
-        region.filled().unwrap_or(HOME_REGION).to_owned()
+        call.setting(name).or(call.layers().environment_config.field(name)).filled().map(str::to_owned)
+    }
+
+    pub fn region(&self) -> String {
+        self.setting("region").unwrap_or_else(|| HOME_REGION.to_owned())
     }
 
     pub fn stabilizes(&self) -> bool {

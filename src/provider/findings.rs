@@ -3,13 +3,16 @@
 use serde_json::Value;
 
 use super::Provider;
-use super::dialect::lookup;
+use super::dialect::{Dialect, lookup};
 use crate::cloudfront::Place;
-use crate::document::{At, Change, Code, Diagnostic, MAX_VALUES, Node, Path, Scalar, Severity, nearest, quoted};
+use crate::document::{
+    At, Change, Code, Diagnostic, MAX_VALUES, Node, Path, Scalar, Severity, instead_of_field, nearest,
+};
 use crate::plan::{Opened, Quirk};
 
 /// Pairing the entries of two lists takes time that grows with the square of their length.
 const MAX_ENTRIES: usize = 500;
+pub const PRUNED: &str = "the API server prunes this unknown field, or refuses the apply";
 
 /// What a difference from the stable form does, if anything.
 pub type Verdict = Option<(Severity, &'static Quirk)>;
@@ -84,7 +87,11 @@ pub fn field_path(provider: &dyn Provider, path: &Path) -> Path {
 }
 
 /// Visits each field of the configuration, with what the writer knows under that name in any letter case.
-fn visit(node: Node, known: &Value, at: &At, on_field: &mut impl FnMut(&At, &str, Node, &Value)) {
+pub fn visit(node: Node, known: &Value, at: &At, on_field: &mut impl FnMut(&At, &str, Node, &Value)) {
+    // A plain list in place of `{items: […]}` is one mistake, and not one for each field of its entries.
+    if node.is_list() && known.get("items").is_some() {
+        return;
+    }
     for (index, item) in node.items().enumerate().filter(|(_, item)| item.is_object()) {
         visit(item, known.get(0).unwrap_or(known), &At::Index(at, index), on_field);
     }
@@ -99,61 +106,64 @@ fn visit(node: Node, known: &Value, at: &At, on_field: &mut impl FnMut(&At, &str
 
 /// Values of the wrong type, which cannot be read without guessing, and lists that are too long.
 pub fn mistyped(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    let root = provider.config_path();
+    let root = Path::of_fields(provider.config_path());
     if distribution.root.count_values(MAX_VALUES) > MAX_VALUES {
         let fault = format!("is over the limit of {MAX_VALUES} values");
-        found.push(Diagnostic::refusal(Code::OverLimit, Path::of_fields(root), fault, "split it"));
-        return found;
+        return vec![Diagnostic::refusal(Code::OverLimit, root, fault, "split it")];
     }
-    visit(
-        provider.sent(distribution),
-        provider.dialect().modelled(),
-        &At::Root(&Path::of_fields(root)),
-        &mut |at, name, value, known| {
-            if value.items().nth(MAX_ENTRIES).is_some() {
-                return found.push(Diagnostic::refusal(
-                    Code::OverLimit,
-                    at.to_path(),
-                    format!("is over the limit of {MAX_ENTRIES} entries"),
-                    "use fewer",
-                ));
-            }
-            let holds = |is_kind: fn(Node) -> bool| value.is_list() && value.items().all(is_kind);
-            let wanted = match (lookup(known, name).map(|(_, known)| known), value.scalar()) {
-                (Some(Value::Bool(_)), scalar) if !matches!(scalar, Some(Scalar::Bool(_))) => "true or false",
-                (Some(Value::Number(_)), _) if value.as_integer().is_none() => "a whole number",
-                (Some(Value::String(_)), _)
-                    if value.as_str().is_none() && !(name == "responseCode" && value.as_integer().is_some()) =>
-                {
-                    "text"
-                }
-                (Some(Value::Array(entries)), _)
-                    if entries.iter().all(Value::is_object) && !holds(|entry| entry.is_object()) =>
-                {
-                    "a list of objects"
-                }
-                (Some(Value::Array(entries)), _)
-                    if !entries.iter().all(Value::is_object)
-                        && !holds(|entry| entry.as_str().is_some() || entry.as_integer().is_some()) =>
-                {
-                    "a list of text or numbers"
-                }
-                (Some(Value::Object(_)), _)
-                    if !(value.is_object() || provider.dialect().is_terraform && holds(|entry| entry.is_object())) =>
-                {
-                    "an object"
-                }
-                _ => return,
-            };
-            found.push(Diagnostic::refusal(
-                Code::WrongType,
+    mistyped_in(provider.dialect(), provider.sent(distribution), &root)
+}
+
+/// The same for a configuration that stands at `root`.
+pub fn mistyped_in(dialect: &Dialect, config: Node, root: &Path) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    visit(config, dialect.modelled(), &At::Root(root), &mut |at, name, value, known| {
+        if value.items().nth(MAX_ENTRIES).is_some() {
+            return found.push(Diagnostic::refusal(
+                Code::OverLimit,
                 at.to_path(),
-                format!("is not {wanted}"),
-                "correct it; YAML needs quotes around NO, on and the like",
+                format!("is over the limit of {MAX_ENTRIES} entries"),
+                "use fewer",
             ));
-        },
-    );
+        }
+        let holds = |is_kind: fn(Node) -> bool| value.is_list() && value.items().all(is_kind);
+        let wanted = match (lookup(known, name).map(|(_, known)| known), value.scalar()) {
+            (Some(Value::Bool(_)), scalar) if !matches!(scalar, Some(Scalar::Bool(_))) => "true or false",
+            (Some(Value::Number(_)), _) if value.as_integer().is_none() => "a whole number",
+            (Some(Value::String(_)), _)
+                if value.as_str().is_none() && !(name == "responseCode" && value.as_integer().is_some()) =>
+            {
+                "text"
+            }
+            (Some(Value::Array(entries)), _)
+                if entries.iter().all(Value::is_object) && !holds(|entry| entry.is_object()) =>
+            {
+                "a list of objects"
+            }
+            (Some(Value::Array(entries)), _)
+                if !entries.iter().all(Value::is_object)
+                    && !holds(|entry| entry.as_str().is_some() || entry.as_integer().is_some()) =>
+            {
+                "a list of text or numbers"
+            }
+            (Some(Value::Object(fields)), _) if value.is_list() && fields.contains_key("items") => {
+                let (fault, fix) = ("is a plain list", "correct it to {items: […]}, as this provider writes lists");
+                return found.push(Diagnostic::refusal(Code::WrongType, at.to_path(), fault, fix));
+            }
+            (Some(Value::Object(_)), _)
+                if !(value.is_object() || dialect.is_terraform && holds(|entry| entry.is_object())) =>
+            {
+                "an object"
+            }
+            _ => return,
+        };
+        found.push(Diagnostic::refusal(
+            Code::WrongType,
+            at.to_path(),
+            format!("is not {wanted}"),
+            "correct it; YAML needs quotes around NO, on and the like",
+        ));
+    });
     found
 }
 
@@ -174,25 +184,21 @@ pub fn misspelt(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnosti
             if more.split_whitespace().any(|own| path.ends_with(&own.into())) {
                 return;
             }
-            let code = if name == "quantity" { Code::Quantity } else { Code::UnknownField };
-            let candidates = known
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(name, _)| name.as_str())
-                .filter(|name| !lists(less, name));
-            let fix = match nearest(name, candidates.chain(more.split_whitespace())) {
-                Some(hint) if code != Code::Quantity && !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
-                    format!("the nearest known one is {}", quoted(hint))
+            let candidates = known.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+            let candidates: Vec<_> = candidates.filter(|name| !lists(less, name)).collect();
+            // Where these belong is not known, so they are only offered for a near miss.
+            let near = nearest(name, candidates.iter().copied().chain(more.split_whitespace()));
+            let (code, fix) = match near {
+                _ if name == "quantity" => (Code::Quantity, "remove it".to_owned()),
+                Some(hint) if !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
+                    (Code::UnknownField, instead_of_field(name, [hint]))
                 }
-                _ => "remove it".to_owned(),
+                _ if lists(less, name) => {
+                    (Code::UnknownField, "remove it, since this provider does not have it".to_owned())
+                }
+                _ => (Code::UnknownField, instead_of_field(name, candidates)),
             };
-            found.push(Diagnostic::refusal(
-                code,
-                path,
-                "the API server prunes this unknown field, or refuses the apply",
-                fix,
-            ));
+            found.push(Diagnostic::refusal(code, path, PRUNED, fix));
         },
     );
     found

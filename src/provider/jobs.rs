@@ -6,6 +6,7 @@ use super::companions::Companions;
 use super::dialect::Dialect;
 use super::findings::{OwnFields, Verdict};
 use super::recovery::Recovering;
+use super::refusals::Envelope;
 use super::tracking::Tracking;
 use super::{Context, Manifest, Placeholders, managed};
 use crate::cloudfront::Config;
@@ -87,6 +88,7 @@ pub trait Distributions {
 /// Says what will happen to a Distribution that someone else wrote.
 pub trait Linting {
     fn own_fields(&self) -> OwnFields;
+    fn envelope(&self, distribution: &Opened) -> Envelope;
     /// What a difference between a Distribution and its stable form leads to.
     fn lint(&self, change: &Change) -> Verdict;
     /// Settings beyond a `Config` that cannot be made quiet.

@@ -24,6 +24,7 @@ mod provider_aws;
 pub mod provider_config;
 mod reader;
 mod recovery;
+mod refusals;
 pub mod rewrite;
 mod tracking;
 mod unmanaged;
@@ -34,13 +35,14 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use compose::{Outgoing, is_ours, observe, observe_distribution, part_of, write};
-pub use findings::{field_path, missing_requirement, misspelt, mistyped};
+pub use findings::{field_path, missing_requirement, misspelt, mistyped, mistyped_in};
 pub use jobs::Provider;
 pub use leaving::{Lookup, leaving_records, watched};
 pub use manifest::Manifest;
 pub use ownership::foreign_writes;
 pub use placeholders::{adopted, settle};
 pub use recovery::Claims;
+pub use refusals::refusals;
 
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Node, Object, Path};
@@ -98,9 +100,9 @@ pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
     if is_distribution { of_api_version(api_version) } else { None }
 }
 
-/// Whether the path may lead into a Distribution's configuration, on any provider.
-pub fn is_in_a_configuration(path: &Path) -> bool {
-    ALL.iter().any(|provider| path.is_within(&Path::of_fields(provider.config_path())))
+/// Whether the path may lead to or into a Distribution's configuration, on any provider.
+pub fn touches_a_configuration(path: &Path) -> bool {
+    ALL.iter().any(|provider| path.overlaps(&Path::of_fields(provider.config_path())))
 }
 
 /// Whether the provider has looked at the live distribution. A pass that fills the spec may leave no status.

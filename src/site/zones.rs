@@ -40,6 +40,10 @@ fn checked_id(stated: &str, found: &mut Diagnostics) -> Option<String> {
 }
 
 impl Zones {
+    pub fn is_id(stated: &str) -> bool {
+        is_resource_id(&bare_id(stated))
+    }
+
     /// A site that names a zone may use each one that the input lists.
     pub fn resolve(
         zone: Option<Text>,

@@ -43,11 +43,10 @@ fn resolve(rule: &str) -> Result<Names<'_>, String> {
             break;
         }
         let (part, after) = path.split_once('.').map_or((path, None), |(part, after)| (part, Some(after)));
-        let field = shape.field(part).ok_or_else(|| {
-            let hint = nearest(part, shape.field_names());
-            hint.map_or("shorten the path".into(), |hint| {
-                format!("the nearest to {} is {}", quoted(part), quoted(hint))
-            })
+        let field = shape.field(part).ok_or_else(|| match nearest(part, shape.field_names()) {
+            Some(hint) => format!("the nearest to {} is {}", quoted(part), quoted(hint)),
+            None if shape.fields().is_empty() => "shorten the path".to_owned(),
+            None => format!("there is nothing like {}; give a path such as bucket.create", quoted(part)),
         })?;
         names.push(field.name.as_str());
         (shape, rest) = (&field.shape, after);

@@ -8,6 +8,7 @@ use crate::document::{Change, Code, Diagnostic, Severity};
 use crate::plan::{Opened, Quirk};
 use crate::provider::findings::{OwnFields, Verdict};
 use crate::provider::jobs::{Distributions, Linting};
+use crate::provider::refusals::Envelope;
 
 const OWN_FIELDS: OwnFields = OwnFields {
     more: "cacheTagConfig connectionFunctionAssociation connectionMode continuousDeploymentPolicyID staging tenantConfig viewerMtlsConfig \
@@ -34,6 +35,10 @@ static REORDERED: Quirk = Quirk {
 impl Linting for Ack {
     fn own_fields(&self) -> OwnFields {
         OWN_FIELDS
+    }
+
+    fn envelope(&self, _distribution: &Opened) -> Envelope {
+        Envelope { spec_fields: &["distributionConfig", "tags"], required: vec!["distributionConfig"] }
     }
 
     fn lint(&self, change: &Change) -> Verdict {

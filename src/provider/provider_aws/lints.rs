@@ -8,6 +8,7 @@ use crate::plan::{Opened, Quirk};
 use crate::provider::dialect::is_blank;
 use crate::provider::findings::{OwnFields, Verdict};
 use crate::provider::jobs::{Distributions, Linting};
+use crate::provider::refusals::Envelope;
 
 const OWN_FIELDS: OwnFields = OwnFields {
     more: "callerReference staging continuousDeploymentPolicyID aCMCertificateARN iamCertificateID whitelistedNames.quantity members.quantity",
@@ -59,6 +60,22 @@ pub fn reads_back(path: &[String]) -> bool {
 impl Linting for ProviderAws {
     fn own_fields(&self) -> OwnFields {
         OWN_FIELDS
+    }
+
+    fn envelope(&self, _distribution: &Opened) -> Envelope {
+        Envelope {
+            // Older versions have `providerRef`.
+            spec_fields: &[
+                "deletionPolicy",
+                "forProvider",
+                "managementPolicies",
+                "providerConfigRef",
+                "providerRef",
+                "publishConnectionDetailsTo",
+                "writeConnectionSecretToRef",
+            ],
+            required: vec!["forProvider.distributionConfig", "forProvider.region"],
+        }
     }
 
     fn lint(&self, change: &Change) -> Verdict {

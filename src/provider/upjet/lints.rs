@@ -5,10 +5,12 @@ use serde_json::Value;
 use super::Upjet;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Change, Code, Severity};
-use crate::plan::Quirk;
+use crate::plan::{Limits, Opened, Quirk};
 use crate::provider::dialect::is_blank;
 use crate::provider::findings::{OwnFields, Verdict};
 use crate::provider::jobs::Linting;
+use crate::provider::managed;
+use crate::provider::refusals::Envelope;
 
 const OWN_FIELDS: OwnFields = OwnFields {
     more: "anycastIpListId connectionFunctionAssociation continuousDeploymentPolicyId retainOnDelete staging viewerMtlsConfig waitForDeployment \
@@ -16,6 +18,23 @@ const OWN_FIELDS: OwnFields = OwnFields {
         lambdaArnSelector originAccessControlIdRef originAccessControlIdSelector originAccessIdentityRef originAccessIdentitySelector",
     less: "",
 };
+/// The namespaced kind lacks the first two.
+static SPEC_FIELDS: [&str; 7] = [
+    "deletionPolicy",
+    "publishConnectionDetailsTo",
+    "forProvider",
+    "initProvider",
+    "managementPolicies",
+    "providerConfigRef",
+    "writeConnectionSecretToRef",
+];
+const REQUIRED_TO_WRITE: [&str; 5] = [
+    "forProvider.defaultCacheBehavior",
+    "forProvider.enabled",
+    "forProvider.origin",
+    "forProvider.restrictions",
+    "forProvider.viewerCertificate",
+];
 
 static EMPTY_LIST: Quirk = Quirk {
     code: Code::Refilled,
@@ -39,6 +58,17 @@ static REQUIRED: Quirk = Quirk { code: Code::Missing, reason: "Terraform has no 
 impl Linting for Upjet {
     fn own_fields(&self) -> OwnFields {
         OWN_FIELDS
+    }
+
+    fn envelope(&self, distribution: &Opened) -> Envelope {
+        let mut required = vec!["forProvider"];
+        if distribution.spec.get("forProvider").exists() && managed::is_controlled(distribution) {
+            let initial = distribution.spec.get("initProvider");
+            let is_initial = |path: &str| initial.get(path.trim_start_matches("forProvider.")).exists();
+            required.extend(REQUIRED_TO_WRITE.into_iter().filter(|path| !is_initial(path)));
+        }
+        let spec_fields = if self.capabilities().is_namespaced { &SPEC_FIELDS[2..] } else { &SPEC_FIELDS };
+        Envelope { spec_fields, required }
     }
 
     fn lint(&self, change: &Change) -> Verdict {

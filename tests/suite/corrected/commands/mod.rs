@@ -1,5 +1,6 @@
 //! The commands said less than the truth, or something else.
 
+mod checking;
 mod reading;
 
 use serde_json::Value;
