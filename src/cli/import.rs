@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::settings::Settings;
-use super::{Exit, files, output};
+use super::{Exit, files, output, passed_over};
 use crate::cloudfront::names::is_resource_id;
 use crate::engine::{self, Imported};
 
@@ -27,8 +27,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
-    let loaded = files::load(&[&arguments.path]);
+    let mut loaded = files::load(&[&arguments.path]);
     let mut exit = loaded.report_failures();
+    loaded.keep("holds no distribution with origins", |document| !engine::sources(&document.value).is_empty());
+    passed_over::report(&loaded.passed_over);
+    for document in &loaded.documents {
+        output::report(&document.file, &document.slips());
+    }
     let mut sources: Vec<_> = loaded
         .documents
         .iter()

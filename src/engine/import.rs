@@ -2,14 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::Pipeline;
+use super::{Pipeline, check};
 use crate::api::{self, API_VERSION};
 use crate::cloudfront::{Config, Text, shown};
-use crate::document::{Node, Object, object};
+use crate::document::{Node, Object, Path, Segment, Severity, digest, object};
 use crate::plan::Opened;
 use crate::provider::dialect::{Dialect, items};
 use crate::provider::{self, Provider};
 use crate::site;
+
+const DIGEST_LENGTH: usize = 8;
+/// Each takes a whole check.
+const MAX_REPAIRS: usize = 50;
 
 pub struct Source {
     config: Config,
@@ -59,7 +63,11 @@ fn source(dialect: &Dialect, node: Node, mut config: Config) -> Source {
 
 fn from_response(config: Node, id: Node) -> Option<Source> {
     config.get("Origins").get("Items").items().next()?;
-    Some(Source { id: id.filled().map(str::to_owned), ..source(&items::DIALECT, config, items::DIALECT.read(config)?) })
+    let mut source = source(&items::DIALECT, config, items::DIALECT.read(config)?);
+    source
+        .lost
+        .extend(provider::mistyped_in(&items::DIALECT, config, &Path::default()).iter().map(ToString::to_string));
+    Some(Source { id: id.filled().map(str::to_owned), ..source })
 }
 
 /// What is live is the truth where the manifest shows it.
@@ -78,30 +86,88 @@ fn from_manifest(provider: &'static dyn Provider, object: &Opened) -> Option<Sou
 pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
     let Source { config, id, name, namespace, provider, mut lost } = source;
     let mut parameters = site::describe(&config, &pipeline.region());
-    let fallback = config
-        .aliases
-        .first()
-        .map(Text::as_str)
-        .or(id.as_deref())
-        .map(|name| name.trim_start_matches("*.").to_lowercase().replace('.', "-"));
-    let metadata = object([
-        ("name", name.or(fallback).unwrap_or_else(|| "website".to_owned()).into()),
-        ("namespace", namespace.into()),
-    ]);
+    if let Some(root_object) = config.default_root_object.strip_prefix('/') {
+        parameters["defaultRootObject"] = root_object.trim_start_matches('/').into();
+    }
+    let fallback = config.aliases.first().map(Text::as_str).or(id.as_deref()).unwrap_or_default();
+    let name = website_name(&name.unwrap_or_else(|| fallback.replace('.', "-")));
+    let metadata = object([("name", name.into()), ("namespace", namespace.into())]);
     let website = |parameters: &Value| json!({"apiVersion": API_VERSION, "kind": "Website", "metadata": metadata, "spec": {"parameters": parameters}});
+    let observing = |parameters: &Value| {
+        let mut parameters = parameters.clone();
+        if let Some(id) = &id {
+            (parameters["distributionID"], parameters["managementPolicies"]) = (id.as_str().into(), json!(["Observe"]));
+        }
+        website(&parameters)
+    };
 
+    lost.extend(repair(pipeline, &mut parameters, observing));
     match pipeline.resolve(&website(&parameters), provider) {
-        Ok(expanded) => lost.extend(
-            config
-                .to_refs()
-                .changes_to(&expanded)
-                .iter()
-                .map(|change| format!("{}, were this Website in control", shown(change, api::is_secret))),
-        ),
+        Ok(expanded) => {
+            let changes = config.to_refs().changes_to(&expanded);
+            lost.extend(
+                changes.iter().map(|change| format!("{}, were this Website in control", shown(change, api::is_secret))),
+            );
+        }
+        // Without a description there is nothing to compare.
+        Err(_) if parameters == json!({}) => {}
         Err(errors) => lost.extend(errors.iter().map(ToString::to_string)),
     }
-    if let Some(id) = id {
-        (parameters["distributionID"], parameters["managementPolicies"]) = (id.into(), json!(["Observe"]));
+    lost.dedup();
+    Imported { website: observing(&parameters), lost }
+}
+
+/// One that is too long keeps its start, and a digest tells it from its likes.
+fn website_name(wanted: &str) -> String {
+    if wanted.len() <= api::MAX_NAME && site::is_object_name(wanted) {
+        return wanted.to_owned();
     }
-    Imported { website: website(&parameters), lost }
+    let plain = wanted.to_ascii_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+    match plain.trim_matches('-') {
+        "" => "website".to_owned(),
+        plain if plain.len() <= api::MAX_NAME => plain.to_owned(),
+        plain => format!("{}-{}", &plain[..api::MAX_NAME - 1 - DIGEST_LENGTH], digest(&[wanted], DIGEST_LENGTH)),
+    }
+}
+
+/// Leaves out what `check` would fail, and says what that was. Taking control would then change the
+/// distribution, which adoption shows, and refuses where a protection would go.
+fn repair(pipeline: &Pipeline, parameters: &mut Value, website: impl Fn(&Value) -> Value) -> Vec<String> {
+    let failures = |parameters: &Value| {
+        let findings = check(pipeline, &website(parameters)).unwrap_or_default().findings;
+        findings.into_iter().filter(|finding| finding.severity != Severity::Warning).collect::<Vec<_>>()
+    };
+    let mut lost = Vec::new();
+    for _ in 0..MAX_REPAIRS {
+        let failures = failures(parameters);
+        let Some(first) = failures.first() else { return lost };
+        let in_site = first.path.segments().strip_prefix(Path::from("spec.parameters").segments());
+        let Some(removed) = in_site.and_then(|path| remove_along(parameters, path)) else { break };
+        lost.push(format!("{first}; the Website leaves out {removed}"));
+    }
+    let remaining = failures(parameters);
+    if !remaining.is_empty() && failures(&json!({})).is_empty() {
+        *parameters = json!({});
+        lost.push("the Website states nothing but the distribution's id".to_owned());
+    }
+    lost.extend(remaining.iter().map(ToString::to_string));
+    lost
+}
+
+/// Removes what the path leads to, or else the innermost thing that it leads through, and returns where that was.
+fn remove_along(value: &mut Value, path: &[Segment]) -> Option<Path> {
+    let (first, rest) = path.split_first()?;
+    let inner = match first {
+        Segment::Field(name) => value.get_mut(&**name)?,
+        Segment::Index(index) => value.get_mut(index)?,
+        Segment::Named(_) | Segment::Resource(_) => return None,
+    };
+    let within = remove_along(inner, rest);
+    match (first, value) {
+        _ if within.is_some() => {}
+        (Segment::Field(name), Value::Object(fields)) => drop(fields.remove(&**name)),
+        (Segment::Index(index), Value::Array(entries)) => drop(entries.remove(*index)),
+        _ => return None,
+    }
+    Some(Path::default().with(first.clone()).join(within.unwrap_or_default()))
 }

@@ -1,6 +1,7 @@
 //! The commands said less than the truth, or something else.
 
 mod checking;
+mod importing;
 mod reading;
 
 use serde_json::Value;
