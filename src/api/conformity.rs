@@ -9,7 +9,7 @@ use super::schema::{self, INPUT, Shape, Spelling};
 use super::{API_VERSION, GROUP, pasted};
 use crate::document::{At, Code, Diagnostic, Diagnostics, Path, Severity, nearest, one_of, quoted};
 
-const SITE_KINDS: [&str; 2] = ["Website", "XWebsite"];
+pub const SITE_KINDS: [&str; 2] = ["Website", "XWebsite"];
 const TOP_FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
 /// Crossplane adds them to a composite's spec: the first in version 2, and the others before.
 pub const CROSSPLANE_FIELDS: [&str; 13] = [

@@ -5,7 +5,6 @@
 use serde_json::Value;
 
 /// Every keyword of ours starts so. Kubernetes would refuse them, so the XRDs leave them out.
-#[cfg(test)]
 pub const PREFIX: &str = "x-";
 
 #[derive(Default)]

@@ -15,6 +15,7 @@ pub mod parameters;
 mod pasted;
 mod platform;
 mod policy_names;
+mod published;
 mod rules;
 mod schema;
 pub mod status;
@@ -25,6 +26,7 @@ pub use layers::Layers;
 #[cfg(test)]
 pub use packaging::definitions;
 pub use platform::{Merged, Platform};
+pub use published::{input_schema, website_schema};
 pub use schema::{is_secret, load_schema, takes_text};
 
 const GROUP: &str = "cloudfront.fn.crossplane.io";

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::GROUP;
 use super::input::Input;
 use super::parameters::Parameters;
+use super::published::structural;
 use super::schema::schema_of;
 use super::status::Status;
-use super::{GROUP, marks};
 
 /// Each definition with its path under `package/`.
 pub fn definitions() -> [(&'static str, Value); 3] {
@@ -78,25 +79,4 @@ fn xrd(version: &str, mut spec: Value) -> Value {
         "metadata": {"name": name},
         "spec": spec,
     })
-}
-
-/// Removes what Kubernetes refuses in a schema, and what would make a field required or null.
-fn structural(mut schema: Value) -> Value {
-    if let Some(keywords) = schema.as_object_mut() {
-        for keyword in ["$schema", "title", "nullable", "uniqueItems", "required"] {
-            keywords.remove(keyword);
-        }
-        keywords.retain(|keyword, _| !keyword.starts_with(marks::PREFIX));
-        for (keyword, value) in keywords {
-            match (keyword.as_str(), value) {
-                ("enum", Value::Array(choices)) => choices.retain(|choice| !choice.is_null()),
-                ("properties", Value::Object(fields)) => {
-                    fields.values_mut().for_each(|field| *field = structural(field.take()))
-                }
-                ("items" | "additionalProperties", inner) => *inner = structural(inner.take()),
-                _ => {}
-            }
-        }
-    }
-    schema
 }

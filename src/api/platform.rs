@@ -19,7 +19,7 @@ pub struct Platform {
     pub input: Input,
     pub(super) defaults: Fields,
     pub(super) enforced: Fields,
-    pub(super) policies: PolicyNames,
+    pub policies: PolicyNames,
 }
 
 #[derive(Default)]

@@ -36,6 +36,10 @@ impl PolicyNames {
         self.0.keys().map(String::as_str)
     }
 
+    pub fn by_id(&self) -> BTreeMap<String, String> {
+        self.0.iter().map(|(name, id)| (id.clone(), name.clone())).collect()
+    }
+
     pub fn has_id(&self, id: &str) -> bool {
         self.0.values().any(|own| own == id)
     }

@@ -2,11 +2,13 @@
 
 mod check;
 mod diff;
+mod explain;
 pub mod files;
 mod import;
 mod output;
 mod passed_over;
 mod render;
+mod schema;
 mod settings;
 
 use std::process::ExitCode;
@@ -36,6 +38,8 @@ enum Command {
     Check(check::Arguments),
     Import(import::Arguments),
     Diff(diff::Arguments),
+    Explain(explain::Arguments),
+    Schema(schema::Arguments),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(function-cloudfront completions bash)")]
     Completions {
@@ -60,6 +64,8 @@ pub fn main() -> ExitCode {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Import(arguments)) => import::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
+        Some(Command::Explain(arguments)) => explain::run(&arguments),
+        Some(Command::Schema(arguments)) => schema::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "function-cloudfront", &mut script);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Set;
 use super::headers::{is_listed, is_token};
-use super::managed_policies::{CACHE, Names};
+use super::managed_policies::{CACHE, Names, Policy};
 use super::values::{MAX_TTL, set};
 use crate::document::{Code, Diagnostic, quoted};
 
@@ -28,15 +28,18 @@ pub struct CachePolicy {
     pub compresses: bool,
 }
 
-/// What `managed_policies` does not say of them: the least and most TTL, the whole query, and compression.
-const MANAGED: [(&str, i64, i64, bool, bool); 6] = [
-    ("CachingOptimized", 1, MAX_TTL, false, true),
-    ("CachingOptimizedForUncompressedObjects", 1, MAX_TTL, false, false),
-    ("CachingDisabled", 0, 0, false, false),
-    ("Amplify", 2, 600, true, true),
-    ("UseOriginCacheControlHeaders", 0, MAX_TTL, false, true),
-    ("UseOriginCacheControlHeaders-QueryStrings", 0, MAX_TTL, true, true),
+/// What `managed_policies` does not say of them: the least and most TTL, and compression.
+const MANAGED: [(&str, i64, i64, bool); 7] = [
+    ("CachingOptimized", 1, MAX_TTL, true),
+    ("CachingOptimizedForUncompressedObjects", 1, MAX_TTL, false),
+    ("CachingDisabled", 0, 0, false),
+    ("Amplify", 2, 600, true),
+    ("UseOriginCacheControlHeaders", 0, MAX_TTL, true),
+    ("UseOriginCacheControlHeaders-QueryStrings", 0, MAX_TTL, true),
+    (GZIP_ONLY, 0, MAX_TTL, true),
 ];
+/// No policy of a site's is the same as this one, which leaves out Brotli.
+const GZIP_ONLY: &str = "Elemental-MediaPackage";
 
 impl CachePolicy {
     /// The same for two that differ only in the letter case of their headers.
@@ -44,18 +47,21 @@ impl CachePolicy {
         Self { headers: self.headers.iter().map(|name| name.to_ascii_lowercase()).collect(), ..self.clone() }
     }
 
+    /// The content of the managed policy with this id.
+    pub fn managed(id: &str) -> Option<Self> {
+        let Policy { name, contents, .. } = CACHE.find(id)?;
+        let (_, min_ttl, max_ttl, compresses) = MANAGED.into_iter().find(|(known, ..)| known == name)?;
+        let Names::Only(headers) = contents.headers else { return None };
+        let cookies = if contents.has_cookies { set(&[ALL]) } else { Set::new() };
+        let (default_ttl, headers, query) = (contents.default_ttl, set(headers), set(contents.query));
+        Some(Self { min_ttl, default_ttl, max_ttl, headers, cookies, query, compresses })
+    }
+
     /// The id of the managed policy that has the same content.
     pub fn managed_equal(&self) -> Option<&'static str> {
-        let all_if = |is_all: bool| if is_all { set(&[ALL]) } else { Set::new() };
-        let meaning = self.meaning();
-        MANAGED.into_iter().find_map(|(name, min_ttl, max_ttl, has_query, compresses)| {
-            let policy = CACHE.find(CACHE.id(name)?)?;
-            let Names::Only(headers) = policy.contents.headers else { return None };
-            let (headers, cookies, query) = (set(headers), all_if(policy.contents.has_cookies), all_if(has_query));
-            let default_ttl = policy.contents.default_ttl;
-            let managed = Self { min_ttl, default_ttl, max_ttl, headers, cookies, query, compresses };
-            (managed.meaning() == meaning).then_some(policy.id)
-        })
+        let meaning = Some(self.meaning());
+        let mut ids = CACHE.0.iter().filter(|policy| policy.name != GZIP_ONLY).map(|policy| policy.id);
+        ids.find(|id| Self::managed(id).map(|managed| managed.meaning()) == meaning)
     }
 
     /// Paths are within a behavior.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Config, Reference, Tags, pattern};
+use super::{Behavior, Config, Place, Reference, Tags, pattern};
 use crate::document::{self, Change, IsSecret, Masked};
 
 /// Tags are set beside the configuration, and start no deployment.
@@ -39,6 +39,21 @@ impl<R: Reference> Config<R> {
         // Behaviors are paired by pattern, so this can only be its leading slash.
         changes.retain(|change| change.fields().next_back() != Some("pathPattern"));
         changes
+    }
+
+    /// The patterns that gain or lose their leading slash. They match as before, but CloudFront is updated for it.
+    pub fn respelt_patterns(&self, new: &Self) -> Vec<Change> {
+        let respelt = |(index, old): (usize, &Behavior<R>)| {
+            let new = new.cache_behaviors.iter().find(|new| new.has_pattern(&old.path_pattern))?;
+            (new.path_pattern != old.path_pattern).then(|| Change {
+                label: old.path_pattern.path().field("pathPattern"),
+                position: Place::Behavior(index).path("pathPattern"),
+                old: Some(old.path_pattern.as_str().into()),
+                new: Some(new.path_pattern.as_str().into()),
+                reordered: false,
+            })
+        };
+        self.cache_behaviors.iter().enumerate().filter_map(respelt).collect()
     }
 
     pub fn edge_changes_to(&self, new: &Self) -> Vec<Change> {

@@ -30,6 +30,28 @@ pub fn is_listed(words: &str, name: &str) -> bool {
 }
 
 impl SecurityHeader {
+    /// As it is sent.
+    pub fn value(&self) -> String {
+        let when = |is_on: &bool, text| if *is_on { text } else { "" };
+        match self {
+            Self::ContentSecurityPolicy(value) | Self::FrameOptions(value) | Self::ReferrerPolicy(value) => {
+                value.to_string()
+            }
+            Self::ContentTypeOptions => "nosniff".to_owned(),
+            Self::StrictTransportSecurity { max_age, include_subdomains, preload } => {
+                format!(
+                    "max-age={max_age}{}{}",
+                    when(include_subdomains, "; includeSubDomains"),
+                    when(preload, "; preload")
+                )
+            }
+            Self::XssProtection { is_on, blocks, report_uri } => {
+                let report = when(&!report_uri.is_empty(), "; report=");
+                format!("{}{}{report}{report_uri}", u8::from(*is_on), when(blocks, "; mode=block"))
+            }
+        }
+    }
+
     /// `None` if the name is no security header's. The error says what CloudFront can send under it.
     pub fn parse(name: &str, value: &str) -> Option<Result<Self, String>> {
         let lower = value.to_ascii_lowercase();
@@ -105,6 +127,9 @@ mod tests {
             ("blocking excludes a report", "X-XSS-Protection", "1; mode=block; report=/r", None),
         ] {
             assert_eq!(SecurityHeader::parse(name, value).expect(why).ok(), want, "{why}");
+            if let Some(header) = want {
+                assert_eq!(SecurityHeader::parse(name, &header.value()), Some(Ok(header)), "{why}, as it is sent");
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The policies that AWS manages, which have the same id in every account.
 
+use super::cache_policy::ALL;
 use super::forwarding::PREFLIGHT_HEADERS;
 
 pub struct Catalog(pub &'static [Policy]);
@@ -15,6 +16,8 @@ pub struct Contents {
     pub headers: Names,
     /// No managed policy takes only some.
     pub has_cookies: bool,
+    /// The names of query parameters, or `ALL`.
+    pub query: &'static [&'static str],
     pub default_ttl: i64,
 }
 
@@ -31,14 +34,14 @@ pub const CORS_S3_ORIGIN: &str = "88a5eaf4-2fd4-4709-b370-b4c650ea3fcf";
 
 const NOTHING: Contents = headers(&[]);
 const DAY: i64 = 86_400;
-const EVERYTHING: Contents = Contents { headers: Names::AllBut(&[]), has_cookies: true, default_ttl: 0 };
+const EVERYTHING: Contents = Contents { headers: Names::AllBut(&[]), has_cookies: true, query: &[ALL], default_ttl: 0 };
 const BY_ORIGIN_HEADERS: Contents = Contents {
     has_cookies: true,
     ..headers(&["Host", "Origin", "X-HTTP-Method-Override", "X-HTTP-Method", "X-Method-Override"])
 };
 
 const fn headers(names: &'static [&'static str]) -> Contents {
-    Contents { headers: Names::Only(names), has_cookies: false, default_ttl: 0 }
+    Contents { headers: Names::Only(names), has_cookies: false, query: &[], default_ttl: 0 }
 }
 
 const fn policy(name: &'static str, id: &'static str, contents: Contents) -> Policy {
@@ -58,6 +61,7 @@ pub const CACHE: Catalog = Catalog(&[
         "2e54312d-136d-493c-8eb9-b001f22f67d2",
         Contents {
             has_cookies: true,
+            query: &[ALL],
             default_ttl: 2,
             ..headers(&["Host", "Authorization", "CloudFront-Viewer-Country"])
         },
@@ -65,10 +69,14 @@ pub const CACHE: Catalog = Catalog(&[
     policy(
         "Elemental-MediaPackage",
         "08627262-05a9-4f76-9ded-b50ca2e3a84f",
-        Contents { default_ttl: DAY, ..headers(&["Origin"]) },
+        Contents { default_ttl: DAY, query: &["aws.manifestfilter", "start", "end", "m"], ..headers(&["Origin"]) },
     ),
     policy("UseOriginCacheControlHeaders", "83da9c7e-98b4-4e11-a168-04f0df8e2c65", BY_ORIGIN_HEADERS),
-    policy("UseOriginCacheControlHeaders-QueryStrings", "4cc15a8a-d715-48a4-82b8-cc0b614638fe", BY_ORIGIN_HEADERS),
+    policy(
+        "UseOriginCacheControlHeaders-QueryStrings",
+        "4cc15a8a-d715-48a4-82b8-cc0b614638fe",
+        Contents { query: &[ALL], ..BY_ORIGIN_HEADERS },
+    ),
 ]);
 
 pub const ORIGIN_REQUEST: Catalog = Catalog(&[
@@ -85,13 +93,16 @@ pub const ORIGIN_REQUEST: Catalog = Catalog(&[
     policy(
         "Elemental-MediaTailor-PersonalizedManifests",
         "775133bc-15f2-49f9-abea-afb2e0bf67d2",
-        headers(&[
-            "Origin",
-            "Access-Control-Request-Headers",
-            "Access-Control-Request-Method",
-            "User-Agent",
-            "X-Forwarded-For",
-        ]),
+        Contents {
+            query: &[ALL],
+            ..headers(&[
+                "Origin",
+                "Access-Control-Request-Headers",
+                "Access-Control-Request-Method",
+                "User-Agent",
+                "X-Forwarded-For",
+            ])
+        },
     ),
     policy("HostHeaderOnly", "bf0718e1-ba1e-49d1-88b1-f726733018ae", headers(&["Host"])),
 ]);

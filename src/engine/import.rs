@@ -16,12 +16,12 @@ const DIGEST_LENGTH: usize = 8;
 const MAX_REPAIRS: usize = 50;
 
 pub struct Source {
-    config: Config,
+    pub(super) config: Config,
     pub id: Option<String>,
     name: Option<String>,
     namespace: Option<String>,
     provider: Option<&'static dyn Provider>,
-    lost: Vec<String>,
+    pub(super) lost: Vec<String>,
 }
 
 impl Source {

@@ -15,6 +15,7 @@ mod platform_rules;
 mod redact;
 mod requirements;
 mod resolved;
+mod served;
 mod stabilize;
 
 use std::collections::BTreeMap;
@@ -28,6 +29,7 @@ pub use documents::{is_composite, is_input, title};
 pub use import::{Imported, import, sources};
 pub use pipeline::Pipeline;
 pub use requirements::{Caller, Fetched, Given, Requirement};
+pub use served::{Explainable, explainable};
 
 use self::environment_config::EnvironmentConfig;
 use self::resolved::Resolved;

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Call, ENVIRONMENT, Fetched, Given, Job, resolved};
+use super::{Answer, Call, ENVIRONMENT, Fetched, Given, Job, Resolved, resolved};
 use crate::api::{API_VERSION, Platform};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
-use crate::document::{Diagnostic, Diagnostics, Object, set};
+use crate::document::{Diagnostic, Diagnostics, Object, remove, set};
 use crate::plan::DISTRIBUTION;
 use crate::provider::{self, Provider};
+use crate::site::journey::Served;
 
 /// The longest rollout takes about a dozen.
 const MAX_ROUNDS: usize = 40;
@@ -98,6 +99,31 @@ impl Pipeline {
             }
         }
         job.answer(&self.call(&composite, observed))
+    }
+
+    /// Settles a site that is taken to be live already, even where its policies would not let it be created.
+    pub fn bring_up(&self, composite: &Value, observed: &mut BTreeMap<String, Object>) -> Answer {
+        let stated =
+            |name| composite["spec"]["parameters"].as_object()?.keys().find(|key| key.eq_ignore_ascii_case(name));
+        if let (Some(policies), None) = (stated("managementPolicies"), stated("distributionID")) {
+            let mut managed = composite.clone();
+            remove(&mut managed, &["spec", "parameters", policies]);
+            self.settle(&managed, observed);
+        }
+        self.settle(composite, observed)
+    }
+
+    /// What a site describes, if anything, and whether it is accepted. Of one that is not, parts may be missing.
+    pub fn served(&self, composite: &Value) -> (Option<Served>, bool) {
+        let (composite, observed) = (Object::from(composite), BTreeMap::new());
+        let call = self.call(&composite, &observed);
+        let Job::Expand(resolved) = Job::of(&call) else { return (None, false) };
+        let Resolved { site, platform, found, in_parameters, .. } = *resolved;
+        let mut served = site.is_described.then(|| Served::from(site));
+        if let Some(served) = &mut served {
+            served.policy_names = platform.policies.by_id();
+        }
+        (served, found.errors.is_empty() && in_parameters.errors.is_empty())
     }
 
     /// The distribution that a site adopts, as it would be observed if it were just what the site describes.

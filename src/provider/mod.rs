@@ -131,6 +131,11 @@ pub fn is_managed(object: &Opened) -> bool {
     !unmanaged::has(object.api_version)
 }
 
+/// The key of the resource that the object is, or is a part of.
+pub fn whole_of(object: &Value) -> Option<&str> {
+    object["metadata"]["annotations"][manifest::PART_OF].as_str()
+}
+
 pub fn holds_a_password(function: &Value) -> bool {
     function["metadata"]["annotations"].get(manifest::HOLDS_PASSWORD).is_some()
 }

@@ -22,25 +22,40 @@ const MAX_GENERATED: usize = 25;
 pub struct Generator<'a> {
     pub owner: &'a Owner,
     pub cluster: &'a dyn Cluster,
-    pub redirects: Option<&'a Redirects>,
+    pub redirects: Option<Redirects>,
     pub own_functions: OwnFunctions,
 }
 
-/// All that the rules of a site's behaviors refer to.
-struct Parts<'a> {
+/// A site's rules: which each behavior runs, and all that they refer to.
+#[derive(Default)]
+pub struct EdgeRules {
+    /// For each of `Config::behaviors`.
+    choices: Vec<Option<Choice>>,
     names: Set,
     domain: Text,
-    redirects: Option<&'a Redirects>,
+    redirects: Option<Redirects>,
     logins: BTreeMap<Text, Login>,
     chained: BTreeMap<String, Chained>,
 }
 
-impl Parts<'_> {
+/// The rest is in the code of the site's functions, which is compared with them.
+impl PartialEq for EdgeRules {
+    fn eq(&self, other: &Self) -> bool {
+        self.choices == other.choices
+    }
+}
+
+impl EdgeRules {
+    /// Those of the behavior at this position of `Config::behaviors`.
+    pub fn of_behavior(&self, position: usize) -> Rules<'_> {
+        self.choices.get(position).and_then(Option::as_ref).map_or(Rules(Vec::new()), |choice| self.rules(choice))
+    }
+
     fn rules<'a>(&'a self, choice: &'a Choice) -> Rules<'a> {
         let rules = [
             choice.redirects_names.then_some(Rule::RedirectNames { names: &self.names, domain: &self.domain }),
             self.login(choice).map(|login| Rule::Password(&login.password)),
-            self.redirects.filter(|_| choice.redirects_paths).map(Rule::Redirects),
+            self.redirects.as_ref().filter(|_| choice.redirects_paths).map(Rule::Redirects),
             choice.own_code.as_ref().and_then(|name| self.chained.get(name)).map(Rule::OwnCode),
             choice.routing.as_ref().map(Rule::Routing),
         ];
@@ -52,14 +67,15 @@ impl Parts<'_> {
     }
 }
 
-impl<'a> Generator<'a> {
-    pub fn generate(self, notes: &[BehaviorNotes], site: &mut Site, found: &mut Diagnostics) {
+impl Generator<'_> {
+    pub fn generate(mut self, notes: &[BehaviorNotes], site: &mut Site, found: &mut Diagnostics) {
         let choices: BTreeSet<_> = notes.iter().filter_map(|notes| notes.choice.as_ref()).collect();
         if choices.len() > MAX_GENERATED {
             let fault = format!("they need {} different functions, over the limit of {MAX_GENERATED}", choices.len());
             return found.error(Code::OverLimit, "cacheBehaviors", fault, "let more share a fallbackPath or basicAuth");
         }
-        let parts = self.parts(&choices, site, found);
+        let mut parts = self.parts(&choices, site, found);
+        parts.choices = notes.iter().map(|notes| notes.choice.clone()).collect();
         site.sources.extend(parts.logins.values().map(|login| login.source.clone()));
         site.login_digests = parts.logins.values().map(|login| login.password.digest().into()).collect();
         let (mut generated, mut references, mut fits) = (Vec::new(), BTreeMap::new(), true);
@@ -80,24 +96,26 @@ impl<'a> Generator<'a> {
                 behavior.function_associations.insert(VIEWER_REQUEST.into(), reference.clone());
             }
         }
-        if let (Some(redirects), true) = (self.redirects, fits) {
-            let rules =
-                notes.iter().map(|notes| notes.choice.as_ref().map_or(Rules(Vec::new()), |one| parts.rules(one)));
+        if let (Some(redirects), true) = (&parts.redirects, fits) {
+            let rules = (0..notes.len()).map(|position| parts.of_behavior(position));
             redirect_loops::check(redirects, &site.config, rules.collect(), found);
         }
         let own = self.own_functions.composed(&site.config, |name| parts.chained.contains_key(name));
         site.attachments.extend(own.into_iter().chain(generated));
+        site.edge_rules = parts;
     }
 
-    fn parts(&self, choices: &BTreeSet<&Choice>, site: &Site, found: &mut Diagnostics) -> Parts<'a> {
+    fn parts(&mut self, choices: &BTreeSet<&Choice>, site: &Site, found: &mut Diagnostics) -> EdgeRules {
+        let redirects = self.redirects.take();
         let secret_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.password.as_ref()).collect();
         let own_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.own_code.as_ref()).collect();
         let login = |name: &Text| (name.clone(), logins::read(name, self.owner, self.cluster));
         let chain = |name: &String| Some((name.clone(), self.own_functions.chain(name, found)?));
-        Parts {
+        EdgeRules {
+            choices: Vec::new(),
             names: site.redirect_from.clone(),
             domain: site.domain.clone().unwrap_or_default(),
-            redirects: self.redirects,
+            redirects,
             logins: secret_names.into_iter().map(login).collect(),
             chained: own_names.into_iter().filter_map(chain).collect(),
         }

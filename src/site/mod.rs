@@ -16,6 +16,7 @@ mod edge_code;
 mod edge_rules;
 mod exposure;
 pub mod footprint;
+pub mod journey;
 mod logins;
 mod management;
 mod origin_sources;
@@ -42,7 +43,7 @@ use std::collections::BTreeSet;
 pub use buckets::BucketOrigin;
 pub use cluster::{Cluster, Fetch, Source, is_object_name};
 pub use describe::describe;
-use edge_code::Generator;
+use edge_code::{EdgeRules, Generator};
 pub use management::provider_config;
 use own_functions::OwnFunctions;
 pub use private_functions::PrivateFunction;
@@ -77,6 +78,7 @@ pub struct Site {
     pub redirect_from: Set,
     pub buckets: Vec<BucketOrigin>,
     pub attachments: Vec<Own>,
+    pub edge_rules: EdgeRules,
     pub private_functions: Vec<PrivateFunction>,
     /// What it reads from the cluster.
     pub sources: BTreeSet<Source>,
@@ -169,7 +171,7 @@ pub fn resolve(
     // Behaviors are compared by the code that they state, before it is chained into generated functions.
     let targets = Targets::of(&site.config);
     precedence::check(&site.config, &notes, &targets, found);
-    Generator { owner, cluster, redirects: redirects.as_ref(), own_functions }.generate(&notes, &mut site, found);
+    Generator { owner, cluster, redirects, own_functions }.generate(&notes, &mut site, found);
 
     site.require_kinds(provider, found);
     if !footprint::fits(&site, owner, provider.capabilities(), found) {

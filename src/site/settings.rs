@@ -1,6 +1,6 @@
 //! The settings that hold for a whole site: names, certificate, logging, tags and the like.
 
-use super::{Owner, Site, Zones, filled, is_object_name, set_of, text_or};
+use super::{EdgeRules, Owner, Site, Zones, filled, is_object_name, set_of, text_or};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Parameters};
 use crate::api::words::EXTERNAL;
@@ -90,6 +90,7 @@ pub fn resolve(
         redirect_from,
         buckets: Vec::new(),
         attachments: Vec::new(),
+        edge_rules: EdgeRules::default(),
         private_functions: Vec::new(),
         sources: BTreeSet::new(),
         awaited: BTreeSet::new(),

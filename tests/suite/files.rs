@@ -24,6 +24,8 @@ fn each_way_of_saving_gives_the_same_result() {
     let unrelated =
         "{apiVersion: v1, kind: ConfigMap}\n---\n{kind: Database, spec: {parameters: {size: 1}}}\n---\nplain text";
     let wanted = cli("render a", &[("a", clean.as_bytes())]).out;
+    let story = cli("explain a /images/a.png", &[("a", clean.as_bytes())]).out;
+    assert!(story.contains("/images/*"), "{story}");
     for (why, content) in [
         ("CRLF", clean.replace('\n', "\r\n").into_bytes()),
         ("a BOM", format!("\u{feff}{clean}").into_bytes()),
@@ -38,6 +40,7 @@ fn each_way_of_saving_gives_the_same_result() {
     ] {
         let run = cli("render a", &[("a", &content)]);
         assert!(run.code == 0 && run.out == wanted, "{why}: {}", run.err);
+        assert_eq!(cli("explain a /images/a.png", &[("a", &content)]).out, story, "{why}");
     }
 }
 
@@ -71,7 +74,7 @@ fn an_unreadable_file_is_named_with_its_line_and_the_others_are_still_checked() 
 #[test]
 fn every_command_has_an_example_and_completions_know_it() {
     let completions = cli("completions bash", &[]).out;
-    for command in ["render", "check", "import", "diff", "completions"] {
+    for command in ["render", "check", "import", "diff", "explain", "schema", "completions"] {
         assert!(
             cli(&format!("{command} --help"), &[]).out.contains(&format!("function-cloudfront {command} "))
                 && completions.contains(command)

@@ -183,6 +183,18 @@ impl Author {
         site
     }
 
+    /// A site with every aspect, and the same after a few edits.
+    pub fn edit(&mut self) -> [Value; 2] {
+        let mut old = self.site();
+        (ASPECTS..ALL_ASPECTS).for_each(|aspect| self.roll_validly(&mut old, aspect));
+        let mut new = old.clone();
+        for _ in 0..self.random.usize(1..=3) {
+            let aspect = self.random.usize(..ALL_ASPECTS);
+            self.roll_validly(&mut new, aspect);
+        }
+        [old, new]
+    }
+
     fn turns(&mut self) -> Event {
         let count = self.random.usize(..24);
         Event::Turns((0..count).map(|_| char::from(b"aafdptt"[usize::from(self.random.u8(..7))])).collect())

@@ -18,7 +18,10 @@ pub fn entry_name(entry: &Value) -> Option<String> {
 
 /// Origin headers and a Secret's content. They go by name, since a manifest may have them in the wrong place.
 pub fn is_secret(fields: &[&str]) -> bool {
-    let is_secret_name = |name: &&str| ["customHeaders", "customHeader", "headers", "data"].contains(name);
+    let is_secret_name = |name: &&str| {
+        *name == "data"
+            || ["header", "headers", "headervalue"].iter().any(|end| name.to_ascii_lowercase().ends_with(end))
+    };
     fields.last().is_some_and(is_secret_name) && !fields.contains(&"forwardedValues")
 }
 

@@ -65,11 +65,8 @@ impl Dialect {
     /// The paths of the settings in `config` that reading it would lose.
     pub fn inexpressible(&self, config: Node) -> Vec<String> {
         let mut found: Vec<_> = self.unmodelled(config).into_iter().map(|(path, _)| path).collect();
-        let certificate = block(config.field("viewerCertificate"));
-        if certificate.field("acmCertificateARN").filled().is_some()
-            && certificate.field("sslSupportMethod").filled().is_some_and(|method| method != "sni-only")
-        {
-            found.push("viewerCertificate.sslSupportMethod".to_owned());
+        if block(config.field("viewerCertificate")).field("acmCertificateARN").filled().is_some() {
+            found.extend(unusual_certificate(config).into_iter().map(|(path, _)| path));
         }
         // provider-aws shows a VPC origin with no configuration at all.
         let is_untyped = |origin: &Node| {
@@ -83,6 +80,18 @@ impl Dialect {
         found.sort();
         found
     }
+}
+
+/// What a `Config` cannot hold of a certificate: a dedicated address, and the security policy of one in IAM.
+pub fn unusual_certificate(config: Node) -> Vec<(String, Value)> {
+    let certificate = block(config.field("viewerCertificate"));
+    let [in_acm, in_iam] =
+        ["acmCertificateARN", "iamCertificateID"].map(|name| certificate.field(name).filled().is_some());
+    let has_address = certificate.field("sslSupportMethod").filled().is_some_and(|method| method != "sni-only");
+    let fields =
+        [("sslSupportMethod", (in_acm || in_iam) && has_address), ("minimumProtocolVersion", in_iam && !in_acm)];
+    let unusual = fields.into_iter().filter(|(_, is_unusual)| *is_unusual);
+    unusual.map(|(name, _)| (format!("viewerCertificate.{name}"), certificate.field(name).to_json())).collect()
 }
 
 fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<(String, Value)>) {

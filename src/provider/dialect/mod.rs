@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 pub use entries::{entry_name, is_code, is_secret};
-pub use fields::{is_blank, lookup};
+pub use fields::{is_blank, lookup, unusual_certificate};
 
 use crate::cloudfront::{Config, Set, Text, method_rank};
 use crate::document::Node;

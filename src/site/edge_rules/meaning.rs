@@ -36,7 +36,7 @@ impl Rules<'_> {
 
 impl Rule<'_> {
     /// Own code cannot be seen into, and is taken to let the request through.
-    fn apply(&self, request: &Request) -> Outcome {
+    pub fn apply(&self, request: &Request) -> Outcome {
         match self {
             Self::RedirectNames { names, domain } if names.contains(request.name().as_str()) => {
                 request.redirect(301, &format!("https://{domain}{}", request.path))

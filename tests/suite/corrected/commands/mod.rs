@@ -1,6 +1,7 @@
 //! The commands said less than the truth, or something else.
 
 mod checking;
+mod comparing;
 mod importing;
 mod reading;
 

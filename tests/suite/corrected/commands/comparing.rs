@@ -1,0 +1,107 @@
+//! `diff` missed what an edit does, or raised a false alarm.
+
+use super::*;
+
+fn diff(old: &dyn ToString, new: &dyn ToString) -> Run {
+    run("diff a.yaml b.yaml", &[old, new])
+}
+
+#[test]
+fn a_site_without_a_namespace_shows_its_lost_web_acl() {
+    let [old, new] = [", webACLID: $WEB_ACL", ""]
+        .map(|more| site(&format!("{{bucket: {{}}, routing: SinglePageApp{more}}}")).replace(", namespace: web", ""));
+    assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
+    assert_says(&diff(&old, &new), 1, "loses the web ACL");
+}
+
+#[test]
+fn a_refusal_always_shows() {
+    let (guarded, open) = (site("{bucket: {}, ipv6: 6, webACLID: $WEB_ACL}"), site("{bucket: {}, ipv6: 6}"));
+    assert_says(&diff(&guarded, &open), 1, "refused spec.parameters.ipv6");
+    assert_says(&diff(&open, &open), 0, "is not edited, and is refused: spec.parameters.ipv6");
+    let repaired = diff(&guarded, &site("{bucket: {}}"));
+    assert_says(&repaired, 1, "was refused before, so what is live is not known");
+    assert_says(&repaired, 1, "loses the web ACL");
+    let mistyped = distribution("{restrictions: {geoRestriction: {restrictionType: blacklist, locations: [false]}}}");
+    assert_says(&diff(&distribution("{}"), &mistyped), 1, "refused spec.forProvider.restrictions");
+}
+
+#[test]
+fn a_leading_slash_redeploys() {
+    let [old, new] = ["/images/*", "images/*"].map(|pattern| {
+        site(&format!("{{bucket: {{}}, cacheBehaviors: [{{pathPattern: '{pattern}', targetOriginID: s3Origin}}]}}"))
+    });
+    assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
+}
+
+#[test]
+fn any_setting_of_a_certificate_redeploys() {
+    for (certificate, old, new) in [
+        ("acmCertificateArn: $CERTIFICATE", "sslSupportMethod: sni-only", "sslSupportMethod: vip"),
+        (
+            "iamCertificateId: A1, sslSupportMethod: sni-only",
+            "minimumProtocolVersion: TLSv1.2_2021",
+            "minimumProtocolVersion: TLSv1",
+        ),
+    ] {
+        let [old, new] = [old, new].map(|setting| {
+            distribution(&format!(
+                "{{viewerCertificate: {{cloudfrontDefaultCertificate: null, {certificate}, {setting}}}}}"
+            ))
+        });
+        assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
+    }
+}
+
+#[test]
+fn a_header_under_a_wrong_name_stays_hidden() {
+    for wrong in [
+        "customHeaders: [{name: X-Key, value: hunter2}]",
+        "cstmHdr: {X-Key: hunter2}",
+        "customHeader: [{name: X-Key, val: hunter2}]",
+    ] {
+        let new =
+            distribution(&format!("{{origin: [{{originId: files, domainName: files.s3.amazonaws.com, {wrong}}}]}}"));
+        for format in ["", "--format json", "--format markdown"] {
+            let compared = run(&format!("diff a.yaml b.yaml {format}"), &[&distribution("{}"), &new]);
+            assert_eq!(compared.code, 1, "{}", compared.err);
+            assert!(!(compared.out.clone() + &compared.err).contains("hunter2"), "{}", compared.out);
+        }
+    }
+}
+
+#[test]
+fn new_code_is_shown_as_that_and_deletes_nothing() {
+    let [old, new] = ["e.request", "{statusCode: 418}"].map(|result| {
+        site(&format!(
+            "{{bucket: {{}}, functions: [{{name: own, code: 'function handler(e) {{ return {result} }}'}}],
+               defaultCacheBehavior: {{functionAssociations: [{{eventType: viewer-request, function: own}}]}}}}"
+        ))
+    });
+    for provider in [UPJET, ACK] {
+        let compared = run(&format!("diff a.yaml b.yaml --provider {provider}"), &[&old, &new]);
+        assert_eq!(
+            compared.out,
+            "0 of 1 sites redeploy\n\nWebsite web/shop\n  ~ function-own (Function)\n      its code changes\n"
+        );
+    }
+}
+
+#[test]
+fn what_is_replaced_is_not_lost() {
+    for (old, new) in
+        [("routing: SinglePageApp", "routing: DirectoryIndex"), ("domain: a.example.com", "domain: b.example.com")]
+    {
+        let [old, new] = [old, new].map(|setting| site(&format!("{{bucket: {{}}, {setting}}}")));
+        assert_says(&diff(&old, &new), 1, "which is replaced");
+        assert!(!diff(&old, &new).out.contains("DELETED"), "{}", diff(&old, &new).out);
+    }
+}
+
+#[test]
+fn a_site_that_may_not_be_created_is_taken_to_be_live() {
+    let [old, new] = ["http2", "http3"].map(|version| {
+        site(&format!("{{bucket: {{}}, managementPolicies: [Observe, Update], httpVersion: {version}}}"))
+    });
+    assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
+}
