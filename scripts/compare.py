@@ -191,10 +191,10 @@ def try_the_largest(recorded: Object) -> None:
     print()
 
 
-def time_commands() -> None:
-    sites, fleet = [example.site for example in examples("aws.m.upbound.io")], SCRATCH / "fleet"
+def time_commands(count: int) -> None:
+    sites, fleet = [example.site for example in examples("aws.m.upbound.io")], SCRATCH / f"fleet-{count}"
     fleet.mkdir()
-    for index in range(1000):
+    for index in range(count):
         site = sites[index % len(sites)] | {"metadata": {"name": f"site-{index}", "namespace": "web"}}
         (fleet / f"{index}.yaml").write_text(yaml.safe_dump(site))
     old, new = ROOT / "examples/sites/zones.input.yaml", SCRATCH / "input.yaml"
@@ -208,7 +208,7 @@ def time_commands() -> None:
             done = subprocess.run([BINARY, *arguments], capture_output=True, text=True, check=False)
             expect(done.returncode == code, done.stderr)
 
-        print(f"{name} of 1,000 sites: {seconds(run):.2f} s")
+        print(f"{name} of {count:,} sites: {seconds(run):.2f} s")
 
 
 if __name__ == "__main__":
@@ -217,4 +217,5 @@ if __name__ == "__main__":
     if REFERENCE:
         compare_with_reference(SETTLED)
     try_the_largest(SETTLED)
-    time_commands()
+    time_commands(1000)
+    time_commands(10_000)

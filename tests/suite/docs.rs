@@ -1,6 +1,7 @@
 //! The parts of the docs that are generated or that quote the product.
 
 use std::fs;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -88,4 +89,42 @@ fn the_readme_shows_the_example_and_what_it_becomes() {
     assert_eq!(blocks[0], read("examples/website.yaml"));
     assert_eq!(blocks[1], distribution["spec"]["forProvider"]["orderedCacheBehavior"]);
     assert_eq!(blocks[2][0], read("examples/stabilize/composition.yaml")["spec"]["pipeline"][1]);
+}
+
+/// The README and every page, by its path.
+pub fn pages() -> Vec<(PathBuf, String)> {
+    let (mut paths, mut folders) = (vec![root().join("README.md")], vec![root().join("docs")]);
+    while let Some(folder) = folders.pop() {
+        paths.extend(files_in(&folder, "md"));
+        folders.extend(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
+    }
+    paths.into_iter().map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+/// What stands between the fences of this language.
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
+}
+
+/// A `console` block is one command, and what it prints.
+#[test]
+fn each_command_prints_what_its_page_shows() {
+    reference::expect_differences();
+    let mut count = 0;
+    for (path, page) in pages() {
+        for block in blocks(&page, "console") {
+            let command = block.lines().next().unwrap();
+            let arguments = command.strip_prefix("$ function-cloudfront ").unwrap().split(' ');
+            let printed = server::binary().args(arguments).current_dir(root()).output().unwrap().stdout;
+            let wanted = format!("{command}\n{}", String::from_utf8(printed).unwrap());
+            if std::env::var_os("UPDATE").is_some() {
+                fs::write(&path, fs::read_to_string(&path).unwrap().replace(block, &wanted)).unwrap();
+            } else {
+                assert_eq!(block, wanted, "{path:?} is out of date; run `UPDATE=1 cargo test`");
+            }
+            assert!(wanted.lines().count() > 1, "{command} prints nothing");
+            count += 1;
+        }
+    }
+    assert!(count >= 3, "{count}");
 }

@@ -27,6 +27,9 @@ pub struct Arguments {
     /// The Input or Composition before the edit. Default: --input
     #[arg(long, value_name = "FILE")]
     old_input: Option<PathBuf>,
+    /// The EnvironmentConfigs before the edit. Default: --environment
+    #[arg(long, value_name = "FILE")]
+    old_environment: Vec<PathBuf>,
     /// Exit with 1 only for these. Default: for any change
     #[arg(long, value_name = "EFFECT", value_delimiter = ',')]
     fail_on: Vec<Effect>,
@@ -90,9 +93,12 @@ impl Comparison {
     fn load(&mut self, path: &Path, exclusions: &Exclusions) -> Result<BTreeMap<String, Document>> {
         let mut loaded = files::load_except(&[path], exclusions);
         loaded.report_failures();
-        let is_input =
-            |document: &Document| engine::is_input(&document.value) || document.value["kind"] == "Composition";
-        loaded.keep("to compare inputs, give them as --old-input and --input", |document| !is_input(document));
+        let is_input = |document: &Document| {
+            ["Composition", "EnvironmentConfig", "Input"].iter().any(|kind| document.value["kind"] == *kind)
+        };
+        loaded.keep("to compare a platform's settings, use --old-input or --old-environment", |document| {
+            !is_input(document)
+        });
         loaded.keep("not a site or a Distribution", |document| engine::is_comparable(&document.value));
         self.unreadable.extend(loaded.failure_messages());
         self.passed_over.extend(loaded.passed_over);
@@ -125,10 +131,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn compare(arguments: &Arguments) -> Result<Comparison> {
-    let old_settings = Settings {
-        input: arguments.old_input.clone().or(arguments.settings.input.clone()),
-        ..arguments.settings.clone()
-    };
+    let mut old_settings = arguments.settings.clone();
+    old_settings.input = arguments.old_input.clone().or(old_settings.input);
+    if !arguments.old_environment.is_empty() {
+        old_settings.environment.clone_from(&arguments.old_environment);
+    }
     let pipelines = [&old_settings.load()?, &arguments.settings.load()?];
     let mut comparison = Comparison::default();
     let old = comparison.load(&arguments.old, &arguments.exclusions)?;
