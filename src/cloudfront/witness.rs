@@ -13,7 +13,7 @@ use super::pattern::{Comparer, bare};
 const BUDGET: usize = 5_000_000;
 /// The last is one that CloudFront allows in no pattern.
 const SPARE_LETTERS: &[u8] = b"xyz0123456789=";
-/// Ends a path that would otherwise be only a folder.
+/// For a path that would otherwise be only a folder or an extension.
 const FILE_NAME: &str = "example";
 
 #[derive(Debug, PartialEq)]
@@ -93,10 +93,11 @@ impl Search {
             .search([letters(first), letters(second)], &rivals.iter().map(|rival| letters(rival)).collect::<Vec<_>>())
         {
             Some(path) => {
-                let file = [&path, FILE_NAME].concat();
+                let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+                let file = [folder, FILE_NAME, name].concat();
                 let fits =
                     first.matches(&file) && second.matches(&file) && !rivals.iter().any(|rival| rival.matches(&file));
-                Witness::Found(if path.ends_with('/') && fits { file } else { path })
+                Witness::Found(if (name.is_empty() || name.starts_with('.')) && fits { file } else { path })
             }
             None if self.spent > BUDGET => Witness::Guessed(first.examples()[1].clone()),
             None => Witness::None,
@@ -159,7 +160,7 @@ mod tests {
     fn a_path_reaches_both_behaviors() {
         for (why, first, second, want) in [
             ("a behavior goes", &["/a/*"][..], &[""][..], Some("/a/example")),
-            ("a suffix comes first", &["/a/*"], &["*.pdf"], Some("/a/.pdf")),
+            ("a suffix comes first", &["/a/*"], &["*.pdf"], Some("/a/example.pdf")),
             ("a pattern narrows", &["/a*"], &["/a", "/a/*", ""], Some("/ax")),
             ("two patterns cover one", &["/a*"], &["/a", "/a?*", ""], None),
             ("an empty folder is no path", &["/a/*/b"], &[""], Some("/a/x/b")),

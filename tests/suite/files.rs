@@ -50,6 +50,7 @@ fn an_unreadable_file_is_named_with_its_line_and_the_others_are_still_checked() 
         ("Latin-1", &b"a: 1\nb: caf\xe9\n"[..], "line 2: is not UTF-8"),
         ("a tab", b"a:\n\tb: hunter2\n", "line 2"),
         ("a template", b"a: hunter2\nb: {{ .Values.b }}\n", "line 2: has a map or a list as a key"),
+        ("a no-break space", b"a:\xc2\xa0hunter2\nb: 1\n", "line 1 has a no-break space"),
         ("an alias of itself", b"a: hunter2\nb: &b [*b]\n", "line 2"),
         ("an unknown anchor", b"a: hunter2\nb: *gone\n", "line 2"),
     ] {

@@ -177,6 +177,11 @@ pub fn decode(file: &str, bytes: &[u8]) -> Loaded {
             parsed.into_iter().for_each(|parsed| Document::collect(&file, parsed, &mut documents));
             Loaded { documents, ..Loaded::default() }
         }
-        Err(Unreadable(position, fault)) => Loaded::failed(file, Some(position), fault),
+        Err(Unreadable(position, fault)) => {
+            // Text that is pasted from a web page has them, and no editor shows it.
+            let pasted = text.find('\u{a0}').map(|at| Position::after(&text[..at])).filter(|at| *at <= position);
+            let hint = pasted.map(|at| format!("; line {} has a no-break space, so type a plain one", at.line));
+            Loaded::failed(file, Some(position), fault + &hint.unwrap_or_default())
+        }
     }
 }
