@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             output::tell(format_args!("note: {file}: {blind_spots}"));
         }
         let Imported { website, lost } = engine::import(&pipeline, source);
-        output::print_documents([&website])?;
+        output::print_documents(&website)?;
         for line in lost {
             output::complain(format_args!("{file}: {line}"));
             exit = exit.max(Exit::Found);

@@ -59,6 +59,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         if output::report(file, &answer.found) {
             output::print_documents(&documents(composite, answer, &observed))?;
         } else {
+            if *pipeline.as_applied(composite) != *composite {
+                output::note("without a namespace it is rendered for provider-aws; add one, or give --provider");
+            }
             exit = exit.max(Exit::Found);
         }
     }

@@ -1,6 +1,6 @@
 //! What kind of trouble a diagnostic tells of, and how grave it is. Decisions go by these, never by wording.
 //!
-//! A code's name is API. Its text is the entry in `docs/findings.md`, and the rule in SARIF.
+//! A code's name is API. Its text is the entry in `docs/reference/findings.md`, and the rule in SARIF.
 
 /// What follows if nothing is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -166,7 +166,7 @@ codes! {
         fix: "Do without it, or use a provider that has it."
     }
     Held "held" {
-        "The provider cannot make this edit, so the live value stays."
+        "The provider cannot make this edit, or may not, so what is live stays."
         example: "Removing a geo restriction on upjet."
         fix: "Follow the finding's advice, which gives a way round it."
     }

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use super::{Path, Segment};
+
 /// Builds an object from the fields that are not null. Unlike `json!`, it moves its values.
 pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
     let mut map = Map::new();
@@ -35,4 +37,22 @@ pub fn set(mut value: &mut Value, path: &[&str], new: Value) {
         value = &mut value[key];
     }
     *value = new;
+}
+
+/// Removes what the path leads to, or else the innermost thing that it leads through, and returns where that was.
+pub fn remove_along(value: &mut Value, path: &[Segment]) -> Option<Path> {
+    let (first, rest) = path.split_first()?;
+    let inner = match first {
+        Segment::Field(name) => value.get_mut(&**name)?,
+        Segment::Index(index) => value.get_mut(index)?,
+        Segment::Named(_) | Segment::Resource(_) => return None,
+    };
+    let within = remove_along(inner, rest);
+    match (first, value) {
+        _ if within.is_some() => {}
+        (Segment::Field(name), Value::Object(fields)) => drop(fields.remove(&**name)),
+        (Segment::Index(index), Value::Array(entries)) => drop(entries.remove(*index)),
+        _ => return None,
+    }
+    Some(Path::default().with(first.clone()).join(within.unwrap_or_default()))
 }

@@ -14,7 +14,7 @@ mod wire;
 pub use code::{Code, Entry, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, instead_of_field, join_capped, nearest, one_of, quoted};
 pub use diff::{Change, diff};
-pub use edit::{at_mut, each_mut, object, remove, set};
+pub use edit::{at_mut, each_mut, object, remove, remove_along, set};
 pub use mask::{IsSecret, Masked};
 pub use object::Object;
 pub use path::{At, Path, Segment};

@@ -125,7 +125,7 @@ fn carry_out(mut plan: Plan, provider: &dyn Provider, context: &Context) -> Answ
         status: serde_json::to_value(&plan.status).ok(),
         is_waiting: !plan.progress.is_done(),
         expects_progress: plan.progress.waits_for_aws(),
-        is_adoption_blocked: plan.progress.phase == Phase::AdoptionBlocked,
+        is_stuck: plan.progress.phase > Phase::Waiting,
         conditions: vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, all_rewritten)],
         requirements: Vec::new(),
     }

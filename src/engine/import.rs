@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Pipeline, check};
 use crate::api::{self, API_VERSION};
 use crate::cloudfront::{Config, Text, shown};
-use crate::document::{Node, Object, Path, Segment, Severity, digest, object};
+use crate::document::{Diagnostic, Node, Object, Path, Severity, digest, object, remove_along};
 use crate::plan::Opened;
 use crate::provider::dialect::{Dialect, items};
 use crate::provider::{self, Provider};
@@ -22,6 +22,7 @@ pub struct Source {
     namespace: Option<String>,
     provider: Option<&'static dyn Provider>,
     pub(super) lost: Vec<String>,
+    pub(super) is_from_status: bool,
 }
 
 impl Source {
@@ -32,7 +33,8 @@ impl Source {
 }
 
 pub struct Imported {
-    pub website: Value,
+    /// `None` if there is no id, and too little is left to describe a new distribution.
+    pub website: Option<Value>,
     /// What the Website does not say, or says differently.
     pub lost: Vec<String>,
 }
@@ -58,7 +60,15 @@ fn source(dialect: &Dialect, node: Node, mut config: Config) -> Source {
     let envelope = ["ETag", "InProgressInvalidationBatches", "AliasICPRecordals"];
     let lost = dialect.inexpressible(node).into_iter().filter(|path| !envelope.contains(&path.as_str()));
     let lost = lost.map(|path| format!("{path}: no Website can state it")).collect();
-    Source { config: config.sorted(), id: None, name: None, namespace: None, provider: None, lost }
+    Source {
+        config: config.sorted(),
+        id: None,
+        name: None,
+        namespace: None,
+        provider: None,
+        lost,
+        is_from_status: false,
+    }
 }
 
 fn from_response(config: Node, id: Node) -> Option<Source> {
@@ -79,12 +89,13 @@ fn from_manifest(provider: &'static dyn Provider, object: &Opened) -> Option<Sou
     let id = provider::distribution_id(provider, object).map(str::to_owned);
     let mut source =
         Source { id, name, namespace, provider: Some(provider), ..source(provider.dialect(), node, config) };
+    source.is_from_status = provider.capabilities().shows_accepted && provider.read(accepted.root(), object).is_some();
     source.lost.extend(provider::mistyped(provider, object).iter().map(ToString::to_string));
     Some(source)
 }
 
 pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
-    let Source { config, id, name, namespace, provider, mut lost } = source;
+    let Source { config, id, name, namespace, provider, mut lost, .. } = source;
     let mut parameters = site::describe(&config, &pipeline.region());
     if let Some(root_object) = config.default_root_object.strip_prefix('/') {
         parameters["defaultRootObject"] = root_object.trim_start_matches('/').into();
@@ -114,7 +125,8 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
         Err(errors) => lost.extend(errors.iter().map(ToString::to_string)),
     }
     lost.dedup();
-    Imported { website: observing(&parameters), lost }
+    let website = observing(&parameters);
+    Imported { website: (id.is_some() || failures(pipeline, &website).is_empty()).then_some(website), lost }
 }
 
 /// One that is too long keeps its start, and a digest tells it from its likes.
@@ -130,18 +142,24 @@ fn website_name(wanted: &str) -> String {
     }
 }
 
+fn failures(pipeline: &Pipeline, website: &Value) -> Vec<Diagnostic> {
+    let findings = check(pipeline, website).unwrap_or_default().findings;
+    findings.into_iter().filter(|finding| finding.severity != Severity::Warning).collect()
+}
+
 /// Leaves out what `check` would fail, and says what that was. Taking control would then change the
 /// distribution, which adoption shows, and refuses where a protection would go.
 fn repair(pipeline: &Pipeline, parameters: &mut Value, website: impl Fn(&Value) -> Value) -> Vec<String> {
-    let failures = |parameters: &Value| {
-        let findings = check(pipeline, &website(parameters)).unwrap_or_default().findings;
-        findings.into_iter().filter(|finding| finding.severity != Severity::Warning).collect::<Vec<_>>()
-    };
+    let failures = |parameters: &Value| failures(pipeline, &website(parameters));
     let mut lost = Vec::new();
     for _ in 0..MAX_REPAIRS {
         let failures = failures(parameters);
         let Some(first) = failures.first() else { return lost };
         let in_site = first.path.segments().strip_prefix(Path::from("spec.parameters").segments());
+        // A bucket without its name would be a new one, so an origin goes with what names it.
+        let names_an_origin =
+            matches!(first.path.fields().collect::<Vec<_>>()[..], [_, _, "origins", .., "name" | "domainName"]);
+        let in_site = in_site.and_then(|path| if names_an_origin { path.get(..2) } else { Some(path) });
         let Some(removed) = in_site.and_then(|path| remove_along(parameters, path)) else { break };
         lost.push(format!("{first}; the Website leaves out {removed}"));
     }
@@ -152,22 +170,4 @@ fn repair(pipeline: &Pipeline, parameters: &mut Value, website: impl Fn(&Value) 
     }
     lost.extend(remaining.iter().map(ToString::to_string));
     lost
-}
-
-/// Removes what the path leads to, or else the innermost thing that it leads through, and returns where that was.
-fn remove_along(value: &mut Value, path: &[Segment]) -> Option<Path> {
-    let (first, rest) = path.split_first()?;
-    let inner = match first {
-        Segment::Field(name) => value.get_mut(&**name)?,
-        Segment::Index(index) => value.get_mut(index)?,
-        Segment::Named(_) | Segment::Resource(_) => return None,
-    };
-    let within = remove_along(inner, rest);
-    match (first, value) {
-        _ if within.is_some() => {}
-        (Segment::Field(name), Value::Object(fields)) => drop(fields.remove(&**name)),
-        (Segment::Index(index), Value::Array(entries)) => drop(entries.remove(*index)),
-        _ => return None,
-    }
-    Some(Path::default().with(first.clone()).join(within.unwrap_or_default()))
 }

@@ -25,7 +25,7 @@ use serde_json::Value;
 pub use check::{Report, across, check};
 pub use conditions::{Condition, VALID};
 pub use diff::{Fate, ResourceDiff, SiteDiff, diff, is_comparable};
-pub use documents::{is_composite, is_input, title};
+pub use documents::{identity, is_composite, is_input, title};
 pub use import::{Imported, import, sources};
 pub use pipeline::Pipeline;
 pub use requirements::{Caller, Fetched, Given, Requirement};
@@ -68,8 +68,20 @@ pub struct Answer {
     pub expects_progress: bool,
     pub conditions: Vec<Condition>,
     pub requirements: Vec<Requirement>,
-    /// Control of an adopted distribution is not taken, for the reasons in `Deployed`.
-    pub is_adoption_blocked: bool,
+    /// Waiting will not help, for the reasons in `Deployed`.
+    pub is_stuck: bool,
+}
+
+impl Answer {
+    /// Why a part of the site is not applied, as a condition's name and a line of its message.
+    fn troubles(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let tells_of_it = |name| name == conditions::STABLE || (name == conditions::DEPLOYED && self.is_stuck);
+        let telling = self
+            .conditions
+            .iter()
+            .filter(move |condition| condition.status == Some(false) && tells_of_it(condition.name));
+        telling.flat_map(|condition| condition.message.lines().map(|line| (condition.name, line)))
+    }
 }
 
 /// The part of the work that is the same for each call with one composite and input.

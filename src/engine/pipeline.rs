@@ -23,6 +23,26 @@ pub struct Pipeline {
     required: Vec<Object>,
 }
 
+/// What a site states, whatever is observed.
+#[derive(Default)]
+pub struct Described {
+    /// `None` if it only names a distribution. Of a site that is not valid, parts may be missing.
+    pub served: Option<Served>,
+    pub is_valid: bool,
+}
+
+impl Described {
+    fn by(job: Job) -> Self {
+        let Job::Expand(resolved) = job else { return Self::default() };
+        let Resolved { site, platform, found, in_parameters, .. } = *resolved;
+        let mut served = site.is_described.then(|| Served::from(site));
+        if let Some(served) = &mut served {
+            served.policy_names = platform.policies.by_id();
+        }
+        Self { served, is_valid: found.errors.is_empty() && in_parameters.errors.is_empty() }
+    }
+}
+
 impl Pipeline {
     pub fn new(input: &Value, environment: &Value) -> Self {
         Self {
@@ -70,15 +90,27 @@ impl Pipeline {
 
     /// Calls until nothing changes, with a provider that does at once whatever it is asked.
     pub fn settle(&self, composite: &Value, observed: &mut BTreeMap<String, Object>) -> Answer {
+        self.settle_and_describe(composite, observed).0
+    }
+
+    pub fn settle_and_describe(
+        &self,
+        composite: &Value,
+        observed: &mut BTreeMap<String, Object>,
+    ) -> (Answer, Described) {
         if observed.is_empty() {
             observed.extend(self.assume_live(composite).map(|distribution| (DISTRIBUTION.to_owned(), distribution)));
         }
         let (composite, nothing) = (Object::from(composite), BTreeMap::new());
         let first = self.call(&composite, &nothing);
         let mut job = Job::of(&first);
+        (self.repeat(&mut job, &composite, observed), Described::by(job))
+    }
+
+    fn repeat(&self, job: &mut Job, composite: &Object, observed: &mut BTreeMap<String, Object>) -> Answer {
         let mut applied = BTreeMap::new();
         for _ in 0..MAX_ROUNDS {
-            let answer = job.answer(&self.call(&composite, observed));
+            let answer = job.answer(&self.call(composite, observed));
             if !answer.found.errors.is_empty() {
                 return answer;
             }
@@ -98,11 +130,11 @@ impl Pipeline {
                 }
             }
         }
-        job.answer(&self.call(&composite, observed))
+        job.answer(&self.call(composite, observed))
     }
 
     /// Settles a site that is taken to be live already, even where its policies would not let it be created.
-    pub fn bring_up(&self, composite: &Value, observed: &mut BTreeMap<String, Object>) -> Answer {
+    pub fn bring_up(&self, composite: &Value, observed: &mut BTreeMap<String, Object>) -> (Answer, Described) {
         let stated =
             |name| composite["spec"]["parameters"].as_object()?.keys().find(|key| key.eq_ignore_ascii_case(name));
         if let (Some(policies), None) = (stated("managementPolicies"), stated("distributionID")) {
@@ -110,20 +142,11 @@ impl Pipeline {
             remove(&mut managed, &["spec", "parameters", policies]);
             self.settle(&managed, observed);
         }
-        self.settle(composite, observed)
+        self.settle_and_describe(composite, observed)
     }
 
-    /// What a site describes, if anything, and whether it is accepted. Of one that is not, parts may be missing.
-    pub fn served(&self, composite: &Value) -> (Option<Served>, bool) {
-        let (composite, observed) = (Object::from(composite), BTreeMap::new());
-        let call = self.call(&composite, &observed);
-        let Job::Expand(resolved) = Job::of(&call) else { return (None, false) };
-        let Resolved { site, platform, found, in_parameters, .. } = *resolved;
-        let mut served = site.is_described.then(|| Served::from(site));
-        if let Some(served) = &mut served {
-            served.policy_names = platform.policies.by_id();
-        }
-        (served, found.errors.is_empty() && in_parameters.errors.is_empty())
+    pub fn describe(&self, composite: &Value) -> Described {
+        Described::by(Job::of(&self.call(&Object::from(composite), &BTreeMap::new())))
     }
 
     /// The distribution that a site adopts, as it would be observed if it were just what the site describes.

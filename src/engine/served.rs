@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Pipeline, documents, import};
+use super::{Answer, Pipeline, documents, import};
 use crate::cloudfront::{Config, Ref, Reference};
 use crate::document::{Code, Diagnostics, Object, Path};
 use crate::plan::DISTRIBUTION;
@@ -30,19 +30,27 @@ pub fn explainable(pipeline: &Pipeline, document: &Value) -> Vec<Explainable> {
             source.id.clone().unwrap_or_default()
         };
         let (served, mut found) = (Some(Served::from(&source.config)), Diagnostics::default());
+        if source.is_from_status {
+            found.warn(
+                Code::Surprising,
+                "status",
+                "is what is explained, since it shows what is live",
+                "remove it to see the spec",
+            );
+        }
         for line in source.lost {
             let (field, _) = line.split_once(": ").unwrap_or_default();
             found.warn(Code::Unchecked, Path::parse(field), "is not taken into account", "run check on the file");
         }
         Explainable { title, served, found }
     };
-    import::sources(document).into_iter().map(of_source).collect()
+    import::sources(&provider::rewrite::with_named_references(document)).into_iter().map(of_source).collect()
 }
 
 fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
     let (composite, mut composed) = (pipeline.as_applied(document), BTreeMap::new());
-    let mut found = pipeline.bring_up(&composite, &mut composed).found;
-    let mut served = pipeline.served(&composite).0.filter(|_| found.errors.is_empty());
+    let (Answer { mut found, .. }, described) = pipeline.bring_up(&composite, &mut composed);
+    let mut served = described.served.filter(|_| found.errors.is_empty());
     match (&mut served, live_configuration(&composed)) {
         (Some(served), Some(live)) => name_the_buckets(served, &live),
         (None, _) if found.errors.is_empty() => {

@@ -15,12 +15,15 @@ use crate::plan::Opened;
 
 /// What a provider's CRD has around the configuration.
 pub struct Envelope {
+    pub versions: &'static [&'static str],
     pub spec_fields: &'static [&'static str],
     /// Paths within the spec that this very object must have.
     pub required: Vec<&'static str>,
 }
 
-const CHOICES: [(&str, &[&str]); 9] = [
+const CHOICES: [(&str, &[&str]); 11] = [
+    ("deletionPolicy", &["Orphan", "Delete"]),
+    ("managementPolicies", &["*", "Observe", "Create", "Update", "Delete", "LateInitialize"]),
     ("forward", values::COOKIE_FORWARDING),
     ("httpVersion", values::HTTP_VERSIONS),
     ("ipAddressType", values::IP_ADDRESS_TYPES),
@@ -69,10 +72,12 @@ pub fn refusals(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnosti
 }
 
 fn of_the_envelope(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
-    let (Envelope { spec_fields, required }, spec) = (provider.envelope(distribution), Path::from("spec"));
+    let (Envelope { versions, spec_fields, required }, spec) = (provider.envelope(distribution), Path::from("spec"));
     let mut found = Vec::new();
     let mut find_unknown = |object: Node, parent: Path, known: &[&str]| {
-        for (name, _) in object.entries().filter(|(name, _)| !known.contains(name)) {
+        for (name, _) in
+            object.entries().filter(|(name, value)| value.exists() && !known.contains(name) && !name.starts_with("x-"))
+        {
             let is_setting = lookup(provider.dialect().modelled(), name).is_some();
             let fix = if is_setting {
                 format!("move it into {}", provider.config_path().join("."))
@@ -82,11 +87,35 @@ fn of_the_envelope(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagno
             found.push(Diagnostic::refusal(Code::UnknownField, parent.clone().field(name).fit_to_print(), PRUNED, fix));
         }
     };
+    find_unknown(distribution.root, Path::default(), &["apiVersion", "kind", "metadata", "spec", "status"]);
     find_unknown(distribution.spec, spec.clone(), spec_fields);
+    let is_namespaced = provider.capabilities().is_namespaced;
+    let reference = distribution.spec.get("providerConfigRef");
+    find_unknown(reference, spec.join("providerConfigRef"), &["name", if is_namespaced { "kind" } else { "policy" }]);
     if let [_, outer, inner] = provider.config_path() {
         find_unknown(distribution.spec.get(outer), spec.clone().field(outer), &[inner, "region"]);
     }
-    for path in required.into_iter().filter(|path| !path.split('.').fold(distribution.spec, Node::get).exists()) {
+    let references = ["providerConfigRef.name", "providerConfigRef.kind"];
+    let in_reference = references.into_iter().take(if reference.exists() { 1 + usize::from(is_namespaced) } else { 0 });
+    if !versions.iter().any(|version| distribution.api_version.ends_with(&format!("/{version}"))) {
+        let fix = format!("use the version {}", one_of(versions.iter().copied()));
+        found.push(Diagnostic::warning(Code::Undefined, "apiVersion", "is not known to be served", fix));
+    }
+    found.extend(of_a_choice(
+        &At::Root(&spec.join("managementPolicies")),
+        "managementPolicies",
+        distribution.spec.get("managementPolicies"),
+    ));
+    found.extend(of_a_choice(
+        &At::Root(&spec.join("deletionPolicy")),
+        "deletionPolicy",
+        distribution.spec.get("deletionPolicy"),
+    ));
+    for path in required
+        .into_iter()
+        .chain(in_reference)
+        .filter(|path| !path.split('.').fold(distribution.spec, Node::get).exists())
+    {
         let fault = format!("the CRD requires {}", path.rsplit('.').next().unwrap_or(path));
         found.push(Diagnostic::refusal(Code::Missing, spec.join(path), fault, "state it"));
     }
@@ -128,7 +157,7 @@ fn of_a_choice(at: &At, name: &str, value: Node) -> Option<Diagnostic> {
     let is_it =
         |choice: &str, text: &str| choice == text || (name == "httpVersion" && choice.eq_ignore_ascii_case(text));
     let unknown = stated().find(|text| !choices.iter().any(|choice| is_it(choice, text)))?;
-    let (fault, fix) = (format!("CloudFront does not take {}", quoted(unknown)), one_of(choices.iter().copied()));
+    let (fault, fix) = (format!("{} is not allowed", quoted(unknown)), one_of(choices.iter().copied()));
     Some(Diagnostic::refusal(Code::NotAllowed, at.to_path(), fault, format!("use {fix}")))
 }
 

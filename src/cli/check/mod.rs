@@ -117,9 +117,9 @@ fn check_one(pipeline: &Pipeline, document: &Document, keeps_stable_form: bool) 
 
 /// Each document's own and those between them, in the order of the files.
 fn findings<'a>(checked: &[(&'a Document, &Report)]) -> Vec<Finding<'a>> {
-    let title =
-        |document: &Document| document.value["metadata"]["name"].is_string().then(|| engine::title(&document.value));
-    let usages: Vec<_> = checked.iter().map(|(document, report)| (title(document), &report.usage)).collect();
+    let identity =
+        |document: &Document| document.value["metadata"]["name"].is_string().then(|| engine::identity(&document.value));
+    let usages: Vec<_> = checked.iter().map(|(document, report)| (identity(document), &report.usage)).collect();
     let place = |index: usize| format!("{}:{}", checked[index].0.file, checked[index].0.position().line);
     let own = checked
         .iter()

@@ -62,9 +62,9 @@ fn is_code(change: &Masked) -> bool {
 
 fn loss_text(Loss { what, url, old_behavior, new_behavior, is_certain, .. }: &Loss) -> String {
     let others = match (old_behavior, new_behavior) {
-        (Some(old), Some(new)) if old == new => format!("like all that the behavior {old} serves"),
+        (Some(old), Some(new)) if old == new => format!("as does each that the behavior {old} keeps"),
         (Some(old), Some(new)) => format!("as it goes from the behavior {old} to {new}"),
-        _ => "like every URL".to_owned(),
+        _ => "as does every URL".to_owned(),
     };
     if *is_certain {
         format!("{url} loses {what}, {others}")

@@ -80,6 +80,7 @@ struct Comparison {
     /// Those that change, by title.
     sites: Vec<(String, SiteDiff)>,
     caveats: Vec<String>,
+    breaks_a_schema: bool,
     unreadable: Vec<String>,
     passed_over: Vec<PassedOver>,
 }
@@ -89,8 +90,8 @@ impl Comparison {
         self.sites.iter().map(|(_, site)| effect.count_in(site)).sum()
     }
 
-    /// Sites by kind, namespace and name, whichever file they are in.
-    fn load(&mut self, path: &Path, exclusions: &Exclusions) -> Result<BTreeMap<String, Document>> {
+    /// Sites by their identity, whichever file they are in.
+    fn load(&mut self, path: &Path, exclusions: &Exclusions) -> Result<BTreeMap<(String, String), Document>> {
         let mut loaded = files::load_except(&[path], exclusions);
         loaded.report_failures();
         let is_input = |document: &Document| {
@@ -105,7 +106,7 @@ impl Comparison {
         let mut sites = BTreeMap::new();
         for document in loaded.documents {
             let (title, file) = (engine::title(&document.value), document.file.clone());
-            if let Some(first) = sites.insert(title.clone(), document) {
+            if let Some(first) = sites.insert(engine::identity(&document.value), document) {
                 bail!("{file}: {title} is given twice, here and in {}; keep one", first.file);
             }
         }
@@ -124,7 +125,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     passed_over::report(&comparison.passed_over);
     let fails = match &arguments.fail_on[..] {
         [] => !comparison.sites.is_empty(),
-        effects => effects.iter().any(|effect| comparison.count(*effect) > 0),
+        effects => {
+            effects.iter().any(|effect| comparison.count(*effect) > 0)
+                || (effects.contains(&Effect::Refused) && comparison.breaks_a_schema)
+        }
     };
     let exit = if fails { Exit::Found } else { Exit::Fine };
     Ok(if comparison.unreadable.is_empty() { exit } else { Exit::Unusable })
@@ -151,13 +155,12 @@ fn compare(arguments: &Arguments) -> Result<Comparison> {
         passed_over::report(&comparison.passed_over);
         bail!("neither side holds a Website or a Distribution");
     }
-    let titles = old.keys().chain(new.keys().filter(|title| !old.contains_key(*title)));
-    let titles: Vec<_> =
-        titles.filter(|title| is_complete || old.contains_key(*title) == new.contains_key(*title)).collect();
-    let diffs: Vec<_> =
-        titles.par_iter().map(|title| compare_one(pipelines, old.get(*title), new.get(*title))).collect();
-    comparison.total = titles.len();
-    for (title, site) in titles.into_iter().zip(diffs) {
+    let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
+    let keys: Vec<_> = keys.filter(|key| is_complete || old.contains_key(*key) == new.contains_key(*key)).collect();
+    let diffs: Vec<_> = keys.par_iter().map(|key| compare_one(pipelines, old.get(*key), new.get(*key))).collect();
+    comparison.total = keys.len();
+    for ((title, _), site) in keys.into_iter().zip(diffs) {
+        comparison.breaks_a_schema |= site.breaks_its_schema;
         comparison.caveats.extend(site.caveats.iter().map(|caveat| format!("{title}: {caveat}")));
         if !site.is_empty() {
             comparison.sites.push((title.clone(), site));

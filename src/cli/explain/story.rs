@@ -119,7 +119,7 @@ fn caching(Caching { caches_method, ttl, key }: &Caching, method: &str) -> Strin
     let (policy, in_key) = (key.policy.as_deref().unwrap_or_default(), parts(key));
     let sent = if in_key.is_empty() { String::new() } else { format!("; the origin gets {}", in_a_sentence(&in_key)) };
     let ttl = match ttl {
-        _ if !caches_method => return format!("never, for a {method}{sent}"),
+        _ if !caches_method => return format!("never, for {method}{sent}"),
         None => return format!("by the policy {policy}, {UNSEEN}"),
         Some(ttl) if ttl.max == 0 => return format!("never ({policy}){sent}"),
         Some(ttl) => ttl,

@@ -97,9 +97,23 @@ fn may_depend_on(finding: &Diagnostic, patched: &Path) -> bool {
         Some(block) if is_of_meaning => &patched.segments()[..=block],
         _ => patched.segments(),
     };
-    let lacks_a_certificate = finding.code == Code::Missing && finding.path.ends_with(&"aliases".into());
-    is_on_the_way(finding.path.segments(), reach)
-        || (lacks_a_certificate && patched.fields().any(|field| field == "viewerCertificate"))
+    let patches = |names: &[&str]| patched.fields().any(|field| names.contains(&field));
+    let follows_from_afar = match finding.code {
+        Code::Missing if finding.path.ends_with(&"aliases".into()) => patches(&["viewerCertificate"]),
+        // One that only observes needs no configuration.
+        Code::Missing => {
+            is_at_the_top(&finding.path) && patches(&["managementPolicies", "annotations", "initProvider"])
+        }
+        Code::Undefined => {
+            matches!(patched.fields().next_back(), Some("id" | "originId" | "origin" | "origins" | "items"))
+        }
+        _ => false,
+    };
+    follows_from_afar || is_on_the_way(finding.path.segments(), reach)
+}
+
+fn is_at_the_top(path: &Path) -> bool {
+    path.fields().rev().nth(1).is_some_and(|parent| matches!(parent, "forProvider" | "distributionConfig"))
 }
 
 /// Whether one of the two lies within the other. `[*]` is any entry, and a finding leaves out the `[0]` of a block.

@@ -61,9 +61,9 @@ impl Usage {
     }
 }
 
-/// Each document comes with its title, if it has a name. `place` says where the one with a given index is.
+/// Each document comes with its identity, if it has a name. `place` says where the one with a given index is.
 /// A finding comes with the index of the later document.
-pub fn across(documents: &[(Option<String>, &Usage)], place: impl Fn(usize) -> String) -> Vec<(usize, Diagnostic)> {
+pub fn across(documents: &[(Option<impl Ord>, &Usage)], place: impl Fn(usize) -> String) -> Vec<(usize, Diagnostic)> {
     let (mut found, mut titles, mut names) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     let mut users: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, (title, usage)) in documents.iter().enumerate() {

@@ -21,15 +21,17 @@ pub fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &
     let changes = changes.iter().map(|change| shown(change, api::is_secret));
     let is_secret: IsSecret = match new["kind"].as_str() {
         Some("Function") if provider::holds_a_password(new) => dialect::is_code,
-        _ => is_secret,
+        Some("Distribution") => is_secret,
+        _ => dialect::is_secret,
     };
     changes.chain(rest.iter().map(|change| change.masked(is_secret))).collect()
 }
 
-/// What is not understood of an origin may be a header under a wrong name.
+/// What is not understood of a Distribution may be an origin's header, under a wrong name or in a wrong place.
 fn is_secret(fields: &[&str]) -> bool {
-    let may_be_a_header = |path: &str| ["origin", "header"].iter().any(|word| path.to_ascii_lowercase().contains(word));
-    dialect::is_secret(fields) || matches!(fields, ["other", path] if may_be_a_header(path))
+    let may_be_a_header =
+        |path: &&str| ["origin", "header", "value"].iter().any(|word| path.to_ascii_lowercase().contains(word));
+    dialect::is_secret(fields) || fields.last().is_some_and(may_be_a_header)
 }
 
 fn split(resource: &Value) -> (Option<Config>, Value) {

@@ -10,11 +10,10 @@ use serde_json::Value;
 pub use resources::{Fate, ResourceDiff};
 
 use self::resources::Resources;
-use super::conditions::{DEPLOYED, STABLE};
 use super::served::live_configuration;
 use super::{Answer, Desired, Pipeline, check, documents};
 use crate::api;
-use crate::document::{Diagnostic, Object, Severity};
+use crate::document::{Code, Diagnostic, Object, Severity, remove_along};
 use crate::plan::DISTRIBUTION;
 use crate::provider;
 use crate::site::journey::{self, Loss, Served};
@@ -27,10 +26,12 @@ pub struct SiteDiff {
     pub unguarded: Vec<Loss>,
     /// Why the edit is refused, in which case a site changes nothing.
     pub refused: Vec<String>,
-    /// The parts of the edit that the provider will not apply.
+    /// The parts of the edit that will not be applied.
     pub held: Vec<String>,
     /// What makes the comparison less than certain.
     pub caveats: Vec<String>,
+    /// The API server refuses the new Website, or drops a field of it, as some of the caveats say.
+    pub breaks_its_schema: bool,
 }
 
 impl SiteDiff {
@@ -59,23 +60,26 @@ fn lines<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<Strin
 
 fn of_sites([old_pipeline, new_pipeline]: [&Pipeline; 2], old: Option<&Value>, new: Option<&Value>) -> SiteDiff {
     let departures = new.filter(|_| old != new).map(api::departures_from_xrd).unwrap_or_default();
-    let mut site = SiteDiff { caveats: lines(&departures), ..SiteDiff::default() };
+    let breaks_its_schema = departures.iter().any(|departure| departure.severity == Severity::Refused);
+    let mut site = SiteDiff { caveats: lines(&departures), breaks_its_schema, ..SiteDiff::default() };
     let is_unedited = old == new && old_pipeline == new_pipeline;
     let (old, new) = (old.map(|old| old_pipeline.as_applied(old)), new.map(|new| new_pipeline.as_applied(new)));
     if is_unedited {
-        if let Some(unedited) = new.filter(|unedited| !new_pipeline.served(unedited).1) {
+        if let Some(unedited) = new.filter(|unedited| !new_pipeline.describe(unedited).is_valid) {
             let errors = new_pipeline.run(&unedited, &BTreeMap::new()).found.errors;
             site.caveats.extend(errors.first().map(|error| format!("is not edited, and is refused: {error}")));
         }
         return site;
     }
     let mut observed = BTreeMap::new();
-    let before = old.as_ref().map(|old| old_pipeline.bring_up(old, &mut observed)).unwrap_or_default();
+    let (before, was) = old.as_ref().map(|old| old_pipeline.bring_up(old, &mut observed)).unwrap_or_default();
     let live = live_configuration(&observed);
-    let after = new.as_ref().map(|new| new_pipeline.settle(new, &mut observed)).unwrap_or_default();
-    if let (Some(old), Some(new)) = (&old, &new)
-        && let ((Some(old), _), (Some(new), true)) = (old_pipeline.served(old), new_pipeline.served(new))
-    {
+    let (after, mut is) =
+        new.as_ref().map(|new| new_pipeline.settle_and_describe(new, &mut observed)).unwrap_or_default();
+    if let (Some(old), Some(new), true) = (&old, &new, breaks_its_schema) {
+        is = new_pipeline.describe(&pruned(new, old, &departures));
+    }
+    if let (Some(old), Some(new), true) = (was.served, is.served, is.is_valid) {
         site.unguarded = journey::losses(&old, &new);
     }
     if !after.found.errors.is_empty() {
@@ -84,12 +88,19 @@ fn of_sites([old_pipeline, new_pipeline]: [&Pipeline; 2], old: Option<&Value>, n
     if let Some(error) = before.found.errors.first() {
         site.caveats.push(format!("was refused before, so what is live is not known: {error}"));
     }
-    let is_holding = |name| name == STABLE || (name == DEPLOYED && after.is_adoption_blocked);
-    let holding = after.conditions.iter().filter(|condition| is_holding(condition.name));
-    site.held = holding.flat_map(|condition| condition.message.lines()).map(str::to_owned).collect();
+    site.held = after.troubles().map(|(_, line)| line.to_owned()).collect();
     (site.resources, site.redeploys) =
         resources::compare(differing(&before, &after), differing(&after, &before), live.as_ref());
     site
+}
+
+/// A guard whose name the edit misspells never reaches the function.
+fn pruned(new: &Value, old: &Value, departures: &[Diagnostic]) -> Value {
+    let (mut pruned, known) = (new.clone(), api::departures_from_xrd(old));
+    for dropped in departures.iter().filter(|one| one.code == Code::UnknownField && !known.contains(one)) {
+        remove_along(&mut pruned, dropped.path.segments());
+    }
+    pruned
 }
 
 /// What `other` composes alike is left out.
@@ -113,7 +124,7 @@ fn of_distributions(pipeline: &Pipeline, old: Option<&Value>, new: Option<&Value
 
 /// By its spec, whatever its status shows.
 fn served(distribution: &Value) -> Option<Served> {
-    let object = Object::from(distribution);
+    let object = Object::from(&provider::rewrite::with_named_references(distribution));
     let provider = provider::of_distribution(object.root())?;
     let opened = provider.open(object.root());
     provider.read(provider.sent(&opened), &opened).map(|config| Served::from(&config))

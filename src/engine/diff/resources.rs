@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::fields;
 use crate::cloudfront::Config;
 use crate::document::Masked;
+use crate::plan::ROUTING_PREFIX;
 use crate::provider;
 
 /// Those whose key holds their content, so that a new one stands in for each that an edit changes.
@@ -70,9 +71,13 @@ fn take_code(resources: &mut Resources) -> BTreeMap<String, Value> {
 }
 
 fn find_replacements(diffs: &mut [ResourceDiff]) {
-    for kind in REPLACEABLE {
-        let created = diffs.iter().filter(|one| one.kind == kind && one.fate == Fate::Created).count();
-        for old in diffs.iter_mut().filter(|one| one.kind == kind && one.fate == Fate::Deleted).take(created) {
+    let is_new = |one: &&ResourceDiff| one.fate == Fate::Created && REPLACEABLE.contains(&one.kind.as_str());
+    let mut created: Vec<_> = diffs.iter().filter(is_new).map(|new| (new.kind.clone(), new.key.clone())).collect();
+    for old in diffs.iter_mut().filter(|one| one.fate == Fate::Deleted) {
+        // A function that is all generated does not stand in for the site's own code.
+        let fits = |key: &str| !key.starts_with(ROUTING_PREFIX) || old.key.starts_with(ROUTING_PREFIX);
+        if let Some(new) = created.iter().position(|(kind, key)| *kind == old.kind && fits(key)) {
+            created.remove(new);
             old.fate = Fate::Replaced;
         }
     }

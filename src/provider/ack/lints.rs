@@ -38,7 +38,11 @@ impl Linting for Ack {
     }
 
     fn envelope(&self, _distribution: &Opened) -> Envelope {
-        Envelope { spec_fields: &["distributionConfig", "tags"], required: vec!["distributionConfig"] }
+        Envelope {
+            versions: &["v1alpha1"],
+            spec_fields: &["distributionConfig", "tags"],
+            required: vec!["distributionConfig"],
+        }
     }
 
     fn lint(&self, change: &Change) -> Verdict {

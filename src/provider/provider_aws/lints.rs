@@ -64,6 +64,7 @@ impl Linting for ProviderAws {
 
     fn envelope(&self, _distribution: &Opened) -> Envelope {
         Envelope {
+            versions: &["v1alpha1"],
             // Older versions have `providerRef`.
             spec_fields: &[
                 "deletionPolicy",

@@ -10,7 +10,7 @@ mod references;
 
 use serde_json::Value;
 
-pub use references::findings as references_in;
+pub use references::{findings as references_in, with_named_references};
 
 use super::Provider;
 use crate::cloudfront::Config;

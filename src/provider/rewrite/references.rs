@@ -82,3 +82,20 @@ fn walk(stated: &mut Value, spec: &Value, entry: Option<&str>, noted: &BTreeSet<
         _ => {}
     }
 }
+
+/// With each reference to edge code in place of the ARN that it stands for, so that two can be told apart offline.
+pub fn with_named_references(value: &Value) -> Value {
+    match value {
+        Value::Array(entries) => entries.iter().map(with_named_references).collect(),
+        Value::Object(fields) => {
+            let field = |(name, inner): (&String, &Value)| match target(name) {
+                Some(arn @ ("functionArn" | "lambdaArn")) if !fields.contains_key(arn) => {
+                    (arn.to_owned(), format!("the function of {name} {inner}").into())
+                }
+                _ => (name.clone(), with_named_references(inner)),
+            };
+            fields.iter().map(field).collect()
+        }
+        scalar => scalar.clone(),
+    }
+}

@@ -68,7 +68,8 @@ impl Linting for Upjet {
             required.extend(REQUIRED_TO_WRITE.into_iter().filter(|path| !is_initial(path)));
         }
         let spec_fields = if self.capabilities().is_namespaced { &SPEC_FIELDS[2..] } else { &SPEC_FIELDS };
-        Envelope { spec_fields, required }
+        let versions: &[_] = if self.capabilities().is_namespaced { &["v1beta1"] } else { &["v1beta1", "v1beta2"] };
+        Envelope { versions, spec_fields, required }
     }
 
     fn lint(&self, change: &Change) -> Verdict {

@@ -7,6 +7,7 @@
 use serde::{Serialize, Serializer};
 
 use super::{Served, UnseenCode};
+use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{COUNTRIES, ORIGIN_REQUEST, VIEWER_REQUEST};
 use crate::cloudfront::witness::{Search, Witness};
 use crate::cloudfront::{Behavior, GeoRestriction, PathPattern, Ref, Text};
@@ -99,7 +100,10 @@ fn newly_let_in(old: &GeoRestriction, guards: &[Guard]) -> Option<String> {
 impl UnseenCode {
     /// A Lambda's ARN ends in its version, and a new one is the same guard.
     fn is_a_version_of(&self, other: &Self) -> bool {
-        let function = |code: &Self| code.name.split(':').take(7).collect::<String>();
+        let function = |code: &Self| match parse_arn(&code.name, "lambda") {
+            Some(_) => code.name.split(':').take(7).collect(),
+            None => code.name.clone(),
+        };
         self.event == other.event && function(self) == function(other)
     }
 }
@@ -148,10 +152,7 @@ impl Served {
         let on = |event: &str| {
             let name =
                 function(event).or_else(|| Some(behavior.lambda_function_associations.get(event)?.arn.to_string()))?;
-            Some(UnseenCode {
-                event: event.into(),
-                name: if name.is_empty() { "a referenced function".to_owned() } else { name },
-            })
+            Some(UnseenCode { event: event.into(), name })
         };
         [VIEWER_REQUEST, ORIGIN_REQUEST, "origin-response", "viewer-response"].into_iter().filter_map(on).collect()
     }

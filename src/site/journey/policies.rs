@@ -127,7 +127,7 @@ impl Served {
         let HeadersPolicy { security, custom, removed, cors } = content.unwrap_or_default();
         let values = security.iter().map(|(name, (header, _))| (name.clone(), header.value()));
         Some(ResponseHeaders {
-            policy: self.policy_name(reference, &managed_policies::RESPONSE_HEADERS, "responseHeaders and cors"),
+            policy: self.policy_name(reference, &managed_policies::RESPONSE_HEADERS, "the site's own policy"),
             is_known,
             set: values.chain(custom.into_iter().map(|(name, value)| (name, value.into()))).collect(),
             unless_sent: security

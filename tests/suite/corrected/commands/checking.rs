@@ -61,7 +61,7 @@ fn what_the_crd_or_cloudfront_refuses_is_a_finding() {
         ("{enabled: null}", "enabled: refused: the CRD requires"),
         ("{restrictions: [{geoRestriction: {restrictionType: none}}]}", "restrictions: refused: has another type"),
         ("{defaultCacheBehavior: {trustedSigners: [111122223333]}}", "trustedSigners: refused: has another type"),
-        ("{priceClass: PriceClass_50}", "priceClass: refused: CloudFront does not take"),
+        ("{priceClass: PriceClass_50}", "priceClass: refused: \"PriceClass_50\" is not allowed"),
         ("{defaultCacheBehavior: {viewerProtocolPolicy: https}}", "viewerProtocolPolicy: refused"),
         ("{defaultCacheBehavior: {cachePolicyId: CachingOptimized}}", "takes no name; write 658327ea-"),
         (
@@ -146,4 +146,31 @@ fn a_website_is_judged_as_it_settles() {
     let kept = site("{bucket: {}, domain: a.example.com, managementPolicies: [Observe, Create, Update]}");
     let checked = run("check a.yaml --input b.yaml", &[&kept, &format!("{INPUT}dns: {{externalDNS: true}}")]);
     assert_says(&checked, 0, "managementPolicies: warning: does not bind external-dns");
+}
+
+#[test]
+fn what_stands_around_a_configuration_is_checked_too() {
+    for (change, wanted) in [
+        ("{spec: {providerConfigRef: {name: a}}}", "providerConfigRef.kind: refused"),
+        ("{spec: {providerConfigRef: {kind: ProviderConfig, nmae: a}}}", "the nearest known one is \"name\""),
+        ("{spec: {managementPolicies: [observe]}}", "\"observe\" is not allowed"),
+        ("{managementPolicies: [Observe]}", "cdn: managementPolicies: refused"),
+        ("{apiVersion: cloudfront.aws.m.upbound.io/v1beta2}", "is not known to be served"),
+    ] {
+        let mut namespaced = distribution("{}");
+        namespaced["apiVersion"] = "cloudfront.aws.m.upbound.io/v1beta1".into();
+        patch(&mut namespaced, &yaml(change));
+        assert_says(&run("check a.yaml --strict", &[&namespaced]), 1, wanted);
+    }
+}
+
+#[test]
+fn a_patch_can_answer_a_finding_elsewhere() {
+    let mut empty = distribution("{}");
+    empty["spec"]["forProvider"] = json!({});
+    let nameless = distribution("{origin: [{domainName: files.s3.amazonaws.com}]}");
+    for (base, path) in [(nameless, "spec.forProvider.origin[0].originId"), (empty, "spec.managementPolicies")] {
+        let patched = composition(json!({"resources": [{"base": base, "patches": [{"toFieldPath": path}]}]}));
+        assert_says(&check(&patched), 0, "0 found");
+    }
 }

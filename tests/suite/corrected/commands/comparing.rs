@@ -71,6 +71,15 @@ fn a_header_under_a_wrong_name_stays_hidden() {
 }
 
 #[test]
+fn a_header_in_a_wrong_place_stays_hidden() {
+    let mut new = distribution("{orderedCacheBehavior: [{name: X-Key, value: hunter2}]}");
+    new["spec"]["initProvider"] = yaml("{origin: [{customHeadr: [{name: X-Key, value: hunter2}]}]}");
+    let compared = diff(&distribution("{orderedCacheBehavior: [{}]}"), &new);
+    assert_says(&compared, 1, "(hidden)");
+    assert!(!compared.out.contains("hunter2"), "{}", compared.out);
+}
+
+#[test]
 fn new_code_is_shown_as_that_and_deletes_nothing() {
     let [old, new] = ["e.request", "{statusCode: 418}"].map(|result| {
         site(&format!(
@@ -96,6 +105,8 @@ fn what_is_replaced_is_not_lost() {
         assert_says(&diff(&old, &new), 1, "which is replaced");
         assert!(!diff(&old, &new).out.contains("DELETED"), "{}", diff(&old, &new).out);
     }
+    let own = site("{bucket: {}, functions: [{name: own, code: 'function handler(e) {}'}]}");
+    assert_says(&diff(&own, &site("{bucket: {}, routing: SinglePageApp}")), 1, "- DELETED function-own");
 }
 
 #[test]
@@ -104,4 +115,39 @@ fn a_site_that_may_not_be_created_is_taken_to_be_live() {
         site(&format!("{{bucket: {{}}, managementPolicies: [Observe, Update], httpVersion: {version}}}"))
     });
     assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
+}
+
+#[test]
+fn an_edit_that_the_policies_do_not_allow_is_not_applied() {
+    let [old, new] = ["", ", routing: SinglePageApp"]
+        .map(|more| site(&format!("{{bucket: {{}}, managementPolicies: [Observe, Update]{more}}}")));
+    assert_says(&diff(&old, &new), 1, "is needed, but managementPolicies has no Create");
+}
+
+#[test]
+fn a_distribution_of_another_api_group_is_another_object() {
+    let moved = distribution("{}").to_string().replace("aws.upbound.io/v1beta2", "aws.m.upbound.io/v1beta1");
+    assert_says(&diff(&distribution("{}"), &moved), 1, "- DELETED distribution");
+    assert_says(&run("check a.yaml b.yaml", &[&distribution("{}"), &moved]), 0, "0 found");
+}
+
+#[test]
+fn code_that_is_given_by_reference_can_be_lost() {
+    let [old, new] = ["login", "resize"].map(|name| {
+        let mut written = distribution("{}");
+        let mut behavior = written["spec"]["forProvider"]["defaultCacheBehavior"].clone();
+        let code = format!("{{pathPattern: /a/*, functionAssociation: [{{eventType: viewer-request, functionArnRef: {{name: {name}}}}}]}}");
+        patch(&mut behavior, &yaml(&code));
+        written["spec"]["forProvider"]["orderedCacheBehavior"] = vec![behavior].into();
+        written
+    });
+    assert_says(&diff(&old, &new), 1, "/a/example loses edge code");
+}
+
+#[test]
+fn what_the_xrd_drops_or_refuses_trips_the_gate() {
+    let guarded = site("{bucket: {}, webACLID: $WEB_ACL}");
+    assert_says(&diff(&guarded, &guarded.replace("webACLID", "webAclId")), 1, "loses the web ACL");
+    let sloppy = site("{bucket: {}, webACLID: $WEB_ACL, ipv6: 'true'}");
+    assert_says(&run("diff a.yaml b.yaml --fail-on refused", &[&guarded, &sloppy]), 1, "the API server refuses it");
 }

@@ -27,6 +27,7 @@ fn a_website_without_a_namespace_is_not_judged_for_provider_aws() {
     assert_eq!(import_and_check("{}").0.code, 0);
     let named = run("check a.yaml --provider aws.crossplane.io", &[&import_and_check("{}").1]);
     assert_says(&named, 1, "originAccessControlID");
+    assert_says(&run("render a.yaml", &[&import_and_check("{}").1]), 1, "add one, or give --provider");
 }
 
 #[test]
@@ -63,4 +64,10 @@ fn what_a_website_may_not_state_is_left_out_and_named() {
         assert_says(&imported, 1, wanted);
         assert_eq!(website["spec"]["parameters"]["managementPolicies"], json!(["Observe"]), "{change}");
     }
+}
+
+#[test]
+fn nothing_is_printed_where_no_valid_website_is_left() {
+    let imported = run("import a.yaml", &[&distribution("{origin: [{originId: files, domainName: 'no host'}]}")]);
+    assert_eq!((imported.code, imported.out.as_str()), (1, ""));
 }
