@@ -16,7 +16,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::ArgAction;
 use clap::builder::BoolishValueParser;
-use tokio::signal::unix::{SignalKind, signal};
 
 use certificates::Certificates;
 use metrics::Metrics;
@@ -97,13 +96,31 @@ fn on_a_fresh_heap<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     })
 }
 
+#[cfg(unix)]
+mod signals {
+    use tokio::signal::unix::{Signal, SignalKind, signal};
+
+    pub fn terminate() -> std::io::Result<Signal> {
+        signal(SignalKind::terminate())
+    }
+
+    pub fn interrupt() -> std::io::Result<Signal> {
+        signal(SignalKind::interrupt())
+    }
+}
+
+#[cfg(windows)]
+mod signals {
+    pub use tokio::signal::windows::{ctrl_c as interrupt, ctrl_close as terminate};
+}
+
 async fn serve(
     options: &Options,
     certificates: Option<Certificates>,
     routes: Routes,
     metrics: Arc<Metrics>,
 ) -> Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) = (signals::terminate()?, signals::interrupt()?);
     let listener = listen::bind(&options.address).context("--address")?;
     let mut metrics_address = None;
     if !options.metrics_address.is_empty() {
