@@ -1,4 +1,5 @@
-# Set the repository variables REGISTRY and OWNER, and the secrets REGISTRY_USER and REGISTRY_TOKEN.
+# Publishes under the repository that it runs in. Set the variable REGISTRY to a registry's host.
+# For GitHub's own that is all. For another, also set the secrets REGISTRY_USER and REGISTRY_TOKEN, and maybe OWNER.
 name: Release
 
 on:
@@ -11,12 +12,13 @@ permissions:
 env:
   REGISTRY: ${{ vars.REGISTRY }}
   OWNER: ${{ vars.OWNER || github.repository_owner }}
+  VERSION: ${{ github.ref_name }}
 
 jobs:
   checks:
     uses: ./.github/workflows/ci.yaml
 
-  build:
+  packages:
     strategy:
       matrix:
         include:
@@ -25,6 +27,10 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
     - uses: actions/checkout@v5
+    - name: Hold the tag to Cargo.toml
+      run: |
+        : "${REGISTRY:?set the repository variable REGISTRY}"
+        grep --line-regexp --fixed-strings "version = \"${VERSION#v}\"" Cargo.toml
     - uses: actions/setup-go@v6
       with: {go-version: stable, cache: false}
     - run: go install github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
@@ -33,34 +39,56 @@ jobs:
     - run: scripts/package
     - uses: actions/upload-artifact@v4
       with:
-        name: ${{ matrix.architecture }}
+        name: linux-${{ matrix.architecture }}
         path: dist
 
+  commands:
+    strategy:
+      matrix:
+        include:
+        - {platform: darwin-amd64, runner: macos-15-intel, suffix: ""}
+        - {platform: darwin-arm64, runner: macos-15, suffix: ""}
+        - {platform: windows-amd64, runner: windows-2025, suffix: .exe}
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run: {shell: bash}
+    steps:
+    - uses: actions/checkout@v5
+    - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+    - run: cargo run --release --locked -- explain examples/website.yaml shop.example.com/images/a.png
+    - uses: actions/upload-artifact@v4
+      with:
+        name: ${{ matrix.platform }}
+        path: target/release/function-cloudfront${{ matrix.suffix }}
+
   publish:
-    needs: [checks, build]
+    needs: [checks, packages, commands]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
+      packages: write
     steps:
+    - uses: actions/checkout@v5
     - uses: actions/download-artifact@v5
+      with: {path: built}
     - uses: actions/setup-go@v6
       with: {go-version: stable, cache: false}
     - run: go install github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
     - uses: docker/login-action@v3
       with:
         registry: ${{ vars.REGISTRY }}
-        username: ${{ secrets.REGISTRY_USER }}
-        password: ${{ secrets.REGISTRY_TOKEN }}
-    - name: Push both packages for both architectures
-      run: |
-        for name in function-cloudfront configuration-cloudfront; do
-          crossplane xpkg push --package-files "amd64/$name.xpkg,arm64/$name.xpkg" "${REGISTRY:?}/${OWNER,,}/$name:$GITHUB_REF_NAME"
-        done
-    - name: Attach the binaries
+        username: ${{ secrets.REGISTRY_USER || github.actor }}
+        password: ${{ secrets.REGISTRY_TOKEN || github.token }}
+    - run: scripts/push built/linux-amd64 built/linux-arm64
+    - name: Attach the binaries and the manifests
       env:
         GH_TOKEN: ${{ github.token }}
       run: |
-        for architecture in amd64 arm64; do
-          cp "$architecture/function-cloudfront" "function-cloudfront-linux-$architecture"
+        mkdir attached
+        for platform in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64; do
+          cp "built/$platform/function-cloudfront" "attached/function-cloudfront-$platform"
         done
-        gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes function-cloudfront-linux-*
+        cp built/windows-amd64/function-cloudfront.exe attached/function-cloudfront-windows-amd64.exe
+        cp built/linux-amd64/*.yaml attached
+        (cd attached && sha256sum -- * >../checksums.txt)
+        gh release create "$VERSION" --repo "$GITHUB_REPOSITORY" --generate-notes checksums.txt attached/*

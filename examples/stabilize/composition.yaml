@@ -39,5 +39,5 @@ spec:
                     viewerProtocolPolicy: redirect-to-https
                     cachePolicyID: 658327ea-f89d-4fab-a63d-7e88639e58f6
   - step: stabilize
-    functionRef: {name: function-cloudfront}
+    functionRef: {name: acme-function-cloudfront}
     input: {apiVersion: cloudfront.fn.crossplane.io/v1alpha1, kind: Input, mode: Stabilize}

@@ -2,7 +2,7 @@
 apiVersion: pkg.crossplane.io/v1
 kind: Function
 metadata:
-  name: function-cloudfront
+  name: acme-function-cloudfront
   annotations:
     render.crossplane.io/runtime: Development
 spec:

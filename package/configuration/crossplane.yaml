@@ -1,4 +1,4 @@
-# scripts/package puts your registry and owner in place of registry.example.com/acme, here and in each functionRef.
+# scripts/package puts in your registry, owner and version, here and in each functionRef.
 apiVersion: meta.pkg.crossplane.io/v1
 kind: Configuration
 metadata:
@@ -9,6 +9,7 @@ metadata:
 spec:
   crossplane:
     version: ">=v2.0.0-0"
+  # No provider is named: it serves upjet and ACK alike, and a second copy of a provider would fight the first.
   dependsOn:
   - apiVersion: pkg.crossplane.io/v1
     kind: Function
