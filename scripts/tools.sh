@@ -101,30 +101,37 @@ kubernetes_tools() {
   fi
 }
 
+# go_quickly build|install ARGUMENT...: with no debug information, and alike for all, so that they share what is compiled.
+go_quickly() {
+  CGO_ENABLED=0 go "$1" -gcflags=all=-dwarf=false "${@:2}"
+}
+
 # go_module PATH@VERSION: downloads it, and prints its folder.
 go_module() {
   go mod download "$1"
   echo "$(go env GOMODCACHE)/$1"
 }
 
-# Names Crossplane's core binary and its CRDs, unless both are given.
+# Names Crossplane's core binary, its CRDs and its chart, unless they are given.
 crossplane_core() {
-  [ -z "${CROSSPLANE_BINARY:-}" ] || [ -z "${CROSSPLANE_CRDS:-}" ] || return 0
+  [ -z "${CROSSPLANE_BINARY:-}" ] || [ -z "${CROSSPLANE_CRDS:-}" ] || [ -z "${CROSSPLANE_CHART:-}" ] || return 0
   local folder=$tools/crossplane-2.5.0-2.4.0 core=github.com/crossplane/crossplane
+  # Without its version it finds no package compatible.
+  local stamp=github.com/crossplane/crossplane-runtime/v2/pkg/version.version
   # Its go.mod has a replace directive, which `go install` refuses, so it is built as a dependency.
-  [ -x "$folder/core" ] || (
+  [ -x "$folder/core-2.4.0" ] || (
     mkdir "$work/core" && cd "$work/core" && go mod init tools &&
       go mod edit -require "$core/v2@v2.4.0" -require "$core/apis/v2@v2.4.0" &&
-      go build -mod=mod -o "$folder/core" "$core/v2/cmd/crossplane"
+      go_quickly build -mod=mod -ldflags "-s -w -X $stamp=v2.4.0" -o "$folder/core-2.4.0" "$core/v2/cmd/crossplane"
   )
   CROSSPLANE_CRDS=$(go_module "$core/v2@v2.4.0")/cluster/crds
-  export CROSSPLANE_BINARY=$folder/core CROSSPLANE_CRDS
+  export CROSSPLANE_BINARY=$folder/core-2.4.0 CROSSPLANE_CRDS CROSSPLANE_CHART=${CROSSPLANE_CRDS%/crds}/charts/crossplane
 }
 
 # Puts the crossplane CLI on PATH. With the core binary it renders without Docker.
 crossplane_tools() {
   local folder=$tools/crossplane-2.5.0-2.4.0
-  [ -x "$folder/bin/crossplane" ] || GOBIN=$folder/bin go install github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
+  [ -x "$folder/bin/crossplane" ] || GOBIN=$folder/bin go_quickly install -ldflags "-s -w" github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
   PATH=$folder/bin:$PATH
   crossplane_core
 }

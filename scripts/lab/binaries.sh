@@ -18,7 +18,7 @@ provider_aws() {
     "$source"/{acm,cloudfront,route53,s3}.aws.crossplane.io_*.yaml
   (
     cd "$work/provider-aws" && go mod init lab && go mod edit -require "$PROVIDER_AWS_MODULE" &&
-      CGO_ENABLED=0 go build -mod=mod -gcflags=all=-dwarf=false -ldflags='-s -w' -o "$PROVIDER_AWS_BINARY" .
+      go_quickly build -mod=mod -ldflags='-s -w' -o "$PROVIDER_AWS_BINARY" .
   )
 }
 
@@ -27,7 +27,7 @@ external_dns() {
   EXTERNAL_DNS_CRD=$(go_module "$module")/config/crd/standard/dnsendpoints.externaldns.k8s.io.yaml
   export EXTERNAL_DNS_BINARY=$folder/external-dns EXTERNAL_DNS_CRD
   [ -x "$EXTERNAL_DNS_BINARY" ] ||
-    CGO_ENABLED=0 GOBIN=$folder go install -gcflags=all=-dwarf=false -ldflags='-s -w' "$module"
+    GOBIN=$folder go_quickly install -ldflags='-s -w' "$module"
 }
 
 # It shares the checkout's target folder, and optimises nothing, so that little but the crate itself is compiled.

@@ -33,9 +33,22 @@ YAML
   done
 }
 
+# The RBAC manager makes such a role for a provider that was installed as a package.
+grant_like_a_package() {
+  local groups
+  groups=$(printf "%s.$LAB_PROVIDER," acm cloudfront lambda route53 s3)
+  kubectl create -f - >/dev/null <<YAML
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: provider, labels: {rbac.crossplane.io/aggregate-to-crossplane: "true"}}
+rules: [{apiGroups: [${groups%,}], resources: ["*"], verbs: ["*"]}]
+YAML
+}
+
 start_external_dns() {
   install_crds "${EXTERNAL_DNS_CRD:?}"
-  background external-dns "${EXTERNAL_DNS_BINARY:?}" --kubeconfig "$KUBECONFIG" --metrics-address 127.0.0.1:7979 \
+  background external-dns env AWS_ACCESS_KEY_ID=fakeexternal "${EXTERNAL_DNS_BINARY:?}" \
+    --kubeconfig "$KUBECONFIG" --metrics-address 127.0.0.1:7979 \
     --source crd --provider aws --zone-id-filter Z0123456789ABCDEFGHIJ --policy sync --txt-owner-id lab \
     --events --min-event-sync-interval 1s
 }
@@ -50,12 +63,16 @@ start_provider_aws() {
 
 start_upjet() {
   install_crds "${UPJET_CRDS:?}"
-  local kind=ProviderConfig binaries binary port=9500
+  local kind=ProviderConfig
   [ "$LAB_PROVIDER" = aws.upbound.io ] || kind=ClusterProviderConfig
   provider_config "$LAB_PROVIDER/v1beta1" "$kind" "    services: [acm, cloudfront, lambda, route53, s3, s3control, sts]
   s3_use_path_style: true
   skip_metadata_api_check: true"
-  local flags=(--certs-dir "" --metrics-bind-address 0)
+  run_upjet
+}
+
+run_upjet() {
+  local binaries binary port=9500 flags=(--certs-dir "" --metrics-bind-address 0)
   [ "$LAB_POLL_SECONDS" = 0 ] || flags+=(--poll "${LAB_POLL_SECONDS}s")
   IFS=: read -ra binaries <<<"${UPJET_BINARIES:?}"
   for binary in "${binaries[@]}"; do

@@ -29,6 +29,8 @@ from cloudfront import CONTROL, IDENTITY, CloudFront, Settings, Stored
 READS = ("Get", "List", "Describe", "Head", "Test")
 # It is in another account: only the key of the provider configuration `dns` reaches it.
 FOREIGN_ZONE, FOREIGN_KEY = "Z0OTHERACCOUNT", "fakedns"
+EXTERNAL_DNS_KEY = "fakeexternal"
+S3_CONTROL = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": "UntagResource"}
 
 
 class StandIn:
@@ -71,8 +73,12 @@ class StandIn:
         route = self.routers[service].match(request) if service in self.routers else None
         action = re.search(rb"Action=(\w+)", body)
         name = request.headers.get("X-Amz-Target", "").rpartition(".")[2] or (action[1].decode() if action else "")
+        if request.path.startswith("/v20180820/tags/"):
+            name = S3_CONTROL[request.method]
         name = route[0].name if route and not request.path.startswith("/v20180820/") else name or request.method.title()
         entry: Data = {"call": f"{service}:{name}", "id": "/".join(route[1].values()) if route else request.path}
+        if key != EXTERNAL_DNS_KEY:
+            self.account.calls.add(entry["call"])
         is_foreign = FOREIGN_ZONE in request.path and key != FOREIGN_KEY
         if is_foreign or (key == FOREIGN_KEY and service not in ("route53", "sts")):
             response = AwsError("AccessDenied", "That is in another account.", 403).response(service)

@@ -1,6 +1,7 @@
 """The routes under /_admin/, with which a scenario looks at the account and acts behind the controllers' backs.
 
 GET  log[?since=N]   the mutating calls from number N on
+GET  calls           the name of each call that a provider has made, reads included
 GET  state           everything that exists, with the live configurations, and every hazard so far
 POST settings        {"deploy_seconds": 8, "scramble": true, "auto_issue": true}
 POST deny, allow     {"call": "s3:PutBucketPolicy", "about": TEXT} refuses the calls that mention TEXT, or ends that
@@ -37,6 +38,7 @@ class Account:
     cloudfront: CloudFront
     permissions: Permissions = field(default_factory=Permissions)
     log: list[Data] = field(default_factory=list)
+    calls: set[str] = field(default_factory=set)
     denied: list[Data] = field(default_factory=list)
     slowed: list[Data] = field(default_factory=list)
     hazards: set[str] = field(default_factory=set)
@@ -58,6 +60,8 @@ def serve(account: Account, route: str, given: Data) -> object:
     match route:
         case "log":
             return account.log[int(given.get("since", 0)) :]
+        case "calls":
+            return sorted(account.calls)
         case "state":
             return state(account)
         case "settings":

@@ -95,6 +95,10 @@ def get(one: Object) -> Object | None:
     return None if response.status_code == 404 else _answer(response)
 
 
+def every(api_version: str, kind: str, namespace: str | None = None) -> list[Object]:
+    return list(_answer(_kubernetes.get(_collection(api_version, kind, namespace)))["items"])
+
+
 def patch(one: Object, change: Object, subresource: str = "") -> Object:
     headers = {"Content-Type": "application/merge-patch+json"}
     return _answer(_kubernetes.patch(_url(one) + subresource, data=json.dumps(change), headers=headers))

@@ -1,4 +1,4 @@
-"""Each edit of docs/churn.md ends Ready after one update, or held after none."""
+"""Each edit of docs/internals/churn.md ends Ready after one update, or held after none."""
 
 import json
 
