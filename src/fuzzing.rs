@@ -27,7 +27,7 @@ pub fn settle(site: &Value, input: &Value) -> (usize, usize) {
 pub fn import(document: Value) -> Vec<(Value, bool)> {
     let pipeline = Pipeline::new(&Value::Null, &Value::Null);
     let imported = engine::sources(&document).into_iter().map(|source| engine::import(&pipeline, source));
-    let websites = imported.map(|imported| (imported.website, imported.lost.is_empty())).collect();
+    let websites = imported.filter_map(|imported| Some((imported.website?, imported.lost.is_empty()))).collect();
     engine::check(&pipeline, &document);
     websites
 }

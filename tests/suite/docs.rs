@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -76,29 +76,37 @@ fn the_parameter_reference_is_current() {
     let page: String = tables
         .map(|(title, rows)| format!("### {title}\n\n| Field | Type | Meaning |\n|---|---|---|\n{rows}\n"))
         .concat();
-    assert_page_has("docs/parameters.md", "reference", &page);
+    assert_page_has("docs/reference/parameters.md", "reference", &page);
 }
 
 #[test]
-fn the_readme_shows_the_example_and_what_it_becomes() {
-    let readme = fs::read_to_string(root().join("README.md")).unwrap();
-    let blocks: Vec<_> =
-        readme.split("```yaml\n").skip(1).map(|block| yaml(block.split("```").next().unwrap())).collect();
-    let rendered = documents(&cli("render $ROOT/examples/website.yaml --settled", &[]).out);
-    let distribution = rendered.iter().find(|document| document["kind"] == "Distribution").unwrap();
-    assert_eq!(blocks[0], read("examples/website.yaml"));
-    assert_eq!(blocks[1], distribution["spec"]["forProvider"]["orderedCacheBehavior"]);
-    assert_eq!(blocks[2][0], read("examples/stabilize/composition.yaml")["spec"]["pipeline"][1]);
+fn the_first_pages_show_the_shipped_files() {
+    let first_blocks = |page: &str| -> Vec<Value> {
+        blocks(&fs::read_to_string(root().join(page)).unwrap(), "yaml").into_iter().map(yaml).collect()
+    };
+    let readme = first_blocks("README.md");
+    assert_eq!(readme[0], read("examples/website.yaml"));
+    assert_eq!(readme[1][0], read("examples/stabilize/composition.yaml")["spec"]["pipeline"][1]);
+    assert_eq!(
+        readme[1][0]["functionRef"]["name"],
+        documents(include_str!("../../install/packages.yaml"))[0]["metadata"]["name"]
+    );
+    assert_eq!(first_blocks("docs/getting-started/install.md"), [read("install/website.yaml")]);
+}
+
+fn files_under(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let (mut paths, mut folders) = (Vec::new(), vec![root().join(folder)]);
+    while let Some(folder) = folders.pop() {
+        paths.extend(files_in(&folder, extension));
+        folders.extend(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
+    }
+    paths
 }
 
 /// The README and every page, by its path.
-pub fn pages() -> Vec<(PathBuf, String)> {
-    let (mut paths, mut folders) = (vec![root().join("README.md")], vec![root().join("docs")]);
-    while let Some(folder) = folders.pop() {
-        paths.extend(files_in(&folder, "md"));
-        folders.extend(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
-    }
-    paths.into_iter().map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+fn pages() -> Vec<(PathBuf, String)> {
+    let paths = files_under("docs", "md").into_iter().chain([root().join("README.md")]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
 /// What stands between the fences of this language.
@@ -127,4 +135,75 @@ fn each_command_prints_what_its_page_shows() {
         }
     }
     assert!(count >= 3, "{count}");
+}
+
+/// A whole object, steps of a pipeline, or parameters, which get an origin if they have none.
+fn as_a_document(block: Value) -> Value {
+    if block.get("kind").is_some() {
+        return block;
+    }
+    if block.is_array() {
+        return json!({"kind": "Composition", "spec": {"pipeline": block}});
+    }
+    let mut parameters = json!({"bucket": {}});
+    if ["loadBalancer", "origins"].iter().any(|origin| block.get(origin).is_some()) {
+        parameters = json!({});
+    }
+    patch(&mut parameters, &block);
+    website(UPJET, parameters)
+}
+
+#[test]
+fn every_yaml_block_passes_check() {
+    reference::expect_differences();
+    let mut count = 0;
+    for (path, page) in pages() {
+        // A pre-commit configuration and an editor's comment are not ours.
+        for block in
+            blocks(&page, "yaml").into_iter().filter(|block| !block.starts_with("repos:") && !block.starts_with('#'))
+        {
+            let file = as_a_document(yaml(block)).to_string();
+            let run = cli("check - --strict --environment $ROOT/install/platform.yaml", &[("stdin", file.as_bytes())]);
+            assert!(run.err.ends_with("1 checked, 0 found\n"), "{path:?}:\n{block}\n{}{}", run.out, run.err);
+            count += 1;
+        }
+    }
+    assert!(count > 25, "{count}");
+}
+
+/// As GitHub makes it from a heading.
+fn anchor(heading: &str) -> String {
+    let kept = heading
+        .trim_start_matches('#')
+        .trim()
+        .chars()
+        .filter(|letter| letter.is_alphanumeric() || " -".contains(*letter));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut broken = Vec::new();
+    for (path, page) in pages() {
+        for link in
+            page.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://"))
+        {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.parent().unwrap().join(file) };
+            let has_heading = |page: String| page.lines().any(|line| line.starts_with('#') && anchor(line) == wanted);
+            if !target.exists() || !(wanted.is_empty() || fs::read_to_string(&target).is_ok_and(has_heading)) {
+                broken.push(format!("{path:?}: {link}"));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}
+
+#[test]
+fn troubleshooting_quotes_real_messages() {
+    let source: String = files_under("src", "rs").iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    let page = fs::read_to_string(root().join("docs/guides/troubleshooting.md")).unwrap();
+    let first_cells = page.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
+    let quoted = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).filter(|text| !text.starts_with('/'));
+    assert_eq!(quoted.filter(|text| !source.contains(text)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -1,4 +1,4 @@
-//! The lab's measurements: the models agree with them, and `docs/churn.md` shows them.
+//! The lab's measurements: the models agree with them, and `docs/internals/churn.md` shows them.
 
 use serde_json::Value;
 
@@ -98,6 +98,6 @@ fn waiting() -> String {
 #[test]
 fn the_tables_in_the_docs_are_what_the_lab_measured() {
     for (marker, table) in [("controls", controls()), ("edits", costs()), ("waiting", waiting())] {
-        assert_page_has("docs/churn.md", marker, &table);
+        assert_page_has("docs/internals/churn.md", marker, &table);
     }
 }

@@ -248,5 +248,5 @@ fn each_code_has_its_entry_in_the_manual() {
         format!("## {}\n\n{meaning}\n\n{help}\n\n", text(&rule["id"]))
     };
     let entries: String = items(&log["runs"][0]["tool"]["driver"]["rules"]).iter().map(entry).collect();
-    crate::docs::assert_page_has("docs/findings.md", "codes", &entries);
+    crate::docs::assert_page_has("docs/reference/findings.md", "codes", &entries);
 }
