@@ -15,7 +15,7 @@ use crate::cloudfront::{Config, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::{Attachment, CompanionFacts, DISTRIBUTION, Function, Observed, Record};
 use crate::provider::{self, Claims, Composed, Context, Outgoing, Provider};
-use crate::rollout::{self, Awaited, Phase, Plan, SAFE_MOVE};
+use crate::rollout::{self, Awaited, Plan, SAFE_MOVE};
 use crate::site::{Site, footprint};
 
 pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
@@ -125,9 +125,9 @@ fn carry_out(mut plan: Plan, provider: &dyn Provider, context: &Context) -> Answ
         status: serde_json::to_value(&plan.status).ok(),
         is_waiting: !plan.progress.is_done(),
         expects_progress: plan.progress.waits_for_aws(),
-        is_stuck: plan.progress.phase > Phase::Waiting,
         conditions: vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, all_rewritten)],
         requirements: Vec::new(),
+        obstacles: plan.progress.obstacles,
     }
 }
 

@@ -68,19 +68,16 @@ pub struct Answer {
     pub expects_progress: bool,
     pub conditions: Vec<Condition>,
     pub requirements: Vec<Requirement>,
-    /// Waiting will not help, for the reasons in `Deployed`.
-    pub is_stuck: bool,
+    /// The lines of `Deployed` that waiting will not clear.
+    pub obstacles: Vec<String>,
 }
 
 impl Answer {
     /// Why a part of the site is not applied, as a condition's name and a line of its message.
     fn troubles(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let tells_of_it = |name| name == conditions::STABLE || (name == conditions::DEPLOYED && self.is_stuck);
-        let telling = self
-            .conditions
-            .iter()
-            .filter(move |condition| condition.status == Some(false) && tells_of_it(condition.name));
-        telling.flat_map(|condition| condition.message.lines().map(|line| (condition.name, line)))
+        let unstable = self.conditions.iter().filter(|one| one.name == conditions::STABLE && one.status == Some(false));
+        let held = unstable.flat_map(|stable| stable.message.lines()).map(|line| (conditions::STABLE, line));
+        self.obstacles.iter().map(|line| (conditions::DEPLOYED, line.as_str())).chain(held)
     }
 }
 

@@ -44,6 +44,8 @@ impl Awaited {
 pub struct Progress {
     /// The gravest that was met.
     pub phase: Phase,
+    /// The notes that waiting will not clear.
+    pub obstacles: Vec<String>,
     notes: Vec<String>,
     first_awaited: Option<Awaited>,
     waits: Vec<String>,
@@ -51,6 +53,9 @@ pub struct Progress {
 
 impl Progress {
     pub fn note(&mut self, phase: Phase, line: String) {
+        if phase > Phase::Waiting {
+            self.obstacles.push(line.clone());
+        }
         if phase > self.phase {
             self.phase = phase;
             self.notes.insert(0, line);

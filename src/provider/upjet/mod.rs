@@ -224,9 +224,10 @@ impl Distributions for Upjet {
     }
 
     fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value {
+        let logs = object["spec"]["forProvider"].get("loggingConfig").is_some();
         companions::with_outputs(
             object,
-            json!({"id": ids.id, "arn": ids.arn, "domainName": ids.host, "status": "Deployed"}),
+            json!({"id": ids.id, "arn": ids.arn, "domainName": ids.host, "status": "Deployed", "loggingV1Enabled": logs}),
         )
     }
 }
