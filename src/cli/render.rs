@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         if output::report(file, &answer.found) {
             output::print_documents(&documents(composite, answer, &observed))?;
         } else {
-            if *pipeline.as_applied(composite) != *composite {
+            if !pipeline.describe(composite).is_valid && pipeline.describe(&pipeline.as_applied(composite)).is_valid {
                 output::note("without a namespace it is rendered for provider-aws; add one, or give --provider");
             }
             exit = exit.max(Exit::Found);
