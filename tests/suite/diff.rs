@@ -112,6 +112,7 @@ fn an_adopted_distribution_is_taken_to_be_what_the_old_site_describes(provider: 
         (controlled, [controlled, "{httpVersion: http2}"], "1 of 1"),
         (observed, [controlled, "{httpVersion: http2}"], "1 of 1"),
         (observed, [controlled, "{}"], "0 of 1"),
+        ("{distributionID: E1LIVE, logging: {bucket: logs}}", [controlled, "{logging: {bucket: logs}}"], "0 of 1"),
         (observed, [observed, "{httpVersion: http2}"], "0 of 1"),
         (observed, [controlled, "{domain: null}"], "not applied taking control would remove the alias"),
     ] {

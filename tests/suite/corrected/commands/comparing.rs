@@ -151,14 +151,3 @@ fn what_the_xrd_drops_or_refuses_trips_the_gate() {
     let sloppy = site("{bucket: {}, webACLID: $WEB_ACL, ipv6: 'true'}");
     assert_says(&run("diff a.yaml b.yaml --fail-on refused", &[&guarded, &sloppy]), 1, "the API server refuses it");
 }
-
-#[test]
-fn taking_control_of_a_distribution_with_logging_redeploys_nothing() {
-    let [observed, controlled] = ["Observe", "'*'"].map(|policy| {
-        let origin = "loadBalancer: {endpoint: lb.example.com}";
-        site(&format!(
-            "{{{origin}, logging: {{bucket: logs}}, distributionID: E1LIVE, managementPolicies: [{policy}]}}"
-        ))
-    });
-    assert_says(&diff(&observed, &controlled), 1, "0 of 1 sites redeploy");
-}
