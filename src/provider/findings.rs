@@ -169,37 +169,48 @@ pub fn mistyped_in(dialect: &Dialect, config: Node, root: &Path) -> Vec<Diagnost
 
 /// Fields that the provider's CRD does not have.
 pub fn misspelt(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
-    let (mut found, root, OwnFields { more, less }) = (Vec::new(), provider.config_path(), provider.own_fields());
+    let mut found = misspelt_in(provider, provider.sent(distribution), &Path::of_fields(provider.config_path()));
+    if provider.dialect().is_terraform {
+        let initial = misspelt_in(provider, distribution.spec.get("initProvider"), &"spec.initProvider".into());
+        // Nothing rewrites this block, so a quantity is no more curable there than any other field.
+        found.extend(initial.into_iter().map(|finding| Diagnostic { code: Code::UnknownField, ..finding }));
+    }
+    found
+}
+
+fn misspelt_in(provider: &dyn Provider, config: Node, root: &Path) -> Vec<Diagnostic> {
+    let (mut found, OwnFields { more, less }) = (Vec::new(), provider.own_fields());
     let lists = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
-    visit(
-        provider.sent(distribution),
-        provider.dialect().modelled(),
-        &At::Root(&Path::of_fields(root)),
-        &mut |at, name, _, known| {
-            let known = known.get(0).unwrap_or(known);
-            if known.get(name).is_some() && !lists(less, name) {
-                return;
+    let default_behavior = root.join("defaultCacheBehavior");
+    visit(config, provider.dialect().modelled(), &At::Root(root), &mut |at, name, _, known| {
+        let known = known.get(0).unwrap_or(known);
+        if known.get(name).is_some() && !lists(less, name) {
+            return;
+        }
+        let path = at.to_path();
+        if more.split_whitespace().any(|own| path.ends_with(&own.into())) {
+            let target = name.strip_suffix("Ref").or(name.strip_suffix("Selector"));
+            if let Some(target) = target.filter(|_| path.is_within(&default_behavior)) {
+                let fix = format!("state {target} itself, since the default behavior takes no references");
+                found.push(Diagnostic::refusal(Code::UnknownField, path, PRUNED, fix));
             }
-            let path = at.to_path();
-            if more.split_whitespace().any(|own| path.ends_with(&own.into())) {
-                return;
+            return;
+        }
+        let candidates = known.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+        let candidates: Vec<_> = candidates.filter(|name| !lists(less, name)).collect();
+        // Where these belong is not known, so they are only offered for a near miss.
+        let near = nearest(name, candidates.iter().copied().chain(more.split_whitespace()));
+        let (code, fix) = match near {
+            _ if name == "quantity" => (Code::Quantity, "remove it".to_owned()),
+            Some(hint) if !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
+                (Code::UnknownField, instead_of_field(name, [hint]))
             }
-            let candidates = known.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
-            let candidates: Vec<_> = candidates.filter(|name| !lists(less, name)).collect();
-            // Where these belong is not known, so they are only offered for a near miss.
-            let near = nearest(name, candidates.iter().copied().chain(more.split_whitespace()));
-            let (code, fix) = match near {
-                _ if name == "quantity" => (Code::Quantity, "remove it".to_owned()),
-                Some(hint) if !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
-                    (Code::UnknownField, instead_of_field(name, [hint]))
-                }
-                _ if lists(less, name) => {
-                    (Code::UnknownField, "remove it, since this provider does not have it".to_owned())
-                }
-                _ => (Code::UnknownField, instead_of_field(name, candidates)),
-            };
-            found.push(Diagnostic::refusal(code, path, PRUNED, fix));
-        },
-    );
+            _ if lists(less, name) => {
+                (Code::UnknownField, "remove it, since this provider does not have it".to_owned())
+            }
+            _ => (Code::UnknownField, instead_of_field(name, candidates)),
+        };
+        found.push(Diagnostic::refusal(code, path, PRUNED, fix));
+    });
     found
 }

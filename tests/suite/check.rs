@@ -111,6 +111,33 @@ fn misspelt_fields_are_found_with_the_nearest_known_one() {
     }
 }
 
+#[test]
+fn a_field_that_upjet_has_only_elsewhere_is_found() {
+    let reference = "{functionAssociation: [{eventType: viewer-request, functionArnRef: {name: routing}}]}";
+    for (why, change, path, fix) in [
+        (
+            "initProvider has the fields of forProvider",
+            "{initProvider: {priceClas: PriceClass_100}}".to_owned(),
+            "spec.initProvider.priceClas",
+            "\"priceClass\"",
+        ),
+        (
+            "only an ordered behavior takes references",
+            format!("{{forProvider: {{defaultCacheBehavior: {reference}}}}}"),
+            "spec.forProvider.defaultCacheBehavior.functionAssociation[0].functionArnRef",
+            "state functionArn itself",
+        ),
+    ] {
+        let mut distribution = by_hand(UPJET, &[]);
+        patch(&mut distribution["spec"], &yaml(&change));
+        let (code, findings) = check(&distribution);
+        let here: Vec<_> = findings.iter().filter(|finding| finding["path"] == path).collect();
+        assert_eq!((code, here.len()), (1, 1), "{why}: {findings:#?}");
+        assert_eq!(here[0]["code"], "unknown-field", "{why}");
+        assert!(text(&here[0]["fix"]).contains(fix), "{why}: {}", here[0]);
+    }
+}
+
 fn sample(schema: &Value) -> Value {
     match (text(&schema["type"]), schema["properties"].as_object()) {
         (_, Some(fields)) => fields.iter().map(|(name, field)| (name.clone(), sample(field))).collect(),
@@ -131,7 +158,7 @@ fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
     for crd in files.filter(|file| file.to_str().unwrap().ends_with("_distributions.yaml")).map(read) {
         for version in items(&crd["spec"]["versions"]) {
             let mut spec = sample(&version["schema"]["openAPIV3Schema"]["properties"]["spec"]);
-            patch(&mut spec, &json!({"managementPolicies": null, "initProvider": null}));
+            patch(&mut spec, &json!({"managementPolicies": null}));
             let (_, findings) = check(
                 &json!({"apiVersion": format!("{}/{}", text(&crd["spec"]["group"]), text(&version["name"])), "kind": "Distribution", "spec": spec}),
             );

@@ -97,7 +97,8 @@ fn add_differences(provider: &dyn Provider, document: &Value, stable: &Value, ch
         }
         curable.push(finding);
     }
-    curable.extend(references_in(&written, &root));
+    let is_pruned = |reference: &Diagnostic| lasting.iter().any(|known| known.path == reference.path);
+    curable.extend(references_in(&written, &root).into_iter().filter(|reference| !is_pruned(reference)));
 }
 
 fn risks(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
