@@ -1,5 +1,7 @@
 //! Findings as lines of text, as JSON, and as annotations for GitHub.
 
+use std::path::MAIN_SEPARATOR;
+
 use serde_json::{Value, json};
 
 use super::Finding;
@@ -19,8 +21,9 @@ fn effect_name(severity: Severity) -> &'static str {
 }
 
 /// A finding or an unreadable file, as tools show it beside a line.
-pub struct Annotation<'a> {
-    pub file: &'a str,
+pub struct Annotation {
+    /// From the root of the repository, with forward slashes.
+    pub file: String,
     pub position: Position,
     /// `error` or `warning`.
     pub level: &'static str,
@@ -28,9 +31,9 @@ pub struct Annotation<'a> {
     pub message: String,
 }
 
-pub fn annotations<'a>(findings: &'a [Finding], loaded: &'a Loaded) -> impl Iterator<Item = Annotation<'a>> {
+pub fn annotations<'a>(findings: &'a [Finding], loaded: &'a Loaded) -> impl Iterator<Item = Annotation> {
     let unreadable = loaded.failures.iter().map(|Failure { file, position, fault }| Annotation {
-        file,
+        file: repository_path(file, MAIN_SEPARATOR),
         position: position.unwrap_or(Position::START),
         level: "error",
         code: Code::Unreadable,
@@ -40,10 +43,13 @@ pub fn annotations<'a>(findings: &'a [Finding], loaded: &'a Loaded) -> impl Iter
         let Diagnostic { path, fault, fix, severity, code } = diagnostic;
         let level = if *severity == Severity::Warning { "warning" } else { "error" };
         let message = format!("{object}: {path}: {}: {fault}; {fix}", effect_name(*severity));
-        Annotation { file, position: *position, level, code: *code, message }
+        Annotation { file: repository_path(file, MAIN_SEPARATOR), position: *position, level, code: *code, message }
     });
-    // Both want paths from the root of the repository.
-    unreadable.chain(found).map(|one| Annotation { file: one.file.trim_start_matches("./"), ..one })
+    unreadable.chain(found)
+}
+
+fn repository_path(file: &str, separator: char) -> String {
+    file.replace(separator, "/").trim_start_matches("./").to_owned()
 }
 
 pub fn text(findings: &[Finding]) -> String {
@@ -77,10 +83,26 @@ pub fn json(findings: &[Finding]) -> Value {
 pub fn github(findings: &[Finding], loaded: &Loaded) -> String {
     let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let command = |Annotation { file, position: Position { line, column }, level, code, message }| {
-        let file = escape(file).replace(':', "%3A").replace(',', "%2C");
+        let file = escape(&file).replace(':', "%3A").replace(',', "%2C");
         format!("::{level} file={file},line={line},col={column},title={}::{}\n", code.name(), escape(&message))
     };
     let notices =
         passed_over::lines(&loaded.passed_over).into_iter().map(|line| format!("::notice::{}\n", escape(&line)));
     annotations(findings, loaded).map(command).chain(notices).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::repository_path;
+
+    #[test]
+    fn an_annotation_names_its_file_as_git_does() {
+        for (why, file, separator, want) in [
+            ("git has no leading dot", "./sites/shop.yaml", '/', "sites/shop.yaml"),
+            ("git has forward slashes on Windows too", r".\sites\shop.yaml", '\\', "sites/shop.yaml"),
+            ("elsewhere a backslash is part of the name", r"sites/a\b.yaml", '/', r"sites/a\b.yaml"),
+        ] {
+            assert_eq!(repository_path(file, separator), want, "{why}");
+        }
+    }
 }

@@ -34,7 +34,7 @@ fn rule(Entry { name, meaning, example, fix }: &Entry) -> Value {
 
 fn result(Annotation { file, position, level, code, message }: Annotation) -> Value {
     let place = json!({
-        "artifactLocation": {"uri": utf8_percent_encode(file, ENCODED).to_string()},
+        "artifactLocation": {"uri": utf8_percent_encode(&file, ENCODED).to_string()},
         "region": {"startLine": position.line, "startColumn": position.column},
     });
     json!({"ruleId": code.name(), "level": level, "message": {"text": message}, "locations": [{"physicalLocation": place}]})
