@@ -1,6 +1,7 @@
 """Runs an instrumented build through ordinary work, so that the compiler learns which code is hot.
 
 The calls are those of the lab's recordings. The benchmark's own request is not among them.
+The commands run on the examples.
 
 usage: train.py BINARY CERTIFICATES
 """
@@ -8,12 +9,15 @@ usage: train.py BINARY CERTIFICATES
 import json
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+import yaml
 from check_client import connect
 from crossplane.function.proto.v1 import run_function_pb2_grpc as v1_grpc
-from project import ROOT, expect, request_for, serving
+from project import ROOT, examples, expect, request_for, serving
 
 BINARY, CERTIFICATES = sys.argv[1:]
 RECORDINGS = ROOT / "tests/recordings"
@@ -48,10 +52,16 @@ def serve(requests: list[Any], certificates: str, *flags: str) -> None:
 
 
 def run_commands() -> None:
-    sites, platform = ROOT / "examples/sites", ROOT / "examples/sites/zones.input.yaml"
-    for _ in range(REPEATS):
-        subprocess.run([BINARY, "check", sites, "--input", platform], capture_output=True, check=False)
-        subprocess.run([BINARY, "diff", sites, sites, "--old-input", platform], capture_output=True, check=False)
+    old, new = (str(ROOT / f"examples/sites/{name}.input.yaml") for name in ("zones", "fleet-logging"))
+    with tempfile.TemporaryDirectory() as sites:
+        for example in examples("aws.m.upbound.io"):
+            # Some examples share a name, which diff refuses.
+            example.site["metadata"]["name"] = example.name
+            Path(sites, f"{example.name}.yaml").write_text(yaml.safe_dump(example.site))
+        commands = [["check", sites, "--input", old], ["diff", sites, sites, "--old-input", old, "--input", new]]
+        for command in commands * REPEATS:
+            done = subprocess.run([BINARY, *command], capture_output=True, text=True, check=False)
+            expect(done.returncode in (0, 1), f"{command[0]} did not do its work: {done.stderr}")
 
 
 calls = list(recorded_calls())
