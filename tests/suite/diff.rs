@@ -31,6 +31,17 @@ fn diff(old: &Value, new: &Value, flags: &str) -> Run {
     )
 }
 
+#[test]
+fn a_zone_that_is_not_listed_is_pointed_out() {
+    let [old, new] = ["{zone: null}", "{zone: example.com}"].map(|zone| site(UPJET, "shop", &[zone]));
+    for (why, flags, is_said) in
+        [("no settings are given", "", true), ("the input lists the zone", "--input plain.json", false)]
+    {
+        let compared = diff(&old, &new, flags);
+        assert_eq!(compared.err.contains("so no records are written"), is_said, "{why}: {}", compared.err);
+    }
+}
+
 fn it_foretells_what_the_loop_does(provider: &str) {
     let [old, new] = [1, 2]
         .map(|count| edits().map(|(name, before, edit)| site(provider, name, &[before, edit][..count])).collect());

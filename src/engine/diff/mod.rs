@@ -88,10 +88,16 @@ fn of_sites([old_pipeline, new_pipeline]: [&Pipeline; 2], old: Option<&Value>, n
     if let Some(error) = before.found.errors.first() {
         site.caveats.push(format!("was refused before, so what is live is not known: {error}"));
     }
+    site.caveats.extend(lines(after.found.warnings.iter().filter(|warning| is_an_unlisted_zone(warning))));
     site.held = after.troubles().map(|(_, line)| line.to_owned()).collect();
     (site.resources, site.redeploys) =
         resources::compare(differing(&before, &after), differing(&after, &before), live.as_ref());
     site
+}
+
+/// Mostly the platform's settings were not given, and then the comparison has no records in it.
+fn is_an_unlisted_zone(warning: &Diagnostic) -> bool {
+    warning.code == Code::Undefined && warning.path.ends_with(&"zone".into())
 }
 
 /// A guard whose name the edit misspells never reaches the function.
