@@ -29,7 +29,10 @@ pub struct Settings {
 
 impl Settings {
     pub fn load(&self) -> Result<Pipeline> {
-        let mut input = self.input.as_deref().map_or(Ok(json!({})), read_input)?;
+        let given = load(self.input.as_slice())?;
+        let mut input = self.input.as_deref().map_or(Ok(json!({})), |path| input_among(&given, path))?;
+        let is_for_claims = |document: &Document| document.value["spec"]["compositeTypeRef"]["kind"] == "XWebsite";
+        let serves_claims = self.provider.is_some() || given.iter().any(is_for_claims);
         if let Some(provider) = &self.provider {
             input["provider"] = provider.as_str().into();
         }
@@ -43,7 +46,9 @@ impl Settings {
             bail!("--environment: nothing is under the key cloudfront; put the input's fields there");
         }
         let required = files::load(&self.required_resources).complete()?;
-        let pipeline = Pipeline::new(&input, &environment).having(required.iter().map(|document| &document.value));
+        let pipeline = Pipeline::new(&input, &environment)
+            .serving_claims(serves_claims)
+            .having(required.iter().map(|document| &document.value));
         if pipeline.stabilizes() {
             bail!(
                 "--input: `mode: Stabilize` works on what other functions compose; use `crossplane render`, or `check --fix` on their output"
@@ -76,8 +81,7 @@ fn merge(lower: &mut Value, upper: &Value) {
     }
 }
 
-fn read_input(path: &Path) -> Result<Value> {
-    let documents = load(&[path])?;
+fn input_among(documents: &[Document], path: &Path) -> Result<Value> {
     let steps = |document: &'_ Value| document["spec"]["pipeline"].as_array().cloned().unwrap_or_default();
     let candidates = documents.iter().flat_map(|document| {
         steps(&document.value).into_iter().map(|step| step["input"].clone()).chain([document.value.clone()])

@@ -21,6 +21,7 @@ pub struct Pipeline {
     input: Object,
     context: Object,
     required: Vec<Object>,
+    serves_claims: bool,
 }
 
 /// What a site states, whatever is observed.
@@ -49,6 +50,7 @@ impl Pipeline {
             input: Object::from(input),
             context: Object::from(&json!({ENVIRONMENT: environment})),
             required: Vec::new(),
+            serves_claims: false,
         }
     }
 
@@ -57,15 +59,23 @@ impl Pipeline {
         Self { required: required.map(Object::from).collect(), ..self }
     }
 
+    /// For a cluster in which a Website may be the claim of a cluster-scoped composite.
+    pub fn serving_claims(self, serves_claims: bool) -> Self {
+        Self { serves_claims, ..self }
+    }
+
+    pub fn may_be_a_claim(&self, document: &Value) -> bool {
+        self.serves_claims && is_our_website(document)
+    }
+
     pub fn with_input(&self, input: &Value) -> Self {
         Self { input: Object::from(input), ..self.clone() }
     }
 
     /// Our Website is namespaced wherever it is applied, so one that names no namespace is not for provider-aws.
     pub fn as_applied<'a>(&self, composite: &'a Value) -> Cow<'a, Value> {
-        let is_ours = composite["apiVersion"] == API_VERSION && composite["kind"] == "Website";
         let has_namespace = composite["metadata"]["namespace"].as_str().is_some_and(|name| !name.is_empty());
-        if !is_ours || has_namespace || self.setting("provider").is_some() {
+        if !is_our_website(composite) || has_namespace || self.setting("provider").is_some() {
             return Cow::Borrowed(composite);
         }
         let mut applied = composite.clone();
@@ -196,4 +206,8 @@ impl Pipeline {
         let config = resolved::configuration(composite.root(), layers, platform, &mut found);
         if found.errors.is_empty() { Ok(config) } else { Err(found.errors) }
     }
+}
+
+fn is_our_website(document: &Value) -> bool {
+    document["apiVersion"] == API_VERSION && document["kind"] == "Website"
 }

@@ -194,6 +194,42 @@ fn a_composition_is_checked_by_its_bases() {
 }
 
 #[test]
+fn a_patch_of_a_distribution_that_may_come_late_is_pointed_out() {
+    let ours = json!({"input": input(UPJET)});
+    let patch_of = |name: &str| {
+        let resources = json!([{"name": name, "patches": []}]);
+        json!({"input": {"apiVersion": "pt.fn.crossplane.io/v1beta1", "kind": "Resources", "resources": resources}})
+    };
+    for (why, pipeline, want) in [
+        ("it follows our step", json!([ours, patch_of("distribution")]), vec!["spec.pipeline[1].input.resources[0]"]),
+        ("it is for another step's resource", json!([ours, patch_of("alarm")]), vec![]),
+        ("the distribution is not ours", json!([patch_of("distribution")]), vec![]),
+    ] {
+        let mut composition = read("examples/composition.yaml");
+        composition["spec"]["pipeline"] = pipeline;
+        let (code, findings) = check(&composition);
+        assert_eq!(findings.iter().map(|finding| text(&finding["path"])).collect::<Vec<_>>(), want, "{why}");
+        assert_eq!(code, 0, "{why}: it is only a warning");
+    }
+}
+
+#[test]
+fn a_claim_may_use_a_cluster_scoped_provider() {
+    for (why, flags, composite_kind, code) in [
+        ("the provider is named, as the manual says for claims", "--provider aws.crossplane.io", "", 0),
+        ("the Composition is for the claim's composite", "--input composition.json", "XWebsite", 0),
+        ("the Composition is for the namespaced Website itself", "--input composition.json", "Website", 1),
+    ] {
+        let mut composition = read("examples/composition.yaml");
+        composition["spec"]["compositeTypeRef"]["kind"] = composite_kind.into();
+        composition["spec"]["pipeline"] = json!([{"input": input(PROVIDER_AWS)}]);
+        let arguments = format!("check --strict $ROOT/examples/website.yaml {flags}");
+        let run = cli(&arguments, &[("composition.json", composition.to_string().as_bytes())]);
+        assert_eq!(run.code, code, "{why}: {}{}", run.out, run.err);
+    }
+}
+
+#[test]
 fn a_website_fails_when_it_is_refused_or_overridden_and_not_for_a_warning() {
     for (arguments, code, wanted) in [
         (

@@ -7,10 +7,12 @@ use super::{Report, input};
 use crate::api::{self, words::STABILIZE};
 use crate::document::{Code, Diagnostic, Path, Segment, Severity, each_mut};
 use crate::engine::{Pipeline, documents};
+use crate::plan::DISTRIBUTION;
 use crate::provider;
 
 const RENDER_IT: &str = "pipe `crossplane render` into `check -`, or append a step with `mode: Stabilize`";
-const PATCHED: &str = "patched fields are known only once rendered, and --fix leaves their base as it is";
+const PATCHED: &str =
+    "only in part, since patched fields are known only once rendered; --fix leaves the whole base as it is";
 const OTHER_STEP: &str = "what another function composes is known only once rendered";
 /// Those whose fields are read together.
 const BLOCKS: [&str; 8] = [
@@ -30,6 +32,7 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
         templates(spec, &"spec".into(), false, &mut report);
     }
     let mut is_stabilized = false;
+    report.findings.extend(patches_of_a_late_distribution(document));
     // From the last step back, since a step is stabilized by any that follows it.
     for (index, step) in each_mut(&mut stable, &["spec", "pipeline"]).enumerate().rev() {
         let step_path = Path::from("spec.pipeline").index(index);
@@ -37,7 +40,7 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
         match step.get_mut("input") {
             Some(own) if documents::is_input(own) => {
                 report.findings.extend(within(&step_path, input::check(pipeline, own)));
-                is_stabilized |= own["mode"].as_str().is_some_and(|mode| mode.eq_ignore_ascii_case(STABILIZE));
+                is_stabilized |= stabilizes(own);
             }
             Some(other) if let Some(finding) = api::unserved_kind(other) => {
                 report.findings.extend(within(&path, vec![finding.with_severity(Severity::Warning)]));
@@ -48,6 +51,34 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
         }
     }
     Report { stable: Some(stable), ..report }
+}
+
+/// A site has no Distribution until what that refers to exists, and function-patch-and-transform fails until then.
+fn patches_of_a_late_distribution(composition: &Value) -> Vec<Diagnostic> {
+    let expands = |input: &Value| documents::is_input(input) && !stabilizes(input);
+    let inputs = entries(&composition["spec"]["pipeline"]).map(|step| &step["input"]).enumerate();
+    let mut found = Vec::new();
+    for (step, input) in inputs.skip_while(|(_, input)| !expands(input)) {
+        let is_patch = |template: &Value| template["name"] == DISTRIBUTION && template["base"].is_null();
+        if input["apiVersion"].as_str().is_some_and(|version| version.starts_with("pt.fn.crossplane.io/"))
+            && let Some(index) = entries(&input["resources"]).position(is_patch)
+        {
+            let path = Path::from("spec.pipeline").index(step).join("input.resources").index(index);
+            let fault = "this step fails while there is no distribution, so a new site with functions, \
+                policies of its own or a VPC origin is never created";
+            let fix = "use a function that can pass over an absent resource, or add the step once the site is Ready";
+            found.push(Diagnostic::warning(Code::Undefined, path, fault, fix));
+        }
+    }
+    found
+}
+
+fn stabilizes(input: &Value) -> bool {
+    input["mode"].as_str().is_some_and(|mode| mode.eq_ignore_ascii_case(STABILIZE))
+}
+
+fn entries(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
 }
 
 fn within(outer: &Path, findings: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
@@ -128,9 +159,6 @@ fn is_on_the_way(finding: &[Segment], patched: &[Segment]) -> bool {
 
 /// Patches whose type has `To` in it write elsewhere, such as `ToCompositeFieldPath`.
 fn patched_paths(template: &Value, patch_sets: &Value) -> Vec<Path> {
-    fn entries(list: &Value) -> impl Iterator<Item = &Value> {
-        list.as_array().into_iter().flatten()
-    }
     let is_used =
         |set: &&Value| entries(&template["patches"]).any(|patch| patch.get("patchSetName") == Some(&set["name"]));
     let shared = entries(patch_sets).filter(is_used).flat_map(|set| entries(&set["patches"]));
