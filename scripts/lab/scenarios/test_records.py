@@ -1,5 +1,6 @@
 """Names that have records already, and records that Route 53 will not delete."""
 
+import by_hand
 import lab
 import pytest
 from lab import ZONE
@@ -27,6 +28,16 @@ def test_an_existing_record_is_replaced_and_named(site, kind):
     message = site.wait_for("Deployed", "Deployed", f"replaced the A record of {site.domain}")
     assert ("192.0.2.1" in message) == (kind == "plain")
     site.assert_quiet()
+
+
+def test_an_adopted_site_overwrites_the_record_of_its_name(site):
+    change_record(site, "CREATE", "plain")
+    certificate = lab.aws("certificate", names=[site.domain])
+    served = {"ACMCertificateArn": certificate, "SSLSupportMethod": "sni-only"}
+    id_ = by_hand.in_the_console(site.name, Aliases={"Items": [site.domain]}, ViewerCertificate=served)
+    taken_over = {"distributionID": id_, "managementPolicies": ["*"], "certificateARN": certificate}
+    site.start(lab.parse(SITE) | by_hand.LOAD_BALANCER | taken_over).wait_until_ready()
+    assert site.record("A")["DNSName"] == site.in_cloudfront["DomainName"] + "."
 
 
 @pytest.mark.on("upjet", "ack")
