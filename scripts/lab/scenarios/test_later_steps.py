@@ -33,6 +33,12 @@ def are_live(site):
     return [word in live for word in ("eu-west-2", POLICY, "PriceClass_100")]
 
 
+def has_followed(site, has_the_step):
+    """The function hears of a step only in the next reconcile, which Crossplane's circuit breaker can put off."""
+    is_deployed = are_live(site) == [has_the_step] * 3 and site.in_cloudfront["Status"] == "Deployed"
+    return is_deployed and ("a later step sets" in site.condition("Deployed").get("message", "")) == has_the_step
+
+
 def test_a_new_site_is_ready_and_takes_edits(site):
     fields = {"distribution": on_the_distribution()}
     versioning = {"provider-aws": "spec.forProvider.versioningConfiguration", "ack": "spec.versioning"}
@@ -57,9 +63,7 @@ def test_a_step_comes_to_a_running_site_and_goes(site):
     for pipeline, is_live in [([later_step({"distribution": on_the_distribution()})], True), ([], False)]:
         site.leave_time_for_detours()
         site.switch_pipeline(expand(), *pipeline)
-        site.until(
-            lambda is_live=is_live: are_live(site) == [is_live] * 3 and site.in_cloudfront["Status"] == "Deployed"
-        )
+        site.until(lambda is_live=is_live: has_followed(site, is_live))
         site.let_polls_pass(2)
         site.wait_until_ready()
         # The function learns that the step is gone only when provider-aws has refilled what it had set.
