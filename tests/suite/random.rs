@@ -325,6 +325,14 @@ fn beside_the_distribution(world: &World) -> BTreeSet<String> {
         .collect()
 }
 
+/// The versioned buckets that have left the site and stayed in AWS.
+fn versioned_and_left_behind(world: &World) -> Vec<String> {
+    let objects = world.cluster.keys().into_iter().filter_map(|key| world.cluster.get(&key));
+    let composed: Vec<_> = objects.filter(|object| object["kind"] == "Bucket").map(|one| one.to_string()).collect();
+    let versioned = world.aws.versioning.iter().filter(|(_, status)| *status == "Enabled").map(|(name, _)| name);
+    versioned.filter(|name| !composed.iter().any(|object| object.contains(&format!("\"{name}\"")))).cloned().collect()
+}
+
 fn set_up_the_pipeline(world: &mut World, provider: &str, event: &Event) {
     match event {
         Event::ExternalDns => {
@@ -349,7 +357,9 @@ fn set_up_the_pipeline(world: &mut World, provider: &str, event: &Event) {
 /// Returns whether an edit was held back.
 fn replay(provider: &str, history: &[Event]) -> bool {
     let mut world = World::of(provider, "{}");
+    let mut left_behind = Vec::new();
     for event in history {
+        left_behind.extend(versioned_and_left_behind(&world));
         match event {
             Event::ExternalDns | Event::LaterStep => set_up_the_pipeline(&mut world, provider, event),
             Event::Parameters(parameters) => world.site["spec"]["parameters"] = parameters.clone(),
@@ -383,7 +393,11 @@ fn replay(provider: &str, history: &[Event]) -> bool {
         "Stable names {named:?}, and {differing:?} differ"
     );
     if named.is_empty() {
-        assert_eq!(beside_the_distribution(&world), beside_the_distribution(&fresh));
+        // A bucket that comes back is like any that exists already: versioning that is not stated may stay on.
+        left_behind.retain(|bucket| !fresh.aws.versioning.contains_key(bucket));
+        let mut beside = beside_the_distribution(&world);
+        beside.retain(|thing| !left_behind.contains(thing));
+        assert_eq!(beside, beside_the_distribution(&fresh));
     }
     !named.is_empty()
 }
@@ -420,4 +434,9 @@ fn a_late_grant_lists_nothing() {
 #[test]
 fn a_whole_hold_names_no_extra_field() {
     assert!(replay(PROVIDER_AWS, &written_out("whole-hold")));
+}
+
+#[test]
+fn a_bucket_may_come_back_with_its_versioning() {
+    replay(PROVIDER_AWS, &written_out("returning-bucket"));
 }

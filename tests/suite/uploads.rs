@@ -39,6 +39,19 @@ fn each_setting_comes_and_goes_with_no_update(provider: &str) {
     }
 }
 
+fn a_bucket_that_comes_back_gets_the_versioning_that_is_stated(provider: &str) {
+    let mut world = World::running(provider, NAMED);
+    for edit in [
+        "{bucket: {versioning: true}}",
+        "{bucket: {name: other, versioning: null}}",
+        "{bucket: {name: files, versioning: false}}",
+    ] {
+        world.edit(edit);
+        world.settle();
+    }
+    assert_eq!((world.is_ready(), is_versioned(&world)), (true, false));
+}
+
 fn a_writer_lets_no_visitor_list(provider: &str) {
     let mut world = World::running(provider, NAMED);
     world.edit(&format!("{{defaultRootObject: '', bucket: {{writers: ['{WRITER}']}}}}"));
@@ -64,6 +77,7 @@ fn the_outputs_follow_the_site(provider: &str) {
 
 crate::on_each_provider!(
     each_setting_comes_and_goes_with_no_update,
+    a_bucket_that_comes_back_gets_the_versioning_that_is_stated,
     a_writer_lets_no_visitor_list,
     the_outputs_follow_the_site
 );
