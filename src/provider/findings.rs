@@ -21,6 +21,8 @@ pub type Verdict = Option<(Severity, &'static Quirk)>;
 pub struct OwnFields {
     pub more: &'static str,
     pub less: &'static str,
+    /// A second block of the spec that has the configuration's fields.
+    pub repeated_in: Option<&'static str>,
 }
 
 /// The verdict that every provider shares.
@@ -170,16 +172,16 @@ pub fn mistyped_in(dialect: &Dialect, config: Node, root: &Path) -> Vec<Diagnost
 /// Fields that the provider's CRD does not have.
 pub fn misspelt(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let mut found = misspelt_in(provider, provider.sent(distribution), &Path::of_fields(provider.config_path()));
-    if provider.dialect().is_terraform {
-        let initial = misspelt_in(provider, distribution.spec.get("initProvider"), &"spec.initProvider".into());
+    if let Some(block) = provider.own_fields().repeated_in {
+        let repeated = misspelt_in(provider, distribution.spec.get(block), &Path::from("spec").join(block));
         // Nothing rewrites this block, so a quantity is no more curable there than any other field.
-        found.extend(initial.into_iter().map(|finding| Diagnostic { code: Code::UnknownField, ..finding }));
+        found.extend(repeated.into_iter().map(|finding| Diagnostic { code: Code::UnknownField, ..finding }));
     }
     found
 }
 
 fn misspelt_in(provider: &dyn Provider, config: Node, root: &Path) -> Vec<Diagnostic> {
-    let (mut found, OwnFields { more, less }) = (Vec::new(), provider.own_fields());
+    let (mut found, OwnFields { more, less, .. }) = (Vec::new(), provider.own_fields());
     let lists = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
     let default_behavior = root.join("defaultCacheBehavior");
     visit(config, provider.dialect().modelled(), &At::Root(root), &mut |at, name, _, known| {

@@ -14,6 +14,7 @@ const OWN_FIELDS: OwnFields = OwnFields {
     more: "cacheTagConfig connectionFunctionAssociation connectionMode continuousDeploymentPolicyID staging tenantConfig viewerMtlsConfig \
         acmCertificateRef iamCertificateID ipAddressType originMtlsConfig responseCompletionTimeout s3OriginConfig.originReadTimeout ownerAccountID",
     less: "",
+    repeated_in: None,
 };
 
 static WIPED: Quirk = Quirk {

@@ -13,6 +13,7 @@ use crate::provider::refusals::Envelope;
 const OWN_FIELDS: OwnFields = OwnFields {
     more: "callerReference staging continuousDeploymentPolicyID aCMCertificateARN iamCertificateID whitelistedNames.quantity members.quantity",
     less: "acmCertificateARN vpcOriginConfig",
+    repeated_in: None,
 };
 const NEVER_READ: [&str; 2] = ["staging", "continuousDeploymentPolicyID"];
 

@@ -17,6 +17,7 @@ const OWN_FIELDS: OwnFields = OwnFields {
         grpcConfig iamCertificateId ipAddressType responseCompletionTimeout ownerAccountId functionArnRef functionArnSelector lambdaArnRef \
         lambdaArnSelector originAccessControlIdRef originAccessControlIdSelector originAccessIdentityRef originAccessIdentitySelector",
     less: "",
+    repeated_in: Some("initProvider"),
 };
 /// The namespaced kind lacks the first two.
 static SPEC_FIELDS: [&str; 7] = [
