@@ -3,21 +3,11 @@
 use serde_json::Value;
 
 use super::{Behavior, Config, Place, Reference, Tags, pattern};
-use crate::document::{self, Change, IsSecret, Masked};
+use crate::document::{self, Change};
 
 /// Tags are set beside the configuration, and start no deployment.
 pub fn reaches_the_edge(change: &Change) -> bool {
     change.fields().next() != Some("tags")
-}
-
-/// A change to a distribution as it is printed.
-pub fn shown(change: &Change, is_secret: IsSecret) -> Masked {
-    let mut shown = change.masked(is_secret);
-    // These are only names. But released output hides them when the whole block comes or goes.
-    if change.fields().next_back() == Some("forwardedValues") {
-        shown.hide("headers");
-    }
-    shown
 }
 
 fn entry_name(entry: &Value) -> Option<String> {

@@ -27,7 +27,7 @@ pub mod witness;
 
 pub use bucket::{S3Bucket, is_website_endpoint};
 pub use cache_policy::CachePolicy;
-pub use changes::{reaches_the_edge, shown};
+pub use changes::reaches_the_edge;
 pub use config::*;
 pub use headers_policy::{Cors, HeadersPolicy};
 pub use order::{method_rank, origin_rank};

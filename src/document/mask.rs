@@ -27,14 +27,6 @@ impl Change {
     }
 }
 
-impl Masked {
-    pub fn hide(&mut self, field: &str) {
-        for value in [&mut self.old, &mut self.new].into_iter().flatten().filter_map(|value| value.get_mut(field)) {
-            *value = hidden(value);
-        }
-    }
-}
-
 fn hidden(value: &Value) -> Value {
     if value.as_object().is_some_and(|fields| fields.is_empty()) { value.clone() } else { "(hidden)".into() }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Pipeline, check};
 use crate::api::{self, API_VERSION};
-use crate::cloudfront::{Config, Text, shown};
+use crate::cloudfront::{Config, Text};
 use crate::document::{Diagnostic, Node, Object, Path, Severity, digest, object, remove_along};
 use crate::plan::Opened;
 use crate::provider::dialect::{Dialect, items};
@@ -117,7 +117,7 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
         Ok(expanded) => {
             let changes = config.to_refs().changes_to(&expanded);
             lost.extend(
-                changes.iter().map(|change| format!("{}, were this Website in control", shown(change, api::is_secret))),
+                changes.iter().map(|change| format!("{}, were this Website in control", change.masked(api::is_secret))),
             );
         }
         // Without a description there is nothing to compare.

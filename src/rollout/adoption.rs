@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Phase, Rollout};
 use crate::api;
-use crate::cloudfront::{Behavior, Config, Origin, Ref, shown};
+use crate::cloudfront::{Behavior, Config, Origin, Ref};
 use crate::plan::{DistributionFacts, Observed};
 use crate::site::Site;
 
@@ -89,7 +89,7 @@ pub fn preview(rollout: &mut Rollout, accepted: &Config, wanted: &Config<Ref>, o
     };
     rollout.plan.progress.note(Phase::Observed, summary.to_owned());
     if rollout.site.is_described {
-        for line in changes.iter().map(|change| shown(change, api::is_secret).to_string()).chain(obstacles) {
+        for line in changes.iter().map(|change| change.masked(api::is_secret).to_string()).chain(obstacles) {
             rollout.plan.progress.note(Phase::Observed, line);
         }
         rollout.plan.progress.note(Phase::Observed, rollout.provider.capabilities().blind_spots());

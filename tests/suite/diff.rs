@@ -131,3 +131,10 @@ fn an_adopted_distribution_is_taken_to_be_what_the_old_site_describes(provider: 
         assert!(run.out.contains(wanted), "{old} to {new:?}: {}{}", run.out, run.err);
     }
 }
+
+#[test]
+fn the_names_of_forwarded_headers_are_no_secret() {
+    let legacy = "{defaultCacheBehavior: {forwardedValues: {headers: [Origin]}}}";
+    let compared = diff(&site(UPJET, "shop", &[]), &site(UPJET, "shop", &[legacy]), "");
+    assert!(compared.out.contains(r#""headers":["Origin"]"#), "{}{}", compared.out, compared.err);
+}

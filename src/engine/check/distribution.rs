@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Report, Usage, add_elsewhere};
+use crate::cloudfront::quotas;
 use crate::cloudfront::values::is_system_tag;
-use crate::cloudfront::{quotas, shown};
 use crate::document::{Code, Diagnostic, Object, Path, Severity, diff};
 use crate::engine::stabilize::{Allowance, Form, stable_form};
 use crate::plan::Opened;
@@ -89,7 +89,7 @@ fn add_differences(provider: &dyn Provider, document: &Value, stable: &Value, ch
         if curable.iter().chain(&*lasting).any(|known| known.path.to_string().eq_ignore_ascii_case(&path)) {
             continue;
         }
-        if let Some(stable) = shown(&change, is_secret).new
+        if let Some(stable) = change.masked(is_secret).new
             && stable.to_string().len() <= MAX_SUGGESTED
             && !change.reordered
         {

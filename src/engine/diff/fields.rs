@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::api;
-use crate::cloudfront::{Config, reaches_the_edge, shown};
+use crate::cloudfront::{Config, reaches_the_edge};
 use crate::document::{self, IsSecret, Masked, Object, object};
 use crate::provider::{self, dialect};
 
@@ -18,7 +18,7 @@ pub fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &
     let rest = document::diff(&old_rest, &new_rest, dialect::entry_name);
     *redeploys |=
         changes.iter().any(reaches_the_edge) || rest.iter().any(|change| change.fields().next() == Some("other"));
-    let changes = changes.iter().map(|change| shown(change, api::is_secret));
+    let changes = changes.iter().map(|change| change.masked(api::is_secret));
     let is_secret: IsSecret = match new["kind"].as_str() {
         Some("Function") if provider::holds_a_password(new) => dialect::is_code,
         Some("Distribution") => is_secret,
