@@ -1,4 +1,4 @@
-//! Results that the first release got wrong. `scripts/fails-on-first-release` shows that each test here fails on it.
+//! Results that the first release got wrong.
 
 mod commands;
 mod rules;

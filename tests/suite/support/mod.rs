@@ -178,9 +178,6 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
 impl client::Request {
     pub fn answer_bytes(&self) -> Vec<u8> {
         let request = self.encode_to_vec();
-        if let Some(answer) = reference::old_answer(&request) {
-            return answer;
-        }
         let answer = function_cloudfront::run_function(request.clone()).expect("the request decodes");
         reference::compare_call(&request, &answer);
         answer

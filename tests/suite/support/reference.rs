@@ -39,11 +39,6 @@ fn start() -> (Server, Channel) {
     (server, channel)
 }
 
-/// The answer of the build that `OLD_BINARY` names, to show that a test fails on it.
-pub fn old_answer(request: &[u8]) -> Option<Vec<u8>> {
-    env::var_os("OLD_BINARY").map(|_| ask(request))
-}
-
 fn ask(request: &[u8]) -> Vec<u8> {
     let mut client =
         SERVER.with(|started| tonic::client::Grpc::new(started.1.clone()).max_decoding_message_size(1 << 30));

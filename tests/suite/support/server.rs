@@ -19,7 +19,7 @@ pub static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| tokio::
 
 /// `FUNCTION_BINARY` names another build to test, such as the release one.
 pub fn binary() -> Command {
-    let other = ["OLD_BINARY", "FUNCTION_BINARY"].into_iter().find_map(std::env::var_os);
+    let other = std::env::var_os("FUNCTION_BINARY");
     let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_function-cloudfront").into()));
     command.env_remove("TLS_SERVER_CERTS_DIR");
     command
