@@ -38,7 +38,6 @@ fn live_code(world: &World) -> Option<String> {
 
 #[test]
 fn an_emptied_distribution_is_not_written_without_its_own_function() {
-    reference::expect_differences();
     for provider in WITH_FUNCTIONS {
         let mut site = parameters(LOAD_BALANCER);
         patch(&mut site, &parameters(&with_code(1)));

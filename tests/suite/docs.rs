@@ -118,7 +118,6 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 /// A `console` block is one command, and what it prints.
 #[test]
 fn each_command_prints_what_its_page_shows() {
-    reference::expect_differences();
     let mut count = 0;
     for (path, page) in pages() {
         for block in blocks(&page, "console") {
@@ -156,7 +155,6 @@ fn as_a_document(block: Value) -> Value {
 
 #[test]
 fn every_yaml_block_passes_check() {
-    reference::expect_differences();
     let mut count = 0;
     for (path, page) in pages() {
         // A pre-commit configuration and an editor's comment are not ours.

@@ -16,7 +16,6 @@ fn shop(change: &str) -> Value {
 }
 
 fn explain(document: &Value, arguments: &str) -> Run {
-    reference::expect_differences();
     cli(&format!("explain - {arguments}"), &[("stdin", document.to_string().as_bytes())])
 }
 

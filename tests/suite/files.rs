@@ -88,7 +88,6 @@ fn every_command_has_an_example_and_completions_know_it() {
 
 #[test]
 fn import_says_when_it_prints_the_values_of_origin_headers() {
-    reference::expect_differences();
     for (why, host, headers, warns) in [
         ("of a server", "app.example.com", json!([{"HeaderName": "X-Verify", "HeaderValue": "hunter2"}]), true),
         ("of a bucket", "files.s3.amazonaws.com", json!([{"HeaderName": "Referer", "HeaderValue": "hunter2"}]), true),

@@ -16,7 +16,6 @@ fn cases(usual: u64) -> std::ops::Range<u64> {
 
 /// What `diff` says of the one site. Null if it does not change.
 fn diff(provider: &str, [old, new]: &[Value; 2]) -> Value {
-    reference::expect_differences();
     let contents = [old, new, &input(provider)].map(Value::to_string);
     let files: Vec<_> = ["old", "new", "input"].into_iter().zip(contents.iter().map(String::as_bytes)).collect();
     let run = cli("diff old new --input input --format json", &files);

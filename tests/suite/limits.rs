@@ -120,7 +120,6 @@ fn long_ids_do_not_stall_the_comparison_of_behaviors() {
         "defaultCacheBehavior": {"targetOriginID": id('o', 0)},
         "cacheBehaviors": many(500, |index| if index < 250 { open(index) } else { signed(index) }),
     });
-    reference::expect_differences();
     let (code, said) = check_within(2, &website(UPJET, site).to_string());
     assert_eq!(code, Some(0), "{said}");
 }

@@ -81,7 +81,6 @@ fn a_malformed_observed_object_is_fatal_and_not_taken_for_an_empty_one() {
 
 #[test]
 fn an_observed_object_that_is_cut_short_is_fatal() {
-    reference::expect_differences();
     let mut request = request().observing("distribution", &request().run().resource("distribution"));
     request.observed.as_mut().unwrap().resources.get_mut("distribution").unwrap().resource.pop();
     assert!(request.run().fatal().unwrap().starts_with("distribution: is malformed"));

@@ -20,7 +20,6 @@ spec:
 ";
 
 fn run(arguments: &str, files: &[(&str, &dyn ToString)]) -> Run {
-    reference::expect_differences();
     let contents: Vec<_> = files.iter().map(|(name, content)| (*name, content.to_string())).collect();
     cli(arguments, &contents.iter().map(|(name, content)| (*name, content.as_bytes())).collect::<Vec<_>>())
 }

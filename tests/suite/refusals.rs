@@ -198,7 +198,6 @@ fn a_misspelt_parameters_key_is_named() {
 
 #[test]
 fn a_guard_cannot_be_bypassed_through_another_host_of_its_bucket() {
-    reference::expect_differences();
     for (host, is_refused) in [
         ("files.s3.amazonaws.com", true),
         ("files.s3-us-east-1.amazonaws.com", true),

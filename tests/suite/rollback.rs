@@ -24,7 +24,6 @@ fn site(provider: &str) -> Request {
 }
 
 fn a_kind_that_this_version_lacks_is_kept_with_its_parts(provider: &str) {
-    reference::expect_differences();
     let core = |kind| json!({"apiVersion": "v1", "kind": kind, "metadata": {"annotations": {PART_OF: "novelty"}}, "data": {"a": "b"}});
     let observed = [
         ("novelty", unknown(provider, json!({PART_OF: "novelty", EXTERNAL_NAME: "chosen"}))),

@@ -9,7 +9,6 @@ use crate::support::*;
 
 #[test]
 fn a_value_is_refused_only_if_upjet_would_change_it() {
-    reference::expect_differences();
     for (why, value, is_refused) in [
         ("a call of one of upjet's functions", "${upper(\"a\")}", true),
         ("with text around it, and a space", "v${max (1, 2)}.0", true),
@@ -34,7 +33,6 @@ fn a_value_is_refused_only_if_upjet_would_change_it() {
 
 #[test]
 fn two_values_do_not_make_one_template() {
-    reference::expect_differences();
     for first in ["${BUILD}", "${max(1"] {
         let headers = json!({"A-Build": first, "Permissions-Policy": "camera=()", "Report-To": "{}"});
         let change = json!({"defaultCacheBehavior": {"responseHeaders": headers}});
@@ -45,7 +43,6 @@ fn two_values_do_not_make_one_template() {
 /// HCL allows no line break within the quotes that upjet puts around a text.
 #[test]
 fn code_that_upjet_could_evaluate_is_sent_with_a_line_break() {
-    reference::expect_differences();
     let one_line = "function max(a, b) { return b } function handler(e) { return `${max(2, 1)}` }";
     for (why, provider, code, ending) in [
         ("upjet would put 2 there", UPJET, one_line.to_owned(), "\n"),

@@ -9,7 +9,6 @@ use crate::support::client::Request;
 use crate::support::*;
 
 fn paths_of_findings(site: &Value) -> Vec<String> {
-    reference::expect_differences();
     check(site).1.iter().map(|finding| text(&finding["path"]).replace("spec.parameters.", "")).collect()
 }
 
@@ -78,7 +77,6 @@ defaultCacheBehavior:
 
 #[test]
 fn a_control_character_is_refused_in_every_text_that_is_one_line() {
-    reference::expect_differences();
     let rare = Example { name: "rare".into(), site: website(UPJET, parameters(RARE_TEXTS)), input: input(UPJET) };
     let mut tried = BTreeSet::new();
     let mut accepted = Vec::new();
@@ -129,7 +127,6 @@ fn a_line_break_in_a_path_is_named_in_a_website_and_in_a_distribution() {
 
 #[test]
 fn the_name_of_a_file_starts_no_line_of_its_own() {
-    reference::expect_differences();
     let refused = website(UPJET, parameters("{bucket: {}, colour: red}")).to_string();
     let files: [(&str, &[u8]); 4] = [
         ("sites/a\n::error::refused.yaml", refused.as_bytes()),

@@ -8,7 +8,6 @@ use crate::support::*;
 
 #[test]
 fn an_empty_pipe_fails() {
-    reference::expect_differences();
     for (why, content) in [("nothing", ""), ("only a separator and a comment", "---\n# none\n")] {
         let run = cli("check -", &[("stdin", content.as_bytes())]);
         assert_eq!(run.code, 2, "{why}");
@@ -21,7 +20,6 @@ fn an_empty_pipe_fails() {
 
 #[test]
 fn an_empty_file_is_named_and_passes() {
-    reference::expect_differences();
     let run = cli("check a.yaml", &[("a.yaml", b"# no sites yet\n")]);
     assert_eq!(run.code, 0);
     assert!(run.err.contains("passed over a.yaml: holds no document"), "{}", run.err);
@@ -29,7 +27,6 @@ fn an_empty_file_is_named_and_passes() {
 
 #[test]
 fn a_site_of_another_xrd_that_only_redirects_is_checked() {
-    reference::expect_differences();
     let run = cli("check $ROOT/tests/faults/files/own-xrd-redirects.yaml", &[]);
     assert!(run.err.contains("1 checked"), "{}", run.err);
     assert!(run.out.contains("spec.parameters.redirects[0]"), "it redirects to itself: {}", run.out);
@@ -37,7 +34,6 @@ fn a_site_of_another_xrd_that_only_redirects_is_checked() {
 
 #[test]
 fn a_site_that_leaves_its_origin_to_the_platform_is_known_by_its_composition() {
-    reference::expect_differences();
     let mut input = input(UPJET);
     input["defaults"] = json!({"bucket": {}});
     let composite_type = json!({"apiVersion": "platform.example.com/v1", "kind": "Site"});

@@ -17,7 +17,6 @@ use crate::support::*;
 
 /// The first call for a site. `input_change` is a merge patch to the usual input.
 fn respond(provider: &str, site: &str, input_change: &str) -> Response {
-    reference::expect_differences();
     let mut input = input(provider);
     patch(&mut input, &parameters(input_change));
     Request::new(&website(provider, parameters(site)), &input).run()
@@ -33,7 +32,6 @@ struct Fault {
 
 impl Fault {
     fn named(name: &str) -> Self {
-        reference::expect_differences();
         let load = |ending| fs::read_to_string(root().join(format!("tests/faults/{name}{ending}.yaml")));
         Self {
             documents: documents(&load("").unwrap()),

@@ -125,7 +125,6 @@ fn addressed_names(world: &World) -> Vec<&str> {
 }
 
 fn with_a_zone_id(site: &str) -> World {
-    reference::expect_differences();
     let mut world = World::of(ACK, site);
     world.edit(&format!("{{zone: {ZONE}, bucket: {{}}, certificateARN: $CERTIFICATE}}"));
     world.input["zones"] = Value::Null;
@@ -162,7 +161,6 @@ fn a_short_secret_leaves_the_message_readable() {
 
 #[test]
 fn a_preview_and_an_import_name_what_the_provider_cannot_see() {
-    reference::expect_differences();
     for (provider, setting) in [(PROVIDER_AWS, "viewer mTLS"), (ACK, "gRPC")] {
         let site = "{loadBalancer: {endpoint: lb.example.com}}";
         let live = World::running(provider, site);
@@ -206,7 +204,6 @@ fn a_distribution_that_would_not_fit_etcd_is_refused() {
 
 #[test]
 fn an_edit_is_refused_whose_old_and_new_objects_would_not_fit_together() {
-    reference::expect_differences();
     let buckets =
         |prefix: &str| json!({"origins": many(200, |index| json!({"id": format!("{prefix}{index}"), "bucket": {}}))});
     let old = Request::new(&website(UPJET, buckets("old")), &input(UPJET)).run();
@@ -221,7 +218,6 @@ fn an_edit_is_refused_whose_old_and_new_objects_would_not_fit_together() {
 
 #[test]
 fn a_file_of_small_maps_is_refused_before_it_is_built() {
-    reference::expect_differences();
     let (code, said) = crate::limits::check_capped(&format!("[{}]", vec![r#"{"a":1}"#; 300_000].join(",")));
     assert!(said.contains("over the limit of 250000 maps"), "{said}");
     assert_eq!(code, Some(2));

@@ -63,7 +63,6 @@ fn the_limits_hold_for_all_distributions_of_a_call_together() {
 
 #[test]
 fn deep_nesting_is_refused_at_the_depth_limit() {
-    reference::expect_differences();
     let mut distribution = with(UPJET, "{aliases: null}");
     // It is built from the inside, as bytes, since no parser would take it.
     let mut nested = Vec::new();
@@ -90,7 +89,6 @@ fn deep_nesting_is_refused_at_the_depth_limit() {
 
 /// A distribution whose web ACL was attached in the console, and has since been inherited.
 fn with_an_inherited_web_acl() -> World {
-    reference::expect_differences();
     let mut world = World::passing_through(with(PROVIDER_AWS, "{webACLID: null}"));
     world.settle();
     world.live_mut()["webACLID"] = WEB_ACL.into();
@@ -154,7 +152,6 @@ proptest! {
 
     #[test]
     fn no_guard_is_lost(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {
-        reference::expect_differences();
         let mut site = Author::new(seed, provider).site();
         site["bucket"] = json!({"name": "files"});
         let mut distribution = Request::new(&website(provider, site), &input(provider)).run().resource("distribution");

@@ -18,7 +18,6 @@ fn values(documents: &[Value]) -> Value {
 }
 
 fn read_by_us(file: &str) -> Run {
-    reference::expect_differences();
     cli("check --fix a.yaml", &[("a.yaml", file.as_bytes())])
 }
 
@@ -114,7 +113,6 @@ fn what_kubectl_refuses_is_refused_with_the_line_the_reason_and_the_way_out() {
 
 #[test]
 fn a_merge_that_takes_a_password_away_is_a_warning() {
-    reference::expect_differences();
     let story = cli("explain $ROOT/tests/faults/files/merge-order.yaml /admin/a --format json", &[]);
     let journeys: Value = serde_json::from_str(&story.out).unwrap();
     assert!(!items(&journeys[0]["guards"]).contains(&json!("password")), "{}", story.out);
@@ -139,7 +137,6 @@ fn text_that_kubectl_drops_is_named() {
 
 #[test]
 fn a_capital_on_the_first_key_does_not_make_norway_a_country() {
-    reference::expect_differences();
     let environment = "$ROOT/tests/faults/files/capital-key.environment.yaml";
     let run = cli(&format!("render $ROOT/examples/website.yaml --environment {environment}"), &[]);
     assert!(run.err.contains("geoRestriction.deny[0]: is not text; put it in quotes"), "{}", run.err);
@@ -147,7 +144,6 @@ fn a_capital_on_the_first_key_does_not_make_norway_a_country() {
 
 #[test]
 fn an_answer_of_the_aws_cli_keeps_norway_whatever_its_first_key() {
-    reference::expect_differences();
     let answer = "comment: saved on Monday
 Origins: {Items: [{Id: files, DomainName: files.s3.us-east-1.amazonaws.com}]}
 Restrictions: {GeoRestriction: {RestrictionType: blacklist, Items: [DK, NO]}}";

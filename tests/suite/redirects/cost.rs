@@ -37,7 +37,6 @@ fn characters_searched(code: &str, path: &str) -> u64 {
 
 #[test]
 fn with_many_lengths_of_prefix_a_request_reads_each_entry_once() {
-    reference::expect_differences();
     let stated = read("tests/faults/code/many-prefixes.yaml");
     let migrated = items(&stated["spec"]["parameters"]["redirects"]).to_vec();
     for redirects in [migrated, prefixes(60), [unrelated(170), prefixes(10)].concat()] {
@@ -56,7 +55,6 @@ fn with_many_lengths_of_prefix_a_request_reads_each_entry_once() {
 
 #[test]
 fn a_list_that_no_code_searches_in_time_is_warned_of_and_works() {
-    reference::expect_differences();
     let redirects = prefixes(200);
     let warnings = warnings(&redirects);
     assert!(warnings.contains("redirects: searching them may take a request over 100 µs"), "{warnings}");
@@ -66,7 +64,6 @@ fn a_list_that_no_code_searches_in_time_is_warned_of_and_works() {
 /// The count is the one that fitted when there was only one table.
 #[test]
 fn a_list_with_no_room_for_faster_code_still_fits() {
-    reference::expect_differences();
     let redirects = |count| [prefixes(20), unrelated(count)].concat();
     let refusal = respond(UPJET, &site(&redirects(400)), "{}").fatal().unwrap().to_owned();
     assert!(refusal.contains("only the first 262 of 420"), "{refusal}");

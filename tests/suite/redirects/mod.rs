@@ -138,7 +138,6 @@ fn two_hundred_fit_beside_the_other_rules_and_past_the_limit_the_error_says_how_
 
 #[test]
 fn own_code_runs_between_redirects_and_routing() {
-    reference::expect_differences();
     let site = |more: &str| {
         format!(
             "{{domain: a.example.com, redirectFrom: [b.example.com], certificateARN: $CERTIFICATE, bucket: {{}}, {OWN}, routing: DirectoryIndex, \

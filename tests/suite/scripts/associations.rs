@@ -8,7 +8,6 @@ const GUARD: &str = "{eventType: viewer-request, function: office}";
 const HEADERS: &str = "{eventType: viewer-response, functionARN: 'arn:aws:cloudfront::111122223333:function/headers'}";
 
 fn warnings(change: &str, defaults: &str) -> String {
-    reference::expect_differences();
     let response = respond(UPJET, &format!("{{{change}}}"), &format!("{{defaults: {{{defaults}}}}}"));
     assert_eq!(response.fatal(), None, "{change}");
     response.condition("Valid").message.clone()
@@ -76,7 +75,6 @@ fn a_function_that_no_behavior_runs_is_warned_of_unless_the_platform_offers_it()
 
 #[test]
 fn a_missing_event_and_a_taken_one_each_have_their_message() {
-    reference::expect_differences();
     let (function, lambda) = ("function: office", "lambdaFunctionARN: $LAMBDA");
     for (list, one) in [("functionAssociations", function), ("lambdaFunctionAssociations", lambda)] {
         let taken = format!("{{eventType: viewer-request, {one}}}");

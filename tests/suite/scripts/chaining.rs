@@ -20,7 +20,6 @@ fn after(statements: &str) -> String {
 
 #[test]
 fn the_redirect_has_the_query_in_whichever_form_the_code_left_it() {
-    reference::expect_differences();
     for (statements, wanted) in [
         ("r.querystring = 'a=1'", "301 /guide/?a=1"),
         ("r['querystring'] = Object.keys(r.querystring).join('&')", "301 /guide/?x"),
@@ -36,7 +35,6 @@ fn the_redirect_has_the_query_in_whichever_form_the_code_left_it() {
 
 #[test]
 fn a_folder_that_the_code_puts_before_every_path_stays_out_of_the_redirect() {
-    reference::expect_differences();
     for statements in ["r.uri = '/a.com' + r.uri", "if (r.headers.host) r.uri = `/${r.headers.host.value}${r.uri}`"] {
         let code = after(statements);
         for (target, wanted) in [

@@ -145,7 +145,6 @@ fn judge_function(function: Value, event: &str) -> (Verdict, String) {
 }
 
 fn judge_site(site: Value) -> (Verdict, String) {
-    reference::expect_differences();
     let response = respond(UPJET, &site.to_string(), "{}");
     if let Some(refusal) = response.fatal() {
         return (Refused, refusal.to_owned());

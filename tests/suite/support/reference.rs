@@ -2,7 +2,7 @@
 //!
 //! Snapshots pin only settled sites. This covers each step of a rollout and the wording of each message.
 
-use std::cell::{Cell, LazyCell};
+use std::cell::LazyCell;
 use std::env;
 use std::process::{Command, Output};
 
@@ -19,20 +19,14 @@ use super::server::{RUNTIME, Server, V1};
 thread_local! {
     /// Each test has its own, which ends with the test's thread.
     static SERVER: LazyCell<(Server, Channel)> = LazyCell::new(start);
-    static IS_CORRECTED: Cell<bool> = const { Cell::new(false) };
-}
-
-/// For a test of a result that the changelog or `docs/reference/upgrading.md` lists as corrected, and that an older build gets wrong.
-pub fn expect_differences() {
-    IS_CORRECTED.set(true);
 }
 
 fn binary() -> Option<Command> {
-    if IS_CORRECTED.get() { None } else { env::var_os("REFERENCE_BINARY").map(Command::new) }
+    env::var_os("REFERENCE_BINARY").map(Command::new)
 }
 
 fn start() -> (Server, Channel) {
-    let server = Server::start_from(binary().unwrap_or_else(super::server::binary), |command| {
+    let server = Server::start_from(binary().expect("REFERENCE_BINARY is set"), |command| {
         command.env_remove("TLS_SERVER_CERTS_DIR").args(["--insecure", "--max-recv-message-size=1000"])
     });
     let channel = server.connect(None).unwrap();

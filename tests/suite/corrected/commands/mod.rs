@@ -42,7 +42,6 @@ spec:
 
 /// Runs a command on the files `a.yaml`, `b.yaml` and so on.
 fn run(arguments: &str, contents: &[&dyn ToString]) -> Run {
-    reference::expect_differences();
     let contents: Vec<_> = contents.iter().map(|content| content.to_string()).collect();
     let files: Vec<_> = ["a.yaml", "b.yaml", "c.yaml"].into_iter().zip(contents.iter().map(String::as_bytes)).collect();
     cli(arguments, &files)
