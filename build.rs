@@ -6,12 +6,20 @@ use prost::Message;
 use prost_types::FileDescriptorSet;
 use prost_types::field_descriptor_proto::Type;
 
-const HOLD_SECRETS: [&str; 4] = ["CredentialData", "Resource", "RunFunctionRequest", "RunFunctionResponse"];
+const HOLD_SECRETS: [&str; 4] = [
+    "CredentialData",
+    "Resource",
+    "RunFunctionRequest",
+    "RunFunctionResponse",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
     let descriptors = protox::compile(["v1/run_function.proto", "v1beta1/run_function.proto"], ["proto"])?;
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors.bin"), descriptors.encode_to_vec())?;
+    fs::write(
+        PathBuf::from(env::var("OUT_DIR")?).join("descriptors.bin"),
+        descriptors.encode_to_vec(),
+    )?;
     tonic_prost_build::configure()
         .build_client(false)
         .btree_map(".")

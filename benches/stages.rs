@@ -15,9 +15,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn observing(recorded: &Value) -> Request {
     let observed = recorded["observed"].as_object().unwrap();
-    observed.iter().fold(Request::new(&recorded["composite"], &recorded["input"]), |request, (key, object)| {
-        request.observing(key, object)
-    })
+    observed.iter().fold(
+        Request::new(&recorded["composite"], &recorded["input"]),
+        |request, (key, object)| request.observing(key, object),
+    )
 }
 
 fn requests() -> Vec<(&'static str, Request)> {
@@ -31,9 +32,18 @@ fn requests() -> Vec<(&'static str, Request)> {
     let mut requests = vec![
         ("stage/an empty request", Request::default()),
         ("stage/resolve, and refuse", Request::new(&refused, &recorded["input"])),
-        ("stage/resolve, plan and write a new site", Request::new(&recorded["composite"], &recorded["input"])),
-        ("stage/resolve, observe, plan and write a settled site", observing(&recorded)),
-        ("stage/stabilize", stabilizing.observing("cdn", &recorded["observed"]["distribution"])),
+        (
+            "stage/resolve, plan and write a new site",
+            Request::new(&recorded["composite"], &recorded["input"]),
+        ),
+        (
+            "stage/resolve, observe, plan and write a settled site",
+            observing(&recorded),
+        ),
+        (
+            "stage/stabilize",
+            stabilizing.observing("cdn", &recorded["observed"]["distribution"]),
+        ),
     ];
     for (name, count) in [("scale/25 behaviors", 25), ("scale/250 behaviors", 250)] {
         let mut site = recorded.clone();
@@ -49,8 +59,9 @@ fn requests() -> Vec<(&'static str, Request)> {
     }
     let mut other = recorded["observed"]["distribution"].clone();
     other["metadata"]["annotations"] = json!({});
-    let padded =
-        (0..50).fold(observing(&recorded), |request, index| request.observing(&format!("other-{index}"), &other));
+    let padded = (0..50).fold(observing(&recorded), |request, index| {
+        request.observing(&format!("other-{index}"), &other)
+    });
     requests.push(("scale/ten times the observed size", padded));
     requests
 }
@@ -59,7 +70,11 @@ fn stages(criterion: &mut Criterion) {
     for (name, request) in requests() {
         let bytes = request.encode_to_vec();
         criterion.bench_function(name, |bencher| {
-            bencher.iter_batched(|| bytes.clone(), function_cloudfront::run_function, BatchSize::LargeInput)
+            bencher.iter_batched(
+                || bytes.clone(),
+                function_cloudfront::run_function,
+                BatchSize::LargeInput,
+            )
         });
     }
 }

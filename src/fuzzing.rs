@@ -14,7 +14,11 @@ pub fn read_struct(bytes: &[u8]) -> Option<(Value, Vec<u8>)> {
 }
 
 pub fn parse(text: &str) -> Vec<Value> {
-    crate::cli::files::decode("", text.as_bytes()).documents.into_iter().map(|document| document.value).collect()
+    crate::cli::files::decode("", text.as_bytes())
+        .documents
+        .into_iter()
+        .map(|document| document.value)
+        .collect()
 }
 
 /// Returns how many errors and how many resources a site settles with.
@@ -26,8 +30,12 @@ pub fn settle(site: &Value, input: &Value) -> (usize, usize) {
 /// Imports and checks the document, and returns each Website with whether it is said to be whole.
 pub fn import(document: Value) -> Vec<(Value, bool)> {
     let pipeline = Pipeline::new(&Value::Null, &Value::Null);
-    let imported = engine::sources(&document).into_iter().map(|source| engine::import(&pipeline, source));
-    let websites = imported.filter_map(|imported| Some((imported.website?, imported.lost.is_empty()))).collect();
+    let imported = engine::sources(&document)
+        .into_iter()
+        .map(|source| engine::import(&pipeline, source));
+    let websites = imported
+        .filter_map(|imported| Some((imported.website?, imported.lost.is_empty())))
+        .collect();
     engine::check(&pipeline, &document);
     websites
 }

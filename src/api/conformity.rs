@@ -33,16 +33,32 @@ const DROPPED: &str = "the schema has no such field, so the API server drops it 
 
 /// For a document in our API group that has none of its kinds.
 pub fn unserved_kind(document: &Value) -> Option<Diagnostic> {
-    let (version, kind) = (document["apiVersion"].as_str()?, document["kind"].as_str().unwrap_or_default());
+    let (version, kind) = (
+        document["apiVersion"].as_str()?,
+        document["kind"].as_str().unwrap_or_default(),
+    );
     let kinds = || SITE_KINDS.into_iter().chain(["Input"]);
     if version.split('/').next() != Some(GROUP) {
         None
     } else if version != API_VERSION {
         let fault = format!("{} is not served", quoted(version));
-        Some(Diagnostic::refusal(Code::Undefined, "apiVersion", fault, format!("write {API_VERSION}")))
+        Some(Diagnostic::refusal(
+            Code::Undefined,
+            "apiVersion",
+            fault,
+            format!("write {API_VERSION}"),
+        ))
     } else if kinds().all(|known| known != kind) {
-        let fix = format!("write {}", nearest(kind, kinds()).map_or_else(|| one_of(kinds()), quoted));
-        Some(Diagnostic::refusal(Code::Undefined, "kind", format!("there is no kind {}", quoted(kind)), fix))
+        let fix = format!(
+            "write {}",
+            nearest(kind, kinds()).map_or_else(|| one_of(kinds()), quoted)
+        );
+        Some(Diagnostic::refusal(
+            Code::Undefined,
+            "kind",
+            format!("there is no kind {}", quoted(kind)),
+            fix,
+        ))
     } else {
         None
     }
@@ -57,7 +73,12 @@ pub fn departures_from_xrd(site: &Value) -> Vec<Diagnostic> {
     if site["apiVersion"] == API_VERSION {
         check_name(&site["metadata"], &mut found);
         check_envelope(site, &mut found);
-        compare(&site["spec"]["parameters"], schema::parameters(), &At::Root(&SITE.into()), &mut found);
+        compare(
+            &site["spec"]["parameters"],
+            schema::parameters(),
+            &At::Root(&SITE.into()),
+            &mut found,
+        );
     }
     [found.errors, found.warnings].concat()
 }
@@ -80,7 +101,12 @@ fn check_name(metadata: &Value, found: &mut Diagnostics) {
     let fix = format!("use up to {MAX_NAME} lower-case letters, digits and dashes");
     match metadata["name"].as_str() {
         Some(name) if name.len() > MAX_NAME || !crate::site::is_object_name(name) => {
-            found.error(Code::Malformed, "metadata.name", format!("{} is not a Website's name", quoted(name)), fix);
+            found.error(
+                Code::Malformed,
+                "metadata.name",
+                format!("{} is not a Website's name", quoted(name)),
+                fix,
+            );
         }
         None if metadata.get("generateName").is_none() => {
             found.error(Code::Missing, "metadata.name", "is missing, or is not text", fix);
@@ -90,10 +116,19 @@ fn check_name(metadata: &Value, found: &mut Diagnostics) {
 }
 
 fn check_envelope(site: &Value, found: &mut Diagnostics) {
-    let names = |object| Value::as_object(object).into_iter().flatten().map(|(name, _)| name.as_str());
-    let at_top = names(site).filter(|name| !TOP_FIELDS.contains(name)).map(|name| (Path::default(), name));
+    let names = |object| {
+        Value::as_object(object)
+            .into_iter()
+            .flatten()
+            .map(|(name, _)| name.as_str())
+    };
+    let at_top = names(site)
+        .filter(|name| !TOP_FIELDS.contains(name))
+        .map(|name| (Path::default(), name));
     let is_of_spec = |name: &&str| *name == "parameters" || CROSSPLANE_FIELDS.contains(name);
-    let in_spec = names(&site["spec"]).filter(|name| !is_of_spec(name)).map(|name| (Path::from("spec"), name));
+    let in_spec = names(&site["spec"])
+        .filter(|name| !is_of_spec(name))
+        .map(|name| (Path::from("spec"), name));
     for (parent, name) in at_top.chain(in_spec) {
         let fix = match schema::parameters().field(name) {
             Some(field) => format!("move it to spec.parameters.{}", field.name),
@@ -101,7 +136,11 @@ fn check_envelope(site: &Value, found: &mut Diagnostics) {
             None => "remove it".to_owned(),
         };
         // People keep their anchors under such keys, and lose nothing with them.
-        let severity = if name.starts_with("x-") { Severity::Warning } else { Severity::Refused };
+        let severity = if name.starts_with("x-") {
+            Severity::Warning
+        } else {
+            Severity::Refused
+        };
         let path = parent.field(name).fit_to_print();
         found.add(Diagnostic::refusal(Code::UnknownField, path, DROPPED, fix).with_severity(severity));
     }
@@ -111,10 +150,14 @@ fn compare(value: &Value, shape: &Shape, at: &At, found: &mut Diagnostics) {
     let wanted = match (shape, value) {
         (_, Value::Null) | (Shape::Bool, Value::Bool(_)) | (Shape::Integer(_), Value::Number(_)) => return,
         (Shape::Object(_), Value::Object(fields)) => {
-            return fields.iter().for_each(|(name, inner)| compare_field(name, inner, shape, at, found));
+            return fields
+                .iter()
+                .for_each(|(name, inner)| compare_field(name, inner, shape, at, found));
         }
         (Shape::Map { values, .. }, Value::Object(entries)) => {
-            return entries.iter().for_each(|(key, inner)| compare(inner, values, &At::Field(at, key), found));
+            return entries
+                .iter()
+                .for_each(|(key, inner)| compare(inner, values, &At::Field(at, key), found));
         }
         (Shape::List { items, .. }, Value::Array(entries)) => {
             return entries
@@ -122,8 +165,17 @@ fn compare(value: &Value, shape: &Shape, at: &At, found: &mut Diagnostics) {
                 .enumerate()
                 .for_each(|(index, one)| compare(one, items, &At::Index(at, index), found));
         }
-        (Shape::Text { spelling: Spelling::Choice(choices), .. }, Value::String(text)) => {
-            if let Some(choice) = choices.iter().find(|choice| *choice != text && choice.eq_ignore_ascii_case(text)) {
+        (
+            Shape::Text {
+                spelling: Spelling::Choice(choices),
+                ..
+            },
+            Value::String(text),
+        ) => {
+            if let Some(choice) = choices
+                .iter()
+                .find(|choice| *choice != text && choice.eq_ignore_ascii_case(text))
+            {
                 let fault = "has other letter case than the schema, so the API server refuses it";
                 found.error(Code::NotAllowed, at.to_path(), fault, format!("write {choice}"));
             }

@@ -27,22 +27,48 @@ pub fn check(site: &Fields, defaults: &Fields, enforced: &Fields, layers: Layers
         let platform_all = (list(defaults.get(ALL), field), "the platform's defaults");
 
         let mut warn = |stated: Option<&[Value]>, beneath: &[(Option<&[Value]>, &str)], behavior: Path| {
-            let Some(stated) = stated.filter(|stated| !stated.is_empty()) else { return };
-            let Some((Some(inherited), source)) = beneath.iter().find(|(list, _)| list.is_some()) else { return };
-            for lost in inherited.iter().filter(|one| stated.iter().all(|own| own["eventType"] != one["eventType"])) {
+            let Some(stated) = stated.filter(|stated| !stated.is_empty()) else {
+                return;
+            };
+            let Some((Some(inherited), source)) = beneath.iter().find(|(list, _)| list.is_some()) else {
+                return;
+            };
+            for lost in inherited
+                .iter()
+                .filter(|one| stated.iter().all(|own| own["eventType"] != one["eventType"]))
+            {
                 let name = quoted(NAMES.iter().find_map(|name| lost[name].as_str()).unwrap_or_default());
                 let event = lost["eventType"].as_str().unwrap_or_default();
                 let fault = format!("replaces the list in {source}, so {name} no longer runs on {event} here");
                 let fix = format!("list it here too; or, if it is not wanted here, take it out of {source}");
-                found.warn(Code::Surprising, layers.in_site(&behavior.clone().field(field)), fault, fix);
+                found.warn(
+                    Code::Surprising,
+                    layers.in_site(&behavior.clone().field(field)),
+                    fault,
+                    fix,
+                );
             }
         };
         warn(site_all.0, &[platform_default], ALL.into());
         warn(site_all.0, &[platform_all], ALL.into());
-        warn(list(site.get(DEFAULT), field), &[site_all, platform_default, platform_all], DEFAULT.into());
-        for (index, behavior) in site.get(ORDERED).and_then(Value::as_array).into_iter().flatten().enumerate() {
+        warn(
+            list(site.get(DEFAULT), field),
+            &[site_all, platform_default, platform_all],
+            DEFAULT.into(),
+        );
+        for (index, behavior) in site
+            .get(ORDERED)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .enumerate()
+        {
             if let stated @ Some(_) = list(Some(behavior), field) {
-                warn(stated, &[site_all, platform_all], Place::Behavior(index).path(Path::default()));
+                warn(
+                    stated,
+                    &[site_all, platform_all],
+                    Place::Behavior(index).path(Path::default()),
+                );
             }
         }
     }

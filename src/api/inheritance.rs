@@ -22,15 +22,27 @@ const MAX_INHERITED_BYTES: usize = 1 << 20;
 pub const TOO_MUCH: &str = "copied into every behavior, it is over the limit of 1 MB or 25000 values";
 
 pub fn is_too_much<const N: usize>(layers: [&Fields; N]) -> bool {
-    let behaviors = layers.iter().filter_map(|layer| Some(layer.get(ORDERED)?.as_array()?.len())).max();
+    let behaviors = layers
+        .iter()
+        .filter_map(|layer| Some(layer.get(ORDERED)?.as_array()?.len()))
+        .max();
     let copied = |size: fn(&Value) -> usize| {
-        layers.iter().filter_map(|layer| layer.get(ALL)).map(size).sum::<usize>() * behaviors.unwrap_or_default()
+        layers
+            .iter()
+            .filter_map(|layer| layer.get(ALL))
+            .map(size)
+            .sum::<usize>()
+            * behaviors.unwrap_or_default()
     };
     copied(|all| all.to_string().len()) > MAX_INHERITED_BYTES || copied(count_values) > MAX_VALUES
 }
 
 fn count_values(value: &Value) -> usize {
-    let inner = value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(Fields::values));
+    let inner = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(value.as_object().into_iter().flat_map(Fields::values));
     1 + inner.map(count_values).sum::<usize>()
 }
 
@@ -39,17 +51,34 @@ pub fn overlay(lower: &mut Fields, upper: &Fields) -> Vec<Path> {
     let mut overridden = Vec::new();
     if let Some(Value::Object(all)) = upper.get(ALL) {
         for (place, behavior) in behaviors(lower) {
-            merge(behavior, all, behavior_shape(), &At::Root(&place.path(Path::default())), &mut overridden);
+            merge(
+                behavior,
+                all,
+                behavior_shape(),
+                &At::Root(&place.path(Path::default())),
+                &mut overridden,
+            );
         }
     }
-    merge(lower, upper, schema::parameters(), &At::Root(&Path::default()), &mut overridden);
+    merge(
+        lower,
+        upper,
+        schema::parameters(),
+        &At::Root(&Path::default()),
+        &mut overridden,
+    );
     overridden
 }
 
 /// A site's password is for each behavior for which the site itself says nothing else, whatever `defaults` has.
 pub fn let_a_password_win(defaults: &mut Fields, site: &Fields) {
-    if site.get(PASSWORD).is_some_and(|password| password["secretName"].as_str().is_some_and(|name| !name.is_empty())) {
-        behaviors(defaults).into_iter().for_each(|(_, behavior)| drop(behavior.remove(PASSWORD)));
+    if site
+        .get(PASSWORD)
+        .is_some_and(|password| password["secretName"].as_str().is_some_and(|name| !name.is_empty()))
+    {
+        behaviors(defaults)
+            .into_iter()
+            .for_each(|(_, behavior)| drop(behavior.remove(PASSWORD)));
         if let Some(Value::Object(all)) = defaults.get_mut(ALL) {
             all.remove(PASSWORD);
         }
@@ -58,7 +87,9 @@ pub fn let_a_password_win(defaults: &mut Fields, site: &Fields) {
 
 /// Moves `allCacheBehaviors` into each behavior, and notes in `inherited` which fields came from it.
 pub fn hand_down(parameters: &mut Fields) {
-    let Some(Value::Object(all)) = parameters.remove(ALL) else { return };
+    let Some(Value::Object(all)) = parameters.remove(ALL) else {
+        return;
+    };
     parameters.entry(DEFAULT).or_insert_with(|| json!({}));
     for (_, behavior) in behaviors(parameters) {
         let ruled_out = other_caching_style(behavior, &all);
@@ -80,7 +111,13 @@ fn add_up(name: &str, own: &mut Value, of_all: &Value) {
     if behavior_shape().field(name).is_some_and(|field| field.marks.adds_up) {
         let [mut lower, upper] =
             [of_all.clone(), own.take()].map(|value| Fields::from_iter([(name.to_owned(), value)]));
-        merge(&mut lower, &upper, behavior_shape(), &At::Root(&Path::default()), &mut Vec::new());
+        merge(
+            &mut lower,
+            &upper,
+            behavior_shape(),
+            &At::Root(&Path::default()),
+            &mut Vec::new(),
+        );
         *own = lower.remove(name).unwrap_or_default();
     }
 }
@@ -105,7 +142,9 @@ fn other_caching_style(behavior: &Fields, all: &Fields) -> Vec<&'static str> {
 }
 
 fn behavior_shape() -> &'static Shape {
-    schema::parameters().field(ALL).map_or(&Shape::Bool, |field| &field.shape)
+    schema::parameters()
+        .field(ALL)
+        .map_or(&Shape::Bool, |field| &field.shape)
 }
 
 fn behaviors(parameters: &mut Fields) -> Vec<(Place, &mut Fields)> {
@@ -114,7 +153,11 @@ fn behaviors(parameters: &mut Fields) -> Vec<(Place, &mut Fields)> {
         match (name.as_str(), value) {
             (DEFAULT, Value::Object(behavior)) => found.insert(0, (Place::DefaultBehavior, behavior)),
             (ORDERED, Value::Array(list)) => {
-                found.extend((0..).map(Place::Behavior).zip(list.iter_mut().filter_map(Value::as_object_mut)));
+                found.extend(
+                    (0..)
+                        .map(Place::Behavior)
+                        .zip(list.iter_mut().filter_map(Value::as_object_mut)),
+                );
             }
             _ => {}
         }
@@ -133,15 +176,30 @@ mod tests {
     #[test]
     fn a_behavior_inherits_what_it_leaves_open() {
         for (why, all, own, want) in [
-            ("its own value wins", json!({"compress": true}), json!({"compress": false}), json!({"compress": false})),
+            (
+                "its own value wins",
+                json!({"compress": true}),
+                json!({"compress": false}),
+                json!({"compress": false}),
+            ),
             (
                 "an empty list is a value",
                 json!({"trustedSigners": ["a"]}),
                 json!({"trustedSigners": []}),
                 json!({"trustedSigners": []}),
             ),
-            ("TTLs add up", json!({"minTTL": 1}), json!({"maxTTL": 2}), json!({"minTTL": 1, "maxTTL": 2})),
-            ("a policy rules out TTLs", json!({"minTTL": 1}), json!({"cachePolicy": "x"}), json!({"cachePolicy": "x"})),
+            (
+                "TTLs add up",
+                json!({"minTTL": 1}),
+                json!({"maxTTL": 2}),
+                json!({"minTTL": 1, "maxTTL": 2}),
+            ),
+            (
+                "a policy rules out TTLs",
+                json!({"minTTL": 1}),
+                json!({"cachePolicy": "x"}),
+                json!({"cachePolicy": "x"}),
+            ),
             (
                 "a TTL rules out policies",
                 json!({"originRequestPolicy": "x"}),
@@ -160,7 +218,12 @@ mod tests {
                 json!({"cacheKey": {"query": ["a"]}}),
                 json!({"cacheKey": {"query": ["a"]}}),
             ),
-            ("and a policy a key", json!({"cacheKey": {}}), json!({"cachePolicy": "x"}), json!({"cachePolicy": "x"})),
+            (
+                "and a policy a key",
+                json!({"cacheKey": {}}),
+                json!({"cachePolicy": "x"}),
+                json!({"cachePolicy": "x"}),
+            ),
             (
                 "headers add up, in any case",
                 json!({"responseHeaders": {"a": "1", "b": "1"}}),
@@ -190,7 +253,13 @@ mod tests {
     #[test]
     fn a_layer_replaces_what_the_schema_marks() {
         for (why, field, lower, upper, want) in [
-            ("tags merge", "tags", json!({"a": "1"}), json!({"A": "2"}), json!({"a": "1", "A": "2"})),
+            (
+                "tags merge",
+                "tags",
+                json!({"a": "1"}),
+                json!({"A": "2"}),
+                json!({"a": "1", "A": "2"}),
+            ),
             (
                 "whatever they are called",
                 "tags",

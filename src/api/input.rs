@@ -29,7 +29,10 @@ pub struct Input {
     /// Where DNS records go, if not to Route 53 in the site's own account.
     pub dns: Option<Dns>,
     /// Ids of cache, origin request and response headers policies by name. A behavior may give the name in place of the id.
-    #[expect(dead_code, reason = "it gives the schema; `PolicyNames` reads it before the parameters")]
+    #[expect(
+        dead_code,
+        reason = "it gives the schema; `PolicyNames` reads it before the parameters"
+    )]
     pub policies: Option<BTreeMap<String, String>>,
     /// Parameters that a site may override.
     #[expect(dead_code, reason = "it gives the schema; `Layers` merges it before it is typed")]

@@ -37,13 +37,22 @@ impl<'a> Layers<'a> {
 
     pub fn read_input(&self, found: &mut Diagnostics) -> Platform {
         let [mut settings, mut defaults, mut enforced] = [(); 3].map(|()| Map::new());
-        let layers =
-            self.inputs().map(|(root, node)| (node.exists() && fits(node, root, found)).then_some((root, node)));
+        let layers = self
+            .inputs()
+            .map(|(root, node)| (node.exists() && fits(node, root, found)).then_some((root, node)));
         let mut policies = PolicyNames::default();
-        layers.iter().flatten().for_each(|(root, node)| policies.add(*node, root, found));
+        layers
+            .iter()
+            .flatten()
+            .for_each(|(root, node)| policies.add(*node, root, found));
         for (root, node) in layers.into_iter().flatten() {
-            let mut normaliser = Normaliser { policies: &policies, found };
-            let mut layer = normaliser.object(node, &INPUT, &ENVELOPE, &At::Root(&root.into())).unwrap_or_default();
+            let mut normaliser = Normaliser {
+                policies: &policies,
+                found,
+            };
+            let mut layer = normaliser
+                .object(node, &INPUT, &ENVELOPE, &At::Root(&root.into()))
+                .unwrap_or_default();
             for (key, merged) in [("defaults", &mut defaults), ("enforced", &mut enforced)] {
                 if let Some(Value::Object(parameters)) = layer.remove(key) {
                     if inheritance::is_too_much([merged, &parameters]) {
@@ -58,9 +67,20 @@ impl<'a> Layers<'a> {
                     overlay(merged, &parameters);
                 }
             }
-            merge(&mut settings, &layer, &INPUT, &At::Root(&Path::default()), &mut Vec::new());
+            merge(
+                &mut settings,
+                &layer,
+                &INPUT,
+                &At::Root(&Path::default()),
+                &mut Vec::new(),
+            );
         }
-        Platform { input: typed(settings, "input", found), defaults, enforced, policies }
+        Platform {
+            input: typed(settings, "input", found),
+            defaults,
+            enforced,
+            policies,
+        }
     }
 
     /// The site's own parameters, in one spelling.
@@ -82,7 +102,11 @@ impl<'a> Layers<'a> {
         let path = path.into();
         let [config, environment, input] = self.inputs().map(|(root, node)| as_written(root.into(), node, &path));
         let nearer = |upper: Written, lower: Written| {
-            if !upper.exists && (lower.exists || lower.depth > upper.depth) { lower } else { upper }
+            if !upper.exists && (lower.exists || lower.depth > upper.depth) {
+                lower
+            } else {
+                upper
+            }
         };
         nearer(nearer(input, environment), config).path
     }
@@ -90,9 +114,16 @@ impl<'a> Layers<'a> {
     /// Where a parameter was stated and in which spelling, or where it should have been.
     pub fn locate(&self, path: &Path) -> Path {
         let platform = |part| {
-            self.inputs().into_iter().rev().map(move |(root, node)| (Path::from(root).field(part), node.field(part)))
+            self.inputs()
+                .into_iter()
+                .rev()
+                .map(move |(root, node)| (Path::from(root).field(part), node.field(part)))
         };
-        let layers = || platform("enforced").chain([(SITE.into(), self.site)]).chain(platform("defaults"));
+        let layers = || {
+            platform("enforced")
+                .chain([(SITE.into(), self.site)])
+                .chain(platform("defaults"))
+        };
         let spellings = spellings(path);
         for (root, node) in layers() {
             for spelling in &spellings {
@@ -147,7 +178,12 @@ fn cors_header(field: &Path) -> Option<&'static str> {
 fn fits(layer: Node, root: &'static str, found: &mut Diagnostics) -> bool {
     let fits = layer.count_values(MAX_VALUES) <= MAX_VALUES;
     if !fits {
-        found.error(Code::OverLimit, root, format!("is over the limit of {MAX_VALUES} values"), "split the site");
+        found.error(
+            Code::OverLimit,
+            root,
+            format!("is over the limit of {MAX_VALUES} values"),
+            "split the site",
+        );
     }
     fits
 }
@@ -159,7 +195,12 @@ pub fn typed<T: for<'de> Deserialize<'de> + Default>(
     found: &mut Diagnostics,
 ) -> T {
     T::deserialize(Value::Object(fields)).unwrap_or_else(|_| {
-        found.error(Code::Internal, root, "could not be read", "report this as a fault of function-cloudfront");
+        found.error(
+            Code::Internal,
+            root,
+            "could not be read",
+            "report this as a fault of function-cloudfront",
+        );
         T::default()
     })
 }
@@ -184,7 +225,10 @@ fn as_written(mut written: Path, mut node: Node, path: &Path) -> Written {
                 if let Some((key, items)) = entry(node, "items") {
                     (written, node) = (written.field(key), items);
                 }
-                (written, node) = (written.index(*index), node.items().nth(*index).unwrap_or_else(Node::absent));
+                (written, node) = (
+                    written.index(*index),
+                    node.items().nth(*index).unwrap_or_else(Node::absent),
+                );
             }
             Segment::Named(_) | Segment::Resource(_) => {
                 (written, node) = (written.with(segment.clone()), Node::absent())
@@ -192,11 +236,18 @@ fn as_written(mut written: Path, mut node: Node, path: &Path) -> Written {
         }
         depth += usize::from(node.exists());
     }
-    Written { path: written, exists: node.exists(), depth }
+    Written {
+        path: written,
+        exists: node.exists(),
+        depth,
+    }
 }
 
 /// The field that the reader takes for `name`, and its key.
 fn entry<'a>(object: Node<'a>, name: &str) -> Option<(&'a str, Node<'a>)> {
     let is_it = |key: &str| key.eq_ignore_ascii_case(name) || pasted::own_name(key) == name;
-    object.entries().filter(|(key, _)| is_it(key)).min_by_key(|(key, _)| *key)
+    object
+        .entries()
+        .filter(|(key, _)| is_it(key))
+        .min_by_key(|(key, _)| *key)
 }

@@ -37,7 +37,13 @@ pub struct Marks {
 impl Marks {
     pub fn of(schema: &Value) -> Self {
         let names = |keyword: &str| {
-            schema[keyword].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
+            schema[keyword]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .map(str::to_owned)
+                .collect()
         };
         Self {
             replaces_whole: schema["x-replaces-whole"] == true,
@@ -60,7 +66,11 @@ mod tests {
     use crate::api::schema::{self, Field, Shape};
 
     fn every_field(shape: &Shape) -> Vec<&Field> {
-        shape.fields().iter().flat_map(|field| [vec![field], every_field(&field.shape)].concat()).collect()
+        shape
+            .fields()
+            .iter()
+            .flat_map(|field| [vec![field], every_field(&field.shape)].concat())
+            .collect()
     }
 
     #[test]

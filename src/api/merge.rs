@@ -54,7 +54,10 @@ fn displaced<'a>(upper: &Fields, shape: &'a Shape) -> Vec<&'a str> {
 
 /// The fields that make up one choice.
 pub fn members<'a>(shape: &'a Shape, choice: &'a str) -> impl Iterator<Item = &'a str> {
-    let members = shape.fields().iter().filter(move |field| field.marks.choice.as_deref() == Some(choice));
+    let members = shape
+        .fields()
+        .iter()
+        .filter(move |field| field.marks.choice.as_deref() == Some(choice));
     members.map(|field| field.name.as_str())
 }
 

@@ -41,5 +41,7 @@ pub fn looks_like_a_site(parameters: &serde_json::Value) -> bool {
         "origins" | "origingroups" | "distributionid" | "redirectfrom" => true,
         name => matches!(name, "cachebehaviors" | "defaultcachebehavior" | "allcachebehaviors"),
     };
-    parameters.as_object().is_some_and(|fields| fields.iter().any(is_telling))
+    parameters
+        .as_object()
+        .is_some_and(|fields| fields.iter().any(is_telling))
 }

@@ -71,8 +71,10 @@ impl Normaliser<'_> {
                 format!("give fields such as {}", one_of(shape.field_names().take(4))),
             );
         }
-        let mut fields: Vec<_> =
-            node.entries().filter(|(key, value)| value.exists() && !ignored.contains(key)).collect();
+        let mut fields: Vec<_> = node
+            .entries()
+            .filter(|(key, value)| value.exists() && !ignored.contains(key))
+            .collect();
         fields.sort_by_key(|(key, _)| *key);
         if shape.field("allowedMethods").is_some() {
             pasted::rearrange_behavior(node, &mut fields);
@@ -82,14 +84,23 @@ impl Normaliser<'_> {
             let at = At::Field(at, key);
             let Some(Field { name, shape, .. }) = shape.field(key).or_else(|| shape.field(pasted::own_name(key)))
             else {
-                let fix = if self.found.is_full() { String::new() } else { instead_of_field(key, shape.field_names()) };
+                let fix = if self.found.is_full() {
+                    String::new()
+                } else {
+                    instead_of_field(key, shape.field_names())
+                };
                 self.refuse::<()>(Code::UnknownField, &at, "unknown field", fix);
                 continue;
             };
             if let Some(value) = self.value(value, shape, &at)
                 && object.insert(name.to_owned(), value).is_some()
             {
-                self.refuse::<()>(Code::Duplicate, &at, format!("{name} is given twice"), "keep one spelling");
+                self.refuse::<()>(
+                    Code::Duplicate,
+                    &at,
+                    format!("{name} is given twice"),
+                    "keep one spelling",
+                );
             }
         }
         Some(object)
@@ -101,7 +112,12 @@ impl Normaliser<'_> {
         }
         let mut entries: Vec<_> = node.entries().take(most + 1).collect();
         if entries.len() > most {
-            return self.refuse(Code::OverLimit, at, format!("is over the limit of {most} entries"), "use fewer");
+            return self.refuse(
+                Code::OverLimit,
+                at,
+                format!("is over the limit of {most} entries"),
+                "use fewer",
+            );
         }
         entries.sort_by_key(|(key, _)| *key);
         let read = |(key, value): (&str, Node)| {
@@ -132,7 +148,12 @@ impl Normaliser<'_> {
             return self.refuse(Code::WrongType, at, "is not a list", "write it as [a, b]");
         }
         if node.items().nth(most).is_some() {
-            return self.refuse(Code::OverLimit, at, format!("is over the limit of {most} entries"), "use fewer");
+            return self.refuse(
+                Code::OverLimit,
+                at,
+                format!("is over the limit of {most} entries"),
+                "use fewer",
+            );
         }
         let mut items = Vec::new();
         for (index, item) in node.items().enumerate() {
@@ -155,7 +176,9 @@ impl Normaliser<'_> {
     fn unwrap_items<'a>(&mut self, node: Node<'a>, at: &At) -> Option<(&'a str, Node<'a>)> {
         let holds_methods = matches!(at, At::Field(_, name) if name.eq_ignore_ascii_case("allowedMethods"));
         let is_known = |key: &str| {
-            ["items", "quantity", "enabled"].iter().any(|known| known.eq_ignore_ascii_case(key))
+            ["items", "quantity", "enabled"]
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(key))
                 || (holds_methods && key.eq_ignore_ascii_case("cachedMethods"))
         };
         if let Some(key) = node.entries().map(|(key, _)| key).filter(|key| !is_known(key)).min() {
@@ -182,7 +205,12 @@ impl Normaliser<'_> {
             );
         }
         if is_empty && node.field("quantity").as_integer().is_some_and(|quantity| quantity > 0) {
-            return self.refuse(Code::Missing, at, "has a quantity but no items", "list them, or write []");
+            return self.refuse(
+                Code::Missing,
+                at,
+                "has a quantity but no items",
+                "list them, or write []",
+            );
         }
         Some((key, items))
     }
@@ -190,7 +218,12 @@ impl Normaliser<'_> {
     fn text(&mut self, node: Node, spelling: &Spelling, most: usize, at: &At) -> Option<String> {
         let text = match (node.scalar(), node.as_integer()) {
             (Some(Scalar::Text(text)), _) if text.len() > most => {
-                return self.refuse(Code::OverLimit, at, format!("is over the limit of {most} bytes"), "shorten it");
+                return self.refuse(
+                    Code::OverLimit,
+                    at,
+                    format!("is over the limit of {most} bytes"),
+                    "shorten it",
+                );
             }
             (Some(Scalar::Text(text)), _) if text.contains(char::is_control) && !may_have_lines(at) => {
                 return self.refuse(Code::Malformed, at, printable::FAULT, printable::FIX);
@@ -212,23 +245,28 @@ impl Normaliser<'_> {
             Spelling::Lower => Some(text.to_ascii_lowercase()),
             Spelling::Upper => Some(text.to_ascii_uppercase()),
             Spelling::Host => Some(pasted::host(&text.to_ascii_lowercase()).to_owned()),
-            Spelling::Choice(choices) => {
-                choices.iter().find(|choice| choice.eq_ignore_ascii_case(&text)).cloned().or_else(|| {
+            Spelling::Choice(choices) => choices
+                .iter()
+                .find(|choice| choice.eq_ignore_ascii_case(&text))
+                .cloned()
+                .or_else(|| {
                     self.refuse(
                         Code::NotAllowed,
                         at,
                         format!("{} is not allowed", quoted(&text)),
                         format!("use {}", one_of(choices.iter().map(String::as_str))),
                     )
-                })
-            }
+                }),
             Spelling::Policy(_) if text.is_empty() || text.eq_ignore_ascii_case(NONE) => Some(NONE.to_owned()),
             Spelling::Policy(_) if is_uuid(&text) => Some(text.to_ascii_lowercase()),
             Spelling::Policy(_) if let Some(id) = self.policies.id(&text) => Some(id.to_owned()),
             Spelling::Policy(catalog) => catalog.id(&text).map(str::to_owned).or_else(|| {
                 let known = catalog.0.iter().map(|policy| policy.name).chain(self.policies.names());
-                let hint =
-                    quoted(nearest(&text, known).or(catalog.0.first().map(|policy| policy.name)).unwrap_or_default());
+                let hint = quoted(
+                    nearest(&text, known)
+                        .or(catalog.0.first().map(|policy| policy.name))
+                        .unwrap_or_default(),
+                );
                 self.refuse(
                     Code::Undefined,
                     at,

@@ -12,12 +12,17 @@ const SYNONYMS: [(&str, &str); 6] = [
 ];
 
 pub fn own_name(key: &str) -> &str {
-    SYNONYMS.iter().find(|(theirs, _)| theirs.eq_ignore_ascii_case(key)).map_or(key, |(_, ours)| ours)
+    SYNONYMS
+        .iter()
+        .find(|(theirs, _)| theirs.eq_ignore_ascii_case(key))
+        .map_or(key, |(_, ours)| ours)
 }
 
 /// A URL with a port or a path stays as it is, to be refused: it says more than a host.
 pub fn host(text: &str) -> &str {
-    let in_url = text.strip_prefix("https://").map(|rest| rest.strip_suffix('/').unwrap_or(rest));
+    let in_url = text
+        .strip_prefix("https://")
+        .map(|rest| rest.strip_suffix('/').unwrap_or(rest));
     let host = in_url.filter(|host| !host.contains(['/', ':'])).unwrap_or(text);
     host.strip_suffix('.').unwrap_or(host)
 }

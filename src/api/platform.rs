@@ -55,7 +55,12 @@ impl Platform {
         self.check_forbidden(&site, layers, found);
         if inheritance::is_too_much([&self.defaults, &site, &self.enforced]) {
             let path = layers.locate(&inheritance::ALL.into());
-            found.error(Code::OverLimit, path, inheritance::TOO_MUCH, "shorten it, or use policies");
+            found.error(
+                Code::OverLimit,
+                path,
+                inheritance::TOO_MUCH,
+                "shorten it, or use policies",
+            );
             return Merged::default();
         }
         let enforced = fitted_to(&site, self.enforced.clone());
@@ -79,13 +84,21 @@ impl Platform {
             gaps.retain(|gap| Layers::is_in_site(&layers.locate(&gap.path())));
         }
         let fields = if gaps.is_empty() { Fields::new() } else { site.clone() };
-        Merged { parameters: typed(site, SITE, found), gaps, fields }
+        Merged {
+            parameters: typed(site, SITE, found),
+            gaps,
+            fields,
+        }
     }
 
     /// Other parameters as they are, and with what is enforced laid over them.
     pub fn without_and_with_enforced(&self, mut parameters: Fields) -> [Parameters; 2] {
         // What is enforced may attach these by name.
-        parameters.extend(self.defaults.get("functions").map(|functions| ("functions".to_owned(), functions.clone())));
+        parameters.extend(
+            self.defaults
+                .get("functions")
+                .map(|functions| ("functions".to_owned(), functions.clone())),
+        );
         let mut ruled = parameters.clone();
         overlay(&mut ruled, &fitted_to(&parameters, self.enforced.clone()));
         [parameters, ruled].map(|mut fields| {

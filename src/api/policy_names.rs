@@ -18,11 +18,23 @@ impl PolicyNames {
         entries.sort_by_key(|(name, _)| *name);
         for (name, id) in entries {
             let path = || Path::from(root).field("policies").field(name).fit_to_print();
-            let is_managed = [CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS].iter().any(|all| all.id(name).is_some());
+            let is_managed = [CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS]
+                .iter()
+                .any(|all| all.id(name).is_some());
             if is_managed || name.is_empty() || name.eq_ignore_ascii_case(NONE) || is_uuid(name) {
-                found.error(Code::Duplicate, path(), "this name has a meaning already", "choose another");
+                found.error(
+                    Code::Duplicate,
+                    path(),
+                    "this name has a meaning already",
+                    "choose another",
+                );
             } else if !is_uuid(id.text()) {
-                found.error(Code::Malformed, path(), "is not a policy's id", "give its id, which is a UUID");
+                found.error(
+                    Code::Malformed,
+                    path(),
+                    "is not a policy's id",
+                    "give its id, which is a UUID",
+                );
             }
             self.0.insert(name.to_ascii_lowercase(), id.text().to_ascii_lowercase());
         }

@@ -22,7 +22,11 @@ pub fn website_schema() -> Value {
 }
 
 pub fn input_schema() -> Value {
-    document(strict(structural(schema_of::<Input>())), &["Input"], &["apiVersion", "kind"])
+    document(
+        strict(structural(schema_of::<Input>())),
+        &["Input"],
+        &["apiVersion", "kind"],
+    )
 }
 
 fn document(mut schema: Value, kinds: &[&str], required: &[&str]) -> Value {

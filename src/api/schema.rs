@@ -18,9 +18,19 @@ const MAX_TEXT: usize = 2048;
 
 pub enum Shape {
     Object(Vec<Field>),
-    Map { values: Box<Shape>, most: usize },
-    List { items: Box<Shape>, is_set: bool, most: usize },
-    Text { spelling: Spelling, most: usize },
+    Map {
+        values: Box<Shape>,
+        most: usize,
+    },
+    List {
+        items: Box<Shape>,
+        is_set: bool,
+        most: usize,
+    },
+    Text {
+        spelling: Spelling,
+        most: usize,
+    },
     Integer(std::ops::RangeInclusive<i64>),
     Bool,
 }
@@ -71,18 +81,27 @@ pub fn takes_text(path: &Path) -> bool {
         Shape::List { .. } if name.eq_ignore_ascii_case("items") => Some(shape),
         _ => Some(&shape.field(name)?.shape),
     });
-    let entry = if let Some(Shape::List { items, .. }) = shape { Some(&**items) } else { shape };
+    let entry = if let Some(Shape::List { items, .. }) = shape {
+        Some(&**items)
+    } else {
+        shape
+    };
     matches!(entry, Some(Shape::Text { .. }))
 }
 
 /// The parameter that these field names lead to.
 pub fn field_at(names: &[&str]) -> Option<&'static Field> {
     let (last, parents) = names.split_last()?;
-    parents.iter().try_fold(parameters(), |shape, name| Some(&shape.field(name)?.shape))?.field(last)
+    parents
+        .iter()
+        .try_fold(parameters(), |shape, name| Some(&shape.field(name)?.shape))?
+        .field(last)
 }
 
 pub fn schema_of<T: JsonSchema>() -> Value {
-    let settings = SchemaSettings::openapi3().for_serialize().with(|settings| settings.inline_subschemas = true);
+    let settings = SchemaSettings::openapi3()
+        .for_serialize()
+        .with(|settings| settings.inline_subschemas = true);
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
@@ -118,7 +137,10 @@ impl Shape {
                 schema["minimum"].as_i64().unwrap_or(i64::MIN)..=schema["maximum"].as_i64().unwrap_or(i64::MAX),
             ),
             (Some("boolean"), _) => Self::Bool,
-            _ => Self::Text { spelling: Spelling::compile(schema), most: limit("maxLength", MAX_TEXT) },
+            _ => Self::Text {
+                spelling: Spelling::compile(schema),
+                most: limit("maxLength", MAX_TEXT),
+            },
         }
     }
 

@@ -17,7 +17,12 @@ pub const SINGLE_PAGE_APP: &str = "SinglePageApp";
 pub const DIRECTORY_INDEX: &str = "DirectoryIndex";
 pub const ORPHAN: &str = "Orphan";
 pub const DELETE_WITH_FILES: &str = "DeleteWithFiles";
-pub const PROVIDERS: [&str; 4] = ["aws.crossplane.io", "aws.upbound.io", "aws.m.upbound.io", "services.k8s.aws"];
+pub const PROVIDERS: [&str; 4] = [
+    "aws.crossplane.io",
+    "aws.upbound.io",
+    "aws.m.upbound.io",
+    "services.k8s.aws",
+];
 
 macro_rules! words {
     ($($name:ident: $keyword:expr => $value:expr;)*) => {$(

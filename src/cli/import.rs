@@ -30,7 +30,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
     let mut loaded = files::load(&[&arguments.path]);
     let mut exit = loaded.report_failures();
-    loaded.keep("holds no distribution with origins", |document| !engine::sources(&document.value).is_empty());
+    loaded.keep("holds no distribution with origins", |document| {
+        !engine::sources(&document.value).is_empty()
+    });
     passed_over::report(&loaded.passed_over);
     for document in &loaded.documents {
         output::report(&document.file, &document.slips());
@@ -38,7 +40,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut sources: Vec<_> = loaded
         .documents
         .iter()
-        .flat_map(|document| engine::sources(&document.value).into_iter().map(|source| (&document.file, source)))
+        .flat_map(|document| {
+            engine::sources(&document.value)
+                .into_iter()
+                .map(|source| (&document.file, source))
+        })
         .collect();
     match (&arguments.id, &mut sources[..]) {
         (_, []) if exit == Exit::Fine => bail!(

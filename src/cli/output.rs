@@ -51,7 +51,11 @@ pub fn tell(message: impl Display) {
 pub fn one_line(text: impl Display) -> String {
     let mut line = String::new();
     for character in text.to_string().chars() {
-        if character.is_control() { line.extend(character.escape_default()) } else { line.push(character) }
+        if character.is_control() {
+            line.extend(character.escape_default())
+        } else {
+            line.push(character)
+        }
     }
     line
 }
@@ -70,12 +74,18 @@ pub fn complain(message: impl Display) {
 
 /// Tells the errors or the warnings, and returns whether the document is accepted.
 pub fn report(file: &str, found: &Diagnostics) -> bool {
-    found.errors.iter().for_each(|error| complain(format_args!("{file}: {error}")));
+    found
+        .errors
+        .iter()
+        .for_each(|error| complain(format_args!("{file}: {error}")));
     if found.uncounted > 0 {
         complain(format_args!("{file}: and {} more", found.uncounted));
     }
     if found.errors.is_empty() {
-        found.warnings.iter().for_each(|warning| warn(format_args!("{file}: {warning}")));
+        found
+            .warnings
+            .iter()
+            .for_each(|warning| warn(format_args!("{file}: {warning}")));
     }
     found.errors.is_empty()
 }
@@ -89,7 +99,9 @@ pub fn yaml(document: &Value) -> Result<String> {
 }
 
 pub fn print_documents<'a>(documents: impl IntoIterator<Item = &'a Value>) -> Result<()> {
-    documents.into_iter().try_for_each(|document| print(format_args!("---\n{}", yaml(document)?)))
+    documents
+        .into_iter()
+        .try_for_each(|document| print(format_args!("---\n{}", yaml(document)?)))
 }
 
 #[cfg(test)]
@@ -101,8 +113,10 @@ mod tests {
     fn the_packaged_definitions_are_current() {
         for (name, definition) in crate::api::definitions() {
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("package").join(name);
-            let wanted =
-                format!("# Generated from src/api by `UPDATE=1 cargo test`.\n{}", super::yaml(&definition).unwrap());
+            let wanted = format!(
+                "# Generated from src/api by `UPDATE=1 cargo test`.\n{}",
+                super::yaml(&definition).unwrap()
+            );
             if std::env::var_os("UPDATE").is_some() {
                 fs::write(&path, &wanted).unwrap();
             }

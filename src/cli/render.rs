@@ -36,20 +36,33 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut loaded = files::load(&[&arguments.composite]);
     let mut exit = loaded.report_failures();
     let is_alone = loaded.documents.len() == 1;
-    loaded.keep("not a composite resource with a site's parameters", |Document { value, .. }| {
-        pipeline.is_site(value) || (is_alone && value["spec"]["parameters"].is_object())
-    });
+    loaded.keep(
+        "not a composite resource with a site's parameters",
+        |Document { value, .. }| pipeline.is_site(value) || (is_alone && value["spec"]["parameters"].is_object()),
+    );
     passed_over::report(&loaded.passed_over);
     let composites = &loaded.documents;
     if composites.is_empty() && exit == Exit::Fine {
-        bail!("{}: holds no composite resource; give one with spec.parameters", arguments.composite.display());
+        bail!(
+            "{}: holds no composite resource; give one with spec.parameters",
+            arguments.composite.display()
+        );
     }
     let observed = read_observed(&arguments.observed)?;
     if composites.len() > 1 && !observed.is_empty() {
-        bail!("--observed-resources belong to one composite resource, and {} are given", composites.len());
+        bail!(
+            "--observed-resources belong to one composite resource, and {} are given",
+            composites.len()
+        );
     }
-    for document @ Document { file, value: composite, .. } in composites {
-        let mut encoded = observed.iter().map(|(key, object)| (key.clone(), Object::from(object))).collect();
+    for document @ Document {
+        file, value: composite, ..
+    } in composites
+    {
+        let mut encoded = observed
+            .iter()
+            .map(|(key, object)| (key.clone(), Object::from(object)))
+            .collect();
         let mut answer = if arguments.settled {
             pipeline.settle(composite, &mut encoded)
         } else {
@@ -78,7 +91,10 @@ fn read_observed(paths: &[PathBuf]) -> Result<BTreeMap<String, Value>> {
             Some(_) => {}
             None if is_composite(&value) || value.get("spec").is_none() => {}
             None => {
-                bail!("{file}: a {} has no annotation {KEY_ANNOTATION}; add it, with the resource's key", value["kind"])
+                bail!(
+                    "{file}: a {} has no annotation {KEY_ANNOTATION}; add it, with the resource's key",
+                    value["kind"]
+                )
             }
         }
     }
@@ -97,8 +113,16 @@ fn documents(composite: &Value, answer: Answer, observed: &BTreeMap<String, Valu
             ("message", Some(message).filter(|text| !text.is_empty()).into()),
         ])
     };
-    let ready = condition("Ready", Some(is_ready), if is_ready { "Available" } else { "Creating" }, "");
-    let own = answer.conditions.iter().map(|own| condition(own.name, own.status, own.reason, &own.message));
+    let ready = condition(
+        "Ready",
+        Some(is_ready),
+        if is_ready { "Available" } else { "Creating" },
+        "",
+    );
+    let own = answer
+        .conditions
+        .iter()
+        .map(|own| condition(own.name, own.status, own.reason, &own.message));
     let mut status = answer.status.unwrap_or_else(|| json!({}));
     status["conditions"] = [ready].into_iter().chain(own).collect();
     let metadata = object([("name", name.clone()), ("namespace", namespace.clone())]);
@@ -114,7 +138,10 @@ fn documents(composite: &Value, answer: Answer, observed: &BTreeMap<String, Valu
     let composed = resources.into_iter().map(|resource| {
         let mut whole = resource.object.root().to_json();
         let metadata = &mut whole["metadata"];
-        match observed.get(&resource.key).and_then(|seen| seen["metadata"].get("name")) {
+        match observed
+            .get(&resource.key)
+            .and_then(|seen| seen["metadata"].get("name"))
+        {
             Some(seen) => metadata["name"] = seen.clone(),
             None if metadata.get("name").is_none() => {
                 metadata["generateName"] = format!("{}-", name.as_str().unwrap_or_default()).into()

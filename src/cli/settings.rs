@@ -30,16 +30,26 @@ pub struct Settings {
 impl Settings {
     pub fn load(&self) -> Result<Pipeline> {
         let given = load(self.input.as_slice())?;
-        let mut input = self.input.as_deref().map_or(Ok(json!({})), |path| input_among(&given, path))?;
-        let composite_types = || given.iter().filter_map(|document| document.value["spec"].get("compositeTypeRef"));
+        let mut input = self
+            .input
+            .as_deref()
+            .map_or(Ok(json!({})), |path| input_among(&given, path))?;
+        let composite_types = || {
+            given
+                .iter()
+                .filter_map(|document| document.value["spec"].get("compositeTypeRef"))
+        };
         let serves_claims = self.provider.is_some() || composite_types().any(|one| one["kind"] == "XWebsite");
         if let Some(provider) = &self.provider {
             input["provider"] = provider.as_str().into();
         }
         let mut environment = json!({});
         for document in load(&self.environment)? {
-            let data =
-                if document.value["kind"] == "EnvironmentConfig" { &document.value["data"] } else { &document.value };
+            let data = if document.value["kind"] == "EnvironmentConfig" {
+                &document.value["data"]
+            } else {
+                &document.value
+            };
             merge(&mut environment, data);
         }
         if !self.environment.is_empty() && environment.get("cloudfront").is_none() {
@@ -74,9 +84,9 @@ fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Document>> {
 
 fn merge(lower: &mut Value, upper: &Value) {
     match (lower, upper) {
-        (Value::Object(lower), Value::Object(upper)) => {
-            upper.iter().for_each(|(key, value)| merge(lower.entry(key).or_insert(Value::Null), value))
-        }
+        (Value::Object(lower), Value::Object(upper)) => upper
+            .iter()
+            .for_each(|(key, value)| merge(lower.entry(key).or_insert(Value::Null), value)),
         (_, Value::Null) => {}
         (lower, upper) => *lower = upper.clone(),
     }
@@ -85,7 +95,10 @@ fn merge(lower: &mut Value, upper: &Value) {
 fn input_among(documents: &[Document], path: &Path) -> Result<Value> {
     let steps = |document: &'_ Value| document["spec"]["pipeline"].as_array().cloned().unwrap_or_default();
     let candidates = documents.iter().flat_map(|document| {
-        steps(&document.value).into_iter().map(|step| step["input"].clone()).chain([document.value.clone()])
+        steps(&document.value)
+            .into_iter()
+            .map(|step| step["input"].clone())
+            .chain([document.value.clone()])
     });
     let mut inputs: Vec<_> = candidates.filter(is_input).collect();
     let is_composition = documents.iter().any(|document| document.value["kind"] == "Composition");

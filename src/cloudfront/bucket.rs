@@ -15,13 +15,20 @@ pub struct S3Bucket<'a> {
 impl<'a> S3Bucket<'a> {
     /// The bucket behind a REST endpoint.
     pub fn behind(host: &'a str) -> Option<Self> {
-        if is_website_endpoint(host) { None } else { Self::behind_any(host) }
+        if is_website_endpoint(host) {
+            None
+        } else {
+            Self::behind_any(host)
+        }
     }
 
     /// The same, or behind a website endpoint.
     pub fn behind_any(host: &'a str) -> Option<Self> {
         let (name, endpoint) = host.strip_suffix(".amazonaws.com")?.rsplit_once(".s3")?;
-        Some(Self { name, region: region_of(endpoint)? })
+        Some(Self {
+            name,
+            region: region_of(endpoint)?,
+        })
     }
 
     /// The bucket that `host` and `path` lead to, and the path within it. S3's own hosts take the name from the path.
@@ -46,8 +53,12 @@ impl<'a> S3Bucket<'a> {
     pub fn is_reserved(name: &str) -> bool {
         let is_address = name.parse::<std::net::Ipv4Addr>().is_ok();
         is_address
-            || ["xn--", "sthree-", "amzn-s3-demo-"].iter().any(|prefix| name.starts_with(prefix))
-            || ["-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3"].iter().any(|suffix| name.ends_with(suffix))
+            || ["xn--", "sthree-", "amzn-s3-demo-"]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
+            || ["-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3"]
+                .iter()
+                .any(|suffix| name.ends_with(suffix))
     }
 
     pub fn is_name(name: &str) -> bool {
@@ -64,7 +75,9 @@ impl<'a> S3Bucket<'a> {
 /// Reads what follows `s3` in a host. The inner `None` is an endpoint that names no region.
 fn region_of(endpoint: &str) -> Option<Option<&str>> {
     let variants = ["-website", "-fips", "-accelerate", "-external-1", ".dualstack"];
-    let rest = variants.iter().fold(endpoint, |rest, variant| rest.strip_prefix(variant).unwrap_or(rest));
+    let rest = variants
+        .iter()
+        .fold(endpoint, |rest, variant| rest.strip_prefix(variant).unwrap_or(rest));
     if rest.is_empty() {
         return Some(None);
     }
@@ -84,27 +97,64 @@ mod tests {
     #[test]
     fn a_host_tells_its_bucket() {
         for (why, host, want) in [
-            ("regional", "files.s3.eu-west-1.amazonaws.com", Some(("files", Some("eu-west-1")))),
-            ("regional, with the old dash", "files.s3-eu-west-1.amazonaws.com", Some(("files", Some("eu-west-1")))),
+            (
+                "regional",
+                "files.s3.eu-west-1.amazonaws.com",
+                Some(("files", Some("eu-west-1"))),
+            ),
+            (
+                "regional, with the old dash",
+                "files.s3-eu-west-1.amazonaws.com",
+                Some(("files", Some("eu-west-1"))),
+            ),
             ("global", "files.s3.amazonaws.com", Some(("files", None))),
-            ("a name that holds .s3", "a.s3.b.s3.amazonaws.com", Some(("a.s3.b", None))),
-            ("dual-stack", "files.s3.dualstack.eu-west-1.amazonaws.com", Some(("files", Some("eu-west-1")))),
-            ("FIPS", "files.s3-fips.dualstack.us-east-2.amazonaws.com", Some(("files", Some("us-east-2")))),
-            ("accelerated", "files.s3-accelerate.amazonaws.com", Some(("files", None))),
-            ("an access point", "point-111122223333.s3-accesspoint.us-east-1.amazonaws.com", None),
+            (
+                "a name that holds .s3",
+                "a.s3.b.s3.amazonaws.com",
+                Some(("a.s3.b", None)),
+            ),
+            (
+                "dual-stack",
+                "files.s3.dualstack.eu-west-1.amazonaws.com",
+                Some(("files", Some("eu-west-1"))),
+            ),
+            (
+                "FIPS",
+                "files.s3-fips.dualstack.us-east-2.amazonaws.com",
+                Some(("files", Some("us-east-2"))),
+            ),
+            (
+                "accelerated",
+                "files.s3-accelerate.amazonaws.com",
+                Some(("files", None)),
+            ),
+            (
+                "an access point",
+                "point-111122223333.s3-accesspoint.us-east-1.amazonaws.com",
+                None,
+            ),
             ("a website endpoint", "files.s3-website-us-east-1.amazonaws.com", None),
             ("someone else's domain", "files.s3.amazonaws.com.example.com", None),
             ("a load balancer", "app.us-east-1.elb.amazonaws.com", None),
         ] {
-            assert_eq!(S3Bucket::behind(host), want.map(|(name, region)| S3Bucket { name, region }), "{why}");
+            assert_eq!(
+                S3Bucket::behind(host),
+                want.map(|(name, region)| S3Bucket { name, region }),
+                "{why}"
+            );
         }
     }
 
     #[test]
     fn a_name_keeps_to_the_rules_of_s3() {
-        for (name, want) in
-            [("my.files-1", true), ("ab", false), ("Files", false), ("a..b", false), ("-ab", false), ("a_b", false)]
-        {
+        for (name, want) in [
+            ("my.files-1", true),
+            ("ab", false),
+            ("Files", false),
+            ("a..b", false),
+            ("-ab", false),
+            ("a_b", false),
+        ] {
             assert_eq!(S3Bucket::is_name(name), want, "{name}");
         }
     }

@@ -44,7 +44,10 @@ const GZIP_ONLY: &str = "Elemental-MediaPackage";
 impl CachePolicy {
     /// The same for two that differ only in the letter case of their headers.
     pub fn meaning(&self) -> Self {
-        Self { headers: self.headers.iter().map(|name| name.to_ascii_lowercase()).collect(), ..self.clone() }
+        Self {
+            headers: self.headers.iter().map(|name| name.to_ascii_lowercase()).collect(),
+            ..self.clone()
+        }
     }
 
     pub fn has_header(&self, name: &str) -> bool {
@@ -55,37 +58,67 @@ impl CachePolicy {
     pub fn managed(id: &str) -> Option<Self> {
         let Policy { name, contents, .. } = CACHE.find(id)?;
         let (_, min_ttl, max_ttl, compresses) = MANAGED.into_iter().find(|(known, ..)| known == name)?;
-        let Names::Only(headers) = contents.headers else { return None };
+        let Names::Only(headers) = contents.headers else {
+            return None;
+        };
         let cookies = if contents.has_cookies { set(&[ALL]) } else { Set::new() };
         let (default_ttl, headers, query) = (contents.default_ttl, set(headers), set(contents.query));
-        Some(Self { min_ttl, default_ttl, max_ttl, headers, cookies, query, compresses })
+        Some(Self {
+            min_ttl,
+            default_ttl,
+            max_ttl,
+            headers,
+            cookies,
+            query,
+            compresses,
+        })
     }
 
     /// The id of the managed policy that has the same content.
     pub fn managed_equal(&self) -> Option<&'static str> {
         let meaning = Some(self.meaning());
-        let mut ids = CACHE.0.iter().filter(|policy| policy.name != GZIP_ONLY).map(|policy| policy.id);
+        let mut ids = CACHE
+            .0
+            .iter()
+            .filter(|policy| policy.name != GZIP_ONLY)
+            .map(|policy| policy.id);
         ids.find(|id| Self::managed(id).map(|managed| managed.meaning()) == meaning)
     }
 
     /// Paths are within a behavior.
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        let Self { min_ttl, default_ttl, max_ttl, .. } = self;
+        let Self {
+            min_ttl,
+            default_ttl,
+            max_ttl,
+            ..
+        } = self;
         if min_ttl > default_ttl || default_ttl > max_ttl {
             let fault = format!("the TTLs {min_ttl}, {default_ttl} and {max_ttl} are out of order");
             let field = if min_ttl > default_ttl { "minTTL" } else { "maxTTL" };
-            found.push(Diagnostic::refusal(Code::Conflict, field, fault, "keep minTTL <= defaultTTL <= maxTTL"));
+            found.push(Diagnostic::refusal(
+                Code::Conflict,
+                field,
+                fault,
+                "keep minTTL <= defaultTTL <= maxTTL",
+            ));
         }
-        let lists =
-            [("cacheKey.headers", &self.headers), ("cacheKey.cookies", &self.cookies), ("cacheKey.query", &self.query)];
+        let lists = [
+            ("cacheKey.headers", &self.headers),
+            ("cacheKey.cookies", &self.cookies),
+            ("cacheKey.query", &self.query),
+        ];
         let name_bytes: usize = lists.iter().flat_map(|(_, names)| *names).map(|name| name.len()).sum();
         if name_bytes > MAX_NAME_BYTES {
             let fault = format!("the names together are over the limit of {MAX_NAME_BYTES} characters");
             found.push(Diagnostic::refusal(Code::OverLimit, "cacheKey", fault, "list fewer"));
         }
         if *max_ttl == 0 && name_bytes > 0 {
-            let (fault, fix) = ("with a maxTTL of 0, CloudFront takes no key", "raise maxTTL, or remove cacheKey");
+            let (fault, fix) = (
+                "with a maxTTL of 0, CloudFront takes no key",
+                "raise maxTTL, or remove cacheKey",
+            );
             found.push(Diagnostic::refusal(Code::Conflict, "cacheKey", fault, fix));
         }
         found.extend(lists.into_iter().filter_map(|(field, names)| check_list(field, names)));
@@ -95,30 +128,59 @@ impl CachePolicy {
 
     fn check_header(&self, name: &str) -> Option<Diagnostic> {
         let (fault, fix) = if name.contains(ALL) {
-            ("is a wildcard, which CloudFront has not for headers", "list them, or use `cachePolicy: CachingDisabled`")
+            (
+                "is a wildcard, which CloudFront has not for headers",
+                "list them, or use `cachePolicy: CachingDisabled`",
+            )
         } else if !is_token(name) {
             ("is not a header's name", "give the name alone")
         } else if is_listed(NEVER_IN_A_KEY, name) {
-            ("cannot be in a cache key", "remove it; cookies go under cacheKey.cookies")
+            (
+                "cannot be in a cache key",
+                "remove it; cookies go under cacheKey.cookies",
+            )
         } else if self.compresses && name.eq_ignore_ascii_case("accept-encoding") {
             ("is in the key already, through compress", "remove it")
         } else {
             return None;
         };
-        Some(Diagnostic::refusal(Code::NotAllowed, "cacheKey.headers", format!("{} {fault}", quoted(name)), fix))
+        Some(Diagnostic::refusal(
+            Code::NotAllowed,
+            "cacheKey.headers",
+            format!("{} {fault}", quoted(name)),
+            fix,
+        ))
     }
 }
 
 fn check_list(field: &'static str, names: &Set) -> Option<Diagnostic> {
-    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_graphic() && !b"&,;=".contains(&byte));
+    let is_name = |name: &str| {
+        name.bytes()
+            .all(|byte| byte.is_ascii_graphic() && !b"&,;=".contains(&byte))
+    };
     if let Some(name) = names.iter().find(|name| !is_name(name)) {
         let fault = format!("{} is not a name", quoted(name));
-        Some(Diagnostic::refusal(Code::Malformed, field, fault, "give one name to an entry, with no value"))
+        Some(Diagnostic::refusal(
+            Code::Malformed,
+            field,
+            fault,
+            "give one name to an entry, with no value",
+        ))
     } else if names.contains(ALL) && names.len() > 1 {
-        Some(Diagnostic::refusal(Code::Conflict, field, "\"*\" means all, and more are listed", "keep it or them"))
+        Some(Diagnostic::refusal(
+            Code::Conflict,
+            field,
+            "\"*\" means all, and more are listed",
+            "keep it or them",
+        ))
     } else if names.len() > NAMES_QUOTA {
         let fault = format!("{} entries are over the default quota of {NAMES_QUOTA}", names.len());
-        Some(Diagnostic::warning(Code::OverQuota, field, fault, "use fewer, unless AWS has raised it for the account"))
+        Some(Diagnostic::warning(
+            Code::OverQuota,
+            field,
+            fault,
+            "use fewer, unless AWS has raised it for the account",
+        ))
     } else {
         None
     }

@@ -34,7 +34,10 @@ impl<R: Reference> Config<R> {
     /// The patterns that gain or lose their leading slash. They match as before, but CloudFront is updated for it.
     pub fn respelt_patterns(&self, new: &Self) -> Vec<Change> {
         let respelt = |(index, old): (usize, &Behavior<R>)| {
-            let new = new.cache_behaviors.iter().find(|new| new.has_pattern(&old.path_pattern))?;
+            let new = new
+                .cache_behaviors
+                .iter()
+                .find(|new| new.has_pattern(&old.path_pattern))?;
             (new.path_pattern != old.path_pattern).then(|| Change {
                 label: old.path_pattern.path().field("pathPattern"),
                 position: Place::Behavior(index).path("pathPattern"),
@@ -56,7 +59,11 @@ impl<R: Reference> Config<R> {
 
     /// The same for two configurations that serve alike. Annotations hold it, so it may not change.
     pub fn digest(&self) -> String {
-        let mut served = Self { tags: Tags::new(), ..self.clone() }.sorted();
+        let mut served = Self {
+            tags: Tags::new(),
+            ..self.clone()
+        }
+        .sorted();
         for behavior in &mut served.cache_behaviors {
             behavior.path_pattern = behavior.path_pattern.bare().into();
         }

@@ -229,11 +229,16 @@ impl<R: Reference> Config<R> {
     }
 
     pub fn behaviors_mut(&mut self) -> impl Iterator<Item = &mut Behavior<R>> {
-        self.cache_behaviors.iter_mut().chain([&mut self.default_cache_behavior])
+        self.cache_behaviors
+            .iter_mut()
+            .chain([&mut self.default_cache_behavior])
     }
 
     pub fn placed_behaviors(&self) -> impl Iterator<Item = (Place, &Behavior<R>)> {
-        (0..self.cache_behaviors.len()).map(Place::Behavior).chain([Place::DefaultBehavior]).zip(self.behaviors())
+        (0..self.cache_behaviors.len())
+            .map(Place::Behavior)
+            .chain([Place::DefaultBehavior])
+            .zip(self.behaviors())
     }
 
     pub fn origin(&self, id: &str) -> Option<&Origin<R>> {
@@ -247,12 +252,18 @@ impl<R: Reference> Config<R> {
     /// The origins that a target stands for, the primary first.
     pub fn origins_behind<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin<R>> {
         let members = self.group(target).into_iter().flat_map(|group| &group.members);
-        [target].into_iter().chain(members.map(Text::as_str)).filter_map(|id| self.origin(id))
+        [target]
+            .into_iter()
+            .chain(members.map(Text::as_str))
+            .filter_map(|id| self.origin(id))
     }
 
     /// The behavior that answers a request for `/`.
     pub fn root_behavior(&self) -> &Behavior<R> {
-        let matching = self.cache_behaviors.iter().find(|behavior| behavior.path_pattern.matches("/"));
+        let matching = self
+            .cache_behaviors
+            .iter()
+            .find(|behavior| behavior.path_pattern.matches("/"));
         matching.unwrap_or(&self.default_cache_behavior)
     }
 
@@ -265,7 +276,10 @@ impl<R: Reference> Config<R> {
             by_path.insert(&self.root_behavior().target);
         }
         for behavior in self.behaviors() {
-            let may_rewrite = behavior.function_associations.get(VIEWER_REQUEST).is_some_and(|code| !is_harmless(code))
+            let may_rewrite = behavior
+                .function_associations
+                .get(VIEWER_REQUEST)
+                .is_some_and(|code| !is_harmless(code))
                 || behavior.lambda_function_associations.contains_key(VIEWER_REQUEST);
             if behavior.can_change_its_origin() {
                 by_any_means.insert(&behavior.target);
@@ -273,9 +287,13 @@ impl<R: Reference> Config<R> {
                 by_path.insert(&behavior.target);
             }
         }
-        let without_a_path =
-            by_path.into_iter().flat_map(|target| self.origins_behind(target)).filter(|origin| origin.path.is_empty());
-        without_a_path.chain(by_any_means.into_iter().flat_map(|target| self.origins_behind(target))).collect()
+        let without_a_path = by_path
+            .into_iter()
+            .flat_map(|target| self.origins_behind(target))
+            .filter(|origin| origin.path.is_empty());
+        without_a_path
+            .chain(by_any_means.into_iter().flat_map(|target| self.origins_behind(target)))
+            .collect()
     }
 
     /// Unless it signs through an access control, CloudFront asks a bucket by the visitor's own protocol.
@@ -293,14 +311,23 @@ impl<R: Reference> Config<R> {
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
-        self.origins.iter().flat_map(|origin| origin.headers.values()).map(|secret| secret.0.as_str())
+        self.origins
+            .iter()
+            .flat_map(|origin| origin.headers.values())
+            .map(|secret| secret.0.as_str())
     }
 
     pub fn rename_origin(&mut self, old: &str, new: &str) {
         let origins = self.origins.iter_mut().map(|origin| &mut origin.id);
         let members = self.origin_groups.iter_mut().flat_map(|group| &mut group.members);
-        let behaviors = self.cache_behaviors.iter_mut().chain([&mut self.default_cache_behavior]);
-        for id in origins.chain(members).chain(behaviors.map(|behavior| &mut behavior.target)) {
+        let behaviors = self
+            .cache_behaviors
+            .iter_mut()
+            .chain([&mut self.default_cache_behavior]);
+        for id in origins
+            .chain(members)
+            .chain(behaviors.map(|behavior| &mut behavior.target))
+        {
             if id == old {
                 *id = new.into();
             }

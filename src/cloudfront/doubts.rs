@@ -11,8 +11,19 @@ pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
         let fault = format!("{} is not known as {what}", quoted(value));
         found.push(Diagnostic::warning(Code::Malformed, place.path(field), fault, fix));
     };
-    for code in config.geo_restriction.iter().flat_map(|geo| &geo.countries).filter(|code| !lists(COUNTRIES, code)) {
-        doubt(Place::Top, "geoRestriction", code, "a country", "use ISO 3166 codes, such as GB or SE");
+    for code in config
+        .geo_restriction
+        .iter()
+        .flat_map(|geo| &geo.countries)
+        .filter(|code| !lists(COUNTRIES, code))
+    {
+        doubt(
+            Place::Top,
+            "geoRestriction",
+            code,
+            "a country",
+            "use ISO 3166 codes, such as GB or SE",
+        );
     }
     for (index, origin) in config.origins.iter().enumerate() {
         let (place, region) = (Place::Origin(index), &origin.shield_region);
@@ -23,11 +34,19 @@ pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
         if let OriginKind::Vpc { id: Ref::Given(id), .. } = &origin.kind
             && !id.starts_with("vo_")
         {
-            doubt(place, "vpcOriginID", id, "a VPC origin's id", "give the one that starts with vo_");
+            doubt(
+                place,
+                "vpcOriginID",
+                id,
+                "a VPC origin's id",
+                "give the one that starts with vo_",
+            );
         }
     }
     for (place, behavior) in config.placed_behaviors() {
-        ids(behavior, |field, value, what, fix| doubt(place, field, value, what, fix));
+        ids(behavior, |field, value, what, fix| {
+            doubt(place, field, value, what, fix)
+        });
     }
     found
 }
@@ -38,10 +57,24 @@ fn lists(words: &str, word: &str) -> bool {
 
 fn ids(behavior: &Behavior<Ref>, mut doubt: impl FnMut(&'static str, &str, &str, &str)) {
     for id in behavior.trusted_key_groups.iter().filter(|id| !is_uuid(id)) {
-        doubt("trustedKeyGroups", id, "a key group's id", "give its id, which is a UUID, and not its name");
+        doubt(
+            "trustedKeyGroups",
+            id,
+            "a key group's id",
+            "give its id, which is a UUID, and not its name",
+        );
     }
-    for id in behavior.trusted_signers.iter().filter(|id| *id != "self" && !is_account(id)) {
-        doubt("trustedSigners", id, "an account", "give self, or twelve digits in quotes");
+    for id in behavior
+        .trusted_signers
+        .iter()
+        .filter(|id| *id != "self" && !is_account(id))
+    {
+        doubt(
+            "trustedSigners",
+            id,
+            "an account",
+            "give self, or twelve digits in quotes",
+        );
     }
     let (logs, encryption) = (&behavior.realtime_log_config, &behavior.field_level_encryption);
     let is_log_config = |(_, resource): (&str, &str)| resource.starts_with("realtime-log-config/");
@@ -50,6 +83,11 @@ fn ids(behavior: &Behavior<Ref>, mut doubt: impl FnMut(&'static str, &str, &str,
         doubt("realtimeLogConfigARN", logs, "a real-time log configuration", fix);
     }
     if !encryption.is_empty() && !is_resource_id(encryption) {
-        doubt("fieldLevelEncryptionID", encryption, "an id", "give one such as C3KM2WVD605UAY");
+        doubt(
+            "fieldLevelEncryptionID",
+            encryption,
+            "an id",
+            "give one such as C3KM2WVD605UAY",
+        );
     }
 }

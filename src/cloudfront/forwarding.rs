@@ -7,7 +7,11 @@ use super::managed_policies::{self, Contents, Names};
 use super::{Behavior, CachePolicy, LegacyCaching, Ref, Reference};
 
 pub const HOST: &str = "Host";
-pub const PREFLIGHT_HEADERS: [&str; 3] = ["Origin", "Access-Control-Request-Headers", "Access-Control-Request-Method"];
+pub const PREFLIGHT_HEADERS: [&str; 3] = [
+    "Origin",
+    "Access-Control-Request-Headers",
+    "Access-Control-Request-Method",
+];
 
 #[derive(Clone, Copy)]
 pub struct Forwarding<'a> {
@@ -39,22 +43,35 @@ impl Forwarding<'_> {
 
     /// The content of its cache policy, unless it has legacy settings or a policy that is made elsewhere.
     pub fn cache_policy(&self) -> Option<CachePolicy> {
-        self.own_policy.cloned().or_else(|| CachePolicy::managed(self.behavior.cache_policy.known()?))
+        self.own_policy
+            .cloned()
+            .or_else(|| CachePolicy::managed(self.behavior.cache_policy.known()?))
     }
 
     /// What its origin request policy forwards, if that is a managed one.
     pub fn origin_request_policy(&self) -> Option<&'static Contents> {
-        Some(&managed_policies::ORIGIN_REQUEST.find(self.behavior.origin_request_policy.known()?)?.contents)
+        Some(
+            &managed_policies::ORIGIN_REQUEST
+                .find(self.behavior.origin_request_policy.known()?)?
+                .contents,
+        )
     }
 
     fn managed_policy(&self) -> Option<&'static Contents> {
-        Some(&managed_policies::CACHE.find(self.behavior.cache_policy.known()?)?.contents)
+        Some(
+            &managed_policies::CACHE
+                .find(self.behavior.cache_policy.known()?)?
+                .contents,
+        )
     }
 }
 
 impl LegacyCaching {
     fn forwards(&self, header: &str) -> bool {
-        self.forwarded.headers.iter().any(|own| own == "*" || own.eq_ignore_ascii_case(header))
+        self.forwarded
+            .headers
+            .iter()
+            .any(|own| own == "*" || own.eq_ignore_ascii_case(header))
     }
 }
 
@@ -76,9 +93,24 @@ mod tests {
     fn the_origin_gets_the_union_of_both_policies() {
         for (why, cache, origin_request, want) in [
             ("neither has it", "CachingOptimized", "", Some(false)),
-            ("all of the viewer's headers", "CachingDisabled", "AllViewer", Some(true)),
-            ("all but Host", "CachingDisabled", "AllViewerExceptHostHeader", Some(false)),
-            ("the key beats the exception", "Amplify", "AllViewerExceptHostHeader", Some(true)),
+            (
+                "all of the viewer's headers",
+                "CachingDisabled",
+                "AllViewer",
+                Some(true),
+            ),
+            (
+                "all but Host",
+                "CachingDisabled",
+                "AllViewerExceptHostHeader",
+                Some(false),
+            ),
+            (
+                "the key beats the exception",
+                "Amplify",
+                "AllViewerExceptHostHeader",
+                Some(true),
+            ),
             ("an unknown key may have it", "own", "AllViewerExceptHostHeader", None),
             ("but cannot take it away", "own", "HostHeaderOnly", Some(true)),
             ("an unknown origin request policy", "CachingOptimized", "own", None),
@@ -88,7 +120,15 @@ mod tests {
                 origin_request_policy: Ref::Given(ORIGIN_REQUEST.id(origin_request).unwrap_or(origin_request).into()),
                 ..Behavior::default()
             };
-            assert_eq!(Forwarding { behavior: &behavior, own_policy: None }.forwards(HOST), want, "{why}");
+            assert_eq!(
+                Forwarding {
+                    behavior: &behavior,
+                    own_policy: None
+                }
+                .forwards(HOST),
+                want,
+                "{why}"
+            );
         }
     }
 }

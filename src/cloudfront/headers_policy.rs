@@ -77,17 +77,28 @@ impl HeadersPolicy {
     /// bucket, gives a policy nothing to replace.
     pub fn managed_equal(&self, origin_has_headers: bool) -> Option<&'static str> {
         let effect = |mut policy: Self| {
-            policy.security.values_mut().for_each(|(_, overrides)| *overrides &= origin_has_headers);
+            policy
+                .security
+                .values_mut()
+                .for_each(|(_, overrides)| *overrides &= origin_has_headers);
             policy
         };
         let own = Some(effect(self.clone()));
-        RESPONSE_HEADERS.0.iter().map(|policy| policy.id).find(|id| Self::managed(id).map(effect) == own)
+        RESPONSE_HEADERS
+            .0
+            .iter()
+            .map(|policy| policy.id)
+            .find(|id| Self::managed(id).map(effect) == own)
     }
 
     /// The same for two that differ only in the letter case of their names.
     pub fn meaning(&self) -> Self {
         Self {
-            custom: self.custom.iter().map(|(name, value)| (name.to_ascii_lowercase(), value.clone())).collect(),
+            custom: self
+                .custom
+                .iter()
+                .map(|(name, value)| (name.to_ascii_lowercase(), value.clone()))
+                .collect(),
             removed: self.removed.iter().map(|name| name.to_ascii_lowercase()).collect(),
             ..self.clone()
         }
@@ -98,13 +109,25 @@ impl HeadersPolicy {
     pub fn set(&mut self, name: &str, value: &str) -> Option<Diagnostic> {
         let refuse = |code, fault: &str, fix: &str| Some(Diagnostic::refusal(code, Path::default(), fault, fix));
         if !is_token(name) {
-            return refuse(Code::Malformed, "is not a header's name", "give the name alone, with no colon");
+            return refuse(
+                Code::Malformed,
+                "is not a header's name",
+                "give the name alone, with no colon",
+            );
         }
         if is_listed(CLOUDFRONTS_OWN, name) {
-            return refuse(Code::NotAllowed, "CloudFront lets no policy set or remove this header", "remove it");
+            return refuse(
+                Code::NotAllowed,
+                "CloudFront lets no policy set or remove this header",
+                "remove it",
+            );
         }
         if !value.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
-            return refuse(Code::Malformed, "has a character that a header cannot hold", "use printable ASCII");
+            return refuse(
+                Code::Malformed,
+                "has a character that a header cannot hold",
+                "use printable ASCII",
+            );
         }
         let lower = Text::from(name.to_ascii_lowercase());
         if value.is_empty() {
@@ -118,17 +141,32 @@ impl HeadersPolicy {
         match SecurityHeader::parse(name, value) {
             Some(Ok(header)) => drop(self.security.insert(lower, (header, true))),
             Some(Err(allowed)) => {
-                return refuse(Code::NotAllowed, "CloudFront cannot send this value", &format!("use {allowed}"));
+                return refuse(
+                    Code::NotAllowed,
+                    "CloudFront cannot send this value",
+                    &format!("use {allowed}"),
+                );
             }
             None => drop(self.custom.insert(name.into(), value.into())),
         }
         let (fault, fix) = if value.len() > VALUE_QUOTA {
-            (format!("is over the default quota of {VALUE_QUOTA} characters"), "shorten it")
+            (
+                format!("is over the default quota of {VALUE_QUOTA} characters"),
+                "shorten it",
+            )
         } else if self.custom.len() == CUSTOM_QUOTA + 1 && self.custom.contains_key(name) {
-            (format!("is over the default quota of {CUSTOM_QUOTA} custom headers"), "use fewer")
+            (
+                format!("is over the default quota of {CUSTOM_QUOTA} custom headers"),
+                "use fewer",
+            )
         } else {
             return None;
         };
-        Some(Diagnostic::warning(Code::OverQuota, Path::default(), fault, format!("{fix}, {UNLESS_RAISED}")))
+        Some(Diagnostic::warning(
+            Code::OverQuota,
+            Path::default(),
+            fault,
+            format!("{fix}, {UNLESS_RAISED}"),
+        ))
     }
 }

@@ -18,7 +18,8 @@ pub fn is_alias(name: &str) -> bool {
 
 /// Whether `name` is `zone` or lies below it.
 pub fn is_within(name: &str, zone: &str) -> bool {
-    name.strip_suffix(zone).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    name.strip_suffix(zone)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 /// The part of the name that its owner has registered, by the Public Suffix List.
@@ -26,7 +27,9 @@ pub fn registered_domain(name: &str) -> &str {
     let mut rest = name;
     // The list's private part names domains that are registered, and may well be someone's zone.
     while let Some(suffix) = psl::suffix(rest.as_bytes()) {
-        let Some(start) = name.len().checked_sub(suffix.as_bytes().len()) else { break };
+        let Some(start) = name.len().checked_sub(suffix.as_bytes().len()) else {
+            break;
+        };
         match name.get(start..).and_then(|suffix| suffix.split_once('.')) {
             Some((_, parent)) if suffix.typ() == Some(psl::Type::Private) => rest = parent,
             _ => {
@@ -68,9 +71,12 @@ mod tests {
 
     #[test]
     fn a_zone_holds_whole_labels() {
-        for (name, want) in
-            [("example.com", true), ("a.b.example.com", true), ("notexample.com", false), ("com", false)]
-        {
+        for (name, want) in [
+            ("example.com", true),
+            ("a.b.example.com", true),
+            ("notexample.com", false),
+            ("com", false),
+        ] {
             assert_eq!(is_within(name, "example.com"), want, "{name}");
         }
     }

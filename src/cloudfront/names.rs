@@ -2,7 +2,8 @@
 
 /// Whether `text` holds only ASCII letters, digits and `others`.
 pub fn made_of(text: &str, others: &str) -> bool {
-    text.chars().all(|character| character.is_ascii_alphanumeric() || others.contains(character))
+    text.chars()
+        .all(|character| character.is_ascii_alphanumeric() || others.contains(character))
 }
 
 pub fn is_uuid(id: &str) -> bool {
@@ -11,7 +12,10 @@ pub fn is_uuid(id: &str) -> bool {
 
 /// The ids of distributions, access controls, identities and hosted zones.
 pub fn is_resource_id(id: &str) -> bool {
-    (2..=32).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+    (2..=32).contains(&id.len())
+        && id
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
 }
 
 pub fn is_account(id: &str) -> bool {

@@ -26,7 +26,11 @@ impl<R: Reference> Config<R> {
                 _ => {}
             }
         }
-        used.extend(self.behaviors().filter(|one| one.grpc).map(|one| one.path_pattern.path().field("grpc")));
+        used.extend(
+            self.behaviors()
+                .filter(|one| one.grpc)
+                .map(|one| one.path_pattern.path().field("grpc")),
+        );
         used
     }
 
@@ -41,8 +45,15 @@ impl<R: Reference> Config<R> {
                 beyond.push("viewerMTLS.ignoreCertificateExpiry".to_owned());
             }
         }
-        for bucket in self.origins.iter().filter(|one| one.is_bucket() && one.response_completion_timeout != 0) {
-            beyond.push(format!("the response completion timeout of the bucket origin {}", bucket.id));
+        for bucket in self
+            .origins
+            .iter()
+            .filter(|one| one.is_bucket() && one.response_completion_timeout != 0)
+        {
+            beyond.push(format!(
+                "the response completion timeout of the bucket origin {}",
+                bucket.id
+            ));
         }
         beyond
     }

@@ -3,13 +3,18 @@
 const METHOD_ORDER: [&str; 7] = ["HEAD", "DELETE", "POST", "GET", "OPTIONS", "PUT", "PATCH"];
 
 pub fn method_rank(method: &str) -> usize {
-    METHOD_ORDER.iter().position(|known| *known == method).unwrap_or(METHOD_ORDER.len())
+    METHOD_ORDER
+        .iter()
+        .position(|known| *known == method)
+        .unwrap_or(METHOD_ORDER.len())
 }
 
 /// Origins come back as a 16-slot Java hash map lists their ids; ties keep the request's order.
 /// AWS does not document this. It fits recorded responses of up to 12 origins.
 pub fn origin_rank(id: &str) -> u32 {
-    let hash = id.encode_utf16().fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    let hash = id
+        .encode_utf16()
+        .fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
     (hash ^ (hash >> 16)) & 15
 }
 
@@ -17,6 +22,9 @@ pub fn origin_rank(id: &str) -> u32 {
 mod tests {
     #[test]
     fn origins_rank_as_recorded() {
-        assert_eq!(["site", "replica", "albOrigin", "s3Origin"].map(super::origin_rank), [2, 4, 11, 13]);
+        assert_eq!(
+            ["site", "replica", "albOrigin", "s3Origin"].map(super::origin_rank),
+            [2, 4, 11, 13]
+        );
     }
 }

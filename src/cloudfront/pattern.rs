@@ -195,10 +195,16 @@ fn intersect(left: &[u8], right: &[u8], tried: &mut BTreeSet<(usize, usize)>, co
             go_on(Some(b'*'), left_rest, right) || go_on(Some(b'*'), left, right_rest)
         }
         ([b'*', rest @ ..], _) => {
-            go_on(None, rest, right) || right.split_first().is_some_and(|(next, rest)| go_on(Some(*next), left, rest))
+            go_on(None, rest, right)
+                || right
+                    .split_first()
+                    .is_some_and(|(next, rest)| go_on(Some(*next), left, rest))
         }
         (_, [b'*', rest @ ..]) => {
-            go_on(None, left, rest) || left.split_first().is_some_and(|(next, rest)| go_on(Some(*next), rest, right))
+            go_on(None, left, rest)
+                || left
+                    .split_first()
+                    .is_some_and(|(next, rest)| go_on(Some(*next), rest, right))
         }
         ([b'?', left @ ..], [next, right @ ..]) | ([next, left @ ..], [b'?', right @ ..]) => {
             go_on(Some(*next), left, right)
@@ -233,14 +239,23 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
             let [left, right] = [(); 2].map(|()| {
-                let text: String =
-                    (0..random.usize(1..6)).map(|_| random.choice(['a', 'b', '*', '?']).unwrap()).collect();
+                let text: String = (0..random.usize(1..6))
+                    .map(|_| random.choice(['a', 'b', '*', '?']).unwrap())
+                    .collect();
                 PathPattern::from(text.as_str())
             });
             let common = Comparer::default().intersection(&left, &right);
-            assert_eq!(common.is_some(), Comparer::default().overlap(&left, &right), "{left:?} {right:?}");
+            assert_eq!(
+                common.is_some(),
+                Comparer::default().overlap(&left, &right),
+                "{left:?} {right:?}"
+            );
             for path in common.iter().flat_map(PathPattern::examples) {
-                assert_eq!([left.matches(&path), right.matches(&path)], [true; 2], "{left:?} {right:?} {path}");
+                assert_eq!(
+                    [left.matches(&path), right.matches(&path)],
+                    [true; 2],
+                    "{left:?} {right:?} {path}"
+                );
             }
         }
     }

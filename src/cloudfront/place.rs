@@ -59,7 +59,10 @@ mod tests {
     #[test]
     fn a_path_tells_its_place() {
         for place in [Top, Origin(1), Group(2), DefaultBehavior, Behavior(3), ErrorResponse(4)] {
-            assert_eq!(Place::of(&place.path("logging.prefix")), (place, "logging.prefix".into()));
+            assert_eq!(
+                Place::of(&place.path("logging.prefix")),
+                (place, "logging.prefix".into())
+            );
         }
     }
 }

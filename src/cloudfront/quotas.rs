@@ -14,16 +14,41 @@ pub struct Quota {
 }
 
 const fn quota(kind: &'static str, plural: &'static str, most: usize, fix: &'static str) -> Quota {
-    Quota { kind, plural, most, fix }
+    Quota {
+        kind,
+        plural,
+        most,
+        fix,
+    }
 }
 
 pub const IN_AN_ACCOUNT: [Quota; 7] = [
     quota("Distribution", "distributions", 500, "use a second account"),
-    quota("OriginAccessControl", "access controls", 100, "let them share an originAccessControlID"),
-    quota("CloudFrontOriginAccessIdentity", "access identities", 100, "let them share an originAccessIdentityID"),
+    quota(
+        "OriginAccessControl",
+        "access controls",
+        100,
+        "let them share an originAccessControlID",
+    ),
+    quota(
+        "CloudFrontOriginAccessIdentity",
+        "access identities",
+        100,
+        "let them share an originAccessIdentityID",
+    ),
     quota("Function", "functions", 100, "let them share a functionARN"),
-    quota("CachePolicy", "cache policies", 20, "let them share one of the input's policies"),
-    quota("ResponseHeadersPolicy", "response headers policies", 20, "let them share one of the input's policies"),
+    quota(
+        "CachePolicy",
+        "cache policies",
+        20,
+        "let them share one of the input's policies",
+    ),
+    quota(
+        "ResponseHeadersPolicy",
+        "response headers policies",
+        20,
+        "let them share one of the input's policies",
+    ),
     quota("VPCOrigin", "VPC origins", 25, "let them share a vpcOriginID"),
 ];
 
@@ -36,18 +61,32 @@ pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
 
 fn timeouts(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     for (index, origin) in config.origins.iter().enumerate() {
-        let (OriginKind::Custom { read_timeout, keepalive_timeout, .. }
-        | OriginKind::Vpc { read_timeout, keepalive_timeout, .. }) = origin.kind
+        let (OriginKind::Custom {
+            read_timeout,
+            keepalive_timeout,
+            ..
+        }
+        | OriginKind::Vpc {
+            read_timeout,
+            keepalive_timeout,
+            ..
+        }) = origin.kind
         else {
             continue;
         };
-        for (field, seconds, quota) in
-            [("readTimeout", read_timeout, 120), ("keepaliveTimeout", keepalive_timeout, 300)]
-        {
+        for (field, seconds, quota) in [
+            ("readTimeout", read_timeout, 120),
+            ("keepaliveTimeout", keepalive_timeout, 300),
+        ] {
             if seconds > quota {
                 let fault = format!("{seconds} s is over the default quota of {quota}");
                 let path = Place::Origin(index).path(field);
-                found.push(Diagnostic::warning(Code::OverQuota, path, fault, format!("use less, {UNLESS_RAISED}")));
+                found.push(Diagnostic::warning(
+                    Code::OverQuota,
+                    path,
+                    fault,
+                    format!("use less, {UNLESS_RAISED}"),
+                ));
             }
         }
     }
@@ -78,8 +117,18 @@ fn counts(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
         if let Some(legacy) = &behavior.legacy {
             let forwarded = &legacy.forwarded;
             at_most(10, forwarded.headers.len(), place, "forwardedValues.headers");
-            at_most(10, forwarded.query_string_cache_keys.len(), place, "forwardedValues.queryStringCacheKeys");
-            at_most(10, forwarded.cookie_names.len(), place, "forwardedValues.cookies.whitelistedNames");
+            at_most(
+                10,
+                forwarded.query_string_cache_keys.len(),
+                place,
+                "forwardedValues.queryStringCacheKeys",
+            );
+            at_most(
+                10,
+                forwarded.cookie_names.len(),
+                place,
+                "forwardedValues.cookies.whitelistedNames",
+            );
         }
     }
 }

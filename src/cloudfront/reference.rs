@@ -138,14 +138,26 @@ impl Origin<Ref> {
 impl<R> Config<R> {
     /// Replaces what each slot holds. `None` empties it.
     pub fn map<S: Default>(self, mut change: impl FnMut(Slot, R) -> Option<S>) -> Config<S> {
-        let certificate = self.certificate.and_then(|Certificate { arn, minimum_protocol_version }| {
-            Some(Certificate { arn: change(Slot::Certificate, arn)?, minimum_protocol_version })
-        });
+        let certificate = self.certificate.and_then(
+            |Certificate {
+                 arn,
+                 minimum_protocol_version,
+             }| {
+                Some(Certificate {
+                    arn: change(Slot::Certificate, arn)?,
+                    minimum_protocol_version,
+                })
+            },
+        );
         Config {
             certificate,
             origins: self.origins.into_iter().map(|origin| origin.map(&mut change)).collect(),
             default_cache_behavior: self.default_cache_behavior.map(&mut change),
-            cache_behaviors: self.cache_behaviors.into_iter().map(|behavior| behavior.map(&mut change)).collect(),
+            cache_behaviors: self
+                .cache_behaviors
+                .into_iter()
+                .map(|behavior| behavior.map(&mut change))
+                .collect(),
             description: self.description,
             enabled: self.enabled,
             aliases: self.aliases,
@@ -169,10 +181,20 @@ impl<R> Origin<R> {
     fn map<S: Default>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Origin<S> {
         let mut change = |slot, name| change(slot, name).unwrap_or_default();
         let kind = match self.kind {
-            OriginKind::S3 { identity } => OriginKind::S3 { identity: change(Slot::Identity, identity) },
-            OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => {
-                OriginKind::Vpc { id: change(Slot::VpcOrigin, id), read_timeout, keepalive_timeout, owner }
-            }
+            OriginKind::S3 { identity } => OriginKind::S3 {
+                identity: change(Slot::Identity, identity),
+            },
+            OriginKind::Vpc {
+                id,
+                read_timeout,
+                keepalive_timeout,
+                owner,
+            } => OriginKind::Vpc {
+                id: change(Slot::VpcOrigin, id),
+                read_timeout,
+                keepalive_timeout,
+                owner,
+            },
             OriginKind::Custom {
                 protocol_policy,
                 http_port,
@@ -209,7 +231,13 @@ impl<R> Origin<R> {
 impl<R> Behavior<R> {
     fn map<S: Default>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Behavior<S> {
         let function = |(event, name): (Text, R)| {
-            let name = change(Slot::Function { pattern: &self.path_pattern, event: &event }, name)?;
+            let name = change(
+                Slot::Function {
+                    pattern: &self.path_pattern,
+                    event: &event,
+                },
+                name,
+            )?;
             Some((event, name))
         };
         let function_associations = self.function_associations.into_iter().filter_map(function).collect();
@@ -243,15 +271,23 @@ mod tests {
 
     #[test]
     fn what_has_no_id_is_left_out_unless_it_guards() {
-        let own = |guards| Ref::Own { key: "function-a".into(), guards };
+        let own = |guards| Ref::Own {
+            key: "function-a".into(),
+            guards,
+        };
         for (why, function, want) in [
             ("an ARN is sent", Ref::Given("arn".into()), Some(1)),
             ("routing can follow later", own(false), Some(0)),
             ("a login cannot", own(true), None),
         ] {
             let mut wanted = Config::default();
-            wanted.default_cache_behavior.function_associations.insert("viewer-request".into(), function);
-            let sent = wanted.into_sendable().map(|sent| sent.default_cache_behavior.function_associations.len());
+            wanted
+                .default_cache_behavior
+                .function_associations
+                .insert("viewer-request".into(), function);
+            let sent = wanted
+                .into_sendable()
+                .map(|sent| sent.default_cache_behavior.function_associations.len());
             assert_eq!(sent, want, "{why}");
         }
     }

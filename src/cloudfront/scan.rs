@@ -38,7 +38,9 @@ impl Config<Ref> {
     /// Never less than `json_bytes`.
     pub fn json_bytes_at_most(&self) -> usize {
         let mut bytes = 0;
-        self.hash(&mut Visitor(|value: &[u8]| bytes += LONGEST_LABEL + LONGEST_ESCAPE * value.len()));
+        self.hash(&mut Visitor(|value: &[u8]| {
+            bytes += LONGEST_LABEL + LONGEST_ESCAPE * value.len()
+        }));
         bytes
     }
 }
@@ -53,7 +55,13 @@ mod tests {
         for (why, config) in [
             ("nothing but labels", Config::default()),
             ("every field", specimen(0).to_refs()),
-            ("escapes", Config { description: "\u{1}".repeat(2000).into(), ..Config::default() }),
+            (
+                "escapes",
+                Config {
+                    description: "\u{1}".repeat(2000).into(),
+                    ..Config::default()
+                },
+            ),
         ] {
             assert!(config.json_bytes_at_most() >= config.json_bytes(), "{why}");
         }

@@ -20,7 +20,9 @@ impl Service {
         if host.ends_with(".on.aws") && host.contains(".lambda-url.") {
             return Self::FunctionUrl;
         }
-        let Some(name) = host.strip_suffix(".amazonaws.com") else { return Self::Unknown };
+        let Some(name) = host.strip_suffix(".amazonaws.com") else {
+            return Self::Unknown;
+        };
         // A service's own label is the last, or the one before the region.
         let is_of = |service: &str| name.rsplit('.').take(2).any(|label| label == service);
         if is_website_endpoint(host) {
@@ -28,7 +30,9 @@ impl Service {
         } else if S3Bucket::at(host, "").is_some() {
             Self::Bucket
         } else if is_of("elb") {
-            Self::LoadBalancer { is_internal: name.trim_start_matches("dualstack.").starts_with("internal-") }
+            Self::LoadBalancer {
+                is_internal: name.trim_start_matches("dualstack.").starts_with("internal-"),
+            }
         } else if is_of("execute-api") && !name.starts_with("d-") {
             // `d-` is the target of a custom domain, which goes by that domain's name.
             Self::ApiGateway
@@ -60,7 +64,10 @@ mod tests {
             ("files.s3-website.eu-central-1.amazonaws.com", WebsiteEndpoint),
             ("app-1.eu-west-1.elb.amazonaws.com", LoadBalancer { is_internal: false }),
             ("app-1.elb.eu-west-1.amazonaws.com", LoadBalancer { is_internal: false }),
-            ("dualstack.internal-app-1.eu-west-1.elb.amazonaws.com", LoadBalancer { is_internal: true }),
+            (
+                "dualstack.internal-app-1.eu-west-1.elb.amazonaws.com",
+                LoadBalancer { is_internal: true },
+            ),
             ("abc.lambda-url.eu-west-1.on.aws", FunctionUrl),
             ("abc.execute-api.eu-west-1.amazonaws.com", ApiGateway),
             ("d-abc.execute-api.eu-west-1.amazonaws.com", Unknown),

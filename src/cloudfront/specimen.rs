@@ -33,20 +33,40 @@ pub fn specimen(variant: i64) -> Config {
         description: text("description"),
         enabled: variant == 0,
         aliases: Set::from_iter([text("alias")]),
-        certificate: Some(Certificate { arn: text("certificate"), minimum_protocol_version: text("floor") }),
+        certificate: Some(Certificate {
+            arn: text("certificate"),
+            minimum_protocol_version: text("floor"),
+        }),
         default_root_object: text("root"),
         http_version: text("http"),
         ipv6: variant == 0,
         price_class: text("price"),
         web_acl_id: text("acl"),
-        geo_restriction: Some(GeoRestriction { kind: text("kind"), countries: Set::from_iter([text("country")]) }),
-        logging: Some(Logging { bucket: text("logs"), prefix: text("prefix"), include_cookies: variant == 0 }),
+        geo_restriction: Some(GeoRestriction {
+            kind: text("kind"),
+            countries: Set::from_iter([text("country")]),
+        }),
+        logging: Some(Logging {
+            bucket: text("logs"),
+            prefix: text("prefix"),
+            include_cookies: variant == 0,
+        }),
         origins: vec![
-            origin("bucket", OriginKind::S3 { identity: text("identity") }),
+            origin(
+                "bucket",
+                OriginKind::S3 {
+                    identity: text("identity"),
+                },
+            ),
             origin("custom", custom),
             origin(
                 "vpc",
-                OriginKind::Vpc { id: text("vpc-origin"), read_timeout, keepalive_timeout, owner: text("owner") },
+                OriginKind::Vpc {
+                    id: text("vpc-origin"),
+                    read_timeout,
+                    keepalive_timeout,
+                    owner: text("owner"),
+                },
             ),
         ],
         origin_groups: vec![OriginGroup {
@@ -80,9 +100,16 @@ fn behavior(path_pattern: PathPattern, variant: i64) -> Behavior {
         query_string_cache_keys: Set::from_iter([text("query")]),
         headers: Set::from_iter([text("header")]),
         cookies: if variant == 0 { "whitelist" } else { "all" }.into(),
-        cookie_names: if variant == 0 { Set::from_iter([text("cookie")]) } else { Set::new() },
+        cookie_names: if variant == 0 {
+            Set::from_iter([text("cookie")])
+        } else {
+            Set::new()
+        },
     };
-    let lambda = Lambda { arn: text("lambda"), include_body: variant == 0 };
+    let lambda = Lambda {
+        arn: text("lambda"),
+        include_body: variant == 0,
+    };
     Behavior {
         path_pattern,
         target: text("target"),

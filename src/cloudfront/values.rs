@@ -86,6 +86,9 @@ pub fn complete_ttls([min, default, max]: [Option<i64>; 3], usual_default: i64) 
 
 /// Tags that AWS or a controller adds. They are never written and never count as a difference.
 pub fn is_system_tag(key: &str) -> bool {
-    let starts = |prefix: &&str| key.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    let starts = |prefix: &&str| {
+        key.get(..prefix.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    };
     ["aws:", "crossplane-", "services.k8s.aws/"].iter().any(starts)
 }

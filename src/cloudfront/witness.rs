@@ -89,15 +89,20 @@ impl Search {
         }
         let rivals = earlier().filter(|other| self.may_overlap(other, first) && self.may_overlap(other, second));
         let rivals: Vec<_> = rivals.copied().collect();
-        match self
-            .search([letters(first), letters(second)], &rivals.iter().map(|rival| letters(rival)).collect::<Vec<_>>())
-        {
+        match self.search(
+            [letters(first), letters(second)],
+            &rivals.iter().map(|rival| letters(rival)).collect::<Vec<_>>(),
+        ) {
             Some(path) => {
                 let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
                 let file = [folder, FILE_NAME, name].concat();
                 let fits =
                     first.matches(&file) && second.matches(&file) && !rivals.iter().any(|rival| rival.matches(&file));
-                Witness::Found(if (name.is_empty() || name.starts_with('.')) && fits { file } else { path })
+                Witness::Found(if (name.is_empty() || name.starts_with('.')) && fits {
+                    file
+                } else {
+                    path
+                })
             }
             None if self.spent > BUDGET => Witness::Guessed(first.examples()[1].clone()),
             None => Witness::None,
@@ -109,24 +114,38 @@ impl Search {
     }
 
     fn search(&mut self, wanted: [&[u8]; 2], avoided: &[&[u8]]) -> Option<String> {
-        let spare = SPARE_LETTERS.iter().copied().find(|spare| avoided.iter().all(|pattern| !pattern.contains(spare)));
+        let spare = SPARE_LETTERS
+            .iter()
+            .copied()
+            .find(|spare| avoided.iter().all(|pattern| !pattern.contains(spare)));
         let spread = |(index, place): (usize, usize)| reachable(avoided[index], place).map(move |place| (index, place));
         let start = (0..avoided.len()).flat_map(|index| spread((index, 0))).collect();
-        let mut queue =
-            VecDeque::from([(State { wanted: [0; 2], avoided: start, segment: Segment::Empty }, vec![b'/'])]);
+        let mut queue = VecDeque::from([(
+            State {
+                wanted: [0; 2],
+                avoided: start,
+                segment: Segment::Empty,
+            },
+            vec![b'/'],
+        )]);
         let mut seen = HashSet::new();
         while let Some((state, path)) = queue.pop_front().filter(|_| self.spent <= BUDGET) {
             let [first, second] = [0, 1].map(|which| reachable(wanted[which], state.wanted[which]));
-            let is_avoided = state.avoided.iter().any(|(index, place)| *place == avoided[*index].len());
+            let is_avoided = state
+                .avoided
+                .iter()
+                .any(|(index, place)| *place == avoided[*index].len());
             let is_complete = *first.end() == wanted[0].len() && *second.end() == wanted[1].len();
             if is_complete && !is_avoided && matches!(state.segment, Segment::Empty | Segment::Name) {
                 return Some(String::from_utf8_lossy(&path).into_owned());
             }
             for places in first.flat_map(|first| second.clone().map(move |second| [first, second])) {
                 self.spent += state.avoided.len() + path.len();
-                let named = [0, 1]
-                    .into_iter()
-                    .find_map(|which| wanted[which].get(places[which]).filter(|letter| !b"*?".contains(letter)));
+                let named = [0, 1].into_iter().find_map(|which| {
+                    wanted[which]
+                        .get(places[which])
+                        .filter(|letter| !b"*?".contains(letter))
+                });
                 let letter = named.copied().or(spare).unwrap_or(b'!');
                 let moved = [0, 1].map(|which| advance(wanted[which], places[which], letter));
                 let ([Some(first), Some(second)], Some(segment)) = (moved, state.segment.after(letter)) else {
@@ -136,7 +155,11 @@ impl Search {
                 let mut avoided: Vec<_> = state.avoided.iter().filter_map(step).flat_map(spread).collect();
                 avoided.sort_unstable();
                 avoided.dedup();
-                let next = State { wanted: [first, second], avoided, segment };
+                let next = State {
+                    wanted: [first, second],
+                    avoided,
+                    segment,
+                };
                 if self.spent <= BUDGET && seen.insert(next.clone()) {
                     queue.push_back((next, [&path[..], &[letter]].concat()));
                 }
@@ -166,14 +189,23 @@ mod tests {
             ("an empty folder is no path", &["/a/*/b"], &[""], Some("/a/x/b")),
             ("the same lists", &["/a/*"], &["/a/*", ""], None),
         ] {
-            assert_eq!(search(first, second), want.map_or(Witness::None, |path| Witness::Found(path.into())), "{why}");
+            assert_eq!(
+                search(first, second),
+                want.map_or(Witness::None, |path| Witness::Found(path.into())),
+                "{why}"
+            );
         }
     }
 
     #[test]
     fn it_finds_a_path_whenever_trying_them_all_does() {
         let longer = |paths: &Vec<String>| {
-            Some(paths.iter().flat_map(|path| "abx/.".chars().map(move |letter| format!("{path}{letter}"))).collect())
+            Some(
+                paths
+                    .iter()
+                    .flat_map(|path| "abx/.".chars().map(move |letter| format!("{path}{letter}")))
+                    .collect(),
+            )
         };
         let is_normal =
             |path: &str| !path.contains("//") && path.split('/').all(|segment| segment != "." && segment != "..");
@@ -194,7 +226,9 @@ mod tests {
                 (0..count).map(|_| text().as_str().into()).collect()
             });
             let reaches = |path: &str| {
-                lists.iter().all(|list| list.iter().position(|one| one.matches(path)) == Some(list.len() - 1))
+                lists
+                    .iter()
+                    .all(|list| list.iter().position(|one| one.matches(path)) == Some(list.len() - 1))
             };
             let [first, second] = lists.each_ref().map(|list| list.iter().collect::<Vec<_>>());
             match Search::default().path_to_the_last_of([&first, &second]) {
@@ -210,7 +244,9 @@ mod tests {
 
     #[test]
     fn a_search_that_gives_up_does_not_say_no() {
-        let rivals: Vec<_> = ('a'..='t').map(|letter| format!("*{letter}{}", "?".repeat(20))).collect();
+        let rivals: Vec<_> = ('a'..='t')
+            .map(|letter| format!("*{letter}{}", "?".repeat(20)))
+            .collect();
         let mut first: Vec<_> = rivals.iter().map(String::as_str).collect();
         let last = "*a*b*c*d*e*f*g*h*i*j*k*l*m*n*o*p*q*r*s*t*";
         first.extend(["*t*", last]);

@@ -28,7 +28,13 @@ pub struct Diagnostic {
 impl Diagnostic {
     #[cold]
     pub fn refusal(code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { path: path.into(), fault: fault.into(), fix: fix.into(), severity: Severity::Refused, code }
+        Self {
+            path: path.into(),
+            fault: fault.into(),
+            fix: fix.into(),
+            severity: Severity::Refused,
+            code,
+        }
     }
 
     pub fn warning(code: Code, path: impl Into<Path>, fault: impl Into<String>, fix: impl Into<String>) -> Self {
@@ -41,7 +47,10 @@ impl Diagnostic {
 
     /// The same trouble, at the place that another document has for it.
     pub fn moved(self, to: impl FnOnce(&Path) -> Path) -> Self {
-        Self { path: to(&self.path), ..self }
+        Self {
+            path: to(&self.path),
+            ..self
+        }
     }
 }
 
@@ -80,7 +89,11 @@ impl Diagnostics {
     }
 
     pub fn extend(&mut self, other: Self) {
-        other.errors.into_iter().chain(other.warnings).for_each(|diagnostic| self.add(diagnostic));
+        other
+            .errors
+            .into_iter()
+            .chain(other.warnings)
+            .for_each(|diagnostic| self.add(diagnostic));
         self.uncounted += other.uncounted;
     }
 
@@ -129,17 +142,23 @@ pub fn quoted(text: &str) -> String {
 pub fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
     let mut choices: Vec<_> = choices.into_iter().take(MAX_CHOICES).map(quoted).collect();
     let last = choices.pop().unwrap_or_default();
-    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+    if choices.is_empty() {
+        last
+    } else {
+        format!("{} or {last}", choices.join(", "))
+    }
 }
 
 /// The known word that was probably meant, if one is near enough for that.
 #[cold]
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word[..word.floor_char_boundary(MAX_QUOTED)].to_lowercase();
-    let scored =
-        known.into_iter().map(|candidate| (1.0 - strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate));
+    let scored = known
+        .into_iter()
+        .map(|candidate| (1.0 - strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate));
     let near = scored.filter(|(distance, _)| *distance <= MAX_DISTANCE);
-    near.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, candidate)| candidate)
+    near.min_by(|left, right| left.0.total_cmp(&right.0))
+        .map(|(_, candidate)| candidate)
 }
 
 /// The way out for a field that is not among `known`.

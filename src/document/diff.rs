@@ -23,7 +23,14 @@ pub struct Change {
 
 pub fn diff(old: &Value, new: &Value, name_of: NameOf) -> Vec<Change> {
     let mut changes = Vec::new();
-    compare(Some(old), Some(new), Path::default(), Path::default(), name_of, &mut changes);
+    compare(
+        Some(old),
+        Some(new),
+        Path::default(),
+        Path::default(),
+        name_of,
+        &mut changes,
+    );
     changes
 }
 
@@ -41,16 +48,36 @@ fn compare(
             for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
                 let (old, new) = (old.get(key), new.get(key));
                 if old != new {
-                    compare(old, new, label.clone().field(key), position.clone().field(key), name_of, changes);
+                    compare(
+                        old,
+                        new,
+                        label.clone().field(key),
+                        position.clone().field(key),
+                        name_of,
+                        changes,
+                    );
                 }
             }
         }
         (Some(Value::Array(old)), Some(Value::Array(new)))
             if let (Some(before), Some(after)) = (named(old, name_of), named(new, name_of)) =>
         {
-            for (name, &index) in before.iter().chain(after.iter().filter(|(name, _)| !before.contains_key(*name))) {
-                let (old, new) = (before.get(name).map(|&at| &old[at]), after.get(name).map(|&at| &new[at]));
-                compare(old, new, label.clone().named(name), position.clone().index(index), name_of, changes);
+            for (name, &index) in before
+                .iter()
+                .chain(after.iter().filter(|(name, _)| !before.contains_key(*name)))
+            {
+                let (old, new) = (
+                    before.get(name).map(|&at| &old[at]),
+                    after.get(name).map(|&at| &new[at]),
+                );
+                compare(
+                    old,
+                    new,
+                    label.clone().named(name),
+                    position.clone().index(index),
+                    name_of,
+                    changes,
+                );
             }
             let shared = |list: &[Value]| -> Value {
                 list.iter()
@@ -60,17 +87,34 @@ fn compare(
             };
             let (old, new) = (shared(old), shared(new));
             if old != new {
-                changes.push(Change { label, position, old: Some(old), new: Some(new), reordered: true });
+                changes.push(Change {
+                    label,
+                    position,
+                    old: Some(old),
+                    new: Some(new),
+                    reordered: true,
+                });
             }
         }
-        _ => changes.push(Change { label, position, old: old.cloned(), new: new.cloned(), reordered: false }),
+        _ => changes.push(Change {
+            label,
+            position,
+            old: old.cloned(),
+            new: new.cloned(),
+            reordered: false,
+        }),
     }
 }
 
 /// Each entry's position by its name, if all have distinct names.
 fn named(list: &[Value], name_of: NameOf) -> Option<BTreeMap<String, usize>> {
-    let names = list.iter().enumerate().map(|(index, entry)| Some((name_of(entry)?, index)));
-    names.collect::<Option<BTreeMap<_, _>>>().filter(|names| names.len() == list.len())
+    let names = list
+        .iter()
+        .enumerate()
+        .map(|(index, entry)| Some((name_of(entry)?, index)));
+    names
+        .collect::<Option<BTreeMap<_, _>>>()
+        .filter(|names| names.len() == list.len())
 }
 
 impl Change {
@@ -80,7 +124,9 @@ impl Change {
 
     /// Whether a list of plain values has only changed its order.
     pub fn is_reshuffle(&self) -> bool {
-        let (Some(Value::Array(old)), Some(Value::Array(new))) = (&self.old, &self.new) else { return false };
+        let (Some(Value::Array(old)), Some(Value::Array(new))) = (&self.old, &self.new) else {
+            return false;
+        };
         let sorted = |list: &[Value]| {
             let mut texts: Vec<_> = list.iter().map(Value::to_string).collect();
             texts.sort();
@@ -90,6 +136,9 @@ impl Change {
     }
 
     pub fn is_inside_list(&self) -> bool {
-        self.label.segments().iter().any(|segment| matches!(segment, Segment::Named(_)))
+        self.label
+            .segments()
+            .iter()
+            .any(|segment| matches!(segment, Segment::Named(_)))
     }
 }

@@ -20,7 +20,10 @@ pub fn at_mut<'a>(value: &'a mut Value, path: &[&str]) -> Option<&'a mut Value> 
 }
 
 pub fn each_mut<'a>(value: &'a mut Value, path: &[&str]) -> std::slice::IterMut<'a, Value> {
-    at_mut(value, path).and_then(Value::as_array_mut).map(|items| items.iter_mut()).unwrap_or_default()
+    at_mut(value, path)
+        .and_then(Value::as_array_mut)
+        .map(|items| items.iter_mut())
+        .unwrap_or_default()
 }
 
 pub fn remove(value: &mut Value, path: &[&str]) -> Option<Value> {

@@ -30,5 +30,8 @@ pub fn digest(parts: &[&str], length: usize) -> String {
     }
     let hash = context.finish();
     let nibbles = hash.as_ref().iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    nibbles.take(length).filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+    nibbles
+        .take(length)
+        .filter_map(|nibble| char::from_digit(nibble.into(), 16))
+        .collect()
 }

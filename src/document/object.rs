@@ -40,7 +40,11 @@ impl Object {
     /// Sets fields within the top-level object `key`, and leaves the bytes of all others alone.
     pub fn extended(&self, key: &str, fields: &Map<String, Value>) -> Self {
         let (old, others) = wire::take_entries(&self.encoded, |name| name == key);
-        let old = old.first().and_then(|value| wire::delimited(wire::STRUCT, value)).unwrap_or_default().0;
+        let old = old
+            .first()
+            .and_then(|value| wire::delimited(wire::STRUCT, value))
+            .unwrap_or_default()
+            .0;
         let (_, kept) = wire::take_entries(old, |name| fields.contains_key(name));
         Encoder::extended(&others, key, &kept, fields).into()
     }
@@ -48,7 +52,10 @@ impl Object {
 
 impl From<Bytes> for Object {
     fn from(encoded: Bytes) -> Self {
-        Self { encoded, damaged: false.into() }
+        Self {
+            encoded,
+            damaged: false.into(),
+        }
     }
 }
 
@@ -69,7 +76,10 @@ impl From<&Tree> for Object {
 
 impl Clone for Object {
     fn clone(&self) -> Self {
-        Self { encoded: self.encoded.clone(), damaged: self.is_damaged().into() }
+        Self {
+            encoded: self.encoded.clone(),
+            damaged: self.is_damaged().into(),
+        }
     }
 }
 

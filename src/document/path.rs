@@ -28,7 +28,9 @@ impl Path {
 
     fn split<'a>(text: &'a str, keep: impl Fn(&'a str) -> Cow<'static, str>) -> Self {
         let segment = |part: &'a str| match part.strip_suffix(']') {
-            Some(entry) => entry.parse().map_or_else(|_| Segment::Named(entry.to_owned()), Segment::Index),
+            Some(entry) => entry
+                .parse()
+                .map_or_else(|_| Segment::Named(entry.to_owned()), Segment::Index),
             None => Segment::Field(keep(part)),
         };
         text.split(['.', '[']).map(segment).collect()
@@ -62,9 +64,12 @@ impl Path {
     /// With each key cut short and escaped, since a user may write anything in its place.
     pub fn fit_to_print(self) -> Self {
         let fit = |segment| match segment {
-            Segment::Field(name) => {
-                Segment::Field(name[..name.floor_char_boundary(MAX_KEY)].escape_debug().to_string().into())
-            }
+            Segment::Field(name) => Segment::Field(
+                name[..name.floor_char_boundary(MAX_KEY)]
+                    .escape_debug()
+                    .to_string()
+                    .into(),
+            ),
             other => other,
         };
         self.0.into_iter().map(fit).collect()
@@ -76,7 +81,13 @@ impl Path {
 
     /// The names of the fields on the way, without the list entries between them.
     pub fn fields(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.0.iter().filter_map(|segment| if let Segment::Field(name) = segment { Some(&**name) } else { None })
+        self.0.iter().filter_map(|segment| {
+            if let Segment::Field(name) = segment {
+                Some(&**name)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn is_within(&self, outer: &Self) -> bool {
@@ -132,7 +143,11 @@ impl fmt::Display for Path {
                 Segment::Index(index) => write!(formatter, "[{index}]")?,
                 Segment::Named(name) => write!(formatter, "[{name}]")?,
             }
-            dot = if matches!(segment, Segment::Resource(_)) { "" } else { "." };
+            dot = if matches!(segment, Segment::Resource(_)) {
+                ""
+            } else {
+                "."
+            };
         }
         Ok(())
     }
@@ -152,11 +167,36 @@ mod tests {
     #[test]
     fn paths_overlap_by_whole_segments() {
         for (why, first, second, want) in [
-            ("a field of the other", Path::from("bucket"), Path::from("bucket.name"), true),
-            ("an entry of the other", Path::from("origins[1]"), Path::from("origins"), true),
-            ("a name that only starts the same", Path::from("domain"), Path::from("domainName"), false),
-            ("an index that only starts the same", Path::from("origins[1]"), Path::from("origins[10]"), false),
-            ("a dot inside a key", Path::from("tags").field("a.b"), Path::from("tags.a"), false),
+            (
+                "a field of the other",
+                Path::from("bucket"),
+                Path::from("bucket.name"),
+                true,
+            ),
+            (
+                "an entry of the other",
+                Path::from("origins[1]"),
+                Path::from("origins"),
+                true,
+            ),
+            (
+                "a name that only starts the same",
+                Path::from("domain"),
+                Path::from("domainName"),
+                false,
+            ),
+            (
+                "an index that only starts the same",
+                Path::from("origins[1]"),
+                Path::from("origins[10]"),
+                false,
+            ),
+            (
+                "a dot inside a key",
+                Path::from("tags").field("a.b"),
+                Path::from("tags.a"),
+                false,
+            ),
         ] {
             assert_eq!(first.overlaps(&second), want, "{why}");
         }

@@ -25,8 +25,12 @@ pub enum Tree {
 pub fn tree<const N: usize>(fields: [(&'static str, Tree); N]) -> Tree {
     debug_assert!(fields.is_sorted_by_key(|(name, _)| *name));
     let mut present = Vec::with_capacity(N);
-    present
-        .extend(fields.into_iter().filter(|(_, value)| !value.is_absent()).map(|(name, value)| (name.into(), value)));
+    present.extend(
+        fields
+            .into_iter()
+            .filter(|(_, value)| !value.is_absent())
+            .map(|(name, value)| (name.into(), value)),
+    );
     Tree::Fields(present)
 }
 
@@ -34,7 +38,11 @@ impl Tree {
     /// Absent if there are no entries.
     pub fn list(entries: impl IntoIterator<Item = impl Into<Self>>) -> Self {
         let entries: Vec<_> = entries.into_iter().map(Into::into).collect();
-        if entries.is_empty() { Self::Absent } else { Self::List(entries) }
+        if entries.is_empty() {
+            Self::Absent
+        } else {
+            Self::List(entries)
+        }
     }
 
     pub fn unless_empty(text: &str) -> Self {
@@ -58,10 +66,12 @@ impl Tree {
             (_, []) => *self = new.into(),
             (Self::Json(value), _) => super::set(value, path, new.into().to_json()),
             (Self::Fields(fields), [name, rest @ ..]) => {
-                let place = fields.binary_search_by_key(name, |(key, _)| key).unwrap_or_else(|place| {
-                    fields.insert(place, ((*name).into(), Self::Absent));
-                    place
-                });
+                let place = fields
+                    .binary_search_by_key(name, |(key, _)| key)
+                    .unwrap_or_else(|place| {
+                        fields.insert(place, ((*name).into(), Self::Absent));
+                        place
+                    });
                 fields[place].1.set(rest, new);
             }
             _ => {
@@ -151,8 +161,11 @@ mod tests {
 
     #[test]
     fn a_tree_encodes_like_its_json() {
-        let mut built =
-            tree([("a", Tree::list([1, 2])), ("c", json!({"x": null}).into()), ("d", Tree::unless_empty(""))]);
+        let mut built = tree([
+            ("a", Tree::list([1, 2])),
+            ("c", json!({"x": null}).into()),
+            ("d", Tree::unless_empty("")),
+        ]);
         built.set(&["b", "inner"], "text");
         built.set(&["c", "y"], true);
         let wanted = json!({"a": [1, 2], "b": {"inner": "text"}, "c": {"x": null, "y": true}});

@@ -38,12 +38,18 @@ pub enum Scalar<'a> {
 
 impl<'a> Node<'a> {
     pub(super) fn root(encoded: &'a [u8], damaged: &'a AtomicBool) -> Self {
-        Self { content: Content::Struct(encoded), damaged }
+        Self {
+            content: Content::Struct(encoded),
+            damaged,
+        }
     }
 
     pub fn absent() -> Self {
         static NEVER_READ: AtomicBool = AtomicBool::new(false);
-        Self { content: Content::Absent, damaged: &NEVER_READ }
+        Self {
+            content: Content::Absent,
+            damaged: &NEVER_READ,
+        }
     }
 
     #[cold]
@@ -57,17 +63,20 @@ impl<'a> Node<'a> {
         let content = match encoded {
             [] | [NULL, 0] => Some(Content::Absent),
             [BOOL, flag @ 0..=1] => Some(Content::Scalar(Scalar::Bool(*flag == 1))),
-            [NUMBER, bits @ ..] => {
-                <[u8; 8]>::try_from(bits).ok().map(|bits| Content::Scalar(Scalar::Number(f64::from_le_bytes(bits))))
-            }
-            [TEXT, ..] => {
-                whole(TEXT).and_then(|text| str::from_utf8(text).ok()).map(|text| Content::Scalar(Scalar::Text(text)))
-            }
+            [NUMBER, bits @ ..] => <[u8; 8]>::try_from(bits)
+                .ok()
+                .map(|bits| Content::Scalar(Scalar::Number(f64::from_le_bytes(bits)))),
+            [TEXT, ..] => whole(TEXT)
+                .and_then(|text| str::from_utf8(text).ok())
+                .map(|text| Content::Scalar(Scalar::Text(text))),
             [STRUCT, ..] => whole(STRUCT).map(Content::Struct),
             [LIST, ..] => whole(LIST).map(Content::List),
             _ => None,
         };
-        Self { content: content.or_else(|| self.damage()).unwrap_or(Content::Absent), ..self }
+        Self {
+            content: content.or_else(|| self.damage()).unwrap_or(Content::Absent),
+            ..self
+        }
     }
 
     #[inline]
@@ -82,7 +91,11 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn parts(self) -> impl Iterator<Item = &'a [u8]> {
-        let mut bytes = if let Content::Struct(bytes) = self.content { bytes } else { &[] };
+        let mut bytes = if let Content::Struct(bytes) = self.content {
+            bytes
+        } else {
+            &[]
+        };
         std::iter::from_fn(move || self.next_part(&mut bytes))
     }
 
@@ -98,7 +111,10 @@ impl<'a> Node<'a> {
                 _ => {}
             }
         }
-        Self { content: Content::Absent, ..self }
+        Self {
+            content: Content::Absent,
+            ..self
+        }
     }
 
     pub fn get(self, key: &str) -> Self {
@@ -113,8 +129,14 @@ impl<'a> Node<'a> {
     /// Several fields in one pass.
     #[inline]
     pub fn pick<const N: usize>(self, keys: [&str; N]) -> [Self; N] {
-        let mut found = [Self { content: Content::Absent, ..self }; N];
-        for (key, value) in self.parts().filter_map(|part| wire::entry(part).or_else(|| self.damage())) {
+        let mut found = [Self {
+            content: Content::Absent,
+            ..self
+        }; N];
+        for (key, value) in self
+            .parts()
+            .filter_map(|part| wire::entry(part).or_else(|| self.damage()))
+        {
             if let Some(index) = keys.iter().position(|wanted| wanted.as_bytes() == key) {
                 found[index] = found[index].or(self.child(value));
             }
@@ -125,8 +147,17 @@ impl<'a> Node<'a> {
     /// Splits an object into its fields once, for a reader that asks for many of them.
     pub fn open(self) -> Fields<'a> {
         let mut entries = Vec::with_capacity(if self.is_object() { USUAL_FIELDS } else { 0 });
-        entries.extend(self.parts().filter_map(|part| wire::entry(part).or_else(|| self.damage())));
-        Fields { entries, absent: Self { content: Content::Absent, ..self } }
+        entries.extend(
+            self.parts()
+                .filter_map(|part| wire::entry(part).or_else(|| self.damage())),
+        );
+        Fields {
+            entries,
+            absent: Self {
+                content: Content::Absent,
+                ..self
+            },
+        }
     }
 
     pub fn at(self, path: &[&str]) -> Self {
@@ -134,13 +165,19 @@ impl<'a> Node<'a> {
     }
 
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.parts().filter_map(move |part| wire::entry(part).or_else(|| self.damage())).filter_map(
-            move |(key, value)| Some((str::from_utf8(key).ok().or_else(|| self.damage())?, self.child(value))),
-        )
+        self.parts()
+            .filter_map(move |part| wire::entry(part).or_else(|| self.damage()))
+            .filter_map(move |(key, value)| {
+                Some((str::from_utf8(key).ok().or_else(|| self.damage())?, self.child(value)))
+            })
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let mut bytes = if let Content::List(bytes) = self.content { bytes } else { &[] };
+        let mut bytes = if let Content::List(bytes) = self.content {
+            bytes
+        } else {
+            &[]
+        };
         std::iter::from_fn(move || self.next_part(&mut bytes).map(|item| self.child(item)))
     }
 
@@ -162,11 +199,19 @@ impl<'a> Node<'a> {
     }
 
     pub fn scalar(self) -> Option<Scalar<'a>> {
-        if let Content::Scalar(scalar) = self.content { Some(scalar) } else { None }
+        if let Content::Scalar(scalar) = self.content {
+            Some(scalar)
+        } else {
+            None
+        }
     }
 
     pub fn as_str(self) -> Option<&'a str> {
-        if let Scalar::Text(text) = self.scalar()? { Some(text) } else { None }
+        if let Scalar::Text(text) = self.scalar()? {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The text, unless it is absent or empty.
@@ -179,7 +224,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        if let Scalar::Bool(flag) = self.scalar()? { Some(flag) } else { None }
+        if let Scalar::Bool(flag) = self.scalar()? {
+            Some(flag)
+        } else {
+            None
+        }
     }
 
     pub fn is_true(self) -> bool {
@@ -190,7 +239,11 @@ impl<'a> Node<'a> {
     pub fn as_integer(self) -> Option<i64> {
         match self.scalar()? {
             Scalar::Number(number) => whole(number),
-            Scalar::Text(text) => text.trim().parse().ok().filter(|number: &i64| number.unsigned_abs() <= 1 << 53),
+            Scalar::Text(text) => text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number: &i64| number.unsigned_abs() <= 1 << 53),
             Scalar::Bool(_) => None,
         }
     }
@@ -204,7 +257,9 @@ impl<'a> Node<'a> {
 
     fn count_into(self, count: &mut usize, most: usize, depth: usize) {
         *count += 1;
-        let Some(deeper) = depth.checked_sub(1).or_else(|| self.damage()) else { return };
+        let Some(deeper) = depth.checked_sub(1).or_else(|| self.damage()) else {
+            return;
+        };
         for inner in self.items().chain(self.entries().map(|(_, inner)| inner)) {
             if *count > most {
                 return;
@@ -243,7 +298,9 @@ impl<'a> Node<'a> {
             Value::Array(items) => {
                 let mut mine = self.items();
                 self.is_list()
-                    && items.iter().all(|item| mine.next().is_some_and(|node| node.equals(item)))
+                    && items
+                        .iter()
+                        .all(|item| mine.next().is_some_and(|node| node.equals(item)))
                     && mine.next().is_none()
             }
             Value::Object(map) => {
@@ -266,7 +323,10 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     fn find(&self, is_it: impl Fn(&[u8]) -> bool) -> Node<'a> {
-        self.entries.iter().find(|(key, _)| is_it(key)).map_or(self.absent, |(_, value)| self.absent.child(value))
+        self.entries
+            .iter()
+            .find(|(key, _)| is_it(key))
+            .map_or(self.absent, |(_, value)| self.absent.child(value))
     }
 
     pub fn get(&self, key: &str) -> Node<'a> {

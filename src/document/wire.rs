@@ -70,7 +70,10 @@ pub struct Encoder {
 
 impl Encoder {
     fn encode(content: impl FnOnce(&mut Self)) -> Bytes {
-        let mut encoder = Self { buffer: vec![0; ROOM], start: ROOM };
+        let mut encoder = Self {
+            buffer: vec![0; ROOM],
+            start: ROOM,
+        };
         content(&mut encoder);
         let mut encoded = Bytes::from(encoder.buffer);
         encoded.advance(encoder.start);
@@ -116,7 +119,10 @@ impl Encoder {
             Tree::Number(number) => self.value(&(*number).into()),
             Tree::Text(text) => self.text(TEXT, text),
             Tree::List(items) => self.field(LIST, |encoder| {
-                items.iter().rev().for_each(|item| encoder.field(FIRST, |encoder| encoder.tree(item)));
+                items
+                    .iter()
+                    .rev()
+                    .for_each(|item| encoder.field(FIRST, |encoder| encoder.tree(item)));
             }),
             Tree::Fields(fields) => self.field(STRUCT, |encoder| encoder.branches(fields)),
             Tree::Json(value) => self.value(value),
@@ -193,7 +199,10 @@ impl Encoder {
             }
             Value::String(text) => self.text(TEXT, text),
             Value::Array(items) => self.field(LIST, |encoder| {
-                items.iter().rev().for_each(|item| encoder.field(FIRST, |encoder| encoder.value(item)));
+                items
+                    .iter()
+                    .rev()
+                    .for_each(|item| encoder.field(FIRST, |encoder| encoder.value(item)));
             }),
             Value::Object(fields) => self.field(STRUCT, |encoder| encoder.fields(fields)),
         }

@@ -19,7 +19,13 @@ pub struct Condition {
 
 impl Condition {
     fn new(name: &'static str, status: Option<bool>, reason: &'static str, message: String, is_trouble: bool) -> Self {
-        Self { name, status, reason, message, is_news: is_trouble }
+        Self {
+            name,
+            status,
+            reason,
+            message,
+            is_news: is_trouble,
+        }
     }
 
     /// Crossplane turns every result into an event, so only a changed text may be one.
@@ -31,9 +37,23 @@ impl Condition {
 }
 
 pub fn refused(found: &Diagnostics) -> Vec<Condition> {
-    let unknown = |name| Condition::new(name, None, "Invalid", "nothing changes until Valid is True".to_owned(), false);
+    let unknown = |name| {
+        Condition::new(
+            name,
+            None,
+            "Invalid",
+            "nothing changes until Valid is True".to_owned(),
+            false,
+        )
+    };
     vec![
-        Condition::new(VALID, Some(false), "Invalid", join_capped(&found.errors, found.uncounted), false),
+        Condition::new(
+            VALID,
+            Some(false),
+            "Invalid",
+            join_capped(&found.errors, found.uncounted),
+            false,
+        ),
         unknown(DEPLOYED),
         unknown(STABLE),
     ]
@@ -41,7 +61,13 @@ pub fn refused(found: &Diagnostics) -> Vec<Condition> {
 
 pub fn valid(warnings: &[Diagnostic]) -> Condition {
     let reason = if warnings.is_empty() { "Valid" } else { "Warnings" };
-    Condition::new(VALID, Some(true), reason, join_capped(warnings, 0), !warnings.is_empty())
+    Condition::new(
+        VALID,
+        Some(true),
+        reason,
+        join_capped(warnings, 0),
+        !warnings.is_empty(),
+    )
 }
 
 pub fn deployed(progress: &Progress) -> Condition {
@@ -73,5 +99,11 @@ pub fn stable(stuck: Vec<Diagnostic>, rewritten: Vec<Diagnostic>) -> Condition {
     let mut all = [stuck, rewritten].concat();
     all.sort();
     all.dedup();
-    Condition::new(STABLE, Some(all.is_empty()), reason, join_capped(&all, 0), !all.is_empty())
+    Condition::new(
+        STABLE,
+        Some(all.is_empty()),
+        reason,
+        join_capped(&all, 0),
+        !all.is_empty(),
+    )
 }

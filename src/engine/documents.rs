@@ -24,7 +24,10 @@ pub fn is_composite(document: &Value) -> bool {
 
 /// What the API server tells objects apart by: the title, and the API group.
 pub fn identity(document: &Value) -> (String, String) {
-    let group = document["apiVersion"].as_str().and_then(|version| version.split('/').next()).unwrap_or_default();
+    let group = document["apiVersion"]
+        .as_str()
+        .and_then(|version| version.split('/').next())
+        .unwrap_or_default();
     (title(document), group.to_owned())
 }
 

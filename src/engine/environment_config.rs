@@ -73,9 +73,18 @@ impl<'a> EnvironmentConfig<'a> {
             let fault = format!("{} sets mode, which could take every resource from every site", name());
             found.error(Code::NotAllowed, path(), fault, "set mode in the step's input");
         } else if is_missing && call.fetched.caller != Caller::Offline && was_in_use(call) {
-            let what = if exists { "has no data.cloudfront" } else { "does not exist" };
+            let what = if exists {
+                "has no data.cloudfront"
+            } else {
+                "does not exist"
+            };
             let fault = format!("the site was composed with an EnvironmentConfig, and {} {what}", name());
-            found.error(Code::Missing, path(), fault, "restore it; to do without, give it `data: {cloudfront: {}}`");
+            found.error(
+                Code::Missing,
+                path(),
+                fault,
+                "restore it; to do without, give it `data: {cloudfront: {}}`",
+            );
         } else if is_missing && exists {
             let fault = format!("{} has no data.cloudfront", name());
             found.warn(Code::NoEffect, path(), fault, "put the input's fields there");
@@ -85,10 +94,16 @@ impl<'a> EnvironmentConfig<'a> {
     /// The first answer of a reconcile. Crossplane uses only its requirements, but it would be safe to apply.
     pub fn ask(self, call: &Call) -> Answer {
         let mut progress = Progress::default();
-        progress.wait(Awaited::User, format!("the EnvironmentConfig {} to be fetched", quoted(self.name)));
+        progress.wait(
+            Awaited::User,
+            format!("the EnvironmentConfig {} to be fetched", quoted(self.name)),
+        );
         let unclaimed = call.observed.iter().filter(|(key, _)| !call.desired.contains_key(*key));
-        let resend =
-            |(key, seen): (&&str, &Object)| Desired { key: (*key).to_owned(), object: as_it_is(seen), ready: None };
+        let resend = |(key, seen): (&&str, &Object)| Desired {
+            key: (*key).to_owned(),
+            object: as_it_is(seen),
+            ready: None,
+        };
         Answer {
             resources: unclaimed.map(resend).collect(),
             is_waiting: true,
@@ -99,7 +114,9 @@ impl<'a> EnvironmentConfig<'a> {
 }
 
 fn was_in_use(call: &Call) -> bool {
-    call.observed.values().any(|seen| provider::was_composed_with_an_environment_config(seen.root()))
+    call.observed
+        .values()
+        .any(|seen| provider::was_composed_with_an_environment_config(seen.root()))
 }
 
 fn as_it_is(seen: &Object) -> Object {

@@ -19,7 +19,15 @@ use crate::rollout::{self, Awaited, Plan, SAFE_MOVE};
 use crate::site::{Site, footprint};
 
 pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
-    let &mut Resolved { layers, ref platform, provider, ref namespace, ref owner, ref mut site, .. } = resolved;
+    let &mut Resolved {
+        layers,
+        ref platform,
+        provider,
+        ref namespace,
+        ref owner,
+        ref mut site,
+        ..
+    } = resolved;
     let (mut found, mut in_parameters) = (resolved.found.clone(), resolved.in_parameters.clone());
     let mut composed = Composed::open(provider, &call.observed);
     let claims = Claims {
@@ -30,7 +38,10 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
     };
     composed.recover(provider, &claims);
     check_continuity(provider, site, &composed, layers, &mut found, &mut in_parameters);
-    let cluster = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
+    let cluster = &InNamespace {
+        namespace: &owner.known_as.1,
+        fetched: &call.fetched,
+    };
     let mut answer = Answer::default();
     if found.errors.is_empty() && in_parameters.errors.is_empty() {
         let mut observed = provider::observe(provider, &composed);
@@ -43,7 +54,17 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
         if site.outputs.is_none() {
             older_xrd::fit(&mut plan.status, call.composite.root());
         }
-        report_unmet_rules(&Rules { platform, layers, owner, provider, cluster }, &observed, &mut plan);
+        report_unmet_rules(
+            &Rules {
+                platform,
+                layers,
+                owner,
+                provider,
+                cluster,
+            },
+            &observed,
+            &mut plan,
+        );
         refuse_a_crowded_edit(
             call,
             &composed,
@@ -66,8 +87,13 @@ pub fn run(call: &Call, resolved: &mut Resolved) -> Answer {
     }
     let probe = requirements::refuse_namespaces_on_version_1(call, site, &answer.resources, &mut found);
     let sources = site.sources.iter().map(|source| cluster.requirement(source));
-    answer.requirements = requirements::leaving_records(&composed).chain(sources).chain(probe).collect();
-    answer.requirements.extend(outputs::requirement(call, site, cluster.namespace));
+    answer.requirements = requirements::leaving_records(&composed)
+        .chain(sources)
+        .chain(probe)
+        .collect();
+    answer
+        .requirements
+        .extend(outputs::requirement(call, site, cluster.namespace));
     locate(in_parameters, layers, &mut found);
     found.sort();
     answer.conditions.insert(0, conditions::valid(&found.warnings));
@@ -82,15 +108,27 @@ fn refuse_a_crowded_edit(
     wanted_bytes: impl FnOnce() -> usize,
     found: &mut Diagnostics,
 ) {
-    if plan.steps.iter().all(|step| call.observed.contains_key(step.key.as_str())) {
+    if plan
+        .steps
+        .iter()
+        .all(|step| call.observed.contains_key(step.key.as_str()))
+    {
         return;
     }
-    let wanted: BTreeSet<_> = plan.steps.iter().filter(|step| step.resource.is_some()).map(|step| &*step.key).collect();
-    let others =
-        composed.iter().filter(|(_, object)| provider::part_of(object).is_none_or(|key| !wanted.contains(key)));
+    let wanted: BTreeSet<_> = plan
+        .steps
+        .iter()
+        .filter(|step| step.resource.is_some())
+        .map(|step| &*step.key)
+        .collect();
+    let others = composed
+        .iter()
+        .filter(|(_, object)| provider::part_of(object).is_none_or(|key| !wanted.contains(key)));
     // A lookup goes in the same apply in which its record comes.
     let others = others.filter(|(key, _)| !RecordLookup::is_key(key));
-    let other_bytes: usize = others.filter_map(|(key, _)| Some(call.observed.get(key)?.bytes())).sum();
+    let other_bytes: usize = others
+        .filter_map(|(key, _)| Some(call.observed.get(key)?.bytes()))
+        .sum();
     if other_bytes > 0 && wanted_bytes() + other_bytes > footprint::MAX_REQUEST {
         let fault = "the new objects and those that exist would together be over the limit of a request";
         found.error(
@@ -115,16 +153,31 @@ fn report_unmet_rules(rules: &Rules, observed: &Observed, plan: &mut Plan) {
 
 fn carry_out(mut plan: Plan, provider: &dyn Provider, context: &Context) -> Answer {
     let (mut resources, mut all_rewritten) = (Vec::new(), Vec::new());
-    for Outgoing { key, object, ready, outdates_status, rewritten } in provider::write(provider, &plan.steps, context) {
+    for Outgoing {
+        key,
+        object,
+        ready,
+        outdates_status,
+        rewritten,
+    } in provider::write(provider, &plan.steps, context)
+    {
         if outdates_status && plan.progress.is_done() {
-            plan.progress.wait(Awaited::Consequence, format!("the provider to look at {key} again"));
+            plan.progress
+                .wait(Awaited::Consequence, format!("the provider to look at {key} again"));
         }
         // The plan knows only whole resources, and this may be a part of one, such as a function's code.
         let is_terminating = context.composed.is_terminating(&key);
         if is_terminating && plan.progress.is_done() {
-            plan.progress.wait(Awaited::Deletion, format!("{key}, which is being deleted, to be made again"));
+            plan.progress.wait(
+                Awaited::Deletion,
+                format!("{key}, which is being deleted, to be made again"),
+            );
         }
-        resources.push(Desired { key, object, ready: Some(ready && !is_terminating) });
+        resources.push(Desired {
+            key,
+            object,
+            ready: Some(ready && !is_terminating),
+        });
         all_rewritten.extend(rewritten);
     }
     Answer {
@@ -133,16 +186,27 @@ fn carry_out(mut plan: Plan, provider: &dyn Provider, context: &Context) -> Answ
         status: serde_json::to_value(&plan.status).ok(),
         is_waiting: !plan.progress.is_done(),
         expects_progress: plan.progress.waits_for_aws(),
-        conditions: vec![conditions::deployed(&plan.progress), conditions::stable(plan.held, all_rewritten)],
+        conditions: vec![
+            conditions::deployed(&plan.progress),
+            conditions::stable(plan.held, all_rewritten),
+        ],
         requirements: Vec::new(),
         obstacles: plan.progress.obstacles,
     }
 }
 
 fn refuse_taken_keys(call: &Call, resources: &[Desired], found: &mut Diagnostics) {
-    for Desired { key, .. } in resources.iter().filter(|resource| call.desired.contains_key(resource.key.as_str())) {
+    for Desired { key, .. } in resources
+        .iter()
+        .filter(|resource| call.desired.contains_key(resource.key.as_str()))
+    {
         let path = Path::from("desired.resources").field(key);
-        found.error(Code::Duplicate, path, "an earlier step uses this key", "give that step's resource another name");
+        found.error(
+            Code::Duplicate,
+            path,
+            "an earlier step uses this key",
+            "give that step's resource another name",
+        );
     }
 }
 
@@ -164,8 +228,11 @@ fn check_continuity(
     // A zone is in one account, so a record that is given another configuration strands nothing.
     let mut bound_to_an_account = ours().filter(|(key, _)| !Record::is_in_a_zone(key));
     // `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`.
-    let is_foreign =
-        |version: &&str| version.split_once('.').is_some_and(|(_, rest)| rest.split('/').next() != Some(name));
+    let is_foreign = |version: &&str| {
+        version
+            .split_once('.')
+            .is_some_and(|(_, rest)| rest.split('/').next() != Some(name))
+    };
     if let Some(version) = ours().find_map(|(_, object)| Some(object.api_version).filter(is_foreign)) {
         found.error(
             Code::CannotMove,
@@ -186,11 +253,18 @@ fn check_continuity(
 }
 
 fn has_failed(companions: &BTreeMap<&str, CompanionFacts>, key: &str) -> bool {
-    companions.get(key).is_some_and(|companion| companion.health.failure.is_some())
+    companions
+        .get(key)
+        .is_some_and(|companion| companion.health.failure.is_some())
 }
 
 fn redact_failures(observed: &mut Observed, site: &Site) {
-    let Observed { distribution, companions, leaving_records, .. } = observed;
+    let Observed {
+        distribution,
+        companions,
+        leaving_records,
+        ..
+    } = observed;
     let codes = site.attachments.iter().filter_map(|own| match &own.attachment {
         Attachment::Function(function @ Function { edition: Some(_), .. }) if has_failed(companions, &own.key) => {
             Some(BASE64_STANDARD.encode(&function.code))
@@ -198,9 +272,17 @@ fn redact_failures(observed: &mut Observed, site: &Site) {
         _ => None,
     });
     let codes: Vec<_> = codes.collect();
-    let hidden: Vec<_> = site.login_digests.iter().map(Text::as_str).chain(codes.iter().map(String::as_str)).collect();
+    let hidden: Vec<_> = site
+        .login_digests
+        .iter()
+        .map(Text::as_str)
+        .chain(codes.iter().map(String::as_str))
+        .collect();
     let failures = companions.values_mut().map(|companion| &mut companion.health.failure);
-    for failure in failures.chain(leaving_records.iter_mut().map(|record| &mut record.failure)).flatten() {
+    for failure in failures
+        .chain(leaving_records.iter_mut().map(|record| &mut record.failure))
+        .flatten()
+    {
         *failure = redact(failure, hidden.clone());
     }
     if let Some(facts) = distribution

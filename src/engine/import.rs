@@ -52,13 +52,21 @@ pub fn sources(document: &Value) -> Vec<Source> {
         Some(source)
     });
     let outer = root.get("Distribution").or(root);
-    listed.chain(from_response(outer.get("DistributionConfig").or(outer), outer.get("Id"))).collect()
+    listed
+        .chain(from_response(
+            outer.get("DistributionConfig").or(outer),
+            outer.get("Id"),
+        ))
+        .collect()
 }
 
 fn source(dialect: &Dialect, node: Node, mut config: Config) -> Source {
     site::fill_required(&mut config);
     let envelope = ["ETag", "InProgressInvalidationBatches", "AliasICPRecordals"];
-    let lost = dialect.inexpressible(node).into_iter().filter(|path| !envelope.contains(&path.as_str()));
+    let lost = dialect
+        .inexpressible(node)
+        .into_iter()
+        .filter(|path| !envelope.contains(&path.as_str()));
     let lost = lost.map(|path| format!("{path}: no Website can state it")).collect();
     Source {
         config: config.sorted(),
@@ -74,33 +82,60 @@ fn source(dialect: &Dialect, node: Node, mut config: Config) -> Source {
 fn from_response(config: Node, id: Node) -> Option<Source> {
     config.get("Origins").get("Items").items().next()?;
     let mut source = source(&items::DIALECT, config, items::DIALECT.read(config)?);
-    source
-        .lost
-        .extend(provider::mistyped_in(&items::DIALECT, config, &Path::default()).iter().map(ToString::to_string));
-    Some(Source { id: id.filled().map(str::to_owned), ..source })
+    source.lost.extend(
+        provider::mistyped_in(&items::DIALECT, config, &Path::default())
+            .iter()
+            .map(ToString::to_string),
+    );
+    Some(Source {
+        id: id.filled().map(str::to_owned),
+        ..source
+    })
 }
 
 /// What is live is the truth where the manifest shows it.
 fn from_manifest(provider: &'static dyn Provider, object: &Opened) -> Option<Source> {
     let accepted = Object::from(&provider.accepted_fields(object));
     let nodes = [accepted.root(), provider.sent(object)];
-    let (node, config) = nodes.into_iter().find_map(|node| Some((node, provider.read(node, object)?)))?;
+    let (node, config) = nodes
+        .into_iter()
+        .find_map(|node| Some((node, provider.read(node, object)?)))?;
     let [name, namespace] = ["name", "namespace"].map(|field| object.metadata.get(field).filled().map(str::to_owned));
     let id = provider::distribution_id(provider, object).map(str::to_owned);
-    let mut source =
-        Source { id, name, namespace, provider: Some(provider), ..source(provider.dialect(), node, config) };
+    let mut source = Source {
+        id,
+        name,
+        namespace,
+        provider: Some(provider),
+        ..source(provider.dialect(), node, config)
+    };
     source.is_from_status = provider.capabilities().shows_accepted && provider.read(accepted.root(), object).is_some();
-    source.lost.extend(provider::mistyped(provider, object).iter().map(ToString::to_string));
+    source
+        .lost
+        .extend(provider::mistyped(provider, object).iter().map(ToString::to_string));
     Some(source)
 }
 
 pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
-    let Source { config, id, name, namespace, provider, mut lost, .. } = source;
+    let Source {
+        config,
+        id,
+        name,
+        namespace,
+        provider,
+        mut lost,
+        ..
+    } = source;
     let mut parameters = site::describe(&config, &pipeline.region());
     if let Some(root_object) = config.default_root_object.strip_prefix('/') {
         parameters["defaultRootObject"] = root_object.trim_start_matches('/').into();
     }
-    let fallback = config.aliases.first().map(Text::as_str).or(id.as_deref()).unwrap_or_default();
+    let fallback = config
+        .aliases
+        .first()
+        .map(Text::as_str)
+        .or(id.as_deref())
+        .unwrap_or_default();
     let name = website_name(&name.unwrap_or_else(|| fallback.replace('.', "-")));
     let metadata = object([("name", name.into()), ("namespace", namespace.into())]);
     let website = |parameters: &Value| json!({"apiVersion": API_VERSION, "kind": "Website", "metadata": metadata, "spec": {"parameters": parameters}});
@@ -117,7 +152,9 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
         Ok(expanded) => {
             let changes = config.to_refs().changes_to(&expanded);
             lost.extend(
-                changes.iter().map(|change| format!("{}, were this Website in control", change.masked(api::is_secret))),
+                changes
+                    .iter()
+                    .map(|change| format!("{}, were this Website in control", change.masked(api::is_secret))),
             );
         }
         // Without a description there is nothing to compare.
@@ -126,7 +163,10 @@ pub fn import(pipeline: &Pipeline, source: Source) -> Imported {
     }
     lost.dedup();
     let website = observing(&parameters);
-    Imported { website: (id.is_some() || failures(pipeline, &website).is_empty()).then_some(website), lost }
+    Imported {
+        website: (id.is_some() || failures(pipeline, &website).is_empty()).then_some(website),
+        lost,
+    }
 }
 
 /// One that is too long keeps its start, and a digest tells it from its likes.
@@ -134,17 +174,26 @@ fn website_name(wanted: &str) -> String {
     if wanted.len() <= api::MAX_NAME && site::is_object_name(wanted) {
         return wanted.to_owned();
     }
-    let plain = wanted.to_ascii_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+    let plain = wanted
+        .to_ascii_lowercase()
+        .replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
     match plain.trim_matches('-') {
         "" => "website".to_owned(),
         plain if plain.len() <= api::MAX_NAME => plain.to_owned(),
-        plain => format!("{}-{}", &plain[..api::MAX_NAME - 1 - DIGEST_LENGTH], digest(&[wanted], DIGEST_LENGTH)),
+        plain => format!(
+            "{}-{}",
+            &plain[..api::MAX_NAME - 1 - DIGEST_LENGTH],
+            digest(&[wanted], DIGEST_LENGTH)
+        ),
     }
 }
 
 fn failures(pipeline: &Pipeline, website: &Value) -> Vec<Diagnostic> {
     let findings = check(pipeline, website).unwrap_or_default().findings;
-    findings.into_iter().filter(|finding| finding.severity != Severity::Warning).collect()
+    findings
+        .into_iter()
+        .filter(|finding| finding.severity != Severity::Warning)
+        .collect()
 }
 
 /// Leaves out what `check` would fail, and says what that was. Taking control would then change the
@@ -155,12 +204,19 @@ fn repair(pipeline: &Pipeline, parameters: &mut Value, website: impl Fn(&Value) 
     for _ in 0..MAX_REPAIRS {
         let failures = failures(parameters);
         let Some(first) = failures.first() else { return lost };
-        let in_site = first.path.segments().strip_prefix(Path::from("spec.parameters").segments());
+        let in_site = first
+            .path
+            .segments()
+            .strip_prefix(Path::from("spec.parameters").segments());
         // A bucket without its name would be a new one, so an origin goes with what names it.
-        let names_an_origin =
-            matches!(first.path.fields().collect::<Vec<_>>()[..], [_, _, "origins", .., "name" | "domainName"]);
+        let names_an_origin = matches!(
+            first.path.fields().collect::<Vec<_>>()[..],
+            [_, _, "origins", .., "name" | "domainName"]
+        );
         let in_site = in_site.and_then(|path| if names_an_origin { path.get(..2) } else { Some(path) });
-        let Some(removed) = in_site.and_then(|path| remove_along(parameters, path)) else { break };
+        let Some(removed) = in_site.and_then(|path| remove_along(parameters, path)) else {
+            break;
+        };
         lost.push(format!("{first}; the Website leaves out {removed}"));
     }
     let remaining = failures(parameters);

@@ -28,7 +28,10 @@ impl InNamespace<'_> {
 impl Cluster for InNamespace<'_> {
     fn get(&self, source: &Source) -> Fetch<'_> {
         if self.fetched.caller == Caller::Offline {
-            let given = self.fetched.given.find(source.kind.name(), self.namespace, &source.name);
+            let given = self
+                .fetched
+                .given
+                .find(source.kind.name(), self.namespace, &source.name);
             return given.map_or(Fetch::Placeholder, Fetch::Found);
         }
         match self.fetched.answers.get(key(source).as_str()) {

@@ -75,9 +75,17 @@ pub struct Answer {
 impl Answer {
     /// Why a part of the site is not applied, as a condition's name and a line of its message.
     fn troubles(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let unstable = self.conditions.iter().filter(|one| one.name == conditions::STABLE && one.status == Some(false));
-        let held = unstable.flat_map(|stable| stable.message.lines()).map(|line| (conditions::STABLE, line));
-        self.obstacles.iter().map(|line| (conditions::DEPLOYED, line.as_str())).chain(held)
+        let unstable = self
+            .conditions
+            .iter()
+            .filter(|one| one.name == conditions::STABLE && one.status == Some(false));
+        let held = unstable
+            .flat_map(|stable| stable.message.lines())
+            .map(|line| (conditions::STABLE, line));
+        self.obstacles
+            .iter()
+            .map(|line| (conditions::DEPLOYED, line.as_str()))
+            .chain(held)
     }
 }
 
@@ -103,7 +111,11 @@ impl<'a> Job<'a> {
         }
         let platform = call.layers().read_input(&mut found);
         let stabilizes = platform.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE);
-        if stabilizes { Self::Stabilize(found) } else { Self::Expand(Resolved::new(call, platform, found).into()) }
+        if stabilizes {
+            Self::Stabilize(found)
+        } else {
+            Self::Expand(Resolved::new(call, platform, found).into())
+        }
     }
 
     fn answer(&mut self, call: &Call) -> Answer {
@@ -112,10 +124,20 @@ impl<'a> Job<'a> {
             Self::Stabilize(found) => stabilize::run(call, found.clone()),
             Self::Ask(config) => config.ask(call),
         };
-        answer.requirements.extend(EnvironmentConfig::of(call).and_then(EnvironmentConfig::requirement));
-        let named = [("observed.composite", call.composite), ("input", call.input), ("context", call.context)];
-        let damaged =
-            named.into_iter().chain(call.observed.iter().chain(&call.desired).map(|(key, object)| (*key, object)));
+        answer
+            .requirements
+            .extend(EnvironmentConfig::of(call).and_then(EnvironmentConfig::requirement));
+        let named = [
+            ("observed.composite", call.composite),
+            ("input", call.input),
+            ("context", call.context),
+        ];
+        let damaged = named.into_iter().chain(
+            call.observed
+                .iter()
+                .chain(&call.desired)
+                .map(|(key, object)| (*key, object)),
+        );
         for (name, _) in damaged.filter(|(_, object)| object.is_damaged()) {
             answer.found.error(
                 Code::Malformed,
@@ -126,8 +148,15 @@ impl<'a> Job<'a> {
         }
         answer.found.sort();
         if !answer.found.errors.is_empty() {
-            let Answer { found, requirements, .. } = answer;
-            answer = Answer { conditions: conditions::refused(&found), found, requirements, ..Answer::default() };
+            let Answer {
+                found, requirements, ..
+            } = answer;
+            answer = Answer {
+                conditions: conditions::refused(&found),
+                found,
+                requirements,
+                ..Answer::default()
+            };
         }
         for condition in &mut answer.conditions {
             condition.compare_with(call.composite.root());

@@ -18,5 +18,7 @@ pub fn fit(status: &mut Status, composite: Node) {
 }
 
 fn has_composed(spec: Node) -> bool {
-    [spec, spec.get("crossplane")].iter().any(|fields| fields.get("resourceRefs").items().next().is_some())
+    [spec, spec.get("crossplane")]
+        .iter()
+        .any(|fields| fields.get("resourceRefs").items().next().is_some())
 }

@@ -10,7 +10,11 @@ const KIND: &str = "ConfigMap";
 
 /// The name, for as long as the site has no such ConfigMap.
 fn name_to_claim<'a>(call: &Call, site: &'a Site) -> Option<&'a str> {
-    if call.observed.contains_key(site.outputs_key()?.as_str()) { None } else { site.outputs.as_deref() }
+    if call.observed.contains_key(site.outputs_key()?.as_str()) {
+        None
+    } else {
+        site.outputs.as_deref()
+    }
 }
 
 pub fn requirement(call: &Call, site: &Site, namespace: &str) -> Option<Requirement> {
@@ -26,11 +30,17 @@ pub fn requirement(call: &Call, site: &Site, namespace: &str) -> Option<Requirem
 
 /// Before the answer has come it makes no difference, since Crossplane then discards our response.
 pub fn is_name_taken(call: &Call, site: &Site, namespace: &str) -> bool {
-    let Some(name) = name_to_claim(call, site) else { return false };
+    let Some(name) = name_to_claim(call, site) else {
+        return false;
+    };
     let found = if call.fetched.caller == Caller::Offline {
         call.fetched.given.find(KIND, namespace, name)
     } else {
-        call.fetched.answers.get(KEY).and_then(Option::as_ref).map(|object| object.root())
+        call.fetched
+            .answers
+            .get(KEY)
+            .and_then(Option::as_ref)
+            .map(|object| object.root())
     };
     let uid = call.composite.root().at(&["metadata", "uid"]).filled();
     found.is_some_and(|object| {

@@ -36,13 +36,24 @@ pub struct Described {
 
 impl Described {
     fn by(job: Job) -> Self {
-        let Job::Expand(resolved) = job else { return Self::default() };
-        let Resolved { site, platform, found, in_parameters, .. } = *resolved;
+        let Job::Expand(resolved) = job else {
+            return Self::default();
+        };
+        let Resolved {
+            site,
+            platform,
+            found,
+            in_parameters,
+            ..
+        } = *resolved;
         let mut served = site.is_described.then(|| Served::from(site));
         if let Some(served) = &mut served {
             served.policy_names = platform.policies.by_id();
         }
-        Self { served, is_valid: found.errors.is_empty() && in_parameters.errors.is_empty() }
+        Self {
+            served,
+            is_valid: found.errors.is_empty() && in_parameters.errors.is_empty(),
+        }
     }
 }
 
@@ -59,7 +70,10 @@ impl Pipeline {
 
     /// With the objects that sites read from the cluster.
     pub fn having<'a>(self, required: impl Iterator<Item = &'a Value>) -> Self {
-        Self { required: required.map(Object::from).collect(), ..self }
+        Self {
+            required: required.map(Object::from).collect(),
+            ..self
+        }
     }
 
     /// For a cluster in which a Website may be the claim of a cluster-scoped composite.
@@ -73,9 +87,11 @@ impl Pipeline {
 
     /// A site of someone's own XRD may leave its origin to the platform. Then only the Composition tells what it is.
     pub fn is_site(&self, document: &Value) -> bool {
-        let is_composed = ["apiVersion", "kind"]
-            .iter()
-            .all(|field| self.composite_type.get(field).is_some_and(|composed| *composed == document[field]));
+        let is_composed = ["apiVersion", "kind"].iter().all(|field| {
+            self.composite_type
+                .get(field)
+                .is_some_and(|composed| *composed == document[field])
+        });
         documents::is_composite(document) || (is_composed && document["spec"]["parameters"].is_object())
     }
 
@@ -84,12 +100,17 @@ impl Pipeline {
     }
 
     pub fn with_input(&self, input: &Value) -> Self {
-        Self { input: Object::from(input), ..self.clone() }
+        Self {
+            input: Object::from(input),
+            ..self.clone()
+        }
     }
 
     /// Our Website is namespaced wherever it is applied, so one that names no namespace is not for provider-aws.
     pub fn as_applied<'a>(&self, composite: &'a Value) -> Cow<'a, Value> {
-        let has_namespace = composite["metadata"]["namespace"].as_str().is_some_and(|name| !name.is_empty());
+        let has_namespace = composite["metadata"]["namespace"]
+            .as_str()
+            .is_some_and(|name| !name.is_empty());
         if !is_our_website(composite) || has_namespace || self.setting("provider").is_some() {
             return Cow::Borrowed(composite);
         }
@@ -99,14 +120,29 @@ impl Pipeline {
     }
 
     pub fn platform(&self, found: &mut Diagnostics) -> Platform {
-        self.call(&Object::default(), &BTreeMap::new()).layers().read_input(found)
+        self.call(&Object::default(), &BTreeMap::new())
+            .layers()
+            .read_input(found)
     }
 
     fn call<'a>(&'a self, composite: &'a Object, observed: &'a BTreeMap<String, Object>) -> Call<'a> {
-        let observed = observed.iter().map(|(key, object)| (key.as_str(), object.clone())).collect();
+        let observed = observed
+            .iter()
+            .map(|(key, object)| (key.as_str(), object.clone()))
+            .collect();
         let (input, context) = (&self.input, &self.context);
-        let fetched = Fetched { given: Given(&self.required), ..Fetched::default() };
-        Call { composite, observed, desired: BTreeMap::new(), input, context, fetched }
+        let fetched = Fetched {
+            given: Given(&self.required),
+            ..Fetched::default()
+        };
+        Call {
+            composite,
+            observed,
+            desired: BTreeMap::new(),
+            input,
+            context,
+            fetched,
+        }
     }
 
     pub fn run(&self, composite: &Value, observed: &BTreeMap<String, Object>) -> Answer {
@@ -124,12 +160,18 @@ impl Pipeline {
         observed: &mut BTreeMap<String, Object>,
     ) -> (Answer, Described) {
         if observed.is_empty() {
-            observed.extend(self.assume_live(composite).map(|distribution| (DISTRIBUTION.to_owned(), distribution)));
+            observed.extend(
+                self.assume_live(composite)
+                    .map(|distribution| (DISTRIBUTION.to_owned(), distribution)),
+            );
         }
         let (composite, nothing) = (Object::from(composite), BTreeMap::new());
         let first = self.call(&composite, &nothing);
         let mut job = Job::of(&first);
-        (self.repeat(&mut job, &composite, observed, MAX_ROUNDS), Described::by(job))
+        (
+            self.repeat(&mut job, &composite, observed, MAX_ROUNDS),
+            Described::by(job),
+        )
     }
 
     fn repeat(
@@ -149,7 +191,10 @@ impl Pipeline {
             observed.retain(|key, _| answer.resources.iter().any(|resource| resource.key == *key));
             applied.retain(|key, _| observed.contains_key(key));
             if count == observed.len()
-                && answer.resources.iter().all(|resource| applied.get(&resource.key) == Some(&resource.object))
+                && answer
+                    .resources
+                    .iter()
+                    .all(|resource| applied.get(&resource.key) == Some(&resource.object))
             {
                 return answer;
             }
@@ -163,14 +208,26 @@ impl Pipeline {
         }
         let fault = format!("still changes after {rounds} reconciles, so its end state is not known");
         let mut found = Diagnostics::default();
-        found.error(Code::Internal, "spec.parameters", fault, "report this as a fault of function-cloudfront");
-        Answer { found, ..Answer::default() }
+        found.error(
+            Code::Internal,
+            "spec.parameters",
+            fault,
+            "report this as a fault of function-cloudfront",
+        );
+        Answer {
+            found,
+            ..Answer::default()
+        }
     }
 
     /// Settles a site that is taken to be live already, even where its policies would not let it be created.
     pub fn bring_up(&self, composite: &Value, observed: &mut BTreeMap<String, Object>) -> (Answer, Described) {
-        let stated =
-            |name| composite["spec"]["parameters"].as_object()?.keys().find(|key| key.eq_ignore_ascii_case(name));
+        let stated = |name| {
+            composite["spec"]["parameters"]
+                .as_object()?
+                .keys()
+                .find(|key| key.eq_ignore_ascii_case(name))
+        };
         if let (Some(policies), None) = (stated("managementPolicies"), stated("distributionID")) {
             let mut managed = composite.clone();
             remove(&mut managed, &["spec", "parameters", policies]);
@@ -188,8 +245,9 @@ impl Pipeline {
         let is_adoption = |name: &str| name.eq_ignore_ascii_case("distributionID");
         let stated = composite["spec"]["parameters"].as_object()?;
         let id = stated.iter().find(|(name, _)| is_adoption(name))?.1.as_str()?;
-        let own =
-            stated.iter().filter(|(name, _)| !is_adoption(name) && !name.eq_ignore_ascii_case("managementPolicies"));
+        let own = stated
+            .iter()
+            .filter(|(name, _)| !is_adoption(name) && !name.eq_ignore_ascii_case("managementPolicies"));
         let (mut site, mut made) = (composite.clone(), BTreeMap::new());
         site["spec"]["parameters"] = own.map(|(name, value)| (name.clone(), value.clone())).collect();
         self.settle(&site, &mut made);
@@ -204,7 +262,10 @@ impl Pipeline {
     fn setting(&self, name: &str) -> Option<String> {
         let (composite, observed) = (Object::default(), BTreeMap::new());
         let call = self.call(&composite, &observed);
-        call.setting(name).or(call.layers().environment_config.field(name)).filled().map(str::to_owned)
+        call.setting(name)
+            .or(call.layers().environment_config.field(name))
+            .filled()
+            .map(str::to_owned)
     }
 
     pub fn region(&self) -> String {
@@ -225,10 +286,20 @@ impl Pipeline {
         let call = self.call(&composite, &observed);
         let layers = call.layers();
         let mut platform = layers.read_input(&mut found);
-        let name = provider.unwrap_or_else(|| provider::choose(None, true)).capabilities().name;
-        platform.input.provider.get_or_insert_with(|| crate::api::words::ProviderName(name.into()));
+        let name = provider
+            .unwrap_or_else(|| provider::choose(None, true))
+            .capabilities()
+            .name;
+        platform
+            .input
+            .provider
+            .get_or_insert_with(|| crate::api::words::ProviderName(name.into()));
         let config = resolved::configuration(composite.root(), layers, platform, &mut found);
-        if found.errors.is_empty() { Ok(config) } else { Err(found.errors) }
+        if found.errors.is_empty() {
+            Ok(config)
+        } else {
+            Err(found.errors)
+        }
     }
 }
 
@@ -245,9 +316,10 @@ mod tests {
         let pipeline = Pipeline::new(&Value::Null, &Value::Null);
         let site = json!({"metadata": {"name": "a", "namespace": "web"}, "spec": {"parameters": {"bucket": {}}}});
         let (site, nothing) = (Object::from(&site), BTreeMap::new());
-        for (why, rounds, want) in
-            [("its rollout is cut short", 1, vec![Code::Internal]), ("it has time to settle", MAX_ROUNDS, vec![])]
-        {
+        for (why, rounds, want) in [
+            ("its rollout is cut short", 1, vec![Code::Internal]),
+            ("it has time to settle", MAX_ROUNDS, vec![]),
+        ] {
             let first = pipeline.call(&site, &nothing);
             let mut job = Job::of(&first);
             let answer = pipeline.repeat(&mut job, &site, &mut BTreeMap::new(), rounds);

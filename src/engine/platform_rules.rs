@@ -23,7 +23,14 @@ impl Rules<'_> {
     /// The site, and whether it is valid.
     fn resolve(&self, parameters: Parameters) -> (Site, bool) {
         let mut found = Diagnostics::default();
-        let site = site::resolve(parameters, &self.platform.input, self.owner, self.provider, self.cluster, &mut found);
+        let site = site::resolve(
+            parameters,
+            &self.platform.input,
+            self.owner,
+            self.provider,
+            self.cluster,
+            &mut found,
+        );
         (site, found.errors.is_empty())
     }
 
@@ -36,18 +43,31 @@ impl Rules<'_> {
         in_parameters: &mut Diagnostics,
     ) {
         if let Some(patterns) = &self.platform.input.allowed_names {
-            for (index, _) in patterns.iter().enumerate().filter(|(_, pattern)| !allowed_names::is_pattern(&pattern.0))
+            for (index, _) in patterns
+                .iter()
+                .enumerate()
+                .filter(|(_, pattern)| !allowed_names::is_pattern(&pattern.0))
             {
                 let path = self.layers.in_input(Path::from("allowedNames").index(index));
                 let fix = "give one such as {namespace}.example.com or *.{namespace}.example.com";
-                found.error(Code::Malformed, path, "is not a host name, with at most a leading *.", fix);
+                found.error(
+                    Code::Malformed,
+                    path,
+                    "is not a host name, with at most a leading *.",
+                    fix,
+                );
             }
             allowed_names::check(site, patterns, self.owner, in_parameters);
         }
         if let Some(zone) = zone
             && self.platform.enforces("zone")
         {
-            for name in site.config.aliases.iter().filter(|name| site.zones.leads_outside(zone, name)) {
+            for name in site
+                .config
+                .aliases
+                .iter()
+                .filter(|name| site.zones.leads_outside(zone, name))
+            {
                 let fault = format!("{} is outside the zone that the platform enforces", quoted(name));
                 in_parameters.error(
                     Code::Forbidden,
@@ -78,11 +98,19 @@ impl Rules<'_> {
     /// The enforced settings that a live distribution lacks, of those in which it differs from `wanted`.
     pub fn unmet(&self, accepted: &Config, wanted: &Config<Ref>) -> BTreeSet<String> {
         let differences = accepted.to_refs().changes_to(wanted);
-        let region = self.platform.input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
+        let region = self
+            .platform
+            .input
+            .region
+            .as_ref()
+            .map_or(HOME_REGION, |region| &region.0);
         let (false, Value::Object(live)) = (differences.is_empty(), site::describe(accepted, region)) else {
             return BTreeSet::new();
         };
-        let [live, ruled] = self.platform.without_and_with_enforced(live).map(|one| self.resolve(one).0.config);
+        let [live, ruled] = self
+            .platform
+            .without_and_with_enforced(live)
+            .map(|one| self.resolve(one).0.config);
         let enforced = live.changes_to(&ruled).into_iter().map(|change| change.label);
         let unmet = enforced.filter(|path| differences.iter().any(|difference| difference.label.overlaps(path)));
         unmet.map(|path| path.to_string()).collect()

@@ -23,7 +23,9 @@ pub fn redact(message: &str, mut secrets: Vec<&str>) -> String {
     }
     let mut is_hidden = vec![false; message.len()];
     for secret in secrets.into_iter().filter(|secret| !secret.is_empty()) {
-        occurrences(message, secret).into_iter().for_each(|range| is_hidden[range].fill(true));
+        occurrences(message, secret)
+            .into_iter()
+            .for_each(|range| is_hidden[range].fill(true));
     }
     let mut text = String::new();
     for (offset, character) in message.char_indices() {
@@ -38,7 +40,9 @@ pub fn redact(message: &str, mut secrets: Vec<&str>) -> String {
 
 fn occurrences(message: &str, secret: &str) -> Vec<Range<usize>> {
     let escaped = secret.escape_debug().to_string();
-    let whole = [secret, &escaped].into_iter().flat_map(|text| message.match_indices(text));
+    let whole = [secret, &escaped]
+        .into_iter()
+        .flat_map(|text| message.match_indices(text));
     let mut found: Vec<_> = whole.map(|(start, text)| start..start + text.len()).collect();
     let runs = runs(secret);
     if let [(_, first), rest @ ..] = &runs[..] {
@@ -94,17 +98,62 @@ mod tests {
     #[test]
     fn secrets_and_request_ids_are_taken_out() {
         for (why, message, secrets, want) in [
-            ("each time it occurs", "got s3cret, not s3cret", vec!["s3cret"], "got (hidden), not (hidden)"),
-            ("one within another", "got abc-123", vec!["abc", "abc-123"], "got (hidden)"),
-            ("one with a space in it", "got Bearer x1", vec!["Bearer x1"], "got (hidden)"),
-            ("escaped as JSON", r#"got "pa\"ss\\wo\u003crd""#, vec![r#"pa"ss\wo<rd"#], r#"got "(hidden)""#),
-            ("escaped as XML", "got pass&quot;word&amp;s", vec!["pass\"word&s"], "got (hidden)"),
-            ("escaped as a URL", "got pass%2Fword%C3%A9x", vec!["pass/wordéx"], "got (hidden)"),
+            (
+                "each time it occurs",
+                "got s3cret, not s3cret",
+                vec!["s3cret"],
+                "got (hidden), not (hidden)",
+            ),
+            (
+                "one within another",
+                "got abc-123",
+                vec!["abc", "abc-123"],
+                "got (hidden)",
+            ),
+            (
+                "one with a space in it",
+                "got Bearer x1",
+                vec!["Bearer x1"],
+                "got (hidden)",
+            ),
+            (
+                "escaped as JSON",
+                r#"got "pa\"ss\\wo\u003crd""#,
+                vec![r#"pa"ss\wo<rd"#],
+                r#"got "(hidden)""#,
+            ),
+            (
+                "escaped as XML",
+                "got pass&quot;word&amp;s",
+                vec!["pass\"word&s"],
+                "got (hidden)",
+            ),
+            (
+                "escaped as a URL",
+                "got pass%2Fword%C3%A9x",
+                vec!["pass/wordéx"],
+                "got (hidden)",
+            ),
             ("no letters at all", r#"got \"!\\"#, vec![r#""!\"#], "got (hidden)"),
-            ("a short one leaves words whole", "E1A1: 401, value 1", vec!["1"], "E1A1: 401, value (hidden)"),
+            (
+                "a short one leaves words whole",
+                "E1A1: 401, value 1",
+                vec!["1"],
+                "E1A1: 401, value (hidden)",
+            ),
             ("an empty one hides nothing", "refused", vec![""], "refused"),
-            ("the SDK's first spelling", "status code: 400, request id: 1f", vec![], "status code: 400,"),
-            ("and its second", "400, RequestID: 1f, HostID: 2e, denied", vec![], "400, denied"),
+            (
+                "the SDK's first spelling",
+                "status code: 400, request id: 1f",
+                vec![],
+                "status code: 400,",
+            ),
+            (
+                "and its second",
+                "400, RequestID: 1f, HostID: 2e, denied",
+                vec![],
+                "400, denied",
+            ),
             ("lines become one", "a\n\tb", vec![], "a b"),
         ] {
             assert_eq!(redact(message, secrets), want, "{why}");

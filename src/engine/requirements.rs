@@ -71,14 +71,16 @@ impl Fetched<'_> {
 }
 
 pub fn leaving_records(composed: &Composed) -> impl Iterator<Item = Requirement> + use<> {
-    provider::watched(composed).into_iter().map(|(key, record)| Requirement {
-        key,
-        api_version: record.api_version,
-        kind: record.kind,
-        name: record.name,
-        namespace: record.namespace,
-        needs_version_2: false,
-    })
+    provider::watched(composed)
+        .into_iter()
+        .map(|(key, record)| Requirement {
+            key,
+            api_version: record.api_version,
+            kind: record.kind,
+            name: record.name,
+            namespace: record.namespace,
+            needs_version_2: false,
+        })
 }
 
 /// Crossplane 1.x reads nothing from a namespace, and keeps no namespace in its references. It would lose
@@ -96,20 +98,43 @@ pub fn refuse_namespaces_on_version_1(
     }
     let refusal = if let Some(Source { kind, name }) = site.sources.first() {
         let fault = format!("reading the {} {} needs Crossplane 2.0", kind.name(), quoted(name));
-        Diagnostic::refusal(Code::Unsupported, "spec.parameters", fault, "upgrade Crossplane, or remove what names it")
+        Diagnostic::refusal(
+            Code::Unsupported,
+            "spec.parameters",
+            fault,
+            "upgrade Crossplane, or remove what names it",
+        )
     } else if site.outputs.is_some() {
         let fix = "upgrade Crossplane, or read the status";
-        Diagnostic::refusal(Code::Unsupported, "spec.parameters.outputs", "a ConfigMap needs Crossplane 2.0", fix)
-    } else if site.config.aliases.iter().any(|name| site.zones.writing(name) == Some(Record::EXTERNAL)) {
-        let (path, fix) = (call.layers().in_input("dns.externalDNS"), "upgrade Crossplane, or give the site a zone");
+        Diagnostic::refusal(
+            Code::Unsupported,
+            "spec.parameters.outputs",
+            "a ConfigMap needs Crossplane 2.0",
+            fix,
+        )
+    } else if site
+        .config
+        .aliases
+        .iter()
+        .any(|name| site.zones.writing(name) == Some(Record::EXTERNAL))
+    {
+        let (path, fix) = (
+            call.layers().in_input("dns.externalDNS"),
+            "upgrade Crossplane, or give the site a zone",
+        );
         Diagnostic::refusal(Code::Unsupported, path, "a DNSEndpoint needs Crossplane 2.0", fix)
     } else {
-        let namespaced = resources.iter().find(|one| one.object.root().at(&["metadata", "namespace"]).exists())?;
+        let namespaced = resources
+            .iter()
+            .find(|one| one.object.root().at(&["metadata", "namespace"]).exists())?;
         let kind = namespaced.object.root().get("kind").text();
         Diagnostic::refusal(
             Code::Unsupported,
             call.layers().in_input("provider"),
-            format!("the site needs a namespaced {kind} ({}), which Crossplane 1.x cannot compose", namespaced.key),
+            format!(
+                "the site needs a namespaced {kind} ({}), which Crossplane 1.x cannot compose",
+                namespaced.key
+            ),
             "upgrade to Crossplane 2, or use aws.upbound.io without routing, redirects, redirectFrom and functions",
         )
     };

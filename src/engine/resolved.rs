@@ -33,27 +33,65 @@ impl<'a> Resolved<'a> {
         let (zone, parameters) = (merged.parameters.zone.clone(), std::mem::take(&mut merged.parameters));
         let (metadata, spec) = (call.composite.root().get("metadata"), call.composite.root().get("spec"));
         if !layers.site.exists() {
-            for (name, _) in spec.entries().filter(|(name, _)| name.to_ascii_lowercase().starts_with("par")) {
+            for (name, _) in spec
+                .entries()
+                .filter(|(name, _)| name.to_ascii_lowercase().starts_with("par"))
+            {
                 let fault = format!("is missing, and spec has {}", quoted(name));
                 found.error(Code::Missing, "spec.parameters", fault, "correct its spelling");
             }
         }
         let (provider, namespace) = place(metadata, &platform.input, layers, &mut found);
-        let bytes = [call.composite, call.input, call.context].map(Object::bytes).iter().sum();
-        let (owner, namespace) = (Owner { bytes, ..owner(metadata, namespace) }, namespace.to_owned());
+        let bytes = [call.composite, call.input, call.context]
+            .map(Object::bytes)
+            .iter()
+            .sum();
+        let (owner, namespace) = (
+            Owner {
+                bytes,
+                ..owner(metadata, namespace)
+            },
+            namespace.to_owned(),
+        );
         let mut in_parameters = Diagnostics::default();
-        let cluster = &InNamespace { namespace: &owner.known_as.1, fetched: &call.fetched };
-        let site = site::resolve(parameters, &platform.input, &owner, provider, cluster, &mut in_parameters);
+        let cluster = &InNamespace {
+            namespace: &owner.known_as.1,
+            fetched: &call.fetched,
+        };
+        let site = site::resolve(
+            parameters,
+            &platform.input,
+            &owner,
+            provider,
+            cluster,
+            &mut in_parameters,
+        );
         if call.fetched.caller == Caller::Offline {
             warn_of_unusable_sources(&site, &mut found);
         }
-        let rules = Rules { platform: &platform, layers, owner: &owner, provider, cluster };
+        let rules = Rules {
+            platform: &platform,
+            layers,
+            owner: &owner,
+            provider,
+            cluster,
+        };
         if found.errors.is_empty() && in_parameters.errors.is_empty() {
             rules.check_gaps(&site, &merged, &mut found);
         }
         rules.check_names(&site, zone.as_deref(), &mut found, &mut in_parameters);
         let dns_provider_config = dns_provider_config(&platform.input, provider, layers, &mut found);
-        Self { layers, platform, provider, namespace, owner, site, dns_provider_config, found, in_parameters }
+        Self {
+            layers,
+            platform,
+            provider,
+            namespace,
+            owner,
+            site,
+            dns_provider_config,
+            found,
+            in_parameters,
+        }
     }
 }
 
@@ -74,9 +112,19 @@ fn dns_provider_config(
 
 /// `check` and `diff` show no `Deployed`, which says this in a cluster.
 fn warn_of_unusable_sources(site: &Site, found: &mut Diagnostics) {
-    for what in site.attachments.iter().filter_map(|own| Some(&own.unread.as_ref()?.awaited)).chain(&site.awaited) {
+    for what in site
+        .attachments
+        .iter()
+        .filter_map(|own| Some(&own.unread.as_ref()?.awaited))
+        .chain(&site.awaited)
+    {
         let fix = "correct it in --required-resources";
-        found.warn(Code::Missing, "spec.parameters", format!("the site would wait for {what}"), fix);
+        found.warn(
+            Code::Missing,
+            "spec.parameters",
+            format!("the site would wait for {what}"),
+            fix,
+        );
     }
 }
 
@@ -89,7 +137,10 @@ pub fn configuration(composite: Node, layers: Layers, platform: Platform, found:
         &platform.input,
         &owner(composite.get("metadata"), namespace),
         provider,
-        &InNamespace { namespace, fetched: &Fetched::default() },
+        &InNamespace {
+            namespace,
+            fetched: &Fetched::default(),
+        },
         &mut in_parameters,
     );
     locate(in_parameters, layers, found);
@@ -116,16 +167,26 @@ fn place<'a>(
     }
     (
         provider,
-        own.or(input.namespace.as_deref()).filter(|namespace| !namespace.is_empty()).unwrap_or(DEFAULT_NAMESPACE),
+        own.or(input.namespace.as_deref())
+            .filter(|namespace| !namespace.is_empty())
+            .unwrap_or(DEFAULT_NAMESPACE),
     )
 }
 
 fn owner(metadata: Node, namespace: &str) -> Owner {
     let name = metadata.get("name").text();
     // Only a cluster-scoped composite has a claim. On any other, its author could set these labels.
-    let labels = if metadata.get("namespace").filled().is_none() { metadata.get("labels") } else { Node::absent() };
+    let labels = if metadata.get("namespace").filled().is_none() {
+        metadata.get("labels")
+    } else {
+        Node::absent()
+    };
     let claim = |label| labels.get(label).filled();
-    let fallback = || format!("{}/{name}", metadata.get("namespace").text()).trim_start_matches('/').to_owned();
+    let fallback = || {
+        format!("{}/{name}", metadata.get("namespace").text())
+            .trim_start_matches('/')
+            .to_owned()
+    };
     Owner {
         name: name.into(),
         known_as: (

@@ -40,11 +40,19 @@ pub fn explainable(pipeline: &Pipeline, document: &Value) -> Vec<Explainable> {
         }
         for line in source.lost {
             let (field, _) = line.split_once(": ").unwrap_or_default();
-            found.warn(Code::Unchecked, Path::parse(field), "is not taken into account", "run check on the file");
+            found.warn(
+                Code::Unchecked,
+                Path::parse(field),
+                "is not taken into account",
+                "run check on the file",
+            );
         }
         Explainable { title, served, found }
     };
-    import::sources(&provider::rewrite::with_named_references(document)).into_iter().map(of_source).collect()
+    import::sources(&provider::rewrite::with_named_references(document))
+        .into_iter()
+        .map(of_source)
+        .collect()
 }
 
 fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
@@ -55,13 +63,22 @@ fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
         (Some(served), Some(live)) => name_the_buckets(served, &live),
         (None, _) if found.errors.is_empty() => {
             let fix = "explain the output of `aws cloudfront get-distribution`";
-            found.error(Code::Unchecked, "spec.parameters", "name a distribution and do not describe it", fix);
+            found.error(
+                Code::Unchecked,
+                "spec.parameters",
+                "name a distribution and do not describe it",
+                fix,
+            );
         }
         _ => {}
     }
     // They are about deploying it, which check reports. What the XRD drops changes the story.
     found.warnings = api::departures_from_xrd(document);
-    Explainable { title: documents::title(document), served, found }
+    Explainable {
+        title: documents::title(document),
+        served,
+        found,
+    }
 }
 
 pub fn live_configuration(composed: &BTreeMap<String, Object>) -> Option<Config> {
@@ -72,7 +89,12 @@ pub fn live_configuration(composed: &BTreeMap<String, Object>) -> Option<Config>
 
 /// A generated name is settled by the rollout, not by the site.
 fn name_the_buckets(served: &mut Served, live: &Config) {
-    for origin in served.config.origins.iter_mut().filter(|origin| origin.domain_name.known().is_none()) {
+    for origin in served
+        .config
+        .origins
+        .iter_mut()
+        .filter(|origin| origin.domain_name.known().is_none())
+    {
         let host = live.origin(&origin.id).map(|live| live.domain_name.clone());
         origin.domain_name = Ref::Given(host.unwrap_or_else(|| "placeholder.s3.amazonaws.com".into()));
     }

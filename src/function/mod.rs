@@ -51,23 +51,43 @@ fn object_in(resource: &Resource) -> Option<Object> {
 }
 
 fn objects(state: &State) -> BTreeMap<&str, Object> {
-    state.resources.iter().filter_map(|(key, resource)| Some((key.as_str(), object_in(resource)?))).collect()
+    state
+        .resources
+        .iter()
+        .filter_map(|(key, resource)| Some((key.as_str(), object_in(resource)?)))
+        .collect()
 }
 
 pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
-    let RunFunctionRequest { meta, observed, desired, input, context, extra_resources, required_resources, .. } =
-        request;
+    let RunFunctionRequest {
+        meta,
+        observed,
+        desired,
+        input,
+        context,
+        extra_resources,
+        required_resources,
+        ..
+    } = request;
     let meta = meta.unwrap_or_default();
     let (observed, mut desired) = (observed.unwrap_or_default(), desired.unwrap_or_default());
-    let Answer { resources, status, is_waiting, expects_progress, conditions, requirements, found, .. } =
-        engine::run(&Call {
-            composite: &observed.composite.as_ref().and_then(object_in).unwrap_or_default(),
-            observed: objects(&observed),
-            desired: objects(&desired),
-            input: &input.unwrap_or_default().into(),
-            context: &context.clone().unwrap_or_default().into(),
-            fetched: requirements::read(&extra_resources, &required_resources, !meta.capabilities.is_empty()),
-        });
+    let Answer {
+        resources,
+        status,
+        is_waiting,
+        expects_progress,
+        conditions,
+        requirements,
+        found,
+        ..
+    } = engine::run(&Call {
+        composite: &observed.composite.as_ref().and_then(object_in).unwrap_or_default(),
+        observed: objects(&observed),
+        desired: objects(&desired),
+        input: &input.unwrap_or_default().into(),
+        context: &context.clone().unwrap_or_default().into(),
+        fetched: requirements::read(&extra_resources, &required_resources, !meta.capabilities.is_empty()),
+    });
 
     for engine::Desired { key, object, ready } in resources {
         let resource = desired.resources.entry(key).or_default();
@@ -80,19 +100,28 @@ pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
         status.filter(|status| status.as_object().is_some_and(|fields| !fields.is_empty()))
     {
         let composite = desired.composite.get_or_insert_default();
-        composite.resource = Some(object_in(composite).unwrap_or_default().extended("status", &fields).into_encoded());
+        composite.resource = Some(
+            object_in(composite)
+                .unwrap_or_default()
+                .extended("status", &fields)
+                .into_encoded(),
+        );
     }
     if is_waiting {
         desired
             .composite
-            .get_or_insert_with(|| Resource { resource: Some(Bytes::new()), ..Resource::default() })
+            .get_or_insert_with(|| Resource {
+                resource: Some(Bytes::new()),
+                ..Resource::default()
+            })
             .set_ready(Ready::False);
     }
 
     let target = Some(Target::CompositeAndClaim.into());
     let is_refused = !found.errors.is_empty();
-    let results =
-        conditions.iter().filter(|condition| condition.is_news || (is_refused && condition.name == engine::VALID));
+    let results = conditions
+        .iter()
+        .filter(|condition| condition.is_news || (is_refused && condition.name == engine::VALID));
     let results = results.map(|condition| proto::v1::Result {
         severity: if is_refused { Severity::Fatal } else { Severity::Warning }.into(),
         message: condition.message.clone(),
@@ -104,16 +133,23 @@ pub fn run(request: RunFunctionRequest) -> RunFunctionResponse {
         r#type: condition.name.to_owned(),
         status: condition
             .status
-            .map_or(
-                Status::ConditionUnknown,
-                |is_true| if is_true { Status::ConditionTrue } else { Status::ConditionFalse },
-            )
+            .map_or(Status::ConditionUnknown, |is_true| {
+                if is_true {
+                    Status::ConditionTrue
+                } else {
+                    Status::ConditionFalse
+                }
+            })
             .into(),
         reason: condition.reason.to_owned(),
         message: Some(condition.message).filter(|message| !message.is_empty()),
         target,
     });
-    let seconds = if expects_progress { TTL_SECONDS_WHILE_WAITING } else { TTL_SECONDS };
+    let seconds = if expects_progress {
+        TTL_SECONDS_WHILE_WAITING
+    } else {
+        TTL_SECONDS
+    };
     let ttl = Some(prost_types::Duration { seconds, nanos: 0 });
     RunFunctionResponse {
         meta: Some(ResponseMeta { tag: meta.tag, ttl }),

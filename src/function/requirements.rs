@@ -17,14 +17,36 @@ pub fn read<'a>(extra: &'a Answers, required: &'a Answers, states_capabilities: 
         Caller::Crossplane1
     };
     let first = |found: &'a Resources| super::object_in(found.items.first()?);
-    let answers = extra.iter().chain(required).map(|(key, found)| (key.as_str(), first(found))).collect();
-    Fetched { caller, answers, states_capabilities, given: Given::default() }
+    let answers = extra
+        .iter()
+        .chain(required)
+        .map(|(key, found)| (key.as_str(), first(found)))
+        .collect();
+    Fetched {
+        caller,
+        answers,
+        states_capabilities,
+        given: Given::default(),
+    }
 }
 
 pub fn write(requirements: Vec<Requirement>) -> Option<Requirements> {
     let mut all = Requirements::default();
-    for Requirement { key, api_version, kind, name, namespace, needs_version_2 } in requirements {
-        let selector = ResourceSelector { api_version, kind, r#match: Some(Match::MatchName(name)), namespace };
+    for Requirement {
+        key,
+        api_version,
+        kind,
+        name,
+        namespace,
+        needs_version_2,
+    } in requirements
+    {
+        let selector = ResourceSelector {
+            api_version,
+            kind,
+            r#match: Some(Match::MatchName(name)),
+            namespace,
+        };
         if !needs_version_2 {
             all.extra_resources.insert(key.clone(), selector.clone());
         }

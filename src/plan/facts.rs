@@ -115,12 +115,27 @@ pub struct SentCode<'a> {
 impl<'a> Facts<'a> {
     /// Of an attachment that has no versions.
     pub fn attachment(kind: Kind, name: Node<'a>, id: Node<'a>) -> Self {
-        Self::Attachment(AttachmentFacts { kind, name: name.text(), id: id.filled(), version: None, sent_code: None })
+        Self::Attachment(AttachmentFacts {
+            kind,
+            name: name.text(),
+            id: id.filled(),
+            version: None,
+            sent_code: None,
+        })
     }
 
     pub fn vpc_origin(name: Node<'a>, id: Node<'a>, is_deployed: bool) -> Self {
-        let (kind, version) = (Kind::VpcOrigin, if is_deployed { Some(VpcOrigin::DEPLOYED) } else { None });
-        Self::Attachment(AttachmentFacts { kind, name: name.text(), id: id.filled(), version, sent_code: None })
+        let (kind, version) = (
+            Kind::VpcOrigin,
+            if is_deployed { Some(VpcOrigin::DEPLOYED) } else { None },
+        );
+        Self::Attachment(AttachmentFacts {
+            kind,
+            name: name.text(),
+            id: id.filled(),
+            version,
+            sent_code: None,
+        })
     }
 }
 
@@ -154,7 +169,9 @@ impl Observed<'_> {
     }
 
     pub fn has(&self, key: &str, quality: impl FnOnce(&Health) -> bool) -> bool {
-        self.companions.get(key).is_some_and(|companion| quality(&companion.health))
+        self.companions
+            .get(key)
+            .is_some_and(|companion| quality(&companion.health))
     }
 }
 
@@ -170,7 +187,11 @@ impl DistributionFacts<'_> {
 
     /// What the edge has, when nothing else is on its way there.
     pub fn deployed(&self) -> Option<&Config> {
-        if self.health.is_deployed() { self.accepted.as_ref() } else { None }
+        if self.health.is_deployed() {
+            self.accepted.as_ref()
+        } else {
+            None
+        }
     }
 }
 
@@ -201,6 +222,9 @@ impl<'a> DistributionFacts<'a> {
 impl<'a> Validation<'a> {
     /// ACM gives both with a trailing dot, and neither at first.
     pub fn new(name: Node<'a>, value: Node<'a>) -> Option<Self> {
-        Some(Self { name: name.filled()?.trim_end_matches('.'), value: value.filled()?.trim_end_matches('.') })
+        Some(Self {
+            name: name.filled()?.trim_end_matches('.'),
+            value: value.filled()?.trim_end_matches('.'),
+        })
     }
 }

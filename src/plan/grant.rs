@@ -76,16 +76,20 @@ pub fn texts(value: &Value) -> Vec<String> {
     match value {
         Value::String(text) => vec![text.clone()],
         Value::Array(entries) => entries.iter().flat_map(texts).collect(),
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, inner)| [name.clone()].into_iter().chain(texts(inner))).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, inner)| [name.clone()].into_iter().chain(texts(inner)))
+            .collect(),
         Value::Null | Value::Bool(_) | Value::Number(_) => Vec::new(),
     }
 }
 
 /// An action in a policy may have wildcards, and its case does not matter.
 fn is_action(pattern: &str, action: &str) -> bool {
-    let options = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        ..glob::MatchOptions::new()
+    };
     glob::Pattern::new(pattern).is_ok_and(|pattern| pattern.matches_with(action, options))
 }
 
@@ -95,7 +99,12 @@ fn to_json(value: &impl Serialize) -> String {
 
 impl Grant {
     /// What `aws s3 sync --delete` needs.
-    pub const WRITING: [&str; 4] = ["s3:AbortMultipartUpload", "s3:DeleteObject", "s3:ListBucket", "s3:PutObject"];
+    pub const WRITING: [&str; 4] = [
+        "s3:AbortMultipartUpload",
+        "s3:DeleteObject",
+        "s3:ListBucket",
+        "s3:PutObject",
+    ];
     pub const SECURE_TRANSPORT: &str = "aws:SecureTransport";
 
     /// The files, and the bucket itself.
@@ -112,7 +121,11 @@ impl Grant {
     }
 
     pub fn resources(&self, bucket: &str) -> Vec<String> {
-        if self.lists { Self::everything_in(bucket) } else { vec![format!("arn:aws:s3:::{bucket}/*")] }
+        if self.lists {
+            Self::everything_in(bucket)
+        } else {
+            vec![format!("arn:aws:s3:::{bucket}/*")]
+        }
     }
 
     pub fn identity_arn(id: &str) -> String {
@@ -121,7 +134,11 @@ impl Grant {
 
     /// As JSON, for the owner of a bucket to add to its policy.
     pub fn statements(&self, bucket: &str) -> String {
-        self.each_statement(bucket).iter().map(to_json).collect::<Vec<_>>().join(",")
+        self.each_statement(bucket)
+            .iter()
+            .map(to_json)
+            .collect::<Vec<_>>()
+            .join(",")
     }
 
     fn each_statement(&self, bucket: &str) -> Vec<Statement<'_>> {
@@ -136,7 +153,10 @@ impl Grant {
             .distribution
             .iter()
             .map(|arn| allow(Principal::Service(SERVICE), Some(Condition::StringEquals { arn })));
-        let identities = self.identities.iter().map(|id| allow(Principal::Arn(Self::identity_arn(id)), None));
+        let identities = self
+            .identities
+            .iter()
+            .map(|id| allow(Principal::Arn(Self::identity_arn(id)), None));
         // S3 returns a list of principals in an order of its own, so each writer has a statement.
         let writers = self.writers.iter().map(|arn| Statement {
             action: Self::WRITING.to_vec(),
@@ -154,7 +174,10 @@ impl Grant {
     }
 
     pub fn policy(&self, bucket: &str) -> String {
-        to_json(&Policy { statement: self.each_statement(bucket), version: "2012-10-17" })
+        to_json(&Policy {
+            statement: self.each_statement(bucket),
+            version: "2012-10-17",
+        })
     }
 
     /// Reads a policy that we wrote, and to which a later step of the pipeline may have added statements.
@@ -175,7 +198,13 @@ impl Grant {
     /// Each statement is judged by its own principal, so that what another may do is not taken for CloudFront's.
     pub fn of_statements(statements: impl IntoIterator<Item = Stated>) -> Self {
         let mut grant = Self::default();
-        for Stated { allows, principals, actions, condition } in statements {
+        for Stated {
+            allows,
+            principals,
+            actions,
+            condition,
+        } in statements
+        {
             if !allows {
                 grant.requires_tls |= condition.iter().any(|text| text == Self::SECURE_TRANSPORT);
                 continue;
@@ -232,8 +261,11 @@ mod tests {
 
     #[test]
     fn a_policy_reads_back_as_its_grant() {
-        for written in [grant(Some("E1"), &[], true), grant(None, &["A", "B"], false), grant(Some("E1"), &["A"], true)]
-        {
+        for written in [
+            grant(Some("E1"), &[], true),
+            grant(None, &["A", "B"], false),
+            grant(Some("E1"), &["A"], true),
+        ] {
             assert_eq!(Grant::of_policy(&written.policy("files")), written);
         }
     }
@@ -242,7 +274,11 @@ mod tests {
     fn a_writers_listing_is_not_taken_for_cloudfronts() {
         let writers = BTreeSet::from(["a", "b"].map(|name| format!("arn:aws:iam::111122223333:role/{name}")));
         for lists in [false, true] {
-            let written = Grant { writers: writers.clone(), requires_tls: true, ..grant(Some("E1"), &[], lists) };
+            let written = Grant {
+                writers: writers.clone(),
+                requires_tls: true,
+                ..grant(Some("E1"), &[], lists)
+            };
             assert_eq!(Grant::of_policy(&written.policy("files")), written);
         }
     }
@@ -252,26 +288,83 @@ mod tests {
         let role = serde_json::json!({"AWS": "arn:aws:iam::111122223333:role/audit"});
         let identity = serde_json::json!({"AWS": [Grant::identity_arn("A")]});
         for (why, we_list, effect, principal, action, want) in [
-            ("a role that only reads hides nothing", true, "Allow", &role, "s3:GetObject", true),
-            ("a role that lists is not CloudFront", false, "Allow", &role, "s3:ListBucket", false),
-            ("a wildcard for our reader lists", false, "Allow", &identity, "s3:list*", true),
-            ("a denial allows nothing", false, "Deny", &identity, "s3:ListBucket", false),
+            (
+                "a role that only reads hides nothing",
+                true,
+                "Allow",
+                &role,
+                "s3:GetObject",
+                true,
+            ),
+            (
+                "a role that lists is not CloudFront",
+                false,
+                "Allow",
+                &role,
+                "s3:ListBucket",
+                false,
+            ),
+            (
+                "a wildcard for our reader lists",
+                false,
+                "Allow",
+                &identity,
+                "s3:list*",
+                true,
+            ),
+            (
+                "a denial allows nothing",
+                false,
+                "Deny",
+                &identity,
+                "s3:ListBucket",
+                false,
+            ),
         ] {
             let mut policy: Value = serde_json::from_str(&grant(None, &["A"], we_list).policy("files")).unwrap();
             let added = serde_json::json!({"Effect": effect, "Principal": principal, "Action": action});
             policy["Statement"].as_array_mut().unwrap().push(added);
-            assert_eq!(Grant::of_policy(&policy.to_string()), grant(None, &["A"], want), "{why}");
+            assert_eq!(
+                Grant::of_policy(&policy.to_string()),
+                grant(None, &["A"], want),
+                "{why}"
+            );
         }
     }
 
     #[test]
     fn a_grant_suits_what_it_admits_without_listing_more() {
         for (why, sent, needed, want) in [
-            ("a spare reader does no harm", grant(Some("E1"), &["A"], false), grant(Some("E1"), &[], false), true),
-            ("another distribution", grant(Some("E2"), &[], false), grant(Some("E1"), &[], false), false),
-            ("an id that only starts the same", grant(None, &["AB"], false), grant(None, &["A"], false), false),
-            ("listing is optional", grant(None, &["A"], false), grant(None, &["A"], true), true),
-            ("listing would expose the root", grant(None, &["A"], true), grant(None, &["A"], false), false),
+            (
+                "a spare reader does no harm",
+                grant(Some("E1"), &["A"], false),
+                grant(Some("E1"), &[], false),
+                true,
+            ),
+            (
+                "another distribution",
+                grant(Some("E2"), &[], false),
+                grant(Some("E1"), &[], false),
+                false,
+            ),
+            (
+                "an id that only starts the same",
+                grant(None, &["AB"], false),
+                grant(None, &["A"], false),
+                false,
+            ),
+            (
+                "listing is optional",
+                grant(None, &["A"], false),
+                grant(None, &["A"], true),
+                true,
+            ),
+            (
+                "listing would expose the root",
+                grant(None, &["A"], true),
+                grant(None, &["A"], false),
+                false,
+            ),
         ] {
             assert_eq!(sent.suits(&needed), want, "{why}");
         }

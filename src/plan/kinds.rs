@@ -200,9 +200,10 @@ impl Kind {
         let (is_generated, is_chosen) = match self {
             Self::Access => (false, key == BUCKET_ACCESS || key == LAMBDA_ACCESS),
             Self::Bucket => (key.starts_with("named-bucket-"), key.starts_with("bucket-")),
-            Self::Function => {
-                (ends_in_digest(ROUTING_PREFIX) || ends_in_digest(CHAINED_PREFIX), key.starts_with("function-"))
-            }
+            Self::Function => (
+                ends_in_digest(ROUTING_PREFIX) || ends_in_digest(CHAINED_PREFIX),
+                key.starts_with("function-"),
+            ),
             Self::CachePolicy => (ends_in_digest(CACHE_POLICY_PREFIX), false),
             Self::HeadersPolicy => (ends_in_digest(HEADERS_POLICY_PREFIX), false),
             Self::Permission => (Permission::url_id_in(key).is_some(), false),
@@ -330,12 +331,19 @@ impl Permission {
     /// No part of a permission can be edited, so all are in its key. `url_id` is the first label of the URL's host.
     pub fn key(url_id: &str, function: &LambdaFunction, action: &str, distribution_arn: &str) -> String {
         let LambdaFunction { region, name, alias } = function;
-        format!("{PERMISSION_PREFIX}{url_id}-{}", digest(&[region, name, alias, action, distribution_arn], 8))
+        format!(
+            "{PERMISSION_PREFIX}{url_id}-{}",
+            digest(&[region, name, alias, action, distribution_arn], 8)
+        )
     }
 
     pub fn url_id_in(key: &str) -> Option<&str> {
         let (url_id, digest) = key.strip_prefix(PERMISSION_PREFIX)?.rsplit_once('-')?;
-        if digest.len() == 8 && digest.bytes().all(|byte| byte.is_ascii_hexdigit()) { Some(url_id) } else { None }
+        if digest.len() == 8 && digest.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            Some(url_id)
+        } else {
+            None
+        }
     }
 }
 
@@ -362,7 +370,10 @@ impl Record {
     /// The name in DNS that a key holds.
     pub fn name_in(key: &str) -> Option<&str> {
         let kinds = [RecordKind::A, RecordKind::Aaaa, RecordKind::Validation];
-        let (name, zone) = kinds.into_iter().find_map(|kind| key.strip_prefix(kind.key_prefix()))?.rsplit_once('-')?;
+        let (name, zone) = kinds
+            .into_iter()
+            .find_map(|kind| key.strip_prefix(kind.key_prefix()))?
+            .rsplit_once('-')?;
         is_resource_id(zone).then_some(name)
     }
 }
@@ -385,6 +396,9 @@ impl RecordKind {
     }
 
     pub fn parse(name: &str) -> Self {
-        [Self::A, Self::Aaaa].into_iter().find(|kind| kind.name() == name).unwrap_or(Self::Validation)
+        [Self::A, Self::Aaaa]
+            .into_iter()
+            .find(|kind| kind.name() == name)
+            .unwrap_or(Self::Validation)
     }
 }

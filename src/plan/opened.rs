@@ -58,7 +58,9 @@ impl<'a> Opened<'a> {
         };
         let looked_at = opened.condition("Synced").get("observedGeneration").as_integer();
         let generation = opened.metadata.get("generation").as_integer();
-        opened.is_stale = looked_at.zip(generation).is_some_and(|(looked_at, generation)| looked_at < generation);
+        opened.is_stale = looked_at
+            .zip(generation)
+            .is_some_and(|(looked_at, generation)| looked_at < generation);
         opened.health = health(&opened);
         opened
     }
@@ -80,7 +82,11 @@ impl<'a> Opened<'a> {
 
     /// A name that comes twice has its right value last.
     pub fn annotations(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let own = self.metadata.get("annotations").entries().map(|(name, value)| (name, value.text()));
+        let own = self
+            .metadata
+            .get("annotations")
+            .entries()
+            .map(|(name, value)| (name, value.text()));
         own.chain(self.restored.iter().copied())
     }
 
@@ -93,7 +99,10 @@ impl<'a> Opened<'a> {
     }
 
     pub fn restored(&self, name: &str) -> Option<&'a str> {
-        self.restored.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+        self.restored
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, value)| *value)
     }
 
     pub fn has_annotation(&self, name: &str) -> bool {
@@ -101,10 +110,16 @@ impl<'a> Opened<'a> {
     }
 
     pub fn condition(&self, name: &str) -> Node<'a> {
-        self.conditions.iter().find(|condition| condition.name == name).map_or_else(Node::absent, |found| found.details)
+        self.conditions
+            .iter()
+            .find(|condition| condition.name == name)
+            .map_or_else(Node::absent, |found| found.details)
     }
 
     pub fn is_condition(&self, name: &str, status: &str) -> bool {
-        self.conditions.iter().find(|condition| condition.name == name).is_some_and(|found| found.status == status)
+        self.conditions
+            .iter()
+            .find(|condition| condition.name == name)
+            .is_some_and(|found| found.status == status)
     }
 }

@@ -19,7 +19,9 @@ pub struct AsSent<'a> {
 
 impl<'a> AsSent<'a> {
     pub fn of(object: &Opened<'a>) -> Self {
-        let noted = object.annotation(AS_SENT).and_then(|note| serde_json::from_str::<Value>(note).ok());
+        let noted = object
+            .annotation(AS_SENT)
+            .and_then(|note| serde_json::from_str::<Value>(note).ok());
         Self {
             noted: noted.as_ref().map(Object::from).unwrap_or_default(),
             fields: object.spec.get("forProvider").or(object.spec),
@@ -28,7 +30,11 @@ impl<'a> AsSent<'a> {
 
     pub fn field(&self, name: &str) -> Node<'_> {
         let noted = self.noted.root().get(name);
-        if noted.exists() { noted.items().next().unwrap_or_else(Node::absent) } else { self.fields.get(name) }
+        if noted.exists() {
+            noted.items().next().unwrap_or_else(Node::absent)
+        } else {
+            self.fields.get(name)
+        }
     }
 }
 
@@ -38,7 +44,14 @@ pub fn note<const N: usize>(manifest: &mut Manifest, seen: &Opened, fields: [(&s
         return;
     }
     let spec = manifest.spec.to_json();
-    let ours = |name: &str| spec.get("forProvider").unwrap_or(&spec).get(name).into_iter().cloned().collect::<Value>();
+    let ours = |name: &str| {
+        spec.get("forProvider")
+            .unwrap_or(&spec)
+            .get(name)
+            .into_iter()
+            .cloned()
+            .collect::<Value>()
+    };
     let differing = fields.into_iter().filter(|(_, is_seen)| !is_seen);
     let noted: Map<_, _> = differing.map(|(name, _)| (name.to_owned(), ours(name))).collect();
     manifest.annotate(AS_SENT, &Value::Object(noted).to_string());

@@ -116,12 +116,17 @@ impl Companions {
 
     /// The kind of companion whose main object is of this Kubernetes kind.
     pub fn kind_of(&self, name: &str) -> Option<Kind> {
-        self.entries().find(|(_, entry)| entry.is_ok_and(|object| object.name == name)).map(|(kind, _)| kind)
+        self.entries()
+            .find(|(_, entry)| entry.is_ok_and(|object| object.name == name))
+            .map(|(kind, _)| kind)
     }
 
     /// Whether this version composes objects of the kind.
     pub fn knows(&self, name: &str) -> bool {
-        name == "Distribution" || self.object_kinds().any(|kind| kind.name == name || kind.parts.contains(&name))
+        name == "Distribution"
+            || self
+                .object_kinds()
+                .any(|kind| kind.name == name || kind.parts.contains(&name))
     }
 
     pub fn is_named_by_us(&self, name: &str) -> bool {
@@ -150,7 +155,15 @@ impl Companions {
             (provider, key, context): (&dyn Provider, &str, &Context),
         ) -> Option<Vec<Manifest>> {
             let Codec { object, encode } = entry.ok()?;
-            Some(encode(content, &Writer { provider, key, context, kind: object }))
+            Some(encode(
+                content,
+                &Writer {
+                    provider,
+                    key,
+                    context,
+                    kind: object,
+                },
+            ))
         }
         let place = (provider, key, context);
         match companion {
@@ -169,7 +182,12 @@ impl Companions {
             Companion::Record(record) if record.zone == Record::EXTERNAL => with(Ok(&ENDPOINT), record, place),
             Companion::Record(record) => with(self.record.as_ref(), record, place),
             Companion::Lookup(lookup) => {
-                let writer = Writer { provider, key, context, kind: &self.record.as_ref().ok()?.object };
+                let writer = Writer {
+                    provider,
+                    key,
+                    context,
+                    kind: &self.record.as_ref().ok()?.object,
+                };
                 Some(vec![(self.lookup.as_ref()?.encode)(lookup, &writer)])
             }
             Companion::Outputs(outputs) => with(Ok(&OUTPUTS), outputs, place),

@@ -46,7 +46,13 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &'a Composed<'a>) -> Obser
             }
             let (orphan, needs_repair) = (object.annotation(ORPHAN).is_some(), object.has_restored());
             let is_deleted_with_its_object = super::is_managed(object) && provider.deletes(object);
-            let companion = CompanionFacts { health, orphan, is_deleted_with_its_object, needs_repair, facts };
+            let companion = CompanionFacts {
+                health,
+                orphan,
+                is_deleted_with_its_object,
+                needs_repair,
+                facts,
+            };
             observed.companions.insert(key, companion);
         }
     }
@@ -86,7 +92,9 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>)
             .iter()
             .map(|(path, _)| without_positions(path))
             .collect();
-        facts.inexpressible.retain(|path| !sent.contains(&without_positions(path)));
+        facts
+            .inexpressible
+            .retain(|path| !sent.contains(&without_positions(path)));
     }
     if facts.health.is_terminating || object.is_unmarked {
         facts.health.limit(Evidence::Sent);
@@ -97,7 +105,10 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>)
 }
 
 pub fn write(provider: &dyn Provider, steps: &[Step], context: &Context) -> Vec<Outgoing> {
-    let mut outgoing: Vec<_> = steps.iter().flat_map(|step| write_step(provider, step, context)).collect();
+    let mut outgoing: Vec<_> = steps
+        .iter()
+        .flat_map(|step| write_step(provider, step, context))
+        .collect();
     keep_unknown_kinds(provider, &mut outgoing, context);
     outgoing
 }
@@ -106,14 +117,21 @@ pub fn write(provider: &dyn Provider, steps: &[Step], context: &Context) -> Vec<
 fn keep_unknown_kinds(provider: &dyn Provider, outgoing: &mut Vec<Outgoing>, context: &Context) {
     let is_unknown = |object: &Opened| object.exists() && !provider.companions().knows(object.kind);
     for (key, object) in context.composed.iter() {
-        let Some(main) = object.annotation(PART_OF) else { continue };
+        let Some(main) = object.annotation(PART_OF) else {
+            continue;
+        };
         let is_unknown_part = key != main && object.kind == OUTPUTS.object.name;
         if (is_unknown(object) || is_unknown_part || is_unknown(context.composed.seen(main)))
             && outgoing.iter().all(|other| other.key != key)
         {
             let orphan = object.annotation(ORPHAN).is_some();
-            let step =
-                Step { key: main.to_owned(), resource: None, management: context.management, orphan, ready: true };
+            let step = Step {
+                key: main.to_owned(),
+                resource: None,
+                management: context.management,
+                orphan,
+                ready: true,
+            };
             let mut manifest = resend(provider, key, object);
             manifest.carry(managed::EXTERNAL_NAME, object);
             manage(provider, &mut manifest, &step, None, context);
@@ -129,20 +147,37 @@ fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Ou
         None => None,
     };
     let mut manifests = encoded.unwrap_or_else(|| {
-        let parts = context.composed.iter().filter(|(_, object)| object.annotation(PART_OF) == Some(&step.key));
+        let parts = context
+            .composed
+            .iter()
+            .filter(|(_, object)| object.annotation(PART_OF) == Some(&step.key));
         parts.map(|(key, object)| resend(provider, key, object)).collect()
     });
     let config = provider_config::for_step(step, context);
-    let context = &Context { provider_config: config.as_deref(), ..*context };
-    manifests.iter_mut().for_each(|manifest| manage(provider, manifest, step, None, context));
-    manifests.into_iter().map(|manifest| finish(provider, manifest, step, context)).collect()
+    let context = &Context {
+        provider_config: config.as_deref(),
+        ..*context
+    };
+    manifests
+        .iter_mut()
+        .for_each(|manifest| manage(provider, manifest, step, None, context));
+    manifests
+        .into_iter()
+        .map(|manifest| finish(provider, manifest, step, context))
+        .collect()
 }
 
 fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
     let namespace = (provider.capabilities().is_namespaced || !manifest.is_managed()).then_some(context.namespace);
     let outdates_status = manifest.outdates_status;
     let (key, object) = manifest.encode(namespace);
-    Outgoing { key, object, ready: step.ready, outdates_status, rewritten: Vec::new() }
+    Outgoing {
+        key,
+        object,
+        ready: step.ready,
+        outdates_status,
+        rewritten: Vec::new(),
+    }
 }
 
 /// Says whose the object is, and how far the provider may go with it.
@@ -158,7 +193,10 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
     if !manifest.is_managed() {
         return;
     }
-    let management = Management { delete: step.management.delete && !orphan, ..step.management };
+    let management = Management {
+        delete: step.management.delete && !orphan,
+        ..step.management
+    };
     provider.manage(manifest, management, adopted, context);
     if let Some(config) = context.provider_config {
         manifest.annotate(PROVIDER_CONFIG, &provider_config::describe(Some(config)));
@@ -167,10 +205,18 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
 
 fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Outgoing> {
     let seen = context.composed.seen(DISTRIBUTION);
-    let Encoded { spec, is_detour, is_resent } = match &planned.config {
+    let Encoded {
+        spec,
+        is_detour,
+        is_resent,
+    } = match &planned.config {
         Some(config) if planned.is_amended => provider.encode_amended(config, &planned.caller_reference, seen),
         Some(config) => provider.encode(config, &planned.caller_reference, seen),
-        None => Encoded { spec: provider.sent_spec(seen).into(), is_detour: false, is_resent: true },
+        None => Encoded {
+            spec: provider.sent_spec(seen).into(),
+            is_detour: false,
+            is_resent: true,
+        },
     };
     let api_version = provider.api_version("cloudfront", "Distribution");
     let mut manifest = Manifest::new(DISTRIBUTION, api_version, "Distribution", spec);
@@ -182,24 +228,50 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
         _ => offer::keep(&mut manifest, seen),
     }
     manifest.carry(REACHED_ROOT, seen);
-    for (name, value) in [(ADOPTED, &planned.adopted), (REPLACED_WEB_ACL, &planned.replaced_web_acl)] {
+    for (name, value) in [
+        (ADOPTED, &planned.adopted),
+        (REPLACED_WEB_ACL, &planned.replaced_web_acl),
+    ] {
         value.iter().for_each(|value| manifest.annotate(name, value));
     }
     leaving::note(provider, &mut manifest, &planned.leaving_records, context);
     manage(provider, &mut manifest, step, planned.adopted.as_deref(), context);
 
     let reader = if let Some(config) = &planned.config {
-        let amended = context.distribution.and_then(|facts| facts.sent.as_ref()).filter(|_| planned.is_amended);
-        provider.track(&mut manifest, &Sending { config: amended.unwrap_or(config), planned, context })
+        let amended = context
+            .distribution
+            .and_then(|facts| facts.sent.as_ref())
+            .filter(|_| planned.is_amended);
+        provider.track(
+            &mut manifest,
+            &Sending {
+                config: amended.unwrap_or(config),
+                planned,
+                context,
+            },
+        )
     } else {
         manifest.carry(UNCONFIRMED, seen);
-        planned.reread.as_ref().and_then(|token| provider.ask_to_reread(&mut manifest, token, context))
+        planned
+            .reread
+            .as_ref()
+            .and_then(|token| provider.ask_to_reread(&mut manifest, token, context))
     };
     let reader = reader.map(|reader| finish(provider, reader.annotated(PART_OF, DISTRIBUTION), step, context));
     // During a detour the provider is meant to write to it.
     let is_watched = !is_detour && context.distribution.is_some_and(|facts| facts.is_controlled);
-    let rewritten = if is_watched { foreign_writes(provider, seen, || manifest.spec.to_json()) } else { Vec::new() };
-    [Outgoing { rewritten, ..finish(provider, manifest, step, context) }].into_iter().chain(reader).collect()
+    let rewritten = if is_watched {
+        foreign_writes(provider, seen, || manifest.spec.to_json())
+    } else {
+        Vec::new()
+    };
+    [Outgoing {
+        rewritten,
+        ..finish(provider, manifest, step, context)
+    }]
+    .into_iter()
+    .chain(reader)
+    .collect()
 }
 
 /// The observed object, to be sent again.

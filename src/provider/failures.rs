@@ -76,18 +76,43 @@ mod tests {
     #[test]
     fn waiting_is_no_failure_and_a_failure_keeps_its_words() {
         for (why, kind, message, want) in [
-            ("a lost race", "Bucket", "cannot apply ProviderConfigUsage: \"1\" already exists", None),
-            ("a deployment", "Distribution", "distribution in 'InProgress' state, cannot be modified until", None),
+            (
+                "a lost race",
+                "Bucket",
+                "cannot apply ProviderConfigUsage: \"1\" already exists",
+                None,
+            ),
+            (
+                "a deployment",
+                "Distribution",
+                "distribution in 'InProgress' state, cannot be modified until",
+                None,
+            ),
             ("nothing to add", "Distribution", "AccessDenied", Some("AccessDenied")),
-            ("a name that is taken", "Distribution", "CNAMEAlreadyExists", Some(NAME_IS_TAKEN)),
+            (
+                "a name that is taken",
+                "Distribution",
+                "CNAMEAlreadyExists",
+                Some(NAME_IS_TAKEN),
+            ),
             (
                 "a name whose DNS is elsewhere",
                 "Distribution",
                 "CNAMEAlreadyExists: a DNS record that points to another CloudFront distribution",
                 Some(DNS_POINTS_ELSEWHERE),
             ),
-            ("another site's record", "Record", "but it already exists", Some(RECORD_EXISTS)),
-            ("the same on ACK", "RecordSet", "Resource already exists", Some(RECORD_EXISTS)),
+            (
+                "another site's record",
+                "Record",
+                "but it already exists",
+                Some(RECORD_EXISTS),
+            ),
+            (
+                "the same on ACK",
+                "RecordSet",
+                "Resource already exists",
+                Some(RECORD_EXISTS),
+            ),
             (
                 "a CNAME exists too, but cannot be replaced",
                 "Record",

@@ -27,11 +27,20 @@ pub struct OwnFields {
 
 /// The verdict that every provider shares.
 pub fn missing_requirement(change: &Change) -> Verdict {
-    static REQUIRED: Quirk = Quirk { code: Code::Missing, reason: "CloudFront requires it", fix: "state it" };
+    static REQUIRED: Quirk = Quirk {
+        code: Code::Missing,
+        reason: "CloudFront requires it",
+        fix: "state it",
+    };
     let is_required = |field: &str| {
-        ["viewerProtocolPolicy", "cachePolicyID", "targetOriginID", "originProtocolPolicy"]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(field))
+        [
+            "viewerProtocolPolicy",
+            "cachePolicyID",
+            "targetOriginID",
+            "originProtocolPolicy",
+        ]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(field))
     };
     (change.old.is_none() && change.fields().next_back().is_some_and(is_required))
         .then_some((Severity::Refused, &REQUIRED))
@@ -42,7 +51,11 @@ pub fn field_path(provider: &dyn Provider, path: &Path) -> Path {
     let (dialect, root) = (provider.dialect(), Path::of_fields(provider.config_path()));
     let entry = |list: &'static str, index| {
         let list = root.join(list);
-        if dialect.is_terraform { list.index(index) } else { list.field("items").index(index) }
+        if dialect.is_terraform {
+            list.index(index)
+        } else {
+            list.field("items").index(index)
+        }
     };
     let (place, field) = Place::of(path);
     let parent = match place {
@@ -82,7 +95,12 @@ pub fn field_path(provider: &dyn Provider, path: &Path) -> Path {
         same => same,
     };
     if dialect.is_terraform {
-        parent.join(Path::parse(&field.replace("ACLID", "AclId").replace("ID", "Id").replace("TTL", "Ttl")))
+        parent.join(Path::parse(
+            &field
+                .replace("ACLID", "AclId")
+                .replace("ID", "Id")
+                .replace("TTL", "Ttl"),
+        ))
     } else {
         parent.join(Path::parse(field))
     }
@@ -119,63 +137,78 @@ pub fn mistyped(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnosti
 /// The same for a configuration that stands at `root`.
 pub fn mistyped_in(dialect: &Dialect, config: Node, root: &Path) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    visit(config, dialect.modelled(), &At::Root(root), &mut |at, name, value, known| {
-        if value.items().nth(MAX_ENTRIES).is_some() {
-            return found.push(Diagnostic::refusal(
-                Code::OverLimit,
+    visit(
+        config,
+        dialect.modelled(),
+        &At::Root(root),
+        &mut |at, name, value, known| {
+            if value.items().nth(MAX_ENTRIES).is_some() {
+                return found.push(Diagnostic::refusal(
+                    Code::OverLimit,
+                    at.to_path(),
+                    format!("is over the limit of {MAX_ENTRIES} entries"),
+                    "use fewer",
+                ));
+            }
+            let holds = |is_kind: fn(Node) -> bool| value.is_list() && value.items().all(is_kind);
+            let wanted = match (lookup(known, name).map(|(_, known)| known), value.scalar()) {
+                (Some(Value::Bool(_)), scalar) if !matches!(scalar, Some(Scalar::Bool(_))) => "true or false",
+                (Some(Value::Number(_)), _) if value.as_integer().is_none() => "a whole number",
+                (Some(Value::String(_)), _)
+                    if value.as_str().is_none() && !(name == "responseCode" && value.as_integer().is_some()) =>
+                {
+                    "text"
+                }
+                (Some(Value::Array(entries)), _)
+                    if entries.iter().all(Value::is_object) && !holds(|entry| entry.is_object()) =>
+                {
+                    "a list of objects"
+                }
+                (Some(Value::Array(entries)), _)
+                    if !entries.iter().all(Value::is_object)
+                        && !holds(|entry| entry.as_str().is_some() || entry.as_integer().is_some()) =>
+                {
+                    "a list of text or numbers"
+                }
+                (Some(Value::Object(fields)), _) if value.is_list() && fields.contains_key("items") => {
+                    let (fault, fix) = (
+                        "is a plain list",
+                        "correct it to {items: […]}, as this provider writes lists",
+                    );
+                    return found.push(Diagnostic::refusal(Code::WrongType, at.to_path(), fault, fix));
+                }
+                (Some(Value::Object(_)), _)
+                    if !(value.is_object() || dialect.is_terraform && holds(|entry| entry.is_object())) =>
+                {
+                    "an object"
+                }
+                _ => return,
+            };
+            found.push(Diagnostic::refusal(
+                Code::WrongType,
                 at.to_path(),
-                format!("is over the limit of {MAX_ENTRIES} entries"),
-                "use fewer",
+                format!("is not {wanted}"),
+                "correct it; YAML needs quotes around NO, on and the like",
             ));
-        }
-        let holds = |is_kind: fn(Node) -> bool| value.is_list() && value.items().all(is_kind);
-        let wanted = match (lookup(known, name).map(|(_, known)| known), value.scalar()) {
-            (Some(Value::Bool(_)), scalar) if !matches!(scalar, Some(Scalar::Bool(_))) => "true or false",
-            (Some(Value::Number(_)), _) if value.as_integer().is_none() => "a whole number",
-            (Some(Value::String(_)), _)
-                if value.as_str().is_none() && !(name == "responseCode" && value.as_integer().is_some()) =>
-            {
-                "text"
-            }
-            (Some(Value::Array(entries)), _)
-                if entries.iter().all(Value::is_object) && !holds(|entry| entry.is_object()) =>
-            {
-                "a list of objects"
-            }
-            (Some(Value::Array(entries)), _)
-                if !entries.iter().all(Value::is_object)
-                    && !holds(|entry| entry.as_str().is_some() || entry.as_integer().is_some()) =>
-            {
-                "a list of text or numbers"
-            }
-            (Some(Value::Object(fields)), _) if value.is_list() && fields.contains_key("items") => {
-                let (fault, fix) = ("is a plain list", "correct it to {items: […]}, as this provider writes lists");
-                return found.push(Diagnostic::refusal(Code::WrongType, at.to_path(), fault, fix));
-            }
-            (Some(Value::Object(_)), _)
-                if !(value.is_object() || dialect.is_terraform && holds(|entry| entry.is_object())) =>
-            {
-                "an object"
-            }
-            _ => return,
-        };
-        found.push(Diagnostic::refusal(
-            Code::WrongType,
-            at.to_path(),
-            format!("is not {wanted}"),
-            "correct it; YAML needs quotes around NO, on and the like",
-        ));
-    });
+        },
+    );
     found
 }
 
 /// Fields that the provider's CRD does not have.
 pub fn misspelt(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
-    let mut found = misspelt_in(provider, provider.sent(distribution), &Path::of_fields(provider.config_path()));
+    let mut found = misspelt_in(
+        provider,
+        provider.sent(distribution),
+        &Path::of_fields(provider.config_path()),
+    );
     if let Some(block) = provider.own_fields().repeated_in {
         let repeated = misspelt_in(provider, distribution.spec.get(block), &Path::from("spec").join(block));
         // Nothing rewrites this block, so a quantity is no more curable there than any other field.
-        found.extend(repeated.into_iter().map(|finding| Diagnostic { code: Code::UnknownField, ..finding }));
+        found.extend(repeated.into_iter().map(|finding| Diagnostic {
+            code: Code::UnknownField,
+            ..finding
+        }));
     }
     found
 }
@@ -184,35 +217,41 @@ fn misspelt_in(provider: &dyn Provider, config: Node, root: &Path) -> Vec<Diagno
     let (mut found, OwnFields { more, less, .. }) = (Vec::new(), provider.own_fields());
     let lists = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
     let default_behavior = root.join("defaultCacheBehavior");
-    visit(config, provider.dialect().modelled(), &At::Root(root), &mut |at, name, _, known| {
-        let known = known.get(0).unwrap_or(known);
-        if known.get(name).is_some() && !lists(less, name) {
-            return;
-        }
-        let path = at.to_path();
-        if more.split_whitespace().any(|own| path.ends_with(&own.into())) {
-            let target = name.strip_suffix("Ref").or(name.strip_suffix("Selector"));
-            if let Some(target) = target.filter(|_| path.is_within(&default_behavior)) {
-                let fix = format!("state {target} itself, since the default behavior takes no references");
-                found.push(Diagnostic::refusal(Code::UnknownField, path, PRUNED, fix));
+    visit(
+        config,
+        provider.dialect().modelled(),
+        &At::Root(root),
+        &mut |at, name, _, known| {
+            let known = known.get(0).unwrap_or(known);
+            if known.get(name).is_some() && !lists(less, name) {
+                return;
             }
-            return;
-        }
-        let candidates = known.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
-        let candidates: Vec<_> = candidates.filter(|name| !lists(less, name)).collect();
-        // Where these belong is not known, so they are only offered for a near miss.
-        let near = nearest(name, candidates.iter().copied().chain(more.split_whitespace()));
-        let (code, fix) = match near {
-            _ if name == "quantity" => (Code::Quantity, "remove it".to_owned()),
-            Some(hint) if !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
-                (Code::UnknownField, instead_of_field(name, [hint]))
+            let path = at.to_path();
+            if more.split_whitespace().any(|own| path.ends_with(&own.into())) {
+                let target = name.strip_suffix("Ref").or(name.strip_suffix("Selector"));
+                if let Some(target) = target.filter(|_| path.is_within(&default_behavior)) {
+                    let fix = format!("state {target} itself, since the default behavior takes no references");
+                    found.push(Diagnostic::refusal(Code::UnknownField, path, PRUNED, fix));
+                }
+                return;
             }
-            _ if lists(less, name) => {
-                (Code::UnknownField, "remove it, since this provider does not have it".to_owned())
-            }
-            _ => (Code::UnknownField, instead_of_field(name, candidates)),
-        };
-        found.push(Diagnostic::refusal(code, path, PRUNED, fix));
-    });
+            let candidates = known.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+            let candidates: Vec<_> = candidates.filter(|name| !lists(less, name)).collect();
+            // Where these belong is not known, so they are only offered for a near miss.
+            let near = nearest(name, candidates.iter().copied().chain(more.split_whitespace()));
+            let (code, fix) = match near {
+                _ if name == "quantity" => (Code::Quantity, "remove it".to_owned()),
+                Some(hint) if !lists(less, name) || hint.eq_ignore_ascii_case(name) => {
+                    (Code::UnknownField, instead_of_field(name, [hint]))
+                }
+                _ if lists(less, name) => (
+                    Code::UnknownField,
+                    "remove it, since this provider does not have it".to_owned(),
+                ),
+                _ => (Code::UnknownField, instead_of_field(name, candidates)),
+            };
+            found.push(Diagnostic::refusal(code, path, PRUNED, fix));
+        },
+    );
     found
 }

@@ -12,7 +12,10 @@ pub fn hold_content(wanted: &mut Config, source: &Config, quirk: &Quirk) -> Vec<
     wanted.take_content(source);
     let changes = wanted.changes_to(&asked);
     let fields: BTreeSet<_> = changes.iter().filter_map(|change| change.fields().next()).collect();
-    fields.into_iter().map(|field| quirk.at(Path::of_fields(&[field]))).collect()
+    fields
+        .into_iter()
+        .map(|field| quirk.at(Path::of_fields(&[field])))
+        .collect()
 }
 
 /// For the behaviors that the provider cannot move to a cache policy: each pattern, and where its settings are.
@@ -21,8 +24,11 @@ pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(PathPattern, &Config)]
         .iter()
         .filter_map(|(pattern, source)| Some((source.behaviors().find(|old| old.has_pattern(pattern))?, *source)));
     // One origin's cache settings could make another's private pages public.
-    let is_retargeted =
-        |old: &Behavior| wanted.behaviors().any(|new| new.has_pattern(&old.path_pattern) && new.target != old.target);
+    let is_retargeted = |old: &Behavior| {
+        wanted
+            .behaviors()
+            .any(|new| new.has_pattern(&old.path_pattern) && new.target != old.target)
+    };
     if let Some((_, source)) = olds.clone().find(|(old, _)| is_retargeted(old)) {
         return hold_content(wanted, source, quirk);
     }

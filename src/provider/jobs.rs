@@ -105,7 +105,9 @@ pub trait Linting {
 pub trait Rewriting {
     /// Whether it names a distribution that exists already.
     fn adopts(&self, distribution: &Opened) -> bool {
-        distribution.annotation(managed::EXTERNAL_NAME).is_some_and(is_resource_id)
+        distribution
+            .annotation(managed::EXTERNAL_NAME)
+            .is_some_and(is_resource_id)
     }
     /// Whether it compares the field at this path within the configuration with what is accepted.
     fn reads_back(&self, _path: &[String]) -> bool {

@@ -35,7 +35,8 @@ pub enum Lookup<'a> {
 /// By the key that each had as a composed resource.
 pub fn watched(composed: &Composed) -> BTreeMap<String, Watched> {
     let note = composed.seen(DISTRIBUTION).annotation(LEAVING);
-    note.and_then(|note| serde_json::from_str(note).ok()).unwrap_or_default()
+    note.and_then(|note| serde_json::from_str(note).ok())
+        .unwrap_or_default()
 }
 
 pub fn leaving_records<'a>(
@@ -51,7 +52,11 @@ pub fn leaving_records<'a>(
             Lookup::Found(object) => provider.open(object).health.failure,
             Lookup::Gone => continue,
         };
-        records.push(LeavingRecord { key, name: dns_name, failure });
+        records.push(LeavingRecord {
+            key,
+            name: dns_name,
+            failure,
+        });
     }
     records
 }
@@ -63,15 +68,23 @@ pub fn note(provider: &dyn Provider, distribution: &mut Manifest, keys: &[String
     let mut known = watched(context.composed);
     let mut noted = BTreeMap::new();
     for key in keys {
-        noted.extend(known.remove(key).or_else(|| describe(provider, key, context)).map(|record| (key, record)));
+        noted.extend(
+            known
+                .remove(key)
+                .or_else(|| describe(provider, key, context))
+                .map(|record| (key, record)),
+        );
     }
     distribution.annotate(LEAVING, &serde_json::to_string(&noted).unwrap_or_default());
 }
 
 fn describe(provider: &dyn Provider, key: &str, context: &Context) -> Option<Watched> {
     let object = context.composed.seen(key);
-    let (_, Facts::Record { name: dns_name, .. }) =
-        provider.companions().read(&Seen { key, object, composed: context.composed })?
+    let (_, Facts::Record { name: dns_name, .. }) = provider.companions().read(&Seen {
+        key,
+        object,
+        composed: context.composed,
+    })?
     else {
         return None;
     };

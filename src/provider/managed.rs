@@ -24,7 +24,10 @@ pub fn status<'a>(object: &Opened<'a>) -> Node<'a> {
 
 /// The evidence is that of a kind whose provider applies a spec within the pass that reports on it.
 pub fn health(object: &Opened) -> Health {
-    let mut health = Health { is_terminating: object.is_terminating, ..Health::default() };
+    let mut health = Health {
+        is_terminating: object.is_terminating,
+        ..Health::default()
+    };
     let mut is_synced = true;
     for Condition { name, status, details } in &object.conditions {
         match (*name, *status) {
@@ -46,7 +49,10 @@ pub fn health(object: &Opened) -> Health {
 
 pub fn allows(object: &Opened, action: &str) -> bool {
     let management = object.spec.get("managementPolicies");
-    !management.exists() || management.items().any(|allowed| allowed.text() == "*" || allowed.text() == action)
+    !management.exists()
+        || management
+            .items()
+            .any(|allowed| allowed.text() == "*" || allowed.text() == action)
 }
 
 pub fn is_controlled(object: &Opened) -> bool {
@@ -55,7 +61,11 @@ pub fn is_controlled(object: &Opened) -> bool {
 
 /// The external name of an adopted distribution. The provider changes it if it has to make a new one.
 pub fn adopted_name<'a>(adopted: &'a str, seen: &'a Opened<'a>) -> &'a str {
-    if seen.annotation(ADOPTED) == Some(adopted) { seen.annotation(EXTERNAL_NAME).unwrap_or(adopted) } else { adopted }
+    if seen.annotation(ADOPTED) == Some(adopted) {
+        seen.annotation(EXTERNAL_NAME).unwrap_or(adopted)
+    } else {
+        adopted
+    }
 }
 
 /// `outputs` holds the distribution's id, ARN, domain name and status.
@@ -75,7 +85,10 @@ pub fn distribution_facts<'a>(
         arn: outputs.get("arn").filled(),
         domain_name: outputs.get("domainName").filled(),
         caller_reference: caller_reference.filled(),
-        health: Health { evidence, ..object.health.clone() },
+        health: Health {
+            evidence,
+            ..object.health.clone()
+        },
         is_controlled: is_controlled(object),
         ..DistributionFacts::of(object)
     }
@@ -94,10 +107,16 @@ pub fn refuse_config_kind(config: Option<&ProviderConfig>, found: &mut Diagnosti
 
 /// Tags as a list, which ACK spells the same way.
 pub fn tag_list(tags: &Tags) -> Vec<Value> {
-    tags.iter().map(|(key, value)| object([("key", key.as_str().into()), ("value", value.as_str().into())])).collect()
+    tags.iter()
+        .map(|(key, value)| object([("key", key.as_str().into()), ("value", value.as_str().into())]))
+        .collect()
 }
 
 pub fn deletes(object: &Opened) -> bool {
-    let is_listed = object.spec.get("managementPolicies").items().any(|action| action.text() == "Delete");
+    let is_listed = object
+        .spec
+        .get("managementPolicies")
+        .items()
+        .any(|action| action.text() == "Delete");
     is_listed || (allows(object, "Delete") && object.spec.get("deletionPolicy").text() != "Orphan")
 }

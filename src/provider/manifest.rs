@@ -104,7 +104,11 @@ impl Manifest {
 
     /// Its key, and the object.
     pub fn encode(mut self, namespace: Option<&str>) -> (String, Object) {
-        let (data, spec) = if self.is_core() { (self.spec, Tree::Absent) } else { (Tree::Absent, self.spec) };
+        let (data, spec) = if self.is_core() {
+            (self.spec, Tree::Absent)
+        } else {
+            (Tree::Absent, self.spec)
+        };
         self.annotations.sort_by(|(left, _), (right, _)| left.cmp(right));
         let metadata = tree([
             ("annotations", Tree::Fields(self.annotations)),

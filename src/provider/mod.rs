@@ -55,7 +55,12 @@ pub struct Composed<'a>(BTreeMap<&'a str, Opened<'a>>);
 
 impl<'a> Composed<'a> {
     pub fn open(provider: &dyn Provider, objects: &'a BTreeMap<&'a str, Object>) -> Self {
-        Self(objects.iter().map(|(key, object)| (*key, provider.open(object.root()))).collect())
+        Self(
+            objects
+                .iter()
+                .map(|(key, object)| (*key, provider.open(object.root())))
+                .collect(),
+        )
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'a str, &Opened<'a>)> {
@@ -85,11 +90,22 @@ pub struct Context<'a> {
     pub environment_config: Option<&'a str>,
 }
 
-pub static ALL: [&dyn Provider; 4] = [&provider_aws::ProviderAws, &upjet::CLUSTER, &upjet::NAMESPACED, &ack::Ack];
+pub static ALL: [&dyn Provider; 4] = [
+    &provider_aws::ProviderAws,
+    &upjet::CLUSTER,
+    &upjet::NAMESPACED,
+    &ack::Ack,
+];
 
 pub fn choose(name: Option<&str>, is_namespaced: bool) -> &'static dyn Provider {
-    let named = ALL.into_iter().find(|provider| Some(provider.capabilities().name) == name);
-    named.unwrap_or(if is_namespaced { &upjet::NAMESPACED } else { &provider_aws::ProviderAws })
+    let named = ALL
+        .into_iter()
+        .find(|provider| Some(provider.capabilities().name) == name);
+    named.unwrap_or(if is_namespaced {
+        &upjet::NAMESPACED
+    } else {
+        &provider_aws::ProviderAws
+    })
 }
 
 fn of_api_version(api_version: &str) -> Option<&'static dyn Provider> {
@@ -101,12 +117,17 @@ fn of_api_version(api_version: &str) -> Option<&'static dyn Provider> {
 pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
     let api_version = object.get("apiVersion").text();
     let is_distribution = api_version.starts_with("cloudfront.") && object.get("kind").text() == "Distribution";
-    if is_distribution { of_api_version(api_version) } else { None }
+    if is_distribution {
+        of_api_version(api_version)
+    } else {
+        None
+    }
 }
 
 /// Whether the path may lead to or into a Distribution's configuration, on any provider.
 pub fn touches_a_configuration(path: &Path) -> bool {
-    ALL.iter().any(|provider| path.overlaps(&Path::of_fields(provider.config_path())))
+    ALL.iter()
+        .any(|provider| path.overlaps(&Path::of_fields(provider.config_path())))
 }
 
 /// Whether the provider has looked at the live distribution. A pass that fills the spec may leave no status.
@@ -116,7 +137,9 @@ pub fn has_been_read(provider: &dyn Provider, seen: &Opened) -> bool {
 
 /// The id of the distribution that a manifest stands for, if it tells.
 pub fn distribution_id<'a>(provider: &dyn Provider, object: &'a Opened<'a>) -> Option<&'a str> {
-    let external_name = object.annotation(managed::EXTERNAL_NAME).filter(|name| is_resource_id(name));
+    let external_name = object
+        .annotation(managed::EXTERNAL_NAME)
+        .filter(|name| is_resource_id(name));
     provider.observe_distribution(object).id.or(external_name)
 }
 
@@ -127,7 +150,9 @@ pub fn outlives_its_object(object: &Value) -> bool {
 }
 
 pub fn was_composed_with_an_environment_config(object: Node) -> bool {
-    object.at(&["metadata", "annotations", manifest::ENVIRONMENT_CONFIG]).exists()
+    object
+        .at(&["metadata", "annotations", manifest::ENVIRONMENT_CONFIG])
+        .exists()
 }
 
 /// Whether an AWS provider manages the object.
@@ -141,7 +166,9 @@ pub fn whole_of(object: &Value) -> Option<&str> {
 }
 
 pub fn holds_a_password(function: &Value) -> bool {
-    function["metadata"]["annotations"].get(manifest::HOLDS_PASSWORD).is_some()
+    function["metadata"]["annotations"]
+        .get(manifest::HOLDS_PASSWORD)
+        .is_some()
 }
 
 /// Whether an annotation says how far a provider may go.

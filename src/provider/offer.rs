@@ -7,13 +7,26 @@ const DIGEST: &str = "cloudfront.fn.crossplane.io/offered";
 const AMENDED: &str = "cloudfront.fn.crossplane.io/amended";
 
 pub fn read(distribution: &Opened) -> Option<Offer> {
-    let amended = distribution.annotation(AMENDED).map(|fields| fields.lines().map(str::to_owned).collect());
+    let amended = distribution
+        .annotation(AMENDED)
+        .map(|fields| fields.lines().map(str::to_owned).collect());
     let digests = distribution.annotation(DIGEST)?;
     let (digest, result) = digests.split_once(' ').unwrap_or((digests, ""));
-    Some(Offer { digest: digest.to_owned(), amended: amended.unwrap_or_default(), result: result.to_owned() })
+    Some(Offer {
+        digest: digest.to_owned(),
+        amended: amended.unwrap_or_default(),
+        result: result.to_owned(),
+    })
 }
 
-pub fn write(manifest: &mut Manifest, Offer { digest, amended, result }: &Offer) {
+pub fn write(
+    manifest: &mut Manifest,
+    Offer {
+        digest,
+        amended,
+        result,
+    }: &Offer,
+) {
     manifest.annotate(DIGEST, format!("{digest} {result}").trim_end());
     if !amended.is_empty() {
         manifest.annotate(AMENDED, &amended.join("\n"));

@@ -12,11 +12,17 @@ use crate::plan::{DistributionFacts, Opened};
 const COMPOSITION: &str = "apiextensions.crossplane.io/composed";
 
 fn managers<'a>(object: &Opened<'a>) -> impl Iterator<Item = (&'a str, Node<'a>)> {
-    object.metadata.get("managedFields").items().map(|entry| (entry.get("manager").text(), entry.get("fieldsV1")))
+    object
+        .metadata
+        .get("managedFields")
+        .items()
+        .map(|entry| (entry.get("manager").text(), entry.get("fieldsV1")))
 }
 
 fn owns(fields: Node, path: &[&str]) -> bool {
-    path.iter().fold(fields, |fields, name| fields.get(&format!("f:{name}"))).exists()
+    path.iter()
+        .fold(fields, |fields, name| fields.get(&format!("f:{name}")))
+        .exists()
 }
 
 pub fn is_owned_by_composition(object: &Opened, path: &[&str]) -> bool {
@@ -31,7 +37,11 @@ pub fn is_foreign(object: &Opened, path: &[&str]) -> bool {
 /// The seconds from the last change of the status to our last apply, by the API server's clock.
 pub fn applied_after_status(object: &Opened) -> Option<i64> {
     let last = |is_it: &dyn Fn(Node) -> bool| {
-        let entries = object.metadata.get("managedFields").items().filter(|entry| is_it(*entry));
+        let entries = object
+            .metadata
+            .get("managedFields")
+            .items()
+            .filter(|entry| is_it(*entry));
         let times = entries.filter_map(|entry| entry.get("time").text().parse::<prost_types::Timestamp>().ok());
         times.map(|time| time.seconds).max()
     };
@@ -40,8 +50,12 @@ pub fn applied_after_status(object: &Opened) -> Option<i64> {
 }
 
 pub fn is_rewritten(provider: &dyn Provider, config: &Config, facts: &DistributionFacts) -> bool {
-    let fixed_point =
-        || provider.encode(config, facts.caller_reference.unwrap_or_default(), Opened::absent()).spec.to_json();
+    let fixed_point = || {
+        provider
+            .encode(config, facts.caller_reference.unwrap_or_default(), Opened::absent())
+            .spec
+            .to_json()
+    };
     !foreign_writes(provider, facts.object, fixed_point).is_empty()
 }
 
@@ -104,7 +118,10 @@ fn leaves<'a>(fields: Node<'a>, path: &mut Vec<&'a str>, visit: &mut impl FnMut(
     if path.last() == Some(&"tags") || path.len() > 12 {
         return;
     }
-    for (name, child) in fields.entries().filter_map(|(key, child)| Some((key.strip_prefix("f:")?, child))) {
+    for (name, child) in fields
+        .entries()
+        .filter_map(|(key, child)| Some((key.strip_prefix("f:")?, child)))
+    {
         is_leaf = false;
         path.push(name);
         leaves(child, path, visit);

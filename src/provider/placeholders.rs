@@ -23,7 +23,11 @@ impl<'a> Placeholders<'a> {
         match provider.companions().read(seen).map(|(_, facts)| facts) {
             Some(Facts::Attachment(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
             Some(Facts::Attachment(facts)) => id = facts.id,
-            Some(Facts::Certificate { arn: known, validations: records, .. }) => (arn, validations) = (known, records),
+            Some(Facts::Certificate {
+                arn: known,
+                validations: records,
+                ..
+            }) => (arn, validations) = (known, records),
             Some(
                 Facts::Bucket { .. }
                 | Facts::Permission { .. }
@@ -41,22 +45,32 @@ impl<'a> Placeholders<'a> {
         let id = id
             .or(annotations[ADOPTED].as_str())
             .map_or_else(|| format!("EPLACEHOLDER{}", token.to_uppercase()), str::to_owned);
-        let name = annotations[EXTERNAL_NAME].as_str().or(object["spec"]["name"].as_str()).unwrap_or_default();
+        let name = annotations[EXTERNAL_NAME]
+            .as_str()
+            .or(object["spec"]["name"].as_str())
+            .unwrap_or_default();
         let arn = arn.map(str::to_owned).unwrap_or_else(|| match object["kind"].as_str() {
             Some("Certificate") => format!("arn:aws:acm:us-east-1:000000000000:certificate/placeholder-{token}"),
             Some("Function") => format!("arn:aws:cloudfront::000000000000:function/{name}"),
             _ => format!("arn:aws:cloudfront::000000000000:distribution/{id}"),
         });
-        Self { id, arn, host: host.unwrap_or("placeholder.cloudfront.net"), validations }
+        Self {
+            id,
+            arn,
+            host: host.unwrap_or("placeholder.cloudfront.net"),
+            validations,
+        }
     }
 
     /// The name and the value of the record that validates `name`.
     pub fn validation(&self, name: &Value) -> (String, &'a str) {
         let name = name.as_str().unwrap_or_default().trim_start_matches("*.");
-        let real = self
-            .validations
-            .iter()
-            .find(|record| record.name.split_once('.').is_some_and(|(_, validated)| validated == name));
+        let real = self.validations.iter().find(|record| {
+            record
+                .name
+                .split_once('.')
+                .is_some_and(|(_, validated)| validated == name)
+        });
         real.map_or_else(
             || (format!("_placeholder.{name}"), "_placeholder.acm-validations.aws"),
             |record| (record.name.to_owned(), record.value),
@@ -69,7 +83,12 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     let Some(provider) = super::of_api_version(desired["apiVersion"].as_str().unwrap_or_default()) else {
         return Object::from(&super::unmanaged::settle(desired));
     };
-    if let Some(lookup) = provider.companions().lookup.as_ref().filter(|_| RecordLookup::is_key(key)) {
+    if let Some(lookup) = provider
+        .companions()
+        .lookup
+        .as_ref()
+        .filter(|_| RecordLookup::is_key(key))
+    {
         let mut object = desired.clone();
         object["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": lookup.no_record}]});
         return Object::from(&object);
@@ -77,16 +96,32 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     let seen = provider.open(seen.map_or_else(Node::absent, Object::root));
     if is_only_observed(provider, desired, &seen) {
         let mut seen = seen.root.to_json();
-        set(&mut seen, &["metadata", "annotations", REREAD], desired["metadata"]["annotations"][REREAD].clone());
+        set(
+            &mut seen,
+            &["metadata", "annotations", REREAD],
+            desired["metadata"]["annotations"][REREAD].clone(),
+        );
         return Object::from(&seen);
     }
     let no_parts = Composed::default();
-    let ids = Placeholders::new(provider, desired, &Seen { key, object: &seen, composed: &no_parts });
+    let ids = Placeholders::new(
+        provider,
+        desired,
+        &Seen {
+            key,
+            object: &seen,
+            composed: &no_parts,
+        },
+    );
     let mut object = desired.clone();
     // The provider has done all that the note waits for.
     remove(&mut object, &["metadata", "annotations", UNCONFIRMED]);
     if object["metadata"]["annotations"].get(EXTERNAL_NAME).is_none() {
-        set(&mut object, &["metadata", "annotations", EXTERNAL_NAME], ids.id.as_str().into());
+        set(
+            &mut object,
+            &["metadata", "annotations", EXTERNAL_NAME],
+            ids.id.as_str().into(),
+        );
     }
     let mut status = match desired["kind"].as_str() {
         Some("Distribution") => provider.fake_status(&mut object, &ids),
@@ -104,7 +139,9 @@ fn is_only_observed(provider: &dyn Provider, desired: &Value, seen: &Opened) -> 
     desired["kind"] == "Distribution"
         && seen.annotation(ADOPTED).is_some()
         && provider.dialect().read(provider.accepted(seen)).is_some()
-        && !provider.observe_distribution(&provider.open(Object::from(desired).root())).is_controlled
+        && !provider
+            .observe_distribution(&provider.open(Object::from(desired).root()))
+            .is_controlled
 }
 
 /// `looking`, a Distribution that only observes, once it has found `made` under the given id.

@@ -12,7 +12,10 @@ pub fn for_step<'a>(step: &Step, context: &Context<'a>) -> Option<Cow<'a, Provid
     if !Record::is_in_a_zone(&step.key) {
         return context.provider_config.map(Cow::Borrowed);
     }
-    let (wanted, seen) = (context.dns_provider_config.or(context.provider_config), context.composed.seen(&step.key));
+    let (wanted, seen) = (
+        context.dns_provider_config.or(context.provider_config),
+        context.composed.seen(&step.key),
+    );
     if step.resource.is_none() && (wanted.is_some() || seen.has_annotation(PROVIDER_CONFIG)) {
         return Some(Cow::Owned(in_spec(seen)));
     }
@@ -21,7 +24,10 @@ pub fn for_step<'a>(step: &Step, context: &Context<'a>) -> Option<Cow<'a, Provid
 
 fn in_spec(seen: &Opened) -> ProviderConfig {
     let [name, kind] = seen.spec.get("providerConfigRef").pick(["name", "kind"]);
-    ProviderConfig { name: name.filled().unwrap_or("default").to_owned(), kind: kind.filled().map(str::to_owned) }
+    ProviderConfig {
+        name: name.filled().unwrap_or("default").to_owned(),
+        kind: kind.filled().map(str::to_owned),
+    }
 }
 
 pub fn describe(config: Option<&ProviderConfig>) -> String {
@@ -43,7 +49,9 @@ pub fn recorded(seen: &Opened, wanted: Option<&ProviderConfig>) -> Option<String
     if was_never_made || !seen.spec.exists() {
         return None;
     }
-    let recorded =
-        seen.annotation(PROVIDER_CONFIG).map(str::to_owned).or_else(|| wanted.map(|_| describe(Some(&in_spec(seen)))));
+    let recorded = seen
+        .annotation(PROVIDER_CONFIG)
+        .map(str::to_owned)
+        .or_else(|| wanted.map(|_| describe(Some(&in_spec(seen)))));
     recorded.filter(|recorded| *recorded != describe(wanted))
 }

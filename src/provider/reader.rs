@@ -28,5 +28,8 @@ pub fn compose(provider: &dyn Provider, token: &str, context: &Context) -> Optio
 }
 
 pub fn observed<'a>(composed: &'a Composed<'a>) -> Option<&'a Opened<'a>> {
-    composed.iter().find(|(key, _)| key.starts_with(KEY_PREFIX)).map(|(_, reader)| reader)
+    composed
+        .iter()
+        .find(|(key, _)| key.starts_with(KEY_PREFIX))
+        .map(|(_, reader)| reader)
 }

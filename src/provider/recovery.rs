@@ -36,12 +36,18 @@ pub struct Claims<'c> {
 
 impl<'a> Composed<'a> {
     pub fn recover(&mut self, provider: &dyn Provider, claims: &Claims) {
-        let unmarked = self.iter().filter(|(key, object)| !super::is_ours(object) && !(claims.is_anothers)(key));
-        let notes: Vec<_> = unmarked.filter_map(|(key, _)| Some((key, self.notes(provider, key, claims)?))).collect();
+        let unmarked = self
+            .iter()
+            .filter(|(key, object)| !super::is_ours(object) && !(claims.is_anothers)(key));
+        let notes: Vec<_> = unmarked
+            .filter_map(|(key, _)| Some((key, self.notes(provider, key, claims)?)))
+            .collect();
         for (key, notes) in notes {
             self.restore(key, notes, true);
         }
-        let ours = self.iter().filter(|(_, object)| super::is_ours(object) && super::is_managed(object));
+        let ours = self
+            .iter()
+            .filter(|(_, object)| super::is_ours(object) && super::is_managed(object));
         let lost = ours.map(|(key, _)| (key, provider.lost_annotations(key, self)));
         for (key, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
             self.restore(key, lost, false);
@@ -93,7 +99,11 @@ impl<'a> Composed<'a> {
 
     /// Each kind has its name in another field, and some only in their status.
     fn has_generated_name(&self, key: &str, claims: &Claims) -> bool {
-        self.seen(key).root.to_json().to_string().contains(&(claims.generated_name)(key))
+        self.seen(key)
+            .root
+            .to_json()
+            .to_string()
+            .contains(&(claims.generated_name)(key))
     }
 
     /// An unmarked Distribution shows that the other unmarked objects need not be another step's.
@@ -124,5 +134,7 @@ fn distribution_notes<'a>(
 
 /// A provider that finds no external name may put the object's own name there.
 pub fn has_lost_its_external_name(object: &Opened) -> bool {
-    object.annotation(EXTERNAL_NAME).is_none_or(|name| name == object.metadata.get("name").text())
+    object
+        .annotation(EXTERNAL_NAME)
+        .is_none_or(|name| name == object.metadata.get("name").text())
 }

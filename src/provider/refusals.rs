@@ -23,7 +23,10 @@ pub struct Envelope {
 
 const CHOICES: [(&str, &[&str]); 11] = [
     ("deletionPolicy", &["Orphan", "Delete"]),
-    ("managementPolicies", &["*", "Observe", "Create", "Update", "Delete", "LateInitialize"]),
+    (
+        "managementPolicies",
+        &["*", "Observe", "Create", "Update", "Delete", "LateInitialize"],
+    ),
     ("forward", values::COOKIE_FORWARDING),
     ("httpVersion", values::HTTP_VERSIONS),
     ("ipAddressType", values::IP_ADDRESS_TYPES),
@@ -39,22 +42,35 @@ pub fn refusals(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnosti
     let (root, config) = (Path::of_fields(provider.config_path()), provider.sent(distribution));
     let mut found = of_the_envelope(provider, distribution);
     let is_multi_tenant = config.field("connectionMode").text() == "tenant-only";
-    visit(config, provider.dialect().modelled(), &At::Root(&root), &mut |at, name, value, parent| {
-        let known = lookup(parent, name).map_or(&Value::Null, |(_, known)| known);
-        if let Some(fix) = of_the_type(value, known, provider.wraps_blocks(distribution)) {
-            let fault = "has another type than the CRD, so the API server refuses it";
-            found.push(Diagnostic::refusal(Code::WrongType, at.to_path(), fault, format!("correct it to {fix}")));
-        }
-        if !(is_multi_tenant && name == "priceClass") {
-            found.extend(of_a_choice(at, name, value).or_else(|| of_a_policy(at, name, value)));
-        }
-    });
+    visit(
+        config,
+        provider.dialect().modelled(),
+        &At::Root(&root),
+        &mut |at, name, value, parent| {
+            let known = lookup(parent, name).map_or(&Value::Null, |(_, known)| known);
+            if let Some(fix) = of_the_type(value, known, provider.wraps_blocks(distribution)) {
+                let fault = "has another type than the CRD, so the API server refuses it";
+                found.push(Diagnostic::refusal(
+                    Code::WrongType,
+                    at.to_path(),
+                    fault,
+                    format!("correct it to {fix}"),
+                ));
+            }
+            if !(is_multi_tenant && name == "priceClass") {
+                found.extend(of_a_choice(at, name, value).or_else(|| of_a_policy(at, name, value)));
+            }
+        },
+    );
     let certificate = block(config.field("viewerCertificate"));
-    let is_own =
-        ["acmCertificateARN", "iamCertificateID"].iter().any(|name| certificate.field(name).filled().is_some());
+    let is_own = ["acmCertificateARN", "iamCertificateID"]
+        .iter()
+        .any(|name| certificate.field(name).filled().is_some());
     if is_own && certificate.field("sslSupportMethod").filled().is_none() {
-        let (path, fault) =
-            (root.join("viewerCertificate.sslSupportMethod"), "CloudFront requires it beside a certificate");
+        let (path, fault) = (
+            root.join("viewerCertificate.sslSupportMethod"),
+            "CloudFront requires it beside a certificate",
+        );
         found.push(Diagnostic::refusal(Code::Missing, path, fault, "write \"sni-only\""));
     }
     // Terraform's CRDs require these themselves.
@@ -65,18 +81,31 @@ pub fn refusals(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnosti
             ("defaultCacheBehavior", config.get("defaultCacheBehavior").exists()),
         ];
         for (name, _) in parts.into_iter().filter(|(_, exists)| !exists) {
-            found.push(Diagnostic::refusal(Code::Missing, root.join(name), "CloudFront requires it", "state it"));
+            found.push(Diagnostic::refusal(
+                Code::Missing,
+                root.join(name),
+                "CloudFront requires it",
+                "state it",
+            ));
         }
     }
     found
 }
 
 fn of_the_envelope(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
-    let (Envelope { versions, spec_fields, required }, spec) = (provider.envelope(distribution), Path::from("spec"));
+    let (
+        Envelope {
+            versions,
+            spec_fields,
+            required,
+        },
+        spec,
+    ) = (provider.envelope(distribution), Path::from("spec"));
     let mut found = Vec::new();
     let mut find_unknown = |object: Node, parent: Path, known: &[&str]| {
-        for (name, _) in
-            object.entries().filter(|(name, value)| value.exists() && !known.contains(name) && !name.starts_with("x-"))
+        for (name, _) in object
+            .entries()
+            .filter(|(name, value)| value.exists() && !known.contains(name) && !name.starts_with("x-"))
         {
             let is_setting = lookup(provider.dialect().modelled(), name).is_some();
             let fix = if is_setting {
@@ -84,22 +113,51 @@ fn of_the_envelope(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagno
             } else {
                 instead_of_field(name, known.iter().copied())
             };
-            found.push(Diagnostic::refusal(Code::UnknownField, parent.clone().field(name).fit_to_print(), PRUNED, fix));
+            found.push(Diagnostic::refusal(
+                Code::UnknownField,
+                parent.clone().field(name).fit_to_print(),
+                PRUNED,
+                fix,
+            ));
         }
     };
-    find_unknown(distribution.root, Path::default(), &["apiVersion", "kind", "metadata", "spec", "status"]);
+    find_unknown(
+        distribution.root,
+        Path::default(),
+        &["apiVersion", "kind", "metadata", "spec", "status"],
+    );
     find_unknown(distribution.spec, spec.clone(), spec_fields);
     let is_namespaced = provider.capabilities().is_namespaced;
     let reference = distribution.spec.get("providerConfigRef");
-    find_unknown(reference, spec.join("providerConfigRef"), &["name", if is_namespaced { "kind" } else { "policy" }]);
+    find_unknown(
+        reference,
+        spec.join("providerConfigRef"),
+        &["name", if is_namespaced { "kind" } else { "policy" }],
+    );
     if let [_, outer, inner] = provider.config_path() {
-        find_unknown(distribution.spec.get(outer), spec.clone().field(outer), &[inner, "region"]);
+        find_unknown(
+            distribution.spec.get(outer),
+            spec.clone().field(outer),
+            &[inner, "region"],
+        );
     }
     let references = ["providerConfigRef.name", "providerConfigRef.kind"];
-    let in_reference = references.into_iter().take(if reference.exists() { 1 + usize::from(is_namespaced) } else { 0 });
-    if !versions.iter().any(|version| distribution.api_version.ends_with(&format!("/{version}"))) {
+    let in_reference = references.into_iter().take(if reference.exists() {
+        1 + usize::from(is_namespaced)
+    } else {
+        0
+    });
+    if !versions
+        .iter()
+        .any(|version| distribution.api_version.ends_with(&format!("/{version}")))
+    {
         let fix = format!("use the version {}", one_of(versions.iter().copied()));
-        found.push(Diagnostic::warning(Code::Undefined, "apiVersion", "is not known to be served", fix));
+        found.push(Diagnostic::warning(
+            Code::Undefined,
+            "apiVersion",
+            "is not known to be served",
+            fix,
+        ));
     }
     found.extend(of_a_choice(
         &At::Root(&spec.join("managementPolicies")),
@@ -144,7 +202,10 @@ fn of_a_choice(at: &At, name: &str, value: Node) -> Option<Diagnostic> {
     if name == "minimumProtocolVersion" {
         // AWS adds one every few years.
         let unknown = stated().find(|text| *text != "SSLv3" && !values::VIEWER_TLS.contains(text))?;
-        let (fault, choices) = (format!("{} is not known as a security policy", quoted(unknown)), values::VIEWER_TLS);
+        let (fault, choices) = (
+            format!("{} is not known as a security policy", quoted(unknown)),
+            values::VIEWER_TLS,
+        );
         return Some(Diagnostic::warning(
             Code::NotAllowed,
             at.to_path(),
@@ -152,13 +213,23 @@ fn of_a_choice(at: &At, name: &str, value: Node) -> Option<Diagnostic> {
             format!("use {}", one_of(choices.iter().copied())),
         ));
     }
-    let (_, choices) = CHOICES.into_iter().find(|(field, _)| field.eq_ignore_ascii_case(name))?;
+    let (_, choices) = CHOICES
+        .into_iter()
+        .find(|(field, _)| field.eq_ignore_ascii_case(name))?;
     // CloudFront takes an HTTP version in capitals, and stores it without.
     let is_it =
         |choice: &str, text: &str| choice == text || (name == "httpVersion" && choice.eq_ignore_ascii_case(text));
     let unknown = stated().find(|text| !choices.iter().any(|choice| is_it(choice, text)))?;
-    let (fault, fix) = (format!("{} is not allowed", quoted(unknown)), one_of(choices.iter().copied()));
-    Some(Diagnostic::refusal(Code::NotAllowed, at.to_path(), fault, format!("use {fix}")))
+    let (fault, fix) = (
+        format!("{} is not allowed", quoted(unknown)),
+        one_of(choices.iter().copied()),
+    );
+    Some(Diagnostic::refusal(
+        Code::NotAllowed,
+        at.to_path(),
+        fault,
+        format!("use {fix}"),
+    ))
 }
 
 fn of_a_policy(at: &At, name: &str, value: Node) -> Option<Diagnostic> {

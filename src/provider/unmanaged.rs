@@ -49,8 +49,17 @@ pub fn settle(desired: &Value) -> Value {
 
 fn health(Seen { object, .. }: &Seen, is_in_force: bool) -> Health {
     let is_terminating = object.is_terminating;
-    let evidence = if is_in_force && !is_terminating { Evidence::Deployed } else { Evidence::Sent };
-    Health { exists: !is_terminating, evidence, is_terminating, ..Health::default() }
+    let evidence = if is_in_force && !is_terminating {
+        Evidence::Deployed
+    } else {
+        Evidence::Sent
+    };
+    Health {
+        exists: !is_terminating,
+        evidence,
+        is_terminating,
+        ..Health::default()
+    }
 }
 
 /// external-dns says only which generation it has read. It writes the records in the same pass.
@@ -65,8 +74,20 @@ fn read_endpoint<'a>(seen @ Seen { key, object, .. }: &Seen<'a>) -> (Health, Fac
         health.limit(Evidence::Sent);
     }
     let name = Record::name_in(key).unwrap_or_default().to_owned();
-    let kind = if key.starts_with(RecordKind::A.key_prefix()) { RecordKind::A } else { RecordKind::Validation };
-    (health, Facts::Record { name, kind, replaced: None, withdrawal })
+    let kind = if key.starts_with(RecordKind::A.key_prefix()) {
+        RecordKind::A
+    } else {
+        RecordKind::Validation
+    };
+    (
+        health,
+        Facts::Record {
+            name,
+            kind,
+            replaced: None,
+            withdrawal,
+        },
+    )
 }
 
 /// An address is a CNAME too. On Route 53, external-dns turns that into A and AAAA aliases.
@@ -76,17 +97,38 @@ fn encode_endpoint(Record { name, kind, value, .. }: &Record, writer: &Writer) -
     let is_address = *kind != RecordKind::Validation;
     let endpoint = tree([
         ("dnsName", name.into()),
-        ("providerSpecific", if is_address { Tree::List(vec![no_health_evaluation]) } else { Tree::Absent }),
-        ("recordTTL", (*kind == RecordKind::Validation).then_some(Record::TTL).into()),
+        (
+            "providerSpecific",
+            if is_address {
+                Tree::List(vec![no_health_evaluation])
+            } else {
+                Tree::Absent
+            },
+        ),
+        (
+            "recordTTL",
+            (*kind == RecordKind::Validation).then_some(Record::TTL).into(),
+        ),
         ("recordType", "CNAME".into()),
         ("targets", Tree::list([value])),
     ]);
     let endpoints = Tree::List(if value.is_empty() { Vec::new() } else { vec![endpoint] });
-    vec![Manifest::new(writer.key, EXTERNAL_DNS.to_owned(), ENDPOINT.object.name, tree([("endpoints", endpoints)]))]
+    vec![Manifest::new(
+        writer.key,
+        EXTERNAL_DNS.to_owned(),
+        ENDPOINT.object.name,
+        tree([("endpoints", endpoints)]),
+    )]
 }
 
 fn encode_outputs(
-    Outputs { name, namespace, url, distribution_id, bucket }: &Outputs,
+    Outputs {
+        name,
+        namespace,
+        url,
+        distribution_id,
+        bucket,
+    }: &Outputs,
     writer: &Writer,
 ) -> Vec<Manifest> {
     let data = tree([

@@ -10,17 +10,27 @@ use crate::site::Site;
 
 /// An adopted distribution is observed before anything else happens.
 pub fn has_been_seen(site: &Site, observed: &Observed) -> bool {
-    site.distribution_id.is_none() || observed.distribution.as_ref().is_some_and(|facts| facts.current().is_some())
+    site.distribution_id.is_none()
+        || observed
+            .distribution
+            .as_ref()
+            .is_some_and(|facts| facts.current().is_some())
 }
 
 /// Why an adopted distribution must not be updated to `wanted`.
 pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<Ref>) -> Vec<String> {
-    let (Some(_), Some(accepted)) = (&rollout.site.distribution_id, facts.accepted.as_ref().or(facts.sent.as_ref()))
-    else {
+    let (Some(_), Some(accepted)) = (
+        &rollout.site.distribution_id,
+        facts.accepted.as_ref().or(facts.sent.as_ref()),
+    ) else {
         return Vec::new();
     };
     let accepted = &accepted.to_refs();
-    let from_a_later_step = facts.sent.iter().filter(|_| facts.is_controlled).flat_map(Config::beyond_a_website);
+    let from_a_later_step = facts
+        .sent
+        .iter()
+        .filter(|_| facts.is_controlled)
+        .flat_map(Config::beyond_a_website);
     let (mut beyond, from_a_later_step) = (accepted.beyond_a_website(), from_a_later_step.collect::<Vec<_>>());
     beyond.retain(|setting| !from_a_later_step.contains(setting));
     let unknown = facts
@@ -29,10 +39,17 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<R
         .chain(&beyond)
         .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
     let refused = rollout.provider.objections(accepted);
-    let refused = refused
-        .into_iter()
-        .map(|violation| format!("{} cannot be kept: {}; {}", violation.path, violation.fault, violation.fix));
-    let stripped = if facts.is_controlled { BTreeSet::new() } else { stripped(accepted, wanted) };
+    let refused = refused.into_iter().map(|violation| {
+        format!(
+            "{} cannot be kept: {}; {}",
+            violation.path, violation.fault, violation.fix
+        )
+    });
+    let stripped = if facts.is_controlled {
+        BTreeSet::new()
+    } else {
+        stripped(accepted, wanted)
+    };
     let stripped = stripped
         .into_iter()
         .map(|field| format!("taking control would remove {field}; state it as it is live, and change it afterwards"));
@@ -41,11 +58,20 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<R
 
 /// The names and protections that are live and that `wanted` lacks.
 fn stripped(accepted: &Config<Ref>, wanted: &Config<Ref>) -> BTreeSet<String> {
-    let mut lost: BTreeSet<_> =
-        accepted.aliases.difference(&wanted.aliases).map(|alias| format!("the alias {alias}")).collect();
+    let mut lost: BTreeSet<_> = accepted
+        .aliases
+        .difference(&wanted.aliases)
+        .map(|alias| format!("the alias {alias}"))
+        .collect();
     for (field, is_lost) in [
-        ("webACLID", !accepted.web_acl_id.is_empty() && wanted.web_acl_id.is_empty()),
-        ("geoRestriction", accepted.geo_restriction.is_some() && wanted.geo_restriction.is_none()),
+        (
+            "webACLID",
+            !accepted.web_acl_id.is_empty() && wanted.web_acl_id.is_empty(),
+        ),
+        (
+            "geoRestriction",
+            accepted.geo_restriction.is_some() && wanted.geo_restriction.is_none(),
+        ),
         ("logging", accepted.logging.is_some() && wanted.logging.is_none()),
     ] {
         if is_lost {
@@ -53,7 +79,13 @@ fn stripped(accepted: &Config<Ref>, wanted: &Config<Ref>) -> BTreeSet<String> {
         }
     }
     let kept = wanted.newer_settings();
-    lost.extend(accepted.newer_settings().iter().filter(|path| !kept.contains(path)).map(ToString::to_string));
+    lost.extend(
+        accepted
+            .newer_settings()
+            .iter()
+            .filter(|path| !kept.contains(path))
+            .map(ToString::to_string),
+    );
     for old in &accepted.origins {
         if !wanted.origins.iter().any(|new| keeps_origin(new, old)) {
             lost.insert(format!("the origin {}, its access or its headers", old.id));
@@ -62,7 +94,10 @@ fn stripped(accepted: &Config<Ref>, wanted: &Config<Ref>) -> BTreeSet<String> {
     for old in accepted.behaviors() {
         let new = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern));
         if !new.is_some_and(|new| keeps_guards(new, old)) {
-            lost.insert(format!("the behavior {}, its signing or its edge code", old.path_pattern.label()));
+            lost.insert(format!(
+                "the behavior {}, its signing or its edge code",
+                old.path_pattern.label()
+            ));
         }
     }
     lost
@@ -89,9 +124,16 @@ pub fn preview(rollout: &mut Rollout, accepted: &Config, wanted: &Config<Ref>, o
     };
     rollout.plan.progress.note(Phase::Observed, summary.to_owned());
     if rollout.site.is_described {
-        for line in changes.iter().map(|change| change.masked(api::is_secret).to_string()).chain(obstacles) {
+        for line in changes
+            .iter()
+            .map(|change| change.masked(api::is_secret).to_string())
+            .chain(obstacles)
+        {
             rollout.plan.progress.note(Phase::Observed, line);
         }
-        rollout.plan.progress.note(Phase::Observed, rollout.provider.capabilities().blind_spots());
+        rollout
+            .plan
+            .progress
+            .note(Phase::Observed, rollout.provider.capabilities().blind_spots());
     }
 }

@@ -20,26 +20,43 @@ pub struct Verdict {
 
 /// The fields that a later step has set on `config`, if that is why another configuration was sent.
 fn find(rollout: &Rollout, facts: &DistributionFacts, config: &Config) -> Option<Vec<String>> {
-    let sent = facts.sent.as_ref().filter(|sent| facts.is_controlled && !sent.serves_like(config))?;
+    let sent = facts
+        .sent
+        .as_ref()
+        .filter(|sent| facts.is_controlled && !sent.serves_like(config))?;
     if facts.offer.as_ref()?.digest != config.digest() || rollout.provider.is_rewritten(config, facts) {
         return None;
     }
-    Some(config.edge_changes_to(sent).iter().take(MAX_NOTED).map(|change| change.label.to_string()).collect())
+    Some(
+        config
+            .edge_changes_to(sent)
+            .iter()
+            .take(MAX_NOTED)
+            .map(|change| change.label.to_string())
+            .collect(),
+    )
 }
 
 /// Whether sending as much of `config` as has its ids would only repeat the last apply.
 pub fn was_offered(rollout: &Rollout, config: &Config<Ref>) -> bool {
-    let Some(offer) = rollout.distribution().filter(|facts| facts.is_controlled).and_then(|facts| facts.offer.as_ref())
+    let Some(offer) = rollout
+        .distribution()
+        .filter(|facts| facts.is_controlled)
+        .and_then(|facts| facts.offer.as_ref())
     else {
         return false;
     };
-    config.clone().into_sendable().is_some_and(|config| config.digest() == offer.digest)
+    config
+        .clone()
+        .into_sendable()
+        .is_some_and(|config| config.digest() == offer.digest)
 }
 
 /// Like `Limits::hold`, which would take a live value that a later step supplies for one that the site has dropped.
 pub fn hold(rollout: &Rollout, config: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
-    let amended =
-        find(rollout, facts, config).or_else(|| Some(facts.offer.as_ref()?.amended.clone())).unwrap_or_default();
+    let amended = find(rollout, facts, config)
+        .or_else(|| Some(facts.offer.as_ref()?.amended.clone()))
+        .unwrap_or_default();
     if amended.is_empty() {
         return rollout.provider.hold(config, facts);
     }
@@ -47,9 +64,10 @@ pub fn hold(rollout: &Rollout, config: &mut Config, facts: &DistributionFacts) -
     let held = rollout.provider.hold(&mut with_held, facts);
     let is_amended = |held: &Diagnostic| {
         let path = held.path.to_string();
-        amended
-            .iter()
-            .any(|field| path.strip_prefix(field).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+        amended.iter().any(|field| {
+            path.strip_prefix(field)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        })
     };
     if held.iter().all(is_amended) {
         return Vec::new();
@@ -60,9 +78,16 @@ pub fn hold(rollout: &Rollout, config: &mut Config, facts: &DistributionFacts) -
 
 /// `is_complete` says that no part of `config` stands in for one that waits.
 pub fn judge(rollout: &mut Rollout, config: &Config, is_complete: bool) -> Verdict {
-    let offer = |earlier: Offer| Offer { digest: config.digest(), ..earlier };
+    let offer = |earlier: Offer| Offer {
+        digest: config.digest(),
+        ..earlier
+    };
     let Some(facts) = rollout.distribution() else {
-        return Verdict { is_edit: false, is_amended: false, offer: offer(Offer::default()) };
+        return Verdict {
+            is_edit: false,
+            is_amended: false,
+            offer: offer(Offer::default()),
+        };
     };
     if facts.current().is_none_or(|current| current.serves_like(config)) {
         // What stands in for a part that waits has the amendments in it, so their note is still right.
@@ -77,9 +102,24 @@ pub fn judge(rollout: &mut Rollout, config: &Config, is_complete: bool) -> Verdi
         };
     }
     let Some(amended) = find(rollout, facts, config) else {
-        return Verdict { is_edit: true, is_amended: false, offer: offer(facts.offer.clone().unwrap_or_default()) };
+        return Verdict {
+            is_edit: true,
+            is_amended: false,
+            offer: offer(facts.offer.clone().unwrap_or_default()),
+        };
     };
-    rollout.plan.progress.note(Phase::Deployed, format!("a later step sets {}", amended.join(", ")));
+    rollout
+        .plan
+        .progress
+        .note(Phase::Deployed, format!("a later step sets {}", amended.join(", ")));
     let result = facts.sent.as_ref().map(Config::digest).unwrap_or_default();
-    Verdict { is_edit: false, is_amended: true, offer: offer(Offer { amended, result, ..Offer::default() }) }
+    Verdict {
+        is_edit: false,
+        is_amended: true,
+        offer: offer(Offer {
+            amended,
+            result,
+            ..Offer::default()
+        }),
+    }
 }

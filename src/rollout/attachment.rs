@@ -33,19 +33,30 @@ fn wanted(own: &Own, facts: Option<AttachmentFacts>) -> Attachment {
 pub fn link<'a>(rollout: &Rollout<'a>, own: &'a Own, links: &mut Links<'a>) -> Attachment {
     let facts = observed(rollout, own);
     let wanted = wanted(own, facts);
-    let fit_version = match own.unread.as_ref().map(|unread| passwords::without_login(rollout, own, unread)) {
+    let fit_version = match own
+        .unread
+        .as_ref()
+        .map(|unread| passwords::without_login(rollout, own, unread))
+    {
         None | Some(WithoutLogin::AdmitNobody) => Some(wanted.version()),
-        Some(WithoutLogin::SpreadLivePassword) => {
-            facts.and_then(|facts| facts.sent_code).map(|sent| Some(sent.version.to_owned()))
-        }
+        Some(WithoutLogin::SpreadLivePassword) => facts
+            .and_then(|facts| facts.sent_code)
+            .map(|sent| Some(sent.version.to_owned())),
         Some(WithoutLogin::Wait) => None,
     };
     match (facts, fit_version) {
-        (Some(AttachmentFacts { id: Some(id), version, .. }), Some(fit)) if version == fit.as_deref() => {
+        (
+            Some(AttachmentFacts {
+                id: Some(id), version, ..
+            }),
+            Some(fit),
+        ) if version == fit.as_deref() => {
             links.usable.insert(own.key.clone(), id.into());
         }
         _ => {
-            links.unconfirmed.insert(&own.key, facts.map_or(own.attachment.name(), |facts| facts.name));
+            links
+                .unconfirmed
+                .insert(&own.key, facts.map_or(own.attachment.name(), |facts| facts.name));
         }
     }
     wanted
@@ -61,9 +72,16 @@ pub fn compose(rollout: &mut Rollout, own: &Own, attachment: Attachment, links: 
             }
             return rollout.plan.progress.wait(Awaited::User, &unread.awaited);
         }
-        rollout.plan.progress.fail(format!("basicAuth admits nobody while it waits for {}", unread.awaited));
+        rollout
+            .plan
+            .progress
+            .fail(format!("basicAuth admits nobody while it waits for {}", unread.awaited));
     }
     let is_usable = links.usable.contains_key(&own.key);
-    let awaited = if is_usable { None } else { Some(attachment.kind().usable_state()) };
+    let awaited = if is_usable {
+        None
+    } else {
+        Some(attachment.kind().usable_state())
+    };
     rollout.compose(&own.key, Companion::Attachment(attachment), false, awaited);
 }

@@ -24,9 +24,21 @@ pub struct Readiness {
 
 /// A bucket's host follows from its name, so it is known before the bucket exists.
 pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Identified<'a>> {
-    let buckets: Vec<_> = rollout.site.buckets.iter().map(|origin| identify(rollout, origin)).collect();
+    let buckets: Vec<_> = rollout
+        .site
+        .buckets
+        .iter()
+        .map(|origin| identify(rollout, origin))
+        .collect();
     for Identified { origin, name, .. } in buckets.iter().filter(|bucket| bucket.origin.name.is_none()) {
-        links.usable.insert(origin.generated_key().into(), S3Bucket { name, region: Some(&origin.region) }.host());
+        links.usable.insert(
+            origin.generated_key().into(),
+            S3Bucket {
+                name,
+                region: Some(&origin.region),
+            }
+            .host(),
+        );
     }
     buckets
 }
@@ -35,7 +47,11 @@ fn identify<'a>(rollout: &Rollout, origin: &'a BucketOrigin) -> Identified<'a> {
     // A bucket keeps its key when the site starts to state its generated name.
     if let Some(name) = &origin.name {
         let key = observed_key(rollout, name).map_or_else(|| format!("named-bucket-{name}"), str::to_owned);
-        return Identified { origin, key, name: name.to_string() };
+        return Identified {
+            origin,
+            key,
+            name: name.to_string(),
+        };
     }
     let key = origin.generated_key();
     let name = match rollout.observed.facts(&key) {
@@ -57,18 +73,29 @@ pub fn compose(
     wanted: &Config<Ref>,
     found: &mut Diagnostics,
 ) -> Readiness {
-    let mut all = Readiness { exist: true, can_serve: true, are_readable: true };
+    let mut all = Readiness {
+        exist: true,
+        can_serve: true,
+        are_readable: true,
+    };
     let needs = all_needs(rollout, wanted);
     for bucket @ Identified { origin, key, name } in buckets {
         let is_ours = buckets.iter().any(|other| other.origin.create && other.name == *name);
-        report(rollout, bucket, wanted, if is_ours { None } else { needs.wanted.of(name) });
+        report(
+            rollout,
+            bucket,
+            wanted,
+            if is_ours { None } else { needs.wanted.of(name) },
+        );
         if !origin.create {
             continue;
         }
         refuse_a_move(rollout, bucket, found);
         // Origins that state one name have been compared already, but a generated name was not known then.
         if origin.name.is_some()
-            && let Some(generated) = buckets.iter().find(|other| other.origin.name.is_none() && other.name == *name)
+            && let Some(generated) = buckets
+                .iter()
+                .find(|other| other.origin.name.is_none() && other.name == *name)
         {
             origin.check_agreement_with(generated.origin, found);
         }
@@ -77,18 +104,43 @@ pub fn compose(
         all.can_serve &= situation.can_serve();
         all.are_readable &= situation.is_readable();
         let (name, region, tags) = (name.clone(), origin.region.clone(), rollout.site.tags.clone());
-        let cors = buckets.iter().filter(|other| other.name == name).flat_map(|other| other.origin.cors.clone());
-        let (cors, grant, versioning, deletes_files) =
-            (cors.collect(), situation.next(), origin.versioning, origin.deletes_files);
-        let bucket = Bucket { name, region: region.into(), grant, cors, versioning, deletes_files, tags };
-        let awaited = situation.awaited().or_else(|| awaited_setting(&bucket, rollout.observed.facts(key)?));
+        let cors = buckets
+            .iter()
+            .filter(|other| other.name == name)
+            .flat_map(|other| other.origin.cors.clone());
+        let (cors, grant, versioning, deletes_files) = (
+            cors.collect(),
+            situation.next(),
+            origin.versioning,
+            origin.deletes_files,
+        );
+        let bucket = Bucket {
+            name,
+            region: region.into(),
+            grant,
+            cors,
+            versioning,
+            deletes_files,
+            tags,
+        };
+        let awaited = situation
+            .awaited()
+            .or_else(|| awaited_setting(&bucket, rollout.observed.facts(key)?));
         rollout.compose(key, Companion::Bucket(bucket), origin.orphan, awaited);
     }
     all
 }
 
 fn awaited_setting(wanted: &Bucket, facts: &Facts) -> Option<&'static str> {
-    let Facts::Bucket { cors, is_versioned, deletes_files, .. } = facts else { return None };
+    let Facts::Bucket {
+        cors,
+        is_versioned,
+        deletes_files,
+        ..
+    } = facts
+    else {
+        return None;
+    };
     if *cors != wanted.cors {
         Some("given its CORS rules")
     } else if *is_versioned != Some(wanted.versioning == Some(true)) {
@@ -101,7 +153,9 @@ fn awaited_setting(wanted: &Bucket, facts: &Facts) -> Option<&'static str> {
 }
 
 fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified, found: &mut Diagnostics) {
-    if let Some(Facts::Bucket { region, deletes_files, .. }) = rollout.observed.facts(key)
+    if let Some(Facts::Bucket {
+        region, deletes_files, ..
+    }) = rollout.observed.facts(key)
         && !region.is_empty()
         && *region != origin.region
     {
@@ -130,7 +184,10 @@ fn all_needs<'a: 'c, 'c>(rollout: &Rollout<'a>, wanted: &'c Config<Ref>) -> AllN
         may_list: !facts.is_some_and(|facts| facts.has_reached_root) && !has_code_that_picks_origins(rollout),
         generated: &generated_functions(rollout),
     };
-    let others = facts.into_iter().flat_map(|facts| [&facts.sent, &facts.accepted]).flatten();
+    let others = facts
+        .into_iter()
+        .flat_map(|facts| [&facts.sent, &facts.accepted])
+        .flatten();
     AllNeeds {
         wanted: reader.needs(wanted),
         current: rollout.current().map(|current| reader.needs(current)),
@@ -150,18 +207,32 @@ fn has_code_that_picks_origins(rollout: &Rollout) -> bool {
 }
 
 fn generated_functions<'a>(rollout: &Rollout<'a>) -> Vec<&'a str> {
-    let wanted = rollout.site.attachments.iter().map(|own| (own.key.as_str(), own.attachment.name()));
-    let observed = rollout.observed.companions.iter().filter_map(|(key, companion)| match companion.facts {
-        Facts::Attachment(facts) => Some((*key, facts.name)),
-        _ => None,
-    });
-    wanted.chain(observed).filter(|(key, _)| key.starts_with(ROUTING_PREFIX)).map(|(_, name)| name).collect()
+    let wanted = rollout
+        .site
+        .attachments
+        .iter()
+        .map(|own| (own.key.as_str(), own.attachment.name()));
+    let observed = rollout
+        .observed
+        .companions
+        .iter()
+        .filter_map(|(key, companion)| match companion.facts {
+            Facts::Attachment(facts) => Some((*key, facts.name)),
+            _ => None,
+        });
+    wanted
+        .chain(observed)
+        .filter(|(key, _)| key.starts_with(ROUTING_PREFIX))
+        .map(|(_, name)| name)
+        .collect()
 }
 
 fn situation(rollout: &Rollout, Identified { key, name, origin }: &Identified, needs: &AllNeeds) -> Situation {
     let (facts, for_wanted) = (rollout.distribution(), needs.wanted.of_own(name, origin));
     let join = |all: Grant, other: &Needs| Some(all.joined_with(&other.of_own(name, origin)?));
-    let for_all = for_wanted.clone().and_then(|for_wanted| needs.sent_and_accepted.iter().try_fold(for_wanted, join));
+    let for_all = for_wanted
+        .clone()
+        .and_then(|for_wanted| needs.sent_and_accepted.iter().try_fold(for_wanted, join));
     let for_current = needs.current.as_ref().and_then(|current| current.of_own(name, origin));
     let [for_wanted, for_current, for_all] =
         [for_wanted, for_current, for_all].map(|grant| grant.filter(|grant| !grant.is_empty()));
@@ -174,7 +245,10 @@ fn situation(rollout: &Rollout, Identified { key, name, origin }: &Identified, n
             _ => None,
         },
         starts_http: needs.wanted.reads_over_http(name)
-            && !needs.current.as_ref().is_some_and(|current| current.reads_over_http(name)),
+            && !needs
+                .current
+                .as_ref()
+                .is_some_and(|current| current.reads_over_http(name)),
         is_sent_in_force: rollout.observed.has(key, Health::is_deployed),
         for_wanted,
         for_current,
@@ -193,9 +267,22 @@ fn report(
     if will_not_exist {
         return;
     }
-    let access = wanted.origin(&origin.origin_id).map(|origin| origin.identity().unwrap_or(&origin.access_control_id));
-    let access_id = access.and_then(Reference::known).filter(|id| !id.is_empty()).map(str::to_owned);
-    let policy_statement = needed.filter(|grant| !grant.is_empty()).map(|grant| grant.statements(name));
+    let access = wanted
+        .origin(&origin.origin_id)
+        .map(|origin| origin.identity().unwrap_or(&origin.access_control_id));
+    let access_id = access
+        .and_then(Reference::known)
+        .filter(|id| !id.is_empty())
+        .map(str::to_owned);
+    let policy_statement = needed
+        .filter(|grant| !grant.is_empty())
+        .map(|grant| grant.statements(name));
     let (origin_id, name, region) = (origin.origin_id.to_string(), name.clone(), origin.region.to_string());
-    rollout.plan.status.buckets.push(BucketStatus { origin_id, name, region, access_id, policy_statement });
+    rollout.plan.status.buckets.push(BucketStatus {
+        origin_id,
+        name,
+        region,
+        access_id,
+        policy_statement,
+    });
 }

@@ -31,7 +31,11 @@ enum Standing<'a> {
 
 fn observed<'a>(rollout: &Rollout<'a>, key: &str) -> (Option<&'a str>, CertificateState<'a>, &'a [Validation<'a>]) {
     match rollout.observed.facts(key) {
-        Some(Facts::Certificate { arn, state, validations }) => (*arn, *state, validations),
+        Some(Facts::Certificate {
+            arn,
+            state,
+            validations,
+        }) => (*arn, *state, validations),
         _ => (None, CertificateState::Pending, &[]),
     }
 }
@@ -69,8 +73,15 @@ pub fn link<'a>(rollout: &Rollout<'a>, staying: &Set, links: &mut Links) -> Vec<
     // that has never had one gets a certificate of its own to show it, until the one for all names is issued.
     let lacks_old_records = attached.is_some_and(|attached| !is_ours(rollout, &attached.arn));
     if rollout.provider.capabilities().shows_one_validation && lacks_old_records && state != CertificateState::Issued {
-        let validated: Set = staying.iter().map(|name| name.trim_start_matches("*.").into()).collect();
-        choices.extend(validated.iter().map(|name| choose(rollout, stem, Set::from_iter([name.clone()]))));
+        let validated: Set = staying
+            .iter()
+            .map(|name| name.trim_start_matches("*.").into())
+            .collect();
+        choices.extend(
+            validated
+                .iter()
+                .map(|name| choose(rollout, stem, Set::from_iter([name.clone()]))),
+        );
     }
     choices
 }
@@ -94,15 +105,24 @@ fn choose<'a>(rollout: &Rollout<'a>, stem: &str, names: Set) -> Choice<'a> {
 pub fn compose(rollout: &mut Rollout, Choice { names, candidates, key }: Choice) {
     for (standing, key) in candidates {
         if let Standing::Lapsed(status) = standing {
-            rollout.plan.progress.fail(format!("{key} is {status}; it stays attached until its successor is issued"));
+            rollout.plan.progress.fail(format!(
+                "{key} is {status}; it stays attached until its successor is issued"
+            ));
         }
     }
     let (_, state, validations) = observed(rollout, &key);
     let mut names = Vec::from_iter(names.iter().cloned());
     // The first becomes the common name, which ACM wants short.
     names.sort_by_key(Text::len);
-    let certificate = Companion::Certificate(CertificateRequest { names, tags: rollout.site.tags.clone() });
-    let awaited = if state == CertificateState::Issued { None } else { Some(Kind::Certificate.usable_state()) };
+    let certificate = Companion::Certificate(CertificateRequest {
+        names,
+        tags: rollout.site.tags.clone(),
+    });
+    let awaited = if state == CertificateState::Issued {
+        None
+    } else {
+        Some(Kind::Certificate.usable_state())
+    };
     rollout.compose(&key, certificate, false, awaited);
     if let CertificateState::Unusable(status) = state
         && rollout.writes

@@ -13,7 +13,11 @@ const CHECK_THE_ID: &str = "check distributionID, and that the provider uses tha
 pub fn reread_token(rollout: &Rollout, wanted: &Config<Ref>, is_complete: bool) -> Option<String> {
     let facts = rollout.distribution()?;
     let is_adopted = rollout.site.distribution_id.is_some();
-    let is_due = if is_adopted { is_complete } else { rollout.provider.capabilities().shows_accepted };
+    let is_due = if is_adopted {
+        is_complete
+    } else {
+        rollout.provider.capabilities().shows_accepted
+    };
     if !rollout.writes || facts.is_controlled || !is_due {
         return None;
     }
@@ -28,7 +32,11 @@ pub fn stand_by(rollout: &mut Rollout, wanted: &Config<Ref>, obstacles: Vec<Stri
     let (site, facts) = (rollout.site, rollout.distribution());
     let accepted = facts.and_then(|facts| facts.accepted.as_ref());
     let is_unfound = site.distribution_id.is_some() && facts.is_none_or(|facts| facts.id.is_none());
-    let hint = if is_unfound { format!("; if this lasts, {CHECK_THE_ID}") } else { String::new() };
+    let hint = if is_unfound {
+        format!("; if this lasts, {CHECK_THE_ID}")
+    } else {
+        String::new()
+    };
     let progress = &mut rollout.plan.progress;
     match (accepted, facts.and_then(|facts| facts.health.failure.as_ref())) {
         _ if !site.management.observe => progress.note(Phase::Paused, "paused by empty managementPolicies".to_owned()),
@@ -37,10 +45,19 @@ pub fn stand_by(rollout: &mut Rollout, wanted: &Config<Ref>, obstacles: Vec<Stri
         (Some(accepted), _) if !site.management.writes() => adoption::preview(rollout, accepted, wanted, obstacles),
         (Some(_), Some(failure)) if obstacles.is_empty() => progress.fail(format!("{DISTRIBUTION}: {failure}")),
         (Some(_), None) if obstacles.is_empty() => {
-            progress.wait(Awaited::Distribution, "the distribution to be read again, before taking control");
+            progress.wait(
+                Awaited::Distribution,
+                "the distribution to be read again, before taking control",
+            );
         }
-        (Some(_), _) => obstacles.into_iter().for_each(|obstacle| progress.note(Phase::AdoptionBlocked, obstacle)),
+        (Some(_), _) => obstacles
+            .into_iter()
+            .for_each(|obstacle| progress.note(Phase::AdoptionBlocked, obstacle)),
     }
     let is_unseen = site.management.observe && !adoption::has_been_seen(site, rollout.observed);
-    if site.management.writes() || is_unseen { Management::OBSERVE } else { site.management }
+    if site.management.writes() || is_unseen {
+        Management::OBSERVE
+    } else {
+        site.management
+    }
 }

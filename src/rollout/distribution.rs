@@ -28,46 +28,83 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
         Some(facts) if rollout.site.keeps_web_acl => keep_web_acl(&mut wanted, facts),
         _ => None,
     };
-    let obstacles = facts.map(|facts| adoption::obstacles(rollout, facts, &wanted)).unwrap_or_default();
+    let obstacles = facts
+        .map(|facts| adoption::obstacles(rollout, facts, &wanted))
+        .unwrap_or_default();
     let is_taking_over = rollout.site.distribution_id.is_some() && facts.is_none_or(|facts| !facts.is_controlled);
     let is_unread =
         distribution.reread.is_some() && facts.and_then(|facts| facts.reread) != distribution.reread.as_deref();
     if !rollout.writes || !obstacles.is_empty() || (is_taking_over && !is_complete) || is_unread {
         let management = control::stand_by(rollout, &wanted, obstacles);
         if facts.is_some() || rollout.site.distribution_id.is_some() {
-            send(rollout, distribution, management, facts.is_some_and(|facts| facts.accepted.is_some()));
+            send(
+                rollout,
+                distribution,
+                management,
+                facts.is_some_and(|facts| facts.accepted.is_some()),
+            );
         }
         return Outcome::default();
     }
     let is_protected = !awaits_web_acl(rollout, &wanted);
-    let gates = &Gates { certificate: gates.certificate && is_protected, ..*gates };
+    let gates = &Gates {
+        certificate: gates.certificate && is_protected,
+        ..*gates
+    };
     let (staged, names_may_leave) = stage(rollout, wanted, gates);
     // With nothing to keep in their place, the origins would go out with their placeholders.
     let has_placeholders = !rollout.site.awaited.is_empty() && rollout.current().is_none();
     let may_send = !has_placeholders && (facts.is_some() || may_create(rollout, gates, is_complete));
     let (Some(mut config), true) = (staged.into_sendable(), may_send) else {
-        rollout.plan.progress.wait(Awaited::Consequence, "what the distribution needs before it is created");
+        rollout
+            .plan
+            .progress
+            .wait(Awaited::Consequence, "what the distribution needs before it is created");
         if facts.is_some() {
             send(rollout, distribution, rollout.site.management, false);
         }
         return Outcome::default();
     };
     if let Some(facts) = facts {
-        let passwords = if gates.content { passwords::attached(rollout, &config) } else { Vec::new() };
+        let passwords = if gates.content {
+            passwords::attached(rollout, &config)
+        } else {
+            Vec::new()
+        };
         let foreign = rollout.provider.hold_foreign(&mut config, facts);
         rollout.plan.held = [amendments::hold(rollout, &mut config, facts), foreign].concat();
         passwords::report_held(rollout, &passwords, &config);
         rollout.plan.held.extend(facts.troubles.iter().cloned());
     }
-    let Verdict { is_edit, is_amended, offer } = amendments::judge(rollout, &config, is_complete);
-    let is_newly_amended = facts.and_then(|facts| facts.offer.as_ref()).is_some_and(|old| old.result != offer.result);
+    let Verdict {
+        is_edit,
+        is_amended,
+        offer,
+    } = amendments::judge(rollout, &config, is_complete);
+    let is_newly_amended = facts
+        .and_then(|facts| facts.offer.as_ref())
+        .is_some_and(|old| old.result != offer.result);
     let expected = rollout.current().filter(|_| is_amended).unwrap_or(&config);
     let is_deployed = report(rollout, expected, is_edit || is_newly_amended);
-    distribution = Distribution { is_edit, is_amended, is_newly_amended, offer: Some(offer), ..distribution };
-    distribution =
-        Distribution { config: Some(config), replaced_web_acl, is_final: is_complete, reread: None, ..distribution };
+    distribution = Distribution {
+        is_edit,
+        is_amended,
+        is_newly_amended,
+        offer: Some(offer),
+        ..distribution
+    };
+    distribution = Distribution {
+        config: Some(config),
+        replaced_web_acl,
+        is_final: is_complete,
+        reread: None,
+        ..distribution
+    };
     send(rollout, distribution, rollout.site.management, is_deployed);
-    Outcome { is_deployed, names_may_leave }
+    Outcome {
+        is_deployed,
+        names_may_leave,
+    }
 }
 
 /// CloudFront reads a VPC origin's owner back only if it is another account.
@@ -110,7 +147,10 @@ fn unchanged(rollout: &Rollout) -> Distribution {
         is_amended: false,
         is_newly_amended: false,
         offer: None,
-        caller_reference: facts.and_then(|facts| facts.caller_reference).unwrap_or(&rollout.owner.seed).to_owned(),
+        caller_reference: facts
+            .and_then(|facts| facts.caller_reference)
+            .unwrap_or(&rollout.owner.seed)
+            .to_owned(),
         adopted: rollout.site.distribution_id.clone(),
         replaced_web_acl: facts.and_then(|facts| facts.replaced_web_acl).map(str::to_owned),
         is_final: false,
@@ -122,7 +162,13 @@ fn unchanged(rollout: &Rollout) -> Distribution {
 
 fn send(rollout: &mut Rollout, distribution: Distribution, management: Management, ready: bool) {
     let resource = Some(Resource::Distribution(distribution.into()));
-    rollout.plan.steps.push(Step { key: DISTRIBUTION.to_owned(), resource, management, orphan: false, ready });
+    rollout.plan.steps.push(Step {
+        key: DISTRIBUTION.to_owned(),
+        resource,
+        management,
+        orphan: false,
+        ready,
+    });
 }
 
 /// Replaces the parts of `config` that have to wait with what stands now.
@@ -163,7 +209,10 @@ fn keep_content(config: &mut Config<Ref>, current: &Config) {
     if config.web_acl_id.is_empty() {
         config.web_acl_id.clone_from(&current.web_acl_id);
     }
-    config.geo_restriction = config.geo_restriction.take().or_else(|| current.geo_restriction.clone());
+    config.geo_restriction = config
+        .geo_restriction
+        .take()
+        .or_else(|| current.geo_restriction.clone());
     // Nor is viewer mTLS, and neither it nor the HTTP version may come to conflict with those behaviors.
     let conflicts = |behavior: &Behavior| behavior.grpc || (behavior.allows_http() && config.viewer_mtls.is_some());
     if current.viewer_mtls.is_some() || current.behaviors().any(conflicts) {
@@ -172,7 +221,10 @@ fn keep_content(config: &mut Config<Ref>, current: &Config) {
 }
 
 fn lacks_its_guard(behavior: &Behavior<Ref>) -> bool {
-    behavior.function_associations.values().any(|function| matches!(function, Ref::Own { guards: true, .. }))
+    behavior
+        .function_associations
+        .values()
+        .any(|function| matches!(function, Ref::Own { guards: true, .. }))
 }
 
 /// Follows the live web ACL, and returns the one that it replaced.
@@ -184,7 +236,9 @@ fn keep_web_acl(wanted: &mut Config<Ref>, facts: &DistributionFacts) -> Option<S
     let accepted = facts.accepted.as_ref().map_or("", |accepted| &accepted.web_acl_id);
     let is_new = !accepted.is_empty() && accepted != current && Some(accepted) != facts.replaced_web_acl;
     wanted.web_acl_id = if is_new { accepted } else { current }.into();
-    (if is_new { Some(current) } else { facts.replaced_web_acl }).filter(|acl| !acl.is_empty()).map(str::to_owned)
+    (if is_new { Some(current) } else { facts.replaced_web_acl })
+        .filter(|acl| !acl.is_empty())
+        .map(str::to_owned)
 }
 
 /// Notes what the distribution waits for, and returns whether `config` has reached the edge.
@@ -202,7 +256,10 @@ fn report(rollout: &mut Rollout, config: &Config, is_edit: bool) -> bool {
     if let Some(failure) = &facts.health.failure {
         progress.fail(format!("{DISTRIBUTION}: {failure}"));
     } else if !is_deployed {
-        progress.wait(Awaited::Distribution, format!("the distribution to be {}", next_state(facts, config)));
+        progress.wait(
+            Awaited::Distribution,
+            format!("the distribution to be {}", next_state(facts, config)),
+        );
     } else if !config.enabled {
         progress.note(Phase::Disabled, "the distribution is disabled".to_owned());
     }
@@ -210,7 +267,10 @@ fn report(rollout: &mut Rollout, config: &Config, is_edit: bool) -> bool {
 }
 
 fn next_state(facts: &DistributionFacts, config: &Config) -> String {
-    let behind = facts.accepted.iter().flat_map(|accepted| accepted.edge_changes_to(config));
+    let behind = facts
+        .accepted
+        .iter()
+        .flat_map(|accepted| accepted.edge_changes_to(config));
     let behind: Vec<_> = behind.map(|change| change.label.to_string()).collect();
     if facts.id.is_none() {
         "created".to_owned()

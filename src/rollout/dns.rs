@@ -10,28 +10,42 @@ pub const READ_BY_EXTERNAL_DNS: &str = "read by external-dns, which needs --sour
 
 /// A name that has an A record of ours in this zone.
 pub fn written_name<'a>(observed: &'a Observed, zone: &str) -> Option<&'a str> {
-    observed.companions.iter().find_map(|(own_key, companion)| match &companion.facts {
-        Facts::Record { name, .. } if companion.health.exists && *own_key == Record::key(zone, name, RecordKind::A) => {
-            Some(name.as_str())
-        }
-        _ => None,
-    })
+    observed
+        .companions
+        .iter()
+        .find_map(|(own_key, companion)| match &companion.facts {
+            Facts::Record { name, .. }
+                if companion.health.exists && *own_key == Record::key(zone, name, RecordKind::A) =>
+            {
+                Some(name.as_str())
+            }
+            _ => None,
+        })
 }
 
 /// Whether DNS has an A record of ours for the name, in any zone.
 pub fn has_address(observed: &Observed, name: &str) -> bool {
     observed.companions.values().any(|companion| match &companion.facts {
-        Facts::Record { name: own, kind: RecordKind::A, withdrawal: None, .. } => {
-            own == name && companion.health.exists
-        }
+        Facts::Record {
+            name: own,
+            kind: RecordKind::A,
+            withdrawal: None,
+            ..
+        } => own == name && companion.health.exists,
         _ => false,
     })
 }
 
 /// Whether visitors can reach a wanted name. Where its records are the user's, all that shows is that it is deployed.
 pub fn answers(rollout: &Rollout, name: &str) -> bool {
-    let Some(zone) = rollout.site.zones.writing(name) else { return is_deployed(rollout, name) };
-    let is_in_force = |kind: &RecordKind| rollout.observed.has(&Record::key(zone, name, *kind), Health::is_deployed);
+    let Some(zone) = rollout.site.zones.writing(name) else {
+        return is_deployed(rollout, name);
+    };
+    let is_in_force = |kind: &RecordKind| {
+        rollout
+            .observed
+            .has(&Record::key(zone, name, *kind), Health::is_deployed)
+    };
     address_kinds(rollout, zone).iter().all(is_in_force)
 }
 
@@ -43,7 +57,12 @@ fn leave_to_user(rollout: &mut Rollout, name: &str, value: &str) {
     rollout.plan.status.dns_records.push(DnsRecord {
         name: name.to_owned(),
         // DNS allows no CNAME at the top of a zone.
-        r#type: if registered_domain(name) == name { "ALIAS" } else { "CNAME" }.to_owned(),
+        r#type: if registered_domain(name) == name {
+            "ALIAS"
+        } else {
+            "CNAME"
+        }
+        .to_owned(),
         value: value.to_owned(),
     });
 }
@@ -51,7 +70,10 @@ fn leave_to_user(rollout: &mut Rollout, name: &str, value: &str) {
 pub fn validate(rollout: &mut Rollout, Validation { name, value }: &Validation, is_awaited: bool) {
     let Some(zone) = rollout.site.zones.writing(name) else {
         if is_awaited && rollout.writes {
-            rollout.plan.progress.wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
+            rollout
+                .plan
+                .progress
+                .wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
         }
         return leave_to_user(rollout, name, value);
     };
@@ -68,18 +90,32 @@ pub fn validate(rollout: &mut Rollout, Validation { name, value }: &Validation, 
 
 fn write(rollout: &mut Rollout, record: Record, orphan: bool) {
     let key = Record::key(&record.zone, &record.name, record.kind);
-    let is_still_leaving = rollout.observed.leaving_records.iter().any(|leaving| leaving.key == key);
+    let is_still_leaving = rollout
+        .observed
+        .leaving_records
+        .iter()
+        .any(|leaving| leaving.key == key);
     if is_still_leaving && rollout.observed.facts(&key).is_none() {
         return rollout.wait_for_deletion(&key);
     }
-    if let Some(Facts::Record { replaced: Some(old), .. }) = rollout.observed.facts(&key)
+    if let Some(Facts::Record {
+        replaced: Some(old), ..
+    }) = rollout.observed.facts(&key)
         && record.kind != RecordKind::Validation
         && rollout.site.replaces_records
     {
-        let line = format!("replaced the {} record of {}, which was {old}", record.kind.name(), record.name);
+        let line = format!(
+            "replaced the {} record of {}, which was {old}",
+            record.kind.name(),
+            record.name
+        );
         rollout.plan.progress.note(Phase::Deployed, line);
     }
-    let state = if record.zone == Record::EXTERNAL { READ_BY_EXTERNAL_DNS } else { Kind::Record.usable_state() };
+    let state = if record.zone == Record::EXTERNAL {
+        READ_BY_EXTERNAL_DNS
+    } else {
+        Kind::Record.usable_state()
+    };
     let awaited = (!rollout.observed.has(&key, Health::is_deployed)).then_some(state);
     rollout.compose(&key, Companion::Record(record), orphan, awaited);
 }
@@ -94,19 +130,25 @@ fn is_deployed(rollout: &Rollout, name: &str) -> bool {
 /// A name that serves the site today must not start redirecting to one that does not answer yet.
 pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
     let site = rollout.site;
-    let (Some(domain), Some(facts)) = (&site.domain, rollout.distribution()) else { return true };
+    let (Some(domain), Some(facts)) = (&site.domain, rollout.distribution()) else {
+        return true;
+    };
     let is_at_stake = site.config.enabled
         && facts.is_controlled
-        && facts.current().is_some_and(|current| !current.aliases.is_disjoint(&site.redirect_from));
+        && facts
+            .current()
+            .is_some_and(|current| !current.aliases.is_disjoint(&site.redirect_from));
     let answers = match site.zones.writing(domain) {
-        Some(zone) => rollout.observed.has(&Record::key(zone, domain, RecordKind::A), Health::is_deployed),
+        Some(zone) => rollout
+            .observed
+            .has(&Record::key(zone, domain, RecordKind::A), Health::is_deployed),
         None => is_deployed(rollout, domain),
     };
     if is_at_stake && !answers {
-        rollout
-            .plan
-            .progress
-            .wait(Awaited::Consequence, format!("{domain} to answer, before other names redirect to it"));
+        rollout.plan.progress.wait(
+            Awaited::Consequence,
+            format!("{domain} to answer, before other names redirect to it"),
+        );
     }
     !is_at_stake || answers
 }
@@ -145,10 +187,15 @@ pub fn compose(rollout: &mut Rollout, origins_admit_it: bool, is_plan_deployed: 
 }
 
 fn report_a_name_that_was_taken_off(rollout: &mut Rollout, name: &str) {
-    let is_planned = rollout.planned_config().is_some_and(|config| config.enabled && config.aliases.contains(name));
+    let is_planned = rollout
+        .planned_config()
+        .is_some_and(|config| config.enabled && config.aliases.contains(name));
     if is_planned && !is_deployed(rollout, name) && has_address(rollout.observed, name) {
         let fault = format!("{name} has records, but a later step keeps the distribution from answering for it");
-        rollout.plan.progress.fail(format!("{fault}; leave aliases and enabled to the site"));
+        rollout
+            .plan
+            .progress
+            .fail(format!("{fault}; leave aliases and enabled to the site"));
     }
 }
 
@@ -179,7 +226,11 @@ impl Address<'_> {
     }
 
     fn lookup(&self, kind: RecordKind) -> RecordLookup {
-        RecordLookup { zone: self.zone.to_owned(), name: self.name.to_owned(), kind }
+        RecordLookup {
+            zone: self.zone.to_owned(),
+            name: self.name.to_owned(),
+            kind,
+        }
     }
 
     fn record(&self, kind: RecordKind, overwrite: bool) -> Record {
@@ -207,9 +258,13 @@ fn compose_addresses(rollout: &mut Rollout, address: &Address, can_serve: bool) 
         };
         records.push((kind, stage, clearance));
     }
-    let is_cleared = records.iter().all(|(_, _, clearance)| *clearance != Clearance::Withheld);
-    let has_a_record =
-        rollout.observed.has(&Record::key(address.zone, address.name, RecordKind::A), Health::is_accepted);
+    let is_cleared = records
+        .iter()
+        .all(|(_, _, clearance)| *clearance != Clearance::Withheld);
+    let has_a_record = rollout.observed.has(
+        &Record::key(address.zone, address.name, RecordKind::A),
+        Health::is_accepted,
+    );
 
     for (kind, stage, clearance) in records {
         let takes_over = clearance == Clearance::TakeOver;
@@ -230,12 +285,18 @@ fn compose_addresses(rollout: &mut Rollout, address: &Address, can_serve: bool) 
 fn wait_for_record(rollout: &mut Rollout, address: &Address, kind: RecordKind) {
     if rollout.writes {
         let key = Record::key(address.zone, address.name, kind);
-        rollout.plan.progress.wait(Awaited::Records, format!("{key} to be {}", Kind::Record.usable_state()));
+        rollout
+            .plan
+            .progress
+            .wait(Awaited::Records, format!("{key} to be {}", Kind::Record.usable_state()));
     }
 }
 
 fn wait_for_deployment(rollout: &mut Rollout, name: &str) {
     if rollout.writes {
-        rollout.plan.progress.wait(Awaited::Consequence, format!("{name} to be deployed, before its records"));
+        rollout.plan.progress.wait(
+            Awaited::Consequence,
+            format!("{name} to be deployed, before its records"),
+        );
     }
 }

@@ -29,15 +29,27 @@ impl Reader<'_> {
             None => function.own_key().is_some_and(|key| key.starts_with(ROUTING_PREFIX)),
         };
         let at_root = config.origins_asked_for_the_root(is_generated);
-        let mut needs = Needs { grants: BTreeMap::new(), read_over_http: BTreeSet::new(), may_list: self.may_list };
+        let mut needs = Needs {
+            grants: BTreeMap::new(),
+            read_over_http: BTreeSet::new(),
+            may_list: self.may_list,
+        };
         for origin in &config.origins {
-            let Some(bucket) = S3Bucket::behind(origin.host()) else { continue };
+            let Some(bucket) = S3Bucket::behind(origin.host()) else {
+                continue;
+            };
             let grant = needs.of(bucket.name).and_then(|grant| self.admit(origin, grant));
             if config.may_use_http_for(origin) {
                 needs.read_over_http.insert(bucket.name);
             }
             let reaches_root = at_root.iter().any(|other| std::ptr::eq(*other, origin));
-            needs.grants.insert(bucket.name, grant.map(|grant| Grant { lists: grant.lists && !reaches_root, ..grant }));
+            needs.grants.insert(
+                bucket.name,
+                grant.map(|grant| Grant {
+                    lists: grant.lists && !reaches_root,
+                    ..grant
+                }),
+            );
         }
         needs
     }
@@ -62,7 +74,12 @@ pub struct Needs<'a> {
 impl Needs<'_> {
     /// `None` while an id for it is not known.
     pub fn of(&self, bucket: &str) -> Option<Grant> {
-        self.grants.get(bucket).cloned().unwrap_or_else(|| Some(Grant { lists: self.may_list, ..Grant::default() }))
+        self.grants.get(bucket).cloned().unwrap_or_else(|| {
+            Some(Grant {
+                lists: self.may_list,
+                ..Grant::default()
+            })
+        })
     }
 
     pub fn reads_over_http(&self, bucket: &str) -> bool {
@@ -72,7 +89,11 @@ impl Needs<'_> {
     /// The same for a created bucket, with what its parameters add.
     pub fn of_own(&self, bucket: &str, stated: &BucketOrigin) -> Option<Grant> {
         let requires_tls = stated.requires_tls && !self.reads_over_http(bucket);
-        Some(Grant { writers: stated.writers.clone(), requires_tls, ..self.of(bucket)? })
+        Some(Grant {
+            writers: stated.writers.clone(),
+            requires_tls,
+            ..self.of(bucket)?
+        })
     }
 }
 
@@ -95,7 +116,11 @@ pub struct Situation {
 
 impl Situation {
     fn in_force(&self) -> Option<&Grant> {
-        if self.is_sent_in_force { self.sent.as_ref() } else { None }
+        if self.is_sent_in_force {
+            self.sent.as_ref()
+        } else {
+            None
+        }
     }
 
     /// The grant to send now. `None` leaves the one that was sent.
@@ -186,8 +211,20 @@ mod tests {
                 grant(&["B"], LISTS),
                 grant(&["A", "B"], LISTS),
             ),
-            ("and goes after it", true, grant(&["A", "B"], LISTS), grant(&["B"], LISTS), grant(&["B"], LISTS)),
-            ("listing goes at once", false, grant(&["A"], LISTS), grant(&["A"], NO_LISTING), grant(&["A"], NO_LISTING)),
+            (
+                "and goes after it",
+                true,
+                grant(&["A", "B"], LISTS),
+                grant(&["B"], LISTS),
+                grant(&["B"], LISTS),
+            ),
+            (
+                "listing goes at once",
+                false,
+                grant(&["A"], LISTS),
+                grant(&["A"], NO_LISTING),
+                grant(&["A"], NO_LISTING),
+            ),
             (
                 "and stays off during a deployment",
                 false,
@@ -195,32 +232,116 @@ mod tests {
                 grant(&["A"], LISTS),
                 grant(&["A"], NO_LISTING),
             ),
-            ("and comes after it", true, grant(&["A"], NO_LISTING), grant(&["A"], LISTS), grant(&["A"], LISTS)),
-            ("the first grant does not list", false, None, grant(&["A"], LISTS), grant(&["A"], NO_LISTING)),
+            (
+                "and comes after it",
+                true,
+                grant(&["A"], NO_LISTING),
+                grant(&["A"], LISTS),
+                grant(&["A"], LISTS),
+            ),
+            (
+                "the first grant does not list",
+                false,
+                None,
+                grant(&["A"], LISTS),
+                grant(&["A"], NO_LISTING),
+            ),
             ("an unknown id changes nothing", true, grant(&["A"], LISTS), None, None),
         ] {
-            assert_eq!(Situation { is_edge_settled, sent, for_all, ..settled() }.next(), want, "{why}");
+            assert_eq!(
+                Situation {
+                    is_edge_settled,
+                    sent,
+                    for_all,
+                    ..settled()
+                }
+                .next(),
+                want,
+                "{why}"
+            );
         }
     }
 
     #[test]
     fn origins_wait_for_a_grant_that_suits_them() {
-        let to_root = Situation { for_wanted: grant(&["A"], NO_LISTING), ..settled() };
-        let revoked = Situation { sent: grant(&["A"], NO_LISTING), ..to_root.clone() };
-        let to_http = Situation { starts_http: true, ..settled() };
-        let demanding_tls = grant(&["A"], LISTS).map(|grant| Grant { requires_tls: true, ..grant });
+        let to_root = Situation {
+            for_wanted: grant(&["A"], NO_LISTING),
+            ..settled()
+        };
+        let revoked = Situation {
+            sent: grant(&["A"], NO_LISTING),
+            ..to_root.clone()
+        };
+        let to_http = Situation {
+            starts_http: true,
+            ..settled()
+        };
+        let demanding_tls = grant(&["A"], LISTS).map(|grant| Grant {
+            requires_tls: true,
+            ..grant
+        });
         for (why, situation, want) in [
             ("nothing changes", settled(), true),
-            ("HTTP, while TLS is demanded", Situation { sent: demanding_tls, ..to_http.clone() }, false),
-            ("HTTP, while lifting that is only sent", Situation { is_sent_in_force: false, ..to_http.clone() }, false),
+            (
+                "HTTP, while TLS is demanded",
+                Situation {
+                    sent: demanding_tls,
+                    ..to_http.clone()
+                },
+                false,
+            ),
+            (
+                "HTTP, while lifting that is only sent",
+                Situation {
+                    is_sent_in_force: false,
+                    ..to_http.clone()
+                },
+                false,
+            ),
             ("HTTP, once it is lifted", to_http, true),
-            ("also while the status is stale", Situation { is_sent_in_force: false, ..settled() }, true),
-            ("a reader that is not granted", Situation { for_wanted: grant(&["B"], LISTS), ..settled() }, false),
-            ("a reader without an id", Situation { for_wanted: None, for_current: None, ..settled() }, false),
+            (
+                "also while the status is stale",
+                Situation {
+                    is_sent_in_force: false,
+                    ..settled()
+                },
+                true,
+            ),
+            (
+                "a reader that is not granted",
+                Situation {
+                    for_wanted: grant(&["B"], LISTS),
+                    ..settled()
+                },
+                false,
+            ),
+            (
+                "a reader without an id",
+                Situation {
+                    for_wanted: None,
+                    for_current: None,
+                    ..settled()
+                },
+                false,
+            ),
             ("the root, while listing is in force", to_root, false),
-            ("the root, while revoking is only sent", Situation { is_sent_in_force: false, ..revoked.clone() }, false),
+            (
+                "the root, while revoking is only sent",
+                Situation {
+                    is_sent_in_force: false,
+                    ..revoked.clone()
+                },
+                false,
+            ),
             ("the root, once listing is gone", revoked, true),
-            ("a new distribution", Situation { exists: true, ..Situation::default() }, true),
+            (
+                "a new distribution",
+                Situation {
+                    exists: true,
+                    ..Situation::default()
+                },
+                true,
+            ),
             ("but not before its bucket", Situation::default(), false),
         ] {
             assert_eq!(situation.can_serve(), want, "{why}");
@@ -233,8 +354,22 @@ mod tests {
         for (why, situation, want) in [
             ("settled", settled(), None),
             ("not made yet", Situation::default(), Some("created")),
-            ("only sent", Situation { is_sent_in_force: false, ..settled() }, granted),
-            ("readable, but listing is due", Situation { sent: grant(&["A"], NO_LISTING), ..settled() }, granted),
+            (
+                "only sent",
+                Situation {
+                    is_sent_in_force: false,
+                    ..settled()
+                },
+                granted,
+            ),
+            (
+                "readable, but listing is due",
+                Situation {
+                    sent: grant(&["A"], NO_LISTING),
+                    ..settled()
+                },
+                granted,
+            ),
         ] {
             assert_eq!(situation.awaited(), want, "{why}");
         }
@@ -255,20 +390,60 @@ mod tests {
             config.default_cache_behavior.function_associations.clear();
             config.default_cache_behavior.lambda_function_associations.clear();
             config.cache_behaviors.clear();
-            Config { default_root_object: root_object.into(), ..config }
+            Config {
+                default_root_object: root_object.into(),
+                ..config
+            }
         };
-        let (given, own) = (Ref::Given("A".into()), Ref::Own { key: "access".into(), guards: false });
-        let signed = Some(Grant { distribution: Some("arn".to_owned()), lists: true, ..Grant::default() });
+        let (given, own) = (
+            Ref::Given("A".into()),
+            Ref::Own {
+                key: "access".into(),
+                guards: false,
+            },
+        );
+        let signed = Some(Grant {
+            distribution: Some("arn".to_owned()),
+            lists: true,
+            ..Grant::default()
+        });
         for (why, arn, config, want) in [
-            ("an identity", None, site(given.clone(), "", "index.html"), grant(&["A"], LISTS)),
+            (
+                "an identity",
+                None,
+                site(given.clone(), "", "index.html"),
+                grant(&["A"], LISTS),
+            ),
             ("no root object", None, site(given, "", ""), grant(&["A"], NO_LISTING)),
             ("an identity without an id", None, site(own, "", "index.html"), None),
-            ("an access control", Some("arn"), site(Ref::default(), "E1", "index.html"), signed),
-            ("of a distribution without an ARN", None, site(Ref::default(), "E1", "index.html"), None),
-            ("anonymous reading", Some("arn"), site(Ref::default(), "", "index.html"), grant(&[], LISTS)),
+            (
+                "an access control",
+                Some("arn"),
+                site(Ref::default(), "E1", "index.html"),
+                signed,
+            ),
+            (
+                "of a distribution without an ARN",
+                None,
+                site(Ref::default(), "E1", "index.html"),
+                None,
+            ),
+            (
+                "anonymous reading",
+                Some("arn"),
+                site(Ref::default(), "", "index.html"),
+                grant(&[], LISTS),
+            ),
         ] {
             assert_eq!(
-                Reader { arn, can_sign: true, may_list: true, generated: &[] }.needs(&config).of("files"),
+                Reader {
+                    arn,
+                    can_sign: true,
+                    may_list: true,
+                    generated: &[]
+                }
+                .needs(&config)
+                .of("files"),
                 want,
                 "{why}"
             );

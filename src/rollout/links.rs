@@ -24,8 +24,13 @@ impl Links<'_> {
     pub fn apply(&self, config: Config<Ref>, current: Option<&Config>) -> Linked {
         let (mut has_certificate, mut has_content) = (true, true);
         let wanted = config.map(|slot, reference| {
-            let Ref::Own { key, .. } = &reference else { return Some(reference) };
-            let id = self.usable.get(key).or_else(|| attached(current?, slot, self.unconfirmed.get(key.as_str())?));
+            let Ref::Own { key, .. } = &reference else {
+                return Some(reference);
+            };
+            let id = self
+                .usable
+                .get(key)
+                .or_else(|| attached(current?, slot, self.unconfirmed.get(key.as_str())?));
             match (id, slot) {
                 (Some(id), _) => return Some(Ref::Given(id.clone())),
                 (None, Slot::Certificate) => has_certificate = false,
@@ -33,15 +38,24 @@ impl Links<'_> {
             }
             Some(reference)
         });
-        Linked { wanted, has_certificate, has_content }
+        Linked {
+            wanted,
+            has_certificate,
+            has_content,
+        }
     }
 }
 
 /// A function is edited in place. Where it is attached it stays, whatever its status says now.
 fn attached<'a>(current: &'a Config, slot: Slot, name: &str) -> Option<&'a Text> {
-    let Slot::Function { pattern, event } = slot else { return None };
+    let Slot::Function { pattern, event } = slot else {
+        return None;
+    };
     let behavior = current.behaviors().find(|behavior| behavior.has_pattern(pattern))?;
-    behavior.function_associations.get(event).filter(|arn| is_arn_of(arn, name))
+    behavior
+        .function_associations
+        .get(event)
+        .filter(|arn| is_arn_of(arn, name))
 }
 
 pub fn is_arn_of(arn: &str, name: &str) -> bool {

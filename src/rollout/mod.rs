@@ -68,24 +68,41 @@ struct Gates {
 pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observed, found: &mut Diagnostics) -> Plan {
     moves::check(site, observed, found);
     let writes = site.management.writes() && adoption::has_been_seen(site, observed);
-    let mut rollout = Rollout { site, owner, provider, observed, writes, plan: Plan::default() };
+    let mut rollout = Rollout {
+        site,
+        owner,
+        provider,
+        observed,
+        writes,
+        plan: Plan::default(),
+    };
 
     // Which ids are known?
     let mut links = Links::default();
-    let attachments = site.attachments.iter().map(|own| (own, attachment::link(&rollout, own, &mut links)));
+    let attachments = site
+        .attachments
+        .iter()
+        .map(|own| (own, attachment::link(&rollout, own, &mut links)));
     let (early, late): (Vec<_>, Vec<_>) = attachments.partition(|(_, wanted)| wanted.kind() < Kind::Bucket);
     let buckets = bucket::link(&rollout, &mut links);
     let staying_names = names::staying(&rollout);
     let certificates = certificate::link(&rollout, &staying_names, &mut links);
-    let Linked { mut wanted, has_certificate, has_content } = links.apply(site.config.clone(), rollout.current());
+    let Linked {
+        mut wanted,
+        has_certificate,
+        has_content,
+    } = links.apply(site.config.clone(), rollout.current());
     for name in &staying_names {
         wanted.aliases.insert(name.clone());
     }
 
     // The companions, in the order of their kinds.
-    early.into_iter().for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
+    early
+        .into_iter()
+        .for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
     let buckets = bucket::compose(&mut rollout, &buckets, &wanted, found);
-    late.into_iter().for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
+    late.into_iter()
+        .for_each(|(own, wanted)| attachment::compose(&mut rollout, own, wanted, &links));
     let permissions = permissions::compose(&mut rollout);
     for choice in certificates {
         certificate::compose(&mut rollout, choice);
@@ -93,7 +110,9 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
 
     // The distribution, and what follows it.
     if site.management.observe {
-        site.awaited.iter().for_each(|what| rollout.plan.progress.wait(Awaited::User, what));
+        site.awaited
+            .iter()
+            .for_each(|what| rollout.plan.progress.wait(Awaited::User, what));
     }
     let gates = Gates {
         content: has_content
@@ -108,9 +127,15 @@ pub fn plan(site: &Site, owner: &Owner, provider: &dyn Limits, observed: &Observ
         rollout.plan.unapplied = Some(wanted.clone());
     }
     let outcome = distribution::decide(&mut rollout, wanted, &gates);
-    dns::compose(&mut rollout, buckets.are_readable && permissions.are_granted, outcome.is_deployed);
+    dns::compose(
+        &mut rollout,
+        buckets.are_readable && permissions.are_granted,
+        outcome.is_deployed,
+    );
     names::report(&mut rollout, &staying_names);
-    old_records::retire(&mut rollout, &|name| outcome.names_may_leave && !staying_names.contains(name));
+    old_records::retire(&mut rollout, &|name| {
+        outcome.names_may_leave && !staying_names.contains(name)
+    });
     rollout.fill_status(&staying_names);
     outputs::compose(&mut rollout, buckets.exist);
     retire::keep_what_is_in_use(&mut rollout, outcome.is_deployed);
@@ -140,7 +165,10 @@ impl<'a> Rollout<'a> {
             return;
         }
         if seen.is_none() && !self.site.management.create {
-            return self.plan.progress.fail(format!("{key} is needed, but managementPolicies has no Create; add it"));
+            return self
+                .plan
+                .progress
+                .fail(format!("{key} is needed, but managementPolicies has no Create; add it"));
         }
         let is_terminating = seen.is_some_and(|seen| seen.health.is_terminating);
         if is_terminating {
@@ -148,9 +176,10 @@ impl<'a> Rollout<'a> {
         }
         match (seen.and_then(|seen| seen.health.failure.as_ref()), awaited) {
             (Some(failure), _) => self.plan.progress.fail(format!("{key}: {failure}")),
-            (None, Some(state)) => {
-                self.plan.progress.wait(Awaited::for_kind(companion.kind()), format!("{key} to be {state}"))
-            }
+            (None, Some(state)) => self
+                .plan
+                .progress
+                .wait(Awaited::for_kind(companion.kind()), format!("{key} to be {state}")),
             (None, None) => {}
         }
         let step = Step {
@@ -164,7 +193,10 @@ impl<'a> Rollout<'a> {
     }
 
     fn wait_for_deletion(&mut self, key: &str) {
-        self.plan.progress.wait(Awaited::Deletion, format!("{key}, which is being deleted, to be made again"));
+        self.plan.progress.wait(
+            Awaited::Deletion,
+            format!("{key}, which is being deleted, to be made again"),
+        );
     }
 
     fn keep(&mut self, key: &str, orphan: bool) {

@@ -41,16 +41,31 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
         _ => {}
     }
     let is_endpoint = |key, facts: &Facts| matches!(facts, Facts::Record { .. }) && Record::is_external(key);
-    if !site.management.delete && observed.companions.iter().any(|(key, companion)| is_endpoint(key, &companion.facts))
+    if !site.management.delete
+        && observed
+            .companions
+            .iter()
+            .any(|(key, companion)| is_endpoint(key, &companion.facts))
     {
         let fault = "does not bind external-dns, which removes the site's records once their DNSEndpoints go";
-        found.warn(Code::Conflict, "managementPolicies", fault, "to keep them, delete the site with --cascade=orphan");
+        found.warn(
+            Code::Conflict,
+            "managementPolicies",
+            fault,
+            "to keep them, delete the site with --cascade=orphan",
+        );
     }
     let is_in_route_53 = |key, facts: &Facts| matches!(facts, Facts::Record { .. }) && !Record::is_external(key);
     if let Some(zone) = &site.zones.unlisted
-        && observed.companions.iter().any(|(key, companion)| is_in_route_53(key, &companion.facts))
+        && observed
+            .companions
+            .iter()
+            .any(|(key, companion)| is_in_route_53(key, &companion.facts))
     {
-        let fault = format!("the site has records, and the input's zones do not list {}", quoted(zone));
+        let fault = format!(
+            "the site has records, and the input's zones do not list {}",
+            quoted(zone)
+        );
         found.error(Code::CannotMove, "zone", fault, "list it there, or give the zone's id");
     }
 }

@@ -15,14 +15,21 @@ use crate::plan::DistributionFacts;
 /// The names that the site has dropped, and that have to go on answering for now.
 pub fn staying(rollout: &Rollout) -> Set {
     let wanted = &rollout.site.config;
-    let Some(facts) = rollout.distribution().filter(|facts| facts.is_controlled) else { return Set::new() };
-    let Some(current) = facts.current() else { return Set::new() };
+    let Some(facts) = rollout.distribution().filter(|facts| facts.is_controlled) else {
+        return Set::new();
+    };
+    let Some(current) = facts.current() else {
+        return Set::new();
+    };
     let can_change_names = rollout.writes && rollout.site.management.update && !are_set_by_a_later_step(facts);
     if !can_change_names || !wanted.enabled || !current.enabled {
         return Set::new();
     }
     let dropped = current.aliases.difference(&wanted.aliases);
-    let dropped: Set = dropped.filter(|name| may_have_visitors(rollout, facts, name)).cloned().collect();
+    let dropped: Set = dropped
+        .filter(|name| may_have_visitors(rollout, facts, name))
+        .cloned()
+        .collect();
     if dropped.is_empty() || unanswered(rollout).is_empty() || is_swapped_in_one_update(rollout, &dropped) {
         return Set::new();
     }
@@ -36,7 +43,11 @@ pub fn report(rollout: &mut Rollout, staying: &Set) {
     }
     let old = Vec::from_iter(staying.iter().map(Text::as_str)).join(", ");
     let new = unanswered(rollout).join(", ");
-    let certificate = if has_given_certificate(rollout) { ", so certificateARN must cover both" } else { "" };
+    let certificate = if has_given_certificate(rollout) {
+        ", so certificateARN must cover both"
+    } else {
+        ""
+    };
     let line = format!(
         "keeping {old} until visitors can reach {new}{certificate}; \
          to give up an old name sooner, remove it in an edit that adds no name"
@@ -54,8 +65,14 @@ pub fn reachable<'a>(rollout: &Rollout<'a>, staying: &Set) -> Option<&'a str> {
         let is_wanted = site.config.aliases.contains(name) || !rollout.writes;
         dns::has_address(rollout.observed, name) || staying.contains(name) || (is_left_to_others && is_wanted)
     };
-    let names = site.domain.iter().filter(|domain| served.contains(domain)).chain(served);
-    names.map(Text::as_str).find(|name| !name.starts_with('*') && resolves(name))
+    let names = site
+        .domain
+        .iter()
+        .filter(|domain| served.contains(domain))
+        .chain(served);
+    names
+        .map(Text::as_str)
+        .find(|name| !name.starts_with('*') && resolves(name))
 }
 
 fn unanswered<'a>(rollout: &Rollout<'a>) -> Vec<&'a str> {
@@ -64,7 +81,11 @@ fn unanswered<'a>(rollout: &Rollout<'a>) -> Vec<&'a str> {
 }
 
 fn are_set_by_a_later_step(facts: &DistributionFacts) -> bool {
-    facts.offer.iter().flat_map(|offer| &offer.amended).any(|field| field.starts_with("aliases"))
+    facts
+        .offer
+        .iter()
+        .flat_map(|offer| &offer.amended)
+        .any(|field| field.starts_with("aliases"))
 }
 
 /// A name that was sent and refused has none. Keeping it would make every later update fail too.
@@ -78,14 +99,23 @@ fn may_have_visitors(rollout: &Rollout, facts: &DistributionFacts, name: &str) -
 }
 
 fn has_given_certificate(rollout: &Rollout) -> bool {
-    rollout.site.config.certificate.as_ref().is_some_and(|certificate| matches!(certificate.arn, Ref::Given(_)))
+    rollout
+        .site
+        .config
+        .certificate
+        .as_ref()
+        .is_some_and(|certificate| matches!(certificate.arn, Ref::Given(_)))
 }
 
 /// With the certificate and all DNS in the user's hands, there is no record to wait for and perhaps no certificate for
 /// both names. One update then does it, and CloudFront keeps the old names if it refuses the new.
 fn is_swapped_in_one_update(rollout: &Rollout, dropped: &Set) -> bool {
     let site = rollout.site;
-    let writes_new_records = site.config.aliases.iter().any(|name| site.zones.writing(name).is_some());
+    let writes_new_records = site
+        .config
+        .aliases
+        .iter()
+        .any(|name| site.zones.writing(name).is_some());
     let has_old_records = old_records::resolving_names(rollout).any(|name| dropped.contains(name));
     has_given_certificate(rollout) && !writes_new_records && !has_old_records
 }

@@ -11,17 +11,25 @@ const OLD_RECORDS: &str = "old A and AAAA records to be removed";
 
 /// The observed A and AAAA records: key, name and kind. An object that was refused stands for no record of ours.
 fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (&'a str, &'a str, RecordKind)> + use<'a> {
-    rollout.observed.companions.iter().filter_map(|(key, companion)| match &companion.facts {
-        Facts::Record { name, kind, .. } if *kind != RecordKind::Validation && !companion.health.is_name_taken => {
-            Some((*key, name.as_str(), *kind))
-        }
-        _ => None,
-    })
+    rollout
+        .observed
+        .companions
+        .iter()
+        .filter_map(|(key, companion)| match &companion.facts {
+            Facts::Record { name, kind, .. } if *kind != RecordKind::Validation && !companion.health.is_name_taken => {
+                Some((*key, name.as_str(), *kind))
+            }
+            _ => None,
+        })
 }
 
 /// The names that may still resolve to the distribution.
 pub fn resolving_names<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    let leaving = rollout.observed.leaving_records.iter().map(|record| record.name.as_str());
+    let leaving = rollout
+        .observed
+        .leaving_records
+        .iter()
+        .map(|record| record.name.as_str());
     addresses(rollout).map(|(_, name, _)| name).chain(leaving)
 }
 
@@ -32,15 +40,24 @@ pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
         if rollout.has_step(key) {
             continue;
         }
-        let needs_repair = rollout.observed.companions.get(key).is_some_and(|record| record.needs_repair);
+        let needs_repair = rollout
+            .observed
+            .companions
+            .get(key)
+            .is_some_and(|record| record.needs_repair);
         if !rollout.writes || needs_repair || !is_obsolete(rollout, (key, name, kind), may_leave(name)) {
             rollout.keep(key, false);
             continue;
         }
         if !rollout.site.management.update && !rollout.site.config.aliases.contains(name) {
-            let fault =
-                format!("{name} keeps its {} record, since the distribution's names cannot change", kind.name());
-            rollout.plan.progress.fail(format!("{fault}; add Update to managementPolicies"));
+            let fault = format!(
+                "{name} keeps its {} record, since the distribution's names cannot change",
+                kind.name()
+            );
+            rollout
+                .plan
+                .progress
+                .fail(format!("{fault}; add Update to managementPolicies"));
             rollout.keep(key, false);
             continue;
         }
@@ -60,7 +77,10 @@ pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
             watched.push(record.key.clone());
         }
         if let Some(failure) = &record.failure {
-            rollout.plan.progress.fail(format!("{} cannot be removed: {failure}", record.key));
+            rollout
+                .plan
+                .progress
+                .fail(format!("{} cannot be removed: {failure}", record.key));
         }
     }
     if !watched.is_empty() {
@@ -75,18 +95,35 @@ pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
 
 /// A DNSEndpoint that is deleted shows nothing of when its records go. So it is emptied, and dropped once that is read.
 fn withdraw(rollout: &mut Rollout, key: &str, name: &str) {
-    if let Some(Facts::Record { withdrawal: Some(Evidence::Deployed), .. }) = rollout.observed.facts(key) {
+    if let Some(Facts::Record {
+        withdrawal: Some(Evidence::Deployed),
+        ..
+    }) = rollout.observed.facts(key)
+    {
         return rollout.plan.progress.wait(Awaited::OldRecords, OLD_RECORDS);
     }
     let (zone, name) = (Record::EXTERNAL.to_owned(), name.to_owned());
-    let record = Record { zone, name, kind: RecordKind::A, value: String::new(), overwrite: false };
+    let record = Record {
+        zone,
+        name,
+        kind: RecordKind::A,
+        value: String::new(),
+        overwrite: false,
+    };
     rollout.compose(key, Companion::Record(record), false, None);
-    rollout.plan.progress.wait(Awaited::OldRecords, format!("the removal of {key} to be {READ_BY_EXTERNAL_DNS}"));
+    rollout.plan.progress.wait(
+        Awaited::OldRecords,
+        format!("the removal of {key} to be {READ_BY_EXTERNAL_DNS}"),
+    );
 }
 
 fn is_obsolete(rollout: &Rollout, (key, name, kind): (&str, &str, RecordKind), may_leave: bool) -> bool {
     let config = &rollout.site.config;
-    let successor = rollout.site.zones.holding(name).map(|zone| Record::key(zone, name, kind));
+    let successor = rollout
+        .site
+        .zones
+        .holding(name)
+        .map(|zone| Record::key(zone, name, kind));
     !config.enabled
         || (kind == RecordKind::Aaaa && !config.ipv6)
         || (!config.aliases.contains(name) && may_leave)

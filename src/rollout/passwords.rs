@@ -22,7 +22,9 @@ pub enum WithoutLogin {
 }
 
 pub fn without_login(rollout: &Rollout, own: &Own, unread: &Unread) -> WithoutLogin {
-    let Some(current) = rollout.current() else { return WithoutLogin::Wait };
+    let Some(current) = rollout.current() else {
+        return WithoutLogin::Wait;
+    };
     if !unread.was_looked_for || !would_waiting_leave_it_open(rollout, current) {
         return WithoutLogin::Wait;
     }
@@ -32,15 +34,24 @@ pub fn without_login(rollout: &Rollout, own: &Own, unread: &Unread) -> WithoutLo
         }
         _ => false,
     };
-    if is_live { WithoutLogin::SpreadLivePassword } else { WithoutLogin::AdmitNobody }
+    if is_live {
+        WithoutLogin::SpreadLivePassword
+    } else {
+        WithoutLogin::AdmitNobody
+    }
 }
 
 /// Whether a behavior that has no working password now serves a URL that is to have one.
 fn would_waiting_leave_it_open(rollout: &Rollout, current: &Config) -> bool {
     let wanted = &rollout.site.config;
-    let open: Vec<_> = current.behaviors().filter(|behavior| !has_a_live_password(rollout, behavior)).collect();
+    let open: Vec<_> = current
+        .behaviors()
+        .filter(|behavior| !has_a_live_password(rollout, behavior))
+        .collect();
     let stays_open = |old: &&Behavior| {
-        wanted.behaviors().any(|new| new.has_pattern(&old.path_pattern) && !asks_for_a_password(rollout, new))
+        wanted
+            .behaviors()
+            .any(|new| new.has_pattern(&old.path_pattern) && !asks_for_a_password(rollout, new))
     };
     // A new pattern takes its URLs from the others, which may be the open ones.
     let guards_a_new_pattern = wanted.behaviors().any(|new| {
@@ -50,19 +61,29 @@ fn would_waiting_leave_it_open(rollout: &Rollout, current: &Config) -> bool {
 }
 
 fn asks_for_a_password(rollout: &Rollout, behavior: &Behavior<Ref>) -> bool {
-    let own = behavior.function_associations.get(VIEWER_REQUEST).and_then(|function| rollout.site.own(function));
+    let own = behavior
+        .function_associations
+        .get(VIEWER_REQUEST)
+        .and_then(|function| rollout.site.own(function));
     own.is_some_and(|own| matches!(own.attachment, Attachment::Function(Function { edition: Some(_), .. })))
 }
 
 fn has_a_live_password(rollout: &Rollout, behavior: &Behavior) -> bool {
-    rollout.observed.companions.values().any(|companion| match &companion.facts {
-        Facts::Attachment(function) => runs(behavior, function) && admits(function) == Some(Admits::OneLogin),
-        _ => false,
-    })
+    rollout
+        .observed
+        .companions
+        .values()
+        .any(|companion| match &companion.facts {
+            Facts::Attachment(function) => runs(behavior, function) && admits(function) == Some(Admits::OneLogin),
+            _ => false,
+        })
 }
 
 fn runs(behavior: &Behavior, function: &AttachmentFacts) -> bool {
-    behavior.function_associations.get(VIEWER_REQUEST).is_some_and(|arn| is_arn_of(arn, function.name))
+    behavior
+        .function_associations
+        .get(VIEWER_REQUEST)
+        .is_some_and(|arn| is_arn_of(arn, function.name))
 }
 
 /// `None` if its code has no password, or is not known.
@@ -90,7 +111,9 @@ pub fn report_held(rollout: &mut Rollout, passwords: &[(PathPattern, Text)], con
         let behavior = config.behaviors().find(|behavior| behavior.has_pattern(pattern));
         if behavior.and_then(|behavior| behavior.function_associations.get(VIEWER_REQUEST)) != Some(arn) {
             let pattern = quoted(pattern.label());
-            rollout.plan.progress.fail(format!("the password of {pattern} is held back with its edit; see Stable"));
+            rollout.plan.progress.fail(format!(
+                "the password of {pattern} is held back with its edit; see Stable"
+            ));
         }
     }
 }

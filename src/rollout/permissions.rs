@@ -18,20 +18,30 @@ pub struct Readiness {
 
 pub fn compose(rollout: &mut Rollout) -> Readiness {
     let (site, arn) = (rollout.site, rollout.distribution().and_then(|facts| facts.arn));
-    let mut all = Readiness { can_serve: true, are_granted: true };
+    let mut all = Readiness {
+        can_serve: true,
+        are_granted: true,
+    };
     if site.private_functions.is_empty() {
         return all;
     }
     if let Some(quirk) = rollout.provider.refusal(Kind::Permission) {
         if let Some(arn) = arn {
-            site.private_functions.iter().for_each(|private| leave_to_user(rollout, &private.function, arn));
-            rollout.plan.progress.note(Phase::Deployed, format!("{}; {}", quirk.reason, quirk.fix));
+            site.private_functions
+                .iter()
+                .for_each(|private| leave_to_user(rollout, &private.function, arn));
+            rollout
+                .plan
+                .progress
+                .note(Phase::Deployed, format!("{}; {}", quirk.reason, quirk.fix));
         }
         return all;
     }
     for private in &site.private_functions {
         if let Some(arn) = arn {
-            Permission::ACTIONS.into_iter().for_each(|action| grant(rollout, private, action, arn));
+            Permission::ACTIONS
+                .into_iter()
+                .for_each(|action| grant(rollout, private, action, arn));
         }
         if !is_granted(rollout, private) {
             all.are_granted = false;
@@ -44,9 +54,14 @@ pub fn compose(rollout: &mut Rollout) -> Readiness {
 }
 
 fn is_granted(rollout: &Rollout, private: &PrivateFunction) -> bool {
-    let Some(arn) = rollout.distribution().and_then(|facts| facts.arn) else { return false };
+    let Some(arn) = rollout.distribution().and_then(|facts| facts.arn) else {
+        return false;
+    };
     let exists = |action| {
-        rollout.observed.has(&Permission::key(&private.url_id, &private.function, action, arn), |health| health.exists)
+        rollout.observed.has(
+            &Permission::key(&private.url_id, &private.function, action, arn),
+            |health| health.exists,
+        )
     };
     Permission::ACTIONS.into_iter().all(exists)
 }
@@ -63,16 +78,31 @@ fn grant(
         Some(Facts::Permission { statement_id, .. }) if !statement_id.is_empty() => (*statement_id).to_owned(),
         _ => rollout.owner.generate_name(&key),
     };
-    let permission = Permission { statement_id, function: function.clone(), action, distribution_arn: arn.to_owned() };
-    let awaited =
-        if rollout.observed.has(&key, |health| health.exists) { None } else { Some(Kind::Permission.usable_state()) };
+    let permission = Permission {
+        statement_id,
+        function: function.clone(),
+        action,
+        distribution_arn: arn.to_owned(),
+    };
+    let awaited = if rollout.observed.has(&key, |health| health.exists) {
+        None
+    } else {
+        Some(Kind::Permission.usable_state())
+    };
     rollout.compose(&key, Companion::Permission(permission), false, awaited);
 }
 
 fn leave_to_user(rollout: &mut Rollout, LambdaFunction { region, name, alias }: &LambdaFunction, arn: &str) {
     let listed = &mut rollout.plan.status.lambda_permissions;
-    let function_name = if alias.is_empty() { name.to_string() } else { format!("{name}:{alias}") };
-    if listed.iter().any(|other| other.function_name == function_name && other.region == *region) {
+    let function_name = if alias.is_empty() {
+        name.to_string()
+    } else {
+        format!("{name}:{alias}")
+    };
+    if listed
+        .iter()
+        .any(|other| other.function_name == function_name && other.region == *region)
+    {
         return;
     }
     listed.extend(Permission::ACTIONS.map(|action| LambdaPermission {
@@ -85,13 +115,20 @@ fn leave_to_user(rollout: &mut Rollout, LambdaFunction { region, name, alias }: 
 }
 
 fn signs_for(origin: &Origin, url_id: &str) -> bool {
-    origin.host().strip_prefix(url_id).is_some_and(|rest| rest.starts_with(".lambda-url."))
+    origin
+        .host()
+        .strip_prefix(url_id)
+        .is_some_and(|rest| rest.starts_with(".lambda-url."))
         && !origin.access_control_id.is_empty()
 }
 
 /// Whether a permission that the site no longer wants may still be the one that admits `deployed` to this URL.
 pub fn may_be_used(rollout: &Rollout, url_id: &str, deployed: &Config) -> bool {
-    let mut successors = rollout.site.private_functions.iter().filter(|private| private.url_id == url_id);
+    let mut successors = rollout
+        .site
+        .private_functions
+        .iter()
+        .filter(|private| private.url_id == url_id);
     deployed.origins.iter().any(|origin| signs_for(origin, url_id))
         && !successors.any(|private| is_granted(rollout, private))
 }

@@ -23,7 +23,11 @@ pub struct Certificates {
 impl Certificates {
     pub fn read(folder: &Path) -> Result<Self> {
         let files = Files::read(folder)?;
-        Ok(Self { folder: folder.to_owned(), acceptor: files.acceptor()?, files })
+        Ok(Self {
+            folder: folder.to_owned(),
+            acceptor: files.acceptor()?,
+            files,
+        })
     }
 
     pub fn acceptor(&mut self) -> TlsAcceptor {
@@ -57,11 +61,17 @@ impl Files {
             let path = folder.join(name);
             std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
         };
-        Ok(Self { certificate: read("tls.crt")?, key: read("tls.key")?, authority: read("ca.crt")? })
+        Ok(Self {
+            certificate: read("tls.crt")?,
+            key: read("tls.key")?,
+            authority: read("ca.crt")?,
+        })
     }
 
     fn acceptor(&self) -> Result<TlsAcceptor> {
-        let config = self.config().context("cannot use the certificates; tls.crt, tls.key and ca.crt must be PEM")?;
+        let config = self
+            .config()
+            .context("cannot use the certificates; tls.crt, tls.key and ca.crt must be PEM")?;
         Ok(Arc::new(config).into())
     }
 
@@ -71,7 +81,10 @@ impl Files {
             authorities.add(authority?)?;
         }
         let chain = CertificateDer::pem_slice_iter(&self.certificate).collect::<Result<_, _>>()?;
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange; the alternative is a second C library")]
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange; the alternative is a second C library"
+        )]
         let cryptography = Arc::new(ring::default_provider());
         let clients = WebPkiClientVerifier::builder_with_provider(authorities.into(), cryptography.clone()).build()?;
         let mut config = ServerConfig::builder_with_provider(cryptography)

@@ -46,7 +46,11 @@ impl Connection {
         let client = Client::default();
         let hang_up = Arc::clone(&client.hang_up);
         let closed = async move { _ = timeout(lifetime, hang_up.notified()).await };
-        Self { transport, client, closed: maybe_done(closed.boxed()) }
+        Self {
+            transport,
+            client,
+            closed: maybe_done(closed.boxed()),
+        }
     }
 
     /// Also has the connection's task woken when it closes.

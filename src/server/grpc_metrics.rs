@@ -47,7 +47,11 @@ impl GrpcMetrics {
         let handled = family("grpc_server_handled", "Calls that have ended, by status code");
 
         let methods = UNARY_METHODS.map(|(service, method)| {
-            let labels = [("grpc_method", method), ("grpc_service", service), ("grpc_type", "unary")];
+            let labels = [
+                ("grpc_method", method),
+                ("grpc_service", service),
+                ("grpc_type", "unary"),
+            ];
             let labels = labels.map(|(name, value)| (name, value.to_owned())).to_vec();
             let handled_with = |number| {
                 let code = ("grpc_code", name_in_go(Code::from_i32(number)));
@@ -69,7 +73,10 @@ impl GrpcMetrics {
         let method = self.methods.iter().find(|method| method.path == path)?;
         method.started.inc();
         method.received.inc();
-        Some(Call { method: Arc::clone(method), code: Code::Cancelled })
+        Some(Call {
+            method: Arc::clone(method),
+            code: Code::Cancelled,
+        })
     }
 }
 

@@ -29,7 +29,10 @@ pub async fn shake_hands(
     let socket = Box::pin(BufReader::with_capacity(READ_BUFFER_BYTES, socket));
     let Some(tls) = tls else { return Some(socket) };
 
-    match timeout(HANDSHAKE_TIME, tls.accept(socket)).await.unwrap_or_else(|late| Err(late.into())) {
+    match timeout(HANDSHAKE_TIME, tls.accept(socket))
+        .await
+        .unwrap_or_else(|late| Err(late.into()))
+    {
         Ok(stream) => return Some(Box::pin(stream)),
         // A probe of the port says nothing and leaves.
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => tracing::debug!(client, "left unheard"),

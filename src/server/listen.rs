@@ -27,20 +27,25 @@ pub fn bind(address: &str) -> Result<TcpListener> {
 }
 
 pub fn sockets(listener: TcpListener) -> impl Stream<Item = TcpStream> {
-    TcpIncoming::from(listener).with_nodelay(Some(true)).filter_map(|accepted| async {
-        // Out of file descriptors, most likely. tonic would try again at once, and spin.
-        if let Err(error) = &accepted {
-            tracing::warn!(%error, "cannot accept a connection");
-            tokio::time::sleep(Duration::from_millis(500)).await;
-        }
-        accepted.ok()
-    })
+    TcpIncoming::from(listener)
+        .with_nodelay(Some(true))
+        .filter_map(|accepted| async {
+            // Out of file descriptors, most likely. tonic would try again at once, and spin.
+            if let Err(error) = &accepted {
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(Duration::from_millis(500)).await;
+            }
+            accepted.ok()
+        })
 }
 
 /// In the order to try them, so that a host without IPv6 falls back to IPv4.
 fn candidates(address: &str) -> Result<Vec<SocketAddr>> {
     Ok(match address.strip_prefix(':').map(str::parse).transpose()? {
-        Some(port) => vec![(Ipv6Addr::UNSPECIFIED, port).into(), (Ipv4Addr::UNSPECIFIED, port).into()],
+        Some(port) => vec![
+            (Ipv6Addr::UNSPECIFIED, port).into(),
+            (Ipv4Addr::UNSPECIFIED, port).into(),
+        ],
         None => address.to_socket_addrs()?.collect(),
     })
 }
@@ -63,6 +68,9 @@ mod tests {
     #[test]
     fn a_bare_port_tries_both_families() {
         let candidates = super::candidates(":9443").unwrap();
-        assert_eq!(candidates.iter().map(ToString::to_string).collect::<Vec<_>>(), ["[::]:9443", "0.0.0.0:9443"]);
+        assert_eq!(
+            candidates.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            ["[::]:9443", "0.0.0.0:9443"]
+        );
     }
 }

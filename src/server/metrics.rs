@@ -34,7 +34,12 @@ impl Metrics {
         let ours = registry.sub_registry_with_prefix("function_cloudfront");
         ours.register("calls", "RunFunction calls by outcome", Family::clone(&calls));
         ours.register("call_duration_seconds", "Time to compute an answer", seconds.clone());
-        Self { grpc, registry, calls, seconds }
+        Self {
+            grpc,
+            registry,
+            calls,
+            seconds,
+        }
     }
 
     pub fn record(&self, outcome: &'static str, took: Duration) {
@@ -61,6 +66,10 @@ pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
         let metrics = Arc::clone(&metrics);
         let service =
             service_fn(move |request| std::future::ready(Ok::<_, Infallible>(metrics.respond(request.uri().path()))));
-        tokio::spawn(http1::Builder::new().timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service));
+        tokio::spawn(
+            http1::Builder::new()
+                .timer(TokioTimer::new())
+                .serve_connection(TokioIo::new(stream), service),
+        );
     }
 }

@@ -65,7 +65,11 @@ pub fn run(options: &Options) -> Result<()> {
             "no certificates to serve with; give --tls-certs-dir or TLS_SERVER_CERTS_DIR, or --insecure for development. See --help for the commands that need no server"
         ),
     };
-    let level = if options.debug { tracing::Level::DEBUG } else { tracing::Level::INFO };
+    let level = if options.debug {
+        tracing::Level::DEBUG
+    } else {
+        tracing::Level::INFO
+    };
     // The libraries' own debug output can hold parts of a request.
     let ours = tracing_subscriber::filter::Targets::new()
         .with_target(env!("CARGO_CRATE_NAME"), level)
@@ -84,8 +88,10 @@ pub fn run(options: &Options) -> Result<()> {
         tracing::error!(at = panic.location().map(ToString::to_string), "a call panicked")
     }));
     // A call is short and never waits, so handing it between threads would cost more than it saves.
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().event_interval(TASKS_BETWEEN_POLLS).enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .event_interval(TASKS_BETWEEN_POLLS)
+        .enable_all()
+        .build()?;
     let metrics = Arc::new(Metrics::new());
     let max_request_bytes = usize::from(options.max_recv_message_size) << 20;
     let routes = runtime.block_on(grpc::routes(Service::new(Arc::clone(&metrics)), max_request_bytes))?;
@@ -97,7 +103,9 @@ pub fn run(options: &Options) -> Result<()> {
 /// a call's allocations would miss the processor's cache. Another thread has a heap of its own.
 fn on_a_fresh_heap<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+        let thread = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, work)?;
         Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

@@ -20,7 +20,10 @@ pub struct Service {
 
 impl Service {
     pub fn new(metrics: Arc<Metrics>) -> Self {
-        Self { metrics, function: function::run }
+        Self {
+            metrics,
+            function: function::run,
+        }
     }
 
     fn call(&self, request: Request<RunFunctionRequest>) -> Result<Response<RunFunctionResponse>, Status> {
@@ -29,13 +32,25 @@ impl Service {
         // The function keeps no state, so a panic leaves nothing broken behind.
         let response = catch_unwind(AssertUnwindSafe(|| (self.function)(request)));
         let outcome = match &response {
-            Ok(response) if response.results.iter().any(|result| result.severity() == Severity::Fatal) => "refused",
+            Ok(response)
+                if response
+                    .results
+                    .iter()
+                    .any(|result| result.severity() == Severity::Fatal) =>
+            {
+                "refused"
+            }
             Ok(_) => "answered",
             Err(_) => "panicked",
         };
         self.metrics.record(outcome, started.elapsed());
         let name = || composite.clone().map(name_of);
-        tracing::debug!(composite = name(), outcome, micros = started.elapsed().as_micros() as u64, "called");
+        tracing::debug!(
+            composite = name(),
+            outcome,
+            micros = started.elapsed().as_micros() as u64,
+            "called"
+        );
         if outcome != "answered" {
             // The reason may quote the site, so it goes only to the composite's own conditions.
             tracing::warn!(composite = name(), outcome, "nothing of this composite is changed");
@@ -83,11 +98,24 @@ mod tests {
     #[test]
     fn a_panic_fails_only_its_own_call() {
         let function = |request: RunFunctionRequest| {
-            if request.meta.is_some() { panic!("on purpose") } else { function::run(request) }
+            if request.meta.is_some() {
+                panic!("on purpose")
+            } else {
+                function::run(request)
+            }
         };
-        let service = Service { function, ..Service::new(Arc::new(Metrics::new())) };
-        let doomed = RunFunctionRequest { meta: Some(v1::RequestMeta::default()), ..RunFunctionRequest::default() };
-        assert_eq!(service.call(Request::new(doomed)).unwrap_err().code(), tonic::Code::Internal);
+        let service = Service {
+            function,
+            ..Service::new(Arc::new(Metrics::new()))
+        };
+        let doomed = RunFunctionRequest {
+            meta: Some(v1::RequestMeta::default()),
+            ..RunFunctionRequest::default()
+        };
+        assert_eq!(
+            service.call(Request::new(doomed)).unwrap_err().code(),
+            tonic::Code::Internal
+        );
         assert!(service.call(Request::new(RunFunctionRequest::default())).is_ok());
     }
 }

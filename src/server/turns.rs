@@ -48,17 +48,29 @@ impl Share {
     async fn wait_for_a_turn(&self) -> Result<Turn, AcquireError> {
         let _of_the_connection = Arc::clone(&self.0).acquire_owned().await?;
         let _of_the_server = ALL_TURNS.acquire().await?;
-        Ok(Turn { _of_the_connection, _of_the_server })
+        Ok(Turn {
+            _of_the_connection,
+            _of_the_server,
+        })
     }
 }
 
 /// Health and reflection take no turn, so that a busy server still answers its probes.
 pub async fn in_turn(routes: Routes, request: Request<Body>) -> Result<Response<Body>, Infallible> {
     let runs_the_function = request.uri().path().ends_with("/RunFunction");
-    let Some(client) = request.extensions().get::<Client>().filter(|_| runs_the_function).cloned() else {
+    let Some(client) = request
+        .extensions()
+        .get::<Client>()
+        .filter(|_| runs_the_function)
+        .cloned()
+    else {
         return routes.oneshot(request).await;
     };
-    let turn = client.turns.wait_for_a_turn().await.expect("nothing closes these semaphores");
+    let turn = client
+        .turns
+        .wait_for_a_turn()
+        .await
+        .expect("nothing closes these semaphores");
     match timeout(TRANSFER_TIME, routes.oneshot(request)).await {
         Ok(response) => Ok(response?.map(|answer| hold_until_written(answer, turn, client))),
         Err(_) => Ok(Status::deadline_exceeded("the request did not arrive in time").into_http()),
@@ -76,7 +88,12 @@ fn hold_until_written(answer: Body, turn: Turn, client: Client) -> Body {
         }
         drop(turn);
     });
-    let track = move |bytes| Bytes::from_owner(Unwritten { bytes, _sender: unwritten.clone() });
+    let track = move |bytes| {
+        Bytes::from_owner(Unwritten {
+            bytes,
+            _sender: unwritten.clone(),
+        })
+    };
     Body::new(answer.map_frame(move |frame| frame.map_data(&track)))
 }
 

@@ -12,10 +12,18 @@ pub fn is_pattern(pattern: &str) -> bool {
 
 pub fn check(site: &Site, patterns: &[Host], owner: &Owner, found: &mut Diagnostics) {
     let patterns: Vec<_> = patterns.iter().map(|pattern| owner.expand(&pattern.0)).collect();
-    for name in site.config.aliases.iter().filter(|name| !patterns.iter().any(|pattern| allows(pattern, name))) {
+    for name in site
+        .config
+        .aliases
+        .iter()
+        .filter(|name| !patterns.iter().any(|pattern| allows(pattern, name)))
+    {
         let choices = one_of(patterns.iter().map(String::as_str));
-        let fix =
-            if choices.is_empty() { "remove it, since there are none".to_owned() } else { format!("use {choices}") };
+        let fix = if choices.is_empty() {
+            "remove it, since there are none".to_owned()
+        } else {
+            format!("use {choices}")
+        };
         let fault = format!("{} is not among the platform's allowedNames", quoted(name));
         found.error(Code::Forbidden, site.field_of_name(name), fault, fix);
     }
@@ -42,7 +50,12 @@ mod tests {
             ("the wildcard as a name", "*.a.example.com", "*.a.example.com", true),
             ("not the parent", "*.a.example.com", "a.example.com", false),
             ("not a wider wildcard", "*.a.example.com", "*.example.com", false),
-            ("not a name that only ends the same", "*.a.example.com", "b.aa.example.com", false),
+            (
+                "not a name that only ends the same",
+                "*.a.example.com",
+                "b.aa.example.com",
+                false,
+            ),
         ] {
             assert_eq!(allows(pattern, name), want, "{why}");
         }

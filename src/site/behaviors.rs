@@ -63,10 +63,17 @@ pub fn resolve(
 ) -> Vec<BehaviorNotes> {
     let ordered = stated.cache_behaviors.take().into_iter().flatten().enumerate();
     let ordered = ordered.map(|(index, own)| {
-        (Place::Behavior(index), own.path_pattern.as_deref().unwrap_or_default().into(), own.behavior)
+        (
+            Place::Behavior(index),
+            own.path_pattern.as_deref().unwrap_or_default().into(),
+            own.behavior,
+        )
     });
-    let default =
-        (Place::DefaultBehavior, PathPattern::default(), stated.default_cache_behavior.take().unwrap_or_default());
+    let default = (
+        Place::DefaultBehavior,
+        PathPattern::default(),
+        stated.default_cache_behavior.take().unwrap_or_default(),
+    );
     let mut notes = Vec::new();
     for (place, path_pattern, mut own) in ordered.chain([default]) {
         let states_routing = own.routing.is_some() && !own.inherited.routing;
@@ -81,7 +88,10 @@ pub fn resolve(
             role = Role::Other;
         }
         response_headers::refuse_duplicates(&own, place, found);
-        let (cache_key, cors) = (cache_keys::take(&mut own, place, found), cors::take(&mut own, place, found));
+        let (cache_key, cors) = (
+            cache_keys::take(&mut own, place, found),
+            cors::take(&mut own, place, found),
+        );
         if cors.is_some() {
             let is_legacy = states_legacy(&own);
             cors::fill_defaults(&mut own, role, is_group, is_legacy);
@@ -105,15 +115,20 @@ pub fn resolve(
             password: None,
             choice: None,
         });
-        let behavior = Behavior { path_pattern, ..complete(own, role, is_group, place, found) };
+        let behavior = Behavior {
+            path_pattern,
+            ..complete(own, role, is_group, place, found)
+        };
         match place {
             Place::DefaultBehavior => config.default_cache_behavior = behavior,
             _ => config.cache_behaviors.push(behavior),
         }
     }
     let serves_bucket = origins.role(config, &config.default_cache_behavior.target) == Role::Bucket;
-    config.default_root_object =
-        text_or(stated.default_root_object.as_deref(), if serves_bucket { ROOT_OBJECT } else { "" });
+    config.default_root_object = text_or(
+        stated.default_root_object.as_deref(),
+        if serves_bucket { ROOT_OBJECT } else { "" },
+    );
     if !config.default_root_object.is_empty()
         && origins.role(config, &config.root_behavior().target) == Role::LoadBalancer
     {
@@ -121,14 +136,23 @@ pub fn resolve(
             "a request for / reaches the load balancer as {}",
             quoted(&format!("/{}", config.default_root_object))
         );
-        found.warn(Code::Surprising, "defaultRootObject", fault, "remove it, unless the application serves that path");
+        found.warn(
+            Code::Surprising,
+            "defaultRootObject",
+            fault,
+            "remove it, unless the application serves that path",
+        );
     }
     notes
 }
 
 /// A function URL or the like, given as the load balancer. Lambda@Edge may put its own Host back.
 fn refuses_the_host(config: &Config<Ref>, target: &str, stated: &parameters::Behavior) -> bool {
-    let mut events = stated.lambda_function_associations.iter().flatten().filter_map(|one| one.event_type.as_ref());
+    let mut events = stated
+        .lambda_function_associations
+        .iter()
+        .flatten()
+        .filter_map(|one| one.event_type.as_ref());
     let primary = config.origins_behind(target).next();
     primary.is_some_and(|origin| Service::at(origin.host()).needing_its_own_host().is_some())
         && events.all(|event| event.0 != values::ORIGIN_REQUEST)
@@ -136,7 +160,10 @@ fn refuses_the_host(config: &Config<Ref>, target: &str, stated: &parameters::Beh
 
 pub fn default_target(config: &Config<impl Reference>) -> Option<Text> {
     let first = &config.origins.first()?.id;
-    let group = config.origin_groups.iter().find(|group| group.members.first() == Some(first));
+    let group = config
+        .origin_groups
+        .iter()
+        .find(|group| group.members.first() == Some(first));
     Some(group.map_or(first, |group| &group.id).clone())
 }
 
@@ -161,7 +188,10 @@ impl Role {
         match self {
             Self::Bucket | Self::WebsiteEndpoint => (managed_policies::CACHING_OPTIMIZED, ""),
             Self::LoadBalancer => (managed_policies::CACHING_DISABLED, managed_policies::ALL_VIEWER),
-            Self::Other => (managed_policies::CACHING_DISABLED, managed_policies::ALL_VIEWER_EXCEPT_HOST),
+            Self::Other => (
+                managed_policies::CACHING_DISABLED,
+                managed_policies::ALL_VIEWER_EXCEPT_HOST,
+            ),
         }
     }
 }
@@ -187,7 +217,11 @@ pub fn complete<R: Reference>(
         viewer_protocol_policy: text_or(stated.viewer_protocol_policy, VIEWER_PROTOCOL),
         allowed_methods: methods(
             stated.allowed_methods,
-            if role.is_static() || is_group { READ_METHODS } else { ALL_METHODS },
+            if role.is_static() || is_group {
+                READ_METHODS
+            } else {
+                ALL_METHODS
+            },
         ),
         cached_methods: methods(stated.cached_methods, READ_METHODS),
         compress: stated.compress.unwrap_or(true),
@@ -215,9 +249,21 @@ pub fn complete<R: Reference>(
             found.error(Code::Missing, path(), "is missing", fix);
             continue;
         };
-        if behavior.lambda_function_associations.insert(event.0.clone(), lambda).is_some() {
-            let fault = format!("{} has a function already, and CloudFront runs one for each event", event.0);
-            found.error(Code::Duplicate, path(), fault, "join the two into one function, or remove one");
+        if behavior
+            .lambda_function_associations
+            .insert(event.0.clone(), lambda)
+            .is_some()
+        {
+            let fault = format!(
+                "{} has a function already, and CloudFront runs one for each event",
+                event.0
+            );
+            found.error(
+                Code::Duplicate,
+                path(),
+                fault,
+                "join the two into one function, or remove one",
+            );
         }
     }
     behavior
@@ -228,7 +274,10 @@ fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
         values::complete_ttls([stated.min_ttl, stated.default_ttl, stated.max_ttl], role.usual_ttl());
     let forwarded = match (stated.forwarded_values.clone(), role) {
         (Some(stated), _) => forwarded(stated),
-        (None, Role::Bucket | Role::WebsiteEndpoint) => Forwarded { cookies: "none".into(), ..Forwarded::default() },
+        (None, Role::Bucket | Role::WebsiteEndpoint) => Forwarded {
+            cookies: "none".into(),
+            ..Forwarded::default()
+        },
         (None, _) => Forwarded {
             query_string: true,
             headers: values::set(if role == Role::LoadBalancer {
@@ -240,18 +289,31 @@ fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
             ..Forwarded::default()
         },
     };
-    LegacyCaching { min_ttl, default_ttl, max_ttl, forwarded }
+    LegacyCaching {
+        min_ttl,
+        default_ttl,
+        max_ttl,
+        forwarded,
+    }
 }
 
 fn forwarded(stated: ForwardedValues) -> Forwarded {
-    let ForwardedValues { query_string, query_string_cache_keys, headers, cookies } = stated;
+    let ForwardedValues {
+        query_string,
+        query_string_cache_keys,
+        headers,
+        cookies,
+    } = stated;
     let cookies = cookies.unwrap_or_default();
     let cookie_names = set_of(cookies.whitelisted_names);
     Forwarded {
         query_string: query_string.unwrap_or_default(),
         query_string_cache_keys: set_of(query_string_cache_keys),
         headers: set_of(headers),
-        cookies: text_or(cookies.forward, if cookie_names.is_empty() { "none" } else { "whitelist" }),
+        cookies: text_or(
+            cookies.forward,
+            if cookie_names.is_empty() { "none" } else { "whitelist" },
+        ),
         cookie_names,
     }
 }

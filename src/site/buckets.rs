@@ -64,15 +64,25 @@ pub fn resolve(
     let writers = writers.unwrap_or_default();
     let (name, host) = (filled(name), filled(domain_name));
     let behind_host = host.as_deref().and_then(S3Bucket::behind);
-    let region = text_or(region, behind_host.and_then(|bucket| bucket.region).unwrap_or(default_region));
+    let region = text_or(
+        region,
+        behind_host.and_then(|bucket| bucket.region).unwrap_or(default_region),
+    );
     let create = create.unwrap_or(name.is_none() && host.is_none());
     check_name(name.as_deref(), host.as_deref(), create, &path, found);
     check_region(&region, &path, found);
     if create && name.as_deref().is_some_and(S3Bucket::is_reserved) {
-        found.warn(Code::Malformed, path.join("name"), "is of a form that S3 keeps for itself", "choose another");
+        found.warn(
+            Code::Malformed,
+            path.join("name"),
+            "is of a form that S3 keeps for itself",
+            "choose another",
+        );
     }
 
-    let identity = filled(identity).map(|id| Text::from(id.trim_start_matches(IDENTITY_PREFIX))).unwrap_or_default();
+    let identity = filled(identity)
+        .map(|id| Text::from(id.trim_start_matches(IDENTITY_PREFIX)))
+        .unwrap_or_default();
     let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
     if access.is_some() && (create || has_given_access) {
         let fault = "None is for an existing public bucket, with no access id";
@@ -86,7 +96,12 @@ pub fn resolve(
     ] {
         if is_stated && !create {
             let fault = "has no effect: the site does not manage this bucket";
-            found.warn(Code::NoEffect, path.join(field), fault, "remove it, or set create: true");
+            found.warn(
+                Code::NoEffect,
+                path.join(field),
+                fault,
+                "remove it, or set create: true",
+            );
         }
     }
     for writer in writers.iter().filter(|arn| !is_role(arn)) {
@@ -113,20 +128,44 @@ pub fn resolve(
         cors: BTreeSet::new(),
     };
     let host = host.map_or_else(|| default_host(&bucket), Ref::Given);
-    (origin(id, host, OriginKind::S3 { identity: identity.into() }, common), bucket)
+    (
+        origin(
+            id,
+            host,
+            OriginKind::S3 {
+                identity: identity.into(),
+            },
+            common,
+        ),
+        bucket,
+    )
 }
 
 fn is_role(arn: &str) -> bool {
-    let parts = arn.strip_prefix("arn:aws:iam::").and_then(|rest| rest.split_once(":role/"));
+    let parts = arn
+        .strip_prefix("arn:aws:iam::")
+        .and_then(|rest| rest.split_once(":role/"));
     parts.is_some_and(|(account, name)| is_account(account) && !name.is_empty() && made_of(name, "+=,.@_-/"))
 }
 
 /// A bad name or region has been reported, and must not be again as a bad host.
 fn default_host(bucket: &BucketOrigin) -> Ref {
-    let region = if is_region(&bucket.region) { &bucket.region } else { HOME_REGION };
+    let region = if is_region(&bucket.region) {
+        &bucket.region
+    } else {
+        HOME_REGION
+    };
     match &bucket.name {
-        Some(name) if S3Bucket::is_name(name) => S3Bucket { name, region: Some(region) }.host().into(),
-        _ => Ref::Own { key: bucket.generated_key().into(), guards: true },
+        Some(name) if S3Bucket::is_name(name) => S3Bucket {
+            name,
+            region: Some(region),
+        }
+        .host()
+        .into(),
+        _ => Ref::Own {
+            key: bucket.generated_key().into(),
+            guards: true,
+        },
     }
 }
 
@@ -135,20 +174,43 @@ fn check_name(name: Option<&str>, host: Option<&str>, create: bool, path: &Path,
     match (name, host, host.and_then(S3Bucket::behind)) {
         (Some(name), ..) if !S3Bucket::is_name(name) => {
             let fault = format!("{} is not a bucket's name", quoted(name));
-            refuse(Code::Malformed, "name", &fault, "use 3 to 63 lower-case letters, digits, dots and dashes");
+            refuse(
+                Code::Malformed,
+                "name",
+                &fault,
+                "use 3 to 63 lower-case letters, digits, dots and dashes",
+            );
         }
         (Some(name), _, Some(behind_host)) if name != behind_host.name => {
-            refuse(Code::Conflict, "domainName", "belongs to another bucket than name", "remove one of the two");
+            refuse(
+                Code::Conflict,
+                "domainName",
+                "belongs to another bucket than name",
+                "remove one of the two",
+            );
         }
         (_, Some(host), None) if !host.contains(".s3") => {
-            refuse(Code::Malformed, "domainName", "is not a bucket's endpoint", "make it a custom origin");
+            refuse(
+                Code::Malformed,
+                "domainName",
+                "is not a bucket's endpoint",
+                "make it a custom origin",
+            );
         }
         (None, Some(_), _) if create => {
-            refuse(Code::Missing, "name", "is missing", "name the bucket that domainName belongs to");
+            refuse(
+                Code::Missing,
+                "name",
+                "is missing",
+                "name the bucket that domainName belongs to",
+            );
         }
-        (None, None, _) if !create => {
-            refuse(Code::Missing, "name", "is missing", "name the bucket, or let it be created")
-        }
+        (None, None, _) if !create => refuse(
+            Code::Missing,
+            "name",
+            "is missing",
+            "name the bucket, or let it be created",
+        ),
         _ => {}
     }
 }
@@ -156,7 +218,12 @@ fn check_name(name: Option<&str>, host: Option<&str>, create: bool, path: &Path,
 fn check_region(region: &str, path: &Path, found: &mut Diagnostics) {
     if !is_region(region) {
         let fault = format!("{} is not a region", quoted(region));
-        found.error(Code::Malformed, path.join("region"), fault, "give one such as us-east-1");
+        found.error(
+            Code::Malformed,
+            path.join("region"),
+            fault,
+            "give one such as us-east-1",
+        );
     }
     if OTHER_PARTITIONS.iter().any(|start| region.starts_with(start)) {
         let fault = format!("{} is in another partition than CloudFront", quoted(region));
@@ -166,7 +233,10 @@ fn check_region(region: &str, path: &Path, found: &mut Diagnostics) {
 
 /// Two origins may create one bucket, if they agree on it.
 pub fn check_agreement(buckets: &[BucketOrigin], found: &mut Diagnostics) {
-    let named: Vec<_> = buckets.iter().filter(|bucket| bucket.create && bucket.name.is_some()).collect();
+    let named: Vec<_> = buckets
+        .iter()
+        .filter(|bucket| bucket.create && bucket.name.is_some())
+        .collect();
     for (index, bucket) in named.iter().enumerate() {
         if let Some(first) = named[..index].iter().find(|first| first.name == bucket.name) {
             bucket.check_agreement_with(first, found);
@@ -178,13 +248,19 @@ impl BucketOrigin {
     pub fn check_agreement_with(&self, first: &Self, found: &mut Diagnostics) {
         for (field, agrees) in [
             ("region", first.region == self.region),
-            ("deletionPolicy", (first.orphan, first.deletes_files) == (self.orphan, self.deletes_files)),
+            (
+                "deletionPolicy",
+                (first.orphan, first.deletes_files) == (self.orphan, self.deletes_files),
+            ),
             ("versioning", first.versioning == self.versioning),
             ("requireTLS", first.requires_tls == self.requires_tls),
             ("writers", first.writers == self.writers),
         ] {
             if !agrees {
-                let fault = format!("differs from that of {}, which creates the same bucket", quoted(&first.origin_id));
+                let fault = format!(
+                    "differs from that of {}, which creates the same bucket",
+                    quoted(&first.origin_id)
+                );
                 found.error(Code::Conflict, self.path.join(field), fault, "state the same on both");
             }
         }
@@ -203,12 +279,21 @@ pub fn check_settings(site: &Site, provider: &Capabilities, found: &mut Diagnost
                 "use Delete and empty it yourself, or use upjet",
             );
         }
-        let (config, true) = (&site.config, bucket.requires_tls) else { continue };
-        let Some((place, _)) = config.origin(&bucket.origin_id).map(Origin::files) else { continue };
-        if let Some(origin) =
-            config.origins.iter().find(|origin| origin.files().0 == place && config.may_use_http_for(origin))
+        let (config, true) = (&site.config, bucket.requires_tls) else {
+            continue;
+        };
+        let Some((place, _)) = config.origin(&bucket.origin_id).map(Origin::files) else {
+            continue;
+        };
+        if let Some(origin) = config
+            .origins
+            .iter()
+            .find(|origin| origin.files().0 == place && config.may_use_http_for(origin))
         {
-            let fault = format!("CloudFront may ask {} over HTTP, which the bucket would refuse", quoted(&origin.id));
+            let fault = format!(
+                "CloudFront may ask {} over HTTP, which the bucket would refuse",
+                quoted(&origin.id)
+            );
             let fix = "replace allow-all on its behaviors, or read it through an access control";
             found.error(Code::Conflict, bucket.path.join("requireTLS"), fault, fix);
         }
@@ -217,16 +302,27 @@ pub fn check_settings(site: &Site, provider: &Capabilities, found: &mut Diagnost
 
 pub fn check_logging(site: &Site, found: &mut Diagnostics) {
     let Some(logging) = &site.config.logging else { return };
-    let Some(logs) = S3Bucket::behind(&logging.bucket) else { return };
+    let Some(logs) = S3Bucket::behind(&logging.bucket) else {
+        return;
+    };
     let holds_the_logs = |(bucket, folder): (&str, &str)| {
         bucket == logs.name && format!("/{}", logging.prefix).starts_with(&format!("{folder}/"))
     };
-    let fault = if site.buckets.iter().any(|bucket| bucket.create && bucket.name.as_deref() == Some(logs.name)) {
+    let fault = if site
+        .buckets
+        .iter()
+        .any(|bucket| bucket.create && bucket.name.as_deref() == Some(logs.name))
+    {
         "CloudFront refuses to log to a bucket without ACLs, as the site's own are"
     } else if site.config.origins.iter().any(|origin| holds_the_logs(origin.files())) {
         "is served by the site, so visitors could download the logs"
     } else {
         return;
     };
-    found.warn(Code::Conflict, "logging.bucket", fault, "use a separate bucket that has ACLs enabled");
+    found.warn(
+        Code::Conflict,
+        "logging.bucket",
+        fault,
+        "use a separate bucket that has ACLs enabled",
+    );
 }

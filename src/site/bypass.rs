@@ -40,7 +40,10 @@ pub fn check(
     comparer: &mut Comparer,
     found: &mut Diagnostics,
 ) {
-    let later = config.cache_behaviors.get(position).unwrap_or(&config.default_cache_behavior);
+    let later = config
+        .cache_behaviors
+        .get(position)
+        .unwrap_or(&config.default_cache_behavior);
     if !is_guarded(later) {
         return;
     }
@@ -58,7 +61,9 @@ pub fn check(
 }
 
 pub fn is_guarded(behavior: &Behavior<Ref>) -> bool {
-    Guard::ALL.iter().any(|guard| lists_in_use(behavior, *guard) != [false; 2])
+    Guard::ALL
+        .iter()
+        .any(|guard| lists_in_use(behavior, *guard) != [false; 2])
 }
 
 /// A guard of `guarded` that `open` neither has nor waives, and the list that it would have to state.
@@ -117,11 +122,20 @@ impl OwnLists {
         let inherited = behavior.inherited;
         Self {
             signing: [
-                own(inherited.trusted_key_groups, behavior.trusted_key_groups.as_ref().map(BTreeSet::len)),
-                own(inherited.trusted_signers, behavior.trusted_signers.as_ref().map(BTreeSet::len)),
+                own(
+                    inherited.trusted_key_groups,
+                    behavior.trusted_key_groups.as_ref().map(BTreeSet::len),
+                ),
+                own(
+                    inherited.trusted_signers,
+                    behavior.trusted_signers.as_ref().map(BTreeSet::len),
+                ),
             ],
             edge_code: [
-                own(inherited.function_associations, behavior.function_associations.as_ref().map(Vec::len)),
+                own(
+                    inherited.function_associations,
+                    behavior.function_associations.as_ref().map(Vec::len),
+                ),
                 own(
                     inherited.lambda_function_associations,
                     behavior.lambda_function_associations.as_ref().map(Vec::len),
@@ -140,15 +154,23 @@ impl OwnLists {
 
 /// The events on which it runs a function that may guard. Routing does not.
 fn guarded_events(behavior: &Behavior<Ref>) -> impl Iterator<Item = &Text> {
-    behavior.function_associations.iter().filter(|(_, function)| function.may_guard()).map(|(event, _)| event)
+    behavior
+        .function_associations
+        .iter()
+        .filter(|(_, function)| function.may_guard())
+        .map(|(event, _)| event)
 }
 
 fn lists_in_use(behavior: &Behavior<Ref>, guard: Guard) -> [bool; 2] {
     match guard {
-        Guard::Signing => [!behavior.trusted_key_groups.is_empty(), !behavior.trusted_signers.is_empty()],
-        Guard::EdgeCode => {
-            [guarded_events(behavior).next().is_some(), !behavior.lambda_function_associations.is_empty()]
-        }
+        Guard::Signing => [
+            !behavior.trusted_key_groups.is_empty(),
+            !behavior.trusted_signers.is_empty(),
+        ],
+        Guard::EdgeCode => [
+            guarded_events(behavior).next().is_some(),
+            !behavior.lambda_function_associations.is_empty(),
+        ],
     }
 }
 
@@ -202,8 +224,18 @@ mod tests {
         for (why, in_use, own, want) in [
             ("silence allows nothing", [true, false], [Unstated, Unstated], Some(0)),
             ("the list in use, emptied", [true, false], [Empty, Unstated], None),
-            ("the other list says nothing of this one", [true, false], [Unstated, Empty], Some(0)),
-            ("other entries may be a slip", [true, false], [Filled, Unstated], Some(1)),
+            (
+                "the other list says nothing of this one",
+                [true, false],
+                [Unstated, Empty],
+                Some(0),
+            ),
+            (
+                "other entries may be a slip",
+                [true, false],
+                [Filled, Unstated],
+                Some(1),
+            ),
             ("other entries, confirmed", [true, false], [Filled, Empty], None),
             ("both lists are in use", [true, true], [Empty, Unstated], Some(1)),
             ("nothing to bypass", [false, false], [Unstated, Unstated], None),
@@ -214,7 +246,10 @@ mod tests {
 
     #[test]
     fn signing_is_missing_where_more_signers_are_admitted() {
-        let signed = |groups: &[&str]| Behavior { trusted_key_groups: set(groups), ..Behavior::default() };
+        let signed = |groups: &[&str]| Behavior {
+            trusted_key_groups: set(groups),
+            ..Behavior::default()
+        };
         for (why, earlier, later, is_missing) in [
             ("not signed at all", signed(&[]), signed(&["a"]), true),
             ("the same signers", signed(&["a"]), signed(&["a"]), false),
@@ -222,7 +257,11 @@ mod tests {
             ("one signer more", signed(&["a", "b"]), signed(&["a"]), true),
             ("the later one is public", signed(&["a"]), signed(&[]), false),
         ] {
-            assert_eq!(missing_guards(&earlier, &later).next(), is_missing.then_some(Guard::Signing), "{why}");
+            assert_eq!(
+                missing_guards(&earlier, &later).next(),
+                is_missing.then_some(Guard::Signing),
+                "{why}"
+            );
         }
     }
 
@@ -233,7 +272,12 @@ mod tests {
             ..Behavior::default()
         };
         let given = |arn: &str| running(Ref::Given(arn.into()));
-        let own = |guards| running(Ref::Own { key: "own".into(), guards });
+        let own = |guards| {
+            running(Ref::Own {
+                key: "own".into(),
+                guards,
+            })
+        };
         for (why, earlier, later, is_missing) in [
             ("no function", Behavior::default(), given("login"), true),
             ("another function", given("other"), given("login"), true),
@@ -241,7 +285,11 @@ mod tests {
             ("the site's own code", Behavior::default(), own(true), true),
             ("routing guards nothing", Behavior::default(), own(false), false),
         ] {
-            assert_eq!(missing_guards(&earlier, &later).next(), is_missing.then_some(Guard::EdgeCode), "{why}");
+            assert_eq!(
+                missing_guards(&earlier, &later).next(),
+                is_missing.then_some(Guard::EdgeCode),
+                "{why}"
+            );
         }
     }
 }

@@ -30,7 +30,10 @@ pub fn take(stated: &mut parameters::Behavior, place: Place, found: &mut Diagnos
         let fault = format!("cannot be combined with {rival}");
         found.error(Code::Conflict, place.path("cacheKey"), fault, "keep one of the two");
     }
-    Some(StatedKey { key, ttls: [stated.min_ttl.take(), stated.default_ttl.take(), stated.max_ttl.take()] })
+    Some(StatedKey {
+        key,
+        ttls: [stated.min_ttl.take(), stated.default_ttl.take(), stated.max_ttl.take()],
+    })
 }
 
 pub fn resolve(
@@ -43,14 +46,35 @@ pub fn resolve(
     let mut policies = Policies::new(CACHE_POLICY_PREFIX, owner, provider);
     let serves_several_names = site.serves_several_names();
     for (behavior, notes) in site.config.behaviors_mut().zip(notes) {
-        let Some(StatedKey { key: CacheKey { headers, query, cookies }, ttls }) = notes.cache_key.take() else {
+        let Some(StatedKey {
+            key: CacheKey {
+                headers,
+                query,
+                cookies,
+            },
+            ttls,
+        }) = notes.cache_key.take()
+        else {
             continue;
         };
         let [min_ttl, default_ttl, max_ttl] = complete_ttls(ttls, notes.role.usual_ttl());
         let (headers, cookies, query) = (set_of(headers), set_of(cookies), set_of(query));
         let compresses = behavior.compress && max_ttl > 0;
-        let mut policy = CachePolicy { min_ttl, default_ttl, max_ttl, headers, cookies, query, compresses };
-        let forwards_host = Forwarding { behavior, own_policy: Some(&policy) }.forwards(HOST) == Some(true);
+        let mut policy = CachePolicy {
+            min_ttl,
+            default_ttl,
+            max_ttl,
+            headers,
+            cookies,
+            query,
+            compresses,
+        };
+        let forwards_host = Forwarding {
+            behavior,
+            own_policy: Some(&policy),
+        }
+        .forwards(HOST)
+            == Some(true);
         if serves_several_names && forwards_host && max_ttl > 0 && !policy.has_header(HOST) {
             keep_names_apart(&mut policy, notes.place, provider, found);
         }
@@ -59,13 +83,23 @@ pub fn resolve(
         }
         if min_ttl > 0 && !notes.role.is_static() {
             let fault = "also caches what the origin marks as private or no-store";
-            found.warn(Code::SharedPage, notes.place.path("minTTL"), fault, "use defaultTTL instead");
+            found.warn(
+                Code::SharedPage,
+                notes.place.path("minTTL"),
+                fault,
+                "use defaultTTL instead",
+            );
         }
         behavior.cache_policy = match policy.managed_equal() {
             Some(id) => Ref::Given(id.into()),
             None => {
                 let attachment = |name, content| Attachment::CachePolicy(Policy { name, content });
-                policies.refer_to((policy.meaning(), policy), attachment, notes.place.path("cacheKey"), found)
+                policies.refer_to(
+                    (policy.meaning(), policy),
+                    attachment,
+                    notes.place.path("cacheKey"),
+                    found,
+                )
             }
         };
     }
@@ -76,15 +110,20 @@ pub fn resolve(
 fn keep_names_apart(policy: &mut CachePolicy, place: Place, provider: &dyn Limits, found: &mut Diagnostics) {
     let objection = |content: &CachePolicy| {
         let is_composed = content.managed_equal().is_none();
-        let attachment = Attachment::CachePolicy(Policy { name: String::new(), content: content.clone() });
+        let attachment = Attachment::CachePolicy(Policy {
+            name: String::new(),
+            content: content.clone(),
+        });
         provider.objection_to(&attachment).filter(|_| is_composed)
     };
     let mut with_host = policy.clone();
     with_host.headers.insert(HOST.into());
     match objection(&with_host) {
         Some(quirk) if objection(policy).is_none() => {
-            let fault =
-                format!("needs Host, since the origin gets it and the site has several names; {}", quirk.reason);
+            let fault = format!(
+                "needs Host, since the origin gets it and the site has several names; {}",
+                quirk.reason
+            );
             found.error(quirk.code, place.path("cacheKey"), fault, quirk.fix);
         }
         _ => *policy = with_host,
@@ -93,7 +132,10 @@ fn keep_names_apart(policy: &mut CachePolicy, place: Place, provider: &dyn Limit
 
 impl Site {
     pub fn forwarding<'a>(&'a self, behavior: &'a Behavior<Ref>) -> Forwarding<'a> {
-        Forwarding { behavior, own_policy: self.cache_policy(&behavior.cache_policy) }
+        Forwarding {
+            behavior,
+            own_policy: self.cache_policy(&behavior.cache_policy),
+        }
     }
 
     /// The content of a cache policy that the site composes.

@@ -57,10 +57,18 @@ impl Source {
         if !is_object_name(name) {
             // It may be a password that was put here by mistake.
             let fault = format!("is not the name of any {}", kind.name());
-            found.error(Code::Malformed, path(), fault, "give the name of one in the site's own namespace");
+            found.error(
+                Code::Malformed,
+                path(),
+                fault,
+                "give the name of one in the site's own namespace",
+            );
             return None;
         }
-        Some(Self { kind, name: name.into() })
+        Some(Self {
+            kind,
+            name: name.into(),
+        })
     }
 
     /// `None` asks for a placeholder. An error, also one of `take`, says what has to happen first.
@@ -79,8 +87,14 @@ impl Source {
             Fetch::NotFetchedYet => Err("to be fetched".to_owned()),
             Fetch::Placeholder => Ok(None),
         };
-        content
-            .map_err(|what| format!("the {} {} in {} {what}", self.kind.name(), quoted(&self.name), owner.known_as.1))
+        content.map_err(|what| {
+            format!(
+                "the {} {} in {} {what}",
+                self.kind.name(),
+                quoted(&self.name),
+                owner.known_as.1
+            )
+        })
     }
 }
 
@@ -100,7 +114,9 @@ fn is_readable(secret: Node) -> bool {
 pub fn secret_value(secret: Node, key: &str) -> Option<Vec<u8>> {
     let mut bytes = match secret.at(&["stringData", key]).as_str() {
         Some(text) => text.into(),
-        None => BASE64_STANDARD.decode(secret.at(&["data", key]).text()).unwrap_or_default(),
+        None => BASE64_STANDARD
+            .decode(secret.at(&["data", key]).text())
+            .unwrap_or_default(),
     };
     while bytes.pop_if(|last| matches!(last, b'\r' | b'\n')).is_some() {}
     if bytes.is_empty() { None } else { Some(bytes) }

@@ -53,15 +53,25 @@ pub fn describe(config: &Config, region: &str) -> Value {
     let geo = geo_restriction
         .as_ref()
         .map(|geo| json!({if geo.kind == "whitelist" { "allow" } else { "deny" }: geo.countries}));
-    let logging = logging.as_ref().map(|Logging { bucket, prefix, include_cookies }| {
-        let name = bucket.strip_suffix(".s3.amazonaws.com").unwrap_or(bucket);
-        object([
-            ("bucket", name.into()),
-            ("prefix", unless(prefix.as_str(), "")),
-            ("includeCookies", unless(include_cookies, &false)),
-        ])
-    });
-    let group = |OriginGroup { id, members, status_codes }: &OriginGroup| {
+    let logging = logging.as_ref().map(
+        |Logging {
+             bucket,
+             prefix,
+             include_cookies,
+         }| {
+            let name = bucket.strip_suffix(".s3.amazonaws.com").unwrap_or(bucket);
+            object([
+                ("bucket", name.into()),
+                ("prefix", unless(prefix.as_str(), "")),
+                ("includeCookies", unless(include_cookies, &false)),
+            ])
+        },
+    );
+    let group = |OriginGroup {
+                     id,
+                     members,
+                     status_codes,
+                 }: &OriginGroup| {
         object([
             ("id", json!(id)),
             ("primary", json!(members.first())),
@@ -69,7 +79,12 @@ pub fn describe(config: &Config, region: &str) -> Value {
             ("statusCodes", unless(status_codes, &FAILOVER_CODES.into())),
         ])
     };
-    let error_response = |ErrorResponse { error_code, response_code, response_page_path, min_ttl }: &ErrorResponse| {
+    let error_response = |ErrorResponse {
+                              error_code,
+                              response_code,
+                              response_page_path,
+                              min_ttl,
+                          }: &ErrorResponse| {
         let page = unless(response_page_path.as_str(), "");
         object([
             ("errorCode", json!(error_code)),
@@ -79,8 +94,15 @@ pub fn describe(config: &Config, region: &str) -> Value {
         ])
     };
     object([
-        if aliases.len() == 1 { ("domain", json!(aliases.first())) } else { ("aliases", unless_empty(json!(aliases))) },
-        ("certificateARN", json!(certificate.as_ref().map(|certificate| &certificate.arn))),
+        if aliases.len() == 1 {
+            ("domain", json!(aliases.first()))
+        } else {
+            ("aliases", unless_empty(json!(aliases)))
+        },
+        (
+            "certificateARN",
+            json!(certificate.as_ref().map(|certificate| &certificate.arn)),
+        ),
         (
             "minimumProtocolVersion",
             certificate
@@ -90,8 +112,17 @@ pub fn describe(config: &Config, region: &str) -> Value {
         ),
         ("description", unless(description.as_str(), "")),
         ("enabled", unless(enabled, &true)),
-        ("defaultRootObject", unless(default_root_object.as_str(), if serves_bucket { ROOT_OBJECT } else { "" })),
-        ("httpVersion", unless(http_version.as_str(), default_http_version(viewer_mtls.is_some()))),
+        (
+            "defaultRootObject",
+            unless(
+                default_root_object.as_str(),
+                if serves_bucket { ROOT_OBJECT } else { "" },
+            ),
+        ),
+        (
+            "httpVersion",
+            unless(http_version.as_str(), default_http_version(viewer_mtls.is_some())),
+        ),
         ("viewerMTLS", viewer_mtls.as_ref().map(mtls).into()),
         ("anycastIPListID", unless(anycast_ip_list_id.as_str(), "")),
         ("ipv6", unless(ipv6, &true)),
@@ -101,7 +132,10 @@ pub fn describe(config: &Config, region: &str) -> Value {
         ("logging", logging.into()),
         ("origins", origins.iter().map(|one| origin(one, region)).collect()),
         ("originGroups", unless_empty(origin_groups.iter().map(group).collect())),
-        ("defaultCacheBehavior", unless_empty(behavior(config, default_cache_behavior, None))),
+        (
+            "defaultCacheBehavior",
+            unless_empty(behavior(config, default_cache_behavior, None)),
+        ),
         (
             "cacheBehaviors",
             unless_empty(
@@ -112,13 +146,23 @@ pub fn describe(config: &Config, region: &str) -> Value {
                     .collect(),
             ),
         ),
-        ("customErrorResponses", unless_empty(custom_error_responses.iter().map(error_response).collect())),
+        (
+            "customErrorResponses",
+            unless_empty(custom_error_responses.iter().map(error_response).collect()),
+        ),
         ("tags", unless_empty(json!(tags))),
     ])
 }
 
-fn mtls(ViewerMtls { mode, trust_store_id, .. }: &ViewerMtls) -> Value {
-    object([("mode", unless(mode.as_str(), MTLS_MODE)), ("trustStoreID", unless(trust_store_id.as_str(), ""))])
+fn mtls(
+    ViewerMtls {
+        mode, trust_store_id, ..
+    }: &ViewerMtls,
+) -> Value {
+    object([
+        ("mode", unless(mode.as_str(), MTLS_MODE)),
+        ("trustStoreID", unless(trust_store_id.as_str(), "")),
+    ])
 }
 
 fn origin(origin: &Origin, default_region: &str) -> Value {
@@ -145,8 +189,14 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
         ("id", json!(id)),
         ("path", unless(path.as_str(), "")),
         ("headers", unless_empty(json!(headers))),
-        ("connectionAttempts", unless(connection_attempts, &values::CONNECTION_ATTEMPTS)),
-        ("connectionTimeout", unless(connection_timeout, &values::CONNECTION_TIMEOUT)),
+        (
+            "connectionAttempts",
+            unless(connection_attempts, &values::CONNECTION_ATTEMPTS),
+        ),
+        (
+            "connectionTimeout",
+            unless(connection_timeout, &values::CONNECTION_TIMEOUT),
+        ),
         ("shieldRegion", unless(shield_region.as_str(), "")),
         ("originAccessControlID", unless(access_control_id.as_str(), "")),
     ];
@@ -155,13 +205,23 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
             let regional =
                 S3Bucket::behind(domain_name).filter(|bucket| bucket.region.is_some() && bucket.host() == *domain_name);
             let bucket = object([
-                regional.map_or(("domainName", json!(domain_name)), |bucket| ("name", bucket.name.into())),
+                regional.map_or(("domainName", json!(domain_name)), |bucket| {
+                    ("name", bucket.name.into())
+                }),
                 (
                     "region",
-                    regional.and_then(|bucket| bucket.region).map(|region| unless(region, default_region)).into(),
+                    regional
+                        .and_then(|bucket| bucket.region)
+                        .map(|region| unless(region, default_region))
+                        .into(),
                 ),
                 ("originAccessIdentityID", unless(identity.as_str(), "")),
-                ("access", (identity.is_empty() && access_control_id.is_empty()).then_some(NONE).into()),
+                (
+                    "access",
+                    (identity.is_empty() && access_control_id.is_empty())
+                        .then_some(NONE)
+                        .into(),
+                ),
             ]);
             fields.push(("bucket", bucket));
         }
@@ -177,14 +237,22 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
             fields.extend(timeouts(read_timeout, keepalive_timeout));
             fields.extend([
                 ("domainName", json!(domain_name)),
-                ("protocolPolicy", unless(protocol_policy.as_str(), default_protocol(domain_name))),
+                (
+                    "protocolPolicy",
+                    unless(protocol_policy.as_str(), default_protocol(domain_name)),
+                ),
                 ("httpPort", unless(http_port, &80)),
                 ("httpsPort", unless(https_port, &443)),
                 ("sslProtocols", unless(ssl_protocols, &values::set(&[ORIGIN_TLS]))),
                 ("ipAddressType", unless(ip_address_type.as_str(), "")),
             ]);
         }
-        OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => {
+        OriginKind::Vpc {
+            id,
+            read_timeout,
+            keepalive_timeout,
+            owner,
+        } => {
             fields.extend(timeouts(read_timeout, keepalive_timeout));
             fields.extend([
                 ("domainName", json!(domain_name)),
@@ -225,7 +293,9 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
         max_ttl,
         ..parameters::Behavior::default()
     };
-    let limits = legacy.as_ref().map_or([None; 2], |legacy| [Some(legacy.min_ttl), Some(legacy.max_ttl)]);
+    let limits = legacy
+        .as_ref()
+        .map_or([None; 2], |legacy| [Some(legacy.min_ttl), Some(legacy.max_ttl)]);
     let mut default: Behavior = behaviors::complete(
         stated(limits),
         role,
@@ -238,7 +308,16 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
         default.origin_request_policy = default_forwarding(role, key.as_ref(), false).into();
     }
     let policy = |id: &Text, default: &Text, catalog: &Catalog| {
-        (id != default).then(|| if id.is_empty() { NONE } else { catalog.name(id).unwrap_or(id) }.to_owned()).into()
+        (id != default)
+            .then(|| {
+                if id.is_empty() {
+                    NONE
+                } else {
+                    catalog.name(id).unwrap_or(id)
+                }
+                .to_owned()
+            })
+            .into()
     };
     let [signing, code] =
         [Guard::Signing, Guard::EdgeCode].map(|guard| waivers.as_ref().is_some_and(|waived| waived.contains(&guard)));
@@ -254,19 +333,33 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
     let mut fields = object([
         ("pathPattern", unless(path_pattern.as_str(), "")),
         ("targetOriginID", (!is_implied).then_some(target.as_str()).into()),
-        ("viewerProtocolPolicy", unless(viewer_protocol_policy, &default.viewer_protocol_policy)),
+        (
+            "viewerProtocolPolicy",
+            unless(viewer_protocol_policy, &default.viewer_protocol_policy),
+        ),
         ("allowedMethods", unless(allowed_methods, &default.allowed_methods)),
         ("cachedMethods", unless(cached_methods, &default.cached_methods)),
         ("compress", unless(compress, &default.compress)),
         ("smoothStreaming", unless(smooth_streaming, &default.smooth_streaming)),
-        ("cachePolicy", policy(cache_policy, &default.cache_policy, &managed_policies::CACHE)),
+        (
+            "cachePolicy",
+            policy(cache_policy, &default.cache_policy, &managed_policies::CACHE),
+        ),
         (
             "originRequestPolicy",
-            policy(origin_request_policy, &default.origin_request_policy, &managed_policies::ORIGIN_REQUEST),
+            policy(
+                origin_request_policy,
+                &default.origin_request_policy,
+                &managed_policies::ORIGIN_REQUEST,
+            ),
         ),
         (
             "responseHeadersPolicy",
-            policy(response_headers_policy, &default.response_headers_policy, &managed_policies::RESPONSE_HEADERS),
+            policy(
+                response_headers_policy,
+                &default.response_headers_policy,
+                &managed_policies::RESPONSE_HEADERS,
+            ),
         ),
         (
             "functionAssociations",
@@ -278,7 +371,10 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
                 code,
             ),
         ),
-        ("lambdaFunctionAssociations", waived(lambda_function_associations.iter().map(lambda).collect(), code)),
+        (
+            "lambdaFunctionAssociations",
+            waived(lambda_function_associations.iter().map(lambda).collect(), code),
+        ),
         ("trustedKeyGroups", waived(json!(trusted_key_groups), signing)),
         ("trustedSigners", waived(json!(trusted_signers), signing)),
         ("realtimeLogConfigARN", unless(realtime_log_config.as_str(), "")),
@@ -292,10 +388,21 @@ fn behavior(config: &Config, behavior: &Behavior, waivers: Option<BTreeSet<Guard
 }
 
 fn legacy_caching(
-    LegacyCaching { min_ttl, default_ttl, max_ttl, forwarded }: &LegacyCaching,
+    LegacyCaching {
+        min_ttl,
+        default_ttl,
+        max_ttl,
+        forwarded,
+    }: &LegacyCaching,
     default: &LegacyCaching,
 ) -> Map<String, Value> {
-    let Forwarded { query_string, query_string_cache_keys, headers, cookies, cookie_names } = forwarded;
+    let Forwarded {
+        query_string,
+        query_string_cache_keys,
+        headers,
+        cookies,
+        cookie_names,
+    } = forwarded;
     let cookies = object([
         ("forward", (cookies == "all").then_some("all").into()),
         ("whitelistedNames", unless_empty(json!(cookie_names))),
@@ -310,7 +417,10 @@ fn legacy_caching(
         ("minTTL", unless(min_ttl, &0)),
         ("defaultTTL", unless(default_ttl, &default.default_ttl)),
         ("maxTTL", unless(max_ttl, &values::MAX_TTL)),
-        ("forwardedValues", (*forwarded != default.forwarded).then_some(stated).into()),
+        (
+            "forwardedValues",
+            (*forwarded != default.forwarded).then_some(stated).into(),
+        ),
     ];
     let mut fields: Map<_, _> = fields
         .into_iter()

@@ -52,13 +52,19 @@ pub fn resolve(
             require(Kind::Function, || field.into(), provider, found);
         }
     }
-    let site_password = stated.basic_auth.take().and_then(|own| logins::secret_name(own, || "basicAuth".into(), found));
+    let site_password = stated
+        .basic_auth
+        .take()
+        .and_then(|own| logins::secret_name(own, || "basicAuth".into(), found));
     let mut chooser = Chooser {
         provider,
         redirects_names,
         redirects,
         routing: stated.routing.take().map(Text::from),
-        fallback_path: stated.fallback_path.take().and_then(|path| page(&path, Place::Top, found)),
+        fallback_path: stated
+            .fallback_path
+            .take()
+            .and_then(|path| page(&path, Place::Top, found)),
         comparer: Comparer::default(),
     };
     for (behavior, notes) in site.config.behaviors().zip(&mut *notes) {
@@ -85,7 +91,10 @@ pub fn resolve(
 
 /// AWS does not say whether the root object or the function comes first, so both name the same page.
 fn serve_the_app_at_the_root(site: &mut Site, notes: &[BehaviorNotes]) {
-    let position = site.config.behaviors().position(|behavior| behavior.path_pattern.matches("/"));
+    let position = site
+        .config
+        .behaviors()
+        .position(|behavior| behavior.path_pattern.matches("/"));
     if let Some(Routing::SinglePageApp { page }) = position.and_then(|position| notes[position].routing())
         && !site.config.default_root_object.is_empty()
     {
@@ -95,10 +104,18 @@ fn serve_the_app_at_the_root(site: &mut Site, notes: &[BehaviorNotes]) {
 
 /// `None` for `""`. A path that ends in a slash could list a bucket.
 fn page(stated: &str, place: Place, found: &mut Diagnostics) -> Option<Text> {
-    let is_file = url::is_path(stated) && stated[1..].split('/').all(|segment| !matches!(segment, "" | "." | ".."));
+    let is_file = url::is_path(stated)
+        && stated[1..]
+            .split('/')
+            .all(|segment| !matches!(segment, "" | "." | ".."));
     if !is_file && !stated.is_empty() {
         let fault = format!("{} is not the path of a file", quoted(stated));
-        found.error(Code::Malformed, place.path("fallbackPath"), fault, "give one such as /app/index.html");
+        found.error(
+            Code::Malformed,
+            place.path("fallbackPath"),
+            fault,
+            "give one such as /app/index.html",
+        );
     }
     is_file.then(|| url::encode(stated).into())
 }
@@ -119,7 +136,10 @@ impl Chooser<'_> {
             self.give_way(&choice, behavior, notes, found);
             return None;
         }
-        let on_request = notes.functions.iter().find(|one| one.event_type.iter().any(|on| on.0 == VIEWER_REQUEST));
+        let on_request = notes
+            .functions
+            .iter()
+            .find(|one| one.event_type.iter().any(|on| on.0 == VIEWER_REQUEST));
         let own_code = on_request.and_then(|association| association.function.clone());
         if own_code.is_some() && notes.gives_way() && choice.redirects_names {
             choice.redirects_names = false;
@@ -139,7 +159,11 @@ impl Chooser<'_> {
             Some(own) => page(own, place, found),
             None => self.fallback_path.clone(),
         };
-        let chosen = notes.routing.as_ref().or(self.routing.as_ref()).filter(|routing| *routing != NONE);
+        let chosen = notes
+            .routing
+            .as_ref()
+            .or(self.routing.as_ref())
+            .filter(|routing| *routing != NONE);
         let is_app = chosen.is_some_and(|chosen| chosen == SINGLE_PAGE_APP) && notes.role == Role::Bucket;
         if notes.states_fallback_path && page.is_some() && !is_app {
             warn_of_an_unused_page(place, found);
@@ -147,13 +171,20 @@ impl Chooser<'_> {
         chosen?;
         if notes.role != Role::Bucket {
             if notes.states_routing {
-                found.error(Code::Conflict, place.path("routing"), "is for behaviors that serve a bucket", "remove it");
+                found.error(
+                    Code::Conflict,
+                    place.path("routing"),
+                    "is for behaviors that serve a bucket",
+                    "remove it",
+                );
             }
             return None;
         }
         let stated_at = if notes.routing.is_some() { place } else { Place::Top };
         require(Kind::Function, || stated_at.path("routing"), self.provider, found);
-        let app = || Routing::SinglePageApp { page: page.unwrap_or_else(|| ["/", ROOT_OBJECT].concat().into()) };
+        let app = || Routing::SinglePageApp {
+            page: page.unwrap_or_else(|| ["/", ROOT_OBJECT].concat().into()),
+        };
         Some(if is_app { app() } else { Routing::DirectoryIndex })
     }
 
@@ -184,15 +215,23 @@ impl Chooser<'_> {
         ];
         if let Some((rival, _)) = rivals.into_iter().find(|(_, is_rival)| *is_rival) {
             let fault = format!("{rival} and this behavior's own edge code both want the viewer request");
-            found.error(Code::Conflict, place.path("routing"), fault, "set `routing: None` on this behavior");
+            found.error(
+                Code::Conflict,
+                place.path("routing"),
+                fault,
+                "set `routing: None` on this behavior",
+            );
         }
     }
 
     fn has_redirects_within(&mut self, pattern: &PathPattern) -> bool {
-        self.redirects.iter().flat_map(|redirects| &redirects.list).any(|redirect| {
-            let from = [redirect.from.as_str(), if redirect.is_prefix { "*" } else { "" }].concat();
-            self.comparer.overlap(pattern, &from.as_str().into()) || self.comparer.is_exhausted()
-        })
+        self.redirects
+            .iter()
+            .flat_map(|redirects| &redirects.list)
+            .any(|redirect| {
+                let from = [redirect.from.as_str(), if redirect.is_prefix { "*" } else { "" }].concat();
+                self.comparer.overlap(pattern, &from.as_str().into()) || self.comparer.is_exhausted()
+            })
     }
 
     fn check(&self, notes: &[BehaviorNotes], site: &Site, found: &mut Diagnostics) {
@@ -202,7 +241,12 @@ impl Chooser<'_> {
                 Some(id) => format!("point the default behavior at the bucket, with `targetOriginID: {id}`"),
                 None => "remove it".to_owned(),
             };
-            found.warn(Code::NoEffect, "routing", "has no effect: no behavior serves a bucket", fix);
+            found.warn(
+                Code::NoEffect,
+                "routing",
+                "has no effect: no behavior serves a bucket",
+                fix,
+            );
         }
         let routings = || notes.iter().filter_map(BehaviorNotes::routing);
         if self.fallback_path.is_some() && routings().all(|routing| *routing == Routing::DirectoryIndex) {
@@ -213,7 +257,12 @@ impl Chooser<'_> {
             |routing: &Routing| matches!(routing, Routing::SinglePageApp { page } if page[1..] == *root_object);
         if routings().next().is_some() && !matches!(root_object, "" | ROOT_OBJECT) && !routings().any(serves_it) {
             let fault = format!("routing serves {ROOT_OBJECT}, whatever this names");
-            found.warn(Code::Surprising, "defaultRootObject", fault, "rename the file, or remove routing");
+            found.warn(
+                Code::Surprising,
+                "defaultRootObject",
+                fault,
+                "rename the file, or remove routing",
+            );
         }
     }
 }
@@ -227,11 +276,18 @@ fn warn_of_names_that_stay(place: Place, found: &mut Diagnostics) {
 
 fn warn_of_an_unused_page(place: Place, found: &mut Diagnostics) {
     let fault = "has no effect without `routing: SinglePageApp` on a bucket";
-    found.warn(Code::NoEffect, place.path("fallbackPath"), fault, "set that, or remove it");
+    found.warn(
+        Code::NoEffect,
+        place.path("fallbackPath"),
+        fault,
+        "set that, or remove it",
+    );
 }
 
 /// CloudFront lets no function share a behavior with Lambda@Edge on either viewer event.
 fn has_foreign_code(behavior: &Behavior<Ref>) -> bool {
     matches!(behavior.function_associations.get(VIEWER_REQUEST), Some(Ref::Given(_)))
-        || VIEWER_EVENTS.iter().any(|event| behavior.lambda_function_associations.contains_key(*event))
+        || VIEWER_EVENTS
+            .iter()
+            .any(|event| behavior.lambda_function_associations.contains_key(*event))
 }

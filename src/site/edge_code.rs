@@ -48,15 +48,28 @@ impl PartialEq for EdgeRules {
 impl EdgeRules {
     /// Those of the behavior at this position of `Config::behaviors`.
     pub fn of_behavior(&self, position: usize) -> Rules<'_> {
-        self.choices.get(position).and_then(Option::as_ref).map_or(Rules(Vec::new()), |choice| self.rules(choice))
+        self.choices
+            .get(position)
+            .and_then(Option::as_ref)
+            .map_or(Rules(Vec::new()), |choice| self.rules(choice))
     }
 
     fn rules<'a>(&'a self, choice: &'a Choice) -> Rules<'a> {
         let rules = [
-            choice.redirects_names.then_some(Rule::RedirectNames { names: &self.names, domain: &self.domain }),
+            choice.redirects_names.then_some(Rule::RedirectNames {
+                names: &self.names,
+                domain: &self.domain,
+            }),
             self.login(choice).map(|login| Rule::Password(&login.password)),
-            self.redirects.as_ref().filter(|_| choice.redirects_paths).map(Rule::Redirects),
-            choice.own_code.as_ref().and_then(|name| self.chained.get(name)).map(Rule::OwnCode),
+            self.redirects
+                .as_ref()
+                .filter(|_| choice.redirects_paths)
+                .map(Rule::Redirects),
+            choice
+                .own_code
+                .as_ref()
+                .and_then(|name| self.chained.get(name))
+                .map(Rule::OwnCode),
             choice.routing.as_ref().map(Rule::Routing),
         ];
         Rules(rules.into_iter().flatten().collect())
@@ -71,13 +84,26 @@ impl Generator<'_> {
     pub fn generate(mut self, notes: &[BehaviorNotes], site: &mut Site, found: &mut Diagnostics) {
         let choices: BTreeSet<_> = notes.iter().filter_map(|notes| notes.choice.as_ref()).collect();
         if choices.len() > MAX_GENERATED {
-            let fault = format!("they need {} different functions, over the limit of {MAX_GENERATED}", choices.len());
-            return found.error(Code::OverLimit, "cacheBehaviors", fault, "let more share a fallbackPath or basicAuth");
+            let fault = format!(
+                "they need {} different functions, over the limit of {MAX_GENERATED}",
+                choices.len()
+            );
+            return found.error(
+                Code::OverLimit,
+                "cacheBehaviors",
+                fault,
+                "let more share a fallbackPath or basicAuth",
+            );
         }
         let mut parts = self.parts(&choices, site, found);
         parts.choices = notes.iter().map(|notes| notes.choice.clone()).collect();
-        site.sources.extend(parts.logins.values().map(|login| login.source.clone()));
-        site.login_digests = parts.logins.values().map(|login| login.password.digest().into()).collect();
+        site.sources
+            .extend(parts.logins.values().map(|login| login.source.clone()));
+        site.login_digests = parts
+            .logins
+            .values()
+            .map(|login| login.password.digest().into())
+            .collect();
         let (mut generated, mut references, mut fits) = (Vec::new(), BTreeMap::new(), true);
         for choice in choices {
             let rules = parts.rules(choice);
@@ -89,21 +115,34 @@ impl Generator<'_> {
             if let Some(look_up) = rules.look_up().filter(|_| fits) {
                 redirects::warn_if_slow(look_up, found);
             }
-            references.insert(choice, Ref::Own { key: key.clone(), guards: rules.guards() });
+            references.insert(
+                choice,
+                Ref::Own {
+                    key: key.clone(),
+                    guards: rules.guards(),
+                },
+            );
             let function = Attachment::Function(self.function(&key, choice, code));
             let unread = parts.login(choice).and_then(|login| login.unread.clone());
-            generated.push(Own { unread, ..Own::new(key, "routing".into(), function) });
+            generated.push(Own {
+                unread,
+                ..Own::new(key, "routing".into(), function)
+            });
         }
         for (behavior, notes) in site.config.behaviors_mut().zip(notes) {
             if let Some(reference) = notes.choice.as_ref().and_then(|choice| references.get(choice)) {
-                behavior.function_associations.insert(VIEWER_REQUEST.into(), reference.clone());
+                behavior
+                    .function_associations
+                    .insert(VIEWER_REQUEST.into(), reference.clone());
             }
         }
         if let (Some(redirects), true) = (&parts.redirects, fits) {
             let rules = (0..notes.len()).map(|position| parts.of_behavior(position));
             redirect_loops::check(redirects, &site.config, rules.collect(), found);
         }
-        let own = self.own_functions.composed(&site.config, |name| parts.chained.contains_key(name));
+        let own = self
+            .own_functions
+            .composed(&site.config, |name| parts.chained.contains_key(name));
         site.attachments.extend(own.into_iter().chain(generated));
         site.edge_rules = parts;
     }
@@ -148,7 +187,11 @@ impl Generator<'_> {
                 format!("with the site's rules it takes {bytes} bytes, over a function's limit of 10 kB"),
                 "shorten it",
             ),
-            _ => ("redirectFrom".into(), "the names do not fit a function's limit of 10 kB".to_owned(), "list fewer"),
+            _ => (
+                "redirectFrom".into(),
+                "the names do not fit a function's limit of 10 kB".to_owned(),
+                "list fewer",
+            ),
         };
         found.error(Code::OverLimit, path, fault, fix);
     }
@@ -157,7 +200,13 @@ impl Generator<'_> {
 fn how_many_fit(rules: &Rules, all: &Redirects) -> usize {
     let fits = |count: &usize| {
         let fewer = Redirects::new(all.list[..*count].to_vec(), all.are_alone);
-        let swap = |rule: &_| if let Rule::Redirects(_) = rule { Rule::Redirects(&fewer) } else { *rule };
+        let swap = |rule: &_| {
+            if let Rule::Redirects(_) = rule {
+                Rule::Redirects(&fewer)
+            } else {
+                *rule
+            }
+        };
         Rules(rules.0.iter().map(swap).collect()).javascript().len() <= MAX_FUNCTION_BYTES
     };
     Vec::from_iter(1..all.list.len()).partition_point(fits)

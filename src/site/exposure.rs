@@ -37,7 +37,14 @@ pub fn check(
     if notes.iter().all(|notes| notes.password.is_none()) {
         return;
     }
-    let mut checker = Checker { config, behaviors: config.behaviors().collect(), notes, targets, comparer, found };
+    let mut checker = Checker {
+        config,
+        behaviors: config.behaviors().collect(),
+        notes,
+        targets,
+        comparer,
+        found,
+    };
     for position in (0..notes.len()).filter(|position| notes[*position].password.is_some()) {
         (0..position).for_each(|earlier| checker.overlap(earlier, position));
         (0..notes.len()).for_each(|open| checker.other_folder(open, position));
@@ -53,7 +60,10 @@ impl Checker<'_> {
     }
 
     fn answering(&mut self, path: &str) -> usize {
-        let position = self.behaviors.iter().position(|one| self.comparer.matches(&one.path_pattern, path));
+        let position = self
+            .behaviors
+            .iter()
+            .position(|one| self.comparer.matches(&one.path_pattern, path));
         position.unwrap_or(self.behaviors.len() - 1)
     }
 
@@ -78,9 +88,14 @@ impl Checker<'_> {
         }
         let [first, second] = [earlier, later].map(|position| self.label(position));
         let fault = format!("{first} comes first and serves paths of {second} without its password");
-        let reorder = if self.behaviors[later].is_default() { "" } else { "move it below, " };
+        let reorder = if self.behaviors[later].is_default() {
+            ""
+        } else {
+            "move it below, "
+        };
         let fix = format!("{reorder}give it the same basicAuth, or state `basicAuth: {{}}` on it to allow this");
-        self.found.error(Code::Bypassed, notes.place.path("pathPattern"), fault, fix);
+        self.found
+            .error(Code::Bypassed, notes.place.path("pathPattern"), fault, fix);
     }
 
     /// Two origins with different paths on one host or bucket have the same file under two URLs.
@@ -97,7 +112,12 @@ impl Checker<'_> {
                     quoted(&original)
                 );
                 let fix = "keep the guarded files outside this origin's path, or guard that request too";
-                return self.found.error(Code::Bypassed, self.notes[open].place.path("targetOriginID"), fault, fix);
+                return self.found.error(
+                    Code::Bypassed,
+                    self.notes[open].place.path("targetOriginID"),
+                    fault,
+                    fix,
+                );
             }
         }
     }
@@ -107,16 +127,25 @@ impl Checker<'_> {
             let pattern = bare(self.behaviors[positions[side]].path_pattern.label());
             PathPattern::from(format!("{}/{pattern}", folders[side]).as_str())
         });
-        self.comparer.intersection(&one, &other)?.examples().into_iter().find_map(|file| {
-            let urls = folders.map(|folder| file.strip_prefix(folder).unwrap_or_default().to_owned());
-            (urls.each_ref().map(|url| self.answering(url)) == positions).then_some(urls)
-        })
+        self.comparer
+            .intersection(&one, &other)?
+            .examples()
+            .into_iter()
+            .find_map(|file| {
+                let urls = folders.map(|folder| file.strip_prefix(folder).unwrap_or_default().to_owned());
+                (urls.each_ref().map(|url| self.answering(url)) == positions).then_some(urls)
+            })
     }
 
     fn plain_text(&mut self, position: usize) {
         if self.behaviors[position].viewer_protocol_policy == "allow-all" {
             let path = self.notes[position].place.path("viewerProtocolPolicy");
-            self.found.warn(Code::Surprising, path, "lets the password be sent over HTTP", "use redirect-to-https");
+            self.found.warn(
+                Code::Surprising,
+                path,
+                "lets the password be sent over HTTP",
+                "use redirect-to-https",
+            );
         }
     }
 
@@ -125,7 +154,11 @@ impl Checker<'_> {
         let (open, guarded) = (self.answering("/"), self.answering(&file));
         let is_meant = self.notes[open].states_password && !self.behaviors[open].is_default();
         if self.reaches_guarded_files(open, guarded) && !is_meant {
-            let fault = format!("/ serves {} without the password of {}", quoted(&file), self.label(guarded));
+            let fault = format!(
+                "/ serves {} without the password of {}",
+                quoted(&file),
+                self.label(guarded)
+            );
             let fix = "add a behavior for / that states its basicAuth";
             self.found.error(Code::Bypassed, "defaultRootObject", fault, fix);
         }
@@ -144,7 +177,12 @@ impl Checker<'_> {
             if guarded.password.is_some() && needs_no_login {
                 let fault = format!("{} is behind a password, and this error shows it without", quoted(page));
                 let fix = "give that page a behavior with `basicAuth: {}`; for an app's page, use routing";
-                self.found.error(Code::Bypassed, Place::ErrorResponse(index).path("responsePagePath"), fault, fix);
+                self.found.error(
+                    Code::Bypassed,
+                    Place::ErrorResponse(index).path("responsePagePath"),
+                    fault,
+                    fix,
+                );
             }
         }
     }

@@ -25,7 +25,12 @@ pub fn estimate(site: &Site, owner: &Owner, provider: &Capabilities) -> (usize, 
 }
 
 fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Capabilities) -> (usize, usize) {
-    let tags = provider.tag_copies * site.tags.iter().map(|(key, value)| key.len() + value.len() + 20).sum::<usize>();
+    let tags = provider.tag_copies
+        * site
+            .tags
+            .iter()
+            .map(|(key, value)| key.len() + value.len() + 20)
+            .sum::<usize>();
     let copies = if provider.shows_accepted { 2 } else { 1 };
     let distribution = 2 * OBJECT + tags + copies * config_bytes;
 
@@ -40,16 +45,29 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
     });
     let names = &site.config.aliases;
     let certificate = 2 * OBJECT + tags + names.iter().map(|name| 4 * name.len() + 200).sum::<usize>();
-    let is_requested = site.config.certificate.as_ref().is_some_and(|certificate| certificate.arn.known().is_none());
+    let is_requested = site
+        .config
+        .certificate
+        .as_ref()
+        .is_some_and(|certificate| certificate.arn.known().is_none());
     let records_for_a_name = 1 + usize::from(site.config.ipv6) + usize::from(is_requested);
     let records = names.iter().filter(|name| site.zones.writing(name).is_some()).count() * records_for_a_name * OBJECT;
-    let shared = site.buckets.iter().filter(|bucket| bucket.create && !bucket.cors.is_empty());
+    let shared = site
+        .buckets
+        .iter()
+        .filter(|bucket| bucket.create && !bucket.cors.is_empty());
     let cors: usize = shared.map(|bucket| OBJECT + 2 * json_bytes(&bucket.cors)).sum();
     let extras = |bucket: &BucketOrigin| {
         usize::from(bucket.versioning.is_some()) * OBJECT
             + bucket.writers.iter().map(|arn| 3 * (arn.len() + 400)).sum::<usize>()
     };
-    let buckets = buckets + site.buckets.iter().filter(|bucket| bucket.create).map(extras).sum::<usize>();
+    let buckets = buckets
+        + site
+            .buckets
+            .iter()
+            .filter(|bucket| bucket.create)
+            .map(extras)
+            .sum::<usize>();
     let permissions = site.private_functions.len() * Permission::ACTIONS.len() * OBJECT;
     let others = buckets
         + cors
@@ -65,14 +83,21 @@ fn json_bytes(content: &impl Serialize) -> usize {
 }
 
 fn forwarded_names(behavior: &Behavior<Ref>) -> usize {
-    let Some(LegacyCaching { forwarded, .. }) = &behavior.legacy else { return 0 };
+    let Some(LegacyCaching { forwarded, .. }) = &behavior.legacy else {
+        return 0;
+    };
     forwarded.headers.len() + forwarded.cookie_names.len() + forwarded.query_string_cache_keys.len()
 }
 
 pub fn fits(site: &Site, owner: &Owner, provider: &Capabilities, found: &mut Diagnostics) -> bool {
     if site.config.behaviors().map(forwarded_names).sum::<usize>() > MAX_FORWARDED_NAMES {
         let fault = format!("the behaviors together are over the limit of {MAX_FORWARDED_NAMES} forwarded names");
-        found.error(Code::OverLimit, Path::default(), fault, "use policies in place of forwardedValues");
+        found.error(
+            Code::OverLimit,
+            Path::default(),
+            fault,
+            "use policies in place of forwardedValues",
+        );
         return false;
     }
     // Most sites are so far from the limits that a rough figure tells.
@@ -89,7 +114,12 @@ pub fn fits(site: &Site, owner: &Owner, provider: &Capabilities, found: &mut Dia
             "use fewer behaviors or headers, or policies in place of forwardedValues",
         )
     } else if request > MAX_REQUEST {
-        ("the site's objects together", request, MAX_REQUEST, "use fewer created buckets, names, functions or tags")
+        (
+            "the site's objects together",
+            request,
+            MAX_REQUEST,
+            "use fewer created buckets, names, functions or tags",
+        )
     } else {
         return true;
     };

@@ -27,19 +27,34 @@ pub fn secret_name(stated: BasicAuth, path: impl FnOnce() -> Path, found: &mut D
     if name.is_empty() {
         // A template gives this for a value that is not set.
         let fix = "name the Secret, or write `basicAuth: {}` if that is meant";
-        found.warn(Code::Surprising, path().field("secretName"), "is empty, so there is no password", fix);
+        found.warn(
+            Code::Surprising,
+            path().field("secretName"),
+            "is empty, so there is no password",
+            fix,
+        );
         return None;
     }
     Some(Source::named(SourceKind::Secret, &name, || path().field("secretName"), found)?.name)
 }
 
 pub fn read(name: &Text, owner: &Owner, cluster: &dyn Cluster) -> Login {
-    let source = Source { kind: SourceKind::Secret, name: name.clone() };
+    let source = Source {
+        kind: SourceKind::Secret,
+        name: name.clone(),
+    };
     let login = source.read(owner, cluster, login_in);
     let was_looked_for = !matches!(cluster.get(&source), Fetch::NotFetchedYet);
-    let unread = login.as_ref().err().map(|awaited| Unread { awaited: awaited.clone(), was_looked_for });
+    let unread = login.as_ref().err().map(|awaited| Unread {
+        awaited: awaited.clone(),
+        was_looked_for,
+    });
     let salt = digest(&[&owner.seed, name], 16);
-    Login { source, password: Password::new(name.clone(), salt, login.ok().flatten().as_deref()), unread }
+    Login {
+        source,
+        password: Password::new(name.clone(), salt, login.ok().flatten().as_deref()),
+        unread,
+    }
 }
 
 /// `user:password`, or what the Secret lacks.

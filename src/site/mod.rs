@@ -115,30 +115,45 @@ pub struct Own {
 
 impl Own {
     fn new(key: Text, path: Path, attachment: Attachment) -> Self {
-        Self { key, path, attachment, unread: None }
+        Self {
+            key,
+            path,
+            attachment,
+            unread: None,
+        }
     }
 }
 
 impl Owner {
     /// A name that is unique to this site and `key`, and fits every kind's rules.
     pub fn generate_name(&self, key: &str) -> String {
-        let plain = self
-            .name
-            .chars()
-            .map(|letter| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '-' });
+        let plain = self.name.chars().map(|letter| {
+            if letter.is_ascii_alphanumeric() {
+                letter.to_ascii_lowercase()
+            } else {
+                '-'
+            }
+        });
         let stem: String = plain.take(36).collect();
-        let stem = Some(stem.trim_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("site");
+        let stem = Some(stem.trim_matches('-'))
+            .filter(|stem| !stem.is_empty())
+            .unwrap_or("site");
         format!("{stem}-{}", digest(&[&self.seed, key], 12))
     }
 
     /// The same for a bucket, which may not start like an international domain name or like S3's own.
     pub fn generate_bucket_name(&self, key: &str) -> String {
         let name = self.generate_name(key);
-        if S3Bucket::is_reserved(&name) { format!("site-{name}") } else { name }
+        if S3Bucket::is_reserved(&name) {
+            format!("site-{name}")
+        } else {
+            name
+        }
     }
 
     fn expand(&self, text: &str) -> String {
-        text.replace("{name}", &self.known_as.0).replace("{namespace}", &self.known_as.1)
+        text.replace("{name}", &self.known_as.0)
+            .replace("{namespace}", &self.known_as.1)
     }
 }
 
@@ -157,8 +172,20 @@ pub fn resolve(
     if only_redirects {
         parameters.origins = Some(vec![origins::nowhere()]);
     }
-    origin_sources::Reader { owner, cluster, site: &mut site, found }.fill_in(&mut parameters);
-    let origins = origins::resolve(&mut parameters, input, &mut site, (owner, provider.capabilities()), found);
+    origin_sources::Reader {
+        owner,
+        cluster,
+        site: &mut site,
+        found,
+    }
+    .fill_in(&mut parameters);
+    let origins = origins::resolve(
+        &mut parameters,
+        input,
+        &mut site,
+        (owner, provider.capabilities()),
+        found,
+    );
     site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.management.writes();
     if !site.is_described {
         return site;
@@ -173,11 +200,24 @@ pub fn resolve(
     let functions = parameters.functions.take().unwrap_or_default();
     let own_functions = OwnFunctions::resolve(functions, &notes, &mut site.config, (owner, provider), found);
     let redirects = redirects::resolve(parameters.redirects.take().unwrap_or_default(), only_redirects, found);
-    edge_choice::resolve(&mut parameters, redirects.as_ref(), &mut notes, &mut site, provider, found);
+    edge_choice::resolve(
+        &mut parameters,
+        redirects.as_ref(),
+        &mut notes,
+        &mut site,
+        provider,
+        found,
+    );
     // Behaviors are compared by the code that they state, before it is chained into generated functions.
     let targets = Targets::of(&site.config);
     precedence::check(&site.config, &notes, &targets, found);
-    Generator { owner, cluster, redirects, own_functions }.generate(&notes, &mut site, found);
+    Generator {
+        owner,
+        cluster,
+        redirects,
+        own_functions,
+    }
+    .generate(&notes, &mut site, found);
 
     site.require_kinds(provider, found);
     if !footprint::fits(&site, owner, provider.capabilities(), found) {
@@ -217,7 +257,11 @@ impl Site {
 
     /// The names under which requests get past `redirectFrom`.
     fn served_names(&self) -> impl Iterator<Item = &str> {
-        self.config.aliases.iter().filter(|name| !self.redirect_from.contains(name)).map(Text::as_str)
+        self.config
+            .aliases
+            .iter()
+            .filter(|name| !self.redirect_from.contains(name))
+            .map(Text::as_str)
     }
 
     fn serves_several_names(&self) -> bool {
@@ -238,22 +282,43 @@ impl Site {
     /// Whether an attachment, the outputs or a bucket with a generated name has this key.
     pub fn asks_for(&self, key: &str) -> bool {
         self.attachments.iter().any(|own| own.key == key)
-            || self.buckets.iter().any(|bucket| bucket.create && bucket.generated_key() == key)
+            || self
+                .buckets
+                .iter()
+                .any(|bucket| bucket.create && bucket.generated_key() == key)
             || self.outputs_key().is_some_and(|own| own == key)
     }
 
     /// Refuses each parameter that asks for a kind which the provider does not have.
     fn require_kinds(&self, provider: &dyn Limits, found: &mut Diagnostics) {
-        let mut attachments: Vec<_> = self.attachments.iter().map(|own| (own.attachment.kind(), &own.path)).collect();
+        let mut attachments: Vec<_> = self
+            .attachments
+            .iter()
+            .map(|own| (own.attachment.kind(), &own.path))
+            .collect();
         attachments.dedup();
-        let buckets = self.buckets.iter().filter(|bucket| bucket.create).map(|bucket| (Kind::Bucket, &bucket.path));
+        let buckets = self
+            .buckets
+            .iter()
+            .filter(|bucket| bucket.create)
+            .map(|bucket| (Kind::Bucket, &bucket.path));
         for (kind, path) in attachments.into_iter().chain(buckets) {
             require(kind, || path.clone(), provider, found);
         }
-        if self.config.certificate.as_ref().is_some_and(|certificate| certificate.arn.known().is_none()) {
+        if self
+            .config
+            .certificate
+            .as_ref()
+            .is_some_and(|certificate| certificate.arn.known().is_none())
+        {
             require(Kind::Certificate, || "certificateARN".into(), provider, found);
         }
-        if self.config.aliases.iter().any(|name| self.zones.holding(name).is_some()) {
+        if self
+            .config
+            .aliases
+            .iter()
+            .any(|name| self.zones.holding(name).is_some())
+        {
             require(Kind::Record, || "zone".into(), provider, found);
         }
     }

@@ -37,7 +37,8 @@ impl Reader<'_> {
         }
         if self.site.sources.len() > MAX_SOURCES {
             let fault = format!("the origins are over the limit of {MAX_SOURCES} objects to read from the cluster");
-            self.found.error(Code::OverLimit, "origins", fault, "put several keys into one Secret");
+            self.found
+                .error(Code::OverLimit, "origins", fault, "put several keys into one Secret");
             self.site.sources.clear();
         }
     }
@@ -54,11 +55,14 @@ impl Reader<'_> {
         let ingress = filled(stated.ingress_name.as_deref()).map(|name| (SourceKind::Ingress, "ingressName", name));
         let service = filled(stated.service_name.as_deref()).map(|name| (SourceKind::Service, "serviceName", name));
         let has_both = ingress.is_some() && service.is_some();
-        let Some((kind, field, name)) = service.or(ingress) else { return };
+        let Some((kind, field, name)) = service.or(ingress) else {
+            return;
+        };
         let path = || Path::from("loadBalancer").field(field);
         if has_both || stated.endpoint.as_ref().is_some_and(|endpoint| !endpoint.0.is_empty()) {
             let fix = "keep one of endpoint, ingressName and serviceName";
-            self.found.error(Code::Conflict, path(), "the load balancer is named twice", fix);
+            self.found
+                .error(Code::Conflict, path(), "the load balancer is named twice", fix);
         }
         let host = Source::named(kind, &name, path, self.found).and_then(|source| self.read(&source, host_in));
         let placeholder = || format!("placeholder-{}.invalid", digest(&[field, &name], 8));
@@ -68,22 +72,39 @@ impl Reader<'_> {
     fn headers(&mut self, stated: &mut Common, origin: impl Fn() -> Path) {
         for (header, SecretKey { secret_name, key }) in stated.secret_headers.iter().flatten() {
             let path = || origin().field("secretHeaders").field(header).fit_to_print();
-            let (name, key) = (secret_name.as_deref().unwrap_or_default(), key.as_deref().unwrap_or_default());
+            let (name, key) = (
+                secret_name.as_deref().unwrap_or_default(),
+                key.as_deref().unwrap_or_default(),
+            );
             let headers = stated.headers.get_or_insert_with(BTreeMap::new);
             if headers.keys().any(|other| other.eq_ignore_ascii_case(header)) {
-                self.found.error(Code::Duplicate, path(), "is given twice", "keep it in headers or in secretHeaders");
+                self.found.error(
+                    Code::Duplicate,
+                    path(),
+                    "is given twice",
+                    "keep it in headers or in secretHeaders",
+                );
             }
             let value = if name.is_empty() || key.is_empty() {
-                self.found.error(Code::Missing, path(), "lacks secretName or key", "give both");
+                self.found
+                    .error(Code::Missing, path(), "lacks secretName or key", "give both");
                 None
             } else if !made_of(key, "-_.") {
-                self.found.error(Code::Malformed, path().field("key"), "is not a Secret's key", "give the key's name");
+                self.found.error(
+                    Code::Malformed,
+                    path().field("key"),
+                    "is not a Secret's key",
+                    "give the key's name",
+                );
                 None
             } else {
                 let source = Source::named(SourceKind::Secret, name, || path().field("secretName"), self.found);
                 source.and_then(|source| self.read(&source, |secret| header_value_in(secret, key)))
             };
-            headers.insert(header.clone(), value.unwrap_or_else(|| format!("placeholder-{}", digest(&[name, key], 8))));
+            headers.insert(
+                header.clone(),
+                value.unwrap_or_else(|| format!("placeholder-{}", digest(&[name, key], 8))),
+            );
         }
     }
 }
@@ -91,7 +112,9 @@ impl Reader<'_> {
 /// An Ingress and a Service show their load balancer alike.
 fn host_in(object: Node) -> Result<String, String> {
     let addresses = object.at(&["status", "loadBalancer", "ingress"]);
-    let hosts = addresses.items().map(|address| address.get("hostname").text().to_ascii_lowercase());
+    let hosts = addresses
+        .items()
+        .map(|address| address.get("hostname").text().to_ascii_lowercase());
     // Their order means nothing, and must not redeploy the site.
     match hosts.filter(|host| is_host(host)).min() {
         Some(host) => Ok(host),
@@ -103,6 +126,11 @@ fn host_in(object: Node) -> Result<String, String> {
 fn header_value_in(secret: Node, key: &str) -> Result<String, String> {
     let bytes = secret_value(secret, key).ok_or_else(|| format!("to get the key {}", quoted(key)))?;
     let fits = |text: &String| text.len() <= MAX_HEADER_VALUE && !text.contains(char::is_control);
-    let wanted = || format!("to have one line of up to {MAX_HEADER_VALUE} characters under {}", quoted(key));
+    let wanted = || {
+        format!(
+            "to have one line of up to {MAX_HEADER_VALUE} characters under {}",
+            quoted(key)
+        )
+    };
     String::from_utf8(bytes).ok().filter(fits).ok_or_else(wanted)
 }

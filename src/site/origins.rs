@@ -17,7 +17,13 @@ pub const LOAD_BALANCER: &str = "albOrigin";
 const NOWHERE: (&str, &str) = ("nowhere", "redirects-only.invalid");
 pub const FAILOVER_CODES: [i64; 4] = [500, 502, 503, 504];
 pub const ORIGIN_TLS: &str = "TLSv1.2";
-const SET_BY_A_VPC_ORIGIN: [&str; 5] = ["protocolPolicy", "httpPort", "httpsPort", "sslProtocols", "ipAddressType"];
+const SET_BY_A_VPC_ORIGIN: [&str; 5] = [
+    "protocolPolicy",
+    "httpPort",
+    "httpsPort",
+    "sslProtocols",
+    "ipAddressType",
+];
 
 /// What a target is, which decides a behavior's defaults.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +67,14 @@ impl Origins {
     }
 
     /// Notes the next origin, before it is added to `paths`.
-    fn note_headers(&mut self, Common { headers, secret_headers, .. }: &Common) {
+    fn note_headers(
+        &mut self,
+        Common {
+            headers,
+            secret_headers,
+            ..
+        }: &Common,
+    ) {
         if let (Some(all), Some(secret)) = (headers, secret_headers)
             && all.len() == secret.len()
         {
@@ -88,10 +101,20 @@ pub fn resolve(
     (owner, provider): (&Owner, &Capabilities),
     found: &mut Diagnostics,
 ) -> Origins {
-    let mut origins = Origins { has_load_balancer: stated.load_balancer.is_some(), ..Origins::default() };
+    let mut origins = Origins {
+        has_load_balancer: stated.load_balancer.is_some(),
+        ..Origins::default()
+    };
     let region = input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
     if let Some(load_balancer) = stated.load_balancer.take() {
-        let parameters::LoadBalancer { endpoint, ingress_name, service_name, arn, custom, common } = load_balancer;
+        let parameters::LoadBalancer {
+            endpoint,
+            ingress_name,
+            service_name,
+            arn,
+            custom,
+            common,
+        } = load_balancer;
         origins.endpoint = match (filled(ingress_name), filled(service_name)) {
             (_, Some(_)) => "serviceName",
             (Some(_), None) => "ingressName",
@@ -115,7 +138,14 @@ pub fn resolve(
         origins.paths.push("bucket".into());
     }
     for (index, origin) in stated.origins.take().into_iter().flatten().enumerate() {
-        let parameters::Origin { id, bucket, domain_name, lambda_function, custom, common } = origin;
+        let parameters::Origin {
+            id,
+            bucket,
+            domain_name,
+            lambda_function,
+            custom,
+            common,
+        } = origin;
         origins.note_headers(&common);
         let (path, id) = (Path::from("origins").index(index), id.unwrap_or_default());
         let mut origin = if let Some(bucket) = bucket {
@@ -141,11 +171,20 @@ pub fn resolve(
 
 pub fn nowhere() -> parameters::Origin {
     let (id, host) = NOWHERE;
-    parameters::Origin { id: Some(id.to_owned()), domain_name: Some(Host(host.into())), ..Default::default() }
+    parameters::Origin {
+        id: Some(id.to_owned()),
+        domain_name: Some(Host(host.into())),
+        ..Default::default()
+    }
 }
 
 fn group(stated: parameters::OriginGroup) -> OriginGroup {
-    let parameters::OriginGroup { id, primary, fallback, status_codes } = stated;
+    let parameters::OriginGroup {
+        id,
+        primary,
+        fallback,
+        status_codes,
+    } = stated;
     OriginGroup {
         id: id.unwrap_or_default().into(),
         members: vec![primary.unwrap_or_default().into(), fallback.unwrap_or_default().into()],
@@ -169,7 +208,11 @@ pub fn origin(id: Text, domain_name: Ref, kind: OriginKind<Ref>, common: Common)
         domain_name,
         kind,
         path: path.unwrap_or_default().into(),
-        headers: headers.into_iter().flatten().map(|(name, value)| (name.into(), Secret(value.into()))).collect(),
+        headers: headers
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| (name.into(), Secret(value.into())))
+            .collect(),
         connection_attempts: connection_attempts.unwrap_or(values::CONNECTION_ATTEMPTS),
         connection_timeout: connection_timeout.unwrap_or(values::CONNECTION_TIMEOUT),
         shield_region: text_or(shield_region, ""),
@@ -203,11 +246,17 @@ fn stated_fields(custom: &Custom) -> impl Iterator<Item = &'static str> + use<> 
         ("vpcOriginID", vpc_origin_id.is_some()),
         ("vpcOriginOwnerID", vpc_origin_owner_id.is_some()),
     ];
-    fields.into_iter().filter_map(|(field, is_stated)| is_stated.then_some(field))
+    fields
+        .into_iter()
+        .filter_map(|(field, is_stated)| is_stated.then_some(field))
 }
 
 pub fn default_protocol(host: &str) -> &'static str {
-    if is_website_endpoint(host) { "http-only" } else { "https-only" }
+    if is_website_endpoint(host) {
+        "http-only"
+    } else {
+        "https-only"
+    }
 }
 
 fn custom_origin(
@@ -224,12 +273,27 @@ fn custom_origin(
     let owner = text_or(custom.vpc_origin_owner_id.as_deref(), "");
     let kind = if let Some(id) = filled(custom.vpc_origin_id.clone()) {
         for field in stated_fields(&custom).filter(|field| SET_BY_A_VPC_ORIGIN.contains(field)) {
-            found.error(Code::Conflict, path.join(field), "a VPC origin sets this itself", "remove it");
+            found.error(
+                Code::Conflict,
+                path.join(field),
+                "a VPC origin sets this itself",
+                "remove it",
+            );
         }
-        OriginKind::Vpc { id: id.into(), read_timeout, keepalive_timeout, owner }
+        OriginKind::Vpc {
+            id: id.into(),
+            read_timeout,
+            keepalive_timeout,
+            owner,
+        }
     } else {
         if !owner.is_empty() {
-            found.error(Code::Conflict, path.join("vpcOriginOwnerID"), "goes with vpcOriginID", "give both or neither");
+            found.error(
+                Code::Conflict,
+                path.join("vpcOriginOwnerID"),
+                "goes with vpcOriginID",
+                "give both or neither",
+            );
         }
         OriginKind::Custom {
             protocol_policy: text_or(custom.protocol_policy, default_protocol(&host)),
@@ -243,5 +307,8 @@ fn custom_origin(
             ip_address_type: text_or(custom.ip_address_type.filter(|kind| kind.0 != values::IPV4), ""),
         }
     };
-    Origin { response_completion_timeout, ..origin(id, host.into(), kind, common) }
+    Origin {
+        response_completion_timeout,
+        ..origin(id, host.into(), kind, common)
+    }
 }

@@ -38,17 +38,54 @@ impl OwnFunctions {
         for (index, (stated, verdict)) in stated.into_iter().zip(verdicts).enumerate() {
             if !own_code::is_attached(&stated, notes) {
                 let fix = "name it under a behavior's functionAssociations, or remove it";
-                found.warn(Code::NoEffect, path(index, "name"), "no behavior runs this function", fix);
+                found.warn(
+                    Code::NoEffect,
+                    path(index, "name"),
+                    "no behavior runs this function",
+                    fix,
+                );
             }
-            let parameters::Function { name, code, runtime, store } = stated;
-            let (name, code, store) = (name.unwrap_or_default(), code.unwrap_or_default(), store.unwrap_or_default());
+            let parameters::Function {
+                name,
+                code,
+                runtime,
+                store,
+            } = stated;
+            let (name, code, store) = (
+                name.unwrap_or_default(),
+                code.unwrap_or_default(),
+                store.unwrap_or_default(),
+            );
             let (key, runtime) = (Text::from(format!("function-{name}")), text_or(runtime, RUNTIME).into());
-            let function = Function { name: owner.generate_name(&key), runtime, code, store, edition: None };
+            let function = Function {
+                name: owner.generate_name(&key),
+                runtime,
+                code,
+                store,
+                edition: None,
+            };
             check(&function, index, provider, found);
             let is_name = !name.is_empty() && made_of(&name, "-_");
-            if !is_name || all.insert(name, Written { index, key, function, verdict }).is_some() {
+            if !is_name
+                || all
+                    .insert(
+                        name,
+                        Written {
+                            index,
+                            key,
+                            function,
+                            verdict,
+                        },
+                    )
+                    .is_some()
+            {
                 let fix = "give each its own, of letters, digits, - and _";
-                found.error(Code::Malformed, path(index, "name"), "is missing, taken or malformed", fix);
+                found.error(
+                    Code::Malformed,
+                    path(index, "name"),
+                    "is missing, taken or malformed",
+                    fix,
+                );
             }
         }
         for (behavior, notes) in config.behaviors_mut().zip(notes) {
@@ -63,7 +100,9 @@ impl OwnFunctions {
 
     /// Of its code.
     pub fn path(&self, name: &str) -> Path {
-        self.0.get(name).map_or_else(|| "functions".into(), |written| path(written.index, "code"))
+        self.0
+            .get(name)
+            .map_or_else(|| "functions".into(), |written| path(written.index, "code"))
     }
 
     /// The function in the form that runs between a behavior's other rules.
@@ -82,17 +121,29 @@ impl OwnFunctions {
         };
         if let Err(obstacle) = &chained {
             let fault = format!("cannot run in one function with routing, redirects or basicAuth: {obstacle}");
-            found.error(Code::Conflict, self.path(name), fault, "change that, or attach it to a behavior without them");
+            found.error(
+                Code::Conflict,
+                self.path(name),
+                fault,
+                "change that, or attach it to a behavior without them",
+            );
         }
         chained.ok()
     }
 
     /// One that runs only within generated functions is not made by itself as well.
     pub fn composed(self, config: &Config<Ref>, is_chained: impl Fn(&str) -> bool) -> Vec<Own> {
-        let slots = config.behaviors().flat_map(|behavior| behavior.function_associations.values());
+        let slots = config
+            .behaviors()
+            .flat_map(|behavior| behavior.function_associations.values());
         let attached: BTreeSet<_> = slots.filter_map(Ref::own_key).collect();
-        let needed = self.0.into_iter().filter(|(name, written)| !is_chained(name) || attached.contains(&*written.key));
-        needed.map(|(_, own)| Own::new(own.key, "functions".into(), Attachment::Function(own.function))).collect()
+        let needed = self
+            .0
+            .into_iter()
+            .filter(|(name, written)| !is_chained(name) || attached.contains(&*written.key));
+        needed
+            .map(|(_, own)| Own::new(own.key, "functions".into(), Attachment::Function(own.function)))
+            .collect()
     }
 }
 
@@ -102,7 +153,12 @@ fn path(index: usize, field: &str) -> Path {
 
 fn check(function: &Function, index: usize, provider: &dyn Limits, found: &mut Diagnostics) {
     if !function.code.contains("handler") {
-        found.error(Code::Missing, path(index, "code"), own_code::NO_HANDLER, own_code::WRITE_A_HANDLER);
+        found.error(
+            Code::Missing,
+            path(index, "code"),
+            own_code::NO_HANDLER,
+            own_code::WRITE_A_HANDLER,
+        );
     }
     if function.store.is_empty() {
         return;
@@ -112,9 +168,19 @@ fn check(function: &Function, index: usize, provider: &dyn Limits, found: &mut D
         parse_arn(&function.store, "cloudfront").and_then(|(_, resource)| resource.strip_prefix("key-value-store/"));
     if id.is_none() || !made_of(&function.store, "-_:/") {
         let fault = format!("{} is not a key value store's ARN", quoted(&function.store));
-        found.error(Code::Malformed, path, fault, "give arn:aws:cloudfront::ACCOUNT:key-value-store/ID");
+        found.error(
+            Code::Malformed,
+            path,
+            fault,
+            "give arn:aws:cloudfront::ACCOUNT:key-value-store/ID",
+        );
     } else if function.runtime != RUNTIME {
-        found.error(Code::Conflict, path, format!("needs the runtime {RUNTIME}"), "remove runtime");
+        found.error(
+            Code::Conflict,
+            path,
+            format!("needs the runtime {RUNTIME}"),
+            "remove runtime",
+        );
     } else if let Some(quirk) = provider.objection_to(&Attachment::Function(function.clone())) {
         found.add(quirk.at(path));
     }
@@ -127,14 +193,23 @@ fn attach(
     place: Place,
     found: &mut Diagnostics,
 ) {
-    for (index, FunctionAssociation { event_type, function, arn }) in stated.iter().enumerate() {
+    for (
+        index,
+        FunctionAssociation {
+            event_type,
+            function,
+            arn,
+        },
+    ) in stated.iter().enumerate()
+    {
         let path = |field| place.path("functionAssociations").index(index).field(field);
         let arn = match (function, arn) {
             (None, Some(arn)) => Ref::Given(arn.into()),
             // We cannot see what it does, so it is taken for a guard.
-            (Some(name), None) if let Some(function) = written.get(name) => {
-                Ref::Own { key: function.key.clone(), guards: true }
-            }
+            (Some(name), None) if let Some(function) = written.get(name) => Ref::Own {
+                key: function.key.clone(),
+                guards: true,
+            },
             (Some(name), None) => {
                 found.error(
                     Code::Undefined,
@@ -155,12 +230,25 @@ fn attach(
             }
         };
         let Some(event) = event_type else {
-            found.error(Code::Missing, path("eventType"), "is missing", "give viewer-request or viewer-response");
+            found.error(
+                Code::Missing,
+                path("eventType"),
+                "is missing",
+                "give viewer-request or viewer-response",
+            );
             continue;
         };
         if behavior.function_associations.insert(event.0.clone(), arn).is_some() {
-            let fault = format!("{} has a function already, and CloudFront runs one for each event", event.0);
-            found.error(Code::Duplicate, path("eventType"), fault, "join the two into one function, or remove one");
+            let fault = format!(
+                "{} has a function already, and CloudFront runs one for each event",
+                event.0
+            );
+            found.error(
+                Code::Duplicate,
+                path("eventType"),
+                fault,
+                "join the two into one function, or remove one",
+            );
         }
     }
 }

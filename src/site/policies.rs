@@ -24,7 +24,13 @@ pub struct Policies<'a> {
 
 impl<'a> Policies<'a> {
     pub fn new(prefix: &'static str, owner: &'a Owner, provider: &'a dyn Limits) -> Self {
-        Self { prefix, owner, provider, keys_by_meaning: BTreeMap::new(), composed: Vec::new() }
+        Self {
+            prefix,
+            owner,
+            provider,
+            keys_by_meaning: BTreeMap::new(),
+            composed: Vec::new(),
+        }
     }
 
     /// Refers to the policy with this `meaning`, and composes `content` if there is none yet.
@@ -44,12 +50,20 @@ impl<'a> Policies<'a> {
             }
             if self.composed.len() == ACCOUNT_QUOTA {
                 let fault = format!("is over the default quota of {ACCOUNT_QUOTA} such policies in an account");
-                found.warn(Code::OverQuota, path.clone(), fault, "let behaviors share the same settings");
+                found.warn(
+                    Code::OverQuota,
+                    path.clone(),
+                    fault,
+                    "let behaviors share the same settings",
+                );
             }
             self.composed.push(Own::new(key.clone(), path, attachment));
             key
         });
         // Without its policy a behavior would cache what it must not, or lack its security headers.
-        Ref::Own { key: key.clone(), guards: true }
+        Ref::Own {
+            key: key.clone(),
+            guards: true,
+        }
     }
 }

@@ -12,8 +12,16 @@ pub fn check(config: &Config<Ref>, notes: &[BehaviorNotes], targets: &Targets, f
     let mut comparer = Comparer::default();
     for (position, (place, behavior)) in config.placed_behaviors().enumerate() {
         if let Some(covering) = covering(&config.cache_behaviors[..position], behavior, &mut comparer) {
-            let fault = format!("is never reached, since {} comes first", quoted(covering.path_pattern.as_str()));
-            found.warn(Code::Unreachable, place.path("pathPattern"), fault, "move it up, or remove it");
+            let fault = format!(
+                "is never reached, since {} comes first",
+                quoted(covering.path_pattern.as_str())
+            );
+            found.warn(
+                Code::Unreachable,
+                place.path("pathPattern"),
+                fault,
+                "move it up, or remove it",
+            );
         }
         bypass::check(config, position, (notes, targets), &mut comparer, found);
     }
@@ -21,7 +29,12 @@ pub fn check(config: &Config<Ref>, notes: &[BehaviorNotes], targets: &Targets, f
     exposure::check(config, notes, targets, &mut comparer, found);
     if comparer.is_exhausted() {
         let fault = "the patterns are over the limit of work for comparing them";
-        found.error(Code::OverLimit, "cacheBehaviors", fault, "use fewer or shorter wildcard patterns");
+        found.error(
+            Code::OverLimit,
+            "cacheBehaviors",
+            fault,
+            "use fewer or shorter wildcard patterns",
+        );
     }
 }
 
@@ -34,6 +47,12 @@ fn covering<'a>(
     if behavior.is_default() {
         return None;
     }
-    let first = earlier.iter().find(|earlier| comparer.covers(&earlier.path_pattern, &behavior.path_pattern))?;
-    if first.has_pattern(&behavior.path_pattern) { None } else { Some(first) }
+    let first = earlier
+        .iter()
+        .find(|earlier| comparer.covers(&earlier.path_pattern, &behavior.path_pattern))?;
+    if first.has_pattern(&behavior.path_pattern) {
+        None
+    } else {
+        Some(first)
+    }
 }

@@ -29,7 +29,9 @@ fn parse_function(stated: &str, region: &str) -> Result<LambdaFunction, &'static
         Some((_, resource)) => resource.strip_prefix("function:").ok_or(MALFORMED)?,
         None => stated,
     };
-    let (bare, alias) = own_part.split_once(':').map_or((own_part, None), |(bare, alias)| (bare, Some(alias)));
+    let (bare, alias) = own_part
+        .split_once(':')
+        .map_or((own_part, None), |(bare, alias)| (bare, Some(alias)));
     let is_word = |word: &str| !word.is_empty() && made_of(word, "-_");
     if !is_word(bare) || alias.is_some_and(|alias| !is_word(alias)) || !made_of(stated, "-_:") {
         return Err(MALFORMED);
@@ -37,8 +39,16 @@ fn parse_function(stated: &str, region: &str) -> Result<LambdaFunction, &'static
     if alias.is_some_and(|alias| alias.parse::<u64>().is_ok()) {
         return Err("names a version, which has no function URL");
     }
-    let name = if alias.is_some() { stated.rsplit_once(':').map_or(stated, |(name, _)| name) } else { stated };
-    Ok(LambdaFunction { region: region.into(), name: name.into(), alias: alias.unwrap_or_default().into() })
+    let name = if alias.is_some() {
+        stated.rsplit_once(':').map_or(stated, |(name, _)| name)
+    } else {
+        stated
+    };
+    Ok(LambdaFunction {
+        region: region.into(),
+        name: name.into(),
+        alias: alias.unwrap_or_default().into(),
+    })
 }
 
 /// `path` is that of the entry of `origins`.
@@ -51,16 +61,34 @@ pub fn resolve(
 ) {
     let here = path.join("lambdaFunction");
     if provider.needs_identity {
-        let fault = format!("needs an origin access control, which {} would update for ever", provider.name);
-        return found.error(Code::Unsupported, here, fault, "use upjet or ACK; or a public URL with secretHeaders");
+        let fault = format!(
+            "needs an origin access control, which {} would update for ever",
+            provider.name
+        );
+        return found.error(
+            Code::Unsupported,
+            here,
+            fault,
+            "use upjet or ACK; or a public URL with secretHeaders",
+        );
     }
     let (Some((url_id, region)), OriginKind::Custom { protocol_policy, .. }) = (parse_url(origin.host()), &origin.kind)
     else {
         let fix = "give ID.lambda-url.REGION.on.aws as domainName, with no bucket and no vpcOriginID";
-        return found.error(Code::Conflict, here, "is for a function URL, and this origin is none", fix);
+        return found.error(
+            Code::Conflict,
+            here,
+            "is for a function URL, and this origin is none",
+            fix,
+        );
     };
     if protocol_policy != "https-only" {
-        found.error(Code::Conflict, path.join("protocolPolicy"), "a function URL speaks only HTTPS", "remove it");
+        found.error(
+            Code::Conflict,
+            path.join("protocolPolicy"),
+            "a function URL speaks only HTTPS",
+            "remove it",
+        );
     }
     match parse_function(stated, region) {
         Ok(function) => {
@@ -70,18 +98,28 @@ pub fn resolve(
                 function,
             });
         }
-        Err(fault) => {
-            found.error(Code::Malformed, here.clone(), fault, "give the URL's function as NAME or NAME:ALIAS")
-        }
+        Err(fault) => found.error(
+            Code::Malformed,
+            here.clone(),
+            fault,
+            "give the URL's function as NAME or NAME:ALIAS",
+        ),
     }
     if !origin.access_control_id.is_empty() {
         return;
     }
     // The function does the guarding: without this it refuses to be called.
-    origin.access_control_id = Ref::Own { key: LAMBDA_ACCESS.into(), guards: false };
+    origin.access_control_id = Ref::Own {
+        key: LAMBDA_ACCESS.into(),
+        guards: false,
+    };
     if !site.asks_for(LAMBDA_ACCESS) {
-        let access = Access { name: owner.generate_name(LAMBDA_ACCESS), origin_type: "lambda" };
-        site.attachments.push(Own::new(LAMBDA_ACCESS.into(), here, Attachment::Access(access)));
+        let access = Access {
+            name: owner.generate_name(LAMBDA_ACCESS),
+            origin_type: "lambda",
+        };
+        site.attachments
+            .push(Own::new(LAMBDA_ACCESS.into(), here, Attachment::Access(access)));
     }
 }
 
@@ -120,7 +158,11 @@ mod tests {
             ("half an alias", "app:".to_owned(), None),
         ] {
             let function = parse_function(&stated, "eu-west-1").ok();
-            assert_eq!(function.as_ref().map(|function| (&*function.name, &*function.alias)), want, "{why}");
+            assert_eq!(
+                function.as_ref().map(|function| (&*function.name, &*function.alias)),
+                want,
+                "{why}"
+            );
         }
     }
 }

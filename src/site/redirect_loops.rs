@@ -23,12 +23,24 @@ struct Browser<'a> {
 
 pub fn check(redirects: &Redirects, config: &Config<Ref>, mut rules: Vec<Rules>, found: &mut Diagnostics) {
     // A visitor who has the password is sent round as well.
-    rules.iter_mut().for_each(|rules| rules.0.retain(|rule| !matches!(rule, Rule::Password(_))));
-    let mut browser = Browser { config, rules, comparer: Comparer::default(), hops: 0 };
+    rules
+        .iter_mut()
+        .for_each(|rules| rules.0.retain(|rule| !matches!(rule, Rule::Password(_))));
+    let mut browser = Browser {
+        config,
+        rules,
+        comparer: Comparer::default(),
+        hops: 0,
+    };
     for (index, (redirect, earlier)) in redirects.list.iter().zip(redirects.covering()).enumerate() {
         if browser.hops > HOP_BUDGET || browser.comparer.is_exhausted() {
             let fault = "from here on, redirects are too intricate to check for loops";
-            return found.warn(Code::Unchecked, redirects::path(index, "to"), fault, "point each at its final target");
+            return found.warn(
+                Code::Unchecked,
+                redirects::path(index, "to"),
+                fault,
+                "point each at its final target",
+            );
         }
         let rests: &[&str] = if redirect.is_prefix { &["", "x0"] } else { &[""] };
         let mut starts = rests.iter().map(|rest| [&redirect.from, *rest].concat());
@@ -37,7 +49,12 @@ pub fn check(redirects: &Redirects, config: &Config<Ref>, mut rules: Vec<Rules>,
         {
             let trail: Vec<_> = trail.iter().take(4).map(|path| quoted(path)).collect();
             let fault = format!("leads into a loop: {}, and so on", trail.join(" to "));
-            found.error(Code::CannotServe, redirects::path(index, "to"), fault, "change a target, or narrow from");
+            found.error(
+                Code::CannotServe,
+                redirects::path(index, "to"),
+                fault,
+                "change a target, or narrow from",
+            );
         }
     }
 }
@@ -49,7 +66,10 @@ impl Browser<'_> {
         while trail.len() <= MAX_HOPS {
             self.hops += 1;
             let path = trail.last()?;
-            let position = self.config.behaviors().position(|one| self.comparer.matches(&one.path_pattern, path))?;
+            let position = self
+                .config
+                .behaviors()
+                .position(|one| self.comparer.matches(&one.path_pattern, path))?;
             let Outcome::Redirect(_, location) = self.rules[position].apply(Request::get("", path)) else {
                 return None;
             };
@@ -63,10 +83,15 @@ impl Browser<'_> {
         let rest = match url::split(location) {
             Some((authority, rest)) => {
                 let host = authority.trim_end_matches(":443").trim_end_matches(":80");
-                self.config.aliases.contains(&host.to_ascii_lowercase()).then_some(rest)?
+                self.config
+                    .aliases
+                    .contains(&host.to_ascii_lowercase())
+                    .then_some(rest)?
             }
             None => location,
         };
-        rest.split(['?', '#']).next().map(|path| if path.is_empty() { "/" } else { path })
+        rest.split(['?', '#'])
+            .next()
+            .map(|path| if path.is_empty() { "/" } else { path })
     }
 }

@@ -14,13 +14,19 @@ pub fn are_all_there_is(stated: &Parameters) -> bool {
     stated.bucket.is_none()
         && stated.load_balancer.is_none()
         && stated.origins.as_ref().is_none_or(Vec::is_empty)
-        && stated.redirects.iter().flatten().any(|redirect| redirect.from.as_deref() == Some("/*"))
+        && stated
+            .redirects
+            .iter()
+            .flatten()
+            .any(|redirect| redirect.from.as_deref() == Some("/*"))
 }
 
 /// `None` if there are none, or if one is refused.
 pub fn resolve(stated: Vec<parameters::Redirect>, are_alone: bool, found: &mut Diagnostics) -> Option<Redirects> {
     let read = stated.into_iter().enumerate().map(|(index, one)| {
-        read(one, &mut |code, field, fault, fix| found.error(code, path(index, field), fault, fix))
+        read(one, &mut |code, field, fault, fix| {
+            found.error(code, path(index, field), fault, fix)
+        })
     });
     let list: Vec<_> = read.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
     if list.is_empty() {
@@ -30,7 +36,12 @@ pub fn resolve(stated: Vec<parameters::Redirect>, are_alone: bool, found: &mut D
     for (index, earlier) in redirects.covering().into_iter().enumerate() {
         if let Some(earlier) = earlier {
             let fault = format!("is never reached, since redirects[{earlier}] comes first");
-            found.warn(Code::Unreachable, path(index, "from"), fault, "move it up, or remove it");
+            found.warn(
+                Code::Unreachable,
+                path(index, "from"),
+                fault,
+                "move it up, or remove it",
+            );
         }
     }
     Some(redirects)
@@ -53,21 +64,40 @@ pub fn path(index: usize, field: &str) -> Path {
 
 fn read(stated: parameters::Redirect, refuse: &mut impl FnMut(Code, &str, String, &str)) -> Option<Redirect> {
     let (written, to) = (stated.from.unwrap_or_default(), stated.to.unwrap_or_default());
-    let (from, is_prefix) = written.strip_suffix('*').map_or((written.as_str(), false), |prefix| (prefix, true));
+    let (from, is_prefix) = written
+        .strip_suffix('*')
+        .map_or((written.as_str(), false), |prefix| (prefix, true));
     let is_path = url::is_path(from);
     if !is_path {
         let fix = "give a path such as /pricing, or a prefix such as /blog/*; a host or a query cannot be matched";
-        refuse(Code::Malformed, "from", format!("{} is not a path", quoted(&written)), fix);
+        refuse(
+            Code::Malformed,
+            "from",
+            format!("{} is not a path", quoted(&written)),
+            fix,
+        );
     }
     let trouble = trouble_with_target(&to, is_prefix);
     if let Some((fault, fix)) = trouble {
         refuse(Code::Malformed, "to", format!("{} {fault}", quoted(&to)), fix);
     }
-    let status = STATUSES.into_iter().find(|status| i64::from(*status) == stated.status.unwrap_or(301));
+    let status = STATUSES
+        .into_iter()
+        .find(|status| i64::from(*status) == stated.status.unwrap_or(301));
     if status.is_none() {
-        refuse(Code::NotAllowed, "status", "is not the status of a redirect".into(), "use 301, 302, 307 or 308");
+        refuse(
+            Code::NotAllowed,
+            "status",
+            "is not the status of a redirect".into(),
+            "use 301, 302, 307 or 308",
+        );
     }
-    let redirect = Redirect { from: url::encode(from), is_prefix, to: url::encode(&to), status: status? };
+    let redirect = Redirect {
+        from: url::encode(from),
+        is_prefix,
+        to: url::encode(&to),
+        status: status?,
+    };
     (is_path && trouble.is_none()).then_some(redirect)
 }
 
@@ -78,8 +108,11 @@ fn trouble_with_target(to: &str, has_rest: bool) -> Option<(&'static str, &'stat
         let (host, port) = authority.split_once(':').unwrap_or((authority, "443"));
         is_host(&host.to_ascii_lowercase()) && port.parse::<u16>().is_ok()
     };
-    let has_dot_segment =
-        to.split(['?', '#']).take(1).flat_map(|url| url.split('/')).any(|part| matches!(part, "." | ".."));
+    let has_dot_segment = to
+        .split(['?', '#'])
+        .take(1)
+        .flat_map(|url| url.split('/'))
+        .any(|part| matches!(part, "." | ".."));
     match url::split(fixed) {
         _ if fixed.contains('*') => Some(("has a * before its end", "keep only a final one, or write %2A")),
         _ if takes_rest && !has_rest => Some(("ends in *, and from does not", "end both in *, or neither")),

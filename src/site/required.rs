@@ -11,7 +11,12 @@ pub fn fill_required(config: &mut Config) {
         }
     };
     for origin in &mut config.origins {
-        if let OriginKind::Custom { protocol_policy, ssl_protocols, .. } = &mut origin.kind {
+        if let OriginKind::Custom {
+            protocol_policy,
+            ssl_protocols,
+            ..
+        } = &mut origin.kind
+        {
             or(protocol_policy, default_protocol(&origin.domain_name));
             if ssl_protocols.is_empty() {
                 ssl_protocols.insert(ORIGIN_TLS.into());
@@ -20,7 +25,10 @@ pub fn fill_required(config: &mut Config) {
     }
     let target = default_target(config).unwrap_or_default();
     or(&mut config.default_cache_behavior.target, &target);
-    let roles: Vec<_> = config.behaviors().map(|behavior| Origins::default().role(config, &behavior.target)).collect();
+    let roles: Vec<_> = config
+        .behaviors()
+        .map(|behavior| Origins::default().role(config, &behavior.target))
+        .collect();
     for (behavior, role) in config.behaviors_mut().zip(roles) {
         or(&mut behavior.viewer_protocol_policy, VIEWER_PROTOCOL);
         if behavior.legacy.is_none() && behavior.cache_policy.is_empty() {

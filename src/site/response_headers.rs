@@ -26,18 +26,29 @@ pub fn resolve(
         if notes.response_headers.is_empty() && notes.cors.is_none() {
             continue;
         }
-        let path = notes.place.path(if notes.response_headers.is_empty() { "cors" } else { "responseHeaders" });
+        let path = notes.place.path(if notes.response_headers.is_empty() {
+            "cors"
+        } else {
+            "responseHeaders"
+        });
         let beneath = behavior.response_headers_policy.known().unwrap_or_default();
         let Some(mut policy) = HeadersPolicy::managed(beneath).or(beneath.is_empty().then(HeadersPolicy::default))
         else {
             let fault = "cannot be laid over a responseHeadersPolicy of the account's own, whose headers are not known";
-            found.error(Code::Conflict, path, fault, "list all the headers here, with `responseHeadersPolicy: None`");
+            found.error(
+                Code::Conflict,
+                path,
+                fault,
+                "list all the headers here, with `responseHeadersPolicy: None`",
+            );
             continue;
         };
         lay_over(&mut policy, notes, found);
         if let Some(mut stated) = notes.cors.take() {
             if let Some(managed) = &policy.cors {
-                stated.origins.get_or_insert_with(|| managed.origins.iter().map(ToString::to_string).collect());
+                stated
+                    .origins
+                    .get_or_insert_with(|| managed.origins.iter().map(ToString::to_string).collect());
             }
             let cors = cors::complete(stated, &behavior.allowed_methods, notes.place, found);
             shared.push((position, cors.clone()));
@@ -46,7 +57,12 @@ pub fn resolve(
         let is_of_cors = |name: &&Text| policy.cors.is_some() && name.to_ascii_lowercase().starts_with(CORS_PREFIX);
         for name in policy.removed.iter().filter(is_of_cors) {
             let path = notes.place.path("responseHeaders").field(name);
-            found.error(Code::Conflict, path, "would be added again by the CORS settings", "change those instead");
+            found.error(
+                Code::Conflict,
+                path,
+                "would be added again by the CORS settings",
+                "change those instead",
+            );
         }
         if policy.cors.is_some() && has_wider_bucket_rule[position] {
             // CloudFront removes the bucket's answer first, and then adds its own for an origin that it allows.
@@ -61,7 +77,9 @@ pub fn resolve(
         };
     }
     site.attachments.extend(policies.composed);
-    shared.iter().for_each(|(position, cors)| cors::let_buckets_answer(site, *position, cors, found));
+    shared
+        .iter()
+        .for_each(|(position, cors)| cors::let_buckets_answer(site, *position, cors, found));
 }
 
 pub fn refuse_duplicates(stated: &parameters::Behavior, place: Place, found: &mut Diagnostics) {

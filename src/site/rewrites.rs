@@ -38,7 +38,11 @@ pub fn check(
             let requests = candidates(rule, &open.path_pattern, &guarded.path_pattern, comparer);
             let shown = requests.into_iter().find_map(|request| {
                 let file = rule.rewrite(&request)?;
-                let mut answering = |path| config.behaviors().position(|one| comparer.matches(&one.path_pattern, path));
+                let mut answering = |path| {
+                    config
+                        .behaviors()
+                        .position(|one| comparer.matches(&one.path_pattern, path))
+                };
                 // For a password it is enough that some such request may reach this behavior.
                 let is_app = matches!(rule, Routing::SinglePageApp { .. });
                 let arrives = (is_app && guard == PASSWORD) || answering(&request) == Some(position);
@@ -59,12 +63,20 @@ pub fn check(
 /// Requests of `open` that the rule may turn into files of `guarded`.
 fn candidates(rule: &Routing, open: &PathPattern, guarded: &PathPattern, comparer: &mut Comparer) -> Vec<String> {
     if let Routing::SinglePageApp { page } = rule {
-        return if comparer.matches(guarded, page) { open.examples_with_folders() } else { Vec::new() };
+        return if comparer.matches(guarded, page) {
+            open.examples_with_folders()
+        } else {
+            Vec::new()
+        };
     }
     let mut requests = Vec::new();
     for folders in open.folders() {
         let indexes = PathPattern::from([&folders, ROOT_OBJECT].concat().as_str());
-        for file in comparer.intersection(&indexes, guarded).iter().flat_map(PathPattern::examples) {
+        for file in comparer
+            .intersection(&indexes, guarded)
+            .iter()
+            .flat_map(PathPattern::examples)
+        {
             requests.extend(file.strip_suffix(ROOT_OBJECT).map(str::to_owned));
         }
     }

@@ -26,12 +26,22 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
     let (mut found, mut is_reached) = (Vec::new(), vec![false; origins.len()]);
     for (position, (place, behavior)) in site.config.placed_behaviors().enumerate() {
         let mut behind = targets.origins(position).iter().map(|index| &origins[*index].kind);
-        if behavior.lambda_function_associations.keys().any(|event| event.starts_with("origin-"))
+        if behavior
+            .lambda_function_associations
+            .keys()
+            .any(|event| event.starts_with("origin-"))
             && behind.any(|kind| matches!(kind, OriginKind::Vpc { .. }))
         {
-            let (path, fault) =
-                (place.path("lambdaFunctionAssociations"), "a VPC origin takes no Lambda@Edge on origin events");
-            found.push(Diagnostic::warning(Code::CannotServe, path, fault, "use a viewer event"));
+            let (path, fault) = (
+                place.path("lambdaFunctionAssociations"),
+                "a VPC origin takes no Lambda@Edge on origin events",
+            );
+            found.push(Diagnostic::warning(
+                Code::CannotServe,
+                path,
+                fault,
+                "use a viewer event",
+            ));
         }
         if behavior.can_change_its_origin() {
             continue;
@@ -40,7 +50,15 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
         for (rank, &index) in targets.origins(position).iter().enumerate() {
             is_reached[index] = true;
             let (origin, service) = (&origins[index], services[index]);
-            let route = Route { site, place, behavior, forwarding, origin, service, is_failover: rank > 0 };
+            let route = Route {
+                site,
+                place,
+                behavior,
+                forwarding,
+                origin,
+                service,
+                is_failover: rank > 0,
+            };
             found.extend(route.rejected_host());
             found.extend(route.uncovered_name());
         }
@@ -52,7 +70,11 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
 }
 
 pub fn service(origin: &Origin<Ref>) -> Service {
-    if origin.is_bucket() { Service::Bucket } else { Service::at(origin.host()) }
+    if origin.is_bucket() {
+        Service::Bucket
+    } else {
+        Service::at(origin.host())
+    }
 }
 
 impl Route<'_> {
@@ -74,18 +96,27 @@ impl Route<'_> {
         } else if self.forwarding.has_in_key(HOST) == Some(true) && self.forwarding.own_policy.is_some() {
             ("cacheKey.headers", "remove Host")
         } else if self.forwarding.has_in_key(HOST) == Some(true) {
-            ("cachePolicy", "this policy has Host in its key; use another, such as CachingOptimized or CachingDisabled")
+            (
+                "cachePolicy",
+                "this policy has Host in its key; use another, such as CachingOptimized or CachingDisabled",
+            )
         } else if self.origin.is_bucket() && !self.is_failover {
             ("originRequestPolicy", "use None, or CORS-S3Origin")
         } else {
             ("originRequestPolicy", self.policy_without_host())
         };
-        let fault = format!("forwards Host to {}, and {what} refuses that{}", quoted(&self.origin.id), self.when());
+        let fault = format!(
+            "forwards Host to {}, and {what} refuses that{}",
+            quoted(&self.origin.id),
+            self.when()
+        );
         Some(self.warning(field, fault, fix))
     }
 
     fn keeps_answers(&self) -> bool {
-        self.forwarding.cache_policy().is_some_and(|policy| policy.default_ttl > 0)
+        self.forwarding
+            .cache_policy()
+            .is_some_and(|policy| policy.default_ttl > 0)
     }
 
     fn policy_without_host(&self) -> &'static str {
@@ -104,7 +135,9 @@ impl Route<'_> {
 
     /// CloudFront accepts an origin's certificate for the origin's own name, or for a Host that it forwards.
     fn uncovered_name(&self) -> Option<Diagnostic> {
-        let Service::LoadBalancer { is_internal } = self.service else { return None };
+        let Service::LoadBalancer { is_internal } = self.service else {
+            return None;
+        };
         if is_internal && matches!(self.origin.kind, OriginKind::Custom { .. }) {
             // `unreachable` has more to say.
             return None;
@@ -132,7 +165,9 @@ impl Route<'_> {
 }
 
 fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service) -> Option<Diagnostic> {
-    let (OriginKind::Custom { .. }, Some(host)) = (&origin.kind, origin.domain_name.known()) else { return None };
+    let (OriginKind::Custom { .. }, Some(host)) = (&origin.kind, origin.domain_name.known()) else {
+        return None;
+    };
     let warning = |fault, fix| Diagnostic::warning(Code::CannotServe, place.path("domainName"), fault, fix);
     if service == (Service::LoadBalancer { is_internal: true }) {
         return Some(warning(
@@ -147,5 +182,9 @@ fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service
     let found = warning(fault, "give the origin a name of its own, such as origin.example.com");
     // Without a zone, the name may lead to the origin until its owner moves it.
     let is_certain = site.config.enabled && site.management.writes() && site.zones.writing(host).is_some();
-    Some(if is_certain { found.with_severity(Severity::Refused) } else { found })
+    Some(if is_certain {
+        found.with_severity(Severity::Refused)
+    } else {
+        found
+    })
 }

@@ -38,7 +38,10 @@ pub fn resolve(
     if requests_certificate {
         check_request(&aliases, domain.as_ref(), provider, found);
     }
-    let own = || Ref::Own { key: CERTIFICATE.into(), guards: true };
+    let own = || Ref::Own {
+        key: CERTIFICATE.into(),
+        guards: true,
+    };
     let arn = given.map(Ref::Given).or_else(|| requests_certificate.then(own));
     if arn.is_none() && stated.minimum_protocol_version.is_some() {
         found.warn(
@@ -51,7 +54,10 @@ pub fn resolve(
     let web_acl_id = stated.web_acl_id.take().unwrap_or_default();
     let keeps_web_acl = web_acl_id.eq_ignore_ascii_case(EXTERNAL);
     if keeps_web_acl && !provider.shows_accepted {
-        let fault = format!("{} does not show which web ACL is attached, and would detach it", provider.name);
+        let fault = format!(
+            "{} does not show which web ACL is attached, and would detach it",
+            provider.name
+        );
         found.error(Code::Unsupported, "webACLID", fault, "give the ACL's ARN");
     }
     let tags = tags(stated.tags.take().unwrap_or_default(), owner, provider, found);
@@ -68,8 +74,15 @@ pub fn resolve(
         anycast_ip_list_id: text_or(stated.anycast_ip_list_id.take(), ""),
         ipv6: stated.ipv6.unwrap_or(true),
         price_class: text_or(stated.price_class.take(), PRICE_CLASS),
-        web_acl_id: if keeps_web_acl { Text::default() } else { web_acl_id.into() },
-        geo_restriction: stated.geo_restriction.take().and_then(|geo| geo_restriction(geo, found)),
+        web_acl_id: if keeps_web_acl {
+            Text::default()
+        } else {
+            web_acl_id.into()
+        },
+        geo_restriction: stated
+            .geo_restriction
+            .take()
+            .and_then(|geo| geo_restriction(geo, found)),
         logging: stated.logging.take().and_then(|stated| logging(stated, owner, found)),
         custom_error_responses: stated
             .custom_error_responses
@@ -78,12 +91,22 @@ pub fn resolve(
             .flatten()
             .map(error_response)
             .collect(),
-        tags: if provider.tags_distributions { tags.clone() } else { Tags::new() },
+        tags: if provider.tags_distributions {
+            tags.clone()
+        } else {
+            Tags::new()
+        },
         aliases,
         ..Config::default()
     };
     Site {
-        zones: Zones::resolve(filled(stated.zone.take()), input, domain.as_ref(), &config.aliases, found),
+        zones: Zones::resolve(
+            filled(stated.zone.take()),
+            input,
+            domain.as_ref(),
+            &config.aliases,
+            found,
+        ),
         config,
         is_described: true,
         domain,
@@ -114,7 +137,11 @@ fn viewer_mtls(parameters::ViewerMtls { trust_store_id, mode }: parameters::View
     if trust_store_id.is_empty() && mode.is_none() {
         return None;
     }
-    Some(ViewerMtls { mode: text_or(mode, MTLS_MODE), trust_store_id, ..ViewerMtls::default() })
+    Some(ViewerMtls {
+        mode: text_or(mode, MTLS_MODE),
+        trust_store_id,
+        ..ViewerMtls::default()
+    })
 }
 
 fn names(domain: Option<&Text>, mut served: Set, redirected: &Set, found: &mut Diagnostics) -> Set {
@@ -122,7 +149,12 @@ fn names(domain: Option<&Text>, mut served: Set, redirected: &Set, found: &mut D
         if is_alias(domain) {
             served.insert(domain.clone());
         } else {
-            found.error(Code::Malformed, "domain", format!("{} is not a host name", quoted(domain)), HOST_FIX);
+            found.error(
+                Code::Malformed,
+                "domain",
+                format!("{} is not a host name", quoted(domain)),
+                HOST_FIX,
+            );
         }
     }
     if !redirected.is_empty() && domain.is_none_or(|domain| domain.starts_with('*')) {
@@ -161,12 +193,25 @@ fn check_request(names: &Set, domain: Option<&Text>, provider: &Capabilities, fo
             "{} shows only one validation record, so a certificate for several names would never be issued",
             provider.name
         );
-        found.error(Code::Unsupported, "certificateARN", fault, "give the ARN of a certificate that covers them");
+        found.error(
+            Code::Unsupported,
+            "certificateARN",
+            fault,
+            "give the ARN of a certificate that covers them",
+        );
     }
     for name in names.iter().filter(|name| name.contains('_')) {
         let field = if domain == Some(name) { "domain" } else { "aliases" };
-        let fault = format!("ACM issues no certificate for {}, which has an underscore", quoted(name));
-        found.error(Code::Malformed, field, fault, "use a dash, or give the certificateARN of a wildcard");
+        let fault = format!(
+            "ACM issues no certificate for {}, which has an underscore",
+            quoted(name)
+        );
+        found.error(
+            Code::Malformed,
+            field,
+            fault,
+            "use a dash, or give the certificateARN of a wildcard",
+        );
     }
     if names.iter().all(|name| name.len() > MAX_COMMON_NAME) {
         found.error(
@@ -188,13 +233,23 @@ fn check_request(names: &Set, domain: Option<&Text>, provider: &Capabilities, fo
 
 fn description(stated: &str, found: &mut Diagnostics) -> String {
     let collapsed = stated.split_whitespace().collect::<Vec<_>>().join(" ");
-    let Some((cut, _)) = collapsed.char_indices().nth(MAX_COMMENT) else { return collapsed };
-    found.warn(Code::Surprising, "description", format!("is cut to {MAX_COMMENT} characters"), "shorten it");
+    let Some((cut, _)) = collapsed.char_indices().nth(MAX_COMMENT) else {
+        return collapsed;
+    };
+    found.warn(
+        Code::Surprising,
+        "description",
+        format!("is cut to {MAX_COMMENT} characters"),
+        "shorten it",
+    );
     collapsed[..cut].trim_end().to_owned()
 }
 
 fn tags(stated: BTreeMap<String, String>, owner: &Owner, provider: &Capabilities, found: &mut Diagnostics) -> Tags {
-    let tags: Tags = stated.into_iter().map(|(key, value)| (key.into(), owner.expand(&value).into())).collect();
+    let tags: Tags = stated
+        .into_iter()
+        .map(|(key, value)| (key.into(), owner.expand(&value).into()))
+        .collect();
     for key in tags.keys() {
         if is_system_tag(key) {
             found.error(
@@ -206,8 +261,16 @@ fn tags(stated: BTreeMap<String, String>, owner: &Owner, provider: &Capabilities
         }
     }
     if !tags.is_empty() && !provider.tags_distributions {
-        let fault = format!("{} cannot tag a Distribution, so only buckets and certificates get them", provider.name);
-        found.warn(Code::Unsupported, "tags", fault, "use another provider if the distribution needs them");
+        let fault = format!(
+            "{} cannot tag a Distribution, so only buckets and certificates get them",
+            provider.name
+        );
+        found.warn(
+            Code::Unsupported,
+            "tags",
+            fault,
+            "use another provider if the distribution needs them",
+        );
     }
     tags
 }
@@ -223,12 +286,20 @@ fn geo_restriction(stated: parameters::GeoRestriction, found: &mut Diagnostics) 
         (None, denied) if denied.is_empty() => return None,
         (None, denied) => ("blacklist", denied),
     };
-    Some(GeoRestriction { kind: kind.into(), countries })
+    Some(GeoRestriction {
+        kind: kind.into(),
+        countries,
+    })
 }
 
 fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) -> Option<Logging> {
     if stated.bucket.is_none() && (stated.prefix.is_some() || stated.include_cookies.is_some()) {
-        found.error(Code::Missing, "logging.bucket", "is missing", "name the bucket for the logs");
+        found.error(
+            Code::Missing,
+            "logging.bucket",
+            "is missing",
+            "name the bucket for the logs",
+        );
     }
     let bucket = filled(stated.bucket)?;
     let is_endpoint = S3Bucket::behind(&bucket).is_some();
@@ -241,7 +312,15 @@ fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) 
         );
     }
     Some(Logging {
-        bucket: if is_endpoint { bucket } else { S3Bucket { name: &bucket, region: None }.host() },
+        bucket: if is_endpoint {
+            bucket
+        } else {
+            S3Bucket {
+                name: &bucket,
+                region: None,
+            }
+            .host()
+        },
         prefix: owner.expand(&stated.prefix.unwrap_or_default()).into(),
         include_cookies: stated.include_cookies.unwrap_or_default(),
     })
@@ -250,8 +329,10 @@ fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) 
 fn outputs(stated: parameters::Outputs, owner: &Owner, found: &mut Diagnostics) -> Option<String> {
     let name = owner.expand(&filled(stated.config_map_name)?);
     if !is_object_name(&name) || name.len() > MAX_OBJECT_NAME {
-        let (fault, fix) =
-            (format!("{} is not a ConfigMap's name", quoted(&name)), "use lower-case letters, digits and dashes");
+        let (fault, fix) = (
+            format!("{} is not a ConfigMap's name", quoted(&name)),
+            "use lower-case letters, digits and dashes",
+        );
         found.error(Code::Malformed, "outputs.configMapName", fault, fix);
         return None;
     }
@@ -259,7 +340,12 @@ fn outputs(stated: parameters::Outputs, owner: &Owner, found: &mut Diagnostics) 
 }
 
 fn error_response(stated: parameters::ErrorResponse) -> ErrorResponse {
-    let parameters::ErrorResponse { error_code, response_code, response_page_path, min_ttl } = stated;
+    let parameters::ErrorResponse {
+        error_code,
+        response_code,
+        response_page_path,
+        min_ttl,
+    } = stated;
     ErrorResponse {
         error_code: error_code.unwrap_or_default(),
         response_code,

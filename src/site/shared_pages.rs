@@ -22,7 +22,9 @@ const AUTHORIZATION: &str = "Authorization";
 /// The key itself always reaches the origin, so a managed policy does, and none of the account's 20 is used up.
 pub fn default_forwarding(role: Role, key: Option<&CachePolicy>, has_cors: bool) -> &'static str {
     let (_, everything) = role.policies();
-    let Some(key) = key.filter(|key| key.default_ttl > 0) else { return everything };
+    let Some(key) = key.filter(|key| key.default_ttl > 0) else {
+        return everything;
+    };
     let tells_visitors_apart = key.cookies.contains(ALL) && key.query.contains(ALL) && key.has_header(AUTHORIZATION);
     // A load balancer's certificate is for the site's names.
     let lacks_host = role == Role::LoadBalancer && !key.has_header(HOST);
@@ -39,7 +41,11 @@ pub fn default_forwarding(role: Role, key: Option<&CachePolicy>, has_cors: bool)
 
 /// Runs once the cache policies are known.
 pub fn narrow_default_forwarding(notes: &[BehaviorNotes], site: &mut Site) {
-    let keys: Vec<_> = site.config.behaviors().map(|behavior| site.forwarding(behavior).cache_policy()).collect();
+    let keys: Vec<_> = site
+        .config
+        .behaviors()
+        .map(|behavior| site.forwarding(behavior).cache_policy())
+        .collect();
     for ((behavior, notes), key) in site.config.behaviors_mut().zip(notes).zip(keys) {
         if key.is_some() && !notes.states_origin_request_policy && !notes.role.is_static() {
             let policy = default_forwarding(notes.role, key.as_ref(), notes.cors.is_some());
@@ -52,7 +58,10 @@ pub fn narrow_default_forwarding(notes: &[BehaviorNotes], site: &mut Site) {
 pub fn check(site: &Site, notes: &[BehaviorNotes], targets: &Targets) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for (position, (behavior, notes)) in site.config.behaviors().zip(notes).enumerate() {
-        let mut services = targets.origins(position).iter().map(|index| service(&site.config.origins[*index]));
+        let mut services = targets
+            .origins(position)
+            .iter()
+            .map(|index| service(&site.config.origins[*index]));
         let reaches_an_application = services.any(|one| !matches!(one, Service::Bucket | Service::WebsiteEndpoint));
         if !reaches_an_application || behavior.can_change_its_origin() {
             continue;
@@ -61,7 +70,9 @@ pub fn check(site: &Site, notes: &[BehaviorNotes], targets: &Targets) -> Vec<Dia
             diagnostics.extend(query_beyond_a_legacy_key(legacy, notes.place));
         }
         let forwarding = site.forwarding(behavior);
-        let Some(key) = forwarding.cache_policy().filter(|key| key.default_ttl > 0) else { continue };
+        let Some(key) = forwarding.cache_policy().filter(|key| key.default_ttl > 0) else {
+            continue;
+        };
         if notes.states_origin_request_policy {
             diagnostics.extend(forwarded_beyond_the_key(forwarding, &key, notes));
         }
@@ -69,7 +80,12 @@ pub fn check(site: &Site, notes: &[BehaviorNotes], targets: &Targets) -> Vec<Dia
             let fault = "the origin gets Host, which the cache key lacks, so one name's page is served to another";
             let fix = "use `cacheKey: {headers: [Host]}` with a defaultTTL, which keeps the names apart; \
                 or CachingDisabled, which keeps nothing";
-            diagnostics.push(Diagnostic::warning(Code::SharedPage, notes.place.path("cachePolicy"), fault, fix));
+            diagnostics.push(Diagnostic::warning(
+                Code::SharedPage,
+                notes.place.path("cachePolicy"),
+                fault,
+                fix,
+            ));
         }
     }
     diagnostics
@@ -84,7 +100,12 @@ fn query_beyond_a_legacy_key(legacy: &LegacyCaching, place: Place) -> Option<Dia
     let fault = "the origin gets the whole query, of which the cache key has a part, so one visitor's page is served to another";
     let fix =
         "remove this list, which puts the whole query into the key; or use cacheKey, which forwards only what it lists";
-    Some(Diagnostic::warning(Code::SharedPage, place.path("forwardedValues.queryStringCacheKeys"), fault, fix))
+    Some(Diagnostic::warning(
+        Code::SharedPage,
+        place.path("forwardedValues.queryStringCacheKeys"),
+        fault,
+        fix,
+    ))
 }
 
 fn forwarded_beyond_the_key(forwarding: Forwarding, key: &CachePolicy, notes: &BehaviorNotes) -> Option<Diagnostic> {
@@ -92,8 +113,10 @@ fn forwarded_beyond_the_key(forwarding: Forwarding, key: &CachePolicy, notes: &B
     if parts.is_empty() {
         return None;
     }
-    let fault =
-        format!("forwards {}, which the cache key lacks, so one visitor's page is served to another", parts.join(", "));
+    let fault = format!(
+        "forwards {}, which the cache key lacks, so one visitor's page is served to another",
+        parts.join(", ")
+    );
     let narrow = if forwarding.forwards(HOST) == Some(true) {
         "use HostHeaderOnly, and the origin gets only Host and the cache key"
     } else {
@@ -105,7 +128,12 @@ fn forwarded_beyond_the_key(forwarding: Forwarding, key: &CachePolicy, notes: &B
         "use `cachePolicy: CachingDisabled`, and nothing is kept"
     };
     let path = notes.place.path("originRequestPolicy");
-    Some(Diagnostic::warning(Code::SharedPage, path, fault, format!("{narrow}; or {keep_less}")))
+    Some(Diagnostic::warning(
+        Code::SharedPage,
+        path,
+        fault,
+        format!("{narrow}; or {keep_less}"),
+    ))
 }
 
 /// What an origin request policy forwards and the key lacks. Host matters only to a site with several names.

@@ -23,10 +23,17 @@ impl Targets {
         let (mut first_with, mut first_at) = (BTreeMap::new(), BTreeMap::new());
         let firsts = |(index, origin): (usize, &'a Origin<Ref>)| {
             let files @ (place, _) = origin.files();
-            (*first_with.entry(files).or_insert(index), *first_at.entry(place).or_insert(index))
+            (
+                *first_with.entry(files).or_insert(index),
+                *first_at.entry(place).or_insert(index),
+            )
         };
         let (files, places) = config.origins.iter().enumerate().map(firsts).unzip();
-        Self { origins: config.behaviors().map(|behavior| behind(&behavior.target)).collect(), files, places }
+        Self {
+            origins: config.behaviors().map(|behavior| behind(&behavior.target)).collect(),
+            files,
+            places,
+        }
     }
 
     pub fn origins(&self, behavior: usize) -> &[usize] {
@@ -35,18 +42,23 @@ impl Targets {
 
     /// The folders of each two origins of these behaviors that have one bucket or host, and different folders in it.
     pub fn folders_in_one_place<'a>(&self, config: &'a Config<Ref>, one: usize, other: usize) -> Vec<[&'a str; 2]> {
-        let pairs =
-            self.origins[one].iter().flat_map(|own| self.origins[other].iter().map(move |theirs| [*own, *theirs]));
+        let pairs = self.origins[one]
+            .iter()
+            .flat_map(|own| self.origins[other].iter().map(move |theirs| [*own, *theirs]));
         let near = pairs.filter(|[own, theirs]| {
             self.places[*own] == self.places[*theirs] && self.files[*own] != self.files[*theirs]
         });
-        near.map(|pair| pair.map(|origin| config.origins[origin].files().1)).collect()
+        near.map(|pair| pair.map(|origin| config.origins[origin].files().1))
+            .collect()
     }
 
     /// Whether one path leads both behaviors to the same file.
     pub fn share_files(&self, one: usize, other: usize) -> bool {
-        let is_behind_other =
-            |origin: &usize| self.origins[other].iter().any(|own| self.files[*own] == self.files[*origin]);
+        let is_behind_other = |origin: &usize| {
+            self.origins[other]
+                .iter()
+                .any(|own| self.files[*own] == self.files[*origin])
+        };
         self.origins[one].iter().any(is_behind_other)
     }
 }

@@ -5,7 +5,15 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::edge_rules::meaning::with_upper_escapes;
 
 /// What browsers encode in a path, and the backslash, which they would turn into a slash.
-const ENCODED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'{').add(b'}').add(b'\\');
+const ENCODED: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'`')
+    .add(b'{')
+    .add(b'}')
+    .add(b'\\');
 
 /// What is encoded already stays so.
 pub fn encode(text: &str) -> String {

@@ -9,8 +9,11 @@ use crate::document::{Code, Diagnostics, Path, digest};
 use crate::plan::{Attachment, VPC_ORIGIN_PREFIX, VpcOrigin};
 
 fn is_load_balancer(arn: &str) -> bool {
-    let is_of_a_kind =
-        |resource: &str| ["loadbalancer/app/", "loadbalancer/net/"].iter().any(|kind| resource.starts_with(kind));
+    let is_of_a_kind = |resource: &str| {
+        ["loadbalancer/app/", "loadbalancer/net/"]
+            .iter()
+            .any(|kind| resource.starts_with(kind))
+    };
     made_of(arn, ":/-") && parse_arn(arn, "elasticloadbalancing").is_some_and(|(_, resource)| is_of_a_kind(resource))
 }
 
@@ -36,7 +39,12 @@ pub fn put_before(origin: &mut Origin<Ref>, arn: Text, site: &mut Site, owner: &
     };
     if !is_load_balancer(&arn) {
         let fix = "give arn:aws:elasticloadbalancing:REGION:ACCOUNT:loadbalancer/app/NAME/ID, or net in place of app";
-        found.error(Code::Malformed, path.clone(), "is not the ARN of an application or network load balancer", fix);
+        found.error(
+            Code::Malformed,
+            path.clone(),
+            "is not the ARN of an application or network load balancer",
+            fix,
+        );
     }
     if !ip_address_type.is_empty() {
         found.error(
@@ -50,14 +58,36 @@ pub fn put_before(origin: &mut Origin<Ref>, arn: Text, site: &mut Site, owner: &
         found.error(Code::Missing, "loadBalancer.sslProtocols", "is empty", "list TLSv1.2");
     }
     let protocols: Vec<_> = ssl_protocols.iter().map(Text::as_str).collect();
-    let content = digest(&[&arn, &protocol_policy, &format!("{http_port} {https_port}"), &protocols.join(" ")], 8);
+    let content = digest(
+        &[
+            &arn,
+            &protocol_policy,
+            &format!("{http_port} {https_port}"),
+            &protocols.join(" "),
+        ],
+        8,
+    );
     let key = Text::from([VPC_ORIGIN_PREFIX, &content].concat());
     let (name, tags) = (owner.generate_name(&key), site.tags.clone());
-    let attachment = VpcOrigin { name, arn, protocol_policy, http_port, https_port, ssl_protocols, tags };
-    site.attachments.push(Own::new(key.clone(), path, Attachment::VpcOrigin(attachment.into())));
+    let attachment = VpcOrigin {
+        name,
+        arn,
+        protocol_policy,
+        http_port,
+        https_port,
+        ssl_protocols,
+        tags,
+    };
+    site.attachments
+        .push(Own::new(key.clone(), path, Attachment::VpcOrigin(attachment.into())));
     // Without an id, CloudFront takes no such origin.
     let id = Ref::Own { key, guards: true };
-    origin.kind = OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner: Text::default() };
+    origin.kind = OriginKind::Vpc {
+        id,
+        read_timeout,
+        keepalive_timeout,
+        owner: Text::default(),
+    };
 }
 
 impl Site {

@@ -53,27 +53,50 @@ impl Zones {
         found: &mut Diagnostics,
     ) -> Self {
         let has_external_dns = input.uses_external_dns();
-        let Some(zone) = zone else { return Self { has_external_dns, ..Self::default() } };
-        let listed = input.zones.iter().flatten().map(|(name, id)| (bare_name(name), bare_id(id)));
-        let listed = Self { known: listed.collect(), has_external_dns, ..Self::default() };
+        let Some(zone) = zone else {
+            return Self {
+                has_external_dns,
+                ..Self::default()
+            };
+        };
+        let listed = input
+            .zones
+            .iter()
+            .flatten()
+            .map(|(name, id)| (bare_name(name), bare_id(id)));
+        let listed = Self {
+            known: listed.collect(),
+            has_external_dns,
+            ..Self::default()
+        };
         let name = bare_name(&zone);
         if name.contains('.') {
             listed.by_name(name, found)
         } else if input.zones.is_some() {
             listed.by_id(&zone, found)
         } else {
-            Self { has_external_dns, ..Self::guess(checked_id(&zone, found), domain, names, found) }
+            Self {
+                has_external_dns,
+                ..Self::guess(checked_id(&zone, found), domain, names, found)
+            }
         }
     }
 
     fn by_name(self, name: String, found: &mut Diagnostics) -> Self {
         let Some(id) = self.known.get(&name) else {
-            let fault = format!("the input's zones do not list {}, so no records are written", quoted(&name));
+            let fault = format!(
+                "the input's zones do not list {}, so no records are written",
+                quoted(&name)
+            );
             let fix = "list it there, give the zone's id, or create the records in status.dnsRecords";
             if !self.has_external_dns {
                 found.warn(Code::Undefined, "zone", fault, fix);
             }
-            return Self { unlisted: Some(name), known: BTreeMap::new(), ..self };
+            return Self {
+                unlisted: Some(name),
+                known: BTreeMap::new(),
+                ..self
+            };
         };
         if !is_resource_id(id) {
             let fault = format!("the input's zones give {} for it, which is no zone id", quoted(id));
@@ -98,19 +121,36 @@ impl Zones {
 
     /// An id does not tell the zone's name, so it is taken to hold all that is registered with the domain.
     fn guess(id: Option<String>, domain: Option<&Text>, names: &Set, found: &mut Diagnostics) -> Self {
-        let (Some(id), Some(main)) = (id, domain.or(names.first())) else { return Self::default() };
+        let (Some(id), Some(main)) = (id, domain.or(names.first())) else {
+            return Self::default();
+        };
         let registered = registered_domain(main);
         // A zone is seldom made for one host alone, so the names beside the domain are in no doubt.
-        let certain = main.split_once('.').map(|(_, parent)| parent).filter(|parent| is_within(parent, registered));
+        let certain = main
+            .split_once('.')
+            .map(|(_, parent)| parent)
+            .filter(|parent| is_within(parent, registered));
         let is_doubtful = |name: &&Text| {
             !is_within(name, certain.unwrap_or(registered)) && (domain.is_none() || is_within(name, registered))
         };
         if let Some(name) = names.iter().find(is_doubtful) {
-            let fault =
-                format!("an id does not tell whether the zone holds both {} and {}", quoted(main), quoted(name));
-            found.warn(Code::Surprising, "zone", fault, "list the zones by name under the input's zones");
+            let fault = format!(
+                "an id does not tell whether the zone holds both {} and {}",
+                quoted(main),
+                quoted(name)
+            );
+            found.warn(
+                Code::Surprising,
+                "zone",
+                fault,
+                "list the zones by name under the input's zones",
+            );
         }
-        Self { known: [(registered.to_owned(), id)].into(), guessed: Some(registered.to_owned()), ..Self::default() }
+        Self {
+            known: [(registered.to_owned(), id)].into(),
+            guessed: Some(registered.to_owned()),
+            ..Self::default()
+        }
     }
 
     /// A record that Route 53 has taken shows which name a guessed zone has, whatever the site's first name is now.
@@ -125,13 +165,20 @@ impl Zones {
 
     /// Whether the name's records would go into a listed zone that is neither `own`, by name or id, nor beneath it.
     pub fn leads_outside(&self, own: &str, name: &str) -> bool {
-        let mut own_zones = self.known.iter().filter(|(zone, id)| **zone == bare_name(own) || **id == bare_id(own));
+        let mut own_zones = self
+            .known
+            .iter()
+            .filter(|(zone, id)| **zone == bare_name(own) || **id == bare_id(own));
         self.holding(name).is_some() && !own_zones.any(|(zone, _)| is_within(name, zone))
     }
 
     /// Where the name's records are written: a zone's id, or `Record::EXTERNAL`.
     pub fn writing(&self, name: &str) -> Option<&str> {
-        self.holding(name).or(if self.has_external_dns { Some(Record::EXTERNAL) } else { None })
+        self.holding(name).or(if self.has_external_dns {
+            Some(Record::EXTERNAL)
+        } else {
+            None
+        })
     }
 
     /// The id of the innermost zone that holds the name.
@@ -145,26 +192,79 @@ impl Zones {
 mod tests {
     use super::*;
 
-    const LISTED: &[(&str, &str)] = &[("Example.com.", "/hostedzone/z1"), ("dev.example.com", "Z2"), ("bad.com", "?")];
+    const LISTED: &[(&str, &str)] = &[
+        ("Example.com.", "/hostedzone/z1"),
+        ("dev.example.com", "Z2"),
+        ("bad.com", "?"),
+    ];
 
     fn resolve(zone: Option<&str>, listed: &[(&str, &str)]) -> (Zones, Option<Code>) {
-        let zones = listed.iter().map(|(name, id)| ((*name).to_owned(), (*id).to_owned())).collect();
-        let input = Input { zones: (!listed.is_empty()).then_some(zones), ..Input::default() };
+        let zones = listed
+            .iter()
+            .map(|(name, id)| ((*name).to_owned(), (*id).to_owned()))
+            .collect();
+        let input = Input {
+            zones: (!listed.is_empty()).then_some(zones),
+            ..Input::default()
+        };
         let mut found = Diagnostics::default();
-        let zones =
-            Zones::resolve(zone.map(Text::from), &input, Some(&"www.example.com".into()), &Set::new(), &mut found);
-        (zones, found.errors.iter().chain(&found.warnings).map(|found| found.code).next())
+        let zones = Zones::resolve(
+            zone.map(Text::from),
+            &input,
+            Some(&"www.example.com".into()),
+            &Set::new(),
+            &mut found,
+        );
+        (
+            zones,
+            found
+                .errors
+                .iter()
+                .chain(&found.warnings)
+                .map(|found| found.code)
+                .next(),
+        )
     }
 
     #[test]
     fn a_record_goes_to_the_innermost_known_zone() {
         for (why, zone, listed, name, want) in [
             ("no zone, no records", None, LISTED, "www.example.com", None),
-            ("by name, in any spelling", Some("EXAMPLE.com."), LISTED, "www.example.com", Some("Z1")),
-            ("a delegated zone wins", Some("example.com"), LISTED, "a.dev.example.com", Some("Z2")),
-            ("a name that only ends the same", Some("Z1"), LISTED, "notexample.com", None),
-            ("an unlisted zone opens no other", Some("other.com"), LISTED, "www.example.com", None),
-            ("a lone id holds the domain's relatives", Some("Z9"), &[], "shop.example.com", Some("Z9")),
+            (
+                "by name, in any spelling",
+                Some("EXAMPLE.com."),
+                LISTED,
+                "www.example.com",
+                Some("Z1"),
+            ),
+            (
+                "a delegated zone wins",
+                Some("example.com"),
+                LISTED,
+                "a.dev.example.com",
+                Some("Z2"),
+            ),
+            (
+                "a name that only ends the same",
+                Some("Z1"),
+                LISTED,
+                "notexample.com",
+                None,
+            ),
+            (
+                "an unlisted zone opens no other",
+                Some("other.com"),
+                LISTED,
+                "www.example.com",
+                None,
+            ),
+            (
+                "a lone id holds the domain's relatives",
+                Some("Z9"),
+                &[],
+                "shop.example.com",
+                Some("Z9"),
+            ),
             ("and no stranger", Some("Z9"), &[], "example.org", None),
         ] {
             assert_eq!(resolve(zone, listed).0.holding(name), want, "{why}");

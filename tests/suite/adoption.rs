@@ -53,7 +53,11 @@ fn a_described_distribution_is_taken_over_with_no_update(provider: &str) {
     world.settle();
     world.assert_quiet(100, "controlled");
     assert_eq!(
-        (world.aws.updates, world.live(), world.condition("Deployed").reason.as_str()),
+        (
+            world.aws.updates,
+            world.live(),
+            world.condition("Deployed").reason.as_str()
+        ),
         (0, &console_made(), "Deployed")
     );
     world.edit("{description: edited}");
@@ -74,7 +78,10 @@ fn the_id_alone_observes(provider: &str) {
     world.settle();
     world.assert_quiet(5, "observed");
     assert!(world.is_ready() && world.aws.updates == 0);
-    assert_eq!((world.cluster.keys().len(), text(&world.site["status"]["url"])), (1, "https://old.example.com"));
+    assert_eq!(
+        (world.cluster.keys().len(), text(&world.site["status"]["url"])),
+        (1, "https://old.example.com")
+    );
 }
 
 fn an_id_that_is_not_found_creates_nothing_and_can_be_corrected(provider: &str) {
@@ -85,20 +92,32 @@ fn an_id_that_is_not_found_creates_nothing_and_can_be_corrected(provider: &str) 
     world.edit(&format!("{{distributionID: {ID}}}"));
     world.restart_providers();
     world.settle();
-    assert!(world.is_ready() && world.aws.updates == 0, "{:?}", world.last.conditions);
+    assert!(
+        world.is_ready() && world.aws.updates == 0,
+        "{:?}",
+        world.last.conditions
+    );
 }
 
 fn while_observed_deployed_lists_what_would_change(provider: &str) {
     let mut world = adopting(provider, "{httpVersion: http3}");
     world.settle();
     assert!(
-        world.condition("Deployed").message.contains("httpVersion: \"http2\" -> \"http3\"") && world.aws.updates == 0
+        world
+            .condition("Deployed")
+            .message
+            .contains("httpVersion: \"http2\" -> \"http3\"")
+            && world.aws.updates == 0
     );
 }
 
 fn taking_control_never_strips_a_live_site(provider: &str) {
     for (live, edit, wanted) in [
-        (json!({}), "{aliases: [old.example.com]}", "would remove the alias www.old.example.com"),
+        (
+            json!({}),
+            "{aliases: [old.example.com]}",
+            "would remove the alias www.old.example.com",
+        ),
         (json!({}), "{cacheBehaviors: []}", "would remove the behavior api/*"),
         (
             yaml(
@@ -120,7 +139,10 @@ fn taking_control_never_strips_a_live_site(provider: &str) {
         world.edit(edit);
         world.settle();
         let deployed = world.condition("Deployed").clone();
-        assert!(deployed.reason == "AdoptionBlocked" && deployed.message.contains(wanted), "{wanted}: {deployed:?}");
+        assert!(
+            deployed.reason == "AdoptionBlocked" && deployed.message.contains(wanted),
+            "{wanted}: {deployed:?}"
+        );
         assert_eq!((world.idle(3).writes, world.aws.updates), (0, 0), "{wanted}");
     }
 }
@@ -132,12 +154,22 @@ fn a_web_acl_that_was_attached_meanwhile_is_not_removed(provider: &str) {
     world.live_mut()["webACLID"] = WEB_ACL.into();
     world.edit(CONTROL);
     assert_eq!(world.settle().updates, 0);
-    assert!(world.condition("Deployed").message.contains("would remove webACLID"), "{:?}", world.last.conditions);
+    assert!(
+        world.condition("Deployed").message.contains("would remove webACLID"),
+        "{:?}",
+        world.last.conditions
+    );
     world.idle(1);
     world.assert_quiet(3, "blocked");
     world.edit("{webACLID: $WEB_ACL}");
     world.settle();
-    assert_eq!((world.condition("Deployed").reason.as_str(), text(&world.live()["webACLID"])), ("Deployed", WEB_ACL));
+    assert_eq!(
+        (
+            world.condition("Deployed").reason.as_str(),
+            text(&world.live()["webACLID"])
+        ),
+        ("Deployed", WEB_ACL)
+    );
     assert_eq!(world.cluster.keys(), ["distribution"]);
 }
 
@@ -195,7 +227,13 @@ fn the_guard_holds_while_ack_is_not_ready() {
 #[test]
 fn an_adopted_distributions_last_tag_can_go_on_ack() {
     let mut world = adopting(ACK, "{tags: {Team: web}, managementPolicies: ['*']}");
-    world.aws.distributions.get_mut(ID).unwrap().tags.insert("Team".into(), "web".into());
+    world
+        .aws
+        .distributions
+        .get_mut(ID)
+        .unwrap()
+        .tags
+        .insert("Team".into(), "web".into());
     world.settle();
     world.edit("{tags: null}");
     world.settle();

@@ -22,7 +22,10 @@ fn running(origin: &str, behavior: &str) -> World {
 
 fn specs_of(world: &World, kind: &str) -> Vec<Value> {
     let objects = world.last.keys().into_iter().map(|key| world.last.resource(key));
-    objects.filter(|object| object["kind"] == kind).map(|mut object| object["spec"].take()).collect()
+    objects
+        .filter(|object| object["kind"] == kind)
+        .map(|mut object| object["spec"].take())
+        .collect()
 }
 
 #[test]
@@ -41,16 +44,45 @@ fn by_default_nothing_personal_reaches_the_origin_of_a_kept_answer_unless_the_ke
             "{cacheKey: {headers: [Authorization], cookies: ['*']}, defaultTTL: 300}",
             HOST_ONLY,
         ),
-        ("no Authorization", LOAD_BALANCER, "{cacheKey: {cookies: ['*'], query: ['*']}, defaultTTL: 300}", HOST_ONLY),
-        ("a managed policy", LOAD_BALANCER, "{cachePolicy: CachingOptimized}", HOST_ONLY),
-        ("another origin needs no Host", API, "{cachePolicy: CachingOptimized}", ""),
-        ("but its preflights", API, "{cachePolicy: CachingOptimized, cors: {origins: ['*']}}", PREFLIGHT),
+        (
+            "no Authorization",
+            LOAD_BALANCER,
+            "{cacheKey: {cookies: ['*'], query: ['*']}, defaultTTL: 300}",
+            HOST_ONLY,
+        ),
+        (
+            "a managed policy",
+            LOAD_BALANCER,
+            "{cachePolicy: CachingOptimized}",
+            HOST_ONLY,
+        ),
+        (
+            "another origin needs no Host",
+            API,
+            "{cachePolicy: CachingOptimized}",
+            "",
+        ),
+        (
+            "but its preflights",
+            API,
+            "{cachePolicy: CachingOptimized, cors: {origins: ['*']}}",
+            PREFLIGHT,
+        ),
         ("the key has it all", LOAD_BALANCER, whole_key, ALL_VIEWER),
-        ("the origin says what is kept", API, "{cacheKey: {query: [page]}}", ALL_BUT_HOST),
+        (
+            "the origin says what is kept",
+            API,
+            "{cacheKey: {query: [page]}}",
+            ALL_BUT_HOST,
+        ),
         ("nothing is kept", LOAD_BALANCER, "{}", ALL_VIEWER),
     ] {
         let world = running(origin, behavior);
-        assert_eq!(text(&world.live()["defaultCacheBehavior"]["originRequestPolicyID"]), want, "{why}");
+        assert_eq!(
+            text(&world.live()["defaultCacheBehavior"]["originRequestPolicyID"]),
+            want,
+            "{why}"
+        );
         assert_eq!(world.condition("Valid").message, "", "{why}");
     }
 }
@@ -66,23 +98,47 @@ fn a_stated_policy_stands_with_a_warning_that_names_what_the_key_lacks() {
             "{cacheKey: {headers: [Authorization], cookies: ['*'], query: ['*']}, defaultTTL: 9, originRequestPolicy: AllViewer}",
             "forwards headers such as Accept-Language",
         ),
-        ("{cachePolicy: CachingOptimized, originRequestPolicy: UserAgentRefererHeaders}", "User-Agent, Referer"),
-        ("{forwardedValues: {queryString: true, queryStringCacheKeys: [a]}, defaultTTL: 9}", "the whole query"),
+        (
+            "{cachePolicy: CachingOptimized, originRequestPolicy: UserAgentRefererHeaders}",
+            "User-Agent, Referer",
+        ),
+        (
+            "{forwardedValues: {queryString: true, queryStringCacheKeys: [a]}, defaultTTL: 9}",
+            "the whole query",
+        ),
     ] {
-        let warning =
-            respond(ACK, &format!("{{defaultCacheBehavior: {behavior}}}"), "{}").condition("Valid").message.clone();
-        assert!(warning.contains(lacking) && warning.contains("is served to another"), "{behavior}: {warning}");
+        let warning = respond(ACK, &format!("{{defaultCacheBehavior: {behavior}}}"), "{}")
+            .condition("Valid")
+            .message
+            .clone();
+        assert!(
+            warning.contains(lacking) && warning.contains("is served to another"),
+            "{behavior}: {warning}"
+        );
     }
-    let stated = running(LOAD_BALANCER, "{cachePolicy: CachingOptimized, originRequestPolicy: AllViewer}");
-    assert_eq!(stated.live()["defaultCacheBehavior"]["originRequestPolicyID"], ALL_VIEWER);
+    let stated = running(
+        LOAD_BALANCER,
+        "{cachePolicy: CachingOptimized, originRequestPolicy: AllViewer}",
+    );
+    assert_eq!(
+        stated.live()["defaultCacheBehavior"]["originRequestPolicyID"],
+        ALL_VIEWER
+    );
 }
 
 #[test]
 fn import_states_a_policy_that_is_no_longer_the_default() {
-    let world = running(API, "{cachePolicy: CachingOptimized, originRequestPolicy: AllViewerExceptHostHeader}");
+    let world = running(
+        API,
+        "{cachePolicy: CachingOptimized, originRequestPolicy: AllViewerExceptHostHeader}",
+    );
     let distribution = world.last.resource("distribution").to_string();
     let imported = cli("import -", &[("stdin", distribution.as_bytes())]);
-    assert!(imported.out.contains("originRequestPolicy: AllViewerExceptHostHeader"), "{}", imported.out);
+    assert!(
+        imported.out.contains("originRequestPolicy: AllViewerExceptHostHeader"),
+        "{}",
+        imported.out
+    );
 }
 
 #[test]
@@ -91,28 +147,46 @@ fn a_composed_key_keeps_apart_the_names_that_the_origin_is_told() {
         ("two names", LOAD_BALANCER, "{aliases: [b.example.com]}", true),
         ("a wildcard", LOAD_BALANCER, "{domain: '*.example.com'}", true),
         ("one name", LOAD_BALANCER, "{}", false),
-        ("the second name only redirects", LOAD_BALANCER, "{redirectFrom: [b.example.com]}", false),
+        (
+            "the second name only redirects",
+            LOAD_BALANCER,
+            "{redirectFrom: [b.example.com]}",
+            false,
+        ),
         ("the origin is not told", API, "{aliases: [b.example.com]}", false),
     ] {
         let mut world = running(origin, "{cacheKey: {query: ['*']}, defaultTTL: 0}");
         world.edit(names);
         world.settle();
-        assert_eq!(json!(specs_of(&world, "CachePolicy")).to_string().contains("\"Host\""), has_host, "{why}");
+        assert_eq!(
+            json!(specs_of(&world, "CachePolicy")).to_string().contains("\"Host\""),
+            has_host,
+            "{why}"
+        );
     }
 
     let two_names = "{aliases: [a.example.com, b.example.com], certificateARN: $CERTIFICATE, \
         defaultCacheBehavior: {cacheKey: {query: [page]}}}";
     let refused = respond(PROVIDER_AWS, two_names, "{}");
-    assert!(refused.fatal().unwrap_or_default().contains("cacheKey: needs Host"), "{:?}", refused.conditions);
+    assert!(
+        refused.fatal().unwrap_or_default().contains("cacheKey: needs Host"),
+        "{:?}",
+        refused.conditions
+    );
 }
 
 #[test]
 fn a_behavior_does_not_pass_on_what_its_bucket_allows_to_another() {
     let (app, anyone) = ("['https://app.example.com']", "['*']");
-    for (why, fonts_allow, removing) in [("the bucket has a wider rule", anyone, 1), ("both allow the same", app, 0)] {
+    for (why, fonts_allow, removing) in [
+        ("the bucket has a wider rule", anyone, 1),
+        ("both allow the same", app, 0),
+    ] {
         let fonts = format!("{{pathPattern: /fonts/*, targetOriginID: s3Origin, cors: {{origins: {fonts_allow}}}}}");
-        let world =
-            running(&format!("bucket: {{}}, cacheBehaviors: [{fonts}]"), &format!("{{cors: {{origins: {app}}}}}"));
+        let world = running(
+            &format!("bucket: {{}}, cacheBehaviors: [{fonts}]"),
+            &format!("{{cors: {{origins: {app}}}}}"),
+        );
         let mut policies = specs_of(&world, "ResponseHeadersPolicy");
         policies.retain(|spec| {
             spec["responseHeadersPolicyConfig"]["removeHeadersConfig"]
@@ -120,6 +194,9 @@ fn a_behavior_does_not_pass_on_what_its_bucket_allows_to_another() {
                 .contains("Access-Control-Allow-Origin")
         });
         assert_eq!(policies.len(), removing, "{why}");
-        assert!(policies.iter().all(|spec| spec.to_string().contains("app.example.com")), "{why}");
+        assert!(
+            policies.iter().all(|spec| spec.to_string().contains("app.example.com")),
+            "{why}"
+        );
     }
 }

@@ -19,12 +19,21 @@ fn check(documents: &Value) -> (i32, Vec<Value>) {
 #[test]
 fn each_control_is_found_and_its_fix_is_quiet() {
     let wanted = [
-        ("generation-climbs", "spec.forProvider.distributionConfig.cacheBehaviors.items[0].compress"),
-        ("updates-for-ever", "spec.forProvider.distributionConfig.cacheBehaviors.items[0].trustedKeyGroups"),
+        (
+            "generation-climbs",
+            "spec.forProvider.distributionConfig.cacheBehaviors.items[0].compress",
+        ),
+        (
+            "updates-for-ever",
+            "spec.forProvider.distributionConfig.cacheBehaviors.items[0].trustedKeyGroups",
+        ),
         ("generation-climbs", "spec.forProvider.customErrorResponse"),
         ("updates-for-ever", "spec.forProvider.origin[0].originShield"),
         ("updates-for-ever", "spec.forProvider.defaultCacheBehavior.defaultTtl"),
-        ("updates-for-ever", "spec.distributionConfig.cacheBehaviors.items[0].compress"),
+        (
+            "updates-for-ever",
+            "spec.distributionConfig.cacheBehaviors.items[0].compress",
+        ),
     ];
     for (control, (effect, path)) in controls().into_iter().zip(wanted) {
         let (code, findings) = check(&control.distribution);
@@ -34,10 +43,21 @@ fn each_control_is_found_and_its_fix_is_quiet() {
                 && findings.iter().any(|finding| finding["path"] == path),
             "{findings:#?}"
         );
-        let fixed =
-            documents(&cli("check --fix -", &[("stdin", control.distribution.to_string().as_bytes())]).out).remove(0);
+        let fixed = documents(
+            &cli(
+                "check --fix -",
+                &[("stdin", control.distribution.to_string().as_bytes())],
+            )
+            .out,
+        )
+        .remove(0);
         assert_eq!(check(&fixed), (0, vec![]), "{}", control.name);
-        assert_eq!(standing_cost(&mut World::passing_through(fixed)), Counts::default(), "{}", control.name);
+        assert_eq!(
+            standing_cost(&mut World::passing_through(fixed)),
+            Counts::default(),
+            "{}",
+            control.name
+        );
     }
 }
 
@@ -88,7 +108,12 @@ fn it_agrees_with_every_verdict_that_the_spec_alone_decides() {
             wrong.push(format!("case {index}: quiet {is_quiet}, found {}", json!(found)));
         }
     }
-    assert!(wrong.is_empty(), "{} wrong: {:#?}", wrong.len(), &wrong[..wrong.len().min(12)]);
+    assert!(
+        wrong.is_empty(),
+        "{} wrong: {:#?}",
+        wrong.len(),
+        &wrong[..wrong.len().min(12)]
+    );
     println!("{judged} judged, of which {fixed_points} are quiet");
     assert!(judged >= 260 && fixed_points >= 150, "{judged} {fixed_points}");
 }
@@ -107,13 +132,21 @@ fn lists(config: &Value) -> Vec<&Value> {
 #[test]
 fn misspelt_fields_are_found_with_the_nearest_known_one() {
     for (provider, old, new, wanted) in [
-        (PROVIDER_AWS, "aCMCertificateARN", "acmCertificateARN", "\"aCMCertificateARN\""),
+        (
+            PROVIDER_AWS,
+            "aCMCertificateARN",
+            "acmCertificateARN",
+            "\"aCMCertificateARN\"",
+        ),
         (ACK, "httpSPort", "httpsPort", "\"httpSPort\""),
         (UPJET, "priceClass", "priceClas", "\"priceClass\""),
         (ACK, "\"aliases\":{", "\"aliases\":{\"quantity\":1,", "remove it"),
     ] {
         let (code, findings) = check(&yaml(&by_hand(provider, &[]).to_string().replace(old, new)));
-        assert!(code == 1 && findings.len() == 1 && text(&findings[0]["fix"]).contains(wanted), "{new}: {findings:#?}");
+        assert!(
+            code == 1 && findings.len() == 1 && text(&findings[0]["fix"]).contains(wanted),
+            "{new}: {findings:#?}"
+        );
     }
 }
 
@@ -146,7 +179,10 @@ fn a_field_that_upjet_has_only_elsewhere_is_found() {
 
 fn sample(schema: &Value) -> Value {
     match (text(&schema["type"]), schema["properties"].as_object()) {
-        (_, Some(fields)) => fields.iter().map(|(name, field)| (name.clone(), sample(field))).collect(),
+        (_, Some(fields)) => fields
+            .iter()
+            .map(|(name, field)| (name.clone(), sample(field)))
+            .collect(),
         ("object", _) => json!({}),
         ("array", _) => json!([sample(&schema["items"])]),
         ("boolean", _) => true.into(),
@@ -159,9 +195,14 @@ fn sample(schema: &Value) -> Value {
 #[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
     let folder = corpus("crds");
-    let files = ["provider-aws", "upjet", "ack"].iter().flat_map(|provider| files_in(&folder.join(provider), "yaml"));
+    let files = ["provider-aws", "upjet", "ack"]
+        .iter()
+        .flat_map(|provider| files_in(&folder.join(provider), "yaml"));
     let mut versions = 0;
-    for crd in files.filter(|file| file.to_str().unwrap().ends_with("_distributions.yaml")).map(read) {
+    for crd in files
+        .filter(|file| file.to_str().unwrap().ends_with("_distributions.yaml"))
+        .map(read)
+    {
         for version in items(&crd["spec"]["versions"]) {
             let mut spec = sample(&version["schema"]["openAPIV3Schema"]["properties"]["spec"]);
             patch(&mut spec, &json!({"managementPolicies": null}));
@@ -171,7 +212,10 @@ fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
             let is_about_shape = |finding: &&Value| {
                 text(&finding["reason"]).contains("prunes") || text(&finding["fix"]).starts_with("correct it")
             };
-            assert_eq!(findings.iter().filter(is_about_shape).collect::<Vec<_>>(), [&Value::Null; 0]);
+            assert_eq!(
+                findings.iter().filter(is_about_shape).collect::<Vec<_>>(),
+                [&Value::Null; 0]
+            );
             versions += usize::from(!findings.is_empty());
         }
     }
@@ -185,7 +229,11 @@ fn a_composition_is_checked_by_its_bases() {
     composition["spec"]["pipeline"][1]["input"] =
         yaml("{apiVersion: cloudfront.fn.crossplane.io/v1alpha1, kind: Input, mode: Stabilise}");
     let paths = |composition: &Value| {
-        check(composition).1.iter().map(|finding| text(&finding["path"]).to_owned()).collect::<Vec<_>>()
+        check(composition)
+            .1
+            .iter()
+            .map(|finding| text(&finding["path"]).to_owned())
+            .collect::<Vec<_>>()
     };
     let compress =
         "spec.pipeline[0].input.resources[0].base.spec.forProvider.distributionConfig.cacheBehaviors.items[0].compress"
@@ -196,7 +244,10 @@ fn a_composition_is_checked_by_its_bases() {
     );
     composition["spec"]["pipeline"][0]["input"]["resources"][0]["patches"] =
         json!([{"toFieldPath": "spec.forProvider.distributionConfig.cacheBehaviors"}]);
-    assert!(!paths(&composition).contains(&compress), "what a patch replaces is not known");
+    assert!(
+        !paths(&composition).contains(&compress),
+        "what a patch replaces is not known"
+    );
 }
 
 #[test]
@@ -207,14 +258,33 @@ fn a_patch_of_a_distribution_that_may_come_late_is_pointed_out() {
         json!({"input": {"apiVersion": "pt.fn.crossplane.io/v1beta1", "kind": "Resources", "resources": resources}})
     };
     for (why, pipeline, want) in [
-        ("it follows our step", json!([ours, patch_of("distribution")]), vec!["spec.pipeline[1].input.resources[0]"]),
-        ("it is for another step's resource", json!([ours, patch_of("alarm")]), vec![]),
-        ("the distribution is not ours", json!([patch_of("distribution")]), vec![]),
+        (
+            "it follows our step",
+            json!([ours, patch_of("distribution")]),
+            vec!["spec.pipeline[1].input.resources[0]"],
+        ),
+        (
+            "it is for another step's resource",
+            json!([ours, patch_of("alarm")]),
+            vec![],
+        ),
+        (
+            "the distribution is not ours",
+            json!([patch_of("distribution")]),
+            vec![],
+        ),
     ] {
         let mut composition = read("examples/composition.yaml");
         composition["spec"]["pipeline"] = pipeline;
         let (code, findings) = check(&composition);
-        assert_eq!(findings.iter().map(|finding| text(&finding["path"])).collect::<Vec<_>>(), want, "{why}");
+        assert_eq!(
+            findings
+                .iter()
+                .map(|finding| text(&finding["path"]))
+                .collect::<Vec<_>>(),
+            want,
+            "{why}"
+        );
         assert_eq!(code, 0, "{why}: it is only a warning");
     }
 }
@@ -222,9 +292,24 @@ fn a_patch_of_a_distribution_that_may_come_late_is_pointed_out() {
 #[test]
 fn a_claim_may_use_a_cluster_scoped_provider() {
     for (why, flags, composite_kind, code) in [
-        ("the provider is named, as the manual says for claims", "--provider aws.crossplane.io", "", 0),
-        ("the Composition is for the claim's composite", "--input composition.json", "XWebsite", 0),
-        ("the Composition is for the namespaced Website itself", "--input composition.json", "Website", 1),
+        (
+            "the provider is named, as the manual says for claims",
+            "--provider aws.crossplane.io",
+            "",
+            0,
+        ),
+        (
+            "the Composition is for the claim's composite",
+            "--input composition.json",
+            "XWebsite",
+            0,
+        ),
+        (
+            "the Composition is for the namespaced Website itself",
+            "--input composition.json",
+            "Website",
+            1,
+        ),
     ] {
         let mut composition = read("examples/composition.yaml");
         composition["spec"]["compositeTypeRef"]["kind"] = composite_kind.into();
@@ -243,7 +328,11 @@ fn a_website_fails_when_it_is_refused_or_overridden_and_not_for_a_warning() {
             1,
             "Website web/site: spec.parameters.webACLID: overridden: ",
         ),
-        ("$ROOT/examples/sites/docs-site.yaml --provider aws.crossplane.io", 1, "spec.parameters.routing: refused: "),
+        (
+            "$ROOT/examples/sites/docs-site.yaml --provider aws.crossplane.io",
+            1,
+            "spec.parameters.routing: refused: ",
+        ),
         ("$ROOT/examples", 0, "spec.parameters.zone: warning: "),
     ] {
         let site = website(UPJET, yaml("{bucket: {}, webACLID: ''}")).to_string();

@@ -12,9 +12,16 @@ const SPARSE: &str = "{pathPattern: /images/*, targetOriginID: s3Origin, viewerP
 /// The function's first Distribution for a site, to stand in for one written by hand.
 pub fn by_hand(provider: &str, changes: &[&str]) -> Value {
     let mut site = parameters(&base());
-    changes.iter().for_each(|change| patch(&mut site, &parameters(&spell(change))));
-    let mut distribution = Request::new(&website(provider, site), &input(provider)).run().resource("distribution");
-    patch(&mut distribution, &yaml("{metadata: {annotations: null}, spec: {managementPolicies: null}}"));
+    changes
+        .iter()
+        .for_each(|change| patch(&mut site, &parameters(&spell(change))));
+    let mut distribution = Request::new(&website(provider, site), &input(provider))
+        .run()
+        .resource("distribution");
+    patch(
+        &mut distribution,
+        &yaml("{metadata: {annotations: null}, spec: {managementPolicies: null}}"),
+    );
     distribution
 }
 
@@ -35,11 +42,25 @@ pub fn controls() -> Vec<Control> {
         forwardedValues: {headers: {quantity: null}, queryStringCacheKeys: {quantity: null}}, allowedMethods: {quantity: null, cachedMethods: {quantity: null}}}";
     patch(&mut long, &yaml(pruned));
     let sparse_site = format!("{{cacheBehaviors: [{SPARSE}]}}");
-    let (behaviors, on_ack) =
-        ("/spec/forProvider/distributionConfig/cacheBehaviors", "/spec/distributionConfig/cacheBehaviors");
+    let (behaviors, on_ack) = (
+        "/spec/forProvider/distributionConfig/cacheBehaviors",
+        "/spec/distributionConfig/cacheBehaviors",
+    );
     let rows = [
-        ("A sparse behavior", PROVIDER_AWS, behaviors, format!("{{items: [{SPARSE}]}}"), sparse_site.clone()),
-        ("The long behavior of provider-aws#1174", PROVIDER_AWS, behaviors, format!("{{items: [{long}]}}"), long_site),
+        (
+            "A sparse behavior",
+            PROVIDER_AWS,
+            behaviors,
+            format!("{{items: [{SPARSE}]}}"),
+            sparse_site.clone(),
+        ),
+        (
+            "The long behavior of provider-aws#1174",
+            PROVIDER_AWS,
+            behaviors,
+            format!("{{items: [{long}]}}"),
+            long_site,
+        ),
         (
             "An empty list",
             UPJET,
@@ -61,12 +82,23 @@ pub fn controls() -> Vec<Control> {
             "{defaultTtl: 60}".into(),
             "{}".into(),
         ),
-        ("A sparse behavior", ACK, on_ack, format!("{{items: [{SPARSE}]}}"), sparse_site),
+        (
+            "A sparse behavior",
+            ACK,
+            on_ack,
+            format!("{{items: [{SPARSE}]}}"),
+            sparse_site,
+        ),
     ];
     let control = |(name, provider, pointer, trap, change): (_, _, &str, String, _)| {
         let mut distribution = by_hand(provider, &[]);
         patch(distribution.pointer_mut(pointer).unwrap(), &yaml(&trap));
-        Control { name, provider, distribution, change }
+        Control {
+            name,
+            provider,
+            distribution,
+            change,
+        }
     };
     rows.into_iter().map(control).collect()
 }
@@ -87,7 +119,9 @@ fn a_sparse_behavior_climbs_two_generations_a_round() {
 }
 
 fn every_example_stays_quiet_for_100_rounds(provider: &str) {
-    for Example { name, site, input } in examples(provider).into_iter().filter(|example| example.name != "import-live")
+    for Example { name, site, input } in examples(provider)
+        .into_iter()
+        .filter(|example| example.name != "import-live")
     {
         let mut world = World::new(site, input);
         world.compose();
@@ -96,7 +130,11 @@ fn every_example_stays_quiet_for_100_rounds(provider: &str) {
             continue;
         }
         let cost = world.settle();
-        assert!(world.is_ready() && world.condition("Stable").is_true(), "{name}: {:?}", world.last.conditions);
+        assert!(
+            world.is_ready() && world.condition("Stable").is_true(),
+            "{name}: {:?}",
+            world.last.conditions
+        );
         assert!(
             cost.updates <= 2 && world.aws.refusals.is_empty() && world.refused_applies.is_empty(),
             "{name}: {cost:?} {:?} {:?}",
@@ -111,10 +149,19 @@ crate::on_each_provider!(every_example_stays_quiet_for_100_rounds);
 
 #[test]
 fn the_controls_churn_and_the_same_sites_as_websites_do_not() {
-    for Control { name, provider, distribution, change } in controls() {
+    for Control {
+        name,
+        provider,
+        distribution,
+        change,
+    } in controls()
+    {
         let [without, with] = [World::passing_through(distribution), settled(provider, &[&change])]
             .map(|mut world| standing_cost(&mut world));
-        assert!(without.updates + without.generation >= 10, "{name} on {provider} does not churn: {without:?}");
+        assert!(
+            without.updates + without.generation >= 10,
+            "{name} on {provider} does not churn: {without:?}"
+        );
         assert_eq!(with, Counts::default(), "{name}");
     }
 }

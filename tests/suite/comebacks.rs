@@ -18,7 +18,10 @@ fn code(version: u8) -> String {
 
 fn with_code(version: u8) -> String {
     let attached = "{functionAssociations: [{eventType: viewer-request, function: own}]}";
-    format!("{{functions: [{{name: own, code: '{}'}}], allCacheBehaviors: {attached}}}", code(version))
+    format!(
+        "{{functions: [{{name: own, code: '{}'}}], allCacheBehaviors: {attached}}}",
+        code(version)
+    )
 }
 
 fn running_code(provider: &str, more: &str) -> World {
@@ -42,8 +45,9 @@ fn an_emptied_distribution_is_not_written_without_its_own_function() {
         let mut site = parameters(LOAD_BALANCER);
         patch(&mut site, &parameters(&with_code(1)));
         let emptied = json!({"apiVersion": format!("cloudfront.{provider}/v1"), "kind": "Distribution", "spec": {}});
-        let response =
-            Request::new(&website(provider, site), &input(provider)).observing("distribution", &emptied).run();
+        let response = Request::new(&website(provider, site), &input(provider))
+            .observing("distribution", &emptied)
+            .run();
         let sent = response.resource("distribution")["spec"].to_string();
         assert!(!sent.contains("albOrigin"), "{provider}: {sent}");
     }
@@ -52,21 +56,31 @@ fn an_emptied_distribution_is_not_written_without_its_own_function() {
 #[test]
 fn a_refused_publish_is_reported_and_tried_again() {
     for (provider, is_first_version) in WITH_FUNCTIONS.into_iter().flat_map(|one| [(one, true), (one, false)]) {
-        let mut world =
-            if is_first_version { World::running(provider, LOAD_BALANCER) } else { running_code(provider, "{}") };
+        let mut world = if is_first_version {
+            World::running(provider, LOAD_BALANCER)
+        } else {
+            running_code(provider, "{}")
+        };
         world.aws.faults.publishing_fails = true;
         world.edit(&with_code(2));
         world.settle_with(|world| assert!(!world.is_ready(), "{provider}"));
         assert_failed(&world, "could not be published");
         world.aws.faults.publishing_fails = false;
-        assert_eq!(settle_truthfully(&mut world), usize::from(is_first_version), "{provider}");
+        assert_eq!(
+            settle_truthfully(&mut world),
+            usize::from(is_first_version),
+            "{provider}"
+        );
         assert_eq!(live_code(&world), Some(code(2)), "{provider}");
     }
 }
 
 #[test]
 fn the_wanted_code_is_live_whenever_the_site_is_ready() {
-    for (provider, rounds) in WITH_FUNCTIONS.into_iter().flat_map(|one| (0..6).map(move |rounds| (one, rounds))) {
+    for (provider, rounds) in WITH_FUNCTIONS
+        .into_iter()
+        .flat_map(|one| (0..6).map(move |rounds| (one, rounds)))
+    {
         for last in [1, 3] {
             let mut world = running_code(provider, "{}");
             world.edit(&with_code(2));
@@ -75,11 +89,18 @@ fn the_wanted_code_is_live_whenever_the_site_is_ready() {
             world.edit(&with_code(last));
             for _ in 0..16 {
                 world.compose_twice();
-                assert!(!world.is_ready() || live_code(&world) == Some(code(last)), "{provider}, {rounds} rounds");
+                assert!(
+                    !world.is_ready() || live_code(&world) == Some(code(last)),
+                    "{provider}, {rounds} rounds"
+                );
                 world.reconcile_all(false);
                 world.tick();
             }
-            assert!(world.is_ready(), "{provider}, {rounds} rounds: {:?}", world.last.conditions);
+            assert!(
+                world.is_ready(),
+                "{provider}, {rounds} rounds: {:?}",
+                world.last.conditions
+            );
         }
     }
 }
@@ -116,12 +137,21 @@ fn a_certificate_that_is_being_deleted_gets_a_successor(provider: &str) {
     world.aws.faults.deletions_are_denied = true;
     world.edit("{aliases: ['*.a.example.com']}");
     settle_serving(&mut world, "a.example.com");
-    let old = world.terminating.keys().find(|key| key.starts_with("certificate-")).unwrap().clone();
+    let old = world
+        .terminating
+        .keys()
+        .find(|key| key.starts_with("certificate-"))
+        .unwrap()
+        .clone();
     world.edit("{aliases: null}");
     (0..8).for_each(|_| world.round());
     world.aws.faults.deletions_are_denied = false;
     settle_serving(&mut world, "a.example.com");
-    assert!(world.cluster.get(&format!("{old}-renewed")).is_some(), "{:?}", world.cluster.keys());
+    assert!(
+        world.cluster.get(&format!("{old}-renewed")).is_some(),
+        "{:?}",
+        world.cluster.keys()
+    );
     assert_eq!(world.aws.deletions_in_use, [""; 0]);
 }
 

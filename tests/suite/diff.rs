@@ -9,7 +9,9 @@ use crate::support::*;
 fn site(provider: &str, name: &str, changes: &[&str]) -> Value {
     let mut site = website(provider, parameters(&base()));
     site["metadata"]["name"] = name.into();
-    changes.iter().for_each(|change| patch(&mut site["spec"]["parameters"], &parameters(&spell(change))));
+    changes
+        .iter()
+        .for_each(|change| patch(&mut site["spec"]["parameters"], &parameters(&spell(change))));
     site
 }
 
@@ -34,23 +36,37 @@ fn diff(old: &Value, new: &Value, flags: &str) -> Run {
 #[test]
 fn a_zone_that_is_not_listed_is_pointed_out() {
     let [old, new] = ["{zone: null}", "{zone: example.com}"].map(|zone| site(UPJET, "shop", &[zone]));
-    for (why, flags, is_said) in
-        [("no settings are given", "", true), ("the input lists the zone", "--input plain.json", false)]
-    {
+    for (why, flags, is_said) in [
+        ("no settings are given", "", true),
+        ("the input lists the zone", "--input plain.json", false),
+    ] {
         let compared = diff(&old, &new, flags);
-        assert_eq!(compared.err.contains("so no records are written"), is_said, "{why}: {}", compared.err);
+        assert_eq!(
+            compared.err.contains("so no records are written"),
+            is_said,
+            "{why}: {}",
+            compared.err
+        );
     }
 }
 
 fn it_foretells_what_the_loop_does(provider: &str) {
-    let [old, new] = [1, 2]
-        .map(|count| edits().map(|(name, before, edit)| site(provider, name, &[before, edit][..count])).collect());
+    let [old, new] = [1, 2].map(|count| {
+        edits()
+            .map(|(name, before, edit)| site(provider, name, &[before, edit][..count]))
+            .collect()
+    });
     let report: Value =
         serde_json::from_str(&diff(&old, &new, &format!("--provider {provider} --format json")).out).unwrap();
     assert_eq!(items(&report["sites"]).len(), edits().count());
     for site in items(&report["sites"]) {
-        let is_held =
-            held(provider, text(&site["site"]).trim_start_matches("Website ").trim_start_matches("web/")).is_some();
+        let is_held = held(
+            provider,
+            text(&site["site"])
+                .trim_start_matches("Website ")
+                .trim_start_matches("web/"),
+        )
+        .is_some();
         assert_eq!(
             (site["redeploys"] == true, items(&site["notApplied"]).len()),
             (!is_held, usize::from(is_held)),
@@ -68,12 +84,30 @@ crate::on_each_provider!(
 fn a_changed_input_is_counted_across_the_fleet() {
     let fleet: Value = (0..200)
         .map(|index| {
-            site(UPJET, &format!("s{index}"), &[if index < 7 { "{}" } else { "{priceClass: PriceClass_100}" }])
+            site(
+                UPJET,
+                &format!("s{index}"),
+                &[if index < 7 {
+                    "{}"
+                } else {
+                    "{priceClass: PriceClass_100}"
+                }],
+            )
         })
         .collect();
     let run = diff(&fleet, &fleet, "--old-input plain.json --input strict.json");
-    assert!(run.code == 1 && run.out.starts_with("7 of 200 sites redeploy\n"), "{}{}", run.out, run.err);
-    assert_eq!(run.out.matches("priceClass: \"PriceClass_All\" -> \"PriceClass_100\"").count(), 7);
+    assert!(
+        run.code == 1 && run.out.starts_with("7 of 200 sites redeploy\n"),
+        "{}{}",
+        run.out,
+        run.err
+    );
+    assert_eq!(
+        run.out
+            .matches("priceClass: \"PriceClass_All\" -> \"PriceClass_100\"")
+            .count(),
+        7
+    );
 }
 
 #[test]
@@ -81,17 +115,41 @@ fn each_kind_of_change_is_told() {
     let whole = "{certificateARN: null, zone: example.com, bucket: {name: null, originAccessIdentityID: null}, loadBalancer: {headers: {X-Key: hunter2}}}";
     let old = site(UPJET, "a", &[whole]);
     for (new, code, wanted) in [
-        (site(UPJET, "a", &[whole, "{DOMAIN: A.example.com, domain: null}"]), 0, "0 of 1 sites redeploy\n"),
-        (site(UPJET, "a", &[whole, "{tags: {a: b}}"]), 1, "0 of 1 sites redeploy\n\nWebsite web/a\n"),
+        (
+            site(UPJET, "a", &[whole, "{DOMAIN: A.example.com, domain: null}"]),
+            0,
+            "0 of 1 sites redeploy\n",
+        ),
+        (
+            site(UPJET, "a", &[whole, "{tags: {a: b}}"]),
+            1,
+            "0 of 1 sites redeploy\n\nWebsite web/a\n",
+        ),
         (
             site(UPJET, "a", &[whole, "{loadBalancer: {headers: {X-Key: hunter3}}}"]),
             1,
             "origins[albOrigin].headers.X-Key: \"(hidden)\" -> \"(hidden)\"",
         ),
-        (site(UPJET, "a", &[whole, "{loadBalancer: null}"]), 1, "origins[albOrigin]: removed"),
-        (site(UPJET, "a", &[whole, "{ipv6: false}"]), 1, "- DELETED record-aaaa-a.example.com"),
-        (site(UPJET, "a", &[whole, "{bucket: null}"]), 1, "- bucket-s3Origin (Bucket), which stays in AWS"),
-        (site(UPJET, "a", &[whole, "{bucket: {region: eu-west-1}}"]), 1, "refused spec.parameters.bucket.region"),
+        (
+            site(UPJET, "a", &[whole, "{loadBalancer: null}"]),
+            1,
+            "origins[albOrigin]: removed",
+        ),
+        (
+            site(UPJET, "a", &[whole, "{ipv6: false}"]),
+            1,
+            "- DELETED record-aaaa-a.example.com",
+        ),
+        (
+            site(UPJET, "a", &[whole, "{bucket: null}"]),
+            1,
+            "- bucket-s3Origin (Bucket), which stays in AWS",
+        ),
+        (
+            site(UPJET, "a", &[whole, "{bucket: {region: eu-west-1}}"]),
+            1,
+            "refused spec.parameters.bucket.region",
+        ),
         (site(UPJET, "b", &[whole]), 1, "- DELETED distribution"),
     ] {
         let [text, json] =
@@ -108,9 +166,11 @@ fn each_kind_of_change_is_told() {
 #[test]
 fn distributions_that_are_written_out_compare_by_meaning() {
     let old = by_hand(PROVIDER_AWS, &[]);
-    for (change, wanted) in
-        [("{customErrorResponses: {items: []}}", "0 of 1"), ("{comment: new}", "1 of 1"), ("{staging: true}", "1 of 1")]
-    {
+    for (change, wanted) in [
+        ("{customErrorResponses: {items: []}}", "0 of 1"),
+        ("{comment: new}", "1 of 1"),
+        ("{staging: true}", "1 of 1"),
+    ] {
         let mut new = old.clone();
         patch(&mut new["spec"]["forProvider"]["distributionConfig"], &yaml(change));
         assert!(diff(&old, &new, "").out.starts_with(wanted), "{change}");
@@ -118,16 +178,31 @@ fn distributions_that_are_written_out_compare_by_meaning() {
 }
 
 fn an_adopted_distribution_is_taken_to_be_what_the_old_site_describes(provider: &str) {
-    let (observed, controlled) = ("{distributionID: E1LIVE}", "{distributionID: E1LIVE, managementPolicies: ['*']}");
+    let (observed, controlled) = (
+        "{distributionID: E1LIVE}",
+        "{distributionID: E1LIVE, managementPolicies: ['*']}",
+    );
     for (old, new, wanted) in [
         (controlled, [controlled, "{httpVersion: http2}"], "1 of 1"),
         (observed, [controlled, "{httpVersion: http2}"], "1 of 1"),
         (observed, [controlled, "{}"], "0 of 1"),
-        ("{distributionID: E1LIVE, logging: {bucket: logs}}", [controlled, "{logging: {bucket: logs}}"], "0 of 1"),
+        (
+            "{distributionID: E1LIVE, logging: {bucket: logs}}",
+            [controlled, "{logging: {bucket: logs}}"],
+            "0 of 1",
+        ),
         (observed, [observed, "{httpVersion: http2}"], "0 of 1"),
-        (observed, [controlled, "{domain: null}"], "not applied taking control would remove the alias"),
+        (
+            observed,
+            [controlled, "{domain: null}"],
+            "not applied taking control would remove the alias",
+        ),
     ] {
-        let run = diff(&site(provider, "a", &[old]), &site(provider, "a", &new), &format!("--provider {provider}"));
+        let run = diff(
+            &site(provider, "a", &[old]),
+            &site(provider, "a", &new),
+            &format!("--provider {provider}"),
+        );
         assert!(run.out.contains(wanted), "{old} to {new:?}: {}{}", run.out, run.err);
     }
 }
@@ -136,5 +211,10 @@ fn an_adopted_distribution_is_taken_to_be_what_the_old_site_describes(provider: 
 fn the_names_of_forwarded_headers_are_no_secret() {
     let legacy = "{defaultCacheBehavior: {forwardedValues: {headers: [Origin]}}}";
     let compared = diff(&site(UPJET, "shop", &[]), &site(UPJET, "shop", &[legacy]), "");
-    assert!(compared.out.contains(r#""headers":["Origin"]"#), "{}{}", compared.out, compared.err);
+    assert!(
+        compared.out.contains(r#""headers":["Origin"]"#),
+        "{}{}",
+        compared.out,
+        compared.err
+    );
 }

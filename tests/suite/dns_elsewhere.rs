@@ -23,14 +23,33 @@ fn external_dns_gets_the_records_in_the_safe_order(provider: &str) {
     for (edit, name) in [("{}", "a.example.com"), ("{domain: b.example.com}", "b.example.com")] {
         world.edit(edit);
         world.settle_with(assert_whatever_resolves_is_served);
-        assert!(world.is_ready() && world.site["status"].get("dnsRecords").is_none(), "{:?}", world.last.conditions);
+        assert!(
+            world.is_ready() && world.site["status"].get("dnsRecords").is_none(),
+            "{:?}",
+            world.last.conditions
+        );
         world.aws.serves(name).unwrap();
-        assert_eq!(world.cluster.keys().iter().filter(|key| key.ends_with("-EXTERNAL")).count(), 2, "{edit}");
+        assert_eq!(
+            world
+                .cluster
+                .keys()
+                .iter()
+                .filter(|key| key.ends_with("-EXTERNAL"))
+                .count(),
+            2,
+            "{edit}"
+        );
         world.assert_quiet(3, edit);
     }
     world.edit("{enabled: false}");
     world.settle_with(assert_whatever_resolves_is_served);
-    assert_eq!((&*world.condition("Deployed").reason, world.aws.things.get("A b.example.com")), ("Disabled", None));
+    assert_eq!(
+        (
+            &*world.condition("Deployed").reason,
+            world.aws.things.get("A b.example.com")
+        ),
+        ("Disabled", None)
+    );
 }
 
 fn a_name_stays_until_external_dns_has_read_its_removal(provider: &str) {
@@ -39,10 +58,24 @@ fn a_name_stays_until_external_dns_has_read_its_removal(provider: &str) {
     world.aws.faults.external_dns_is_down = true;
     world.edit("{domain: null}");
     assert_eq!(world.settle_with(assert_whatever_resolves_is_served).updates, 0);
-    assert!(world.condition("Deployed").message.contains("to be read by external-dns"), "{:?}", world.last.conditions);
+    assert!(
+        world
+            .condition("Deployed")
+            .message
+            .contains("to be read by external-dns"),
+        "{:?}",
+        world.last.conditions
+    );
     world.edit("{domain: a.example.com}");
     world.aws.faults.external_dns_is_down = false;
-    assert_eq!((world.settle().updates, world.is_ready(), world.aws.serves("a.example.com")), (0, true, Ok(())));
+    assert_eq!(
+        (
+            world.settle().updates,
+            world.is_ready(),
+            world.aws.serves("a.example.com")
+        ),
+        (0, true, Ok(()))
+    );
 }
 
 fn turning_external_dns_off_removes_no_record(provider: &str) {
@@ -50,7 +83,14 @@ fn turning_external_dns_off_removes_no_record(provider: &str) {
     world.settle();
     let keys = world.cluster.keys();
     world.input["dns"] = json!({});
-    assert_eq!((world.settle().updates, world.cluster.keys(), world.aws.serves("a.example.com")), (0, keys, Ok(())));
+    assert_eq!(
+        (
+            world.settle().updates,
+            world.cluster.keys(),
+            world.aws.serves("a.example.com")
+        ),
+        (0, keys, Ok(()))
+    );
 }
 
 crate::on_each_provider!(
@@ -64,7 +104,10 @@ fn external_dns_is_told_not_to_evaluate_the_health_of_a_distribution() {
     let mut world = with_external_dns(UPJET);
     world.settle();
     let endpoint = &world.last.resource("record-a-a.example.com-EXTERNAL")["spec"]["endpoints"][0];
-    assert_eq!(endpoint["providerSpecific"], json!([{"name": "aws/evaluate-target-health", "value": "false"}]));
+    assert_eq!(
+        endpoint["providerSpecific"],
+        json!([{"name": "aws/evaluate-target-health", "value": "false"}])
+    );
 }
 
 #[test]
@@ -72,8 +115,19 @@ fn a_zone_comes_before_external_dns() {
     let mut world = with_external_dns(UPJET);
     world.edit("{zone: example.com, aliases: [example.org]}");
     world.settle();
-    let addresses: Vec<_> = world.cluster.keys().into_iter().filter(|key| key.starts_with("record-a-")).collect();
-    assert_eq!(addresses, [format!("record-a-a.example.com-{ZONE}"), "record-a-example.org-EXTERNAL".to_owned()]);
+    let addresses: Vec<_> = world
+        .cluster
+        .keys()
+        .into_iter()
+        .filter(|key| key.starts_with("record-a-"))
+        .collect();
+    assert_eq!(
+        addresses,
+        [
+            format!("record-a-a.example.com-{ZONE}"),
+            "record-a-example.org-EXTERNAL".to_owned()
+        ]
+    );
 }
 
 fn config_of(world: &World, key: &str) -> String {
@@ -86,9 +140,18 @@ fn only_records_go_through_the_other_account() {
         let site = "{domain: a.example.com, zone: example.com, bucket: {}, providerConfigRef: {name: web}}";
         let mut world = World::running(provider, site);
         world.input["dns"] = yaml("{providerConfigRef: {name: dns}}");
-        assert_eq!((world.settle().updates, world.is_ready()), (0, true), "{:?}", world.last.conditions);
+        assert_eq!(
+            (world.settle().updates, world.is_ready()),
+            (0, true),
+            "{:?}",
+            world.last.conditions
+        );
         for key in world.cluster.keys() {
-            assert_eq!(config_of(&world, &key), if key.starts_with("record-") { "dns" } else { "web" }, "{key}");
+            assert_eq!(
+                config_of(&world, &key),
+                if key.starts_with("record-") { "dns" } else { "web" },
+                "{key}"
+            );
         }
         world.assert_quiet(3, provider);
     }
@@ -97,7 +160,10 @@ fn only_records_go_through_the_other_account() {
 #[test]
 fn the_records_of_an_old_zone_keep_the_account_that_can_delete_them() {
     let mut world = World::running(PROVIDER_AWS, "{domain: a.example.com, zone: example.com, bucket: {}}");
-    patch(&mut world.input, &yaml("{zones: {example.com: ZMOVED}, dns: {providerConfigRef: {name: dns}}}"));
+    patch(
+        &mut world.input,
+        &yaml("{zones: {example.com: ZMOVED}, dns: {providerConfigRef: {name: dns}}}"),
+    );
     world.compose();
     assert_eq!(config_of(&world, "lookup-record-a-a.example.com-ZMOVED"), "dns");
     world.reconcile_all(false);
@@ -108,7 +174,11 @@ fn the_records_of_an_old_zone_keep_the_account_that_can_delete_them() {
 
 #[test]
 fn another_account_needs_a_provider_that_has_configurations() {
-    assert_refused(ACK, "{dns: {providerConfigRef: {name: dns}}}", &[("", "input.dns.providerConfigRef: ACK has no")]);
+    assert_refused(
+        ACK,
+        "{dns: {providerConfigRef: {name: dns}}}",
+        &[("", "input.dns.providerConfigRef: ACK has no")],
+    );
     let with_kind = "{dns: {providerConfigRef: {name: dns, kind: ProviderConfig}}}";
     assert_refused(PROVIDER_AWS, with_kind, &[("", "input.dns.providerConfigRef.kind: ")]);
 }
@@ -119,6 +189,10 @@ fn a_site_without_delete_is_warned_that_its_records_still_go() {
     for (edit, is_warned) in [("{}", false), ("{managementPolicies: [Observe]}", true)] {
         world.edit(edit);
         world.settle();
-        assert_eq!(world.condition("Valid").message.contains("--cascade=orphan"), is_warned, "{edit}");
+        assert_eq!(
+            world.condition("Valid").message.contains("--cascade=orphan"),
+            is_warned,
+            "{edit}"
+        );
     }
 }

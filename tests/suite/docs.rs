@@ -9,19 +9,28 @@ use crate::support::*;
 
 /// Compares a generated part of a page, or with `UPDATE=1` rewrites it.
 pub fn assert_page_has(page: &str, marker: &str, wanted: &str) {
-    let (path, (open, close)) =
-        (root().join(page), (format!("<!-- {marker} -->\n"), format!("<!-- end of {marker} -->")));
+    let (path, (open, close)) = (
+        root().join(page),
+        (format!("<!-- {marker} -->\n"), format!("<!-- end of {marker} -->")),
+    );
     let old = fs::read_to_string(&path).unwrap();
     let (start, end) = (old.find(&open).unwrap() + open.len(), old.find(&close).unwrap());
     if std::env::var_os("UPDATE").is_some() {
         fs::write(path, format!("{}{wanted}{}", &old[..start], &old[end..])).unwrap();
     } else {
-        assert_eq!(&old[start..end], wanted, "{page} is out of date; run `UPDATE=1 cargo test`");
+        assert_eq!(
+            &old[start..end],
+            wanted,
+            "{page} is out of date; run `UPDATE=1 cargo test`"
+        );
     }
 }
 
 fn type_of(schema: &Value) -> String {
-    let choices: Vec<_> = items(&schema["enum"]).iter().map(|choice| format!("`{}`", text(choice))).collect();
+    let choices: Vec<_> = items(&schema["enum"])
+        .iter()
+        .map(|choice| format!("`{}`", text(choice)))
+        .collect();
     match text(&schema["type"]) {
         _ if !choices.is_empty() => choices.join(", "),
         "array" => format!("list of {}", type_of(&schema["items"])),
@@ -35,7 +44,10 @@ fn type_of(schema: &Value) -> String {
 fn rows(schema: &Value, prefix: &str, is_listed: &dyn Fn(&str) -> bool) -> String {
     let own_table =
         "bucket loadBalancer origins cacheBehaviors defaultCacheBehavior allCacheBehaviors defaults enforced";
-    let fields = schema.get("items").unwrap_or(schema)["properties"].as_object().into_iter().flatten();
+    let fields = schema.get("items").unwrap_or(schema)["properties"]
+        .as_object()
+        .into_iter()
+        .flatten();
     let row = |(name, field): (&String, &Value)| {
         let inner = if own_table.split(' ').any(|own| own == name) {
             String::new()
@@ -48,7 +60,10 @@ fn rows(schema: &Value, prefix: &str, is_listed: &dyn Fn(&str) -> bool) -> Strin
             text(&field["description"]).replace('*', "\\*")
         )
     };
-    fields.filter(|(name, field)| is_listed(name) && field.get("description").is_some()).map(row).collect()
+    fields
+        .filter(|(name, field)| is_listed(name) && field.get("description").is_some())
+        .map(row)
+        .collect()
 }
 
 #[test]
@@ -64,12 +79,18 @@ fn the_parameter_reference_is_current() {
     let tables = [
         ("The site", rows(&site, "", &|_| true)),
         ("Every origin", rows(bucket, "", &|name| has(load_balancer, name))),
-        ("`bucket` and `origins[].bucket`", rows(bucket, "", &|name| !has(load_balancer, name))),
+        (
+            "`bucket` and `origins[].bucket`",
+            rows(bucket, "", &|name| !has(load_balancer, name)),
+        ),
         (
             "`loadBalancer`, and all but `endpoint`, `arn` and the two names for other hosts",
             rows(load_balancer, "", &|name| !has(bucket, name)),
         ),
-        ("An entry of `origins`", rows(origins, "", &|name| !has(load_balancer, name))),
+        (
+            "An entry of `origins`",
+            rows(origins, "", &|name| !has(load_balancer, name)),
+        ),
         ("A behavior", rows(behaviors, "", &|_| true)),
         ("Input", rows(&input, "", &|_| true)),
     ];
@@ -82,37 +103,57 @@ fn the_parameter_reference_is_current() {
 #[test]
 fn the_first_pages_show_the_shipped_files() {
     let first_blocks = |page: &str| -> Vec<Value> {
-        blocks(&fs::read_to_string(root().join(page)).unwrap(), "yaml").into_iter().map(yaml).collect()
+        blocks(&fs::read_to_string(root().join(page)).unwrap(), "yaml")
+            .into_iter()
+            .map(yaml)
+            .collect()
     };
     let readme = first_blocks("README.md");
     assert_eq!(readme[0], read("examples/website.yaml"));
-    assert_eq!(readme[1][0], read("examples/stabilize/composition.yaml")["spec"]["pipeline"][1]);
+    assert_eq!(
+        readme[1][0],
+        read("examples/stabilize/composition.yaml")["spec"]["pipeline"][1]
+    );
     assert_eq!(
         readme[1][0]["functionRef"]["name"],
         documents(include_str!("../../install/packages.yaml"))[0]["metadata"]["name"]
     );
-    assert_eq!(first_blocks("docs/getting-started/install.md"), [read("install/website.yaml")]);
+    assert_eq!(
+        first_blocks("docs/getting-started/install.md"),
+        [read("install/website.yaml")]
+    );
 }
 
 fn files_under(folder: &str, extension: &str) -> Vec<PathBuf> {
     let (mut paths, mut folders) = (Vec::new(), vec![root().join(folder)]);
     while let Some(folder) = folders.pop() {
         paths.extend(files_in(&folder, extension));
-        folders.extend(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
+        folders.extend(
+            fs::read_dir(folder)
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+                .filter(|path| path.is_dir()),
+        );
     }
     paths
 }
 
 /// The README, the changelog and every page, by its path.
 fn pages() -> Vec<(PathBuf, String)> {
-    let paths =
-        files_under("docs", "md").into_iter().chain(["README.md", "CHANGELOG.md"].map(|page| root().join(page)));
-    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    let paths = files_under("docs", "md")
+        .into_iter()
+        .chain(["README.md", "CHANGELOG.md"].map(|page| root().join(page)));
+    paths
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 /// What stands between the fences of this language.
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
+    page.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect()
 }
 
 /// A `console` block is one command, and what it prints.
@@ -123,7 +164,12 @@ fn each_command_prints_what_its_page_shows() {
         for block in blocks(&page, "console") {
             let command = block.lines().next().unwrap();
             let arguments = command.strip_prefix("$ function-cloudfront ").unwrap().split(' ');
-            let printed = server::binary().args(arguments).current_dir(root()).output().unwrap().stdout;
+            let printed = server::binary()
+                .args(arguments)
+                .current_dir(root())
+                .output()
+                .unwrap()
+                .stdout;
             let wanted = format!("{command}\n{}", String::from_utf8(printed).unwrap());
             if std::env::var_os("UPDATE").is_some() {
                 fs::write(&path, fs::read_to_string(&path).unwrap().replace(block, &wanted)).unwrap();
@@ -146,7 +192,10 @@ fn as_a_document(block: Value) -> Value {
         return json!({"kind": "Composition", "spec": {"pipeline": block}});
     }
     let mut parameters = json!({"bucket": {}});
-    if ["loadBalancer", "origins"].iter().any(|origin| block.get(origin).is_some()) {
+    if ["loadBalancer", "origins"]
+        .iter()
+        .any(|origin| block.get(origin).is_some())
+    {
         parameters = json!({});
     }
     patch(&mut parameters, &block);
@@ -158,12 +207,21 @@ fn every_yaml_block_passes_check() {
     let mut count = 0;
     for (path, page) in pages() {
         // A pre-commit configuration and an editor's comment are not ours.
-        for block in
-            blocks(&page, "yaml").into_iter().filter(|block| !block.starts_with("repos:") && !block.starts_with('#'))
+        for block in blocks(&page, "yaml")
+            .into_iter()
+            .filter(|block| !block.starts_with("repos:") && !block.starts_with('#'))
         {
             let file = as_a_document(yaml(block)).to_string();
-            let run = cli("check - --strict --environment $ROOT/install/platform.yaml", &[("stdin", file.as_bytes())]);
-            assert!(run.err.ends_with("1 checked, 0 found\n"), "{path:?}:\n{block}\n{}{}", run.out, run.err);
+            let run = cli(
+                "check - --strict --environment $ROOT/install/platform.yaml",
+                &[("stdin", file.as_bytes())],
+            );
+            assert!(
+                run.err.ends_with("1 checked, 0 found\n"),
+                "{path:?}:\n{block}\n{}{}",
+                run.out,
+                run.err
+            );
             count += 1;
         }
     }
@@ -184,11 +242,18 @@ fn anchor(heading: &str) -> String {
 fn every_link_leads_somewhere() {
     let mut broken = Vec::new();
     for (path, page) in pages() {
-        for link in
-            page.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://"))
+        for link in page
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
         {
             let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { path.clone() } else { path.parent().unwrap().join(file) };
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.parent().unwrap().join(file)
+            };
             let has_heading = |page: String| page.lines().any(|line| line.starts_with('#') && anchor(line) == wanted);
             if !target.exists() || !(wanted.is_empty() || fs::read_to_string(&target).is_ok_and(has_heading)) {
                 broken.push(format!("{path:?}: {link}"));
@@ -200,9 +265,19 @@ fn every_link_leads_somewhere() {
 
 #[test]
 fn troubleshooting_quotes_real_messages() {
-    let source: String = files_under("src", "rs").iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    let source: String = files_under("src", "rs")
+        .iter()
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect();
     let page = fs::read_to_string(root().join("docs/guides/troubleshooting.md")).unwrap();
-    let first_cells = page.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
-    let quoted = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).filter(|text| !text.starts_with('/'));
-    assert_eq!(quoted.filter(|text| !source.contains(text)).collect::<Vec<_>>(), [""; 0]);
+    let first_cells = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
+    let quoted = first_cells
+        .flat_map(|cell| cell.split('`').skip(1).step_by(2))
+        .filter(|text| !text.starts_with('/'));
+    assert_eq!(
+        quoted.filter(|text| !source.contains(text)).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }

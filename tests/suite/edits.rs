@@ -19,9 +19,12 @@ pub fn base() -> String {
 pub fn edits() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     static TEXTS: LazyLock<Vec<(&str, String, String)>> = LazyLock::new(|| {
         let rows = items(&TABLE["edits"]).iter();
-        rows.map(|row| (text(&row["name"]), row["before"].to_string(), row["edit"].to_string())).collect()
+        rows.map(|row| (text(&row["name"]), row["before"].to_string(), row["edit"].to_string()))
+            .collect()
     });
-    TEXTS.iter().map(|(name, before, edit)| (*name, before.as_str(), edit.as_str()))
+    TEXTS
+        .iter()
+        .map(|(name, before, edit)| (*name, before.as_str(), edit.as_str()))
 }
 
 /// `$A` and `$B` are two behaviors.
@@ -54,7 +57,11 @@ pub fn make(provider: &str, (name, before, edit): (&str, &str, &str)) -> Option<
     world.edit(&spell(edit));
     let cost = world.settle();
     world.assert_quiet(5, name);
-    assert_eq!((&world.aws.refusals[..], &world.refused_applies[..]), (&[][..], &[][..]), "{name}");
+    assert_eq!(
+        (&world.aws.refusals[..], &world.refused_applies[..]),
+        (&[][..], &[][..]),
+        "{name}"
+    );
     assert!(world.is_ready(), "{name}: {:?}", world.last.conditions);
     let stable = world.condition("Stable").clone();
     let Some(field) = held(provider, name) else {
@@ -67,10 +74,21 @@ pub fn make(provider: &str, (name, before, edit): (&str, &str, &str)) -> Option<
         assert_ne!(cloudfront::meaning(world.live()), old, "{name}");
         return Some(cost);
     };
-    assert!(stable.is_false() && stable.message.starts_with(&format!("{field}: ")), "{name}: {stable:?}");
-    assert_eq!((cloudfront::meaning(world.live()), cost.updates, cost.events), (old, 0, 1), "{name}");
+    assert!(
+        stable.is_false() && stable.message.starts_with(&format!("{field}: ")),
+        "{name}: {stable:?}"
+    );
+    assert_eq!(
+        (cloudfront::meaning(world.live()), cost.updates, cost.events),
+        (old, 0, 1),
+        "{name}"
+    );
     world.edit("{description: another edit}");
-    assert_eq!((world.settle().updates, text(&world.live()["comment"])), (1, "another edit"), "{name}");
+    assert_eq!(
+        (world.settle().updates, text(&world.live()["comment"])),
+        (1, "another edit"),
+        "{name}"
+    );
     None
 }
 
@@ -87,7 +105,10 @@ fn the_last_behavior_can_be_removed_again_and_again(provider: &str) {
         for edit in ["{cacheBehaviors: [$A]}", "{cacheBehaviors: null}"].repeat(3) {
             world.edit(&spell(edit));
             world.settle();
-            assert_eq!(items(&world.live()["cacheBehaviors"]["items"]).is_empty(), edit.contains("null"));
+            assert_eq!(
+                items(&world.live()["cacheBehaviors"]["items"]).is_empty(),
+                edit.contains("null")
+            );
         }
         world.assert_quiet(3, policies);
     }
@@ -126,7 +147,9 @@ fn another_writer_of_the_spec_is_named(provider: &str) {
         "\"defaultCacheBehavior\":{{\"responseHeadersPolicy{}\":\"theirs\",",
         if provider.contains("upbound") { "Id" } else { "ID" }
     );
-    let stable = rewrite(&mut world, &|object| object.replace("\"defaultCacheBehavior\":{", &policy));
+    let stable = rewrite(&mut world, &|object| {
+        object.replace("\"defaultCacheBehavior\":{", &policy)
+    });
     // provider-aws has a detour that takes it out again.
     assert!(
         provider == PROVIDER_AWS || stable.message.contains("policy-engine has it merged into the spec"),
@@ -145,7 +168,11 @@ crate::on_each_provider!(
 fn the_way_out_of_a_held_edit_works() {
     for (provider, before, edit) in [
         (UPJET, "{geoRestriction: {allow: [US]}}", "{geoRestriction: null}"),
-        (PROVIDER_AWS, "{defaultCacheBehavior: {minTTL: 1}}", "{defaultCacheBehavior: null}"),
+        (
+            PROVIDER_AWS,
+            "{defaultCacheBehavior: {minTTL: 1}}",
+            "{defaultCacheBehavior: null}",
+        ),
     ] {
         let mut world = settled(provider, &[before]);
         for edit in [edit, "{managementPolicies: [Observe]}"] {
@@ -159,7 +186,11 @@ fn the_way_out_of_a_held_edit_works() {
         world.polls = provider != UPJET;
         world.edit("{managementPolicies: null}");
         assert_eq!(world.settle().updates, 0, "{provider}");
-        assert!(world.condition("Stable").is_true() && world.is_ready(), "{provider}: {:?}", world.last.conditions);
+        assert!(
+            world.condition("Stable").is_true() && world.is_ready(),
+            "{provider}: {:?}",
+            world.last.conditions
+        );
     }
 }
 
@@ -181,7 +212,9 @@ fn a_held_behavior_holds_what_it_would_have_guarded() {
     let legacy = "{pathPattern: /api/*, targetOriginID: albOrigin, minTTL: 0}";
     let mut world = settled(UPJET, &[&format!("{{cacheBehaviors: [{legacy}]}}")]);
     let guard = "{pathPattern: /private/*, targetOriginID: s3Origin, minTTL: 0, trustedKeyGroups: [k]}";
-    world.edit(&format!("{{defaultCacheBehavior: {{targetOriginID: s3Origin}}, cacheBehaviors: [{guard}, {legacy}]}}"));
+    world.edit(&format!(
+        "{{defaultCacheBehavior: {{targetOriginID: s3Origin}}, cacheBehaviors: [{guard}, {legacy}]}}"
+    ));
     assert_eq!(world.settle().updates, 0);
     assert!(world.condition("Stable").message.contains("defaultCacheBehavior: "));
 }
@@ -192,6 +225,11 @@ fn when_everything_is_held_no_single_field_is_named_besides() {
     let mut world = settled(PROVIDER_AWS, &[legacy]);
     world.edit("{defaultCacheBehavior: {minTTL: null, targetOriginID: s3Origin}, cacheBehaviors: [{pathPattern: /*, targetOriginID: albOrigin}]}");
     world.settle();
-    let named: Vec<_> = world.condition("Stable").message.lines().filter_map(|line| line.split(':').next()).collect();
+    let named: Vec<_> = world
+        .condition("Stable")
+        .message
+        .lines()
+        .filter_map(|line| line.split(':').next())
+        .collect();
     assert_eq!(named, ["cacheBehaviors", "defaultCacheBehavior", "defaultRootObject"]);
 }

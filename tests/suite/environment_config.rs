@@ -28,10 +28,17 @@ fn running(provider: &str) -> World {
 fn one_that_was_in_use_and_has_gone_changes_nothing(provider: &str) {
     let mut world = running(provider);
     let (things, keys, whole) = (world.aws.things.clone(), world.cluster.keys(), world.sources.clone());
-    for (left, wanted) in [(None, "does not exist"), (Some(config("null")), "has no data.cloudfront")] {
+    for (left, wanted) in [
+        (None, "does not exist"),
+        (Some(config("null")), "has no data.cloudfront"),
+    ] {
         world.sources = left.map(|left| (KEY.to_owned(), left)).into_iter().collect();
         assert_eq!(world.settle().updates, 0, "{wanted}");
-        assert!(world.last.fatal().is_some_and(|fault| fault.contains(wanted)), "{:?}", world.last.conditions);
+        assert!(
+            world.last.fatal().is_some_and(|fault| fault.contains(wanted)),
+            "{:?}",
+            world.last.conditions
+        );
         assert!(world.aws.things == things && world.cluster.keys() == keys, "{wanted}");
     }
     world.sources = whole;
@@ -42,7 +49,9 @@ fn naming_one_that_does_not_exist_writes_nothing(provider: &str) {
     let mut world = World::running(provider, SITE);
     world.input["environmentConfig"] = "cloudfront".into();
     world.assert_quiet(2, "as when a shipped Composition is upgraded");
-    world.sources.insert(KEY.into(), config("{defaults: {priceClass: PriceClass_All}}"));
+    world
+        .sources
+        .insert(KEY.into(), config("{defaults: {priceClass: PriceClass_All}}"));
     let cost = world.settle();
     assert_eq!((cost.updates, cost.generation), (0, 0), "the note alone is no edit");
     world.sources.insert(KEY.into(), config("{}"));
@@ -63,7 +72,11 @@ fn the_answer_that_asks_for_it_keeps_everything() {
     let first = world.request().run();
     assert_eq!((first.fatal(), first.is_ready()), (None, false));
     for key in world.cluster.keys() {
-        assert_eq!(first.resource(&key)["spec"], world.cluster.get(&key).unwrap()["spec"], "{key}");
+        assert_eq!(
+            first.resource(&key)["spec"],
+            world.cluster.get(&key).unwrap()["spec"],
+            "{key}"
+        );
     }
     let asked = first.requirements.unwrap();
     assert_eq!(asked.extra_resources, asked.resources, "Crossplane 1.x can read it too");
@@ -73,7 +86,9 @@ fn the_answer_that_asks_for_it_keeps_everything() {
 fn it_may_name_what_else_to_read() {
     let mut world = World::of(UPJET, "{bucket: {}}");
     world.input["environmentConfig"] = "cloudfront".into();
-    world.sources.insert(KEY.into(), config("{enforced: {basicAuth: {secretName: login}}}"));
+    world
+        .sources
+        .insert(KEY.into(), config("{enforced: {basicAuth: {secretName: login}}}"));
     world.settle();
     assert!(world.aws.asks_for_a_password(&world.live()["defaultCacheBehavior"]));
 }
@@ -81,17 +96,37 @@ fn it_may_name_what_else_to_read() {
 #[test]
 fn a_fault_in_it_is_refused_with_its_place() {
     for (name, settings, wanted) in [
-        ("cloudfront", "{defaults: {priceClass: cheap}}", "EnvironmentConfig.data.cloudfront.defaults.priceClass: "),
-        ("cloudfront", "{forbidden: [nothing]}", "EnvironmentConfig.data.cloudfront.forbidden[0]: names no"),
-        ("cloudfront", "text", "EnvironmentConfig.data.cloudfront: is not an object"),
-        ("cloudfront", "{Mode: Stabilize}", "input.environmentConfig: \"cloudfront\" sets mode"),
+        (
+            "cloudfront",
+            "{defaults: {priceClass: cheap}}",
+            "EnvironmentConfig.data.cloudfront.defaults.priceClass: ",
+        ),
+        (
+            "cloudfront",
+            "{forbidden: [nothing]}",
+            "EnvironmentConfig.data.cloudfront.forbidden[0]: names no",
+        ),
+        (
+            "cloudfront",
+            "text",
+            "EnvironmentConfig.data.cloudfront: is not an object",
+        ),
+        (
+            "cloudfront",
+            "{Mode: Stabilize}",
+            "input.environmentConfig: \"cloudfront\" sets mode",
+        ),
         ("web/cloudfront", "{}", "input.environmentConfig: is not the name"),
     ] {
         let mut world = World::of(UPJET, SITE);
         world.input["environmentConfig"] = name.into();
         world.sources.insert(KEY.into(), config(settings));
         world.compose();
-        assert!(world.last.fatal().is_some_and(|fault| fault.contains(wanted)), "{wanted}: {:?}", world.last.fatal());
+        assert!(
+            world.last.fatal().is_some_and(|fault| fault.contains(wanted)),
+            "{wanted}: {:?}",
+            world.last.fatal()
+        );
     }
 }
 
@@ -108,8 +143,20 @@ fn it_lies_beneath_the_environment_and_the_input() {
         patch(&mut input, &in_input);
         input["environmentConfig"] = "cloudfront".into();
         let site = json!([website(UPJET, parameters(SITE)), input]).to_string();
-        let files = [("a.json", site.as_bytes()), ("b.json", environment.as_bytes()), ("c.json", lowest.as_bytes())];
-        let run = cli("render a.json --input a.json --environment b.json --required-resources c.json", &files);
-        assert!(run.out.contains(&format!("comment: {wanted}\n")), "{wanted}: {}{}", run.out, run.err);
+        let files = [
+            ("a.json", site.as_bytes()),
+            ("b.json", environment.as_bytes()),
+            ("c.json", lowest.as_bytes()),
+        ];
+        let run = cli(
+            "render a.json --input a.json --environment b.json --required-resources c.json",
+            &files,
+        );
+        assert!(
+            run.out.contains(&format!("comment: {wanted}\n")),
+            "{wanted}: {}{}",
+            run.out,
+            run.err
+        );
     }
 }

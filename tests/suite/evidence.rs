@@ -20,17 +20,28 @@ pub fn settle_truthfully(world: &mut World) -> usize {
     let mut when_ready = Vec::new();
     let cost = world.settle_with(|world| {
         if world.is_ready() {
-            when_ready.extend(world.aws.distributions.values().map(|distribution| distribution.edge.clone()));
+            when_ready.extend(
+                world
+                    .aws
+                    .distributions
+                    .values()
+                    .map(|distribution| distribution.edge.clone()),
+            );
         }
     });
     assert!(world.is_ready(), "{:?}", world.last.conditions);
-    assert!(when_ready.iter().all(|edge| edge == world.live()), "it was Ready before the edge had the change");
+    assert!(
+        when_ready.iter().all(|edge| edge == world.live()),
+        "it was Ready before the edge had the change"
+    );
     cost.updates
 }
 
 fn a_bucket_outlives_an_edit_that_cloudfront_refuses(provider: &str) {
-    let mut world =
-        World::running(provider, "{domain: a.example.com, zone: example.com, bucket: {deletionPolicy: Delete}}");
+    let mut world = World::running(
+        provider,
+        "{domain: a.example.com, zone: example.com, bucket: {deletionPolicy: Delete}}",
+    );
     world.aws.faults.updates_are_denied = true;
     world.edit("{bucket: null, loadBalancer: {endpoint: lb.example.com}}");
     world.settle_with(|world| world.aws.serves("a.example.com").unwrap());
@@ -42,7 +53,10 @@ fn a_bucket_outlives_an_edit_that_cloudfront_refuses(provider: &str) {
 
 fn a_name_that_is_taken_gets_no_records_and_costs_no_certificate(provider: &str) {
     let mut world = World::running(provider, SITE);
-    world.aws.seed("EOTHER", json!({"aliases": {"items": ["*.a.example.com"]}, "defaultRootObject": "index.html"}));
+    world.aws.seed(
+        "EOTHER",
+        json!({"aliases": {"items": ["*.a.example.com"]}, "defaultRootObject": "index.html"}),
+    );
     world.edit("{aliases: ['*.a.example.com']}");
     for _ in 0..12 {
         world.round();

@@ -16,7 +16,10 @@ fn shop(change: &str) -> Value {
 }
 
 fn explain(document: &Value, arguments: &str) -> Run {
-    cli(&format!("explain - {arguments}"), &[("stdin", document.to_string().as_bytes())])
+    cli(
+        &format!("explain - {arguments}"),
+        &[("stdin", document.to_string().as_bytes())],
+    )
 }
 
 pub fn journeys(document: &Value, arguments: &str) -> Vec<Value> {
@@ -40,7 +43,10 @@ fn it_tells_a_short_story() {
              lambdaFunctionAssociations: [{eventType: origin-response, lambdaFunctionARN: $LAMBDA}]},
             {pathPattern: '*.html', targetOriginID: albOrigin}]}",
     );
-    let stories = [explain(&shop("{}"), arguments), explain(&rich, "/news/a.html?page=2&utm=x")];
+    let stories = [
+        explain(&shop("{}"), arguments),
+        explain(&rich, "/news/a.html?page=2&utm=x"),
+    ];
     insta::assert_snapshot!(stories.map(|run| run.out + &run.err).join("\n"));
 }
 
@@ -48,13 +54,39 @@ fn it_tells_a_short_story() {
 fn each_request_ends_where_cloudfront_would_send_it() {
     let only =
         |behavior: &str| format!("{{cacheBehaviors: [{{pathPattern: /a/*, targetOriginID: albOrigin, {behavior}}}]}}");
-    let (plain, moved) =
-        ("{}".to_owned(), "{redirects: [{from: /old/*, to: /new/*}], redirectFrom: [example.com]}".to_owned());
+    let (plain, moved) = (
+        "{}".to_owned(),
+        "{redirects: [{from: /old/*, to: /new/*}], redirectFrom: [example.com]}".to_owned(),
+    );
     for (why, change, request, pointer, want) in [
-        ("the first match wins", &plain, "/api/assets/a", "/behavior", json!("/api/*")),
-        ("a folder is not its content", &plain, "/api", "/behavior", json!("default")),
-        ("dots are resolved first", &plain, "/assets/../api/a", "/behavior", json!("/api/*")),
-        ("and sent on as they were", &plain, "//api/a", "/origin/url", json!("https://lb.example.com//api/a")),
+        (
+            "the first match wins",
+            &plain,
+            "/api/assets/a",
+            "/behavior",
+            json!("/api/*"),
+        ),
+        (
+            "a folder is not its content",
+            &plain,
+            "/api",
+            "/behavior",
+            json!("default"),
+        ),
+        (
+            "dots are resolved first",
+            &plain,
+            "/assets/../api/a",
+            "/behavior",
+            json!("/api/*"),
+        ),
+        (
+            "and sent on as they were",
+            &plain,
+            "//api/a",
+            "/origin/url",
+            json!("https://lb.example.com//api/a"),
+        ),
         (
             "an application gets the query",
             &plain,
@@ -69,11 +101,41 @@ fn each_request_ends_where_cloudfront_would_send_it() {
             "/redirect/location",
             json!("https://shop.example.com/a?b"),
         ),
-        ("a POST stays one", &plain, "http://shop.example.com/api/a --method post", "/redirect/status", json!(307)),
-        ("a redirect asks no origin", &plain, "http://shop.example.com/", "/origin", Value::Null),
-        ("a bucket takes no POST", &plain, "/a --method POST", "/refusal/status", json!(403)),
-        ("a prefix moves", &moved, "/old/a?b=1", "/redirect", json!({"status": 301, "location": "/new/a?b=1"})),
-        ("a name moves", &moved, "example.com/a", "/redirect/location", json!("https://shop.example.com/a")),
+        (
+            "a POST stays one",
+            &plain,
+            "http://shop.example.com/api/a --method post",
+            "/redirect/status",
+            json!(307),
+        ),
+        (
+            "a redirect asks no origin",
+            &plain,
+            "http://shop.example.com/",
+            "/origin",
+            Value::Null,
+        ),
+        (
+            "a bucket takes no POST",
+            &plain,
+            "/a --method POST",
+            "/refusal/status",
+            json!(403),
+        ),
+        (
+            "a prefix moves",
+            &moved,
+            "/old/a?b=1",
+            "/redirect",
+            json!({"status": 301, "location": "/new/a?b=1"}),
+        ),
+        (
+            "a name moves",
+            &moved,
+            "example.com/a",
+            "/redirect/location",
+            json!("https://shop.example.com/a"),
+        ),
         (
             "a folder gets its slash",
             &"{routing: DirectoryIndex}".into(),
@@ -88,7 +150,13 @@ fn each_request_ends_where_cloudfront_would_send_it() {
             "/edge/0",
             json!("defaultRootObject turns it into /index.html"),
         ),
-        ("nothing answers", &"{enabled: false}".into(), "/", "/refusal/reason", json!("the distribution is disabled")),
+        (
+            "nothing answers",
+            &"{enabled: false}".into(),
+            "/",
+            "/refusal/reason",
+            json!("the distribution is disabled"),
+        ),
         (
             "no redirect",
             &only("viewerProtocolPolicy: https-only"),
@@ -96,7 +164,13 @@ fn each_request_ends_where_cloudfront_would_send_it() {
             "/refusal/status",
             json!(403),
         ),
-        ("signing", &only("trustedSigners: [self]"), "/a/", "/guards", json!(["https", "signing"])),
+        (
+            "signing",
+            &only("trustedSigners: [self]"),
+            "/a/",
+            "/guards",
+            json!(["https", "signing"]),
+        ),
         (
             "legacy settings send more than their key",
             &only("forwardedValues: {queryString: true, queryStringCacheKeys: [b]}"),
@@ -104,7 +178,13 @@ fn each_request_ends_where_cloudfront_would_send_it() {
             "/origin/url",
             json!("https://lb.example.com/a/?b=1&c=2"),
         ),
-        ("a managed policy is known", &only("cachePolicy: Amplify"), "/a/", "/cache/ttl/max", json!(600)),
+        (
+            "a managed policy is known",
+            &only("cachePolicy: Amplify"),
+            "/a/",
+            "/cache/ttl/max",
+            json!(600),
+        ),
         (
             "another is not",
             &only("cachePolicy: 00000000-0000-0000-0000-000000000001"),
@@ -120,7 +200,11 @@ fn each_request_ends_where_cloudfront_would_send_it() {
             json!("http://lb.example.com:8080/api/"),
         ),
     ] {
-        assert_eq!(journeys(&shop(change), request)[0].pointer(pointer), Some(&want), "{why}");
+        assert_eq!(
+            journeys(&shop(change), request)[0].pointer(pointer),
+            Some(&want),
+            "{why}"
+        );
     }
 }
 
@@ -131,17 +215,25 @@ fn code_is_named_only_where_the_request_reaches_it() {
           allCacheBehaviors: {functionAssociations: [{eventType: viewer-request, function: own}]}}",
     );
     let own = json!([{"event": "viewer-request", "name": "own"}]);
-    let reached: Vec<_> =
-        journeys(&site, "/old /docs /docs/").iter().map(|journey| journey["unseenCode"].clone()).collect();
+    let reached: Vec<_> = journeys(&site, "/old /docs /docs/")
+        .iter()
+        .map(|journey| journey["unseenCode"].clone())
+        .collect();
     assert_eq!(reached, [json!([]), own.clone(), own]);
 }
 
 fn a_distribution_tells_what_its_website_does(provider: &str) {
     let change = "{cacheBehaviors: [$A], geoRestriction: {deny: [SE]}}";
     let mut site = website(provider, parameters(&crate::edits::base()));
-    patch(&mut site["spec"]["parameters"], &parameters(&crate::edits::spell(change)));
+    patch(
+        &mut site["spec"]["parameters"],
+        &parameters(&crate::edits::spell(change)),
+    );
     let arguments = format!("/ /a/b?c=d http://a.example.com/ --provider {provider}");
-    assert_eq!(journeys(&by_hand(provider, &[change]), &arguments), journeys(&site, &arguments));
+    assert_eq!(
+        journeys(&by_hand(provider, &[change]), &arguments),
+        journeys(&site, &arguments)
+    );
 }
 
 crate::on_each_provider!(a_distribution_tells_what_its_website_does);
@@ -151,7 +243,11 @@ crate::on_each_provider!(a_distribution_tells_what_its_website_does);
 fn a_recorded_response_tells_what_its_import_does() {
     for (name, response) in crate::models::recordings() {
         let imported = documents(&cli("import -", &[("stdin", response.to_string().as_bytes())]).out).remove(0);
-        assert_eq!(journeys(&response, "/ /a.png?b"), journeys(&imported, "/ /a.png?b"), "{name}");
+        assert_eq!(
+            journeys(&response, "/ /a.png?b"),
+            journeys(&imported, "/ /a.png?b"),
+            "{name}"
+        );
     }
 }
 
@@ -168,9 +264,11 @@ fn the_host_picks_among_several_sites() {
         .map(|one| one["behavior"].clone())
         .collect();
     assert_eq!(behaviors, ["/api/*", "default"]);
-    for (url, wanted) in
-        [("/api/", "with its host"), ("example.net", "no site has the name"), ("a.example.org", "could be served by")]
-    {
+    for (url, wanted) in [
+        ("/api/", "with its host"),
+        ("example.net", "no site has the name"),
+        ("a.example.org", "could be served by"),
+    ] {
         let run = explain(&sites, url);
         assert!(run.err.contains(wanted), "{}", run.err);
         assert_eq!(run.code, 2);
@@ -181,7 +279,12 @@ fn the_host_picks_among_several_sites() {
 fn what_cannot_be_explained_says_why() {
     for (document, arguments, code, wanted) in [
         (shop("{ipv6: 6}"), "/", 1, "spec.parameters.ipv6"),
-        (website(UPJET, yaml("{distributionID: E1LIVE}")), "/", 1, "get-distribution"),
+        (
+            website(UPJET, yaml("{distributionID: E1LIVE}")),
+            "/",
+            1,
+            "get-distribution",
+        ),
         (json!({"kind": "ConfigMap"}), "/", 2, "holds no Website"),
         (shop("{}"), "about", 2, "is not a URL"),
         (shop("{}"), "/ --method FETCH", 2, "possible values"),

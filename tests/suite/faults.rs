@@ -33,7 +33,11 @@ const FAULTS: [&str; 22] = [
 ];
 
 fn start(provider: &str, is_edit: bool) -> World {
-    let mut world = if is_edit { World::running(provider, SITE) } else { World::of(provider, SITE) };
+    let mut world = if is_edit {
+        World::running(provider, SITE)
+    } else {
+        World::of(provider, SITE)
+    };
     world.edit("{aliases: ['*.a.example.com'], origins: [{id: media, bucket: {}}]}");
     if provider != PROVIDER_AWS {
         world.edit(GUARDED);
@@ -41,7 +45,10 @@ fn start(provider: &str, is_edit: bool) -> World {
         let private = yaml(
             "{pathPattern: /private/*, targetOriginID: s3Origin, basicAuth: {secretName: login}, cors: {origins: ['*']}}",
         );
-        world.site["spec"]["parameters"]["cacheBehaviors"].as_array_mut().unwrap().push(private);
+        world.site["spec"]["parameters"]["cacheBehaviors"]
+            .as_array_mut()
+            .unwrap()
+            .push(private);
     }
     world.edit("{defaultCacheBehavior: {cacheKey: {query: [v]}}}");
     world.edit("{bucket: {secretHeaders: {X-User: {secretName: login, key: username}}}}");
@@ -68,7 +75,10 @@ fn inject(world: &mut World, fault: &str, provider: &str) {
             world.input["provider"] = (if provider == UPJET { ACK } else { UPJET }).into()
         }
         "secret missing" => world.secrets.clear(),
-        "secret unlabelled" => world.secrets.values_mut().for_each(|secret| secret["metadata"]["labels"] = json!({})),
+        "secret unlabelled" => world
+            .secrets
+            .values_mut()
+            .for_each(|secret| secret["metadata"]["labels"] = json!({})),
         "no room for policies" => world.aws.faults.policy_quota_is_used_up = true,
         "new uid" => world.site["metadata"]["uid"] = "uid-2".into(),
         "annotations lost" => change_each(world, |_, object| remove_our_annotations(object)),
@@ -80,7 +90,10 @@ fn inject(world: &mut World, fault: &str, provider: &str) {
         // Before a status shows an id, nothing but this annotation has it.
         "external names lost" => change_each(world, |_, object| {
             if object["status"]["conditions"][0]["status"] == "True" {
-                patch(object, &json!({"metadata": {"annotations": {"crossplane.io/external-name": null}}}));
+                patch(
+                    object,
+                    &json!({"metadata": {"annotations": {"crossplane.io/external-name": null}}}),
+                );
             }
         }),
         "terminating" => {
@@ -124,7 +137,10 @@ fn mend(world: &mut World, provider: &str) {
 
     // What the Deployed condition asks of the user.
     for key in world.cluster.keys() {
-        if world.cluster.get(&key).unwrap()["status"].to_string().contains("FAILED") {
+        if world.cluster.get(&key).unwrap()["status"]
+            .to_string()
+            .contains("FAILED")
+        {
             world.delete(&key);
         }
     }
@@ -135,23 +151,36 @@ fn assert_safe(world: &World, has_served: &mut bool, why: &str) {
     assert!(!*has_served || serving.is_ok(), "{why}: {serving:?}");
     *has_served |= serving.is_ok();
     assert!(world.aws.distributions.len() <= 1, "{why}: a duplicate");
-    let behaviors = world.aws.distributions.values().flat_map(|distribution| each_behavior(&distribution.config));
+    let behaviors = world
+        .aws
+        .distributions
+        .values()
+        .flat_map(|distribution| each_behavior(&distribution.config));
     let mut guarded = behaviors.filter(|behavior| behavior["pathPattern"] == "/admin/*");
     assert!(
         guarded.all(|behavior| behavior["functionAssociations"]["items"][0].is_object()),
         "{why}: /admin/* is unguarded"
     );
-    for config in world.aws.distributions.values().flat_map(|distribution| [&distribution.config, &distribution.edge]) {
+    for config in world
+        .aws
+        .distributions
+        .values()
+        .flat_map(|distribution| [&distribution.config, &distribution.edge])
+    {
         let mut private = each_behavior(config).filter(|behavior| behavior["pathPattern"] == "/private/*");
-        assert!(private.all(|behavior| world.aws.asks_for_a_password(behavior)), "{why}: /private/* has no password");
+        assert!(
+            private.all(|behavior| world.aws.asks_for_a_password(behavior)),
+            "{why}: /private/* has no password"
+        );
     }
 }
 
 /// Generated names depend on the uid, so only the shape can be compared.
 fn shape(world: &World) -> Value {
     let config = cloudfront::meaning(world.live());
-    let functions: Vec<_> =
-        each_behavior(&config).map(|behavior| items(&behavior["functionAssociations"]["items"]).len()).collect();
+    let functions: Vec<_> = each_behavior(&config)
+        .map(|behavior| items(&behavior["functionAssociations"]["items"]).len())
+        .collect();
     json!([
         config["aliases"],
         functions,
@@ -166,9 +195,14 @@ fn faults_at_every_step_are_survived(provider: &str) {
     for is_edit in [false, true] {
         let (mut undisturbed, mut steps) = (start(provider, is_edit), 0);
         undisturbed.settle_with(|_| steps += 1);
-        let cases = FAULTS.into_iter().flat_map(|fault| (0..steps).map(move |step| (fault, step)));
+        let cases = FAULTS
+            .into_iter()
+            .flat_map(|fault| (0..steps).map(move |step| (fault, step)));
         for (fault, step) in cases {
-            let (mut world, why) = (start(provider, is_edit), format!("{fault} at step {step}, edit {is_edit}"));
+            let (mut world, why) = (
+                start(provider, is_edit),
+                format!("{fault} at step {step}, edit {is_edit}"),
+            );
             let mut has_served = is_edit;
             (0..step).for_each(|_| world.round());
             let keys = world.cluster.keys();
@@ -188,7 +222,9 @@ fn faults_at_every_step_are_survived(provider: &str) {
                 // Neither stands for anything in AWS.
                 let is_passing = |key: &&String| key.starts_with("code-") || key.starts_with("lookup-");
                 assert!(
-                    keys.iter().filter(|key| !is_passing(key)).all(|key| world.cluster.get(key).is_some()),
+                    keys.iter()
+                        .filter(|key| !is_passing(key))
+                        .all(|key| world.cluster.get(key).is_some()),
                     "{why}"
                 );
             }
@@ -196,7 +232,11 @@ fn faults_at_every_step_are_survived(provider: &str) {
             world.settle_with(|world| assert_safe(world, &mut has_served, &why));
             assert!(world.is_ready() && has_served, "{why}: {:?}", world.last.conditions);
             assert_eq!(shape(&world), shape(&undisturbed), "{why}");
-            assert!(world.aws.deletions_in_use.is_empty(), "{why}: {:?}", world.aws.deletions_in_use);
+            assert!(
+                world.aws.deletions_in_use.is_empty(),
+                "{why}: {:?}",
+                world.aws.deletions_in_use
+            );
             world.assert_quiet(2, &why);
         }
     }
@@ -220,7 +260,10 @@ fn a_lasting_fault_is_named(provider: &str) {
             deployed.reason == "Failed" && deployed.message.contains(wanted) && !world.is_ready(),
             "{fault}: {deployed:?}"
         );
-        assert!(!world.aws.things.contains_key("A a.example.com"), "{fault}: an unfinished site is not addressed");
+        assert!(
+            !world.aws.things.contains_key("A a.example.com"),
+            "{fault}: an unfinished site is not addressed"
+        );
     }
     let mut world = World::running(provider, SITE);
     inject(&mut world, "expired certificate", provider);

@@ -20,7 +20,12 @@ fn each_edit_costs_the_models_what_it_cost_the_real_controllers(provider: &str) 
     for edit in edits() {
         let real = &figures[edit.0];
         assert!(!real.is_null(), "{} has not run in the lab", edit.0);
-        assert_eq!(make(provider, edit).map(|cost| cost.updates as u64), real["updates"].as_u64(), "{}", edit.0);
+        assert_eq!(
+            make(provider, edit).map(|cost| cost.updates as u64),
+            real["updates"].as_u64(),
+            "{}",
+            edit.0
+        );
     }
 }
 
@@ -30,7 +35,9 @@ crate::on_each_provider!(each_edit_costs_the_models_what_it_cost_the_real_contro
 fn without_function(provider: &str, (_, before, edit): (&str, &str, &str)) -> &'static str {
     let mut world = World::passing_through(by_hand(provider, &[before]));
     world.idle(6);
-    world.earlier.insert("distribution".into(), by_hand(provider, &[before, edit]));
+    world
+        .earlier
+        .insert("distribution".into(), by_hand(provider, &[before, edit]));
     world.idle(8);
     let later = world.idle(6);
     if later.updates > 0 || later.generation > 0 {
@@ -43,7 +50,10 @@ fn without_function(provider: &str, (_, before, edit): (&str, &str, &str)) -> &'
 }
 
 fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let rows: String = rows.into_iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    let rows: String = rows
+        .into_iter()
+        .map(|row| format!("| {} |\n", row.join(" | ")))
+        .collect();
     format!("| {} |\n|{}\n{rows}", head.join(" | "), "---|".repeat(head.len()))
 }
 
@@ -51,7 +61,9 @@ fn controls() -> String {
     let mut rows = Vec::new();
     for (provider, title) in COLUMNS {
         for (name, figure) in figures(provider).as_object().unwrap() {
-            let Some(name) = name.strip_prefix("Control: ") else { continue };
+            let Some(name) = name.strip_prefix("Control: ") else {
+                continue;
+            };
             let numbers = ["seconds", "updates", "generations"].map(|field| figure[field].to_string());
             rows.push([title.to_owned(), name.to_owned()].into_iter().chain(numbers).collect());
         }
@@ -64,12 +76,17 @@ fn costs() -> String {
     let row = |edit: (&str, &str, &str)| {
         let cells = measured.iter().flat_map(|(provider, figures)| {
             let real = &figures[edit.0];
-            let cost = real.as_str().map_or(format!("{} / {}", real["updates"], real["generations"]), str::to_owned);
+            let cost = real
+                .as_str()
+                .map_or(format!("{} / {}", real["updates"], real["generations"]), str::to_owned);
             [cost, without_function(provider, edit).to_owned()]
         });
         [edit.0.replace("/*", "`/*`")].into_iter().chain(cells).collect()
     };
-    table(&["Edit", "provider-aws", "by hand", "upjet", "by hand", "ACK", "by hand"], edits().map(row))
+    table(
+        &["Edit", "provider-aws", "by hand", "upjet", "by hand", "ACK", "by hand"],
+        edits().map(row),
+    )
 }
 
 fn waiting() -> String {
@@ -82,7 +99,11 @@ fn waiting() -> String {
         ("… writes to its resources", SITE, "composed"),
         ("… the circuit breaker opened", SITE, "breaker opened"),
         ("A load balancer alone: seconds to Ready", BARE, "seconds"),
-        ("A change of domain: seconds in which neither name resolves", "A change of domain", "gap"),
+        (
+            "A change of domain: seconds in which neither name resolves",
+            "A change of domain",
+            "gap",
+        ),
         ("… seconds to Ready", "A change of domain", "seconds"),
     ];
     let cell = |figure: &Value| match figure {

@@ -13,11 +13,20 @@ fn each_way_of_saving_gives_the_same_result() {
     let clean = fs::read_to_string(root().join("examples/website.yaml")).unwrap();
     let site = yaml(&clean);
     let utf16 = |order: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{}", clean.replace('\n', "\r\n")).encode_utf16().flat_map(order).collect::<Vec<_>>()
+        format!("\u{feff}{}", clean.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(order)
+            .collect::<Vec<_>>()
     };
     let anchored = clean
-        .replace("metadata:", "x-a: &a {targetOriginID: s3Origin}\nx-b: &b {<<: *a, pathPattern: /other}\nmetadata:")
-        .replace("{pathPattern: /images/*, targetOriginID: s3Origin}", "{<<: *b, pathPattern: /images/*}");
+        .replace(
+            "metadata:",
+            "x-a: &a {targetOriginID: s3Origin}\nx-b: &b {<<: *a, pathPattern: /other}\nmetadata:",
+        )
+        .replace(
+            "{pathPattern: /images/*, targetOriginID: s3Origin}",
+            "{<<: *b, pathPattern: /images/*}",
+        );
     let mut live = site.clone();
     patch(
         &mut live,
@@ -35,8 +44,16 @@ fn each_way_of_saving_gives_the_same_result() {
         ("UTF-16, big-endian", utf16(u16::to_be_bytes)),
         ("JSON with tabs", format!("{site:#}").replace("  ", "\t").into_bytes()),
         ("chained merge keys", anchored.into_bytes()),
-        ("empty documents", format!("---\n# nothing\n---\n{clean}...\n---\n").into_bytes()),
-        ("a List", json!({"apiVersion": "v1", "kind": "List", "items": [site]}).to_string().into_bytes()),
+        (
+            "empty documents",
+            format!("---\n# nothing\n---\n{clean}...\n---\n").into_bytes(),
+        ),
+        (
+            "a List",
+            json!({"apiVersion": "v1", "kind": "List", "items": [site]})
+                .to_string()
+                .into_bytes(),
+        ),
         ("a live object", live.to_string().into_bytes()),
         ("unrelated kinds", format!("{unrelated}\n---\n{clean}").into_bytes()),
     ] {
@@ -51,8 +68,16 @@ fn an_unreadable_file_is_named_with_its_line_and_the_others_are_still_checked() 
     for (why, content, wanted) in [
         ("Latin-1", &b"a: 1\nb: caf\xe9\n"[..], "line 2: is not UTF-8"),
         ("a tab", b"a:\n\tb: hunter2\n", "line 2"),
-        ("a template", b"a: hunter2\nb: {{ .Values.b }}\n", "line 2: has a map or a list as a key"),
-        ("a no-break space", b"a:\xc2\xa0hunter2\nb: 1\n", "line 1 has a no-break space"),
+        (
+            "a template",
+            b"a: hunter2\nb: {{ .Values.b }}\n",
+            "line 2: has a map or a list as a key",
+        ),
+        (
+            "a no-break space",
+            b"a:\xc2\xa0hunter2\nb: 1\n",
+            "line 1 has a no-break space",
+        ),
         ("an alias of itself", b"a: hunter2\nb: &b [*b]\n", "line 2"),
         ("an unknown anchor", b"a: hunter2\nb: *gone\n", "line 2"),
     ] {
@@ -70,7 +95,11 @@ fn an_unreadable_file_is_named_with_its_line_and_the_others_are_still_checked() 
             "{why}: {}",
             run.err
         );
-        assert!(run.out.contains("b.yaml") && run.err.matches("error").count() == 1, "{why}: {}", run.err);
+        assert!(
+            run.out.contains("b.yaml") && run.err.matches("error").count() == 1,
+            "{why}: {}",
+            run.err
+        );
     }
 }
 
@@ -79,7 +108,9 @@ fn every_command_has_an_example_and_completions_know_it() {
     let completions = cli("completions bash", &[]).out;
     for command in ["render", "check", "import", "diff", "explain", "schema", "completions"] {
         assert!(
-            cli(&format!("{command} --help"), &[]).out.contains(&format!("function-cloudfront {command} "))
+            cli(&format!("{command} --help"), &[])
+                .out
+                .contains(&format!("function-cloudfront {command} "))
                 && completions.contains(command)
         );
         assert!(cli(&format!("{command} --help"), &[]).out.contains("Example"));
@@ -89,8 +120,18 @@ fn every_command_has_an_example_and_completions_know_it() {
 #[test]
 fn import_says_when_it_prints_the_values_of_origin_headers() {
     for (why, host, headers, warns) in [
-        ("of a server", "app.example.com", json!([{"HeaderName": "X-Verify", "HeaderValue": "hunter2"}]), true),
-        ("of a bucket", "files.s3.amazonaws.com", json!([{"HeaderName": "Referer", "HeaderValue": "hunter2"}]), true),
+        (
+            "of a server",
+            "app.example.com",
+            json!([{"HeaderName": "X-Verify", "HeaderValue": "hunter2"}]),
+            true,
+        ),
+        (
+            "of a bucket",
+            "files.s3.amazonaws.com",
+            json!([{"HeaderName": "Referer", "HeaderValue": "hunter2"}]),
+            true,
+        ),
         ("there are none", "app.example.com", json!([]), false),
     ] {
         let mut origin = json!({"Id": "one", "DomainName": host, "CustomHeaders": {"Items": headers}});
@@ -100,6 +141,11 @@ fn import_says_when_it_prints_the_values_of_origin_headers() {
         let answer = json!({"DistributionConfig": {"Origins": {"Items": [origin]}, "DefaultCacheBehavior": {"TargetOriginId": "one"}}});
         let run = cli("import -", &[("stdin", answer.to_string().as_bytes())]);
         assert_eq!(run.out.contains("hunter2"), warns, "{why}: {}", run.out);
-        assert_eq!(run.err.contains("holds the values of origin headers"), warns, "{why}: {}", run.err);
+        assert_eq!(
+            run.err.contains("holds the values of origin headers"),
+            warns,
+            "{why}: {}",
+            run.err
+        );
     }
 }

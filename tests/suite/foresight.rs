@@ -17,13 +17,18 @@ fn cases(usual: u64) -> std::ops::Range<u64> {
 /// What `diff` says of the one site. Null if it does not change.
 fn diff(provider: &str, [old, new]: &[Value; 2]) -> Value {
     let contents = [old, new, &input(provider)].map(Value::to_string);
-    let files: Vec<_> = ["old", "new", "input"].into_iter().zip(contents.iter().map(String::as_bytes)).collect();
+    let files: Vec<_> = ["old", "new", "input"]
+        .into_iter()
+        .zip(contents.iter().map(String::as_bytes))
+        .collect();
     let run = cli("diff old new --input input --format json", &files);
     serde_json::from_str::<Value>(&run.out).unwrap_or_else(|_| panic!("{}", run.err))["sites"][0].clone()
 }
 
 fn word(random: &mut fastrand::Rng, letters: &str) -> String {
-    (0..random.usize(1..5)).map(|_| char::from(letters.as_bytes()[random.usize(..letters.len())])).collect()
+    (0..random.usize(1..5))
+        .map(|_| char::from(letters.as_bytes()[random.usize(..letters.len())]))
+        .collect()
 }
 
 /// Each behavior has an origin to itself, so that any order of any guards is accepted.
@@ -36,13 +41,18 @@ fn guarded_behavior(random: &mut fastrand::Rng, origin: usize) -> Value {
         "{basicAuth: {secretName: login}}",
         "{lambdaFunctionAssociations: [{eventType: origin-response, lambdaFunctionARN: $LAMBDA}]}",
     ];
-    guards.iter().filter(|_| random.bool()).for_each(|guard| patch(&mut behavior, &parameters(guard)));
+    guards
+        .iter()
+        .filter(|_| random.bool())
+        .for_each(|guard| patch(&mut behavior, &parameters(guard)));
     behavior
 }
 
 /// Behaviors with tangled patterns, of which one is then added, removed, moved or rolled anew.
 fn tangled_edit(random: &mut fastrand::Rng) -> [Value; 2] {
-    let old: Vec<_> = (1..random.usize(2..6)).map(|origin| guarded_behavior(random, origin)).collect();
+    let old: Vec<_> = (1..random.usize(2..6))
+        .map(|origin| guarded_behavior(random, origin))
+        .collect();
     let (mut new, at) = (old.clone(), random.usize(..old.len()));
     match random.u8(..4) {
         0 => new.insert(at, guarded_behavior(random, 6)),
@@ -50,13 +60,21 @@ fn tangled_edit(random: &mut fastrand::Rng) -> [Value; 2] {
         2 => random.shuffle(&mut new),
         _ => new[at] = guarded_behavior(random, 6),
     }
-    let origins: Value =
-        (0..7).map(|index| json!({"id": format!("o{index}"), "domainName": format!("o{index}.example.com")})).collect();
+    let origins: Value = (0..7)
+        .map(|index| json!({"id": format!("o{index}"), "domainName": format!("o{index}.example.com")}))
+        .collect();
     [old, new].map(|behaviors| {
         let mut site =
             json!({"origins": origins, "defaultCacheBehavior": {"targetOriginID": "o0"}, "cacheBehaviors": behaviors});
-        let guards = ["{webACLID: $WEB_ACL}", "{geoRestriction: {deny: [SE]}}", "{viewerMTLS: {trustStoreID: ts_1}}"];
-        guards.iter().filter(|_| random.u8(..8) > 0).for_each(|guard| patch(&mut site, &parameters(guard)));
+        let guards = [
+            "{webACLID: $WEB_ACL}",
+            "{geoRestriction: {deny: [SE]}}",
+            "{viewerMTLS: {trustStoreID: ts_1}}",
+        ];
+        guards
+            .iter()
+            .filter(|_| random.u8(..8) > 0)
+            .for_each(|guard| patch(&mut site, &parameters(guard)));
         site
     })
 }
@@ -70,7 +88,11 @@ fn diff_reports_each_guard_that_explain_shows_lost() {
     let mut kinds_lost = BTreeSet::new();
     for seed in cases(150) {
         let mut random = fastrand::Rng::with_seed(seed);
-        let edit = if seed % 10 == 0 { Author::new(seed, UPJET).edit() } else { tangled_edit(&mut random) };
+        let edit = if seed % 10 == 0 {
+            Author::new(seed, UPJET).edit()
+        } else {
+            tangled_edit(&mut random)
+        };
         let sites = edit.map(|parameters| website(UPJET, parameters));
         if !sites.iter().all(is_accepted) {
             continue;
@@ -80,26 +102,45 @@ fn diff_reports_each_guard_that_explain_shows_lost() {
         urls.extend((0..100).map(|_| format!("/{}{}", word(&mut random, "abc//.x"), ["", ".js"][random.usize(..2)])));
         let [before, after] = sites.each_ref().map(|site| journeys(site, &urls.join(" ")));
         for (index, (old, new)) in before.iter().zip(&after).enumerate() {
-            let lost: Vec<_> =
-                items(&old["guards"]).iter().filter(|guard| !items(&new["guards"]).contains(guard)).collect();
+            let lost: Vec<_> = items(&old["guards"])
+                .iter()
+                .filter(|guard| !items(&new["guards"]).contains(guard))
+                .collect();
             let is_about_it = |loss: &Value| {
                 loss["oldBehavior"].is_null()
                     || (loss["oldBehavior"] == old["behavior"] && loss["newBehavior"] == new["behavior"])
             };
             for guard in &lost {
                 kinds_lost.insert(text(guard).to_owned());
-                let is_reported = reported.iter().any(|loss| loss["guard"] == **guard && is_about_it(loss));
-                assert!(is_reported, "seed {seed}: {} loses {guard}, and diff has {reported:?}", old["url"]);
+                let is_reported = reported
+                    .iter()
+                    .any(|loss| loss["guard"] == **guard && is_about_it(loss));
+                assert!(
+                    is_reported,
+                    "seed {seed}: {} loses {guard}, and diff has {reported:?}",
+                    old["url"]
+                );
             }
             // The other way round: the URL that diff gives is a real one. Of these two, a part can be lost.
             if let Some(loss) = reported.get(index) {
                 assert!(is_about_it(loss), "seed {seed}: {loss} goes another way");
                 let is_partial = loss["guard"] == "edge-code" || loss["guard"] == "geo-restriction";
-                assert!(is_partial || lost.contains(&&loss["guard"]), "seed {seed}: {loss} is not lost");
+                assert!(
+                    is_partial || lost.contains(&&loss["guard"]),
+                    "seed {seed}: {loss} is not lost"
+                );
             }
         }
     }
-    for kind in ["client-certificate", "edge-code", "geo-restriction", "https", "password", "signing", "web-acl"] {
+    for kind in [
+        "client-certificate",
+        "edge-code",
+        "geo-restriction",
+        "https",
+        "password",
+        "signing",
+        "web-acl",
+    ] {
         assert!(kinds_lost.contains(kind), "no case lost {kind}");
     }
 }
@@ -107,7 +148,9 @@ fn diff_reports_each_guard_that_explain_shows_lost() {
 fn diff_says_redeploys_exactly_when_the_loop_updates(provider: &str) {
     let mut outcomes = BTreeSet::new();
     for seed in cases(40) {
-        let sites = Author::new(seed, provider).edit().map(|parameters| website(provider, parameters));
+        let sites = Author::new(seed, provider)
+            .edit()
+            .map(|parameters| website(provider, parameters));
         let mut world = World::new(sites[0].clone(), input(provider));
         world.settle();
         world.site["spec"] = sites[1]["spec"].clone();

@@ -13,7 +13,10 @@ use crate::support::client::Request;
 use crate::support::*;
 
 fn import(document: &Value, flags: &str) -> (Run, Value) {
-    let run = cli(&format!("import - {flags}"), &[("stdin", document.to_string().as_bytes())]);
+    let run = cli(
+        &format!("import - {flags}"),
+        &[("stdin", document.to_string().as_bytes())],
+    );
     let website = documents(&run.out).pop().unwrap_or_default();
     (run, website["spec"]["parameters"].clone())
 }
@@ -43,7 +46,11 @@ fn each_recording_is_imported_and_taken_over_with_no_update(provider: &str) {
             ),
             None => assert_eq!(
                 world.condition("Deployed").reason,
-                if recorded["enabled"] == true { "Deployed" } else { "Disabled" },
+                if recorded["enabled"] == true {
+                    "Deployed"
+                } else {
+                    "Disabled"
+                },
                 "{name}: {:?}",
                 world.last.conditions
             ),
@@ -62,7 +69,11 @@ fn each_public_manifest_imports() {
     let folder = corpus("manifests");
     for file in files_in(&folder, "yaml") {
         let run = cli("import a.yaml", &[("a.yaml", &fs::read(&file).unwrap())]);
-        assert!(run.code == 0 && run.err.contains("describes a new distribution"), "{file:?}: {}", run.err);
+        assert!(
+            run.code == 0 && run.err.contains("describes a new distribution"),
+            "{file:?}: {}",
+            run.err
+        );
     }
 }
 
@@ -85,19 +96,35 @@ fn defaults_and_system_tags_are_left_out() {
 #[test]
 fn a_difference_is_never_silent() {
     for (change, wanted) in [
-        ("{connectionFunctionAssociation: {id: f}}", "connectionFunctionAssociation: no Website can state it"),
+        (
+            "{connectionFunctionAssociation: {id: f}}",
+            "connectionFunctionAssociation: no Website can state it",
+        ),
         (
             "{httpVersion: http2, viewerMtlsConfig: {mode: required, trustStoreConfig: {trustStoreId: ts_1, ignoreCertificateExpiry: true}}}",
             "viewerMTLS.ignoreCertificateExpiry: true -> unset",
         ),
-        ("{viewerCertificate: {sslSupportMethod: vip}}", "viewerCertificate.sslSupportMethod"),
-        ("{comment: 'two  spaces'}", "description: \"two  spaces\" -> \"two spaces\""),
-        ("{priceClass: PriceClass_Moon}", "priceClass: \"PriceClass_Moon\" is not allowed"),
+        (
+            "{viewerCertificate: {sslSupportMethod: vip}}",
+            "viewerCertificate.sslSupportMethod",
+        ),
+        (
+            "{comment: 'two  spaces'}",
+            "description: \"two  spaces\" -> \"two spaces\"",
+        ),
+        (
+            "{priceClass: PriceClass_Moon}",
+            "priceClass: \"PriceClass_Moon\" is not allowed",
+        ),
     ] {
         let mut manifest = by_hand(UPJET, &[]);
         patch(&mut manifest["spec"]["forProvider"], &yaml(change));
         let (run, parameters) = import(&manifest, "");
-        assert!(run.code == 1 && run.err.contains(wanted) && parameters.is_object(), "{change}: {}", run.err);
+        assert!(
+            run.code == 1 && run.err.contains(wanted) && parameters.is_object(),
+            "{change}: {}",
+            run.err
+        );
     }
 }
 

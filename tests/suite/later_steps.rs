@@ -30,13 +30,31 @@ fn rows() -> Vec<Row> {
                 ("/origins/items/1", &format!("{{customHeaders: {HEADERS}}}")),
             ],
         ),
-        row(policy, [("/defaultCacheBehavior", &upjet_policy), ("/defaultCacheBehavior", &policy_id)]),
-        row(policy, [("/orderedCacheBehavior/0", &upjet_policy), ("/cacheBehaviors/items/0", &policy_id)]),
+        row(
+            policy,
+            [
+                ("/defaultCacheBehavior", &upjet_policy),
+                ("/defaultCacheBehavior", &policy_id),
+            ],
+        ),
+        row(
+            policy,
+            [
+                ("/orderedCacheBehavior/0", &upjet_policy),
+                ("/cacheBehaviors/items/0", &policy_id),
+            ],
+        ),
         row(
             "blacklist",
             [
-                ("/restrictions/geoRestriction", "{restrictionType: blacklist, locations: [BV]}"),
-                ("/restrictions/geoRestriction", "{restrictionType: blacklist, items: [BV]}"),
+                (
+                    "/restrictions/geoRestriction",
+                    "{restrictionType: blacklist, locations: [BV]}",
+                ),
+                (
+                    "/restrictions/geoRestriction",
+                    "{restrictionType: blacklist, items: [BV]}",
+                ),
             ],
         ),
         row(
@@ -62,8 +80,9 @@ pub fn config_pointer(provider: &str) -> &'static str {
 
 fn set_on(world: &mut World, key_prefix: &'static str, pointer: String, change: Value) {
     world.set_later_step(move |key, object| {
-        if let Some(part) =
-            object.pointer_mut(&pointer).filter(|_| key.starts_with(key_prefix) && !key.contains("reread"))
+        if let Some(part) = object
+            .pointer_mut(&pointer)
+            .filter(|_| key.starts_with(key_prefix) && !key.contains("reread"))
         {
             patch(part, &change);
         }
@@ -72,12 +91,21 @@ fn set_on(world: &mut World, key_prefix: &'static str, pointer: String, change: 
 
 fn add_step(world: &mut World, provider: &str, (_, patches): &Row) {
     let (pointer, change) = &patches[usize::from(!provider.contains("upbound"))];
-    set_on(world, "distribution", [config_pointer(provider), pointer].concat(), yaml(change));
+    set_on(
+        world,
+        "distribution",
+        [config_pointer(provider), pointer].concat(),
+        yaml(change),
+    );
 }
 
 #[track_caller]
 fn assert_ready_and_quiet(world: &mut World, why: &str) {
-    assert!(world.is_ready() && world.condition("Stable").is_true(), "{why}: {:?}", world.last.conditions);
+    assert!(
+        world.is_ready() && world.condition("Stable").is_true(),
+        "{why}: {:?}",
+        world.last.conditions
+    );
     world.assert_quiet(3, why);
 }
 
@@ -87,13 +115,23 @@ fn a_new_site_becomes_ready_and_takes_edits(provider: &str) {
         add_step(&mut world, provider, row);
         assert!(world.settle().updates <= 2, "{shown}");
         assert_ready_and_quiet(&mut world, shown);
-        assert!(world.condition("Deployed").message.starts_with("a later step sets "), "{shown}");
+        assert!(
+            world.condition("Deployed").message.starts_with("a later step sets "),
+            "{shown}"
+        );
         world.edit("{description: edited}");
         let cost = world.settle_with(|world| {
             let edge = &world.aws.distributions.values().next().unwrap().edge;
-            assert!(!world.is_ready() || edge["comment"] == "edited", "{shown}: Ready before the edit is deployed");
+            assert!(
+                !world.is_ready() || edge["comment"] == "edited",
+                "{shown}: Ready before the edit is deployed"
+            );
         });
-        assert_eq!((cost.updates, world.live().to_string().contains(shown)), (1, true), "{shown}");
+        assert_eq!(
+            (cost.updates, world.live().to_string().contains(shown)),
+            (1, true),
+            "{shown}"
+        );
         assert_ready_and_quiet(&mut world, shown);
     }
 }
@@ -102,14 +140,22 @@ fn a_step_comes_to_a_running_site_and_goes_with_one_update(provider: &str) {
     for row @ (shown, _) in &rows() {
         let mut world = World::running(provider, SITE);
         add_step(&mut world, provider, row);
-        assert_eq!((world.settle().updates, world.live().to_string().contains(shown)), (1, true), "{shown}");
+        assert_eq!(
+            (world.settle().updates, world.live().to_string().contains(shown)),
+            (1, true),
+            "{shown}"
+        );
         assert_ready_and_quiet(&mut world, shown);
         if *shown == "blacklist" && provider.contains("upbound") {
             // upjet cannot lift it, whoever has set it.
             continue;
         }
         world.set_later_step(|_, _| {});
-        assert_eq!((world.settle().updates, world.live().to_string().contains(shown)), (1, false), "{shown}");
+        assert_eq!(
+            (world.settle().updates, world.live().to_string().contains(shown)),
+            (1, false),
+            "{shown}"
+        );
         assert_ready_and_quiet(&mut world, shown);
         assert_eq!(world.condition("Deployed").message, "");
     }
@@ -128,8 +174,9 @@ fn a_step_may_add_to_a_buckets_policy(provider: &str) {
     let mut world = World::of(provider, SITE);
     let reader = "arn:aws:iam::111122223333:role/backup";
     world.set_later_step(move |_, object| {
-        let Some(policy) =
-            ["/spec/forProvider/policy", "/spec/policy"].into_iter().find(|pointer| object.pointer(pointer).is_some())
+        let Some(policy) = ["/spec/forProvider/policy", "/spec/policy"]
+            .into_iter()
+            .find(|pointer| object.pointer(pointer).is_some())
         else {
             return;
         };
@@ -153,8 +200,13 @@ fn a_step_may_add_to_a_buckets_policy(provider: &str) {
         world.edit(edit);
         world.settle();
         assert_ready_and_quiet(&mut world, edit);
-        let Thing::Bucket { policy, .. } = &world.aws.things["files"] else { panic!("it is no bucket") };
-        assert_eq!((policy.matches(reader).count(), policy.contains("SecureTransport")), (1, edit != "{}"));
+        let Thing::Bucket { policy, .. } = &world.aws.things["files"] else {
+            panic!("it is no bucket")
+        };
+        assert_eq!(
+            (policy.matches(reader).count(), policy.contains("SecureTransport")),
+            (1, edit != "{}")
+        );
     }
 }
 
@@ -171,7 +223,12 @@ fn a_step_may_set_the_fields_of_other_kinds_that_we_read_back() {
     for (provider, key, pointer, change) in [
         (UPJET, "named-bucket-", "/spec/forProvider", "{forceDestroy: true}"),
         (UPJET, "cors-", "/spec/forProvider", &format!("{{corsRule: [{cors}]}}")),
-        (UPJET, "versioning-", "/spec/forProvider", "{versioningConfiguration: {status: Suspended}}"),
+        (
+            UPJET,
+            "versioning-",
+            "/spec/forProvider",
+            "{versioningConfiguration: {status: Suspended}}",
+        ),
         (UPJET, "routing-", "/spec/forProvider", "{runtime: cloudfront-js-1.0}"),
         (
             ACK,
@@ -180,8 +237,18 @@ fn a_step_may_set_the_fields_of_other_kinds_that_we_read_back() {
             &format!("{{cors: {{corsRules: [{cors}]}}, versioning: {{status: Suspended}}}}"),
         ),
         (ACK, "routing-", "/spec/functionConfig", "{runtime: cloudfront-js-1.0}"),
-        (PROVIDER_AWS, "named-bucket-", "/spec/forProvider", "{versioningConfiguration: {status: Suspended}}"),
-        (PROVIDER_AWS, "record-a", "/spec/forProvider/aliasTarget", "{evaluateTargetHealth: true}"),
+        (
+            PROVIDER_AWS,
+            "named-bucket-",
+            "/spec/forProvider",
+            "{versioningConfiguration: {status: Suspended}}",
+        ),
+        (
+            PROVIDER_AWS,
+            "record-a",
+            "/spec/forProvider/aliasTarget",
+            "{evaluateTargetHealth: true}",
+        ),
     ] {
         let mut world = World::of(provider, SITE);
         world.edit("{bucket: {versioning: true}}");

@@ -58,7 +58,11 @@ fn status_gives_the_statement_for_a_bucket_that_is_not_ours(provider: &str) {
     let world = World::running(provider, "{bucket: {name: theirs}}");
     let bucket = &world.site["status"]["buckets"][0];
     let statement: Value = serde_json::from_str(text(&bucket["policyStatement"])).unwrap();
-    let reader = if provider == PROVIDER_AWS { &bucket["accessID"] } else { &world.site["status"]["distributionARN"] };
+    let reader = if provider == PROVIDER_AWS {
+        &bucket["accessID"]
+    } else {
+        &world.site["status"]["distributionARN"]
+    };
     assert!(
         statement.to_string().contains(text(reader)) && statement["Resource"][0] == "arn:aws:s3:::theirs/*",
         "{statement}"
@@ -71,13 +75,18 @@ fn with_no_zone_status_lists_the_records(provider: &str) {
     world.settle();
     let records = world.site["status"]["dnsRecords"].clone();
     let [name, value] = ["name", "value"].map(|field| text(&records[0][field]));
-    assert_eq!(validation_record("a.example.com"), (format!("{name}."), format!("{value}.")));
+    assert_eq!(
+        validation_record("a.example.com"),
+        (format!("{name}."), format!("{value}."))
+    );
     assert!(!world.is_ready() && world.condition("Deployed").message.contains(name));
     assert_eq!(
         (&records[1]["name"], &records[1]["value"]),
         (&json!("a.example.com"), &world.site["status"]["domainName"])
     );
-    world.aws.put(&format!("CNAME {name}"), Thing::Record { value: value.into() });
+    world
+        .aws
+        .put(&format!("CNAME {name}"), Thing::Record { value: value.into() });
     world.settle();
     assert!(world.is_ready());
 }
@@ -86,7 +95,10 @@ fn the_old_certificate_serves_until_the_new_one_is_issued(provider: &str) {
     let mut world = World::running(provider, SITE);
     world.edit("{aliases: ['*.a.example.com']}");
     assert_eq!(settle_serving(&mut world, "a.example.com").updates, 1);
-    assert_eq!(things(&world, |thing| matches!(thing, Thing::Certificate { .. })).len(), 1);
+    assert_eq!(
+        things(&world, |thing| matches!(thing, Thing::Certificate { .. })).len(),
+        1
+    );
     assert_eq!(
         world.aws.things.keys().filter(|name| name.starts_with("CNAME")).count(),
         1,
@@ -100,9 +112,20 @@ fn a_dropped_name_loses_its_records_first(provider: &str) {
     world.edit("{domain: b.example.com}");
     world.settle_with(|world| {
         let is_addressed = world.aws.things.contains_key("A a.example.com");
-        assert_eq!(world.aws.serves(if is_addressed { "a.example.com" } else { "b.example.com" }), Ok(()));
+        assert_eq!(
+            world
+                .aws
+                .serves(if is_addressed { "a.example.com" } else { "b.example.com" }),
+            Ok(())
+        );
     });
-    assert_eq!((world.aws.serves("b.example.com"), world.aws.things.contains_key("A a.example.com")), (Ok(()), false));
+    assert_eq!(
+        (
+            world.aws.serves("b.example.com"),
+            world.aws.things.contains_key("A a.example.com")
+        ),
+        (Ok(()), false)
+    );
 }
 
 fn removing_the_zone_keeps_the_records(provider: &str) {
@@ -117,8 +140,14 @@ fn removing_the_zone_keeps_the_records(provider: &str) {
 fn a_site_moves_to_another_bucket_and_access_without_a_gap(provider: &str) {
     let mut world = World::running(provider, SITE);
     let generated = world.site["status"]["buckets"][0]["name"].clone();
-    world.edit(&format!("{{bucket: {{name: {generated}, create: true, deletionPolicy: Delete}}}}"));
-    assert_eq!(settle_serving(&mut world, "a.example.com").updates, 0, "stating the generated name changes nothing");
+    world.edit(&format!(
+        "{{bucket: {{name: {generated}, create: true, deletionPolicy: Delete}}}}"
+    ));
+    assert_eq!(
+        settle_serving(&mut world, "a.example.com").updates,
+        0,
+        "stating the generated name changes nothing"
+    );
     let mut follow = |edit: &str| {
         world.edit(edit);
         let cost = settle_serving(&mut world, "a.example.com");
@@ -144,7 +173,11 @@ fn a_disabled_site_is_deleted_without_a_trace(provider: &str) {
     assert!(world.is_ready() && world.condition("Deployed").reason == "Disabled" && world.live()["enabled"] == false);
     delete_site(&mut world);
     assert!(world.terminating.is_empty() && world.aws.distributions.is_empty());
-    assert!(world.aws.things.keys().all(|name| name.starts_with("CNAME _")), "{:?}", world.aws.things);
+    assert!(
+        world.aws.things.keys().all(|name| name.starts_with("CNAME _")),
+        "{:?}",
+        world.aws.things
+    );
 }
 
 pub fn delete_site(world: &mut World) {
@@ -154,35 +187,56 @@ pub fn delete_site(world: &mut World) {
 }
 
 fn without_delete_the_site_outlives_its_website(provider: &str) {
-    for policies in ["[Observe, Create, Update]", "[Observe, Create, Update, LateInitialize]", "[Observe]"] {
+    for policies in [
+        "[Observe, Create, Update]",
+        "[Observe, Create, Update, LateInitialize]",
+        "[Observe]",
+    ] {
         let mut world = World::running(provider, SITE);
         let keys = world.cluster.keys();
         world.edit(&format!("{{managementPolicies: {policies}}}"));
         assert_eq!(
-            (settle_serving(&mut world, "a.example.com").updates, world.cluster.keys()),
+            (
+                settle_serving(&mut world, "a.example.com").updates,
+                world.cluster.keys()
+            ),
             (0, keys),
             "{policies}"
         );
         world.assert_quiet(3, policies);
         delete_site(&mut world);
-        assert_eq!((world.aws.serves("a.example.com"), world.terminating.len()), (Ok(()), 0), "{policies}");
+        assert_eq!(
+            (world.aws.serves("a.example.com"), world.terminating.len()),
+            (Ok(()), 0),
+            "{policies}"
+        );
     }
 }
 
 fn all_fifteen_policy_sets_are_mapped_and_no_other(provider: &str) {
-    const SUPPORTED: [&str; 15] =
-        ["*", "", "O", "OC", "OU", "OD", "OL", "OCU", "OCD", "OCL", "OUL", "OCUD", "OCUL", "OCDL", "OCUDL"];
+    const SUPPORTED: [&str; 15] = [
+        "*", "", "O", "OC", "OU", "OD", "OL", "OCU", "OCD", "OCL", "OUL", "OCUD", "OCUL", "OCDL", "OCUDL",
+    ];
     let names = ["Observe", "Create", "Update", "Delete", "LateInitialize", "*"];
     let mut world = World::running(provider, SITE);
     for bits in 0..64 {
-        let actions: Vec<_> =
-            names.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, name)| *name).collect();
+        let actions: Vec<_> = names
+            .iter()
+            .enumerate()
+            .filter(|(bit, _)| bits >> bit & 1 == 1)
+            .map(|(_, name)| *name)
+            .collect();
         let set: String = actions.iter().map(|name| &name[..1]).collect();
         world.site["spec"]["parameters"]["managementPolicies"] = json!(actions);
         let response = world.run_pipeline();
         let is_supported =
             SUPPORTED.contains(&&*set) && !(provider == ACK && ["", "OC", "OD", "OCD", "OCL", "OCDL"].contains(&&*set));
-        assert_eq!(response.fatal().is_none(), is_supported, "{set}: {:?}", response.fatal());
+        assert_eq!(
+            response.fatal().is_none(),
+            is_supported,
+            "{set}: {:?}",
+            response.fatal()
+        );
         if !is_supported {
             continue;
         }
@@ -196,10 +250,17 @@ fn all_fifteen_policy_sets_are_mapped_and_no_other(provider: &str) {
                     set.contains(['D', '*']),
                     "{set}"
                 );
-                assert_eq!(annotations["services.k8s.aws/read-only"] == "true", !set.contains(['U', '*']), "{set}");
+                assert_eq!(
+                    annotations["services.k8s.aws/read-only"] == "true",
+                    !set.contains(['U', '*']),
+                    "{set}"
+                );
             }
             (PROVIDER_AWS, "*" | "OCUL") => {
-                assert_eq!((policies, sent["spec"]["deletionPolicy"] == "Orphan"), (&Value::Null, set != "*"))
+                assert_eq!(
+                    (policies, sent["spec"]["deletionPolicy"] == "Orphan"),
+                    (&Value::Null, set != "*")
+                )
             }
             (_, "*") => assert_eq!(*policies, json!(names[..4])),
             _ => assert_eq!(*policies, json!(actions)),
@@ -249,7 +310,13 @@ fn a_move_is_refused_with_the_safe_steps(provider: &str) {
     ] {
         let mut world = World::running(provider, SITE);
         world.edit(edit);
-        assert!(world.run_pipeline().fatal().is_some_and(|message| message.contains(wanted)), "{edit}");
+        assert!(
+            world
+                .run_pipeline()
+                .fatal()
+                .is_some_and(|message| message.contains(wanted)),
+            "{edit}"
+        );
     }
 }
 
@@ -278,10 +345,19 @@ fn a_code_change_is_published_and_redeploys_nothing() {
         assert_eq!(settle_serving(&mut world, "a.example.com").updates, 1);
         let keys = world.cluster.keys().len();
         world.edit("{functions: [{name: auth, code: 'function handler(e) { return 2 }'}]}");
-        assert_eq!((settle_serving(&mut world, "a.example.com").updates, world.cluster.keys().len()), (0, keys));
         assert_eq!(
-            things(&world, |thing| matches!(thing, Thing::Function { live: Some(code), .. } if code.contains('2')))
-                .len(),
+            (
+                settle_serving(&mut world, "a.example.com").updates,
+                world.cluster.keys().len()
+            ),
+            (0, keys)
+        );
+        assert_eq!(
+            things(
+                &world,
+                |thing| matches!(thing, Thing::Function { live: Some(code), .. } if code.contains('2'))
+            )
+            .len(),
             1
         );
     }
@@ -345,12 +421,18 @@ fn without_late_initialize_a_restart_would_make_a_second_distribution() {
 
 #[test]
 fn a_providers_error_is_repeated_without_secrets_or_request_ids() {
-    let mut world = World::running(UPJET, "{loadBalancer: {endpoint: lb.example.com, headers: {X-Key: hunter2}}}");
+    let mut world = World::running(
+        UPJET,
+        "{loadBalancer: {endpoint: lb.example.com, headers: {X-Key: hunter2}}}",
+    );
     world.distort = Some(|object| {
         object["status"]["conditions"] =
             json!([{"type": "Synced", "status": "False", "message": "bad value hunter2, RequestID: 1234, try again"}])
     });
-    assert_eq!(world.run_pipeline().condition("Deployed").message, "distribution: bad value (hidden), try again");
+    assert_eq!(
+        world.run_pipeline().condition("Deployed").message,
+        "distribution: bad value (hidden), try again"
+    );
 }
 
 #[test]
@@ -392,7 +474,10 @@ fn a_provider_config_that_never_worked_can_be_corrected() {
     let mut world = World::of(UPJET, "{bucket: {}, providerConfigRef: {name: typo}}");
     world.compose();
     world.edit("{providerConfigRef: {name: right}}");
-    assert!(world.run_pipeline().fatal().is_some(), "it may be making them right now");
+    assert!(
+        world.run_pipeline().fatal().is_some(),
+        "it may be making them right now"
+    );
     world.distort = Some(|object| object["status"] = json!({"conditions": [{"type": "Synced", "status": "False"}]}));
     assert_eq!(world.run_pipeline().fatal(), None);
 }

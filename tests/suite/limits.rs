@@ -17,10 +17,16 @@ fn check_within(processor_seconds: u32, content: &str) -> (Option<i32>, String) 
     std::fs::write(&file, content).unwrap();
     let output = reference::compare_command(|binary| {
         let mut capped = Command::new("sh");
-        capped.args(["-c", &format!("ulimit -v 524288; ulimit -t {processor_seconds} && exec \"$0\" check \"$1\"")]);
+        capped.args([
+            "-c",
+            &format!("ulimit -v 524288; ulimit -t {processor_seconds} && exec \"$0\" check \"$1\""),
+        ]);
         capped.arg(binary.get_program()).arg(file.path()).output().unwrap()
     });
-    (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    (
+        output.status.code(),
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+    )
 }
 
 fn many(count: usize, entry: impl Fn(usize) -> Value) -> Value {
@@ -43,7 +49,10 @@ fn each_limit_is_named() {
         })
     };
     let laughs = (1..12).fold("a0: &a0 [x, x, x, x, x, x, x, x, x]\n".to_owned(), |text, level| {
-        text + &format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 9].join(", "))
+        text + &format!(
+            "a{level}: &a{level} [{}]\n",
+            vec![format!("*a{}", level - 1); 9].join(", ")
+        )
     });
     let long_alias = format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), vec!["*a"; 5000].join(", "));
     let inherited =
@@ -56,9 +65,21 @@ fn each_limit_is_named() {
             1,
             "over the limit of 500 entries",
         ),
-        (site(json!({"origins": many(201, |_| json!({}))})), 1, "over the limit of 200 entries"),
-        (site(json!({"zone": "z".repeat(3000)})), 1, "over the limit of 2048 bytes"),
-        (site(json!({"cacheBehaviors": many(500, backtracking)})), 1, "over the limit of work"),
+        (
+            site(json!({"origins": many(201, |_| json!({}))})),
+            1,
+            "over the limit of 200 entries",
+        ),
+        (
+            site(json!({"zone": "z".repeat(3000)})),
+            1,
+            "over the limit of 2048 bytes",
+        ),
+        (
+            site(json!({"cacheBehaviors": many(500, backtracking)})),
+            1,
+            "over the limit of work",
+        ),
         (
             site(
                 json!({"allCacheBehaviors": inherited, "cacheBehaviors": many(500, |index| behavior(format!("/{index}")))}),
@@ -66,7 +87,11 @@ fn each_limit_is_named() {
             1,
             "over the limit of 1 MB",
         ),
-        (site(json!({"aliases": many(60_000, |_| "a".into())})), 1, "over the limit of 25000 values"),
+        (
+            site(json!({"aliases": many(60_000, |_| "a".into())})),
+            1,
+            "over the limit of 25000 values",
+        ),
         (distribution.to_string(), 1, "over the limit of 500 entries"),
         ("#".repeat((32 << 20) + 1), 2, "over the limit of 32 MB"),
         ("[".repeat(100_000), 2, "over the limit of 60 levels"),
@@ -74,14 +99,24 @@ fn each_limit_is_named() {
         (long_alias, 2, "over the limit"),
     ] {
         let (exit, said) = check_capped(&content);
-        assert!(exit == Some(code) && said.contains(wanted), "{wanted}: {exit:?} {}", &said[..said.len().min(600)]);
+        assert!(
+            exit == Some(code) && said.contains(wanted),
+            "{wanted}: {exit:?} {}",
+            &said[..said.len().min(600)]
+        );
     }
 }
 
 #[test]
 fn a_site_at_the_limits_is_still_answered() {
     let behavior = |index| json!({"pathPattern": format!("/*{index}*?*x*"), "targetOriginID": format!("o{}", index % 200), "trustedKeyGroups": ["k"]});
-    let bucket = |index| if index < 150 { json!({}) } else { json!({"name": format!("files-{index}")}) };
+    let bucket = |index| {
+        if index < 150 {
+            json!({})
+        } else {
+            json!({"name": format!("files-{index}")})
+        }
+    };
     let parameters = json!({
         "zone": ZONE, "domain": "example.com", "routing": "DirectoryIndex", "aliases": many(25, |index| format!("a{index}.example.com").into()),
         "origins": many(200, |index| json!({"id": format!("o{index}"), "bucket": bucket(index)})), "cacheBehaviors": many(500, behavior),
@@ -91,7 +126,9 @@ fn a_site_at_the_limits_is_still_answered() {
 
 #[test]
 fn a_flood_of_errors_still_fits_a_condition() {
-    let unknown: Value = (0..20_000).map(|index| (format!("{}{index}", "é".repeat(40)), 1)).collect();
+    let unknown: Value = (0..20_000)
+        .map(|index| (format!("{}{index}", "é".repeat(40)), 1))
+        .collect();
     let response = Request::new(&website(UPJET, unknown), &Value::Null).run();
     let message = &response.condition("Valid").message;
     assert!(message.len() < 8100 && message.ends_with(" more"), "{}", message.len());
@@ -101,7 +138,9 @@ fn a_flood_of_errors_still_fits_a_condition() {
 fn an_object_that_nests_too_deep_to_rewrite_is_refused() {
     let mut distribution = crate::churn::by_hand(UPJET, &[]);
     distribution["spec"]["forProvider"]["deep"] = (0..70).fold(json!(1), |inner, _| json!({"a": inner}));
-    let response = Request::new(&json!({}), &json!({"mode": "Stabilize"})).desiring("cdn", &distribution).run();
+    let response = Request::new(&json!({}), &json!({"mode": "Stabilize"}))
+        .desiring("cdn", &distribution)
+        .run();
     assert!(response.fatal().unwrap().contains("over the limit of 64 levels"));
 }
 

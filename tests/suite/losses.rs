@@ -25,8 +25,14 @@ fn a_dropped_bucket_stays_for_as_long_as_the_site_uses_it() {
         "defaultCacheBehavior": {"functionAssociations": [{"eventType": "viewer-request", "function": "pick"}]},
     });
     for (why, use_of_it) in [
-        ("its website endpoint", yaml("{origins: [{id: w, domainName: files.s3-website-us-east-1.amazonaws.com}]}")),
-        ("S3's own host", yaml("{origins: [{id: w, domainName: s3.us-east-1.amazonaws.com, path: /files/web}]}")),
+        (
+            "its website endpoint",
+            yaml("{origins: [{id: w, domainName: files.s3-website-us-east-1.amazonaws.com}]}"),
+        ),
+        (
+            "S3's own host",
+            yaml("{origins: [{id: w, domainName: s3.us-east-1.amazonaws.com, path: /files/web}]}"),
+        ),
         ("logs", yaml("{logging: {bucket: files}}")),
         ("code", picks_the_origin),
     ] {
@@ -39,7 +45,10 @@ fn a_dropped_bucket_stays_for_as_long_as_the_site_uses_it() {
 
         world.site["spec"]["parameters"] = yaml("{loadBalancer: {endpoint: lb.example.com}}");
         world.settle();
-        assert!(!world.aws.things.contains_key("files"), "{why}: it goes once nothing uses it");
+        assert!(
+            !world.aws.things.contains_key("files"),
+            "{why}: it goes once nothing uses it"
+        );
     }
 }
 
@@ -58,8 +67,15 @@ fn files_go_only_if_deletion_was_allowed_before_the_edit_and_still_is() {
         assert_eq!(world.aws.buckets_with_files.is_empty(), is_deleted, "{why}");
 
         let new = website(UPJET, world.site["spec"]["parameters"].clone()).to_string();
-        let compared = cli("diff old.json new.json", &[("old.json", old.as_bytes()), ("new.json", new.as_bytes())]);
-        let line = compared.out.lines().find(|line| line.contains(" named-bucket-files")).unwrap();
+        let compared = cli(
+            "diff old.json new.json",
+            &[("old.json", old.as_bytes()), ("new.json", new.as_bytes())],
+        );
+        let line = compared
+            .out
+            .lines()
+            .find(|line| line.contains(" named-bucket-files"))
+            .unwrap();
         assert_eq!(line.contains("DELETED"), is_deleted, "{why}: {line}");
     }
 }
@@ -80,7 +96,10 @@ fn a_role_that_a_later_step_adds_does_not_hide_that_the_bucket_can_be_listed() {
     world.aws.faults.policies_are_denied = true;
     // Our note of what we sent is lost, so the policy is read as the later step has left it.
     world.distort = Some(|object| {
-        patch(&mut object["metadata"]["annotations"], &json!({"cloudfront.fn.crossplane.io/as-sent": null}));
+        patch(
+            &mut object["metadata"]["annotations"],
+            &json!({"cloudfront.fn.crossplane.io/as-sent": null}),
+        );
     });
     world.edit("{defaultRootObject: ''}");
     assert_eq!(world.settle().updates, 0, "a request for / would list the bucket");
@@ -91,7 +110,10 @@ fn the_outputs_name_the_primary_bucket_of_a_group() {
     let buckets = "origins: [{id: spare, bucket: {name: spare, create: true}}, {id: main, bucket: {name: main, create: true}}], \
         originGroups: [{id: both, primary: main, fallback: spare}], outputs: {configMapName: out}";
     for (why, behaviors) in [
-        ("the default behavior serves it", "defaultCacheBehavior: {targetOriginID: both}"),
+        (
+            "the default behavior serves it",
+            "defaultCacheBehavior: {targetOriginID: both}",
+        ),
         (
             "another behavior does",
             "loadBalancer: {endpoint: lb.example.com}, cacheBehaviors: [{pathPattern: /a/*, targetOriginID: both}]",
@@ -126,7 +148,10 @@ fn what_is_retiring_stays_in_use_though_its_annotations_are_lost() {
         let mut world = World::running(provider, &format!("{{bucket: {{}}, origins: [{function_url}]}}"));
         world.distort = Some(|object| {
             if object["kind"] == "OriginAccessControl" {
-                patch(&mut object["metadata"]["annotations"], &json!({"cloudfront.fn.crossplane.io/part-of": null}));
+                patch(
+                    &mut object["metadata"]["annotations"],
+                    &json!({"cloudfront.fn.crossplane.io/part-of": null}),
+                );
             }
         });
         world.edit("{origins: null}");
@@ -142,7 +167,12 @@ fn a_validation_record_stays_while_its_certificate_is_missing() {
     let keys = world.cluster.keys();
     let key_of = |prefix| keys.iter().find(|key| key.starts_with(prefix)).unwrap();
     world.cluster.delete(key_of("certificate-"));
-    assert!(world.run_pipeline().keys().contains(&key_of("record-validation-").as_str()));
+    assert!(
+        world
+            .run_pipeline()
+            .keys()
+            .contains(&key_of("record-validation-").as_str())
+    );
 }
 
 #[test]

@@ -9,21 +9,32 @@ use crate::support::*;
 
 pub fn verdicts() -> Vec<Value> {
     let folder = corpus("verdicts");
-    let named = files_in(&folder, "json").into_iter().map(|file| fs::read_to_string(file).unwrap());
+    let named = files_in(&folder, "json")
+        .into_iter()
+        .map(|file| fs::read_to_string(file).unwrap());
     let random = fs::read_to_string(folder.join("random.jsonl")).unwrap();
-    named.chain(random.lines().map(str::to_owned)).map(|case| serde_json::from_str(&case).unwrap()).collect()
+    named
+        .chain(random.lines().map(str::to_owned))
+        .map(|case| serde_json::from_str(&case).unwrap())
+        .collect()
 }
 
 /// Each recorded Get, Create or Update response, by file name.
 pub fn recordings() -> Vec<(String, Value)> {
     let files = files_in(&corpus("readback"), "json");
-    let all = files.iter().map(|file| (file.file_name().unwrap().to_str().unwrap().to_owned(), read(file)));
-    all.filter(|(name, _)| !name.contains("-list-") && !name.contains("cloudcontrol")).collect()
+    let all = files
+        .iter()
+        .map(|file| (file.file_name().unwrap().to_str().unwrap().to_owned(), read(file)));
+    all.filter(|(name, _)| !name.contains("-list-") && !name.contains("cloudcontrol"))
+        .collect()
 }
 
 pub fn config_in(response: &Value) -> Value {
     cloudfront::from_api(
-        response.pointer("/Distribution/DistributionConfig").or(response.get("DistributionConfig")).unwrap_or(response),
+        response
+            .pointer("/Distribution/DistributionConfig")
+            .or(response.get("DistributionConfig"))
+            .unwrap_or(response),
     )
 }
 
@@ -53,13 +64,14 @@ fn the_provider_aws_model_agrees_with_every_verdict() {
 #[track_caller]
 fn assert_covers(modelled: &Value, recorded: &Value, at: &str) {
     match recorded {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, value)| assert_covers(&modelled[key], value, &format!("{at}.{key}")))
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(key, value)| assert_covers(&modelled[key], value, &format!("{at}.{key}"))),
         Value::Array(entries) => {
             assert_eq!(items(modelled).len(), entries.len(), "{at}");
-            let is_shuffled =
-                cloudfront::SHUFFLED.split_whitespace().any(|name| at.ends_with(&format!("{name}.items")));
+            let is_shuffled = cloudfront::SHUFFLED
+                .split_whitespace()
+                .any(|name| at.ends_with(&format!("{name}.items")));
             for (index, entry) in entries.iter().enumerate() {
                 // The recordings' origin ids were replaced, so their order tells nothing.
                 let same = items(modelled).iter().find(|other| {
@@ -76,10 +88,22 @@ fn from_cloudformation(value: &Value) -> Value {
     match value {
         Value::Array(entries) => json!({"Items": entries.iter().map(from_cloudformation).collect::<Value>()}),
         Value::Object(fields) => {
-            let names = [("OriginCustomHeaders", "CustomHeaders"), ("IPV6Enabled", "IsIPV6Enabled")];
-            let name = |key: &str| names.iter().find(|(old, _)| *old == key).map_or(key, |(_, new)| new).to_owned();
+            let names = [
+                ("OriginCustomHeaders", "CustomHeaders"),
+                ("IPV6Enabled", "IsIPV6Enabled"),
+            ];
+            let name = |key: &str| {
+                names
+                    .iter()
+                    .find(|(old, _)| *old == key)
+                    .map_or(key, |(_, new)| new)
+                    .to_owned()
+            };
             let kept = fields.iter().filter(|(_, value)| **value != json!([]));
-            let mut object = Value::Object(kept.map(|(key, value)| (name(key), from_cloudformation(value))).collect());
+            let mut object = Value::Object(
+                kept.map(|(key, value)| (name(key), from_cloudformation(value)))
+                    .collect(),
+            );
             if let Some(cached) = object.as_object_mut().unwrap().remove("CachedMethods") {
                 object["AllowedMethods"]["CachedMethods"] = cached;
             }
@@ -101,14 +125,18 @@ fn the_cloudfront_model_agrees_with_every_recording() {
     for file in files {
         let (name, recording) = (file.file_name().unwrap().to_str().unwrap(), read(&file));
         let (written, mut read) = match (recording.get("written"), recording.pointer("/DistributionList/Items/0")) {
-            (Some(written), _) => {
-                (config_in(&from_cloudformation(written)), config_in(&from_cloudformation(&recording["read"])))
-            }
+            (Some(written), _) => (
+                config_in(&from_cloudformation(written)),
+                config_in(&from_cloudformation(&recording["read"])),
+            ),
             (_, Some(summary)) => (config_in(summary), config_in(summary)),
             _ => (config_in(&recording), config_in(&recording)),
         };
         // Lists spell it in capitals, CloudFormation has its own defaults, and 2017 still allowed SSLv3.
-        read["httpVersion"] = text(&read["httpVersion"]).to_lowercase().replace("http1.1", "http2").into();
+        read["httpVersion"] = text(&read["httpVersion"])
+            .to_lowercase()
+            .replace("http1.1", "http2")
+            .into();
         if name.starts_with("03") {
             read["viewerCertificate"]["minimumProtocolVersion"] = "TLSv1".into();
         }

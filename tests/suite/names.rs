@@ -27,7 +27,10 @@ fn settle_with_a_working_url(world: &mut World) -> usize {
 /// Gives the name to a distribution that is not the site's.
 fn give_away(world: &mut World, name: &str) {
     let mut config = world.live().clone();
-    patch(&mut config, &json!({"callerReference": "other", "enabled": false, "aliases": {"items": [name]}}));
+    patch(
+        &mut config,
+        &json!({"callerReference": "other", "enabled": false, "aliases": {"items": [name]}}),
+    );
     world.aws.seed("EOTHER", config);
 }
 
@@ -75,7 +78,12 @@ fn the_old_name_stays_for_good_if_another_distribution_has_the_new_one(provider:
 
 fn the_old_name_stays_if_the_new_one_has_another_sites_record(provider: &str) {
     let mut world = World::running(provider, SITE);
-    world.aws.put(&format!("A {NEW}"), Thing::Record { value: "192.0.2.1".into() });
+    world.aws.put(
+        &format!("A {NEW}"),
+        Thing::Record {
+            value: "192.0.2.1".into(),
+        },
+    );
     world.edit(&format!("{{domain: {NEW}}}"));
     settle_with_a_working_url(&mut world);
     assert_failed(&world, "replaceRecords");
@@ -91,7 +99,10 @@ fn a_change_of_domain_can_be_undone_at_any_time(provider: &str) {
         }
         world.edit(&format!("{{domain: {OLD}}}"));
         world.settle_with(|world| {
-            assert!(world.aws.serves(OLD).or(world.aws.serves(NEW)).is_ok(), "after {rounds} rounds");
+            assert!(
+                world.aws.serves(OLD).or(world.aws.serves(NEW)).is_ok(),
+                "after {rounds} rounds"
+            );
         });
         settle_serving(&mut world, OLD);
     }
@@ -99,7 +110,13 @@ fn a_change_of_domain_can_be_undone_at_any_time(provider: &str) {
 
 fn a_given_certificate_has_to_cover_both_names(provider: &str) {
     let mut world = World::running(provider, SITE);
-    world.aws.put(CERTIFICATE, Thing::Certificate { names: [NEW.to_owned()].into(), status: "ISSUED" });
+    world.aws.put(
+        CERTIFICATE,
+        Thing::Certificate {
+            names: [NEW.to_owned()].into(),
+            status: "ISSUED",
+        },
+    );
     world.edit(&format!("{{domain: {NEW}, certificateARN: $CERTIFICATE}}"));
     for _ in 0..6 {
         world.round();
@@ -121,11 +138,19 @@ fn old_names_of_a_given_certificate_can_give_way_to_a_requested_one(provider: &s
     world.edit("{domain: new.example.com, aliases: null, certificateARN: null}");
     settle_with_a_working_url(&mut world);
     assert!(world.is_ready(), "{:?}", world.last.conditions);
-    assert_eq!(world.cluster.keys(), World::running(provider, &SITE.replace(OLD, "new.example.com")).cluster.keys());
+    assert_eq!(
+        world.cluster.keys(),
+        World::running(provider, &SITE.replace(OLD, "new.example.com"))
+            .cluster
+            .keys()
+    );
 }
 
 fn names_whose_certificate_and_records_are_the_users_change_in_one_update(provider: &str) {
-    let mut world = World::running(provider, "{domain: a.example.com, certificateARN: $CERTIFICATE, bucket: {}}");
+    let mut world = World::running(
+        provider,
+        "{domain: a.example.com, certificateARN: $CERTIFICATE, bucket: {}}",
+    );
     world.edit(&format!("{{domain: {NEW}}}"));
     assert_eq!(world.settle().updates, 1);
     assert_eq!(url(&world), format!("https://{NEW}"));

@@ -15,20 +15,37 @@ fn settings() -> [(String, String, &'static str); 6] {
     let own = |set: &str, unset: &str, shown| (set.to_owned(), unset.to_owned(), shown);
     [
         own("{viewerMTLS: {trustStoreID: ts_1}}", "{viewerMTLS: null}", "ts_1"),
-        own("{loadBalancer: {responseCompletionTimeout: 77}}", "{loadBalancer: {responseCompletionTimeout: 0}}", ":77"),
-        own("{loadBalancer: {ipAddressType: dualstack}}", "{loadBalancer: {ipAddressType: ipv4}}", "dualstack"),
+        own(
+            "{loadBalancer: {responseCompletionTimeout: 77}}",
+            "{loadBalancer: {responseCompletionTimeout: 0}}",
+            ":77",
+        ),
+        own(
+            "{loadBalancer: {ipAddressType: dualstack}}",
+            "{loadBalancer: {ipAddressType: ipv4}}",
+            "dualstack",
+        ),
         (
             format!("{{origins: [{{{SHARED}, vpcOriginOwnerID: '444455556666'}}]}}"),
             format!("{{origins: [{{{SHARED}}}]}}"),
             "444455556666",
         ),
-        own("{defaultCacheBehavior: {grpc: true}}", "{defaultCacheBehavior: {grpc: null}}", "grpcConfig"),
+        own(
+            "{defaultCacheBehavior: {grpc: true}}",
+            "{defaultCacheBehavior: {grpc: null}}",
+            "grpcConfig",
+        ),
         own("{anycastIPListID: aip_1}", "{anycastIPListID: null}", "aip_1"),
     ]
 }
 
 fn each_that_a_provider_has() -> impl Iterator<Item = (&'static str, (String, String, &'static str))> {
-    let of = |(provider, count)| settings().into_iter().take(count).map(move |setting| (provider, setting));
+    let of = |(provider, count)| {
+        settings()
+            .into_iter()
+            .take(count)
+            .map(move |setting| (provider, setting))
+    };
     [(UPJET, 6), (UPJET_CLUSTER, 6), (ACK, 4)].into_iter().flat_map(of)
 }
 
@@ -40,7 +57,12 @@ fn each_comes_and_goes_with_one_update() {
             world.edit(edit);
             let cost = world
                 .settle_with(|world| assert!(!world.is_ready() || world.live().to_string().contains(shown) == is_live));
-            assert_eq!((cost.updates, world.is_ready()), (1, true), "{provider} {edit}: {:?}", world.last.conditions);
+            assert_eq!(
+                (cost.updates, world.is_ready()),
+                (1, true),
+                "{provider} {edit}: {:?}",
+                world.last.conditions
+            );
             world.assert_quiet(3, edit);
         }
     }
@@ -63,7 +85,12 @@ fn taking_control_loses_none() {
         );
         world.edit(&set);
         world.settle();
-        assert_eq!((world.aws.updates, world.is_ready()), (0, true), "{provider} {set}: {:?}", world.last.conditions);
+        assert_eq!(
+            (world.aws.updates, world.is_ready()),
+            (0, true),
+            "{provider} {set}: {:?}",
+            world.last.conditions
+        );
         assert!(world.live().to_string().contains(shown));
     }
 }
@@ -77,7 +104,11 @@ fn mtls_that_ack_has_copied_is_held() {
     world.settle();
     world.edit("{viewerMTLS: null}");
     assert_eq!(world.settle().updates, 0);
-    assert!(world.condition("Stable").message.starts_with("viewerMTLS: "), "{:?}", world.last.conditions);
+    assert!(
+        world.condition("Stable").message.starts_with("viewerMTLS: "),
+        "{:?}",
+        world.last.conditions
+    );
 }
 
 #[test]
@@ -90,7 +121,13 @@ fn a_flag_that_no_website_has_blocks_control() {
         world.aws.seed("E1LIVE", cloudfront::read_back(&live));
         world.edit("{distributionID: E1LIVE, managementPolicies: ['*']}");
         assert_eq!(world.settle().updates, 0);
-        assert!(world.condition("Deployed").message.contains("ignoreCertificateExpiry cannot be kept"), "{provider}");
+        assert!(
+            world
+                .condition("Deployed")
+                .message
+                .contains("ignoreCertificateExpiry cannot be kept"),
+            "{provider}"
+        );
     }
 }
 
@@ -114,7 +151,10 @@ fn grpc_from_the_console_is_left_alone_by_a_site_that_never_stated_it() {
 #[test]
 fn the_sites_own_account_is_not_sent_as_an_owner() {
     for provider in [UPJET, ACK] {
-        let mut world = World::of(provider, &format!("{{origins: [{{{SHARED}, vpcOriginOwnerID: '111122223333'}}]}}"));
+        let mut world = World::of(
+            provider,
+            &format!("{{origins: [{{{SHARED}, vpcOriginOwnerID: '111122223333'}}]}}"),
+        );
         world.settle();
         assert!(world.is_ready(), "{:?}", world.last.conditions);
         world.assert_quiet(3, provider);
@@ -129,32 +169,77 @@ fn mtls_is_not_lifted_before_the_password_that_replaces_it() {
         let live = world.live();
         assert!(live.get("viewerMtlsConfig").is_some() || world.aws.asks_for_a_password(&live["defaultCacheBehavior"]));
     });
-    assert_eq!((&world.live()["viewerMtlsConfig"], text(&world.live()["httpVersion"])), (&Value::Null, "http2and3"));
+    assert_eq!(
+        (&world.live()["viewerMtlsConfig"], text(&world.live()["httpVersion"])),
+        (&Value::Null, "http2and3")
+    );
 }
 
 #[test]
 fn what_cloudfront_or_the_provider_lacks_is_refused() {
     let rows = [
-        ("viewerMTLS: {trustStoreID: t}, httpVersion: http2and3", "httpVersion: viewer mTLS excludes HTTP/3"),
-        ("viewerMTLS: {trustStoreID: t}, allCacheBehaviors: {viewerProtocolPolicy: allow-all}", "excludes plain HTTP"),
+        (
+            "viewerMTLS: {trustStoreID: t}, httpVersion: http2and3",
+            "httpVersion: viewer mTLS excludes HTTP/3",
+        ),
+        (
+            "viewerMTLS: {trustStoreID: t}, allCacheBehaviors: {viewerProtocolPolicy: allow-all}",
+            "excludes plain HTTP",
+        ),
         ("viewerMTLS: {mode: optional}", "viewerMTLS.trustStoreID: is missing"),
-        ("anycastIPListID: 'arn:aws:cloudfront::1:anycast-ip-list/a'", "anycastIPListID: is not an id"),
-        ("loadBalancer: {responseCompletionTimeout: 5}", "responseCompletionTimeout: is shorter than the readTimeout"),
-        ("loadBalancer: {vpcOriginOwnerID: '444455556666'}", "vpcOriginOwnerID: goes with vpcOriginID"),
-        ("loadBalancer: {vpcOriginID: vo_1, vpcOriginOwnerID: 44455556666}", "give twelve digits in quotes"),
-        ("loadBalancer: {vpcOriginID: vo_1, ipAddressType: ipv6}", "ipAddressType: a VPC origin sets this itself"),
-        ("defaultCacheBehavior: {grpc: true, targetOriginID: s3Origin}", "grpc: gRPC needs a public origin"),
-        ("defaultCacheBehavior: {grpc: true, allowedMethods: [GET, HEAD]}", "grpc: gRPC needs POST"),
-        ("defaultCacheBehavior: {grpcConfig: {enabled: true}}, httpVersion: http3", "gRPC needs HTTP/2"),
+        (
+            "anycastIPListID: 'arn:aws:cloudfront::1:anycast-ip-list/a'",
+            "anycastIPListID: is not an id",
+        ),
+        (
+            "loadBalancer: {responseCompletionTimeout: 5}",
+            "responseCompletionTimeout: is shorter than the readTimeout",
+        ),
+        (
+            "loadBalancer: {vpcOriginOwnerID: '444455556666'}",
+            "vpcOriginOwnerID: goes with vpcOriginID",
+        ),
+        (
+            "loadBalancer: {vpcOriginID: vo_1, vpcOriginOwnerID: 44455556666}",
+            "give twelve digits in quotes",
+        ),
+        (
+            "loadBalancer: {vpcOriginID: vo_1, ipAddressType: ipv6}",
+            "ipAddressType: a VPC origin sets this itself",
+        ),
+        (
+            "defaultCacheBehavior: {grpc: true, targetOriginID: s3Origin}",
+            "grpc: gRPC needs a public origin",
+        ),
+        (
+            "defaultCacheBehavior: {grpc: true, allowedMethods: [GET, HEAD]}",
+            "grpc: gRPC needs POST",
+        ),
+        (
+            "defaultCacheBehavior: {grpcConfig: {enabled: true}}, httpVersion: http3",
+            "gRPC needs HTTP/2",
+        ),
     ];
     assert_refused(UPJET, "{}", &rows);
-    let only_upjet = [("defaultCacheBehavior: {grpc: true}", "grpc: "), ("anycastIPListID: a", "anycastIPListID: ")];
+    let only_upjet = [
+        ("defaultCacheBehavior: {grpc: true}", "grpc: "),
+        ("anycastIPListID: a", "anycastIPListID: "),
+    ];
     assert_refused(ACK, "{}", &only_upjet);
     assert_refused(PROVIDER_AWS, "{}", &only_upjet);
     let too_new = [
-        ("viewerMTLS: {trustStoreID: t}", "viewerMTLS: provider-aws has no such field"),
-        ("loadBalancer: {ipAddressType: ipv6}", "ipAddressType: provider-aws has no such field"),
-        ("loadBalancer: {responseCompletionTimeout: 60}", "responseCompletionTimeout: provider-aws has no such field"),
+        (
+            "viewerMTLS: {trustStoreID: t}",
+            "viewerMTLS: provider-aws has no such field",
+        ),
+        (
+            "loadBalancer: {ipAddressType: ipv6}",
+            "ipAddressType: provider-aws has no such field",
+        ),
+        (
+            "loadBalancer: {responseCompletionTimeout: 60}",
+            "responseCompletionTimeout: provider-aws has no such field",
+        ),
     ];
     assert_refused(PROVIDER_AWS, "{}", &too_new);
 }
@@ -175,13 +260,22 @@ fn isolation_covers_each_new_name_in_the_account() {
     for (change, path) in [
         ("viewerMTLS: {trustStoreID: t}", "viewerMTLS.trustStoreID"),
         ("anycastIPListID: a", "anycastIPListID"),
-        ("loadBalancer: {vpcOriginID: vo_1, vpcOriginOwnerID: '444455556666'}", "vpcOriginOwnerID"),
-        ("loadBalancer: {arn: 'arn:aws:elasticloadbalancing:eu-west-1:1:loadbalancer/app/a/1'}", "loadBalancer.arn"),
+        (
+            "loadBalancer: {vpcOriginID: vo_1, vpcOriginOwnerID: '444455556666'}",
+            "vpcOriginOwnerID",
+        ),
+        (
+            "loadBalancer: {arn: 'arn:aws:elasticloadbalancing:eu-west-1:1:loadbalancer/app/a/1'}",
+            "loadBalancer.arn",
+        ),
         (
             "origins: [{id: f, domainName: a.lambda-url.eu-west-1.on.aws, lambdaFunction: f}]",
             "origins[0].lambdaFunction",
         ),
-        ("origins: [{id: b, bucket: {writers: ['arn:aws:iam::111122223333:role/a']}}]", "origins[0].bucket.writers"),
+        (
+            "origins: [{id: b, bucket: {writers: ['arn:aws:iam::111122223333:role/a']}}]",
+            "origins[0].bucket.writers",
+        ),
     ] {
         assert_refused(
             UPJET,
@@ -195,14 +289,31 @@ fn isolation_covers_each_new_name_in_the_account() {
 fn what_was_set_on_the_distribution_by_hand_is_held() {
     for (by_hand, shown, held) in [
         ("{anycastIpListId: aip_1}", "aip_1", "anycastIPListID: "),
-        ("{viewerMtlsConfig: {mode: required, trustStoreConfig: {trustStoreId: ts_1}}}", "ts_1", "viewerMTLS: "),
-        ("{defaultCacheBehavior: {grpcConfig: {enabled: true}}}", "grpcConfig", "defaultCacheBehavior.grpc: "),
+        (
+            "{viewerMtlsConfig: {mode: required, trustStoreConfig: {trustStoreId: ts_1}}}",
+            "ts_1",
+            "viewerMTLS: ",
+        ),
+        (
+            "{defaultCacheBehavior: {grpcConfig: {enabled: true}}}",
+            "grpcConfig",
+            "defaultCacheBehavior.grpc: ",
+        ),
     ] {
         let mut world = World::running(UPJET, "{loadBalancer: {endpoint: lb.example.com}, httpVersion: http2}");
         set_by_hand(&mut world, by_hand);
-        assert_eq!((world.settle().updates, world.is_ready()), (1, true), "{by_hand}: {:?}", world.last.conditions);
+        assert_eq!(
+            (world.settle().updates, world.is_ready()),
+            (1, true),
+            "{by_hand}: {:?}",
+            world.last.conditions
+        );
         assert!(world.live().to_string().contains(shown), "{by_hand}");
-        assert!(world.condition("Stable").message.starts_with(held), "{:?}", world.last.conditions);
+        assert!(
+            world.condition("Stable").message.starts_with(held),
+            "{:?}",
+            world.last.conditions
+        );
         world.assert_quiet(3, by_hand);
     }
 }

@@ -16,7 +16,11 @@ fn upjet_needs_no_poll_to_see_a_deployment_end() {
         assert!(settle_truthfully(&mut world) <= 2, "{site}");
         world.edit("{domain: b.example.com, zone: example.com}");
         let has_old_name = site == SITE;
-        assert_eq!(settle_truthfully(&mut world), if has_old_name { 2 } else { 1 }, "{site}");
+        assert_eq!(
+            settle_truthfully(&mut world),
+            if has_old_name { 2 } else { 1 },
+            "{site}"
+        );
     }
 }
 
@@ -25,13 +29,19 @@ fn upjet_never_waits_while_a_web_acl_may_have_to_be_put_back() {
     let mut world = World::running(UPJET, "{bucket: {}, webACLID: External}");
     world.edit("{description: edited}");
     world.settle();
-    assert_eq!(world.last.resource("distribution")["spec"]["forProvider"]["waitForDeployment"], false);
+    assert_eq!(
+        world.last.resource("distribution")["spec"]["forProvider"]["waitForDeployment"],
+        false
+    );
 }
 
 #[test]
 fn upjet_is_ready_only_once_a_block_that_its_status_keeps_is_gone() {
     for rounds in 0..4 {
-        let mut world = World::running(UPJET, "{loadBalancer: {endpoint: lb.example.com, shieldRegion: eu-west-1}}");
+        let mut world = World::running(
+            UPJET,
+            "{loadBalancer: {endpoint: lb.example.com, shieldRegion: eu-west-1}}",
+        );
         world.edit("{description: in flight}");
         (0..rounds).for_each(|_| world.round());
         world.edit("{loadBalancer: {shieldRegion: null}}");
@@ -42,7 +52,10 @@ fn upjet_is_ready_only_once_a_block_that_its_status_keeps_is_gone() {
 
 #[test]
 fn a_block_that_went_in_the_console_needs_no_update_from_upjet() {
-    let mut world = World::running(UPJET, "{loadBalancer: {endpoint: lb.example.com, shieldRegion: eu-west-1}}");
+    let mut world = World::running(
+        UPJET,
+        "{loadBalancer: {endpoint: lb.example.com, shieldRegion: eu-west-1}}",
+    );
     world.edit("{managementPolicies: [Observe]}");
     world.settle();
     world.live_mut()["origins"]["items"][0]["originShield"] = json!({"enabled": false});
@@ -54,7 +67,11 @@ fn a_block_that_went_in_the_console_needs_no_update_from_upjet() {
 #[test]
 fn what_upjets_status_has_kept_never_comes_back() {
     let mut world = World::running(UPJET, LOAD_BALANCER);
-    for edit in ["{forwardedValues: {headers: [Host, Authorization]}}", "null", "{forwardedValues: {headers: []}}"] {
+    for edit in [
+        "{forwardedValues: {headers: [Host, Authorization]}}",
+        "null",
+        "{forwardedValues: {headers: []}}",
+    ] {
         world.edit(&format!("{{defaultCacheBehavior: {edit}}}"));
         assert_eq!(settle_truthfully(&mut world), 1, "{edit}");
     }
@@ -63,7 +80,10 @@ fn what_upjets_status_has_kept_never_comes_back() {
 
 #[test]
 fn a_removal_before_upjet_has_saved_the_id_sends_no_alias_without_its_certificate() {
-    let mut world = World::of(UPJET, "{bucket: {}, domain: a.example.com, certificateARN: $CERTIFICATE}");
+    let mut world = World::of(
+        UPJET,
+        "{bucket: {}, domain: a.example.com, certificateARN: $CERTIFICATE}",
+    );
     world.edit("{bucket: null, loadBalancer: {endpoint: lb.example.com}}");
     world.compose();
     world.edit("{domain: null, certificateARN: null}");
@@ -80,8 +100,12 @@ fn upjets_errors_are_told_apart() {
             object["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": message}]});
         }
     }
-    world.distort =
-        Some(|object| fail(object, "cannot apply ProviderConfigUsage: cannot create object: already exists"));
+    world.distort = Some(|object| {
+        fail(
+            object,
+            "cannot apply ProviderConfigUsage: cannot create object: already exists",
+        )
+    });
     world.compose();
     assert_eq!(world.condition("Deployed").reason, "Waiting");
     world.distort = Some(|object| fail(object, "OriginAccessControlAlreadyExists"));
@@ -114,7 +138,11 @@ fn ack_comes_to_rest_and_is_reported_when_it_always_finds_a_difference() {
     world.aws.faults.reads_back_a_new_field = true;
     world.edit("{description: edited}");
     assert_eq!(settle_truthfully(&mut world), 2);
-    assert!(world.condition("Stable").message.contains("updated it twice"), "{:?}", world.last.conditions);
+    assert!(
+        world.condition("Stable").message.contains("updated it twice"),
+        "{:?}",
+        world.last.conditions
+    );
     world.aws.faults.reads_back_a_new_field = false;
     world.edit("{description: edited again}");
     assert_eq!(settle_truthfully(&mut world), 1);
@@ -142,7 +170,12 @@ fn an_access_control_that_provider_aws_does_not_see_is_reported() {
     world.live_mut()["origins"]["items"][0]["originAccessControlID"] = "E1CONSOLE".into();
     assert_eq!(world.settle().updates, 0);
     assert!(world.is_ready(), "{:?}", world.last.conditions);
-    assert!(world.condition("Stable").message.starts_with("origins[s3Origin].originAccessControlID: "));
+    assert!(
+        world
+            .condition("Stable")
+            .message
+            .starts_with("origins[s3Origin].originAccessControlID: ")
+    );
 }
 
 #[test]
@@ -171,16 +204,29 @@ fn a_slow_pipeline_does_not_restart_a_detour_on_provider_aws() {
 fn crossplane_1_is_refused_what_it_cannot_compose() {
     for (why, provider, site, is_refused) in [
         ("every kind of ACK is namespaced", ACK, LOAD_BALANCER, true),
-        ("a function's code is a Secret", UPJET_CLUSTER, "{bucket: {}, routing: SinglePageApp}", true),
+        (
+            "a function's code is a Secret",
+            UPJET_CLUSTER,
+            "{bucket: {}, routing: SinglePageApp}",
+            true,
+        ),
         ("all of it is cluster-scoped", UPJET_CLUSTER, SITE, false),
     ] {
         let mut composite = website(UPJET_CLUSTER, parameters(site));
         composite["spec"]["compositionRevisionRef"] = json!({"name": "revision"});
         let mut request = Request::new(&composite, &input(provider));
-        let asked = request.run().requirements.map(|asked| asked.extra_resources).unwrap_or_default();
+        let asked = request
+            .run()
+            .requirements
+            .map(|asked| asked.extra_resources)
+            .unwrap_or_default();
         request.extra_resources = asked.into_keys().map(|key| (key, Resources::default())).collect();
         let refusal = request.run().fatal().map(str::to_owned);
-        assert_eq!(refusal.is_some_and(|text| text.contains("upgrade to Crossplane 2")), is_refused, "{why}");
+        assert_eq!(
+            refusal.is_some_and(|text| text.contains("upgrade to Crossplane 2")),
+            is_refused,
+            "{why}"
+        );
         request.required_resources = request.extra_resources.clone();
         assert_eq!(request.run().fatal(), None, "2.0 answers in both fields: {why}");
     }

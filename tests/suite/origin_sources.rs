@@ -17,24 +17,46 @@ fn site() -> String {
 /// The host and the header that CloudFront has.
 fn live(world: &World) -> [&str; 2] {
     let mut origins = items(&world.live()["origins"]["items"]).iter();
-    let origin = origins.find(|origin| text(&origin["id"]).starts_with("albOrigin")).unwrap();
-    [text(&origin["domainName"]), text(&origin["customHeaders"]["items"][0]["headerValue"])]
+    let origin = origins
+        .find(|origin| text(&origin["id"]).starts_with("albOrigin"))
+        .unwrap();
+    [
+        text(&origin["domainName"]),
+        text(&origin["customHeaders"]["items"][0]["headerValue"]),
+    ]
 }
 
 fn assert_no_placeholder_is_sent(world: &World) {
-    let sent = world.cluster.get("distribution").map(|object| object["spec"].to_string()).unwrap_or_default();
+    let sent = world
+        .cluster
+        .get("distribution")
+        .map(|object| object["spec"].to_string())
+        .unwrap_or_default();
     assert!(!sent.contains("placeholder"), "{sent}");
 }
 
 fn each_change_in_the_cluster_costs_one_update(provider: &str) {
     let mut world = World::running(provider, &site());
     assert_eq!(live(&world), ["ingress.example.com", "first-value"]);
-    world.secrets.insert("origin-verify".into(), header_secret("second-value\n"));
-    assert_eq!((world.settle().updates, live(&world)), (1, ["ingress.example.com", "second-value"]));
-    world.sources.insert("Ingress/store".into(), with_load_balancer("New.example.com"));
-    assert_eq!((world.settle().updates, live(&world)), (1, ["new.example.com", "second-value"]));
+    world
+        .secrets
+        .insert("origin-verify".into(), header_secret("second-value\n"));
+    assert_eq!(
+        (world.settle().updates, live(&world)),
+        (1, ["ingress.example.com", "second-value"])
+    );
+    world
+        .sources
+        .insert("Ingress/store".into(), with_load_balancer("New.example.com"));
+    assert_eq!(
+        (world.settle().updates, live(&world)),
+        (1, ["new.example.com", "second-value"])
+    );
     world.edit("{loadBalancer: {ingressName: null, serviceName: store}}");
-    assert_eq!((world.settle().updates, live(&world)), (1, ["service.example.com", "second-value"]));
+    assert_eq!(
+        (world.settle().updates, live(&world)),
+        (1, ["service.example.com", "second-value"])
+    );
     world.edit("{loadBalancer: {serviceName: null, endpoint: service.example.com}}");
     assert_eq!(world.settle().updates, 0, "the same host, typed in");
     assert!(world.is_ready());
@@ -56,14 +78,25 @@ fn losses() -> [(&'static str, Option<Value>, &'static str); 8] {
         ("Secret", secret("{data: {value: YQpi}}"), "to have one line"),
         ("Secret", secret("{data: {value: /w==}}"), "to have one line"),
         ("Ingress", None, "to be created"),
-        ("Ingress", Some(json!({"status": {"loadBalancer": {}}})), "to get a load balancer"),
-        ("Ingress", Some(yaml("{status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}}")), "cannot use an IP"),
+        (
+            "Ingress",
+            Some(json!({"status": {"loadBalancer": {}}})),
+            "to get a load balancer",
+        ),
+        (
+            "Ingress",
+            Some(yaml("{status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}}")),
+            "cannot use an IP",
+        ),
     ]
 }
 
 fn lose(world: &mut World, kind: &str, left: Option<Value>) {
-    let (objects, key) =
-        if kind == "Secret" { (&mut world.secrets, "origin-verify") } else { (&mut world.sources, "Ingress/store") };
+    let (objects, key) = if kind == "Secret" {
+        (&mut world.secrets, "origin-verify")
+    } else {
+        (&mut world.sources, "Ingress/store")
+    };
     objects.remove(key);
     objects.extend(left.map(|left| (key.to_owned(), left)));
 }
@@ -76,8 +109,15 @@ fn what_has_gone_missing_changes_nothing_that_is_live(provider: &str) {
         lose(&mut world, kind, left);
         let cost = world.settle_with(assert_no_placeholder_is_sent);
         let message = &world.condition("Deployed").message;
-        assert!(message.starts_with(&format!("waiting for the {kind} ")) && message.contains(wanted), "{message}");
-        assert_eq!((cost.updates, cost.generation, world.is_ready()), (0, 0, false), "{wanted}");
+        assert!(
+            message.starts_with(&format!("waiting for the {kind} ")) && message.contains(wanted),
+            "{message}"
+        );
+        assert_eq!(
+            (cost.updates, cost.generation, world.is_ready()),
+            (0, 0, false),
+            "{wanted}"
+        );
         assert!(world.aws.things == things && world.cluster.keys() == keys, "{wanted}");
         (world.secrets, world.sources) = before;
         assert_eq!((world.settle().updates, world.is_ready()), (0, true), "{wanted}");
@@ -94,7 +134,11 @@ fn nothing_is_created_or_edited_with_a_placeholder(provider: &str) {
             assert!(!world.is_ready(), "{kind}");
             (world.secrets, world.sources) = before;
             world.settle_with(assert_no_placeholder_is_sent);
-            assert_eq!((live(&world), world.is_ready()), (["ingress.example.com", "first-value"], true), "{kind}");
+            assert_eq!(
+                (live(&world), world.is_ready()),
+                (["ingress.example.com", "first-value"], true),
+                "{kind}"
+            );
         }
     }
 }
@@ -107,10 +151,23 @@ crate::on_each_provider!(
 
 #[test]
 fn they_are_read_only_from_the_sites_namespace() {
-    let asked = client::Request::new(&website(UPJET, parameters(&site())), &input(UPJET)).run().requirements.unwrap();
-    let selectors: Vec<_> = asked.resources.values().map(|one| [&*one.kind, &one.namespace, &one.name]).collect();
-    assert_eq!(selectors, [["Ingress", "web", "store"], ["Secret", "web", "origin-verify"]]);
-    assert!(asked.extra_resources.is_empty(), "Crossplane 1.x would look in no namespace");
+    let asked = client::Request::new(&website(UPJET, parameters(&site())), &input(UPJET))
+        .run()
+        .requirements
+        .unwrap();
+    let selectors: Vec<_> = asked
+        .resources
+        .values()
+        .map(|one| [&*one.kind, &one.namespace, &one.name])
+        .collect();
+    assert_eq!(
+        selectors,
+        [["Ingress", "web", "store"], ["Secret", "web", "origin-verify"]]
+    );
+    assert!(
+        asked.extra_resources.is_empty(),
+        "Crossplane 1.x would look in no namespace"
+    );
 }
 
 #[test]
@@ -120,14 +177,38 @@ fn what_cannot_work_is_refused_with_its_place() {
     });
     let many = format!("origins: [{}]", many.collect::<Vec<_>>().join(", "));
     for (change, wanted) in [
-        ("loadBalancer: {ingressName: a}", "loadBalancer.ingressName: the load balancer is named twice"),
-        ("loadBalancer: {endpoint: null, ingressName: a, serviceName: a}", "loadBalancer.serviceName: the load"),
-        ("loadBalancer: {endpoint: null, ingressName: other/a}", "ingressName: is not the name of any Ingress"),
-        ("bucket: {secretHeaders: {A: {secretName: s}}}", "bucket.secretHeaders.A: lacks secretName or key"),
-        ("bucket: {secretHeaders: {A: {secretName: s, key: 'hunter 2'}}}", "A.key: is not a Secret's key"),
-        ("bucket: {secretHeaders: {A: hunter2}}", "bucket.secretHeaders.A: is not an object"),
-        ("bucket: {headers: {a: b}, secretHeaders: {A: {secretName: s, key: k}}}", "secretHeaders.A: is given twice"),
-        ("bucket: {secretHeaders: {Host: {secretName: s, key: k}}}", "bucket.secretHeaders: CloudFront does not let"),
+        (
+            "loadBalancer: {ingressName: a}",
+            "loadBalancer.ingressName: the load balancer is named twice",
+        ),
+        (
+            "loadBalancer: {endpoint: null, ingressName: a, serviceName: a}",
+            "loadBalancer.serviceName: the load",
+        ),
+        (
+            "loadBalancer: {endpoint: null, ingressName: other/a}",
+            "ingressName: is not the name of any Ingress",
+        ),
+        (
+            "bucket: {secretHeaders: {A: {secretName: s}}}",
+            "bucket.secretHeaders.A: lacks secretName or key",
+        ),
+        (
+            "bucket: {secretHeaders: {A: {secretName: s, key: 'hunter 2'}}}",
+            "A.key: is not a Secret's key",
+        ),
+        (
+            "bucket: {secretHeaders: {A: hunter2}}",
+            "bucket.secretHeaders.A: is not an object",
+        ),
+        (
+            "bucket: {headers: {a: b}, secretHeaders: {A: {secretName: s, key: k}}}",
+            "secretHeaders.A: is given twice",
+        ),
+        (
+            "bucket: {secretHeaders: {Host: {secretName: s, key: k}}}",
+            "bucket.secretHeaders: CloudFront does not let",
+        ),
         (&many, "over the limit of 30 objects"),
     ] {
         let response = respond(UPJET, &format!("{{{change}}}"), "{}");
@@ -150,7 +231,12 @@ fn a_platforms_rules_bind_them() {
         ("{isolateTenants: true}", false),
     ] {
         let response = respond(UPJET, &change, input);
-        assert_eq!(response.fatal().is_some(), is_refused, "{input}: {:?}", response.fatal());
+        assert_eq!(
+            response.fatal().is_some(),
+            is_refused,
+            "{input}: {:?}",
+            response.fatal()
+        );
     }
     let mut world = World::of(UPJET, &site());
     world.input["enforced"] = yaml("{loadBalancer: {endpoint: fixed.example.com}}");
@@ -160,13 +246,30 @@ fn a_platforms_rules_bind_them() {
 
 #[test]
 fn the_commands_take_them_and_diff_hides_the_header() {
-    let (site, given) =
-        ("$ROOT/examples/sites/ingress.yaml", "--required-resources $ROOT/examples/ingress-origin.yaml");
-    assert!(cli(&format!("render {site} --settled"), &[]).out.contains("domainName: placeholder-"));
-    assert!(cli(&format!("render {site} --settled {given}"), &[]).out.contains("domainName: k8s-web-store-"));
+    let (site, given) = (
+        "$ROOT/examples/sites/ingress.yaml",
+        "--required-resources $ROOT/examples/ingress-origin.yaml",
+    );
+    assert!(
+        cli(&format!("render {site} --settled"), &[])
+            .out
+            .contains("domainName: placeholder-")
+    );
+    assert!(
+        cli(&format!("render {site} --settled {given}"), &[])
+            .out
+            .contains("domainName: k8s-web-store-")
+    );
 
     let mut old = read("examples/sites/ingress.yaml");
     old["spec"]["parameters"]["loadBalancer"] = json!({"ingressName": "store"});
-    let run = cli(&format!("diff old.json {site} {given}"), &[("old.json", old.to_string().as_bytes())]);
-    assert!(run.out.starts_with("1 of 1 sites redeploy") && !run.out.contains("replace-this"), "{}", run.out);
+    let run = cli(
+        &format!("diff old.json {site} {given}"),
+        &[("old.json", old.to_string().as_bytes())],
+    );
+    assert!(
+        run.out.starts_with("1 of 1 sites redeploy") && !run.out.contains("replace-this"),
+        "{}",
+        run.out
+    );
 }

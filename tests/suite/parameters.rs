@@ -27,12 +27,13 @@ pub fn assert_refused(provider: &str, input_change: &str, rows: &[(&str, &str)])
 #[track_caller]
 fn assert_holds(found: &Value, wanted: &Value, why: &str) {
     match wanted {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, wanted)| assert_holds(&found[key], wanted, &format!("{why}: {key}")))
-        }
-        Value::Array(entries) if entries.len() == items(found).len() => {
-            entries.iter().zip(items(found)).for_each(|(wanted, found)| assert_holds(found, wanted, why))
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(key, wanted)| assert_holds(&found[key], wanted, &format!("{why}: {key}"))),
+        Value::Array(entries) if entries.len() == items(found).len() => entries
+            .iter()
+            .zip(items(found))
+            .for_each(|(wanted, found)| assert_holds(found, wanted, why)),
         _ => assert_eq!(found, wanted, "{why}"),
     }
 }
@@ -153,8 +154,9 @@ fn parameters_reach_the_distribution() {
 
 #[test]
 fn warnings_leave_the_site_valid() {
-    let many: Value =
-        (0..76).map(|index| json!({"pathPattern": format!("/{index}"), "targetOriginID": "s3Origin"})).collect();
+    let many: Value = (0..76)
+        .map(|index| json!({"pathPattern": format!("/{index}"), "targetOriginID": "s3Origin"}))
+        .collect();
     for (provider, change, wanted) in [
         (UPJET, json!({"description": "é".repeat(200)}).to_string(), "description: is cut to 128 characters"),
         (UPJET, json!({"cacheBehaviors": many}).to_string(), "cacheBehaviors: 76 entries are over the default quota of 75"),
@@ -178,32 +180,54 @@ fn the_environment_lies_beneath_the_input() {
     let environment = yaml(
         "{apiextensions.crossplane.io/environment: {cloudfront: {defaults: {httpVersion: http3, priceClass: PriceClass_100}}}}",
     );
-    let request = Request::new(&website(UPJET, parameters(BASE)), &yaml("{defaults: {priceClass: PriceClass_200}}"));
-    let sent = Request { context: Some(encode(&environment)), ..request }.run().resource("distribution");
-    assert_holds(&sent["spec"]["forProvider"], &yaml("{httpVersion: http3, priceClass: PriceClass_200}"), "both");
+    let request = Request::new(
+        &website(UPJET, parameters(BASE)),
+        &yaml("{defaults: {priceClass: PriceClass_200}}"),
+    );
+    let sent = Request {
+        context: Some(encode(&environment)),
+        ..request
+    }
+    .run()
+    .resource("distribution");
+    assert_holds(
+        &sent["spec"]["forProvider"],
+        &yaml("{httpVersion: http3, priceClass: PriceClass_200}"),
+        "both",
+    );
 }
 
 #[test]
 fn a_claim_gives_its_own_name_and_namespace() {
-    let mut site =
-        website(UPJET_CLUSTER, parameters("{bucket: {}, logging: {bucket: logs, prefix: '{namespace}/{name}/'}}"));
+    let mut site = website(
+        UPJET_CLUSTER,
+        parameters("{bucket: {}, logging: {bucket: logs, prefix: '{namespace}/{name}/'}}"),
+    );
     site["metadata"]["labels"] = json!({"crossplane.io/claim-name": "shop", "crossplane.io/claim-namespace": "team"});
     assert_eq!(
-        Request::new(&site, &input(UPJET_CLUSTER)).run().resource("distribution")["spec"]["forProvider"]["loggingConfig"]
-            ["prefix"],
+        Request::new(&site, &input(UPJET_CLUSTER))
+            .run()
+            .resource("distribution")["spec"]["forProvider"]["loggingConfig"]["prefix"],
         "team/shop/"
     );
 }
 
 #[test]
 fn a_default_that_does_not_fit_a_site_is_no_warning() {
-    assert_eq!(respond(UPJET, "{}", "{defaults: {routing: SinglePageApp}}").condition("Valid").message, "");
+    assert_eq!(
+        respond(UPJET, "{}", "{defaults: {routing: SinglePageApp}}")
+            .condition("Valid")
+            .message,
+        ""
+    );
 }
 
 #[test]
 fn a_zone_id_holds_only_the_relatives_of_the_domain() {
-    let site =
-        website(UPJET, json!({"domain": "shop.example.co.uk", "aliases": ["other.co.uk"], "zone": ZONE, "bucket": {}}));
+    let site = website(
+        UPJET,
+        json!({"domain": "shop.example.co.uk", "aliases": ["other.co.uk"], "zone": ZONE, "bucket": {}}),
+    );
     let rendered = cli("render - --settled", &[("stdin", site.to_string().as_bytes())]).out;
     assert!(rendered.contains("record-a-shop.example.co.uk") && !rendered.contains("record-a-other.co.uk"));
 }

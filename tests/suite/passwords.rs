@@ -14,7 +14,10 @@ const SITE: &str = "{domain: a.example.com, zone: example.com, bucket: {}, basic
 const WITH_FUNCTIONS: [&str; 3] = [UPJET, UPJET_CLUSTER, ACK];
 
 fn live_code(world: &World) -> &str {
-    world.aws.code_on_request(&world.live()["defaultCacheBehavior"]).unwrap()
+    world
+        .aws
+        .code_on_request(&world.live()["defaultCacheBehavior"])
+        .unwrap()
 }
 
 fn admits(world: &World, password: &str) -> bool {
@@ -24,7 +27,12 @@ fn admits(world: &World, password: &str) -> bool {
 }
 
 fn assert_nothing_is_open(world: &World) {
-    for distribution in world.aws.distributions.values().filter(|one| one.config["enabled"] == true) {
+    for distribution in world
+        .aws
+        .distributions
+        .values()
+        .filter(|one| one.config["enabled"] == true)
+    {
         assert!(each_behavior(&distribution.config).all(|behavior| world.aws.asks_for_a_password(behavior)));
     }
 }
@@ -35,7 +43,10 @@ fn nothing_is_served_before_the_secret_can_be_used() {
         let mut world = World::of(provider, SITE);
         for (change, wanted) in [
             (None, "to be created"),
-            (Some("{metadata: {labels: null}}"), "to get the label cloudfront.fn.crossplane.io/readable"),
+            (
+                Some("{metadata: {labels: null}}"),
+                "to get the label cloudfront.fn.crossplane.io/readable",
+            ),
             (Some("{data: {password: null}}"), "to get a password"),
             (Some("{data: {username: YTpi}}"), "to get a username without a colon"),
         ] {
@@ -48,12 +59,19 @@ fn nothing_is_served_before_the_secret_can_be_used() {
                 deployed.starts_with("waiting for the Secret \"login\" in ") && deployed.contains(wanted),
                 "{deployed}"
             );
-            assert!(world.aws.distributions.is_empty() && world.events.is_empty(), "{provider}: {wanted}");
+            assert!(
+                world.aws.distributions.is_empty() && world.events.is_empty(),
+                "{provider}: {wanted}"
+            );
         }
         world.secrets.insert("login".into(), login("login", "open sesame\r\n"));
         world.settle_with(assert_nothing_is_open);
         assert!(world.is_ready(), "{provider}");
-        assert_eq!([admits(&world, "open sesame"), admits(&world, "open")], [true, false], "{provider}");
+        assert_eq!(
+            [admits(&world, "open sesame"), admits(&world, "open")],
+            [true, false],
+            "{provider}"
+        );
     }
 }
 
@@ -85,9 +103,18 @@ fn a_live_site_whose_new_password_cannot_be_read_admits_nobody() {
             }
             world.edit("{basicAuth: {secretName: login}}");
             assert_eq!(world.settle().updates, 1, "{provider}, {why}");
-            assert!(!admits(&world, "open sesame") && !admits(&world, ""), "{provider}, {why}");
-            assert_failed(&world, "basicAuth admits nobody while it waits for the Secret \"login\"");
-            assert!(world.events.iter().any(|event| event.contains("admits nobody")), "{provider}, {why}");
+            assert!(
+                !admits(&world, "open sesame") && !admits(&world, ""),
+                "{provider}, {why}"
+            );
+            assert_failed(
+                &world,
+                "basicAuth admits nobody while it waits for the Secret \"login\"",
+            );
+            assert!(
+                world.events.iter().any(|event| event.contains("admits nobody")),
+                "{provider}, {why}"
+            );
             world.assert_quiet(3, why);
 
             // Another rule gives the function another key.
@@ -96,7 +123,11 @@ fn a_live_site_whose_new_password_cannot_be_read_admits_nobody() {
             assert_failed(&world, "admits nobody");
 
             world.secrets.insert("login".into(), login("login", "open sesame"));
-            assert_eq!(world.settle_with(assert_nothing_is_open).updates, 0, "{provider}, {why}");
+            assert_eq!(
+                world.settle_with(assert_nothing_is_open).updates,
+                0,
+                "{provider}, {why}"
+            );
             assert!(world.is_ready() && admits(&world, "open sesame"), "{provider}, {why}");
         }
     }
@@ -120,7 +151,11 @@ fn a_live_password_stays_and_spreads_while_its_secret_is_missing() {
         world.edit("{basicAuth: {secretName: login}}");
         world.settle();
         assert_nothing_is_open(&world);
-        assert_eq!([admits(&world, "login"), admits(&world, "")], [true, false], "{provider}");
+        assert_eq!(
+            [admits(&world, "login"), admits(&world, "")],
+            [true, false],
+            "{provider}"
+        );
 
         world.edit("{basicAuth: {secretName: missing}, cacheBehaviors: null}");
         assert_eq!(world.settle().updates, 0, "{provider}");
@@ -144,7 +179,10 @@ fn a_password_that_the_provider_holds_back_is_a_failure() {
     world.edit(&format!("{{cacheBehaviors: [{private}, {legacy}]}}"));
     world.settle();
     assert!(!world.is_ready());
-    assert_eq!(world.condition("Deployed").message, "the password of \"/b/*\" is held back with its edit; see Stable");
+    assert_eq!(
+        world.condition("Deployed").message,
+        "the password of \"/b/*\" is held back with its edit; see Stable"
+    );
 }
 
 #[test]
@@ -154,7 +192,10 @@ fn a_new_password_is_live_when_the_site_is_ready_and_redeploys_nothing() {
         for password in ["second", "third", "second"] {
             world.secrets.insert("login".into(), login("login", password));
             let cost = world.settle_with(|world| assert!(!world.is_ready() || admits(world, password), "{provider}"));
-            assert!(cost.updates == 0 && world.is_ready() && !admits(&world, "login"), "{provider}");
+            assert!(
+                cost.updates == 0 && world.is_ready() && !admits(&world, "login"),
+                "{provider}"
+            );
         }
         world.secrets.get_mut("login").unwrap()["metadata"]["resourceVersion"] = "2".into();
         world.assert_quiet(2, "a write that leaves the login alone");
@@ -170,9 +211,16 @@ fn keys_names_annotations_and_conditions_are_the_same_whatever_the_password() {
             for password in passwords {
                 world.secrets.insert("login".into(), login("login", password));
                 world.settle_with(|world| {
-                    let metadata =
-                        world.last.keys().into_iter().map(|key| (key, world.last.resource(key)["metadata"].take()));
-                    shown.push((metadata.collect::<Value>(), world.site["status"].clone(), world.events.clone()));
+                    let metadata = world
+                        .last
+                        .keys()
+                        .into_iter()
+                        .map(|key| (key, world.last.resource(key)["metadata"].take()));
+                    shown.push((
+                        metadata.collect::<Value>(),
+                        world.site["status"].clone(),
+                        world.events.clone(),
+                    ));
                 });
             }
             shown
@@ -186,12 +234,20 @@ fn a_provider_error_that_repeats_the_code_does_not_show_the_digest() {
     let mut world = World::running(ACK, SITE);
     let code = live_code(&world).to_owned();
     let digest = code.split("!== '").nth(1).unwrap()[..64].to_owned();
-    let key = world.cluster.keys().into_iter().find(|key| key.starts_with("routing-")).unwrap();
+    let key = world
+        .cluster
+        .keys()
+        .into_iter()
+        .find(|key| key.starts_with("routing-"))
+        .unwrap();
     let message = format!("bad code near {digest} in {}", BASE64_STANDARD.encode(&code));
     let conditions = json!([{"type": "ACK.Terminal", "status": "True", "message": message}]);
     world.cluster.set_status(&key, json!({"conditions": conditions}), false);
     world.compose();
-    assert_eq!(world.condition("Deployed").message, format!("{key}: bad code near (hidden) in (hidden)"));
+    assert_eq!(
+        world.condition("Deployed").message,
+        format!("{key}: bad code near (hidden) in (hidden)")
+    );
 }
 
 #[test]
@@ -208,8 +264,16 @@ fn a_way_round_the_password_is_refused() {
         format!("customErrorResponses: [{{errorCode: {code}, responseCode: 200, responsePagePath: /admin/a.html}}]")
     };
     for (why, change, wanted) in [
-        ("an earlier pattern", format!("cacheBehaviors: [{{pathPattern: '*.js'}}, {admin}]"), Some("[0].pathPattern")),
-        ("unless it says so", format!("cacheBehaviors: [{{pathPattern: '*.js', basicAuth: {{}}}}, {admin}]"), None),
+        (
+            "an earlier pattern",
+            format!("cacheBehaviors: [{{pathPattern: '*.js'}}, {admin}]"),
+            Some("[0].pathPattern"),
+        ),
+        (
+            "unless it says so",
+            format!("cacheBehaviors: [{{pathPattern: '*.js', basicAuth: {{}}}}, {admin}]"),
+            None,
+        ),
         (
             "or serves other files",
             format!("cacheBehaviors: [{{pathPattern: '*.js', targetOriginID: api}}, {admin}]"),
@@ -225,7 +289,11 @@ fn a_way_round_the_password_is_refused() {
             format!("cacheBehaviors: [{{pathPattern: '*.js', {site_wide}}}, {admin}]"),
             Some("[0].pathPattern"),
         ),
-        ("a part may have its own", format!("{site_wide}, cacheBehaviors: [{admin}]"), None),
+        (
+            "a part may have its own",
+            format!("{site_wide}, cacheBehaviors: [{admin}]"),
+            None,
+        ),
         (
             "only the default has one",
             format!("defaultCacheBehavior: {{{site_wide}}}, cacheBehaviors: [{{pathPattern: /a}}]"),
@@ -270,7 +338,11 @@ fn a_way_round_the_password_is_refused() {
             format!("{in_a_folder}]"),
             Some("\"/private/r/\" without a password"),
         ),
-        ("unless that is guarded too", format!("{in_a_folder}, {{pathPattern: /private/*, {site_wide}}}]"), None),
+        (
+            "unless that is guarded too",
+            format!("{in_a_folder}, {{pathPattern: /private/*, {site_wide}}}]"),
+            None,
+        ),
         (
             "a folder's index",
             format!("routing: DirectoryIndex, cacheBehaviors: [{{pathPattern: /a/*.html, {site_wide}}}]"),
@@ -286,7 +358,11 @@ fn a_way_round_the_password_is_refused() {
             format!("{}, cacheBehaviors: [{admin}]", page(404)),
             Some("responsePagePath"),
         ),
-        ("an error from before the function", format!("{}, {site_wide}", page(403)), Some("responsePagePath")),
+        (
+            "an error from before the function",
+            format!("{}, {site_wide}", page(403)),
+            Some("responsePagePath"),
+        ),
         ("one from behind it", format!("{}, {site_wide}", page(404)), None),
         (
             "None lifts no password",
@@ -317,28 +393,48 @@ fn a_password_is_never_dropped_in_silence() {
     for behaviors in ["allCacheBehaviors", "defaultCacheBehavior"] {
         let lifting = format!("{behaviors}: {{basicAuth: {{}}}}");
         assert!(
-            respond(UPJET, password, &format!("{{defaults: {{{lifting}}}}}")).requirements.is_some(),
+            respond(UPJET, password, &format!("{{defaults: {{{lifting}}}}}"))
+                .requirements
+                .is_some(),
             "{behaviors}"
         );
         let own = respond(UPJET, &format!("{{basicAuth: {{secretName: login}}, {lifting}}}"), "{}");
         assert!(own.condition("Valid").message.contains("guards nothing"), "{behaviors}");
     }
-    assert!(respond(UPJET, "{basicAuth: {secretName: ''}}", "{}").condition("Valid").message.contains("is empty"));
+    assert!(
+        respond(UPJET, "{basicAuth: {secretName: ''}}", "{}")
+            .condition("Valid")
+            .message
+            .contains("is empty")
+    );
 }
 
 #[test]
 fn an_enforced_password_cannot_be_lifted() {
     let enforced = "{enforced: {basicAuth: {secretName: login}}}";
     let lifting = respond(UPJET, "{defaultCacheBehavior: {basicAuth: {}}}", enforced);
-    assert!(lifting.fatal().unwrap().contains("gets past what the platform enforces"));
+    assert!(
+        lifting
+            .fatal()
+            .unwrap()
+            .contains("gets past what the platform enforces")
+    );
     assert!(respond(UPJET, "{basicAuth: {}}", enforced).requirements.is_some());
-    assert!(respond(UPJET, "{basicAuth: {}}", "{defaults: {basicAuth: {secretName: login}}}").requirements.is_none());
+    assert!(
+        respond(UPJET, "{basicAuth: {}}", "{defaults: {basicAuth: {secretName: login}}}")
+            .requirements
+            .is_none()
+    );
 }
 
 #[test]
 fn the_same_secret_is_asked_for_in_every_response_and_only_from_the_sites_namespace() {
     let asked = respond(UPJET, SITE, "{namespace: elsewhere}").requirements.unwrap();
-    let selectors: Vec<_> = asked.resources.values().map(|one| [&*one.kind, &one.namespace, &one.name]).collect();
+    let selectors: Vec<_> = asked
+        .resources
+        .values()
+        .map(|one| [&*one.kind, &one.namespace, &one.name])
+        .collect();
     assert_eq!(selectors, [["Secret", "web", "login"]]);
     let beside_an_error = respond(UPJET, "{basicAuth: {secretName: login}, priceClass: wrong}", "{}");
     assert!(beside_an_error.fatal().is_some());
@@ -347,8 +443,19 @@ fn the_same_secret_is_asked_for_in_every_response_and_only_from_the_sites_namesp
     let mut anothers = login("login", "theirs");
     anothers["metadata"]["namespace"] = "elsewhere".into();
     let mut request = Request::new(&website(ACK, parameters(SITE)), &input(ACK));
-    request.required_resources.insert("secret-login".into(), Resources { items: vec![Resource::of(&anothers)] });
-    assert!(request.run().condition("Deployed").message.ends_with("in web to be created"));
+    request.required_resources.insert(
+        "secret-login".into(),
+        Resources {
+            items: vec![Resource::of(&anothers)],
+        },
+    );
+    assert!(
+        request
+            .run()
+            .condition("Deployed")
+            .message
+            .ends_with("in web to be created")
+    );
 }
 
 #[test]
@@ -357,21 +464,29 @@ fn crossplane_1_is_told_that_it_takes_2() {
     site["spec"]["compositionRevisionRef"] = json!({"name": "any"});
     let mut request = Request::new(&site, &input(UPJET_CLUSTER));
     let asked = request.run().requirements.unwrap().extra_resources;
-    assert!(asked.values().all(|selector| selector.kind != "Secret"), "1.x would fail to fetch it");
+    assert!(
+        asked.values().all(|selector| selector.kind != "Secret"),
+        "1.x would fail to fetch it"
+    );
     request.extra_resources = asked.into_keys().map(|key| (key, Resources::default())).collect();
     assert!(request.run().fatal().unwrap().contains("needs Crossplane 2.0"));
 }
 
 #[test]
 fn the_commands_take_a_secret_and_diff_shows_nothing_of_it() {
-    let (site, secret) =
-        ("$ROOT/examples/sites/password-preview.yaml", "--required-resources $ROOT/examples/preview-login.yaml");
+    let (site, secret) = (
+        "$ROOT/examples/sites/password-preview.yaml",
+        "--required-resources $ROOT/examples/preview-login.yaml",
+    );
     let code = |flags: &str| {
         let rendered = documents(&cli(&format!("render {site} --provider {ACK} --settled {flags}"), &[]).out);
         let function = rendered.iter().find(|one| one["kind"] == "Function").unwrap();
         String::from_utf8(BASE64_STANDARD.decode(text(&function["spec"]["functionCode"])).unwrap()).unwrap()
     };
-    let value = format!("Basic {}", BASE64_STANDARD.encode("reviewer:replace-this-with-a-long-random-one"));
+    let value = format!(
+        "Basic {}",
+        BASE64_STANDARD.encode("reviewer:replace-this-with-a-long-random-one")
+    );
     let visit = |code: String| send_with(&code, "GET", json!({"authorization": {"value": value}}), "/a");
     assert_eq!([visit(code(secret)), visit(code(""))], ["/index.html", "401"]);
 
@@ -380,12 +495,22 @@ fn the_commands_take_a_secret_and_diff_shows_nothing_of_it() {
     });
     for provider in [UPJET, ACK] {
         let files = [("old.json", old.as_bytes()), ("new.json", new.as_bytes())];
-        let run = cli(&format!("diff old.json new.json --provider {provider} {secret}"), &files);
-        assert!(run.out.starts_with("0 of 1 sites redeploy") && run.out.contains("~ routing-"), "{}", run.out);
+        let run = cli(
+            &format!("diff old.json new.json --provider {provider} {secret}"),
+            &files,
+        );
+        assert!(
+            run.out.starts_with("0 of 1 sites redeploy") && run.out.contains("~ routing-"),
+            "{}",
+            run.out
+        );
         assert!(run.out.split_whitespace().all(|word| word.len() < 64), "{}", run.out);
     }
 
     let unlabelled = b"{apiVersion: v1, kind: Secret, metadata: {name: preview-login}}";
-    let run = cli(&format!("check {site} --required-resources secret.yaml"), &[("secret.yaml", unlabelled)]);
+    let run = cli(
+        &format!("check {site} --required-resources secret.yaml"),
+        &[("secret.yaml", unlabelled)],
+    );
     assert!(run.out.contains("to get the label"), "{}", run.out);
 }

@@ -17,16 +17,24 @@ fn function(url_id: &str, name: &str) -> String {
 }
 
 fn vpc_origins(world: &World) -> Vec<&String> {
-    world.aws.things.iter().filter(|(_, thing)| matches!(thing, Thing::VpcOrigin { .. })).map(|(id, _)| id).collect()
+    world
+        .aws
+        .things
+        .iter()
+        .filter(|(_, thing)| matches!(thing, Thing::VpcOrigin { .. }))
+        .map(|(id, _)| id)
+        .collect()
 }
 
 /// The function and the action of each that admits the distribution.
 fn permissions(world: &World) -> Vec<String> {
     let arn = world.aws.distributions.keys().next().map(|id| distribution_arn(id));
     let granted = world.aws.things.values().filter_map(|thing| match thing {
-        Thing::Permission { function, action, source } if Some(source) == arn.as_ref() => {
-            Some(format!("{function} {action}"))
-        }
+        Thing::Permission {
+            function,
+            action,
+            source,
+        } if Some(source) == arn.as_ref() => Some(format!("{function} {action}")),
         _ => None,
     });
     let mut granted: Vec<_> = granted.collect();
@@ -36,14 +44,23 @@ fn permissions(world: &World) -> Vec<String> {
 
 /// In these tests a URL's id is its function's name.
 fn assert_visitors_are_admitted(world: &World) {
-    let Some(distribution) = world.aws.distributions.values().next() else { return };
-    let origins =
-        [&distribution.config, &distribution.edge].into_iter().flat_map(|config| items(&config["origins"]["items"]));
+    let Some(distribution) = world.aws.distributions.values().next() else {
+        return;
+    };
+    let origins = [&distribution.config, &distribution.edge]
+        .into_iter()
+        .flat_map(|config| items(&config["origins"]["items"]));
     for origin in origins.filter(|_| world.aws.things.contains_key("A a.example.com")) {
         if let Some((name, _)) = text(&origin["domainName"]).split_once(".lambda-url.") {
-            assert!(!text(&origin["originAccessControlID"]).is_empty(), "{name} is called unsigned");
+            assert!(
+                !text(&origin["originAccessControlID"]).is_empty(),
+                "{name} is called unsigned"
+            );
             assert_eq!(
-                permissions(world).iter().filter(|one| one.starts_with(&format!("{name} "))).count(),
+                permissions(world)
+                    .iter()
+                    .filter(|one| one.starts_with(&format!("{name} ")))
+                    .count(),
                 2,
                 "{name}"
             );
@@ -69,9 +86,15 @@ fn a_vpc_origin_is_replaced_beside_the_old_one() {
                 "{provider} {edit}"
             );
             assert!(
-                vpc_origins(&world).iter().all(|id| !before.contains(id) && world.live().to_string().contains(*id))
+                vpc_origins(&world)
+                    .iter()
+                    .all(|id| !before.contains(id) && world.live().to_string().contains(*id))
             );
-            assert_eq!((&world.aws.refusals, &world.aws.deletions_in_use), (&vec![], &vec![]), "{provider} {edit}");
+            assert_eq!(
+                (&world.aws.refusals, &world.aws.deletions_in_use),
+                (&vec![], &vec![]),
+                "{provider} {edit}"
+            );
             world.assert_quiet(3, &edit);
         }
     }
@@ -79,9 +102,10 @@ fn a_vpc_origin_is_replaced_beside_the_old_one() {
 
 #[test]
 fn a_function_admits_the_distribution_for_as_long_as_visitors_reach_it() {
-    for (provider, mut world) in
-        [(UPJET, World::of(UPJET, NAMED)), (UPJET_CLUSTER, World::running(UPJET_CLUSTER, NAMED))]
-    {
+    for (provider, mut world) in [
+        (UPJET, World::of(UPJET, NAMED)),
+        (UPJET_CLUSTER, World::running(UPJET_CLUSTER, NAMED)),
+    ] {
         for name in ["one", "two"] {
             world.edit(&function(name, name));
             world.settle_with(assert_visitors_are_admitted);
@@ -114,22 +138,41 @@ fn correcting_a_functions_name_redeploys_nothing() {
     let mut world = World::running(UPJET, &function("one", "wrong"));
     world.edit(&function("one", "one:live"));
     assert_eq!((world.settle().updates, permissions(&world).len()), (0, 2));
-    let key = world.cluster.keys().into_iter().find(|key| key.starts_with("permission-")).unwrap();
+    let key = world
+        .cluster
+        .keys()
+        .into_iter()
+        .find(|key| key.starts_with("permission-"))
+        .unwrap();
     let fields = &world.cluster.get(&key).unwrap()["spec"]["forProvider"];
-    assert_eq!(["functionName", "qualifier", "region"].map(|name| text(&fields[name])), ["one", "live", "eu-west-1"]);
+    assert_eq!(
+        ["functionName", "qualifier", "region"].map(|name| text(&fields[name])),
+        ["one", "live", "eu-west-1"]
+    );
 }
 
 #[test]
 fn ack_lists_the_permissions_in_status() {
     let world = World::running(ACK, &function("one", "one:live"));
     let listed = items(&world.site["status"]["lambdaPermissions"]);
-    let shown: Vec<_> =
-        listed.iter().map(|one| ["functionName", "action", "sourceARN"].map(|name| text(&one[name]))).collect();
+    let shown: Vec<_> = listed
+        .iter()
+        .map(|one| ["functionName", "action", "sourceARN"].map(|name| text(&one[name])))
+        .collect();
     let arn = distribution_arn("EDISTRIBUTION1");
-    assert_eq!(shown, [["one:live", "lambda:InvokeFunctionUrl", &arn], ["one:live", "lambda:InvokeFunction", &arn]]);
+    assert_eq!(
+        shown,
+        [
+            ["one:live", "lambda:InvokeFunctionUrl", &arn],
+            ["one:live", "lambda:InvokeFunction", &arn]
+        ]
+    );
     assert!(world.condition("Deployed").message.contains("status.lambdaPermissions"));
     let control: &Value = &world.cluster.get("lambda-access").unwrap();
-    assert_eq!(control["spec"]["originAccessControlConfig"]["originAccessControlOriginType"], "lambda");
+    assert_eq!(
+        control["spec"]["originAccessControlConfig"]["originAccessControlOriginType"],
+        "lambda"
+    );
 }
 
 #[test]
@@ -142,20 +185,49 @@ fn the_body_hash_is_mentioned_until_the_methods_are_stated() {
 
 #[test]
 fn what_cannot_be_private_is_refused() {
-    let (arn, url) = (format!("arn: '{BALANCER}'"), "id: f, domainName: a.lambda-url.eu-west-1.on.aws");
-    let (balancer, function) = (format!("loadBalancer: {{{arn}}}"), format!("origins: [{{{url}, lambdaFunction: f}}]"));
+    let (arn, url) = (
+        format!("arn: '{BALANCER}'"),
+        "id: f, domainName: a.lambda-url.eu-west-1.on.aws",
+    );
+    let (balancer, function) = (
+        format!("loadBalancer: {{{arn}}}"),
+        format!("origins: [{{{url}, lambdaFunction: f}}]"),
+    );
     let rows = [
-        (&*format!("loadBalancer: {{{arn}, vpcOriginID: vo_1}}"), "loadBalancer.arn: makes a VPC origin"),
-        (&format!("loadBalancer: {{{arn}, endpoint: null}}"), "loadBalancer.endpoint: is missing"),
-        ("loadBalancer: {arn: 'arn:aws:elasticloadbalancing:eu-west-1:1:targetgroup/a/1'}", "arn: is not the ARN of"),
-        ("origins: [{id: f, domainName: a.com, lambdaFunction: f}]", "lambdaFunction: is for a function URL"),
-        ("origins: [{id: f, bucket: {}, lambdaFunction: f}]", "lambdaFunction: is for a function URL"),
-        (&format!("origins: [{{{url}, lambdaFunction: 'f:3'}}]"), "lambdaFunction: names a version"),
-        (&format!("origins: [{{{url}, lambdaFunction: f, protocolPolicy: http-only}}]"), "speaks only HTTPS"),
+        (
+            &*format!("loadBalancer: {{{arn}, vpcOriginID: vo_1}}"),
+            "loadBalancer.arn: makes a VPC origin",
+        ),
+        (
+            &format!("loadBalancer: {{{arn}, endpoint: null}}"),
+            "loadBalancer.endpoint: is missing",
+        ),
+        (
+            "loadBalancer: {arn: 'arn:aws:elasticloadbalancing:eu-west-1:1:targetgroup/a/1'}",
+            "arn: is not the ARN of",
+        ),
+        (
+            "origins: [{id: f, domainName: a.com, lambdaFunction: f}]",
+            "lambdaFunction: is for a function URL",
+        ),
+        (
+            "origins: [{id: f, bucket: {}, lambdaFunction: f}]",
+            "lambdaFunction: is for a function URL",
+        ),
+        (
+            &format!("origins: [{{{url}, lambdaFunction: 'f:3'}}]"),
+            "lambdaFunction: names a version",
+        ),
+        (
+            &format!("origins: [{{{url}, lambdaFunction: f, protocolPolicy: http-only}}]"),
+            "speaks only HTTPS",
+        ),
     ];
     assert_refused(UPJET, "{}", &rows);
-    let rows =
-        [(&*balancer, "loadBalancer.arn: provider-aws has no VPC"), (&function, "needs an origin access control")];
+    let rows = [
+        (&*balancer, "loadBalancer.arn: provider-aws has no VPC"),
+        (&function, "needs an origin access control"),
+    ];
     assert_refused(PROVIDER_AWS, "{}", &rows);
     assert_refused(
         UPJET,

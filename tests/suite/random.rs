@@ -25,7 +25,10 @@ pub struct Author {
 
 impl Author {
     pub fn new(seed: u64, provider: &str) -> Self {
-        Self { random: fastrand::Rng::with_seed(seed), provider: provider.to_owned() }
+        Self {
+            random: fastrand::Rng::with_seed(seed),
+            provider: provider.to_owned(),
+        }
     }
 
     /// One of the choices that `|` separates.
@@ -154,9 +157,16 @@ impl Author {
     }
 
     fn edit_a_behavior(&mut self, site: &mut Value, choices: &str) {
-        let (change, index) = (self.pick(choices), self.random.usize(..=items(&site["cacheBehaviors"]).len()));
+        let (change, index) = (
+            self.pick(choices),
+            self.random.usize(..=items(&site["cacheBehaviors"]).len()),
+        );
         let pointer = format!("/cacheBehaviors/{index}");
-        let pointer = if site.pointer(&pointer).is_some() { &pointer } else { "/defaultCacheBehavior" };
+        let pointer = if site.pointer(&pointer).is_some() {
+            &pointer
+        } else {
+            "/defaultCacheBehavior"
+        };
         patch(site.pointer_mut(pointer).unwrap(), &change);
     }
 
@@ -200,7 +210,11 @@ impl Author {
 
     fn turns(&mut self) -> Event {
         let count = self.random.usize(..24);
-        Event::Turns((0..count).map(|_| char::from(b"aafdptt"[usize::from(self.random.u8(..7))])).collect())
+        Event::Turns(
+            (0..count)
+                .map(|_| char::from(b"aafdptt"[usize::from(self.random.u8(..7))]))
+                .collect(),
+        )
     }
 
     fn history(&mut self) -> Vec<Event> {
@@ -261,7 +275,11 @@ fn take_turns(world: &mut World, turns: &str) {
                 world.apply(answer);
             }
             'f' => answer = answer.or_else(|| Some(world.run_pipeline())),
-            'd' => world.cluster.get("distribution").into_iter().for_each(|_| world.reconcile("distribution", false)),
+            'd' => world
+                .cluster
+                .get("distribution")
+                .into_iter()
+                .for_each(|_| world.reconcile("distribution", false)),
             'p' => world.reconcile_all(false),
             't' => world.tick(),
             _ => panic!("no turn is called {turn}"),
@@ -273,26 +291,40 @@ fn take_turns(world: &mut World, turns: &str) {
 /// The fields in which two configurations differ, in the Website's words.
 fn differences(live: &Value, wanted: &Value) -> BTreeSet<String> {
     fn fields(live: &Value, wanted: &Value) -> Vec<String> {
-        let keys = live.as_object().unwrap().keys().chain(wanted.as_object().unwrap().keys());
+        let keys = live
+            .as_object()
+            .unwrap()
+            .keys()
+            .chain(wanted.as_object().unwrap().keys());
         keys.filter(|key| live[key] != wanted[key]).cloned().collect()
     }
     let behavior = |prefix: String, live: &Value, wanted: &Value| -> Vec<String> {
         let inner = |field: String| match field.as_str() {
             "forwardedValues" if live[&field].is_object() && wanted[&field].is_object() => {
-                fields(&live[&field], &wanted[&field]).iter().map(|inner| format!("{field}.{inner}")).collect()
+                fields(&live[&field], &wanted[&field])
+                    .iter()
+                    .map(|inner| format!("{field}.{inner}"))
+                    .collect()
             }
             "cachePolicyID" | "originRequestPolicyID" | "forwardedValues" | "minTTL" | "defaultTTL" | "maxTTL" => {
                 vec!["cachePolicy".to_owned()]
             }
             _ => vec![field],
         };
-        fields(live, wanted).into_iter().flat_map(inner).map(|field| format!("{prefix}.{field}")).collect()
+        fields(live, wanted)
+            .into_iter()
+            .flat_map(inner)
+            .map(|field| format!("{prefix}.{field}"))
+            .collect()
     };
     let lists = [live, wanted].map(|config| items(&config["cacheBehaviors"]["items"]));
     let top = fields(live, wanted).into_iter().flat_map(|field| match field.as_str() {
         "defaultCacheBehavior" => behavior(field.clone(), &live[&field], &wanted[&field]),
         "cacheBehaviors"
-            if lists[0].iter().map(|one| &one["pathPattern"]).eq(lists[1].iter().map(|one| &one["pathPattern"])) =>
+            if lists[0]
+                .iter()
+                .map(|one| &one["pathPattern"])
+                .eq(lists[1].iter().map(|one| &one["pathPattern"])) =>
         {
             lists[0]
                 .iter()
@@ -316,7 +348,11 @@ fn beside_the_distribution(world: &World) -> BTreeSet<String> {
         Thing::Permission { function, action, .. } => Some(format!("{function} {action}")),
         _ => None,
     });
-    let in_use = world.aws.cors.iter().filter(|(bucket, _)| world.live().to_string().contains(*bucket));
+    let in_use = world
+        .aws
+        .cors
+        .iter()
+        .filter(|(bucket, _)| world.live().to_string().contains(*bucket));
     let versioned = world
         .aws
         .versioning
@@ -330,16 +366,34 @@ fn beside_the_distribution(world: &World) -> BTreeSet<String> {
 
 /// The versioned buckets that have left the site and stayed in AWS.
 fn versioned_and_left_behind(world: &World) -> Vec<String> {
-    let objects = world.cluster.keys().into_iter().filter_map(|key| world.cluster.get(&key));
-    let composed: Vec<_> = objects.filter(|object| object["kind"] == "Bucket").map(|one| one.to_string()).collect();
-    let versioned = world.aws.versioning.iter().filter(|(_, status)| *status == "Enabled").map(|(name, _)| name);
-    versioned.filter(|name| !composed.iter().any(|object| object.contains(&format!("\"{name}\"")))).cloned().collect()
+    let objects = world
+        .cluster
+        .keys()
+        .into_iter()
+        .filter_map(|key| world.cluster.get(&key));
+    let composed: Vec<_> = objects
+        .filter(|object| object["kind"] == "Bucket")
+        .map(|one| one.to_string())
+        .collect();
+    let versioned = world
+        .aws
+        .versioning
+        .iter()
+        .filter(|(_, status)| *status == "Enabled")
+        .map(|(name, _)| name);
+    versioned
+        .filter(|name| !composed.iter().any(|object| object.contains(&format!("\"{name}\""))))
+        .cloned()
+        .collect()
 }
 
 fn set_up_the_pipeline(world: &mut World, provider: &str, event: &Event) {
     match event {
         Event::ExternalDns => {
-            patch(&mut world.input, &json!({"zones": null, "environmentConfig": "cloudfront"}));
+            patch(
+                &mut world.input,
+                &json!({"zones": null, "environmentConfig": "cloudfront"}),
+            );
             world.sources.insert(
                 "EnvironmentConfig/cloudfront".into(),
                 yaml("{data: {cloudfront: {dns: {externalDNS: true}}}}"),
@@ -367,23 +421,40 @@ fn replay(provider: &str, history: &[Event]) -> bool {
             Event::ExternalDns | Event::LaterStep => set_up_the_pipeline(&mut world, provider, event),
             Event::Parameters(parameters) => world.site["spec"]["parameters"] = parameters.clone(),
             Event::Turns(turns) => take_turns(&mut world, turns),
-            Event::Password(number) => drop(world.secrets.insert("login".into(), login("login", &number.to_string()))),
+            Event::Password(number) => drop(
+                world
+                    .secrets
+                    .insert("login".into(), login("login", &number.to_string())),
+            ),
             Event::Settle => _ = world.settle(),
         }
     }
     world.settle();
-    let holds_a_password = world.condition("Deployed").message.contains("is held back with its edit");
-    assert!((world.is_ready() || holds_a_password) && world.terminating.is_empty(), "{:?}", world.last.conditions);
+    let holds_a_password = world
+        .condition("Deployed")
+        .message
+        .contains("is held back with its edit");
+    assert!(
+        (world.is_ready() || holds_a_password) && world.terminating.is_empty(),
+        "{:?}",
+        world.last.conditions
+    );
     world.assert_quiet(2, "once settled");
 
     // What is wanted is what the same Website gives with no history.
     let mut fresh = World::new(world.site.clone(), input(provider));
-    history.iter().for_each(|event| set_up_the_pipeline(&mut fresh, provider, event));
+    history
+        .iter()
+        .for_each(|event| set_up_the_pipeline(&mut fresh, provider, event));
     fresh.secrets.clone_from(&world.secrets);
     fresh.settle();
     let differing = differences(&cloudfront::meaning(world.live()), &cloudfront::meaning(fresh.live()));
-    let named: Vec<_> =
-        world.condition("Stable").message.lines().map(|line| line.split(": ").next().unwrap()).collect();
+    let named: Vec<_> = world
+        .condition("Stable")
+        .message
+        .lines()
+        .map(|line| line.split(": ").next().unwrap())
+        .collect();
     let is_named = |field: &String| named.iter().any(|name| field.starts_with(name));
     assert!(
         differing.iter().all(is_named),
@@ -392,7 +463,9 @@ fn replay(provider: &str, history: &[Event]) -> bool {
         fresh.live()
     );
     assert!(
-        named.iter().all(|name| differing.iter().any(|field| field.starts_with(name))),
+        named
+            .iter()
+            .all(|name| differing.iter().any(|field| field.starts_with(name))),
         "Stable names {named:?}, and {differing:?} differ"
     );
     if named.is_empty() {
@@ -417,7 +490,11 @@ fn random_edits_settle_as_wanted(provider: &str) {
         outcome.ok()
     };
     let outcomes: Vec<_> = (first..first + cases).map(|seed| (seed, outcome(seed))).collect();
-    let failed: Vec<_> = outcomes.iter().filter(|(_, outcome)| outcome.is_none()).map(|(seed, _)| seed).collect();
+    let failed: Vec<_> = outcomes
+        .iter()
+        .filter(|(_, outcome)| outcome.is_none())
+        .map(|(seed, _)| seed)
+        .collect();
     assert!(failed.is_empty(), "repeat one of {failed:?} with FIRST_SEED=n CASES=1");
     let held = outcomes.iter().filter(|(_, outcome)| *outcome == Some(true)).count();
     println!("{provider}: {cases} cases, {held} with an edit held back");

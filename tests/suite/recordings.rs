@@ -20,15 +20,18 @@ pub fn answer(call: &Value) -> Response {
         let items = items(found).iter().map(Resource::of).collect();
         request.required_resources.insert(key.clone(), Resources { items });
     }
-    observed.fold(request, |request, (key, object)| request.observing(key, object)).run()
+    observed
+        .fold(request, |request, (key, object)| request.observing(key, object))
+        .run()
 }
 
 /// The paths at which `observed` lacks what `desired` states. An empty list is as good as none.
 pub fn unmet(desired: &Value, observed: &Value, path: &str) -> Vec<String> {
     match desired {
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, inner)| unmet(inner, &observed[name], &format!("{path}.{name}"))).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, inner)| unmet(inner, &observed[name], &format!("{path}.{name}")))
+            .collect(),
         Value::Array(entries) if entries.is_empty() && observed.is_null() => Vec::new(),
         _ if desired == observed => Vec::new(),
         _ => vec![path.to_owned()],
@@ -39,11 +42,19 @@ pub fn unmet(desired: &Value, observed: &Value, path: &str) -> Vec<String> {
 pub fn assert_settled(call: &Value, why: &str) {
     let response = answer(call);
     assert!(response.is_ready(), "{why}: {:?}", response.conditions);
-    assert!(response.conditions.iter().all(|condition| condition.is_true()), "{why}: {:?}", response.conditions);
+    assert!(
+        response.conditions.iter().all(|condition| condition.is_true()),
+        "{why}: {:?}",
+        response.conditions
+    );
     let observed = call["observed"].as_object().unwrap();
     assert_eq!(response.keys(), observed.keys().collect::<Vec<_>>(), "{why}");
     for (key, object) in observed {
-        assert_eq!(unmet(&response.resource(key)["spec"], &object["spec"], key), [""; 0], "{why}");
+        assert_eq!(
+            unmet(&response.resource(key)["spec"], &object["spec"], key),
+            [""; 0],
+            "{why}"
+        );
     }
 }
 
@@ -54,7 +65,12 @@ fn the_commands_read_a_live_upjet_distribution() {
         let [checked, imported] = ["check -", "import -"].map(|command| cli(command, &[("stdin", live.as_bytes())]));
         assert_eq!(checked.code, 0, "{file:?}: {}", checked.out);
         assert_eq!(imported.code, 0, "{file:?}: {}", imported.err);
-        assert_eq!(cli("check -", &[("stdin", imported.out.as_bytes())]).code, 0, "{file:?}: {}", imported.out);
+        assert_eq!(
+            cli("check -", &[("stdin", imported.out.as_bytes())]).code,
+            0,
+            "{file:?}: {}",
+            imported.out
+        );
     }
 }
 
@@ -84,7 +100,11 @@ fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
             assert_eq!(response.fatal(), None, "{why}");
             let cloudfront = &call["cloudfront"];
             let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
-            let observed = call["observed"].as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+            let observed = call["observed"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, _)| key.as_str());
             let mut dropped = observed.filter(|key| !response.keys().contains(key));
             let drops_what_was_in_use = dropped.any(|key| key.starts_with("certificate-"));
             assert!(has_arrived || !(response.is_ready() || drops_what_was_in_use), "{why}");
@@ -110,7 +130,10 @@ fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
             for (key, dropped) in observed.filter(|(key, _)| !response.keys().contains(&key.as_str())) {
                 let id = dropped["status"].get("atProvider").unwrap_or(&dropped["status"])["id"].as_str();
                 let is_in_use = id.is_some_and(|id| live.contains(id)) || call["cloudfront"]["Status"] != "Deployed";
-                assert!(!key.contains("-policy-") || !is_in_use, "{why}: {key} is dropped while it is in use");
+                assert!(
+                    !key.contains("-policy-") || !is_in_use,
+                    "{why}: {key} is dropped while it is in use"
+                );
             }
         }
         assert_settled(calls.last().unwrap(), provider);
@@ -122,14 +145,26 @@ fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
     for (number, call) in calls.iter().enumerate() {
         let (response, cloudfront) = (answer(call), &call["cloudfront"]);
         assert_eq!(response.fatal(), None, "call {number}");
-        let sent = response.keys().into_iter().map(|key| response.resource(key)).collect::<Value>().to_string();
+        let sent = response
+            .keys()
+            .into_iter()
+            .map(|key| response.resource(key))
+            .collect::<Value>()
+            .to_string();
         assert!(!sent.contains("placeholder"), "call {number}");
         if response.is_ready() {
-            let (_, secret) =
-                call["required"].as_object().unwrap().iter().find(|(key, _)| key.starts_with("secret-")).unwrap();
+            let (_, secret) = call["required"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .find(|(key, _)| key.starts_with("secret-"))
+                .unwrap();
             let value =
                 String::from_utf8(BASE64_STANDARD.decode(text(&secret[0]["data"]["password"])).unwrap()).unwrap();
-            assert!(cloudfront["Status"] == "Deployed" && cloudfront.to_string().contains(&value), "call {number}");
+            assert!(
+                cloudfront["Status"] == "Deployed" && cloudfront.to_string().contains(&value),
+                "call {number}"
+            );
         }
     }
     assert_settled(calls.last().unwrap(), provider);
@@ -142,14 +177,30 @@ fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
             let (response, cloudfront) = (answer(call), &call["cloudfront"]);
             assert_eq!(response.fatal(), None, "call {number}");
             let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
-            let observed = call["observed"].as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+            let observed = call["observed"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, _)| key.as_str());
             let mut dropped =
                 observed.filter(|key| !response.keys().contains(key) && !key.starts_with("distribution-"));
-            assert!(has_arrived || (!response.is_ready() && dropped.next().is_none()), "call {number}");
+            assert!(
+                has_arrived || (!response.is_ready() && dropped.next().is_none()),
+                "call {number}"
+            );
         }
         let response = answer(last);
-        assert!(response.is_ready() && response.condition("Deployed").message.contains("a later step sets priceClass"));
-        assert_eq!(response.keys(), last["observed"].as_object().unwrap().keys().collect::<Vec<_>>());
+        assert!(
+            response.is_ready()
+                && response
+                    .condition("Deployed")
+                    .message
+                    .contains("a later step sets priceClass")
+        );
+        assert_eq!(
+            response.keys(),
+            last["observed"].as_object().unwrap().keys().collect::<Vec<_>>()
+        );
     }
 }
 
@@ -166,17 +217,28 @@ fn crossplane_was_seen_to_call_again_before_the_provider_acted(provider: &str) {
 fn unlike(modelled: &Value, recorded: &Value, path: &str) -> Vec<String> {
     let is_alike = match (modelled, recorded) {
         (Value::Object(fields), Value::Object(_)) if !fields.is_empty() => {
-            let inner = fields.iter().map(|(name, inner)| unlike(inner, &recorded[name], &format!("{path}.{name}")));
+            let inner = fields
+                .iter()
+                .map(|(name, inner)| unlike(inner, &recorded[name], &format!("{path}.{name}")));
             return inner.flatten().collect();
         }
         (Value::Array(entries), Value::Array(others)) if entries.len() <= others.len() => {
-            let best = |entry| others.iter().map(|other| unlike(entry, other, path)).min_by_key(Vec::len);
+            let best = |entry| {
+                others
+                    .iter()
+                    .map(|other| unlike(entry, other, path))
+                    .min_by_key(Vec::len)
+            };
             return entries.iter().filter_map(best).flatten().collect();
         }
         (Value::String(one), Value::String(other)) => one.is_empty() == other.is_empty(),
         _ => modelled == recorded,
     };
-    if is_alike { Vec::new() } else { vec![format!("{path}: {modelled} was {recorded}")] }
+    if is_alike {
+        Vec::new()
+    } else {
+        vec![format!("{path}: {modelled} was {recorded}")]
+    }
 }
 
 fn the_models_end_each_recorded_stage_as_the_real_controllers_did(provider: &str) {
@@ -188,19 +250,37 @@ fn the_models_end_each_recorded_stage_as_the_real_controllers_did(provider: &str
         let cost = world.settle();
         // The last edit is a change of domain.
         let updates = if stage + 1 == stages.len() { 2 } else { 1 };
-        assert!(world.is_ready() && (stage == 0 || cost.updates == updates), "stage {stage}: {cost:?}");
+        assert!(
+            world.is_ready() && (stage == 0 || cost.updates == updates),
+            "stage {stage}: {cost:?}"
+        );
 
-        let mut modelled_kinds: Vec<_> =
-            world.cluster.keys().iter().map(|key| world.cluster.get(key).unwrap()["kind"].to_string()).collect();
-        let mut recorded_kinds: Vec<_> =
-            last["observed"].as_object().unwrap().values().map(|object| object["kind"].to_string()).collect();
+        let mut modelled_kinds: Vec<_> = world
+            .cluster
+            .keys()
+            .iter()
+            .map(|key| world.cluster.get(key).unwrap()["kind"].to_string())
+            .collect();
+        let mut recorded_kinds: Vec<_> = last["observed"]
+            .as_object()
+            .unwrap()
+            .values()
+            .map(|object| object["kind"].to_string())
+            .collect();
         modelled_kinds.sort();
         recorded_kinds.sort();
         assert_eq!(modelled_kinds, recorded_kinds, "stage {stage}");
 
         let mut modelled = (*world.cluster.get("distribution").unwrap()).clone();
-        patch(&mut modelled, &json!({"metadata": null, "status": {"conditions": null}}));
-        assert_eq!(unlike(&modelled, &last["observed"]["distribution"], ""), [""; 0], "stage {stage}");
+        patch(
+            &mut modelled,
+            &json!({"metadata": null, "status": {"conditions": null}}),
+        );
+        assert_eq!(
+            unlike(&modelled, &last["observed"]["distribution"], ""),
+            [""; 0],
+            "stage {stage}"
+        );
     }
 }
 

@@ -16,8 +16,18 @@ fn record(value: &str) -> Thing {
 #[test]
 fn provider_aws_names_the_record_that_it_has_replaced() {
     for (why, value, evaluates, named) in [
-        ("its TTL and values are copied into the spec", "192.0.2.1", false, "192.0.2.1"),
-        ("its health evaluation is copied", "old.elb.amazonaws.com", true, "an alias"),
+        (
+            "its TTL and values are copied into the spec",
+            "192.0.2.1",
+            false,
+            "192.0.2.1",
+        ),
+        (
+            "its health evaluation is copied",
+            "old.elb.amazonaws.com",
+            true,
+            "an alias",
+        ),
         ("nothing is copied", "old.elb.amazonaws.com", false, "an alias"),
     ] {
         let mut world = World::of(PROVIDER_AWS, SITE);
@@ -28,7 +38,11 @@ fn provider_aws_names_the_record_that_it_has_replaced() {
         assert_eq!(world.aws.serves("a.example.com"), Ok(()), "{why}");
         let deployed = world.condition("Deployed");
         assert!(deployed.is_true(), "{why}: {deployed:?}");
-        assert_eq!(deployed.message, format!("replaced the A record of a.example.com, which was {named}"), "{why}");
+        assert_eq!(
+            deployed.message,
+            format!("replaced the A record of a.example.com, which was {named}"),
+            "{why}"
+        );
         world.assert_quiet(5, why);
     }
     assert_eq!(World::running(PROVIDER_AWS, SITE).condition("Deployed").message, "");
@@ -41,7 +55,10 @@ fn a_record_that_points_elsewhere_is_left_alone_until_it_may_be_replaced(provide
         world.settle_with(|world| assert_eq!(world.aws.things[A], record(value)));
         assert_failed(&world, "replaceRecords");
         assert_failed(&world, "a.example.com");
-        assert!(!world.aws.things.contains_key(AAAA), "visitors would be split between two sites");
+        assert!(
+            !world.aws.things.contains_key(AAAA),
+            "visitors would be split between two sites"
+        );
         assert!(text(&world.site["status"]["url"]).ends_with(".cloudfront.net"));
         world.assert_quiet(3, value);
 
@@ -84,14 +101,20 @@ fn an_adopted_site_leaves_a_record_that_points_elsewhere(provider: &str) {
 #[test]
 fn a_record_that_points_here_already_is_taken_over() {
     for provider in [PROVIDER_AWS, UPJET, UPJET_CLUSTER] {
-        let mut world = World::running(provider, "{domain: a.example.com, certificateARN: $CERTIFICATE, bucket: {}}");
+        let mut world = World::running(
+            provider,
+            "{domain: a.example.com, certificateARN: $CERTIFICATE, bucket: {}}",
+        );
         let host = text(&world.site["status"]["domainName"]).to_owned();
         world.aws.put(A, record(&host));
         world.edit("{zone: example.com}");
         settle_serving(&mut world, "a.example.com");
         assert_eq!(world.aws.things.get(AAAA), Some(&record(&host)), "{provider}");
         assert_eq!(world.condition("Deployed").message, "", "{provider}");
-        assert!(world.cluster.keys().iter().all(|key| !key.starts_with("lookup-")), "{provider}");
+        assert!(
+            world.cluster.keys().iter().all(|key| !key.starts_with("lookup-")),
+            "{provider}"
+        );
     }
 }
 
@@ -124,14 +147,22 @@ fn a_lookup_never_puts_back_a_record_that_its_owner_changes() {
 
 #[test]
 fn with_isolated_tenants_only_the_platform_replaces_records() {
-    for (why, defaults, is_refused) in
-        [("the tenant alone asks", "{}", true), ("the platform has said so", "{replaceRecords: true}", false)]
-    {
+    for (why, defaults, is_refused) in [
+        ("the tenant alone asks", "{}", true),
+        ("the platform has said so", "{replaceRecords: true}", false),
+    ] {
         let mut world = World::of(UPJET, SITE);
-        patch(&mut world.input, &yaml(&format!("{{isolateTenants: true, defaults: {defaults}}}")));
+        patch(
+            &mut world.input,
+            &yaml(&format!("{{isolateTenants: true, defaults: {defaults}}}")),
+        );
         world.edit("{replaceRecords: true}");
         let refusal = world.run_pipeline().fatal().map(str::to_owned);
-        assert_eq!(refusal.as_ref().is_some_and(|text| text.contains("isolateTenants")), is_refused, "{why}");
+        assert_eq!(
+            refusal.as_ref().is_some_and(|text| text.contains("isolateTenants")),
+            is_refused,
+            "{why}"
+        );
         assert_eq!(refusal.is_some(), is_refused, "{why}: {refusal:?}");
     }
 }
@@ -162,7 +193,11 @@ fn a_name_that_comes_back_gets_its_records_again(provider: &str) {
         world.round();
         world.aws.faults.deletions_are_denied = false;
         world.settle();
-        assert_eq!(settle_serving(&mut world, "a.example.com").updates, 0, "after {rounds} rounds");
+        assert_eq!(
+            settle_serving(&mut world, "a.example.com").updates,
+            0,
+            "after {rounds} rounds"
+        );
     }
 }
 

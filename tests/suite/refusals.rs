@@ -19,16 +19,25 @@ fn assert_refused(provider: &str, change: &str, input: &str, wanted: &str) {
 #[test]
 fn one_fault_is_one_error_at_its_path() {
     for (change, wanted) in [
-        ("{domian: a.example.com}", "spec.parameters.domian: unknown field; the nearest known one is \"domain\""),
+        (
+            "{domian: a.example.com}",
+            "spec.parameters.domian: unknown field; the nearest known one is \"domain\"",
+        ),
         ("{ipv6: true, IPv6: false}", "ipv6 is given twice"),
         (
             "{CacheBehaviors: {Items: [{pathPattern: /a, TARGETORIGINID: s3origin2}]}}",
             "spec.parameters.CacheBehaviors.Items[0].TARGETORIGINID: no origin is named \"s3origin2\"; use \"albOrigin\" or \"s3Origin\", or add it under origins",
         ),
-        ("{cacheBehaviors: [{pathPattern: /a}]}", "cacheBehaviors[0].targetOriginID: is missing"),
+        (
+            "{cacheBehaviors: [{pathPattern: /a}]}",
+            "cacheBehaviors[0].targetOriginID: is missing",
+        ),
         ("{cacheBehaviors: [7]}", "cacheBehaviors[0]: is not an object"),
         ("{cacheBehaviors: {quantity: 2}}", "has a quantity but no items"),
-        ("{cacheBehaviors: [{pathPattern: '/a b', targetOriginID: s3Origin}]}", "is not a path pattern"),
+        (
+            "{cacheBehaviors: [{pathPattern: '/a b', targetOriginID: s3Origin}]}",
+            "is not a path pattern",
+        ),
         (
             "{allCacheBehaviors: {targetOriginID: s3Origin}, cacheBehaviors: [{pathPattern: /a}, {pathPattern: a}]}",
             "cacheBehaviors[1].pathPattern: \"a\" has a behavior already",
@@ -41,17 +50,32 @@ fn one_fault_is_one_error_at_its_path() {
             "{defaultCacheBehavior: {targetOriginID: s3Origin, cachedMethods: [GET, HEAD, OPTIONS]}}",
             "OPTIONS is cached but not allowed",
         ),
-        ("{defaultCacheBehavior: {cachePolicy: CachingOptimised}}", "use a name such as \"CachingOptimized\""),
+        (
+            "{defaultCacheBehavior: {cachePolicy: CachingOptimised}}",
+            "use a name such as \"CachingOptimized\"",
+        ),
         ("{defaultCacheBehavior: {minTTL: 9, maxTTL: 1}}", "are out of order"),
         ("{defaultCacheBehavior: {minTTL: 1.5}}", "is not a whole number"),
         (
             "{defaultCacheBehavior: {minTTL: 1, forwardedValues: {headers: ['*']}}}",
             "must be 0 when all headers are forwarded",
         ),
-        ("{defaultCacheBehavior: {minTTL: 0, originRequestPolicy: AllViewer}}", "needs a cache policy"),
-        ("{defaultCacheBehavior: {trustedSigners: {enabled: false, items: [self]}}}", "enabled contradicts the items"),
-        ("{defaultCacheBehavior: {grpcConfig: {enabled: maybe}}}", "grpcConfig: unknown field"),
-        ("{defaultCacheBehavior: {routing: SinglePageApp}}", "is for behaviors that serve a bucket"),
+        (
+            "{defaultCacheBehavior: {minTTL: 0, originRequestPolicy: AllViewer}}",
+            "needs a cache policy",
+        ),
+        (
+            "{defaultCacheBehavior: {trustedSigners: {enabled: false, items: [self]}}}",
+            "enabled contradicts the items",
+        ),
+        (
+            "{defaultCacheBehavior: {grpcConfig: {enabled: maybe}}}",
+            "grpcConfig: unknown field",
+        ),
+        (
+            "{defaultCacheBehavior: {routing: SinglePageApp}}",
+            "is for behaviors that serve a bucket",
+        ),
         (
             "{defaultCacheBehavior: {functionAssociations: [{eventType: viewer-request, function: auth}]}}",
             "no function is named \"auth\"",
@@ -83,29 +107,62 @@ fn one_fault_is_one_error_at_its_path() {
         ("{bucket: {region: cn-north-1}}", "in another partition"),
         ("{geoRestriction: {deny: [EU]}}", "is not a country code"),
         ("{loadBalancer: {httpPort: 81}}", "cannot connect to port 81"),
-        ("{loadBalancer: {readTimeout: 5000}}", "5000 is out of range; use 1 to 3600"),
-        ("{loadBalancer: {headers: {X-Amz-Key: hunter2}}}", "does not let an origin set \"X-Amz-Key\""),
-        ("{loadBalancer: {headers: {X-Key: [hunter2]}}}", "headers.X-Key: is not text"),
-        ("{loadBalancer: {headers: {'X-Key: hunter2': a}}}", "a key is not a header name"),
+        (
+            "{loadBalancer: {readTimeout: 5000}}",
+            "5000 is out of range; use 1 to 3600",
+        ),
+        (
+            "{loadBalancer: {headers: {X-Amz-Key: hunter2}}}",
+            "does not let an origin set \"X-Amz-Key\"",
+        ),
+        (
+            "{loadBalancer: {headers: {X-Key: [hunter2]}}}",
+            "headers.X-Key: is not text",
+        ),
+        (
+            "{loadBalancer: {headers: {'X-Key: hunter2': a}}}",
+            "a key is not a header name",
+        ),
         ("{bucket: {path: web/}}", "bucket.path: \"web/\" is not an origin path"),
         ("{bucket: {name: My_Files}}", "is not a bucket's name"),
-        ("{bucket: {name: null, access: None}}", "None is for an existing public bucket"),
-        ("{origins: [{id: s3Origin, domainName: a.example.com}]}", "origins[0].id: \"s3Origin\" is taken"),
-        ("{originGroups: [{id: g, primary: s3Origin, fallback: s3Origin}]}", "two different origins"),
+        (
+            "{bucket: {name: null, access: None}}",
+            "None is for an existing public bucket",
+        ),
+        (
+            "{origins: [{id: s3Origin, domainName: a.example.com}]}",
+            "origins[0].id: \"s3Origin\" is taken",
+        ),
+        (
+            "{originGroups: [{id: g, primary: s3Origin, fallback: s3Origin}]}",
+            "two different origins",
+        ),
         (
             "{customErrorResponses: [{errorCode: 404, responseCode: 200}]}",
             "customErrorResponses[0].responsePagePath: is missing",
         ),
         ("{customErrorResponses: [{errorCode: 418}]}", "418 cannot be customised"),
-        ("{certificateARN: 'arn:aws:acm:eu-west-1:1:certificate/a'}", "use one from us-east-1"),
-        ("{webACLID: 'arn:aws:wafv2:us-east-1:1:regional/webacl/a/b'}", "CloudFront scope"),
-        ("{geoRestriction: {deny: [GB, false]}}", "deny[1]: is not text; put it in quotes"),
+        (
+            "{certificateARN: 'arn:aws:acm:eu-west-1:1:certificate/a'}",
+            "use one from us-east-1",
+        ),
+        (
+            "{webACLID: 'arn:aws:wafv2:us-east-1:1:regional/webacl/a/b'}",
+            "CloudFront scope",
+        ),
+        (
+            "{geoRestriction: {deny: [GB, false]}}",
+            "deny[1]: is not text; put it in quotes",
+        ),
         ("{geoRestriction: {allow: []}}", "allows or denies no country"),
         ("{defaultRootObject: /index.html}", "starts with a slash"),
         ("{tags: {crossplane-name: a}}", "belongs to AWS or a controller"),
         ("{redirectFrom: [example.com]}", "has nowhere to redirect to"),
         ("{zone: ZOTHER}", "is not among the platform's zones"),
-        ("{managementPolicies: [Observe, Update, Delete]}", "Crossplane does not support this set"),
+        (
+            "{managementPolicies: [Observe, Update, Delete]}",
+            "Crossplane does not support this set",
+        ),
         ("{managementPolicies: [Observe]}", "add Create, or set distributionID"),
     ] {
         assert_refused(UPJET, change, "{}", wanted);
@@ -115,7 +172,11 @@ fn one_fault_is_one_error_at_its_path() {
 #[test]
 fn the_platform_is_told_of_its_own_faults_and_its_rules_hold() {
     for (change, input, wanted) in [
-        ("{}", "{defaults: {bucket: {path: web}}}", "input.defaults.bucket.path: "),
+        (
+            "{}",
+            "{defaults: {bucket: {path: web}}}",
+            "input.defaults.bucket.path: ",
+        ),
         ("{}", "{provider: aws}", "input.provider: \"aws\" is not allowed"),
         (
             "{}",
@@ -150,8 +211,16 @@ fn the_platform_is_told_of_its_own_faults_and_its_rules_hold() {
 #[test]
 fn what_a_provider_cannot_do_is_refused_with_the_way_out() {
     for (provider, change, wanted) in [
-        (PROVIDER_AWS, "{bucket: {originAccessControlID: E1SHARED}}", "use an origin access identity"),
-        (PROVIDER_AWS, "{loadBalancer: {vpcOriginID: vo_1}}", "has no VPC origins"),
+        (
+            PROVIDER_AWS,
+            "{bucket: {originAccessControlID: E1SHARED}}",
+            "use an origin access identity",
+        ),
+        (
+            PROVIDER_AWS,
+            "{loadBalancer: {vpcOriginID: vo_1}}",
+            "has no VPC origins",
+        ),
         (
             PROVIDER_AWS,
             "{routing: SinglePageApp, defaultCacheBehavior: {targetOriginID: s3Origin}}",
@@ -162,10 +231,22 @@ fn what_a_provider_cannot_do_is_refused_with_the_way_out() {
             "{domain: a.example.com, aliases: [b.example.com]}",
             "certificateARN: aws.crossplane.io shows only one validation record",
         ),
-        (PROVIDER_AWS, "{providerConfigRef: {kind: ProviderConfig}}", "providerConfigRef.kind"),
-        (UPJET, "{loadBalancer: {headers: {X-Key: '${upper(\"hunter2\")}'}}}", "HCL template"),
+        (
+            PROVIDER_AWS,
+            "{providerConfigRef: {kind: ProviderConfig}}",
+            "providerConfigRef.kind",
+        ),
+        (
+            UPJET,
+            "{loadBalancer: {headers: {X-Key: '${upper(\"hunter2\")}'}}}",
+            "HCL template",
+        ),
         (ACK, "{webACLID: External}", "give the ACL's ARN"),
-        (ACK, "{providerConfigRef: {name: other}}", "ACK has no provider configurations"),
+        (
+            ACK,
+            "{providerConfigRef: {name: other}}",
+            "ACK has no provider configurations",
+        ),
     ] {
         assert_refused(provider, change, "{}", wanted);
     }
@@ -210,6 +291,12 @@ fn a_guard_cannot_be_bypassed_through_another_host_of_its_bucket() {
             "cacheBehaviors": [{"pathPattern": "*.zip", "targetOriginID": "again"}],
         });
         let response = Request::new(&website(UPJET, site), &input(UPJET)).run();
-        assert_eq!(response.fatal().is_some_and(|fatal| fatal.contains("without its signing")), is_refused, "{host}");
+        assert_eq!(
+            response
+                .fatal()
+                .is_some_and(|fatal| fatal.contains("without its signing")),
+            is_refused,
+            "{host}"
+        );
     }
 }

@@ -28,12 +28,18 @@ crate::on_each_provider!(examples_settle_into_their_snapshots);
 fn every_example_is_free_of_warnings() {
     for example in [UPJET, UPJET_CLUSTER, ACK].into_iter().flat_map(examples) {
         let response = client::Request::new(&example.site, &example.input).run();
-        if response.fatal().is_some_and(|refusal| is_lacking(text(&example.input["provider"]), refusal)) {
+        if response
+            .fatal()
+            .is_some_and(|refusal| is_lacking(text(&example.input["provider"]), refusal))
+        {
             continue;
         }
         assert_eq!(response.condition("Valid").message, "", "{}", example.name);
     }
-    assert_eq!(cli("check $ROOT/examples/website.yaml", &[]).err, "1 checked, 0 found\n");
+    assert_eq!(
+        cli("check $ROOT/examples/website.yaml", &[]).err,
+        "1 checked, 0 found\n"
+    );
 }
 
 #[test]
@@ -69,8 +75,15 @@ fn text_that_yaml_would_misread_is_quoted() {
         "#a",
         " a",
     ];
-    let headers: Value = words.iter().enumerate().map(|(index, word)| (format!("X-{index}"), *word)).collect();
-    let site = website(UPJET, json!({"loadBalancer": {"endpoint": "lb.example.com", "headers": headers}}));
+    let headers: Value = words
+        .iter()
+        .enumerate()
+        .map(|(index, word)| (format!("X-{index}"), *word))
+        .collect();
+    let site = website(
+        UPJET,
+        json!({"loadBalancer": {"endpoint": "lb.example.com", "headers": headers}}),
+    );
     let run = cli("render site.json", &[("site.json", site.to_string().as_bytes())]);
     for word in words {
         assert!(
@@ -85,10 +98,18 @@ fn text_that_yaml_would_misread_is_quoted() {
 #[test]
 fn observed_resources_move_the_rollout_on() {
     let settled = cli("render $ROOT/examples/website.yaml", &[]);
-    let mut access =
-        documents(&settled.out).into_iter().find(|document| document["kind"] == "OriginAccessControl").unwrap();
-    patch(&mut access, &json!({"metadata": {"name": "seen"}, "status": {"atProvider": {"id": "EOBSERVED"}}}));
-    let run = cli("render $ROOT/examples/website.yaml -o seen.json", &[("seen.json", access.to_string().as_bytes())]);
+    let mut access = documents(&settled.out)
+        .into_iter()
+        .find(|document| document["kind"] == "OriginAccessControl")
+        .unwrap();
+    patch(
+        &mut access,
+        &json!({"metadata": {"name": "seen"}, "status": {"atProvider": {"id": "EOBSERVED"}}}),
+    );
+    let run = cli(
+        "render $ROOT/examples/website.yaml -o seen.json",
+        &[("seen.json", access.to_string().as_bytes())],
+    );
     assert!(
         run.out.contains("originAccessControlId: EOBSERVED") && run.out.contains("name: seen"),
         "{}{}",
@@ -103,13 +124,21 @@ fn the_flag_beats_the_composition_which_beats_the_environment() {
     for (flags, wanted) in [
         ("", "s3.aws.upbound.io"),
         ("--input $ROOT/examples/composition.yaml", "s3.aws.m.upbound.io"),
-        ("--input $ROOT/examples/composition.yaml --provider services.k8s.aws", "s3.services.k8s.aws"),
+        (
+            "--input $ROOT/examples/composition.yaml --provider services.k8s.aws",
+            "s3.services.k8s.aws",
+        ),
     ] {
         let run = cli(
             &format!("render $ROOT/examples/website.yaml --environment env.yaml {flags}"),
             &[("env.yaml", environment)],
         );
-        assert!(run.out.contains(wanted) && run.out.contains("eu-west-1"), "{flags}: {}{}", run.out, run.err);
+        assert!(
+            run.out.contains(wanted) && run.out.contains("eu-west-1"),
+            "{flags}: {}{}",
+            run.out,
+            run.err
+        );
     }
 }
 
@@ -126,9 +155,20 @@ fn exit_codes_tell_a_refusal_from_a_wrong_call() {
         ("a missing file", "render gone.yaml", "", 2, "gone.yaml"),
         ("broken YAML", "render -", "a: 1\nb: [", 2, "line 2"),
         ("no site", "render -", "kind: Pod", 2, "holds no composite resource"),
-        ("an unknown provider", "render - --provider aws", "", 2, "aws.crossplane.io"),
+        (
+            "an unknown provider",
+            "render - --provider aws",
+            "",
+            2,
+            "aws.crossplane.io",
+        ),
     ] {
         let run = cli(arguments, &[("stdin", content.as_bytes())]);
-        assert!(run.code == code && run.err.contains(message) && run.out.is_empty(), "{why}: {} {}", run.code, run.err);
+        assert!(
+            run.code == code && run.err.contains(message) && run.out.is_empty(),
+            "{why}: {} {}",
+            run.code,
+            run.err
+        );
     }
 }

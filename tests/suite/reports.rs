@@ -15,7 +15,11 @@ fn quiet(provider: &str, change: &str) -> World {
 
 fn edit(world: &mut World, change: &str) {
     world.edit(&spell(change));
-    assert_eq!((world.settle().updates, &world.aws.refusals[..]), (1, &[][..]), "{change}");
+    assert_eq!(
+        (world.settle().updates, &world.aws.refusals[..]),
+        (1, &[][..]),
+        "{change}"
+    );
     world.assert_quiet(5, change);
 }
 
@@ -59,7 +63,12 @@ fn a_renamed_behavior_does_not_stay_beside_the_new_one() {
 #[test]
 fn a_function_on_an_ordered_behavior_points_to_upjet() {
     let change = "{cacheBehaviors: [{pathPattern: /docs/*, targetOriginID: s3Origin, functionAssociations: [{eventType: viewer-request, functionARN: 'arn:aws:cloudfront::111122223333:function/a'}]}]}";
-    assert!(respond(PROVIDER_AWS, change, "{}").fatal().unwrap().contains("move to upjet"));
+    assert!(
+        respond(PROVIDER_AWS, change, "{}")
+            .fatal()
+            .unwrap()
+            .contains("move to upjet")
+    );
     quiet(UPJET, change);
 }
 
@@ -103,7 +112,12 @@ fn missing_ids_and_wrong_values_are_all_reported_by_path() {
         .collect();
     assert_eq!(
         paths,
-        ["aliases", "defaultCacheBehavior.allowedMethods", "defaultCacheBehavior.cachePolicy", "origins[0].id"]
+        [
+            "aliases",
+            "defaultCacheBehavior.allowedMethods",
+            "defaultCacheBehavior.cachePolicy",
+            "origins[0].id"
+        ]
     );
 }
 
@@ -116,25 +130,44 @@ fn a_custom_origin_without_timeouts_can_be_edited() {
 /// https://github.com/hashicorp/terraform-provider-aws/issues/33464
 #[test]
 fn a_shield_that_is_off_is_left_out() {
-    assert!(!sent(&quiet(UPJET, "{bucket: {shieldRegion: ''}}")).to_string().contains("originShield"));
+    assert!(
+        !sent(&quiet(UPJET, "{bucket: {shieldRegion: ''}}"))
+            .to_string()
+            .contains("originShield")
+    );
 }
 
 /// https://github.com/hashicorp/terraform-provider-aws/issues/407
 #[test]
 fn the_default_certificate_gets_no_tls_floor() {
-    let world = quiet(UPJET, "{domain: null, certificateARN: null, minimumProtocolVersion: TLSv1.2_2021}");
-    assert_eq!(sent(&world)["viewerCertificate"], json!({"cloudfrontDefaultCertificate": true}));
-    assert!(world.condition("Valid").message.contains("minimumProtocolVersion: has no effect"));
+    let world = quiet(
+        UPJET,
+        "{domain: null, certificateARN: null, minimumProtocolVersion: TLSv1.2_2021}",
+    );
+    assert_eq!(
+        sent(&world)["viewerCertificate"],
+        json!({"cloudfrontDefaultCertificate": true})
+    );
+    assert!(
+        world
+            .condition("Valid")
+            .message
+            .contains("minimumProtocolVersion: has no effect")
+    );
 }
 
 /// https://github.com/cloudposse/terraform-aws-cloudfront-s3-cdn/pull/210
 #[test]
 fn a_ttl_beside_a_policy_is_refused() {
     assert!(
-        respond(UPJET, "{defaultCacheBehavior: {cachePolicy: Amplify, defaultTTL: 60}}", "{}")
-            .fatal()
-            .unwrap()
-            .contains("cannot be combined")
+        respond(
+            UPJET,
+            "{defaultCacheBehavior: {cachePolicy: Amplify, defaultTTL: 60}}",
+            "{}"
+        )
+        .fatal()
+        .unwrap()
+        .contains("cannot be combined")
     );
 }
 
@@ -142,7 +175,10 @@ fn a_ttl_beside_a_policy_is_refused() {
 #[test]
 fn switching_to_a_policy_clears_the_legacy_settings() {
     let mut world = quiet(UPJET, "{defaultCacheBehavior: {minTTL: 0}}");
-    edit(&mut world, "{defaultCacheBehavior: {minTTL: null, cachePolicy: Amplify}}");
+    edit(
+        &mut world,
+        "{defaultCacheBehavior: {minTTL: null, cachePolicy: Amplify}}",
+    );
     assert!(!sent(&world).to_string().contains("forwardedValues") && !sent(&world).to_string().contains("Ttl"));
 }
 

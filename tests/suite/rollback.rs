@@ -6,13 +6,20 @@ use crate::on_each_provider;
 use crate::support::client::Request;
 use crate::support::*;
 
-on_each_provider!(a_kind_that_this_version_lacks_is_kept_with_its_parts, another_steps_resource_is_left_alone);
+on_each_provider!(
+    a_kind_that_this_version_lacks_is_kept_with_its_parts,
+    another_steps_resource_is_left_alone
+);
 
 const PART_OF: &str = "cloudfront.fn.crossplane.io/part-of";
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
 fn unknown(provider: &str, annotations: Value) -> Value {
-    let spec = if provider == ACK { json!({"size": 3}) } else { json!({"forProvider": {"size": 3}}) };
+    let spec = if provider == ACK {
+        json!({"size": 3})
+    } else {
+        json!({"forProvider": {"size": 3}})
+    };
     json!({
         "apiVersion": format!("cloudfront.{provider}/v1"), "kind": "Novelty", "metadata": {"annotations": annotations},
         "spec": spec, "status": {"atProvider": {"id": "assigned"}},
@@ -26,19 +33,31 @@ fn site(provider: &str) -> Request {
 fn a_kind_that_this_version_lacks_is_kept_with_its_parts(provider: &str) {
     let core = |kind| json!({"apiVersion": "v1", "kind": kind, "metadata": {"annotations": {PART_OF: "novelty"}}, "data": {"a": "b"}});
     let observed = [
-        ("novelty", unknown(provider, json!({PART_OF: "novelty", EXTERNAL_NAME: "chosen"}))),
-        ("part-of-a-bucket", unknown(provider, json!({PART_OF: "bucket-s3Origin"}))),
+        (
+            "novelty",
+            unknown(provider, json!({PART_OF: "novelty", EXTERNAL_NAME: "chosen"})),
+        ),
+        (
+            "part-of-a-bucket",
+            unknown(provider, json!({PART_OF: "bucket-s3Origin"})),
+        ),
         ("its-secret", core("Secret")),
         ("its-settings", core("ConfigMap")),
     ];
-    let response = observed.iter().fold(site(provider), |request, (key, object)| request.observing(key, object)).run();
+    let response = observed
+        .iter()
+        .fold(site(provider), |request, (key, object)| request.observing(key, object))
+        .run();
     for (key, object) in &observed {
         let kept = response.resource(key);
         for field in ["/spec/size", "/spec/forProvider", "/data"] {
             assert_eq!(kept.pointer(field), object.pointer(field), "{key}: {field}");
         }
         for name in [PART_OF, EXTERNAL_NAME] {
-            assert_eq!(kept["metadata"]["annotations"][name], object["metadata"]["annotations"][name], "{key}: {name}");
+            assert_eq!(
+                kept["metadata"]["annotations"][name], object["metadata"]["annotations"][name],
+                "{key}: {name}"
+            );
         }
     }
 }

@@ -38,7 +38,10 @@ impl Authority {
     pub fn new() -> Self {
         let (mut template, (key, _)) = (template(), rsa_key());
         template.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        Self { pem: template.self_signed(&key).unwrap().pem(), issuer: Issuer::new(template, key) }
+        Self {
+            pem: template.self_signed(&key).unwrap().pem(),
+            issuer: Issuer::new(template, key),
+        }
     }
 
     fn issue(&self, purpose: ExtendedKeyUsagePurpose) -> (String, String) {
@@ -63,11 +66,13 @@ impl Authority {
 
     /// A client that trusts this authority, with a certificate from `signer`.
     pub fn client(&self, signer: Option<&Self>) -> ClientTlsConfig {
-        let config = ClientTlsConfig::new().domain_name("localhost").ca_certificate(Certificate::from_pem(&self.pem));
+        let config = ClientTlsConfig::new()
+            .domain_name("localhost")
+            .ca_certificate(Certificate::from_pem(&self.pem));
         let identity = signer.map(|signer| signer.issue(ExtendedKeyUsagePurpose::ClientAuth));
-        identity
-            .into_iter()
-            .fold(config, |config, (certificate, key)| config.identity(Identity::from_pem(certificate, key)))
+        identity.into_iter().fold(config, |config, (certificate, key)| {
+            config.identity(Identity::from_pem(certificate, key))
+        })
     }
 }
 
@@ -80,9 +85,18 @@ fn it_serves_both_names_over_mtls_to_its_own_clients_alone() {
     let authority = Authority::new();
     let folder = authority.server_folder();
     let server = Server::start(|command| command.env("TLS_SERVER_CERTS_DIR", folder.path()));
-    let attempt = |tls, method| server.connect(tls).ok().and_then(|channel| call(&channel, method, &request()).ok());
+    let attempt = |tls, method| {
+        server
+            .connect(tls)
+            .ok()
+            .and_then(|channel| call(&channel, method, &request()).ok())
+    };
     assert_eq!(attempt(Some(authority.client(None)), V1), None, "no certificate");
-    assert_eq!(attempt(Some(authority.client(Some(&Authority::new()))), V1), None, "another authority");
+    assert_eq!(
+        attempt(Some(authority.client(Some(&Authority::new()))), V1),
+        None,
+        "another authority"
+    );
     assert_eq!(attempt(None, V1), None, "plain text");
     let ours = authority.client(Some(&authority));
     for method in [V1, V1BETA1] {
@@ -109,17 +123,34 @@ fn health_and_metrics_answer_and_the_log_keeps_secrets() {
     let server = Server::start(|command| command.args(["--insecure=true", "--debug", "--tls-certs-dir=ignored"]));
     let channel = server.connect(None).unwrap();
     let health: HealthCheckResponse = RUNTIME
-        .block_on(unary(channel.clone(), "/grpc.health.v1.Health/Check", HealthCheckRequest::default()))
+        .block_on(unary(
+            channel.clone(),
+            "/grpc.health.v1.Health/Check",
+            HealthCheckRequest::default(),
+        ))
         .unwrap();
     assert_eq!(health.status, 1);
-    let site = website(UPJET, parameters("{loadBalancer: {endpoint: lb.example.com, headers: {Host: hunter2}}}"));
+    let site = website(
+        UPJET,
+        parameters("{loadBalancer: {endpoint: lb.example.com, headers: {Host: hunter2}}}"),
+    );
     assert!(!format!("{:?}", call(&channel, V1, &Request::new(&site, &Value::Null)).unwrap()).contains("hunter2"));
 
-    let (mut stream, mut page) = (std::net::TcpStream::connect(&server.metrics_address).unwrap(), String::new());
+    let (mut stream, mut page) = (
+        std::net::TcpStream::connect(&server.metrics_address).unwrap(),
+        String::new(),
+    );
     stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
     stream.read_to_string(&mut page).unwrap();
-    assert!(page.contains("function_cloudfront_calls_total{outcome=\"refused\"} 1"), "{page}");
-    let log: Vec<Value> = server.stop().iter().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(
+        page.contains("function_cloudfront_calls_total{outcome=\"refused\"} 1"),
+        "{page}"
+    );
+    let log: Vec<Value> = server
+        .stop()
+        .iter()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert!(log.iter().any(|line| line["composite"] == "web/site") && !json!(log).to_string().contains("hunter2"));
 }
 
@@ -138,7 +169,11 @@ fn the_message_limit_is_in_megabytes() {
 #[test]
 fn a_log_that_nobody_reads_any_more_does_not_bring_it_down() {
     let flags = ["--insecure", "--address=127.0.0.1:0", "--metrics-address="];
-    let mut process = server::binary().args(flags).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut process = server::binary()
+        .args(flags)
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
     process.stderr.take().unwrap().read_exact(&mut [0]).unwrap();
     signal(process.id(), "TERM");
     assert!(process.wait().unwrap().success());

@@ -28,7 +28,11 @@ fn requests() -> Vec<Request> {
 
 fn resident_kilobytes(server: &Server) -> usize {
     let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap_or_default();
-    status.split("VmRSS:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok()).unwrap_or(0)
+    status
+        .split("VmRSS:")
+        .nth(1)
+        .and_then(|rest| rest.split_whitespace().next()?.parse().ok())
+        .unwrap_or(0)
 }
 
 /// `CALLS=1000000` makes it a soak test, which also watches memory.
@@ -37,11 +41,17 @@ fn bad_traffic_never_spoils_an_answer() {
     let calls = std::env::var("CALLS").map_or(2000, |calls| calls.parse().unwrap());
     let authority = Authority::new();
     let (folder, tls) = (authority.server_folder(), authority.client(Some(&authority)));
-    let server =
-        Server::start(|command| command.arg("--max-recv-message-size=1").arg("--tls-certs-dir").arg(folder.path()));
+    let server = Server::start(|command| {
+        command
+            .arg("--max-recv-message-size=1")
+            .arg("--tls-certs-dir")
+            .arg(folder.path())
+    });
     let connect = || server.connect(Some(tls.clone())).unwrap();
     let cases: Vec<_> = requests().into_iter().map(|request| (request.run(), request)).collect();
-    let oversized = requests()[0].clone().observing("other", &json!({"padding": "x".repeat(2 << 20)}));
+    let oversized = requests()[0]
+        .clone()
+        .observing("other", &json!({"padding": "x".repeat(2 << 20)}));
     let (channel, mut resident) = (connect(), Vec::new());
     for batch in 0..calls / 500 {
         let workers = (0..10).map(|worker| {
@@ -49,7 +59,13 @@ fn bad_traffic_never_spoils_an_answer() {
             RUNTIME.spawn(async move {
                 for index in 0..50 {
                     let ((wanted, request), tag) = (&cases[index % cases.len()], format!("{batch}/{worker}/{index}"));
-                    let request = Request { meta: Some(Meta { tag: tag.clone(), ttl: None }), ..request.clone() };
+                    let request = Request {
+                        meta: Some(Meta {
+                            tag: tag.clone(),
+                            ttl: None,
+                        }),
+                        ..request.clone()
+                    };
                     let answer: Response = unary(channel.clone(), V1, request).await.unwrap();
                     assert!(
                         answer.meta.unwrap().tag == tag
@@ -77,7 +93,10 @@ fn bad_traffic_never_spoils_an_answer() {
         resident.push(resident_kilobytes(&server));
     }
     if calls >= 100_000 {
-        let peaks: Vec<_> = resident.chunks(resident.len() / 10).map(|tenth| *tenth.iter().max().unwrap()).collect();
+        let peaks: Vec<_> = resident
+            .chunks(resident.len() / 10)
+            .map(|tenth| *tenth.iter().max().unwrap())
+            .collect();
         println!("resident kB in each tenth of {calls} calls: {peaks:?}");
         assert!(peaks[9] <= peaks[1] + 1024, "memory grows");
     }
@@ -88,19 +107,27 @@ fn bad_traffic_never_spoils_an_answer() {
 fn sigterm_under_load_loses_no_accepted_call() {
     let server = Server::start(|command| command.args(["--insecure", "--debug"]));
     let (started, is_under_way) = std::sync::mpsc::channel();
-    let workers = (0..4).flat_map(|_| vec![server.connect(None).unwrap(); 8]).map(|channel| {
-        let started = started.clone();
-        RUNTIME.spawn(async move {
-            let (request, mut answered) = (requests().remove(1), 0);
-            while unary::<_, Response>(channel.clone(), V1, request.clone()).await.is_ok() {
-                answered += 1;
-                _ = started.send(());
-            }
-            answered
-        })
-    });
+    let workers = (0..4)
+        .flat_map(|_| vec![server.connect(None).unwrap(); 8])
+        .map(|channel| {
+            let started = started.clone();
+            RUNTIME.spawn(async move {
+                let (request, mut answered) = (requests().remove(1), 0);
+                while unary::<_, Response>(channel.clone(), V1, request.clone()).await.is_ok() {
+                    answered += 1;
+                    _ = started.send(());
+                }
+                answered
+            })
+        });
     let workers: Vec<_> = workers.collect();
     is_under_way.iter().take(300).for_each(drop);
     let accepted = server.stop().iter().filter(|line| line.contains("\"called\"")).count();
-    assert_eq!(workers.into_iter().map(|worker| RUNTIME.block_on(worker).unwrap()).sum::<usize>(), accepted);
+    assert_eq!(
+        workers
+            .into_iter()
+            .map(|worker| RUNTIME.block_on(worker).unwrap())
+            .sum::<usize>(),
+        accepted
+    );
 }

@@ -13,12 +13,23 @@ const CASELESS: &str = "allowedMethods cachedMethods viewerProtocolPolicy priceC
 const SETS: &str = "allowedMethods cachedMethods aliases allow deny trustedKeyGroups customErrorResponses lambdaFunctionAssociations whitelistedNames";
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1174), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1174),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn recase(word: &str, random: &mut fastrand::Rng) -> String {
     word.chars()
-        .map(|letter| if random.bool() { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() })
+        .map(|letter| {
+            if random.bool() {
+                letter.to_ascii_uppercase()
+            } else {
+                letter.to_ascii_lowercase()
+            }
+        })
         .collect()
 }
 
@@ -72,8 +83,15 @@ fn junk() -> impl Strategy<Value = Value> {
 }
 
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
-    value.as_object().into_iter().flatten().for_each(|(key, inner)| pointers(inner, format!("{at}/{key}"), found));
-    items(value).iter().enumerate().for_each(|(index, inner)| pointers(inner, format!("{at}/{index}"), found));
+    value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, inner)| pointers(inner, format!("{at}/{key}"), found));
+    items(value)
+        .iter()
+        .enumerate()
+        .for_each(|(index, inner)| pointers(inner, format!("{at}/{index}"), found));
     found.push(at);
 }
 

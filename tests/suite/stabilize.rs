@@ -24,13 +24,21 @@ fn stabilized(distribution: Value) -> World {
 }
 
 pub fn once(distribution: &Value) -> Response {
-    Request::new(&json!({}), &json!({"mode": "Stabilize"})).desiring("cdn", distribution).run()
+    Request::new(&json!({}), &json!({"mode": "Stabilize"}))
+        .desiring("cdn", distribution)
+        .run()
 }
 
 pub fn config_mut(distribution: &mut Value) -> &mut Value {
-    let mut pointers =
-        ["/spec/forProvider/distributionConfig", "/spec/distributionConfig", "/spec/forProvider"].into_iter();
-    let pointer = pointers.find(|pointer| distribution.pointer(pointer).is_some()).unwrap();
+    let mut pointers = [
+        "/spec/forProvider/distributionConfig",
+        "/spec/distributionConfig",
+        "/spec/forProvider",
+    ]
+    .into_iter();
+    let pointer = pointers
+        .find(|pointer| distribution.pointer(pointer).is_some())
+        .unwrap();
     distribution.pointer_mut(pointer).unwrap()
 }
 
@@ -43,17 +51,36 @@ pub fn with(provider: &str, change: &str) -> Value {
 fn assert_cured(distribution: Value, why: &str) {
     let mut world = World::passing_through(distribution);
     world.idle(10);
-    let before = world.aws.distributions.values().next().map(|live| cloudfront::meaning(&live.config));
+    let before = world
+        .aws
+        .distributions
+        .values()
+        .next()
+        .map(|live| cloudfront::meaning(&live.config));
     append(&mut world);
-    assert_eq!(standing_cost(&mut world), Counts::default(), "{why}: {:?}", world.last.conditions);
+    assert_eq!(
+        standing_cost(&mut world),
+        Counts::default(),
+        "{why}: {:?}",
+        world.last.conditions
+    );
     world.assert_quiet(3, why);
-    assert!(world.condition("Stable").is_true(), "{why}: {:?}", world.last.conditions);
-    assert!(before.is_none_or(|before| before == cloudfront::meaning(world.live())), "{why}: the site changed");
+    assert!(
+        world.condition("Stable").is_true(),
+        "{why}: {:?}",
+        world.last.conditions
+    );
+    assert!(
+        before.is_none_or(|before| before == cloudfront::meaning(world.live())),
+        "{why}: the site changed"
+    );
 }
 
 #[test]
 fn each_churning_control_settles_with_the_same_live_configuration() {
-    controls().into_iter().for_each(|control| assert_cured(control.distribution, control.name));
+    controls()
+        .into_iter()
+        .for_each(|control| assert_cured(control.distribution, control.name));
     let example =
         read("examples/stabilize/composition.yaml")["spec"]["pipeline"][0]["input"]["resources"][0]["base"].clone();
     assert!(standing_cost(&mut World::passing_through(example.clone())).generation >= 30);
@@ -72,7 +99,11 @@ fn each_public_manifest_settles() {
         let is_namespaced = PROVIDERS
             .iter()
             .any(|provider| is_namespaced(provider) && text(&manifest["apiVersion"]).contains(provider));
-        manifest["metadata"] = if is_namespaced { json!({"namespace": "web"}) } else { json!({}) };
+        manifest["metadata"] = if is_namespaced {
+            json!({"namespace": "web"})
+        } else {
+            json!({})
+        };
         patch(&mut manifest, &json!({"status": null}));
         if manifest["apiVersion"] == "cloudfront.aws.upbound.io/v1beta1" {
             // Only the provider's webhook serves this version, so it is converted around the function.
@@ -93,14 +124,24 @@ fn unwrap_blocks(value: &mut Value, name: &str) {
     if value[0].is_object() && !matches!(name, "origin" | "orderedCacheBehavior") {
         *value = value[0].take();
     }
-    value.as_array_mut().into_iter().flatten().for_each(|entry| unwrap_blocks(entry, ""));
-    value.as_object_mut().into_iter().flatten().for_each(|(name, inner)| unwrap_blocks(inner, name));
+    value
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|entry| unwrap_blocks(entry, ""));
+    value
+        .as_object_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|(name, inner)| unwrap_blocks(inner, name));
 }
 
 fn edits_take_the_same_detours(provider: &str) {
     for (name, before, edit) in edits() {
         let mut world = stabilized(by_hand(provider, &[before]));
-        world.earlier.insert("distribution".into(), by_hand(provider, &[before, edit]));
+        world
+            .earlier
+            .insert("distribution".into(), by_hand(provider, &[before, edit]));
         let cost = world.settle();
         world.assert_quiet(3, name);
         if let Some(field) = held(provider, name) {
@@ -143,7 +184,10 @@ fn a_field_that_was_never_owned_keeps_its_live_value_until_it_is_stated_and_drop
     world.assert_quiet(5, "inherited");
     for (change, wanted) in [
         ("comment: edited", WEB_ACL),
-        ("webACLID: 00000000-0000-0000-0000-000000000000", "00000000-0000-0000-0000-000000000000"),
+        (
+            "webACLID: 00000000-0000-0000-0000-000000000000",
+            "00000000-0000-0000-0000-000000000000",
+        ),
         ("", ""),
     ] {
         let mut edited = sparse("");
@@ -151,7 +195,10 @@ fn a_field_that_was_never_owned_keeps_its_live_value_until_it_is_stated_and_drop
         world.earlier.insert("distribution".into(), edited);
         world.settle();
         assert_eq!(
-            (text(&world.live()["webACLID"]), &world.live()["cacheBehaviors"]["items"][0]["compress"]),
+            (
+                text(&world.live()["webACLID"]),
+                &world.live()["cacheBehaviors"]["items"][0]["compress"]
+            ),
             (wanted, &json!(true)),
             "{change}"
         );
@@ -173,11 +220,20 @@ fn a_reference_in_a_list_becomes_the_id_that_was_resolved() {
     let mut world = stabilized(referring("oac"));
     let sent = |response: Response| response.resource("distribution")["spec"]["forProvider"]["origin"][1].clone();
     let origin = sent(world.run_pipeline());
-    assert_eq!((text(&origin["originAccessControlId"]), origin.get("originAccessControlIdRef")), ("ERESOLVED", None));
+    assert_eq!(
+        (
+            text(&origin["originAccessControlId"]),
+            origin.get("originAccessControlIdRef")
+        ),
+        ("ERESOLVED", None)
+    );
     world.earlier.insert("distribution".into(), referring("other"));
     let origin = sent(world.run_pipeline());
     assert_eq!(
-        (origin.get("originAccessControlId"), text(&origin["originAccessControlIdRef"]["name"])),
+        (
+            origin.get("originAccessControlId"),
+            text(&origin["originAccessControlIdRef"]["name"])
+        ),
         (None, "other")
     );
 }
@@ -194,7 +250,10 @@ fn what_cannot_be_made_quiet_is_kept_and_reported() {
             controlled,
             "cdn: spec.forProvider.distributionConfig.origins.items[1].originAccessControlID: provider-aws never reads",
         ),
-        (with(PROVIDER_AWS, "{staging: true}"), "staging: provider-aws never reads it back"),
+        (
+            with(PROVIDER_AWS, "{staging: true}"),
+            "staging: provider-aws never reads it back",
+        ),
         (with(PROVIDER_AWS, "{enabled: 'no'}"), "enabled: is not true or false"),
         (
             with(
@@ -205,7 +264,11 @@ fn what_cannot_be_made_quiet_is_kept_and_reported() {
         ),
     ] {
         let response = once(&distribution);
-        assert!(response.condition("Stable").message.contains(wanted), "{wanted}: {:?}", response.conditions);
+        assert!(
+            response.condition("Stable").message.contains(wanted),
+            "{wanted}: {:?}",
+            response.conditions
+        );
         assert_eq!(response.resource("cdn"), distribution, "{wanted}");
     }
 }
@@ -232,7 +295,11 @@ fn unknown_fields_and_values_and_everything_else_are_left_alone() {
 
 /// Takes out fields at random, and adds what people add.
 fn roughen(value: &mut Value, random: &mut fastrand::Rng) {
-    value.as_array_mut().into_iter().flatten().for_each(|entry| roughen(entry, random));
+    value
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|entry| roughen(entry, random));
     if let Some(fields) = value.as_object_mut() {
         fields.retain(|name, _| name.starts_with("origin") || name == "items" || random.u8(..8) > 0);
         fields.values_mut().for_each(|inner| roughen(inner, random));
@@ -263,7 +330,9 @@ proptest! {
 #[test]
 fn a_sparse_import_is_seen_before_it_is_filled() {
     let sparse = "{webACLID: null, aliases: null, viewerCertificate: null, callerReference: null, origins: {items: [{id: albOrigin}]}}";
-    let live = settled(PROVIDER_AWS, &["{bucket: null, webACLID: $WEB_ACL}"]).live().clone();
+    let live = settled(PROVIDER_AWS, &["{bucket: null, webACLID: $WEB_ACL}"])
+        .live()
+        .clone();
     let mut distribution = with(PROVIDER_AWS, sparse);
     distribution["metadata"] = json!({"annotations": {"crossplane.io/external-name": "E1LIVE"}});
     let mut world = World::passing_through(distribution);
@@ -279,11 +348,23 @@ fn on_upjet_a_ttl_that_is_left_out_is_what_terraform_sends() {
     for (why, stated, wanted) in [
         ("zeros turn caching off", "", [0, 0, 0]),
         ("a stated one stands", "maxTtl: 60", [0, 0, 60]),
-        ("CloudFront refuses a maximum below the default", "defaultTtl: 60", [0, 60, 31_536_000]),
+        (
+            "CloudFront refuses a maximum below the default",
+            "defaultTtl: 60",
+            [0, 60, 31_536_000],
+        ),
     ] {
         let legacy = "cachePolicyId: null, originRequestPolicyId: null, forwardedValues: {queryString: true}";
-        let stable = once(&with(UPJET, &format!("{{defaultCacheBehavior: {{{legacy}, {stated}}}}}"))).resource("cdn");
+        let stable = once(&with(
+            UPJET,
+            &format!("{{defaultCacheBehavior: {{{legacy}, {stated}}}}}"),
+        ))
+        .resource("cdn");
         let behavior = &stable["spec"]["forProvider"]["defaultCacheBehavior"];
-        assert_eq!(["minTtl", "defaultTtl", "maxTtl"].map(|ttl| behavior[ttl].as_i64().unwrap()), wanted, "{why}");
+        assert_eq!(
+            ["minTtl", "defaultTtl", "maxTtl"].map(|ttl| behavior[ttl].as_i64().unwrap()),
+            wanted,
+            "{why}"
+        );
     }
 }

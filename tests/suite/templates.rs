@@ -46,13 +46,27 @@ fn code_that_upjet_could_evaluate_is_sent_with_a_line_break() {
     let one_line = "function max(a, b) { return b } function handler(e) { return `${max(2, 1)}` }";
     for (why, provider, code, ending) in [
         ("upjet would put 2 there", UPJET, one_line.to_owned(), "\n"),
-        ("it has one already", UPJET, one_line.replace("} function", "}\nfunction"), ""),
-        ("upjet has no such function", UPJET, one_line.replace("max", "second"), ""),
+        (
+            "it has one already",
+            UPJET,
+            one_line.replace("} function", "}\nfunction"),
+            "",
+        ),
+        (
+            "upjet has no such function",
+            UPJET,
+            one_line.replace("max", "second"),
+            "",
+        ),
         ("ACK evaluates nothing", ACK, one_line.to_owned(), ""),
     ] {
         let attached = json!({"functionAssociations": [{"eventType": "viewer-request", "function": "own"}]});
         let site =
             json!({"bucket": {}, "functions": [{"name": "own", "code": code}], "defaultCacheBehavior": attached});
-        assert_eq!(code_of_default_behavior(World::of(provider, &site.to_string())), code + ending, "{why}");
+        assert_eq!(
+            code_of_default_behavior(World::of(provider, &site.to_string())),
+            code + ending,
+            "{why}"
+        );
     }
 }

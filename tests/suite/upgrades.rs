@@ -9,12 +9,18 @@ use crate::support::*;
 
 #[test]
 fn sites_that_the_first_release_left_are_not_redeployed() {
-    let files =
-        [PROVIDER_AWS, UPJET, ACK].map(|provider| files_in(&recorded(provider, "first-release"), "json")).concat();
+    let files = [PROVIDER_AWS, UPJET, ACK]
+        .map(|provider| files_in(&recorded(provider, "first-release"), "json"))
+        .concat();
     assert_eq!(files.len(), 15);
     for file in files {
         let call: Value = serde_json::from_str(&fs::read_to_string(&file).unwrap()).unwrap();
-        if call["observed"].as_object().unwrap().keys().any(|key| key.starts_with("routing-")) {
+        if call["observed"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .any(|key| key.starts_with("routing-"))
+        {
             assert_only_routing_is_published(&call, file.to_str().unwrap());
         } else {
             assert_settled(&call, file.to_str().unwrap());
@@ -27,7 +33,11 @@ fn sites_that_the_first_release_left_are_not_redeployed() {
 fn assert_only_routing_is_published(call: &Value, why: &str) {
     let response = answer(call);
     let is_publishing = |line: &str| line.starts_with("waiting for routing-") && line.ends_with(" to be published");
-    assert!(response.condition("Deployed").message.lines().all(is_publishing), "{why}: {:?}", response.conditions);
+    assert!(
+        response.condition("Deployed").message.lines().all(is_publishing),
+        "{why}: {:?}",
+        response.conditions
+    );
     let observed = call["observed"].as_object().unwrap();
     for key in response.keys().into_iter().filter(|key| !observed.contains_key(*key)) {
         assert!(key.starts_with("code-routing-"), "{why}: {key} is new");
@@ -56,7 +66,10 @@ fn correct(example: &str, key: &str, spec: &mut Value) {
 /// On each behavior that keeps answers, in any provider's spelling.
 fn forward_only_the_key(part: &mut Value) {
     for id in ["Id", "ID"] {
-        if part.get(format!("cachePolicy{id}")).is_some_and(|policy| policy != CACHING_DISABLED) {
+        if part
+            .get(format!("cachePolicy{id}"))
+            .is_some_and(|policy| policy != CACHING_DISABLED)
+        {
             part[format!("originRequestPolicy{id}")] = HOST_HEADER_ONLY.into();
         }
     }

@@ -11,12 +11,18 @@ const WRITER: &str = "arn:aws:iam::111122223333:role/publish";
 const NAMED: &str = "{domain: a.example.com, zone: example.com, bucket: {name: files, create: true}}";
 
 fn policy(world: &World) -> &str {
-    let Thing::Bucket { policy, .. } = &world.aws.things["files"] else { panic!("it is no bucket") };
+    let Thing::Bucket { policy, .. } = &world.aws.things["files"] else {
+        panic!("it is no bucket")
+    };
     policy
 }
 
 fn is_versioned(world: &World) -> bool {
-    world.aws.versioning.get("files").is_some_and(|status| status == "Enabled")
+    world
+        .aws
+        .versioning
+        .get("files")
+        .is_some_and(|status| status == "Enabled")
 }
 
 fn each_setting_comes_and_goes_with_no_update(provider: &str) {
@@ -24,16 +30,26 @@ fn each_setting_comes_and_goes_with_no_update(provider: &str) {
     let mut world = World::running(provider, NAMED);
     for (field, value, is_in_force) in [
         ("writers", json!([WRITER]), has_writer),
-        ("requireTLS", json!(true), |world| policy(world).contains("aws:SecureTransport")),
+        ("requireTLS", json!(true), |world| {
+            policy(world).contains("aws:SecureTransport")
+        }),
         ("versioning", json!(true), is_versioned),
     ] {
         for (value, wanted) in [(value, true), (json!(null), false)] {
             world.edit(&json!({"bucket": {field: value}}).to_string());
             let cost = world.settle_with(|world| {
                 world.aws.serves("a.example.com").unwrap();
-                assert!(!world.is_ready() || is_in_force(world) == wanted, "{field}: Ready before it is {wanted}");
+                assert!(
+                    !world.is_ready() || is_in_force(world) == wanted,
+                    "{field}: Ready before it is {wanted}"
+                );
             });
-            assert_eq!((cost.updates, world.is_ready()), (0, true), "{field}: {:?}", world.last.conditions);
+            assert_eq!(
+                (cost.updates, world.is_ready()),
+                (0, true),
+                "{field}: {:?}",
+                world.last.conditions
+            );
             world.assert_quiet(3, field);
         }
     }
@@ -65,13 +81,24 @@ fn the_outputs_follow_the_site(provider: &str) {
     world.settle();
     let made = world.cluster.get("outputs-site-out").unwrap();
     let wanted = json!({"URL": "https://a.example.com", "DISTRIBUTION_ID": "EDISTRIBUTION1", "BUCKET": "files", "REGION": "eu-west-1"});
-    assert_eq!((&made["data"], text(&made["metadata"]["name"]), world.is_ready()), (&wanted, "site-out", true));
+    assert_eq!(
+        (&made["data"], text(&made["metadata"]["name"]), world.is_ready()),
+        (&wanted, "site-out", true)
+    );
     assert_eq!(world.site["status"]["buckets"][0]["region"], "eu-west-1");
     world.assert_quiet(3, "with outputs");
     for (name, wanted) in [("other", vec!["outputs-other"]), ("", vec![])] {
         world.edit(&format!("{{outputs: {{configMapName: '{name}'}}}}"));
         assert_eq!((world.settle().updates, world.is_ready()), (0, true));
-        assert_eq!(world.cluster.keys().iter().filter(|key| key.starts_with("outputs-")).collect::<Vec<_>>(), wanted);
+        assert_eq!(
+            world
+                .cluster
+                .keys()
+                .iter()
+                .filter(|key| key.starts_with("outputs-"))
+                .collect::<Vec<_>>(),
+            wanted
+        );
     }
 }
 
@@ -86,10 +113,20 @@ crate::on_each_provider!(
 fn anothers_config_map_is_not_taken_over() {
     for (owner, is_taken) in [("someone", true), ("uid-1", false)] {
         let mut world = World::of(UPJET, "{bucket: {}, outputs: {configMapName: settings}}");
-        world.sources.insert("ConfigMap/settings".into(), json!({"metadata": {"ownerReferences": [{"uid": owner}]}}));
+        world.sources.insert(
+            "ConfigMap/settings".into(),
+            json!({"metadata": {"ownerReferences": [{"uid": owner}]}}),
+        );
         world.settle();
         assert_eq!(world.cluster.get("outputs-settings").is_none(), is_taken, "{owner}");
-        assert_eq!(world.condition("Deployed").message.contains("exists and is not this site's"), is_taken, "{owner}");
+        assert_eq!(
+            world
+                .condition("Deployed")
+                .message
+                .contains("exists and is not this site's"),
+            is_taken,
+            "{owner}"
+        );
     }
 }
 
@@ -99,17 +136,42 @@ fn the_region_is_left_out_where_the_xrd_may_lack_it() {
     let showing = |bucket: Value| json!({"status": {"buckets": [bucket]}});
     for (why, shown, has_outputs, has_region) in [
         ("a new site", json!({}), false, true),
-        ("a site of an earlier release", showing(json!({"name": "files"})), false, false),
+        (
+            "a site of an earlier release",
+            showing(json!({"name": "files"})),
+            false,
+            false,
+        ),
         ("its XRD has outputs", showing(json!({"name": "files"})), true, true),
-        ("its XRD has defaulted the field", showing(json!({"name": "files", "region": ""})), false, true),
-        ("Crossplane has refused its status", json!({"spec": {"crossplane": references}}), false, false),
+        (
+            "its XRD has defaulted the field",
+            showing(json!({"name": "files", "region": ""})),
+            false,
+            true,
+        ),
+        (
+            "Crossplane has refused its status",
+            json!({"spec": {"crossplane": references}}),
+            false,
+            false,
+        ),
         ("so has Crossplane 1", json!({"spec": references}), false, false),
     ] {
-        let mut world =
-            World::of(UPJET, if has_outputs { "{bucket: {}, outputs: {configMapName: a}}" } else { "{bucket: {}}" });
+        let mut world = World::of(
+            UPJET,
+            if has_outputs {
+                "{bucket: {}, outputs: {configMapName: a}}"
+            } else {
+                "{bucket: {}}"
+            },
+        );
         patch(&mut world.site, &shown);
         world.settle();
-        assert_eq!(world.site["status"]["buckets"][0].get("region").is_some(), has_region, "{why}");
+        assert_eq!(
+            world.site["status"]["buckets"][0].get("region").is_some(),
+            has_region,
+            "{why}"
+        );
     }
 }
 
@@ -119,7 +181,10 @@ fn a_claims_outputs_go_to_its_namespace() {
     world.site["metadata"]["labels"] =
         json!({"crossplane.io/claim-name": "a", "crossplane.io/claim-namespace": "team-a"});
     world.settle();
-    assert_eq!(world.cluster.get("outputs-out").unwrap()["metadata"]["namespace"], "team-a");
+    assert_eq!(
+        world.cluster.get("outputs-out").unwrap()["metadata"]["namespace"],
+        "team-a"
+    );
 }
 
 #[test]
@@ -131,7 +196,13 @@ fn tls_is_demanded_only_while_the_edge_uses_nothing_else() {
     let mut world = World::running(PROVIDER_AWS, NAMED);
     for edit in [plain, strict, plain] {
         world.edit(edit);
-        assert_eq!(world.settle_with(|world| world.aws.serves("a.example.com").unwrap()).updates, 1, "{edit}");
+        assert_eq!(
+            world
+                .settle_with(|world| world.aws.serves("a.example.com").unwrap())
+                .updates,
+            1,
+            "{edit}"
+        );
         assert_eq!(policy(&world).contains("SecureTransport"), edit == strict);
     }
 }
@@ -143,8 +214,18 @@ fn files_go_only_if_that_was_stated_before_the_bucket_is_dropped() {
         ("it was stated", &["DeleteWithFiles"][..], None, true),
         ("Delete takes only an empty bucket", &["Delete"], None, false),
         ("it was taken back", &["DeleteWithFiles", "Delete"], None, false),
-        ("it was taken back altogether", &["DeleteWithFiles", "Orphan"], None, false),
-        ("the platform states it only as the bucket goes", &["Delete"], Some("DeleteWithFiles"), false),
+        (
+            "it was taken back altogether",
+            &["DeleteWithFiles", "Orphan"],
+            None,
+            false,
+        ),
+        (
+            "the platform states it only as the bucket goes",
+            &["Delete"],
+            Some("DeleteWithFiles"),
+            false,
+        ),
     ] {
         let mut world = World::running(UPJET, NAMED);
         world.aws.buckets_with_files.insert("files".into());
@@ -165,36 +246,65 @@ fn files_go_only_if_that_was_stated_before_the_bucket_is_dropped() {
 #[test]
 fn what_cannot_work_is_refused() {
     let rows = [
-        ("bucket: {create: true, writers: ['*']}", "bucket.writers: \"*\" is not a role's ARN"),
-        ("bucket: {create: true, writers: ['arn:aws:iam::111122223333:role/a\"b']}", "is not a role's ARN"),
-        ("bucket: {create: true, deletionPolicy: DeleteWithFiles}", "deletionPolicy: aws.crossplane.io cannot empty"),
+        (
+            "bucket: {create: true, writers: ['*']}",
+            "bucket.writers: \"*\" is not a role's ARN",
+        ),
+        (
+            "bucket: {create: true, writers: ['arn:aws:iam::111122223333:role/a\"b']}",
+            "is not a role's ARN",
+        ),
+        (
+            "bucket: {create: true, deletionPolicy: DeleteWithFiles}",
+            "deletionPolicy: aws.crossplane.io cannot empty",
+        ),
         (
             "bucket: {create: true, requireTLS: true}, defaultCacheBehavior: {targetOriginID: s3Origin, viewerProtocolPolicy: allow-all}",
             "bucket.requireTLS: CloudFront may ask \"s3Origin\" over HTTP",
         ),
-        ("outputs: {configMapName: other/a}", "outputs.configMapName: \"other/a\" is not a ConfigMap's name"),
+        (
+            "outputs: {configMapName: other/a}",
+            "outputs.configMapName: \"other/a\" is not a ConfigMap's name",
+        ),
     ];
     assert_refused(PROVIDER_AWS, "{}", &rows);
     let on_anothers_bucket = respond(UPJET, "{bucket: {versioning: true}}", "{}");
-    assert!(on_anothers_bucket.condition("Valid").message.contains("bucket.versioning: has no effect"));
+    assert!(
+        on_anothers_bucket
+            .condition("Valid")
+            .message
+            .contains("bucket.versioning: has no effect")
+    );
 }
 
 #[test]
 fn the_outputs_name_the_sites_own_bucket() {
     let origins = "origins: [{id: shared, bucket: {name: shared}}, {id: a, bucket: {name: first, create: true}},
         {id: b, bucket: {name: second, create: true}}, {id: app, domainName: app.example.com}]";
-    for (why, target, want) in [("the default behavior's", "b", "second"), ("else the first created", "app", "first")] {
-        let mut world = World::of(UPJET, &format!("{{{origins}, defaultCacheBehavior: {{targetOriginID: {target}}}}}"));
+    for (why, target, want) in [
+        ("the default behavior's", "b", "second"),
+        ("else the first created", "app", "first"),
+    ] {
+        let mut world = World::of(
+            UPJET,
+            &format!("{{{origins}, defaultCacheBehavior: {{targetOriginID: {target}}}}}"),
+        );
         world.edit("{outputs: {configMapName: out}}");
         world.settle();
-        assert_eq!(world.cluster.get("outputs-out").unwrap()["data"]["BUCKET"], want, "{why}");
+        assert_eq!(
+            world.cluster.get("outputs-out").unwrap()["data"]["BUCKET"],
+            want,
+            "{why}"
+        );
     }
 }
 
 #[test]
 fn the_outputs_stay_while_their_new_name_is_taken() {
     let mut world = World::running(UPJET, "{bucket: {}, outputs: {configMapName: out}}");
-    world.sources.insert("ConfigMap/settings".into(), json!({"metadata": {"name": "settings"}}));
+    world
+        .sources
+        .insert("ConfigMap/settings".into(), json!({"metadata": {"name": "settings"}}));
     world.edit("{outputs: {configMapName: settings}}");
     world.settle();
     assert!(world.cluster.get("outputs-out").is_some() && !world.is_ready());
@@ -212,8 +322,12 @@ fn the_way_to_move_a_bucket_keeps_its_files() {
 fn an_origin_that_names_a_generated_bucket_must_agree_on_it() {
     let mut world = World::running(UPJET, "{bucket: {deletionPolicy: DeleteWithFiles}}");
     let name = text(&world.site["status"]["buckets"][0]["name"]).to_owned();
-    world
-        .edit(&format!("{{origins: [{{id: again, bucket: {{name: {name}, create: true, deletionPolicy: Orphan}}}}]}}"));
+    world.edit(&format!(
+        "{{origins: [{{id: again, bucket: {{name: {name}, create: true, deletionPolicy: Orphan}}}}]}}"
+    ));
     let refusal = world.run_pipeline().fatal().unwrap().to_owned();
-    assert!(refusal.contains("origins[0].bucket.deletionPolicy: differs"), "{refusal}");
+    assert!(
+        refusal.contains("origins[0].bucket.deletionPolicy: differs"),
+        "{refusal}"
+    );
 }

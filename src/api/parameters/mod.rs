@@ -57,7 +57,10 @@ pub struct Parameters {
     #[schemars(length(max = 500))]
     pub cache_behaviors: Option<Vec<PathBehavior>>,
     /// Fields for every behavior that does not state them.
-    #[expect(dead_code, reason = "it gives the schema; `inheritance` hands it down before it is typed")]
+    #[expect(
+        dead_code,
+        reason = "it gives the schema; `inheritance` hands it down before it is typed"
+    )]
     pub all_cache_behaviors: Option<Behavior>,
     /// The object served for /. Default: index.html when the default behavior serves a bucket.
     #[schemars(length(max = 255))]

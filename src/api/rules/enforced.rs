@@ -33,17 +33,34 @@ pub struct Gap {
 impl Gap {
     pub fn path(&self) -> Path {
         let list = Path::from(self.list);
-        self.index.into_iter().fold(list, Path::index).join(Path::of_fields(&self.names))
+        self.index
+            .into_iter()
+            .fold(list, Path::index)
+            .join(Path::of_fields(&self.names))
     }
 
     pub fn close(&self, parameters: &mut Fields) {
         let list = parameters.get_mut(self.list);
-        let entry = if let Some(index) = self.index { list.and_then(|list| list.get_mut(index)) } else { list };
-        let upper = self.names.iter().rev().fold(self.value.clone(), |inner, name| json!({*name: inner}));
+        let entry = if let Some(index) = self.index {
+            list.and_then(|list| list.get_mut(index))
+        } else {
+            list
+        };
+        let upper = self
+            .names
+            .iter()
+            .rev()
+            .fold(self.value.clone(), |inner, name| json!({*name: inner}));
         if let (Some(Value::Object(entry)), Value::Object(upper), Some(field)) =
             (entry, upper, schema::field_at(&[self.list]))
         {
-            merge(entry, &upper, &field.shape, &At::Root(&Path::default()), &mut Vec::new());
+            merge(
+                entry,
+                &upper,
+                &field.shape,
+                &At::Root(&Path::default()),
+                &mut Vec::new(),
+            );
             entry.retain(|_, value| !value.is_null());
         }
     }
@@ -52,12 +69,22 @@ impl Gap {
 /// `merged` has all layers in it, and `allCacheBehaviors` handed down.
 pub fn gaps(merged: &Fields, enforced: &Fields, platform_functions: Option<&Value>, has_own_origins: bool) -> Vec<Gap> {
     let mut gaps = Vec::new();
-    let default = merged.get(DEFAULT).and_then(Value::as_object).map(|behavior| (DEFAULT, None, behavior));
+    let default = merged
+        .get(DEFAULT)
+        .and_then(Value::as_object)
+        .map(|behavior| (DEFAULT, None, behavior));
     let ordered = entries(merged, ORDERED).map(|(index, behavior)| (ORDERED, Some(index), behavior));
     for (list, index, behavior) in default.into_iter().chain(ordered) {
         for (rule, name, value) in asked_of_a_behavior(behavior, list == DEFAULT, enforced) {
             if behavior.get(name) != Some(&value) {
-                gaps.push(Gap { rule, fix: SAME_OR_NONE, list, index, names: vec![name], value });
+                gaps.push(Gap {
+                    rule,
+                    fix: SAME_OR_NONE,
+                    list,
+                    index,
+                    names: vec![name],
+                    value,
+                });
             }
         }
     }
@@ -75,11 +102,18 @@ fn enforced_in<'a>(enforced: &'a Fields, parent: &'static str) -> impl Iterator<
 }
 
 fn asked_of_a_behavior(behavior: &Fields, is_default: bool, enforced: &Fields) -> Vec<(Path, &'static str, Value)> {
-    let is_enforced =
-        |parent, name: &str| enforced.get(parent).is_some_and(|fields: &Value| fields.get(name).is_some());
+    let is_enforced = |parent, name: &str| {
+        enforced
+            .get(parent)
+            .is_some_and(|fields: &Value| fields.get(name).is_some())
+    };
     let pattern = behavior.get("pathPattern").and_then(Value::as_str).unwrap_or_default();
     let replaces_default = pattern.contains('*') && pattern.chars().all(|character| "/*?.".contains(character));
-    let parents: &[_] = if is_default || replaces_default { &[ALL, DEFAULT] } else { &[ALL] };
+    let parents: &[_] = if is_default || replaces_default {
+        &[ALL, DEFAULT]
+    } else {
+        &[ALL]
+    };
     let is_settled = |name: &str| parents.iter().any(|parent| is_enforced(*parent, name));
     let mut asked = Vec::new();
     // What a site states for its behaviors, each can state for itself.
@@ -87,8 +121,9 @@ fn asked_of_a_behavior(behavior: &Fields, is_default: bool, enforced: &Fields) -
     for (name, _) in enforced.iter().filter(|(name, value)| is_overridden(name, *value)) {
         asked.extend(schema::field_at(&[ALL, name]).map(|field| (Path::of_fields(&[name]), &*field.name, Value::Null)));
     }
-    for (parent, (field, value)) in
-        parents.iter().flat_map(|parent| std::iter::repeat(parent).zip(enforced_in(enforced, parent)))
+    for (parent, (field, value)) in parents
+        .iter()
+        .flat_map(|parent| std::iter::repeat(parent).zip(enforced_in(enforced, parent)))
     {
         let rule = || Path::of_fields(&[parent, &field.name]);
         if *parent == DEFAULT {
@@ -96,7 +131,11 @@ fn asked_of_a_behavior(behavior: &Fields, is_default: bool, enforced: &Fields) -
         }
         let undoing = changing_response_headers(behavior, &field.name, value).filter(|name| !is_settled(name));
         asked.extend(undoing.map(|name| (rule(), name, Value::Null)));
-        let wideners = field.marks.widened_by.iter().filter(|name| behavior.contains_key(*name) && !is_settled(name));
+        let wideners = field
+            .marks
+            .widened_by
+            .iter()
+            .filter(|name| behavior.contains_key(*name) && !is_settled(name));
         if value.get(0).is_some() {
             asked.extend(wideners.map(|name| (rule(), name.as_str(), json!([]))));
         }
@@ -107,22 +146,39 @@ fn asked_of_a_behavior(behavior: &Fields, is_default: bool, enforced: &Fields) -
 /// The fields with which a behavior changes the headers that an enforced field gives. It may add to a managed policy.
 fn changing_response_headers(behavior: &Fields, enforced: &str, value: &Value) -> impl Iterator<Item = &'static str> {
     let is_policy = enforced == "responseHeadersPolicy";
-    let policy = if is_policy { value.as_str().and_then(HeadersPolicy::managed) } else { None }.unwrap_or_default();
+    let policy = if is_policy {
+        value.as_str().and_then(HeadersPolicy::managed)
+    } else {
+        None
+    }
+    .unwrap_or_default();
     let binds_all = is_policy && value == NONE;
     let binds_cors = binds_all || policy.cors.is_some() || enforced == "cors";
     let is_bound = |name: &String| {
         let name = name.to_ascii_lowercase();
         binds_all || policy.security.contains_key(name.as_str()) || (binds_cors && name.starts_with(CORS_PREFIX))
     };
-    let mut names = behavior.get("responseHeaders").and_then(Value::as_object).into_iter().flat_map(Fields::keys);
-    let fields =
-        [("responseHeaders", names.any(is_bound)), ("cors", is_policy && binds_cors && behavior.contains_key("cors"))];
-    fields.into_iter().filter_map(|(field, changes)| changes.then_some(field))
+    let mut names = behavior
+        .get("responseHeaders")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flat_map(Fields::keys);
+    let fields = [
+        ("responseHeaders", names.any(is_bound)),
+        ("cors", is_policy && binds_cors && behavior.contains_key("cors")),
+    ];
+    fields
+        .into_iter()
+        .filter_map(|(field, changes)| changes.then_some(field))
 }
 
 /// What is enforced on `bucket` holds for every bucket, and what is on `loadBalancer` for every custom origin.
 fn in_an_origin(index: usize, origin: &Fields, merged: &Fields, enforced: &Fields, gaps: &mut Vec<Gap>) {
-    let parent = if origin.contains_key(BUCKET) { BUCKET } else { LOAD_BALANCER };
+    let parent = if origin.contains_key(BUCKET) {
+        BUCKET
+    } else {
+        LOAD_BALANCER
+    };
     let own = origin.get(BUCKET).or(origin.get("domainName")).and_then(identity);
     let models = [merged, enforced].map(|layer| layer.get(parent).and_then(identity));
     let is_same_host = own.is_some() && models.contains(&own);
@@ -130,7 +186,11 @@ fn in_an_origin(index: usize, origin: &Fields, merged: &Fields, enforced: &Field
         enforced_in(enforced, parent).filter(|(field, _)| is_same_host || !field.marks.is_of_one_origin)
     {
         let is_in_bucket = parent == BUCKET && schema::field_at(&[ORIGINS, BUCKET, &field.name]).is_some();
-        let names = if is_in_bucket { vec![BUCKET, &field.name] } else { vec![field.name_in_origins()] };
+        let names = if is_in_bucket {
+            vec![BUCKET, &field.name]
+        } else {
+            vec![field.name_in_origins()]
+        };
         let rule = Path::of_fields(&[parent, &field.name]);
         gaps.push(Gap {
             rule,
@@ -146,13 +206,18 @@ fn in_an_origin(index: usize, origin: &Fields, merged: &Fields, enforced: &Field
 /// A bucket's name, or another origin's host.
 fn identity(origin: &Value) -> Option<&str> {
     let stated = [&origin["name"], &origin["domainName"], &origin["endpoint"], origin];
-    let text = stated.into_iter().filter_map(Value::as_str).find(|text| !text.is_empty())?;
+    let text = stated
+        .into_iter()
+        .filter_map(Value::as_str)
+        .find(|text| !text.is_empty())?;
     Some(S3Bucket::behind(text).map_or(text, |bucket| bucket.name))
 }
 
 /// A function that the platform attaches by name must be the platform's.
 fn in_functions(merged: &Fields, enforced: &Fields, platform_functions: Option<&Value>, gaps: &mut Vec<Gap>) {
-    let single = [ALL, DEFAULT].into_iter().filter_map(|parent| Some((parent, enforced.get(parent)?.as_object()?)));
+    let single = [ALL, DEFAULT]
+        .into_iter()
+        .filter_map(|parent| Some((parent, enforced.get(parent)?.as_object()?)));
     for (parent, behavior) in single.chain(entries(enforced, ORDERED).map(|(_, behavior)| (ORDERED, behavior))) {
         for name in entries(behavior, "functionAssociations").filter_map(|(_, attached)| attached.get("function")) {
             let mut supplied = platform_functions.and_then(Value::as_array).into_iter().flatten();

@@ -42,12 +42,19 @@ fn resolve(rule: &str) -> Result<Names<'_>, String> {
             names.push(path);
             break;
         }
-        let (part, after) = path.split_once('.').map_or((path, None), |(part, after)| (part, Some(after)));
-        let field = shape.field(part).ok_or_else(|| match nearest(part, shape.field_names()) {
-            Some(hint) => format!("the nearest to {} is {}", quoted(part), quoted(hint)),
-            None if shape.fields().is_empty() => "shorten the path".to_owned(),
-            None => format!("there is nothing like {}; give a path such as bucket.create", quoted(part)),
-        })?;
+        let (part, after) = path
+            .split_once('.')
+            .map_or((path, None), |(part, after)| (part, Some(after)));
+        let field = shape
+            .field(part)
+            .ok_or_else(|| match nearest(part, shape.field_names()) {
+                Some(hint) => format!("the nearest to {} is {}", quoted(part), quoted(hint)),
+                None if shape.fields().is_empty() => "shorten the path".to_owned(),
+                None => format!(
+                    "there is nothing like {}; give a path such as bucket.create",
+                    quoted(part)
+                ),
+            })?;
         names.push(field.name.as_str());
         (shape, rest) = (&field.shape, after);
     }
@@ -62,7 +69,10 @@ fn is_map(names: &[&str]) -> bool {
 fn with_the_fields_beside(names: Names) -> Vec<Names> {
     let mut all = Vec::new();
     for depth in 0..names.len() {
-        for other in schema::field_at(&names[..=depth]).into_iter().flat_map(|field| &field.marks.also_by) {
+        for other in schema::field_at(&names[..=depth])
+            .into_iter()
+            .flat_map(|field| &field.marks.also_by)
+        {
             let mut beside: Names = names[..depth].iter().copied().chain(other.split('.')).collect();
             if is_map(&names[..=depth]) && is_map(&beside) {
                 beside.extend(&names[depth + 1..]);
@@ -98,7 +108,9 @@ fn in_every_place<'a>(names: &[&'a str]) -> Vec<(Names<'a>, Entries)> {
         [ORIGINS, BUCKET, ..] => places.push((names[1..].to_vec(), Entries::All)),
         [ORIGINS, field, ref rest @ ..] => {
             for origin in [BUCKET, LOAD_BALANCER] {
-                let own = schema::field_at(&[origin]).into_iter().flat_map(|origin| origin.shape.fields());
+                let own = schema::field_at(&[origin])
+                    .into_iter()
+                    .flat_map(|origin| origin.shape.fields());
                 let is_in_bucket =
                     |own: &Field| origin == BUCKET && schema::field_at(&[ORIGINS, BUCKET, &own.name]).is_some();
                 let same = own.filter(|own| own.name_in_origins() == field && !is_in_bucket(own));
@@ -118,14 +130,28 @@ fn find_one(site: &Fields, names: &[&str], which: Entries, found: &mut Vec<Path>
     }
     for (index, origin) in entries(site, ORIGINS) {
         if origin.contains_key(BUCKET) == (which == Entries::Buckets) {
-            walk(origin, &names[1..], ignores_case, Path::from(ORIGINS).index(index), found);
+            walk(
+                origin,
+                &names[1..],
+                ignores_case,
+                Path::from(ORIGINS).index(index),
+                found,
+            );
         }
     }
 }
 
 fn walk(fields: &Fields, names: &[&str], ignores_case: bool, parent: Path, found: &mut Vec<Path>) {
-    let Some((name, rest)) = names.split_first() else { return };
-    let is_it = |key: &str| if ignores_case { key.eq_ignore_ascii_case(name) } else { key == *name };
+    let Some((name, rest)) = names.split_first() else {
+        return;
+    };
+    let is_it = |key: &str| {
+        if ignores_case {
+            key.eq_ignore_ascii_case(name)
+        } else {
+            key == *name
+        }
+    };
     for (key, value) in fields.iter().filter(|(key, _)| is_it(key)) {
         let path = parent.clone().field(key);
         match value {

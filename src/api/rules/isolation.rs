@@ -19,7 +19,15 @@ const ASK: &str = "remove it, or ask the platform to supply it";
 type Supplied<'a> = BTreeSet<(&'a str, &'a str)>;
 
 /// `site` has what is enforced laid over it.
-pub fn check(site: &Fields, Platform { input, defaults, enforced, policies }: &Platform) -> Vec<Diagnostic> {
+pub fn check(
+    site: &Fields,
+    Platform {
+        input,
+        defaults,
+        enforced,
+        policies,
+    }: &Platform,
+) -> Vec<Diagnostic> {
     let (mut supplied, mut found) = (Supplied::new(), Vec::new());
     let root = Path::default();
     for layer in [defaults, enforced] {
@@ -30,7 +38,13 @@ pub fn check(site: &Fields, Platform { input, defaults, enforced, policies }: &P
     }
     let mut refuse = |path, fault: &str, fix: &str| found.push(Diagnostic::refusal(Code::Forbidden, path, fault, fix));
     visit(site, schema::parameters(), &At::Root(&root), &mut |field, text, at| {
-        let is_policy = matches!(field.shape, Shape::Text { spelling: Spelling::Policy(_), .. });
+        let is_policy = matches!(
+            field.shape,
+            Shape::Text {
+                spelling: Spelling::Policy(_),
+                ..
+            }
+        );
         let is_listed = (field.name == "zone" && input.zones.is_some()) || (is_policy && policies.has_id(text));
         if !supplied.contains(&(&field.name, text)) && !names_nothing(field, text) && !is_listed {
             refuse(at.to_path(), NAMES_IN_ACCOUNT, ASK);
@@ -44,19 +58,28 @@ pub fn check(site: &Fields, Platform { input, defaults, enforced, policies }: &P
     }
     let replaces_records = |layer: &Fields| layer.get(REPLACE_RECORDS).is_some_and(|value| value == true);
     if replaces_records(site) && !replaces_records(defaults) && !replaces_records(enforced) {
-        refuse(REPLACE_RECORDS.into(), "could take another team's visitors, which isolateTenants forbids", ASK);
+        refuse(
+            REPLACE_RECORDS.into(),
+            "could take another team's visitors, which isolateTenants forbids",
+            ASK,
+        );
     }
     for path in created_under_a_name(site, [defaults, enforced]) {
-        refuse(path, "would take over a bucket that the platform shares, which isolateTenants forbids", "remove it");
+        refuse(
+            path,
+            "would take over a bucket that the platform shares, which isolateTenants forbids",
+            "remove it",
+        );
     }
     found
 }
 
 fn names_nothing(field: &Field, text: &str) -> bool {
     match &field.shape {
-        Shape::Text { spelling: Spelling::Policy(catalog), .. } => {
-            text == NONE || catalog.0.iter().any(|policy| policy.id == text)
-        }
+        Shape::Text {
+            spelling: Spelling::Policy(catalog),
+            ..
+        } => text == NONE || catalog.0.iter().any(|policy| policy.id == text),
         // An empty name is the provider configuration `default`.
         Shape::Object(_) => false,
         _ => text.is_empty() || (field.name == "webACLID" && text.eq_ignore_ascii_case(EXTERNAL)),
@@ -72,9 +95,15 @@ fn created_under_a_name(site: &Fields, [defaults, enforced]: [&Fields; 2]) -> Ve
         name.is_some_and(|name| name != "") && create.is_some_and(|create| create == true)
     };
     let mut paths = Vec::new();
-    let is_platforms =
-        [defaults, enforced].iter().any(|layer| stated(layer, "create").is_some_and(|create| create == true));
-    if !is_platforms && is_taken_over(stated(site, "name").or(stated(defaults, "name")), stated(site, "create")) {
+    let is_platforms = [defaults, enforced]
+        .iter()
+        .any(|layer| stated(layer, "create").is_some_and(|create| create == true));
+    if !is_platforms
+        && is_taken_over(
+            stated(site, "name").or(stated(defaults, "name")),
+            stated(site, "create"),
+        )
+    {
         paths.push("bucket.create".into());
     }
     for (index, origin) in entries(site, ORIGINS) {
@@ -93,7 +122,9 @@ fn visit<'a>(
     on_name: &mut impl FnMut(&'static Field, &'a str, &At),
 ) {
     for (name, value) in fields {
-        let (Some(field), at) = (shape.field(name), At::Field(at, name)) else { continue };
+        let (Some(field), at) = (shape.field(name), At::Field(at, name)) else {
+            continue;
+        };
         if field.marks.is_in_account {
             texts(value).into_iter().for_each(|text| on_name(field, text, &at));
         } else if let Value::Object(inner) = value {

@@ -32,19 +32,45 @@ pub struct Annotation {
 }
 
 pub fn annotations<'a>(findings: &'a [Finding], loaded: &'a Loaded) -> impl Iterator<Item = Annotation> {
-    let unreadable = loaded.failures.iter().map(|Failure { file, position, fault }| Annotation {
-        file: repository_path(file, MAIN_SEPARATOR),
-        position: position.unwrap_or(Position::START),
-        level: "error",
-        code: Code::Unreadable,
-        message: format!("the file {fault}"),
-    });
-    let found = findings.iter().map(|Finding { file, position, object, diagnostic }| {
-        let Diagnostic { path, fault, fix, severity, code } = diagnostic;
-        let level = if *severity == Severity::Warning { "warning" } else { "error" };
-        let message = format!("{object}: {path}: {}: {fault}; {fix}", effect_name(*severity));
-        Annotation { file: repository_path(file, MAIN_SEPARATOR), position: *position, level, code: *code, message }
-    });
+    let unreadable = loaded
+        .failures
+        .iter()
+        .map(|Failure { file, position, fault }| Annotation {
+            file: repository_path(file, MAIN_SEPARATOR),
+            position: position.unwrap_or(Position::START),
+            level: "error",
+            code: Code::Unreadable,
+            message: format!("the file {fault}"),
+        });
+    let found = findings.iter().map(
+        |Finding {
+             file,
+             position,
+             object,
+             diagnostic,
+         }| {
+            let Diagnostic {
+                path,
+                fault,
+                fix,
+                severity,
+                code,
+            } = diagnostic;
+            let level = if *severity == Severity::Warning {
+                "warning"
+            } else {
+                "error"
+            };
+            let message = format!("{object}: {path}: {}: {fault}; {fix}", effect_name(*severity));
+            Annotation {
+                file: repository_path(file, MAIN_SEPARATOR),
+                position: *position,
+                level,
+                code: *code,
+                message,
+            }
+        },
+    );
     unreadable.chain(found)
 }
 
@@ -53,8 +79,19 @@ fn repository_path(file: &str, separator: char) -> String {
 }
 
 pub fn text(findings: &[Finding]) -> String {
-    let line = |Finding { file, position: Position { line, column }, object, diagnostic }: &Finding| {
-        let Diagnostic { path, fault, fix, severity, code } = diagnostic;
+    let line = |Finding {
+                    file,
+                    position: Position { line, column },
+                    object,
+                    diagnostic,
+                }: &Finding| {
+        let Diagnostic {
+            path,
+            fault,
+            fix,
+            severity,
+            code,
+        } = diagnostic;
         let style = if *severity == Severity::Warning { NOTABLE } else { GRAVE };
         let (effect, code) = (effect_name(*severity), code.name());
         // GitHub Actions takes a line that starts with :: for a command.
@@ -67,7 +104,12 @@ pub fn text(findings: &[Finding]) -> String {
 }
 
 pub fn json(findings: &[Finding]) -> Value {
-    let row = |Finding { file, position, object, diagnostic }: &Finding| {
+    let row = |Finding {
+                   file,
+                   position,
+                   object,
+                   diagnostic,
+               }: &Finding| {
         json!({
             "file": file,
             "line": position.line,
@@ -86,12 +128,23 @@ pub fn json(findings: &[Finding]) -> Value {
 /// A line break in a user's text would start a command of its own, so each is escaped.
 pub fn github(findings: &[Finding], loaded: &Loaded) -> String {
     let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let command = |Annotation { file, position: Position { line, column }, level, code, message }| {
+    let command = |Annotation {
+                       file,
+                       position: Position { line, column },
+                       level,
+                       code,
+                       message,
+                   }| {
         let file = escape(&file).replace(':', "%3A").replace(',', "%2C");
-        format!("::{level} file={file},line={line},col={column},title={}::{}\n", code.name(), escape(&message))
+        format!(
+            "::{level} file={file},line={line},col={column},title={}::{}\n",
+            code.name(),
+            escape(&message)
+        )
     };
-    let notices =
-        passed_over::lines(&loaded.passed_over).into_iter().map(|line| format!("::notice::{}\n", escape(&line)));
+    let notices = passed_over::lines(&loaded.passed_over)
+        .into_iter()
+        .map(|line| format!("::notice::{}\n", escape(&line)));
     annotations(findings, loaded).map(command).chain(notices).collect()
 }
 
@@ -103,8 +156,18 @@ mod tests {
     fn an_annotation_names_its_file_as_git_does() {
         for (why, file, separator, want) in [
             ("git has no leading dot", "./sites/shop.yaml", '/', "sites/shop.yaml"),
-            ("git has forward slashes on Windows too", r".\sites\shop.yaml", '\\', "sites/shop.yaml"),
-            ("elsewhere a backslash is part of the name", r"sites/a\b.yaml", '/', r"sites/a\b.yaml"),
+            (
+                "git has forward slashes on Windows too",
+                r".\sites\shop.yaml",
+                '\\',
+                "sites/shop.yaml",
+            ),
+            (
+                "elsewhere a backslash is part of the name",
+                r"sites/a\b.yaml",
+                '/',
+                r"sites/a\b.yaml",
+            ),
         ] {
             assert_eq!(repository_path(file, separator), want, "{why}");
         }

@@ -69,14 +69,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut checked = Vec::new();
     for (document, report) in loaded.documents.iter().zip(&reports) {
         let Some(report) = report else {
-            loaded
-                .passed_over
-                .push(PassedOver::document(document, "not a site, a Distribution, a Composition or an Input"));
+            loaded.passed_over.push(PassedOver::document(
+                document,
+                "not a site, a Distribution, a Composition or an Input",
+            ));
             continue;
         };
-        loaded
-            .passed_over
-            .extend(report.passed_over.iter().map(|(path, reason)| PassedOver::part(document, path, reason)));
+        loaded.passed_over.extend(
+            report
+                .passed_over
+                .iter()
+                .map(|(path, reason)| PassedOver::part(document, path, reason)),
+        );
         checked.push((document, report));
     }
     let findings = findings(&checked);
@@ -85,7 +89,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             output::tell(formats::text(&findings).trim_end());
             let stable = reports.iter().map(|report| report.as_ref()?.stable.as_ref());
             output::print_documents(
-                loaded.documents.iter().zip(stable).map(|(one, stable)| stable.unwrap_or(&one.value)),
+                loaded
+                    .documents
+                    .iter()
+                    .zip(stable)
+                    .map(|(one, stable)| stable.unwrap_or(&one.value)),
             )?;
         }
         Format::Text => output::print_styled(formats::text(&findings))?,
@@ -100,27 +108,45 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     passed_over::report(&loaded.passed_over);
     output::tell(format_args!("{} checked, {} found", checked.len(), findings.len()));
-    let fails = findings.iter().any(|finding| arguments.strict || finding.diagnostic.severity != Severity::Warning);
+    let fails = findings
+        .iter()
+        .any(|finding| arguments.strict || finding.diagnostic.severity != Severity::Warning);
     Ok(exit.max(if fails { Exit::Found } else { Exit::Fine }))
 }
 
 fn check_one(pipeline: &Pipeline, document: &Document, keeps_stable_form: bool) -> Option<Report> {
     let mut report = engine::check(pipeline, &document.value)?;
     let slips = document.slips();
-    report.findings.retain(|finding| slips.errors.iter().all(|slip| slip.path != finding.path));
+    report
+        .findings
+        .retain(|finding| slips.errors.iter().all(|slip| slip.path != finding.path));
     report.findings.extend(slips.errors.into_iter().chain(slips.warnings));
     if report.uncounted > 0 {
         let fault = format!("has {} more errors", report.uncounted);
-        report.findings.push(Diagnostic::refusal(Code::OverLimit, "spec", fault, "correct these, and check again"));
+        report.findings.push(Diagnostic::refusal(
+            Code::OverLimit,
+            "spec",
+            fault,
+            "correct these, and check again",
+        ));
     }
-    Some(Report { stable: report.stable.filter(|_| keeps_stable_form), ..report })
+    Some(Report {
+        stable: report.stable.filter(|_| keeps_stable_form),
+        ..report
+    })
 }
 
 /// Each document's own and those between them, in the order of the files.
 fn findings<'a>(checked: &[(&'a Document, &Report)]) -> Vec<Finding<'a>> {
-    let identity =
-        |document: &Document| document.value["metadata"]["name"].is_string().then(|| engine::identity(&document.value));
-    let usages: Vec<_> = checked.iter().map(|(document, report)| (identity(document), &report.usage)).collect();
+    let identity = |document: &Document| {
+        document.value["metadata"]["name"]
+            .is_string()
+            .then(|| engine::identity(&document.value))
+    };
+    let usages: Vec<_> = checked
+        .iter()
+        .map(|(document, report)| (identity(document), &report.usage))
+        .collect();
     let place = |index: usize| format!("{}:{}", checked[index].0.file, checked[index].0.position().line);
     let own = checked
         .iter()
@@ -129,7 +155,15 @@ fn findings<'a>(checked: &[(&'a Document, &Report)]) -> Vec<Finding<'a>> {
     let locate = |(index, diagnostic): (usize, Diagnostic)| {
         let document = checked[index].0;
         let (position, object) = (document.locate(&diagnostic.path), engine::title(&document.value));
-        (index, Finding { file: &document.file, position, object, diagnostic })
+        (
+            index,
+            Finding {
+                file: &document.file,
+                position,
+                object,
+                diagnostic,
+            },
+        )
     };
     let mut all: Vec<_> = own.chain(engine::across(&usages, place)).map(locate).collect();
     all.sort_by_key(|(index, _)| *index);

@@ -28,11 +28,26 @@ pub fn log(findings: &[Finding], loaded: &Loaded) -> Value {
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 }
 
-fn rule(Entry { name, meaning, example, fix }: &Entry) -> Value {
+fn rule(
+    Entry {
+        name,
+        meaning,
+        example,
+        fix,
+    }: &Entry,
+) -> Value {
     json!({"id": name, "shortDescription": {"text": meaning}, "help": {"text": format!("Example: {example}\n\n{fix}")}})
 }
 
-fn result(Annotation { file, position, level, code, message }: Annotation) -> Value {
+fn result(
+    Annotation {
+        file,
+        position,
+        level,
+        code,
+        message,
+    }: Annotation,
+) -> Value {
     let place = json!({
         "artifactLocation": {"uri": utf8_percent_encode(&file, ENCODED).to_string()},
         "region": {"startLine": position.line, "startColumn": position.column},

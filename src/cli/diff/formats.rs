@@ -19,12 +19,30 @@ const PLAIN: Style = Style::new();
 type Line = (Style, String);
 
 fn summary(comparison: &Comparison) -> Vec<Line> {
-    let mut lines =
-        vec![(PLAIN, format!("{} of {} sites redeploy", comparison.count(Effect::Redeploy), comparison.total))];
-    let refused = comparison.sites.iter().filter(|(_, site)| !site.refused.is_empty()).count();
+    let mut lines = vec![(
+        PLAIN,
+        format!(
+            "{} of {} sites redeploy",
+            comparison.count(Effect::Redeploy),
+            comparison.total
+        ),
+    )];
+    let refused = comparison
+        .sites
+        .iter()
+        .filter(|(_, site)| !site.refused.is_empty())
+        .count();
     for (count, one, several) in [
-        (comparison.count(Effect::Deleted), "RESOURCES WOULD BE DELETED", "RESOURCES WOULD BE DELETED"),
-        (comparison.count(Effect::Unguarded), "SITE LOSES A GUARD", "SITES LOSE A GUARD"),
+        (
+            comparison.count(Effect::Deleted),
+            "RESOURCES WOULD BE DELETED",
+            "RESOURCES WOULD BE DELETED",
+        ),
+        (
+            comparison.count(Effect::Unguarded),
+            "SITE LOSES A GUARD",
+            "SITES LOSE A GUARD",
+        ),
         (refused, "SITE IS REFUSED", "SITES ARE REFUSED"),
     ] {
         if count > 0 {
@@ -35,11 +53,25 @@ fn summary(comparison: &Comparison) -> Vec<Line> {
 }
 
 fn site_lines(title: &str, site: &SiteDiff) -> Vec<Line> {
-    let mut lines = vec![(PLAIN, format!("{title}{}", if site.redeploys { " redeploys" } else { "" }))];
+    let mut lines = vec![(
+        PLAIN,
+        format!("{title}{}", if site.redeploys { " redeploys" } else { "" }),
+    )];
     lines.extend(site.refused.iter().map(|line| (GRAVE, format!("  refused {line}"))));
-    lines.extend(site.unguarded.iter().map(|loss| (GRAVE, format!("  ! {}", loss_text(loss)))));
+    lines.extend(
+        site.unguarded
+            .iter()
+            .map(|loss| (GRAVE, format!("  ! {}", loss_text(loss)))),
+    );
     lines.extend(site.held.iter().map(|line| (NOTABLE, format!("  not applied {line}"))));
-    for ResourceDiff { key, kind, fate, changes, code_changes } in &site.resources {
+    for ResourceDiff {
+        key,
+        kind,
+        fate,
+        changes,
+        code_changes,
+    } in &site.resources
+    {
         lines.push(match fate {
             Fate::Deleted => (GRAVE, format!("  - DELETED {key} ({kind})")),
             Fate::Released => (NOTABLE, format!("  - {key} ({kind}), which stays in AWS")),
@@ -57,10 +89,22 @@ fn site_lines(title: &str, site: &SiteDiff) -> Vec<Line> {
 }
 
 fn is_code(change: &Masked) -> bool {
-    change.label.fields().any(|field| field == "functionCode" || field == "codeSecretRef")
+    change
+        .label
+        .fields()
+        .any(|field| field == "functionCode" || field == "codeSecretRef")
 }
 
-fn loss_text(Loss { what, url, old_behavior, new_behavior, is_certain, .. }: &Loss) -> String {
+fn loss_text(
+    Loss {
+        what,
+        url,
+        old_behavior,
+        new_behavior,
+        is_certain,
+        ..
+    }: &Loss,
+) -> String {
     let others = match (old_behavior, new_behavior) {
         (Some(old), Some(new)) if old == new => format!("as does each that the behavior {old} keeps"),
         (Some(old), Some(new)) => format!("as it goes from the behavior {old} to {new}"),
@@ -75,10 +119,18 @@ fn loss_text(Loss { what, url, old_behavior, new_behavior, is_certain, .. }: &Lo
 
 pub fn text(comparison: &Comparison) -> String {
     let paragraph = |lines: Vec<Line>| -> String {
-        lines.iter().map(|(style, line)| format!("{style}{}{style:#}\n", line.replace(char::is_control, " "))).collect()
+        lines
+            .iter()
+            .map(|(style, line)| format!("{style}{}{style:#}\n", line.replace(char::is_control, " ")))
+            .collect()
     };
     let sites = comparison.sites.iter().map(|(title, site)| site_lines(title, site));
-    [summary(comparison)].into_iter().chain(sites).map(paragraph).collect::<Vec<_>>().join("\n")
+    [summary(comparison)]
+        .into_iter()
+        .chain(sites)
+        .map(paragraph)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The gravest sites come first, since the end may be cut off.
@@ -87,7 +139,10 @@ pub fn markdown(comparison: &Comparison) -> String {
     let mut page = format!("### {}\n\n", lines.next().unwrap_or_default());
     page.extend(lines.map(|line| format!("**{line}**\n\n")));
     for (heading, lines) in [
-        ("**Some files could not be read, so sites may be missing here:**", &comparison.unreadable),
+        (
+            "**Some files could not be read, so sites may be missing here:**",
+            &comparison.unreadable,
+        ),
         ("Warnings:", &comparison.caveats),
         ("Not compared:", &passed_over::lines(&comparison.passed_over)),
     ] {
@@ -103,7 +158,10 @@ pub fn markdown(comparison: &Comparison) -> String {
         let lines: Vec<_> = site_lines(title, site).into_iter().map(|(_, line)| line).collect();
         let block = fenced(&lines, MAX_MARKDOWN_LINES);
         if page.len() + block.len() > MAX_MARKDOWN {
-            return format!("{page}{} more sites change. `--format text` shows them all.\n", sites.len() - shown);
+            return format!(
+                "{page}{} more sites change. `--format text` shows them all.\n",
+                sites.len() - shown
+            );
         }
         page += &block;
     }
@@ -114,13 +172,21 @@ pub fn markdown(comparison: &Comparison) -> String {
 fn fenced(lines: &[String], most: usize) -> String {
     let fit = |line: &String| {
         let cut = line.floor_char_boundary(MAX_MARKDOWN_LINE);
-        format!("{}{}\n", line[..cut].replace(char::is_control, " "), if cut < line.len() { "…" } else { "" })
+        format!(
+            "{}{}\n",
+            line[..cut].replace(char::is_control, " "),
+            if cut < line.len() { "…" } else { "" }
+        )
     };
     let mut text: String = lines.iter().take(most).map(fit).collect();
     if lines.len() > most {
         text += &format!("  and {} more lines\n", lines.len() - most);
     }
-    let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let longest_run = text
+        .split(|character| character != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}text\n{text}{fence}\n\n")
 }
@@ -139,7 +205,13 @@ pub fn json(comparison: &Comparison) -> Value {
 }
 
 fn site_json(title: &str, site: &SiteDiff) -> Value {
-    let resource = |ResourceDiff { key, kind, fate, changes, code_changes }: &ResourceDiff| {
+    let resource = |ResourceDiff {
+                        key,
+                        kind,
+                        fate,
+                        changes,
+                        code_changes,
+                    }: &ResourceDiff| {
         let action = match fate {
             Fate::Deleted => "deleted",
             Fate::Released => "released",

@@ -66,7 +66,11 @@ impl Effect {
     /// How many resources are deleted, and otherwise whether the site has it.
     fn count_in(self, site: &SiteDiff) -> usize {
         match self {
-            Self::Deleted => site.resources.iter().filter(|resource| resource.fate == Fate::Deleted).count(),
+            Self::Deleted => site
+                .resources
+                .iter()
+                .filter(|resource| resource.fate == Fate::Deleted)
+                .count(),
             Self::Unguarded => (!site.unguarded.is_empty()).into(),
             Self::Refused => (!site.refused.is_empty() || !site.held.is_empty()).into(),
             Self::Redeploy => site.redeploys.into(),
@@ -95,12 +99,17 @@ impl Comparison {
         let mut loaded = files::load_except(&[path], exclusions);
         loaded.report_failures();
         let is_input = |document: &Document| {
-            ["Composition", "EnvironmentConfig", "Input"].iter().any(|kind| document.value["kind"] == *kind)
+            ["Composition", "EnvironmentConfig", "Input"]
+                .iter()
+                .any(|kind| document.value["kind"] == *kind)
         };
-        loaded.keep("to compare a platform's settings, use --old-input or --old-environment", |document| {
-            !is_input(document)
+        loaded.keep(
+            "to compare a platform's settings, use --old-input or --old-environment",
+            |document| !is_input(document),
+        );
+        loaded.keep("not a site or a Distribution", |document| {
+            engine::is_comparable(&document.value)
         });
-        loaded.keep("not a site or a Distribution", |document| engine::is_comparable(&document.value));
         self.unreadable.extend(loaded.failure_messages());
         self.passed_over.extend(loaded.passed_over);
         let mut sites = BTreeMap::new();
@@ -121,7 +130,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Format::Json => output::print_json(&formats::json(&comparison))?,
         Format::Markdown => output::print(formats::markdown(&comparison))?,
     }
-    comparison.caveats.iter().for_each(|caveat| output::tell(format_args!("warning: {caveat}")));
+    comparison
+        .caveats
+        .iter()
+        .for_each(|caveat| output::tell(format_args!("warning: {caveat}")));
     passed_over::report(&comparison.passed_over);
     let fails = match &arguments.fail_on[..] {
         [] => !comparison.sites.is_empty(),
@@ -131,7 +143,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
     };
     let exit = if fails { Exit::Found } else { Exit::Fine };
-    Ok(if comparison.unreadable.is_empty() { exit } else { Exit::Unusable })
+    Ok(if comparison.unreadable.is_empty() {
+        exit
+    } else {
+        Exit::Unusable
+    })
 }
 
 fn compare(arguments: &Arguments) -> Result<Comparison> {
@@ -156,12 +172,19 @@ fn compare(arguments: &Arguments) -> Result<Comparison> {
         bail!("neither side holds a Website or a Distribution");
     }
     let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
-    let keys: Vec<_> = keys.filter(|key| is_complete || old.contains_key(*key) == new.contains_key(*key)).collect();
-    let diffs: Vec<_> = keys.par_iter().map(|key| compare_one(pipelines, old.get(*key), new.get(*key))).collect();
+    let keys: Vec<_> = keys
+        .filter(|key| is_complete || old.contains_key(*key) == new.contains_key(*key))
+        .collect();
+    let diffs: Vec<_> = keys
+        .par_iter()
+        .map(|key| compare_one(pipelines, old.get(*key), new.get(*key)))
+        .collect();
     comparison.total = keys.len();
     for ((title, _), site) in keys.into_iter().zip(diffs) {
         comparison.breaks_a_schema |= site.breaks_its_schema;
-        comparison.caveats.extend(site.caveats.iter().map(|caveat| format!("{title}: {caveat}")));
+        comparison
+            .caveats
+            .extend(site.caveats.iter().map(|caveat| format!("{title}: {caveat}")));
         if !site.is_empty() {
             comparison.sites.push((title.clone(), site));
         }

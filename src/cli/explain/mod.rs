@@ -45,7 +45,10 @@ struct Candidate {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (candidates, exit) = load(arguments)?;
     if candidates.is_empty() && exit == Exit::Fine {
-        bail!("{}: holds no Website and no distribution with origins", arguments.path.display());
+        bail!(
+            "{}: holds no Website and no distribution with origins",
+            arguments.path.display()
+        );
     }
     if candidates.is_empty() {
         return Ok(exit);
@@ -53,9 +56,23 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     // The only one that could be read may not be the one that was meant.
     let is_alone = candidates.len() == 1 && exit == Exit::Fine;
     let follow = |address: &Address| -> Result<Journey> {
-        let served = if is_alone { &candidates[0].served } else { pick(&candidates, address)? };
-        let host = if address.host.is_empty() { served.host() } else { address.host.clone() };
-        Ok(served.follow(&Address { host, ..address.clone() }, &arguments.method.to_ascii_uppercase()))
+        let served = if is_alone {
+            &candidates[0].served
+        } else {
+            pick(&candidates, address)?
+        };
+        let host = if address.host.is_empty() {
+            served.host()
+        } else {
+            address.host.clone()
+        };
+        Ok(served.follow(
+            &Address {
+                host,
+                ..address.clone()
+            },
+            &arguments.method.to_ascii_uppercase(),
+        ))
     };
     let journeys = arguments.addresses.iter().map(follow).collect::<Result<Vec<_>>>()?;
     match arguments.format {
@@ -72,9 +89,17 @@ fn load(arguments: &Arguments) -> Result<(Vec<Candidate>, Exit)> {
     for document in &loaded.documents {
         let all = engine::explainable(&pipeline, &document.value);
         if all.is_empty() {
-            loaded.passed_over.push(PassedOver::document(document, "not a site, and not a distribution with origins"));
+            loaded.passed_over.push(PassedOver::document(
+                document,
+                "not a site, and not a distribution with origins",
+            ));
         }
-        for Explainable { title, served, mut found } in all {
+        for Explainable {
+            title,
+            served,
+            mut found,
+        } in all
+        {
             found.extend(document.slips());
             match (output::report(&document.file, &found), served) {
                 (true, Some(served)) => candidates.push(Candidate { title, served }),
@@ -92,13 +117,27 @@ fn pick<'a>(candidates: &'a [Candidate], address: &Address) -> Result<&'a Served
     let having =
         |has: &dyn Fn(&Served) -> bool| -> Vec<_> { candidates.iter().filter(|one| has(&one.served)).collect() };
     let exact = having(&|served| served.config.aliases.contains(name));
-    match &(if exact.is_empty() { having(&|served| served.has_name(name)) } else { exact })[..] {
+    match &(if exact.is_empty() {
+        having(&|served| served.has_name(name))
+    } else {
+        exact
+    })[..]
+    {
         [only] => Ok(&only.served),
-        [] if name.is_empty() => bail!("{}: there is more than one site; give the URL with its host", address.path),
-        [] => bail!("no site has the name {}; give the file of the one that you mean", quoted(name)),
+        [] if name.is_empty() => bail!(
+            "{}: there is more than one site; give the URL with its host",
+            address.path
+        ),
+        [] => bail!(
+            "no site has the name {}; give the file of the one that you mean",
+            quoted(name)
+        ),
         several => {
             let titles = one_of(several.iter().map(|one| one.title.as_str()));
-            bail!("{} could be served by {titles}; give the file of the one that you mean", quoted(name))
+            bail!(
+                "{} could be served by {titles}; give the file of the one that you mean",
+                quoted(name)
+            )
         }
     }
 }

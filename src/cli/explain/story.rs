@@ -12,26 +12,63 @@ pub fn tell(journey: &Journey) -> String {
     lines.extend(journey.guards.iter().filter_map(guard).map(|line| ("guard", line)));
     lines.extend(journey.edge.iter().map(|step| ("edge", step.clone())));
     for code in &journey.unseen_code {
-        lines.push(("code", format!("{} runs on {}; what it does cannot be seen from here", code.name, code.event)));
+        lines.push((
+            "code",
+            format!(
+                "{} runs on {}; what it does cannot be seen from here",
+                code.name, code.event
+            ),
+        ));
     }
     if let Some(redirect) = &journey.redirect {
         lines.push(("redirect", format!("{} to {}", redirect.status, redirect.location)));
     }
     if let Some(refusal) = &journey.refusal {
-        let status = refusal.status.map_or("no answer".to_owned(), |status| status.to_string());
+        let status = refusal
+            .status
+            .map_or("no answer".to_owned(), |status| status.to_string());
         lines.push(("refused", format!("{status}: {}", refusal.reason)));
     }
     lines.extend(journey.origin.iter().map(|request| ("origin", origin(request))));
     if let Some(failover) = &journey.failover {
-        lines.push(("failover", format!("on {}, {}", list(&failover.status_codes), origin(&failover.origin))));
+        lines.push((
+            "failover",
+            format!("on {}, {}", list(&failover.status_codes), origin(&failover.origin)),
+        ));
     }
-    lines.extend(journey.forwarded.iter().filter_map(forwarded).map(|line| ("forwards", line)));
-    lines.extend(journey.cache.iter().map(|cache| ("cache", caching(cache, &journey.method))));
-    lines.extend(journey.response_headers.iter().flat_map(response_headers).map(|line| ("response", line)));
-    lines.extend(journey.error_responses.iter().map(|response| ("errors", error_response(response))));
+    lines.extend(
+        journey
+            .forwarded
+            .iter()
+            .filter_map(forwarded)
+            .map(|line| ("forwards", line)),
+    );
+    lines.extend(
+        journey
+            .cache
+            .iter()
+            .map(|cache| ("cache", caching(cache, &journey.method))),
+    );
+    lines.extend(
+        journey
+            .response_headers
+            .iter()
+            .flat_map(response_headers)
+            .map(|line| ("response", line)),
+    );
+    lines.extend(
+        journey
+            .error_responses
+            .iter()
+            .map(|response| ("errors", error_response(response))),
+    );
     lines.extend(journey.notes.iter().map(|note| ("note", note.clone())));
 
-    let method = if journey.method == "GET" { String::new() } else { format!("{} ", journey.method) };
+    let method = if journey.method == "GET" {
+        String::new()
+    } else {
+        format!("{} ", journey.method)
+    };
     let (mut story, mut last_label) = (format!("{method}{}\n", journey.url), "");
     for (label, line) in lines {
         story += &format!(
@@ -48,7 +85,11 @@ fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     let more = items.len().saturating_sub(MAX_LISTED);
     items.truncate(MAX_LISTED);
-    if more > 0 { format!("{} and {more} more", items.join(", ")) } else { items.join(", ") }
+    if more > 0 {
+        format!("{} and {more} more", items.join(", "))
+    } else {
+        items.join(", ")
+    }
 }
 
 fn in_a_sentence(parts: &[String]) -> String {
@@ -58,10 +99,25 @@ fn in_a_sentence(parts: &[String]) -> String {
     }
 }
 
-fn behavior(Journey { behavior, not_matched, shadows, .. }: &Journey) -> String {
-    let remarks = [("not", not_matched), ("shadows", shadows)].into_iter().filter(|(_, patterns)| !patterns.is_empty());
-    let remarks: Vec<_> = remarks.map(|(word, patterns)| format!("{word} {}", list(patterns))).collect();
-    if remarks.is_empty() { behavior.clone() } else { format!("{behavior} ({})", remarks.join("; ")) }
+fn behavior(
+    Journey {
+        behavior,
+        not_matched,
+        shadows,
+        ..
+    }: &Journey,
+) -> String {
+    let remarks = [("not", not_matched), ("shadows", shadows)]
+        .into_iter()
+        .filter(|(_, patterns)| !patterns.is_empty());
+    let remarks: Vec<_> = remarks
+        .map(|(word, patterns)| format!("{word} {}", list(patterns)))
+        .collect();
+    if remarks.is_empty() {
+        behavior.clone()
+    } else {
+        format!("{behavior} ({})", remarks.join("; "))
+    }
 }
 
 fn guard(guard: &Guard) -> Option<String> {
@@ -81,12 +137,23 @@ fn guard(guard: &Guard) -> Option<String> {
 }
 
 fn origin(OriginRequest { id, url, headers }: &OriginRequest) -> String {
-    let with =
-        if headers.is_empty() { String::new() } else { format!(", with the origin's headers {}", list(headers)) };
+    let with = if headers.is_empty() {
+        String::new()
+    } else {
+        format!(", with the origin's headers {}", list(headers))
+    };
     format!("{id}: {}{with}", url.trim_start_matches("https://"))
 }
 
-fn parts(Parts { headers, except_headers, cookies, query, .. }: &Parts) -> Vec<String> {
+fn parts(
+    Parts {
+        headers,
+        except_headers,
+        cookies,
+        query,
+        ..
+    }: &Parts,
+) -> Vec<String> {
     let all_headers = if except_headers.is_empty() {
         "all headers".to_owned()
     } else {
@@ -115,9 +182,20 @@ fn forwarded(forwarded: &Parts) -> Option<String> {
     }
 }
 
-fn caching(Caching { caches_method, ttl, key }: &Caching, method: &str) -> String {
+fn caching(
+    Caching {
+        caches_method,
+        ttl,
+        key,
+    }: &Caching,
+    method: &str,
+) -> String {
     let (policy, in_key) = (key.policy.as_deref().unwrap_or_default(), parts(key));
-    let sent = if in_key.is_empty() { String::new() } else { format!("; the origin gets {}", in_a_sentence(&in_key)) };
+    let sent = if in_key.is_empty() {
+        String::new()
+    } else {
+        format!("; the origin gets {}", in_a_sentence(&in_key))
+    };
     let ttl = match ttl {
         _ if !caches_method => return format!("never, for {method}{sent}"),
         None => return format!("by the policy {policy}, {UNSEEN}"),
@@ -129,7 +207,11 @@ fn caching(Caching { caches_method, ttl, key }: &Caching, method: &str) -> Strin
     } else {
         in_a_sentence(&[vec!["the path".to_owned()], in_key].concat())
     };
-    let usual = if ttl.default == 0 { "only if the origin asks".to_owned() } else { duration(ttl.default) };
+    let usual = if ttl.default == 0 {
+        "only if the origin asks".to_owned()
+    } else {
+        duration(ttl.default)
+    };
     let range = match (ttl.min, ttl.max) {
         (min, max) if min == max => "whatever the origin says".to_owned(),
         (0, max) => format!("the origin may set up to {}", duration(max)),
@@ -141,13 +223,26 @@ fn caching(Caching { caches_method, ttl, key }: &Caching, method: &str) -> Strin
 /// In the largest unit that gives a whole number.
 fn duration(seconds: i64) -> String {
     let units = [(31_536_000, "year"), (86_400, "day"), (3600, "hour"), (60, "minute")];
-    let (length, unit) =
-        units.into_iter().find(|(length, _)| seconds != 0 && seconds % length == 0).unwrap_or((1, "second"));
-    format!("{} {unit}{}", seconds / length, if seconds == length { "" } else { "s" })
+    let (length, unit) = units
+        .into_iter()
+        .find(|(length, _)| seconds != 0 && seconds % length == 0)
+        .unwrap_or((1, "second"));
+    format!(
+        "{} {unit}{}",
+        seconds / length,
+        if seconds == length { "" } else { "s" }
+    )
 }
 
 fn response_headers(
-    ResponseHeaders { policy, is_known, set, unless_sent, removed, cors }: &ResponseHeaders,
+    ResponseHeaders {
+        policy,
+        is_known,
+        set,
+        unless_sent,
+        removed,
+        cors,
+    }: &ResponseHeaders,
 ) -> Vec<String> {
     if !is_known {
         return vec![format!("by the policy {policy}, {UNSEEN}")];
@@ -156,11 +251,19 @@ fn response_headers(
     for (name, value) in set {
         lines.push(format!(
             "{name}: {value}{}",
-            if unless_sent.contains(name) { " (unless the origin sends one)" } else { "" }
+            if unless_sent.contains(name) {
+                " (unless the origin sends one)"
+            } else {
+                ""
+            }
         ));
     }
     if let Some(cors) = cors {
-        let origins = if cors.origins.contains(ALL) { "any origin".to_owned() } else { list(&cors.origins) };
+        let origins = if cors.origins.contains(ALL) {
+            "any origin".to_owned()
+        } else {
+            list(&cors.origins)
+        };
         let credentials = if cors.credentials { ", with credentials" } else { "" };
         lines.push(format!("CORS for {origins}: {}{credentials}", list(&cors.methods)));
     }
@@ -170,7 +273,14 @@ fn response_headers(
     lines
 }
 
-fn error_response(ErrorResponse { error_code, response_code, response_page_path, min_ttl }: &ErrorResponse) -> String {
+fn error_response(
+    ErrorResponse {
+        error_code,
+        response_code,
+        response_page_path,
+        min_ttl,
+    }: &ErrorResponse,
+) -> String {
     let kept = format!("is kept for {}", duration(*min_ttl));
     match response_code {
         Some(status) => format!("a {error_code} becomes {status} with {response_page_path}, and {kept}"),

@@ -25,17 +25,31 @@ pub struct Prepared<'a> {
 
 pub fn prepare(part: Part) -> Result<Prepared, Unreadable> {
     if part.is_json {
-        return Ok(Prepared { text: part.text.into(), dropped: None });
+        return Ok(Prepared {
+            text: part.text.into(),
+            dropped: None,
+        });
     }
     // Joining files that were saved on Windows leaves one at the start of each.
-    let part = Part { text: part.text.strip_prefix('\u{feff}').unwrap_or(part.text), ..part };
+    let part = Part {
+        text: part.text.strip_prefix('\u{feff}').unwrap_or(part.text),
+        ..part
+    };
     // Within brackets, kubectl lets tabs indent and our parser does not. `check_tabs` refuses all the others.
     let spaced = with_spaces_for_indenting_tabs(part.text);
-    let mut walk = Walk { part, open_brackets: 0, indents: Vec::new(), previous: Previous::Nothing, checked: 0 };
+    let mut walk = Walk {
+        part,
+        open_brackets: 0,
+        indents: Vec::new(),
+        previous: Previous::Nothing,
+        checked: 0,
+    };
     let mut block_scalars = Vec::new();
     let mut document_end = None;
     for token in Scanner::new(StrInput::new(&spaced)) {
-        let (span, token) = token.map_err(|error| Unreadable::by_the_parser(part, &error))?.into_parts();
+        let (span, token) = token
+            .map_err(|error| Unreadable::by_the_parser(part, &error))?
+            .into_parts();
         let range = span.byte_range().unwrap_or(walk.checked..walk.checked);
         let has_begun = walk.previous != Previous::Nothing;
         walk.step(&token, range.clone(), span.start.col())?;
@@ -47,7 +61,10 @@ pub fn prepare(part: Part) -> Result<Prepared, Unreadable> {
             TokenType::DocumentEnd { .. } => {
                 return Err(walk.refusal(range.start, "has ... with no document before it", "remove that line"));
             }
-            TokenType::Scalar { style: ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }, .. } => {
+            TokenType::Scalar {
+                style: ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. },
+                ..
+            } => {
                 block_scalars.push(range);
             }
             _ => {}
@@ -67,7 +84,10 @@ pub fn prepare(part: Part) -> Result<Prepared, Unreadable> {
         }
     };
     let dropped = document_end.and_then(|marker| first_content(part.text, marker.end));
-    Ok(Prepared { text, dropped: dropped.map(|offset| walk.position(offset)) })
+    Ok(Prepared {
+        text,
+        dropped: dropped.map(|offset| walk.position(offset)),
+    })
 }
 
 fn with_spaces_for_indenting_tabs(text: &str) -> Cow<'_, str> {
@@ -120,7 +140,10 @@ impl Walk<'_> {
     }
 
     fn refusal(&self, offset: usize, what: &str, fix: &str) -> Unreadable {
-        Unreadable(self.position(offset), format!("{what}, which kubectl refuses or misreads; {fix}"))
+        Unreadable(
+            self.position(offset),
+            format!("{what}, which kubectl refuses or misreads; {fix}"),
+        )
     }
 
     fn step(&mut self, token: &TokenType, range: Range<usize>, column: usize) -> Result<(), Unreadable> {
@@ -146,7 +169,10 @@ impl Walk<'_> {
         if !range.is_empty() || matches!(token, TokenType::Value { .. } | TokenType::BlockEntry { .. }) {
             self.checked = range.end;
             self.previous = match token {
-                TokenType::Scalar { style: ScalarStyle::Plain { .. }, .. } => Previous::Unquoted(range.start),
+                TokenType::Scalar {
+                    style: ScalarStyle::Plain { .. },
+                    ..
+                } => Previous::Unquoted(range.start),
                 TokenType::Scalar { .. } => Previous::Quoted(range.start),
                 _ => Previous::Other,
             };
@@ -186,14 +212,18 @@ impl Walk<'_> {
 
     fn check_token(&self, token: &TokenType, range: Range<usize>, column: usize) -> Result<(), Unreadable> {
         let refuse = |what, fix| Err(self.refusal(range.start, what, fix));
-        let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let is_name = |name: &str| {
+            name.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
         match token {
             TokenType::Scalar { style, .. } => self.check_scalar(style, range, column),
             TokenType::Value { .. } if self.open_brackets > 0 => self.check_colon_in_brackets(range.start),
             TokenType::Alias { name, .. } if !is_name(name) => refuse("has punctuation in an alias", QUOTE_THE_STAR),
-            TokenType::Anchor { name, .. } if !is_name(name) => {
-                refuse("has punctuation in an anchor", "use letters, digits, - and _, or put the value in quotes")
-            }
+            TokenType::Anchor { name, .. } if !is_name(name) => refuse(
+                "has punctuation in an anchor",
+                "use letters, digits, - and _, or put the value in quotes",
+            ),
             TokenType::VersionDirective { .. }
             | TokenType::TagDirective { .. }
             | TokenType::ReservedDirective { .. } => refuse("has a % directive", "remove that line"),
@@ -216,7 +246,11 @@ impl Walk<'_> {
             ScalarStyle::Plain { .. }
                 if self.open_brackets > 0 && (written.contains('?') || written.starts_with(':')) =>
             {
-                return refuse(0, "has a value with ? or a leading : within brackets", "put it in quotes");
+                return refuse(
+                    0,
+                    "has a value with ? or a leading : within brackets",
+                    "put it in quotes",
+                );
             }
             ScalarStyle::Plain { .. } => self.indents.last().map_or(0, |parent| parent + 1),
             _ => column,
@@ -230,14 +264,22 @@ impl Walk<'_> {
     }
 
     fn check_colon_in_brackets(&self, colon: usize) -> Result<(), Unreadable> {
-        let (Previous::Unquoted(key) | Previous::Quoted(key)) = self.previous else { return Ok(()) };
+        let (Previous::Unquoted(key) | Previous::Quoted(key)) = self.previous else {
+            return Ok(());
+        };
         let text = self.part.text;
         if text[key..colon].contains('\n') {
-            return Err(self.refusal(key, "has a key over two lines", "add the missing comma, or join the lines"));
+            return Err(self.refusal(
+                key,
+                "has a key over two lines",
+                "add the missing comma, or join the lines",
+            ));
         }
         // kubectl takes such a colon for the end of the word.
         if self.previous == Previous::Unquoted(key)
-            && text[colon..].get(1..).is_some_and(|rest| rest.starts_with([',', ']', '}']))
+            && text[colon..]
+                .get(1..)
+                .is_some_and(|rest| rest.starts_with([',', ']', '}']))
         {
             return Err(self.refusal(colon, "has a colon with nothing after it", "add a value, or use quotes"));
         }

@@ -20,9 +20,19 @@ impl Document {
     pub(super) fn collect(file: &Arc<str>, Parsed { mut value, outline }: Parsed, into: &mut Vec<Self>) {
         let is_list = value["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && value["items"].is_array();
         if is_list {
-            let items = outline.children.into_iter().rfind(|child| child.key.as_deref() == Some("items"));
+            let items = outline
+                .children
+                .into_iter()
+                .rfind(|child| child.key.as_deref() == Some("items"));
             let outline = items.unwrap_or(Outline::at(outline.position));
-            return Self::collect(file, Parsed { value: value["items"].take(), outline }, into);
+            return Self::collect(
+                file,
+                Parsed {
+                    value: value["items"].take(),
+                    outline,
+                },
+                into,
+            );
         }
         match value {
             Value::Array(items) => {
@@ -31,7 +41,11 @@ impl Document {
                 }
             }
             Value::Null => {}
-            value => into.push(Self { file: Arc::clone(file), value, outline }),
+            value => into.push(Self {
+                file: Arc::clone(file),
+                value,
+                outline,
+            }),
         }
     }
 
@@ -52,22 +66,32 @@ impl Document {
     /// What only the text shows, since its value has lost it.
     pub fn slips(&self) -> Diagnostics {
         let mut found = Diagnostics::default();
-        let root = if engine::is_input(&self.value) { Path::from("input") } else { Path::default() };
-        self.outline.for_each_slip(&At::Root(&root), &mut |path, slip| match slip {
-            Slip::RepeatedKey => {
-                let fault = "is given more than once, and only the last value counts";
-                found.warn(Code::RepeatedKey, path.fit_to_print(), fault, "keep one");
-            }
-            Slip::ReplacedByMerge => {
-                let fault = "is replaced by the << after it, since kubectl keeps the last value";
-                found.warn(Code::RepeatedKey, path.fit_to_print(), fault, "move the << to the top of its map");
-            }
-            Slip::AlteredNumber if api::takes_text(&path) => {
-                let fault = "YAML reads this as a number, with other digits than the ones written";
-                found.error(Code::WrongType, path.fit_to_print(), fault, "put it in quotes");
-            }
-            Slip::AlteredNumber => {}
-        });
+        let root = if engine::is_input(&self.value) {
+            Path::from("input")
+        } else {
+            Path::default()
+        };
+        self.outline
+            .for_each_slip(&At::Root(&root), &mut |path, slip| match slip {
+                Slip::RepeatedKey => {
+                    let fault = "is given more than once, and only the last value counts";
+                    found.warn(Code::RepeatedKey, path.fit_to_print(), fault, "keep one");
+                }
+                Slip::ReplacedByMerge => {
+                    let fault = "is replaced by the << after it, since kubectl keeps the last value";
+                    found.warn(
+                        Code::RepeatedKey,
+                        path.fit_to_print(),
+                        fault,
+                        "move the << to the top of its map",
+                    );
+                }
+                Slip::AlteredNumber if api::takes_text(&path) => {
+                    let fault = "YAML reads this as a number, with other digits than the ones written";
+                    found.error(Code::WrongType, path.fit_to_print(), fault, "put it in quotes");
+                }
+                Slip::AlteredNumber => {}
+            });
         found
     }
 }

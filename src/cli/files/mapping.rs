@@ -18,7 +18,11 @@ pub struct Mapping {
 
 impl Mapping {
     pub fn insert(&mut self, key: String, position: Position, Parsed { value, outline }: Parsed) {
-        let mut outline = Outline { position, key: Some(key.as_str().into()), ..outline };
+        let mut outline = Outline {
+            position,
+            key: Some(key.as_str().into()),
+            ..outline
+        };
         let was_merged = self.merged.remove(&key);
         if self.fields.insert(key, value).is_some() && !was_merged {
             outline.slip = outline.slip.or(Some(Slip::RepeatedKey));
@@ -65,7 +69,13 @@ impl Mapping {
             self.children.retain(|child| later_keys.insert(child.key.clone()));
             self.children.reverse();
         }
-        let outline = Outline { children: self.children.into(), ..Outline::at(position) };
-        Parsed { value: Value::Object(self.fields), outline }
+        let outline = Outline {
+            children: self.children.into(),
+            ..Outline::at(position)
+        };
+        Parsed {
+            value: Value::Object(self.fields),
+            outline,
+        }
     }
 }

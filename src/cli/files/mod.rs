@@ -56,7 +56,9 @@ impl Exclusions {
         let matches = |pattern: &glob::Pattern, path: &Path| {
             (0..path.iter().count()).any(|start| pattern.matches_path(&path.iter().skip(start).collect::<PathBuf>()))
         };
-        self.exclude.iter().any(|pattern| path.ancestors().any(|path| matches(pattern, path)))
+        self.exclude
+            .iter()
+            .any(|pattern| path.ancestors().any(|path| matches(pattern, path)))
     }
 }
 
@@ -81,13 +83,20 @@ impl Loaded {
 
     fn failed(file: &str, position: Option<Position>, fault: impl fmt::Display) -> Self {
         Self {
-            failures: vec![Failure { file: file.to_owned(), position, fault: fault.to_string() }],
+            failures: vec![Failure {
+                file: file.to_owned(),
+                position,
+                fault: fault.to_string(),
+            }],
             ..Self::default()
         }
     }
 
     fn skipped(path: &Path, reason: &str) -> Self {
-        Self { passed_over: vec![PassedOver::file(path, reason)], ..Self::default() }
+        Self {
+            passed_over: vec![PassedOver::file(path, reason)],
+            ..Self::default()
+        }
     }
 
     /// A shell hides the failure of a pipe's first command. Where no output would be a pass, it has to fail here.
@@ -95,7 +104,11 @@ impl Loaded {
         for file in self.empty_pipes.drain(..) {
             self.passed_over.retain(|passed_over| !passed_over.is_of(&file));
             let fault = "holds no document; see whether the command before the pipe failed".to_owned();
-            self.failures.push(Failure { file, position: None, fault });
+            self.failures.push(Failure {
+                file,
+                position: None,
+                fault,
+            });
         }
     }
 
@@ -105,13 +118,18 @@ impl Loaded {
 
     pub fn report_failures(&self) -> Exit {
         self.failures.iter().for_each(output::complain);
-        if self.failures.is_empty() { Exit::Fine } else { Exit::Unusable }
+        if self.failures.is_empty() {
+            Exit::Fine
+        } else {
+            Exit::Unusable
+        }
     }
 
     /// Passes over the documents that a command has no use for.
     pub fn keep(&mut self, reason: &str, is_wanted: impl Fn(&Document) -> bool) {
         let unwanted = self.documents.extract_if(.., |document| !is_wanted(document));
-        self.passed_over.extend(unwanted.map(|document| PassedOver::document(&document, reason)));
+        self.passed_over
+            .extend(unwanted.map(|document| PassedOver::document(&document, reason)));
     }
 
     /// For files that are of no use in part.
@@ -131,22 +149,35 @@ pub fn load(paths: &[impl AsRef<Path>]) -> Loaded {
 }
 
 pub fn load_except(paths: &[impl AsRef<Path>], exclusions: &Exclusions) -> Loaded {
-    paths.iter().map(|path| load_path(path.as_ref(), exclusions)).fold(Loaded::default(), Loaded::append)
+    paths
+        .iter()
+        .map(|path| load_path(path.as_ref(), exclusions))
+        .fold(Loaded::default(), Loaded::append)
 }
 
 fn load_path(path: &Path, exclusions: &Exclusions) -> Loaded {
-    let file = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
+    let file = if path == Path::new("-") {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    };
     if exclusions.covers(path) {
         return Loaded::skipped(path, "--exclude matches");
     }
-    let loaded = if path.is_dir() { load_folder(path, exclusions) } else { load_file(path, &file) };
+    let loaded = if path.is_dir() {
+        load_folder(path, exclusions)
+    } else {
+        load_file(path, &file)
+    };
     loaded.unwrap_or_else(|error| Loaded::failed(&file, None, error))
 }
 
 fn load_file(path: &Path, file: &str) -> io::Result<Loaded> {
     let mut loaded = decode(file, &read(path)?);
     if loaded.documents.is_empty() && loaded.failures.is_empty() {
-        loaded.passed_over.push(PassedOver::file(Path::new(file), "holds no document"));
+        loaded
+            .passed_over
+            .push(PassedOver::file(Path::new(file), "holds no document"));
         if path == Path::new("-") || !path.is_file() {
             loaded.empty_pipes.push(file.to_owned());
         }
@@ -155,7 +186,9 @@ fn load_file(path: &Path, file: &str) -> io::Result<Loaded> {
 }
 
 fn load_folder(folder: &Path, exclusions: &Exclusions) -> io::Result<Loaded> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     let load = |path: &PathBuf| match reason_to_skip(path) {
         Some(reason) => Loaded::skipped(path, reason),
@@ -173,7 +206,8 @@ fn reason_to_skip(path: &Path) -> Option<&'static str> {
     let target = path.metadata().ok()?;
     if target.is_dir() {
         // Such links could form a loop.
-        path.is_symlink().then_some("a link to a folder is followed only where it is named")
+        path.is_symlink()
+            .then_some("a link to a folder is followed only where it is named")
     } else if target.is_file() && ["yaml", "yml", "json"].into_iter().any(is_data) {
         None
     } else {
@@ -185,11 +219,17 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     if path.is_symlink() && !path.exists() {
         return Err(io::Error::other("is a link that leads nowhere; repair or remove it"));
     }
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
     let mut bytes = Vec::new();
     if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("is over the limit of {} MB; split it", MAX_FILE_BYTES >> 20)));
+        return Err(io::Error::other(format!(
+            "is over the limit of {} MB; split it",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     Ok(bytes)
 }
@@ -199,19 +239,37 @@ pub fn decode(file: &str, bytes: &[u8]) -> Loaded {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let is_no_text = |character| character == '\0' || (is_malformed && character == char::REPLACEMENT_CHARACTER);
     if let Some(at) = text.find(is_no_text) {
-        return Loaded::failed(file, Some(Position::after(&text[..at])), "is not UTF-8 text; save it as UTF-8");
+        return Loaded::failed(
+            file,
+            Some(Position::after(&text[..at])),
+            "is not UTF-8 text; save it as UTF-8",
+        );
     }
     match yaml::parse(&text) {
         Ok(Contents { documents, dropped }) => {
             let reason = "kubectl drops what follows a document's end; put a line of --- before it";
-            let passed_over = dropped.into_iter().map(|start| PassedOver::text(file, start, reason)).collect();
-            let (file, mut loaded) = (Arc::from(file), Loaded { passed_over, ..Loaded::default() });
-            documents.into_iter().for_each(|parsed| Document::collect(&file, parsed, &mut loaded.documents));
+            let passed_over = dropped
+                .into_iter()
+                .map(|start| PassedOver::text(file, start, reason))
+                .collect();
+            let (file, mut loaded) = (
+                Arc::from(file),
+                Loaded {
+                    passed_over,
+                    ..Loaded::default()
+                },
+            );
+            documents
+                .into_iter()
+                .for_each(|parsed| Document::collect(&file, parsed, &mut loaded.documents));
             loaded
         }
         Err(Unreadable(position, fault)) => {
             // Text that is pasted from a web page has them, and no editor shows it.
-            let pasted = text.find('\u{a0}').map(|at| Position::after(&text[..at])).filter(|at| *at <= position);
+            let pasted = text
+                .find('\u{a0}')
+                .map(|at| Position::after(&text[..at]))
+                .filter(|at| *at <= position);
             let hint = pasted.map(|at| format!("; line {} has a no-break space, so type a plain one", at.line));
             Loaded::failed(file, Some(position), fault + &hint.unwrap_or_default())
         }

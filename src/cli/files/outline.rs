@@ -16,13 +16,23 @@ impl Position {
     /// Where the text that follows `before` starts.
     pub fn after(before: &str) -> Self {
         let last_line = before.rsplit('\n').next().unwrap_or_default();
-        Self { line: before.matches('\n').count() as u32 + 1, column: last_line.chars().count() as u32 + 1 }
+        Self {
+            line: before.matches('\n').count() as u32 + 1,
+            column: last_line.chars().count() as u32 + 1,
+        }
     }
 
     /// Where in the file `inner` is, which counts from this position.
     pub fn moved_by(self, inner: Self) -> Self {
-        let column = if inner.line == 1 { self.column + inner.column - 1 } else { inner.column };
-        Self { line: self.line + inner.line - 1, column }
+        let column = if inner.line == 1 {
+            self.column + inner.column - 1
+        } else {
+            inner.column
+        };
+        Self {
+            line: self.line + inner.line - 1,
+            column,
+        }
     }
 }
 
@@ -50,7 +60,12 @@ pub struct Outline {
 
 impl Outline {
     pub fn at(position: Position) -> Self {
-        Self { position, key: None, slip: None, children: Box::default() }
+        Self {
+            position,
+            key: None,
+            slip: None,
+            children: Box::default(),
+        }
     }
 
     /// Where the path leads, or as far along it as the document goes.
@@ -73,7 +88,9 @@ impl Outline {
         match segment {
             Segment::Field(name) => {
                 let find = |is_it: fn(&str, &str) -> bool| {
-                    self.children.iter().rfind(|child| child.key.as_ref().is_some_and(|key| is_it(key, name)))
+                    self.children
+                        .iter()
+                        .rfind(|child| child.key.as_ref().is_some_and(|key| is_it(key, name)))
                 };
                 find(|key, name| key == name).or_else(|| find(str::eq_ignore_ascii_case))
             }
@@ -87,7 +104,10 @@ impl Outline {
             on_slip(at.to_path(), slip);
         }
         for (index, child) in self.children.iter().enumerate() {
-            let at = child.key.as_ref().map_or(At::Index(at, index), |key| At::Field(at, key));
+            let at = child
+                .key
+                .as_ref()
+                .map_or(At::Index(at, index), |key| At::Field(at, key));
             child.for_each_slip(&at, on_slip);
         }
     }

@@ -46,7 +46,9 @@ fn resolve(word: &str, has_short_booleans: bool) -> Option<Value> {
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" if has_short_booleans => Some(false.into()),
         _ if word.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => {
             let digits = word.replace('_', "");
-            integer(&digits).or_else(|| Number::from_f64(digits.parse().ok()?)).map(Value::Number)
+            integer(&digits)
+                .or_else(|| Number::from_f64(digits.parse().ok()?))
+                .map(Value::Number)
         }
         _ => None,
     }
@@ -61,7 +63,11 @@ fn integer(text: &str) -> Option<Number> {
         _ if unsigned.starts_with('0') => (8, unsigned),
         _ => (10, unsigned),
     };
-    let size = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
+    let size = i128::from(
+        u64::from_str_radix(digits, radix)
+            .ok()
+            .filter(|_| !digits.starts_with('+'))?,
+    );
     Number::from_i128(if text.starts_with('-') { -size } else { size })
 }
 

@@ -16,7 +16,11 @@ pub struct Part<'a> {
 }
 
 pub fn parts(file: &str) -> Box<dyn Iterator<Item = Result<Part<'_>, Unreadable>> + '_> {
-    if is_json(file) { Box::new(json_values(file).map(Ok)) } else { Box::new(yaml_documents(file)) }
+    if is_json(file) {
+        Box::new(json_values(file).map(Ok))
+    } else {
+        Box::new(yaml_documents(file))
+    }
 }
 
 /// jq prints one object after another. kubectl reads that, although it is no YAML.
@@ -31,7 +35,11 @@ fn json_values(file: &str) -> impl Iterator<Item = Part<'_>> {
     std::iter::from_fn(move || {
         let offset = values.byte_offset();
         values.next()?.ok()?;
-        let part = Part { text: &file[offset..values.byte_offset()], start, is_json: true };
+        let part = Part {
+            text: &file[offset..values.byte_offset()],
+            start,
+            is_json: true,
+        };
         start = start.moved_by(Position::after(part.text));
         Some(part)
     })
@@ -42,7 +50,10 @@ fn yaml_documents(file: &str) -> impl Iterator<Item = Result<Part<'_>, Unreadabl
     let mut lines = file.split_inclusive('\n').zip(1..).peekable();
     let mut offset = 0;
     std::iter::from_fn(move || {
-        let start = Position { line: lines.peek()?.1, column: 1 };
+        let start = Position {
+            line: lines.peek()?.1,
+            column: 1,
+        };
         let (from, mut to) = (offset, offset);
         for (line, number) in lines.by_ref() {
             offset += line.len();
@@ -51,7 +62,13 @@ fn yaml_documents(file: &str) -> impl Iterator<Item = Result<Part<'_>, Unreadabl
                 let is_comment = rest.trim_start().starts_with('#') && !(is_first && rest.starts_with('#'));
                 if !rest.trim().is_empty() && !is_comment {
                     let fault = "has text after ---, which kubectl refuses; move it to the next line";
-                    return Some(Err(Unreadable(Position { line: number, column: 4 }, fault.to_owned())));
+                    return Some(Err(Unreadable(
+                        Position {
+                            line: number,
+                            column: 4,
+                        },
+                        fault.to_owned(),
+                    )));
                 }
                 if !is_first {
                     break;
@@ -59,6 +76,10 @@ fn yaml_documents(file: &str) -> impl Iterator<Item = Result<Part<'_>, Unreadabl
             }
             to = offset;
         }
-        Some(Ok(Part { text: &file[from..to], start, is_json: false }))
+        Some(Ok(Part {
+            text: &file[from..to],
+            start,
+            is_json: false,
+        }))
     })
 }

@@ -22,13 +22,23 @@ impl Unreadable {
         if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
             return Self::too_deep(position);
         }
-        let line = part.text.lines().nth(error.marker().line().saturating_sub(1)).unwrap_or_default();
-        Self(position, format!("is not YAML: {}; {}", error.info(), way_out(error.kind(), line)))
+        let line = part
+            .text
+            .lines()
+            .nth(error.marker().line().saturating_sub(1))
+            .unwrap_or_default();
+        Self(
+            position,
+            format!("is not YAML: {}; {}", error.info(), way_out(error.kind(), line)),
+        )
     }
 }
 
 pub fn position_in(part: Part, marker: &Marker) -> Position {
-    part.start.moved_by(Position { line: marker.line().max(1) as u32, column: marker.col() as u32 + 1 })
+    part.start.moved_by(Position {
+        line: marker.line().max(1) as u32,
+        column: marker.col() as u32 + 1,
+    })
 }
 
 fn way_out(kind: &ErrorKind, line: &str) -> &'static str {

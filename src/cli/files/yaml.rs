@@ -65,11 +65,17 @@ pub fn parse(file: &str) -> Result<Contents, Unreadable> {
         let part = Part { text: &text, ..part };
         let mut reader = Reader::new(part, Version::Kubectl, size);
         let mut document = reader.document()?;
-        if !part.is_json && document.as_ref().is_some_and(|document| is_from_the_aws_cli(&document.value)) {
+        if !part.is_json
+            && document
+                .as_ref()
+                .is_some_and(|document| is_from_the_aws_cli(&document.value))
+        {
             document = Reader::new(part, Version::AwsCli, size).document()?;
         }
         size = reader.size;
-        contents.documents.extend(document.filter(|document| !document.value.is_null()));
+        contents
+            .documents
+            .extend(document.filter(|document| !document.value.is_null()));
         contents.dropped.extend(dropped);
     }
     Ok(contents)
@@ -84,16 +90,29 @@ fn is_from_the_aws_cli(document: &Value) -> bool {
         "/Origins/Items",
     ];
     let is_answer = |one: &Value| one.get("kind").is_none() && MARKS.iter().any(|mark| one.pointer(mark).is_some());
-    document.as_array().map_or_else(|| is_answer(document), |pages| pages.iter().any(is_answer))
+    document
+        .as_array()
+        .map_or_else(|| is_answer(document), |pages| pages.iter().any(is_answer))
 }
 
 fn depth_of(outline: &Outline) -> usize {
-    outline.children.iter().map(|child| depth_of(child) + 1).max().unwrap_or(0)
+    outline
+        .children
+        .iter()
+        .map(|child| depth_of(child) + 1)
+        .max()
+        .unwrap_or(0)
 }
 
 impl<'a> Reader<'a> {
     fn new(part: Part<'a>, version: Version, size: Size) -> Self {
-        Self { parser: Parser::new_from_str(part.text), part, version, anchors: HashMap::new(), size }
+        Self {
+            parser: Parser::new_from_str(part.text),
+            part,
+            version,
+            anchors: HashMap::new(),
+            size,
+        }
     }
 
     /// A part has one at most. Reading goes on to its end, for the errors there.
@@ -106,7 +125,10 @@ impl<'a> Reader<'a> {
                     document = Some(self.node(event, position, 0)?);
                 }
                 (event, position) if event.is_node() => {
-                    return Err(Unreadable(position, "has a second document; put a line of --- before it".to_owned()));
+                    return Err(Unreadable(
+                        position,
+                        "has a second document; put a line of --- before it".to_owned(),
+                    ));
                 }
                 _ => {}
             }
@@ -136,7 +158,10 @@ impl<'a> Reader<'a> {
         } else {
             return Ok(());
         };
-        Err(Unreadable(position, format!("is over the limit of {limit}; split the file")))
+        Err(Unreadable(
+            position,
+            format!("is over the limit of {limit}; split the file"),
+        ))
     }
 
     fn node(&mut self, event: Event<'a>, position: Position, depth: usize) -> Result<Parsed, Unreadable> {
@@ -146,7 +171,15 @@ impl<'a> Reader<'a> {
         let (anchor, before) = (event.anchor_id(), self.size);
         let maps = usize::from(matches!(event, Event::MappingStart { .. }));
         let text_bytes = event.scalar().map_or(0, |(text, _)| text.len());
-        self.spend(Size { values: 1, maps, text_bytes, ..Size::default() }, position)?;
+        self.spend(
+            Size {
+                values: 1,
+                maps,
+                text_bytes,
+                ..Size::default()
+            },
+            position,
+        )?;
         let parsed = match event {
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, position, depth)?,
             Event::SequenceStart { .. } => self.list(position, depth)?,
@@ -161,13 +194,25 @@ impl<'a> Reader<'a> {
                 ..Size::default()
             };
             self.spend(size, position)?;
-            self.anchors.insert(anchor, Anchored { depth: depth_of(&parsed.outline), parsed: parsed.clone(), size });
+            self.anchors.insert(
+                anchor,
+                Anchored {
+                    depth: depth_of(&parsed.outline),
+                    parsed: parsed.clone(),
+                    size,
+                },
+            );
         }
         Ok(parsed)
     }
 
     fn alias(&mut self, anchor: usize, position: Position, depth: usize) -> Result<Parsed, Unreadable> {
-        let Some(&Anchored { size, depth: inner_depth, .. }) = self.anchors.get(&anchor) else {
+        let Some(&Anchored {
+            size,
+            depth: inner_depth,
+            ..
+        }) = self.anchors.get(&anchor)
+        else {
             return Err(Unreadable(position, "has an alias within its own anchor".to_owned()));
         };
         if depth + inner_depth > MAX_DEPTH {
@@ -189,7 +234,10 @@ impl<'a> Reader<'a> {
         };
         let value = value.map_err(|fault| Unreadable(position, fault.to_owned()))?;
         let is_altered = value.as_number().is_some_and(|number| number.to_string() != word);
-        let outline = Outline { slip: is_altered.then_some(Slip::AlteredNumber), ..Outline::at(position) };
+        let outline = Outline {
+            slip: is_altered.then_some(Slip::AlteredNumber),
+            ..Outline::at(position)
+        };
         Ok(Parsed { value, outline })
     }
 
@@ -198,8 +246,14 @@ impl<'a> Reader<'a> {
         loop {
             let (event, item_position) = self.next()?;
             if matches!(event, Event::SequenceEnd { .. }) {
-                let outline = Outline { children: children.into(), ..Outline::at(position) };
-                return Ok(Parsed { value: Value::Array(items), outline });
+                let outline = Outline {
+                    children: children.into(),
+                    ..Outline::at(position)
+                };
+                return Ok(Parsed {
+                    value: Value::Array(items),
+                    outline,
+                });
             }
             let Parsed { value, outline } = self.node(event, item_position, depth + 1)?;
             items.push(value);

@@ -15,7 +15,12 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
         let path = behavior.path_pattern.as_str();
         if place != Place::DefaultBehavior {
             if path.is_empty() {
-                refuse(Code::Missing, "pathPattern", "is missing".into(), "give a pattern such as /images/*");
+                refuse(
+                    Code::Missing,
+                    "pathPattern",
+                    "is missing".into(),
+                    "give a pattern such as /images/*",
+                );
             } else if path == "*" {
                 refuse(
                     Code::Duplicate,
@@ -25,7 +30,12 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
                 );
             } else if !behavior.path_pattern.is_well_formed() {
                 let fix = &format!("use up to 255 letters, digits and {}", PathPattern::PUNCTUATION);
-                refuse(Code::Malformed, "pathPattern", format!("{} is not a path pattern", quoted(path)), fix);
+                refuse(
+                    Code::Malformed,
+                    "pathPattern",
+                    format!("{} is not a path pattern", quoted(path)),
+                    fix,
+                );
             } else if !patterns.insert(behavior.path_pattern.bare()) {
                 refuse(
                     Code::Duplicate,
@@ -61,10 +71,16 @@ fn target(config: &Config<Ref>, behavior: &Behavior<Ref>, refuse: &mut impl FnMu
             );
         }
     } else if config.origin(target).is_none() && !config.origins.is_empty() {
-        let ids =
-            config.origins.iter().map(|origin| &origin.id).chain(config.origin_groups.iter().map(|group| &group.id));
-        let fault =
-            if target.is_empty() { "is missing".into() } else { format!("no origin is named {}", quoted(target)) };
+        let ids = config
+            .origins
+            .iter()
+            .map(|origin| &origin.id)
+            .chain(config.origin_groups.iter().map(|group| &group.id));
+        let fault = if target.is_empty() {
+            "is missing".into()
+        } else {
+            format!("no origin is named {}", quoted(target))
+        };
         refuse(
             Code::Undefined,
             "targetOriginID",
@@ -85,7 +101,12 @@ fn methods(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str,
             "use GET and HEAD, those and OPTIONS, or all seven",
         );
     } else if only_reads(cached) && !cached.is_subset(allowed) {
-        refuse(Code::Conflict, "cachedMethods", "OPTIONS is cached but not allowed".into(), "add it to allowedMethods");
+        refuse(
+            Code::Conflict,
+            "cachedMethods",
+            "OPTIONS is cached but not allowed".into(),
+            "add it to allowedMethods",
+        );
     }
     if !only_reads(cached) {
         refuse(
@@ -102,10 +123,16 @@ fn ids(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
     let slots = [
         ("cachePolicy", &behavior.cache_policy, CACHE),
         ("originRequestPolicy", &behavior.origin_request_policy, ORIGIN_REQUEST),
-        ("responseHeadersPolicy", &behavior.response_headers_policy, RESPONSE_HEADERS),
+        (
+            "responseHeadersPolicy",
+            &behavior.response_headers_policy,
+            RESPONSE_HEADERS,
+        ),
     ];
     for (field, id, _) in &slots {
-        let Some(id) = id.known().filter(|id| !id.is_empty()) else { continue };
+        let Some(id) = id.known().filter(|id| !id.is_empty()) else {
+            continue;
+        };
         for (other, _, catalog) in slots.iter().filter(|(other, ..)| other != field) {
             if let Some(name) = catalog.name(id) {
                 let fault = format!("is the id of {name}, a policy of another type");
@@ -113,16 +140,30 @@ fn ids(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
             }
         }
     }
-    for id in behavior.trusted_key_groups.iter().filter(|id| id.starts_with('K') && is_resource_id(id)) {
+    for id in behavior
+        .trusted_key_groups
+        .iter()
+        .filter(|id| id.starts_with('K') && is_resource_id(id))
+    {
         let fault = format!("{} is a public key's id", quoted(id));
-        refuse(Code::Malformed, "trustedKeyGroups", fault, "put the key into a key group, and give that group's id");
+        refuse(
+            Code::Malformed,
+            "trustedKeyGroups",
+            fault,
+            "put the key into a key group, and give that group's id",
+        );
     }
 }
 
 fn edge_code(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     if behavior.smooth_streaming && !behavior.function_associations.is_empty() {
         let fault = "does not go with a function, such as the one for routing or redirectFrom";
-        refuse(Code::Conflict, "smoothStreaming", fault.into(), "remove one of the two from this behavior");
+        refuse(
+            Code::Conflict,
+            "smoothStreaming",
+            fault.into(),
+            "remove one of the two from this behavior",
+        );
     }
     for (event, arn) in &behavior.function_associations {
         if !VIEWER_EVENTS.contains(&event.as_str()) {
@@ -137,21 +178,38 @@ fn edge_code(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static st
             && !parse_arn(arn, "cloudfront").is_some_and(|(_, resource)| resource.starts_with("function/"))
         {
             let fix = "give arn:aws:cloudfront::ACCOUNT:function/NAME";
-            refuse(Code::Malformed, "functionAssociations", format!("{} is not a function's ARN", quoted(arn)), fix);
+            refuse(
+                Code::Malformed,
+                "functionAssociations",
+                format!("{} is not a function's ARN", quoted(arn)),
+                fix,
+            );
         }
     }
     for (event, lambda) in &behavior.lambda_function_associations {
         let mut refuse = |code, fault, fix| refuse(code, "lambdaFunctionAssociations", fault, fix);
-        let is_version =
-            |resource: &str| resource.split(':').nth(2).is_some_and(|version| version.parse::<u64>().is_ok());
+        let is_version = |resource: &str| {
+            resource
+                .split(':')
+                .nth(2)
+                .is_some_and(|version| version.parse::<u64>().is_ok())
+        };
         if !parse_arn(&lambda.arn, "lambda")
             .is_some_and(|(region, resource)| region == HOME_REGION && is_version(resource))
         {
             let fault = format!("{} is not a numbered version in us-east-1", quoted(&lambda.arn));
-            refuse(Code::Malformed, fault, "give arn:aws:lambda:us-east-1:ACCOUNT:function:NAME:VERSION");
+            refuse(
+                Code::Malformed,
+                fault,
+                "give arn:aws:lambda:us-east-1:ACCOUNT:function:NAME:VERSION",
+            );
         }
         if lambda.include_body && event.ends_with("response") {
-            refuse(Code::Conflict, format!("{} has no request body to include", quoted(event)), "remove includeBody");
+            refuse(
+                Code::Conflict,
+                format!("{} has no request body to include", quoted(event)),
+                "remove includeBody",
+            );
         }
         if VIEWER_EVENTS.contains(&event.as_str()) && !behavior.function_associations.is_empty() {
             refuse(
@@ -168,10 +226,20 @@ fn legacy_caching(
     legacy: &LegacyCaching,
     refuse: &mut impl FnMut(Code, &'static str, String, &str),
 ) {
-    let LegacyCaching { min_ttl, default_ttl, max_ttl, forwarded } = legacy;
+    let LegacyCaching {
+        min_ttl,
+        default_ttl,
+        max_ttl,
+        forwarded,
+    } = legacy;
     if !behavior.cache_policy.is_empty() {
         let fault = "a cache policy cannot be combined with TTLs or forwardedValues";
-        return refuse(Code::Conflict, "cachePolicy", fault.into(), "keep the policy or the legacy settings");
+        return refuse(
+            Code::Conflict,
+            "cachePolicy",
+            fault.into(),
+            "keep the policy or the legacy settings",
+        );
     }
     if !behavior.origin_request_policy.is_empty() {
         refuse(
@@ -200,7 +268,12 @@ fn legacy_caching(
     }
     if (forwarded.cookies == "whitelist") == forwarded.cookie_names.is_empty() {
         let fault = "whitelistedNames and `forward: whitelist` go together";
-        refuse(Code::Conflict, "forwardedValues.cookies", fault.into(), "state both or neither");
+        refuse(
+            Code::Conflict,
+            "forwardedValues.cookies",
+            fault.into(),
+            "state both or neither",
+        );
     }
     if !forwarded.query_string && !forwarded.query_string_cache_keys.is_empty() {
         refuse(

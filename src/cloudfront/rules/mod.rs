@@ -30,12 +30,25 @@ pub const HOST_FIX: &str = "give a host name such as www.example.com, with no sc
 fn settings(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     let mut refuse = |code, field, fault: String, fix: &str| found.push(Place::Top.refusal(code, field, fault, fix));
     if config.description.chars().count() > MAX_COMMENT {
-        refuse(Code::OverLimit, "description", format!("is longer than {MAX_COMMENT} characters"), "shorten it");
+        refuse(
+            Code::OverLimit,
+            "description",
+            format!("is longer than {MAX_COMMENT} characters"),
+            "shorten it",
+        );
     }
     for alias in config.aliases.iter().filter(|alias| !is_alias(alias)) {
-        refuse(Code::Malformed, "aliases", format!("{} is not a host name", quoted(alias)), HOST_FIX);
+        refuse(
+            Code::Malformed,
+            "aliases",
+            format!("{} is not a host name", quoted(alias)),
+            HOST_FIX,
+        );
     }
-    if let Some(Certificate { arn: Ref::Given(arn), .. }) = &config.certificate {
+    if let Some(Certificate {
+        arn: Ref::Given(arn), ..
+    }) = &config.certificate
+    {
         match parse_arn(arn, "acm") {
             Some((HOME_REGION, _)) => {}
             Some((region, _)) => refuse(
@@ -55,13 +68,23 @@ fn settings(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
     let root = &config.default_root_object;
     if root.starts_with('/') || root.len() > 255 {
         let fault = format!("{} starts with a slash or is over 255 characters", quoted(root));
-        refuse(Code::Malformed, "defaultRootObject", fault, "give an object name such as index.html");
+        refuse(
+            Code::Malformed,
+            "defaultRootObject",
+            fault,
+            "give an object name such as index.html",
+        );
     }
     let acl = &config.web_acl_id;
     let is_global = parse_arn(acl, "wafv2").is_some_and(|(_, resource)| resource.starts_with("global/webacl/"));
     if !acl.is_empty() && !is_global && !is_uuid(acl) {
         let fix = "give the ARN of a web ACL with CloudFront scope (…:global/webacl/…), or External";
-        refuse(Code::Malformed, "webACLID", format!("{} is not a web ACL that CloudFront can use", quoted(acl)), fix);
+        refuse(
+            Code::Malformed,
+            "webACLID",
+            format!("{} is not a web ACL that CloudFront can use", quoted(acl)),
+            fix,
+        );
     }
     if let Some(geo) = &config.geo_restriction {
         if geo.countries.is_empty() {
@@ -73,16 +96,30 @@ fn settings(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
             );
         }
         let is_code = |code: &&Text| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase());
-        for code in geo.countries.iter().filter(|code| !is_code(code) || matches!(code.as_str(), "UK" | "EU")) {
+        for code in geo
+            .countries
+            .iter()
+            .filter(|code| !is_code(code) || matches!(code.as_str(), "UK" | "EU"))
+        {
             let fix = "use two-letter ISO 3166 codes such as GB";
-            refuse(Code::Malformed, "geoRestriction", format!("{} is not a country code", quoted(code)), fix);
+            refuse(
+                Code::Malformed,
+                "geoRestriction",
+                format!("{} is not a country code", quoted(code)),
+                fix,
+            );
         }
     }
     let is_tag_text = |text: &str| made_of(text, " _.:/=+-@");
     for (key, value) in &config.tags {
         if !(1..=128).contains(&key.len()) || value.len() > 256 || !is_tag_text(key) || !is_tag_text(value) {
             let fix = "use letters, digits, spaces and _.:/=+-@, up to 128 in a key and 256 in a value";
-            refuse(Code::Malformed, "tags", format!("CloudFront does not take the tag {}", quoted(key)), fix);
+            refuse(
+                Code::Malformed,
+                "tags",
+                format!("CloudFront does not take the tag {}", quoted(key)),
+                fix,
+            );
         }
     }
 }
@@ -102,15 +139,26 @@ fn error_responses(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
                 &format!("use one of {ERROR_CODES:?}"),
             );
         } else if !seen.insert(code) {
-            refuse(Code::Duplicate, "errorCode", format!("{code} has a response already"), "keep one of the two");
+            refuse(
+                Code::Duplicate,
+                "errorCode",
+                format!("{code} has a response already"),
+                "keep one of the two",
+            );
         }
         match response.response_code {
-            Some(_) if page.is_empty() => {
-                refuse(Code::Missing, "responsePagePath", "is missing".into(), "a response code needs a page")
-            }
-            None if !page.is_empty() => {
-                refuse(Code::Missing, "responseCode", "is missing".into(), "a page needs a response code")
-            }
+            Some(_) if page.is_empty() => refuse(
+                Code::Missing,
+                "responsePagePath",
+                "is missing".into(),
+                "a response code needs a page",
+            ),
+            None if !page.is_empty() => refuse(
+                Code::Missing,
+                "responseCode",
+                "is missing".into(),
+                "a page needs a response code",
+            ),
             Some(code) if code != 200 && !ERROR_CODES.contains(&code) => {
                 refuse(
                     Code::NotAllowed,

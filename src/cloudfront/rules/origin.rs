@@ -22,12 +22,25 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
             "add bucket, loadBalancer or origins",
         ));
     }
-    let origins = config.origins.iter().enumerate().map(|(index, origin)| (Place::Origin(index), &origin.id));
-    let groups = config.origin_groups.iter().enumerate().map(|(index, group)| (Place::Group(index), &group.id));
+    let origins = config
+        .origins
+        .iter()
+        .enumerate()
+        .map(|(index, origin)| (Place::Origin(index), &origin.id));
+    let groups = config
+        .origin_groups
+        .iter()
+        .enumerate()
+        .map(|(index, group)| (Place::Group(index), &group.id));
     let mut ids = BTreeSet::new();
     for (place, id) in origins.chain(groups) {
         if id.is_empty() {
-            found.push(place.refusal(Code::Missing, "id", "is missing", "give a name that behaviors can target"));
+            found.push(place.refusal(
+                Code::Missing,
+                "id",
+                "is missing",
+                "give a name that behaviors can target",
+            ));
         } else if !ids.insert(id) {
             found.push(place.refusal(
                 Code::Duplicate,
@@ -51,7 +64,12 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
         for (field, member) in ["primary", "fallback"].into_iter().zip(&group.members) {
             if config.origin(member).is_none() {
                 let fix = format!("use {}", one_of(config.origins.iter().map(|origin| origin.id.as_str())));
-                refuse(Code::Undefined, field, format!("no origin is named {}", quoted(member)), &fix);
+                refuse(
+                    Code::Undefined,
+                    field,
+                    format!("no origin is named {}", quoted(member)),
+                    &fix,
+                );
             }
         }
         if !matches!(&group.members[..], [primary, fallback] if primary != fallback) {
@@ -80,7 +98,12 @@ fn host(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String
     } else if !is_host(host) {
         // A URL may carry a password.
         let shown = host.rsplit('@').next().unwrap_or_default();
-        refuse(Code::Malformed, "domainName", format!("{} is not a host name", quoted(shown)), HOST_FIX);
+        refuse(
+            Code::Malformed,
+            "domainName",
+            format!("{} is not a host name", quoted(shown)),
+            HOST_FIX,
+        );
     } else if origin.is_bucket() && !matches!(Service::at(host), Service::Bucket | Service::Unknown) {
         let fault = format!("{} is not the REST endpoint of a bucket", quoted(host));
         refuse(Code::Conflict, "domainName", fault, "make it a custom origin");
@@ -88,7 +111,12 @@ fn host(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String
 }
 
 fn address(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
-    let Origin { path, shield_region, access_control_id, .. } = origin;
+    let Origin {
+        path,
+        shield_region,
+        access_control_id,
+        ..
+    } = origin;
     if !path.is_empty() && (!path.starts_with('/') || path.ends_with('/') || path.len() > 255) {
         refuse(
             Code::Malformed,
@@ -105,21 +133,32 @@ fn address(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
             "give one such as us-east-1",
         );
     }
-    for (field, id) in
-        [("originAccessControlID", Some(access_control_id)), ("originAccessIdentityID", origin.identity())]
-    {
+    for (field, id) in [
+        ("originAccessControlID", Some(access_control_id)),
+        ("originAccessIdentityID", origin.identity()),
+    ] {
         if let Some(Ref::Given(id)) = id
             && !id.is_empty()
             && !is_resource_id(id)
         {
-            refuse(Code::Malformed, field, format!("{} is not an id", quoted(id)), "give one such as E2QWRUHEXAMPLE");
+            refuse(
+                Code::Malformed,
+                field,
+                format!("{} is not an id", quoted(id)),
+                "give one such as E2QWRUHEXAMPLE",
+            );
         }
     }
     if let OriginKind::Vpc { id: Ref::Given(id), .. } = &origin.kind
         && id.starts_with("arn:")
     {
         let fix = "create a VPC origin for the load balancer, and give its id, which starts with vo_";
-        refuse(Code::Malformed, "vpcOriginID", "is an ARN, not a VPC origin's id".into(), fix);
+        refuse(
+            Code::Malformed,
+            "vpcOriginID",
+            "is an ARN, not a VPC origin's id".into(),
+            fix,
+        );
     }
     if !access_control_id.is_empty() && origin.identity().is_some() {
         refuse(
@@ -136,15 +175,41 @@ fn connection(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, 
         ("connectionAttempts", origin.connection_attempts, 3),
         ("connectionTimeout", origin.connection_timeout, 10),
     ];
-    if let OriginKind::Custom { read_timeout, keepalive_timeout, .. }
-    | OriginKind::Vpc { read_timeout, keepalive_timeout, .. } = origin.kind
+    if let OriginKind::Custom {
+        read_timeout,
+        keepalive_timeout,
+        ..
+    }
+    | OriginKind::Vpc {
+        read_timeout,
+        keepalive_timeout,
+        ..
+    } = origin.kind
     {
-        ranges.extend([("readTimeout", read_timeout, 3600), ("keepaliveTimeout", keepalive_timeout, 3600)]);
+        ranges.extend([
+            ("readTimeout", read_timeout, 3600),
+            ("keepaliveTimeout", keepalive_timeout, 3600),
+        ]);
     }
-    for (field, value, most) in ranges.into_iter().filter(|(_, value, most)| !(1..=*most).contains(value)) {
-        refuse(Code::NotAllowed, field, format!("{value} is out of range"), &format!("use 1 to {most}"));
+    for (field, value, most) in ranges
+        .into_iter()
+        .filter(|(_, value, most)| !(1..=*most).contains(value))
+    {
+        refuse(
+            Code::NotAllowed,
+            field,
+            format!("{value} is out of range"),
+            &format!("use 1 to {most}"),
+        );
     }
-    if let OriginKind::Custom { http_port, https_port, ssl_protocols, protocol_policy, .. } = &origin.kind {
+    if let OriginKind::Custom {
+        http_port,
+        https_port,
+        ssl_protocols,
+        protocol_policy,
+        ..
+    } = &origin.kind
+    {
         for (field, port) in [("httpPort", http_port), ("httpsPort", https_port)] {
             if !matches!(port, 80 | 443 | 1024..=65535) {
                 refuse(
@@ -190,14 +255,27 @@ fn headers(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
                 "remove it",
             );
         } else if !seen.insert(lower) {
-            refuse(Code::Duplicate, "headers", format!("{} is given twice", quoted(name)), "keep one spelling");
+            refuse(
+                Code::Duplicate,
+                "headers",
+                format!("{} is given twice", quoted(name)),
+                "keep one spelling",
+            );
         } else if value.0.len() > MAX_HEADER_VALUE || value.0.contains(char::is_control) {
-            let fault =
-                format!("the value of {} is over {MAX_HEADER_VALUE} characters or has a line break", quoted(name));
+            let fault = format!(
+                "the value of {} is over {MAX_HEADER_VALUE} characters or has a line break",
+                quoted(name)
+            );
             refuse(Code::OverLimit, "headers", fault, "give one short line");
         }
     }
-    if origin.headers.iter().map(|(name, value)| name.len() + value.0.len()).sum::<usize>() > 10_240 {
+    if origin
+        .headers
+        .iter()
+        .map(|(name, value)| name.len() + value.0.len())
+        .sum::<usize>()
+        > 10_240
+    {
         refuse(
             Code::OverLimit,
             "headers",

@@ -9,11 +9,17 @@ pub const FAULT: &str = "has a control character, such as a line break";
 pub const FIX: &str = "write it on one line, without YAML's | or >";
 
 pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
-    let mut texts = Texts { place: Place::Top, found };
+    let mut texts = Texts {
+        place: Place::Top,
+        found,
+    };
     texts.one("defaultRootObject", &config.default_root_object);
     texts.one("webACLID", &config.web_acl_id);
     // A description may have several lines.
-    config.description.split_whitespace().for_each(|word| texts.one("description", word));
+    config
+        .description
+        .split_whitespace()
+        .for_each(|word| texts.one("description", word));
     if let Some(certificate) = &config.certificate {
         texts.given("certificateARN", &certificate.arn);
     }
@@ -51,8 +57,14 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
         }
         if let Some(legacy) = &behavior.legacy {
             texts.each("forwardedValues.headers", &legacy.forwarded.headers);
-            texts.each("forwardedValues.cookies.whitelistedNames", &legacy.forwarded.cookie_names);
-            texts.each("forwardedValues.queryStringCacheKeys", &legacy.forwarded.query_string_cache_keys);
+            texts.each(
+                "forwardedValues.cookies.whitelistedNames",
+                &legacy.forwarded.cookie_names,
+            );
+            texts.each(
+                "forwardedValues.queryStringCacheKeys",
+                &legacy.forwarded.query_string_cache_keys,
+            );
         }
     }
 }

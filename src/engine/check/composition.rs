@@ -43,27 +43,39 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
                 is_stabilized |= stabilizes(own);
             }
             Some(other) if let Some(finding) = api::unserved_kind(other) => {
-                report.findings.extend(within(&path, vec![finding.with_severity(Severity::Warning)]));
+                report
+                    .findings
+                    .extend(within(&path, vec![finding.with_severity(Severity::Warning)]));
             }
             Some(other) if other["resources"].is_array() => templates(other, &path, is_stabilized, &mut report),
             Some(other) => pass_over(other, path, is_stabilized, &mut report),
             None => report.passed_over.push((step_path, OTHER_STEP)),
         }
     }
-    Report { stable: Some(stable), ..report }
+    Report {
+        stable: Some(stable),
+        ..report
+    }
 }
 
 /// A site has no Distribution until what that refers to exists, and function-patch-and-transform fails until then.
 fn patches_of_a_late_distribution(composition: &Value) -> Vec<Diagnostic> {
     let expands = |input: &Value| documents::is_input(input) && !stabilizes(input);
-    let inputs = entries(&composition["spec"]["pipeline"]).map(|step| &step["input"]).enumerate();
+    let inputs = entries(&composition["spec"]["pipeline"])
+        .map(|step| &step["input"])
+        .enumerate();
     let mut found = Vec::new();
     for (step, input) in inputs.skip_while(|(_, input)| !expands(input)) {
         let is_patch = |template: &Value| template["name"] == DISTRIBUTION && template["base"].is_null();
-        if input["apiVersion"].as_str().is_some_and(|version| version.starts_with("pt.fn.crossplane.io/"))
+        if input["apiVersion"]
+            .as_str()
+            .is_some_and(|version| version.starts_with("pt.fn.crossplane.io/"))
             && let Some(index) = entries(&input["resources"]).position(is_patch)
         {
-            let path = Path::from("spec.pipeline").index(step).join("input.resources").index(index);
+            let path = Path::from("spec.pipeline")
+                .index(step)
+                .join("input.resources")
+                .index(index);
             let fault = "this step fails while there is no distribution, so a new site with functions, \
                 policies of its own or a VPC origin is never created";
             let fix = "use a function that can pass over an absent resource, or add the step once the site is Ready";
@@ -74,7 +86,9 @@ fn patches_of_a_late_distribution(composition: &Value) -> Vec<Diagnostic> {
 }
 
 fn stabilizes(input: &Value) -> bool {
-    input["mode"].as_str().is_some_and(|mode| mode.eq_ignore_ascii_case(STABILIZE))
+    input["mode"]
+        .as_str()
+        .is_some_and(|mode| mode.eq_ignore_ascii_case(STABILIZE))
 }
 
 fn entries(list: &Value) -> impl Iterator<Item = &Value> {
@@ -82,7 +96,9 @@ fn entries(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn within(outer: &Path, findings: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
-    findings.into_iter().map(move |finding| finding.moved(|path| outer.join(path.clone())))
+    findings
+        .into_iter()
+        .map(move |finding| finding.moved(|path| outer.join(path.clone())))
 }
 
 /// Such as a Go template or a KCL program.
@@ -90,7 +106,9 @@ fn pass_over(part: &Value, path: Path, is_stabilized: bool, report: &mut Report)
     let text = part.to_string();
     if text.contains("Distribution") && text.contains("cloudfront") && !is_stabilized {
         let fault = "holds a Distribution that cannot be read before it is rendered";
-        report.findings.push(Diagnostic::warning(Code::Unchecked, path, fault, RENDER_IT));
+        report
+            .findings
+            .push(Diagnostic::warning(Code::Unchecked, path, fault, RENDER_IT));
     } else {
         report.passed_over.push((path, OTHER_STEP));
     }
@@ -101,15 +119,28 @@ fn templates(holder: &mut Value, path: &Path, is_stabilized: bool, report: &mut 
     let patch_sets = holder["patchSets"].clone();
     for (index, template) in each_mut(holder, &["resources"]).enumerate() {
         let path = path.join("resources").index(index).field("base");
-        let Some(Checked { curable, lasting, stable, .. }) = distribution::check(&template["base"]) else {
+        let Some(Checked {
+            curable,
+            lasting,
+            stable,
+            ..
+        }) = distribution::check(&template["base"])
+        else {
             // Such as an Object of provider-kubernetes.
-            if template["base"]["spec"].to_string().contains(r#""kind":"Distribution""#) {
+            if template["base"]["spec"]
+                .to_string()
+                .contains(r#""kind":"Distribution""#)
+            {
                 pass_over(&template["base"], path, false, report);
             }
             continue;
         };
         let patched = patched_paths(template, &patch_sets);
-        let mut found = if is_stabilized { lasting } else { [curable, lasting].concat() };
+        let mut found = if is_stabilized {
+            lasting
+        } else {
+            [curable, lasting].concat()
+        };
         found.retain(|finding| !patched.iter().any(|patched| may_depend_on(finding, patched)));
         report.findings.extend(within(&path, found));
         if patched.iter().any(provider::touches_a_configuration) {
@@ -136,7 +167,10 @@ fn may_depend_on(finding: &Diagnostic, patched: &Path) -> bool {
             is_at_the_top(&finding.path) && patches(&["managementPolicies", "annotations", "initProvider"])
         }
         Code::Undefined => {
-            matches!(patched.fields().next_back(), Some("id" | "originId" | "origin" | "origins" | "items"))
+            matches!(
+                patched.fields().next_back(),
+                Some("id" | "originId" | "origin" | "origins" | "items")
+            )
         }
         _ => false,
     };
@@ -144,7 +178,10 @@ fn may_depend_on(finding: &Diagnostic, patched: &Path) -> bool {
 }
 
 fn is_at_the_top(path: &Path) -> bool {
-    path.fields().rev().nth(1).is_some_and(|parent| matches!(parent, "forProvider" | "distributionConfig"))
+    path.fields()
+        .rev()
+        .nth(1)
+        .is_some_and(|parent| matches!(parent, "forProvider" | "distributionConfig"))
 }
 
 /// Whether one of the two lies within the other. `[*]` is any entry, and a finding leaves out the `[0]` of a block.
@@ -161,7 +198,9 @@ fn is_on_the_way(finding: &[Segment], patched: &[Segment]) -> bool {
 fn patched_paths(template: &Value, patch_sets: &Value) -> Vec<Path> {
     let is_used =
         |set: &&Value| entries(&template["patches"]).any(|patch| patch.get("patchSetName") == Some(&set["name"]));
-    let shared = entries(patch_sets).filter(is_used).flat_map(|set| entries(&set["patches"]));
+    let shared = entries(patch_sets)
+        .filter(is_used)
+        .flat_map(|set| entries(&set["patches"]));
     let patches = entries(&template["patches"]).chain(shared);
     let inward = patches.filter(|patch| !patch["type"].as_str().is_some_and(|kind| kind.contains("To")));
     inward

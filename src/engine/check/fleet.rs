@@ -26,7 +26,9 @@ pub struct Usage {
 fn quota_of(object: Node) -> Option<usize> {
     let kind = object.get("kind").text();
     let is_of_cloudfront = object.get("apiVersion").text().starts_with("cloudfront.");
-    IN_AN_ACCOUNT.iter().position(|quota| is_of_cloudfront && quota.kind == kind)
+    IN_AN_ACCOUNT
+        .iter()
+        .position(|quota| is_of_cloudfront && quota.kind == kind)
 }
 
 impl Usage {
@@ -35,28 +37,43 @@ impl Usage {
         if !provider.observe_distribution(distribution).is_controlled {
             return Self::default();
         }
-        let (path, aliases) =
-            (provider::field_path(provider, &"aliases".into()), provider.sent(distribution).field("aliases"));
+        let (path, aliases) = (
+            provider::field_path(provider, &"aliases".into()),
+            provider.sent(distribution).field("aliases"),
+        );
         Self {
-            names: entries(aliases).map(|name| (name.text().to_ascii_lowercase().into(), path.clone())).collect(),
-            account: distribution.spec.at(&["providerConfigRef", "name"]).filled().unwrap_or("default").into(),
+            names: entries(aliases)
+                .map(|name| (name.text().to_ascii_lowercase().into(), path.clone()))
+                .collect(),
+            account: distribution
+                .spec
+                .at(&["providerConfigRef", "name"])
+                .filled()
+                .unwrap_or("default")
+                .into(),
             kinds: quota_of(distribution.root).into_iter().collect(),
         }
     }
 
     pub fn of_site(site: &Value, composed: &BTreeMap<String, Object>) -> Self {
         let distribution = composed.get(DISTRIBUTION).map_or_else(Node::absent, Object::root);
-        let Some(provider) = provider::of_distribution(distribution) else { return Self::default() };
+        let Some(provider) = provider::of_distribution(distribution) else {
+            return Self::default();
+        };
         let mut usage = Self::of_distribution(provider, &provider.open(distribution));
         for (name, path) in &mut usage.names {
             let lists = |field: &&str| {
-                site["spec"]["parameters"][field].as_array().is_some_and(|all| all.contains(&name.as_str().into()))
+                site["spec"]["parameters"][field]
+                    .as_array()
+                    .is_some_and(|all| all.contains(&name.as_str().into()))
             };
             *path = Path::from("spec.parameters")
                 .field(["aliases", "redirectFrom"].into_iter().find(lists).unwrap_or("domain"));
         }
         let others = composed.iter().filter(|(key, _)| !key.starts_with(DISTRIBUTION));
-        usage.kinds.extend(others.filter_map(|(_, object)| quota_of(object.root())));
+        usage
+            .kinds
+            .extend(others.filter_map(|(_, object)| quota_of(object.root())));
         usage
     }
 }
@@ -67,11 +84,18 @@ pub fn across(documents: &[(Option<impl Ord>, &Usage)], place: impl Fn(usize) ->
     let (mut found, mut titles, mut names) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     let mut users: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, (title, usage)) in documents.iter().enumerate() {
-        let first = title.as_ref().map_or(index, |title| *titles.entry(title).or_insert(index));
+        let first = title
+            .as_ref()
+            .map_or(index, |title| *titles.entry(title).or_insert(index));
         if first != index {
-            let fault = format!("is defined at {} as well, and the one that is applied last wins", place(first));
-            found
-                .push((index, Diagnostic::warning(Code::DefinedTwice, "metadata.name", fault, "rename or remove one")));
+            let fault = format!(
+                "is defined at {} as well, and the one that is applied last wins",
+                place(first)
+            );
+            found.push((
+                index,
+                Diagnostic::warning(Code::DefinedTwice, "metadata.name", fault, "rename or remove one"),
+            ));
             continue;
         }
         for (name, path) in &usage.names {
@@ -91,7 +115,10 @@ pub fn across(documents: &[(Option<impl Ord>, &Usage)], place: impl Fn(usize) ->
                 Entry::Occupied(_) => {}
             }
         }
-        usage.kinds.iter().for_each(|kind| users.entry((&usage.account, *kind)).or_default().push(index));
+        usage
+            .kinds
+            .iter()
+            .for_each(|kind| users.entry((&usage.account, *kind)).or_default().push(index));
     }
     for ((account, kind), users) in users {
         let quota = &IN_AN_ACCOUNT[kind];
@@ -102,7 +129,12 @@ pub fn across(documents: &[(Option<impl Ord>, &Usage)], place: impl Fn(usize) ->
             );
             found.push((
                 *first_over,
-                Diagnostic::warning(Code::OverQuota, "spec", fault, format!("{}, {UNLESS_RAISED}", quota.fix)),
+                Diagnostic::warning(
+                    Code::OverQuota,
+                    "spec",
+                    fault,
+                    format!("{}, {UNLESS_RAISED}", quota.fix),
+                ),
             ));
         }
     }

@@ -33,18 +33,33 @@ pub fn check(pipeline: &Pipeline, input: &Value) -> Vec<Diagnostic> {
 
 pub fn check_environment_config(pipeline: &Pipeline, config: &Value) -> Vec<Diagnostic> {
     let in_data = |path: &Path| Path::from("data.cloudfront").join(Path::from_iter(path.segments()[1..].to_vec()));
-    check(pipeline, &config["data"]["cloudfront"]).into_iter().map(|finding| finding.moved(in_data)).collect()
+    check(pipeline, &config["data"]["cloudfront"])
+        .into_iter()
+        .map(|finding| finding.moved(in_data))
+        .collect()
 }
 
 /// The function reads these only for a site that uses them.
 fn check_settings(input: &Input, found: &mut Diagnostics) {
-    if let Some(region) = input.region.as_ref().filter(|region| !region.0.is_empty() && !is_region(&region.0)) {
+    if let Some(region) = input
+        .region
+        .as_ref()
+        .filter(|region| !region.0.is_empty() && !is_region(&region.0))
+    {
         let fault = format!("{} is not a region", quoted(&region.0));
         found.error(Code::Malformed, "input.region", fault, "give one such as eu-west-1");
     }
     for (name, id) in input.zones.iter().flatten().filter(|(_, id)| !Zones::is_id(id)) {
-        let (path, fault) = (Path::from("input.zones").field(name), format!("{} is not a zone's id", quoted(id)));
-        found.error(Code::Malformed, path.fit_to_print(), fault, "give one such as Z0123456789ABCDEFGHIJ");
+        let (path, fault) = (
+            Path::from("input.zones").field(name),
+            format!("{} is not a zone's id", quoted(id)),
+        );
+        found.error(
+            Code::Malformed,
+            path.fit_to_print(),
+            fault,
+            "give one such as Z0123456789ABCDEFGHIJ",
+        );
     }
 }
 
@@ -62,12 +77,17 @@ fn on_plain_sites(pipeline: &Pipeline) -> Vec<Diagnostic> {
         pipeline.run(&pipeline.as_applied(&site), &BTreeMap::new()).found.errors
     });
     let judge = |error: &Diagnostic| {
-        let is_of_the_value =
-            matches!(error.code, Code::Malformed | Code::NotAllowed | Code::OverLimit | Code::Unsupported);
+        let is_of_the_value = matches!(
+            error.code,
+            Code::Malformed | Code::NotAllowed | Code::OverLimit | Code::Unsupported
+        );
         if is_of_the_value || error.path.is_within(&"input.forbidden".into()) {
             Some(error.clone())
         } else {
-            errors.iter().all(|others| others.contains(error)).then(|| error.clone().with_severity(Severity::Warning))
+            errors
+                .iter()
+                .all(|others| others.contains(error))
+                .then(|| error.clone().with_severity(Severity::Warning))
         }
     };
     errors.iter().flatten().filter_map(judge).collect()

@@ -11,8 +11,14 @@ use crate::plan::ROUTING_PREFIX;
 use crate::provider;
 
 /// Those whose key holds their content, so that a new one stands in for each that an edit changes.
-const REPLACEABLE: [&str; 6] =
-    ["CachePolicy", "Certificate", "CertificateValidation", "Function", "ResponseHeadersPolicy", "VPCOrigin"];
+const REPLACEABLE: [&str; 6] = [
+    "CachePolicy",
+    "Certificate",
+    "CertificateValidation",
+    "Function",
+    "ResponseHeadersPolicy",
+    "VPCOrigin",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
@@ -41,7 +47,10 @@ pub type Resources = BTreeMap<String, Value>;
 pub fn compare(mut before: Resources, mut after: Resources, live: Option<&Config>) -> (Vec<ResourceDiff>, bool) {
     let [old_code, new_code] = [&mut before, &mut after].map(take_code);
     let (mut diffs, mut redeploys) = (Vec::new(), false);
-    for key in before.keys().chain(after.keys().filter(|key| !before.contains_key(*key))) {
+    for key in before
+        .keys()
+        .chain(after.keys().filter(|key| !before.contains_key(*key)))
+    {
         let (fate, object, changes) = match (before.get(key), after.get(key)) {
             (Some(old), Some(new)) => (Fate::Changed, new, fields::changes(old, new, live, &mut redeploys)),
             (Some(old), None) if provider::outlives_its_object(old) => (Fate::Released, old, Vec::new()),
@@ -52,7 +61,13 @@ pub fn compare(mut before: Resources, mut after: Resources, live: Option<&Config
         if fate != Fate::Changed || !changes.is_empty() {
             let kind = object["kind"].as_str().unwrap_or_default().to_owned();
             let code_changes = fate == Fate::Changed && old_code.get(key) != new_code.get(key);
-            diffs.push(ResourceDiff { key: key.clone(), kind, fate, changes, code_changes });
+            diffs.push(ResourceDiff {
+                key: key.clone(),
+                kind,
+                fate,
+                changes,
+                code_changes,
+            });
         }
     }
     find_replacements(&mut diffs);
@@ -62,17 +77,25 @@ pub fn compare(mut before: Resources, mut after: Resources, live: Option<&Config
 
 /// Each function's code by its key. upjet has it in a Secret, which is no resource of its own to a reader.
 fn take_code(resources: &mut Resources) -> BTreeMap<String, Value> {
-    let secrets: Vec<_> = resources.extract_if(.., |_, object| object["kind"] == "Secret").collect();
-    let in_secrets =
-        secrets.iter().filter_map(|(_, secret)| Some((provider::whole_of(secret)?.to_owned(), secret["data"].clone())));
-    let inline =
-        resources.iter().filter_map(|(key, object)| Some((key.clone(), object["spec"].get("functionCode")?.clone())));
+    let secrets: Vec<_> = resources
+        .extract_if(.., |_, object| object["kind"] == "Secret")
+        .collect();
+    let in_secrets = secrets
+        .iter()
+        .filter_map(|(_, secret)| Some((provider::whole_of(secret)?.to_owned(), secret["data"].clone())));
+    let inline = resources
+        .iter()
+        .filter_map(|(key, object)| Some((key.clone(), object["spec"].get("functionCode")?.clone())));
     in_secrets.chain(inline).collect()
 }
 
 fn find_replacements(diffs: &mut [ResourceDiff]) {
     let is_new = |one: &&ResourceDiff| one.fate == Fate::Created && REPLACEABLE.contains(&one.kind.as_str());
-    let mut created: Vec<_> = diffs.iter().filter(is_new).map(|new| (new.kind.clone(), new.key.clone())).collect();
+    let mut created: Vec<_> = diffs
+        .iter()
+        .filter(is_new)
+        .map(|new| (new.kind.clone(), new.key.clone()))
+        .collect();
     for old in diffs.iter_mut().filter(|one| one.fate == Fate::Deleted) {
         // A function that is all generated does not stand in for the site's own code.
         let fits = |key: &str| !key.starts_with(ROUTING_PREFIX) || old.key.starts_with(ROUTING_PREFIX);

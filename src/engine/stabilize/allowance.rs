@@ -35,7 +35,12 @@ impl Allowance {
             if used > limit {
                 let fault = format!("takes the composite's Distributions over the limit of {limit} {unit}");
                 let fix = "divide them among several composite resources";
-                return Err(Diagnostic::refusal(Code::OverLimit, Path::of_fields(provider.config_path()), fault, fix));
+                return Err(Diagnostic::refusal(
+                    Code::OverLimit,
+                    Path::of_fields(provider.config_path()),
+                    fault,
+                    fix,
+                ));
             }
         }
         *self = with_it;

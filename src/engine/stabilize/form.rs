@@ -25,7 +25,12 @@ pub struct Form {
 
 impl Form {
     fn too_large(troubles: Vec<Diagnostic>) -> Self {
-        Self { object: Value::Null, troubles, foreign_writes: Vec::new(), is_too_large: true }
+        Self {
+            object: Value::Null,
+            troubles,
+            foreign_writes: Vec::new(),
+            is_too_large: true,
+        }
     }
 }
 
@@ -71,7 +76,9 @@ pub fn stable_form(
         });
     }
     troubles.extend(provider.unreadable(desired));
-    config.custom_error_responses.sort_by_key(|response| response.error_code);
+    config
+        .custom_error_responses
+        .sort_by_key(|response| response.error_code);
     let facts = seen.exists().then(|| provider::observe_distribution(provider, seen));
     if let Some(facts) = &facts {
         troubles.extend(provider.hold(&mut config, facts));
@@ -81,14 +88,26 @@ pub fn stable_form(
     // The provider is expected to write before our first pass, during a detour, and to resolve a reference.
     let expects_writes = old_notes.is_none() || is_detour || draft.has_references();
     let is_watched = !expects_writes && facts.is_some_and(|facts| facts.is_controlled);
-    let foreign_writes =
-        if is_watched { provider::foreign_writes(provider, seen, || object["spec"].clone()) } else { Vec::new() };
-    Some(Form { object: with_notes(object, &notes, seen), troubles, foreign_writes, is_too_large: false })
+    let foreign_writes = if is_watched {
+        provider::foreign_writes(provider, seen, || object["spec"].clone())
+    } else {
+        Vec::new()
+    };
+    Some(Form {
+        object: with_notes(object, &notes, seen),
+        troubles,
+        foreign_writes,
+        is_too_large: false,
+    })
 }
 
 fn with_notes(mut object: Value, notes: &[String], seen: &Opened) -> Value {
     if seen.exists() {
-        set(&mut object, &["metadata", "annotations", NOTES], json!(notes).to_string().into());
+        set(
+            &mut object,
+            &["metadata", "annotations", NOTES],
+            json!(notes).to_string().into(),
+        );
     }
     object
 }
@@ -129,9 +148,20 @@ fn complete_from_observed(draft: &mut Draft, seen: &Opened, old_notes: Option<&[
 fn troubles(provider: &dyn Provider, config: &Config, has_references: bool) -> Vec<Diagnostic> {
     let config = config.to_refs();
     // An id that the provider has yet to resolve would look like a missing one.
-    let refused = if has_references { Vec::new() } else { rules::check(&config) };
-    let restless = provider.objections(&config).into_iter().map(|found| found.with_severity(Severity::UpdatesForEver));
-    refused.into_iter().chain(restless).map(|found| found.moved(|path| provider::field_path(provider, path))).collect()
+    let refused = if has_references {
+        Vec::new()
+    } else {
+        rules::check(&config)
+    };
+    let restless = provider
+        .objections(&config)
+        .into_iter()
+        .map(|found| found.with_severity(Severity::UpdatesForEver));
+    refused
+        .into_iter()
+        .chain(restless)
+        .map(|found| found.moved(|path| provider::field_path(provider, path)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -150,7 +180,12 @@ mod tests {
         let provider = provider::choose(None, true);
         let seen = provider.open(seen.root());
         let seen = if seen.spec.exists() { &seen } else { Opened::absent() };
-        stable_form(provider, &provider.open(desired.root()), seen, &mut Allowance::default())
+        stable_form(
+            provider,
+            &provider.open(desired.root()),
+            seen,
+            &mut Allowance::default(),
+        )
     }
 
     #[test]
@@ -160,7 +195,11 @@ mod tests {
             ("sound", distribution(json!({}), all.clone()), Some(None)),
             ("only observed", distribution(json!({}), json!(["Observe"])), None),
             ("no origins", Object::from(&json!({"spec": {"forProvider": {}}})), None),
-            ("mistyped", distribution(json!({"originPath": true}), all.clone()), Some(Some(Code::WrongType))),
+            (
+                "mistyped",
+                distribution(json!({"originPath": true}), all.clone()),
+                Some(Some(Code::WrongType)),
+            ),
             (
                 "against CloudFront's rules",
                 distribution(json!({"originPath": "a"}), all.clone()),

@@ -19,7 +19,9 @@ pub fn run(call: &Call, mut found: Diagnostics) -> Answer {
     let (mut stuck, mut rewritten, mut is_spoken_for) = (Vec::new(), Vec::new(), false);
     let mut allowance = Allowance::default();
     for (key, desired) in &call.desired {
-        let Some(provider) = provider::of_distribution(desired.root()) else { continue };
+        let Some(provider) = provider::of_distribution(desired.root()) else {
+            continue;
+        };
         let desired = &provider.open(desired.root());
         if provider::is_ours(desired) || form::has_notes(desired) {
             is_spoken_for = true;
@@ -31,7 +33,15 @@ pub fn run(call: &Call, mut found: Diagnostics) -> Answer {
             continue;
         }
         let form = stable_form(provider, desired, seen, &mut allowance);
-        let Some(Form { object, troubles, foreign_writes, is_too_large }) = form else { continue };
+        let Some(Form {
+            object,
+            troubles,
+            foreign_writes,
+            is_too_large,
+        }) = form
+        else {
+            continue;
+        };
         let resource = Path::default().with(Segment::Resource((*key).to_owned()));
         let keyed = |found: Diagnostic| found.moved(|path| resource.join(path.clone()));
         if is_too_large && form::has_notes(seen) {
@@ -41,7 +51,11 @@ pub fn run(call: &Call, mut found: Diagnostics) -> Answer {
         stuck.extend(troubles.into_iter().map(keyed));
         rewritten.extend(foreign_writes.into_iter().map(keyed));
         if !is_too_large {
-            answer.resources.push(Desired { key: (*key).to_owned(), object: Object::from(&object), ready: None });
+            answer.resources.push(Desired {
+                key: (*key).to_owned(),
+                object: Object::from(&object),
+                ready: None,
+            });
         }
     }
     // An earlier step of this function has set the conditions. They are overwritten only to report trouble.
@@ -58,5 +72,9 @@ pub fn run(call: &Call, mut found: Diagnostics) -> Answer {
 fn observed_by<'a>(provider: &dyn Provider, call: &'a Call, key: &str) -> Node<'a> {
     let seen = call.observed.get(key).map_or_else(Node::absent, |seen| seen.root());
     let name = provider::of_distribution(seen).map(|other| other.capabilities().name);
-    if name == Some(provider.capabilities().name) { seen } else { Node::absent() }
+    if name == Some(provider.capabilities().name) {
+        seen
+    } else {
+        Node::absent()
+    }
 }

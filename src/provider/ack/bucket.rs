@@ -25,8 +25,14 @@ pub fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
         name: object.spec.get("name").text(),
         region: object.annotation(REGION).unwrap_or_default(),
         grant: sent.field("policy").filled().map(Grant::of_policy),
-        cors: if health.is_deployed() { rules_in(sent.field("cors")) } else { BTreeSet::new() },
-        is_versioned: health.is_deployed().then(|| sent.field("versioning").get("status").text() == Bucket::VERSIONED),
+        cors: if health.is_deployed() {
+            rules_in(sent.field("cors"))
+        } else {
+            BTreeSet::new()
+        },
+        is_versioned: health
+            .is_deployed()
+            .then(|| sent.field("versioning").get("status").text() == Bucket::VERSIONED),
         deletes_files: Some(false),
     };
     (health, facts)
@@ -34,35 +40,68 @@ pub fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 
 /// Whatever is left out is deleted from the bucket, S3's own defaults included. Versioning is then suspended.
 pub fn encode_bucket(
-    bucket @ Bucket { name, region, grant, cors, tags, .. }: &Bucket,
+    bucket @ Bucket {
+        name,
+        region,
+        grant,
+        cors,
+        tags,
+        ..
+    }: &Bucket,
     writer: &Writer,
 ) -> Vec<Manifest> {
     let (seen, versioning) = (writer.seen(), bucket.versioning_status(false));
     let sent = AsSent::of(seen);
-    let policy =
-        grant.as_ref().map_or_else(|| sent.field("policy").text().trim_end().to_owned(), |grant| grant.policy(name));
+    let policy = grant.as_ref().map_or_else(
+        || sent.field("policy").text().trim_end().to_owned(),
+        |grant| grant.policy(name),
+    );
     let rule = json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
     let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
     let spec = object([
-        ("cors", (!cors.is_empty()).then(|| object([("corsRules", cors_rules::write(cors))])).into()),
+        (
+            "cors",
+            (!cors.is_empty())
+                .then(|| object([("corsRules", cors_rules::write(cors))]))
+                .into(),
+        ),
         ("encryption", object([("rules", vec![rule].into())])),
         ("name", name.as_str().into()),
-        ("ownershipControls", json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]})),
+        (
+            "ownershipControls",
+            json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]}),
+        ),
         ("policy", (!policy.is_empty()).then_some(policy.as_str()).into()),
         ("publicAccessBlock", blocked),
-        ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
+        (
+            "tagging",
+            (!tags.is_empty())
+                .then(|| object([("tagSet", tag_list(tags).into())]))
+                .into(),
+        ),
         ("versioning", versioning.map(|status| json!({"status": status})).into()),
     ]);
-    let mut manifest = writer.manifest(spec).annotated(REGION, region).annotated(ADOPTION_POLICY, ADOPT_OR_CREATE);
+    let mut manifest = writer
+        .manifest(spec)
+        .annotated(REGION, region)
+        .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE);
 
     let names = ["policy", "cors", "versioning"];
     let compare = |[other_policy, other_cors, other_versioning]: [Node; 3]| {
         let has_versioning = other_versioning.get("status").filled() == versioning;
-        [other_policy.text().trim_end() == policy, rules_in(other_cors) == *cors, has_versioning]
+        [
+            other_policy.text().trim_end() == policy,
+            rules_in(other_cors) == *cors,
+            has_versioning,
+        ]
     };
     let is_change = seen.exists() && compare(names.map(|name| sent.field(name))).contains(&false);
     let is_seen = compare(seen.spec.pick(names));
-    as_sent::note(&mut manifest, seen, std::array::from_fn::<_, 3, _>(|index| (names[index], is_seen[index])));
+    as_sent::note(
+        &mut manifest,
+        seen,
+        std::array::from_fn::<_, 3, _>(|index| (names[index], is_seen[index])),
+    );
 
     // The nudge is a space after the policy, which ACK compares by its meaning. A later step's policy has none.
     let [has_our_policy, ..] = is_seen;

@@ -27,13 +27,23 @@ const HEADERS_CONFIG: &str = "responseHeadersPolicyConfig";
 
 pub static TABLE: Companions = Companions {
     access: Ok(Codec {
-        object: kind("cloudfront", "OriginAccessControl", |seen| read_attachment(Kind::Access, ACCESS_CONFIG, seen)),
+        object: kind("cloudfront", "OriginAccessControl", |seen| {
+            read_attachment(Kind::Access, ACCESS_CONFIG, seen)
+        }),
         encode: encode_access,
     }),
-    bucket: Ok(Codec { object: kind("s3", "Bucket", read_bucket), encode: encode_bucket }),
-    function: Ok(Codec { object: kind("cloudfront", "Function", read_function), encode: encode_function }),
+    bucket: Ok(Codec {
+        object: kind("s3", "Bucket", read_bucket),
+        encode: encode_bucket,
+    }),
+    function: Ok(Codec {
+        object: kind("cloudfront", "Function", read_function),
+        encode: encode_function,
+    }),
     cache_policy: Ok(Codec {
-        object: kind("cloudfront", "CachePolicy", |seen| read_attachment(Kind::CachePolicy, CACHE_CONFIG, seen)),
+        object: kind("cloudfront", "CachePolicy", |seen| {
+            read_attachment(Kind::CachePolicy, CACHE_CONFIG, seen)
+        }),
         encode: |policy, writer| {
             vec![writer.manifest(json!({CACHE_CONFIG: policies::cache_policy(policy, Spelling::Ack)}))]
         },
@@ -51,9 +61,18 @@ pub static TABLE: Companions = Companions {
         reason: "ACK has no kind for a function's permissions",
         fix: "add those in status.lambdaPermissions yourself",
     }),
-    vpc_origin: Ok(Codec { object: kind("cloudfront", "VPCOrigin", read_vpc_origin), encode: encode_vpc_origin }),
-    certificate: Ok(Codec { object: kind("acm", "Certificate", read_certificate), encode: encode_certificate }),
-    record: Ok(Codec { object: kind("route53", "RecordSet", read_record), encode: encode_record }),
+    vpc_origin: Ok(Codec {
+        object: kind("cloudfront", "VPCOrigin", read_vpc_origin),
+        encode: encode_vpc_origin,
+    }),
+    certificate: Ok(Codec {
+        object: kind("acm", "Certificate", read_certificate),
+        encode: encode_certificate,
+    }),
+    record: Ok(Codec {
+        object: kind("route53", "RecordSet", read_record),
+        encode: encode_record,
+    }),
     lookup: None,
 };
 
@@ -63,11 +82,21 @@ const fn kind(
     name: &'static str,
     read: for<'a> fn(&Seen<'a>) -> (Health, Facts<'a>),
 ) -> ObjectKind {
-    ObjectKind { service, name, parts: &[], is_named_by_us: false, read, fake_status }
+    ObjectKind {
+        service,
+        name,
+        parts: &[],
+        is_named_by_us: false,
+        read,
+        fake_status,
+    }
 }
 
 fn read_attachment<'a>(kind: Kind, config: &str, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    (object.health.clone(), Facts::attachment(kind, object.spec.at(&[config, "name"]), object.status.get("id")))
+    (
+        object.health.clone(),
+        Facts::attachment(kind, object.spec.at(&[config, "name"]), object.status.get("id")),
+    )
 }
 
 fn encode_access(Access { name, origin_type }: &Access, writer: &Writer) -> Vec<Manifest> {
@@ -78,24 +107,54 @@ fn encode_access(Access { name, origin_type }: &Access, writer: &Writer) -> Vec<
 }
 
 fn read_vpc_origin<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (name, [id, status]) = (object.spec.at(&[VPC_CONFIG, "name"]), object.status.pick(["id", "status"]));
-    (object.health.clone(), Facts::vpc_origin(name, id, status.text() == "Deployed"))
+    let (name, [id, status]) = (
+        object.spec.at(&[VPC_CONFIG, "name"]),
+        object.status.pick(["id", "status"]),
+    );
+    (
+        object.health.clone(),
+        Facts::vpc_origin(name, id, status.text() == "Deployed"),
+    )
 }
 
 fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
-    let VpcOrigin { name, arn, protocol_policy, http_port, https_port, ssl_protocols, tags } = origin;
+    let VpcOrigin {
+        name,
+        arn,
+        protocol_policy,
+        http_port,
+        https_port,
+        ssl_protocols,
+        tags,
+    } = origin;
     let config = json!({
         "arn": arn, "httpPort": http_port, "httpsPort": https_port, "name": name,
         "originProtocolPolicy": protocol_policy, "originSSLProtocols": {"items": ssl_protocols},
     });
-    vec![writer.manifest(object([(VPC_CONFIG, config), ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into())]))]
+    vec![writer.manifest(object([
+        (VPC_CONFIG, config),
+        ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into()),
+    ]))]
 }
 
 fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let records = object.status.get("domainValidations").items().map(|validation| validation.get("resourceRecord"));
-    let validations = records.filter_map(|record| Validation::new(record.get("name"), record.get("value"))).collect();
+    let records = object
+        .status
+        .get("domainValidations")
+        .items()
+        .map(|validation| validation.get("resourceRecord"));
+    let validations = records
+        .filter_map(|record| Validation::new(record.get("name"), record.get("value")))
+        .collect();
     let state = CertificateState::parse(object.status.get("status").text());
-    (object.health.clone(), Facts::Certificate { arn: arn(object), state, validations })
+    (
+        object.health.clone(),
+        Facts::Certificate {
+            arn: arn(object),
+            state,
+            validations,
+        },
+    )
 }
 
 /// ACM lists the first name among the alternatives, and ACK compares them.
@@ -103,7 +162,10 @@ fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, w
     let spec = object([
         ("domainName", names.first().map(Text::as_str).into()),
         ("keyAlgorithm", "RSA_2048".into()),
-        ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
+        (
+            "options",
+            json!({"certificateTransparencyLoggingPreference": "ENABLED"}),
+        ),
         ("subjectAlternativeNames", json!(names)),
         ("tags", (!tags.is_empty()).then(|| tag_list(tags)).into()),
     ]);
@@ -113,11 +175,28 @@ fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, w
 fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let name = object.spec.get("name").text().trim_end_matches('.').to_owned();
     let kind = RecordKind::parse(object.spec.get("recordType").text());
-    (object.health.clone(), Facts::Record { name, kind, replaced: None, withdrawal: None })
+    (
+        object.health.clone(),
+        Facts::Record {
+            name,
+            kind,
+            replaced: None,
+            withdrawal: None,
+        },
+    )
 }
 
 /// A name without its dot gets the zone appended; an alias target must have none.
-fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
+fn encode_record(
+    Record {
+        zone,
+        name,
+        kind,
+        value,
+        overwrite,
+    }: &Record,
+    writer: &Writer,
+) -> Vec<Manifest> {
     let mut spec = match kind {
         RecordKind::Validation => json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL}),
         RecordKind::A | RecordKind::Aaaa => {
@@ -136,15 +215,33 @@ fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer:
 }
 
 fn read_function<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let version = if is_published(object) { object.annotation(CODE_DIGEST) } else { None };
+    let version = if is_published(object) {
+        object.annotation(CODE_DIGEST)
+    } else {
+        None
+    };
     let [name, base64] = object.spec.pick(["name", "functionCode"]).map(Node::text);
-    let sent_code = object.annotation(CODE_DIGEST).map(|version| SentCode { version, base64 });
-    let facts = AttachmentFacts { kind: Kind::Function, name, id: arn(object), version, sent_code };
+    let sent_code = object
+        .annotation(CODE_DIGEST)
+        .map(|version| SentCode { version, base64 });
+    let facts = AttachmentFacts {
+        kind: Kind::Function,
+        name,
+        id: arn(object),
+        version,
+        sent_code,
+    };
     (object.health.clone(), Facts::Attachment(facts))
 }
 
 fn encode_function(
-    function @ Function { name, runtime, code, store: _, edition }: &Function,
+    function @ Function {
+        name,
+        runtime,
+        code,
+        store: _,
+        edition,
+    }: &Function,
     writer: &Writer,
 ) -> Vec<Manifest> {
     let config = json!({"comment": writer.key, "runtime": runtime});
@@ -161,7 +258,9 @@ fn encode_function(
 
 /// The ARN is there before publishing and `liveETag` lags, but with auto-publish it is Ready only once live.
 fn is_published(function: &Opened) -> bool {
-    let Some(before_change) = function.annotation(UNCONFIRMED) else { return is_ready(function) };
+    let Some(before_change) = function.annotation(UNCONFIRMED) else {
+        return is_ready(function);
+    };
     let (etag, generation) = before_change.split_once(' ').unwrap_or((before_change, ""));
     // A later step of the pipeline may set the very field that was changed.
     let came_to_nothing = generation_of(function).is_some_and(|now| now.to_string() == generation);
@@ -176,7 +275,10 @@ fn generation_of(function: &Opened) -> Option<i64> {
 fn follow_function(mut function: Manifest, runtime: &str, seen: &Opened) -> Manifest {
     let spec = function.spec.json_mut();
     let is_same = seen.spec.get("functionCode").equals(&spec["functionCode"])
-        && seen.spec.at(&["functionConfig", "runtime"]).equals(&spec["functionConfig"]["runtime"]);
+        && seen
+            .spec
+            .at(&["functionConfig", "runtime"])
+            .equals(&spec["functionConfig"]["runtime"]);
     let summary = [function.annotation(CODE_DIGEST).unwrap_or_default(), runtime].join(" ");
     let is_change = as_sent::is_new(&mut function, seen, is_same, &summary);
     let is_busy = !is_published(seen) && seen.health.failure.is_none();
@@ -190,14 +292,20 @@ fn follow_function(mut function: Manifest, runtime: &str, seen: &Opened) -> Mani
         && is_change
         && is_published(seen)
     {
-        function.annotate(UNCONFIRMED, &format!("{etag} {}", generation_of(seen).unwrap_or_default()));
+        function.annotate(
+            UNCONFIRMED,
+            &format!("{etag} {}", generation_of(seen).unwrap_or_default()),
+        );
     }
     function
 }
 
 pub fn fake_status(object: &Value, ids: &Placeholders) -> Value {
-    let validations =
-        object["spec"]["subjectAlternativeNames"].as_array().into_iter().flatten().map(|name| ids.validation(name));
+    let validations = object["spec"]["subjectAlternativeNames"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|name| ids.validation(name));
     json!({
         "ackResourceMetadata": {"arn": ids.arn},
         "domainName": ids.host,

@@ -73,13 +73,21 @@ struct Confirming {
 }
 
 fn confirming(object: &Opened) -> Confirming {
-    let Some(old) = Note::on(object) else { return Confirming { note: None, needs_nudge: false } };
+    let Some(old) = Note::on(object) else {
+        return Confirming {
+            note: None,
+            needs_nudge: false,
+        };
+    };
     let (new, is_ready) = (Note::now(old.stage, object), is_ready(object));
     if new.status == old.status || !object.status.get("conditions").exists() {
         // The times have whole seconds, so a pass within the same one leaves no trace.
         let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
         let needs_nudge = is_ready && old.stage != Stage::Restless && (may_have_passed || is_unmoved(object));
-        return Confirming { note: Some(old), needs_nudge };
+        return Confirming {
+            note: Some(old),
+            needs_nudge,
+        };
     }
     let has_updated = new.etag != old.etag && !old.etag.is_empty() && !new.etag.is_empty();
     let stage = match (old.stage, has_updated) {
@@ -87,11 +95,24 @@ fn confirming(object: &Opened) -> Confirming {
         (Stage::Sent | Stage::Seen, true) => Stage::Updated,
         (Stage::Updated | Stage::Restless, true) => Stage::Restless,
         (Stage::Restless, false) if is_ready && is_braking(object) => Stage::Restless,
-        (_, false) if is_ready => return Confirming { note: None, needs_nudge: false },
+        (_, false) if is_ready => {
+            return Confirming {
+                note: None,
+                needs_nudge: false,
+            };
+        }
         // ACK polls by itself, and a note of each poll would only be one more write.
-        (_, false) => return Confirming { note: Some(old), needs_nudge: false },
+        (_, false) => {
+            return Confirming {
+                note: Some(old),
+                needs_nudge: false,
+            };
+        }
     };
-    Confirming { note: Some(Note { stage, ..new }), needs_nudge: is_ready && stage != Stage::Restless }
+    Confirming {
+        note: Some(Note { stage, ..new }),
+        needs_nudge: is_ready && stage != Stage::Restless,
+    }
 }
 
 /// The most that can be said of the spec, whatever the status claims.
@@ -112,7 +133,9 @@ pub fn is_unmoved(object: &Opened) -> bool {
 }
 
 pub fn is_restless(object: &Opened) -> bool {
-    confirming(object).note.is_some_and(|note| note.stage == Stage::Restless)
+    confirming(object)
+        .note
+        .is_some_and(|note| note.stage == Stage::Restless)
 }
 
 pub fn is_braking(object: &Opened) -> bool {
@@ -121,7 +144,9 @@ pub fn is_braking(object: &Opened) -> bool {
 
 /// Whether no pass has ended since the last change.
 pub fn is_unseen(object: &Opened) -> bool {
-    confirming(object).note.is_some_and(|note| matches!(note.stage, Stage::Overtaking | Stage::Sent))
+    confirming(object)
+        .note
+        .is_some_and(|note| matches!(note.stage, Stage::Overtaking | Stage::Sent))
 }
 
 /// Puts the next note on `manifest`, and returns whether its spec must be nudged.
@@ -130,7 +155,10 @@ pub fn follow(manifest: &mut Manifest, seen: &Opened, is_change: bool) -> bool {
         let is_at_rest = is_ready(seen) && evidence(seen) == Evidence::Deployed && !seen.is_unmarked;
         let stage = if is_at_rest { Stage::Sent } else { Stage::Overtaking };
         // Where a note was lost there may be no change to start a pass.
-        Confirming { note: Some(Note::now(stage, seen)), needs_nudge: seen.is_unmarked }
+        Confirming {
+            note: Some(Note::now(stage, seen)),
+            needs_nudge: seen.is_unmarked,
+        }
     } else {
         confirming(seen)
     };

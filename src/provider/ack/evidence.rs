@@ -29,11 +29,19 @@ impl Tracking for Ack {
             || is_taking_control
             || matches!(order, Order::Corrected);
         let needs_nudge = confirmation::follow(manifest, facts.object, is_change);
-        order_methods(manifest.spec.json_mut(), facts.object.spec, needs_nudge || is_taking_control);
+        order_methods(
+            manifest.spec.json_mut(),
+            facts.object.spec,
+            needs_nudge || is_taking_control,
+        );
         if needs_nudge && confirmation::is_unmoved(facts.object) {
             nudge_by_headers(manifest.spec.json_mut());
         }
-        if let Order::ToBeRead(token) = order { reader::compose(self, &token, sending.context) } else { None }
+        if let Order::ToBeRead(token) = order {
+            reader::compose(self, &token, sending.context)
+        } else {
+            None
+        }
     }
 
     fn ask_to_reread(&self, _: &mut Manifest, token: &str, context: &Context) -> Option<Manifest> {
@@ -53,7 +61,9 @@ fn nudge_by_headers(spec: &mut Value) {
 
 /// The nudge reverses the methods. Otherwise they stay the way round that they are.
 fn order_methods(spec: &mut Value, seen_spec: Node, is_nudge: bool) {
-    let Some(Value::Array(methods)) = at_mut(spec, &METHODS) else { return };
+    let Some(Value::Array(methods)) = at_mut(spec, &METHODS) else {
+        return;
+    };
     let reversed: Vec<_> = methods.iter().rev().cloned().collect();
     let was_reversed = seen_spec.at(&METHODS).equals(&reversed.clone().into());
     if was_reversed != is_nudge {

@@ -29,7 +29,10 @@ pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
         viewer_mtls: _,
         anycast_ip_list_id,
     } = config;
-    let origins = origins.iter().enumerate().flat_map(|(index, one)| origin(one, Place::Origin(index)));
+    let origins = origins
+        .iter()
+        .enumerate()
+        .flat_map(|(index, one)| origin(one, Place::Origin(index)));
     let behaviors = config.placed_behaviors().flat_map(|(place, one)| behavior(one, place));
     let mut refused: Vec<_> = origins.chain(behaviors).collect();
     if !anycast_ip_list_id.is_empty() {
@@ -62,7 +65,12 @@ fn origin(origin: &Origin<Ref>, _: Place) -> Vec<Diagnostic> {
             keepalive_timeout: _,
             ip_address_type: _,
         }
-        | OriginKind::Vpc { id: _, read_timeout: _, keepalive_timeout: _, owner: _ } => Vec::new(),
+        | OriginKind::Vpc {
+            id: _,
+            read_timeout: _,
+            keepalive_timeout: _,
+            owner: _,
+        } => Vec::new(),
     }
 }
 
@@ -87,5 +95,9 @@ fn behavior(behavior: &Behavior<Ref>, place: Place) -> Vec<Diagnostic> {
         field_level_encryption: _,
         grpc,
     } = behavior;
-    if *grpc { vec![ONLY_ON_UPJET.at(place.path("grpc"))] } else { Vec::new() }
+    if *grpc {
+        vec![ONLY_ON_UPJET.at(place.path("grpc"))]
+    } else {
+        Vec::new()
+    }
 }

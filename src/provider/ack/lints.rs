@@ -48,7 +48,8 @@ impl Linting for Ack {
 
     fn lint(&self, change: &Change) -> Verdict {
         let is_nothing = |side: &Option<Value>| {
-            side.as_ref().is_none_or(|value| value.is_null() || value.as_array().is_some_and(Vec::is_empty))
+            side.as_ref()
+                .is_none_or(|value| value.is_null() || value.as_array().is_some_and(Vec::is_empty))
         };
         let quirk = match (is_nothing(&change.old), is_nothing(&change.new)) {
             _ if change.reordered => &REORDERED,

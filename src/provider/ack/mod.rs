@@ -71,7 +71,9 @@ const IN_SENT_ORDER: Lists = Lists {
 
 /// The evidence is only what the status claims: it does not say which spec it is about.
 fn health(object: &Opened) -> Health {
-    let failed = ["ACK.Terminal", "ACK.Recoverable"].into_iter().find(|name| object.is_condition(name, "True"));
+    let failed = ["ACK.Terminal", "ACK.Recoverable"]
+        .into_iter()
+        .find(|name| object.is_condition(name, "True"));
     let message = failed.map(|name| object.condition(name).get("message").text());
     let is_terminating = object.is_terminating;
     let exists = is_ready(object) && !is_terminating;
@@ -84,7 +86,13 @@ fn health(object: &Opened) -> Health {
     };
     let failure = message.and_then(|message| failures::explain(object.kind, message));
     let is_name_taken = message.is_some_and(|message| failures::is_a_taken_record(object.kind, message));
-    Health { exists, evidence, failure, is_name_taken, is_terminating }
+    Health {
+        exists,
+        evidence,
+        failure,
+        is_name_taken,
+        is_terminating,
+    }
 }
 
 /// `ACK.ResourceSynced` can be true beside an error; `Ready` cannot.
@@ -146,7 +154,9 @@ impl Objects for Ack {
     }
 
     fn sent_spec(&self, seen: &Opened) -> Value {
-        Some(seen.spec.to_json()).filter(Value::is_object).unwrap_or_else(|| json!({"distributionConfig": {}}))
+        Some(seen.spec.to_json())
+            .filter(Value::is_object)
+            .unwrap_or_else(|| json!({"distributionConfig": {}}))
     }
 
     fn identifies(&self, annotation: &str, _: &str) -> bool {
@@ -167,7 +177,9 @@ impl Objects for Ack {
     }
 
     fn deletes(&self, object: &Opened) -> bool {
-        object.annotation(DELETION_POLICY).is_none_or(|policy| policy == "delete")
+        object
+            .annotation(DELETION_POLICY)
+            .is_none_or(|policy| policy == "delete")
     }
 }
 
@@ -182,13 +194,26 @@ impl Distributions for Ack {
 
     /// The status has no configuration, so a spec that is Ready stands in for it.
     fn accepted<'a>(&self, distribution: &Opened<'a>) -> Node<'a> {
-        if is_ready(distribution) { self.sent(distribution) } else { Node::absent() }
+        if is_ready(distribution) {
+            self.sent(distribution)
+        } else {
+            Node::absent()
+        }
     }
 
     fn read(&self, config: Node, distribution: &Opened) -> Option<Config> {
-        let tags = distribution.spec.get("tags").items().map(|tag| (tag.get("key").text(), tag.get("value").text()));
-        let tags = tags.filter(|(key, _)| !is_system_tag(key)).map(|(key, value)| (key.into(), value.into()));
-        Some(Config { tags: tags.collect(), ..self.dialect().read(config)? })
+        let tags = distribution
+            .spec
+            .get("tags")
+            .items()
+            .map(|tag| (tag.get("key").text(), tag.get("value").text()));
+        let tags = tags
+            .filter(|(key, _)| !is_system_tag(key))
+            .map(|(key, value)| (key.into(), value.into()));
+        Some(Config {
+            tags: tags.collect(),
+            ..self.dialect().read(config)?
+        })
     }
 
     fn encode(&self, config: &Config, _: &str, seen: &Opened) -> Encoded {
@@ -200,12 +225,19 @@ impl Distributions for Ack {
         }
         self.arrange(&mut wanted, sent);
         // ACK treats `[]` as absent, and server-side apply refuses the step from `{items: …}` to `{}`.
-        TOP_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted, path));
-        BEHAVIOR_COLLECTIONS.into_iter().for_each(|path| items::state_empty(&mut wanted["defaultCacheBehavior"], path));
+        TOP_COLLECTIONS
+            .into_iter()
+            .for_each(|path| items::state_empty(&mut wanted, path));
+        BEHAVIOR_COLLECTIONS
+            .into_iter()
+            .for_each(|path| items::state_empty(&mut wanted["defaultCacheBehavior"], path));
         let mut is_detour = false;
         if seen.annotation(ADOPTED).is_some() {
             is_detour = take_over_leftovers(&mut wanted, seen);
-            if self.read(sent, seen).is_some_and(|old| old.sorted().serves_like(config)) {
+            if self
+                .read(sent, seen)
+                .is_some_and(|old| old.sorted().serves_like(config))
+            {
                 items::keep_default_certificate(&mut wanted, sent);
             }
         }
@@ -249,8 +281,9 @@ impl Rewriting for Ack {
 
     fn arrange(&self, config: &mut Value, source: Node) {
         order::follow(config, source, &IN_SENT_ORDER);
-        if let Some(origins) =
-            at_mut(config, ORIGINS).and_then(Value::as_array_mut).filter(|origins| origins.len() <= quirks::KNOWN_ORDER)
+        if let Some(origins) = at_mut(config, ORIGINS)
+            .and_then(Value::as_array_mut)
+            .filter(|origins| origins.len() <= quirks::KNOWN_ORDER)
         {
             origins.sort_by_key(|origin| origin_rank(origin["id"].as_str().unwrap_or_default()));
         }
@@ -262,10 +295,10 @@ impl Rewriting for Ack {
 fn take_over_leftovers(wanted: &mut Value, seen: &Opened) -> bool {
     let in_behavior = OPTIONAL_IDS.map(|id| ("defaultCacheBehavior", id));
     let mut is_detour = false;
-    for (parent, field) in in_behavior
-        .into_iter()
-        .chain([("viewerCertificate", "acmCertificateARN"), ("viewerCertificate", "certificate")])
-    {
+    for (parent, field) in in_behavior.into_iter().chain([
+        ("viewerCertificate", "acmCertificateARN"),
+        ("viewerCertificate", "certificate"),
+    ]) {
         let path = ["spec", "distributionConfig", parent, field];
         if wanted[parent].get(field).is_none() && seen.root.at(&path).filled().is_some() && is_foreign(seen, &path) {
             wanted[parent][field] = "".into();

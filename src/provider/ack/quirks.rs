@@ -21,8 +21,11 @@ pub const RESTLESS: Quirk = Quirk {
     reason: "ACK updated it twice for one edit, so it never finds the spec equal to what CloudFront returns, and redeploys on every resync (10 hours)",
     fix: "find the field in the controller's log, under desired resource state has changed, and state its live value",
 };
-pub const ONLY_ON_UPJET: Quirk =
-    Quirk { code: Code::Unsupported, reason: "ACK has no such field", fix: "remove it, or use upjet" };
+pub const ONLY_ON_UPJET: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "ACK has no such field",
+    fix: "remove it, or use upjet",
+};
 const MTLS_STAYS: Quirk = Quirk {
     code: Code::Held,
     reason: "ACK owns the viewer mTLS settings that it copied into the spec, so leaving them out does not remove them",
@@ -49,13 +52,21 @@ pub fn lists_in_unknown_order(config: &Config) -> Vec<Diagnostic> {
     );
     for (place, behavior) in config.placed_behaviors() {
         lists.push((place, "functionAssociations", behavior.function_associations.len() > 1));
-        lists.push((place, "lambdaFunctionAssociations", behavior.lambda_function_associations.len() > 1));
+        lists.push((
+            place,
+            "lambdaFunctionAssociations",
+            behavior.lambda_function_associations.len() > 1,
+        ));
         // The default behavior's lists of text are compared as sets.
         if place != Place::DefaultBehavior {
             let forwards_several = behavior.legacy.iter().map(|legacy| &legacy.forwarded).any(|forwarded| {
-                [&forwarded.headers, &forwarded.query_string_cache_keys, &forwarded.cookie_names]
-                    .iter()
-                    .any(|list| list.len() > 1)
+                [
+                    &forwarded.headers,
+                    &forwarded.query_string_cache_keys,
+                    &forwarded.cookie_names,
+                ]
+                .iter()
+                .any(|list| list.len() > 1)
             });
             lists.push((place, "forwardedValues", forwards_several));
             lists.push((place, "trustedKeyGroups", behavior.trusted_key_groups.len() > 1));
@@ -63,13 +74,20 @@ pub fn lists_in_unknown_order(config: &Config) -> Vec<Diagnostic> {
         }
     }
     let unknown = lists.into_iter().filter(|(_, _, is_unknown)| *is_unknown);
-    unknown.map(|(place, field, _)| UNKNOWN_ORDER.at(place.path(field))).collect()
+    unknown
+        .map(|(place, field, _)| UNKNOWN_ORDER.at(place.path(field)))
+        .collect()
 }
 
 pub fn check_management(management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
     if !management.observe || (!management.update && (management.create || management.delete)) {
         let fix = "use Observe alone, or Observe and Update with or without Create and Delete";
-        found.error(Code::Unsupported, "managementPolicies", "ACK has no equivalent of this set", fix);
+        found.error(
+            Code::Unsupported,
+            "managementPolicies",
+            "ACK has no equivalent of this set",
+            fix,
+        );
     }
     if config.is_some() {
         found.error(
@@ -97,13 +115,27 @@ pub fn hold_foreign(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagn
 
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let owns = |inner: &[&str]| {
-        is_foreign(facts.object, &[&["spec", "distributionConfig", "defaultCacheBehavior"], inner].concat())
+        is_foreign(
+            facts.object,
+            &[&["spec", "distributionConfig", "defaultCacheBehavior"], inner].concat(),
+        )
     };
-    let Some(source) = facts.sent.as_ref().filter(|spec| spec.default_cache_behavior.legacy.is_some()) else {
+    let Some(source) = facts
+        .sent
+        .as_ref()
+        .filter(|spec| spec.default_cache_behavior.legacy.is_some())
+    else {
         return Vec::new();
     };
-    match (&mut wanted.default_cache_behavior.legacy, &source.default_cache_behavior.legacy) {
-        (None, _) if ["forwardedValues", "minTTL", "defaultTTL", "maxTTL"].iter().any(|field| owns(&[field])) => {
+    match (
+        &mut wanted.default_cache_behavior.legacy,
+        &source.default_cache_behavior.legacy,
+    ) {
+        (None, _)
+            if ["forwardedValues", "minTTL", "defaultTTL", "maxTTL"]
+                .iter()
+                .any(|field| owns(&[field])) =>
+        {
             hold_legacy_caching(wanted, &[(PathPattern::default(), source)], &LEGACY_STAYS)
         }
         (Some(new), Some(old))

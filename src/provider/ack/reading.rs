@@ -23,7 +23,9 @@ fn reading(reader: &Opened) -> Option<Config> {
 }
 
 pub fn take_reading<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
-    let Some(reader) = reader::observed(composed) else { return };
+    let Some(reader) = reader::observed(composed) else {
+        return;
+    };
     let (health, accepted) = (reader.health.clone(), reading(reader));
     facts.health.failure = facts.health.failure.take().or(health.failure);
     if health.exists || accepted.is_some() {
@@ -65,7 +67,11 @@ pub fn learn_order(manifest: &mut Manifest, sending: &Sending, seen: &Opened) ->
     let before = manifest.spec.to_json();
     Ack.arrange(&mut manifest.spec.json_mut()["distributionConfig"], Ack.sent(reader));
     manifest.annotate(IN_ORDER, &version);
-    if *manifest.spec.json_mut() == before { Order::Unchanged } else { Order::Corrected }
+    if *manifest.spec.json_mut() == before {
+        Order::Unchanged
+    } else {
+        Order::Corrected
+    }
 }
 
 /// Offline there is nothing to read, and any order will do.

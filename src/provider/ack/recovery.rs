@@ -14,9 +14,11 @@ impl Recovering for Ack {
     fn lost_annotations<'a>(&self, key: &'a str, composed: &Composed<'a>) -> Annotations<'a> {
         let object = composed.seen(key);
         let lost = match object.kind {
-            "Bucket" | "Certificate" if object.annotation(REGION).is_none() => {
-                object.status.at(&["ackResourceMetadata", "region"]).filled().map(|region| (REGION, region))
-            }
+            "Bucket" | "Certificate" if object.annotation(REGION).is_none() => object
+                .status
+                .at(&["ackResourceMetadata", "region"])
+                .filled()
+                .map(|region| (REGION, region)),
             "Function" if object.annotation(AUTO_PUBLISH).is_none() => Some((AUTO_PUBLISH, "true")),
             // Whether control had been taken is not known, so it is taken again, with every check.
             _ if key == DISTRIBUTION && object.restored(ADOPTED).is_some() => Some((READ_ONLY, "true")),

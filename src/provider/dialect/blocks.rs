@@ -33,7 +33,11 @@ pub fn tags(tags: &Tags) -> Tree {
     if tags.is_empty() {
         Tree::Absent
     } else {
-        Tree::Fields(tags.iter().map(|(key, value)| (key.clone().into(), value.into())).collect())
+        Tree::Fields(
+            tags.iter()
+                .map(|(key, value)| (key.clone().into(), value.into()))
+                .collect(),
+        )
     }
 }
 
@@ -60,15 +64,34 @@ pub fn write(config: &Config) -> Tree {
         anycast_ip_list_id,
     } = config;
     let geo = tree([
-        ("locations", Tree::list(geo_restriction.iter().flat_map(|geo| &geo.countries))),
-        ("restrictionType", geo_restriction.as_ref().map_or("none", |geo| geo.kind.as_str()).into()),
+        (
+            "locations",
+            Tree::list(geo_restriction.iter().flat_map(|geo| &geo.countries)),
+        ),
+        (
+            "restrictionType",
+            geo_restriction.as_ref().map_or("none", |geo| geo.kind.as_str()).into(),
+        ),
     ]);
-    let logging = logging.as_ref().map(|Logging { bucket, prefix, include_cookies }| {
-        tree([("bucket", bucket.into()), ("includeCookies", (*include_cookies).into()), ("prefix", prefix.into())])
-    });
+    let logging = logging.as_ref().map(
+        |Logging {
+             bucket,
+             prefix,
+             include_cookies,
+         }| {
+            tree([
+                ("bucket", bucket.into()),
+                ("includeCookies", (*include_cookies).into()),
+                ("prefix", prefix.into()),
+            ])
+        },
+    );
     let viewer_certificate = match certificate {
         None => tree([("cloudfrontDefaultCertificate", true.into())]),
-        Some(Certificate { arn, minimum_protocol_version }) => tree([
+        Some(Certificate {
+            arn,
+            minimum_protocol_version,
+        }) => tree([
             ("acmCertificateArn", arn.into()),
             ("minimumProtocolVersion", minimum_protocol_version.into()),
             ("sslSupportMethod", "sni-only".into()),
@@ -79,7 +102,10 @@ pub fn write(config: &Config) -> Tree {
         ("aliases", Tree::list(aliases)),
         ("anycastIpListId", Tree::unless_empty(anycast_ip_list_id)),
         ("comment", description.into()),
-        ("customErrorResponse", Tree::list(custom_error_responses.iter().map(error_response))),
+        (
+            "customErrorResponse",
+            Tree::list(custom_error_responses.iter().map(error_response)),
+        ),
         ("defaultCacheBehavior", behavior(default_cache_behavior)),
         ("defaultRootObject", default_root_object.into()),
         ("enabled", (*enabled).into()),
@@ -99,14 +125,25 @@ pub fn write(config: &Config) -> Tree {
 }
 
 fn mtls(
-    ViewerMtls { mode, trust_store_id, advertise_trust_store_ca_names, ignore_certificate_expiry }: &ViewerMtls,
+    ViewerMtls {
+        mode,
+        trust_store_id,
+        advertise_trust_store_ca_names,
+        ignore_certificate_expiry,
+    }: &ViewerMtls,
 ) -> Tree {
     let trust = tree([
         ("advertiseTrustStoreCaNames", (*advertise_trust_store_ca_names).into()),
         ("ignoreCertificateExpiry", (*ignore_certificate_expiry).into()),
         ("trustStoreId", trust_store_id.into()),
     ]);
-    tree([("mode", mode.into()), ("trustStoreConfig", if trust_store_id.is_empty() { Tree::Absent } else { trust })])
+    tree([
+        ("mode", mode.into()),
+        (
+            "trustStoreConfig",
+            if trust_store_id.is_empty() { Tree::Absent } else { trust },
+        ),
+    ])
 }
 
 fn origin(origin: &Origin) -> Tree {
@@ -127,9 +164,10 @@ fn origin(origin: &Origin) -> Tree {
         .then(|| tree([("enabled", true.into()), ("originShieldRegion", shield_region.into())]));
     let (name, kind) = match kind {
         OriginKind::S3 { identity } if identity.is_empty() => ("s3OriginConfig", Tree::Absent),
-        OriginKind::S3 { identity } => {
-            ("s3OriginConfig", tree([("originAccessIdentity", format!("{IDENTITY_PREFIX}{identity}").into())]))
-        }
+        OriginKind::S3 { identity } => (
+            "s3OriginConfig",
+            tree([("originAccessIdentity", format!("{IDENTITY_PREFIX}{identity}").into())]),
+        ),
         OriginKind::Custom {
             protocol_policy,
             http_port,
@@ -150,7 +188,12 @@ fn origin(origin: &Origin) -> Tree {
                 ("originSslProtocols", Tree::list(ssl_protocols)),
             ]),
         ),
-        OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => (
+        OriginKind::Vpc {
+            id,
+            read_timeout,
+            keepalive_timeout,
+            owner,
+        } => (
             "vpcOriginConfig",
             tree([
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
@@ -169,7 +212,10 @@ fn origin(origin: &Origin) -> Tree {
         ("originId", id.into()),
         ("originPath", Tree::unless_empty(path)),
         ("originShield", shield.into()),
-        ("responseCompletionTimeout", unless_zero(*response_completion_timeout).into()),
+        (
+            "responseCompletionTimeout",
+            unless_zero(*response_completion_timeout).into(),
+        ),
     ]);
     if !kind.is_absent() {
         origin.set(&[name], kind);
@@ -177,10 +223,22 @@ fn origin(origin: &Origin) -> Tree {
     origin
 }
 
-fn group(OriginGroup { id, members, status_codes }: &OriginGroup) -> Tree {
+fn group(
+    OriginGroup {
+        id,
+        members,
+        status_codes,
+    }: &OriginGroup,
+) -> Tree {
     tree([
-        ("failoverCriteria", tree([("statusCodes", Tree::list(status_codes.iter().copied()))])),
-        ("member", Tree::list(members.iter().map(|member| tree([("originId", member.into())])))),
+        (
+            "failoverCriteria",
+            tree([("statusCodes", Tree::list(status_codes.iter().copied()))]),
+        ),
+        (
+            "member",
+            Tree::list(members.iter().map(|member| tree([("originId", member.into())]))),
+        ),
         ("originId", id.into()),
     ])
 }
@@ -208,7 +266,11 @@ fn behavior(behavior: &Behavior) -> Tree {
     } = behavior;
     let function = |(event, arn): (&Text, &Text)| tree([("eventType", event.into()), ("functionArn", arn.into())]);
     let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
-        tree([("eventType", event.into()), ("includeBody", (*include_body).into()), ("lambdaArn", arn.into())])
+        tree([
+            ("eventType", event.into()),
+            ("includeBody", (*include_body).into()),
+            ("lambdaArn", arn.into()),
+        ])
     };
     let legacy = legacy.as_ref();
     tree([
@@ -218,10 +280,19 @@ fn behavior(behavior: &Behavior) -> Tree {
         ("compress", (*compress).into()),
         ("defaultTtl", legacy.map(|legacy| legacy.default_ttl).into()),
         ("fieldLevelEncryptionId", Tree::unless_empty(field_level_encryption)),
-        ("forwardedValues", legacy.map(|legacy| forwarded(&legacy.forwarded)).into()),
-        ("functionAssociation", Tree::list(function_associations.iter().map(function))),
+        (
+            "forwardedValues",
+            legacy.map(|legacy| forwarded(&legacy.forwarded)).into(),
+        ),
+        (
+            "functionAssociation",
+            Tree::list(function_associations.iter().map(function)),
+        ),
         ("grpcConfig", grpc.then(|| tree([("enabled", true.into())])).into()),
-        ("lambdaFunctionAssociation", Tree::list(lambda_function_associations.iter().map(lambda))),
+        (
+            "lambdaFunctionAssociation",
+            Tree::list(lambda_function_associations.iter().map(lambda)),
+        ),
         ("maxTtl", legacy.map(|legacy| legacy.max_ttl).into()),
         ("minTtl", legacy.map(|legacy| legacy.min_ttl).into()),
         ("originRequestPolicyId", Tree::unless_empty(origin_request_policy)),
@@ -236,16 +307,37 @@ fn behavior(behavior: &Behavior) -> Tree {
     ])
 }
 
-fn forwarded(Forwarded { query_string, query_string_cache_keys, headers, cookies, cookie_names }: &Forwarded) -> Tree {
+fn forwarded(
+    Forwarded {
+        query_string,
+        query_string_cache_keys,
+        headers,
+        cookies,
+        cookie_names,
+    }: &Forwarded,
+) -> Tree {
     tree([
-        ("cookies", tree([("forward", cookies.into()), ("whitelistedNames", Tree::list(cookie_names))])),
+        (
+            "cookies",
+            tree([
+                ("forward", cookies.into()),
+                ("whitelistedNames", Tree::list(cookie_names)),
+            ]),
+        ),
         ("headers", Tree::list(headers)),
         ("queryString", (*query_string).into()),
         ("queryStringCacheKeys", Tree::list(query_string_cache_keys)),
     ])
 }
 
-fn error_response(ErrorResponse { error_code, response_code, response_page_path, min_ttl }: &ErrorResponse) -> Tree {
+fn error_response(
+    ErrorResponse {
+        error_code,
+        response_code,
+        response_page_path,
+        min_ttl,
+    }: &ErrorResponse,
+) -> Tree {
     tree([
         ("errorCachingMinTtl", (*min_ttl).into()),
         ("errorCode", (*error_code).into()),

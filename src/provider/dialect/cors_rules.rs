@@ -8,7 +8,11 @@ use crate::document::Node;
 use crate::plan::CorsRule;
 
 pub fn write(rules: &BTreeSet<CorsRule>) -> Value {
-    let rule = |CorsRule { origins, methods, headers }: &CorsRule| json!({"allowedHeaders": headers, "allowedMethods": methods, "allowedOrigins": origins});
+    let rule = |CorsRule {
+                    origins,
+                    methods,
+                    headers,
+                }: &CorsRule| json!({"allowedHeaders": headers, "allowedMethods": methods, "allowedOrigins": origins});
     rules.iter().map(rule).collect()
 }
 
@@ -16,7 +20,11 @@ pub fn read(rules: Node) -> BTreeSet<CorsRule> {
     let rule = |rule: Node| {
         let lists = rule.pick(["allowedOrigins", "allowedMethods", "allowedHeaders"]);
         let [origins, methods, headers] = lists.map(|list| list.items().map(|item| item.text().into()).collect());
-        CorsRule { origins, methods, headers }
+        CorsRule {
+            origins,
+            methods,
+            headers,
+        }
     };
     rules.items().map(rule).collect()
 }

@@ -12,7 +12,10 @@ pub fn entry_name(entry: &Value) -> Option<String> {
     if let Some(path_pattern) = entry.get("pathPattern").and_then(Value::as_str) {
         return Some(format!("/{}", pattern::bare(path_pattern)));
     }
-    let name = ["pathPattern"].iter().chain(&NAMING_FIELDS).find_map(|field| entry.get(*field))?;
+    let name = ["pathPattern"]
+        .iter()
+        .chain(&NAMING_FIELDS)
+        .find_map(|field| entry.get(*field))?;
     Some(name.as_str().map_or_else(|| name.to_string(), str::to_owned))
 }
 
@@ -20,7 +23,9 @@ pub fn entry_name(entry: &Value) -> Option<String> {
 pub fn is_secret(fields: &[&str]) -> bool {
     let is_secret_name = |name: &&str| {
         *name == "data"
-            || ["header", "headers", "headervalue"].iter().any(|end| name.to_ascii_lowercase().ends_with(end))
+            || ["header", "headers", "headervalue"]
+                .iter()
+                .any(|end| name.to_ascii_lowercase().ends_with(end))
     };
     fields.last().is_some_and(is_secret_name) && !fields.contains(&"forwardedValues")
 }

@@ -12,8 +12,11 @@ use crate::document::Node;
 const NOT_SETTINGS: &str = "quantity callerReference arn id domainName etag hostedZoneId lastModifiedTime status tagsAll \
     trustedKeyGroups trustedSigners inProgressValidationBatches loggingV1Enabled retainOnDelete waitForDeployment region";
 /// Values of newer fields that mean the same as leaving them out.
-const NEUTRAL: [(&str, &str); 3] =
-    [("connectionMode", "\"direct\""), ("selectionCriteria", "\"default\""), ("originReadTimeout", "30")];
+const NEUTRAL: [(&str, &str); 3] = [
+    ("connectionMode", "\"direct\""),
+    ("selectionCriteria", "\"default\""),
+    ("originReadTimeout", "30"),
+];
 
 /// False, zero, empty, or made of nothing else.
 pub fn is_blank(value: &Value) -> bool {
@@ -26,13 +29,19 @@ pub fn is_blank(value: &Value) -> bool {
 
 /// The entry of `known` for a field, in any letter case.
 pub fn lookup<'a>(known: &'a Value, name: &str) -> Option<(&'a String, &'a Value)> {
-    known.get(0).unwrap_or(known).as_object()?.iter().find(|(field, _)| field.eq_ignore_ascii_case(name))
+    known
+        .get(0)
+        .unwrap_or(known)
+        .as_object()?
+        .iter()
+        .find(|(field, _)| field.eq_ignore_ascii_case(name))
 }
 
 impl Dialect {
     /// The fields that Stabilize and `check` write anew. The newer settings stay as their author has them.
     pub fn modelled(&self) -> &Value {
-        self.modelled.get_or_init(|| self.fields_of(specimen(0).without_newer_settings()))
+        self.modelled
+            .get_or_init(|| self.fields_of(specimen(0).without_newer_settings()))
     }
 
     fn readable(&self) -> &Value {
@@ -42,7 +51,13 @@ impl Dialect {
     /// A tree in which a list holds one entry with the fields of all.
     fn fields_of(&self, config: Config) -> Value {
         let mut known = Value::Null;
-        for config in [Config { certificate: None, ..config.clone() }, config] {
+        for config in [
+            Config {
+                certificate: None,
+                ..config.clone()
+            },
+            config,
+        ] {
             unite(&mut known, &(self.write)(&config));
         }
         known
@@ -50,8 +65,15 @@ impl Dialect {
 
     /// Whether a value at this path changes what the distribution does.
     pub fn has_meaning(&self, path: &[&str], value: Node, with_newer_settings: bool) -> bool {
-        let known = if with_newer_settings { self.readable() } else { self.modelled() };
-        let is_modelled = path.iter().try_fold(known, |known, name| Some(lookup(known, name)?.1)).is_some();
+        let known = if with_newer_settings {
+            self.readable()
+        } else {
+            self.modelled()
+        };
+        let is_modelled = path
+            .iter()
+            .try_fold(known, |known, name| Some(lookup(known, name)?.1))
+            .is_some();
         is_modelled && !is_blank(&value.to_json())
     }
 
@@ -65,7 +87,11 @@ impl Dialect {
     /// The paths of the settings in `config` that reading it would lose.
     pub fn inexpressible(&self, config: Node) -> Vec<String> {
         let mut found: Vec<_> = self.unmodelled(config).into_iter().map(|(path, _)| path).collect();
-        if block(config.field("viewerCertificate")).field("acmCertificateARN").filled().is_some() {
+        if block(config.field("viewerCertificate"))
+            .field("acmCertificateARN")
+            .filled()
+            .is_some()
+        {
             found.extend(unusual_certificate(config).into_iter().map(|(path, _)| path));
         }
         // provider-aws shows a VPC origin with no configuration at all.
@@ -87,11 +113,18 @@ pub fn unusual_certificate(config: Node) -> Vec<(String, Value)> {
     let certificate = block(config.field("viewerCertificate"));
     let [in_acm, in_iam] =
         ["acmCertificateARN", "iamCertificateID"].map(|name| certificate.field(name).filled().is_some());
-    let has_address = certificate.field("sslSupportMethod").filled().is_some_and(|method| method != "sni-only");
-    let fields =
-        [("sslSupportMethod", (in_acm || in_iam) && has_address), ("minimumProtocolVersion", in_iam && !in_acm)];
+    let has_address = certificate
+        .field("sslSupportMethod")
+        .filled()
+        .is_some_and(|method| method != "sni-only");
+    let fields = [
+        ("sslSupportMethod", (in_acm || in_iam) && has_address),
+        ("minimumProtocolVersion", in_iam && !in_acm),
+    ];
     let unusual = fields.into_iter().filter(|(_, is_unusual)| *is_unusual);
-    unusual.map(|(name, _)| (format!("viewerCertificate.{name}"), certificate.field(name).to_json())).collect()
+    unusual
+        .map(|(name, _)| (format!("viewerCertificate.{name}"), certificate.field(name).to_json()))
+        .collect()
 }
 
 fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<(String, Value)>) {
@@ -99,16 +132,25 @@ fn unmodelled(node: Node, known: &Value, path: &str, found: &mut Vec<(String, Va
         unmodelled(item, known, &format!("{path}[{index}]"), found);
     }
     for (name, child) in node.entries().filter(|(name, _)| *name != "tags") {
-        let path = || if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
+        let path = || {
+            if path.is_empty() {
+                name.to_owned()
+            } else {
+                format!("{path}.{name}")
+            }
+        };
         match lookup(known, name) {
             Some((_, known)) if child.is_object() || child.is_list() => unmodelled(child, known, &path(), found),
             Some(_) => {}
-            None if NOT_SETTINGS.split_whitespace().any(|other| other.eq_ignore_ascii_case(name)) => {}
+            None if NOT_SETTINGS
+                .split_whitespace()
+                .any(|other| other.eq_ignore_ascii_case(name)) => {}
             None => {
                 let value = child.to_json();
                 let text = value.to_string();
-                let is_neutral =
-                    NEUTRAL.iter().any(|(field, neutral)| field.eq_ignore_ascii_case(name) && text == *neutral);
+                let is_neutral = NEUTRAL
+                    .iter()
+                    .any(|(field, neutral)| field.eq_ignore_ascii_case(name) && text == *neutral);
                 if !is_blank(&value) && !is_neutral {
                     found.push((path(), value));
                 }

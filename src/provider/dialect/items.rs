@@ -51,15 +51,21 @@ pub const BEHAVIOR_COLLECTIONS: [&[&str]; 6] = [
 ];
 pub const COOKIE_NAMES: &[&str] = &["forwardedValues", "cookies", "whitelistedNames"];
 /// A behavior's ids that are absent, not empty, when unused.
-pub const OPTIONAL_IDS: [&str; 4] =
-    ["cachePolicyID", "originRequestPolicyID", "responseHeadersPolicyID", "realtimeLogConfigARN"];
+pub const OPTIONAL_IDS: [&str; 4] = [
+    "cachePolicyID",
+    "originRequestPolicyID",
+    "responseHeadersPolicyID",
+    "realtimeLogConfigARN",
+];
 
 fn collection(entries: impl IntoIterator<Item = impl Into<Value>>) -> Value {
     object([("items", list(entries))])
 }
 
 pub fn is_filled(value: &Value, collection: &[&str]) -> bool {
-    collection.iter().fold(value, |value, name| &value[name])["items"].get(0).is_some()
+    collection.iter().fold(value, |value, name| &value[name])["items"]
+        .get(0)
+        .is_some()
 }
 
 /// Gives an empty collection an explicit `items: []`.
@@ -110,10 +116,20 @@ pub fn write(config: &Config) -> Value {
         anycast_ip_list_id,
     } = config;
     let geo = object([
-        ("restrictionType", geo_restriction.as_ref().map_or("none", |geo| &geo.kind).into()),
-        ("items", list(geo_restriction.iter().flat_map(|geo| texts(&geo.countries)))),
+        (
+            "restrictionType",
+            geo_restriction.as_ref().map_or("none", |geo| &geo.kind).into(),
+        ),
+        (
+            "items",
+            list(geo_restriction.iter().flat_map(|geo| texts(&geo.countries))),
+        ),
     ]);
-    let Logging { bucket, prefix, include_cookies } = logging.clone().unwrap_or_default();
+    let Logging {
+        bucket,
+        prefix,
+        include_cookies,
+    } = logging.clone().unwrap_or_default();
     let logging = [
         ("enabled", logging.is_some().into()),
         ("bucket", bucket.as_str().into()),
@@ -125,7 +141,10 @@ pub fn write(config: &Config) -> Value {
         ("anycastIPListID", unless_empty(anycast_ip_list_id)),
         ("cacheBehaviors", collection(cache_behaviors.iter().map(behavior))),
         ("comment", description.as_str().into()),
-        ("customErrorResponses", collection(custom_error_responses.iter().map(error_response))),
+        (
+            "customErrorResponses",
+            collection(custom_error_responses.iter().map(error_response)),
+        ),
         ("defaultCacheBehavior", behavior(default_cache_behavior)),
         ("defaultRootObject", default_root_object.as_str().into()),
         ("enabled", (*enabled).into()),
@@ -152,14 +171,21 @@ fn viewer_certificate(certificate: Option<&Certificate>) -> Value {
         ("cloudFrontDefaultCertificate", arn.is_none().into()),
         (
             "minimumProtocolVersion",
-            certificate.map_or("TLSv1", |certificate| &certificate.minimum_protocol_version).into(),
+            certificate
+                .map_or("TLSv1", |certificate| &certificate.minimum_protocol_version)
+                .into(),
         ),
         ("sslSupportMethod", arn.map_or("vip", |_| "sni-only").into()),
     ])
 }
 
 fn mtls(
-    ViewerMtls { mode, trust_store_id, advertise_trust_store_ca_names, ignore_certificate_expiry }: &ViewerMtls,
+    ViewerMtls {
+        mode,
+        trust_store_id,
+        advertise_trust_store_ca_names,
+        ignore_certificate_expiry,
+    }: &ViewerMtls,
 ) -> Value {
     let trust = object([
         ("advertiseTrustStoreCaNames", (*advertise_trust_store_ca_names).into()),
@@ -184,11 +210,18 @@ fn origin(origin: &Origin) -> Value {
         kind,
     } = origin;
     let header = |(name, value): (&Text, &Secret)| {
-        object([("headerName", name.as_str().into()), ("headerValue", value.0.as_str().into())])
+        object([
+            ("headerName", name.as_str().into()),
+            ("headerValue", value.0.as_str().into()),
+        ])
     };
     let kind = match kind {
         OriginKind::S3 { identity } => {
-            let path = if identity.is_empty() { String::new() } else { format!("{IDENTITY_PREFIX}{identity}") };
+            let path = if identity.is_empty() {
+                String::new()
+            } else {
+                format!("{IDENTITY_PREFIX}{identity}")
+            };
             ("s3OriginConfig", object([("originAccessIdentity", path.into())]))
         }
         OriginKind::Custom {
@@ -211,7 +244,12 @@ fn origin(origin: &Origin) -> Value {
                 ("originSSLProtocols", collection(texts(ssl_protocols))),
             ]),
         ),
-        OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner } => (
+        OriginKind::Vpc {
+            id,
+            read_timeout,
+            keepalive_timeout,
+            owner,
+        } => (
             "vpcOriginConfig",
             object([
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
@@ -236,16 +274,35 @@ fn origin(origin: &Origin) -> Value {
                 ("originShieldRegion", unless_empty(shield_region)),
             ]),
         ),
-        ("responseCompletionTimeout", unless_zero(*response_completion_timeout).into()),
+        (
+            "responseCompletionTimeout",
+            unless_zero(*response_completion_timeout).into(),
+        ),
         kind,
     ])
 }
 
-fn group(OriginGroup { id, members, status_codes }: &OriginGroup) -> Value {
+fn group(
+    OriginGroup {
+        id,
+        members,
+        status_codes,
+    }: &OriginGroup,
+) -> Value {
     object([
-        ("failoverCriteria", object([("statusCodes", collection(status_codes.iter().copied()))])),
+        (
+            "failoverCriteria",
+            object([("statusCodes", collection(status_codes.iter().copied()))]),
+        ),
         ("id", id.as_str().into()),
-        ("members", collection(members.iter().map(|member| object([("originID", member.as_str().into())])))),
+        (
+            "members",
+            collection(
+                members
+                    .iter()
+                    .map(|member| object([("originID", member.as_str().into())])),
+            ),
+        ),
     ])
 }
 
@@ -270,9 +327,17 @@ fn behavior(behavior: &Behavior) -> Value {
         field_level_encryption,
         grpc,
     } = behavior;
-    let trust = |trusted: &Set| object([("enabled", (!trusted.is_empty()).into()), ("items", list(texts(trusted)))]);
+    let trust = |trusted: &Set| {
+        object([
+            ("enabled", (!trusted.is_empty()).into()),
+            ("items", list(texts(trusted))),
+        ])
+    };
     let function = |(event, arn): (&Text, &Text)| {
-        object([("eventType", event.as_str().into()), ("functionARN", arn.as_str().into())])
+        object([
+            ("eventType", event.as_str().into()),
+            ("functionARN", arn.as_str().into()),
+        ])
     };
     let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
         object([
@@ -285,16 +350,28 @@ fn behavior(behavior: &Behavior) -> Value {
     object([
         (
             "allowedMethods",
-            object([("cachedMethods", collection(methods(cached_methods))), ("items", list(methods(allowed_methods)))]),
+            object([
+                ("cachedMethods", collection(methods(cached_methods))),
+                ("items", list(methods(allowed_methods))),
+            ]),
         ),
         ("cachePolicyID", unless_empty(cache_policy)),
         ("compress", (*compress).into()),
         ("defaultTTL", legacy.map(|legacy| legacy.default_ttl).into()),
         ("fieldLevelEncryptionID", field_level_encryption.as_str().into()),
-        ("forwardedValues", legacy.map(|legacy| forwarded(&legacy.forwarded)).into()),
-        ("functionAssociations", collection(function_associations.iter().map(function))),
+        (
+            "forwardedValues",
+            legacy.map(|legacy| forwarded(&legacy.forwarded)).into(),
+        ),
+        (
+            "functionAssociations",
+            collection(function_associations.iter().map(function)),
+        ),
         ("grpcConfig", grpc.then(|| object([("enabled", true.into())])).into()),
-        ("lambdaFunctionAssociations", collection(lambda_function_associations.iter().map(lambda))),
+        (
+            "lambdaFunctionAssociations",
+            collection(lambda_function_associations.iter().map(lambda)),
+        ),
         ("maxTTL", legacy.map(|legacy| legacy.max_ttl).into()),
         ("minTTL", legacy.map(|legacy| legacy.min_ttl).into()),
         ("originRequestPolicyID", unless_empty(origin_request_policy)),
@@ -309,21 +386,42 @@ fn behavior(behavior: &Behavior) -> Value {
     ])
 }
 
-fn forwarded(Forwarded { query_string, query_string_cache_keys, headers, cookies, cookie_names }: &Forwarded) -> Value {
+fn forwarded(
+    Forwarded {
+        query_string,
+        query_string_cache_keys,
+        headers,
+        cookies,
+        cookie_names,
+    }: &Forwarded,
+) -> Value {
     let names = (!cookie_names.is_empty()).then(|| collection(texts(cookie_names)));
     object([
-        ("cookies", object([("forward", cookies.as_str().into()), ("whitelistedNames", names.into())])),
+        (
+            "cookies",
+            object([("forward", cookies.as_str().into()), ("whitelistedNames", names.into())]),
+        ),
         ("headers", collection(texts(headers))),
         ("queryString", (*query_string).into()),
         ("queryStringCacheKeys", collection(texts(query_string_cache_keys))),
     ])
 }
 
-fn error_response(ErrorResponse { error_code, response_code, response_page_path, min_ttl }: &ErrorResponse) -> Value {
+fn error_response(
+    ErrorResponse {
+        error_code,
+        response_code,
+        response_page_path,
+        min_ttl,
+    }: &ErrorResponse,
+) -> Value {
     object([
         ("errorCachingMinTTL", (*min_ttl).into()),
         ("errorCode", (*error_code).into()),
-        ("responseCode", response_code.map(|code| code.to_string()).unwrap_or_default().into()),
+        (
+            "responseCode",
+            response_code.map(|code| code.to_string()).unwrap_or_default().into(),
+        ),
         ("responsePagePath", response_page_path.as_str().into()),
     ])
 }

@@ -74,7 +74,11 @@ fn methods(methods: &Set) -> Vec<&str> {
 /// Null, which `object` leaves out, in place of an empty list.
 fn list(entries: impl IntoIterator<Item = impl Into<Value>>) -> Value {
     let entries: Vec<Value> = entries.into_iter().map(Into::into).collect();
-    if entries.is_empty() { Value::Null } else { entries.into() }
+    if entries.is_empty() {
+        Value::Null
+    } else {
+        entries.into()
+    }
 }
 
 fn texts(set: &Set) -> impl Iterator<Item = &str> {

@@ -22,7 +22,9 @@ pub struct Lists {
 
 /// The entries of a collection by the text in one of their fields.
 pub fn index<'a>(collection: Node<'a>, field: &str) -> BTreeMap<&'a str, Node<'a>> {
-    entries(collection).map(|entry| (entry.get(field).text(), entry)).collect()
+    entries(collection)
+        .map(|entry| (entry.get(field).text(), entry))
+        .collect()
 }
 
 pub fn follow(wanted: &mut Value, seen: Node, lists: &Lists) {
@@ -41,7 +43,9 @@ pub fn follow(wanted: &mut Value, seen: Node, lists: &Lists) {
         let known = std::cell::LazyCell::new(|| index(seen.get(path[0]), field));
         for entry in each_mut(wanted, path) {
             let name = entry[field].as_str().unwrap_or_default().to_owned();
-            follow_in(entry, inner, || known.get(name.as_str()).copied().unwrap_or_else(Node::absent));
+            follow_in(entry, inner, || {
+                known.get(name.as_str()).copied().unwrap_or_else(Node::absent)
+            });
         }
     }
 }
@@ -50,9 +54,13 @@ fn follow_in<'a>(wanted: &mut Value, lists: &[&[&str]], seen: impl Fn() -> Node<
     let name = |entry: &Value| entry_name(entry).unwrap_or_else(|| entry.to_string());
     for path in lists {
         let items = at_mut(wanted, path).and_then(|collection| collection.get_mut("items")?.as_array_mut());
-        let Some(items) = items.filter(|items| items.len() > 1) else { continue };
-        let places: BTreeMap<_, _> =
-            entries(seen().at(path)).enumerate().map(|(place, entry)| (name(&entry.to_json()), place)).collect();
+        let Some(items) = items.filter(|items| items.len() > 1) else {
+            continue;
+        };
+        let places: BTreeMap<_, _> = entries(seen().at(path))
+            .enumerate()
+            .map(|(place, entry)| (name(&entry.to_json()), place))
+            .collect();
         if items.iter().all(|item| places.contains_key(&name(item))) {
             items.sort_by_cached_key(|item| places.get(&name(item)).copied());
         }

@@ -18,7 +18,15 @@ pub enum Spelling {
 }
 
 pub fn cache_policy(Policy { name, content }: &Policy<CachePolicy>, spelling: Spelling) -> Value {
-    let CachePolicy { min_ttl, default_ttl, max_ttl, headers, cookies, query, compresses } = content;
+    let CachePolicy {
+        min_ttl,
+        default_ttl,
+        max_ttl,
+        headers,
+        cookies,
+        query,
+        compresses,
+    } = content;
     let part = |behavior: &str, list: &str, names: &Set| match &names[..] {
         [] => json!({behavior: "none"}),
         [only] if only == ALL => json!({behavior: "all"}),
@@ -46,17 +54,35 @@ pub fn cache_policy(Policy { name, content }: &Policy<CachePolicy>, spelling: Sp
 }
 
 pub fn headers_policy(Policy { name, content }: &Policy<HeadersPolicy>, spelling: Spelling) -> Value {
-    let HeadersPolicy { security, custom, removed, cors } = content;
+    let HeadersPolicy {
+        security,
+        custom,
+        removed,
+        cors,
+    } = content;
     let block = |items: Vec<Value>| Value::from((!items.is_empty()).then(|| json!({"items": items})));
-    let custom = custom.iter().map(|(name, value)| json!({"header": name, "override": true, "value": value}));
-    let blocks = security.values().map(|(header, overrides)| security_header(header, *overrides, spelling));
+    let custom = custom
+        .iter()
+        .map(|(name, value)| json!({"header": name, "override": true, "value": value}));
+    let blocks = security
+        .values()
+        .map(|(header, overrides)| security_header(header, *overrides, spelling));
     object([
         ("comment", name.as_str().into()),
-        ("corsConfig", cors.as_ref().map(|cors| cors_config(cors, spelling)).into()),
+        (
+            "corsConfig",
+            cors.as_ref().map(|cors| cors_config(cors, spelling)).into(),
+        ),
         ("customHeadersConfig", block(custom.collect())),
         ("name", name.as_str().into()),
-        ("removeHeadersConfig", block(removed.iter().map(|name| json!({"header": name})).collect())),
-        ("securityHeadersConfig", (!security.is_empty()).then(|| blocks.collect::<Value>()).into()),
+        (
+            "removeHeadersConfig",
+            block(removed.iter().map(|name| json!({"header": name})).collect()),
+        ),
+        (
+            "securityHeadersConfig",
+            (!security.is_empty()).then(|| blocks.collect::<Value>()).into(),
+        ),
     ])
 }
 
@@ -68,14 +94,26 @@ fn security_header(header: &SecurityHeader, overrides: bool, spelling: Spelling)
         SecurityHeader::ContentTypeOptions => ("contentTypeOptions", json!({})),
         SecurityHeader::FrameOptions(option) => ("frameOptions", json!({"frameOption": option})),
         SecurityHeader::ReferrerPolicy(policy) => ("referrerPolicy", json!({"referrerPolicy": policy})),
-        SecurityHeader::StrictTransportSecurity { max_age, include_subdomains, preload } => (
+        SecurityHeader::StrictTransportSecurity {
+            max_age,
+            include_subdomains,
+            preload,
+        } => (
             "strictTransportSecurity",
             json!({"accessControlMaxAgeSec": max_age, "includeSubdomains": include_subdomains, "preload": preload}),
         ),
-        SecurityHeader::XssProtection { is_on, blocks, report_uri } => {
+        SecurityHeader::XssProtection {
+            is_on,
+            blocks,
+            report_uri,
+        } => {
             let mut block = json!({"modeBlock": blocks, "protection": is_on});
             if !report_uri.is_empty() {
-                block[if spelling == Spelling::Upjet { "reportUri" } else { "reportURI" }] = json!(report_uri);
+                block[if spelling == Spelling::Upjet {
+                    "reportUri"
+                } else {
+                    "reportURI"
+                }] = json!(report_uri);
             }
             ("xssProtection", block)
         }
@@ -85,7 +123,15 @@ fn security_header(header: &SecurityHeader, overrides: bool, spelling: Spelling)
 }
 
 fn cors_config(cors: &Cors, spelling: Spelling) -> Value {
-    let Cors { origins, methods, headers, expose_headers, credentials, max_age, overrides_origin } = cors;
+    let Cors {
+        origins,
+        methods,
+        headers,
+        expose_headers,
+        credentials,
+        max_age,
+        overrides_origin,
+    } = cors;
     // CloudFront always returns this block, and ACK gives it a quantity only if it has a list.
     let states_exposed = !expose_headers.is_empty() || spelling == Spelling::Ack;
     object([
@@ -93,7 +139,10 @@ fn cors_config(cors: &Cors, spelling: Spelling) -> Value {
         ("accessControlAllowHeaders", json!({"items": headers})),
         ("accessControlAllowMethods", json!({"items": methods})),
         ("accessControlAllowOrigins", json!({"items": origins})),
-        ("accessControlExposeHeaders", states_exposed.then(|| json!({"items": expose_headers})).into()),
+        (
+            "accessControlExposeHeaders",
+            states_exposed.then(|| json!({"items": expose_headers})).into(),
+        ),
         ("accessControlMaxAgeSec", (*max_age).into()),
         ("originOverride", (*overrides_origin).into()),
     ])

@@ -19,13 +19,21 @@ fn number(fields: &Fields, name: &str, default: i64) -> i64 {
 }
 
 fn set(node: Node) -> Set {
-    let as_text = |item: Node| item.as_str().map(Text::from).or_else(|| Some(item.as_integer()?.to_string().into()));
+    let as_text = |item: Node| {
+        item.as_str()
+            .map(Text::from)
+            .or_else(|| Some(item.as_integer()?.to_string().into()))
+    };
     entries(node).filter_map(as_text).collect()
 }
 
 /// The API keeps the entries of a block that is switched off, and ignores them.
 fn unless_disabled(node: Node<'_>) -> Node<'_> {
-    if node.field("enabled").as_bool() == Some(false) { Node::absent() } else { node }
+    if node.field("enabled").as_bool() == Some(false) {
+        Node::absent()
+    } else {
+        node
+    }
 }
 
 fn viewer_mtls(node: Node) -> Option<ViewerMtls> {
@@ -51,16 +59,24 @@ impl Dialect {
 
     pub fn read_with(&self, node: Node, find: FindBlock) -> Option<Config> {
         let node = &node.open();
-        let origins: Vec<_> = entries(node.field(self.origins)).map(|origin| self.origin(origin, find)).collect();
+        let origins: Vec<_> = entries(node.field(self.origins))
+            .map(|origin| self.origin(origin, find))
+            .collect();
         origins.first()?;
         let certificate = block(node.field("viewerCertificate"));
         let geo = block(block(node.field("restrictions")).field("geoRestriction"));
         let logging = unless_disabled(find(node, self.logging));
-        let tags = node.get("tags").entries().filter(|(key, _)| !values::is_system_tag(key));
+        let tags = node
+            .get("tags")
+            .entries()
+            .filter(|(key, _)| !values::is_system_tag(key));
         Some(Config {
             description: text(node, "comment"),
             enabled: node.field("enabled").as_bool().unwrap_or(true),
-            aliases: set(node.field("aliases")).iter().map(|alias| alias.to_ascii_lowercase()).collect(),
+            aliases: set(node.field("aliases"))
+                .iter()
+                .map(|alias| alias.to_ascii_lowercase())
+                .collect(),
             certificate: certificate.field("acmCertificateARN").filled().map(|arn| Certificate {
                 arn: arn.into(),
                 minimum_protocol_version: text_or(certificate.field("minimumProtocolVersion"), "TLSv1"),
@@ -74,14 +90,19 @@ impl Dialect {
                 .field("restrictionType")
                 .filled()
                 .filter(|kind| *kind != "none")
-                .map(|kind| GeoRestriction { kind: kind.into(), countries: set(geo.field(self.countries)) }),
+                .map(|kind| GeoRestriction {
+                    kind: kind.into(),
+                    countries: set(geo.field(self.countries)),
+                }),
             logging: logging.field("bucket").filled().map(|bucket| Logging {
                 bucket: bucket.into(),
                 prefix: logging.field("prefix").text().into(),
                 include_cookies: logging.field("includeCookies").is_true(),
             }),
             origins,
-            origin_groups: entries(node.field(self.groups)).map(|group| self.group(group)).collect(),
+            origin_groups: entries(node.field(self.groups))
+                .map(|group| self.group(group))
+                .collect(),
             default_cache_behavior: Behavior {
                 path_pattern: PathPattern::default(),
                 ..self.behavior(block(node.field("defaultCacheBehavior")), find)
@@ -119,10 +140,17 @@ impl Dialect {
             }
         } else if vpc.is_object() {
             let [id, owner] = ["vpcOriginID", "ownerAccountID"].map(|name| text(connection, name));
-            OriginKind::Vpc { id, read_timeout, keepalive_timeout, owner }
+            OriginKind::Vpc {
+                id,
+                read_timeout,
+                keepalive_timeout,
+                owner,
+            }
         } else {
             let identity = find(node, "s3OriginConfig").field("originAccessIdentity").text();
-            OriginKind::S3 { identity: identity.trim_start_matches(IDENTITY_PREFIX).into() }
+            OriginKind::S3 {
+                identity: identity.trim_start_matches(IDENTITY_PREFIX).into(),
+            }
         };
         let [headers, name, value] = self.headers;
         Origin {
@@ -130,7 +158,12 @@ impl Dialect {
             domain_name: text(node, "domainName"),
             path: text(node, "originPath"),
             headers: entries(node.field(headers))
-                .map(|header| (header.field(name).text().into(), Secret(header.field(value).text().into())))
+                .map(|header| {
+                    (
+                        header.field(name).text().into(),
+                        Secret(header.field(value).text().into()),
+                    )
+                })
                 .collect(),
             connection_attempts: number(node, "connectionAttempts", values::CONNECTION_ATTEMPTS),
             connection_timeout: number(node, "connectionTimeout", values::CONNECTION_TIMEOUT),
@@ -145,7 +178,9 @@ impl Dialect {
         let node = &node.open();
         OriginGroup {
             id: text(node, self.id),
-            members: entries(node.field(self.members)).map(|member| member.field("originID").text().into()).collect(),
+            members: entries(node.field(self.members))
+                .map(|member| member.field("originID").text().into())
+                .collect(),
             status_codes: entries(block(node.field("failoverCriteria")).field("statusCodes"))
                 .filter_map(Node::as_integer)
                 .collect(),
@@ -155,8 +190,11 @@ impl Dialect {
     fn behavior(&self, node: Node, find: FindBlock) -> Behavior {
         let node = &node.open();
         let allowed = node.field("allowedMethods");
-        let methods =
-            |node| Some(set(node)).filter(|methods| !methods.is_empty()).unwrap_or_else(|| values::set(READ_METHODS));
+        let methods = |node| {
+            Some(set(node))
+                .filter(|methods| !methods.is_empty())
+                .unwrap_or_else(|| values::set(READ_METHODS))
+        };
         let event = |node: Node| Text::from(node.field("eventType").text());
         let lambda = |node: Node| Lambda {
             arn: node.field(self.lambda_arn).text().into(),
@@ -195,7 +233,11 @@ impl Dialect {
             error_code: number(node, "errorCode", 0),
             response_code: node.field("responseCode").as_integer().filter(|code| *code != 0),
             response_page_path: text(node, "responsePagePath"),
-            min_ttl: number(node, "errorCachingMinTTL", if self.is_terraform { 0 } else { values::ERROR_TTL }),
+            min_ttl: number(
+                node,
+                "errorCachingMinTTL",
+                if self.is_terraform { 0 } else { values::ERROR_TTL },
+            ),
         }
     }
 
@@ -219,7 +261,11 @@ impl Dialect {
                 query_string: forwarded.field("queryString").is_true(),
                 query_string_cache_keys: set(forwarded.field("queryStringCacheKeys")),
                 headers: set(forwarded.field("headers")),
-                cookie_names: if forward == "whitelist" { set(cookies.field("whitelistedNames")) } else { Set::new() },
+                cookie_names: if forward == "whitelist" {
+                    set(cookies.field("whitelistedNames"))
+                } else {
+                    Set::new()
+                },
                 cookies: forward,
             },
         })

@@ -22,7 +22,10 @@ struct Blanks {
 pub fn apply(wanted: &mut Value, seen: SeenConfig) -> bool {
     let mut blanks = Blanks::default();
     for behavior in each_mut(wanted, BEHAVIORS) {
-        let Some(pattern) = behavior["pathPattern"].as_str().filter(|pattern| !rekey::can_toggle(pattern)) else {
+        let Some(pattern) = behavior["pathPattern"]
+            .as_str()
+            .filter(|pattern| !rekey::can_toggle(pattern))
+        else {
             continue;
         };
         let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
@@ -32,12 +35,20 @@ pub fn apply(wanted: &mut Value, seen: SeenConfig) -> bool {
         });
         blanks.behavior(behavior, SeenConfig { sent, accepted, ..seen }, true);
     }
-    blanks.behavior(&mut wanted["defaultCacheBehavior"], seen.inner(&["defaultCacheBehavior"]), false);
+    blanks.behavior(
+        &mut wanted["defaultCacheBehavior"],
+        seen.inner(&["defaultCacheBehavior"]),
+        false,
+    );
     for path in TOP_COLLECTIONS {
         blanks.collection(wanted, path, seen, false);
     }
     for field in ["aCMCertificateARN", "certificate"] {
-        blanks.text(&mut wanted["viewerCertificate"], field, seen.inner(&["viewerCertificate"]));
+        blanks.text(
+            &mut wanted["viewerCertificate"],
+            field,
+            seen.inner(&["viewerCertificate"]),
+        );
     }
     if blanks.needs_rewrite {
         provoke_rewrite(wanted, seen);
@@ -47,7 +58,11 @@ pub fn apply(wanted: &mut Value, seen: SeenConfig) -> bool {
 
 impl SeenConfig<'_> {
     fn inner(self, path: &[&str]) -> Self {
-        Self { sent: self.sent.at(path), accepted: self.accepted.at(path), ..self }
+        Self {
+            sent: self.sent.at(path),
+            accepted: self.accepted.at(path),
+            ..self
+        }
     }
 
     fn shows_entries(self) -> bool {
@@ -92,7 +107,12 @@ impl Blanks {
     }
 
     fn text(&mut self, wanted: &mut Value, field: &str, seen: SeenConfig) {
-        let seen @ SeenConfig { sent, accepted, is_stale, .. } = seen.inner(&[field]);
+        let seen @ SeenConfig {
+            sent,
+            accepted,
+            is_stale,
+            ..
+        } = seen.inner(&[field]);
         if seen.is_a_later_steps() {
             return;
         }

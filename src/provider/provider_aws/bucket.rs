@@ -35,7 +35,10 @@ pub fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
         region: managed::spec(object).get("locationConstraint").text(),
         grant: policy.exists().then(|| grant_in(policy)),
         cors: BTreeSet::new(),
-        is_versioned: object.health.is_deployed().then(|| is_versioned(sent.field(VERSIONING))),
+        is_versioned: object
+            .health
+            .is_deployed()
+            .then(|| is_versioned(sent.field(VERSIONING))),
         deletes_files: Some(false),
     };
     (object.health.clone(), facts)
@@ -43,15 +46,30 @@ pub fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 
 /// What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
 /// It has no CORS rules, since `cors` needs the kind of policy that is refused here.
-pub fn encode_bucket(bucket @ Bucket { name, region, grant, tags, .. }: &Bucket, writer: &Writer) -> Vec<Manifest> {
+pub fn encode_bucket(
+    bucket @ Bucket {
+        name,
+        region,
+        grant,
+        tags,
+        ..
+    }: &Bucket,
+    writer: &Writer,
+) -> Vec<Manifest> {
     let (seen, in_spec) = (writer.seen(), managed::spec(writer.seen()));
-    let policy = grant.as_ref().map_or_else(|| AsSent::of(seen).field("policy").to_json(), |grant| policy(grant, name));
+    let policy = grant.as_ref().map_or_else(
+        || AsSent::of(seen).field("policy").to_json(),
+        |grant| policy(grant, name),
+    );
     // Versioning that someone else turned on is the provider's copy, and none of our business.
     let was_sent =
         in_spec.get(VERSIONING).exists() && is_owned_by_composition(seen, &["spec", "forProvider", VERSIONING]);
     let is_seen = [
         ("policy", in_spec.get("policy").equals(&policy)),
-        (VERSIONING, is_versioned(in_spec.get(VERSIONING)) == (bucket.versioning == Some(true))),
+        (
+            VERSIONING,
+            is_versioned(in_spec.get(VERSIONING)) == (bucket.versioning == Some(true)),
+        ),
     ];
     let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
     let encryption = json!({"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]});
@@ -62,8 +80,19 @@ pub fn encode_bucket(bucket @ Bucket { name, region, grant, tags, .. }: &Bucket,
         ("policy", policy),
         ("publicAccessBlockConfiguration", blocked),
         ("serverSideEncryptionConfiguration", encryption),
-        ("tagging", (!tags.is_empty()).then(|| object([("tagSet", tag_list(tags).into())])).into()),
-        (VERSIONING, bucket.versioning_status(was_sent).map(|status| json!({"status": status})).into()),
+        (
+            "tagging",
+            (!tags.is_empty())
+                .then(|| object([("tagSet", tag_list(tags).into())]))
+                .into(),
+        ),
+        (
+            VERSIONING,
+            bucket
+                .versioning_status(was_sent)
+                .map(|status| json!({"status": status}))
+                .into(),
+        ),
     ]);
     let mut manifest = writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name);
     as_sent::note(&mut manifest, seen, is_seen);
@@ -85,5 +114,8 @@ fn policy(grant: &Grant, bucket: &str) -> Value {
         let (principal, resource) = (json!({"allowAnon": true}), Grant::everything_in(bucket));
         json!({"action": ["s3:*"], "condition": condition, "effect": "Deny", "principal": principal, "resource": resource})
     });
-    object([("statements", readers.chain(writers).chain(only_tls).collect()), ("version", "2012-10-17".into())])
+    object([
+        ("statements", readers.chain(writers).chain(only_tls).collect()),
+        ("version", "2012-10-17".into()),
+    ])
 }

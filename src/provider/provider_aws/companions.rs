@@ -110,7 +110,9 @@ fn read_cache_policy<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) 
 
 fn encode_cache_policy(policy: &Policy<CachePolicy>, writer: &Writer) -> Vec<Manifest> {
     let config = policies::cache_policy(policy, Spelling::ProviderAws);
-    vec![writer.manifest(for_provider(json!({"cachePolicyConfig": config, "region": HOME_REGION})))]
+    vec![writer.manifest(for_provider(
+        json!({"cachePolicyConfig": config, "region": HOME_REGION}),
+    ))]
 }
 
 fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
@@ -119,7 +121,9 @@ fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let facts = Facts::Certificate {
         arn: status.get("certificateARN").filled(),
         state: CertificateState::parse(status.get("status").text()),
-        validations: Validation::new(record.get("name"), record.get("value")).into_iter().collect(),
+        validations: Validation::new(record.get("name"), record.get("value"))
+            .into_iter()
+            .collect(),
     };
     (object.health.clone(), facts)
 }
@@ -127,9 +131,15 @@ fn read_certificate<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
     let fields = object([
         ("domainName", names.first().map(Text::as_str).into()),
-        ("options", json!({"certificateTransparencyLoggingPreference": "ENABLED"})),
+        (
+            "options",
+            json!({"certificateTransparencyLoggingPreference": "ENABLED"}),
+        ),
         ("region", HOME_REGION.into()),
-        ("subjectAlternativeNames", (names.len() > 1).then(|| json!(names)).into()),
+        (
+            "subjectAlternativeNames",
+            (names.len() > 1).then(|| json!(names)).into(),
+        ),
         ("tags", tag_list(tags).into()),
         ("validationMethod", "DNS".into()),
     ]);
@@ -148,11 +158,28 @@ fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     }
     let name = object.annotation(EXTERNAL_NAME).unwrap_or_default().to_lowercase();
     let kind = RecordKind::parse(managed::spec(object).get("type").text());
-    (health, Facts::Record { name, kind, replaced: record::replaced(object), withdrawal: None })
+    (
+        health,
+        Facts::Record {
+            name,
+            kind,
+            replaced: record::replaced(object),
+            withdrawal: None,
+        },
+    )
 }
 
 /// Route 53 returns names with a trailing dot, and the comparison is exact.
-fn encode_record(Record { zone, name, kind, value, overwrite: _ }: &Record, writer: &Writer) -> Vec<Manifest> {
+fn encode_record(
+    Record {
+        zone,
+        name,
+        kind,
+        value,
+        overwrite: _,
+    }: &Record,
+    writer: &Writer,
+) -> Vec<Manifest> {
     let value = format!("{value}.");
     let mut fields = match kind {
         RecordKind::Validation => json!({"resourceRecords": [{"value": value}], "ttl": Record::TTL}),

@@ -11,10 +11,18 @@ use crate::provider::{Composed, Context, Manifest};
 
 impl Tracking for ProviderAws {
     fn evidence(&self, facts: &DistributionFacts) -> Evidence {
-        let is_live = facts.accepted.as_ref().zip(facts.sent.as_ref()).is_some_and(|(accepted, sent)| {
-            accepted.serves_like(sent) || without_what_is_never_read(accepted, sent).serves_like(sent)
-        });
-        if is_live && !facts.object.is_stale { Evidence::Deployed } else { Evidence::Sent }
+        let is_live = facts
+            .accepted
+            .as_ref()
+            .zip(facts.sent.as_ref())
+            .is_some_and(|(accepted, sent)| {
+                accepted.serves_like(sent) || without_what_is_never_read(accepted, sent).serves_like(sent)
+            });
+        if is_live && !facts.object.is_stale {
+            Evidence::Deployed
+        } else {
+            Evidence::Sent
+        }
     }
 
     /// Any new generation makes the provider read, and naming an action twice means nothing new.
@@ -41,10 +49,18 @@ impl Tracking for ProviderAws {
 fn without_what_is_never_read(accepted: &Config, sent: &Config) -> Config {
     let mut seen = accepted.clone();
     if sent.origins.iter().all(|origin| origin.access_control_id.is_empty()) {
-        seen.origins.iter_mut().for_each(|origin| origin.access_control_id.clear());
+        seen.origins
+            .iter_mut()
+            .for_each(|origin| origin.access_control_id.clear());
     }
-    if sent.cache_behaviors.iter().all(|behavior| behavior.function_associations.is_empty()) {
-        seen.cache_behaviors.iter_mut().for_each(|behavior| behavior.function_associations.clear());
+    if sent
+        .cache_behaviors
+        .iter()
+        .all(|behavior| behavior.function_associations.is_empty())
+    {
+        seen.cache_behaviors
+            .iter_mut()
+            .for_each(|behavior| behavior.function_associations.clear());
     }
     seen
 }

@@ -30,7 +30,10 @@ pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
         viewer_mtls,
         anycast_ip_list_id,
     } = config;
-    let origins = origins.iter().enumerate().flat_map(|(index, one)| origin(one, Place::Origin(index)));
+    let origins = origins
+        .iter()
+        .enumerate()
+        .flat_map(|(index, one)| origin(one, Place::Origin(index)));
     let behaviors = config.placed_behaviors().flat_map(|(place, one)| behavior(one, place));
     let mut refused: Vec<_> = origins.chain(behaviors).collect();
     if viewer_mtls.is_some() {

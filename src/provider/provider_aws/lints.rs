@@ -47,8 +47,11 @@ static STALE_CERTIFICATE: Quirk = Quirk {
     reason: "left to provider-aws it keeps the old ARN after a rotation, which updates for ever",
     fix: "state it",
 };
-static MIXED_CACHING: Quirk =
-    Quirk { code: Code::Conflict, reason: "CloudFront takes no TTL beside a cache policy", fix: "leave it out" };
+static MIXED_CACHING: Quirk = Quirk {
+    code: Code::Conflict,
+    reason: "CloudFront takes no TTL beside a cache policy",
+    fix: "leave it out",
+};
 
 pub fn reads_back(path: &[String]) -> bool {
     match path {
@@ -103,7 +106,9 @@ impl Linting for ProviderAws {
 
     fn unreadable(&self, distribution: &Opened) -> Vec<Diagnostic> {
         let config = self.sent(distribution);
-        let stated = NEVER_READ.into_iter().filter(|field| !is_blank(&config.get(field).to_json()));
+        let stated = NEVER_READ
+            .into_iter()
+            .filter(|field| !is_blank(&config.get(field).to_json()));
         let finding = |field| Diagnostic {
             fix: "use another provider for continuous deployment".to_owned(),
             severity: Severity::UpdatesForEver,

@@ -14,7 +14,11 @@ use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
 
 const NO_SUCH_REGION: &str = "lookup-only";
 
-pub const CODEC: LookupCodec = LookupCodec { encode, read, no_record: "create failed" };
+pub const CODEC: LookupCodec = LookupCodec {
+    encode,
+    read,
+    no_record: "create failed",
+};
 
 fn encode(RecordLookup { zone, name, kind }: &RecordLookup, writer: &Writer) -> Manifest {
     let fields = json!({"region": NO_SUCH_REGION, "type": kind.name(), "zoneId": zone});
@@ -23,10 +27,19 @@ fn encode(RecordLookup { zone, name, kind }: &RecordLookup, writer: &Writer) -> 
 
 fn read(lookup: &Opened) -> Finding {
     // The spec is filled once. If the record changes after that, the provider tries in vain to put it back.
-    if lookup.health.failure.as_ref().is_some_and(|failure| failure.contains("update failed")) {
+    if lookup
+        .health
+        .failure
+        .as_ref()
+        .is_some_and(|failure| failure.contains("update failed"))
+    {
         return Finding::PointsAt("a target that has changed since it was looked up".to_owned());
     }
     let spec = managed::spec(lookup);
-    let addresses: Vec<_> = spec.get("resourceRecords").items().map(|one| one.get("value").text()).collect();
+    let addresses: Vec<_> = spec
+        .get("resourceRecords")
+        .items()
+        .map(|one| one.get("value").text())
+        .collect();
     Finding::of_record(spec.at(&["aliasTarget", "dnsName"]).text(), &addresses)
 }

@@ -60,8 +60,16 @@ static CAPABILITIES: Capabilities = Capabilities {
 
 /// The provider compares lists of objects by position, so ours follow the order that its status shows.
 /// Headers follow the spec instead: the provider writes their order there, and saves no status in that pass.
-const IN_ACCEPTED_ORDER: Lists = Lists { top: &[&["originGroups"]], origin: &[], group: &[], behavior: ASSOCIATIONS };
-const IN_SENT_ORDER: Lists = Lists { origin: &[&["customHeaders"]], ..IN_ACCEPTED_ORDER };
+const IN_ACCEPTED_ORDER: Lists = Lists {
+    top: &[&["originGroups"]],
+    origin: &[],
+    group: &[],
+    behavior: ASSOCIATIONS,
+};
+const IN_SENT_ORDER: Lists = Lists {
+    origin: &[&["customHeaders"]],
+    ..IN_ACCEPTED_ORDER
+};
 
 /// The observed distribution, as the detours need it.
 #[derive(Clone, Copy)]
@@ -125,7 +133,14 @@ impl Objects for ProviderAws {
     }
 
     fn api_version(&self, service: &str, _: &str) -> String {
-        format!("{service}.aws.crossplane.io/{}", if matches!(service, "s3" | "acm") { "v1beta1" } else { "v1alpha1" })
+        format!(
+            "{service}.aws.crossplane.io/{}",
+            if matches!(service, "s3" | "acm") {
+                "v1beta1"
+            } else {
+                "v1alpha1"
+            }
+        )
     }
 
     fn health(&self, object: &Opened) -> Health {
@@ -134,8 +149,11 @@ impl Objects for ProviderAws {
 
     fn sent_spec(&self, seen: &Opened) -> Value {
         let spec = managed::spec(seen);
-        let fields =
-            if spec.exists() { spec.to_json() } else { json!({"distributionConfig": {}, "region": HOME_REGION}) };
+        let fields = if spec.exists() {
+            spec.to_json()
+        } else {
+            json!({"distributionConfig": {}, "region": HOME_REGION})
+        };
         object([("forProvider", fields)])
     }
 
@@ -146,8 +164,12 @@ impl Objects for ProviderAws {
     fn manage(&self, manifest: &mut Manifest, management: Management, adopted: Option<&str>, context: &Context) {
         let seen = context.composed.seen(&manifest.key);
         // Management policies are behind a flag here, so they are only written when nothing else will do.
-        let is_all_but_delete =
-            Management { delete: true, is_stated: false, ..management } == Management::UNSET && !management.delete;
+        let is_all_but_delete = Management {
+            delete: true,
+            is_stated: false,
+            ..management
+        } == Management::UNSET
+            && !management.delete;
         if management.is_stated && !is_all_but_delete && !RecordLookup::is_key(&manifest.key) {
             manifest.spec.json_mut()["managementPolicies"] = management.actions().into();
         }
@@ -186,12 +208,22 @@ impl Distributions for ProviderAws {
     }
 
     fn encode_amended(&self, config: &Config, caller_reference: &str, object: &Opened) -> Encoded {
-        self.encode_towards(config, caller_reference, SeenConfig { is_amended: true, ..SeenConfig::of(object) }, object)
+        self.encode_towards(
+            config,
+            caller_reference,
+            SeenConfig {
+                is_amended: true,
+                ..SeenConfig::of(object)
+            },
+            object,
+        )
     }
 
     fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {
-        let caller_reference =
-            self.accepted(object).get("callerReference").or(self.sent(object).get("callerReference"));
+        let caller_reference = self
+            .accepted(object)
+            .get("callerReference")
+            .or(self.sent(object).get("callerReference"));
         managed::distribution_facts(object, managed::status(object).get("distribution"), caller_reference)
     }
 
@@ -216,7 +248,10 @@ impl ProviderAws {
         }
         let region = managed::spec(object).get("region").filled().unwrap_or(HOME_REGION);
         Encoded {
-            spec: for_provider(self::object([("distributionConfig", wanted), ("region", region.into())])),
+            spec: for_provider(self::object([
+                ("distributionConfig", wanted),
+                ("region", region.into()),
+            ])),
             is_detour,
             is_resent: false,
         }

@@ -28,9 +28,15 @@ pub const VPC_ORIGIN: Quirk = Quirk {
     reason: "provider-aws has no VPC origins",
     fix: "use a public endpoint, or another provider",
 };
-pub const TOO_NEW: Quirk =
-    Quirk { code: Code::Unsupported, reason: "provider-aws has no such field", fix: "remove it, or use upjet or ACK" };
-pub const ONLY_ON_UPJET: Quirk = Quirk { fix: "remove it, or use upjet", ..TOO_NEW };
+pub const TOO_NEW: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "provider-aws has no such field",
+    fix: "remove it, or use upjet or ACK",
+};
+pub const ONLY_ON_UPJET: Quirk = Quirk {
+    fix: "remove it, or use upjet",
+    ..TOO_NEW
+};
 pub const RESERVED_ID: Quirk = Quirk {
     code: Code::Unsupported,
     reason: "on provider-aws, ids that end in -- and a number are used to get edits through",
@@ -54,10 +60,16 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
         .filter(|behavior| behavior.legacy.is_none() && !rekey::can_toggle(behavior.path_pattern.as_str()));
     let stuck = fixed.filter_map(|behavior| {
         let is_legacy = |config: &&Config| {
-            config.behaviors().any(|old| old.has_pattern(&behavior.path_pattern) && old.legacy.is_some())
+            config
+                .behaviors()
+                .any(|old| old.has_pattern(&behavior.path_pattern) && old.legacy.is_some())
         };
         // A status that says Deployed may be from just before an update, so the spec counts too.
-        let sent = if facts.is_controlled { facts.sent.as_ref().filter(is_legacy) } else { None };
+        let sent = if facts.is_controlled {
+            facts.sent.as_ref().filter(is_legacy)
+        } else {
+            None
+        };
         let may_be_live = facts.accepted.is_none() || says_deployed(facts);
         let accepted = facts.accepted.as_ref().filter(is_legacy);
         let is_sent_stuck = accepted.is_some() || (may_be_live && is_created(facts));
@@ -66,20 +78,43 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     });
     let stuck: Vec<_> = stuck.collect();
     let mut held = hold_legacy_caching(wanted, &stuck, &LEGACY_STAYS);
-    held.extend(facts.accepted.iter().flat_map(|accepted| added_unseen(accepted, wanted)));
+    held.extend(
+        facts
+            .accepted
+            .iter()
+            .flat_map(|accepted| added_unseen(accepted, wanted)),
+    );
     held
 }
 
 /// What is live and not wanted, and will stay since the provider does not read it.
 fn added_unseen(accepted: &Config, wanted: &Config) -> Vec<Diagnostic> {
     let mut held = Vec::new();
-    for origin in accepted.origins.iter().filter(|origin| !origin.access_control_id.is_empty()) {
-        if wanted.origin(&origin.id).is_some_and(|new| new.access_control_id.is_empty()) {
-            held.push(UNSEEN.at(Path::from("origins").named(origin.id.as_str()).field("originAccessControlID")));
+    for origin in accepted
+        .origins
+        .iter()
+        .filter(|origin| !origin.access_control_id.is_empty())
+    {
+        if wanted
+            .origin(&origin.id)
+            .is_some_and(|new| new.access_control_id.is_empty())
+        {
+            held.push(
+                UNSEEN.at(Path::from("origins")
+                    .named(origin.id.as_str())
+                    .field("originAccessControlID")),
+            );
         }
     }
-    for behavior in accepted.cache_behaviors.iter().filter(|behavior| !behavior.function_associations.is_empty()) {
-        let new = wanted.cache_behaviors.iter().find(|new| new.has_pattern(&behavior.path_pattern));
+    for behavior in accepted
+        .cache_behaviors
+        .iter()
+        .filter(|behavior| !behavior.function_associations.is_empty())
+    {
+        let new = wanted
+            .cache_behaviors
+            .iter()
+            .find(|new| new.has_pattern(&behavior.path_pattern));
         if new.is_some_and(|new| new.function_associations.is_empty()) {
             held.push(UNSEEN.in_behavior(&behavior.path_pattern, "functionAssociations"));
         }

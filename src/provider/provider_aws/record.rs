@@ -52,15 +52,28 @@ pub fn take_over(manifest: &mut Manifest, name: &str, seen: &Opened) {
         return;
     }
     if seen.annotation(UNCONFIRMED).is_none() {
-        let values: Vec<_> =
-            managed::spec(seen).get("resourceRecords").items().map(|one| one.get("value").text()).collect();
-        manifest.annotate(REPLACED, &if values.is_empty() { AN_ALIAS.to_owned() } else { values.join(", ") });
+        let values: Vec<_> = managed::spec(seen)
+            .get("resourceRecords")
+            .items()
+            .map(|one| one.get("value").text())
+            .collect();
+        manifest.annotate(
+            REPLACED,
+            &if values.is_empty() {
+                AN_ALIAS.to_owned()
+            } else {
+                values.join(", ")
+            },
+        );
     }
     manifest.annotate(UNCONFIRMED, last_creation(seen));
     manifest.annotate(EXTERNAL_NAME, &name.to_uppercase());
     manifest.apply_only_to(seen);
     // What the provider owns stays when we leave it out. Another value makes it ours, to drop next.
-    if COPIED.iter().any(|name| is_foreign(seen, &["spec", "forProvider", name])) {
+    if COPIED
+        .iter()
+        .any(|name| is_foreign(seen, &["spec", "forProvider", name]))
+    {
         let ttl = managed::spec(seen).get("ttl").as_integer().unwrap_or_default();
         manifest.spec.json_mut()["forProvider"]["ttl"] = i64::from(ttl == 0).into();
         manifest.spec.json_mut()["forProvider"]["resourceRecords"] = json!([]);

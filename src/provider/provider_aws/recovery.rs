@@ -12,7 +12,12 @@ impl Recovering for ProviderAws {
         let status = managed::status(object);
         let [distribution, identity, policy] =
             status.pick(["distribution", "cloudFrontOriginAccessIdentity", "cachePolicy"]);
-        distribution.or(identity).or(policy).get("id").or(status.get("certificateARN")).filled()
+        distribution
+            .or(identity)
+            .or(policy)
+            .get("id")
+            .or(status.get("certificateARN"))
+            .filled()
     }
 
     fn lost_annotations<'a>(&self, key: &'a str, composed: &Composed<'a>) -> Annotations<'a> {
@@ -32,9 +37,12 @@ impl Recovering for ProviderAws {
 /// The policy is asked first, since the status may be of a bucket that the provider has made by mistake.
 fn bucket_name<'a>(bucket: &Opened<'a>) -> Option<&'a str> {
     let statements = managed::spec(bucket).at(&["policy", "statements"]).items();
-    let granted = statements.flat_map(|statement| statement.get("resource").items()).next();
+    let granted = statements
+        .flat_map(|statement| statement.get("resource").items())
+        .next();
     let arn = granted.unwrap_or(managed::status(bucket).get("arn")).text();
-    arn.strip_prefix("arn:aws:s3:::").map(|name| name.trim_end_matches("/*"))
+    arn.strip_prefix("arn:aws:s3:::")
+        .map(|name| name.trim_end_matches("/*"))
 }
 
 /// An id that we have put back is ours from then on, and would go again if we left it out.

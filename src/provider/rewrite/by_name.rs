@@ -18,7 +18,10 @@ impl<'a> ByName<'a> {
             let plain = provider.plain_id(&name).to_owned();
             let names = if plain == name { vec![name] } else { vec![name, plain] };
             for name in names {
-                entries.entry(name).and_modify(|shared| *shared = &Value::Null).or_insert(entry);
+                entries
+                    .entry(name)
+                    .and_modify(|shared| *shared = &Value::Null)
+                    .or_insert(entry);
             }
         }
         Self(entries)

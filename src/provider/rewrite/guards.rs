@@ -36,23 +36,39 @@ pub fn lost(stated: &Value, written: &Value, root: &Path) -> Vec<Diagnostic> {
     let (mut before, mut after) = (Texts::new(), Texts::new());
     find(stated, &At::Root(root), &mut before);
     find(written, &At::Root(root), &mut after);
-    let lost = before.into_iter().filter(|(text, places)| after.get(text).map_or(0, Vec::len) < places.len());
+    let lost = before
+        .into_iter()
+        .filter(|(text, places)| after.get(text).map_or(0, Vec::len) < places.len());
     let fault = "cannot be read whole, so the Distribution is left as it is written";
     let fix = "give each entry its own event or name, and state the type or mode that the entries belong to";
     let unwritten = |(text, places): (&str, Vec<Rc<Path>>)| {
         let kept = after.get(text).map_or(&[][..], Vec::as_slice);
-        places.iter().find(|place| !kept.contains(place)).or(places.first()).map(|place| Path::clone(place))
+        places
+            .iter()
+            .find(|place| !kept.contains(place))
+            .or(places.first())
+            .map(|place| Path::clone(place))
     };
-    lost.filter_map(unwritten).map(|path| Diagnostic::refusal(Code::Conflict, path, fault, fix)).collect()
+    lost.filter_map(unwritten)
+        .map(|path| Diagnostic::refusal(Code::Conflict, path, fault, fix))
+        .collect()
 }
 
 fn find<'a>(value: &'a Value, at: &At, found: &mut Texts<'a>) {
     for (index, entry) in value.as_array().into_iter().flatten().enumerate() {
         find(entry, &At::Index(at, index), found);
     }
-    for (name, inner) in value.as_object().into_iter().flatten().filter(|(name, _)| *name != "tags") {
+    for (name, inner) in value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| *name != "tags")
+    {
         let at = At::Field(at, name);
-        let starts_with = |start: &str| name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+        let starts_with = |start: &str| {
+            name.get(..start.len())
+                .is_some_and(|own| own.eq_ignore_ascii_case(start))
+        };
         if !GUARDS.into_iter().any(starts_with) {
             find(inner, &at, found);
         } else if !(starts_with("whitelistednames") && is_not_a_whitelist(value)) {
@@ -61,7 +77,9 @@ fn find<'a>(value: &'a Value, at: &At, found: &mut Texts<'a>) {
             texts.sort_unstable();
             texts.dedup();
             let place = Rc::new(at.to_path());
-            texts.into_iter().for_each(|text| found.entry(text).or_default().push(Rc::clone(&place)));
+            texts
+                .into_iter()
+                .for_each(|text| found.entry(text).or_default().push(Rc::clone(&place)));
         }
     }
 }

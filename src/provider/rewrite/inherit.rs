@@ -13,9 +13,15 @@ use crate::provider::ownership::is_owned_by_composition;
 
 /// Stating a field on the left rules out the live ones on the right.
 const RIVALS: [(&[&str], &[&str]); 7] = [
-    (&["cachePolicyID"], &["forwardedValues", "minTTL", "defaultTTL", "maxTTL"]),
+    (
+        &["cachePolicyID"],
+        &["forwardedValues", "minTTL", "defaultTTL", "maxTTL"],
+    ),
     (&["forwardedValues"], &["cachePolicyID", "originRequestPolicyID"]),
-    (&["cloudFrontDefaultCertificate", "iamCertificateID", "acmCertificateRef"], &["acmCertificateARN"]),
+    (
+        &["cloudFrontDefaultCertificate", "iamCertificateID", "acmCertificateRef"],
+        &["acmCertificateARN"],
+    ),
     (
         &[
             "customOriginConfig",
@@ -39,7 +45,12 @@ const RIVALS: [(&[&str], &[&str]); 7] = [
     ),
 ];
 /// These follow from other fields.
-const DERIVED: [&str; 4] = ["certificate", "certificateSource", "cloudFrontDefaultCertificate", "tags"];
+const DERIVED: [&str; 4] = [
+    "certificate",
+    "certificateSource",
+    "cloudFrontDefaultCertificate",
+    "tags",
+];
 
 struct Inheritance<'a> {
     provider: &'a dyn Provider,
@@ -77,10 +88,25 @@ pub fn fill(
     let has_lost_notes = noted.is_none() && owns_every_setting(provider, seen, default);
     // Only the first time is a value taken from the status, since one that lags behind would swing it to and fro.
     let takes_accepted = noted.is_none() && !has_lost_notes && dialect.read(provider.accepted(seen)).is_some();
-    let source = if takes_accepted { &dialect.without_wrappers(provider.accepted_fields(seen)) } else { &sent };
-    let beside = Beside { source, sent: &sent, default, known: dialect.modelled() };
+    let source = if takes_accepted {
+        &dialect.without_wrappers(provider.accepted_fields(seen))
+    } else {
+        &sent
+    };
+    let beside = Beside {
+        source,
+        sent: &sent,
+        default,
+        known: dialect.modelled(),
+    };
     let noted = noted.map(|paths| paths.iter().map(String::as_str).collect());
-    let mut inheritance = Inheritance { provider, seen, noted, has_lost_notes, inherited: Vec::new() };
+    let mut inheritance = Inheritance {
+        provider,
+        seen,
+        noted,
+        has_lost_notes,
+        inherited: Vec::new(),
+    };
     inheritance.walk(stated, beside, &mut Vec::new(), None);
     inheritance.inherited
 }
@@ -109,23 +135,47 @@ impl Inheritance<'_> {
             let Some(name) = entry_name(entry) else { continue };
             let [source, sent, default] = lists.each_ref().map(|list| list.get(&name));
             path.push(name);
-            self.walk(entry, Beside { source, sent, default, ..beside }, path, Some(list));
+            self.walk(
+                entry,
+                Beside {
+                    source,
+                    sent,
+                    default,
+                    ..beside
+                },
+                path,
+                Some(list),
+            );
             path.pop();
         }
     }
 
     fn walk_object(&mut self, stated: &mut Value, beside: Beside, path: &mut Vec<String>, list: Option<usize>) {
         for (name, source) in beside.source.as_object().into_iter().flatten() {
-            let Some((_, known)) = lookup(beside.known, name) else { continue };
+            let Some((_, known)) = lookup(beside.known, name) else {
+                continue;
+            };
             if DERIVED.iter().any(|derived| derived.eq_ignore_ascii_case(name)) {
                 continue;
             }
             let sent = &beside.sent[name];
             let default = lookup(beside.default, name).map_or(&Value::Null, |(_, default)| default);
-            let own_spelling = lookup(stated, name).filter(|(_, own)| !own.is_null()).map(|(own, _)| own.clone());
+            let own_spelling = lookup(stated, name)
+                .filter(|(_, own)| !own.is_null())
+                .map(|(own, _)| own.clone());
             path.push(name.clone());
             if let Some(own) = own_spelling {
-                self.walk(&mut stated[own], Beside { source, sent, default, known }, path, list);
+                self.walk(
+                    &mut stated[own],
+                    Beside {
+                        source,
+                        sent,
+                        default,
+                        known,
+                    },
+                    path,
+                    list,
+                );
             } else if !is_alike(source, default) && !has_rival(stated, name) && self.was_never_owned(path, list, sent) {
                 stated[name] = source.clone();
                 self.inherited.push(path.join("."));
@@ -158,17 +208,23 @@ impl Inheritance<'_> {
 /// Blank and absent are the same, unless the default is something else.
 fn is_alike(accepted: &Value, default: &Value) -> bool {
     match (accepted, default) {
-        (Value::Object(fields), Value::Object(_)) => fields
-            .iter()
-            .all(|(name, value)| is_alike(value, lookup(default, name).map_or(&Value::Null, |(_, default)| default))),
+        (Value::Object(fields), Value::Object(_)) => fields.iter().all(|(name, value)| {
+            is_alike(
+                value,
+                lookup(default, name).map_or(&Value::Null, |(_, default)| default),
+            )
+        }),
         _ => accepted == default || (is_blank(accepted) && is_blank(default)),
     }
 }
 
 fn has_rival(stated: &Value, name: &str) -> bool {
-    let mut ruling_out =
-        RIVALS.iter().filter(|(_, ruled_out)| ruled_out.iter().any(|field| field.eq_ignore_ascii_case(name)));
+    let mut ruling_out = RIVALS
+        .iter()
+        .filter(|(_, ruled_out)| ruled_out.iter().any(|field| field.eq_ignore_ascii_case(name)));
     ruling_out.any(|(rivals, _)| {
-        rivals.iter().any(|rival| lookup(stated, rival).is_some_and(|(_, value)| !is_blank(value) || value.is_object()))
+        rivals
+            .iter()
+            .any(|rival| lookup(stated, rival).is_some_and(|(_, value)| !is_blank(value) || value.is_object()))
     })
 }

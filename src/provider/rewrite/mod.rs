@@ -31,12 +31,19 @@ pub struct Rewritten {
 
 impl<'a> Draft<'a> {
     pub fn of(provider: &'a dyn Provider, desired: &'a Opened<'a>) -> Self {
-        Self { provider, desired, stated: plain(provider, provider.sent(desired)) }
+        Self {
+            provider,
+            desired,
+            stated: plain(provider, provider.sent(desired)),
+        }
     }
 
     /// The newer settings are among the fields that are put back as they were.
     pub fn read(&self) -> Option<Config> {
-        self.provider.dialect().read(Object::from(&self.stated).root()).map(Config::without_newer_settings)
+        self.provider
+            .dialect()
+            .read(Object::from(&self.stated).root())
+            .map(Config::without_newer_settings)
     }
 
     /// Whether the provider has yet to turn a reference into an id.
@@ -48,7 +55,12 @@ impl<'a> Draft<'a> {
     pub fn resolve_references(&mut self, seen: &Opened, noted: &[String]) -> Vec<String> {
         let mut notes = Vec::new();
         if self.has_references() {
-            references::resolve(&mut self.stated, &plain(self.provider, self.provider.sent(seen)), noted, &mut notes);
+            references::resolve(
+                &mut self.stated,
+                &plain(self.provider, self.provider.sent(seen)),
+                noted,
+                &mut notes,
+            );
         }
         notes
     }
@@ -69,21 +81,30 @@ impl<'a> Draft<'a> {
     pub fn as_stated(&self) -> Value {
         let mut object = self.desired.root.to_json();
         if self.stated != plain(self.provider, self.provider.sent(self.desired)) {
-            set(&mut object, self.provider.config_path(), self.wrapped(self.stated.clone()));
+            set(
+                &mut object,
+                self.provider.config_path(),
+                self.wrapped(self.stated.clone()),
+            );
         }
         object
     }
 
     fn wrapped(&self, config: Value) -> Value {
-        if self.provider.wraps_blocks(self.desired) { self.provider.dialect().with_wrappers(config) } else { config }
+        if self.provider.wraps_blocks(self.desired) {
+            self.provider.dialect().with_wrappers(config)
+        } else {
+            config
+        }
     }
 
     /// The desired object with `config` at its fixed point, and the author's other fields as they were.
     pub fn write(&self, config: &Config, facts: Option<&DistributionFacts>) -> Option<Rewritten> {
         let (provider, root) = (self.provider, self.provider.config_path());
         let seen = facts.map_or(Opened::absent(), |facts| facts.object);
-        let caller_reference =
-            facts.and_then(|facts| facts.caller_reference).or(self.stated["callerReference"].as_str());
+        let caller_reference = facts
+            .and_then(|facts| facts.caller_reference)
+            .or(self.stated["callerReference"].as_str());
         let mut encoded = provider.encode(config, caller_reference.unwrap_or_default(), seen);
         let mut stable = at_mut(encoded.spec.json_mut(), root.get(1..)?)?.take();
         if caller_reference.is_none() {
@@ -103,7 +124,10 @@ impl<'a> Draft<'a> {
         {
             set(&mut object, &["metadata", "resourceVersion"], version.into());
         }
-        Some(Rewritten { object, is_detour: encoded.is_detour })
+        Some(Rewritten {
+            object,
+            is_detour: encoded.is_detour,
+        })
     }
 }
 

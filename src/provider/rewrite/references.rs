@@ -38,7 +38,10 @@ fn find(value: &Value, at: &At, is_in_list: bool, found: &mut Vec<Path>) {
 pub fn findings(config: &Value, root: &Path) -> Vec<Diagnostic> {
     let mut paths = Vec::new();
     find(config, &At::Root(root), false, &mut paths);
-    paths.into_iter().map(|path| RESOLVED_IN_LIST.at(path).with_severity(Severity::GenerationClimbs)).collect()
+    paths
+        .into_iter()
+        .map(|path| RESOLVED_IN_LIST.at(path).with_severity(Severity::GenerationClimbs))
+        .collect()
 }
 
 pub fn any(config: &Value) -> bool {
@@ -59,14 +62,22 @@ fn walk(stated: &mut Value, spec: &Value, entry: Option<&str>, noted: &BTreeSet<
             for stated in entries {
                 let Some(name) = entry_name(stated) else { continue };
                 if let Some(old) = by_name.get(&name) {
-                    walk(stated, old, Some(&format!("{}/{name}", entry.unwrap_or_default())), noted, notes);
+                    walk(
+                        stated,
+                        old,
+                        Some(&format!("{}/{name}", entry.unwrap_or_default())),
+                        noted,
+                        notes,
+                    );
                 }
             }
         }
         Value::Object(fields) => {
             let references: Vec<_> = fields.keys().filter(|name| target(name).is_some()).cloned().collect();
             for (name, entry) in references.iter().zip(std::iter::repeat(entry).map_while(|entry| entry)) {
-                let (Some(target), Some(reference)) = (target(name), fields.get(name)) else { continue };
+                let (Some(target), Some(reference)) = (target(name), fields.get(name)) else {
+                    continue;
+                };
                 let note = format!("resolved:{}", digest(&[entry, name, &reference.to_string()], 10));
                 let is_current = spec[name].get("name").is_some_and(|old| *old == reference["name"])
                     || spec[name] == *reference
@@ -77,7 +88,9 @@ fn walk(stated: &mut Value, spec: &Value, entry: Option<&str>, noted: &BTreeSet<
                     notes.push(note);
                 }
             }
-            fields.iter_mut().for_each(|(name, inner)| walk(inner, &spec[name], entry, noted, notes));
+            fields
+                .iter_mut()
+                .for_each(|(name, inner)| walk(inner, &spec[name], entry, noted, notes));
         }
         _ => {}
     }

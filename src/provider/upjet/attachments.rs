@@ -7,7 +7,11 @@ use crate::document::Code;
 use crate::plan::{Attachment, Quirk};
 
 /// Terraform takes 0 for unset, and leaves the field out.
-const ZERO_AGE: Quirk = Quirk { code: Code::Unsupported, reason: "upjet cannot send a max-age of 0", fix: "use 1" };
+const ZERO_AGE: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "upjet cannot send a max-age of 0",
+    fix: "use 1",
+};
 
 pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
     let has_template = match attachment {

@@ -54,8 +54,14 @@ pub fn read_bucket<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Fa
     let health = Health {
         is_name_taken: false,
         exists,
-        evidence: if is_applied { policy.health.evidence } else { Evidence::Sent },
-        failure: [*object, block, policy, cors, versioning].iter().find_map(|part| part.health.failure.clone()),
+        evidence: if is_applied {
+            policy.health.evidence
+        } else {
+            Evidence::Sent
+        },
+        failure: [*object, block, policy, cors, versioning]
+            .iter()
+            .find_map(|part| part.health.failure.clone()),
         is_terminating: object.is_terminating,
     };
     let [sent, read_back] = both(object, FORCE_DESTROY).map(Node::is_true);
@@ -75,7 +81,11 @@ fn cors_in_force(part: &Opened) -> BTreeSet<CorsRule> {
         return BTreeSet::new();
     }
     let [sent, read_back] = both(part, "corsRule").map(cors_rules::read);
-    if sent == read_back { cors_rules::read(AsSent::of(part).field("corsRule")) } else { read_back }
+    if sent == read_back {
+        cors_rules::read(AsSent::of(part).field("corsRule"))
+    } else {
+        read_back
+    }
 }
 
 fn versioning_in_force(part: &Opened) -> Option<bool> {
@@ -112,7 +122,16 @@ pub fn encode_bucket(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
     manifests
 }
 
-fn main_object(Bucket { name, region, deletes_files, tags, .. }: &Bucket, writer: &Writer) -> Manifest {
+fn main_object(
+    Bucket {
+        name,
+        region,
+        deletes_files,
+        tags,
+        ..
+    }: &Bucket,
+    writer: &Writer,
+) -> Manifest {
     let seen = writer.seen();
     let in_spec = managed::spec(seen).get(FORCE_DESTROY);
     // Late initialisation would put `true` back if it were only left out.
@@ -124,7 +143,11 @@ fn main_object(Bucket { name, region, deletes_files, tags, .. }: &Bucket, writer
         ("tags", blocks::tags(tags)),
     ]);
     let mut manifest = writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name);
-    as_sent::note(&mut manifest, seen, [(FORCE_DESTROY, in_spec.is_true() == *deletes_files)]);
+    as_sent::note(
+        &mut manifest,
+        seen,
+        [(FORCE_DESTROY, in_spec.is_true() == *deletes_files)],
+    );
     manifest
 }
 
@@ -132,10 +155,22 @@ fn cors(Bucket { name, region, cors, .. }: &Bucket, writer: &Writer) -> Option<M
     cors.first()?;
     let key = [CORS_PREFIX, writer.key].concat();
     let seen = writer.context.composed.seen(&key);
-    let fields =
-        tree([("bucket", name.into()), ("corsRule", cors_rules::write(cors).into()), ("region", region.into())]);
-    let mut manifest = writer.part(key, CORS_KIND, for_provider(fields)).annotated(GOES_WITH_SITE, "true");
-    as_sent::note(&mut manifest, seen, [("corsRule", cors_rules::read(managed::spec(seen).get("corsRule")) == *cors)]);
+    let fields = tree([
+        ("bucket", name.into()),
+        ("corsRule", cors_rules::write(cors).into()),
+        ("region", region.into()),
+    ]);
+    let mut manifest = writer
+        .part(key, CORS_KIND, for_provider(fields))
+        .annotated(GOES_WITH_SITE, "true");
+    as_sent::note(
+        &mut manifest,
+        seen,
+        [(
+            "corsRule",
+            cors_rules::read(managed::spec(seen).get("corsRule")) == *cors,
+        )],
+    );
     Some(manifest)
 }
 
@@ -153,7 +188,10 @@ fn versioning(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
     as_sent::note(
         &mut manifest,
         seen,
-        [(VERSIONING, managed::spec(seen).at(&[VERSIONING, "status"]).text() == status)],
+        [(
+            VERSIONING,
+            managed::spec(seen).at(&[VERSIONING, "status"]).text() == status,
+        )],
     );
     Some(manifest)
 }
@@ -161,11 +199,19 @@ fn versioning(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
 fn policy(Bucket { name, region, .. }: &Bucket, grant: Option<&Grant>, writer: &Writer) -> Option<Manifest> {
     let key = [POLICY_PREFIX, writer.key].concat();
     let seen = writer.context.composed.seen(&key);
-    let Some(grant) = grant.filter(|_| !is_gaining(seen)) else { return writer.resend(&key) };
+    let Some(grant) = grant.filter(|_| !is_gaining(seen)) else {
+        return writer.resend(&key);
+    };
     let policy = grant.policy(name);
     let is_seen = managed::spec(seen).get("policy").text() == policy;
-    let fields = tree([("bucket", name.into()), ("policy", policy.into()), ("region", region.into())]);
-    let mut manifest = writer.part(key, "BucketPolicy", for_provider(fields)).annotated(GOES_WITH_SITE, "true");
+    let fields = tree([
+        ("bucket", name.into()),
+        ("policy", policy.into()),
+        ("region", region.into()),
+    ]);
+    let mut manifest = writer
+        .part(key, "BucketPolicy", for_provider(fields))
+        .annotated(GOES_WITH_SITE, "true");
     as_sent::note(&mut manifest, seen, [("policy", is_seen)]);
     Some(manifest)
 }

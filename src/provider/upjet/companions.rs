@@ -48,7 +48,9 @@ pub static TABLE: Companions = Companions {
         encode: |policy, writer| vec![writer.manifest(for_provider(policies::cache_policy(policy, Spelling::Upjet)))],
     }),
     headers_policy: Ok(Codec {
-        object: with_assigned_id("ResponseHeadersPolicy", |seen| read_attachment(Kind::HeadersPolicy, seen)),
+        object: with_assigned_id("ResponseHeadersPolicy", |seen| {
+            read_attachment(Kind::HeadersPolicy, seen)
+        }),
         encode: |policy, writer| vec![writer.manifest(for_provider(policies::headers_policy(policy, Spelling::Upjet)))],
     }),
     permission: Ok(Codec {
@@ -62,7 +64,10 @@ pub static TABLE: Companions = Companions {
         },
         encode: encode_permission,
     }),
-    vpc_origin: Ok(Codec { object: with_assigned_id("VPCOrigin", read_vpc_origin), encode: encode_vpc_origin }),
+    vpc_origin: Ok(Codec {
+        object: with_assigned_id("VPCOrigin", read_vpc_origin),
+        encode: encode_vpc_origin,
+    }),
     certificate: Ok(Codec {
         object: ObjectKind {
             service: "acm",
@@ -89,7 +94,14 @@ pub static TABLE: Companions = Companions {
 };
 
 const fn with_assigned_id(name: &'static str, read: for<'a> fn(&Seen<'a>) -> (Health, Facts<'a>)) -> ObjectKind {
-    ObjectKind { service: "cloudfront", name, parts: &[], is_named_by_us: false, read, fake_status: with_id }
+    ObjectKind {
+        service: "cloudfront",
+        name,
+        parts: &[],
+        is_named_by_us: false,
+        read,
+        fake_status: with_id,
+    }
 }
 
 const LOST_ID: &str = "; the provider may have stopped before it saved the id, so find it in CloudFront by its name \
@@ -152,8 +164,19 @@ fn read_certificate<'a>(Seen { object, composed, .. }: &Seen<'a>) -> (Health, Fa
     }
     let validation =
         |option: Node<'a>| Validation::new(option.get("resourceRecordName"), option.get("resourceRecordValue"));
-    let validations = status.get("domainValidationOptions").items().filter_map(validation).collect();
-    (object.health.clone(), Facts::Certificate { arn, state, validations })
+    let validations = status
+        .get("domainValidationOptions")
+        .items()
+        .filter_map(validation)
+        .collect();
+    (
+        object.health.clone(),
+        Facts::Certificate {
+            arn,
+            state,
+            validations,
+        },
+    )
 }
 
 fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
@@ -170,16 +193,24 @@ fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, w
             let fields = tree([("certificateArn", arn.into()), ("region", HOME_REGION.into())]);
             manifests.push(writer.part(waiter_key(arn), "CertificateValidation", for_provider(fields)));
         }
-        None => manifests.extend(writer.seen_parts("CertificateValidation").filter_map(|(key, _)| writer.resend(key))),
+        None => manifests.extend(
+            writer
+                .seen_parts("CertificateValidation")
+                .filter_map(|(key, _)| writer.resend(key)),
+        ),
     }
     manifests
 }
 
 fn fake_issuance(certificate: &Value, ids: &Placeholders) -> Value {
-    let names = certificate["spec"]["forProvider"]["subjectAlternativeNames"].as_array().into_iter().flatten();
+    let names = certificate["spec"]["forProvider"]["subjectAlternativeNames"]
+        .as_array()
+        .into_iter()
+        .flatten();
     let records = names.map(|name| ids.validation(name));
-    let options: Value =
-        records.map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value})).collect();
+    let options: Value = records
+        .map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value}))
+        .collect();
     with_outputs(
         certificate,
         json!({"id": ids.arn, "arn": ids.arn, "status": "ISSUED", "domainValidationOptions": options}),
@@ -188,11 +219,31 @@ fn fake_issuance(certificate: &Value, ids: &Placeholders) -> Value {
 
 fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let spec = managed::spec(object);
-    let (name, kind) = (spec.get("name").text().to_owned(), RecordKind::parse(spec.get("type").text()));
-    (object.health.clone(), Facts::Record { name, kind, replaced: None, withdrawal: None })
+    let (name, kind) = (
+        spec.get("name").text().to_owned(),
+        RecordKind::parse(spec.get("type").text()),
+    );
+    (
+        object.health.clone(),
+        Facts::Record {
+            name,
+            kind,
+            replaced: None,
+            withdrawal: None,
+        },
+    )
 }
 
-fn encode_record(Record { zone, name, kind, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
+fn encode_record(
+    Record {
+        zone,
+        name,
+        kind,
+        value,
+        overwrite,
+    }: &Record,
+    writer: &Writer,
+) -> Vec<Manifest> {
     let (alias, records, ttl) = match kind {
         RecordKind::Validation => (Tree::Absent, Tree::list([format!("{value}.")]), Record::TTL.into()),
         RecordKind::A | RecordKind::Aaaa => {

@@ -30,7 +30,10 @@ struct Before<'a> {
 
 impl<'a> Before<'a> {
     fn shown_by(facts: &DistributionFacts<'a>) -> Option<Self> {
-        Some(Self { etag: etag(facts.object)?, digest: facts.accepted.as_ref()?.digest() })
+        Some(Self {
+            etag: etag(facts.object)?,
+            digest: facts.accepted.as_ref()?.digest(),
+        })
     }
 }
 
@@ -43,7 +46,10 @@ fn unconfirmed<'a>(facts: &DistributionFacts<'a>) -> Option<Before<'a>> {
     let is_unmoved = etag(facts.object).is_none_or(|etag| etag == noted);
     // A later step of the pipeline may set the very field that was edited.
     let came_to_nothing = || facts.sent.as_ref().is_some_and(|sent| sent.digest() == digest);
-    (is_unmoved && !came_to_nothing()).then(|| Before { etag: noted, digest: digest.to_owned() })
+    (is_unmoved && !came_to_nothing()).then(|| Before {
+        etag: noted,
+        digest: digest.to_owned(),
+    })
 }
 
 fn waits(part: Node) -> bool {
@@ -51,7 +57,11 @@ fn waits(part: Node) -> bool {
 }
 
 fn shows_the_spec(facts: &DistributionFacts) -> bool {
-    facts.accepted.as_ref().zip(facts.sent.as_ref()).is_some_and(|(accepted, sent)| accepted.serves_like(sent))
+    facts
+        .accepted
+        .as_ref()
+        .zip(facts.sent.as_ref())
+        .is_some_and(|(accepted, sent)| accepted.serves_like(sent))
 }
 
 impl Tracking for Upjet {
@@ -80,7 +90,9 @@ impl Tracking for Upjet {
     }
 
     fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
-        let Some(reader) = reader::observed(composed) else { return };
+        let Some(reader) = reader::observed(composed) else {
+            return;
+        };
         let health = reader.health.clone();
         facts.health.failure = facts.health.failure.take().or(health.failure);
         let has_read = managed::status(reader).get("arn").exists();
@@ -105,10 +117,14 @@ impl Upjet {
 
         if can_update && is_edit {
             let before = note.clone().or_else(|| Before::shown_by(facts));
-            let is_undo = before.as_ref().is_some_and(|before| before.digest == sending.config.digest());
+            let is_undo = before
+                .as_ref()
+                .is_some_and(|before| before.digest == sending.config.digest());
             let is_hard_to_see = (is_undo && note.is_some()) || may_only_remove_a_block(facts, sending.config);
             if is_hard_to_see && is_updating(facts) {
-                manifest.spec.set(&["forProvider"], self.sent_spec(object)["forProvider"].take());
+                manifest
+                    .spec
+                    .set(&["forProvider"], self.sent_spec(object)["forProvider"].take());
                 offer::keep(manifest, object);
             } else if is_undo {
                 (will_wait, note) = (waits(managed::status(object)), None);

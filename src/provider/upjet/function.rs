@@ -27,7 +27,10 @@ fn code_in<'a>(secret: &Opened<'a>) -> &'a str {
 
 /// `publish` as it was sent, and as it was last applied.
 fn publish(function: &Opened) -> (bool, Option<bool>) {
-    (managed::spec(function).get("publish").is_true(), managed::status(function).get("publish").as_bool())
+    (
+        managed::spec(function).get("publish").is_true(),
+        managed::status(function).get("publish").as_bool(),
+    )
 }
 
 fn has_live_stage(function: &Opened) -> bool {
@@ -38,7 +41,11 @@ fn has_live_stage(function: &Opened) -> bool {
 fn published<'a>(function: &Opened<'a>) -> Option<&'a str> {
     let (sent, applied) = publish(function);
     let is_live = sent && applied != Some(false) && has_live_stage(function);
-    if is_live && function.health.is_deployed() { function.annotation(CODE_DIGEST) } else { None }
+    if is_live && function.health.is_deployed() {
+        function.annotation(CODE_DIGEST)
+    } else {
+        None
+    }
 }
 
 fn should_publish(seen: &Opened, version: &str) -> bool {
@@ -58,11 +65,22 @@ fn is_being_published(seen: &Opened) -> bool {
 }
 
 pub fn read_function<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (name, id) =
-        (object.annotation(EXTERNAL_NAME).unwrap_or_default(), managed::status(object).get("arn").filled());
-    let sent = |version| SentCode { version, base64: code_in(composed.seen(&secret_key(key, version))) };
+    let (name, id) = (
+        object.annotation(EXTERNAL_NAME).unwrap_or_default(),
+        managed::status(object).get("arn").filled(),
+    );
+    let sent = |version| SentCode {
+        version,
+        base64: code_in(composed.seen(&secret_key(key, version))),
+    };
     let sent_code = object.annotation(CODE_DIGEST).map(sent);
-    let facts = AttachmentFacts { kind: Kind::Function, name, id, version: published(object), sent_code };
+    let facts = AttachmentFacts {
+        kind: Kind::Function,
+        name,
+        id,
+        version: published(object),
+        sent_code,
+    };
     (object.health.clone(), Facts::Attachment(facts))
 }
 
@@ -70,8 +88,10 @@ pub fn read_function<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, 
 /// as empty code. So each version has its own Secret, which exists before and after it is referred to.
 pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
     let (seen, version) = (writer.seen(), function.version());
-    let (secret_key, code) =
-        (secret_key(writer.key, &version), BASE64_STANDARD.encode(&*templates::shield(&function.code)));
+    let (secret_key, code) = (
+        secret_key(writer.key, &version),
+        BASE64_STANDARD.encode(&*templates::shield(&function.code)),
+    );
     let secret = writer.context.composed.seen(&secret_key);
     let mut manifests = older_secrets(writer, &secret_key);
     // The end of the old code's publishing would be taken for that of the new.
@@ -81,7 +101,12 @@ pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
     // An edition's code can change for as long as the function does not refer to it.
     let has_the_code = secret.exists() && (function.edition.is_none() || code_in(secret) == code);
     if has_the_code && !is_busy {
-        manifests.push(with_code(function, &version, secret_reference(&secret_name, secret, writer), writer));
+        manifests.push(with_code(
+            function,
+            &version,
+            secret_reference(&secret_name, secret, writer),
+            writer,
+        ));
     } else {
         manifests.extend(writer.resend(writer.key));
     }
@@ -104,13 +129,22 @@ fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Tree {
     let mut reference = tree([("key", "code".into()), ("name", name.into())]);
     if !writer.provider.capabilities().is_namespaced {
         // Crossplane leaves an object in the namespace where it was made.
-        reference.set(&["namespace"], secret.metadata.get("namespace").filled().unwrap_or(writer.context.namespace));
+        reference.set(
+            &["namespace"],
+            secret
+                .metadata
+                .get("namespace")
+                .filled()
+                .unwrap_or(writer.context.namespace),
+        );
     }
     reference
 }
 
 fn with_code(
-    Function { name, runtime, store, .. }: &Function,
+    Function {
+        name, runtime, store, ..
+    }: &Function,
     version: &str,
     secret: Tree,
     writer: &Writer,
@@ -122,11 +156,18 @@ fn with_code(
     let fields = tree([
         ("codeSecretRef", secret),
         ("comment", writer.key.into()),
-        ("keyValueStoreAssociations", Tree::list(Some(store).filter(|arn| !arn.is_empty()))),
+        (
+            "keyValueStoreAssociations",
+            Tree::list(Some(store).filter(|arn| !arn.is_empty())),
+        ),
         ("publish", publish.into()),
         ("runtime", runtime.as_str().into()),
     ]);
     let mut manifest = writer.manifest(for_provider(fields));
-    as_sent::note(&mut manifest, seen, [("runtime", managed::spec(seen).get("runtime").text() == runtime)]);
+    as_sent::note(
+        &mut manifest,
+        seen,
+        [("runtime", managed::spec(seen).get("runtime").text() == runtime)],
+    );
     manifest.annotated(EXTERNAL_NAME, name).annotated(CODE_DIGEST, version)
 }

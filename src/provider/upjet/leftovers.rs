@@ -11,7 +11,12 @@ use crate::provider::dialect::{block, entries};
 use crate::provider::manifest::PART_OF;
 use crate::provider::{is_ours, managed};
 
-const ORIGIN_BLOCKS: [&str; 4] = ["customOriginConfig", "originShield", "s3OriginConfig", "vpcOriginConfig"];
+const ORIGIN_BLOCKS: [&str; 4] = [
+    "customOriginConfig",
+    "originShield",
+    "s3OriginConfig",
+    "vpcOriginConfig",
+];
 
 /// Whether the field `name` of `parent`, which is part of the status of `distribution`, is such a block.
 pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
@@ -27,13 +32,16 @@ pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
     let is_absent_from = |sent: Node| sent.exists() && !sent.field(name).exists() && has_been_applied(distribution);
     match name {
         "forwardedValues" => parent.get("cachePolicyId").filled().is_some(),
-        "loggingConfig" => {
-            parent.get("loggingV1Enabled").as_bool().map_or_else(|| is_absent_from(sent), |is_on| !is_on)
-        }
+        "loggingConfig" => parent
+            .get("loggingV1Enabled")
+            .as_bool()
+            .map_or_else(|| is_absent_from(sent), |is_on| !is_on),
         "viewerMtlsConfig" => is_ours(distribution) && sent.get("origin").exists() && is_absent_from(sent),
         _ if ORIGIN_BLOCKS.contains(&name) => {
             let id = parent.get("originId").text();
-            entries(sent.get("origin")).find(|origin| origin.get("originId").text() == id).is_some_and(is_absent_from)
+            entries(sent.get("origin"))
+                .find(|origin| origin.get("originId").text() == id)
+                .is_some_and(is_absent_from)
         }
         _ => false,
     }
@@ -54,12 +62,16 @@ pub fn without_leftovers(distribution: &Opened, part: Node) -> Value {
 fn remove_leftovers(distribution: &Opened, part: Node, cleaned: &mut Value) {
     match cleaned {
         Value::Array(entries) => {
-            part.items().zip(entries).for_each(|(item, entry)| remove_leftovers(distribution, item, entry));
+            part.items()
+                .zip(entries)
+                .for_each(|(item, entry)| remove_leftovers(distribution, item, entry));
         }
         Value::Object(fields) => {
             let parent = part.open();
             fields.retain(|name, _| !is_leftover(distribution, &parent, name));
-            fields.iter_mut().for_each(|(name, inner)| remove_leftovers(distribution, part.get(name), inner));
+            fields
+                .iter_mut()
+                .for_each(|(name, inner)| remove_leftovers(distribution, part.get(name), inner));
         }
         _ => {}
     }

@@ -42,8 +42,11 @@ static EMPTY_LIST: Quirk = Quirk {
     reason: "upjet's tagger drops an empty list on every pass, and the Composition restores it",
     fix: "leave it out",
 };
-static SYSTEM_TAG: Quirk =
-    Quirk { code: Code::Refilled, reason: "upjet sets or hides this tag itself", fix: "leave it out" };
+static SYSTEM_TAG: Quirk = Quirk {
+    code: Code::Refilled,
+    reason: "upjet sets or hides this tag itself",
+    fix: "leave it out",
+};
 static UNREAD: Quirk = Quirk {
     code: Code::ReadBackDiffers,
     reason: "Terraform reads it back as absent, so the plan is never empty",
@@ -54,7 +57,11 @@ static REWRITTEN: Quirk = Quirk {
     reason: "CloudFront stores another value, so the plan is never empty",
     fix: "write what it stores",
 };
-static REQUIRED: Quirk = Quirk { code: Code::Missing, reason: "Terraform has no default for it", fix: "state it" };
+static REQUIRED: Quirk = Quirk {
+    code: Code::Missing,
+    reason: "Terraform has no default for it",
+    fix: "state it",
+};
 
 impl Linting for Upjet {
     fn own_fields(&self) -> OwnFields {
@@ -68,9 +75,21 @@ impl Linting for Upjet {
             let is_initial = |path: &str| initial.get(path.trim_start_matches("forProvider.")).exists();
             required.extend(REQUIRED_TO_WRITE.into_iter().filter(|path| !is_initial(path)));
         }
-        let spec_fields = if self.capabilities().is_namespaced { &SPEC_FIELDS[2..] } else { &SPEC_FIELDS };
-        let versions: &[_] = if self.capabilities().is_namespaced { &["v1beta1"] } else { &["v1beta1", "v1beta2"] };
-        Envelope { versions, spec_fields, required }
+        let spec_fields = if self.capabilities().is_namespaced {
+            &SPEC_FIELDS[2..]
+        } else {
+            &SPEC_FIELDS
+        };
+        let versions: &[_] = if self.capabilities().is_namespaced {
+            &["v1beta1"]
+        } else {
+            &["v1beta1", "v1beta2"]
+        };
+        Envelope {
+            versions,
+            spec_fields,
+            required,
+        }
     }
 
     fn lint(&self, change: &Change) -> Verdict {
@@ -95,8 +114,11 @@ impl Linting for Upjet {
             }
             (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
             (Some(old), Some(_)) if !is_blank(old) => Some((Severity::UpdatesForEver, &REWRITTEN)),
-            _ => matches!(field, "allowedMethods" | "cachedMethods" | "originSslProtocols" | "httpPort" | "httpsPort")
-                .then_some((Severity::Refused, &REQUIRED)),
+            _ => matches!(
+                field,
+                "allowedMethods" | "cachedMethods" | "originSslProtocols" | "httpPort" | "httpsPort"
+            )
+            .then_some((Severity::Refused, &REQUIRED)),
         }
     }
 }

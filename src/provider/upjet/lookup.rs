@@ -7,12 +7,22 @@ use crate::provider::companions::{LookupCodec, Writer};
 use crate::provider::dialect::block;
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
 
-pub const CODEC: LookupCodec = LookupCodec { encode, read, no_record: "external resource does not exist" };
+pub const CODEC: LookupCodec = LookupCodec {
+    encode,
+    read,
+    no_record: "external resource does not exist",
+};
 
 fn encode(RecordLookup { zone, name, kind }: &RecordLookup, writer: &Writer) -> Manifest {
-    let fields = tree([("name", name.into()), ("type", kind.name().into()), ("zoneId", zone.into())]);
+    let fields = tree([
+        ("name", name.into()),
+        ("type", kind.name().into()),
+        ("zoneId", zone.into()),
+    ]);
     let terraform_id = format!("{zone}_{name}_{}", kind.name());
-    writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, &terraform_id)
+    writer
+        .manifest(for_provider(fields))
+        .annotated(EXTERNAL_NAME, &terraform_id)
 }
 
 fn read(lookup: &Opened) -> Finding {

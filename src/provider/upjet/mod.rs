@@ -50,10 +50,20 @@ const SHARED: Capabilities = Capabilities {
 };
 
 pub static NAMESPACED: Upjet = Upjet(&SHARED);
-pub static CLUSTER: Upjet = Upjet(&Capabilities { name: "aws.upbound.io", is_namespaced: false, ..SHARED });
+pub static CLUSTER: Upjet = Upjet(&Capabilities {
+    name: "aws.upbound.io",
+    is_namespaced: false,
+    ..SHARED
+});
 
 /// Late initialisation would copy these back from AWS, and own them from then on.
-const REMOVABLE: [&str; 5] = ["aliases", "customErrorResponse", "loggingConfig", "orderedCacheBehavior", "originGroup"];
+const REMOVABLE: [&str; 5] = [
+    "aliases",
+    "customErrorResponse",
+    "loggingConfig",
+    "orderedCacheBehavior",
+    "originGroup",
+];
 /// The same, of those that Stabilize leaves to their author.
 const NEWER_REMOVABLE: [&str; 2] = ["anycastIpListId", "viewerMtlsConfig"];
 
@@ -78,7 +88,11 @@ impl Limits for Upjet {
 
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
         if management.is_stated && management.late_initialize {
-            found.add(quirks::MERGES_STATE.at("managementPolicies").with_severity(Severity::Warning));
+            found.add(
+                quirks::MERGES_STATE
+                    .at("managementPolicies")
+                    .with_severity(Severity::Warning),
+            );
         }
         if !self.0.is_namespaced {
             managed::refuse_config_kind(config, found);
@@ -115,7 +129,13 @@ impl Objects for Upjet {
                     | "CachePolicy"
                     | "ResponseHeadersPolicy"
             );
-        [service, ".", self.0.name, if has_second_version { "/v1beta2" } else { "/v1beta1" }].concat()
+        [
+            service,
+            ".",
+            self.0.name,
+            if has_second_version { "/v1beta2" } else { "/v1beta1" },
+        ]
+        .concat()
     }
 
     fn health(&self, object: &Opened) -> Health {
@@ -123,7 +143,9 @@ impl Objects for Upjet {
     }
 
     fn sent_spec(&self, seen: &Opened) -> Value {
-        let mut fields = Some(managed::spec(seen).to_json()).filter(Value::is_object).unwrap_or_else(|| json!({}));
+        let mut fields = Some(managed::spec(seen).to_json())
+            .filter(Value::is_object)
+            .unwrap_or_else(|| json!({}));
         if let Some(Value::Object(mut tags)) = remove(&mut fields, &["tags"]) {
             tags.retain(|key, _| !is_system_tag(key));
             if !tags.is_empty() {
@@ -143,7 +165,10 @@ impl Objects for Upjet {
         // It goes with its bucket anyway, and one that S3 refuses to delete must not be left open.
         management.delete &= manifest.kind != bucket::BLOCK_KIND;
         if !companions::TABLE.is_named_by_us(&manifest.kind) {
-            match adopted.map(|id| managed::adopted_name(id, seen)).or(seen.annotation(EXTERNAL_NAME)) {
+            match adopted
+                .map(|id| managed::adopted_name(id, seen))
+                .or(seen.annotation(EXTERNAL_NAME))
+            {
                 Some(_) if !companions::TABLE.knows(&manifest.kind) => {}
                 // The status has the newer id if the provider had to make the resource again.
                 Some(saved) => {
@@ -155,13 +180,17 @@ impl Objects for Upjet {
             }
         }
         // `deletionPolicy: Orphan` loses against a list with Delete, so orphaning leaves Delete out.
-        manifest
-            .spec
-            .set(&["managementPolicies"], Tree::List(management.actions().into_iter().map(Tree::from).collect()));
+        manifest.spec.set(
+            &["managementPolicies"],
+            Tree::List(management.actions().into_iter().map(Tree::from).collect()),
+        );
         if let Some(ProviderConfig { name, kind }) = context.provider_config {
             manifest.spec.set(&["providerConfigRef", "name"], name);
             if self.0.is_namespaced {
-                manifest.spec.set(&["providerConfigRef", "kind"], kind.as_deref().unwrap_or("ClusterProviderConfig"));
+                manifest.spec.set(
+                    &["providerConfigRef", "kind"],
+                    kind.as_deref().unwrap_or("ClusterProviderConfig"),
+                );
             }
         }
     }
@@ -190,7 +219,11 @@ impl Distributions for Upjet {
 
     fn read_accepted(&self, distribution: &Opened) -> Option<Config> {
         let accepted = self.dialect().read_with(self.accepted(distribution), &|parent, name| {
-            if leftovers::is_leftover(distribution, parent, name) { Node::absent() } else { block(parent.field(name)) }
+            if leftovers::is_leftover(distribution, parent, name) {
+                Node::absent()
+            } else {
+                block(parent.field(name))
+            }
         })?;
         Some(grpc::ignore_unless_stated(accepted, distribution))
     }
@@ -206,7 +239,10 @@ impl Distributions for Upjet {
         wanted.set(&[evidence::WAIT], false);
         // A distribution from before 2020 may read back another TLS floor with CloudFront's own certificate.
         let accepted = block(managed::status(seen).get("viewerCertificate"));
-        if let Some(floor) = accepted.get("minimumProtocolVersion").filled().filter(|floor| *floor != "TLSv1")
+        if let Some(floor) = accepted
+            .get("minimumProtocolVersion")
+            .filled()
+            .filter(|floor| *floor != "TLSv1")
             && config.certificate.is_none()
             && accepted.get("cloudfrontDefaultCertificate").is_true()
         {
@@ -217,9 +253,17 @@ impl Distributions for Upjet {
         let is_removed = |field: &&str| !wanted.has(field) && managed::spec(seen).get(field).exists();
         if is_unsaved && (REMOVABLE.iter().any(is_removed) || (is_ours(seen) && NEWER_REMOVABLE.iter().any(is_removed)))
         {
-            return Encoded { spec: self.sent_spec(seen).into(), is_detour: false, is_resent: true };
+            return Encoded {
+                spec: self.sent_spec(seen).into(),
+                is_detour: false,
+                is_resent: true,
+            };
         }
-        Encoded { spec: for_provider(wanted), is_detour: false, is_resent: false }
+        Encoded {
+            spec: for_provider(wanted),
+            is_detour: false,
+            is_resent: false,
+        }
     }
 
     fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a> {
@@ -249,10 +293,13 @@ impl Rewriting for Upjet {
     /// Late initialisation is off for as long as a removal is under way.
     fn clear_the_way(&self, distribution: &mut Value, seen: &Opened) {
         let is_shown = |field| {
-            [managed::spec(seen), managed::status(seen)].iter().any(|config| !is_blank(&config.get(field).to_json()))
+            [managed::spec(seen), managed::status(seen)]
+                .iter()
+                .any(|config| !is_blank(&config.get(field).to_json()))
         };
-        let is_removing =
-            REMOVABLE.iter().any(|field| distribution["spec"]["forProvider"].get(field).is_none() && is_shown(field));
+        let is_removing = REMOVABLE
+            .iter()
+            .any(|field| distribution["spec"]["forProvider"].get(field).is_none() && is_shown(field));
         let is_lagging = seen.is_stale && !managed::allows(seen, "LateInitialize");
         let management = &distribution["spec"]["managementPolicies"];
         if (is_removing || is_lagging)
@@ -260,8 +307,13 @@ impl Rewriting for Upjet {
             && (management.is_null() || *management == json!(["*"]))
         {
             let delete = distribution["spec"]["deletionPolicy"] != "Orphan";
-            distribution["spec"]["managementPolicies"] =
-                Management { delete, late_initialize: false, ..Management::UNSET }.actions().into();
+            distribution["spec"]["managementPolicies"] = Management {
+                delete,
+                late_initialize: false,
+                ..Management::UNSET
+            }
+            .actions()
+            .into();
         }
     }
 }

@@ -12,14 +12,31 @@ const ENDPOINT: &str = "vpcOriginEndpointConfig";
 
 /// Its creation ends only once it is deployed.
 pub fn read_vpc_origin<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (name, id) = (managed::spec(object).at(&[ENDPOINT, "name"]), managed::status(object).get("id"));
-    (health_with_a_way_out(object), Facts::vpc_origin(name, id, object.health.exists))
+    let (name, id) = (
+        managed::spec(object).at(&[ENDPOINT, "name"]),
+        managed::status(object).get("id"),
+    );
+    (
+        health_with_a_way_out(object),
+        Facts::vpc_origin(name, id, object.health.exists),
+    )
 }
 
 pub fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
-    let VpcOrigin { name, arn, protocol_policy, http_port, https_port, ssl_protocols, tags } = origin;
+    let VpcOrigin {
+        name,
+        arn,
+        protocol_policy,
+        http_port,
+        https_port,
+        ssl_protocols,
+        tags,
+    } = origin;
     // Here alone Terraform asks for the quantity.
-    let protocols = tree([("items", Tree::list(ssl_protocols)), ("quantity", (ssl_protocols.len() as i64).into())]);
+    let protocols = tree([
+        ("items", Tree::list(ssl_protocols)),
+        ("quantity", (ssl_protocols.len() as i64).into()),
+    ]);
     let endpoint = tree([
         ("arn", arn.into()),
         ("httpPort", (*http_port).into()),
@@ -32,13 +49,26 @@ pub fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
 }
 
 pub fn read_permission<'a>(Seen { key, object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (url_id, statement_id) = (Permission::url_id_in(key), managed::spec(object).get("statementId").text());
-    (object.health.clone(), Facts::Permission { url_id: url_id.unwrap_or_default(), statement_id })
+    let (url_id, statement_id) = (
+        Permission::url_id_in(key),
+        managed::spec(object).get("statementId").text(),
+    );
+    (
+        object.health.clone(),
+        Facts::Permission {
+            url_id: url_id.unwrap_or_default(),
+            statement_id,
+        },
+    )
 }
 
 pub fn encode_permission(permission: &Permission, writer: &Writer) -> Vec<Manifest> {
-    let Permission { statement_id, function: LambdaFunction { region, name, alias }, action, distribution_arn } =
-        permission;
+    let Permission {
+        statement_id,
+        function: LambdaFunction { region, name, alias },
+        action,
+        distribution_arn,
+    } = permission;
     let fields = tree([
         ("action", (*action).into()),
         ("functionName", name.into()),
@@ -48,5 +78,9 @@ pub fn encode_permission(permission: &Permission, writer: &Writer) -> Vec<Manife
         ("sourceArn", distribution_arn.into()),
         ("statementId", statement_id.into()),
     ]);
-    vec![writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, statement_id)]
+    vec![
+        writer
+            .manifest(for_provider(fields))
+            .annotated(EXTERNAL_NAME, statement_id),
+    ]
 }

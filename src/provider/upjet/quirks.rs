@@ -39,7 +39,9 @@ type ListOf = fn(&mut Forwarded) -> &mut Set;
 /// The lists that Terraform computes, and so takes from the old state when they are left out.
 const COMPUTED: [(&str, ListOf); 2] = [
     ("forwardedValues.headers", |forwarded| &mut forwarded.headers),
-    ("forwardedValues.queryStringCacheKeys", |forwarded| &mut forwarded.query_string_cache_keys),
+    ("forwardedValues.queryStringCacheKeys", |forwarded| {
+        &mut forwarded.query_string_cache_keys
+    }),
 ];
 
 /// What is live decides whether a value sticks. The value itself is taken from the spec where it has
@@ -52,7 +54,10 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     };
     let mut held = Vec::new();
     if wanted.geo_restriction.is_none() && accepted.geo_restriction.is_some() {
-        wanted.geo_restriction = current.geo_restriction.clone().or_else(|| accepted.geo_restriction.clone());
+        wanted.geo_restriction = current
+            .geo_restriction
+            .clone()
+            .or_else(|| accepted.geo_restriction.clone());
         held.push(COUNTRIES_STAY.at("geoRestriction"));
     }
     // Behaviors are paired by position. One that serves something else must not get the old one's lists.
@@ -65,11 +70,21 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     {
         held.extend(hold_content(wanted, current, &LIST_MOVES));
     }
-    let (default, olds) =
-        (&mut wanted.default_cache_behavior, [current, accepted].map(|config| &config.default_cache_behavior));
+    let (default, olds) = (
+        &mut wanted.default_cache_behavior,
+        [current, accepted].map(|config| &config.default_cache_behavior),
+    );
     for (field, list, olds) in [
-        ("trustedKeyGroups", &mut default.trusted_key_groups, olds.map(|old| old.trusted_key_groups.clone())),
-        ("trustedSigners", &mut default.trusted_signers, olds.map(|old| old.trusted_signers.clone())),
+        (
+            "trustedKeyGroups",
+            &mut default.trusted_key_groups,
+            olds.map(|old| old.trusted_key_groups.clone()),
+        ),
+        (
+            "trustedSigners",
+            &mut default.trusted_signers,
+            olds.map(|old| old.trusted_signers.clone()),
+        ),
     ] {
         if keep(list, olds) {
             held.push(LIST_STAYS.in_behavior(&PathPattern::default(), field));
@@ -78,8 +93,13 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
 
     let ordered = wanted.cache_behaviors.iter_mut().zip(&accepted.cache_behaviors);
     for (new, old) in ordered.chain([(&mut wanted.default_cache_behavior, &accepted.default_cache_behavior)]) {
-        let (Some(legacy), Some(_)) = (&mut new.legacy, &old.legacy) else { continue };
-        let sent = current.behaviors().find(|sent| sent.has_pattern(&new.path_pattern)).unwrap_or(old);
+        let (Some(legacy), Some(_)) = (&mut new.legacy, &old.legacy) else {
+            continue;
+        };
+        let sent = current
+            .behaviors()
+            .find(|sent| sent.has_pattern(&new.path_pattern))
+            .unwrap_or(old);
         for (field, list) in COMPUTED {
             let olds = [sent, old].map(|old| list(&mut forwarded(old)).clone());
             if keep(list(&mut legacy.forwarded), olds) {
@@ -117,7 +137,11 @@ pub fn hold_foreign(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagn
 }
 
 fn forwarded(behavior: &Behavior) -> Forwarded {
-    behavior.legacy.as_ref().map(|legacy| legacy.forwarded.clone()).unwrap_or_default()
+    behavior
+        .legacy
+        .as_ref()
+        .map(|legacy| legacy.forwarded.clone())
+        .unwrap_or_default()
 }
 
 fn inherits(new: &Behavior, old: &Behavior) -> bool {

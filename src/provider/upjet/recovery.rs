@@ -27,7 +27,10 @@ impl Recovering for Upjet {
                 let has_arn = |object: &Opened| {
                     object.annotation(EXTERNAL_NAME) == Some(arn) || self.assigned_id(object) == Some(arn)
                 };
-                composed.iter().find(|(_, object)| object.kind == "Certificate" && has_arn(object)).map(|(key, _)| key)
+                composed
+                    .iter()
+                    .find(|(_, object)| object.kind == "Certificate" && has_arn(object))
+                    .map(|(key, _)| key)
             }
             _ => None,
         }
@@ -57,7 +60,10 @@ impl Upjet {
         let in_a_spec = match object.kind {
             "Bucket" => key.strip_prefix("named-bucket-").or_else(|| {
                 let parts = [BLOCK_PREFIX, POLICY_PREFIX].map(|prefix| composed.seen(&[prefix, key].concat()));
-                parts.map(|part| managed::spec(part).get("bucket")).into_iter().find_map(Node::filled)
+                parts
+                    .map(|part| managed::spec(part).get("bucket"))
+                    .into_iter()
+                    .find_map(Node::filled)
             }),
             "Permission" => managed::spec(object).get("statementId").filled(),
             "Function" => name_and_version(object).map(|(name, _)| name),
@@ -71,5 +77,8 @@ impl Upjet {
 
 /// A function's Secret is named after both.
 fn name_and_version<'a>(function: &Opened<'a>) -> Option<(&'a str, &'a str)> {
-    managed::spec(function).at(&["codeSecretRef", "name"]).text().rsplit_once('-')
+    managed::spec(function)
+        .at(&["codeSecretRef", "name"])
+        .text()
+        .rsplit_once('-')
 }

@@ -24,7 +24,11 @@ const FUNCTIONS: &str = "abs base64decode base64encode ceil chomp chunklist coal
 
 /// It looks at all that is written, so that no field can be forgotten.
 pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
-    if config.may_contain(b'{') { find(config) } else { Vec::new() }
+    if config.may_contain(b'{') {
+        find(config)
+    } else {
+        Vec::new()
+    }
 }
 
 pub fn is_in(content: &impl Serialize) -> bool {
@@ -33,12 +37,18 @@ pub fn is_in(content: &impl Serialize) -> bool {
 
 /// A function's code, in a form that upjet leaves alone.
 pub fn shield(code: &str) -> Cow<'_, str> {
-    if is_template(code) { Cow::Owned([code, "\n"].concat()) } else { Cow::Borrowed(code) }
+    if is_template(code) {
+        Cow::Owned([code, "\n"].concat())
+    } else {
+        Cow::Borrowed(code)
+    }
 }
 
 /// The arguments are not judged, so this also holds of some calls that would fail.
 fn is_template(text: &str) -> bool {
-    let (Some(start), Some(end)) = (text.find("${"), text.rfind('}')) else { return false };
+    let (Some(start), Some(end)) = (text.find("${"), text.rfind('}')) else {
+        return false;
+    };
     // upjet puts the text in quotes, within which HCL allows no line break.
     if text[..start].contains('\n') || text[end..].contains('\n') {
         return false;
@@ -61,7 +71,11 @@ fn find(content: &impl Serialize) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     // Text is cheaper to make than a tree.
     if serde_json::to_string(content).is_ok_and(|text| text.contains("${")) {
-        find_within(&serde_json::to_value(content).unwrap_or_default(), &At::Root(&Path::default()), &mut found);
+        find_within(
+            &serde_json::to_value(content).unwrap_or_default(),
+            &At::Root(&Path::default()),
+            &mut found,
+        );
     }
     found
 }
@@ -76,9 +90,9 @@ fn find_within(value: &Value, at: &At, found: &mut Vec<Diagnostic>) {
                 find_within(item, if item.is_object() { &entry } else { at }, found);
             }
         }
-        Value::Object(fields) => {
-            fields.iter().for_each(|(name, inner)| find_within(inner, &At::Field(at, name), found))
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(name, inner)| find_within(inner, &At::Field(at, name), found)),
         _ => {}
     }
 }

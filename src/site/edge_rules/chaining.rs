@@ -47,7 +47,11 @@ impl Chained {
         }
         let mut renamed = [code, "\n"].concat();
         names.to_rename.sort_unstable();
-        names.to_rename.iter().rev().for_each(|offset| renamed.insert_str(*offset, PREFIX));
+        names
+            .to_rename
+            .iter()
+            .rev()
+            .for_each(|offset| renamed.insert_str(*offset, PREFIX));
         Ok(Self {
             name: name.to_owned(),
             code: renamed,
@@ -67,9 +71,10 @@ impl Chained {
 fn defines_handler(program: &Program) -> bool {
     program.body.iter().any(|statement| match statement {
         Statement::FunctionDeclaration(function) => function.id.as_ref().is_some_and(|id| id.name == "handler"),
-        Statement::VariableDeclaration(variables) => {
-            variables.declarations.iter().any(|one| one.id.get_identifier_name().is_some_and(|name| name == "handler"))
-        }
+        Statement::VariableDeclaration(variables) => variables
+            .declarations
+            .iter()
+            .any(|one| one.id.get_identifier_name().is_some_and(|name| name == "handler")),
         _ => false,
     })
 }
@@ -101,7 +106,10 @@ impl<'a> Visit<'a> for Names {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::BindingIdentifier(id) if GLOBALS.contains(&id.name.as_str()) => {
-                self.object(format!("it defines its own {}, which the generated code needs", id.name));
+                self.object(format!(
+                    "it defines its own {}, which the generated code needs",
+                    id.name
+                ));
             }
             AstKind::IdentifierReference(id) if id.name == "globalThis" => self.object(REACHES_GLOBALS.into()),
             AstKind::StaticMemberExpression(member)

@@ -33,7 +33,11 @@ const TO_INDEX: &str = r"  if (last === '') request.uri += 'index.html';
 
 impl Rules<'_> {
     pub fn key(&self) -> String {
-        let prefix = if self.own_code().is_some() { CHAINED_PREFIX } else { ROUTING_PREFIX };
+        let prefix = if self.own_code().is_some() {
+            CHAINED_PREFIX
+        } else {
+            ROUTING_PREFIX
+        };
         [prefix, &digest(&[&self.first_text()], 8)].concat()
     }
 
@@ -52,8 +56,10 @@ impl Rules<'_> {
                 format!("{LAST_SEGMENT}  if (last.indexOf('.') < 0) request.uri = '{page}';\n")
             }
         });
-        let (helpers, statements) =
-            (if self.0.iter().any(Rule::redirects) { MOVED } else { "" }, statements.collect::<String>());
+        let (helpers, statements) = (
+            if self.0.iter().any(Rule::redirects) { MOVED } else { "" },
+            statements.collect::<String>(),
+        );
         format!(
             "{helpers}function handler(event) {{\n  var request = event.request;\n{statements}  return request;\n}}\n"
         )
@@ -66,12 +72,17 @@ mod tests {
     use crate::cloudfront::values::set;
 
     fn app() -> Routing {
-        Routing::SinglePageApp { page: "/index.html".into() }
+        Routing::SinglePageApp {
+            page: "/index.html".into(),
+        }
     }
 
     #[test]
     fn keys_are_those_of_the_first_release() {
-        let redirect = Rule::RedirectNames { names: &set(&["example.com"]), domain: "www.example.com" };
+        let redirect = Rule::RedirectNames {
+            names: &set(&["example.com"]),
+            domain: "www.example.com",
+        };
         for (rules, want) in [
             (vec![Rule::Routing(&app())], "routing-6be180d3"),
             (vec![Rule::Routing(&Routing::DirectoryIndex)], "routing-7fef3399"),
@@ -85,9 +96,17 @@ mod tests {
     #[test]
     fn names_that_fitted_the_first_release_still_fit() {
         let names = (0..36).map(|index| format!("{index}.example.com").into()).collect();
-        let redirect = Rule::RedirectNames { names: &names, domain: "example.com" };
+        let redirect = Rule::RedirectNames {
+            names: &names,
+            domain: "example.com",
+        };
         for routing in [None, Some(Routing::DirectoryIndex), Some(app())] {
-            let rules = Rules([redirect].into_iter().chain(routing.as_ref().map(Rule::Routing)).collect());
+            let rules = Rules(
+                [redirect]
+                    .into_iter()
+                    .chain(routing.as_ref().map(Rule::Routing))
+                    .collect(),
+            );
             assert!(rules.javascript().len() <= rules.first_text().len(), "{routing:?}");
         }
     }

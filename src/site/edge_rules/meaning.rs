@@ -75,9 +75,18 @@ impl Routing {
 impl Redirects {
     fn apply(&self, request: &Request) -> Option<Outcome> {
         let path = with_upper_escapes(&request.path);
-        let (redirect, rest) = self.list.iter().find_map(|redirect| Some((redirect, redirect.rest(&path)?)))?;
-        let to = redirect.to.strip_suffix('*').map_or_else(|| redirect.to.clone(), |start| [start, rest].concat());
-        Some(request.redirect(redirect.status, &if to.starts_with('/') { on_this_site(&to) } else { to }))
+        let (redirect, rest) = self
+            .list
+            .iter()
+            .find_map(|redirect| Some((redirect, redirect.rest(&path)?)))?;
+        let to = redirect
+            .to
+            .strip_suffix('*')
+            .map_or_else(|| redirect.to.clone(), |start| [start, rest].concat());
+        Some(request.redirect(
+            redirect.status,
+            &if to.starts_with('/') { on_this_site(&to) } else { to },
+        ))
     }
 }
 
@@ -101,7 +110,13 @@ fn on_this_site(path: &str) -> String {
 
 impl<'a> Request<'a> {
     pub fn get(host: &'a str, path: &str) -> Self {
-        Self { method: "GET", host, path: path.to_owned(), query: "", authorization: "" }
+        Self {
+            method: "GET",
+            host,
+            path: path.to_owned(),
+            query: "",
+            authorization: "",
+        }
     }
 
     /// The host without its port and its trailing dot.
@@ -124,6 +139,9 @@ impl<'a> Request<'a> {
             return Outcome::Redirect(status, target.to_owned());
         }
         let (url, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
-        Outcome::Redirect(status, [url, if url.contains('?') { "&" } else { "?" }, self.query, fragment].concat())
+        Outcome::Redirect(
+            status,
+            [url, if url.contains('?') { "&" } else { "?" }, self.query, fragment].concat(),
+        )
     }
 }

@@ -113,11 +113,23 @@ impl<'a> Rules<'a> {
     }
 
     pub fn own_code(&self) -> Option<&'a Chained> {
-        self.0.iter().find_map(|rule| if let Rule::OwnCode(own) = rule { Some(*own) } else { None })
+        self.0.iter().find_map(|rule| {
+            if let Rule::OwnCode(own) = rule {
+                Some(*own)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn redirects(&self) -> Option<&'a Redirects> {
-        self.0.iter().find_map(|rule| if let Rule::Redirects(redirects) = rule { Some(*redirects) } else { None })
+        self.0.iter().find_map(|rule| {
+            if let Rule::Redirects(redirects) = rule {
+                Some(*redirects)
+            } else {
+                None
+            }
+        })
     }
 
     /// It may still be over CloudFront's limit.
@@ -155,7 +167,12 @@ impl<'a> Rules<'a> {
     /// The function `moved`, if a rule needs it.
     fn moved(&self) -> &'static str {
         let replaces_query = |rule: &Rule| matches!(rule, Rule::OwnCode(own) if own.may_replace_query);
-        if self.0.iter().skip_while(|rule| !replaces_query(rule)).any(Rule::redirects) {
+        if self
+            .0
+            .iter()
+            .skip_while(|rule| !replaces_query(rule))
+            .any(Rule::redirects)
+        {
             query::MOVED_WITH_ANY_QUERY
         } else if self.0.iter().any(Rule::redirects) {
             query::MOVED

@@ -21,7 +21,11 @@ impl Admits {
     /// `None` for code that has no password of ours. Own code comes first in a function, so the last one counts.
     pub fn by_code(code: &str) -> Option<Self> {
         let (_, digest) = code.rsplit_once(COMPARISON)?;
-        Some(if digest.starts_with(NO_DIGIT) { Self::Nobody } else { Self::OneLogin })
+        Some(if digest.starts_with(NO_DIGIT) {
+            Self::Nobody
+        } else {
+            Self::OneLogin
+        })
     }
 }
 
@@ -36,7 +40,11 @@ impl Password {
     pub fn new(secret_name: Text, salt: String, login: Option<&[u8]>) -> Self {
         let digest = login.map(|login| salted(&salt, &BASE64_STANDARD.encode(login)));
         // As long as any digest, so that a site which fits without its Secret fits with it.
-        Self { secret_name, salt, digest: digest.unwrap_or_else(|| NO_DIGIT.repeat(64)) }
+        Self {
+            secret_name,
+            salt,
+            digest: digest.unwrap_or_else(|| NO_DIGIT.repeat(64)),
+        }
     }
 
     pub fn digest(&self) -> &str {
@@ -64,5 +72,9 @@ impl Password {
 }
 
 fn salted(salt: &str, token: &str) -> String {
-    digest(&SHA256, [salt, token].concat().as_bytes()).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+    digest(&SHA256, [salt, token].concat().as_bytes())
+        .as_ref()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

@@ -63,7 +63,10 @@ fn outcome(answer: &Value) -> Outcome {
 }
 
 fn path(random: &mut Rng) -> String {
-    ["/"].into_iter().chain((0..random.usize(..4)).map(|_| random.choice(PARTS).unwrap())).collect()
+    ["/"]
+        .into_iter()
+        .chain((0..random.usize(..4)).map(|_| random.choice(PARTS).unwrap()))
+        .collect()
 }
 
 fn redirect(random: &mut Rng) -> Redirect {
@@ -72,16 +75,36 @@ fn redirect(random: &mut Rng) -> Redirect {
     let end = random.choice(["", "?x=1", "#top", "?x=1#top"]).unwrap();
     let star = if is_prefix && random.bool() { "*" } else { "" };
     let to = [start, &encode(&path(random)), end, star].concat();
-    Redirect { from: encode(&path(random)), is_prefix, to, status: random.choice([301, 302, 307, 308]).unwrap() }
+    Redirect {
+        from: encode(&path(random)),
+        is_prefix,
+        to,
+        status: random.choice([301, 302, 307, 308]).unwrap(),
+    }
 }
 
 fn request<'a>(random: &mut Rng, redirects: &Redirects, logins: &'a [String]) -> Request<'a> {
     let near = random.choice(&redirects.list).unwrap().from.clone();
-    let paths = [path(random), [&near, &path(random)[1..]].concat(), near.to_lowercase(), [&near, "*"].concat(), near];
+    let paths = [
+        path(random),
+        [&near, &path(random)[1..]].concat(),
+        near.to_lowercase(),
+        [&near, "*"].concat(),
+        near,
+    ];
     Request {
         method: random.choice(["GET", "HEAD", "POST"]).unwrap(),
         path: random.choice(paths).unwrap(),
-        host: random.choice(["a.com", "a.com", "www.a.com", "WWW.a.com.", "www.a.com:443", "www.a.com.b.com"]).unwrap(),
+        host: random
+            .choice([
+                "a.com",
+                "a.com",
+                "www.a.com",
+                "WWW.a.com.",
+                "www.a.com:443",
+                "www.a.com.b.com",
+            ])
+            .unwrap(),
         query: random.choice(["", "a=1", "a=%2F&b=?"]).unwrap(),
         authorization: random.choice(logins).unwrap(),
     }
@@ -92,7 +115,12 @@ fn the_javascript_does_what_the_rules_mean() {
     let (names, token) = (set(&["www.a.com"]), BASE64_STANDARD.encode(LOGIN));
     let password = Password::new("login".into(), "0123".into(), Some(LOGIN.as_bytes()));
     let right = ["Basic", "basic ", "BASIC"].map(|scheme| format!("{scheme} {token}"));
-    let wrong = [String::new(), token.clone(), format!("Basic {token}x"), format!("Basic {}", password.digest())];
+    let wrong = [
+        String::new(),
+        token.clone(),
+        format!("Basic {token}x"),
+        format!("Basic {}", password.digest()),
+    ];
     let logins = [&right[..], &right, &wrong].concat();
     let own =
         ["", "async "].map(|kind| Chained::new("own", &format!("{kind}function handler(e) {{ return e.request }}")));
@@ -101,9 +129,14 @@ fn the_javascript_does_what_the_rules_mean() {
     for _ in 0..400 {
         let redirects = Redirects::new((0..random.usize(1..8)).map(|_| redirect(&mut random)).collect(), false);
         let page = encode(&path(&mut random)).into();
-        let routing = random.choice([Routing::DirectoryIndex, Routing::SinglePageApp { page }]).unwrap();
+        let routing = random
+            .choice([Routing::DirectoryIndex, Routing::SinglePageApp { page }])
+            .unwrap();
         let all = [
-            Rule::RedirectNames { names: &names, domain: "a.com" },
+            Rule::RedirectNames {
+                names: &names,
+                domain: "a.com",
+            },
             Rule::Password(&password),
             Rule::Redirects(&redirects),
             Rule::OwnCode(random.choice(&own).unwrap()),
@@ -121,7 +154,10 @@ fn the_javascript_does_what_the_rules_mean() {
                 "{request:?} on {:?} in\n{code}",
                 redirects.list
             );
-            assert!(!has_password || answer["headers"]["authorization"].is_null(), "the login reaches the origin");
+            assert!(
+                !has_password || answer["headers"]["authorization"].is_null(),
+                "the login reaches the origin"
+            );
             seen.insert(answer["statusCode"].as_u64().unwrap_or(200));
         }
     }
@@ -132,7 +168,10 @@ fn the_javascript_does_what_the_rules_mean() {
 fn without_its_secret_a_password_admits_nobody() {
     let password = Password::new("login".into(), "0123".into(), None);
     let guesses = ["", "Basic ", "Basic Og==", &format!("Basic {}", password.digest())].map(str::to_owned);
-    let requests = guesses.each_ref().map(|guess| Request { authorization: guess, ..Request::get("a.com", "/") });
+    let requests = guesses.each_ref().map(|guess| Request {
+        authorization: guess,
+        ..Request::get("a.com", "/")
+    });
     for answer in run(&Rules(vec![Rule::Password(&password)]).javascript(), &requests) {
         assert_eq!(outcome(&answer), Outcome::Unauthorized);
     }
@@ -142,18 +181,50 @@ fn without_its_secret_a_password_admits_nobody() {
 fn own_code_runs_before_routing_and_keeps_its_meaning() {
     let to_index = Outcome::Forward("/x/index.html".to_owned());
     for (why, code, want) in [
-        ("routing sees its rewrite", "function handler(e) { e.request.uri = '/x/'; return e.request }", &to_index),
+        (
+            "routing sees its rewrite",
+            "function handler(e) { e.request.uri = '/x/'; return e.request }",
+            &to_index,
+        ),
         ("or its new request", "const handler = (e) => ({uri: '/x/'})", &to_index),
-        ("its answer ends it", "function handler() { return {statusCode: 401} }", &Outcome::Unauthorized),
-        ("an answer is awaited", "async function handler() { return {statusCode: 401} }", &Outcome::Unauthorized),
-        ("so is a promise", "function handler() { return Promise.resolve({statusCode: 401}) }", &Outcome::Unauthorized),
-        ("it may use our names", "var moved = '/x/'; function handler() { return {uri: moved} } // end", &to_index),
-        ("as text and keys too", "function handler() { return {uri: {moved: '/x/'}['moved']} }", &to_index),
-        ("after wide characters", "/* é */ function handler(e, handler) { return {uri: handler || '/x/'} }", &to_index),
+        (
+            "its answer ends it",
+            "function handler() { return {statusCode: 401} }",
+            &Outcome::Unauthorized,
+        ),
+        (
+            "an answer is awaited",
+            "async function handler() { return {statusCode: 401} }",
+            &Outcome::Unauthorized,
+        ),
+        (
+            "so is a promise",
+            "function handler() { return Promise.resolve({statusCode: 401}) }",
+            &Outcome::Unauthorized,
+        ),
+        (
+            "it may use our names",
+            "var moved = '/x/'; function handler() { return {uri: moved} } // end",
+            &to_index,
+        ),
+        (
+            "as text and keys too",
+            "function handler() { return {uri: {moved: '/x/'}['moved']} }",
+            &to_index,
+        ),
+        (
+            "after wide characters",
+            "/* é */ function handler(e, handler) { return {uri: handler || '/x/'} }",
+            &to_index,
+        ),
     ] {
         let own = Chained::new("own", code).expect(why);
         let code = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
-        assert_eq!(&outcome(&run(&code, &[Request::get("a.com", "/a.html")])[0]), want, "{why}");
+        assert_eq!(
+            &outcome(&run(&code, &[Request::get("a.com", "/a.html")])[0]),
+            want,
+            "{why}"
+        );
     }
 }
 
@@ -161,12 +232,27 @@ fn own_code_runs_before_routing_and_keeps_its_meaning() {
 fn own_code_that_would_change_its_meaning_is_not_chained() {
     for (code, want) in [
         ("if (true) { var handler = 1 }", "declares no handler"),
-        ("function handler(e) { return e.request } this.handler = handler", "could replace"),
-        ("function handler(e) { return e.request } globalThis.handler = handler", "could replace"),
+        (
+            "function handler(e) { return e.request } this.handler = handler",
+            "could replace",
+        ),
+        (
+            "function handler(e) { return e.request } globalThis.handler = handler",
+            "could replace",
+        ),
         ("export function handler(e) { return e.request }", "export"),
-        ("function require() {} function handler(e) { return e.request }", "its own require"),
-        ("var own_handler; function handler(e) { return e.request }", "own_handler"),
-        ("function handler(e) { var moved = 1; return {moved} }", "{moved: moved}"),
+        (
+            "function require() {} function handler(e) { return e.request }",
+            "its own require",
+        ),
+        (
+            "var own_handler; function handler(e) { return e.request }",
+            "own_handler",
+        ),
+        (
+            "function handler(e) { var moved = 1; return {moved} }",
+            "{moved: moved}",
+        ),
         ("function handler({moved}) { return moved }", "destructuring"),
     ] {
         let obstacle = Chained::new("own", code).err().expect(code);
@@ -179,5 +265,8 @@ fn an_import_stays_at_the_top() {
     let code = "import cf from 'cloudfront';\nasync function handler(e) { return await cf.kvs().get('a') }";
     let own = Chained::new("own", code).unwrap();
     let chained = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
-    assert!(chained.starts_with("import cf from 'cloudfront';\nasync function own_handler(e)"), "{chained}");
+    assert!(
+        chained.starts_with("import cf from 'cloudfront';\nasync function own_handler(e)"),
+        "{chained}"
+    );
 }

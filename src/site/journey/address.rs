@@ -29,8 +29,11 @@ impl Address {
         let (host, rest) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
         let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
         let is_secure = scheme.eq_ignore_ascii_case("https");
-        let has_a_start =
-            if host.is_empty() { text.starts_with('/') } else { host.contains('.') && made_of(host, "-_.:") };
+        let has_a_start = if host.is_empty() {
+            text.starts_with('/')
+        } else {
+            host.contains('.') && made_of(host, "-_.:")
+        };
         if !has_a_start || !(is_secure || scheme.eq_ignore_ascii_case("http")) {
             return Err(format!(
                 "{} is not a URL; give one such as https://www.example.com/about, or a path such as /about",
@@ -38,7 +41,12 @@ impl Address {
             ));
         }
         let path = if path.is_empty() { "/" } else { path };
-        Ok(Self { is_secure, host: host.to_ascii_lowercase(), path: path.to_owned(), query: query.to_owned() })
+        Ok(Self {
+            is_secure,
+            host: host.to_ascii_lowercase(),
+            path: path.to_owned(),
+            query: query.to_owned(),
+        })
     }
 
     /// The host without its port and its trailing dot.
@@ -47,7 +55,11 @@ impl Address {
     }
 
     pub fn secured(&self) -> Self {
-        Self { is_secure: true, host: self.name().to_owned(), ..self.clone() }
+        Self {
+            is_secure: true,
+            host: self.name().to_owned(),
+            ..self.clone()
+        }
     }
 
     /// CloudFront normalises a path as RFC 3986 says, and joins repeated slashes, before it matches patterns.
@@ -71,7 +83,9 @@ impl Address {
 fn with_plain_letters(path: &str) -> String {
     let mut plain = path.to_owned();
     for (start, _) in path.rmatch_indices('%') {
-        let decoded = path.get(start..start + 3).map(|escape| percent_decode_str(escape).decode_utf8_lossy());
+        let decoded = path
+            .get(start..start + 3)
+            .map(|escape| percent_decode_str(escape).decode_utf8_lossy());
         if let Some(letter) = decoded.filter(|letter| made_of(letter, "-._~")) {
             plain.replace_range(start..start + 3, &letter);
         }
@@ -81,8 +95,16 @@ fn with_plain_letters(path: &str) -> String {
 
 impl fmt::Display for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { is_secure, host, path, query } = self;
-        let (scheme, mark) = (if *is_secure { "https" } else { "http" }, if query.is_empty() { "" } else { "?" });
+        let Self {
+            is_secure,
+            host,
+            path,
+            query,
+        } = self;
+        let (scheme, mark) = (
+            if *is_secure { "https" } else { "http" },
+            if query.is_empty() { "" } else { "?" },
+        );
         write!(formatter, "{scheme}://{host}{path}{mark}{query}")
     }
 }
@@ -94,16 +116,36 @@ mod tests {
     #[test]
     fn an_address_is_read_as_people_type_it() {
         for (why, text, want) in [
-            ("a whole URL", "HTTP://A.example.com:80/B?c=d#e", Some("http://a.example.com:80/B?c=d")),
-            ("no scheme and no path", "a.example.com?b", Some("https://a.example.com/?b")),
-            ("a URL in the query", "a.example.com/?to=http://b", Some("https://a.example.com/?to=http://b")),
-            ("what a browser would encode", "a.example.com/é x", Some("https://a.example.com/%C3%A9%20x")),
+            (
+                "a whole URL",
+                "HTTP://A.example.com:80/B?c=d#e",
+                Some("http://a.example.com:80/B?c=d"),
+            ),
+            (
+                "no scheme and no path",
+                "a.example.com?b",
+                Some("https://a.example.com/?b"),
+            ),
+            (
+                "a URL in the query",
+                "a.example.com/?to=http://b",
+                Some("https://a.example.com/?to=http://b"),
+            ),
+            (
+                "what a browser would encode",
+                "a.example.com/é x",
+                Some("https://a.example.com/%C3%A9%20x"),
+            ),
             ("a path without its slash", "about", None),
             ("another scheme", "ftp://a.example.com/", None),
             ("a login", "https://ann:secret@a.example.com/", None),
             ("nothing", "", None),
         ] {
-            assert_eq!(Address::parse(text).ok().map(|address| address.to_string()).as_deref(), want, "{why}");
+            assert_eq!(
+                Address::parse(text).ok().map(|address| address.to_string()).as_deref(),
+                want,
+                "{why}"
+            );
         }
     }
 

@@ -64,11 +64,14 @@ pub struct Loss {
 impl Guard {
     /// What is missing of it among `guards`, in words.
     fn lost_to(&self, guards: &[Self]) -> Option<String> {
-        let has_its_kind = guards.iter().any(|other| std::mem::discriminant(other) == std::mem::discriminant(self));
+        let has_its_kind = guards
+            .iter()
+            .any(|other| std::mem::discriminant(other) == std::mem::discriminant(self));
         let what = match self {
             Self::EdgeCode(code) => {
-                let is_kept =
-                    guards.iter().any(|other| matches!(other, Self::EdgeCode(other) if other.is_a_version_of(code)));
+                let is_kept = guards
+                    .iter()
+                    .any(|other| matches!(other, Self::EdgeCode(other) if other.is_a_version_of(code)));
                 return (!is_kept).then(|| format!("edge code ({} on {})", code.name, code.event));
             }
             Self::GeoRestriction(old) if has_its_kind => return newly_let_in(old, guards),
@@ -86,10 +89,15 @@ impl Guard {
 
 fn newly_let_in(old: &GeoRestriction, guards: &[Guard]) -> Option<String> {
     let blocks = |geo: &GeoRestriction, country: &str| geo.countries.contains(country) != (geo.kind == "whitelist");
-    let is_blocked =
-        |country| guards.iter().any(|guard| matches!(guard, Guard::GeoRestriction(new) if blocks(new, country)));
-    let countries: Vec<_> =
-        COUNTRIES.split(' ').filter(|country| blocks(old, country) && !is_blocked(country)).collect();
+    let is_blocked = |country| {
+        guards
+            .iter()
+            .any(|guard| matches!(guard, Guard::GeoRestriction(new) if blocks(new, country)))
+    };
+    let countries: Vec<_> = COUNTRIES
+        .split(' ')
+        .filter(|country| blocks(old, country) && !is_blocked(country))
+        .collect();
     match countries.len() {
         0 => None,
         1..=MAX_COUNTRIES_NAMED => Some(format!("the geo restriction for {}", countries.join(", "))),
@@ -117,7 +125,11 @@ impl Served {
         let config = &self.config;
         let has_web_acl = self.has_external_web_acl || !config.web_acl_id.is_empty();
         let guards = [
-            config.viewer_mtls.as_ref().filter(|mtls| mtls.mode == "required").map(|_| Guard::ClientCertificate),
+            config
+                .viewer_mtls
+                .as_ref()
+                .filter(|mtls| mtls.mode == "required")
+                .map(|_| Guard::ClientCertificate),
             has_web_acl.then(|| Guard::WebAcl(config.web_acl_id.clone())),
             config.geo_restriction.clone().map(Guard::GeoRestriction),
         ];
@@ -125,10 +137,15 @@ impl Served {
     }
 
     fn behavior_guards(&self, position: usize, behavior: &Behavior<Ref>) -> Vec<Guard> {
-        let password = self.rules.of_behavior(position).0.into_iter().find_map(|rule| match rule {
-            Rule::Password(password) => Some(Guard::Password(password.secret_name.clone())),
-            _ => None,
-        });
+        let password = self
+            .rules
+            .of_behavior(position)
+            .0
+            .into_iter()
+            .find_map(|rule| match rule {
+                Rule::Password(password) => Some(Guard::Password(password.secret_name.clone())),
+                _ => None,
+            });
         let guards = [
             (!behavior.allows_http()).then_some(Guard::Https),
             behavior.is_signed().then_some(Guard::Signing),
@@ -152,29 +169,56 @@ impl Served {
         let on = |event: &str| {
             let name =
                 function(event).or_else(|| Some(behavior.lambda_function_associations.get(event)?.arn.to_string()))?;
-            Some(UnseenCode { event: event.into(), name })
+            Some(UnseenCode {
+                event: event.into(),
+                name,
+            })
         };
-        [VIEWER_REQUEST, ORIGIN_REQUEST, "origin-response", "viewer-response"].into_iter().filter_map(on).collect()
+        [VIEWER_REQUEST, ORIGIN_REQUEST, "origin-response", "viewer-response"]
+            .into_iter()
+            .filter_map(on)
+            .collect()
     }
 }
 
 /// Every guard that some URL has in `old` and lacks in `new`, up to `MAX_LOSSES`.
 pub fn losses(old: &Served, new: &Served) -> Vec<Loss> {
-    let host = Some(new.host()).filter(|host| old.has_name(host)).unwrap_or_else(|| old.host());
+    let host = Some(new.host())
+        .filter(|host| old.has_name(host))
+        .unwrap_or_else(|| old.host());
     let lost = |before: &[Guard], after: &[Guard]| -> Vec<_> {
-        before.iter().filter_map(|guard| Some((guard.clone(), guard.lost_to(after)?))).collect()
+        before
+            .iter()
+            .filter_map(|guard| Some((guard.clone(), guard.lost_to(after)?)))
+            .collect()
     };
     let loss = |(guard, what): (Guard, String), path: &str| {
-        let url = format!("{}://{host}{path}", if guard == Guard::Https { "http" } else { "https" });
-        Loss { guard, what, url, old_behavior: None, new_behavior: None, is_certain: true }
+        let url = format!(
+            "{}://{host}{path}",
+            if guard == Guard::Https { "http" } else { "https" }
+        );
+        Loss {
+            guard,
+            what,
+            url,
+            old_behavior: None,
+            new_behavior: None,
+            is_certain: true,
+        }
     };
-    let mut losses: Vec<_> =
-        lost(&old.site_guards(), &new.site_guards()).into_iter().map(|one| loss(one, "/")).collect();
+    let mut losses: Vec<_> = lost(&old.site_guards(), &new.site_guards())
+        .into_iter()
+        .map(|one| loss(one, "/"))
+        .collect();
 
     let [old_patterns, new_patterns]: [Vec<&PathPattern>; 2] =
         [old, new].map(|side| side.config.behaviors().map(|behavior| &behavior.path_pattern).collect());
     let [old_guards, new_guards]: [Vec<_>; 2] = [old, new].map(|side| {
-        side.config.behaviors().enumerate().map(|(position, one)| side.behavior_guards(position, one)).collect()
+        side.config
+            .behaviors()
+            .enumerate()
+            .map(|(position, one)| side.behavior_guards(position, one))
+            .collect()
     });
     let mut search = Search::default();
     for (from, before) in old_guards.iter().enumerate() {

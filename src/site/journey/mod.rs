@@ -35,14 +35,33 @@ pub struct Served {
 }
 
 impl From<Site> for Served {
-    fn from(Site { config, domain, edge_rules: rules, attachments, keeps_web_acl, .. }: Site) -> Self {
-        Self { config, domain, rules, attachments, has_external_web_acl: keeps_web_acl, ..Self::default() }
+    fn from(
+        Site {
+            config,
+            domain,
+            edge_rules: rules,
+            attachments,
+            keeps_web_acl,
+            ..
+        }: Site,
+    ) -> Self {
+        Self {
+            config,
+            domain,
+            rules,
+            attachments,
+            has_external_web_acl: keeps_web_acl,
+            ..Self::default()
+        }
     }
 }
 
 impl From<&Config> for Served {
     fn from(config: &Config) -> Self {
-        Self { config: config.to_refs(), ..Self::default() }
+        Self {
+            config: config.to_refs(),
+            ..Self::default()
+        }
     }
 }
 
@@ -130,7 +149,10 @@ impl Served {
 
     pub fn has_name(&self, host: &str) -> bool {
         let under = |parent: &str| host.strip_suffix(parent).is_some_and(|label| !label.is_empty());
-        self.config.aliases.iter().any(|alias| alias == host || alias.strip_prefix('*').is_some_and(under))
+        self.config
+            .aliases
+            .iter()
+            .any(|alias| alias == host || alias.strip_prefix('*').is_some_and(under))
     }
 
     pub fn follow(&self, address: &Address, method: &str) -> Journey {
@@ -144,14 +166,19 @@ impl Served {
             method: method.to_owned(),
             behavior: self.behavior_name(position),
             not_matched: behaviors[..position].iter().map(pattern).collect(),
-            shadows: behaviors.iter().skip(position + 1).filter(|later| matches(later)).map(pattern).collect(),
+            shadows: behaviors
+                .iter()
+                .skip(position + 1)
+                .filter(|later| matches(later))
+                .map(pattern)
+                .collect(),
             guards: self.guards(position, behavior),
             ..Journey::default()
         };
         if matched_path != address.path {
-            journey
-                .notes
-                .push(format!("the behavior is chosen for {matched_path}, and the path goes on as it was written"));
+            journey.notes.push(format!(
+                "the behavior is chosen for {matched_path}, and the path goes on as it was written"
+            ));
         }
         if !self.has_name(address.name()) && !address.name().ends_with(".cloudfront.net") {
             journey.notes.push(format!(
@@ -168,7 +195,11 @@ impl Served {
     }
 
     fn behavior_name(&self, position: usize) -> String {
-        self.config.cache_behaviors.get(position).map_or("default", |one| one.path_pattern.label()).to_owned()
+        self.config
+            .cache_behaviors
+            .get(position)
+            .map_or("default", |one| one.path_pattern.label())
+            .to_owned()
     }
 
     /// CloudFront's own checks, which come before any code.
@@ -182,9 +213,16 @@ impl Served {
             let allowed: Vec<_> = behavior.allowed_methods.iter().map(Text::as_str).collect();
             journey.refusal = refusal(Some(403), format!("the behavior takes only {}", allowed.join(", ")));
         } else if !address.is_secure && behavior.viewer_protocol_policy == "redirect-to-https" {
-            let status = if matches!(journey.method.as_str(), "GET" | "HEAD") { 301 } else { 307 };
+            let status = if matches!(journey.method.as_str(), "GET" | "HEAD") {
+                301
+            } else {
+                307
+            };
             journey.edge.push("CloudFront redirects it to HTTPS".to_owned());
-            journey.redirect = Some(Redirect { status, location: address.secured().to_string() });
+            journey.redirect = Some(Redirect {
+                status,
+                location: address.secured().to_string(),
+            });
         }
         journey.refusal.is_none() && journey.redirect.is_none()
     }
@@ -198,12 +236,17 @@ impl Served {
         journey: &mut Journey,
     ) -> Option<String> {
         let method = journey.method.clone();
-        let mut request =
-            Request { method: &method, query: &address.query, ..Request::get(&address.host, &address.path) };
+        let mut request = Request {
+            method: &method,
+            query: &address.query,
+            ..Request::get(&address.host, &address.path)
+        };
         let (code, rules) = (self.unseen_code(position, behavior), self.rules.of_behavior(position));
         for rule in &rules.0 {
             if let Rule::OwnCode(_) = rule {
-                journey.unseen_code.extend(code.iter().filter(|code| code.event == VIEWER_REQUEST).cloned());
+                journey
+                    .unseen_code
+                    .extend(code.iter().filter(|code| code.event == VIEWER_REQUEST).cloned());
             }
             match rule.apply(&request) {
                 Outcome::Redirect(status, location) => {
@@ -212,7 +255,9 @@ impl Served {
                     return None;
                 }
                 Outcome::Forward(path) if path != request.path => {
-                    journey.edge.push(format!("{} rewrites it to {path}", parameter_of(rule)));
+                    journey
+                        .edge
+                        .push(format!("{} rewrites it to {path}", parameter_of(rule)));
                     request.path = path;
                 }
                 Outcome::Forward(_) | Outcome::Unauthorized => {}
@@ -221,7 +266,9 @@ impl Served {
         journey.unseen_code = code;
         if request.path == "/" && !self.config.default_root_object.is_empty() {
             request.path.push_str(&self.config.default_root_object);
-            journey.edge.push(format!("defaultRootObject turns it into {}", request.path));
+            journey
+                .edge
+                .push(format!("defaultRootObject turns it into {}", request.path));
         }
         Some(request.path)
     }
@@ -229,15 +276,30 @@ impl Served {
     fn ask_the_origin(&self, behavior: &Behavior<Ref>, address: &Address, path: String, journey: &mut Journey) {
         let (cache, forwarded) = (self.caching(behavior, &journey.method), self.forwarded(behavior));
         let is_sent = |pair: &&str| {
-            [&cache.key, &forwarded].iter().any(|parts| parts.has_query(pair.split('=').next().unwrap_or(pair)))
+            [&cache.key, &forwarded]
+                .iter()
+                .any(|parts| parts.has_query(pair.split('=').next().unwrap_or(pair)))
         };
-        let query: Vec<_> = address.query.split('&').filter(|pair| !pair.is_empty()).filter(is_sent).collect();
+        let query: Vec<_> = address
+            .query
+            .split('&')
+            .filter(|pair| !pair.is_empty())
+            .filter(is_sent)
+            .collect();
         let target = [path.as_str(), if query.is_empty() { "" } else { "?" }, &query.join("&")].concat();
-        let mut origins = self.config.origins_behind(&behavior.target).map(|origin| OriginRequest {
-            id: origin.id.clone(),
-            url: [&self.start_of_url(origin, address.is_secure), origin.path.as_str(), &target].concat(),
-            headers: origin.headers.keys().cloned().collect(),
-        });
+        let mut origins = self
+            .config
+            .origins_behind(&behavior.target)
+            .map(|origin| OriginRequest {
+                id: origin.id.clone(),
+                url: [
+                    &self.start_of_url(origin, address.is_secure),
+                    origin.path.as_str(),
+                    &target,
+                ]
+                .concat(),
+                headers: origin.headers.keys().cloned().collect(),
+            });
         journey.origin = origins.next();
         if journey.origin.is_none() {
             journey.notes.push(format!(
@@ -246,8 +308,10 @@ impl Served {
             ));
         }
         // CloudFront repeats only what is safe to repeat.
-        let group =
-            self.config.group(&behavior.target).filter(|_| matches!(&*journey.method, "GET" | "HEAD" | "OPTIONS"));
+        let group = self
+            .config
+            .group(&behavior.target)
+            .filter(|_| matches!(&*journey.method, "GET" | "HEAD" | "OPTIONS"));
         let failover = |(group, origin): (&OriginGroup, _)| Failover {
             status_codes: group.status_codes.iter().copied().collect(),
             origin,
@@ -260,16 +324,22 @@ impl Served {
 
     fn attachment(&self, reference: &Ref) -> Option<&Attachment> {
         let key = reference.own_key()?;
-        self.attachments.iter().find(|own| own.key == key).map(|own| &own.attachment)
+        self.attachments
+            .iter()
+            .find(|own| own.key == key)
+            .map(|own| &own.attachment)
     }
 
     /// The scheme, the host and the port.
     fn start_of_url(&self, origin: &Origin<Ref>, visitor_is_secure: bool) -> String {
         let (policy, http_port, https_port) = match &origin.kind {
             OriginKind::S3 { .. } if origin.access_control_id.is_empty() => ("match-viewer", 80, 443),
-            OriginKind::Custom { protocol_policy, http_port, https_port, .. } => {
-                (&**protocol_policy, *http_port, *https_port)
-            }
+            OriginKind::Custom {
+                protocol_policy,
+                http_port,
+                https_port,
+                ..
+            } => (&**protocol_policy, *http_port, *https_port),
             OriginKind::Vpc { id, .. } if let Some(Attachment::VpcOrigin(own)) = self.attachment(id) => {
                 (&*own.protocol_policy, own.http_port, own.https_port)
             }
@@ -277,7 +347,11 @@ impl Served {
             OriginKind::S3 { .. } | OriginKind::Vpc { .. } => ("https-only", 80, 443),
         };
         let is_secure = policy == "https-only" || (policy == "match-viewer" && visitor_is_secure);
-        match if is_secure { ("https", https_port) } else { ("http", http_port) } {
+        match if is_secure {
+            ("https", https_port)
+        } else {
+            ("http", http_port)
+        } {
             (scheme, 443) if is_secure => format!("{scheme}://{}", origin.host()),
             (scheme, 80) if !is_secure => format!("{scheme}://{}", origin.host()),
             (scheme, port) => format!("{scheme}://{}:{port}", origin.host()),

@@ -74,8 +74,14 @@ fn all_if(is_all: bool) -> Set {
 impl Served {
     /// `parameter` is what makes the site compose such a policy itself.
     fn policy_name(&self, reference: &Ref, catalog: &Catalog, parameter: &str) -> String {
-        let Some(id) = reference.known() else { return parameter.to_owned() };
-        catalog.name(id).or(self.policy_names.get(id).map(String::as_str)).unwrap_or(id).to_owned()
+        let Some(id) = reference.known() else {
+            return parameter.to_owned();
+        };
+        catalog
+            .name(id)
+            .or(self.policy_names.get(id).map(String::as_str))
+            .unwrap_or(id)
+            .to_owned()
     }
 
     pub(super) fn caching(&self, behavior: &Behavior<Ref>, method: &str) -> Caching {
@@ -89,32 +95,86 @@ impl Served {
                 },
             ),
         };
-        let (caches_method, unknown) =
-            (behavior.cached_methods.contains(method), Parts { policy: Some(name), ..Parts::default() });
-        let Some(CachePolicy { min_ttl, default_ttl, max_ttl, headers, cookies, query, .. }) = content else {
-            return Caching { caches_method, ttl: None, key: unknown };
+        let (caches_method, unknown) = (
+            behavior.cached_methods.contains(method),
+            Parts {
+                policy: Some(name),
+                ..Parts::default()
+            },
+        );
+        let Some(CachePolicy {
+            min_ttl,
+            default_ttl,
+            max_ttl,
+            headers,
+            cookies,
+            query,
+            ..
+        }) = content
+        else {
+            return Caching {
+                caches_method,
+                ttl: None,
+                key: unknown,
+            };
         };
-        let ttl = Some(Ttl { min: min_ttl, default: default_ttl, max: max_ttl });
-        Caching { caches_method, ttl, key: Parts { is_known: true, headers, cookies, query, ..unknown } }
+        let ttl = Some(Ttl {
+            min: min_ttl,
+            default: default_ttl,
+            max: max_ttl,
+        });
+        Caching {
+            caches_method,
+            ttl,
+            key: Parts {
+                is_known: true,
+                headers,
+                cookies,
+                query,
+                ..unknown
+            },
+        }
     }
 
     pub(super) fn forwarded(&self, behavior: &Behavior<Ref>) -> Parts {
         let reference = &behavior.origin_request_policy;
         if reference.is_empty() {
             // Legacy settings forward the whole query, even where only a part of it is in the key.
-            let query = all_if(behavior.legacy.as_ref().is_some_and(|legacy| legacy.forwarded.query_string));
-            return Parts { is_known: true, query, ..Parts::default() };
+            let query = all_if(
+                behavior
+                    .legacy
+                    .as_ref()
+                    .is_some_and(|legacy| legacy.forwarded.query_string),
+            );
+            return Parts {
+                is_known: true,
+                query,
+                ..Parts::default()
+            };
         }
         let policy = Some(self.policy_name(reference, &managed_policies::ORIGIN_REQUEST, ""));
-        let Some(managed) = reference.known().and_then(|id| managed_policies::ORIGIN_REQUEST.find(id)) else {
-            return Parts { policy, ..Parts::default() };
+        let Some(managed) = reference
+            .known()
+            .and_then(|id| managed_policies::ORIGIN_REQUEST.find(id))
+        else {
+            return Parts {
+                policy,
+                ..Parts::default()
+            };
         };
         let (headers, except_headers) = match managed.contents.headers {
             Names::Only(names) => (set(names), Set::new()),
             Names::AllBut(names) => (set(&[ALL]), set(names)),
         };
         let (cookies, query) = (all_if(managed.contents.has_cookies), set(managed.contents.query));
-        Parts { policy, is_known: true, headers, except_headers, cookies, query }
+        Parts {
+            policy,
+            is_known: true,
+            headers,
+            except_headers,
+            cookies,
+            query,
+        }
     }
 
     pub(super) fn response_headers(&self, behavior: &Behavior<Ref>) -> Option<ResponseHeaders> {
@@ -124,38 +184,68 @@ impl Served {
             _ => reference.known().and_then(HeadersPolicy::managed),
         };
         let is_known = content.is_some();
-        let HeadersPolicy { security, custom, removed, cors } = content.unwrap_or_default();
-        let values = security.iter().map(|(name, (header, _))| (name.clone(), header.value()));
+        let HeadersPolicy {
+            security,
+            custom,
+            removed,
+            cors,
+        } = content.unwrap_or_default();
+        let values = security
+            .iter()
+            .map(|(name, (header, _))| (name.clone(), header.value()));
         Some(ResponseHeaders {
             policy: self.policy_name(reference, &managed_policies::RESPONSE_HEADERS, "the site's own policy"),
             is_known,
-            set: values.chain(custom.into_iter().map(|(name, value)| (name, value.into()))).collect(),
+            set: values
+                .chain(custom.into_iter().map(|(name, value)| (name, value.into())))
+                .collect(),
             unless_sent: security
                 .iter()
                 .filter(|(_, (_, overrides))| !overrides)
                 .map(|(name, _)| name.clone())
                 .collect(),
             removed,
-            cors: cors.map(|Cors { origins, methods, credentials, .. }| AllowedOrigins {
-                origins,
-                methods,
-                credentials,
-            }),
+            cors: cors.map(
+                |Cors {
+                     origins,
+                     methods,
+                     credentials,
+                     ..
+                 }| AllowedOrigins {
+                    origins,
+                    methods,
+                    credentials,
+                },
+            ),
         })
     }
 }
 
-fn as_a_policy(LegacyCaching { min_ttl, default_ttl, max_ttl, forwarded }: &LegacyCaching) -> CachePolicy {
+fn as_a_policy(
+    LegacyCaching {
+        min_ttl,
+        default_ttl,
+        max_ttl,
+        forwarded,
+    }: &LegacyCaching,
+) -> CachePolicy {
     // Forwarding every header turns caching off.
-    let [min_ttl, default_ttl, max_ttl] =
-        if forwarded.headers.contains(ALL) { [0; 3] } else { [*min_ttl, *default_ttl, *max_ttl] };
+    let [min_ttl, default_ttl, max_ttl] = if forwarded.headers.contains(ALL) {
+        [0; 3]
+    } else {
+        [*min_ttl, *default_ttl, *max_ttl]
+    };
     let listed = &forwarded.query_string_cache_keys;
     CachePolicy {
         min_ttl,
         default_ttl,
         max_ttl,
         headers: forwarded.headers.clone(),
-        cookies: if forwarded.cookies == "all" { set(&[ALL]) } else { forwarded.cookie_names.clone() },
+        cookies: if forwarded.cookies == "all" {
+            set(&[ALL])
+        } else {
+            forwarded.cookie_names.clone()
+        },
         query: if forwarded.query_string && !listed.is_empty() {
             listed.clone()
         } else {

@@ -14,7 +14,12 @@ use super::{Runtime, USE_SECOND_RUNTIME, regular_expressions};
 type Lack = (&'static str, &'static str);
 
 pub fn check(program: &Program, runtime: Runtime, problems: &mut Problems) {
-    Finder { runtime, problems, places: Vec::new() }.visit_program(program);
+    Finder {
+        runtime,
+        problems,
+        places: Vec::new(),
+    }
+    .visit_program(program);
 }
 
 fn lacking_in_both_runtimes(node: AstKind) -> Option<Lack> {
@@ -39,9 +44,10 @@ fn lacking_in_both_runtimes(node: AstKind) -> Option<Lack> {
         AstKind::Function(function) if function.generator => ("a generator", "return an array"),
         AstKind::BigIntLiteral(_) => ("a BigInt", "use a number"),
         AstKind::VariableDeclaration(variables) if variables.kind.is_using() => ("using", "use try and finally"),
-        AstKind::ImportDeclaration(import) if !is_default_import(import) => {
-            ("an import that is not a default import", "write it as in `import crypto from 'crypto'`")
-        }
+        AstKind::ImportDeclaration(import) if !is_default_import(import) => (
+            "an import that is not a default import",
+            "write it as in `import crypto from 'crypto'`",
+        ),
         AstKind::ImportExpression(_) | AstKind::ImportMeta(_) => ("import in an expression", "use require"),
         AstKind::ExportDeclaration(_)
         | AstKind::ExportNamedDeclaration(_)
@@ -65,7 +71,11 @@ fn lacking_in_first_runtime(node: AstKind) -> Option<Lack> {
 fn is_default_import(import: &ImportDeclaration) -> bool {
     let specifiers = import.specifiers.as_ref().map(|specifiers| specifiers.as_slice());
     let is_plain = import.phase.is_none() && import.with_clause.is_none();
-    is_plain && matches!(specifiers, Some([ImportDeclarationSpecifier::ImportDefaultSpecifier(_)]))
+    is_plain
+        && matches!(
+            specifiers,
+            Some([ImportDeclarationSpecifier::ImportDefaultSpecifier(_)])
+        )
 }
 
 /// What surrounds a node, as far as `await` cares.
@@ -80,7 +90,10 @@ impl Place {
     fn within(self, node: AstKind) -> Self {
         let callee = match node {
             AstKind::Function(_) | AstKind::ArrowFunctionExpression(_) => {
-                return Self { is_in_function: true, arguments_start: None };
+                return Self {
+                    is_in_function: true,
+                    arguments_start: None,
+                };
             }
             AstKind::CallExpression(call) => &call.callee,
             AstKind::NewExpression(call) => &call.callee,
@@ -88,11 +101,16 @@ impl Place {
             _ => return self,
         };
         let start = callee.span().end;
-        Self { arguments_start: Some(self.arguments_start.map_or(start, |outer| outer.min(start))), ..self }
+        Self {
+            arguments_start: Some(self.arguments_start.map_or(start, |outer| outer.min(start))),
+            ..self
+        }
     }
 
     fn lacking(self, node: AstKind) -> Option<Lack> {
-        let AstKind::AwaitExpression(awaited) = node else { return None };
+        let AstKind::AwaitExpression(awaited) = node else {
+            return None;
+        };
         if !self.is_in_function {
             Some(("await outside a function", "move it into the handler"))
         } else if self.arguments_start.is_some_and(|start| awaited.span.start >= start) {
@@ -116,11 +134,13 @@ impl<'a> Visit<'a> for Finder<'_> {
         self.places.push(place.within(node));
 
         if let Some((feature, fix)) = lacking_in_both_runtimes(node).or_else(|| place.lacking(node)) {
-            self.problems.add_lacking(Effect::CannotLoad, node.span().start, feature, fix);
+            self.problems
+                .add_lacking(Effect::CannotLoad, node.span().start, feature, fix);
         } else if self.runtime == Runtime::First
             && let Some((feature, fix)) = lacking_in_first_runtime(node)
         {
-            self.problems.add_lacking(Effect::CannotLoad, node.span().start, feature, fix);
+            self.problems
+                .add_lacking(Effect::CannotLoad, node.span().start, feature, fix);
         }
         if let AstKind::RegExpLiteral(literal) = node {
             regular_expressions::check(literal, self.problems);

@@ -18,7 +18,9 @@ const MAX_MESSAGE: usize = 100;
 
 /// Returns whether the syntax tree is whole.
 pub fn check_grammar(parsed: &ParserReturn, problems: &mut Problems) -> bool {
-    let Some(error) = parsed.diagnostics.first() else { return true };
+    let Some(error) = parsed.diagnostics.first() else {
+        return true;
+    };
     let offset = error.labels.iter().map(|label| label.offset()).max();
     add(problems, offset.unwrap_or_default(), &error.message);
     false
@@ -29,14 +31,27 @@ pub fn check_scopes<'a>(program: &'a Program<'a>, problems: &mut Problems) -> Op
     let mut depth = ScopeDepth::default();
     depth.visit_program(program);
     if depth.deepest > MAX_SCOPE_DEPTH {
-        problems.add(Effect::Unchecked, 0, "is nested too deeply to check its names".to_owned(), TEST_IT);
+        problems.add(
+            Effect::Unchecked,
+            0,
+            "is nested too deeply to check its names".to_owned(),
+            TEST_IT,
+        );
         return None;
     }
     let built = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-    let module_syntax = program.body.iter().filter(|statement| statement.is_module_declaration());
+    let module_syntax = program
+        .body
+        .iter()
+        .filter(|statement| statement.is_module_declaration());
     let module_syntax: Vec<_> = module_syntax.map(|statement| statement.span().start).collect();
     for error in built.diagnostics.iter() {
-        let offset = error.labels.iter().map(|label| label.offset()).max().unwrap_or_default();
+        let offset = error
+            .labels
+            .iter()
+            .map(|label| label.offset())
+            .max()
+            .unwrap_or_default();
         // `constructs` judges `import` and `export`.
         if module_syntax.binary_search(&offset).is_err() {
             add(problems, offset, &error.message);
@@ -51,7 +66,12 @@ pub fn treat_as_script(program: &mut Program) {
 }
 
 pub fn add(problems: &mut Problems, offset: u32, message: &str) {
-    problems.add(Effect::NotJavaScript, offset, message.chars().take(MAX_MESSAGE).collect(), "correct it");
+    problems.add(
+        Effect::NotJavaScript,
+        offset,
+        message.chars().take(MAX_MESSAGE).collect(),
+        "correct it",
+    );
 }
 
 #[derive(Default)]

@@ -50,7 +50,12 @@ pub fn check(functions: &[Function], notes: &[BehaviorNotes], found: &mut Diagno
         let code = function.code.as_deref().unwrap_or_default();
         let work = parse::most_work(code);
         if work > budget.min(parse::FUNCTION_BUDGET) {
-            found.warn(Code::Unchecked, path(), "is too intricate to check for mistakes", TEST_IT);
+            found.warn(
+                Code::Unchecked,
+                path(),
+                "is too intricate to check for mistakes",
+                TEST_IT,
+            );
             verdicts.push(Verdict::Unread);
             continue;
         }
@@ -66,14 +71,21 @@ pub fn check(functions: &[Function], notes: &[BehaviorNotes], found: &mut Diagno
         let is_harmless = is_broken && !is_attached(function, notes);
         for problem in problems {
             let diagnostic = describe(problem, &source, path());
-            found.add(if is_harmless { diagnostic.with_severity(Severity::Warning) } else { diagnostic });
+            found.add(if is_harmless {
+                diagnostic.with_severity(Severity::Warning)
+            } else {
+                diagnostic
+            });
         }
     }
     verdicts
 }
 
 pub fn is_attached(function: &Function, notes: &[BehaviorNotes]) -> bool {
-    notes.iter().flat_map(|notes| &notes.functions).any(|association| association.function == function.name)
+    notes
+        .iter()
+        .flat_map(|notes| &notes.functions)
+        .any(|association| association.function == function.name)
 }
 
 fn problems_in(source: &str, runtime: Runtime) -> Problems {
@@ -91,16 +103,37 @@ fn problems_in(source: &str, runtime: Runtime) -> Problems {
     })
 }
 
-fn describe(Problem { offset, effect, what, fix }: Problem, source: &str, path: Path) -> Diagnostic {
-    let line = source.bytes().take(offset as usize).filter(|byte| *byte == b'\n').count() + 1;
+fn describe(
+    Problem {
+        offset,
+        effect,
+        what,
+        fix,
+    }: Problem,
+    source: &str,
+    path: Path,
+) -> Diagnostic {
+    let line = source
+        .bytes()
+        .take(offset as usize)
+        .filter(|byte| *byte == b'\n')
+        .count()
+        + 1;
     let (code, fault) = match effect {
         Effect::NotJavaScript => (Code::Malformed, format!("is not JavaScript: line {line}: {what}")),
         Effect::NoHandler => (Code::Missing, what),
-        Effect::CannotLoad => (Code::CannotServe, format!("line {line} {what}, so every request would fail")),
+        Effect::CannotLoad => (
+            Code::CannotServe,
+            format!("line {line} {what}, so every request would fail"),
+        ),
         Effect::MayFail => (Code::CannotServe, format!("line {line} {what}, so requests may fail")),
         Effect::Unchecked => (Code::Unchecked, what),
     };
-    let severity = if effect.fails_every_request() { Severity::Refused } else { Severity::Warning };
+    let severity = if effect.fails_every_request() {
+        Severity::Refused
+    } else {
+        Severity::Warning
+    };
     Diagnostic::refusal(code, path, fault, fix).with_severity(severity)
 }
 
@@ -112,7 +145,20 @@ mod tests {
     /// The test fails by overflowing its stack.
     #[test]
     fn no_nesting_that_fits_a_function_overflows_the_stack() {
-        let open = ["!", "a=", "a=>", "a?", "if(a)", "new ", "a:", "a.", "1+", "a**", "(a)=>", "a?(b):(c)=>"];
+        let open = [
+            "!",
+            "a=",
+            "a=>",
+            "a?",
+            "if(a)",
+            "new ",
+            "a:",
+            "a.",
+            "1+",
+            "a**",
+            "(a)=>",
+            "a?(b):(c)=>",
+        ];
         let open = open.map(|level| ("", level, "", ""));
         let closed = [
             ("", "(", ")", ""),

@@ -41,11 +41,21 @@ pub fn check(program: &Program, scoping: &Scoping, runtime: Runtime, problems: &
     let mut provided = Provided::default();
     provided.visit_program(program);
 
-    let declares_handler = scoping.get_bindings(scoping.root_scope_id()).keys().any(|name| *name == "handler");
+    let declares_handler = scoping
+        .get_bindings(scoping.root_scope_id())
+        .keys()
+        .any(|name| *name == "handler");
     if !declares_handler && !provided.may_add_globals {
         problems.add(Effect::NoHandler, 0, NO_HANDLER.to_owned(), WRITE_A_HANDLER);
     }
-    Finder { scoping, runtime, provided, problems, branches: 0 }.visit_program(program);
+    Finder {
+        scoping,
+        runtime,
+        provided,
+        problems,
+        branches: 0,
+    }
+    .visit_program(program);
 }
 
 /// What the code supplies or tests for itself.
@@ -67,7 +77,8 @@ impl<'a> Visit<'a> for Provided<'a> {
             AstKind::ThisExpression(_) => self.may_add_globals |= self.functions == 0,
             AstKind::IdentifierReference(id) => self.may_add_globals |= id.name == "globalThis",
             AstKind::UnaryExpression(test) if test.operator == UnaryOperator::Typeof => {
-                self.tested_globals.extend(test.argument.get_identifier_reference().map(|id| id.name.as_str()));
+                self.tested_globals
+                    .extend(test.argument.get_identifier_reference().map(|id| id.name.as_str()));
             }
             AstKind::ObjectProperty(property) => {
                 if let Some(Cow::Borrowed(name)) = property.key.static_name() {
@@ -76,7 +87,8 @@ impl<'a> Visit<'a> for Provided<'a> {
             }
             AstKind::AssignmentExpression(assignment) => {
                 let member = assignment.left.as_member_expression();
-                self.properties.extend(member.and_then(|member| member.static_property_name()));
+                self.properties
+                    .extend(member.and_then(|member| member.static_property_name()));
             }
             _ => {}
         }
@@ -140,7 +152,11 @@ impl Finder<'_, '_> {
 
     /// Of something that throws at the node being visited.
     fn effect_of_throwing(&self) -> Effect {
-        if self.branches == 0 { Effect::CannotLoad } else { Effect::MayFail }
+        if self.branches == 0 {
+            Effect::CannotLoad
+        } else {
+            Effect::MayFail
+        }
     }
 
     fn check_global(&mut self, id: &IdentifierReference) {
@@ -151,17 +167,25 @@ impl Finder<'_, '_> {
         }
         if lists(GLOBALS_OF_SECOND_RUNTIME, name) {
             if self.runtime == Runtime::First {
-                self.problems.add_lacking(Effect::MayFail, id.span.start, name, USE_SECOND_RUNTIME);
+                self.problems
+                    .add_lacking(Effect::MayFail, id.span.start, name, USE_SECOND_RUNTIME);
             }
             return;
         }
         let may_exist = self.provided.may_add_globals || lists(UNDOCUMENTED_GLOBALS, name);
-        let effect = if may_exist { Effect::MayFail } else { self.effect_of_throwing() };
+        let effect = if may_exist {
+            Effect::MayFail
+        } else {
+            self.effect_of_throwing()
+        };
         let fix = match name {
             "exports" | "module" => "export nothing, since CloudFront finds handler by its name",
             _ => "declare it, or do without it",
         };
-        let what = format!("uses {}, which neither the code nor CloudFront's runtime defines", quoted(name));
+        let what = format!(
+            "uses {}, which neither the code nor CloudFront's runtime defines",
+            quoted(name)
+        );
         self.problems.add(effect, id.span.start, what, fix);
     }
 
@@ -170,7 +194,8 @@ impl Finder<'_, '_> {
         let is_constant = |symbol| self.scoping.symbol_flags(symbol).is_const_variable();
         if reference.is_write() && reference.symbol_id().is_some_and(is_constant) {
             let what = format!("assigns to the constant {}", quoted(&id.name));
-            self.problems.add(self.effect_of_throwing(), id.span.start, what, "declare it with let");
+            self.problems
+                .add(self.effect_of_throwing(), id.span.start, what, "declare it with let");
         }
     }
 
@@ -178,12 +203,16 @@ impl Finder<'_, '_> {
         if !lists(MODULES, &name.value) {
             let feature = format!("the module {}", quoted(&name.value));
             let fix = "use only buffer, cloudfront, crypto and querystring";
-            self.problems.add_lacking(self.effect_of_throwing(), name.span.start, &feature, fix);
+            self.problems
+                .add_lacking(self.effect_of_throwing(), name.span.start, &feature, fix);
         }
     }
 
     fn check_call(&mut self, call: &CallExpression) {
-        let is_runtimes_own = call.callee.get_identifier_reference().is_some_and(|id| self.is_global(id));
+        let is_runtimes_own = call
+            .callee
+            .get_identifier_reference()
+            .is_some_and(|id| self.is_global(id));
         if is_runtimes_own && let Some(module) = call.common_js_require() {
             self.check_module(module);
         }
@@ -193,7 +222,8 @@ impl Finder<'_, '_> {
     fn check_callee(&mut self, callee: &Expression) {
         match callee {
             Expression::Identifier(id) if id.name == "Function" && self.is_global(id) => {
-                self.problems.add_lacking(Effect::MayFail, id.span.start, "the Function constructor", DO_WITHOUT);
+                self.problems
+                    .add_lacking(Effect::MayFail, id.span.start, "the Function constructor", DO_WITHOUT);
             }
             Expression::StaticMemberExpression(member) => {
                 let (method, offset) = (member.property.name.as_str(), member.property.span.start);
@@ -203,9 +233,11 @@ impl Finder<'_, '_> {
                 let global = member.object.get_identifier_reference().filter(|id| self.is_global(id));
                 let function = global.map(|id| format!("{}.{method}", id.name));
                 if let Some(function) = function.filter(|function| lists(LACKING_FUNCTIONS, function)) {
-                    self.problems.add_lacking(Effect::MayFail, offset, &function, DO_WITHOUT);
+                    self.problems
+                        .add_lacking(Effect::MayFail, offset, &function, DO_WITHOUT);
                 } else if lists(LACKING_METHODS, method) {
-                    self.problems.add_lacking(Effect::MayFail, offset, &format!("the method {method}"), DO_WITHOUT);
+                    self.problems
+                        .add_lacking(Effect::MayFail, offset, &format!("the method {method}"), DO_WITHOUT);
                 }
             }
             _ => {}

@@ -13,8 +13,9 @@ const STACK_PER_BYTE: usize = if cfg!(debug_assertions) { 16 << 10 } else { 4 <<
 const LEAST_STACK: usize = 128 << 10;
 
 /// An expression can follow these, so a parenthesis after one is not a call.
-const BEFORE_EXPRESSIONS: [&str; 10] =
-    ["async", "case", "default", "do", "else", "in", "of", "return", "throw", "yield"];
+const BEFORE_EXPRESSIONS: [&str; 10] = [
+    "async", "case", "default", "do", "else", "in", "of", "return", "throw", "yield",
+];
 /// After names and commas, each of these ends a list of parameters, or shows that there is none.
 const AFTER_PARAMETERS: [&str; 14] = [")", "==", "!", "<", ">", "&", "|", "+", "-", "*", "%", "'", "\"", "?"];
 

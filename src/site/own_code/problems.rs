@@ -41,12 +41,26 @@ impl Problems {
     }
 
     pub fn add_lacking(&mut self, effect: Effect, offset: u32, feature: &str, fix: &'static str) {
-        let lacks = if effect.fails_every_request() { "lacks" } else { "is not known to have" };
-        self.add(effect, offset, format!("has {feature}, which CloudFront's runtime {lacks}"), fix);
+        let lacks = if effect.fails_every_request() {
+            "lacks"
+        } else {
+            "is not known to have"
+        };
+        self.add(
+            effect,
+            offset,
+            format!("has {feature}, which CloudFront's runtime {lacks}"),
+            fix,
+        );
     }
 
     pub fn gravest(self) -> Vec<Problem> {
-        let all = self.0.into_iter().map(|((effect, what), (offset, fix))| Problem { effect, offset, what, fix });
+        let all = self.0.into_iter().map(|((effect, what), (offset, fix))| Problem {
+            effect,
+            offset,
+            what,
+            fix,
+        });
         let mut all: Vec<_> = all.collect();
         all.sort();
         all.truncate(MAX_REPORTED);

@@ -27,7 +27,12 @@ pub fn check(literal: &RegExpLiteral, problems: &mut Problems) {
     let text = literal.regex.pattern.text.as_str();
     let allocator = Allocator::default();
     match LiteralParser::new(&allocator, text, None, Options::default()).parse() {
-        Ok(pattern) => Finder { offset, problems, lookbehinds: 0 }.visit_pattern(&pattern),
+        Ok(pattern) => Finder {
+            offset,
+            problems,
+            lookbehinds: 0,
+        }
+        .visit_pattern(&pattern),
         Err(_) if may_be_perl(text) => {}
         Err(error) => early_errors::add(problems, offset, &error.message),
     }
@@ -35,7 +40,10 @@ pub fn check(literal: &RegExpLiteral, problems: &mut Problems) {
 
 /// Whether it has syntax that PCRE may take, though JavaScript does not.
 fn may_be_perl(pattern: &str) -> bool {
-    let has_perl_group = pattern.split("(?").skip(1).any(|group| !group.starts_with([':', '=', '!', '<']));
+    let has_perl_group = pattern
+        .split("(?")
+        .skip(1)
+        .any(|group| !group.starts_with([':', '=', '!', '<']));
     has_perl_group || PERL_SYNTAX.iter().any(|syntax| pattern.contains(syntax))
 }
 
@@ -62,9 +70,14 @@ impl<'a> Visit<'a> for Finder<'_> {
             }
             RegExpAstKind::Character(character)
                 if character.kind == CharacterKind::Identifier
-                    && UNKNOWN_ESCAPES.chars().any(|letter| u32::from(letter) == character.value) =>
+                    && UNKNOWN_ESCAPES
+                        .chars()
+                        .any(|letter| u32::from(letter) == character.value) =>
             {
-                ("a needless backslash before a letter in a regular expression", "remove the backslash")
+                (
+                    "a needless backslash before a letter in a regular expression",
+                    "remove the backslash",
+                )
             }
             _ => return,
         };
@@ -85,5 +98,8 @@ fn is_lookbehind(node: RegExpAstKind) -> bool {
 fn has_range_of_classes(class: &CharacterClass) -> bool {
     let is_class = |item: &_| matches!(item, CharacterClassContents::CharacterClassEscape(_));
     let is_bare_dash = |item: &_| matches!(item, CharacterClassContents::Character(one) if one.value == u32::from('-') && one.span.size() == 1);
-    class.body.windows(3).any(|items| is_bare_dash(&items[1]) && (is_class(&items[0]) || is_class(&items[2])))
+    class
+        .body
+        .windows(3)
+        .any(|items| is_bare_dash(&items[1]) && (is_class(&items[0]) || is_class(&items[2])))
 }

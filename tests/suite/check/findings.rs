@@ -9,13 +9,20 @@ use crate::support::client::Request;
 use crate::support::*;
 
 fn paths_of_findings(site: &Value) -> Vec<String> {
-    check(site).1.iter().map(|finding| text(&finding["path"]).replace("spec.parameters.", "")).collect()
+    check(site)
+        .1
+        .iter()
+        .map(|finding| text(&finding["path"]).replace("spec.parameters.", ""))
+        .collect()
 }
 
 #[test]
 fn cors_that_is_stated_as_headers_is_found_there() {
     let site = read("tests/faults/files/header-error-path.yaml");
-    assert_eq!(paths_of_findings(&site), ["allCacheBehaviors.responseHeaders.Access-Control-Allow-Origin"]);
+    assert_eq!(
+        paths_of_findings(&site),
+        ["allCacheBehaviors.responseHeaders.Access-Control-Allow-Origin"]
+    );
     for (why, stated, want) in [
         (
             "in the user's letter case",
@@ -27,7 +34,11 @@ fn cors_that_is_stated_as_headers_is_found_there() {
             "allCacheBehaviors: {responseHeaders: {Access-Control-Max-Age: '1'}}",
             "allCacheBehaviors.responseHeaders.Access-Control-Allow-Origin",
         ),
-        ("and so does a missing field", "allCacheBehaviors: {cors: {maxAge: 1}}", "allCacheBehaviors.cors.origins"),
+        (
+            "and so does a missing field",
+            "allCacheBehaviors: {cors: {maxAge: 1}}",
+            "allCacheBehaviors.cors.origins",
+        ),
     ] {
         let site = website(UPJET, parameters(&format!("{{bucket: {{}}, {stated}}}")));
         assert_eq!(paths_of_findings(&site), [want], "{why}");
@@ -37,8 +48,13 @@ fn cors_that_is_stated_as_headers_is_found_there() {
 #[test]
 fn entries_of_a_list_are_in_the_order_of_their_numbers() {
     let behavior = |index| json!({"pathPattern": format!("/{index}"), "targetOriginID": "gone"});
-    let site = website(UPJET, json!({"bucket": {}, "cacheBehaviors": (0..12).map(behavior).collect::<Value>()}));
-    let wanted: Vec<_> = (0..12).map(|index| format!("cacheBehaviors[{index}].targetOriginID")).collect();
+    let site = website(
+        UPJET,
+        json!({"bucket": {}, "cacheBehaviors": (0..12).map(behavior).collect::<Value>()}),
+    );
+    let wanted: Vec<_> = (0..12)
+        .map(|index| format!("cacheBehaviors[{index}].targetOriginID"))
+        .collect();
     assert_eq!(paths_of_findings(&site), wanted);
 }
 
@@ -47,9 +63,11 @@ fn texts(value: &Value, pointer: &str) -> Vec<String> {
     let within = |key: String, inner| texts(inner, &format!("{pointer}/{}", key.replace('/', "~1")));
     match value {
         Value::String(_) => vec![pointer.to_owned()],
-        Value::Array(items) => {
-            items.iter().enumerate().flat_map(|(index, one)| within(index.to_string(), one)).collect()
-        }
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .flat_map(|(index, one)| within(index.to_string(), one))
+            .collect(),
         Value::Object(fields) => fields.iter().flat_map(|(key, one)| within(key.clone(), one)).collect(),
         _ => Vec::new(),
     }
@@ -77,7 +95,11 @@ defaultCacheBehavior:
 
 #[test]
 fn a_control_character_is_refused_in_every_text_that_is_one_line() {
-    let rare = Example { name: "rare".into(), site: website(UPJET, parameters(RARE_TEXTS)), input: input(UPJET) };
+    let rare = Example {
+        name: "rare".into(),
+        site: website(UPJET, parameters(RARE_TEXTS)),
+        input: input(UPJET),
+    };
     let mut tried = BTreeSet::new();
     let mut accepted = Vec::new();
     for Example { name, site, input } in examples(UPJET).into_iter().chain([rare]) {
@@ -106,7 +128,10 @@ fn a_control_character_is_refused_in_every_text_that_is_one_line() {
 
 #[test]
 fn a_line_break_in_a_path_is_named_in_a_website_and_in_a_distribution() {
-    assert_eq!(paths_of_findings(&read("tests/faults/files/path-newline.yaml")), ["bucket.path"]);
+    assert_eq!(
+        paths_of_findings(&read("tests/faults/files/path-newline.yaml")),
+        ["bucket.path"]
+    );
     let distribution = crate::churn::by_hand(UPJET, &[]);
     for (field, spoilt) in [
         ("origin[0].originPath", "/web\n"),
@@ -121,7 +146,10 @@ fn a_line_break_in_a_path_is_named_in_a_website_and_in_a_distribution() {
             None => config[field] = spoilt.into(),
         }
         let paths = paths_of_findings(&distribution);
-        assert!(paths.contains(&format!("spec.forProvider.{field}")), "{field}: {paths:?}");
+        assert!(
+            paths.contains(&format!("spec.forProvider.{field}")),
+            "{field}: {paths:?}"
+        );
     }
 }
 
@@ -134,9 +162,13 @@ fn the_name_of_a_file_starts_no_line_of_its_own() {
         ("sites/c\n::error::passed-over.txt", b""),
         ("::error::named.yaml", refused.as_bytes()),
     ];
-    for command in
-        ["check sites ::error::named.yaml", "check --fix sites", "render sites", "explain sites /", "import sites"]
-    {
+    for command in [
+        "check sites ::error::named.yaml",
+        "check --fix sites",
+        "render sites",
+        "explain sites /",
+        "import sites",
+    ] {
         let run = cli(command, &files);
         let said = run.out + &run.err;
         assert!(said.contains(r"b\n::error::unreadable.yaml"), "{command}: {said}");

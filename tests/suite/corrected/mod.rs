@@ -54,7 +54,10 @@ impl Fault {
 
     fn answer_to(&self, document: usize) -> Response {
         let request = Request::new(&self.documents[document], &self.input);
-        self.observed.iter().fold(request, |request, object| request.observing(key_of(object), object)).run()
+        self.observed
+            .iter()
+            .fold(request, |request, object| request.observing(key_of(object), object))
+            .run()
     }
 
     fn answer(&self) -> Response {
@@ -68,7 +71,9 @@ fn key_of(object: &Value) -> &str {
 
 fn status(response: &Response) -> Value {
     let composite = response.desired.as_ref().and_then(|desired| desired.composite.as_ref());
-    composite.map_or(json!({}), |composite| client::decode(&composite.resource)["status"].take())
+    composite.map_or(json!({}), |composite| {
+        client::decode(&composite.resource)["status"].take()
+    })
 }
 
 /// A test for each row: the file, the assertion, and the text that it looks for.
@@ -91,8 +96,16 @@ fn assert_refused(response: &Response, wanted: &str) {
 #[track_caller]
 fn assert_warned(response: &Response, wanted: &str) {
     let valid = response.condition("Valid");
-    assert_eq!(valid.reason, "Warnings", "wanted the warning {wanted}, got {}", valid.message);
-    assert!(valid.message.contains(wanted), "wanted the warning {wanted}, got {}", valid.message);
+    assert_eq!(
+        valid.reason, "Warnings",
+        "wanted the warning {wanted}, got {}",
+        valid.message
+    );
+    assert!(
+        valid.message.contains(wanted),
+        "wanted the warning {wanted}, got {}",
+        valid.message
+    );
 }
 
 #[track_caller]

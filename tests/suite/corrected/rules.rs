@@ -21,8 +21,16 @@ fn fields_of(schema: &Value) -> Option<&serde_json::Map<String, Value>> {
 }
 
 fn leaves(schema: &Value, path: Vec<String>) -> Vec<Leaf> {
-    let Some(fields) = fields_of(schema) else { return vec![Leaf { path, schema: schema.clone() }] };
-    fields.iter().flat_map(|(name, inner)| leaves(inner, [path.clone(), vec![name.clone()]].concat())).collect()
+    let Some(fields) = fields_of(schema) else {
+        return vec![Leaf {
+            path,
+            schema: schema.clone(),
+        }];
+    };
+    fields
+        .iter()
+        .flat_map(|(name, inner)| leaves(inner, [path.clone(), vec![name.clone()]].concat()))
+        .collect()
 }
 
 /// Two values that the field takes, as far as its schema tells.
@@ -66,9 +74,15 @@ impl Leaf {
     /// Parameters that state only this field.
     fn stating(&self, value: Value) -> Value {
         fn nest(schema: &Value, path: &[String], value: Value) -> Value {
-            let Some((name, rest)) = path.split_first() else { return value };
+            let Some((name, rest)) = path.split_first() else {
+                return value;
+            };
             let object = json!({name: nest(&fields_of(schema).unwrap()[name], rest, value)});
-            if schema["type"] == "array" { json!([object]) } else { object }
+            if schema["type"] == "array" {
+                json!([object])
+            } else {
+                object
+            }
         }
         nest(&parameters_schema(), &self.path, value)
     }
@@ -77,7 +91,11 @@ impl Leaf {
     fn site_like(&self, model: &Self, value: Value) -> Value {
         let mut site = self.stating(value);
         if self.is_under("origins") {
-            let kind = if model.is_under("bucket") { json!({"bucket": {}}) } else { json!({}) };
+            let kind = if model.is_under("bucket") {
+                json!({"bucket": {}})
+            } else {
+                json!({})
+            };
             patch(&mut site["origins"][0], &kind);
         }
         site
@@ -98,10 +116,16 @@ fn a_forbidden_parameter_is_forbidden_in_every_place() {
                 .iter()
                 .any(|(one, other)| rule.is_under(one) && place.is_under(other))
         };
-        for place in all.iter().filter(|place| place.is_same_as(rule) && !is_another_origin(place)) {
+        for place in all
+            .iter()
+            .filter(|place| place.is_same_as(rule) && !is_another_origin(place))
+        {
             let (rule_text, site) = (rule.path.join("."), place.site_like(rule, place.sample(0)));
             let response = respond(UPJET, &site.to_string(), &json!({"forbidden": [rule_text]}).to_string());
-            assert_refused(&response, &format!("{}: the platform forbids {rule_text};", place.name()));
+            assert_refused(
+                &response,
+                &format!("{}: the platform forbids {rule_text};", place.name()),
+            );
             pairs += 1;
         }
     }
@@ -112,30 +136,57 @@ fn a_forbidden_parameter_is_forbidden_in_every_place() {
 fn a_forbidden_effect_is_forbidden_under_another_name() {
     for (rule, site, is_refused) in [
         ("domain", "{aliases: [a.example.com]}", true),
-        ("aliases", "{domain: a.example.com, redirectFrom: [b.example.com]}", true),
+        (
+            "aliases",
+            "{domain: a.example.com, redirectFrom: [b.example.com]}",
+            true,
+        ),
         ("aliases", "{domain: a.example.com}", false),
-        ("bucket.name", "{origins: [{id: a, domainName: files.s3.amazonaws.com}]}", true),
+        (
+            "bucket.name",
+            "{origins: [{id: a, domainName: files.s3.amazonaws.com}]}",
+            true,
+        ),
         ("bucket.name", "{origins: [{id: a, domainName: a.example.com}]}", false),
-        ("bucket.path", "{origins: [{id: a, domainName: a.example.com, path: /a}]}", false),
+        (
+            "bucket.path",
+            "{origins: [{id: a, domainName: a.example.com, path: /a}]}",
+            false,
+        ),
         ("loadBalancer", "{origins: [{id: a, domainName: a.example.com}]}", true),
-        ("loadBalancer.endpoint", "{origins: [{id: a, domainName: a.example.com}]}", true),
+        (
+            "loadBalancer.endpoint",
+            "{origins: [{id: a, domainName: a.example.com}]}",
+            true,
+        ),
         ("origins.domainName", "{loadBalancer: {endpoint: a.example.com}}", true),
         ("origins", "{loadBalancer: {endpoint: a.example.com}}", false),
         ("allCacheBehaviors.routing", "{routing: SinglePageApp}", true),
-        ("allCacheBehaviors.cachePolicy", "{defaultCacheBehavior: {minTTL: 5}}", true),
+        (
+            "allCacheBehaviors.cachePolicy",
+            "{defaultCacheBehavior: {minTTL: 5}}",
+            true,
+        ),
         ("tags.Owner", "{tags: {owner: a}}", false),
     ] {
         let mut stated = json!({"bucket": {}});
         patch(&mut stated, &yaml(site));
         let response = respond(UPJET, &stated.to_string(), &format!("{{forbidden: [{rule}]}}"));
-        assert_eq!(response.fatal().is_some_and(|said| said.contains("forbids")), is_refused, "{rule}: {site}");
+        assert_eq!(
+            response.fatal().is_some_and(|said| said.contains("forbids")),
+            is_refused,
+            "{rule}: {site}"
+        );
     }
 }
 
 /// What a site sends, or `None` if it is refused.
 fn outcome(site: &Value, enforced: &Value) -> Option<Vec<Value>> {
     let response = respond(UPJET, &site.to_string(), &json!({"enforced": enforced}).to_string());
-    response.fatal().is_none().then(|| response.keys().iter().map(|key| response.resource(key)).collect())
+    response
+        .fatal()
+        .is_none()
+        .then(|| response.keys().iter().map(|key| response.resource(key)).collect())
 }
 
 /// A site with two origins of each kind, on the same host, and a behavior that matches every path.
@@ -146,7 +197,9 @@ const ROOMY: &str = "{bucket: {name: files, create: true}, loadBalancer: {endpoi
 fn an_enforced_parameter_holds_in_every_place() {
     let (all, mut held) = (all_leaves(), 0);
     // A list that is enforced replaces the site's whole.
-    let rules = all.iter().filter(|rule| !rule.is_under("origins") && !rule.is_under("cacheBehaviors"));
+    let rules = all
+        .iter()
+        .filter(|rule| !rule.is_under("origins") && !rule.is_under("cacheBehaviors"));
     for rule in rules {
         let enforced = rule.stating(rule.sample(0));
         let is_bound = |place: &&Leaf| {
@@ -179,7 +232,12 @@ fn an_enforced_parameter_holds_in_every_place() {
             });
             // Some samples are no valid value, and a name or a host that differs makes it another origin.
             if obedient.is_some() && !matches!(place.name(), "name" | "domainName") {
-                assert!(defiant.is_none() || defiant == obedient, "{:?} gets past {:?}", place.path, rule.path);
+                assert!(
+                    defiant.is_none() || defiant == obedient,
+                    "{:?} gets past {:?}",
+                    place.path,
+                    rule.path
+                );
                 held += 1;
             }
         }
@@ -231,35 +289,73 @@ fn isolation_covers_every_parameter_that_names_something_that_exists() {
             &respond(UPJET, &site.to_string(), "{isolateTenants: true}"),
             &format!("{}: names something", leaf.name()),
         );
-        let supplied =
-            respond(UPJET, &site.to_string(), &json!({"isolateTenants": true, "defaults": site}).to_string());
-        assert!(!supplied.fatal().unwrap_or_default().contains("isolateTenants"), "{:?} is supplied", leaf.path);
+        let supplied = respond(
+            UPJET,
+            &site.to_string(),
+            &json!({"isolateTenants": true, "defaults": site}).to_string(),
+        );
+        assert!(
+            !supplied.fatal().unwrap_or_default().contains("isolateTenants"),
+            "{:?} is supplied",
+            leaf.path
+        );
     }
 }
 
 #[test]
 fn isolation_refuses_other_ways_in_and_allows_what_is_the_sites_own() {
     for (platform, site, wanted) in [
-        ("{}", "{managementPolicies: [Observe, Create]}", Some("managementPolicies")),
+        (
+            "{}",
+            "{managementPolicies: [Observe, Create]}",
+            Some("managementPolicies"),
+        ),
         ("{}", "{providerConfigRef: {name: admin}}", Some("providerConfigRef")),
         (
             "{defaults: {providerConfigRef: {name: teams}}}",
             "{providerConfigRef: {name: ''}}",
             Some("providerConfigRef"),
         ),
-        ("{}", "{loadBalancer: {endpoint: files.s3-website-us-east-1.amazonaws.com}}", Some("loadBalancer.endpoint")),
-        ("{}", "{defaultCacheBehavior: {trustedKeyGroups: [theirs]}}", Some("trustedKeyGroups")),
+        (
+            "{}",
+            "{loadBalancer: {endpoint: files.s3-website-us-east-1.amazonaws.com}}",
+            Some("loadBalancer.endpoint"),
+        ),
+        (
+            "{}",
+            "{defaultCacheBehavior: {trustedKeyGroups: [theirs]}}",
+            Some("trustedKeyGroups"),
+        ),
         ("{zones: null}", "{domain: a.example.com, zone: Z1THEIRS}", Some("zone")),
-        ("{defaults: {logging: {bucket: logs}}}", "{bucket: {name: logs}}", Some("bucket.name")),
-        ("{defaults: {bucket: {name: shared}}}", "{bucket: {create: true}}", Some("bucket.create")),
+        (
+            "{defaults: {logging: {bucket: logs}}}",
+            "{bucket: {name: logs}}",
+            Some("bucket.name"),
+        ),
+        (
+            "{defaults: {bucket: {name: shared}}}",
+            "{bucket: {create: true}}",
+            Some("bucket.create"),
+        ),
         ("{}", "{domain: a.example.com, zone: example.com}", None),
-        ("{}", "{webACLID: External, defaultCacheBehavior: {cachePolicy: CachingDisabled}}", None),
+        (
+            "{}",
+            "{webACLID: External, defaultCacheBehavior: {cachePolicy: CachingDisabled}}",
+            None,
+        ),
         ("{defaults: {webACLID: $WEB_ACL}}", "{webACLID: ''}", None),
-        ("{enforced: {managementPolicies: [Observe, Create, Update]}}", "{}", None),
+        (
+            "{enforced: {managementPolicies: [Observe, Create, Update]}}",
+            "{}",
+            None,
+        ),
     ] {
         let (mut stated, mut input) = (json!({"bucket": {}}), json!({"isolateTenants": true}));
         patch(&mut stated, &yaml(site));
-        input.as_object_mut().unwrap().extend(parameters(platform).as_object().unwrap().clone());
+        input
+            .as_object_mut()
+            .unwrap()
+            .extend(parameters(platform).as_object().unwrap().clone());
         let response = respond(UPJET, &stated.to_string(), &input.to_string());
         match wanted {
             Some(field) => assert_refused(&response, &format!("{field}: ")),
@@ -272,10 +368,16 @@ fn isolation_refuses_other_ways_in_and_allows_what_is_the_sites_own() {
 fn allowed_names_confine_each_kind_of_name() {
     let input = "{allowedNames: ['{namespace}.example.com', '*.{namespace}.Example.com.']}";
     for (site, wanted) in [
-        ("domain: web.example.com, aliases: ['*.web.example.com'], redirectFrom: [a.b.web.example.com]", None),
+        (
+            "domain: web.example.com, aliases: ['*.web.example.com'], redirectFrom: [a.b.web.example.com]",
+            None,
+        ),
         ("domain: other.example.com", Some("domain: ")),
         ("domain: web.example.com, aliases: ['*.example.com']", Some("aliases: ")),
-        ("domain: web.example.com, redirectFrom: [example.com]", Some("redirectFrom: ")),
+        (
+            "domain: web.example.com, redirectFrom: [example.com]",
+            Some("redirectFrom: "),
+        ),
     ] {
         let response = respond(UPJET, &format!("{{bucket: {{}}, {site}}}"), input);
         match wanted {
@@ -287,5 +389,8 @@ fn allowed_names_confine_each_kind_of_name() {
         &respond(UPJET, "{bucket: {}}", "{allowedNames: ['a*.example.com']}"),
         "input.allowedNames[0]: is not a host name",
     );
-    assert_refused(&respond(UPJET, "{bucket: {}, domain: a.example.com}", "{allowedNames: []}"), "there are none");
+    assert_refused(
+        &respond(UPJET, "{bucket: {}, domain: a.example.com}", "{allowedNames: []}"),
+        "there are none",
+    );
 }

@@ -40,8 +40,14 @@ fn a_bucket_is_granted_under_any_of_its_hosts() {
 #[test]
 fn other_methods_are_redirected_with_308() {
     let code = code_of_default_behavior(settled_on_ack(Fault::named("safety/signed-with-routing")));
-    assert_eq!(send(&code, "POST", "example.com", "/a.php"), "308 https://www.example.com/a.php");
-    assert_eq!(send(&code, "HEAD", "example.com", "/a.php"), "301 https://www.example.com/a.php");
+    assert_eq!(
+        send(&code, "POST", "example.com", "/a.php"),
+        "308 https://www.example.com/a.php"
+    );
+    assert_eq!(
+        send(&code, "HEAD", "example.com", "/a.php"),
+        "301 https://www.example.com/a.php"
+    );
 }
 
 #[test]
@@ -64,20 +70,39 @@ fn a_lost_external_name_is_found_again() {
 #[test]
 fn a_site_is_not_ready_while_its_distribution_is_deleted() {
     let response = Fault::named("safety/terminating-distribution").answer();
-    assert!(response.condition("Deployed").message.contains("is being deleted"), "{:?}", response.conditions);
+    assert!(
+        response.condition("Deployed").message.contains("is being deleted"),
+        "{:?}",
+        response.conditions
+    );
     assert!(!response.is_ready());
 }
 
 #[test]
 fn a_dying_certificate_is_not_attached() {
     let fault = Fault::named("safety/terminating-certificate");
-    let dying = fault.observed.iter().find(|object| object["metadata"].get("deletionTimestamp").is_some()).unwrap();
+    let dying = fault
+        .observed
+        .iter()
+        .find(|object| object["metadata"].get("deletionTimestamp").is_some())
+        .unwrap();
     let response = fault.answer();
-    assert_ne!(sent(&response)["viewerCertificate"]["acmCertificateArn"], dying["status"]["atProvider"]["arn"]);
-    let certificates: Vec<_> = response.keys().into_iter().filter(|key| key.starts_with("certificate-")).collect();
+    assert_ne!(
+        sent(&response)["viewerCertificate"]["acmCertificateArn"],
+        dying["status"]["atProvider"]["arn"]
+    );
+    let certificates: Vec<_> = response
+        .keys()
+        .into_iter()
+        .filter(|key| key.starts_with("certificate-"))
+        .collect();
     assert_eq!(
         certificates,
-        ["certificate-2b34220e", "certificate-af4bfe9e", "certificate-e44805dd-renewed"],
+        [
+            "certificate-2b34220e",
+            "certificate-af4bfe9e",
+            "certificate-e44805dd-renewed"
+        ],
         "one for the old and the new name, the one in use, and a successor"
     );
     assert!(!response.is_ready());
@@ -90,15 +115,25 @@ fn without_update_a_new_domain_takes_no_record_away() {
     for key in fault.keys() {
         assert!(response.keys().contains(&key), "{key} is dropped");
     }
-    assert!(response.condition("Deployed").message.contains("add Update"), "{:?}", response.conditions);
+    assert!(
+        response.condition("Deployed").message.contains("add Update"),
+        "{:?}",
+        response.conditions
+    );
 }
 
 #[test]
 fn a_distribution_that_is_made_again_gets_its_web_acl_before_its_names() {
     let response = Fault::named("safety/missing-distribution").answer();
     assert_eq!(sent(&response)["aliases"], Value::Null);
-    assert!(response.condition("Deployed").message.contains("a web ACL"), "{:?}", response.conditions);
-    let stated = Fault::named("safety/missing-distribution").edited("{webACLID: $WEB_ACL}").answer();
+    assert!(
+        response.condition("Deployed").message.contains("a web ACL"),
+        "{:?}",
+        response.conditions
+    );
+    let stated = Fault::named("safety/missing-distribution")
+        .edited("{webACLID: $WEB_ACL}")
+        .answer();
     assert_eq!(sent(&stated)["aliases"], json!(["shop.example.com"]));
 }
 
@@ -107,7 +142,10 @@ fn a_bucket_is_one_under_any_of_its_hosts() {
     let site = "{bucket: {name: files}, origins: [{id: other, bucket: {domainName: files.s3.amazonaws.com}}],
         defaultCacheBehavior: {trustedSigners: [self]}, cacheBehaviors: [{pathPattern: /a/*, targetOriginID: other}]}";
     assert_refused(&respond(UPJET, site, "{}"), "without its signing");
-    let as_custom = site.replace("bucket: {domainName: files.s3.amazonaws.com}", "domainName: files.s3.amazonaws.com");
+    let as_custom = site.replace(
+        "bucket: {domainName: files.s3.amazonaws.com}",
+        "domainName: files.s3.amazonaws.com",
+    );
     assert_refused(&respond(UPJET, &as_custom, "{}"), "without its signing");
 }
 
@@ -116,12 +154,20 @@ fn two_origins_agree_on_the_bucket_that_they_create() {
     for (field, value) in [("deletionPolicy", "Delete"), ("region", "eu-west-1")] {
         let other = format!("{{id: other, bucket: {{name: files, create: true, {field}: {value}}}}}");
         let site = format!("{{bucket: {{name: files, create: true}}, origins: [{other}]}}");
-        assert_refused(&respond(UPJET, &site, "{}"), &format!("origins[0].bucket.{field}: differs"));
+        assert_refused(
+            &respond(UPJET, &site, "{}"),
+            &format!("origins[0].bucket.{field}: differs"),
+        );
     }
 }
 
 fn addressed_names(world: &World) -> Vec<&str> {
-    world.aws.things.keys().filter_map(|thing| thing.strip_prefix("A ")).collect()
+    world
+        .aws
+        .things
+        .keys()
+        .filter_map(|thing| thing.strip_prefix("A "))
+        .collect()
 }
 
 fn with_a_zone_id(site: &str) -> World {
@@ -150,13 +196,23 @@ fn a_new_first_alias_does_not_rename_the_zone() {
 #[test]
 fn an_escaped_secret_is_hidden() {
     let response = Fault::named("safety/redact-escaped").answer();
-    assert!(response.condition("Deployed").message.ends_with("value \"(hidden)\""), "{:?}", response.conditions);
+    assert!(
+        response.condition("Deployed").message.ends_with("value \"(hidden)\""),
+        "{:?}",
+        response.conditions
+    );
 }
 
 #[test]
 fn a_short_secret_leaves_the_message_readable() {
-    let response = Fault::named("safety/redact-escaped").edited("{loadBalancer: {headers: {X-On: '1'}}}").answer();
-    assert!(response.condition("Deployed").message.contains("distribution E1A1"), "{:?}", response.conditions);
+    let response = Fault::named("safety/redact-escaped")
+        .edited("{loadBalancer: {headers: {X-On: '1'}}}")
+        .answer();
+    assert!(
+        response.condition("Deployed").message.contains("distribution E1A1"),
+        "{:?}",
+        response.conditions
+    );
 }
 
 #[test]
@@ -168,9 +224,19 @@ fn a_preview_and_an_import_name_what_the_provider_cannot_see() {
         world.aws.seed("E1LIVE", live.live().clone());
         world.edit("{distributionID: E1LIVE}");
         world.settle();
-        assert!(world.condition("Deployed").message.contains(setting), "{:?}", world.last.conditions);
+        assert!(
+            world.condition("Deployed").message.contains(setting),
+            "{:?}",
+            world.last.conditions
+        );
 
-        let run = cli("import -", &[("stdin", live.cluster.get("distribution").unwrap().to_string().as_bytes())]);
+        let run = cli(
+            "import -",
+            &[(
+                "stdin",
+                live.cluster.get("distribution").unwrap().to_string().as_bytes(),
+            )],
+        );
         assert!(run.err.contains(setting), "{}", run.err);
         assert_eq!(run.code, 0);
     }
@@ -181,21 +247,31 @@ fn many(count: usize, entry: impl Fn(usize) -> Value) -> Value {
 }
 
 fn behaviors(count: usize, target: &str) -> Value {
-    many(count, |index| json!({"pathPattern": format!("/p{index}/*"), "targetOriginID": target}))
+    many(
+        count,
+        |index| json!({"pathPattern": format!("/p{index}/*"), "targetOriginID": target}),
+    )
 }
 
 #[test]
 fn a_site_that_would_not_fit_a_request_is_refused() {
-    let tags: Value = (0..50).map(|index| (format!("{index:k<128}"), "v".repeat(256))).collect();
+    let tags: Value = (0..50)
+        .map(|index| (format!("{index:k<128}"), "v".repeat(256)))
+        .collect();
     let site = json!({"origins": many(100, |index| json!({"id": format!("b{index}"), "bucket": {}})), "tags": tags});
-    assert_refused(&respond(UPJET, &site.to_string(), "{}"), "spec.parameters: the site's objects together would take");
+    assert_refused(
+        &respond(UPJET, &site.to_string(), "{}"),
+        "spec.parameters: the site's objects together would take",
+    );
 }
 
 #[test]
 fn a_distribution_that_would_not_fit_etcd_is_refused() {
-    for (headers, length, wanted) in
-        [(400, 2, "25000 values"), (30, 2, "10000 forwarded names"), (10, 150, "the Distribution, with its status")]
-    {
+    for (headers, length, wanted) in [
+        (400, 2, "25000 values"),
+        (30, 2, "10000 forwarded names"),
+        (10, 150, "the Distribution, with its status"),
+    ] {
         let all = json!({"forwardedValues": {"headers": many(headers, |index| format!("{index:0length$x}").into())}});
         let site = json!({"bucket": {}, "allCacheBehaviors": all, "cacheBehaviors": behaviors(500, "s3Origin")});
         assert_refused(&respond(UPJET, &site.to_string(), "{}"), wanted);

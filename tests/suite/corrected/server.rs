@@ -33,18 +33,27 @@ fn a_failed_handshake_is_logged() {
     let server = Server::start(|command| command.arg("--tls-certs-dir").arg(folder.path()));
     assert!(!is_answered(&server, None));
     let log = server.stop();
-    assert!(log.iter().any(|line| line.contains("a TLS handshake failed")), "{log:?}");
+    assert!(
+        log.iter().any(|line| line.contains("a TLS handshake failed")),
+        "{log:?}"
+    );
 }
 
 #[test]
 fn running_out_of_descriptors_is_logged_and_waited_out() {
     let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -n 24 && exec \"$0\" \"$@\""]).arg(binary().get_program());
+    limited
+        .args(["-c", "ulimit -n 24 && exec \"$0\" \"$@\""])
+        .arg(binary().get_program());
     let server = Server::start_from(limited, |command| command.arg("--insecure"));
     let flood: Vec<_> = (0..40).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
     std::thread::sleep(std::time::Duration::from_millis(300));
     drop(flood);
     assert!(is_answered(&server, None));
-    let attempts = server.stop().iter().filter(|line| line.contains("cannot accept")).count();
+    let attempts = server
+        .stop()
+        .iter()
+        .filter(|line| line.contains("cannot accept"))
+        .count();
     assert!((1..100).contains(&attempts), "{attempts} failed attempts were logged");
 }

@@ -35,8 +35,14 @@ fn each_fix_that_a_warning_gives_leaves_a_sound_site() {
     for (file, fix) in [
         ("raw-load-balancer", "{loadBalancer: {endpoint: lb.example.com}}"),
         ("raw-load-balancer", "{domain: a.example.com}"),
-        ("host-rejected", "{defaultCacheBehavior: {originRequestPolicy: AllViewerExceptHostHeader}}"),
-        ("forwarded-not-in-key", "{defaultCacheBehavior: {cachePolicy: UseOriginCacheControlHeaders}}"),
+        (
+            "host-rejected",
+            "{defaultCacheBehavior: {originRequestPolicy: AllViewerExceptHostHeader}}",
+        ),
+        (
+            "forwarded-not-in-key",
+            "{defaultCacheBehavior: {cachePolicy: UseOriginCacheControlHeaders}}",
+        ),
         (
             "forwarded-not-in-key",
             "{defaultCacheBehavior: {cachePolicy: null, defaultTTL: 9, forwardedValues: {headers: [Host]}}}",
@@ -53,15 +59,25 @@ fn each_fix_that_a_warning_gives_leaves_a_sound_site() {
 fn a_function_url_as_the_load_balancer_gets_its_own_host() {
     const ALL_VIEWER_EXCEPT_HOST: &str = "b689b0a8-53d0-40ab-baf2-68738e2966ac";
     let response = Fault::named("serving/host-rejected").answer_to(1);
-    assert_eq!(sent(&response)["defaultCacheBehavior"]["originRequestPolicyId"], ALL_VIEWER_EXCEPT_HOST);
+    assert_eq!(
+        sent(&response)["defaultCacheBehavior"]["originRequestPolicyId"],
+        ALL_VIEWER_EXCEPT_HOST
+    );
     assert_sound(&response, "it is corrected");
 }
 
 #[test]
 fn a_cache_policy_can_forward_the_host_too() {
-    for policy in ["Amplify", "UseOriginCacheControlHeaders", "UseOriginCacheControlHeaders-QueryStrings"] {
-        let response =
-            respond(UPJET, &format!("{{bucket: {{}}, defaultCacheBehavior: {{cachePolicy: {policy}}}}}"), "{}");
+    for policy in [
+        "Amplify",
+        "UseOriginCacheControlHeaders",
+        "UseOriginCacheControlHeaders-QueryStrings",
+    ] {
+        let response = respond(
+            UPJET,
+            &format!("{{bucket: {{}}, defaultCacheBehavior: {{cachePolicy: {policy}}}}}"),
+            "{}",
+        );
         assert_warned(&response, "cachePolicy: forwards Host");
     }
 }
@@ -76,7 +92,10 @@ fn an_internal_load_balancer_needs_a_vpc_origin() {
 fn routing_leaves_well_known_paths_alone() {
     for site in Fault::named("serving/well-known").documents {
         let code = code_of_default_behavior(World::new(site, input(ACK)));
-        for path in ["/.well-known/apple-app-site-association", "/.well-known/openid-configuration"] {
+        for path in [
+            "/.well-known/apple-app-site-association",
+            "/.well-known/openid-configuration",
+        ] {
             assert_eq!(send(&code, "GET", "a.example.com", path), path);
         }
     }
@@ -84,14 +103,19 @@ fn routing_leaves_well_known_paths_alone() {
 
 #[test]
 fn a_generated_bucket_has_no_reserved_prefix() {
-    let bucket = Fault::named("serving/xn--bcher-kva").answer().resource("bucket-s3Origin");
+    let bucket = Fault::named("serving/xn--bcher-kva")
+        .answer()
+        .resource("bucket-s3Origin");
     assert!(text(&bucket["metadata"]["annotations"]["crossplane.io/external-name"]).starts_with("site-xn--"));
 }
 
 #[test]
 fn an_apex_needs_an_alias_record() {
     let mut world = World::new(
-        Fault::named("serving/apex-no-zone").edited("{certificateARN: $CERTIFICATE}").documents.remove(0),
+        Fault::named("serving/apex-no-zone")
+            .edited("{certificateARN: $CERTIFICATE}")
+            .documents
+            .remove(0),
         input(ACK),
     );
     world.settle();

@@ -24,7 +24,11 @@ fn what_cannot_be_read_whole_is_kept_and_reported() {
         assert_eq!(response.resource("cdn"), distribution, "{file}");
         let stable = response.condition("Stable");
         assert!(stable.is_false(), "{file}");
-        assert!(stable.message.contains(&format!("{guard}: cannot be read whole")), "{file}: {}", stable.message);
+        assert!(
+            stable.message.contains(&format!("{guard}: cannot be read whole")),
+            "{file}: {}",
+            stable.message
+        );
         assert_eq!(yaml(&fixed(&distribution)), distribution, "{file}");
     }
 }
@@ -39,7 +43,9 @@ fn a_multi_tenant_distribution_is_left_alone() {
 fn the_limits_hold_for_all_distributions_of_a_call_together() {
     let behaviors = |count: usize, headers: usize| -> Value {
         let forwarded = json!({"headers": (0..headers).map(|index| format!("X-{index}")).collect::<Value>()});
-        (0..count).map(|index| json!({"pathPattern": format!("/{index}"), "forwardedValues": forwarded})).collect()
+        (0..count)
+            .map(|index| json!({"pathPattern": format!("/{index}"), "forwardedValues": forwarded}))
+            .collect()
     };
     for (limit, fitting, behaviors) in [
         ("50 Distributions", 50, behaviors(0, 0)),
@@ -51,12 +57,27 @@ fn the_limits_hold_for_all_distributions_of_a_call_together() {
         let key = |index: usize| format!("cdn-{index:03}");
         let mut request = Request::new(&json!({}), &json!({"mode": "Stabilize"}));
         for index in 0..=fitting {
-            let resource = client::Resource { resource: client::encode(&distribution), ..Default::default() };
-            request.desired.get_or_insert_default().resources.insert(key(index), resource);
+            let resource = client::Resource {
+                resource: client::encode(&distribution),
+                ..Default::default()
+            };
+            request
+                .desired
+                .get_or_insert_default()
+                .resources
+                .insert(key(index), resource);
         }
         let response = request.run();
-        assert_ne!(response.resource(&key(fitting - 1)), distribution, "{limit}: the last that fits is rewritten");
-        assert_eq!(response.resource(&key(fitting)), distribution, "{limit}: the next is passed on as it is");
+        assert_ne!(
+            response.resource(&key(fitting - 1)),
+            distribution,
+            "{limit}: the last that fits is rewritten"
+        );
+        assert_eq!(
+            response.resource(&key(fitting)),
+            distribution,
+            "{limit}: the next is passed on as it is"
+        );
         assert!(response.condition("Stable").is_false(), "{limit}");
     }
 }
@@ -71,19 +92,28 @@ fn deep_nesting_is_refused_at_the_depth_limit() {
     }
     let config = config_mut(&mut distribution).take();
     let field = |name: &str, value: &[u8]| {
-        client::delimited(1, &[client::delimited(1, name.as_bytes()), client::delimited(2, value)].concat())
+        client::delimited(
+            1,
+            &[client::delimited(1, name.as_bytes()), client::delimited(2, value)].concat(),
+        )
     };
     let for_provider = [client::encode(&config), field("aliases", &nested)].concat();
     let spec = field("forProvider", &client::delimited(5, &for_provider));
     patch(&mut distribution, &json!({"spec": null}));
-    let resource = [client::encode(&distribution), field("spec", &client::delimited(5, &spec))].concat();
+    let resource = [
+        client::encode(&distribution),
+        field("spec", &client::delimited(5, &spec)),
+    ]
+    .concat();
 
     let mut request = Request::new(&json!({}), &json!({"mode": "Stabilize"}));
-    request
-        .desired
-        .get_or_insert_default()
-        .resources
-        .insert("cdn".into(), client::Resource { resource, ..Default::default() });
+    request.desired.get_or_insert_default().resources.insert(
+        "cdn".into(),
+        client::Resource {
+            resource,
+            ..Default::default()
+        },
+    );
     assert_refused(&request.run(), "over the limit of 64 levels");
 }
 
@@ -124,13 +154,26 @@ fn an_unreadable_edit_does_not_lift_an_inherited_web_acl() {
 }
 
 /// Texts that the random sites, and `damage`, use for guards.
-const GUARDS: [&str; 8] =
-    ["login:7", "login:8", "function/own", "webacl/base", "\"US\"", "\"self\"", "X-Key", "\"another\""];
+const GUARDS: [&str; 8] = [
+    "login:7",
+    "login:8",
+    "function/own",
+    "webacl/base",
+    "\"US\"",
+    "\"self\"",
+    "X-Key",
+    "\"another\"",
+];
 
 /// Removes fields, repeats entries with other values, and states fields twice in other letters.
 fn damage(value: &mut Value, random: &mut fastrand::Rng) {
     let respelt = |value: &Value| {
-        yaml(&value.to_string().replace("login:7", "login:8").replace("alue\":\"one\"", "alue\":\"another\""))
+        yaml(
+            &value
+                .to_string()
+                .replace("login:7", "login:8")
+                .replace("alue\":\"one\"", "alue\":\"another\""),
+        )
     };
     if let Some(entries) = value.as_array_mut() {
         entries.iter_mut().for_each(|entry| damage(entry, random));

@@ -20,7 +20,10 @@ rows! {
 fn isolation_refuses_another_teams_bucket_and_identity() {
     let mut fault = Fault::named("tenants/oai");
     fault.input["isolateTenants"] = true.into();
-    assert_refused(&fault.answer(), "bucket.name: names something that exists in the account");
+    assert_refused(
+        &fault.answer(),
+        "bucket.name: names something that exists in the account",
+    );
     assert_refused(&fault.answer(), "bucket.originAccessIdentityID: names something");
 }
 
@@ -28,7 +31,10 @@ fn isolation_refuses_another_teams_bucket_and_identity() {
 fn allowed_names_refuse_another_teams_name() {
     let mut fault = Fault::named("tenants/dns");
     fault.input["allowedNames"] = json!(["{name}.example.com"]);
-    assert_refused(&fault.answer(), "domain: \"login.example.com\" is not among the platform's allowedNames");
+    assert_refused(
+        &fault.answer(),
+        "domain: \"login.example.com\" is not among the platform's allowedNames",
+    );
     assert_sound(&fault.edited("{domain: shop.example.com}").answer(), "its own name");
 }
 
@@ -36,11 +42,21 @@ fn allowed_names_refuse_another_teams_name() {
 fn observing_does_not_dodge_what_is_enforced() {
     let mut fault = Fault::named("tenants/observe");
     let response = fault.answer();
-    assert!(response.condition("Deployed").message.contains("enforces another webACLID"), "{:?}", response.conditions);
+    assert!(
+        response
+            .condition("Deployed")
+            .message
+            .contains("enforces another webACLID"),
+        "{:?}",
+        response.conditions
+    );
     assert!(!response.is_ready());
 
     fault.input["enforced"] = yaml("{priceClass: PriceClass_All, allCacheBehaviors: {compress: true}}");
-    assert!(fault.edited("{httpVersion: http2}").answer().is_ready(), "it has all that is enforced");
+    assert!(
+        fault.edited("{httpVersion: http2}").answer().is_ready(),
+        "it has all that is enforced"
+    );
 }
 
 #[test]

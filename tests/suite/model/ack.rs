@@ -32,7 +32,9 @@ fn comparable(config: &Value) -> Value {
 
 /// A merge patch between two typed objects: it carries only what differs, and never sees an empty list.
 fn write_back(spec: &mut Value, live: &Value) {
-    let (Some(fields), Some(live)) = (spec.as_object_mut(), live.as_object()) else { return *spec = live.clone() };
+    let (Some(fields), Some(live)) = (spec.as_object_mut(), live.as_object()) else {
+        return *spec = live.clone();
+    };
     fields.retain(|key, value| live.contains_key(key) || *value == json!([]));
     live.iter()
         .filter(|(key, _)| *key != "callerReference")
@@ -87,7 +89,9 @@ pub fn reconcile(pass: &mut Pass) {
         super::companions::set_tags(
             pass.aws,
             &id,
-            items(&object["spec"]["tags"]).iter().map(|tag| (text(&tag["key"]), text(&tag["value"]))),
+            items(&object["spec"]["tags"])
+                .iter()
+                .map(|tag| (text(&tag["key"]), text(&tag["value"]))),
         );
     }
     let outputs = json!({"id": id, "domainName": distribution_host(&id), "status": status, "eTag": pass.aws.distributions[&id].etag(), "ackResourceMetadata": metadata(&distribution_arn(&id))});

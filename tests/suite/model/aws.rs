@@ -30,13 +30,34 @@ pub struct Distribution {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Thing {
     Access,
-    Bucket { is_blocked: bool, policy: String },
-    Certificate { names: BTreeSet<String>, status: &'static str },
-    Function { code: String, live: Option<String>, etag: usize },
-    Policy { name: String },
-    Permission { function: String, action: String, source: String },
-    Record { value: String },
-    VpcOrigin { name: String, ticks_left: u8 },
+    Bucket {
+        is_blocked: bool,
+        policy: String,
+    },
+    Certificate {
+        names: BTreeSet<String>,
+        status: &'static str,
+    },
+    Function {
+        code: String,
+        live: Option<String>,
+        etag: usize,
+    },
+    Policy {
+        name: String,
+    },
+    Permission {
+        function: String,
+        action: String,
+        source: String,
+    },
+    Record {
+        value: String,
+    },
+    VpcOrigin {
+        name: String,
+        ticks_left: u8,
+    },
 }
 
 #[derive(Clone, Default)]
@@ -107,7 +128,11 @@ impl Distribution {
 
 impl Aws {
     pub fn tick(&mut self) {
-        for distribution in self.distributions.values_mut().filter(|distribution| distribution.ticks_left > 0) {
+        for distribution in self
+            .distributions
+            .values_mut()
+            .filter(|distribution| distribution.ticks_left > 0)
+        {
             distribution.ticks_left -= 1;
             if distribution.ticks_left == 0 {
                 distribution.edge = distribution.config.clone();
@@ -115,7 +140,11 @@ impl Aws {
             self.changes += 1;
         }
         for thing in self.things.values_mut() {
-            if let Thing::VpcOrigin { ticks_left: ticks_left @ 1.., .. } = thing {
+            if let Thing::VpcOrigin {
+                ticks_left: ticks_left @ 1..,
+                ..
+            } = thing
+            {
                 *ticks_left -= 1;
                 self.changes += 1;
             }
@@ -123,16 +152,27 @@ impl Aws {
         let is_validated = |name: &String| {
             let (name, value) = validation_record(name);
             self.things.get(&format!("CNAME {}", name.trim_end_matches('.')))
-                == Some(&Thing::Record { value: value.trim_end_matches('.').into() })
+                == Some(&Thing::Record {
+                    value: value.trim_end_matches('.').into(),
+                })
         };
         let ended = self.things.iter().filter_map(|(arn, thing)| match thing {
-            Thing::Certificate { names, status: "PENDING_VALIDATION" } if names.iter().all(is_validated) => Some((
+            Thing::Certificate {
+                names,
+                status: "PENDING_VALIDATION",
+            } if names.iter().all(is_validated) => Some((
                 arn.clone(),
-                Thing::Certificate { names: names.clone(), status: self.faults.validation_ends_in.unwrap_or("ISSUED") },
+                Thing::Certificate {
+                    names: names.clone(),
+                    status: self.faults.validation_ends_in.unwrap_or("ISSUED"),
+                },
             )),
             _ => None,
         });
-        ended.collect::<Vec<_>>().into_iter().for_each(|(arn, thing)| self.put(&arn, thing));
+        ended
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|(arn, thing)| self.put(&arn, thing));
     }
 
     pub fn put(&mut self, name: &str, thing: Thing) {
@@ -144,8 +184,10 @@ impl Aws {
         if self.faults.deletions_are_denied {
             return Err(DENIED.into());
         }
-        let mut configs =
-            self.distributions.values().flat_map(|distribution| [&distribution.config, &distribution.edge]);
+        let mut configs = self
+            .distributions
+            .values()
+            .flat_map(|distribution| [&distribution.config, &distribution.edge]);
         if configs.any(|config| config["enabled"] == true && config.to_string().contains(name)) {
             self.deletions_in_use.push(name.to_owned());
             if !matches!(self.things.get(name), Some(Thing::Bucket { .. })) {
@@ -160,14 +202,26 @@ impl Aws {
     pub fn seed(&mut self, id: &str, config: Value) {
         self.distributions.insert(
             id.to_owned(),
-            Distribution { edge: config.clone(), config, ticks_left: 0, etag: 0, tags: BTreeMap::new() },
+            Distribution {
+                edge: config.clone(),
+                config,
+                ticks_left: 0,
+                etag: 0,
+                tags: BTreeMap::new(),
+            },
         );
     }
 
     pub fn create(&mut self, request: &Value) -> Result<String, String> {
-        let is_reused =
-            self.distributions.values().any(|other| other.config["callerReference"] == request["callerReference"]);
-        let unique = if is_reused { Err("DistributionAlreadyExists".to_owned()) } else { Ok(()) };
+        let is_reused = self
+            .distributions
+            .values()
+            .any(|other| other.config["callerReference"] == request["callerReference"]);
+        let unique = if is_reused {
+            Err("DistributionAlreadyExists".to_owned())
+        } else {
+            Ok(())
+        };
         unique
             .and(cloudfront::validate(request))
             .and(self.has_all_of(request, ""))
@@ -194,8 +248,11 @@ impl Aws {
             return Err(DENIED.into());
         }
         let is_same = self.distributions[id].config["callerReference"] == request["callerReference"];
-        let same =
-            if is_same { Ok(()) } else { Err("IllegalUpdate: You cannot update Origin or CallerReference".to_owned()) };
+        let same = if is_same {
+            Ok(())
+        } else {
+            Err("IllegalUpdate: You cannot update Origin or CallerReference".to_owned())
+        };
         same.and(cloudfront::validate_update(request))
             .and(self.has_all_of(request, id))
             .inspect_err(|error| self.refusals.push(error.clone()))?;
@@ -219,7 +276,10 @@ impl Aws {
         }
         for behavior in each_behavior(request) {
             let ids = ["cachePolicyID", "responseHeadersPolicyID"].map(|field| text(&behavior[field]));
-            if ids.iter().any(|id| id.starts_with(POLICY) && !self.things.contains_key(*id)) {
+            if ids
+                .iter()
+                .any(|id| id.starts_with(POLICY) && !self.things.contains_key(*id))
+            {
                 return Err("NoSuchCachePolicy".into());
             }
         }
@@ -232,10 +292,14 @@ impl Aws {
                 return Err("InvalidArgument: the VPC origin is not deployed".into());
             }
         }
-        let (arn, aliases) =
-            (text(&request["viewerCertificate"]["acmCertificateARN"]), items(&request["aliases"]["items"]));
-        let is_attached =
-            self.distributions.get(id).is_some_and(|own| own.config["viewerCertificate"]["acmCertificateARN"] == arn);
+        let (arn, aliases) = (
+            text(&request["viewerCertificate"]["acmCertificateARN"]),
+            items(&request["aliases"]["items"]),
+        );
+        let is_attached = self
+            .distributions
+            .get(id)
+            .is_some_and(|own| own.config["viewerCertificate"]["acmCertificateARN"] == arn);
         if let Some(Thing::Certificate { names, status }) = self.things.get(arn)
             && ((*status != "ISSUED" && !is_attached) || aliases.iter().any(|alias| !names.contains(text(alias))))
         {

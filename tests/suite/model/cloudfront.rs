@@ -89,7 +89,10 @@ pub fn read_back_in_order(request: &Value) -> Value {
     for origin in origins.iter_mut() {
         fill(origin, &DEFAULTS["origin"]);
         for kind in ["customOriginConfig", "s3OriginConfig"] {
-            origin.get_mut(kind).into_iter().for_each(|settings| fill(settings, &DEFAULTS[kind]));
+            origin
+                .get_mut(kind)
+                .into_iter()
+                .for_each(|settings| fill(settings, &DEFAULTS[kind]));
         }
         if origin["vpcOriginConfig"]["ownerAccountID"] == super::aws::ACCOUNT {
             take(&mut origin["vpcOriginConfig"], "ownerAccountID");
@@ -101,14 +104,21 @@ pub fn read_back_in_order(request: &Value) -> Value {
     origins.sort_by_key(|origin| java_bucket(text(&origin["id"])));
     edit_behaviors(&mut config, behavior);
     let responses = list_mut(&mut config, "/customErrorResponses/items");
-    responses.iter_mut().for_each(|response| fill(response, &DEFAULTS["error"]));
+    responses
+        .iter_mut()
+        .for_each(|response| fill(response, &DEFAULTS["error"]));
     responses.sort_by_key(|response| response["errorCode"].as_i64());
     retain(&mut config, &mut |key, _| key != "quantity");
     config
 }
 
 fn behavior(behavior: &mut Value) {
-    for id in ["cachePolicyID", "originRequestPolicyID", "responseHeadersPolicyID", "realtimeLogConfigARN"] {
+    for id in [
+        "cachePolicyID",
+        "originRequestPolicyID",
+        "responseHeadersPolicyID",
+        "realtimeLogConfigARN",
+    ] {
         if behavior[id] == "" || behavior[id].is_null() {
             take(behavior, id);
         }
@@ -129,7 +139,9 @@ fn behavior(behavior: &mut Value) {
 }
 
 fn java_bucket(id: &str) -> i32 {
-    let hash = id.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit)));
+    let hash = id
+        .encode_utf16()
+        .fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit)));
     (hash ^ ((hash as u32) >> 16) as i32) & 15
 }
 
@@ -139,8 +151,18 @@ fn require(value: &Value, members: &str, error: &str) -> Result<(), String> {
 }
 
 pub fn validate(request: &Value) -> Result<(), String> {
-    let refuse = |is_wrong: bool, why: &str| if is_wrong { Err(format!("InvalidArgument: {why}")) } else { Ok(()) };
-    require(request, "comment enabled origins defaultCacheBehavior", "InvalidArgument")?;
+    let refuse = |is_wrong: bool, why: &str| {
+        if is_wrong {
+            Err(format!("InvalidArgument: {why}"))
+        } else {
+            Ok(())
+        }
+    };
+    require(
+        request,
+        "comment enabled origins defaultCacheBehavior",
+        "InvalidArgument",
+    )?;
     let targets: Vec<_> = ["origins", "originGroups"]
         .iter()
         .flat_map(|list| items(&request[list]["items"]))
@@ -168,8 +190,15 @@ pub fn validate(request: &Value) -> Result<(), String> {
             )?;
         }
     }
-    let members = items(&request["originGroups"]["items"]).iter().flat_map(|group| items(&group["members"]["items"]));
-    refuse(members.into_iter().any(|member| !targets.contains(&&member["originID"])), "no such member")?;
+    let members = items(&request["originGroups"]["items"])
+        .iter()
+        .flat_map(|group| items(&group["members"]["items"]));
+    refuse(
+        members
+            .into_iter()
+            .any(|member| !targets.contains(&&member["originID"])),
+        "no such member",
+    )?;
     for origin in items(&request["origins"]["items"]) {
         let kinds = ["s3OriginConfig", "customOriginConfig", "vpcOriginConfig"]
             .iter()
@@ -177,7 +206,10 @@ pub fn validate(request: &Value) -> Result<(), String> {
         refuse(kinds.count() != 1, "an origin needs exactly one configuration")?;
     }
     let has_mtls = request.get("viewerMtlsConfig").is_some();
-    refuse(has_mtls && text(&request["httpVersion"]).contains('3'), "viewer mTLS excludes HTTP/3")?;
+    refuse(
+        has_mtls && text(&request["httpVersion"]).contains('3'),
+        "viewer mTLS excludes HTTP/3",
+    )?;
     let allows_http = each_behavior(request).any(|behavior| behavior["viewerProtocolPolicy"] == "allow-all");
     refuse(has_mtls && allows_http, "viewer mTLS excludes HTTP")?;
     let geo = &request["restrictions"]["geoRestriction"];
@@ -187,8 +219,14 @@ pub fn validate(request: &Value) -> Result<(), String> {
     )?;
     let certificate = &request["viewerCertificate"];
     let has_certificate = !text(&certificate["acmCertificateARN"]).is_empty();
-    refuse(has_certificate && certificate["cloudFrontDefaultCertificate"] == true, "two certificates")?;
-    refuse(!has_certificate && !items(&request["aliases"]["items"]).is_empty(), "aliases need a certificate")
+    refuse(
+        has_certificate && certificate["cloudFrontDefaultCertificate"] == true,
+        "two certificates",
+    )?;
+    refuse(
+        !has_certificate && !items(&request["aliases"]["items"]).is_empty(),
+        "aliases need a certificate",
+    )
 }
 
 /// An update needs members that a create would have defaulted.
@@ -206,12 +244,20 @@ pub fn validate_update(request: &Value) -> Result<(), String> {
     for origin in items(&request["origins"]["items"]) {
         require(origin, "customHeaders originPath", "IllegalUpdate")?;
         if let Some(custom) = origin.get("customOriginConfig") {
-            require(custom, "originReadTimeout originKeepaliveTimeout originSSLProtocols", "IllegalUpdate")?;
+            require(
+                custom,
+                "originReadTimeout originKeepaliveTimeout originSSLProtocols",
+                "IllegalUpdate",
+            )?;
         }
     }
     let mut responses = items(&request["customErrorResponses"]["items"]).iter();
     responses.try_for_each(|response| {
-        require(response, "errorCode responseCode responsePagePath errorCachingMinTTL", "IllegalUpdate")
+        require(
+            response,
+            "errorCode responseCode responsePagePath errorCachingMinTTL",
+            "IllegalUpdate",
+        )
     })
 }
 

@@ -41,18 +41,31 @@ impl Cluster {
     }
 
     pub fn now(&self) -> String {
-        prost_types::Timestamp { seconds: self.seconds, nanos: 0 }.to_string()
+        prost_types::Timestamp {
+            seconds: self.seconds,
+            nanos: 0,
+        }
+        .to_string()
     }
 
     /// Whether `config` is for another version of the object than the present one.
     pub fn conflicts(&self, key: &str, config: &Value) -> bool {
         let version = &config["metadata"]["resourceVersion"];
-        !version.is_null() && self.get(key).is_some_and(|old| old["metadata"]["resourceVersion"] != *version)
+        !version.is_null()
+            && self
+                .get(key)
+                .is_some_and(|old| old["metadata"]["resourceVersion"] != *version)
     }
 
     /// Makes an object that is being deleted a composed resource again.
     pub fn take_back(&mut self, key: &str, object: Rc<Value>) {
-        self.entries.insert(key.to_owned(), Entry { object, ..Entry::default() });
+        self.entries.insert(
+            key.to_owned(),
+            Entry {
+                object,
+                ..Entry::default()
+            },
+        );
     }
 
     pub fn apply(&mut self, key: &str, config: &Rc<Value>) -> Result<(), String> {
@@ -76,7 +89,10 @@ impl Cluster {
         }
         let mut owners = old.owners.clone();
         let mut changed = BTreeSet::new();
-        for path in leaves(&object).into_iter().filter(|path| at(&old.object, path) != at(&object, path)) {
+        for path in leaves(&object)
+            .into_iter()
+            .filter(|path| at(&old.object, path) != at(&object, path))
+        {
             let is_emptied = at(&old.object, &path).is_some_and(Value::is_object);
             changed.extend(
                 (1..path.len())
@@ -133,14 +149,21 @@ impl Cluster {
         }
         (self.writes, self.versions) = (self.writes + 1, self.versions + 1);
         metadata["resourceVersion"] = self.versions.to_string().into();
-        *entry = Entry { object: Rc::new(object), owners, times, idle_apply: None };
+        *entry = Entry {
+            object: Rc::new(object),
+            owners,
+            times,
+            idle_apply: None,
+        };
         true
     }
 }
 
 fn without_times(status: &Value) -> Value {
     let mut status = status.clone();
-    list_mut(&mut status, "/conditions").iter_mut().for_each(|condition| drop(take(condition, "lastTransitionTime")));
+    list_mut(&mut status, "/conditions")
+        .iter_mut()
+        .for_each(|condition| drop(take(condition, "lastTransitionTime")));
     status
 }
 
@@ -186,14 +209,20 @@ fn merge(mut object: Value, config: &Value, owners: &mut BTreeMap<String, BTreeS
     let is_owned = |path: &[String]| owners.values().flatten().any(|owned| owned.starts_with(path));
     for path in before.difference(&applied) {
         let is_dropped = |length: &usize| at(config, &path[..*length]).is_none() && !is_owned(&path[..*length]);
-        let Some(length) = (1..=path.len()).find(is_dropped).filter(|length| at(&object, &path[..*length]).is_some())
+        let Some(length) = (1..=path.len())
+            .find(is_dropped)
+            .filter(|length| at(&object, &path[..*length]).is_some())
         else {
             continue;
         };
         let parent = at_mut(&mut object, &path[..length - 1]);
         take(parent, &path[length - 1]);
         if *parent == json!({}) {
-            return Err(format!("{} {}: Invalid value: \"null\"", text(&config["kind"]), path[..length - 1].join(".")));
+            return Err(format!(
+                "{} {}: Invalid value: \"null\"",
+                text(&config["kind"]),
+                path[..length - 1].join(".")
+            ));
         }
     }
     owners.insert(COMPOSITION.to_owned(), applied);
@@ -204,7 +233,11 @@ fn managed_fields(manager: &str, paths: &BTreeSet<Path>) -> Value {
     let mut fields = json!({});
     for path in paths {
         path.iter().fold(&mut fields, |fields, key| {
-            fields.as_object_mut().unwrap().entry(format!("f:{key}")).or_insert(json!({}))
+            fields
+                .as_object_mut()
+                .unwrap()
+                .entry(format!("f:{key}"))
+                .or_insert(json!({}))
         });
     }
     let mut entry = json!({"manager": manager});

@@ -19,11 +19,16 @@ pub fn spec(object: &Value) -> &Value {
 
 /// The first of these pointers that exists, since each provider has its own.
 pub fn any<'a>(value: &'a Value, pointers: &str) -> &'a Value {
-    pointers.split(' ').find_map(|pointer| value.pointer(pointer)).unwrap_or(&Value::Null)
+    pointers
+        .split(' ')
+        .find_map(|pointer| value.pointer(pointer))
+        .unwrap_or(&Value::Null)
 }
 
 pub fn given_name(object: &Value) -> &str {
-    any(spec(object), "/name /bucket").as_str().unwrap_or(annotation(object, EXTERNAL_NAME))
+    any(spec(object), "/name /bucket")
+        .as_str()
+        .unwrap_or(annotation(object, EXTERNAL_NAME))
 }
 
 pub fn set_tags<'a>(aws: &mut Aws, id: &str, wanted: impl Iterator<Item = (&'a str, &'a str)>) {
@@ -90,7 +95,11 @@ pub fn put(pass: &mut Pass, object: &Value, name: &str, thing: Thing) -> Result<
     if allows(object, if exists { "Update" } else { "Create" }) {
         pass.aws.put(name, thing);
     }
-    pass.aws.things.get(name).map(drop).ok_or("external resource does not exist".into())
+    pass.aws
+        .things
+        .get(name)
+        .map(drop)
+        .ok_or("external resource does not exist".into())
 }
 
 /// ACK gives up on a resource that it finds and has not made, unless it may adopt it.
@@ -98,22 +107,34 @@ pub fn refuse_what_exists(pass: &Pass, object: &Value, name: &str) -> Result<(),
     let is_known = object["status"].get("ackResourceMetadata").is_some() || pass.memory.contains_key(pass.key);
     let may_adopt = !annotation(object, "services.k8s.aws/adoption-policy").is_empty();
     let is_refused = is_ack(object) && pass.aws.things.contains_key(name) && !is_known && !may_adopt;
-    if is_refused { Err("Resource already exists".into()) } else { Ok(()) }
+    if is_refused {
+        Err("Resource already exists".into())
+    } else {
+        Ok(())
+    }
 }
 
 /// An id that AWS assigns, and so assigns again if the provider has lost it.
 pub fn assign(pass: &mut Pass, ack_pointer: &str, id: String) -> String {
-    let known = pass.assigned_id(ack_pointer).filter(|id| pass.aws.things.contains_key(id));
+    let known = pass
+        .assigned_id(ack_pointer)
+        .filter(|id| pass.aws.things.contains_key(id));
     known.unwrap_or_else(|| {
-        let id = if pass.aws.things.contains_key(&id) { format!("{}Z", &id[..id.len() - 1]) } else { id };
+        let id = if pass.aws.things.contains_key(&id) {
+            format!("{}Z", &id[..id.len() - 1])
+        } else {
+            id
+        };
         pass.remember_id(&id);
         id
     })
 }
 
 fn access(pass: &mut Pass, object: &Value) -> Outcome {
-    let name =
-        text(any(spec(object), "/name /originAccessControlConfig/name /cloudFrontOriginAccessIdentityConfig/comment"));
+    let name = text(any(
+        spec(object),
+        "/name /originAccessControlConfig/name /cloudFrontOriginAccessIdentityConfig/comment",
+    ));
     let id = assign(pass, "/id", id_for(name));
     put(pass, object, &id, Thing::Access)?;
     Ok((
@@ -193,7 +214,11 @@ fn versioning(pass: &mut Pass, object: &Value) -> Outcome {
 }
 
 fn set_cors(aws: &mut Aws, bucket: &str, rules: &Value) -> Value {
-    let old = if rules.is_null() { aws.cors.remove(bucket) } else { aws.cors.insert(bucket.to_owned(), rules.clone()) };
+    let old = if rules.is_null() {
+        aws.cors.remove(bucket)
+    } else {
+        aws.cors.insert(bucket.to_owned(), rules.clone())
+    };
     let old = old.unwrap_or_default();
     aws.changes += usize::from(old != *rules);
     old
@@ -205,38 +230,76 @@ fn cors_configuration(pass: &mut Pass, object: &Value) -> Outcome {
     if !pass.aws.things.contains_key(name) {
         return Err("NoSuchBucket".into());
     }
-    Ok((json!({"id": name, "corsRule": set_cors(pass.aws, name, &spec(object)["corsRule"])}), true))
+    Ok((
+        json!({"id": name, "corsRule": set_cors(pass.aws, name, &spec(object)["corsRule"])}),
+        true,
+    ))
 }
 
 fn certificate(pass: &mut Pass, object: &Value) -> Outcome {
     let spec = spec(object);
-    assert_eq!(spec["region"].as_str().unwrap_or(annotation(object, "services.k8s.aws/region")), "us-east-1");
+    assert_eq!(
+        spec["region"]
+            .as_str()
+            .unwrap_or(annotation(object, "services.k8s.aws/region")),
+        "us-east-1"
+    );
     let alternatives = items(&spec["subjectAlternativeNames"]);
-    let names: BTreeSet<_> =
-        alternatives.iter().chain([&spec["domainName"]]).map(|name| text(name).to_owned()).collect();
+    let names: BTreeSet<_> = alternatives
+        .iter()
+        .chain([&spec["domainName"]])
+        .map(|name| text(name).to_owned())
+        .collect();
     let arn = assign(
         pass,
         "/ackResourceMetadata/arn",
-        format!("arn:aws:acm:us-east-1:{ACCOUNT}:certificate/{}", id_for(&format!("{names:?}"))),
+        format!(
+            "arn:aws:acm:us-east-1:{ACCOUNT}:certificate/{}",
+            id_for(&format!("{names:?}"))
+        ),
     );
     let is_new = !pass.aws.things.contains_key(&arn);
     if is_new {
-        put(pass, object, &arn, Thing::Certificate { names: names.clone(), status: "PENDING_VALIDATION" })?;
+        put(
+            pass,
+            object,
+            &arn,
+            Thing::Certificate {
+                names: names.clone(),
+                status: "PENDING_VALIDATION",
+            },
+        )?;
     }
-    let Thing::Certificate { names: issued_for, status } = pass.aws.things[&arn].clone() else { unreachable!() };
+    let Thing::Certificate {
+        names: issued_for,
+        status,
+    } = pass.aws.things[&arn].clone()
+    else {
+        unreachable!()
+    };
     assert_eq!(issued_for, names, "a certificate's names cannot change");
     // The records are not all there at first.
-    let records = names.iter().skip(usize::from(is_new)).map(|name| validation_record(name));
+    let records = names
+        .iter()
+        .skip(usize::from(is_new))
+        .map(|name| validation_record(name));
     Ok(if is_ack(object) {
         pass.aws.changes += usize::from(alternatives.len() != names.len());
         let validations: Value = records
             .map(|(name, value)| json!({"resourceRecord": {"name": name, "type_": "CNAME", "value": value}}))
             .collect();
-        (json!({"ackResourceMetadata": metadata(&arn), "status": status, "domainValidations": validations}), true)
+        (
+            json!({"ackResourceMetadata": metadata(&arn), "status": status, "domainValidations": validations}),
+            true,
+        )
     } else if is_upjet(object) {
-        let options: Value =
-            records.map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value})).collect();
-        (json!({"id": arn, "arn": arn, "status": status, "domainValidationOptions": options}), true)
+        let options: Value = records
+            .map(|(name, value)| json!({"resourceRecordName": name, "resourceRecordValue": value}))
+            .collect();
+        (
+            json!({"id": arn, "arn": arn, "status": status, "domainValidationOptions": options}),
+            true,
+        )
     } else {
         if alternatives.is_empty() && allows(object, "LateInitialize") {
             pass.rewrite(|object| object["spec"]["forProvider"]["subjectAlternativeNames"] = json!(names));
@@ -251,8 +314,9 @@ fn certificate(pass: &mut Pass, object: &Value) -> Outcome {
 
 /// Does in AWS what deleting the object asks for. An error keeps the finalizer.
 pub fn finalize(aws: &mut Aws, object: &Value) -> Result<(), String> {
-    let assigned =
-        any(&object["status"], "/id /ackResourceMetadata/arn").as_str().unwrap_or(annotation(object, EXTERNAL_NAME));
+    let assigned = any(&object["status"], "/id /ackResourceMetadata/arn")
+        .as_str()
+        .unwrap_or(annotation(object, EXTERNAL_NAME));
     match text(&object["kind"]) {
         _ if !allows(object, "Delete") => Ok(()),
         "Distribution" => {
@@ -273,7 +337,9 @@ pub fn finalize(aws: &mut Aws, object: &Value) -> Result<(), String> {
             Ok(())
         }
         "BucketVersioning" => {
-            aws.versioning.entry(given_name(object).to_owned()).and_modify(|status| *status = "Suspended".into());
+            aws.versioning
+                .entry(given_name(object).to_owned())
+                .and_modify(|status| *status = "Suspended".into());
             Ok(())
         }
         "DNSEndpoint" => {

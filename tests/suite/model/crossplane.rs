@@ -21,24 +21,43 @@ impl World {
                     encode(&shown)
                 }
                 (None, Some((known, bytes))) if Rc::ptr_eq(known, &object) => bytes.clone(),
-                _ => {
-                    self.encoded.entry(key.clone()).insert_entry((Rc::clone(&object), encode(&object))).get().1.clone()
-                }
+                _ => self
+                    .encoded
+                    .entry(key.clone())
+                    .insert_entry((Rc::clone(&object), encode(&object)))
+                    .get()
+                    .1
+                    .clone(),
             };
-            request.observed.as_mut().unwrap().resources.insert(key, Resource { resource, ..Resource::default() });
+            request.observed.as_mut().unwrap().resources.insert(
+                key,
+                Resource {
+                    resource,
+                    ..Resource::default()
+                },
+            );
         }
-        self.earlier.iter().fold(request, |request, (key, object)| request.desiring(key, object))
+        self.earlier
+            .iter()
+            .fold(request, |request, (key, object)| request.desiring(key, object))
     }
 
     /// The first half of a reconcile. Others may act before `apply`.
     pub fn run_pipeline(&mut self) -> Response {
         let mut request = self.request();
         if !self.has_function {
-            return Response { desired: request.desired, ..Response::default() };
+            return Response {
+                desired: request.desired,
+                ..Response::default()
+            };
         }
         let mut asked = None;
         // An EnvironmentConfig takes a call of its own, since it may name what else to read.
-        for _ in 0..if self.input.get("environmentConfig").is_some() { 3 } else { 2 } {
+        for _ in 0..if self.input.get("environmentConfig").is_some() {
+            3
+        } else {
+            2
+        } {
             let response = request.run();
             if response.requirements == asked || response.fatal().is_some() {
                 return response;
@@ -51,25 +70,41 @@ impl World {
     }
 
     fn fetch(&self, Selector { kind, name, namespace }: &Selector) -> Resources {
-        let source =
-            if kind == "Secret" { self.secrets.get(name) } else { self.sources.get(&format!("{kind}/{name}")) };
+        let source = if kind == "Secret" {
+            self.secrets.get(name)
+        } else {
+            self.sources.get(&format!("{kind}/{name}"))
+        };
         if let Some(mut source) = source.cloned() {
             source["metadata"]["namespace"] = namespace.as_str().into();
-            return Resources { items: vec![Resource::of(&source)] };
+            return Resources {
+                items: vec![Resource::of(&source)],
+            };
         }
         let composed = self.cluster.keys().into_iter().filter_map(|key| self.cluster.get(&key));
         let found = composed.chain(self.terminating.values().cloned()).filter(|object| {
             let metadata = &object["metadata"];
-            (text(&object["kind"]), text(&metadata["name"]), text(&metadata["namespace"])) == (kind, name, namespace)
+            (
+                text(&object["kind"]),
+                text(&metadata["name"]),
+                text(&metadata["namespace"]),
+            ) == (kind, name, namespace)
         });
-        Resources { items: found.map(|object| Resource::of(&object)).collect() }
+        Resources {
+            items: found.map(|object| Resource::of(&object)).collect(),
+        }
     }
 
     pub fn apply(&mut self, response: Response) {
         let State { composite, resources } = response.desired.clone().unwrap_or_default();
         let mut status = self.site["status"].clone();
         if response.fatal().is_none() {
-            for key in self.cluster.keys().into_iter().filter(|key| !resources.contains_key(key)) {
+            for key in self
+                .cluster
+                .keys()
+                .into_iter()
+                .filter(|key| !resources.contains_key(key))
+            {
                 self.delete(&key);
             }
             for (key, Resource { resource, .. }) in resources {
@@ -83,10 +118,12 @@ impl World {
                 }
                 self.refused_applies.extend(self.cluster.apply(&key, &config).err());
             }
-            status =
-                composite.and_then(|composite| decode(&composite.resource).get("status").cloned()).unwrap_or(json!({}));
+            status = composite
+                .and_then(|composite| decode(&composite.resource).get("status").cloned())
+                .unwrap_or(json!({}));
         }
-        self.events.extend(response.results.iter().map(|result| result.message.clone()));
+        self.events
+            .extend(response.results.iter().map(|result| result.message.clone()));
         status["conditions"] = response
             .conditions
             .iter()
@@ -105,7 +142,10 @@ impl World {
         if let Some(old) = self.cluster.get(key) {
             assert_eq!(old["kind"], config["kind"], "{key} changed its kind");
             // An object stays in the namespace where it was made.
-            patch(&mut config["metadata"], &json!({"namespace": old["metadata"]["namespace"]}));
+            patch(
+                &mut config["metadata"],
+                &json!({"namespace": old["metadata"]["namespace"]}),
+            );
         }
         if let Some(step) = &self.later_step {
             step(key, &mut config);

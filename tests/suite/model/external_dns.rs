@@ -17,7 +17,11 @@ pub fn reconcile(pass: &mut Pass) {
     let mut status = json!({"observedGeneration": object["metadata"]["generation"]});
     if let Some(endpoint) = object["spec"]["endpoints"].get(0) {
         let value = text(&endpoint["targets"][0]).to_owned();
-        let kind = if value.ends_with(".cloudfront.net") { "A" } else { text(&endpoint["recordType"]) };
+        let kind = if value.ends_with(".cloudfront.net") {
+            "A"
+        } else {
+            text(&endpoint["recordType"])
+        };
         let name = format!("{kind} {}", text(&endpoint["dnsName"]));
         pass.aws.put(&name, Thing::Record { value });
         status[OWNED] = name.into();

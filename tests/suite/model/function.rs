@@ -14,9 +14,14 @@ fn wanted_code(pass: &Pass, spec: &Value) -> String {
     let reference = &spec["codeSecretRef"];
     let mut objects = pass.cluster.keys().into_iter().filter_map(|key| pass.cluster.get(&key));
     let secret = objects.find(|secret| secret["kind"] == "Secret" && secret["metadata"]["name"] == reference["name"]);
-    let encoded = secret.as_ref().map_or(&spec["functionCode"], |secret| &secret["data"][text(&reference["key"])]);
+    let encoded = secret
+        .as_ref()
+        .map_or(&spec["functionCode"], |secret| &secret["data"][text(&reference["key"])]);
     let code = String::from_utf8(BASE64_STANDARD.decode(text(encoded)).unwrap()).unwrap();
-    assert!(!code.is_empty(), "a function got empty code, since its Secret is missing");
+    assert!(
+        !code.is_empty(),
+        "a function got empty code, since its Secret is missing"
+    );
     code
 }
 
@@ -32,15 +37,36 @@ fn write(pass: &mut Pass, object: &Value, arn: &str, code: &str, publishes: bool
     njs::assert_loads(code);
     let (old, live, etag) = stages(pass, arn);
     let fails = publishes && pass.aws.faults.publishing_fails;
-    let live = if publishes && !fails { Some(code.to_owned()) } else { live };
+    let live = if publishes && !fails {
+        Some(code.to_owned())
+    } else {
+        live
+    };
     let etag = etag + usize::from(old.as_deref() != Some(code));
-    put(pass, object, arn, Thing::Function { code: code.to_owned(), live, etag })?;
-    if fails { Err("the function could not be published".into()) } else { Ok(()) }
+    put(
+        pass,
+        object,
+        arn,
+        Thing::Function {
+            code: code.to_owned(),
+            live,
+            etag,
+        },
+    )?;
+    if fails {
+        Err("the function could not be published".into())
+    } else {
+        Ok(())
+    }
 }
 
 pub fn reconcile(pass: &mut Pass, object: &Value) -> Outcome {
     let (arn, code) = (function_arn(given_name(object)), wanted_code(pass, spec(object)));
-    if is_ack(object) { on_ack(pass, object, &arn, &code) } else { on_upjet(pass, object, &arn, &code) }
+    if is_ack(object) {
+        on_ack(pass, object, &arn, &code)
+    } else {
+        on_upjet(pass, object, &arn, &code)
+    }
 }
 
 /// It publishes on the pass after it creates, and for as long as the stages differ.
@@ -50,7 +76,10 @@ fn on_ack(pass: &mut Pass, object: &Value, arn: &str, code: &str) -> Outcome {
     let may_publish = old.is_some() && annotation(object, "cloudfront.services.k8s.aws/auto-publish") == "true";
     write(pass, object, arn, code, may_publish && live.as_deref() != Some(code))?;
     let (_, live, etag) = stages(pass, arn);
-    Ok((json!({"ackResourceMetadata": metadata(arn), "eTag": etag.to_string()}), live.as_deref() == Some(code)))
+    Ok((
+        json!({"ackResourceMetadata": metadata(arn), "eTag": etag.to_string()}),
+        live.as_deref() == Some(code),
+    ))
 }
 
 /// It compares the DEVELOPMENT stage and `publish`, never the LIVE stage, and shows what it read beforehand.
@@ -65,5 +94,9 @@ fn on_upjet(pass: &mut Pass, object: &Value, arn: &str, code: &str) -> Outcome {
         pass.aws.changes += 1;
     }
     let outputs = json!({"arn": arn, "publish": applied, "liveStageEtag": if live.is_some() { "ETAG" } else { "" }});
-    Ok(if old.is_some() { (outputs, true) } else { (Value::Null, false) })
+    Ok(if old.is_some() {
+        (outputs, true)
+    } else {
+        (Value::Null, false)
+    })
 }

@@ -3,7 +3,10 @@
 use serde_json::Value;
 
 pub fn take(value: &mut Value, key: &str) -> Value {
-    value.as_object_mut().and_then(|fields| fields.remove(key)).unwrap_or_default()
+    value
+        .as_object_mut()
+        .and_then(|fields| fields.remove(key))
+        .unwrap_or_default()
 }
 
 pub fn rename(value: &mut Value, old: &str, new: &str) {
@@ -25,7 +28,10 @@ pub fn fill(value: &mut Value, defaults: &Value) {
 }
 
 pub fn list_mut<'a>(value: &'a mut Value, pointer: &str) -> &'a mut [Value] {
-    value.pointer_mut(pointer).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
+    value
+        .pointer_mut(pointer)
+        .and_then(Value::as_array_mut)
+        .map_or(&mut [], Vec::as_mut_slice)
 }
 
 /// Visits every field, innermost first, and keeps those for which `keep` says so.
@@ -56,15 +62,20 @@ pub fn sort(list: &mut [Value]) {
 pub fn rename_all(value: &Value, name: &impl Fn(&str) -> String) -> Value {
     match value {
         Value::Array(items) => items.iter().map(|item| rename_all(item, name)).collect(),
-        Value::Object(fields) => {
-            Value::Object(fields.iter().map(|(key, value)| (name(key), rename_all(value, name))).collect())
-        }
+        Value::Object(fields) => Value::Object(
+            fields
+                .iter()
+                .map(|(key, value)| (name(key), rename_all(value, name)))
+                .collect(),
+        ),
         scalar => scalar.clone(),
     }
 }
 
 pub fn each_behavior(config: &Value) -> impl Iterator<Item = &Value> {
-    crate::support::items(&config["cacheBehaviors"]["items"]).iter().chain([&config["defaultCacheBehavior"]])
+    crate::support::items(&config["cacheBehaviors"]["items"])
+        .iter()
+        .chain([&config["defaultCacheBehavior"]])
 }
 
 pub fn edit_behaviors(config: &mut Value, mut edit: impl FnMut(&mut Value)) {
@@ -77,7 +88,8 @@ pub fn id_for(name: &str) -> String {
     format!(
         "E{:012X}",
         name.bytes()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte))
+                .wrapping_mul(0x100_0000_01b3))
             >> 16
     )
 }

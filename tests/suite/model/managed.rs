@@ -56,7 +56,11 @@ impl Pass<'_> {
         let mut object = (*self.object()).clone();
         edit(&mut object);
         let tags = object["spec"]["forProvider"].get("tags").cloned();
-        let spec = if is_ack(&object) { None } else { object["spec"].get_mut("forProvider") };
+        let spec = if is_ack(&object) {
+            None
+        } else {
+            object["spec"].get_mut("forProvider")
+        };
         if let Some(spec) = spec {
             drop_empty_lists(spec);
             tags.into_iter().for_each(|tags| spec["tags"] = tags);
@@ -71,10 +75,16 @@ impl Pass<'_> {
     /// Writes the status. ACK's outputs are the status itself.
     pub fn report(&mut self, outputs: Value, is_ready: bool, outcome: Result<(), String>) {
         let object = self.object();
-        let time = if is_ack(&object) { self.cluster.now() } else { "2026-01-01T00:00:00Z".to_owned() };
+        let time = if is_ack(&object) {
+            self.cluster.now()
+        } else {
+            "2026-01-01T00:00:00Z".to_owned()
+        };
         let condition = |name: &str, is_true: bool, message: Option<&String>| {
             let mut condition = json!({"type": name, "status": if is_true { "True" } else { "False" }, "reason": "Model", "lastTransitionTime": time});
-            message.into_iter().for_each(|message| condition["message"] = message.as_str().into());
+            message
+                .into_iter()
+                .for_each(|message| condition["message"] = message.as_str().into());
             // On upjet it is a matter of timing whether an object ever gets it. Each scope stands for one case.
             if name == "Synced" && !text(&object["apiVersion"]).contains("aws.m.upbound.io") {
                 condition["observedGeneration"] = object["metadata"]["generation"].clone();
@@ -96,15 +106,19 @@ impl Pass<'_> {
                     Some(failure),
                 )
             });
-            status["conditions"] =
-                [condition("Ready", is_ready && failure.is_none(), None)].into_iter().chain(terminal).collect();
+            status["conditions"] = [condition("Ready", is_ready && failure.is_none(), None)]
+                .into_iter()
+                .chain(terminal)
+                .collect();
         } else {
             if !outputs.is_null() {
                 status["atProvider"] = outputs;
             }
-            status["conditions"] =
-                vec![condition("Ready", is_ready, None), condition("Synced", failure.is_none(), failure.as_ref())]
-                    .into();
+            status["conditions"] = vec![
+                condition("Ready", is_ready, None),
+                condition("Synced", failure.is_none(), failure.as_ref()),
+            ]
+            .into();
         }
         let generation = &object["metadata"]["generation"];
         let is_routine = std::mem::replace(self.recalled("reported"), generation.clone()) == *generation;
@@ -114,8 +128,16 @@ impl Pass<'_> {
     /// Reports an error. The rest of the status stays, and on Crossplane's providers so does Ready.
     pub fn fail(&mut self, error: String) {
         let object = self.object();
-        let outputs = if is_ack(&object) { &object["status"] } else { &object["status"]["atProvider"] };
-        self.report(outputs.clone(), object["status"]["conditions"][0]["status"] == "True", Err(error));
+        let outputs = if is_ack(&object) {
+            &object["status"]
+        } else {
+            &object["status"]["atProvider"]
+        };
+        self.report(
+            outputs.clone(),
+            object["status"]["conditions"][0]["status"] == "True",
+            Err(error),
+        );
     }
 
     /// Something that the provider's process remembers of this object.

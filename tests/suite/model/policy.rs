@@ -14,8 +14,12 @@ pub fn reconcile(pass: &mut Pass, object: &Value) -> Outcome {
     } else {
         any(spec(object), "/cachePolicyConfig /responseHeadersPolicyConfig")
     };
-    let thing = Thing::Policy { name: text(&config["name"]).to_owned() };
-    let is_new = pass.assigned_id("/id").is_none_or(|id| !pass.aws.things.contains_key(&id));
+    let thing = Thing::Policy {
+        name: text(&config["name"]).to_owned(),
+    };
+    let is_new = pass
+        .assigned_id("/id")
+        .is_none_or(|id| !pass.aws.things.contains_key(&id));
     if is_new && pass.aws.faults.policy_quota_is_used_up {
         return Err("TooManyCachePolicies".into());
     }
@@ -35,5 +39,12 @@ pub fn reconcile(pass: &mut Pass, object: &Value) -> Outcome {
     let is_community = !is_upjet(object) && !is_ack(object);
     let is_never_equal = has_empty_block || (is_community && object["kind"] == "ResponseHeadersPolicy");
     pass.aws.changes += usize::from(is_never_equal);
-    Ok((if is_community { json!({"cachePolicy": {"id": id}}) } else { json!({"id": id}) }, true))
+    Ok((
+        if is_community {
+            json!({"cachePolicy": {"id": id}})
+        } else {
+            json!({"id": id})
+        },
+        true,
+    ))
 }

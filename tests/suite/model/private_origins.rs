@@ -13,11 +13,22 @@ pub fn vpc_origin(pass: &mut Pass, object: &Value) -> Outcome {
     let name = text(&spec(object)["vpcOriginEndpointConfig"]["name"]).to_owned();
     let id = assign(pass, "/id", [VPC_ORIGIN, &id_for(&name)].concat());
     if !pass.aws.things.contains_key(&id) {
-        put(pass, object, &id, Thing::VpcOrigin { name, ticks_left: DEPLOYMENT_TICKS })?;
+        put(
+            pass,
+            object,
+            &id,
+            Thing::VpcOrigin {
+                name,
+                ticks_left: DEPLOYMENT_TICKS,
+            },
+        )?;
     }
     let is_deployed = matches!(pass.aws.things[&id], Thing::VpcOrigin { ticks_left: 0, .. });
     Ok(match (is_ack(object), is_deployed) {
-        (true, _) => (json!({"id": id, "status": if is_deployed { "Deployed" } else { "Deploying" }}), is_deployed),
+        (true, _) => (
+            json!({"id": id, "status": if is_deployed { "Deployed" } else { "Deploying" }}),
+            is_deployed,
+        ),
         (false, true) => (json!({"id": id}), true),
         (false, false) => (Value::Null, false),
     })
@@ -30,6 +41,15 @@ pub fn permission(pass: &mut Pass, object: &Value) -> Outcome {
     }
     let [function, action, source] =
         ["functionName", "action", "sourceArn"].map(|name| text(&spec(object)[name]).to_owned());
-    put(pass, object, id, Thing::Permission { function, action, source })?;
+    put(
+        pass,
+        object,
+        id,
+        Thing::Permission {
+            function,
+            action,
+            source,
+        },
+    )?;
     Ok((json!({"id": id}), true))
 }

@@ -10,10 +10,16 @@ use crate::support::items;
 /// The live configuration as the status shows it.
 pub fn mirror(live: &Value) -> Value {
     let mut config = live.clone();
-    rename(&mut config["viewerCertificate"], "acmCertificateARN", "aCMCertificateARN");
+    rename(
+        &mut config["viewerCertificate"],
+        "acmCertificateARN",
+        "aCMCertificateARN",
+    );
     for origin in list_mut(&mut config, "/origins/items") {
         take(origin, "vpcOriginConfig");
-        origin.get_mut("s3OriginConfig").map(|settings| take(settings, "originReadTimeout"));
+        origin
+            .get_mut("s3OriginConfig")
+            .map(|settings| take(settings, "originReadTimeout"));
     }
     config
 }
@@ -23,7 +29,10 @@ fn readable(live: &Value) -> Value {
     let mut config = mirror(live);
     drop_empty_lists(&mut config);
     retain(&mut config, &mut |key, _| {
-        !matches!(key, "staging" | "continuousDeploymentPolicyID" | "originAccessControlID")
+        !matches!(
+            key,
+            "staging" | "continuousDeploymentPolicyID" | "originAccessControlID"
+        )
     });
     for behavior in list_mut(&mut config, "/cacheBehaviors/items") {
         take(behavior, "functionAssociations");
@@ -67,7 +76,11 @@ pub fn judge(spec: &Value, live: &Value) -> (Value, bool) {
         retain(&mut config, &mut |key, value| {
             if key == "origins" || !value["items"][0].is_object() {
                 let list = list_mut(value, "/items");
-                if key == "origins" { list.sort_by_key(|origin| origin["id"].to_string()) } else { sort(list) }
+                if key == "origins" {
+                    list.sort_by_key(|origin| origin["id"].to_string())
+                } else {
+                    sort(list)
+                }
             }
             key != "cloudFrontDefaultCertificate"
         });
@@ -88,9 +101,15 @@ pub fn request(spec: &Value) -> Value {
 pub fn reconcile(pass: &mut Pass) {
     let object = pass.object();
     let spec = &object["spec"]["forProvider"]["distributionConfig"];
-    let Some(id) = pass.assigned_id("").filter(|id| pass.aws.distributions.contains_key(id)) else {
+    let Some(id) = pass
+        .assigned_id("")
+        .filter(|id| pass.aws.distributions.contains_key(id))
+    else {
         let mut request = request(spec);
-        request["callerReference"] = spec.get("callerReference").unwrap_or(&object["metadata"]["name"]).clone();
+        request["callerReference"] = spec
+            .get("callerReference")
+            .unwrap_or(&object["metadata"]["name"])
+            .clone();
         let created = if allows(&object, "Create") {
             pass.aws.create(&request)
         } else {

@@ -20,7 +20,10 @@ fn write(pass: &mut Pass, object: &Value) -> Result<(), String> {
     if spec.get("region").is_some() {
         return Err("InvalidInput: there is no such region".into());
     }
-    let value = text(any(spec, "/alias/name /aliasTarget/dnsName /records/0 /resourceRecords/0/value"));
+    let value = text(any(
+        spec,
+        "/alias/name /aliasTarget/dnsName /records/0 /resourceRecords/0/value",
+    ));
     // A dot too many or too few is a difference on every pass.
     pass.aws.changes += usize::from(spec.get("aliasTarget").is_some() && value.ends_with('.') == is_ack(object));
     if spec["aliasTarget"]["evaluateTargetHealth"] == true {
@@ -28,7 +31,14 @@ fn write(pass: &mut Pass, object: &Value) -> Result<(), String> {
     } else {
         pass.aws.evaluating_records.remove(&name(object));
     }
-    put(pass, object, &name(object), Thing::Record { value: value.trim_end_matches('.').to_owned() })
+    put(
+        pass,
+        object,
+        &name(object),
+        Thing::Record {
+            value: value.trim_end_matches('.').to_owned(),
+        },
+    )
 }
 
 fn is_address(value: &str) -> bool {
@@ -64,7 +74,10 @@ fn fill_and_compare(pass: &mut Pass, value: &str) -> Outcome {
 
 /// upjet and ACK refuse, unless they are told to take it over.
 pub fn create(pass: &mut Pass, object: &Value) -> Outcome {
-    assert!(!is_ack(object) || given_name(object).ends_with('.'), "ACK appends the zone to a name without a dot");
+    assert!(
+        !is_ack(object) || given_name(object).ends_with('.'),
+        "ACK appends the zone to a name without a dot"
+    );
     if is_upjet(object) && !allows(object, "Create") && !allows(object, "Update") {
         return observe(pass, object);
     }
@@ -81,7 +94,12 @@ pub fn create(pass: &mut Pass, object: &Value) -> Outcome {
 /// provider-aws takes it for its own and fills the spec from it, if it finds it under the very same name.
 pub fn upsert(pass: &mut Pass, object: &Value) -> Outcome {
     let key = name(object);
-    let found = pass.aws.things.get(&key).filter(|_| key.ends_with(given_name(object))).cloned();
+    let found = pass
+        .aws
+        .things
+        .get(&key)
+        .filter(|_| key.ends_with(given_name(object)))
+        .cloned();
     let Some(Thing::Record { value }) = found else {
         write(pass, object).map_err(|error| format!("create failed: {error}"))?;
         let creation = pass.cluster.writes.to_string();

@@ -16,22 +16,34 @@ fn allowing_statements(policy: &str) -> Vec<String> {
         return vec![policy.to_owned()];
     }
     let policy: Value = serde_json::from_str(policy).unwrap();
-    let statements = items(policy.get("Statement").unwrap_or(&policy["statements"])).iter().map(Value::to_string);
+    let statements = items(policy.get("Statement").unwrap_or(&policy["statements"]))
+        .iter()
+        .map(Value::to_string);
     statements.filter(|statement| !statement.contains("Deny")).collect()
 }
 
 impl Aws {
     pub fn assert_nothing_is_exposed(&self) {
         for (name, thing) in &self.things {
-            let Thing::Bucket { is_blocked, policy } = thing else { continue };
+            let Thing::Bucket { is_blocked, policy } = thing else {
+                continue;
+            };
             assert!(is_blocked, "{name} lost its public access block");
             let allowed = allowing_statements(policy);
             assert!(
-                !allowed.iter().any(|one| one.contains("\"*\"") || one.contains("allowAnon")),
+                !allowed
+                    .iter()
+                    .any(|one| one.contains("\"*\"") || one.contains("allowAnon")),
                 "{name} is granted to everyone"
             );
-            let cloudfront_lists = allowed.iter().any(|one| one.contains("cloudfront") && one.contains("ListBucket"));
-            for edge in self.distributions.values().map(|distribution| &distribution.edge).filter(|_| cloudfront_lists)
+            let cloudfront_lists = allowed
+                .iter()
+                .any(|one| one.contains("cloudfront") && one.contains("ListBucket"));
+            for edge in self
+                .distributions
+                .values()
+                .map(|distribution| &distribution.edge)
+                .filter(|_| cloudfront_lists)
             {
                 let root = each_behavior(edge)
                     .find(|behavior| matches!(text(&behavior["pathPattern"]), "" | "/" | "/*"))
@@ -43,9 +55,16 @@ impl Aws {
                             && origin["originPath"] == ""
                     })
                 };
-                assert!(!reaches_the_root(root) || edge["defaultRootObject"] != "", "a request for / lists {name}");
+                assert!(
+                    !reaches_the_root(root) || edge["defaultRootObject"] != "",
+                    "a request for / lists {name}"
+                );
                 for behavior in each_behavior(edge).filter(|behavior| self.may_rewrite_the_path(behavior)) {
-                    assert!(!reaches_the_root(behavior), "the code of {} can list {name}", behavior["pathPattern"]);
+                    assert!(
+                        !reaches_the_root(behavior),
+                        "the code of {} can list {name}",
+                        behavior["pathPattern"]
+                    );
                 }
             }
         }
@@ -55,14 +74,19 @@ impl Aws {
     fn may_rewrite_the_path(&self, behavior: &Value) -> bool {
         let is_generated = |arn: &Value| matches!(self.things.get(text(arn)), Some(Thing::Function { live: Some(code), .. }) if code.contains("var request = event.request") && !code.contains("own_handler"));
         let all = ["functionAssociations", "lambdaFunctionAssociations"].map(|list| items(&behavior[list]["items"]));
-        let mut on_requests = all.into_iter().flatten().filter(|one| text(&one["eventType"]).ends_with("-request"));
+        let mut on_requests = all
+            .into_iter()
+            .flatten()
+            .filter(|one| text(&one["eventType"]).ends_with("-request"));
         on_requests.any(|one| !is_generated(&one["functionARN"]))
     }
 
     /// The live code of the function on a behavior's viewer request.
     pub fn code_on_request(&self, behavior: &Value) -> Option<&str> {
         let on_request = |one: &&Value| one["eventType"] == "viewer-request";
-        let association = items(&behavior["functionAssociations"]["items"]).iter().find(on_request)?;
+        let association = items(&behavior["functionAssociations"]["items"])
+            .iter()
+            .find(on_request)?;
         match self.things.get(text(&association["functionARN"]))? {
             Thing::Function { live, .. } => live.as_deref(),
             _ => None,
@@ -70,7 +94,8 @@ impl Aws {
     }
 
     pub fn asks_for_a_password(&self, behavior: &Value) -> bool {
-        self.code_on_request(behavior).is_some_and(|code| code.contains("www-authenticate"))
+        self.code_on_request(behavior)
+            .is_some_and(|code| code.contains("www-authenticate"))
     }
 
     /// Whether `name` resolves, is answered over HTTPS, and every bucket of ours behind it can be read.
@@ -78,8 +103,11 @@ impl Aws {
         let Some(Thing::Record { value }) = self.things.get(&format!("A {name}")) else {
             return Err(format!("{name} has no record"));
         };
-        let (id, distribution) =
-            self.distributions.iter().find(|(id, _)| distribution_host(id) == *value).ok_or("the record dangles")?;
+        let (id, distribution) = self
+            .distributions
+            .iter()
+            .find(|(id, _)| distribution_host(id) == *value)
+            .ok_or("the record dangles")?;
         let edge = &distribution.edge;
         if edge["enabled"] != true || !items(&edge["aliases"]["items"]).contains(&name.into()) {
             return Err(format!("the distribution does not answer for {name}"));
@@ -88,8 +116,15 @@ impl Aws {
             .iter()
             .filter(|origin| bucket_of(origin).starts_with("site-") || self.things.contains_key(bucket_of(origin)))
         {
-            let identity = text(&origin["s3OriginConfig"]["originAccessIdentity"]).rsplit('/').next().unwrap();
-            let reader = if origin["originAccessControlID"] == "" { identity.to_owned() } else { distribution_arn(id) };
+            let identity = text(&origin["s3OriginConfig"]["originAccessIdentity"])
+                .rsplit('/')
+                .next()
+                .unwrap();
+            let reader = if origin["originAccessControlID"] == "" {
+                identity.to_owned()
+            } else {
+                distribution_arn(id)
+            };
             if reader.is_empty()
                 || !matches!(self.things.get(bucket_of(origin)), Some(Thing::Bucket { policy, .. }) if policy.contains(&reader))
             {

@@ -37,8 +37,15 @@ shown behavior: {forwardedValues: {}, cachePolicyId: "", minTtl: 0, defaultTtl: 
 });
 
 fn respell(name: &str, from: usize, suffixes: [(&str, &str); 3]) -> String {
-    let listed = TABLE.iter().find(|row| row[from] == name).map(|row| row[1 - from].to_owned());
-    let suffixed = || suffixes.iter().find_map(|(old, new)| Some(format!("{}{new}", name.strip_suffix(old)?)));
+    let listed = TABLE
+        .iter()
+        .find(|row| row[from] == name)
+        .map(|row| row[1 - from].to_owned());
+    let suffixed = || {
+        suffixes
+            .iter()
+            .find_map(|(old, new)| Some(format!("{}{new}", name.strip_suffix(old)?)))
+    };
     listed.or_else(suffixed).unwrap_or_else(|| name.to_owned())
 }
 
@@ -53,7 +60,10 @@ fn is_zero(value: &Value) -> bool {
 /// Zero values mean unset, and most lists are sets. An empty block is still a block.
 fn canonical(mut fields: Value) -> Value {
     retain(&mut fields, &mut |key, value| {
-        if let Some(list) = value.as_array_mut().filter(|_| !matches!(key, "orderedCacheBehavior" | "member")) {
+        if let Some(list) = value
+            .as_array_mut()
+            .filter(|_| !matches!(key, "orderedCacheBehavior" | "member"))
+        {
             sort(list);
         }
         !is_zero(value)
@@ -88,7 +98,11 @@ fn flatten(live: &Value) -> Value {
         !matches!(key, "callerReference" | "certificate" | "certificateSource")
     });
     let names = |name: &str| {
-        if name == "id" { "originId".into() } else { respell(name, 1, [("ID", "Id"), ("ARN", "Arn"), ("TTL", "Ttl")]) }
+        if name == "id" {
+            "originId".into()
+        } else {
+            respell(name, 1, [("ID", "Id"), ("ARN", "Arn"), ("TTL", "Ttl")])
+        }
     };
     let mut state = rename_all(&config, &names);
     drop_empty_lists(&mut state);
@@ -96,7 +110,9 @@ fn flatten(live: &Value) -> Value {
 }
 
 fn expand(planned: &Value) -> Value {
-    let mut request = rename_all(planned, &|name| respell(name, 0, [("Id", "ID"), ("Arn", "ARN"), ("Ttl", "TTL")]));
+    let mut request = rename_all(planned, &|name| {
+        respell(name, 0, [("Id", "ID"), ("Arn", "ARN"), ("Ttl", "TTL")])
+    });
     retain(&mut request, &mut |key, value| {
         if is_wrapped(key) {
             *value = Value::Object([("items".to_owned(), value.take())].into_iter().collect());
@@ -108,24 +124,35 @@ fn expand(planned: &Value) -> Value {
     });
     fill(&mut request, &DEFAULTS["request"]);
     rename(&mut request["restrictions"]["geoRestriction"], "locations", "items");
-    list_mut(&mut request, "/originGroups/items").iter_mut().for_each(|group| rename(group, "originID", "id"));
+    list_mut(&mut request, "/originGroups/items")
+        .iter_mut()
+        .for_each(|group| rename(group, "originID", "id"));
     for origin in list_mut(&mut request, "/origins/items") {
         rename(origin, "originID", "id");
         fill(origin, &json!({"customHeaders": {}, "originPath": ""}));
-        if origin.get("customOriginConfig").or(origin.get("vpcOriginConfig")).is_none() {
+        if origin
+            .get("customOriginConfig")
+            .or(origin.get("vpcOriginConfig"))
+            .is_none()
+        {
             fill(origin, &json!({"s3OriginConfig": {"originAccessIdentity": ""}}));
         }
     }
     for response in list_mut(&mut request, "/customErrorResponses/items") {
-        response["responseCode"] =
-            response["responseCode"].as_i64().map(|code| code.to_string()).unwrap_or_default().into();
+        response["responseCode"] = response["responseCode"]
+            .as_i64()
+            .map(|code| code.to_string())
+            .unwrap_or_default()
+            .into();
         fill(response, &json!({"responsePagePath": "", "errorCachingMinTTL": 0}));
     }
     edit_behaviors(&mut request, |behavior| {
         fill(behavior, &DEFAULTS["behavior"]);
         behavior["allowedMethods"]["cachedMethods"] = take(behavior, "cachedMethods");
         if behavior.get("cachePolicyID").is_some() {
-            ["minTTL", "defaultTTL", "maxTTL"].iter().for_each(|ttl| drop(take(behavior, ttl)));
+            ["minTTL", "defaultTTL", "maxTTL"]
+                .iter()
+                .for_each(|ttl| drop(take(behavior, ttl)));
         } else {
             fill(
                 behavior,
@@ -142,22 +169,29 @@ fn plan(spec: &Value, state: &Value) -> Value {
     fill(&mut planned, &DEFAULTS["top"]);
     for origin in list_mut(&mut planned, "/origin") {
         fill(origin, &DEFAULTS["origin"]);
-        origin.get_mut("customOriginConfig").into_iter().for_each(|custom| fill(custom, &DEFAULTS["custom"]));
+        origin
+            .get_mut("customOriginConfig")
+            .into_iter()
+            .for_each(|custom| fill(custom, &DEFAULTS["custom"]));
     }
     let mut computed = vec![("/restrictions/geoRestriction".to_owned(), "locations")];
     computed.extend(["trustedKeyGroups", "trustedSigners"].map(|field| ("/defaultCacheBehavior".to_owned(), field)));
     let ordered = (0..items(&spec["orderedCacheBehavior"]).len()).map(|index| format!("/orderedCacheBehavior/{index}"));
     for behavior in ordered.chain(["/defaultCacheBehavior".to_owned()]) {
-        if spec.pointer(&behavior).is_some_and(|stated| stated.get("grpcConfig").is_none()) {
+        if spec
+            .pointer(&behavior)
+            .is_some_and(|stated| stated.get("grpcConfig").is_none())
+        {
             computed.push((behavior.clone(), "grpcConfig"));
         }
         computed
             .extend(["headers", "queryStringCacheKeys"].map(|field| (format!("{behavior}/forwardedValues"), field)));
     }
     for (block, field) in computed {
-        if let (Some(new), Some(old)) =
-            (planned.pointer_mut(&block), state.pointer(&block).and_then(|old| old.get(field)))
-        {
+        if let (Some(new), Some(old)) = (
+            planned.pointer_mut(&block),
+            state.pointer(&block).and_then(|old| old.get(field)),
+        ) {
             fill(new, &json!({field: old}));
         }
     }
@@ -167,8 +201,12 @@ fn plan(spec: &Value, state: &Value) -> Value {
 /// Every block and most scalars are in Terraform's state, whether or not they are in use.
 fn show_what_is_absent(state: &mut Value) {
     fill(state, &DEFAULTS["shown"]);
-    list_mut(state, "/origin").iter_mut().for_each(|origin| fill(origin, &DEFAULTS["shown origin"]));
-    list_mut(state, "/orderedCacheBehavior").iter_mut().for_each(|one| fill(one, &DEFAULTS["shown behavior"]));
+    list_mut(state, "/origin")
+        .iter_mut()
+        .for_each(|origin| fill(origin, &DEFAULTS["shown origin"]));
+    list_mut(state, "/orderedCacheBehavior")
+        .iter_mut()
+        .for_each(|one| fill(one, &DEFAULTS["shown behavior"]));
     fill(&mut state["defaultCacheBehavior"], &DEFAULTS["shown behavior"]);
 }
 
@@ -176,8 +214,13 @@ fn show_what_is_absent(state: &mut Value) {
 fn keep_leftovers(new: &mut Value, old: &Value) {
     match new {
         Value::Object(fields) if fields.is_empty() && old.is_object() => *new = old.clone(),
-        Value::Object(fields) => fields.iter_mut().for_each(|(name, inner)| keep_leftovers(inner, &old[name])),
-        Value::Array(entries) => entries.iter_mut().zip(items(old)).for_each(|(new, old)| keep_leftovers(new, old)),
+        Value::Object(fields) => fields
+            .iter_mut()
+            .for_each(|(name, inner)| keep_leftovers(inner, &old[name])),
+        Value::Array(entries) => entries
+            .iter_mut()
+            .zip(items(old))
+            .for_each(|(new, old)| keep_leftovers(new, old)),
         _ => {}
     }
 }
@@ -215,7 +258,10 @@ pub fn reconcile(pass: &mut Pass) {
     }
     pass.tag();
     // A reference inside a list is resolved by writing the whole list back.
-    if pass.object()["spec"]["forProvider"]["origin"].to_string().contains("IdRef") {
+    if pass.object()["spec"]["forProvider"]["origin"]
+        .to_string()
+        .contains("IdRef")
+    {
         pass.rewrite(|object| {
             let origins = list_mut(object, "/spec/forProvider/origin")
                 .iter_mut()
@@ -225,7 +271,10 @@ pub fn reconcile(pass: &mut Pass) {
     }
     let object = pass.object();
     let spec = &object["spec"]["forProvider"];
-    let id = match pass.assigned_id("").filter(|id| pass.aws.distributions.contains_key(id)) {
+    let id = match pass
+        .assigned_id("")
+        .filter(|id| pass.aws.distributions.contains_key(id))
+    {
         Some(id) => id,
         None if !allows(&object, "Create") => {
             return pass.report(Value::Null, false, Err("external resource does not exist".into()));
@@ -246,14 +295,22 @@ pub fn reconcile(pass: &mut Pass) {
     }
     pass.recalled("operation").take();
     let waits = spec[WAIT] == true;
-    let waited = pass.recalled(WAIT).as_bool().or(old_outputs[WAIT].as_bool()).unwrap_or(waits);
+    let waited = pass
+        .recalled(WAIT)
+        .as_bool()
+        .or(old_outputs[WAIT].as_bool())
+        .unwrap_or(waits);
     let live = &pass.aws.distributions[&id];
     let (shown, caller_reference) = (flatten(&live.config), live.config["callerReference"].clone());
     let (state, mut outputs) = (canonical(shown.clone()), outputs(&id, live, shown));
     keep_leftovers(&mut outputs, old_outputs);
     outputs[WAIT] = waited.into();
     if allows(&object, "LateInitialize") {
-        let absent = state.as_object().unwrap().iter().filter(|(key, _)| spec.get(key).is_none());
+        let absent = state
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(key, _)| spec.get(key).is_none());
         pass.rewrite(|object| absent.for_each(|(key, value)| object["spec"]["forProvider"][key] = value.clone()));
     }
     let mut outcome = Ok(());
@@ -269,7 +326,11 @@ pub fn reconcile(pass: &mut Pass) {
         super::companions::set_tags(
             pass.aws,
             &id,
-            spec["tags"].as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), text(value))),
+            spec["tags"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, value)| (key.as_str(), text(value))),
         );
     }
     pass.report(outputs, true, outcome);

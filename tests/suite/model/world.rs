@@ -84,9 +84,12 @@ impl World {
                 .into_iter()
                 .chain([("origin-verify".to_owned(), header_secret("first-value"))])
                 .collect(),
-            sources: [("Ingress/store", "ingress.example.com"), ("Service/store", "service.example.com")]
-                .map(|(key, host)| (key.to_owned(), with_load_balancer(host)))
-                .into(),
+            sources: [
+                ("Ingress/store", "ingress.example.com"),
+                ("Service/store", "service.example.com"),
+            ]
+            .map(|(key, host)| (key.to_owned(), with_load_balancer(host)))
+            .into(),
             last: Response::default(),
             events: Vec::new(),
             refused_applies: Vec::new(),
@@ -132,7 +135,13 @@ impl World {
     pub fn reconcile(&mut self, key: &str, is_resync: bool) {
         let object = self.cluster.get(key).unwrap();
         let is_poll = is_resync || (self.polls && !is_ack(&object));
-        let mut pass = Pass { key, cluster: &mut self.cluster, aws: &mut self.aws, memory: &mut self.memory, is_poll };
+        let mut pass = Pass {
+            key,
+            cluster: &mut self.cluster,
+            aws: &mut self.aws,
+            memory: &mut self.memory,
+            is_poll,
+        };
         match text(&object["kind"]) {
             _ if !allows(&object, "Observe") || annotation(&object, "crossplane.io/paused") == "true" => {}
             _ if object["metadata"].get("deletionTimestamp").is_some() => {
@@ -155,7 +164,11 @@ impl World {
                 self.cluster.writes += 1;
                 return false;
             };
-            let (name, status) = if is_ack(object) { ("ACK.Recoverable", "True") } else { ("Synced", "False") };
+            let (name, status) = if is_ack(object) {
+                ("ACK.Recoverable", "True")
+            } else {
+                ("Synced", "False")
+            };
             Rc::make_mut(object)["status"]["conditions"] = json!([{"type": name, "status": status, "message": error}]);
             true
         });
@@ -168,7 +181,10 @@ impl World {
 
     pub fn reconcile_all(&mut self, is_resync: bool) {
         self.finalize();
-        self.cluster.keys().iter().for_each(|key| self.reconcile(key, is_resync));
+        self.cluster
+            .keys()
+            .iter()
+            .for_each(|key| self.reconcile(key, is_resync));
     }
 
     pub fn restart_providers(&mut self) {
@@ -179,8 +195,15 @@ impl World {
     pub fn restore_from_backup(&mut self) {
         for key in self.cluster.keys() {
             let mut object = (*self.cluster.delete(&key)).clone();
-            let status = if is_ack(&object) { object["status"].take() } else { Value::Null };
-            patch(&mut object, &json!({"status": null, "metadata": {"managedFields": null, "generation": null}}));
+            let status = if is_ack(&object) {
+                object["status"].take()
+            } else {
+                Value::Null
+            };
+            patch(
+                &mut object,
+                &json!({"status": null, "metadata": {"managedFields": null, "generation": null}}),
+            );
             self.cluster.take_back(&key, Rc::new(json!({})));
             self.cluster.update(&key, "backup", object);
             self.cluster.set_status(&key, status, false);

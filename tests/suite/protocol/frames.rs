@@ -49,15 +49,25 @@ impl RawClient {
     /// Starts HTTP/2, and lets the server send `window` bytes of each answer.
     pub fn with_window(server: &Server, window: u32) -> Self {
         let mut client = Self::saying(server, PREFACE);
-        client.send(SETTINGS, 0, 0, &[&INITIAL_WINDOW_SIZE[..], &window.to_be_bytes()].concat()).unwrap();
-        client.send(WINDOW_UPDATE, 0, 0, &(WIDEST_WINDOW - DEFAULT_WINDOW).to_be_bytes()).unwrap();
+        client
+            .send(
+                SETTINGS,
+                0,
+                0,
+                &[&INITIAL_WINDOW_SIZE[..], &window.to_be_bytes()].concat(),
+            )
+            .unwrap();
+        client
+            .send(WINDOW_UPDATE, 0, 0, &(WIDEST_WINDOW - DEFAULT_WINDOW).to_be_bytes())
+            .unwrap();
         client.catch_up();
         client
     }
 
     fn send(&mut self, kind: u8, flags: u8, stream: u32, payload: &[u8]) -> io::Result<()> {
         let length = (payload.len() as u32).to_be_bytes();
-        self.socket.write_all(&[&length[1..], &[kind, flags], &stream.to_be_bytes(), payload].concat())
+        self.socket
+            .write_all(&[&length[1..], &[kind, flags], &stream.to_be_bytes(), payload].concat())
     }
 
     pub fn call(&mut self, request: &Request) -> io::Result<()> {
@@ -72,10 +82,21 @@ impl RawClient {
     fn send_call(&mut self, request: &Request, more_headers: &[(&str, &str)], is_whole: bool) -> io::Result<()> {
         let stream = self.stream;
         self.stream += 2;
-        let headers = [(":method", "POST"), (":scheme", "http"), (":path", V1), ("content-type", "application/grpc")];
+        let headers = [
+            (":method", "POST"),
+            (":scheme", "http"),
+            (":path", V1),
+            ("content-type", "application/grpc"),
+        ];
         // HPACK's plainest form: a zero, then the name and the value, each after its length.
         let literal = |(name, value): &(&str, &str)| {
-            [&[0, name.len() as u8], name.as_bytes(), &[value.len() as u8], value.as_bytes()].concat()
+            [
+                &[0, name.len() as u8],
+                name.as_bytes(),
+                &[value.len() as u8],
+                value.as_bytes(),
+            ]
+            .concat()
         };
         let block: Vec<u8> = headers.iter().chain(more_headers).flat_map(literal).collect();
         self.send(HEADERS, END_HEADERS, stream, &block)?;
@@ -88,7 +109,11 @@ impl RawClient {
         for chunk in body.chunks(MAX_FRAME_BYTES) {
             self.send(DATA, 0, stream, chunk)?;
         }
-        if is_whole { self.send(DATA, END_STREAM, stream, &[]) } else { Ok(()) }
+        if is_whole {
+            self.send(DATA, END_STREAM, stream, &[])
+        } else {
+            Ok(())
+        }
     }
 
     /// Reads a frame, and acknowledges it as a live client must.
@@ -97,7 +122,11 @@ impl RawClient {
         self.socket.read_exact(&mut head)?;
         let mut payload = vec![0; u32::from_be_bytes([0, head[0], head[1], head[2]]) as usize];
         self.socket.read_exact(&mut payload)?;
-        let frame = Frame { kind: head[3], flags: head[4], payload };
+        let frame = Frame {
+            kind: head[3],
+            flags: head[4],
+            payload,
+        };
         match (frame.kind, frame.flags) {
             (PING, 0) => self.send(PING, ACK, 0, &frame.payload)?,
             (SETTINGS, 0) => self.send(SETTINGS, ACK, 0, &[])?,
@@ -109,6 +138,13 @@ impl RawClient {
     /// Returns once the server has read all that was sent.
     pub fn catch_up(&mut self) {
         self.send(PING, 0, 0, b"catch up").unwrap();
-        while !matches!(self.receive().unwrap(), Frame { kind: PING, flags: ACK, .. }) {}
+        while !matches!(
+            self.receive().unwrap(),
+            Frame {
+                kind: PING,
+                flags: ACK,
+                ..
+            }
+        ) {}
     }
 }

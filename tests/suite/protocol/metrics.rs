@@ -30,8 +30,9 @@ fn calls_are_counted_as_by_the_sdks() {
     let mut late = RawClient::with_window(&server, WIDEST_WINDOW);
     late.half_call(&request(), &[("grpc-timeout", "1m")]);
     while late.receive().unwrap().kind != HEADERS {}
-    let _: HealthCheckResponse =
-        RUNTIME.block_on(unary(channel.clone(), CHECK, HealthCheckRequest::default())).unwrap();
+    let _: HealthCheckResponse = RUNTIME
+        .block_on(unary(channel.clone(), CHECK, HealthCheckRequest::default()))
+        .unwrap();
     let unknown = RUNTIME.block_on(unary::<_, Response>(channel, "/made.Up/RunFunction", request()));
     assert_eq!(unknown.unwrap_err().code(), Code::Unimplemented);
 
@@ -40,16 +41,44 @@ fn calls_are_counted_as_by_the_sdks() {
         ("with one request", "msg_received", None, V1, Some(4)),
         ("a refusal is an answer too", "handled", Some("OK"), V1, Some(2)),
         ("only an answer is sent", "msg_sent", None, V1, Some(2)),
-        ("the request that is too large", "handled", Some("OutOfRange"), V1, Some(1)),
-        ("the one that is late, in Go's spelling", "handled", Some("Canceled"), V1, Some(1)),
-        ("a code exists before it occurs", "handled", Some("Unauthenticated"), V1, Some(0)),
+        (
+            "the request that is too large",
+            "handled",
+            Some("OutOfRange"),
+            V1,
+            Some(1),
+        ),
+        (
+            "the one that is late, in Go's spelling",
+            "handled",
+            Some("Canceled"),
+            V1,
+            Some(1),
+        ),
+        (
+            "a code exists before it occurs",
+            "handled",
+            Some("Unauthenticated"),
+            V1,
+            Some(0),
+        ),
         ("and a method before it is called", "started", None, V1BETA1, Some(0)),
         ("health is counted", "handled", Some("OK"), CHECK, Some(1)),
-        ("a client cannot add a series", "started", None, "/made.Up/RunFunction", None),
+        (
+            "a client cannot add a series",
+            "started",
+            None,
+            "/made.Up/RunFunction",
+            None,
+        ),
     ] {
         assert_eq!(counter(&server, name, code, path), want, "{why}");
     }
-    assert_eq!(server.metric("function_cloudfront_call_duration_seconds_count"), Some(2), "ours are still there");
+    assert_eq!(
+        server.metric("function_cloudfront_call_duration_seconds_count"),
+        Some(2),
+        "ours are still there"
+    );
 }
 
 #[test]
@@ -61,7 +90,9 @@ fn the_log_names_a_refused_site_and_not_the_reason() {
     call(&channel, V1, &Request::new(&site, &Value::Null)).unwrap();
     let log = server.stop();
     let lines = log.iter().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let named: Vec<_> = lines.filter_map(|line| Some(json!([line.get("composite")?, line["outcome"]]))).collect();
+    let named: Vec<_> = lines
+        .filter_map(|line| Some(json!([line.get("composite")?, line["outcome"]])))
+        .collect();
     assert_eq!(named, [json!(["web/site", "refused"])]);
     assert!(!log.concat().contains("hunter2"));
 }

@@ -20,7 +20,9 @@ fn plain_server() -> Server {
 }
 
 fn computed_calls(server: &Server) -> u64 {
-    server.metric("function_cloudfront_calls_total{outcome=\"answered\"}").unwrap_or_default()
+    server
+        .metric("function_cloudfront_calls_total{outcome=\"answered\"}")
+        .unwrap_or_default()
 }
 
 /// Waits until the server has computed all the calls that it is going to.
@@ -70,7 +72,10 @@ fn with_a_full_socket(server: &Server) -> RawClient {
     let large = request().desiring("other", &json!({"padding": "x".repeat(60_000)}));
     // Once the server cannot write, it may stop reading too.
     _ = (0..200).try_for_each(|_| client.call(&large));
-    assert!(computed_calls_at_rest(server) < 200, "the server holds all the answers that the socket does not");
+    assert!(
+        computed_calls_at_rest(server) < 200,
+        "the server holds all the answers that the socket does not"
+    );
     client
 }
 
@@ -90,7 +95,9 @@ fn clients_that_freeze_in_their_tls_handshake_stall_nobody() {
     let (folder, tls) = (authority.server_folder(), authority.client(Some(&authority)));
     let server = Server::start(|command| command.arg("--tls-certs-dir").arg(folder.path()));
     let start_of_a_hello = [0x16, 3, 1, 2, 0, 1];
-    let _frozen: Vec<_> = (0..100).map(|_| RawClient::saying(&server, &start_of_a_hello)).collect();
+    let _frozen: Vec<_> = (0..100)
+        .map(|_| RawClient::saying(&server, &start_of_a_hello))
+        .collect();
     let started = Instant::now();
     assert_another_is_answered(&server, Some(tls));
     assert!(started.elapsed() < NOT_STALLED, "the handshake is stalled");
@@ -120,7 +127,11 @@ fn a_client_whose_socket_is_full_stalls_nobody() {
 #[test]
 fn three_frozen_clients_stall_nobody() {
     let server = plain_server();
-    let _frozen = [halfway_through_its_requests(&server), taking_no_answers(&server, 0), taking_no_answers(&server, 1)];
+    let _frozen = [
+        halfway_through_its_requests(&server),
+        taking_no_answers(&server, 0),
+        taking_no_answers(&server, 1),
+    ];
     assert_another_is_answered(&server, None);
 }
 
@@ -128,7 +139,11 @@ fn three_frozen_clients_stall_nobody() {
 fn answers_that_are_not_taken_do_not_pile_up() {
     let server = plain_server();
     let _frozen: Vec<_> = (0..6).map(|_| taking_no_answers(&server, 1)).collect();
-    assert_eq!(computed_calls_at_rest(&server), 8, "of 240 calls, only those that have a turn are computed");
+    assert_eq!(
+        computed_calls_at_rest(&server),
+        8,
+        "of 240 calls, only those that have a turn are computed"
+    );
 }
 
 #[test]
@@ -151,14 +166,20 @@ fn a_live_client_that_takes_no_answers_is_hung_up_on() {
     let mut client = taking_no_answers(&server, 0);
     let started = Instant::now();
     let error = loop {
-        assert!(started.elapsed() < Duration::from_secs(60), "the connection is still open");
+        assert!(
+            started.elapsed() < Duration::from_secs(60),
+            "the connection is still open"
+        );
         if let Err(error) = client.receive() {
             break error;
         }
     };
     assert_ne!(error.kind(), ErrorKind::WouldBlock, "the connection is still open");
     let log = server.stop();
-    assert!(log.iter().any(|line| line.contains("does not read its answers")), "{log:?}");
+    assert!(
+        log.iter().any(|line| line.contains("does not read its answers")),
+        "{log:?}"
+    );
 }
 
 #[test]
@@ -174,7 +195,11 @@ fn dead_clients_are_dropped_and_an_idle_one_is_kept() {
         for (when, mut client) in dead {
             // This answers no ping.
             let end = io::copy(&mut client.socket, &mut io::sink()).map_err(|error| error.kind());
-            assert_ne!(end, Err(ErrorKind::WouldBlock), "a client that died {when} is still connected");
+            assert_ne!(
+                end,
+                Err(ErrorKind::WouldBlock),
+                "a client that died {when} is still connected"
+            );
         }
     });
     while !burial.is_finished() {

@@ -19,7 +19,9 @@ fn warnings(redirects: &[Value]) -> String {
 
 /// Each has a length of its own.
 fn prefixes(count: usize) -> Vec<Value> {
-    (1..=count).map(|length| json!({"from": format!("/{}/*", "p".repeat(length)), "to": "/new/*"})).collect()
+    (1..=count)
+        .map(|length| json!({"from": format!("/{}/*", "p".repeat(length)), "to": "/new/*"}))
+        .collect()
 }
 
 /// The sum of the lengths of the texts that are searched for this path.
@@ -43,7 +45,10 @@ fn with_many_lengths_of_prefix_a_request_reads_each_entry_once() {
         let code = code(&site(&redirects));
         for path in ["/missing".to_owned(), "/".repeat(255), "/a".repeat(127)] {
             let searched = characters_searched(&code, &path);
-            assert!(0 < searched && searched < code.len() as u64, "{searched} characters for {path}");
+            assert!(
+                0 < searched && searched < code.len() as u64,
+                "{searched} characters for {path}"
+            );
         }
         assert!(!warnings(&redirects).contains("µs"));
         for redirect in redirects.iter().rev().step_by(9) {
@@ -57,7 +62,10 @@ fn with_many_lengths_of_prefix_a_request_reads_each_entry_once() {
 fn a_list_that_no_code_searches_in_time_is_warned_of_and_works() {
     let redirects = prefixes(200);
     let warnings = warnings(&redirects);
-    assert!(warnings.contains("redirects: searching them may take a request over 100 µs"), "{warnings}");
+    assert!(
+        warnings.contains("redirects: searching them may take a request over 100 µs"),
+        "{warnings}"
+    );
     assert_eq!(send(&code(&site(&redirects)), "GET", "a.com", "/ppp/a"), "301 /new/a");
 }
 

@@ -26,15 +26,40 @@ fn a_redirect_answers_as_it_is_written() {
     );
     for (why, method, target, wanted) in [
         ("the first match wins", "GET", "/blog/about", "301 /about"),
-        ("the rest and the query are kept", "GET", "/blog/a/b?x=1&x=2", "302 https://b.com/a/b?x=1&x=2"),
+        (
+            "the rest and the query are kept",
+            "GET",
+            "/blog/a/b?x=1&x=2",
+            "302 https://b.com/a/b?x=1&x=2",
+        ),
         ("a prefix is not its own folder", "GET", "/blog", "/blog"),
         ("a POST stays one", "POST", "/blog/about", "308 /about"),
         ("also for a while", "POST", "/blog/a", "307 https://b.com/a"),
         ("307 is for every method", "GET", "/kept", "307 /k"),
-        ("the rest cannot name a host", "GET", "/old//evil.example", "301 /evil.example"),
-        ("the query goes before the fragment", "GET", "/find?q=a", "301 /search?all=1&q=a#top"),
-        ("text stays text, as browsers encode it", "GET", "/%c3%bcber%20uns", "301 /a'%22%3C/script%3E$%7Bb%7D"),
-        ("what objects have is nothing special", "GET", "/constructor", "/constructor"),
+        (
+            "the rest cannot name a host",
+            "GET",
+            "/old//evil.example",
+            "301 /evil.example",
+        ),
+        (
+            "the query goes before the fragment",
+            "GET",
+            "/find?q=a",
+            "301 /search?all=1&q=a#top",
+        ),
+        (
+            "text stays text, as browsers encode it",
+            "GET",
+            "/%c3%bcber%20uns",
+            "301 /a'%22%3C/script%3E$%7Bb%7D",
+        ),
+        (
+            "what objects have is nothing special",
+            "GET",
+            "/constructor",
+            "/constructor",
+        ),
     ] {
         assert_eq!(send(&code, method, "a.com", target), wanted, "{why}");
     }
@@ -45,27 +70,66 @@ fn what_cannot_work_is_refused_with_its_place() {
     let by_arn =
         "defaultCacheBehavior: {lambdaFunctionAssociations: [{eventType: viewer-request, lambdaFunctionARN: $LAMBDA}]}";
     for (change, wanted) in [
-        ("redirects: [{from: pricing, to: /a}]", "redirects[0].from: \"pricing\" is not a path"),
+        (
+            "redirects: [{from: pricing, to: /a}]",
+            "redirects[0].from: \"pricing\" is not a path",
+        ),
         ("redirects: [{from: '/a?b=1', to: /b}]", "redirects[0].from"),
         ("redirects: [{from: /a/*/b, to: /b}]", "redirects[0].from"),
         ("redirects: [{from: /a}]", "redirects[0].to: \"\" is neither"),
         ("redirects: [{from: /a, to: //b.com}]", "is neither a path nor a URL"),
-        ("redirects: [{from: /a, to: 'javascript:alert(1)'}]", "is neither a path nor a URL"),
-        ("redirects: [{from: /a, to: \"/b\\r\\nSet-Cookie: a\"}]", "has a control character"),
+        (
+            "redirects: [{from: /a, to: 'javascript:alert(1)'}]",
+            "is neither a path nor a URL",
+        ),
+        (
+            "redirects: [{from: /a, to: \"/b\\r\\nSet-Cookie: a\"}]",
+            "has a control character",
+        ),
         ("redirects: [{from: /a, to: /b/*}]", "ends in *, and from does not"),
-        ("redirects: [{from: /a*, to: 'https://b.com*'}]", "would let a visitor choose the host"),
+        (
+            "redirects: [{from: /a*, to: 'https://b.com*'}]",
+            "would let a visitor choose the host",
+        ),
         ("redirects: [{from: /a, to: /b, status: 200}]", "redirects[0].status"),
-        ("redirects: [{from: /a, to: /b}, {from: /b, to: '/a?x'}]", "redirects[1].to: leads into a loop"),
-        ("domain: a.example.com, redirects: [{from: /a, to: 'https://a.example.com:443/a'}]", "loop"),
+        (
+            "redirects: [{from: /a, to: /b}, {from: /b, to: '/a?x'}]",
+            "redirects[1].to: leads into a loop",
+        ),
+        (
+            "domain: a.example.com, redirects: [{from: /a, to: 'https://a.example.com:443/a'}]",
+            "loop",
+        ),
         ("redirects: [{from: /a, to: /./a}]", "has a . or .. segment"),
         ("redirects: [{from: /a/*, to: /a/b/*}]", "loop: \"/a/\" to \"/a/b/\""),
-        ("domain: a.example.com, redirects: [{from: /*, to: 'https://A.example.com/*'}]", "loop"),
-        ("loadBalancer: null, routing: DirectoryIndex, redirects: [{from: /a/, to: /a}]", "loop"),
-        ("basicAuth: {secretName: login}, redirects: [{from: /a, to: /a}]", "loop"),
-        ("bucket: null, loadBalancer: null, redirects: [{from: /a/*, to: /b}]", "the site has no origin"),
-        (&format!("{by_arn}, redirects: [{{from: /a, to: /b}}]"), "redirects and this behavior's own edge code"),
-        ("loadBalancer: null, routing: SinglePageApp, fallbackPath: /app/", "fallbackPath: \"/app/\" is not"),
-        ("loadBalancer: null, routing: SinglePageApp, fallbackPath: /a/..", "is not the path of a file"),
+        (
+            "domain: a.example.com, redirects: [{from: /*, to: 'https://A.example.com/*'}]",
+            "loop",
+        ),
+        (
+            "loadBalancer: null, routing: DirectoryIndex, redirects: [{from: /a/, to: /a}]",
+            "loop",
+        ),
+        (
+            "basicAuth: {secretName: login}, redirects: [{from: /a, to: /a}]",
+            "loop",
+        ),
+        (
+            "bucket: null, loadBalancer: null, redirects: [{from: /a/*, to: /b}]",
+            "the site has no origin",
+        ),
+        (
+            &format!("{by_arn}, redirects: [{{from: /a, to: /b}}]"),
+            "redirects and this behavior's own edge code",
+        ),
+        (
+            "loadBalancer: null, routing: SinglePageApp, fallbackPath: /app/",
+            "fallbackPath: \"/app/\" is not",
+        ),
+        (
+            "loadBalancer: null, routing: SinglePageApp, fallbackPath: /a/..",
+            "is not the path of a file",
+        ),
         (
             &format!(
                 "redirects: [{{from: /a, to: /b}}], functions: [{{name: own, code: 'if (true) var handler'}}], defaultCacheBehavior: {{{ATTACHED}}}"
@@ -78,10 +142,17 @@ fn what_cannot_work_is_refused_with_its_place() {
             ),
             "needs the runtime cloudfront-js-2.0",
         ),
-        ("functions: [{name: a, code: 'var handler', keyValueStoreARN: mine}]", "functions[0].keyValueStoreARN"),
+        (
+            "functions: [{name: a, code: 'var handler', keyValueStoreARN: mine}]",
+            "functions[0].keyValueStoreARN",
+        ),
     ] {
         let response = respond(UPJET, &format!("{{{change}}}"), "{}");
-        assert!(response.fatal().is_some_and(|fault| fault.contains(wanted)), "{change}: {:?}", response.fatal());
+        assert!(
+            response.fatal().is_some_and(|fault| fault.contains(wanted)),
+            "{change}: {:?}",
+            response.fatal()
+        );
     }
 }
 
@@ -89,16 +160,34 @@ fn what_cannot_work_is_refused_with_its_place() {
 fn what_is_only_doubtful_is_a_warning() {
     let by_arn = "targetOriginID: albOrigin, lambdaFunctionAssociations: [{eventType: viewer-request, lambdaFunctionARN: $LAMBDA}]";
     for (change, wanted) in [
-        ("redirects: [{from: /a/*, to: /b}, {from: /a/x, to: /c}]", "redirects[1].from: is never reached"),
+        (
+            "redirects: [{from: /a/*, to: /b}, {from: /a/x, to: /c}]",
+            "redirects[1].from: is never reached",
+        ),
         ("fallbackPath: /app.html", "fallbackPath: has no effect"),
-        (&format!("redirects: [{{from: /a, to: /b}}], defaultCacheBehavior: {{routing: None, {by_arn}}}"), "give way"),
-        (&format!("redirects: [{{from: /a, to: /b}}], cacheBehaviors: [{{pathPattern: /c/*, {by_arn}}}]"), ""),
+        (
+            &format!("redirects: [{{from: /a, to: /b}}], defaultCacheBehavior: {{routing: None, {by_arn}}}"),
+            "give way",
+        ),
+        (
+            &format!("redirects: [{{from: /a, to: /b}}], cacheBehaviors: [{{pathPattern: /c/*, {by_arn}}}]"),
+            "",
+        ),
         ("redirects: [{from: /a/*, to: /*}, {from: /b, to: /a/a/c}]", ""),
     ] {
         let response = respond(UPJET, &format!("{{{change}}}"), "{}");
         let valid = response.condition("Valid");
-        assert!(valid.is_true() && valid.message.contains(wanted), "{change}: {}", valid.message);
-        assert_eq!(valid.message.is_empty(), wanted.is_empty(), "{change}: {}", valid.message);
+        assert!(
+            valid.is_true() && valid.message.contains(wanted),
+            "{change}: {}",
+            valid.message
+        );
+        assert_eq!(
+            valid.message.is_empty(),
+            wanted.is_empty(),
+            "{change}: {}",
+            valid.message
+        );
     }
 }
 
@@ -107,7 +196,11 @@ fn unrelated(count: usize) -> Vec<Value> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut path = || {
         let prefix = random.choice(["/blog/", "/docs/", "/shop/"]).unwrap();
-        prefix.chars().chain(std::iter::repeat_with(|| random.lowercase())).take(30).collect::<String>()
+        prefix
+            .chars()
+            .chain(std::iter::repeat_with(|| random.lowercase()))
+            .take(30)
+            .collect::<String>()
     };
     (0..count).map(|_| json!({"from": path(), "to": path()})).collect()
 }
@@ -130,7 +223,15 @@ fn two_hundred_fit_beside_the_other_rules_and_past_the_limit_the_error_says_how_
         respond(UPJET, &site.to_string(), "{}").fatal().map(str::to_owned)
     };
     let fault = refusal(400).unwrap();
-    let fitting: usize = fault.split("only the first ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    let fitting: usize = fault
+        .split("only the first ")
+        .nth(1)
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!(fitting >= 200, "{fault}");
     assert_eq!(refusal(fitting), None);
     assert!(refusal(fitting + 1).is_some());
@@ -146,10 +247,28 @@ fn own_code_runs_between_redirects_and_routing() {
     };
     let (chained, giving_way) = (code(&site("")), code(&site(", routing: None")));
     for (why, code, host, target, wanted) in [
-        ("names come first", &chained, "b.example.com", "/old", "301 https://a.example.com/old"),
+        (
+            "names come first",
+            &chained,
+            "b.example.com",
+            "/old",
+            "301 https://a.example.com/old",
+        ),
         ("then redirects", &chained, "a.example.com", "/old", "301 /new/"),
-        ("then own code and routing", &chained, "a.example.com", "/new/", "/en/new/index.html"),
-        ("None lifts routing and redirectFrom", &giving_way, "b.example.com", "/new/", "/en/new/"),
+        (
+            "then own code and routing",
+            &chained,
+            "a.example.com",
+            "/new/",
+            "/en/new/index.html",
+        ),
+        (
+            "None lifts routing and redirectFrom",
+            &giving_way,
+            "b.example.com",
+            "/new/",
+            "/en/new/",
+        ),
         ("but no redirect", &giving_way, "a.example.com", "/old", "301 /new/"),
     ] {
         assert_eq!(send(code, "GET", host, target), wanted, "{why}");
@@ -162,7 +281,15 @@ fn a_chained_function_is_made_once_and_keeps_its_bucket_unlisted() {
         ACK,
         &format!("{{bucket: {{}}, {OWN}, routing: SinglePageApp, defaultCacheBehavior: {{{ATTACHED}}}}}"),
     );
-    assert_eq!(world.aws.things.values().filter(|thing| matches!(thing, Thing::Function { .. })).count(), 1);
+    assert_eq!(
+        world
+            .aws
+            .things
+            .values()
+            .filter(|thing| matches!(thing, Thing::Function { .. }))
+            .count(),
+        1
+    );
     assert!(!format!("{:?}", world.aws.things).contains("ListBucket"));
 }
 
@@ -172,8 +299,18 @@ fn each_app_has_its_own_page() {
         ACK,
         "{bucket: {}, routing: SinglePageApp, fallbackPath: /200.html, cacheBehaviors: [{pathPattern: /admin/*, targetOriginID: s3Origin, fallbackPath: \"/admin/it's.html\"}]}",
     );
-    let page = |behavior| send(world.aws.code_on_request(behavior).unwrap(), "GET", "a.com", "/admin/users");
-    assert_eq!(each_behavior(world.live()).map(page).collect::<Vec<_>>(), ["/admin/it's.html", "/200.html"]);
+    let page = |behavior| {
+        send(
+            world.aws.code_on_request(behavior).unwrap(),
+            "GET",
+            "a.com",
+            "/admin/users",
+        )
+    };
+    assert_eq!(
+        each_behavior(world.live()).map(page).collect::<Vec<_>>(),
+        ["/admin/it's.html", "/200.html"]
+    );
     assert_eq!(world.live()["defaultRootObject"], "200.html");
 }
 
@@ -182,8 +319,16 @@ fn only_upjet_attaches_a_store() {
     let arn = "arn:aws:cloudfront::111122223333:key-value-store/1";
     let site = format!("{{bucket: {{}}, functions: [{{name: a, code: 'var handler', keyValueStoreARN: '{arn}'}}]}}");
     let function = World::running(UPJET, &site).last.resource("function-a");
-    assert_eq!(function["spec"]["forProvider"]["keyValueStoreAssociations"], json!([arn]));
-    assert!(respond(ACK, &site, "{}").fatal().unwrap().contains("keyValueStoreARN: ACK cannot"));
+    assert_eq!(
+        function["spec"]["forProvider"]["keyValueStoreAssociations"],
+        json!([arn])
+    );
+    assert!(
+        respond(ACK, &site, "{}")
+            .fatal()
+            .unwrap()
+            .contains("keyValueStoreARN: ACK cannot")
+    );
 }
 
 #[test]
@@ -193,8 +338,15 @@ fn a_site_cannot_give_an_enforced_function_another_store() {
             "functions: [{{name: own, code: 'var handler', keyValueStoreARN: 'arn:aws:cloudfront::111122223333:key-value-store/{store}'}}]"
         )
     };
-    let input = format!("{{defaults: {{{}}}, enforced: {{allCacheBehaviors: {{{ATTACHED}}}}}}}", functions("platform"));
-    let is_refused = |store| respond(UPJET, &format!("{{{}}}", functions(store)), &input).fatal().is_some();
+    let input = format!(
+        "{{defaults: {{{}}}, enforced: {{allCacheBehaviors: {{{ATTACHED}}}}}}}",
+        functions("platform")
+    );
+    let is_refused = |store| {
+        respond(UPJET, &format!("{{{}}}", functions(store)), &input)
+            .fatal()
+            .is_some()
+    };
     assert_eq!([is_refused("platform"), is_refused("mine")], [false, true]);
 }
 
@@ -204,7 +356,10 @@ fn editing_a_redirect_redeploys_nothing() {
         let mut world = World::running(provider, "{redirects: [{from: /*, to: 'https://a.com/*'}]}");
         world.edit("{redirects: [{from: /x, to: /y}, {from: /*, to: 'https://b.com/*'}]}");
         assert_eq!(world.settle().updates, 0, "{provider}");
-        let code = world.aws.code_on_request(&world.live()["defaultCacheBehavior"]).unwrap();
+        let code = world
+            .aws
+            .code_on_request(&world.live()["defaultCacheBehavior"])
+            .unwrap();
         assert_eq!(send(code, "GET", "c.com", "/"), "301 https://b.com/", "{provider}");
     }
 }
@@ -215,7 +370,15 @@ fn a_site_redirects_everything_for_as_long_as_the_edge_has_no_origin() {
     world.edit("{loadBalancer: {endpoint: lb.example.com}, redirects: [{from: /x, to: /y}]}");
     world.settle_with(|world| {
         let edge = &world.aws.distributions.values().next().unwrap().edge;
-        let answer = send(world.aws.code_on_request(&edge["defaultCacheBehavior"]).unwrap(), "GET", "c.com", "/a");
-        assert_eq!(answer.starts_with("301"), edge["origins"]["items"][0]["id"] == "nowhere");
+        let answer = send(
+            world.aws.code_on_request(&edge["defaultCacheBehavior"]).unwrap(),
+            "GET",
+            "c.com",
+            "/a",
+        );
+        assert_eq!(
+            answer.starts_with("301"),
+            edge["origins"]["items"][0]["id"] == "nowhere"
+        );
     });
 }

@@ -8,7 +8,11 @@ const GUARD: &str = "{eventType: viewer-request, function: office}";
 const HEADERS: &str = "{eventType: viewer-response, functionARN: 'arn:aws:cloudfront::111122223333:function/headers'}";
 
 fn warnings(change: &str, defaults: &str) -> String {
-    let response = respond(UPJET, &format!("{{{change}}}"), &format!("{{defaults: {{{defaults}}}}}"));
+    let response = respond(
+        UPJET,
+        &format!("{{{change}}}"),
+        &format!("{{defaults: {{{defaults}}}}}"),
+    );
     assert_eq!(response.fatal(), None, "{change}");
     response.condition("Valid").message.clone()
 }
@@ -28,12 +32,27 @@ fn a_list_that_displaces_an_inherited_function_names_it() {
     let api = on_the_api("functionAssociations", HEADERS);
     let (default, all) = (on("defaultCacheBehavior", HEADERS), on("allCacheBehaviors", HEADERS));
     for (change, defaults, place, source) in [
-        (format!("{guarded}, {api}"), "", "cacheBehaviors[0]", "allCacheBehaviors"),
-        (format!("{guarded}, {default}"), "", "defaultCacheBehavior", "allCacheBehaviors"),
+        (
+            format!("{guarded}, {api}"),
+            "",
+            "cacheBehaviors[0]",
+            "allCacheBehaviors",
+        ),
+        (
+            format!("{guarded}, {default}"),
+            "",
+            "defaultCacheBehavior",
+            "allCacheBehaviors",
+        ),
         (api.clone(), &guarded, "cacheBehaviors[0]", "the platform's defaults"),
         (all.clone(), &guarded, "allCacheBehaviors", "the platform's defaults"),
         (all, &guarded_default, "allCacheBehaviors", "the platform's defaults"),
-        (default, &guarded_default, "defaultCacheBehavior", "the platform's defaults"),
+        (
+            default,
+            &guarded_default,
+            "defaultCacheBehavior",
+            "the platform's defaults",
+        ),
     ] {
         let wanted = format!(
             "spec.parameters.{place}.functionAssociations: replaces the list in {source}, so \"office\" no longer runs on viewer-request"
@@ -46,10 +65,16 @@ fn a_list_that_displaces_an_inherited_function_names_it() {
 #[test]
 fn a_displaced_lambda_is_named_too() {
     let lambda = |event: &str| format!("{{eventType: {event}, lambdaFunctionARN: $LAMBDA}}");
-    let all = format!("allCacheBehaviors: {{lambdaFunctionAssociations: [{}]}}", lambda("viewer-request"));
+    let all = format!(
+        "allCacheBehaviors: {{lambdaFunctionAssociations: [{}]}}",
+        lambda("viewer-request")
+    );
     let api = on_the_api("lambdaFunctionAssociations", &lambda("origin-response"));
     let warnings = warnings(&format!("{all}, {api}"), "");
-    assert!(warnings.contains(&format!("{LAMBDA:?} no longer runs on viewer-request")), "{warnings}");
+    assert!(
+        warnings.contains(&format!("{LAMBDA:?} no longer runs on viewer-request")),
+        "{warnings}"
+    );
 }
 
 #[test]
@@ -58,9 +83,15 @@ fn a_list_that_loses_nothing_by_accident_is_not_warned_of() {
     let api = |associations: &str| on_the_api("functionAssociations", associations);
     for (why, change) in [
         ("it repeats the guard", api(&format!("{HEADERS}, {GUARD}"))),
-        ("it has another function on that event", api(&HEADERS.replace("viewer-response", "viewer-request"))),
+        (
+            "it has another function on that event",
+            api(&HEADERS.replace("viewer-response", "viewer-request")),
+        ),
         ("it asks for none", api("")),
-        ("the site has lifted the guard", format!("{}, {}", on("allCacheBehaviors", ""), api(HEADERS))),
+        (
+            "the site has lifted the guard",
+            format!("{}, {}", on("allCacheBehaviors", ""), api(HEADERS)),
+        ),
     ] {
         assert_eq!(warnings(&change, &guarded), "", "{why}");
     }
@@ -69,18 +100,27 @@ fn a_list_that_loses_nothing_by_accident_is_not_warned_of() {
 #[test]
 fn a_function_that_no_behavior_runs_is_warned_of_unless_the_platform_offers_it() {
     let own = warnings(FUNCTIONS, "");
-    assert!(own.contains("functions[0].name: no behavior runs this function"), "{own}");
+    assert!(
+        own.contains("functions[0].name: no behavior runs this function"),
+        "{own}"
+    );
     assert_eq!(warnings("", FUNCTIONS), "");
 }
 
 #[test]
 fn a_missing_event_and_a_taken_one_each_have_their_message() {
     let (function, lambda) = ("function: office", "lambdaFunctionARN: $LAMBDA");
-    for (list, one) in [("functionAssociations", function), ("lambdaFunctionAssociations", lambda)] {
+    for (list, one) in [
+        ("functionAssociations", function),
+        ("lambdaFunctionAssociations", lambda),
+    ] {
         let taken = format!("{{eventType: viewer-request, {one}}}");
         for (entries, wanted) in [
             (format!("{{{one}}}"), "[0].eventType: is missing; give viewer-request"),
-            (format!("{taken}, {taken}"), "[1].eventType: viewer-request has a function already"),
+            (
+                format!("{taken}, {taken}"),
+                "[1].eventType: viewer-request has a function already",
+            ),
         ] {
             let response = respond(UPJET, &format!("{{{FUNCTIONS}, {}}}", on_the_api(list, &entries)), "{}");
             let refusal = response.fatal().unwrap_or_default();

@@ -22,20 +22,30 @@ fn after(statements: &str) -> String {
 fn the_redirect_has_the_query_in_whichever_form_the_code_left_it() {
     for (statements, wanted) in [
         ("r.querystring = 'a=1'", "301 /guide/?a=1"),
-        ("r['querystring'] = Object.keys(r.querystring).join('&')", "301 /guide/?x"),
+        (
+            "r['querystring'] = Object.keys(r.querystring).join('&')",
+            "301 /guide/?x",
+        ),
         ("Object.assign(r, {querystring: 'a=1&b'})", "301 /guide/?a=1&b"),
         ("if (r.querystring.y) r.querystring = 'a=1'", "301 /guide/?x=1&x=2"),
         ("r.querystring = ''", "301 /guide/"),
         ("delete r.querystring", "301 /guide/"),
         ("return {method: r.method, uri: r.uri}", "301 /guide/"),
     ] {
-        assert_eq!(send(&after(statements), "GET", "a.com", "/guide?x=1&x=2"), wanted, "{statements}");
+        assert_eq!(
+            send(&after(statements), "GET", "a.com", "/guide?x=1&x=2"),
+            wanted,
+            "{statements}"
+        );
     }
 }
 
 #[test]
 fn a_folder_that_the_code_puts_before_every_path_stays_out_of_the_redirect() {
-    for statements in ["r.uri = '/a.com' + r.uri", "if (r.headers.host) r.uri = `/${r.headers.host.value}${r.uri}`"] {
+    for statements in [
+        "r.uri = '/a.com' + r.uri",
+        "if (r.headers.host) r.uri = `/${r.headers.host.value}${r.uri}`",
+    ] {
         let code = after(statements);
         for (target, wanted) in [
             ("/guide?x=1", "301 /guide/?x=1"),

@@ -24,13 +24,17 @@ fn published(name: &str) -> Vec<(String, Option<String>)> {
         Some(Thing::Function { live, .. }) => live.clone(),
         _ => None,
     };
-    each_behavior(world.live()).map(|behavior| (text(&behavior["pathPattern"]).to_owned(), code(behavior))).collect()
+    each_behavior(world.live())
+        .map(|behavior| (text(&behavior["pathPattern"]).to_owned(), code(behavior)))
+        .collect()
 }
 
 pub fn code_of_default_behavior(mut world: World) -> String {
     world.settle();
     let arn = text(&world.live()["defaultCacheBehavior"]["functionAssociations"]["items"][0]["functionARN"]);
-    let Some(Thing::Function { live: Some(code), .. }) = world.aws.things.get(arn) else { panic!("none is published") };
+    let Some(Thing::Function { live: Some(code), .. }) = world.aws.things.get(arn) else {
+        panic!("none is published")
+    };
     code.clone()
 }
 
@@ -50,8 +54,9 @@ pub fn send_with(code: &str, method: &str, headers: Value, target: &str) -> Stri
         match querystring.get_mut(key) {
             None => querystring[key] = json!({"value": value}),
             Some(entry) => {
-                let earlier =
-                    entry.get("multiValue").map_or_else(|| vec![entry.clone()], |values| items(values).to_vec());
+                let earlier = entry
+                    .get("multiValue")
+                    .map_or_else(|| vec![entry.clone()], |values| items(values).to_vec());
                 entry["multiValue"] = [earlier, vec![json!({"value": value})]].concat().into();
             }
         }
@@ -60,7 +65,13 @@ pub fn send_with(code: &str, method: &str, headers: Value, target: &str) -> Stri
     let answer = javascript::run(code, &[event]).remove(0);
     match answer["uri"].as_str() {
         Some(uri) => uri.to_owned(),
-        None => format!("{} {}", answer["statusCode"], text(&answer["headers"]["location"]["value"])).trim().to_owned(),
+        None => format!(
+            "{} {}",
+            answer["statusCode"],
+            text(&answer["headers"]["location"]["value"])
+        )
+        .trim()
+        .to_owned(),
     }
 }
 
@@ -69,7 +80,10 @@ pub fn send_with(code: &str, method: &str, headers: Value, target: &str) -> Stri
 fn a_single_page_app_serves_deep_links_and_leaves_the_api_alone() {
     let behaviors = published("spa-with-api");
     assert_eq!(
-        behaviors.iter().map(|(pattern, code)| (pattern.as_str(), code.is_some())).collect::<Vec<_>>(),
+        behaviors
+            .iter()
+            .map(|(pattern, code)| (pattern.as_str(), code.is_some()))
+            .collect::<Vec<_>>(),
         [("/api", false), ("/api/*", false), ("/assets/*", true), ("", true)]
     );
     for (why, target, wanted) in [
@@ -78,7 +92,11 @@ fn a_single_page_app_serves_deep_links_and_leaves_the_api_alone() {
         ("a dot before the last segment", "/v1.2/users/", "/index.html"),
         ("a missing script must stay a 404", "/assets/gone.js", "/assets/gone.js"),
     ] {
-        assert_eq!(visit(behaviors[3].1.as_ref().unwrap(), "console.example.com", target), wanted, "{why}");
+        assert_eq!(
+            visit(behaviors[3].1.as_ref().unwrap(), "console.example.com", target),
+            wanted,
+            "{why}"
+        );
     }
 }
 
@@ -92,11 +110,27 @@ fn a_directory_index_redirects_within_the_site_alone() {
         ("a file", "/guide/a.css", "/guide/a.css"),
         ("a folder without its slash", "/guide", "301 /guide/"),
         ("repeated keys", "/guide?a=1&a=2&b=", "301 /guide/?a=1&a=2&b="),
-        ("encoded keys and values", "/a%20b?k%26=v%3D%20", "301 /a%20b/?k%26=v%3D%20"),
-        ("a key that objects have too", "/a?constructor=1", "301 /a/?constructor=1"),
-        ("two slashes would name a host", "//evil.example/x", "301 /evil.example/x/"),
+        (
+            "encoded keys and values",
+            "/a%20b?k%26=v%3D%20",
+            "301 /a%20b/?k%26=v%3D%20",
+        ),
+        (
+            "a key that objects have too",
+            "/a?constructor=1",
+            "301 /a/?constructor=1",
+        ),
+        (
+            "two slashes would name a host",
+            "//evil.example/x",
+            "301 /evil.example/x/",
+        ),
         ("so would a backslash", "/\\evil.example/x", "301 /evil.example/x/"),
-        ("and a tab between slashes", "/\t//evil.example/x", "301 /evil.example/x/"),
+        (
+            "and a tab between slashes",
+            "/\t//evil.example/x",
+            "301 /evil.example/x/",
+        ),
     ] {
         assert_eq!(visit(&code, "docs.example.com", target), wanted, "{why}");
     }
@@ -114,10 +148,16 @@ fn the_apex_redirects_on_every_behavior() {
                 "{host}"
             );
         }
-        assert_eq!(visit(&code, "example.com", "//evil.example/"), "301 https://www.example.com//evil.example/");
+        assert_eq!(
+            visit(&code, "example.com", "//evil.example/"),
+            "301 https://www.example.com//evil.example/"
+        );
         assert_eq!(visit(&code, "www.example.com", "/a.html"), "/a.html");
         assert!(
-            code.len() < 10_240 && !["=>", "let ", "const ", "`", "${"].iter().any(|newer| code.contains(newer)),
+            code.len() < 10_240
+                && !["=>", "let ", "const ", "`", "${"]
+                    .iter()
+                    .any(|newer| code.contains(newer)),
             "it keeps to ES 5.1"
         );
     }
@@ -129,25 +169,52 @@ fn the_engines_agree_on_each_examples_generated_functions() {
     let mut generated = std::collections::BTreeSet::new();
     for Example { site, input, .. } in examples(ACK) {
         let response = client::Request::new(&site, &input).run();
-        let keys = if response.fatal().is_none() { response.keys() } else { Vec::new() };
-        for key in keys.into_iter().filter(|key| key.starts_with("routing-") || key.starts_with("chained-")) {
-            let code = BASE64_STANDARD.decode(text(&response.resource(key)["spec"]["functionCode"])).unwrap();
+        let keys = if response.fatal().is_none() {
+            response.keys()
+        } else {
+            Vec::new()
+        };
+        for key in keys
+            .into_iter()
+            .filter(|key| key.starts_with("routing-") || key.starts_with("chained-"))
+        {
+            let code = BASE64_STANDARD
+                .decode(text(&response.resource(key)["spec"]["functionCode"]))
+                .unwrap();
             generated.insert(String::from_utf8(code).unwrap());
         }
     }
-    assert!(generated.len() > 5, "the examples have only {} generated functions", generated.len());
+    assert!(
+        generated.len() > 5,
+        "the examples have only {} generated functions",
+        generated.len()
+    );
     for code in generated {
         for target in ["/", "/guide?a=1&a=2", "/pricing", "/blog/%c3%a9.html"] {
-            assert_ne!(visit(&code, "example.com", target), "null", "{target} gets no answer from\n{code}");
+            assert_ne!(
+                visit(&code, "example.com", target),
+                "null",
+                "{target} gets no answer from\n{code}"
+            );
         }
     }
 }
 
 #[test]
 fn names_that_do_not_fit_a_function_or_are_no_names_are_refused() {
-    let many: Vec<_> = (0..300).map(|index| format!("a-rather-long-name-that-is-number-{index}.example.com")).collect();
-    for (names, wanted) in [(json!(many), "10 kB"), (json!(["a\"];alert(1)//.example.com"]), "is not a host name")] {
+    let many: Vec<_> = (0..300)
+        .map(|index| format!("a-rather-long-name-that-is-number-{index}.example.com"))
+        .collect();
+    for (names, wanted) in [
+        (json!(many), "10 kB"),
+        (json!(["a\"];alert(1)//.example.com"]), "is not a host name"),
+    ] {
         let change = json!({"domain": "www.example.com", "certificateARN": CERTIFICATE, "redirectFrom": names});
-        assert!(crate::parameters::respond(UPJET, &change.to_string(), "{}").fatal().unwrap().contains(wanted));
+        assert!(
+            crate::parameters::respond(UPJET, &change.to_string(), "{}")
+                .fatal()
+                .unwrap()
+                .contains(wanted)
+        );
     }
 }

@@ -85,17 +85,29 @@ const IN_THE_HANDLER: &[(Verdict, &str, &str)] = &[
     (Warned, r"/[a-\d]/", "a dash beside"),
     (Warned, "/(?<=a+)b/", "a lookbehind"),
     (Warned, r"/\i/", "a needless backslash"),
-    (Accepted, "let a = 1; const b = `${a}`; for (const key in e) a **= 2", ""),
+    (
+        Accepted,
+        "let a = 1; const b = `${a}`; for (const key in e) a **= 2",
+        "",
+    ),
     (Accepted, "[1].map((a, ...rest) => a ?? rest)", ""),
     (Accepted, "({e, ['a']: 1_000, f() {}, get g() { return 0b1 }})", ""),
     (Accepted, "e.a ?.5 : 'class' // for (a of b)", ""),
-    (Accepted, "const a = await 1; String(a); (await 1).toString(); `${await 1}`", ""),
+    (
+        Accepted,
+        "const a = await 1; String(a); (await 1).toString(); `${await 1}`",
+        "",
+    ),
     (Accepted, "String(async function () { await 1 })", ""),
     (Accepted, "a: for (;;) { switch (1) { case 1: break a } }", ""),
     (Accepted, "function f() { return arguments } function f() {}", ""),
     (Accepted, r"/(?<name>[)}\w-])(?<=a{2})[\w\-.]\/\k<name>/giy", ""),
     (Accepted, "/(?i)a++(?>b)/", ""),
-    (Accepted, "require('crypto').createHash('md5'); require('querystring'); Buffer.from(atob('YQ=='))", ""),
+    (
+        Accepted,
+        "require('crypto').createHash('md5'); require('querystring'); Buffer.from(atob('YQ=='))",
+        "",
+    ),
     (Accepted, "function Map() {} new Map()", ""),
     (Accepted, "({flat() {}}).flat()", ""),
     (Accepted, "if (typeof Map !== 'undefined') new Map()", ""),
@@ -103,23 +115,59 @@ const IN_THE_HANDLER: &[(Verdict, &str, &str)] = &[
 
 /// Whole functions, in which `HANDLER` stands for a sound one.
 const AT_THE_TOP_LEVEL: &[(Verdict, &str, &str)] = &[
-    (Refused, "exports.handler = function (e) { return 'ran' }", "defines no handler"),
+    (
+        Refused,
+        "exports.handler = function (e) { return 'ran' }",
+        "defines no handler",
+    ),
     (Refused, "function f() { HANDLER }", "defines no handler"),
-    (Refused, "HANDLER module.exports = { handler: handler }", "export nothing"),
+    (
+        Refused,
+        "HANDLER module.exports = { handler: handler }",
+        "export nothing",
+    ),
     (Refused, "export HANDLER", "has export"),
     (Refused, "HANDLER export default handler", "has export"),
-    (Refused, "import { createHash } from 'crypto'; HANDLER", "not a default import"),
-    (Refused, "import * as crypto from 'crypto'; HANDLER", "not a default import"),
+    (
+        Refused,
+        "import { createHash } from 'crypto'; HANDLER",
+        "not a default import",
+    ),
+    (
+        Refused,
+        "import * as crypto from 'crypto'; HANDLER",
+        "not a default import",
+    ),
     (Refused, "import axios from 'axios'; HANDLER", "the module \"axios\""),
-    (Refused, "const axios = require('axios'); HANDLER", "the module \"axios\""),
-    (Refused, "const seen = new Set(); HANDLER", "so every request would fail"),
-    (Refused, "import cf from 'cloudfront'; const a = await 1; HANDLER", "await outside a function"),
+    (
+        Refused,
+        "const axios = require('axios'); HANDLER",
+        "the module \"axios\"",
+    ),
+    (
+        Refused,
+        "const seen = new Set(); HANDLER",
+        "so every request would fail",
+    ),
+    (
+        Refused,
+        "import cf from 'cloudfront'; const a = await 1; HANDLER",
+        "await outside a function",
+    ),
     (Refused, "return; HANDLER", "is not JavaScript"),
-    (Accepted, "import cf from 'cloudfront'; const store = cf.kvs(); HANDLER", ""),
+    (
+        Accepted,
+        "import cf from 'cloudfront'; const store = cf.kvs(); HANDLER",
+        "",
+    ),
     (Accepted, "import crypto from 'crypto'; HANDLER HANDLER", ""),
     (Accepted, "const handler = async (e) => 'ran'", ""),
     (Accepted, "globalThis.handler = () => 'ran'", ""),
-    (Accepted, "HANDLER if (typeof module !== 'undefined') module.exports = handler", ""),
+    (
+        Accepted,
+        "HANDLER if (typeof module !== 'undefined') module.exports = handler",
+        "",
+    ),
 ];
 
 const HANDLER: &str = "function handler(e) { return 'ran' }";
@@ -129,9 +177,13 @@ fn in_a_handler(statements: &str) -> String {
 }
 
 fn table() -> impl Iterator<Item = (Verdict, String, &'static str)> {
-    let inner = IN_THE_HANDLER.iter().map(|&(verdict, code, words)| (verdict, in_a_handler(code), words));
+    let inner = IN_THE_HANDLER
+        .iter()
+        .map(|&(verdict, code, words)| (verdict, in_a_handler(code), words));
     inner.chain(
-        AT_THE_TOP_LEVEL.iter().map(|&(verdict, code, words)| (verdict, code.replace("HANDLER", HANDLER), words)),
+        AT_THE_TOP_LEVEL
+            .iter()
+            .map(|&(verdict, code, words)| (verdict, code.replace("HANDLER", HANDLER), words)),
     )
 }
 
@@ -154,7 +206,10 @@ fn judge_site(site: Value) -> (Verdict, String) {
 }
 
 fn runs_in_njs(code: &str) -> bool {
-    njs::run(&format!("{code}\n;Promise.resolve(handler({{}})).then((answer) => console.log(answer))")).as_deref()
+    njs::run(&format!(
+        "{code}\n;Promise.resolve(handler({{}})).then((answer) => console.log(answer))"
+    ))
+    .as_deref()
         == Ok("ran")
 }
 
@@ -164,7 +219,9 @@ fn each_construct_gets_its_verdict() {
     for (wanted, code, words) in table() {
         let (verdict, message) = judge(&code);
         if verdict != wanted || !message.contains(words) {
-            wrong.push(format!("{code:?} is {verdict:?}, not {wanted:?} with {words:?}: {message}"));
+            wrong.push(format!(
+                "{code:?} is {verdict:?}, not {wanted:?} with {words:?}: {message}"
+            ));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -176,7 +233,9 @@ fn njs_runs_the_constructs_that_are_accepted_and_no_others() {
         return;
     }
     let rows = table().filter(|(verdict, ..)| *verdict == Accepted || njs::is_reference_version());
-    let wrong: Vec<_> = rows.filter(|(verdict, code, _)| runs_in_njs(code) != (*verdict == Accepted)).collect();
+    let wrong: Vec<_> = rows
+        .filter(|(verdict, code, _)| runs_in_njs(code) != (*verdict == Accepted))
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -187,7 +246,9 @@ fn what_is_refused_stops_njs_before_any_request() {
         return;
     }
     let refused = table().filter(|(verdict, ..)| *verdict == Refused);
-    let loading: Vec<_> = refused.filter(|(_, code, _)| njs::run(&format!("{code}\n;handler")).is_ok()).collect();
+    let loading: Vec<_> = refused
+        .filter(|(_, code, _)| njs::run(&format!("{code}\n;handler")).is_ok())
+        .collect();
     assert!(loading.is_empty(), "{loading:#?}");
 }
 
@@ -218,13 +279,24 @@ fn each_standard_name_is_warned_of_if_njs_lacks_it() {
     names.retain(|name| exceptions.split(' ').all(|exception| exception != *name));
     assert!(names.len() > 200, "{names:?}");
 
-    let tests: Vec<_> = names.iter().map(|name| format!("console.log(typeof {name});")).collect();
+    let tests: Vec<_> = names
+        .iter()
+        .map(|name| format!("console.log(typeof {name});"))
+        .collect();
     let types = njs::run(&tests.join("\n")).unwrap();
     assert_eq!(types.lines().count(), names.len());
     let mut wrong = Vec::new();
     for (name, kind) in names.into_iter().zip(types.lines()) {
-        let wanted = if kind == "undefined" && name != "undefined" { Warned } else { Accepted };
-        let statement = if name.contains('.') { format!("{name}()") } else { name.to_owned() };
+        let wanted = if kind == "undefined" && name != "undefined" {
+            Warned
+        } else {
+            Accepted
+        };
+        let statement = if name.contains('.') {
+            format!("{name}()")
+        } else {
+            name.to_owned()
+        };
         if judge(&in_a_handler(&statement)).0 != wanted {
             wrong.push((name, wanted));
         }
@@ -239,7 +311,11 @@ fn where_aws_documents_a_difference_from_njs_it_wins() {
         ("2.0", "function handler(e) { setTimeout(handler) }", Warned),
         ("2.0", "function handler(e) { return process.env }", Warned),
         ("2.0", "import fs from 'fs'; function handler(e) {}", Refused),
-        ("2.0", "function handler(e) { return 'a'.replaceAll('a', 'b') }", Accepted),
+        (
+            "2.0",
+            "function handler(e) { return 'a'.replaceAll('a', 'b') }",
+            Accepted,
+        ),
         ("1.0", "function handler(e) { const a = 1 }", Refused),
         ("1.0", "async function handler(e) {}", Refused),
         ("1.0", "function handler(e) { return atob('') }", Warned),

@@ -122,9 +122,14 @@ fn to_proto(value: &Value) -> prost_types::Value {
         Value::Bool(flag) => Kind::BoolValue(*flag),
         Value::Number(number) => Kind::NumberValue(number.as_f64().unwrap()),
         Value::String(text) => Kind::StringValue(text.clone()),
-        Value::Array(items) => Kind::ListValue(ListValue { values: items.iter().map(to_proto).collect() }),
+        Value::Array(items) => Kind::ListValue(ListValue {
+            values: items.iter().map(to_proto).collect(),
+        }),
         Value::Object(fields) => Kind::StructValue(Struct {
-            fields: fields.iter().map(|(key, value)| (key.clone(), to_proto(value))).collect(),
+            fields: fields
+                .iter()
+                .map(|(key, value)| (key.clone(), to_proto(value)))
+                .collect(),
         }),
     };
     prost_types::Value { kind: Some(kind) }
@@ -138,14 +143,20 @@ fn from_proto(kind: Option<Kind>) -> Value {
         Some(Kind::NumberValue(number)) => number.into(),
         Some(Kind::StringValue(text)) => text.into(),
         Some(Kind::ListValue(list)) => list.values.into_iter().map(|value| from_proto(value.kind)).collect(),
-        Some(Kind::StructValue(object)) => {
-            Value::Object(object.fields.into_iter().map(|(key, value)| (key, from_proto(value.kind))).collect())
-        }
+        Some(Kind::StructValue(object)) => Value::Object(
+            object
+                .fields
+                .into_iter()
+                .map(|(key, value)| (key, from_proto(value.kind)))
+                .collect(),
+        ),
     }
 }
 
 pub fn encode(object: &Value) -> Vec<u8> {
-    let Some(Kind::StructValue(object)) = to_proto(object).kind else { panic!("not an object: {object}") };
+    let Some(Kind::StructValue(object)) = to_proto(object).kind else {
+        panic!("not an object: {object}")
+    };
     object.encode_to_vec()
 }
 
@@ -162,30 +173,49 @@ pub fn decode(bytes: &[u8]) -> Value {
 
 impl Resource {
     pub fn of(object: &Value) -> Self {
-        Self { resource: encode(object), ..Self::default() }
+        Self {
+            resource: encode(object),
+            ..Self::default()
+        }
     }
 }
 
 impl Request {
     pub fn new(composite: &Value, input: &Value) -> Self {
-        let observed = State { composite: Some(Resource::of(composite)), ..State::default() };
-        Self { observed: Some(observed), input: input.is_object().then(|| encode(input)), ..Self::default() }
+        let observed = State {
+            composite: Some(Resource::of(composite)),
+            ..State::default()
+        };
+        Self {
+            observed: Some(observed),
+            input: input.is_object().then(|| encode(input)),
+            ..Self::default()
+        }
     }
 
     pub fn observing(mut self, key: &str, object: &Value) -> Self {
-        self.observed.get_or_insert_default().resources.insert(key.to_owned(), Resource::of(object));
+        self.observed
+            .get_or_insert_default()
+            .resources
+            .insert(key.to_owned(), Resource::of(object));
         self
     }
 
     pub fn desiring(mut self, key: &str, object: &Value) -> Self {
-        self.desired.get_or_insert_default().resources.insert(key.to_owned(), Resource::of(object));
+        self.desired
+            .get_or_insert_default()
+            .resources
+            .insert(key.to_owned(), Resource::of(object));
         self
     }
 }
 
 impl Response {
     pub fn fatal(&self) -> Option<&str> {
-        self.results.iter().find(|result| result.severity == FATAL).map(|result| result.message.as_str())
+        self.results
+            .iter()
+            .find(|result| result.severity == FATAL)
+            .map(|result| result.message.as_str())
     }
 
     pub fn is_ready(&self) -> bool {
@@ -196,12 +226,20 @@ impl Response {
     }
 
     pub fn keys(&self) -> Vec<&str> {
-        self.desired.iter().flat_map(|state| state.resources.keys()).map(String::as_str).collect()
+        self.desired
+            .iter()
+            .flat_map(|state| state.resources.keys())
+            .map(String::as_str)
+            .collect()
     }
 
     pub fn resource(&self, key: &str) -> Value {
         let found = self.desired.as_ref().and_then(|state| state.resources.get(key));
-        decode(&found.unwrap_or_else(|| panic!("no {key}: {:?}", self.conditions)).resource)
+        decode(
+            &found
+                .unwrap_or_else(|| panic!("no {key}: {:?}", self.conditions))
+                .resource,
+        )
     }
 
     pub fn condition(&self, name: &str) -> &Condition {

@@ -70,15 +70,26 @@ pub fn patch(value: &mut Value, change: &Value) {
         if change.is_null() {
             fields.remove(key);
         } else {
-            patch(fields.entry(key).or_insert(if change.is_object() { json!({}) } else { Value::Null }), change);
+            patch(
+                fields
+                    .entry(key)
+                    .or_insert(if change.is_object() { json!({}) } else { Value::Null }),
+                change,
+            );
         }
     }
 }
 
 /// YAML in which `$CERTIFICATE`, `$LAMBDA` and `$WEB_ACL` stand for ARNs.
 pub fn parameters(source: &str) -> Value {
-    let arns = [("$CERTIFICATE", CERTIFICATE), ("$LAMBDA", LAMBDA), ("$WEB_ACL", WEB_ACL)];
-    yaml(&arns.iter().fold(source.to_owned(), |source, (name, arn)| source.replace(name, &format!("{arn:?}"))))
+    let arns = [
+        ("$CERTIFICATE", CERTIFICATE),
+        ("$LAMBDA", LAMBDA),
+        ("$WEB_ACL", WEB_ACL),
+    ];
+    yaml(&arns.iter().fold(source.to_owned(), |source, (name, arn)| {
+        source.replace(name, &format!("{arn:?}"))
+    }))
 }
 
 pub fn is_namespaced(provider: &str) -> bool {
@@ -155,12 +166,24 @@ pub fn examples(provider: &str) -> Vec<Example> {
 pub fn example(provider: &str, name: &str) -> Example {
     let mut site = read(format!("examples/sites/{name}.yaml"));
     let own = format!("examples/sites/{name}.input.yaml");
-    let mut input = read(if root().join(&own).exists() { &own } else { "examples/sites/zones.input.yaml" });
+    let mut input = read(if root().join(&own).exists() {
+        &own
+    } else {
+        "examples/sites/zones.input.yaml"
+    });
     input["provider"] = provider.into();
     if !is_namespaced(provider) {
-        input["namespace"] = site["metadata"].as_object_mut().unwrap().remove("namespace").unwrap_or("web".into());
+        input["namespace"] = site["metadata"]
+            .as_object_mut()
+            .unwrap()
+            .remove("namespace")
+            .unwrap_or("web".into());
     }
-    Example { name: name.to_owned(), site, input }
+    Example {
+        name: name.to_owned(),
+        site,
+        input,
+    }
 }
 
 /// A folder of third-party data, which the repository does not hold. Tests that call this are ignored by default.
@@ -169,7 +192,10 @@ pub fn corpus(folder: &str) -> PathBuf {
 }
 
 pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.retain(|file| file.extension().is_some_and(|found| found == extension));
     files.sort();
     files
@@ -205,14 +231,30 @@ pub fn cli(arguments: &str, files: &[(&str, &[u8])]) -> Run {
     }
     let output = reference::compare_command(|mut binary| {
         let stdin = fs::File::open(folder.path().join("stdin")).map_or(Stdio::null(), Stdio::from);
-        let arguments =
-            arguments.split_whitespace().map(|argument| argument.replace("$ROOT", root().to_str().unwrap()));
-        binary.args(arguments).current_dir(folder.path()).stdin(stdin).output().unwrap()
+        let arguments = arguments
+            .split_whitespace()
+            .map(|argument| argument.replace("$ROOT", root().to_str().unwrap()));
+        binary
+            .args(arguments)
+            .current_dir(folder.path())
+            .stdin(stdin)
+            .output()
+            .unwrap()
     });
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code().expect("it was not killed"), out, err }
+    Run {
+        code: output.status.code().expect("it was not killed"),
+        out,
+        err,
+    }
 }
 
 pub fn signal(process: u32, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

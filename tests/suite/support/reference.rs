@@ -27,7 +27,9 @@ fn binary() -> Option<Command> {
 
 fn start() -> (Server, Channel) {
     let server = Server::start_from(binary().expect("REFERENCE_BINARY is set"), |command| {
-        command.env_remove("TLS_SERVER_CERTS_DIR").args(["--insecure", "--max-recv-message-size=1000"])
+        command
+            .env_remove("TLS_SERVER_CERTS_DIR")
+            .args(["--insecure", "--max-recv-message-size=1000"])
     });
     let channel = server.connect(None).unwrap();
     (server, channel)
@@ -38,7 +40,9 @@ fn ask(request: &[u8]) -> Vec<u8> {
         SERVER.with(|started| tonic::client::Grpc::new(started.1.clone()).max_decoding_message_size(1 << 30));
     let answer = RUNTIME.block_on(async {
         client.ready().await.unwrap();
-        client.unary(tonic::Request::new(request.to_vec()), V1.parse().unwrap(), Unparsed).await
+        client
+            .unary(tonic::Request::new(request.to_vec()), V1.parse().unwrap(), Unparsed)
+            .await
     });
     answer.expect("the other build answers").into_inner()
 }
@@ -49,7 +53,10 @@ pub fn compare_call(request: &[u8], ours: &[u8]) {
     }
     let theirs = ask(request);
     if ours != theirs {
-        panic!("the reference answers differently: {}", first_difference(&readable(ours), &readable(&theirs)));
+        panic!(
+            "the reference answers differently: {}",
+            first_difference(&readable(ours), &readable(&theirs))
+        );
     }
 }
 
@@ -57,12 +64,16 @@ pub fn compare_call(request: &[u8], ours: &[u8]) {
 pub fn compare_command(run: impl Fn(Command) -> Output) -> Output {
     let ours = run(super::server::binary());
     if let Some(theirs) = binary().map(run) {
-        for (stream, ours, theirs) in
-            [("stdout", &ours.stdout, &theirs.stdout), ("stderr", &ours.stderr, &theirs.stderr)]
-        {
+        for (stream, ours, theirs) in [
+            ("stdout", &ours.stdout, &theirs.stdout),
+            ("stderr", &ours.stderr, &theirs.stderr),
+        ] {
             if ours != theirs {
                 let [ours, theirs] = [ours, theirs].map(|bytes| String::from_utf8_lossy(bytes));
-                panic!("the reference prints another {stream}: {}", first_difference(&ours, &theirs));
+                panic!(
+                    "the reference prints another {stream}: {}",
+                    first_difference(&ours, &theirs)
+                );
             }
         }
         assert_eq!(ours.status, theirs.status, "the reference exits differently");
@@ -73,13 +84,22 @@ pub fn compare_command(run: impl Fn(Command) -> Output) -> Output {
 fn readable(response: &[u8]) -> String {
     let mut response = Response::decode(response).unwrap();
     let desired = response.desired.take().unwrap_or_default();
-    let named = desired.resources.into_iter().chain(desired.composite.map(|composite| (String::new(), composite)));
-    let objects: Value = named.map(|(key, one)| (key, json!([decode(&one.resource), one.ready]))).collect();
+    let named = desired
+        .resources
+        .into_iter()
+        .chain(desired.composite.map(|composite| (String::new(), composite)));
+    let objects: Value = named
+        .map(|(key, one)| (key, json!([decode(&one.resource), one.ready])))
+        .collect();
     format!("{:#?}\n{objects:#}\n{response:#?}", response.conditions)
 }
 
 fn first_difference(ours: &str, theirs: &str) -> String {
-    let alike = ours.lines().zip(theirs.lines()).take_while(|(ours, theirs)| ours == theirs).count();
+    let alike = ours
+        .lines()
+        .zip(theirs.lines())
+        .take_while(|(ours, theirs)| ours == theirs)
+        .count();
     let [ours, theirs] = [ours, theirs].map(|text| text.lines().skip(alike).take(2).collect::<Vec<_>>().join(" "));
     format!("line {}\n     ours: {ours}\nreference: {theirs}", alike + 1)
 }

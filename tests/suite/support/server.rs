@@ -38,9 +38,13 @@ impl Server {
     }
 
     pub fn start_from(mut command: Command, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
-        command.args(["--address=127.0.0.1:0", "--metrics-address=127.0.0.1:0"]).stderr(Stdio::piped());
+        command
+            .args(["--address=127.0.0.1:0", "--metrics-address=127.0.0.1:0"])
+            .stderr(Stdio::piped());
         let mut process = configure(&mut command).spawn().unwrap();
-        let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let mut lines = BufReader::new(process.stderr.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let first = lines.next().unwrap();
         let first: Value = serde_json::from_str(&first).unwrap_or_else(|_| panic!("it did not start: {first}"));
         let log = Some(std::thread::spawn(move || lines.collect()));
@@ -65,7 +69,8 @@ impl Server {
         let (mut stream, mut page) = (TcpStream::connect(&self.metrics_address).unwrap(), String::new());
         stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
         stream.read_to_string(&mut page).unwrap();
-        page.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())
+        page.lines()
+            .find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())
     }
 
     /// Sends SIGTERM, expects a clean exit, and returns the log.
@@ -89,14 +94,23 @@ where
     Out: prost::Message + Default + 'static,
 {
     let mut client = tonic::client::Grpc::new(channel).max_decoding_message_size(64 << 20);
-    client.ready().await.map_err(|error| tonic::Status::unavailable(error.to_string()))?;
-    let response =
-        client.unary(tonic::Request::new(request), method.parse().unwrap(), tonic_prost::ProstCodec::default());
+    client
+        .ready()
+        .await
+        .map_err(|error| tonic::Status::unavailable(error.to_string()))?;
+    let response = client.unary(
+        tonic::Request::new(request),
+        method.parse().unwrap(),
+        tonic_prost::ProstCodec::default(),
+    );
     response.await.map(tonic::Response::into_inner)
 }
 
 pub fn call(channel: &Channel, method: &'static str, request: &Request) -> Result<Response, tonic::Status> {
     let response: Response = RUNTIME.block_on(unary(channel.clone(), method, request.clone()))?;
-    assert!(response == request.run(), "the server answers differently than the library");
+    assert!(
+        response == request.run(),
+        "the server answers differently than the library"
+    );
     Ok(response)
 }

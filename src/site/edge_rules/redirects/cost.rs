@@ -35,13 +35,19 @@ pub fn of_split_tables(redirects: &[&Redirect], tables: &[String], prefix_keys: 
     let key = if prefix_keys == Keys::Digests { DIGEST } else { 0 };
     let sizes = || tables.iter().map(String::len);
     let bytes = sizes().sum::<usize>() + sizes().max().unwrap_or_default();
-    let runs = most(redirects, |from| from.split('%').filter(|after| after.len() != 2).count());
+    let runs = most(redirects, |from| {
+        from.split('%').filter(|after| after.len() != 2).count()
+    });
     let path = REPLACE + most(redirects, str::len) * BYTE_OF_PATH + runs * ESCAPE;
     nanoseconds(ANSWER + path + tables.len() * (SEARCH + key) + bytes * BYTE_OF_TABLE)
 }
 
 fn most(redirects: &[&Redirect], count: impl Fn(&str) -> usize) -> usize {
-    redirects.iter().map(|redirect| count(&redirect.from)).max().unwrap_or_default()
+    redirects
+        .iter()
+        .map(|redirect| count(&redirect.from))
+        .max()
+        .unwrap_or_default()
 }
 
 fn nanoseconds(count: usize) -> Duration {

@@ -26,7 +26,13 @@ impl Layout {
     /// Each of these two lists goes from the largest to the smallest.
     pub const ONE_TABLE: [Self; 2] = [Self::Paths, Self::Digests];
     pub const SPLIT: [Self; 3] = [Self::SplitPaths, Self::SplitMixed, Self::SplitDigests];
-    pub const ALL: [Self; 5] = [Self::Paths, Self::Digests, Self::SplitPaths, Self::SplitMixed, Self::SplitDigests];
+    pub const ALL: [Self; 5] = [
+        Self::Paths,
+        Self::Digests,
+        Self::SplitPaths,
+        Self::SplitMixed,
+        Self::SplitDigests,
+    ];
 }
 
 pub struct LookUp {
@@ -86,14 +92,25 @@ impl LookUp {
             Keys::Digests => digest_of_key(),
         };
         let search = SEARCH_ONE_TABLE.replace("KEY", &key);
-        Self { javascript: function(&format!("table = {}", json!(table)), &prefixes, &search), cost }
+        Self {
+            javascript: function(&format!("table = {}", json!(table)), &prefixes, &search),
+            cost,
+        }
     }
 
     fn in_split_tables(redirects: &[&Redirect], exact_keys: Keys, prefix_keys: Keys) -> Self {
-        let exact: Vec<_> = redirects.iter().copied().filter(|redirect| !redirect.is_prefix).collect();
+        let exact: Vec<_> = redirects
+            .iter()
+            .copied()
+            .filter(|redirect| !redirect.is_prefix)
+            .collect();
         let prefixes = prefixes(redirects);
         let mut tables = vec![table::pack(&exact, exact_keys)];
-        tables.extend(prefixes.values().map(|of_one_length| table::pack(of_one_length, prefix_keys)));
+        tables.extend(
+            prefixes
+                .values()
+                .map(|of_one_length| table::pack(of_one_length, prefix_keys)),
+        );
         let cost = cost::of_split_tables(redirects, &tables, prefix_keys);
         let key = match (exact_keys, prefix_keys) {
             (Keys::Paths, _) => "key".to_owned(),
@@ -101,7 +118,10 @@ impl LookUp {
             (Keys::Digests, Keys::Digests) => digest_of_key(),
         };
         let search = SEARCH_SPLIT_TABLES.replace("KEY", &key);
-        Self { javascript: function(&format!("tables = {}", json!(tables)), &prefixes, &search), cost }
+        Self {
+            javascript: function(&format!("tables = {}", json!(tables)), &prefixes, &search),
+            cost,
+        }
     }
 }
 

@@ -33,13 +33,21 @@ pub struct Redirects {
 impl Redirect {
     /// What is left of a path that it matches.
     pub fn rest<'a>(&self, path: &'a str) -> Option<&'a str> {
-        if self.is_prefix { path.strip_prefix(&self.from) } else { (path == self.from).then_some("") }
+        if self.is_prefix {
+            path.strip_prefix(&self.from)
+        } else {
+            (path == self.from).then_some("")
+        }
     }
 }
 
 impl Redirects {
     pub fn new(list: Vec<Redirect>, are_alone: bool) -> Self {
-        Self { list, are_alone, look_ups: Default::default() }
+        Self {
+            list,
+            are_alone,
+            look_ups: Default::default(),
+        }
     }
 
     /// For each redirect, the position of an earlier one that takes all of its requests.
@@ -47,7 +55,10 @@ impl Redirects {
         let (mut exact, mut prefixes) = (BTreeMap::new(), Vec::<(usize, &str)>::new());
         let mut all = Vec::new();
         for (index, Redirect { from, is_prefix, .. }) in self.list.iter().enumerate() {
-            let mut earlier = prefixes.iter().find(|(_, prefix)| from.starts_with(prefix)).map(|(index, _)| *index);
+            let mut earlier = prefixes
+                .iter()
+                .find(|(_, prefix)| from.starts_with(prefix))
+                .map(|(index, _)| *index);
             if *is_prefix {
                 prefixes.push((index, from));
             } else if *exact.entry(from).or_insert(index) != index {
@@ -63,7 +74,11 @@ impl Redirects {
     /// One table is smallest, and is what published functions have. So it stays unless it is too slow.
     pub fn look_up_within(&self, room: usize) -> &LookUp {
         let fits = |look_up: &&LookUp| look_up.javascript.len() <= room;
-        let Some(one_table) = Layout::ONE_TABLE.into_iter().map(|layout| self.look_up(layout)).find(fits) else {
+        let Some(one_table) = Layout::ONE_TABLE
+            .into_iter()
+            .map(|layout| self.look_up(layout))
+            .find(fits)
+        else {
             return self.look_up(Layout::Digests);
         };
         if one_table.cost <= BUDGET {
@@ -75,7 +90,11 @@ impl Redirects {
 
     pub fn look_up(&self, layout: Layout) -> &LookUp {
         self.look_ups[layout as usize].get_or_init(|| {
-            let reached = self.list.iter().zip(self.covering()).filter(|(_, earlier)| earlier.is_none());
+            let reached = self
+                .list
+                .iter()
+                .zip(self.covering())
+                .filter(|(_, earlier)| earlier.is_none());
             let reached: Vec<_> = reached.map(|(redirect, _)| redirect).collect();
             LookUp::new(&reached, layout)
         })

@@ -36,17 +36,29 @@ pub fn pack(redirects: &[&Redirect], keys: Keys) -> String {
     for redirect in redirects {
         // The group states the start once, with five more characters, for all that share it.
         let saved = |group @ (_, start): (u16, &str)| start.len().saturating_sub((start.len() + 5) / counts[&group]);
-        let best = starts(redirect).filter(|group| saved(*group) > 0).max_by_key(|group| saved(*group));
+        let best = starts(redirect)
+            .filter(|group| saved(*group) > 0)
+            .max_by_key(|group| saved(*group));
         let group @ (_, start) = best.unwrap_or((redirect.status, ""));
         let key = key(redirect, keys);
-        groups.entry(group).or_default().extend([&key, ">", &redirect.to[start.len()..], " "]);
+        groups
+            .entry(group)
+            .or_default()
+            .extend([&key, ">", &redirect.to[start.len()..], " "]);
     }
-    groups.into_iter().map(|((status, start), entries)| format!("<{status}{start} {entries}")).collect()
+    groups
+        .into_iter()
+        .map(|((status, start), entries)| format!("<{status}{start} {entries}"))
+        .collect()
 }
 
 /// The places after a slash at which a target can be cut into a group's start and the rest.
 fn starts(redirect: &Redirect) -> impl Iterator<Item = (u16, &str)> {
-    redirect.to.match_indices('/').take(MAX_CUTS).map(|(slash, _)| (redirect.status, &redirect.to[..=slash]))
+    redirect
+        .to
+        .match_indices('/')
+        .take(MAX_CUTS)
+        .map(|(slash, _)| (redirect.status, &redirect.to[..=slash]))
 }
 
 fn key(redirect: &Redirect, keys: Keys) -> String {

@@ -46,7 +46,11 @@ fn what_a_patched_certificate_needs_is_no_finding() {
 fn a_distribution_in_a_template_is_said_to_be_unread() {
     let template =
         composition(json!({"inline": {"template": format!("{{{{ if .x }}}}{}{{{{ end }}}}", distribution("{}"))}}));
-    assert_says(&check(&template), 0, "input: warning: holds a Distribution that cannot be read");
+    assert_says(
+        &check(&template),
+        0,
+        "input: warning: holds a Distribution that cannot be read",
+    );
     assert_says(&check(&template), 0, "pipe `crossplane render` into `check -`");
 }
 
@@ -55,15 +59,36 @@ fn what_the_crd_or_cloudfront_refuses_is_a_finding() {
     assert_says(&check(&distribution("{}")), 0, "1 checked, 0 found");
     for (change, wanted) in [
         ("{restrictions: null}", "restrictions: refused: the CRD requires"),
-        ("{viewerCertificate: null}", "viewerCertificate: refused: the CRD requires"),
-        ("{defaultCacheBehavior: null}", "defaultCacheBehavior: refused: the CRD requires"),
+        (
+            "{viewerCertificate: null}",
+            "viewerCertificate: refused: the CRD requires",
+        ),
+        (
+            "{defaultCacheBehavior: null}",
+            "defaultCacheBehavior: refused: the CRD requires",
+        ),
         ("{origin: null}", "origin: refused: the CRD requires"),
         ("{enabled: null}", "enabled: refused: the CRD requires"),
-        ("{restrictions: [{geoRestriction: {restrictionType: none}}]}", "restrictions: refused: has another type"),
-        ("{defaultCacheBehavior: {trustedSigners: [111122223333]}}", "trustedSigners: refused: has another type"),
-        ("{priceClass: PriceClass_50}", "priceClass: refused: \"PriceClass_50\" is not allowed"),
-        ("{defaultCacheBehavior: {viewerProtocolPolicy: https}}", "viewerProtocolPolicy: refused"),
-        ("{defaultCacheBehavior: {cachePolicyId: CachingOptimized}}", "takes no name; write 658327ea-"),
+        (
+            "{restrictions: [{geoRestriction: {restrictionType: none}}]}",
+            "restrictions: refused: has another type",
+        ),
+        (
+            "{defaultCacheBehavior: {trustedSigners: [111122223333]}}",
+            "trustedSigners: refused: has another type",
+        ),
+        (
+            "{priceClass: PriceClass_50}",
+            "priceClass: refused: \"PriceClass_50\" is not allowed",
+        ),
+        (
+            "{defaultCacheBehavior: {viewerProtocolPolicy: https}}",
+            "viewerProtocolPolicy: refused",
+        ),
+        (
+            "{defaultCacheBehavior: {cachePolicyId: CachingOptimized}}",
+            "takes no name; write 658327ea-",
+        ),
         (
             "{viewerCertificate: {cloudfrontDefaultCertificate: null, acmCertificateArn: $CERTIFICATE}}",
             "sslSupportMethod: refused: CloudFront requires it",
@@ -83,13 +108,25 @@ fn what_the_crd_or_cloudfront_refuses_is_a_finding() {
 fn a_website_is_held_to_its_xrd() {
     let sound = site("{bucket: {}}");
     for (document, wanted) in [
-        (site("{bucket: {}, webAclId: $WEB_ACL}"), "webAclId: refused: the schema has no such field"),
-        (format!("{sound}  webACLID: {WEB_ACL}"), "move it to spec.parameters.webACLID"),
-        (sound.replace("Website", "WebSite"), "there is no kind \"WebSite\"; write \"Website\""),
+        (
+            site("{bucket: {}, webAclId: $WEB_ACL}"),
+            "webAclId: refused: the schema has no such field",
+        ),
+        (
+            format!("{sound}  webACLID: {WEB_ACL}"),
+            "move it to spec.parameters.webACLID",
+        ),
+        (
+            sound.replace("Website", "WebSite"),
+            "there is no kind \"WebSite\"; write \"Website\"",
+        ),
         (sound.replace("v1alpha1", "v1"), "apiVersion: refused"),
         (sound.replace("shop", &"a".repeat(64)), "metadata.name: refused"),
         (site("{bucket: {}, ipv6: 'true'}"), "ipv6: refused: has another type"),
-        (site("{bucket: {}, tags: {build: 7}}"), "tags.build: refused: has another type"),
+        (
+            site("{bucket: {}, tags: {build: 7}}"),
+            "tags.build: refused: has another type",
+        ),
         (site("{bucket: {}, priceClass: priceclass_100}"), "write PriceClass_100"),
         (site("{bucket: [{}]}"), "bucket: refused: has another type"),
     ] {
@@ -106,8 +143,14 @@ fn an_input_that_fails_its_sites_is_a_finding() {
         ("forbidden: [bucket.craete]", "input.forbidden[0]: refused"),
         ("region: mars", "input.region: refused"),
         ("enforced: {webACLID: base}", "input.enforced.webACLID: refused"),
-        ("defaults: {bucket: {shieldRegion: mars}}", "input.defaults.bucket.shieldRegion: refused"),
-        ("provider: aws.crossplane.io\ndefaults: {routing: SinglePageApp}", "input.defaults.routing: refused"),
+        (
+            "defaults: {bucket: {shieldRegion: mars}}",
+            "input.defaults.bucket.shieldRegion: refused",
+        ),
+        (
+            "provider: aws.crossplane.io\ndefaults: {routing: SinglePageApp}",
+            "input.defaults.routing: refused",
+        ),
     ] {
         assert_says(&check(&format!("{INPUT}{fields}")), 1, wanted);
     }
@@ -130,7 +173,11 @@ fn a_hint_is_near_or_says_what_to_do() {
         &"{apiVersion: cloudfront.aws.crossplane.io/v1alpha1, kind: Distribution, spec: {forProvider: {region: us-east-1,
           distributionConfig: {defaultCacheBehavior: {}, origins: [{id: a, domainName: a.example.com}]}}}}",
     );
-    assert_says(&plain_list, 1, "origins: refused: is a plain list; correct it to {items: […]}");
+    assert_says(
+        &plain_list,
+        1,
+        "origins: refused: is a plain list; correct it to {items: […]}",
+    );
     assert!(!plain_list.out.contains("nearest"), "{}", plain_list.out);
     let in_iam = "{aliases: [a.example.com], viewerCertificate: {cloudfrontDefaultCertificate: null, iamCertificateId: A1, sslSupportMethod: sni-only}}";
     assert_says(&check(&distribution(in_iam)), 0, "0 found");
@@ -144,18 +191,30 @@ fn a_hint_is_near_or_says_what_to_do() {
 #[test]
 fn a_website_is_judged_as_it_settles() {
     let kept = site("{bucket: {}, domain: a.example.com, managementPolicies: [Observe, Create, Update]}");
-    let checked = run("check a.yaml --input b.yaml", &[&kept, &format!("{INPUT}dns: {{externalDNS: true}}")]);
+    let checked = run(
+        "check a.yaml --input b.yaml",
+        &[&kept, &format!("{INPUT}dns: {{externalDNS: true}}")],
+    );
     assert_says(&checked, 0, "managementPolicies: warning: does not bind external-dns");
 }
 
 #[test]
 fn what_stands_around_a_configuration_is_checked_too() {
     for (change, wanted) in [
-        ("{spec: {providerConfigRef: {name: a}}}", "providerConfigRef.kind: refused"),
-        ("{spec: {providerConfigRef: {kind: ProviderConfig, nmae: a}}}", "the nearest known one is \"name\""),
+        (
+            "{spec: {providerConfigRef: {name: a}}}",
+            "providerConfigRef.kind: refused",
+        ),
+        (
+            "{spec: {providerConfigRef: {kind: ProviderConfig, nmae: a}}}",
+            "the nearest known one is \"name\"",
+        ),
         ("{spec: {managementPolicies: [observe]}}", "\"observe\" is not allowed"),
         ("{managementPolicies: [Observe]}", "cdn: managementPolicies: refused"),
-        ("{apiVersion: cloudfront.aws.m.upbound.io/v1beta2}", "is not known to be served"),
+        (
+            "{apiVersion: cloudfront.aws.m.upbound.io/v1beta2}",
+            "is not known to be served",
+        ),
     ] {
         let mut namespaced = distribution("{}");
         namespaced["apiVersion"] = "cloudfront.aws.m.upbound.io/v1beta1".into();
@@ -169,7 +228,10 @@ fn a_patch_can_answer_a_finding_elsewhere() {
     let mut empty = distribution("{}");
     empty["spec"]["forProvider"] = json!({});
     let nameless = distribution("{origin: [{domainName: files.s3.amazonaws.com}]}");
-    for (base, path) in [(nameless, "spec.forProvider.origin[0].originId"), (empty, "spec.managementPolicies")] {
+    for (base, path) in [
+        (nameless, "spec.forProvider.origin[0].originId"),
+        (empty, "spec.managementPolicies"),
+    ] {
         let patched = composition(json!({"resources": [{"base": base, "patches": [{"toFieldPath": path}]}]}));
         assert_says(&check(&patched), 0, "0 found");
     }

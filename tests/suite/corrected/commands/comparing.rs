@@ -16,20 +16,33 @@ fn a_site_without_a_namespace_shows_its_lost_web_acl() {
 
 #[test]
 fn a_refusal_always_shows() {
-    let (guarded, open) = (site("{bucket: {}, ipv6: 6, webACLID: $WEB_ACL}"), site("{bucket: {}, ipv6: 6}"));
+    let (guarded, open) = (
+        site("{bucket: {}, ipv6: 6, webACLID: $WEB_ACL}"),
+        site("{bucket: {}, ipv6: 6}"),
+    );
     assert_says(&diff(&guarded, &open), 1, "refused spec.parameters.ipv6");
-    assert_says(&diff(&open, &open), 0, "is not edited, and is refused: spec.parameters.ipv6");
+    assert_says(
+        &diff(&open, &open),
+        0,
+        "is not edited, and is refused: spec.parameters.ipv6",
+    );
     let repaired = diff(&guarded, &site("{bucket: {}}"));
     assert_says(&repaired, 1, "was refused before, so what is live is not known");
     assert_says(&repaired, 1, "loses the web ACL");
     let mistyped = distribution("{restrictions: {geoRestriction: {restrictionType: blacklist, locations: [false]}}}");
-    assert_says(&diff(&distribution("{}"), &mistyped), 1, "refused spec.forProvider.restrictions");
+    assert_says(
+        &diff(&distribution("{}"), &mistyped),
+        1,
+        "refused spec.forProvider.restrictions",
+    );
 }
 
 #[test]
 fn a_leading_slash_redeploys() {
     let [old, new] = ["/images/*", "images/*"].map(|pattern| {
-        site(&format!("{{bucket: {{}}, cacheBehaviors: [{{pathPattern: '{pattern}', targetOriginID: s3Origin}}]}}"))
+        site(&format!(
+            "{{bucket: {{}}, cacheBehaviors: [{{pathPattern: '{pattern}', targetOriginID: s3Origin}}]}}"
+        ))
     });
     assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
 }
@@ -37,7 +50,11 @@ fn a_leading_slash_redeploys() {
 #[test]
 fn any_setting_of_a_certificate_redeploys() {
     for (certificate, old, new) in [
-        ("acmCertificateArn: $CERTIFICATE", "sslSupportMethod: sni-only", "sslSupportMethod: vip"),
+        (
+            "acmCertificateArn: $CERTIFICATE",
+            "sslSupportMethod: sni-only",
+            "sslSupportMethod: vip",
+        ),
         (
             "iamCertificateId: A1, sslSupportMethod: sni-only",
             "minimumProtocolVersion: TLSv1.2_2021",
@@ -60,12 +77,17 @@ fn a_header_under_a_wrong_name_stays_hidden() {
         "cstmHdr: {X-Key: hunter2}",
         "customHeader: [{name: X-Key, val: hunter2}]",
     ] {
-        let new =
-            distribution(&format!("{{origin: [{{originId: files, domainName: files.s3.amazonaws.com, {wrong}}}]}}"));
+        let new = distribution(&format!(
+            "{{origin: [{{originId: files, domainName: files.s3.amazonaws.com, {wrong}}}]}}"
+        ));
         for format in ["", "--format json", "--format markdown"] {
             let compared = run(&format!("diff a.yaml b.yaml {format}"), &[&distribution("{}"), &new]);
             assert_eq!(compared.code, 1, "{}", compared.err);
-            assert!(!(compared.out.clone() + &compared.err).contains("hunter2"), "{}", compared.out);
+            assert!(
+                !(compared.out.clone() + &compared.err).contains("hunter2"),
+                "{}",
+                compared.out
+            );
         }
     }
 }
@@ -98,37 +120,53 @@ fn new_code_is_shown_as_that_and_deletes_nothing() {
 
 #[test]
 fn what_is_replaced_is_not_lost() {
-    for (old, new) in
-        [("routing: SinglePageApp", "routing: DirectoryIndex"), ("domain: a.example.com", "domain: b.example.com")]
-    {
+    for (old, new) in [
+        ("routing: SinglePageApp", "routing: DirectoryIndex"),
+        ("domain: a.example.com", "domain: b.example.com"),
+    ] {
         let [old, new] = [old, new].map(|setting| site(&format!("{{bucket: {{}}, {setting}}}")));
         assert_says(&diff(&old, &new), 1, "which is replaced");
         assert!(!diff(&old, &new).out.contains("DELETED"), "{}", diff(&old, &new).out);
     }
     let own = site("{bucket: {}, functions: [{name: own, code: 'function handler(e) {}'}]}");
-    assert_says(&diff(&own, &site("{bucket: {}, routing: SinglePageApp}")), 1, "- DELETED function-own");
+    assert_says(
+        &diff(&own, &site("{bucket: {}, routing: SinglePageApp}")),
+        1,
+        "- DELETED function-own",
+    );
 }
 
 #[test]
 fn a_site_that_may_not_be_created_is_taken_to_be_live() {
     let [old, new] = ["http2", "http3"].map(|version| {
-        site(&format!("{{bucket: {{}}, managementPolicies: [Observe, Update], httpVersion: {version}}}"))
+        site(&format!(
+            "{{bucket: {{}}, managementPolicies: [Observe, Update], httpVersion: {version}}}"
+        ))
     });
     assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
 }
 
 #[test]
 fn an_edit_that_the_policies_do_not_allow_is_not_applied() {
-    let [old, new] = ["", ", routing: SinglePageApp"]
-        .map(|more| site(&format!("{{bucket: {{}}, managementPolicies: [Observe, Update]{more}}}")));
+    let [old, new] = ["", ", routing: SinglePageApp"].map(|more| {
+        site(&format!(
+            "{{bucket: {{}}, managementPolicies: [Observe, Update]{more}}}"
+        ))
+    });
     assert_says(&diff(&old, &new), 1, "is needed, but managementPolicies has no Create");
 }
 
 #[test]
 fn a_distribution_of_another_api_group_is_another_object() {
-    let moved = distribution("{}").to_string().replace("aws.upbound.io/v1beta2", "aws.m.upbound.io/v1beta1");
+    let moved = distribution("{}")
+        .to_string()
+        .replace("aws.upbound.io/v1beta2", "aws.m.upbound.io/v1beta1");
     assert_says(&diff(&distribution("{}"), &moved), 1, "- DELETED distribution");
-    assert_says(&run("check a.yaml b.yaml", &[&distribution("{}"), &moved]), 0, "0 found");
+    assert_says(
+        &run("check a.yaml b.yaml", &[&distribution("{}"), &moved]),
+        0,
+        "0 found",
+    );
 }
 
 #[test]
@@ -147,7 +185,15 @@ fn code_that_is_given_by_reference_can_be_lost() {
 #[test]
 fn what_the_xrd_drops_or_refuses_trips_the_gate() {
     let guarded = site("{bucket: {}, webACLID: $WEB_ACL}");
-    assert_says(&diff(&guarded, &guarded.replace("webACLID", "webAclId")), 1, "loses the web ACL");
+    assert_says(
+        &diff(&guarded, &guarded.replace("webACLID", "webAclId")),
+        1,
+        "loses the web ACL",
+    );
     let sloppy = site("{bucket: {}, webACLID: $WEB_ACL, ipv6: 'true'}");
-    assert_says(&run("diff a.yaml b.yaml --fail-on refused", &[&guarded, &sloppy]), 1, "the API server refuses it");
+    assert_says(
+        &run("diff a.yaml b.yaml --fail-on refused", &[&guarded, &sloppy]),
+        1,
+        "the API server refuses it",
+    );
 }

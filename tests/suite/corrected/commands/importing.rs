@@ -25,16 +25,27 @@ fn import_and_check(change: &str) -> (Run, Value) {
 #[test]
 fn a_website_without_a_namespace_is_not_judged_for_provider_aws() {
     assert_eq!(import_and_check("{}").0.code, 0);
-    let named = run("check a.yaml --provider aws.crossplane.io", &[&import_and_check("{}").1]);
+    let named = run(
+        "check a.yaml --provider aws.crossplane.io",
+        &[&import_and_check("{}").1],
+    );
     assert_says(&named, 1, "originAccessControlID");
-    assert_says(&run("render a.yaml", &[&import_and_check("{}").1]), 1, "add one, or give --provider");
+    assert_says(
+        &run("render a.yaml", &[&import_and_check("{}").1]),
+        1,
+        "add one, or give --provider",
+    );
 }
 
 #[test]
 fn a_root_object_loses_its_slash() {
     let (imported, website) = import_and_check("{DefaultRootObject: /app/index.html}");
     assert_eq!(website["spec"]["parameters"]["defaultRootObject"], "app/index.html");
-    assert_says(&imported, 1, r#"defaultRootObject: "/app/index.html" -> "app/index.html""#);
+    assert_says(
+        &imported,
+        1,
+        r#"defaultRootObject: "/app/index.html" -> "app/index.html""#,
+    );
 }
 
 #[test]
@@ -57,17 +68,27 @@ fn what_a_website_may_not_state_is_left_out_and_named() {
             "{CustomErrorResponses: {Items: [{ErrorCode: 404, ResponseCode: '200'}]}}",
             "leaves out customErrorResponses[0]",
         ),
-        ("{Origins: {Items: [{Id: files, DomainName: 'no host', CustomOriginConfig: {}}]}}", "leaves out origins[0]"),
+        (
+            "{Origins: {Items: [{Id: files, DomainName: 'no host', CustomOriginConfig: {}}]}}",
+            "leaves out origins[0]",
+        ),
         ("{Enabled: 'maybe'}", "Enabled: is not true or false"),
     ] {
         let (imported, website) = import_and_check(change);
         assert_says(&imported, 1, wanted);
-        assert_eq!(website["spec"]["parameters"]["managementPolicies"], json!(["Observe"]), "{change}");
+        assert_eq!(
+            website["spec"]["parameters"]["managementPolicies"],
+            json!(["Observe"]),
+            "{change}"
+        );
     }
 }
 
 #[test]
 fn nothing_is_printed_where_no_valid_website_is_left() {
-    let imported = run("import a.yaml", &[&distribution("{origin: [{originId: files, domainName: 'no host'}]}")]);
+    let imported = run(
+        "import a.yaml",
+        &[&distribution("{origin: [{originId: files, domainName: 'no host'}]}")],
+    );
     assert_eq!((imported.code, imported.out.as_str()), (1, ""));
 }

@@ -14,7 +14,10 @@ const SITE: &str =
 
 /// A Website, as text.
 fn site(parameters: &str) -> String {
-    format!("{SITE}spec:\n  parameters: {}\n", parameters.replace("$WEB_ACL", WEB_ACL))
+    format!(
+        "{SITE}spec:\n  parameters: {}\n",
+        parameters.replace("$WEB_ACL", WEB_ACL)
+    )
 }
 
 /// A sound Distribution of upjet, with a merge patch to its configuration.
@@ -43,7 +46,10 @@ spec:
 /// Runs a command on the files `a.yaml`, `b.yaml` and so on.
 fn run(arguments: &str, contents: &[&dyn ToString]) -> Run {
     let contents: Vec<_> = contents.iter().map(|content| content.to_string()).collect();
-    let files: Vec<_> = ["a.yaml", "b.yaml", "c.yaml"].into_iter().zip(contents.iter().map(String::as_bytes)).collect();
+    let files: Vec<_> = ["a.yaml", "b.yaml", "c.yaml"]
+        .into_iter()
+        .zip(contents.iter().map(String::as_bytes))
+        .collect();
     cli(arguments, &files)
 }
 

@@ -4,15 +4,25 @@ use super::*;
 
 #[test]
 fn a_repeated_key_is_a_warning_and_its_last_value_counts() {
-    let repeated = distribution("{}").to_string().replace(r#""enabled":true"#, r#""enabled":"x","enabled":true"#);
-    assert_says(&run("check a.yaml", &[&repeated]), 0, "spec.forProvider.enabled: warning: is given more than once");
+    let repeated = distribution("{}")
+        .to_string()
+        .replace(r#""enabled":true"#, r#""enabled":"x","enabled":true"#);
+    assert_says(
+        &run("check a.yaml", &[&repeated]),
+        0,
+        "spec.forProvider.enabled: warning: is given more than once",
+    );
 }
 
 #[test]
 fn json_objects_may_follow_each_other() {
     let first = yaml(&site("{bucket: {}}"));
     let second = yaml(&site("{bucket: {}}").replace("shop", "blog"));
-    assert_says(&run("check a.yaml", &[&format!("{first:#}\n{second:#}\n")]), 0, "2 checked, 0 found");
+    assert_says(
+        &run("check a.yaml", &[&format!("{first:#}\n{second:#}\n")]),
+        0,
+        "2 checked, 0 found",
+    );
 }
 
 #[test]
@@ -24,17 +34,33 @@ fn a_commit_that_looks_like_a_huge_number_is_text() {
 #[test]
 fn a_number_that_yaml_alters_has_to_be_quoted() {
     for (why, parameters, place) in [
-        ("an octal account", "defaultCacheBehavior: {trustedSigners: [012345670123]}", "trustedSigners[0]"),
-        ("a dropped zero", "defaultCacheBehavior: {trustedSigners: {items: [012345678901]}}", "items[0]"),
+        (
+            "an octal account",
+            "defaultCacheBehavior: {trustedSigners: [012345670123]}",
+            "trustedSigners[0]",
+        ),
+        (
+            "a dropped zero",
+            "defaultCacheBehavior: {trustedSigners: {items: [012345678901]}}",
+            "items[0]",
+        ),
         ("a commit with an e", "tags: {commit: 123456e7}", "tags.commit"),
     ] {
         let file = site(&format!("{{bucket: {{}}, {parameters}}}"));
         println!("{why}");
-        assert_says(&run("render a.yaml", &[&file]), 1, &format!("{place}: YAML reads this as a number"));
+        assert_says(
+            &run("render a.yaml", &[&file]),
+            1,
+            &format!("{place}: YAML reads this as a number"),
+        );
         assert_says(&run("check a.yaml", &[&file]), 1, "put it in quotes");
     }
     let input = "{apiVersion: cloudfront.fn.crossplane.io/v1alpha1, kind: Input, defaults: {tags: {a: 010}}}";
-    assert_says(&run("render a.yaml --input b.yaml", &[&site("{bucket: {}}"), &input]), 2, "put it in quotes");
+    assert_says(
+        &run("render a.yaml --input b.yaml", &[&site("{bucket: {}}"), &input]),
+        2,
+        "put it in quotes",
+    );
     let duration = site("{bucket: {}, defaultCacheBehavior: {maxTTL: 31_536_000}}");
     assert_says(&run("render a.yaml", &[&duration]), 0, "31536000");
 }
@@ -51,8 +77,14 @@ fn the_yaml_of_the_aws_cli_keeps_norway() {
         CustomHeaders: {Items: [{HeaderName: X-Trace, HeaderValue: on}]}
     Restrictions: {GeoRestriction: {RestrictionType: blacklist, Items: [DK, NO]}}";
     let imported = documents(&run("import a.yaml", &[&response]).out).remove(0);
-    assert_eq!(imported["spec"]["parameters"]["geoRestriction"], yaml("{deny: [DK, 'NO']}"));
-    assert_eq!(imported["spec"]["parameters"]["origins"][0]["headers"], yaml("{X-Trace: 'on'}"));
+    assert_eq!(
+        imported["spec"]["parameters"]["geoRestriction"],
+        yaml("{deny: [DK, 'NO']}")
+    );
+    assert_eq!(
+        imported["spec"]["parameters"]["origins"][0]["headers"],
+        yaml("{X-Trace: 'on'}")
+    );
 }
 
 #[test]
@@ -61,7 +93,10 @@ fn a_link_that_leads_nowhere_is_an_unreadable_file() {
     for link in ["shop.yaml", "more-sites"] {
         std::os::unix::fs::symlink("gone", folder.path().join(link)).unwrap();
     }
-    let compared = run(&format!("diff a.yaml {}", folder.path().display()), &[&site("{bucket: {}}")]);
+    let compared = run(
+        &format!("diff a.yaml {}", folder.path().display()),
+        &[&site("{bucket: {}}")],
+    );
     assert_says(&compared, 2, "shop.yaml: is a link that leads nowhere");
     assert_says(&compared, 2, "more-sites: is a link that leads nowhere");
     assert!(!compared.out.contains("DELETED"), "{}", compared.out);

@@ -18,7 +18,11 @@ pub fn run(code: &str, events: &[Value]) -> Vec<Value> {
         let print = "(answers) => JSON.stringify(answers).match(/.{1,400}/g).forEach((part) => console.log(part))";
         let printed = njs::run(&format!("{script}.then({print})")).map(|lines| lines.replace('\n', ""));
         let printed = printed.unwrap_or_else(|error| panic!("njs: {error} in\n{code}"));
-        assert_eq!(serde_json::from_str::<Value>(&printed).unwrap(), answers, "njs and QuickJS differ on\n{code}");
+        assert_eq!(
+            serde_json::from_str::<Value>(&printed).unwrap(),
+            answers,
+            "njs and QuickJS differ on\n{code}"
+        );
     }
     serde_json::from_value(answers).unwrap()
 }
@@ -28,7 +32,9 @@ pub fn in_quickjs(script: &str) -> Value {
     let engine = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
     let text: String = engine.with(|context| {
         let evaluate = || {
-            context.globals().set("sha256", rquickjs::Function::new(context.clone(), sha256))?;
+            context
+                .globals()
+                .set("sha256", rquickjs::Function::new(context.clone(), sha256))?;
             let value: rquickjs::Value = context.eval(format!("{CRYPTO}\n{script}"))?;
             let settle: rquickjs::Function = context.eval("async (value) => JSON.stringify(await value)")?;
             settle.call::<_, rquickjs::Promise>((value,))?.finish()
