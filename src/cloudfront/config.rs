@@ -30,7 +30,7 @@ pub struct Config<R = Text> {
     pub ipv6: bool,
     pub price_class: Text,
     #[serde(rename = "webACLID")]
-    pub web_acl_id: Text,
+    pub web_acl_id: R,
     pub geo_restriction: Option<GeoRestriction>,
     pub logging: Option<Logging>,
     pub origins: Vec<Origin<R>>,
@@ -91,7 +91,7 @@ pub struct Origin<R = Text> {
     pub id: Text,
     pub domain_name: R,
     pub path: Text,
-    pub headers: BTreeMap<Text, Secret>,
+    pub headers: BTreeMap<Text, Secret<R>>,
     pub connection_attempts: i64,
     pub connection_timeout: i64,
     pub shield_region: Text,
@@ -136,9 +136,9 @@ pub enum OriginKind<R = Text> {
 
 /// An origin header's value, which often authenticates CloudFront to the origin.
 #[derive(Clone, Hash, PartialEq, Serialize)]
-pub struct Secret(pub Text);
+pub struct Secret<R = Text>(pub R);
 
-impl fmt::Debug for Secret {
+impl<R> fmt::Debug for Secret<R> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("(hidden)")
     }
@@ -172,7 +172,7 @@ pub struct Behavior<R = Text> {
     /// ARNs by event type.
     pub function_associations: BTreeMap<Text, R>,
     pub lambda_function_associations: BTreeMap<Text, Lambda>,
-    pub trusted_key_groups: Set,
+    pub trusted_key_groups: Set<R>,
     pub trusted_signers: Set,
     #[serde(rename = "realtimeLogConfigARN")]
     pub realtime_log_config: Text,
@@ -314,7 +314,7 @@ impl<R: Reference> Config<R> {
         self.origins
             .iter()
             .flat_map(|origin| origin.headers.values())
-            .map(|secret| secret.0.as_str())
+            .filter_map(|secret| secret.0.known())
     }
 
     pub fn rename_origin(&mut self, old: &str, new: &str) {

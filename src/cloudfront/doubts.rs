@@ -2,7 +2,7 @@
 
 use super::names::{is_account, is_resource_id, is_uuid, parse_arn};
 use super::values::{COUNTRIES, SHIELD_REGIONS};
-use super::{Behavior, Config, OriginKind, Place, Ref};
+use super::{Behavior, Config, OriginKind, Place, Ref, Reference};
 use crate::document::{Code, Diagnostic, quoted};
 
 pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
@@ -56,7 +56,12 @@ fn lists(words: &str, word: &str) -> bool {
 }
 
 fn ids(behavior: &Behavior<Ref>, mut doubt: impl FnMut(&'static str, &str, &str, &str)) {
-    for id in behavior.trusted_key_groups.iter().filter(|id| !is_uuid(id)) {
+    for id in behavior
+        .trusted_key_groups
+        .iter()
+        .filter_map(Ref::known)
+        .filter(|id| !is_uuid(id))
+    {
         doubt(
             "trustedKeyGroups",
             id,

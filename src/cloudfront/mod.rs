@@ -33,7 +33,7 @@ pub use headers_policy::{Cors, HeadersPolicy};
 pub use order::{method_rank, origin_rank};
 pub use pattern::PathPattern;
 pub use place::Place;
-pub use reference::{Ref, Reference, Slot};
+pub use reference::{Identifier, Ref, Reference, Slot};
 pub use service::Service;
 pub use set::Set;
 pub use specimen::specimen;

@@ -5,53 +5,6 @@ use crate::document::{Code, Diagnostic};
 
 pub const UNLESS_RAISED: &str = "unless AWS has raised it for the account";
 
-/// How many objects of a kind an account may have.
-pub struct Quota {
-    pub kind: &'static str,
-    pub plural: &'static str,
-    pub most: usize,
-    pub fix: &'static str,
-}
-
-const fn quota(kind: &'static str, plural: &'static str, most: usize, fix: &'static str) -> Quota {
-    Quota {
-        kind,
-        plural,
-        most,
-        fix,
-    }
-}
-
-pub const IN_AN_ACCOUNT: [Quota; 7] = [
-    quota("Distribution", "distributions", 500, "use a second account"),
-    quota(
-        "OriginAccessControl",
-        "access controls",
-        100,
-        "let them share an originAccessControlID",
-    ),
-    quota(
-        "CloudFrontOriginAccessIdentity",
-        "access identities",
-        100,
-        "let them share an originAccessIdentityID",
-    ),
-    quota("Function", "functions", 100, "let them share a functionARN"),
-    quota(
-        "CachePolicy",
-        "cache policies",
-        20,
-        "let them share one of the input's policies",
-    ),
-    quota(
-        "ResponseHeadersPolicy",
-        "response headers policies",
-        20,
-        "let them share one of the input's policies",
-    ),
-    quota("VPCOrigin", "VPC origins", 25, "let them share a vpcOriginID"),
-];
-
 pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     counts(config, &mut found);

@@ -5,18 +5,29 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Behavior, Certificate, Config, Origin, OriginKind, PathPattern, S3Bucket, Text};
+use super::{Behavior, Certificate, Config, Origin, OriginKind, PathPattern, S3Bucket, Secret, Text};
 
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ref {
-    /// An id, an ARN or a host. Empty means none.
+    /// An id, an ARN, a host or a header's value. Empty means none.
     Given(Text),
     /// Composed by this site under `key`. While a guard is missing, nothing that uses it is served.
     Own { key: Text, guards: bool },
+    /// The site's own distribution, for the resources that follow it.
+    Distribution(Identifier),
+    /// A value that has yet to be read from the cluster. Checks and reports see this stand-in, which cannot be sent.
+    Awaited(Text),
+}
+
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Identifier {
+    Id,
+    Arn,
 }
 
 /// What a slot holds: a `Ref`, or plain text once every id is known.
-pub trait Reference: Clone + Default + PartialEq + Serialize + From<Text> {
+pub trait Reference: Clone + Default + Ord + Serialize + From<Text> {
+    /// The text that checks and reports go by. `None` for what the site composes, while that has no id.
     fn known(&self) -> Option<&str>;
 
     /// The key of what the site composes for it, while that has no id.
@@ -33,13 +44,16 @@ pub trait Reference: Clone + Default + PartialEq + Serialize + From<Text> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slot<'a> {
     Certificate,
+    WebAcl,
     OriginHost,
+    OriginHeader,
     AccessControl,
     Identity,
     VpcOrigin,
     CachePolicy,
     OriginRequestPolicy,
     ResponseHeadersPolicy,
+    KeyGroup,
     Function { pattern: &'a PathPattern, event: &'a str },
 }
 
@@ -65,21 +79,26 @@ impl Serialize for Ref {
 impl Reference for Ref {
     fn known(&self) -> Option<&str> {
         match self {
-            Self::Given(name) => Some(name),
-            Self::Own { .. } => None,
+            Self::Given(text) | Self::Awaited(text) => Some(text),
+            Self::Own { .. } | Self::Distribution(_) => None,
         }
     }
 
     fn own_key(&self) -> Option<&str> {
         match self {
-            Self::Given(_) => None,
+            Self::Given(_) | Self::Distribution(_) | Self::Awaited(_) => None,
             Self::Own { key, .. } => Some(key),
         }
     }
 }
 
 impl Ref {
-    /// We cannot see into what was given, so it may.
+    /// Whether serving without it would expose something, and it has no id yet.
+    pub fn is_a_missing_guard(&self) -> bool {
+        matches!(self, Self::Own { guards: true, .. })
+    }
+
+    /// Whether it may keep visitors out. What is given by its id may do anything.
     pub fn may_guard(&self) -> bool {
         matches!(self, Self::Given(_) | Self::Own { guards: true, .. })
     }
@@ -108,36 +127,37 @@ impl Config {
 }
 
 impl Config<Ref> {
-    /// The configuration without what has no id yet, or `None` if a guard is among that.
+    /// The configuration without what has no id yet, or `None` if it cannot do without some of that.
     pub fn into_sendable(self) -> Option<Config> {
-        let mut lacks_a_guard = false;
+        let mut is_sendable = true;
         let config = self.map(|_, reference| match reference {
-            Ref::Given(name) => Some(name),
-            Ref::Own { guards, .. } => {
-                lacks_a_guard |= guards;
+            Ref::Given(text) => Some(text),
+            Ref::Own { guards: false, .. } => None,
+            Ref::Own { guards: true, .. } | Ref::Distribution(_) | Ref::Awaited(_) => {
+                is_sendable = false;
                 None
             }
         });
-        if lacks_a_guard { None } else { Some(config) }
+        is_sendable.then_some(config)
     }
 }
 
 impl Origin<Ref> {
     /// The same for two origins that have the same files: what holds them, and the folder in it.
     pub fn files(&self) -> (&str, &str) {
-        match &self.domain_name {
-            Ref::Own { key, .. } => (key, &self.path),
-            Ref::Given(host) => match S3Bucket::at(host, &self.path) {
-                Some((bucket, folder)) => (bucket.name, folder),
-                None => (host, &self.path),
-            },
+        if let Some(key) = self.domain_name.own_key() {
+            return (key, &self.path);
+        }
+        match S3Bucket::at(self.host(), &self.path) {
+            Some((bucket, folder)) => (bucket.name, folder),
+            None => (self.host(), &self.path),
         }
     }
 }
 
 impl<R> Config<R> {
     /// Replaces what each slot holds. `None` empties it.
-    pub fn map<S: Default>(self, mut change: impl FnMut(Slot, R) -> Option<S>) -> Config<S> {
+    pub fn map<S: Default + Ord>(self, mut change: impl FnMut(Slot, R) -> Option<S>) -> Config<S> {
         let certificate = self.certificate.and_then(
             |Certificate {
                  arn,
@@ -151,6 +171,7 @@ impl<R> Config<R> {
         );
         Config {
             certificate,
+            web_acl_id: change(Slot::WebAcl, self.web_acl_id).unwrap_or_default(),
             origins: self.origins.into_iter().map(|origin| origin.map(&mut change)).collect(),
             default_cache_behavior: self.default_cache_behavior.map(&mut change),
             cache_behaviors: self
@@ -165,7 +186,6 @@ impl<R> Config<R> {
             http_version: self.http_version,
             ipv6: self.ipv6,
             price_class: self.price_class,
-            web_acl_id: self.web_acl_id,
             geo_restriction: self.geo_restriction,
             logging: self.logging,
             origin_groups: self.origin_groups,
@@ -178,7 +198,7 @@ impl<R> Config<R> {
 }
 
 impl<R> Origin<R> {
-    fn map<S: Default>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Origin<S> {
+    fn map<S: Default + Ord>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Origin<S> {
         let mut change = |slot, name| change(slot, name).unwrap_or_default();
         let kind = match self.kind {
             OriginKind::S3 { identity } => OriginKind::S3 {
@@ -213,13 +233,17 @@ impl<R> Origin<R> {
                 ip_address_type,
             },
         };
+        let headers = self
+            .headers
+            .into_iter()
+            .map(|(name, Secret(value))| (name, Secret(change(Slot::OriginHeader, value))));
         Origin {
+            headers: headers.collect(),
             kind,
             domain_name: change(Slot::OriginHost, self.domain_name),
             access_control_id: change(Slot::AccessControl, self.access_control_id),
             id: self.id,
             path: self.path,
-            headers: self.headers,
             connection_attempts: self.connection_attempts,
             connection_timeout: self.connection_timeout,
             shield_region: self.shield_region,
@@ -229,7 +253,7 @@ impl<R> Origin<R> {
 }
 
 impl<R> Behavior<R> {
-    fn map<S: Default>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Behavior<S> {
+    fn map<S: Default + Ord>(self, change: &mut impl FnMut(Slot, R) -> Option<S>) -> Behavior<S> {
         let function = |(event, name): (Text, R)| {
             let name = change(
                 Slot::Function {
@@ -241,9 +265,15 @@ impl<R> Behavior<R> {
             Some((event, name))
         };
         let function_associations = self.function_associations.into_iter().filter_map(function).collect();
+        let trusted_key_groups = self
+            .trusted_key_groups
+            .into_iter()
+            .filter_map(|group| change(Slot::KeyGroup, group))
+            .collect();
         let mut change = |slot, name| change(slot, name).unwrap_or_default();
         Behavior {
             function_associations,
+            trusted_key_groups,
             cache_policy: change(Slot::CachePolicy, self.cache_policy),
             origin_request_policy: change(Slot::OriginRequestPolicy, self.origin_request_policy),
             response_headers_policy: change(Slot::ResponseHeadersPolicy, self.response_headers_policy),
@@ -256,7 +286,6 @@ impl<R> Behavior<R> {
             smooth_streaming: self.smooth_streaming,
             legacy: self.legacy,
             lambda_function_associations: self.lambda_function_associations,
-            trusted_key_groups: self.trusted_key_groups,
             trusted_signers: self.trusted_signers,
             realtime_log_config: self.realtime_log_config,
             field_level_encryption: self.field_level_encryption,
@@ -279,6 +308,7 @@ mod tests {
             ("an ARN is sent", Ref::Given("arn".into()), Some(1)),
             ("routing can follow later", own(false), Some(0)),
             ("a login cannot", own(true), None),
+            ("a stand-in is never sent", Ref::Awaited("placeholder".into()), None),
         ] {
             let mut wanted = Config::default();
             wanted

@@ -5,8 +5,14 @@ use serde::Serialize;
 use super::Text;
 
 /// Sorted, and without duplicates.
-#[derive(Clone, Debug, Default, Hash, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Set(Vec<Text>);
+#[derive(Clone, Debug, Hash, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Set<T = Text>(Vec<T>);
+
+impl<T> Default for Set<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
 
 impl Set {
     pub fn new() -> Self {
@@ -14,18 +20,22 @@ impl Set {
     }
 
     pub fn contains(&self, text: &str) -> bool {
-        self.position(text).is_ok()
+        self.0.binary_search_by_key(&text, Text::as_str).is_ok()
     }
+}
 
-    /// Returns whether it is new.
-    pub fn insert(&mut self, text: Text) -> bool {
-        let Err(place) = self.position(&text) else { return false };
-        self.0.insert(place, text);
+impl<T: Ord> Set<T> {
+    /// Returns whether the item is new.
+    pub fn insert(&mut self, item: T) -> bool {
+        let Err(place) = self.0.binary_search(&item) else {
+            return false;
+        };
+        self.0.insert(place, item);
         true
     }
 
-    pub fn difference(&self, other: &Self) -> impl Iterator<Item = &Text> {
-        self.iter().filter(|text| !other.contains(text))
+    pub fn difference(&self, other: &Self) -> impl Iterator<Item = &T> {
+        self.iter().filter(|item| other.binary_search(item).is_err())
     }
 
     pub fn is_subset(&self, other: &Self) -> bool {
@@ -33,34 +43,39 @@ impl Set {
     }
 
     pub fn is_disjoint(&self, other: &Self) -> bool {
-        !self.iter().any(|text| other.contains(text))
-    }
-
-    fn position(&self, text: &str) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&text, Text::as_str)
+        self.difference(other).count() == self.len()
     }
 }
 
-impl std::ops::Deref for Set {
-    type Target = [Text];
+impl<T> std::ops::Deref for Set<T> {
+    type Target = [T];
 
-    fn deref(&self) -> &[Text] {
+    fn deref(&self) -> &[T] {
         &self.0
     }
 }
 
-impl FromIterator<Text> for Set {
-    fn from_iter<I: IntoIterator<Item = Text>>(texts: I) -> Self {
-        let mut texts = Vec::from_iter(texts);
-        texts.sort_unstable();
-        texts.dedup();
-        Self(texts)
+impl<T: Ord> FromIterator<T> for Set<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut items = Vec::from_iter(items);
+        items.sort_unstable();
+        items.dedup();
+        Self(items)
     }
 }
 
-impl<'a> IntoIterator for &'a Set {
-    type Item = &'a Text;
-    type IntoIter = std::slice::Iter<'a, Text>;
+impl<T> IntoIterator for Set<T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Set<T> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

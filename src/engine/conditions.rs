@@ -85,7 +85,7 @@ pub fn deployed(progress: &Progress) -> Condition {
         Some(progress.is_done()),
         reason,
         join_capped(&progress.lines(), 0),
-        progress.phase > Phase::Waiting,
+        progress.phase.is_stuck(),
     )
 }
 

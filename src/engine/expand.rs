@@ -13,7 +13,9 @@ use super::{Answer, Call, Desired, conditions, older_xrd, outputs, requirements}
 use crate::api::Layers;
 use crate::cloudfront::{Config, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::{Attachment, CompanionFacts, DISTRIBUTION, Function, Observed, Record, RecordLookup};
+use crate::plan::kinds::function::Function;
+use crate::plan::kinds::lookup;
+use crate::plan::{CompanionFacts, DISTRIBUTION, Observed};
 use crate::provider::{self, Claims, Composed, Context, Outgoing, Provider};
 use crate::rollout::{self, Awaited, Plan, SAFE_MOVE};
 use crate::site::{Site, footprint};
@@ -125,7 +127,7 @@ fn refuse_a_crowded_edit(
         .iter()
         .filter(|(_, object)| provider::part_of(object).is_none_or(|key| !wanted.contains(key)));
     // A lookup goes in the same apply in which its record comes.
-    let others = others.filter(|(key, _)| !RecordLookup::is_key(key));
+    let others = others.filter(|(key, _)| !lookup::is_key(key));
     let other_bytes: usize = others
         .filter_map(|(key, _)| Some(call.observed.get(key)?.bytes()))
         .sum();
@@ -226,7 +228,7 @@ fn check_continuity(
             .filter(|(key, object)| *key == DISTRIBUTION || (provider::is_ours(object) && provider::is_managed(object)))
     };
     // A zone is in one account, so a record that is given another configuration strands nothing.
-    let mut bound_to_an_account = ours().filter(|(key, _)| !Record::is_in_a_zone(key));
+    let mut bound_to_an_account = ours().filter(|(key, _)| !lookup::is_in_a_zone(key));
     // `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`.
     let is_foreign = |version: &&str| {
         version
@@ -265,12 +267,15 @@ fn redact_failures(observed: &mut Observed, site: &Site) {
         leaving_records,
         ..
     } = observed;
-    let codes = site.attachments.iter().filter_map(|own| match &own.attachment {
-        Attachment::Function(function @ Function { edition: Some(_), .. }) if has_failed(companions, &own.key) => {
-            Some(BASE64_STANDARD.encode(&function.code))
-        }
-        _ => None,
-    });
+    let codes = site
+        .resources
+        .iter()
+        .filter_map(|own| match own.content.downcast::<Function>() {
+            Some(function) if function.holds_a_password() && has_failed(companions, &own.key) => {
+                Some(BASE64_STANDARD.encode(&function.code))
+            }
+            _ => None,
+        });
     let codes: Vec<_> = codes.collect();
     let hidden: Vec<_> = site
         .login_digests

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Call, Desired};
 use crate::document::{Code, Diagnostic, Diagnostics, Node, Object, quoted};
-use crate::plan::Record;
+use crate::plan::kinds::record::Zone;
 use crate::provider::{self, Composed, Lookup};
 use crate::site::{Site, Source};
 
@@ -116,7 +116,7 @@ pub fn refuse_namespaces_on_version_1(
         .config
         .aliases
         .iter()
-        .any(|name| site.zones.writing(name) == Some(Record::EXTERNAL))
+        .any(|name| site.zones.writing(name) == Some(Zone::ExternalDns))
     {
         let (path, fix) = (
             call.layers().in_input("dns.externalDNS"),

@@ -113,7 +113,7 @@ fn dns_provider_config(
 /// `check` and `diff` show no `Deployed`, which says this in a cluster.
 fn warn_of_unusable_sources(site: &Site, found: &mut Diagnostics) {
     for what in site
-        .attachments
+        .resources
         .iter()
         .filter_map(|own| Some(&own.unread.as_ref()?.awaited))
         .chain(&site.awaited)

@@ -1,6 +1,6 @@
 //! What a provider can do, as far as planning needs to know.
 
-use super::{Attachment, DistributionFacts, Kind, Management, ProviderConfig, Quirk};
+use super::{Content, DistributionFacts, Kind, Management, ProviderConfig, Quirk};
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics};
 
@@ -41,11 +41,11 @@ impl Capabilities {
 pub trait Limits {
     fn capabilities(&self) -> &'static Capabilities;
     /// Why it cannot compose this kind, if it cannot.
-    fn refusal(&self, kind: Kind) -> Option<&'static Quirk>;
+    fn refusal(&self, kind: &Kind) -> Option<&'static Quirk>;
     /// What it cannot write, or cannot keep quiet.
-    fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic>;
-    /// Why it cannot compose this one, of a kind that it has.
-    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk>;
+    fn unsupported_in(&self, config: &Config<Ref>) -> Vec<Diagnostic>;
+    /// Why it cannot compose this content, though it has the kind.
+    fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk>;
     /// Reports management settings that it cannot follow.
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics);
     /// Whether a writer outside the pipeline has set a field of the spec against `config`.

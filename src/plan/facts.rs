@@ -2,7 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{CorsRule, Evidence, Finding, Grant, Health, Kind, Offer, Opened, RecordKind, VpcOrigin};
+use super::kinds::bucket::CorsRule;
+use super::kinds::function::SentCode;
+use super::kinds::lookup::LookupResult;
+use super::kinds::record::RecordType;
+use super::{Evidence, Grant, Health, Kind, Offer, Opened};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Node};
 
@@ -52,6 +56,7 @@ pub struct DistributionFacts<'a> {
 }
 
 pub struct CompanionFacts<'a> {
+    pub kind: &'static Kind,
     pub health: Health,
     pub orphan: bool,
     /// Dropping its object as it is now would delete it in AWS.
@@ -62,7 +67,8 @@ pub struct CompanionFacts<'a> {
 }
 
 pub enum Facts<'a> {
-    Attachment(AttachmentFacts<'a>),
+    /// The facts of every kind that needs nothing but the graph of references.
+    Link(LinkFacts<'a>),
     /// `grant` is the one that was sent. The bucket's evidence is about it.
     Bucket {
         name: &'a str,
@@ -74,10 +80,6 @@ pub enum Facts<'a> {
         is_versioned: Option<bool>,
         deletes_files: Option<bool>,
     },
-    Permission {
-        url_id: &'a str,
-        statement_id: &'a str,
-    },
     Certificate {
         arn: Option<&'a str>,
         state: CertificateState<'a>,
@@ -86,56 +88,49 @@ pub enum Facts<'a> {
     /// `replaced` describes a record that had the name before.
     Record {
         name: String,
-        kind: RecordKind,
+        record_type: RecordType,
         replaced: Option<&'a str>,
         /// How far its removal has come, if external-dns has been asked for that.
         withdrawal: Option<Evidence>,
     },
-    Lookup(Finding),
+    Lookup(LookupResult),
     Outputs,
 }
 
-#[derive(Clone, Copy)]
-pub struct AttachmentFacts<'a> {
-    pub kind: Kind,
+/// What it takes to refer to a resource, and to know what that resource refers to.
+#[derive(Default)]
+pub struct LinkFacts<'a> {
+    /// Its name in AWS.
     pub name: &'a str,
-    /// The id or the ARN by which a distribution refers to it.
+    /// The id or the ARN by which others refer to it.
     pub id: Option<&'a str>,
-    /// The `Attachment::version` that is in force.
+    /// The `Content::version` that is in force.
     pub version: Option<&'a str>,
+    /// The ids of the other companions that its spec names.
+    pub references: Vec<&'a str>,
+    /// Only a function has code.
     pub sent_code: Option<SentCode<'a>>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct SentCode<'a> {
-    pub version: &'a str,
-    pub base64: &'a str,
+impl<'a> LinkFacts<'a> {
+    /// The facts of a resource that has no versions and refers to nothing.
+    pub fn new(name: Node<'a>, id: Node<'a>) -> Self {
+        Self {
+            name: name.text(),
+            id: id.filled(),
+            ..Self::default()
+        }
+    }
 }
 
 impl<'a> Facts<'a> {
-    /// Of an attachment that has no versions.
-    pub fn attachment(kind: Kind, name: Node<'a>, id: Node<'a>) -> Self {
-        Self::Attachment(AttachmentFacts {
-            kind,
-            name: name.text(),
-            id: id.filled(),
-            version: None,
-            sent_code: None,
-        })
-    }
-
-    pub fn vpc_origin(name: Node<'a>, id: Node<'a>, is_deployed: bool) -> Self {
-        let (kind, version) = (
-            Kind::VpcOrigin,
-            if is_deployed { Some(VpcOrigin::DEPLOYED) } else { None },
-        );
-        Self::Attachment(AttachmentFacts {
-            kind,
-            name: name.text(),
-            id: id.filled(),
-            version,
-            sent_code: None,
-        })
+    /// The id by which other resources refer to it, if that is known.
+    pub fn id(&self) -> Option<&'a str> {
+        match self {
+            Self::Link(facts) => facts.id,
+            Self::Certificate { arn, .. } => *arn,
+            Self::Bucket { .. } | Self::Record { .. } | Self::Lookup(_) | Self::Outputs => None,
+        }
     }
 }
 

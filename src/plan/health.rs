@@ -5,7 +5,7 @@
 //! ones, since it may be about an earlier spec. Each provider supplies the evidence in its own way.
 
 /// How far the present spec is known to have come. Whatever cannot be undone waits for it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Evidence {
     #[default]
     Sent,
@@ -29,7 +29,7 @@ pub struct Health {
 
 impl Health {
     pub fn is_accepted(&self) -> bool {
-        self.evidence >= Evidence::Accepted
+        matches!(self.evidence, Evidence::Accepted | Evidence::Deployed)
     }
 
     pub fn is_deployed(&self) -> bool {
@@ -38,8 +38,10 @@ impl Health {
 
     /// Takes back whatever was claimed beyond `most`.
     pub fn limit(&mut self, most: Evidence) {
-        if self.evidence > most {
-            self.evidence = most;
-        }
+        self.evidence = match (self.evidence, most) {
+            (Evidence::Sent, _) | (_, Evidence::Sent) => Evidence::Sent,
+            (Evidence::Accepted, _) | (_, Evidence::Accepted) => Evidence::Accepted,
+            (Evidence::Deployed, Evidence::Deployed) => Evidence::Deployed,
+        };
     }
 }

@@ -4,8 +4,8 @@ mod capabilities;
 mod facts;
 mod grant;
 mod health;
-mod kinds;
-mod lookup;
+mod kind;
+pub mod kinds;
 mod management;
 mod opened;
 mod quirk;
@@ -13,17 +13,13 @@ mod resource;
 
 pub use capabilities::{Capabilities, Limits};
 pub use facts::{
-    AttachmentFacts, CertificateState, CompanionFacts, DistributionFacts, Facts, LeavingRecord, Observed, SentCode,
-    Validation,
+    CertificateState, CompanionFacts, DistributionFacts, Facts, LeavingRecord, LinkFacts, Observed, Validation,
 };
 pub use grant::{Grant, Stated, texts};
 pub use health::{Evidence, Health};
-pub use kinds::*;
-pub use lookup::{Finding, RecordLookup};
+pub use kind::{Content, Ids, KeyMatch, Kind};
+pub use kinds::distribution::DISTRIBUTION;
 pub use management::Management;
 pub use opened::{Condition, Opened};
 pub use quirk::Quirk;
-pub use resource::{Distribution, Offer, ProviderConfig, Resource, Step};
-
-/// The key of the Distribution among the composed resources.
-pub const DISTRIBUTION: &str = "distribution";
+pub use resource::{Companion, Distribution, Offer, ProviderConfig, Resource, Step};

@@ -1,6 +1,8 @@
 //! What should exist, in no provider's spelling.
 
-use super::{Companion, Management};
+use std::sync::Arc;
+
+use super::{Content, Ids, Management};
 use crate::cloudfront::Config;
 
 /// One resource under its permanent key. A provider may need several objects for it.
@@ -17,6 +19,25 @@ pub struct Step {
 pub enum Resource {
     Distribution(Box<Distribution>),
     Companion(Companion),
+}
+
+/// Whatever a site composes beside its Distribution.
+pub struct Companion {
+    pub content: Arc<dyn Content>,
+    /// Its name in AWS. `None` for the kinds whose content says what they are called, such as buckets and records.
+    pub name: Option<String>,
+    pub ids: Ids,
+}
+
+impl Companion {
+    /// A companion that needs no name and refers to nothing.
+    pub fn of(content: impl Content) -> Self {
+        Self {
+            content: Arc::new(content),
+            name: None,
+            ids: Ids::default(),
+        }
+    }
 }
 
 pub struct Distribution {

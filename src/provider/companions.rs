@@ -6,24 +6,22 @@ use super::compose::resend;
 use super::manifest::PART_OF;
 use super::unmanaged::{ENDPOINT, OUTPUTS};
 use super::{Composed, Context, Manifest, Placeholders, Provider};
-use crate::cloudfront::{CachePolicy, HeadersPolicy};
-use crate::document::Tree;
-use crate::plan::{
-    Access, Attachment, Bucket, CertificateRequest, Companion, Facts, Finding, Function, Health, Kind, Opened,
-    Permission, Policy, Quirk, Record, RecordLookup, VpcOrigin,
+use crate::document::{Code, Tree};
+use crate::plan::kinds::lookup::{self, LookupResult, RecordLookup};
+use crate::plan::kinds::record;
+use crate::plan::{Companion, Content, Facts, Health, Ids, Kind, Opened, Quirk};
+
+pub const NO_IDENTITY: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "origin access identities are composed only on provider-aws",
+    fix: "use an origin access control",
 };
 
-/// It has no `Default`, so a new kind does not compile until each provider has decided on it.
+/// A test holds each provider's table to `plan::kinds::ALL`.
 pub struct Companions {
-    pub access: Result<Codec<Access>, Quirk>,
-    pub bucket: Result<Codec<Bucket>, Quirk>,
-    pub function: Result<Codec<Function>, Quirk>,
-    pub cache_policy: Result<Codec<Policy<CachePolicy>>, Quirk>,
-    pub headers_policy: Result<Codec<Policy<HeadersPolicy>>, Quirk>,
-    pub permission: Result<Codec<Permission>, Quirk>,
-    pub vpc_origin: Result<Codec<VpcOrigin>, Quirk>,
-    pub certificate: Result<Codec<CertificateRequest>, Quirk>,
-    pub record: Result<Codec<Record>, Quirk>,
+    pub codecs: &'static [&'static dyn AnyCodec],
+    /// The kinds that it has no codec for, each with the reason.
+    pub refused: &'static [(&'static Kind, Quirk)],
     /// `None` goes with `Capabilities::looks_up_records`.
     pub lookup: Option<LookupCodec>,
 }
@@ -31,7 +29,7 @@ pub struct Companions {
 /// A lookup is an object of the record's kind, and is told from a record by its key.
 pub struct LookupCodec {
     pub encode: fn(&RecordLookup, &Writer) -> Manifest,
-    pub read: fn(&Opened) -> Finding,
+    pub read: fn(&Opened) -> LookupResult,
     /// The provider's error when the name has no such record.
     pub no_record: &'static str,
 }
@@ -40,20 +38,50 @@ impl LookupCodec {
     fn read_facts<'a>(&self, object: &Opened) -> (Health, Facts<'a>) {
         let mut health = object.health.clone();
         let finding = match &health.failure {
-            _ if object.is_terminating => Finding::NotLookedYet,
-            Some(failure) if failure.contains(self.no_record) => Finding::NoRecord,
+            _ if object.is_terminating => LookupResult::NotLookedYet,
+            Some(failure) if failure.contains(self.no_record) => LookupResult::NoRecord,
             _ => (self.read)(object),
         };
-        if finding != Finding::NotLookedYet {
+        if finding != LookupResult::NotLookedYet {
             health.failure = None;
         }
         (health, Facts::Lookup(finding))
     }
 }
 
+/// How a provider writes and reads one kind, whose content is a `T`.
 pub struct Codec<T> {
+    pub kind: &'static Kind,
     pub object: ObjectKind,
     pub encode: fn(&T, &Writer) -> Vec<Manifest>,
+    /// Why the provider cannot send this content, though it has the kind.
+    pub unsupported: fn(&T) -> Option<&'static Quirk>,
+}
+
+/// A `Codec` whatever its content, so that one table can hold them all.
+pub trait AnyCodec: Sync {
+    fn kind(&self) -> &'static Kind;
+    fn object(&self) -> &ObjectKind;
+    fn encode(&self, content: &dyn Content, writer: &Writer) -> Option<Vec<Manifest>>;
+    fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk>;
+}
+
+impl<T: Content> AnyCodec for Codec<T> {
+    fn kind(&self) -> &'static Kind {
+        self.kind
+    }
+
+    fn object(&self) -> &ObjectKind {
+        &self.object
+    }
+
+    fn encode(&self, content: &dyn Content, writer: &Writer) -> Option<Vec<Manifest>> {
+        Some((self.encode)(content.downcast()?, writer))
+    }
+
+    fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk> {
+        (self.unsupported)(content.downcast()?)
+    }
 }
 
 /// The Kubernetes kind of a companion's main object, which has the companion's key.
@@ -70,63 +98,49 @@ pub struct ObjectKind {
 }
 
 impl Companions {
-    fn entries(&self) -> impl Iterator<Item = (Kind, Result<&ObjectKind, &Quirk>)> {
-        fn object<T>(entry: &Result<Codec<T>, Quirk>) -> Result<&ObjectKind, &Quirk> {
-            entry.as_ref().map(|codec| &codec.object)
-        }
-        let Self {
-            access,
-            bucket,
-            function,
-            cache_policy,
-            headers_policy,
-            permission,
-            vpc_origin,
-            certificate,
-            record,
-            lookup: _,
-        } = self;
-        [
-            (Kind::Access, object(access)),
-            (Kind::Bucket, object(bucket)),
-            (Kind::Function, object(function)),
-            (Kind::CachePolicy, object(cache_policy)),
-            (Kind::HeadersPolicy, object(headers_policy)),
-            (Kind::Permission, object(permission)),
-            (Kind::VpcOrigin, object(vpc_origin)),
-            (Kind::Certificate, object(certificate)),
-            (Kind::Record, object(record)),
-            (Kind::Record, Ok(&ENDPOINT.object)),
-            (Kind::Outputs, Ok(&OUTPUTS.object)),
-        ]
-        .into_iter()
+    fn all_codecs(&self) -> impl Iterator<Item = &'static dyn AnyCodec> {
+        let on_every_provider: [&dyn AnyCodec; 2] = [&ENDPOINT, &OUTPUTS];
+        self.codecs.iter().copied().chain(on_every_provider)
     }
 
-    pub fn refusal(&self, kind: Kind) -> Option<&Quirk> {
-        self.entries().find(|(entry, _)| *entry == kind)?.1.err()
+    fn codec_for(&self, kind: &Kind) -> Option<&'static dyn AnyCodec> {
+        self.all_codecs().find(|codec| codec.kind() == kind)
     }
 
-    fn object_kinds(&self) -> impl Iterator<Item = &ObjectKind> {
-        self.entries().filter_map(|(_, entry)| entry.ok())
+    fn codec_with_object(&self, name: &str) -> Option<&'static dyn AnyCodec> {
+        self.all_codecs().find(|codec| codec.object().name == name)
+    }
+
+    pub fn refusal(&self, kind: &Kind) -> Option<&'static Quirk> {
+        self.refused
+            .iter()
+            .find(|(refused, _)| *refused == kind)
+            .map(|(_, quirk)| quirk)
+    }
+
+    pub fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk> {
+        self.codec_for(content.kind())?.unsupported(content)
     }
 
     pub fn object_kind(&self, name: &str) -> Option<&ObjectKind> {
-        self.object_kinds().find(|kind| kind.name == name)
+        self.codec_with_object(name).map(AnyCodec::object)
     }
 
     /// The kind of companion whose main object is of this Kubernetes kind.
-    pub fn kind_of(&self, name: &str) -> Option<Kind> {
-        self.entries()
-            .find(|(_, entry)| entry.is_ok_and(|object| object.name == name))
-            .map(|(kind, _)| kind)
+    pub fn kind_of(&self, name: &str) -> Option<&'static Kind> {
+        self.codec_with_object(name).map(AnyCodec::kind)
+    }
+
+    /// The kind of companion that has a further object of this Kubernetes kind.
+    pub fn kind_with_part(&self, name: &str) -> Option<&'static Kind> {
+        self.all_codecs()
+            .find(|codec| codec.object().parts.contains(&name))
+            .map(AnyCodec::kind)
     }
 
     /// Whether this version composes objects of the kind.
     pub fn knows(&self, name: &str) -> bool {
-        name == "Distribution"
-            || self
-                .object_kinds()
-                .any(|kind| kind.name == name || kind.parts.contains(&name))
+        name == "Distribution" || self.kind_of(name).is_some() || self.kind_with_part(name).is_some()
     }
 
     pub fn is_named_by_us(&self, name: &str) -> bool {
@@ -135,7 +149,7 @@ impl Companions {
 
     /// `None` if the object is not the main one of any kind.
     pub fn read<'a>(&self, seen: &Seen<'a>) -> Option<(Health, Facts<'a>)> {
-        if RecordLookup::is_key(seen.key) {
+        if lookup::is_key(seen.key) {
             return Some(self.lookup.as_ref()?.read_facts(seen.object));
         }
         Some((self.object_kind(seen.object.kind)?.read)(seen))
@@ -149,49 +163,20 @@ impl Companions {
         key: &str,
         context: &Context,
     ) -> Option<Vec<Manifest>> {
-        fn with<T>(
-            entry: Result<&Codec<T>, &Quirk>,
-            content: &T,
-            (provider, key, context): (&dyn Provider, &str, &Context),
-        ) -> Option<Vec<Manifest>> {
-            let Codec { object, encode } = entry.ok()?;
-            Some(encode(
-                content,
-                &Writer {
-                    provider,
-                    key,
-                    context,
-                    kind: object,
-                },
-            ))
+        let writer_for = |codec: &'static dyn AnyCodec| Writer {
+            provider,
+            key,
+            name: companion.name.as_deref().unwrap_or_default(),
+            ids: &companion.ids,
+            context,
+            kind: codec.object(),
+        };
+        if let Some(lookup) = companion.content.downcast::<RecordLookup>() {
+            let writer = writer_for(self.codec_for(&record::KIND)?);
+            return Some(vec![(self.lookup.as_ref()?.encode)(lookup, &writer)]);
         }
-        let place = (provider, key, context);
-        match companion {
-            Companion::Attachment(Attachment::Access(access)) => with(self.access.as_ref(), access, place),
-            Companion::Attachment(Attachment::Function(function)) => with(self.function.as_ref(), function, place),
-            Companion::Attachment(Attachment::CachePolicy(policy)) => with(self.cache_policy.as_ref(), policy, place),
-            Companion::Attachment(Attachment::HeadersPolicy(policy)) => {
-                with(self.headers_policy.as_ref(), policy.as_ref(), place)
-            }
-            Companion::Attachment(Attachment::VpcOrigin(origin)) => {
-                with(self.vpc_origin.as_ref(), origin.as_ref(), place)
-            }
-            Companion::Permission(permission) => with(self.permission.as_ref(), permission, place),
-            Companion::Bucket(bucket) => with(self.bucket.as_ref(), bucket, place),
-            Companion::Certificate(certificate) => with(self.certificate.as_ref(), certificate, place),
-            Companion::Record(record) if record.zone == Record::EXTERNAL => with(Ok(&ENDPOINT), record, place),
-            Companion::Record(record) => with(self.record.as_ref(), record, place),
-            Companion::Lookup(lookup) => {
-                let writer = Writer {
-                    provider,
-                    key,
-                    context,
-                    kind: &self.record.as_ref().ok()?.object,
-                };
-                Some(vec![(self.lookup.as_ref()?.encode)(lookup, &writer)])
-            }
-            Companion::Outputs(outputs) => with(Ok(&OUTPUTS), outputs, place),
-        }
+        let codec = self.codec_for(companion.content.kind())?;
+        codec.encode(&*companion.content, &writer_for(codec))
     }
 }
 
@@ -207,6 +192,10 @@ pub struct Seen<'a> {
 pub struct Writer<'a> {
     pub provider: &'a dyn Provider,
     pub key: &'a str,
+    /// Its name in AWS, for a kind whose content has none.
+    pub name: &'a str,
+    /// What it refers to.
+    pub ids: &'a Ids,
     pub context: &'a Context<'a>,
     kind: &'a ObjectKind,
 }
@@ -235,5 +224,29 @@ impl<'a> Writer<'a> {
     pub fn resend(&self, key: &str) -> Option<Manifest> {
         let seen = self.context.composed.seen(key);
         seen.exists().then(|| resend(self.provider, key, seen))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::plan::kinds::{self, distribution, lookup};
+
+    #[test]
+    fn each_provider_either_composes_or_refuses_each_kind() {
+        for provider in crate::provider::ALL {
+            let table = provider.companions();
+            for &kind in kinds::ALL {
+                if kind == &distribution::KIND || kind == &lookup::KIND {
+                    continue;
+                }
+                let name = provider.capabilities().name;
+                assert_ne!(
+                    table.codec_for(kind).is_some(),
+                    table.refusal(kind).is_some(),
+                    "{name}: {}",
+                    kind.name
+                );
+            }
+        }
     }
 }

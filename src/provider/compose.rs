@@ -14,6 +14,7 @@ use super::unmanaged::OUTPUTS;
 use super::{Composed, Context, Manifest, Provider, leaving, managed, offer, provider_config};
 use crate::cloudfront::Config;
 use crate::document::{Diagnostic, Object};
+use crate::plan::kinds::lookup;
 use crate::plan::{
     CertificateState, CompanionFacts, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management,
     Observed, Opened, Resource, Step,
@@ -39,6 +40,7 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &'a Composed<'a>) -> Obser
             }
             observed.distribution = Some(facts);
         } else if object.annotation(PART_OF) == Some(key)
+            && let Some(kind) = provider.companions().kind_of(object.kind)
             && let Some((health, mut facts)) = provider.companions().read(&Seen { key, object, composed })
         {
             if health.is_terminating {
@@ -47,6 +49,7 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &'a Composed<'a>) -> Obser
             let (orphan, needs_repair) = (object.annotation(ORPHAN).is_some(), object.has_restored());
             let is_deleted_with_its_object = super::is_managed(object) && provider.deletes(object);
             let companion = CompanionFacts {
+                kind: if lookup::is_key(key) { &lookup::KIND } else { kind },
                 health,
                 orphan,
                 is_deleted_with_its_object,
@@ -62,10 +65,10 @@ pub fn observe<'a>(provider: &dyn Provider, composed: &'a Composed<'a>) -> Obser
 /// Takes away what would let a distribution start to use it.
 fn make_unusable(facts: &mut Facts) {
     match facts {
-        Facts::Attachment(facts) => facts.id = None,
+        Facts::Link(facts) => facts.id = None,
         Facts::Certificate { state, .. } => *state = CertificateState::Pending,
         // These are used by their evidence, of which a terminating object has none.
-        Facts::Bucket { .. } | Facts::Permission { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs => {}
+        Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs => {}
     }
 }
 

@@ -13,7 +13,7 @@ fn manifest(provider: &dyn Provider, config: &Config) -> Value {
 
 fn refused(provider: &dyn Provider, config: &Config) -> Vec<Path> {
     let mut paths: Vec<_> = provider
-        .objections(&config.to_refs())
+        .unsupported_in(&config.to_refs())
         .into_iter()
         .map(|refusal| refusal.path)
         .collect();

@@ -46,7 +46,8 @@ pub use refusals::refusals;
 
 use crate::cloudfront::names::is_resource_id;
 use crate::document::{Node, Object, Path};
-use crate::plan::{DistributionFacts, Management, Opened, ProviderConfig};
+use crate::plan::kinds::distribution;
+use crate::plan::{DistributionFacts, Kind, Management, Opened, ProviderConfig};
 use placeholders::Placeholders;
 
 /// The observed composed resources by key.
@@ -122,6 +123,17 @@ pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
     } else {
         None
     }
+}
+
+/// The kind of resource that an object stands for, or is a part of.
+pub fn kind_of(api_version: &str, object_kind: &str) -> Option<&'static Kind> {
+    let companions = of_api_version(api_version)?.companions();
+    if object_kind == "Distribution" {
+        return Some(&distribution::KIND);
+    }
+    companions
+        .kind_of(object_kind)
+        .or_else(|| companions.kind_with_part(object_kind))
 }
 
 /// Whether the path may lead to or into a Distribution's configuration, on any provider.

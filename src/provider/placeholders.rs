@@ -7,7 +7,8 @@ use super::managed::EXTERNAL_NAME;
 use super::manifest::{ADOPTED, REREAD, UNCONFIRMED};
 use super::{Composed, Provider};
 use crate::document::{Node, Object, digest, remove, set};
-use crate::plan::{Facts, Opened, RecordLookup, Validation};
+use crate::plan::kinds::lookup;
+use crate::plan::{Facts, Opened, Validation};
 
 /// What AWS assigns: the real values where they have been observed, else placeholders.
 pub struct Placeholders<'a> {
@@ -21,20 +22,14 @@ impl<'a> Placeholders<'a> {
     fn new(provider: &dyn Provider, object: &Value, seen: &Seen<'a>) -> Self {
         let (mut id, mut arn, mut host, mut validations) = (None, None, None, Vec::new());
         match provider.companions().read(seen).map(|(_, facts)| facts) {
-            Some(Facts::Attachment(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
-            Some(Facts::Attachment(facts)) => id = facts.id,
+            Some(Facts::Link(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
+            Some(Facts::Link(facts)) => id = facts.id,
             Some(Facts::Certificate {
                 arn: known,
                 validations: records,
                 ..
             }) => (arn, validations) = (known, records),
-            Some(
-                Facts::Bucket { .. }
-                | Facts::Permission { .. }
-                | Facts::Record { .. }
-                | Facts::Lookup(_)
-                | Facts::Outputs,
-            ) => {}
+            Some(Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs) => {}
             None if object["kind"] == "Distribution" => {
                 let facts = provider.observe_distribution(seen.object);
                 (id, arn, host) = (facts.id, facts.arn, facts.domain_name);
@@ -83,12 +78,7 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
     let Some(provider) = super::of_api_version(desired["apiVersion"].as_str().unwrap_or_default()) else {
         return Object::from(&super::unmanaged::settle(desired));
     };
-    if let Some(lookup) = provider
-        .companions()
-        .lookup
-        .as_ref()
-        .filter(|_| RecordLookup::is_key(key))
-    {
+    if let Some(lookup) = provider.companions().lookup.as_ref().filter(|_| lookup::is_key(key)) {
         let mut object = desired.clone();
         object["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": lookup.no_record}]});
         return Object::from(&object);

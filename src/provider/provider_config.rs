@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use super::dialect::is_blank;
 use super::manifest::PROVIDER_CONFIG;
 use super::{Context, managed};
-use crate::plan::{Opened, ProviderConfig, Record, Step};
+use crate::plan::kinds::lookup;
+use crate::plan::{Opened, ProviderConfig, Step};
 
 /// A record that is only kept stays with the configuration that reaches its zone, so that it can still be deleted.
 pub fn for_step<'a>(step: &Step, context: &Context<'a>) -> Option<Cow<'a, ProviderConfig>> {
-    if !Record::is_in_a_zone(&step.key) {
+    if !lookup::is_in_a_zone(&step.key) {
         return context.provider_config.map(Cow::Borrowed);
     }
     let (wanted, seen) = (

@@ -6,7 +6,9 @@
 use super::managed::EXTERNAL_NAME;
 use super::manifest::{ADOPTED, ORPHAN, PART_OF, REREAD};
 use super::{Composed, Provider, reader};
-use crate::plan::{DISTRIBUTION, Evidence, KeyMatch, Kind, Opened, RecordKind};
+use crate::plan::kinds::bucket;
+use crate::plan::kinds::record::RecordId;
+use crate::plan::{DISTRIBUTION, Evidence, KeyMatch, Opened};
 
 pub type Annotations<'a> = Vec<(&'static str, &'a str)>;
 
@@ -76,7 +78,7 @@ impl<'a> Composed<'a> {
         }
         let main = provider.main_key(key, self).unwrap_or(key);
         let kind = provider.companions().kind_of(self.seen(main).kind)?;
-        let is_ours = match kind.has_key(main) {
+        let is_ours = match (kind.recognise_key)(main) {
             KeyMatch::No => false,
             KeyMatch::Possible => {
                 (claims.is_wanted)(main)
@@ -91,7 +93,7 @@ impl<'a> Composed<'a> {
         }
         let mut notes = vec![(PART_OF, main)];
         // Whether a bucket was to be deleted is not known any more.
-        if kind == Kind::Bucket || key.starts_with(RecordKind::Validation.key_prefix()) {
+        if kind == &bucket::KIND || RecordId::in_key(key).is_some_and(|id| !id.record_type.is_address()) {
             notes.push((ORPHAN, "true"));
         }
         Some(notes)

@@ -5,11 +5,15 @@ use serde_json::{Value, json};
 use super::Manifest;
 use super::companions::{Codec, ObjectKind, Seen, Writer};
 use crate::document::{Tree, tree};
-use crate::plan::{Evidence, Facts, Health, Outputs, Record, RecordKind};
+use crate::plan::kinds::outputs::{self, Outputs};
+use crate::plan::kinds::record::{self, Record, RecordId, RecordType};
+use crate::plan::{Evidence, Facts, Health};
 
 const EXTERNAL_DNS: &str = "externaldns.k8s.io/v1alpha1";
 
 pub static ENDPOINT: Codec<Record> = Codec {
+    kind: &record::EXTERNAL,
+    unsupported: |_| None,
     object: ObjectKind {
         service: "",
         name: "DNSEndpoint",
@@ -22,6 +26,8 @@ pub static ENDPOINT: Codec<Record> = Codec {
 };
 
 pub static OUTPUTS: Codec<Outputs> = Codec {
+    kind: &outputs::KIND,
+    unsupported: |_| None,
     object: ObjectKind {
         service: "",
         name: "ConfigMap",
@@ -73,17 +79,14 @@ fn read_endpoint<'a>(seen @ Seen { key, object, .. }: &Seen<'a>) -> (Health, Fac
     if is_withdrawn {
         health.limit(Evidence::Sent);
     }
-    let name = Record::name_in(key).unwrap_or_default().to_owned();
-    let kind = if key.starts_with(RecordKind::A.key_prefix()) {
-        RecordKind::A
-    } else {
-        RecordKind::Validation
-    };
+    let id = RecordId::in_key(key);
+    let name = id.as_ref().map(|id| id.name.to_string()).unwrap_or_default();
+    let record_type = id.map_or(RecordType::Validation, |id| id.record_type);
     (
         health,
         Facts::Record {
             name,
-            kind,
+            record_type,
             replaced: None,
             withdrawal,
         },
@@ -91,10 +94,12 @@ fn read_endpoint<'a>(seen @ Seen { key, object, .. }: &Seen<'a>) -> (Health, Fac
 }
 
 /// An address is a CNAME too. On Route 53, external-dns turns that into A and AAAA aliases.
-fn encode_endpoint(Record { name, kind, value, .. }: &Record, writer: &Writer) -> Vec<Manifest> {
+fn encode_endpoint(Record { id, value, .. }: &Record, writer: &Writer) -> Vec<Manifest> {
+    let name = id.name.as_str();
+    let kind = &id.record_type;
     // Route 53 allows no health evaluation on an alias to CloudFront, and external-dns turns it on by default.
     let no_health_evaluation = tree([("name", "aws/evaluate-target-health".into()), ("value", "false".into())]);
-    let is_address = *kind != RecordKind::Validation;
+    let is_address = *kind != RecordType::Validation;
     let endpoint = tree([
         ("dnsName", name.into()),
         (
@@ -107,7 +112,7 @@ fn encode_endpoint(Record { name, kind, value, .. }: &Record, writer: &Writer) -
         ),
         (
             "recordTTL",
-            (*kind == RecordKind::Validation).then_some(Record::TTL).into(),
+            (*kind == RecordType::Validation).then_some(record::TTL).into(),
         ),
         ("recordType", "CNAME".into()),
         ("targets", Tree::list([value])),
@@ -132,9 +137,9 @@ fn encode_outputs(
     writer: &Writer,
 ) -> Vec<Manifest> {
     let data = tree([
-        ("BUCKET", bucket.as_ref().map(|(name, _)| name).into()),
+        ("BUCKET", bucket.as_ref().map(|bucket| &bucket.name).into()),
         ("DISTRIBUTION_ID", distribution_id.into()),
-        ("REGION", bucket.as_ref().map(|(_, region)| region).into()),
+        ("REGION", bucket.as_ref().map(|bucket| &bucket.region).into()),
         ("URL", url.into()),
     ]);
     let mut manifest = Manifest::new(writer.key, "v1".to_owned(), OUTPUTS.object.name, data);

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Phase, Rollout};
+use super::progress::Phase;
+use super::state::Rollout;
 use crate::api;
-use crate::cloudfront::{Behavior, Config, Origin, Ref};
+use crate::cloudfront::{Behavior, Config, Origin, Ref, Reference};
 use crate::plan::{DistributionFacts, Observed};
 use crate::site::Site;
 
 /// An adopted distribution is observed before anything else happens.
-pub fn has_been_seen(site: &Site, observed: &Observed) -> bool {
+pub fn has_been_observed(site: &Site, observed: &Observed) -> bool {
     site.distribution_id.is_none()
         || observed
             .distribution
@@ -38,7 +39,7 @@ pub fn obstacles(rollout: &Rollout, facts: &DistributionFacts, wanted: &Config<R
         .iter()
         .chain(&beyond)
         .map(|field| format!("{field} cannot be kept: no Website can state it; turn it off first"));
-    let refused = rollout.provider.objections(accepted);
+    let refused = rollout.provider.unsupported_in(accepted);
     let refused = refused.into_iter().map(|violation| {
         format!(
             "{} cannot be kept: {}; {}",
@@ -122,18 +123,15 @@ pub fn preview(rollout: &mut Rollout, accepted: &Config, wanted: &Config<Ref>, o
         (true, true) => "only observed; taking control would change nothing that the provider can see",
         (true, false) => "only observed; taking control would change:",
     };
-    rollout.plan.progress.note(Phase::Observed, summary.to_owned());
+    rollout.note(Phase::Observed, summary.to_owned());
     if rollout.site.is_described {
         for line in changes
             .iter()
             .map(|change| change.masked(api::is_secret).to_string())
             .chain(obstacles)
         {
-            rollout.plan.progress.note(Phase::Observed, line);
+            rollout.note(Phase::Observed, line);
         }
-        rollout
-            .plan
-            .progress
-            .note(Phase::Observed, rollout.provider.capabilities().blind_spots());
+        rollout.note(Phase::Observed, rollout.provider.capabilities().blind_spots());
     }
 }

@@ -3,7 +3,8 @@
 //! Either makes the sent configuration differ from the planned one. So each apply notes a digest of what it offered.
 //! If that is still what we plan, and no other writer has been at the spec, a later step has made the difference.
 
-use super::{Phase, Rollout};
+use super::progress::Phase;
+use super::state::Rollout;
 use crate::cloudfront::{Config, Ref};
 use crate::document::Diagnostic;
 use crate::plan::{DistributionFacts, Offer};
@@ -108,10 +109,7 @@ pub fn judge(rollout: &mut Rollout, config: &Config, is_complete: bool) -> Verdi
             offer: offer(facts.offer.clone().unwrap_or_default()),
         };
     };
-    rollout
-        .plan
-        .progress
-        .note(Phase::Deployed, format!("a later step sets {}", amended.join(", ")));
+    rollout.note(Phase::Deployed, format!("a later step sets {}", amended.join(", ")));
     let result = facts.sent.as_ref().map(Config::digest).unwrap_or_default();
     Verdict {
         is_edit: false,

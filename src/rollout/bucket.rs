@@ -1,12 +1,15 @@
 //! The site's buckets: which key and name each has, and what status says of it. `granting` decides who reads it.
 
-use super::Rollout;
 use super::granting::{Needs, Reader, Situation};
 use super::links::Links;
+use super::state::Deletion;
+use super::state::Rollout;
 use crate::api::status::BucketStatus;
 use crate::cloudfront::{Config, Ref, Reference, S3Bucket};
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Attachment, Bucket, Companion, DistributionFacts, Facts, Grant, Health, ROUTING_PREFIX};
+use crate::plan::kinds::bucket::{self, Bucket};
+use crate::plan::kinds::function::{self, Function};
+use crate::plan::{Companion, DistributionFacts, Facts, Grant, Health};
 use crate::site::BucketOrigin;
 
 pub struct Identified<'a> {
@@ -31,14 +34,11 @@ pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Identified<'a>>
         .map(|origin| identify(rollout, origin))
         .collect();
     for Identified { origin, name, .. } in buckets.iter().filter(|bucket| bucket.origin.name.is_none()) {
-        links.usable.insert(
-            origin.generated_key().into(),
-            S3Bucket {
-                name,
-                region: Some(&origin.region),
-            }
-            .host(),
-        );
+        let bucket = S3Bucket {
+            name,
+            region: Some(&origin.region),
+        };
+        links.add_usable(&origin.generated_key(), &bucket.host());
     }
     buckets
 }
@@ -46,7 +46,7 @@ pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Identified<'a>>
 fn identify<'a>(rollout: &Rollout, origin: &'a BucketOrigin) -> Identified<'a> {
     // A bucket keeps its key when the site starts to state its generated name.
     if let Some(name) = &origin.name {
-        let key = observed_key(rollout, name).map_or_else(|| format!("named-bucket-{name}"), str::to_owned);
+        let key = observed_key(rollout, name).map_or_else(|| bucket::key_for_name(name), str::to_owned);
         return Identified {
             origin,
             key,
@@ -71,7 +71,7 @@ pub fn compose(
     rollout: &mut Rollout,
     buckets: &[Identified],
     wanted: &Config<Ref>,
-    found: &mut Diagnostics,
+    diagnostics: &mut Diagnostics,
 ) -> Readiness {
     let mut all = Readiness {
         exist: true,
@@ -90,14 +90,14 @@ pub fn compose(
         if !origin.create {
             continue;
         }
-        refuse_a_move(rollout, bucket, found);
+        refuse_a_move(rollout, bucket, diagnostics);
         // Origins that state one name have been compared already, but a generated name was not known then.
         if origin.name.is_some()
             && let Some(generated) = buckets
                 .iter()
                 .find(|other| other.origin.name.is_none() && other.name == *name)
         {
-            origin.check_agreement_with(generated.origin, found);
+            origin.check_agreement_with(generated.origin, diagnostics);
         }
         let situation = situation(rollout, bucket, &needs);
         all.exist &= situation.exists;
@@ -126,7 +126,7 @@ pub fn compose(
         let awaited = situation
             .awaited()
             .or_else(|| awaited_setting(&bucket, rollout.observed.facts(key)?));
-        rollout.compose(key, Companion::Bucket(bucket), origin.orphan, awaited);
+        rollout.compose(key, Companion::of(bucket), Deletion::orphan_if(origin.orphan), awaited);
     }
     all
 }
@@ -152,7 +152,7 @@ fn awaited_setting(wanted: &Bucket, facts: &Facts) -> Option<&'static str> {
     }
 }
 
-fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified, found: &mut Diagnostics) {
+fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified, diagnostics: &mut Diagnostics) {
     if let Some(Facts::Bucket {
         region, deletes_files, ..
     }) = rollout.observed.facts(key)
@@ -165,7 +165,7 @@ fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified,
         } else {
             "put it back; to move, give a new name with create: true and copy the files"
         };
-        found.error(Code::CannotMove, origin.path.join("region"), fault, fix);
+        diagnostics.error(Code::CannotMove, origin.path.join("region"), fault, fix);
     }
 }
 
@@ -197,34 +197,30 @@ fn all_needs<'a: 'c, 'c>(rollout: &Rollout<'a>, wanted: &'c Config<Ref>) -> AllN
 
 /// Such code can send a request of any behavior to any bucket.
 fn has_code_that_picks_origins(rollout: &Rollout) -> bool {
-    rollout.site.attachments.iter().any(|own| match &own.attachment {
-        Attachment::Function(function) => function.code.contains("RequestOrigin"),
-        Attachment::Access(_)
-        | Attachment::CachePolicy(_)
-        | Attachment::HeadersPolicy(_)
-        | Attachment::VpcOrigin(_) => false,
-    })
+    let mut functions = rollout
+        .site
+        .resources
+        .iter()
+        .filter_map(|own| own.content.downcast::<Function>());
+    functions.any(|function| function.code.contains("RequestOrigin"))
 }
 
-fn generated_functions<'a>(rollout: &Rollout<'a>) -> Vec<&'a str> {
-    let wanted = rollout
-        .site
-        .attachments
-        .iter()
-        .map(|own| (own.key.as_str(), own.attachment.name()));
-    let observed = rollout
-        .observed
-        .companions
-        .iter()
-        .filter_map(|(key, companion)| match companion.facts {
-            Facts::Attachment(facts) => Some((*key, facts.name)),
-            _ => None,
-        });
-    wanted
-        .chain(observed)
-        .filter(|(key, _)| key.starts_with(ROUTING_PREFIX))
-        .map(|(_, name)| name)
-        .collect()
+/// The names of the functions that have only generated code, whether they are wanted or observed.
+fn generated_functions(rollout: &Rollout) -> Vec<String> {
+    let mut names = Vec::new();
+    for own in &rollout.site.resources {
+        if function::is_generated_key(&own.key) {
+            names.push(rollout.owner.generate_name(&own.key));
+        }
+    }
+    for (key, companion) in &rollout.observed.companions {
+        if let Facts::Link(facts) = &companion.facts
+            && function::is_generated_key(key)
+        {
+            names.push(facts.name.to_owned());
+        }
+    }
+    names
 }
 
 fn situation(rollout: &Rollout, Identified { key, name, origin }: &Identified, needs: &AllNeeds) -> Situation {
@@ -263,7 +259,7 @@ fn report(
     wanted: &Config<Ref>,
     needed: Option<Grant>,
 ) {
-    let will_not_exist = origin.create && !rollout.writes && observed_key(rollout, name).is_none();
+    let will_not_exist = origin.create && !rollout.may_write && observed_key(rollout, name).is_none();
     if will_not_exist {
         return;
     }

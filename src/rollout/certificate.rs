@@ -4,11 +4,13 @@
 
 use std::collections::BTreeSet;
 
+use super::dns;
 use super::links::Links;
-use super::{Rollout, dns};
+use super::state::Deletion;
+use super::state::Rollout;
 use crate::cloudfront::{Ref, Set, Text};
-use crate::document::digest;
-use crate::plan::{CertificateRequest, CertificateState, Companion, Facts, Kind, Validation};
+use crate::plan::kinds::certificate::{self, CertificateRequest};
+use crate::plan::{CertificateState, Companion, Facts, Validation};
 
 /// ACM does not renew a certificate that has lapsed, and one in use cannot be deleted. So each set
 /// of names has two keys, and a successor is requested under the one that is free.
@@ -56,19 +58,19 @@ pub fn link<'a>(rollout: &Rollout<'a>, staying: &Set, links: &mut Links) -> Vec<
     let Some(Ref::Own { key: stem, .. }) = config.certificate.as_ref().map(|certificate| &certificate.arn) else {
         return Vec::new();
     };
-    let for_now = choose(rollout, stem, config.aliases.iter().chain(staying).cloned().collect());
+    let for_now = choose(rollout, config.aliases.iter().chain(staying).cloned().collect());
     let (arn, state, _) = observed(rollout, &for_now.key);
     let attached = rollout.current().and_then(|current| current.certificate.as_ref());
     if let Some(arn) = arn
         && (state == CertificateState::Issued || attached.is_some_and(|attached| attached.arn == arn))
     {
-        links.usable.insert(stem.clone(), arn.into());
+        links.add_usable(stem, arn);
     }
     if staying.is_empty() {
         return vec![for_now];
     }
     // The last one is requested at once, so that it is issued by the time the old names go.
-    let mut choices = vec![choose(rollout, stem, config.aliases.clone()), for_now];
+    let mut choices = vec![choose(rollout, config.aliases.clone()), for_now];
     // provider-aws shows only one validation record of a certificate. The last one shows the new name's. An old name
     // that has never had one gets a certificate of its own to show it, until the one for all names is issued.
     let lacks_old_records = attached.is_some_and(|attached| !is_ours(rollout, &attached.arn));
@@ -80,7 +82,7 @@ pub fn link<'a>(rollout: &Rollout<'a>, staying: &Set, links: &mut Links) -> Vec<
         choices.extend(
             validated
                 .iter()
-                .map(|name| choose(rollout, stem, Set::from_iter([name.clone()]))),
+                .map(|name| choose(rollout, Set::from_iter([name.clone()]))),
         );
     }
     choices
@@ -91,9 +93,8 @@ fn is_ours(rollout: &Rollout, certificate_arn: &str) -> bool {
     companions.any(|one| matches!(one.facts, Facts::Certificate { arn, .. } if arn == Some(certificate_arn)))
 }
 
-fn choose<'a>(rollout: &Rollout<'a>, stem: &str, names: Set) -> Choice<'a> {
-    let of_names = digest(&names.iter().map(Text::as_str).collect::<Vec<_>>(), 8);
-    let keys = [format!("{stem}-{of_names}"), format!("{stem}-{of_names}-renewed")];
+fn choose<'a>(rollout: &Rollout<'a>, names: Set) -> Choice<'a> {
+    let keys = certificate::keys(&names);
     let candidates = keys.map(|key| (standing(rollout, &key), key));
     let key = match &candidates {
         [(Standing::Lapsed(_), first), (Standing::Lapsed(_), _)] => first.clone(),
@@ -105,7 +106,7 @@ fn choose<'a>(rollout: &Rollout<'a>, stem: &str, names: Set) -> Choice<'a> {
 pub fn compose(rollout: &mut Rollout, Choice { names, candidates, key }: Choice) {
     for (standing, key) in candidates {
         if let Standing::Lapsed(status) = standing {
-            rollout.plan.progress.fail(format!(
+            rollout.fail(format!(
                 "{key} is {status}; it stays attached until its successor is issued"
             ));
         }
@@ -114,21 +115,21 @@ pub fn compose(rollout: &mut Rollout, Choice { names, candidates, key }: Choice)
     let mut names = Vec::from_iter(names.iter().cloned());
     // The first becomes the common name, which ACM wants short.
     names.sort_by_key(Text::len);
-    let certificate = Companion::Certificate(CertificateRequest {
+    let certificate = Companion::of(CertificateRequest {
         names,
         tags: rollout.site.tags.clone(),
     });
     let awaited = if state == CertificateState::Issued {
         None
     } else {
-        Some(Kind::Certificate.usable_state())
+        Some(certificate::KIND.usable_state)
     };
-    rollout.compose(&key, certificate, false, awaited);
+    rollout.compose(&key, certificate, Deletion::AsPoliciesSay, awaited);
     if let CertificateState::Unusable(status) = state
-        && rollout.writes
+        && rollout.may_write
     {
         let fix = "check its validation records and CAA records, then delete that resource to request it again";
-        rollout.plan.progress.fail(format!("{key} is {status}; {fix}"));
+        rollout.fail(format!("{key} is {status}; {fix}"));
     }
     // A name and its wildcard share one record.
     for validation in validations.iter().collect::<BTreeSet<_>>() {

@@ -3,7 +3,10 @@
 //! What a provider shows of it may be a poll old, or on ACK as old as the adoption. Whatever was
 //! changed in the console since would be undone, so it is read again before anything is sent.
 
-use super::{Awaited, Phase, Rollout, adoption};
+use super::adoption;
+use super::progress::Awaited;
+use super::progress::Phase;
+use super::state::Rollout;
 use crate::cloudfront::{Config, Ref};
 use crate::plan::{DISTRIBUTION, Management};
 
@@ -18,7 +21,7 @@ pub fn reread_token(rollout: &Rollout, wanted: &Config<Ref>, is_complete: bool) 
     } else {
         rollout.provider.capabilities().shows_accepted
     };
-    if !rollout.writes || facts.is_controlled || !is_due {
+    if !rollout.may_write || facts.is_controlled || !is_due {
         return None;
     }
     // The token may be part of a key, so no secret goes into it.
@@ -54,7 +57,7 @@ pub fn stand_by(rollout: &mut Rollout, wanted: &Config<Ref>, obstacles: Vec<Stri
             .into_iter()
             .for_each(|obstacle| progress.note(Phase::AdoptionBlocked, obstacle)),
     }
-    let is_unseen = site.management.observe && !adoption::has_been_seen(site, rollout.observed);
+    let is_unseen = site.management.observe && !adoption::has_been_observed(site, rollout.observed);
     if site.management.writes() || is_unseen {
         Management::OBSERVE
     } else {

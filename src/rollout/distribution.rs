@@ -3,10 +3,26 @@
 //! Two parts of an edit can wait, each as a whole: the content (origins and behaviors) and the names
 //! (aliases and certificate). Everything else goes through at once, but for the removal of a protection.
 
+use super::adoption;
 use super::amendments::{self, Verdict};
-use super::{Awaited, Gates, Phase, Rollout, adoption, control, old_records, passwords};
-use crate::cloudfront::{Behavior, Config, OriginKind, Ref};
+use super::control;
+use super::old_records;
+use super::passwords;
+use super::progress::Awaited;
+use super::progress::Phase;
+use super::state::Rollout;
+use crate::cloudfront::{Behavior, Config, OriginKind, Ref, Reference};
 use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, Management, Resource, Step};
+
+/// Which parts of the wanted configuration have what they need.
+#[derive(Clone, Copy)]
+pub struct Gates {
+    /// Origins and behaviors can be sent.
+    pub content: bool,
+    /// The created buckets exist.
+    pub buckets: bool,
+    pub certificate: bool,
+}
 
 #[derive(Default)]
 pub struct Outcome {
@@ -16,7 +32,7 @@ pub struct Outcome {
     pub names_may_leave: bool,
 }
 
-pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> Outcome {
+pub fn compose(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: Gates) -> Outcome {
     let facts = rollout.distribution();
     let is_complete = gates.content && gates.buckets && gates.certificate;
     let mut distribution = unchanged(rollout);
@@ -34,7 +50,7 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
     let is_taking_over = rollout.site.distribution_id.is_some() && facts.is_none_or(|facts| !facts.is_controlled);
     let is_unread =
         distribution.reread.is_some() && facts.and_then(|facts| facts.reread) != distribution.reread.as_deref();
-    if !rollout.writes || !obstacles.is_empty() || (is_taking_over && !is_complete) || is_unread {
+    if !rollout.may_write || !obstacles.is_empty() || (is_taking_over && !is_complete) || is_unread {
         let management = control::stand_by(rollout, &wanted, obstacles);
         if facts.is_some() || rollout.site.distribution_id.is_some() {
             send(
@@ -49,17 +65,12 @@ pub fn decide(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: &Gates) -> 
     let is_protected = !awaits_web_acl(rollout, &wanted);
     let gates = &Gates {
         certificate: gates.certificate && is_protected,
-        ..*gates
+        ..gates
     };
     let (staged, names_may_leave) = stage(rollout, wanted, gates);
-    // With nothing to keep in their place, the origins would go out with their placeholders.
-    let has_placeholders = !rollout.site.awaited.is_empty() && rollout.current().is_none();
-    let may_send = !has_placeholders && (facts.is_some() || may_create(rollout, gates, is_complete));
+    let may_send = facts.is_some() || may_create(rollout, gates, is_complete);
     let (Some(mut config), true) = (staged.into_sendable(), may_send) else {
-        rollout
-            .plan
-            .progress
-            .wait(Awaited::Consequence, "what the distribution needs before it is created");
+        rollout.wait(Awaited::Consequence, "what the distribution needs before it is created");
         if facts.is_some() {
             send(rollout, distribution, rollout.site.management, false);
         }
@@ -127,7 +138,7 @@ fn awaits_web_acl(rollout: &mut Rollout, wanted: &Config<Ref>) -> bool {
         && old_records::resolving_names(rollout).any(|name| wanted.aliases.contains(name));
     if is_awaited {
         let what = "a web ACL to be attached to the new distribution, before it gets its names; or state webACLID";
-        rollout.plan.progress.wait(Awaited::User, what);
+        rollout.wait(Awaited::User, what);
     }
     is_awaited
 }
@@ -201,13 +212,13 @@ fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: &Gates) -> (Config<R
 }
 
 fn keep_content(config: &mut Config<Ref>, current: &Config) {
-    if config.behaviors().any(lacks_its_guard) {
+    if config.web_acl_id.is_a_missing_guard() || config.behaviors().any(lacks_its_guard) {
         config.enabled &= current.enabled;
     }
     config.take_content(&current.to_refs());
     // A web ACL or a restriction is not lifted yet: the behaviors that wait may have the guard that replaces it.
-    if config.web_acl_id.is_empty() {
-        config.web_acl_id.clone_from(&current.web_acl_id);
+    if config.web_acl_id.known().is_none_or(str::is_empty) {
+        config.web_acl_id = Ref::Given(current.web_acl_id.clone());
     }
     config.geo_restriction = config
         .geo_restriction
@@ -235,7 +246,7 @@ fn keep_web_acl(wanted: &mut Config<Ref>, facts: &DistributionFacts) -> Option<S
     let current = facts.current().map_or("", |current| &current.web_acl_id);
     let accepted = facts.accepted.as_ref().map_or("", |accepted| &accepted.web_acl_id);
     let is_new = !accepted.is_empty() && accepted != current && Some(accepted) != facts.replaced_web_acl;
-    wanted.web_acl_id = if is_new { accepted } else { current }.into();
+    wanted.web_acl_id = Ref::Given(if is_new { accepted } else { current }.into());
     (if is_new { Some(current) } else { facts.replaced_web_acl })
         .filter(|acl| !acl.is_empty())
         .map(str::to_owned)

@@ -1,12 +1,15 @@
 //! DNS records, which are written only once their name is deployed and can be served.
 
 use super::lookups::{self, Clearance};
-use super::{Awaited, Phase, Rollout};
+use super::progress::Awaited;
+use super::progress::Phase;
+use super::state::Deletion;
+use super::state::Rollout;
 use crate::api::status::DnsRecord;
 use crate::cloudfront::host::registered_domain;
-use crate::plan::{Companion, Facts, Health, Kind, Observed, Record, RecordKind, RecordLookup, Validation};
-
-pub const READ_BY_EXTERNAL_DNS: &str = "read by external-dns, which needs --source=crd";
+use crate::plan::kinds::lookup::RecordLookup;
+use crate::plan::kinds::record::{self, Record, RecordId, RecordType, Zone};
+use crate::plan::{Companion, Content, Facts, Health, Observed, Validation};
 
 /// A name that has an A record of ours in this zone.
 pub fn written_name<'a>(observed: &'a Observed, zone: &str) -> Option<&'a str> {
@@ -15,7 +18,8 @@ pub fn written_name<'a>(observed: &'a Observed, zone: &str) -> Option<&'a str> {
         .iter()
         .find_map(|(own_key, companion)| match &companion.facts {
             Facts::Record { name, .. }
-                if companion.health.exists && *own_key == Record::key(zone, name, RecordKind::A) =>
+                if companion.health.exists
+                    && *own_key == RecordId::new(&Zone::with_id(zone), name, RecordType::A).key() =>
             {
                 Some(name.as_str())
             }
@@ -28,7 +32,7 @@ pub fn has_address(observed: &Observed, name: &str) -> bool {
     observed.companions.values().any(|companion| match &companion.facts {
         Facts::Record {
             name: own,
-            kind: RecordKind::A,
+            record_type: RecordType::A,
             withdrawal: None,
             ..
         } => own == name && companion.health.exists,
@@ -41,12 +45,12 @@ pub fn answers(rollout: &Rollout, name: &str) -> bool {
     let Some(zone) = rollout.site.zones.writing(name) else {
         return is_deployed(rollout, name);
     };
-    let is_in_force = |kind: &RecordKind| {
+    let is_in_force = |kind: &RecordType| {
         rollout
             .observed
-            .has(&Record::key(zone, name, *kind), Health::is_deployed)
+            .has(&RecordId::new(&zone, name, *kind).key(), Health::is_deployed)
     };
-    address_kinds(rollout, zone).iter().all(is_in_force)
+    address_kinds(rollout, &zone).iter().all(is_in_force)
 }
 
 fn leave_to_user(rollout: &mut Rollout, name: &str, value: &str) {
@@ -69,18 +73,13 @@ fn leave_to_user(rollout: &mut Rollout, name: &str, value: &str) {
 
 pub fn validate(rollout: &mut Rollout, Validation { name, value }: &Validation, is_awaited: bool) {
     let Some(zone) = rollout.site.zones.writing(name) else {
-        if is_awaited && rollout.writes {
-            rollout
-                .plan
-                .progress
-                .wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
+        if is_awaited && rollout.may_write {
+            rollout.wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
         }
         return leave_to_user(rollout, name, value);
     };
     let record = Record {
-        zone: zone.to_owned(),
-        name: (*name).to_owned(),
-        kind: RecordKind::Validation,
+        id: RecordId::new(&zone, name, RecordType::Validation),
         value: (*value).to_owned(),
         overwrite: true,
     };
@@ -89,7 +88,7 @@ pub fn validate(rollout: &mut Rollout, Validation { name, value }: &Validation, 
 }
 
 fn write(rollout: &mut Rollout, record: Record, orphan: bool) {
-    let key = Record::key(&record.zone, &record.name, record.kind);
+    let key = record.id.key();
     let is_still_leaving = rollout
         .observed
         .leaving_records
@@ -101,23 +100,19 @@ fn write(rollout: &mut Rollout, record: Record, orphan: bool) {
     if let Some(Facts::Record {
         replaced: Some(old), ..
     }) = rollout.observed.facts(&key)
-        && record.kind != RecordKind::Validation
+        && record.id.record_type.is_address()
         && rollout.site.replaces_records
     {
         let line = format!(
             "replaced the {} record of {}, which was {old}",
-            record.kind.name(),
-            record.name
+            record.id.record_type.name(),
+            record.id.name
         );
-        rollout.plan.progress.note(Phase::Deployed, line);
+        rollout.note(Phase::Deployed, line);
     }
-    let state = if record.zone == Record::EXTERNAL {
-        READ_BY_EXTERNAL_DNS
-    } else {
-        Kind::Record.usable_state()
-    };
+    let state = record.kind().usable_state;
     let awaited = (!rollout.observed.has(&key, Health::is_deployed)).then_some(state);
-    rollout.compose(&key, Companion::Record(record), orphan, awaited);
+    rollout.compose(&key, Companion::of(record), Deletion::orphan_if(orphan), awaited);
 }
 
 fn is_deployed(rollout: &Rollout, name: &str) -> bool {
@@ -141,11 +136,11 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
     let answers = match site.zones.writing(domain) {
         Some(zone) => rollout
             .observed
-            .has(&Record::key(zone, domain, RecordKind::A), Health::is_deployed),
+            .has(&RecordId::new(&zone, domain, RecordType::A).key(), Health::is_deployed),
         None => is_deployed(rollout, domain),
     };
     if is_at_stake && !answers {
-        rollout.plan.progress.wait(
+        rollout.wait(
             Awaited::Consequence,
             format!("{domain} to answer, before other names redirect to it"),
         );
@@ -154,12 +149,12 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
 }
 
 /// The address records that a name gets in this zone.
-fn address_kinds(rollout: &Rollout, zone: &str) -> &'static [RecordKind] {
+fn address_kinds(rollout: &Rollout, zone: &Zone) -> &'static [RecordType] {
     // The one CNAME of external-dns serves both.
-    if rollout.site.config.ipv6 && zone != Record::EXTERNAL {
-        &[RecordKind::A, RecordKind::Aaaa]
+    if rollout.site.config.ipv6 && *zone != Zone::ExternalDns {
+        &[RecordType::A, RecordType::Aaaa]
     } else {
-        &[RecordKind::A]
+        &[RecordType::A]
     }
 }
 
@@ -177,7 +172,15 @@ pub fn compose(rollout: &mut Rollout, origins_admit_it: bool, is_plan_deployed: 
                     report_a_name_that_was_taken_off(rollout, name);
                 }
                 let can_serve = origins_admit_it && is_deployed(rollout, name);
-                compose_addresses(rollout, &Address { zone, name, target }, can_serve);
+                compose_addresses(
+                    rollout,
+                    &Address {
+                        zone: &zone,
+                        name,
+                        target,
+                    },
+                    can_serve,
+                );
             }
             (Some(_), None) => wait_for_deployment(rollout, name),
             (None, Some(target)) => leave_to_user(rollout, name, target),
@@ -192,16 +195,13 @@ fn report_a_name_that_was_taken_off(rollout: &mut Rollout, name: &str) {
         .is_some_and(|config| config.enabled && config.aliases.contains(name));
     if is_planned && !is_deployed(rollout, name) && has_address(rollout.observed, name) {
         let fault = format!("{name} has records, but a later step keeps the distribution from answering for it");
-        rollout
-            .plan
-            .progress
-            .fail(format!("{fault}; leave aliases and enabled to the site"));
+        rollout.fail(format!("{fault}; leave aliases and enabled to the site"));
     }
 }
 
 /// A name that is to point at the distribution.
 struct Address<'a> {
-    zone: &'a str,
+    zone: &'a Zone,
     name: &'a str,
     target: &'a str,
 }
@@ -216,8 +216,8 @@ enum Stage {
 }
 
 impl Address<'_> {
-    fn stage(&self, rollout: &Rollout, kind: RecordKind) -> Stage {
-        let key = Record::key(self.zone, self.name, kind);
+    fn stage(&self, rollout: &Rollout, kind: RecordType) -> Stage {
+        let key = RecordId::new(self.zone, self.name, kind).key();
         match rollout.observed.facts(&key) {
             _ if rollout.observed.has(&key, |health| health.is_name_taken) => Stage::Refused,
             Some(Facts::Record { withdrawal: None, .. }) => Stage::Composed,
@@ -225,19 +225,13 @@ impl Address<'_> {
         }
     }
 
-    fn lookup(&self, kind: RecordKind) -> RecordLookup {
-        RecordLookup {
-            zone: self.zone.to_owned(),
-            name: self.name.to_owned(),
-            kind,
-        }
+    fn lookup(&self, kind: RecordType) -> RecordLookup {
+        RecordLookup(RecordId::new(self.zone, self.name, kind))
     }
 
-    fn record(&self, kind: RecordKind, overwrite: bool) -> Record {
+    fn record(&self, kind: RecordType, overwrite: bool) -> Record {
         Record {
-            zone: self.zone.to_owned(),
-            name: self.name.to_owned(),
-            kind,
+            id: RecordId::new(self.zone, self.name, kind),
             value: self.target.to_owned(),
             overwrite,
         }
@@ -262,7 +256,7 @@ fn compose_addresses(rollout: &mut Rollout, address: &Address, can_serve: bool) 
         .iter()
         .all(|(_, _, clearance)| *clearance != Clearance::Withheld);
     let has_a_record = rollout.observed.has(
-        &Record::key(address.zone, address.name, RecordKind::A),
+        &RecordId::new(address.zone, address.name, RecordType::A).key(),
         Health::is_accepted,
     );
 
@@ -270,9 +264,9 @@ fn compose_addresses(rollout: &mut Rollout, address: &Address, can_serve: bool) 
         let takes_over = clearance == Clearance::TakeOver;
         match stage {
             // ACK never tries a refused object again, so it is dropped now and made anew in the next call.
-            Stage::Refused if takes_over && rollout.writes => wait_for_record(rollout, address, kind),
+            Stage::Refused if takes_over && rollout.may_write => wait_for_record(rollout, address, kind),
             Stage::Refused | Stage::Composed => write(rollout, address.record(kind, false), false),
-            Stage::NotComposed if is_cleared && (kind == RecordKind::A || has_a_record) => {
+            Stage::NotComposed if is_cleared && (kind == RecordType::A || has_a_record) => {
                 write(rollout, address.record(kind, takes_over), false);
             }
             Stage::NotComposed if can_serve => wait_for_record(rollout, address, kind),
@@ -282,19 +276,16 @@ fn compose_addresses(rollout: &mut Rollout, address: &Address, can_serve: bool) 
 }
 
 /// In the words that are used once it is composed, since each new message is a write to the composite.
-fn wait_for_record(rollout: &mut Rollout, address: &Address, kind: RecordKind) {
-    if rollout.writes {
-        let key = Record::key(address.zone, address.name, kind);
-        rollout
-            .plan
-            .progress
-            .wait(Awaited::Records, format!("{key} to be {}", Kind::Record.usable_state()));
+fn wait_for_record(rollout: &mut Rollout, address: &Address, kind: RecordType) {
+    if rollout.may_write {
+        let key = RecordId::new(address.zone, address.name, kind).key();
+        rollout.wait(Awaited::Records, format!("{key} to be {}", record::KIND.usable_state));
     }
 }
 
 fn wait_for_deployment(rollout: &mut Rollout, name: &str) {
-    if rollout.writes {
-        rollout.plan.progress.wait(
+    if rollout.may_write {
+        rollout.wait(
             Awaited::Consequence,
             format!("{name} to be deployed, before its records"),
         );

@@ -6,9 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::links::is_arn_of;
 use crate::cloudfront::{Config, Origin, Reference, S3Bucket};
-use crate::plan::{Grant, Kind, ROUTING_PREFIX};
+use crate::plan::Grant;
+use crate::plan::kinds::bucket;
+use crate::plan::kinds::function::is_arn_of;
+use crate::plan::kinds::function::is_generated_key;
 use crate::site::BucketOrigin;
 
 /// What a grant must know of the distribution, besides its origins.
@@ -19,14 +21,14 @@ pub struct Reader<'a> {
     pub can_sign: bool,
     pub may_list: bool,
     /// The names of the functions that we generate, which never ask for `/`.
-    pub generated: &'a [&'a str],
+    pub generated: &'a [String],
 }
 
 impl Reader<'_> {
     pub fn needs<'c, R: Reference>(self, config: &'c Config<R>) -> Needs<'c> {
         let is_generated = |function: &R| match function.known() {
             Some(arn) => self.generated.iter().any(|name| is_arn_of(arn, name)),
-            None => function.own_key().is_some_and(|key| key.starts_with(ROUTING_PREFIX)),
+            None => function.own_key().is_some_and(is_generated_key),
         };
         let at_root = config.origins_asked_for_the_root(is_generated);
         let mut needs = Needs {
@@ -152,7 +154,7 @@ impl Situation {
     /// What the bucket has yet to be.
     pub fn awaited(&self) -> Option<&'static str> {
         if !self.exists {
-            Some(Kind::Bucket.usable_state())
+            Some(bucket::KIND.usable_state)
         } else if !self.is_readable() || self.next().is_some_and(|next| Some(&next) != self.in_force()) {
             Some("granted to the distribution")
         } else {

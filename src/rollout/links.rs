@@ -1,63 +1,99 @@
-//! Puts the ids of what the site composes into its configuration, as far as they are known.
+//! The ids of what the site composes, as far as they are known, and how they get into a configuration.
 
 use std::collections::BTreeMap;
 
-use crate::cloudfront::{Config, Ref, Slot, Text};
+use crate::cloudfront::{Config, Identifier, Ref, Slot, Text};
+use crate::plan::kinds::function::is_arn_of;
+use crate::plan::{DistributionFacts, Ids};
 
-/// By the key in a `Ref::Own`.
-#[derive(Default)]
 pub struct Links<'a> {
-    /// What may be attached anywhere.
-    pub usable: BTreeMap<Text, Text>,
-    /// The names of what may only stay where it is attached already.
-    pub unconfirmed: BTreeMap<&'a str, &'a str>,
+    distribution: Option<&'a DistributionFacts<'a>>,
+    /// The ids of the resources that anything may refer to, by the key in a `Ref::Own`.
+    usable: BTreeMap<Text, Text>,
+    /// The names of the resources that may only stay where they are attached already, by that key too.
+    unconfirmed: BTreeMap<Text, Text>,
 }
 
-pub struct Linked {
+/// The site's configuration, with each id that is known in place of its reference.
+pub struct LinkedConfig {
     pub wanted: Config<Ref>,
     pub has_certificate: bool,
-    /// Every origin and behavior has all that it refers to.
+    /// Every slot but the certificate's has its id.
     pub has_content: bool,
 }
 
-impl Links<'_> {
-    pub fn apply(&self, config: Config<Ref>, current: Option<&Config>) -> Linked {
-        let (mut has_certificate, mut has_content) = (true, true);
+impl<'a> Links<'a> {
+    pub fn new(distribution: Option<&'a DistributionFacts<'a>>) -> Self {
+        Self {
+            distribution,
+            usable: BTreeMap::new(),
+            unconfirmed: BTreeMap::new(),
+        }
+    }
+
+    pub fn add_usable(&mut self, key: &str, id: &str) {
+        self.usable.insert(key.into(), id.into());
+    }
+
+    pub fn add_unconfirmed(&mut self, key: &str, name: &str) {
+        self.unconfirmed.insert(key.into(), name.into());
+    }
+
+    pub fn id_of<'s>(&'s self, reference: &'s Ref) -> Option<&'s str> {
+        match reference {
+            Ref::Given(id) => Some(id),
+            Ref::Own { key, .. } => self.usable.get(key).map(Text::as_str),
+            Ref::Distribution(Identifier::Id) => self.distribution?.id,
+            Ref::Distribution(Identifier::Arn) => self.distribution?.arn,
+            Ref::Awaited(_) => None,
+        }
+    }
+
+    /// `None` unless every reference has its id.
+    pub fn ids_of(&self, references: &[(&'static str, Ref)]) -> Option<Ids> {
+        let mut ids = Vec::new();
+        for (role, reference) in references {
+            ids.push((*role, self.id_of(reference)?.into()));
+        }
+        Some(Ids(ids))
+    }
+
+    pub fn apply(&self, config: Config<Ref>) -> LinkedConfig {
+        let mut has_certificate = true;
+        let mut has_content = true;
         let wanted = config.map(|slot, reference| {
-            let Ref::Own { key, .. } = &reference else {
+            if let Ref::Given(_) = reference {
                 return Some(reference);
-            };
-            let id = self
-                .usable
-                .get(key)
-                .or_else(|| attached(current?, slot, self.unconfirmed.get(key.as_str())?));
-            match (id, slot) {
-                (Some(id), _) => return Some(Ref::Given(id.clone())),
-                (None, Slot::Certificate) => has_certificate = false,
-                (None, _) => has_content = false,
+            }
+            if let Some(id) = self
+                .id_of(&reference)
+                .or_else(|| self.attached_already(slot, &reference))
+            {
+                return Some(Ref::Given(id.into()));
+            }
+            match slot {
+                Slot::Certificate => has_certificate = false,
+                _ => has_content = false,
             }
             Some(reference)
         });
-        Linked {
+        LinkedConfig {
             wanted,
             has_certificate,
             has_content,
         }
     }
-}
 
-/// A function is edited in place. Where it is attached it stays, whatever its status says now.
-fn attached<'a>(current: &'a Config, slot: Slot, name: &str) -> Option<&'a Text> {
-    let Slot::Function { pattern, event } = slot else {
-        return None;
-    };
-    let behavior = current.behaviors().find(|behavior| behavior.has_pattern(pattern))?;
-    behavior
-        .function_associations
-        .get(event)
-        .filter(|arn| is_arn_of(arn, name))
-}
-
-pub fn is_arn_of(arn: &str, name: &str) -> bool {
-    arn.rsplit_once('/').is_some_and(|(_, found)| found == name)
+    /// A function is edited in place. Where it is attached it stays, whatever its status says now.
+    fn attached_already(&self, slot: Slot, reference: &Ref) -> Option<&'a str> {
+        let Slot::Function { pattern, event } = slot else {
+            return None;
+        };
+        let Ref::Own { key, .. } = reference else { return None };
+        let name = self.unconfirmed.get(key)?;
+        let current = self.distribution?.current()?;
+        let behavior = current.behaviors().find(|behavior| behavior.has_pattern(pattern))?;
+        let arn = behavior.function_associations.get(event)?;
+        is_arn_of(arn, name).then_some(arn)
+    }
 }

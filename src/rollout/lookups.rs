@@ -1,7 +1,9 @@
 //! Whether the site may write an address record. One that points elsewhere has another site's visitors.
 
-use super::Rollout;
-use crate::plan::{Companion, Facts, Finding, Management, Record, RecordLookup, Resource, Step};
+use super::state::Rollout;
+use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
+use crate::plan::kinds::record::Zone;
+use crate::plan::{Companion, Facts, Management, Resource, Step};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clearance {
@@ -19,19 +21,19 @@ pub fn clearance(rollout: &mut Rollout, lookup: RecordLookup, target: &str) -> C
         return Clearance::TakeOver;
     }
     // external-dns leaves alone what it does not own.
-    let is_left_to_the_writer = lookup.zone == Record::EXTERNAL || !rollout.provider.capabilities().looks_up_records;
-    if is_left_to_the_writer || !rollout.writes || !rollout.site.management.create {
+    let is_left_to_the_writer = lookup.0.zone == Zone::ExternalDns || !rollout.provider.capabilities().looks_up_records;
+    if is_left_to_the_writer || !rollout.may_write || !rollout.site.management.create {
         return Clearance::Create;
     }
 
     let key = lookup.key();
-    let record = format!("the {} record of {}", lookup.kind.name(), lookup.name);
+    let record = format!("the {} record of {}", lookup.0.record_type.name(), lookup.0.name);
     let observed = rollout.observed.companions.get(key.as_str());
     let progress = &mut rollout.plan.progress;
     let clearance = match observed.map(|observed| &observed.facts) {
-        Some(Facts::Lookup(Finding::NoRecord)) => Clearance::Create,
-        Some(Facts::Lookup(Finding::PointsAt(found))) if found == target => Clearance::TakeOver,
-        Some(Facts::Lookup(Finding::PointsAt(found))) => {
+        Some(Facts::Lookup(LookupResult::NoRecord)) => Clearance::Create,
+        Some(Facts::Lookup(LookupResult::PointsAt(found))) if found == target => Clearance::TakeOver,
+        Some(Facts::Lookup(LookupResult::PointsAt(found))) => {
             progress.fail(format!(
                 "{record} points at {found}, and is left alone; set replaceRecords: true to move its visitors here"
             ));
@@ -46,7 +48,7 @@ pub fn clearance(rollout: &mut Rollout, lookup: RecordLookup, target: &str) -> C
     };
     rollout.plan.steps.push(Step {
         key,
-        resource: Some(Resource::Companion(Companion::Lookup(lookup))),
+        resource: Some(Resource::Companion(Companion::of(lookup))),
         management: Management::OBSERVE,
         orphan: true,
         ready: false,

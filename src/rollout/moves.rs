@@ -1,12 +1,13 @@
 //! Refuses the edits that would move a live site somewhere else and strand or delete it.
 
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Facts, Observed, Record};
+use crate::plan::kinds::record;
+use crate::plan::{Facts, Observed};
 use crate::site::Site;
 
 pub const SAFE_MOVE: &str = "put it back; to move, set managementPolicies: [Observe], delete this resource, and create another with distributionID";
 
-pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
+pub fn check(site: &Site, observed: &Observed, diagnostics: &mut Diagnostics) {
     let wanted = site.distribution_id.as_deref();
     match &observed.distribution {
         // A mistyped id never found anything, so correcting it moves nothing.
@@ -15,7 +16,7 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
             if let Some(old) = facts.adopted
                 && Some(old) != wanted =>
         {
-            found.error(
+            diagnostics.error(
                 Code::CannotMove,
                 "distributionID",
                 format!("was {} and cannot change", quoted(old)),
@@ -23,7 +24,7 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
             );
         }
         Some(facts) if facts.adopted.is_none() && wanted.is_some() && facts.id != wanted => {
-            found.error(
+            diagnostics.error(
                 Code::CannotMove,
                 "distributionID",
                 "the site has a distribution of its own already",
@@ -31,7 +32,7 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
             );
         }
         None if wanted.is_none() && site.management.observe && !site.management.create => {
-            found.error(
+            diagnostics.error(
                 Code::Missing,
                 "managementPolicies",
                 "there is no distribution, and none may be created",
@@ -40,7 +41,7 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
         }
         _ => {}
     }
-    let is_endpoint = |key, facts: &Facts| matches!(facts, Facts::Record { .. }) && Record::is_external(key);
+    let is_endpoint = |key, facts: &Facts| matches!(facts, Facts::Record { .. }) && record::is_external_key(key);
     if !site.management.delete
         && observed
             .companions
@@ -48,14 +49,14 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
             .any(|(key, companion)| is_endpoint(key, &companion.facts))
     {
         let fault = "does not bind external-dns, which removes the site's records once their DNSEndpoints go";
-        found.warn(
+        diagnostics.warn(
             Code::Conflict,
             "managementPolicies",
             fault,
             "to keep them, delete the site with --cascade=orphan",
         );
     }
-    let is_in_route_53 = |key, facts: &Facts| matches!(facts, Facts::Record { .. }) && !Record::is_external(key);
+    let is_in_route_53 = |key, facts: &Facts| matches!(facts, Facts::Record { .. }) && !record::is_external_key(key);
     if let Some(zone) = &site.zones.unlisted
         && observed
             .companions
@@ -66,6 +67,6 @@ pub fn check(site: &Site, observed: &Observed, found: &mut Diagnostics) {
             "the site has records, and the input's zones do not list {}",
             quoted(zone)
         );
-        found.error(Code::CannotMove, "zone", fault, "list it there, or give the zone's id");
+        diagnostics.error(Code::CannotMove, "zone", fault, "list it there, or give the zone's id");
     }
 }

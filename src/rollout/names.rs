@@ -8,7 +8,10 @@
 //!
 //! If the new name can never answer, as when another distribution has it, the site stays in the first or second stage.
 
-use super::{Phase, Rollout, dns, old_records};
+use super::dns;
+use super::old_records;
+use super::progress::Phase;
+use super::state::Rollout;
 use crate::cloudfront::{Ref, Set, Text};
 use crate::plan::DistributionFacts;
 
@@ -21,7 +24,7 @@ pub fn staying(rollout: &Rollout) -> Set {
     let Some(current) = facts.current() else {
         return Set::new();
     };
-    let can_change_names = rollout.writes && rollout.site.management.update && !are_set_by_a_later_step(facts);
+    let can_change_names = rollout.may_write && rollout.site.management.update && !are_set_by_a_later_step(facts);
     if !can_change_names || !wanted.enabled || !current.enabled {
         return Set::new();
     }
@@ -52,7 +55,7 @@ pub fn report(rollout: &mut Rollout, staying: &Set) {
         "keeping {old} until visitors can reach {new}{certificate}; \
          to give up an old name sooner, remove it in an edit that adds no name"
     );
-    rollout.plan.progress.note(Phase::Waiting, line);
+    rollout.note(Phase::Waiting, line);
 }
 
 /// The name under which visitors can reach the site now: its domain, or else another that the distribution has.
@@ -61,8 +64,8 @@ pub fn reachable<'a>(rollout: &Rollout<'a>, staying: &Set) -> Option<&'a str> {
     let served = &facts.accepted.as_ref().or(facts.sent.as_ref())?.aliases;
     let resolves = |name: &str| {
         // Records that the site does not write cannot be seen from here, and are taken to be in place.
-        let is_left_to_others = site.zones.writing(name).is_none() || !rollout.writes;
-        let is_wanted = site.config.aliases.contains(name) || !rollout.writes;
+        let is_left_to_others = site.zones.writing(name).is_none() || !rollout.may_write;
+        let is_wanted = site.config.aliases.contains(name) || !rollout.may_write;
         dns::has_address(rollout.observed, name) || staying.contains(name) || (is_left_to_others && is_wanted)
     };
     let names = site

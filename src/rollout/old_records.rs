@@ -3,20 +3,26 @@
 //! Crossplane forgets a resource as soon as it asks for its deletion, whatever Route 53 answers. So a
 //! record is first noted on the Distribution, then dropped, and then watched as a required resource.
 
-use super::dns::READ_BY_EXTERNAL_DNS;
-use super::{Awaited, Rollout};
-use crate::plan::{Companion, Evidence, Facts, Health, Record, RecordKind, Resource};
+use super::progress::Awaited;
+use super::state::Deletion;
+use super::state::Rollout;
+use crate::plan::kinds::record::{self, Record, RecordId, RecordType, Zone};
+use crate::plan::{Companion, Evidence, Facts, Health, Resource};
 
 const OLD_RECORDS: &str = "old A and AAAA records to be removed";
 
 /// The observed A and AAAA records: key, name and kind. An object that was refused stands for no record of ours.
-fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (&'a str, &'a str, RecordKind)> + use<'a> {
+fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (&'a str, &'a str, RecordType)> + use<'a> {
     rollout
         .observed
         .companions
         .iter()
         .filter_map(|(key, companion)| match &companion.facts {
-            Facts::Record { name, kind, .. } if *kind != RecordKind::Validation && !companion.health.is_name_taken => {
+            Facts::Record {
+                name,
+                record_type: kind,
+                ..
+            } if *kind != RecordType::Validation && !companion.health.is_name_taken => {
                 Some((*key, name.as_str(), *kind))
             }
             _ => None,
@@ -45,8 +51,8 @@ pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
             .companions
             .get(key)
             .is_some_and(|record| record.needs_repair);
-        if !rollout.writes || needs_repair || !is_obsolete(rollout, (key, name, kind), may_leave(name)) {
-            rollout.keep(key, false);
+        if !rollout.may_write || needs_repair || !is_obsolete(rollout, (key, name, kind), may_leave(name)) {
+            rollout.keep(key, Deletion::AsPoliciesSay);
             continue;
         }
         if !rollout.site.management.update && !rollout.site.config.aliases.contains(name) {
@@ -54,21 +60,18 @@ pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
                 "{name} keeps its {} record, since the distribution's names cannot change",
                 kind.name()
             );
-            rollout
-                .plan
-                .progress
-                .fail(format!("{fault}; add Update to managementPolicies"));
-            rollout.keep(key, false);
+            rollout.fail(format!("{fault}; add Update to managementPolicies"));
+            rollout.keep(key, Deletion::AsPoliciesSay);
             continue;
         }
-        if Record::is_external(key) {
+        if record::is_external_key(key) {
             withdraw(rollout, key, name);
             continue;
         }
         // Crossplane deletes before it applies, so a note that is sent along with the drop could be lost.
         let is_noted = rollout.observed.leaving_records.iter().any(|record| record.key == key);
         if !is_noted && rollout.distribution().is_some() {
-            rollout.keep(key, false);
+            rollout.keep(key, Deletion::AsPoliciesSay);
         }
         watched.push(key.to_owned());
     }
@@ -77,14 +80,11 @@ pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
             watched.push(record.key.clone());
         }
         if let Some(failure) = &record.failure {
-            rollout
-                .plan
-                .progress
-                .fail(format!("{} cannot be removed: {failure}", record.key));
+            rollout.fail(format!("{} cannot be removed: {failure}", record.key));
         }
     }
     if !watched.is_empty() {
-        rollout.plan.progress.wait(Awaited::OldRecords, OLD_RECORDS);
+        rollout.wait(Awaited::OldRecords, OLD_RECORDS);
     }
     for step in &mut rollout.plan.steps {
         if let Some(Resource::Distribution(distribution)) = &mut step.resource {
@@ -100,32 +100,29 @@ fn withdraw(rollout: &mut Rollout, key: &str, name: &str) {
         ..
     }) = rollout.observed.facts(key)
     {
-        return rollout.plan.progress.wait(Awaited::OldRecords, OLD_RECORDS);
+        return rollout.wait(Awaited::OldRecords, OLD_RECORDS);
     }
-    let (zone, name) = (Record::EXTERNAL.to_owned(), name.to_owned());
     let record = Record {
-        zone,
-        name,
-        kind: RecordKind::A,
+        id: RecordId::new(&Zone::ExternalDns, name, RecordType::A),
         value: String::new(),
         overwrite: false,
     };
-    rollout.compose(key, Companion::Record(record), false, None);
-    rollout.plan.progress.wait(
+    rollout.compose(key, Companion::of(record), Deletion::AsPoliciesSay, None);
+    rollout.wait(
         Awaited::OldRecords,
-        format!("the removal of {key} to be {READ_BY_EXTERNAL_DNS}"),
+        format!("the removal of {key} to be {}", record::EXTERNAL.usable_state),
     );
 }
 
-fn is_obsolete(rollout: &Rollout, (key, name, kind): (&str, &str, RecordKind), may_leave: bool) -> bool {
+fn is_obsolete(rollout: &Rollout, (key, name, kind): (&str, &str, RecordType), may_leave: bool) -> bool {
     let config = &rollout.site.config;
     let successor = rollout
         .site
         .zones
         .holding(name)
-        .map(|zone| Record::key(zone, name, kind));
+        .map(|zone| RecordId::new(&Zone::with_id(zone), name, kind).key());
     !config.enabled
-        || (kind == RecordKind::Aaaa && !config.ipv6)
+        || (kind == RecordType::Aaaa && !config.ipv6)
         || (!config.aliases.contains(name) && may_leave)
         || successor.is_some_and(|new| new != key && rollout.observed.has(&new, Health::is_deployed))
 }

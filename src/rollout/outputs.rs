@@ -1,71 +1,77 @@
 //! The ConfigMap that tells the job that uploads where the site is.
 
-use super::{Awaited, Rollout};
+use super::links::Links;
+use super::progress::Awaited;
+use super::state::{Deletion, Rollout};
 use crate::api::status::BucketStatus;
+use crate::cloudfront::{Identifier, Ref};
 use crate::document::quoted;
-use crate::plan::{Companion, Facts, Kind, Outputs, Resource, Step};
+use crate::plan::kinds::outputs::{self, Outputs, UploadBucket};
+use crate::plan::{Companion, Facts, Resource, Step};
 
-/// It repeats the status, so it comes last. It is no part of AWS, so a site that is only observed has it too.
-pub fn compose(rollout: &mut Rollout, buckets_exist: bool) {
-    let (Some(name), Some(key)) = (&rollout.site.outputs, rollout.site.outputs_key()) else {
-        return;
-    };
-    let is_seen = rollout.observed.facts(&key).is_some();
-    if !is_seen {
+/// The ConfigMap repeats the status, so it comes last. It is no part of AWS, so a site that is only observed has it too.
+pub fn compose(rollout: &mut Rollout, links: &Links, buckets_exist: bool) {
+    let Some(name) = &rollout.site.outputs else { return };
+    let key = outputs::key(name);
+    let is_observed = rollout.observed.facts(&key).is_some();
+    if !is_observed {
         keep_older_ones(rollout);
     }
     if rollout.observed.is_outputs_name_taken {
         let fault = format!("the ConfigMap {} exists and is not this site's", quoted(name));
-        return rollout
-            .plan
-            .progress
-            .fail(format!("{fault}; delete it, or give another outputs.configMapName"));
+        rollout.fail(format!("{fault}; delete it, or give another outputs.configMapName"));
+        return;
     }
-    let (status, is_complete) = (&rollout.plan.status, buckets_exist || !rollout.writes);
-    let (Some(url), Some(id), true) = (&status.url, &status.distribution_id, is_complete) else {
-        if is_seen {
-            rollout.keep(&key, false);
-        }
+    let Some(content) = content(rollout, name, links, buckets_exist) else {
+        rollout.keep_if_observed(&key);
         return;
     };
-    let outputs = Outputs {
-        name: name.clone(),
-        namespace: rollout.owner.known_as.1.to_string(),
-        url: url.clone(),
-        distribution_id: id.clone(),
-        bucket: bucket_to_upload_to(rollout).map(|bucket| (bucket.name.clone(), bucket.region.clone())),
-    };
-    if !is_seen {
-        rollout.plan.progress.wait(
-            Awaited::for_kind(Kind::Outputs),
-            format!("{key} to be {}", Kind::Outputs.usable_state()),
+    if !is_observed {
+        rollout.wait(
+            Awaited::Consequence,
+            format!("{key} to be {}", outputs::KIND.usable_state),
         );
     }
-    let (resource, management) = (
-        Some(Resource::Companion(Companion::Outputs(outputs))),
-        rollout.site.management,
-    );
     rollout.plan.steps.push(Step {
         key,
-        resource,
-        management,
+        resource: Some(Resource::Companion(Companion::of(content))),
+        management: rollout.site.management,
         orphan: false,
-        ready: is_seen,
+        ready: is_observed,
     });
+}
+
+/// `None` until a job could use all of it.
+fn content(rollout: &Rollout, name: &str, links: &Links, buckets_exist: bool) -> Option<Outputs> {
+    if rollout.may_write && !buckets_exist {
+        return None;
+    }
+    let bucket = bucket_to_upload_to(rollout);
+    Some(Outputs {
+        name: name.to_owned(),
+        namespace: rollout.owner.known_as.1.to_string(),
+        url: rollout.plan.status.url.clone()?,
+        distribution_id: links.id_of(&Ref::Distribution(Identifier::Id))?.to_owned(),
+        bucket: bucket.map(|bucket| UploadBucket {
+            name: bucket.name.clone(),
+            region: bucket.region.clone(),
+        }),
+    })
 }
 
 /// A job needs its ConfigMap until the one with the new name exists.
 fn keep_older_ones(rollout: &mut Rollout) {
     for (key, companion) in &rollout.observed.companions {
         if matches!(companion.facts, Facts::Outputs) {
-            rollout.keep(key, false);
+            rollout.keep(key, Deletion::AsPoliciesSay);
         }
     }
 }
 
 /// The job deletes what it does not upload, so a bucket that the site only shares comes last.
 fn bucket_to_upload_to<'r>(rollout: &'r Rollout) -> Option<&'r BucketStatus> {
-    let (site, shown) = (rollout.site, &rollout.plan.status.buckets);
+    let site = rollout.site;
+    let shown = &rollout.plan.status.buckets;
     let is_a_fallback = |id| {
         site.config
             .origin_groups
@@ -79,7 +85,7 @@ fn bucket_to_upload_to<'r>(rollout: &'r Rollout) -> Option<&'r BucketStatus> {
         .map(|bucket| &bucket.origin_id)
         .collect();
     created.sort_by_key(|id| is_a_fallback(*id));
-    // Of a group, that is its primary.
+    // The first origin of a group is its primary.
     let default = site
         .config
         .origins_behind(&site.config.default_cache_behavior.target)

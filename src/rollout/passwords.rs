@@ -2,13 +2,14 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Rollout;
-use super::links::is_arn_of;
+use super::state::Rollout;
 use crate::cloudfront::values::VIEWER_REQUEST;
 use crate::cloudfront::{Behavior, Config, PathPattern, Ref, Text};
 use crate::document::quoted;
-use crate::plan::{Attachment, AttachmentFacts, Facts, Function};
-use crate::site::{Admits, Own, Unread};
+use crate::plan::kinds::function::Function;
+use crate::plan::kinds::function::is_arn_of;
+use crate::plan::{Facts, LinkFacts};
+use crate::site::{Admits, OwnResource, Unread};
 
 /// What becomes of a function whose login cannot be read.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +22,12 @@ pub enum WithoutLogin {
     AdmitNobody,
 }
 
-pub fn without_login(rollout: &Rollout, own: &Own, unread: &Unread) -> WithoutLogin {
+/// `None` for a resource that needs no login, or whose login has been read.
+pub fn without_login(rollout: &Rollout, own: &OwnResource) -> Option<WithoutLogin> {
+    own.unread.as_ref().map(|unread| decide(rollout, own, unread))
+}
+
+fn decide(rollout: &Rollout, own: &OwnResource, unread: &Unread) -> WithoutLogin {
     let Some(current) = rollout.current() else {
         return WithoutLogin::Wait;
     };
@@ -29,7 +35,7 @@ pub fn without_login(rollout: &Rollout, own: &Own, unread: &Unread) -> WithoutLo
         return WithoutLogin::Wait;
     }
     let is_live = match rollout.observed.facts(&own.key) {
-        Some(Facts::Attachment(function)) => {
+        Some(Facts::Link(function)) => {
             admits(function) != Some(Admits::Nobody) && current.behaviors().any(|behavior| runs(behavior, function))
         }
         _ => false,
@@ -65,7 +71,8 @@ fn asks_for_a_password(rollout: &Rollout, behavior: &Behavior<Ref>) -> bool {
         .function_associations
         .get(VIEWER_REQUEST)
         .and_then(|function| rollout.site.own(function));
-    own.is_some_and(|own| matches!(own.attachment, Attachment::Function(Function { edition: Some(_), .. })))
+    own.and_then(|own| own.content.downcast::<Function>())
+        .is_some_and(Function::holds_a_password)
 }
 
 fn has_a_live_password(rollout: &Rollout, behavior: &Behavior) -> bool {
@@ -74,12 +81,12 @@ fn has_a_live_password(rollout: &Rollout, behavior: &Behavior) -> bool {
         .companions
         .values()
         .any(|companion| match &companion.facts {
-            Facts::Attachment(function) => runs(behavior, function) && admits(function) == Some(Admits::OneLogin),
+            Facts::Link(function) => runs(behavior, function) && admits(function) == Some(Admits::OneLogin),
             _ => false,
         })
 }
 
-fn runs(behavior: &Behavior, function: &AttachmentFacts) -> bool {
+fn runs(behavior: &Behavior, function: &LinkFacts) -> bool {
     behavior
         .function_associations
         .get(VIEWER_REQUEST)
@@ -87,7 +94,7 @@ fn runs(behavior: &Behavior, function: &AttachmentFacts) -> bool {
 }
 
 /// `None` if its code has no password, or is not known.
-fn admits(function: &AttachmentFacts) -> Option<Admits> {
+fn admits(function: &LinkFacts) -> Option<Admits> {
     let code = BASE64_STANDARD.decode(function.sent_code?.base64).ok()?;
     Admits::by_code(str::from_utf8(&code).ok()?)
 }
@@ -111,7 +118,7 @@ pub fn report_held(rollout: &mut Rollout, passwords: &[(PathPattern, Text)], con
         let behavior = config.behaviors().find(|behavior| behavior.has_pattern(pattern));
         if behavior.and_then(|behavior| behavior.function_associations.get(VIEWER_REQUEST)) != Some(arn) {
             let pattern = quoted(pattern.label());
-            rollout.plan.progress.fail(format!(
+            rollout.fail(format!(
                 "the password of {pattern} is held back with its edit; see Stable"
             ));
         }

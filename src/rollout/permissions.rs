@@ -1,99 +1,76 @@
-//! Lets the distribution call the functions behind its private function URLs.
+//! What the permissions of private function URLs mean for the rest of a site. `graph` composes them.
 //!
 //! A permission names the distribution, so it can only follow a new one. Otherwise it comes before its origin is
 //! sent, and goes after the edge has stopped calling that URL.
 
-use super::{Phase, Rollout};
+use super::progress::Phase;
+use super::state::Rollout;
 use crate::api::status::LambdaPermission;
 use crate::cloudfront::{Config, Origin};
-use crate::plan::{Companion, Facts, Kind, LambdaFunction, Permission};
+use crate::plan::kinds::permission::{self, LambdaFunction};
 use crate::site::PrivateFunction;
 
-/// Each holds for every private function.
+/// Each field holds for every private function.
 pub struct Readiness {
     /// Sending the wanted origins makes no function refuse what is served now.
     pub can_serve: bool,
     pub are_granted: bool,
 }
 
-pub fn compose(rollout: &mut Rollout) -> Readiness {
-    let (site, arn) = (rollout.site, rollout.distribution().and_then(|facts| facts.arn));
-    let mut all = Readiness {
+pub fn readiness(rollout: &Rollout) -> Readiness {
+    let mut readiness = Readiness {
         can_serve: true,
         are_granted: true,
     };
-    if site.private_functions.is_empty() {
-        return all;
+    // What is left to the user cannot be seen from here, and is taken to be in place.
+    if rollout.provider.refusal(&permission::KIND).is_some() {
+        return readiness;
     }
-    if let Some(quirk) = rollout.provider.refusal(Kind::Permission) {
-        if let Some(arn) = arn {
-            site.private_functions
-                .iter()
-                .for_each(|private| leave_to_user(rollout, &private.function, arn));
-            rollout
-                .plan
-                .progress
-                .note(Phase::Deployed, format!("{}; {}", quirk.reason, quirk.fix));
+    for private in &rollout.site.private_functions {
+        if is_granted(rollout, private) {
+            continue;
         }
-        return all;
-    }
-    for private in &site.private_functions {
-        if let Some(arn) = arn {
-            Permission::ACTIONS
-                .into_iter()
-                .for_each(|action| grant(rollout, private, action, arn));
-        }
-        if !is_granted(rollout, private) {
-            all.are_granted = false;
-            all.can_serve &= rollout
-                .current()
-                .is_none_or(|current| current.origins.iter().any(|origin| signs_for(origin, &private.url_id)));
+        readiness.are_granted = false;
+        if rollout
+            .current()
+            .is_some_and(|current| !calls(current, &private.url_id))
+        {
+            readiness.can_serve = false;
         }
     }
-    all
+    readiness
 }
 
 fn is_granted(rollout: &Rollout, private: &PrivateFunction) -> bool {
-    let Some(arn) = rollout.distribution().and_then(|facts| facts.arn) else {
+    let Some(arn) = rollout.distribution().and_then(|distribution| distribution.arn) else {
         return false;
     };
-    let exists = |action| {
-        rollout.observed.has(
-            &Permission::key(&private.url_id, &private.function, action, arn),
-            |health| health.exists,
-        )
-    };
-    Permission::ACTIONS.into_iter().all(exists)
+    private
+        .permissions()
+        .iter()
+        .all(|permission| rollout.observed.has(&permission.key(arn), |health| health.exists))
 }
 
-fn grant(
-    rollout: &mut Rollout,
-    PrivateFunction { url_id, function, .. }: &PrivateFunction,
-    action: &'static str,
-    arn: &str,
-) {
-    let key = Permission::key(url_id, function, action, arn);
-    // A restored site has another uid, and so would generate another id.
-    let statement_id = match rollout.observed.facts(&key) {
-        Some(Facts::Permission { statement_id, .. }) if !statement_id.is_empty() => (*statement_id).to_owned(),
-        _ => rollout.owner.generate_name(&key),
+/// Where the provider has no such kind, the status lists the permissions for the user to add.
+pub fn list_those_left_to_user(rollout: &mut Rollout) {
+    let site = rollout.site;
+    if site.private_functions.is_empty() {
+        return;
+    }
+    let Some(quirk) = rollout.provider.refusal(&permission::KIND) else {
+        return;
     };
-    let permission = Permission {
-        statement_id,
-        function: function.clone(),
-        action,
-        distribution_arn: arn.to_owned(),
+    let Some(arn) = rollout.distribution().and_then(|distribution| distribution.arn) else {
+        return;
     };
-    let awaited = if rollout.observed.has(&key, |health| health.exists) {
-        None
-    } else {
-        Some(Kind::Permission.usable_state())
-    };
-    rollout.compose(&key, Companion::Permission(permission), false, awaited);
+    for private in &site.private_functions {
+        add_to_list(&mut rollout.plan.status.lambda_permissions, &private.function, arn);
+    }
+    rollout.note(Phase::Deployed, format!("{}; {}", quirk.reason, quirk.fix));
 }
 
-fn leave_to_user(rollout: &mut Rollout, LambdaFunction { region, name, alias }: &LambdaFunction, arn: &str) {
-    let listed = &mut rollout.plan.status.lambda_permissions;
+fn add_to_list(listed: &mut Vec<LambdaPermission>, function: &LambdaFunction, distribution_arn: &str) {
+    let LambdaFunction { region, name, alias } = function;
     let function_name = if alias.is_empty() {
         name.to_string()
     } else {
@@ -105,30 +82,39 @@ fn leave_to_user(rollout: &mut Rollout, LambdaFunction { region, name, alias }: 
     {
         return;
     }
-    listed.extend(Permission::ACTIONS.map(|action| LambdaPermission {
-        function_name: function_name.clone(),
-        region: region.to_string(),
-        action: action.to_owned(),
-        principal: Permission::PRINCIPAL.to_owned(),
-        source_arn: arn.to_owned(),
-    }));
+    for action in permission::ACTIONS {
+        listed.push(LambdaPermission {
+            function_name: function_name.clone(),
+            region: region.to_string(),
+            action: action.to_owned(),
+            principal: permission::PRINCIPAL.to_owned(),
+            source_arn: distribution_arn.to_owned(),
+        });
+    }
 }
 
-fn signs_for(origin: &Origin, url_id: &str) -> bool {
-    origin
-        .host()
-        .strip_prefix(url_id)
-        .is_some_and(|rest| rest.starts_with(".lambda-url."))
-        && !origin.access_control_id.is_empty()
+/// Whether the configuration sends signed requests to this function URL.
+fn calls(config: &Config, url_id: &str) -> bool {
+    let is_the_url = |origin: &&Origin| {
+        origin
+            .host()
+            .strip_prefix(url_id)
+            .is_some_and(|rest| rest.starts_with(".lambda-url."))
+    };
+    config
+        .origins
+        .iter()
+        .filter(is_the_url)
+        .any(|origin| !origin.access_control_id.is_empty())
 }
 
-/// Whether a permission that the site no longer wants may still be the one that admits `deployed` to this URL.
-pub fn may_be_used(rollout: &Rollout, url_id: &str, deployed: &Config) -> bool {
+/// Whether a permission that the site no longer wants may still be the one that admits `config` to its URL.
+pub fn may_be_used(rollout: &Rollout, key: &str, config: &Config) -> bool {
+    let url_id = permission::url_id_in_key(key).unwrap_or_default();
     let mut successors = rollout
         .site
         .private_functions
         .iter()
         .filter(|private| private.url_id == url_id);
-    deployed.origins.iter().any(|origin| signs_for(origin, url_id))
-        && !successors.any(|private| is_granted(rollout, private))
+    calls(config, url_id) && !successors.any(|private| is_granted(rollout, private))
 }

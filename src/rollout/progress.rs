@@ -1,10 +1,10 @@
 //! How far a site has come, in the words of its `Deployed` condition.
 
-use std::cmp::Reverse;
-
 use crate::plan::Kind;
+use crate::plan::kinds::record;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+/// The reason of the `Deployed` condition.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Phase {
     #[default]
     Deployed,
@@ -16,13 +16,33 @@ pub enum Phase {
     Failed,
 }
 
-/// What a site can wait for, from the cause to its consequences.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+impl Phase {
+    /// A site whose parts are in several phases reports the gravest.
+    fn gravity(self) -> u8 {
+        match self {
+            Self::Deployed => 0,
+            Self::Disabled => 1,
+            Self::Observed => 2,
+            Self::Paused => 3,
+            Self::Waiting => 4,
+            Self::AdoptionBlocked => 5,
+            Self::Failed => 6,
+        }
+    }
+
+    /// Waiting will not clear it.
+    pub fn is_stuck(self) -> bool {
+        matches!(self, Self::AdoptionBlocked | Self::Failed)
+    }
+}
+
+/// What a site can wait for.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Awaited {
     User,
     Deletion,
-    /// What the distribution refers to. The kinds that are composed last take longest.
-    Prerequisite(Reverse<Kind>),
+    /// A resource that the distribution needs, with its `Kind::slowness`.
+    Prerequisite(u8),
     OldRecords,
     Distribution,
     Records,
@@ -31,18 +51,31 @@ pub enum Awaited {
 }
 
 impl Awaited {
-    pub fn for_kind(kind: Kind) -> Self {
-        match kind {
-            Kind::Record => Self::Records,
-            Kind::Outputs => Self::Consequence,
-            _ => Self::Prerequisite(Reverse(kind)),
+    pub fn for_kind(kind: &Kind) -> Self {
+        if kind == &record::KIND || kind == &record::EXTERNAL {
+            Self::Records
+        } else {
+            Self::Prerequisite(kind.slowness)
+        }
+    }
+
+    /// Only the waits of the highest priority are told. A cause has a higher priority than its consequences.
+    fn priority(self) -> u16 {
+        match self {
+            Self::User => 500,
+            Self::Deletion => 400,
+            Self::Prerequisite(slowness) => 100 + u16::from(slowness),
+            Self::OldRecords => 4,
+            Self::Distribution => 3,
+            Self::Records => 2,
+            Self::Consequence => 1,
         }
     }
 }
 
 #[derive(Default)]
 pub struct Progress {
-    /// The gravest that was met.
+    /// The gravest phase that any part of the site is in.
     pub phase: Phase,
     /// The notes that waiting will not clear.
     pub obstacles: Vec<String>,
@@ -56,10 +89,10 @@ impl Progress {
         if self.notes.contains(&line) {
             return;
         }
-        if phase > Phase::Waiting {
+        if phase.is_stuck() {
             self.obstacles.push(line.clone());
         }
-        if phase > self.phase {
+        if phase.gravity() > self.phase.gravity() {
             self.phase = phase;
             self.notes.insert(0, line);
         } else {
@@ -70,10 +103,13 @@ impl Progress {
     /// Only what comes first is told. Each new message is a write to the composite, and some fifty
     /// writes in a burst open Crossplane's circuit breaker.
     pub fn wait(&mut self, awaited: Awaited, what: impl AsRef<str>) {
-        if self.phase < Phase::Waiting {
+        if !self.phase.is_stuck() {
             self.phase = Phase::Waiting;
         }
-        if self.first_awaited.is_none_or(|first| awaited < first) {
+        if self
+            .first_awaited
+            .is_none_or(|first| awaited.priority() > first.priority())
+        {
             self.first_awaited = Some(awaited);
             self.waits.clear();
         }
@@ -85,12 +121,19 @@ impl Progress {
         }
     }
 
+    pub fn wait_for_deletion(&mut self, key: &str) {
+        self.wait(
+            Awaited::Deletion,
+            format!("{key}, which is being deleted, to be made again"),
+        );
+    }
+
     pub fn fail(&mut self, line: String) {
         self.note(Phase::Failed, line);
     }
 
     pub fn is_done(&self) -> bool {
-        self.phase <= Phase::Observed
+        matches!(self.phase, Phase::Deployed | Phase::Disabled | Phase::Observed)
     }
 
     pub fn waits_for_aws(&self) -> bool {
@@ -99,7 +142,7 @@ impl Progress {
 
     /// The gravest comes first.
     pub fn lines(&self) -> Vec<&String> {
-        if self.phase > Phase::Waiting {
+        if self.phase.is_stuck() {
             self.notes.iter().chain(&self.waits).collect()
         } else {
             self.waits.iter().chain(&self.notes).collect()

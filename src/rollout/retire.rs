@@ -1,42 +1,49 @@
-//! Make before break: what the site no longer wants stays until the edge no longer uses it.
+//! Make before break: what the site no longer wants stays until nothing deployed reaches it.
+//!
+//! A resource is reached by the distribution, or by another companion. A companion counts for as long as it is
+//! observed, so a chain of references is dropped one link in each call, starting next to the distribution.
 
-use super::links::is_arn_of;
-use super::{Rollout, permissions};
+use super::permissions;
+use super::state::{Deletion, Rollout};
 use crate::cloudfront::{Config, Reference, S3Bucket, Slot};
-use crate::plan::{Attachment, AttachmentFacts, CompanionFacts, Facts, Kind, RecordKind, Validation};
+use crate::plan::kinds::function::{Function, is_arn_of};
+use crate::plan::kinds::permission;
+use crate::plan::{CompanionFacts, Facts, Kind, LinkFacts, Resource, Validation};
 use crate::site::BucketOrigin;
 
-/// `is_deployed` says that the edge has the configuration that is planned.
-pub fn keep_what_is_in_use(rollout: &mut Rollout, is_deployed: bool) {
+/// `is_plan_deployed` says that the edge has the configuration that is planned.
+pub fn keep_what_is_in_use(rollout: &mut Rollout, is_plan_deployed: bool) {
     for (key, companion) in &rollout.observed.companions {
-        let is_decided = match companion.facts {
-            // A refused record stands for nothing in AWS. `old_records` decides on the others.
-            Facts::Record {
-                kind: RecordKind::A | RecordKind::Aaaa,
-                ..
-            } => rollout.writes || !companion.health.is_name_taken,
-            // A lookup lasts only while it is asked for, and `outputs` decides on its own.
-            Facts::Lookup(_) | Facts::Outputs => true,
-            _ => false,
-        };
-        if is_decided || rollout.has_step(key) {
+        if is_decided_elsewhere(rollout, companion) || rollout.has_step(key) {
             continue;
         }
-        let orphan = companion.orphan || is_spared_bucket(rollout, companion);
-        // The edit that drops it may also forbid its deletion, and the object has to say so before it goes.
-        let may_be_deleted = rollout.site.management.delete && !orphan;
-        let is_outdated = companion.needs_repair || (companion.is_deleted_with_its_object && !may_be_deleted);
-        let deployed = if is_deployed && !is_outdated {
-            rollout.planned_config()
-        } else {
-            None
-        };
-        let is_used_by = |config| may_be_used(rollout, &companion.facts, config);
-        // The two differ if a later step of the pipeline changes what is planned.
-        if !rollout.writes || deployed.is_none_or(is_used_by) || rollout.current().is_some_and(is_used_by) {
-            rollout.keep(key, orphan);
+        let deletion = Deletion::orphan_if(companion.orphan || is_spared_bucket(rollout, companion));
+        let must_stay = !rollout.may_write
+            || !is_plan_deployed
+            || needs_an_update_first(rollout, companion, deletion)
+            || may_be_reached(rollout, key, companion);
+        if must_stay {
+            rollout.keep(key, deletion);
         }
     }
+}
+
+fn is_decided_elsewhere(rollout: &Rollout, companion: &CompanionFacts) -> bool {
+    match companion.facts {
+        // `old_records` decides on addresses, except on a refused one, which stands for nothing in AWS.
+        Facts::Record { record_type, .. } if record_type.is_address() => {
+            rollout.may_write || !companion.health.is_name_taken
+        }
+        // A lookup lasts only while it is asked for, and `outputs` decides on its own.
+        Facts::Lookup(_) | Facts::Outputs => true,
+        Facts::Link(_) | Facts::Bucket { .. } | Facts::Certificate { .. } | Facts::Record { .. } => false,
+    }
+}
+
+/// The edit that drops a resource may also forbid its deletion, and its object has to say so before it goes.
+fn needs_an_update_first(rollout: &Rollout, companion: &CompanionFacts, deletion: Deletion) -> bool {
+    let may_be_deleted = rollout.site.management.delete && deletion == Deletion::AsPoliciesSay;
+    companion.needs_repair || (companion.is_deleted_with_its_object && !may_be_deleted)
 }
 
 /// A bucket is deleted only if that was allowed before it was dropped, and the edit that drops it does not say otherwise.
@@ -47,15 +54,21 @@ fn is_spared_bucket(rollout: &Rollout, companion: &CompanionFacts) -> bool {
     else {
         return false;
     };
-    let is_anothers = rollout
+    let is_now_anothers = rollout
         .site
         .buckets
         .iter()
-        .any(|bucket| !bucket.create && bucket.name.as_deref() == Some(name));
-    let is_taken_back = successors(rollout, name).any(|successor| {
-        successor.create && (successor.orphan || (deletes_files != Some(false) && !successor.deletes_files))
-    });
-    is_anothers || (rollout.writes && (is_taken_back || !companion.is_deleted_with_its_object))
+        .any(|stated| !stated.create && stated.name.as_deref() == Some(name));
+    if is_now_anothers {
+        return true;
+    }
+    if !rollout.may_write {
+        return false;
+    }
+    let may_delete_files = deletes_files != Some(false);
+    let allows_less = |successor: &BucketOrigin| successor.orphan || (may_delete_files && !successor.deletes_files);
+    let is_taken_back = successors(rollout, name).any(|successor| successor.create && allows_less(successor));
+    is_taken_back || !companion.is_deleted_with_its_object
 }
 
 /// What the site now states for the origins that serve this bucket.
@@ -63,25 +76,65 @@ fn successors<'a>(rollout: &Rollout<'a>, bucket: &'a str) -> impl Iterator<Item 
     let current = rollout.current();
     rollout.site.buckets.iter().filter(move |stated| {
         let origin = current.and_then(|current| current.origin(&stated.origin_id));
-        origin
-            .and_then(|origin| S3Bucket::behind(origin.host()))
-            .is_some_and(|served| served.name == bucket)
+        let served = origin.and_then(|origin| S3Bucket::behind(origin.host()));
+        served.is_some_and(|served| served.name == bucket)
     })
 }
 
-/// While an id is not known, whatever stands in a slot for its kind may be it.
-fn may_be_used(rollout: &Rollout, facts: &Facts, config: &Config) -> bool {
-    match facts {
-        Facts::Attachment(facts) => config.names_any(|slot, used| facts.kind.fits(slot) && may_be(facts, slot, used)),
-        Facts::Bucket { name, .. } => may_use_bucket(rollout, name, config),
-        Facts::Lookup(_) | Facts::Outputs => false,
-        Facts::Permission { url_id, .. } => permissions::may_be_used(rollout, url_id, config),
-        Facts::Certificate { arn, .. } => config.names_any(|slot, used| {
-            let is_anothers = || certificates(rollout).any(|(other, _)| other == Some(used));
-            Kind::Certificate.fits(slot) && arn.map_or_else(|| !is_anothers(), |arn| arn == used)
-        }),
-        Facts::Record { name, .. } => may_validate_a_certificate(rollout, name, config),
+fn may_be_reached(rollout: &Rollout, key: &str, companion: &CompanionFacts) -> bool {
+    let Some(planned) = rollout.planned_config() else {
+        return true;
+    };
+    // The two configurations differ if a later step of the pipeline changes what is planned.
+    let mut configs = [planned].into_iter().chain(rollout.current());
+    configs.any(|config| may_be_used_by(config, rollout, key, companion))
+        || may_be_reached_by_a_companion(rollout, companion)
+}
+
+fn may_be_reached_by_a_companion(rollout: &Rollout, target: &CompanionFacts) -> bool {
+    let id = target.facts.id();
+    let is_planned_with_it = rollout.plan.steps.iter().any(|step| match (&step.resource, id) {
+        (Some(Resource::Companion(planned)), Some(id)) => planned.ids.contains(id),
+        _ => false,
+    });
+    let mut referrers = rollout
+        .observed
+        .companions
+        .values()
+        .filter(|other| other.kind.refers_to.contains(&target.kind));
+    is_planned_with_it || referrers.any(|referrer| may_refer_to(referrer, id))
+}
+
+fn may_refer_to(referrer: &CompanionFacts, id: Option<&str>) -> bool {
+    // Until its spec is in force, AWS may have an earlier one that we no longer see.
+    if !referrer.health.is_deployed() {
+        return true;
     }
+    match (&referrer.facts, id) {
+        (Facts::Link(facts), Some(id)) => facts.references.contains(&id),
+        (Facts::Link(facts), None) => !facts.references.is_empty(),
+        _ => true,
+    }
+}
+
+fn may_be_used_by(config: &Config, rollout: &Rollout, key: &str, companion: &CompanionFacts) -> bool {
+    match &companion.facts {
+        Facts::Link(_) if companion.kind == &permission::KIND => permissions::may_be_used(rollout, key, config),
+        Facts::Link(facts) => may_be_in_a_slot(config, companion.kind, facts),
+        Facts::Bucket { name, .. } => may_use_bucket(rollout, name, config),
+        Facts::Certificate { arn, .. } => may_use_certificate(rollout, *arn, config),
+        Facts::Record { name, .. } => may_validate_a_certificate(rollout, name, config),
+        Facts::Lookup(_) | Facts::Outputs => false,
+    }
+}
+
+/// While a resource's id is not known, whatever stands in a slot for its kind may be that resource.
+fn may_be_in_a_slot(config: &Config, kind: &Kind, facts: &LinkFacts) -> bool {
+    config.names_any(|slot, used| match slot {
+        _ if !(kind.fits_slot)(slot) => false,
+        Slot::Function { .. } => is_arn_of(used, facts.name),
+        _ => facts.id.is_none_or(|id| id == used),
+    })
 }
 
 /// A bucket serves files under any of its hosts, takes logs, or is named by code that picks the origin.
@@ -96,17 +149,37 @@ fn may_use_bucket(rollout: &Rollout, name: &str, config: &Config) -> bool {
         .as_ref()
         .is_some_and(|logging| is_at(&logging.bucket, ""));
     let host_prefix = format!("{name}.s3");
-    let is_in_code = rollout.site.attachments.iter().any(|own| match &own.attachment {
-        Attachment::Function(function) => function.code.contains(&host_prefix),
-        _ => false,
-    });
+    let mut functions = rollout
+        .site
+        .resources
+        .iter()
+        .filter_map(|own| own.content.downcast::<Function>());
+    let is_in_code = functions.any(|function| function.code.contains(&host_prefix));
     is_an_origin || takes_logs || is_in_code
+}
+
+fn may_use_certificate(rollout: &Rollout, arn: Option<&str>, config: &Config) -> bool {
+    let Some(used) = config
+        .certificate
+        .as_ref()
+        .filter(|certificate| !certificate.arn.is_empty())
+    else {
+        return false;
+    };
+    match arn {
+        Some(arn) => used.arn == arn,
+        // It may be the one that is used, unless another of ours is known to be.
+        None => !certificates(rollout).any(|(other, _)| other == Some(used.arn.as_str())),
+    }
 }
 
 fn may_validate_a_certificate(rollout: &Rollout, record: &str, config: &Config) -> bool {
     // A certificate that shows no validation records yet may need any of them.
-    let is_shown = certificates(rollout)
-        .any(|(_, records)| records.is_empty() || records.iter().any(|shown| shown.name == record));
+    let may_need_it =
+        |shown: &[Validation]| shown.is_empty() || shown.iter().any(|validation| validation.name == record);
+    if certificates(rollout).any(|(_, shown)| may_need_it(shown)) {
+        return true;
+    }
     // The certificate for a name may not show its record: its object may be missing, or be of provider-aws.
     let wanted = &rollout.site.config;
     let requests_certificate = wanted
@@ -115,17 +188,10 @@ fn may_validate_a_certificate(rollout: &Rollout, record: &str, config: &Config) 
         .is_some_and(|certificate| certificate.arn.own_key().is_some());
     let validated = record.split_once('.').map(|(_, name)| name);
     let mut names = config.aliases.iter().chain(&wanted.aliases);
-    is_shown || (requests_certificate && names.any(|name| Some(name.trim_start_matches("*.")) == validated))
+    requests_certificate && names.any(|name| Some(name.trim_start_matches("*.")) == validated)
 }
 
-fn may_be(facts: &AttachmentFacts, slot: Slot, used: &str) -> bool {
-    if let Slot::Function { .. } = slot {
-        is_arn_of(used, facts.name)
-    } else {
-        facts.id.is_none_or(|id| id == used)
-    }
-}
-
+/// The ARN and the validation records of each observed certificate.
 fn certificates<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (Option<&'a str>, &'a [Validation<'a>])> {
     rollout
         .observed

@@ -1,25 +1,27 @@
 //! The one access control, or identity, through which a site reads its buckets.
 
-use super::{Own, Owner, Site};
+use super::{OwnResource, Site};
 use crate::cloudfront::values::REGIONS_WITHOUT_IDENTITIES;
 use crate::cloudfront::{Origin, OriginKind, Ref};
 use crate::document::{Code, Diagnostics};
-use crate::plan::{Access, Attachment, BUCKET_ACCESS, Capabilities};
+use crate::plan::Capabilities;
+use crate::plan::kinds::access::{self, AccessControl, AccessIdentity};
 
-pub fn resolve(site: &mut Site, owner: &Owner, provider: &Capabilities) {
+pub fn resolve(site: &mut Site, provider: &Capabilities) {
     let Some(first) = site.buckets.iter().find(|bucket| bucket.needs_access) else {
         return;
     };
-    let attachment = Attachment::Access(Access {
-        name: owner.generate_name(BUCKET_ACCESS),
-        origin_type: "s3",
+    let key = access::FOR_BUCKETS.into();
+    let path = first.path.clone();
+    site.resources.push(if provider.needs_identity {
+        OwnResource::new(key, path, AccessIdentity)
+    } else {
+        OwnResource::new(key, path, AccessControl::ForBuckets)
     });
-    site.attachments
-        .push(Own::new(BUCKET_ACCESS.into(), first.path.clone(), attachment));
 
     // The bucket does the guarding: without this it refuses to be read.
     let own = Ref::Own {
-        key: BUCKET_ACCESS.into(),
+        key: access::FOR_BUCKETS.into(),
         guards: false,
     };
     let bucket_origins = site.config.origins.iter_mut().filter(|origin| origin.is_bucket());

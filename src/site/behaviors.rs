@@ -232,7 +232,7 @@ pub fn complete<R: Reference>(
         legacy,
         function_associations: Default::default(),
         lambda_function_associations: Default::default(),
-        trusted_key_groups: set_of(stated.trusted_key_groups),
+        trusted_key_groups: set_of(stated.trusted_key_groups).into_iter().map(R::from).collect(),
         trusted_signers: set_of(stated.trusted_signers),
         realtime_log_config: stated.realtime_log_config.unwrap_or_default().into(),
         field_level_encryption: stated.field_level_encryption.unwrap_or_default().into(),

@@ -10,7 +10,8 @@ use crate::cloudfront::names::{is_account, is_region, made_of};
 use crate::cloudfront::values::{IDENTITY_PREFIX, OTHER_PARTITIONS};
 use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::{Capabilities, CorsRule};
+use crate::plan::Capabilities;
+use crate::plan::kinds::bucket::CorsRule;
 
 /// One for each of the configuration's bucket origins. Two may name the same bucket.
 #[derive(PartialEq)]
@@ -37,7 +38,7 @@ pub struct BucketOrigin {
 impl BucketOrigin {
     /// The key of the bucket while its name is a generated one.
     pub fn generated_key(&self) -> String {
-        format!("bucket-{}", self.origin_id)
+        crate::plan::kinds::bucket::key_for_origin(&self.origin_id)
     }
 }
 

@@ -247,7 +247,7 @@ mod tests {
     #[test]
     fn signing_is_missing_where_more_signers_are_admitted() {
         let signed = |groups: &[&str]| Behavior {
-            trusted_key_groups: set(groups),
+            trusted_key_groups: set(groups).into_iter().map(Ref::Given).collect(),
             ..Behavior::default()
         };
         for (why, earlier, later, is_missing) in [

@@ -2,13 +2,14 @@
 
 use super::behaviors::BehaviorNotes;
 use super::policies::Policies;
-use super::{Owner, Site, set_of};
+use super::{Site, set_of};
 use crate::api::parameters::{self, CacheKey};
 use crate::cloudfront::forwarding::{Forwarding, HOST};
 use crate::cloudfront::values::complete_ttls;
 use crate::cloudfront::{Behavior, CachePolicy, Place, Ref};
 use crate::document::{Code, Diagnostics};
-use crate::plan::{Attachment, CACHE_POLICY_PREFIX, Limits, Policy};
+use crate::plan::Limits;
+use crate::plan::kinds::cache_policy;
 
 pub struct StatedKey {
     key: CacheKey,
@@ -36,14 +37,8 @@ pub fn take(stated: &mut parameters::Behavior, place: Place, found: &mut Diagnos
     })
 }
 
-pub fn resolve(
-    notes: &mut [BehaviorNotes],
-    site: &mut Site,
-    owner: &Owner,
-    provider: &dyn Limits,
-    found: &mut Diagnostics,
-) {
-    let mut policies = Policies::new(CACHE_POLICY_PREFIX, owner, provider);
+pub fn resolve(notes: &mut [BehaviorNotes], site: &mut Site, provider: &dyn Limits, found: &mut Diagnostics) {
+    let mut policies = Policies::new(cache_policy::key, provider);
     let serves_several_names = site.serves_several_names();
     for (behavior, notes) in site.config.behaviors_mut().zip(notes) {
         let Some(StatedKey {
@@ -92,29 +87,17 @@ pub fn resolve(
         }
         behavior.cache_policy = match policy.managed_equal() {
             Some(id) => Ref::Given(id.into()),
-            None => {
-                let attachment = |name, content| Attachment::CachePolicy(Policy { name, content });
-                policies.refer_to(
-                    (policy.meaning(), policy),
-                    attachment,
-                    notes.place.path("cacheKey"),
-                    found,
-                )
-            }
+            None => policies.refer_to(&policy.meaning(), policy, notes.place.path("cacheKey"), found),
         };
     }
-    site.attachments.extend(policies.composed);
+    site.resources.extend(policies.composed);
 }
 
 /// An origin that is told the name may answer each name differently.
 fn keep_names_apart(policy: &mut CachePolicy, place: Place, provider: &dyn Limits, found: &mut Diagnostics) {
     let objection = |content: &CachePolicy| {
         let is_composed = content.managed_equal().is_none();
-        let attachment = Attachment::CachePolicy(Policy {
-            name: String::new(),
-            content: content.clone(),
-        });
-        provider.objection_to(&attachment).filter(|_| is_composed)
+        provider.unsupported(content).filter(|_| is_composed)
     };
     let mut with_host = policy.clone();
     with_host.headers.insert(HOST.into());
@@ -140,9 +123,6 @@ impl Site {
 
     /// The content of a cache policy that the site composes.
     pub fn cache_policy(&self, reference: &Ref) -> Option<&CachePolicy> {
-        match &self.own(reference)?.attachment {
-            Attachment::CachePolicy(policy) => Some(&policy.content),
-            _ => None,
-        }
+        self.own(reference)?.content.downcast()
     }
 }

@@ -17,7 +17,7 @@ use crate::cloudfront::managed_policies::CORS_S3_ORIGIN;
 use crate::cloudfront::values::{ALL_METHODS, READ_METHODS_AND_OPTIONS, set};
 use crate::cloudfront::{Config, Cors, Place, Ref, Set, Text};
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::CorsRule;
+use crate::plan::kinds::bucket::CorsRule;
 
 pub const ALLOW_ORIGIN: &str = "Access-Control-Allow-Origin";
 /// With credentials a browser takes `*` for a name, so the usual ones are listed.

@@ -13,7 +13,7 @@ use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::values::{VIEWER_EVENTS, VIEWER_REQUEST};
 use crate::cloudfront::{Behavior, PathPattern, Place, Ref, Text};
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::{Kind, Limits};
+use crate::plan::Limits;
 
 /// The rules of one behavior. Those with the same share a function.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +49,7 @@ pub fn resolve(
     let redirects_names = site.domain.is_some() && !site.redirect_from.is_empty();
     for (field, is_used) in [("redirectFrom", redirects_names), ("redirects", redirects.is_some())] {
         if is_used {
-            require(Kind::Function, || field.into(), provider, found);
+            require(&crate::plan::kinds::function::KIND, || field.into(), provider, found);
         }
     }
     let site_password = stated
@@ -75,7 +75,12 @@ pub fn resolve(
             None => site_password.clone(),
         };
         if notes.password.is_some() {
-            require(Kind::Function, || stated_at.path("basicAuth"), provider, found);
+            require(
+                &crate::plan::kinds::function::KIND,
+                || stated_at.path("basicAuth"),
+                provider,
+                found,
+            );
         }
         notes.choice = chooser.choose(behavior, notes, found);
     }
@@ -129,7 +134,7 @@ impl Chooser<'_> {
             password: notes.password.clone(),
             own_code: None,
         };
-        if choice == Choice::default() || self.provider.refusal(Kind::Function).is_some() {
+        if choice == Choice::default() || self.provider.refusal(&crate::plan::kinds::function::KIND).is_some() {
             return None;
         }
         if has_foreign_code(behavior) {
@@ -181,7 +186,12 @@ impl Chooser<'_> {
             return None;
         }
         let stated_at = if notes.routing.is_some() { place } else { Place::Top };
-        require(Kind::Function, || stated_at.path("routing"), self.provider, found);
+        require(
+            &crate::plan::kinds::function::KIND,
+            || stated_at.path("routing"),
+            self.provider,
+            found,
+        );
         let app = || Routing::SinglePageApp {
             page: page.unwrap_or_else(|| ["/", ROOT_OBJECT].concat().into()),
         };

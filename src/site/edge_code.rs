@@ -10,11 +10,11 @@ use super::edge_rules::redirects::Redirects;
 use super::edge_rules::{Rule, Rules};
 use super::logins::{self, Login};
 use super::own_functions::OwnFunctions;
-use super::{Own, Owner, Site, redirect_loops, redirects};
+use super::{OwnResource, Owner, Site, redirect_loops, redirects};
 use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_REQUEST};
 use crate::cloudfront::{Ref, Set, Text};
 use crate::document::{Code, Diagnostics, Path};
-use crate::plan::{Attachment, Function};
+use crate::plan::kinds::function::Function;
 
 /// A quarter of an account's functions. Each may repeat 10 kB of redirects.
 const MAX_GENERATED: usize = 25;
@@ -107,7 +107,7 @@ impl Generator<'_> {
         let (mut generated, mut references, mut fits) = (Vec::new(), BTreeMap::new(), true);
         for choice in choices {
             let rules = parts.rules(choice);
-            let (key, code) = (Text::from(rules.key()), rules.javascript());
+            let (key, code) = (rules.key(), rules.javascript());
             if code.len() > MAX_FUNCTION_BYTES && fits {
                 fits = false;
                 self.refuse_the_size(&rules, code.len(), found);
@@ -122,11 +122,11 @@ impl Generator<'_> {
                     guards: rules.guards(),
                 },
             );
-            let function = Attachment::Function(self.function(&key, choice, code));
+            let function = self.function(choice, code);
             let unread = parts.login(choice).and_then(|login| login.unread.clone());
-            generated.push(Own {
+            generated.push(OwnResource {
                 unread,
-                ..Own::new(key, "routing".into(), function)
+                ..OwnResource::new(key, "routing".into(), function)
             });
         }
         for (behavior, notes) in site.config.behaviors_mut().zip(notes) {
@@ -143,7 +143,7 @@ impl Generator<'_> {
         let own = self
             .own_functions
             .composed(&site.config, |name| parts.chained.contains_key(name));
-        site.attachments.extend(own.into_iter().chain(generated));
+        site.resources.extend(own.into_iter().chain(generated));
         site.edge_rules = parts;
     }
 
@@ -163,10 +163,9 @@ impl Generator<'_> {
         }
     }
 
-    fn function(&self, key: &str, choice: &Choice, code: String) -> Function {
+    fn function(&self, choice: &Choice, code: String) -> Function {
         let own = choice.own_code.as_ref().and_then(|name| self.own_functions.get(name));
         Function {
-            name: self.owner.generate_name(key),
             runtime: own.map_or(RUNTIME, |own| &own.runtime).to_owned(),
             store: own.map(|own| own.store.clone()).unwrap_or_default(),
             code,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{BucketOrigin, Owner, Site};
 use crate::cloudfront::{Behavior, LegacyCaching, Ref, Reference};
 use crate::document::{Code, Diagnostics, Path};
-use crate::plan::{Attachment, Capabilities, Permission};
+use crate::plan::Capabilities;
 
 /// gRPC's limit is 4 MiB. The rest is left for an estimate that falls short, and for what an edit adds for a while.
 pub const MAX_REQUEST: usize = 3_500_000;
@@ -36,12 +36,9 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
 
     let buckets =
         site.buckets.iter().filter(|bucket| bucket.create).count() * (provider.bucket_objects * OBJECT + tags);
-    let attachments = site.attachments.iter().map(|own| match &own.attachment {
-        Attachment::Access(_) => OBJECT,
-        Attachment::VpcOrigin(_) => OBJECT + tags,
-        Attachment::CachePolicy(policy) => OBJECT + 2 * json_bytes(&policy.content),
-        Attachment::HeadersPolicy(policy) => 2 * OBJECT + 2 * json_bytes(&policy.content),
-        Attachment::Function(function) => 2 * OBJECT + function.code.len() * 4 / 3,
+    let attachments = site.resources.iter().map(|own| {
+        let size = own.content.size();
+        size.objects * OBJECT + if size.has_tags { tags } else { 0 } + size.further_bytes
     });
     let names = &site.config.aliases;
     let certificate = 2 * OBJECT + tags + names.iter().map(|name| 4 * name.len() + 200).sum::<usize>();
@@ -68,13 +65,7 @@ fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Cap
             .filter(|bucket| bucket.create)
             .map(extras)
             .sum::<usize>();
-    let permissions = site.private_functions.len() * Permission::ACTIONS.len() * OBJECT;
-    let others = buckets
-        + cors
-        + permissions
-        + attachments.sum::<usize>()
-        + records
-        + if is_requested { certificate } else { 0 };
+    let others = buckets + cors + attachments.sum::<usize>() + records + if is_requested { certificate } else { 0 };
     (distribution, owner.bytes + distribution + others)
 }
 

@@ -23,6 +23,7 @@ mod origin_sources;
 mod origins;
 mod own_code;
 mod own_functions;
+mod own_resource;
 mod policies;
 mod precedence;
 mod private_functions;
@@ -49,6 +50,7 @@ pub use edge_rules::password::Admits;
 pub use logins::Unread;
 pub use management::provider_config;
 use own_functions::OwnFunctions;
+pub use own_resource::OwnResource;
 pub use private_functions::PrivateFunction;
 pub use required::fill_required;
 use targets::Targets;
@@ -58,7 +60,8 @@ use crate::api::input::Input;
 use crate::api::parameters::Parameters;
 use crate::cloudfront::{Config, Ref, Reference, S3Bucket, Set, Text, doubts, quotas, rules};
 use crate::document::{Diagnostics, Path, digest};
-use crate::plan::{Attachment, Kind, Limits, Management, OUTPUTS_PREFIX, ProviderConfig};
+use crate::plan::kinds::{bucket, outputs};
+use crate::plan::{Kind, Limits, Management, ProviderConfig};
 
 /// The composite resource.
 pub struct Owner {
@@ -80,12 +83,12 @@ pub struct Site {
     pub domain: Option<Text>,
     pub redirect_from: Set,
     pub buckets: Vec<BucketOrigin>,
-    pub attachments: Vec<Own>,
+    pub resources: Vec<OwnResource>,
     pub edge_rules: EdgeRules,
     pub private_functions: Vec<PrivateFunction>,
     /// What it reads from the cluster.
     pub sources: BTreeSet<Source>,
-    /// What its origins need from the cluster and lack. Until then they hold placeholders.
+    /// What its origins need from the cluster and lack. Until then they hold a `Ref::Awaited`.
     pub awaited: BTreeSet<String>,
     /// What its functions hold in place of passwords. No message may repeat one.
     pub login_digests: Set,
@@ -99,29 +102,6 @@ pub struct Site {
     pub distribution_id: Option<String>,
     pub management: Management,
     pub provider_config: Option<ProviderConfig>,
-}
-
-/// An attachment that the site composes. Its configuration refers to it as `Ref::Own` with this key.
-#[derive(PartialEq)]
-pub struct Own {
-    pub key: Text,
-    /// The parameter that asks for it.
-    pub path: Path,
-    /// With the name that it gets if it is new.
-    pub attachment: Attachment,
-    /// Why its login cannot be read. Its code then admits nobody, and `rollout` decides whether to publish that.
-    pub unread: Option<Unread>,
-}
-
-impl Own {
-    fn new(key: Text, path: Path, attachment: Attachment) -> Self {
-        Self {
-            key,
-            path,
-            attachment,
-            unread: None,
-        }
-    }
 }
 
 impl Owner {
@@ -172,33 +152,29 @@ pub fn resolve(
     if only_redirects {
         parameters.origins = Some(vec![origins::nowhere()]);
     }
-    origin_sources::Reader {
+    let stand_ins = origin_sources::Reader {
+        stand_ins: Set::new(),
         owner,
         cluster,
         site: &mut site,
         found,
     }
     .fill_in(&mut parameters);
-    let origins = origins::resolve(
-        &mut parameters,
-        input,
-        &mut site,
-        (owner, provider.capabilities()),
-        found,
-    );
+    let origins = origins::resolve(&mut parameters, input, &mut site, provider.capabilities(), found);
+    origin_sources::mark_as_awaited(&mut site.config, &stand_ins);
     site.is_described = !site.config.origins.is_empty() || site.distribution_id.is_none() || site.management.writes();
     if !site.is_described {
         return site;
     }
-    access::resolve(&mut site, owner, provider.capabilities());
+    access::resolve(&mut site, provider.capabilities());
     let mut notes = behaviors::resolve(&mut parameters, &origins, &mut site.config, found);
     private_functions::warn_of_bodies(&site, &notes, found);
-    cache_keys::resolve(&mut notes, &mut site, owner, provider, found);
+    cache_keys::resolve(&mut notes, &mut site, provider, found);
     shared_pages::narrow_default_forwarding(&notes, &mut site);
-    response_headers::resolve(&mut notes, &mut site, owner, provider, found);
+    response_headers::resolve(&mut notes, &mut site, provider, found);
 
     let functions = parameters.functions.take().unwrap_or_default();
-    let own_functions = OwnFunctions::resolve(functions, &notes, &mut site.config, (owner, provider), found);
+    let own_functions = OwnFunctions::resolve(functions, &notes, &mut site.config, provider, found);
     let redirects = redirects::resolve(parameters.redirects.take().unwrap_or_default(), only_redirects, found);
     edge_choice::resolve(
         &mut parameters,
@@ -219,6 +195,7 @@ pub fn resolve(
     }
     .generate(&notes, &mut site, found);
 
+    private_functions::add_permissions(&mut site);
     site.require_kinds(provider, found);
     if !footprint::fits(&site, owner, provider.capabilities(), found) {
         return site;
@@ -226,7 +203,7 @@ pub fn resolve(
     let config = &site.config;
     let in_config = [
         rules::check(config),
-        provider.objections(config),
+        provider.unsupported_in(config),
         quotas::check(config),
         doubts::check(config),
         serving::check(&site, &targets),
@@ -269,19 +246,18 @@ impl Site {
     }
 
     /// The attachment that a slot of its configuration refers to.
-    pub fn own(&self, reference: &Ref) -> Option<&Own> {
+    pub fn own(&self, reference: &Ref) -> Option<&OwnResource> {
         let key = reference.own_key()?;
-        self.attachments.iter().find(|own| own.key == key)
+        self.resources.iter().find(|own| own.key == key)
     }
 
-    /// An object cannot be renamed, so its name is in its key.
     pub fn outputs_key(&self) -> Option<String> {
-        self.outputs.as_ref().map(|name| [OUTPUTS_PREFIX, name].concat())
+        self.outputs.as_ref().map(|name| outputs::key(name))
     }
 
     /// Whether an attachment, the outputs or a bucket with a generated name has this key.
     pub fn asks_for(&self, key: &str) -> bool {
-        self.attachments.iter().any(|own| own.key == key)
+        self.resources.iter().any(|own| own.key == key)
             || self
                 .buckets
                 .iter()
@@ -292,16 +268,17 @@ impl Site {
     /// Refuses each parameter that asks for a kind which the provider does not have.
     fn require_kinds(&self, provider: &dyn Limits, found: &mut Diagnostics) {
         let mut attachments: Vec<_> = self
-            .attachments
+            .resources
             .iter()
-            .map(|own| (own.attachment.kind(), &own.path))
+            .filter(|own| own.kind().is_required)
+            .map(|own| (own.kind(), &own.path))
             .collect();
         attachments.dedup();
         let buckets = self
             .buckets
             .iter()
             .filter(|bucket| bucket.create)
-            .map(|bucket| (Kind::Bucket, &bucket.path));
+            .map(|bucket| (&bucket::KIND, &bucket.path));
         for (kind, path) in attachments.into_iter().chain(buckets) {
             require(kind, || path.clone(), provider, found);
         }
@@ -311,7 +288,12 @@ impl Site {
             .as_ref()
             .is_some_and(|certificate| certificate.arn.known().is_none())
         {
-            require(Kind::Certificate, || "certificateARN".into(), provider, found);
+            require(
+                &crate::plan::kinds::certificate::KIND,
+                || "certificateARN".into(),
+                provider,
+                found,
+            );
         }
         if self
             .config
@@ -319,12 +301,12 @@ impl Site {
             .iter()
             .any(|name| self.zones.holding(name).is_some())
         {
-            require(Kind::Record, || "zone".into(), provider, found);
+            require(&crate::plan::kinds::record::KIND, || "zone".into(), provider, found);
         }
     }
 }
 
-fn require(kind: Kind, path: impl FnOnce() -> Path, provider: &dyn Limits, found: &mut Diagnostics) {
+fn require(kind: &Kind, path: impl FnOnce() -> Path, provider: &dyn Limits, found: &mut Diagnostics) {
     if let Some(quirk) = provider.refusal(kind) {
         found.add(quirk.at(path()));
     }

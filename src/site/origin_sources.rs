@@ -1,6 +1,6 @@
 //! Fills in what origins take from the cluster: a load balancer's host, and secret headers.
 //!
-//! What is missing gets a placeholder and is noted in `Site::awaited`, which keeps every origin from being sent.
+//! What is missing is noted in `Site::awaited`, and becomes a `Ref::Awaited`, which cannot be sent.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ use crate::api::words::Host;
 use crate::cloudfront::host::is_host;
 use crate::cloudfront::names::made_of;
 use crate::cloudfront::values::MAX_HEADER_VALUE;
+use crate::cloudfront::{Config, Ref, Set};
 use crate::document::{Code, Diagnostics, Node, Path, digest, quoted};
 
 /// Crossplane fetches each of them for every call.
@@ -21,10 +22,21 @@ pub struct Reader<'a> {
     pub cluster: &'a dyn Cluster,
     pub site: &'a mut Site,
     pub found: &'a mut Diagnostics,
+    pub stand_ins: Set,
+}
+
+pub fn mark_as_awaited(config: &mut Config<Ref>, stand_ins: &Set) {
+    if stand_ins.is_empty() {
+        return;
+    }
+    *config = std::mem::take(config).map(|_, reference| match reference {
+        Ref::Given(text) if stand_ins.contains(&text) => Some(Ref::Awaited(text)),
+        other => Some(other),
+    });
 }
 
 impl Reader<'_> {
-    pub fn fill_in(mut self, stated: &mut Parameters) {
+    pub fn fill_in(mut self, stated: &mut Parameters) -> Set {
         if let Some(load_balancer) = &mut stated.load_balancer {
             self.endpoint(load_balancer);
             self.headers(&mut load_balancer.common, || "loadBalancer".into());
@@ -41,12 +53,19 @@ impl Reader<'_> {
                 .error(Code::OverLimit, "origins", fault, "put several keys into one Secret");
             self.site.sources.clear();
         }
+        self.stand_ins
     }
 
-    fn read(&mut self, source: &Source, take: impl FnOnce(Node) -> Result<String, String>) -> Option<String> {
+    fn read(
+        &mut self,
+        source: &Source,
+        stand_in: &str,
+        take: impl FnOnce(Node) -> Result<String, String>,
+    ) -> Option<String> {
         self.site.sources.insert(source.clone());
         source.read(self.owner, self.cluster, take).unwrap_or_else(|awaited| {
             self.site.awaited.insert(awaited);
+            self.stand_ins.insert(stand_in.into());
             None
         })
     }
@@ -64,9 +83,10 @@ impl Reader<'_> {
             self.found
                 .error(Code::Conflict, path(), "the load balancer is named twice", fix);
         }
-        let host = Source::named(kind, &name, path, self.found).and_then(|source| self.read(&source, host_in));
-        let placeholder = || format!("placeholder-{}.invalid", digest(&[field, &name], 8));
-        stated.endpoint = Some(Host(host.unwrap_or_else(placeholder).into()));
+        let placeholder = format!("placeholder-{}.invalid", digest(&[field, &name], 8));
+        let host =
+            Source::named(kind, &name, path, self.found).and_then(|source| self.read(&source, &placeholder, host_in));
+        stated.endpoint = Some(Host(host.unwrap_or(placeholder).into()));
     }
 
     fn headers(&mut self, stated: &mut Common, origin: impl Fn() -> Path) {
@@ -85,6 +105,7 @@ impl Reader<'_> {
                     "keep it in headers or in secretHeaders",
                 );
             }
+            let placeholder = format!("placeholder-{}", digest(&[name, key], 8));
             let value = if name.is_empty() || key.is_empty() {
                 self.found
                     .error(Code::Missing, path(), "lacks secretName or key", "give both");
@@ -99,12 +120,9 @@ impl Reader<'_> {
                 None
             } else {
                 let source = Source::named(SourceKind::Secret, name, || path().field("secretName"), self.found);
-                source.and_then(|source| self.read(&source, |secret| header_value_in(secret, key)))
+                source.and_then(|source| self.read(&source, &placeholder, |secret| header_value_in(secret, key)))
             };
-            headers.insert(
-                header.clone(),
-                value.unwrap_or_else(|| format!("placeholder-{}", digest(&[name, key], 8))),
-            );
+            headers.insert(header.clone(), value.unwrap_or(placeholder));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Origins and origin groups, with their defaults.
 
-use super::{Owner, Site, buckets, filled, private_functions, set_of, text_or, vpc_origin};
+use super::{Site, buckets, filled, private_functions, set_of, text_or, vpc_origin};
 use crate::api::input::Input;
 use crate::api::parameters::{self, Common, Custom, Parameters};
 use crate::api::words::Host;
@@ -98,7 +98,7 @@ pub fn resolve(
     stated: &mut Parameters,
     input: &Input,
     site: &mut Site,
-    (owner, provider): (&Owner, &Capabilities),
+    provider: &Capabilities,
     found: &mut Diagnostics,
 ) -> Origins {
     let mut origins = Origins {
@@ -124,7 +124,7 @@ pub fn resolve(
         let (id, path) = (LOAD_BALANCER.to_owned(), Path::from("loadBalancer"));
         let mut origin = custom_origin(id.into(), text_or(endpoint, ""), custom, common, &path, found);
         if let Some(arn) = filled(arn) {
-            vpc_origin::put_before(&mut origin, arn, site, owner, found);
+            vpc_origin::put_before(&mut origin, arn, site, found);
             origins.composes_a_vpc_origin = true;
         }
         site.config.origins.push(origin);
@@ -160,7 +160,7 @@ pub fn resolve(
             custom_origin(id.into(), text_or(domain_name, ""), custom, common, &path, found)
         };
         if let Some(function) = filled(lambda_function) {
-            private_functions::resolve(&mut origin, (&function, &path), site, (owner, provider), found);
+            private_functions::resolve(&mut origin, (&function, &path), site, provider, found);
         }
         site.config.origins.push(origin);
         origins.paths.push(path);
@@ -211,7 +211,7 @@ pub fn origin(id: Text, domain_name: Ref, kind: OriginKind<Ref>, common: Common)
         headers: headers
             .into_iter()
             .flatten()
-            .map(|(name, value)| (name.into(), Secret(value.into())))
+            .map(|(name, value)| (name.into(), Secret(Ref::Given(value.into()))))
             .collect(),
         connection_attempts: connection_attempts.unwrap_or(values::CONNECTION_ATTEMPTS),
         connection_timeout: connection_timeout.unwrap_or(values::CONNECTION_TIMEOUT),

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::behaviors::BehaviorNotes;
 use super::edge_rules::chaining::Chained;
 use super::own_code::{self, Verdict};
-use super::{Own, Owner, text_or};
+use super::{OwnResource, text_or};
 use crate::api::parameters::{self, FunctionAssociation};
 use crate::cloudfront::names::{made_of, parse_arn};
 use crate::cloudfront::values::RUNTIME;
 use crate::cloudfront::{Behavior, Config, Place, Ref, Reference, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::{Attachment, Function, Limits};
+use crate::plan::Limits;
+use crate::plan::kinds::function::{self, Function};
 
 /// By name.
 pub struct OwnFunctions(BTreeMap<String, Written>);
@@ -30,7 +31,7 @@ impl OwnFunctions {
         stated: Vec<parameters::Function>,
         notes: &[BehaviorNotes],
         config: &mut Config<Ref>,
-        (owner, provider): (&Owner, &dyn Limits),
+        provider: &dyn Limits,
         found: &mut Diagnostics,
     ) -> Self {
         let verdicts = own_code::check(&stated, notes, found);
@@ -56,9 +57,8 @@ impl OwnFunctions {
                 code.unwrap_or_default(),
                 store.unwrap_or_default(),
             );
-            let (key, runtime) = (Text::from(format!("function-{name}")), text_or(runtime, RUNTIME).into());
+            let (key, runtime) = (function::own_key(&name), text_or(runtime, RUNTIME).into());
             let function = Function {
-                name: owner.generate_name(&key),
                 runtime,
                 code,
                 store,
@@ -132,7 +132,7 @@ impl OwnFunctions {
     }
 
     /// One that runs only within generated functions is not made by itself as well.
-    pub fn composed(self, config: &Config<Ref>, is_chained: impl Fn(&str) -> bool) -> Vec<Own> {
+    pub fn composed(self, config: &Config<Ref>, is_chained: impl Fn(&str) -> bool) -> Vec<OwnResource> {
         let slots = config
             .behaviors()
             .flat_map(|behavior| behavior.function_associations.values());
@@ -142,7 +142,7 @@ impl OwnFunctions {
             .into_iter()
             .filter(|(name, written)| !is_chained(name) || attached.contains(&*written.key));
         needed
-            .map(|(_, own)| Own::new(own.key, "functions".into(), Attachment::Function(own.function)))
+            .map(|(_, own)| OwnResource::new(own.key, "functions".into(), own.function))
             .collect()
     }
 }
@@ -181,7 +181,7 @@ fn check(function: &Function, index: usize, provider: &dyn Limits, found: &mut D
             format!("needs the runtime {RUNTIME}"),
             "remove runtime",
         );
-    } else if let Some(quirk) = provider.objection_to(&Attachment::Function(function.clone())) {
+    } else if let Some(quirk) = provider.unsupported(function) {
         found.add(quirk.at(path));
     }
 }

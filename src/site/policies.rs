@@ -6,27 +6,23 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Own, Owner};
+use super::OwnResource;
 use crate::cloudfront::{Ref, Text};
-use crate::document::{Code, Diagnostics, Path, digest};
-use crate::plan::{Attachment, Limits};
+use crate::document::{Code, Diagnostics, Path};
+use crate::plan::{Content, Limits};
 
-const ACCOUNT_QUOTA: usize = 20;
-
-/// Those of one type.
-pub struct Policies<'a> {
-    prefix: &'static str,
-    owner: &'a Owner,
+/// A site's policies of one kind.
+pub struct Policies<'a, T> {
+    key_of: fn(&T) -> Text,
     provider: &'a dyn Limits,
     keys_by_meaning: BTreeMap<String, Text>,
-    pub composed: Vec<Own>,
+    pub composed: Vec<OwnResource>,
 }
 
-impl<'a> Policies<'a> {
-    pub fn new(prefix: &'static str, owner: &'a Owner, provider: &'a dyn Limits) -> Self {
+impl<'a, T: Content + Serialize> Policies<'a, T> {
+    pub fn new(key_of: fn(&T) -> Text, provider: &'a dyn Limits) -> Self {
         Self {
-            prefix,
-            owner,
+            key_of,
             provider,
             keys_by_meaning: BTreeMap::new(),
             composed: Vec::new(),
@@ -34,22 +30,20 @@ impl<'a> Policies<'a> {
     }
 
     /// Refers to the policy with this `meaning`, and composes `content` if there is none yet.
-    pub fn refer_to<T: Serialize>(
-        &mut self,
-        (meaning, content): (T, T),
-        attachment: impl FnOnce(String, T) -> Attachment,
-        path: Path,
-        found: &mut Diagnostics,
-    ) -> Ref {
-        let text = |policy: &T| serde_json::to_string(policy).unwrap_or_default();
-        let key = self.keys_by_meaning.entry(text(&meaning)).or_insert_with(|| {
-            let key = Text::from([self.prefix, &digest(&[&text(&content)], 8)].concat());
-            let attachment = attachment(self.owner.generate_name(&key), content);
-            if let Some(quirk) = self.provider.objection_to(&attachment) {
+    pub fn refer_to(&mut self, meaning: &T, content: T, path: Path, found: &mut Diagnostics) -> Ref {
+        let meaning = serde_json::to_string(meaning).unwrap_or_default();
+        let key = self.keys_by_meaning.entry(meaning).or_insert_with(|| {
+            let key = (self.key_of)(&content);
+            if let Some(quirk) = self.provider.unsupported(&content) {
                 found.add(quirk.at(path.clone()));
             }
-            if self.composed.len() == ACCOUNT_QUOTA {
-                let fault = format!("is over the default quota of {ACCOUNT_QUOTA} such policies in an account");
+            if let Some(quota) = &content.kind().quota
+                && self.composed.len() == quota.most
+            {
+                let fault = format!(
+                    "is over the default quota of {} such policies in an account",
+                    quota.most
+                );
                 found.warn(
                     Code::OverQuota,
                     path.clone(),
@@ -57,7 +51,7 @@ impl<'a> Policies<'a> {
                     "let behaviors share the same settings",
                 );
             }
-            self.composed.push(Own::new(key.clone(), path, attachment));
+            self.composed.push(OwnResource::new(key.clone(), path, content));
             key
         });
         // Without its policy a behavior would cache what it must not, or lack its security headers.

@@ -1,11 +1,13 @@
 //! Function URLs that only the distribution may call. It signs through an access control, and the function admits it.
 
 use super::behaviors::BehaviorNotes;
-use super::{Own, Owner, Site};
+use super::{OwnResource, Site};
 use crate::cloudfront::names::{is_region, made_of, parse_arn};
-use crate::cloudfront::{Origin, OriginKind, Ref, Reference, Text};
+use crate::cloudfront::{Identifier, Origin, OriginKind, Ref, Reference, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::{Access, Attachment, Capabilities, LAMBDA_ACCESS, LambdaFunction};
+use crate::plan::Capabilities;
+use crate::plan::kinds::access::{self, AccessControl};
+use crate::plan::kinds::permission::{self, LambdaFunction, Permission};
 
 #[derive(PartialEq)]
 pub struct PrivateFunction {
@@ -56,7 +58,7 @@ pub fn resolve(
     origin: &mut Origin<Ref>,
     (stated, path): (&str, &Path),
     site: &mut Site,
-    (owner, provider): (&Owner, &Capabilities),
+    provider: &Capabilities,
     found: &mut Diagnostics,
 ) {
     let here = path.join("lambdaFunction");
@@ -110,16 +112,35 @@ pub fn resolve(
     }
     // The function does the guarding: without this it refuses to be called.
     origin.access_control_id = Ref::Own {
-        key: LAMBDA_ACCESS.into(),
+        key: access::FOR_LAMBDA.into(),
         guards: false,
     };
-    if !site.asks_for(LAMBDA_ACCESS) {
-        let access = Access {
-            name: owner.generate_name(LAMBDA_ACCESS),
-            origin_type: "lambda",
-        };
-        site.attachments
-            .push(Own::new(LAMBDA_ACCESS.into(), here, Attachment::Access(access)));
+    if !site.asks_for(access::FOR_LAMBDA) {
+        site.resources.push(OwnResource::new(
+            access::FOR_LAMBDA.into(),
+            here,
+            AccessControl::ForLambda,
+        ));
+    }
+}
+
+impl PrivateFunction {
+    /// What it takes for the distribution to call it.
+    pub fn permissions(&self) -> [Permission; 2] {
+        permission::ACTIONS.map(|action| Permission {
+            url_id: self.url_id.clone(),
+            function: self.function.clone(),
+            action,
+        })
+    }
+}
+
+pub fn add_permissions(site: &mut Site) {
+    for permission in site.private_functions.iter().flat_map(PrivateFunction::permissions) {
+        // `rollout` completes the key, once it knows the distribution's ARN.
+        let resource = OwnResource::new(permission.key(""), "origins".into(), permission);
+        site.resources
+            .push(resource.referring_to(permission::SOURCE, Ref::Distribution(Identifier::Arn)));
     }
 }
 

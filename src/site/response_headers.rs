@@ -5,21 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::behaviors::BehaviorNotes;
 use super::origins::Role;
 use super::policies::Policies;
-use super::{Owner, Site, cors};
+use super::{Site, cors};
 use crate::api::parameters;
 use crate::cloudfront::headers::CORS_PREFIX;
 use crate::cloudfront::{HeadersPolicy, Place, Ref, Reference, Text};
 use crate::document::{Code, Diagnostics};
-use crate::plan::{Attachment, HEADERS_POLICY_PREFIX, Limits, Policy};
+use crate::plan::Limits;
+use crate::plan::kinds::headers_policy;
 
-pub fn resolve(
-    notes: &mut [BehaviorNotes],
-    site: &mut Site,
-    owner: &Owner,
-    provider: &dyn Limits,
-    found: &mut Diagnostics,
-) {
-    let mut policies = Policies::new(HEADERS_POLICY_PREFIX, owner, provider);
+pub fn resolve(notes: &mut [BehaviorNotes], site: &mut Site, provider: &dyn Limits, found: &mut Diagnostics) {
+    let mut policies = Policies::new(headers_policy::key, provider);
     let mut shared = Vec::new();
     let has_wider_bucket_rule = cors::share_a_bucket_with_wider_rules(&site.config, notes);
     for (position, (behavior, notes)) in site.config.behaviors_mut().zip(&mut *notes).enumerate() {
@@ -70,13 +65,10 @@ pub fn resolve(
         }
         behavior.response_headers_policy = match policy.managed_equal(notes.role != Role::Bucket) {
             Some(id) => Ref::Given(id.into()),
-            None => {
-                let attachment = |name, content| Attachment::HeadersPolicy(Box::new(Policy { name, content }));
-                policies.refer_to((policy.meaning(), policy), attachment, path, found)
-            }
+            None => policies.refer_to(&policy.meaning(), policy, path, found),
         };
     }
-    site.attachments.extend(policies.composed);
+    site.resources.extend(policies.composed);
     shared
         .iter()
         .for_each(|(position, cors)| cors::let_buckets_answer(site, *position, cors, found));

@@ -18,7 +18,6 @@ pub const MTLS_MODE: &str = "required";
 pub const PRICE_CLASS: &str = "PriceClass_All";
 pub const MINIMUM_TLS: &str = "TLSv1.2_2021";
 /// The keys of the requested certificates start with it.
-const CERTIFICATE: &str = "certificate";
 /// ACM's limit for the first name of a certificate.
 const MAX_COMMON_NAME: usize = 64;
 const MAX_OBJECT_NAME: usize = 253;
@@ -39,7 +38,7 @@ pub fn resolve(
         check_request(&aliases, domain.as_ref(), provider, found);
     }
     let own = || Ref::Own {
-        key: CERTIFICATE.into(),
+        key: crate::plan::kinds::certificate::REFERENCE.into(),
         guards: true,
     };
     let arn = given.map(Ref::Given).or_else(|| requests_certificate.then(own));
@@ -75,9 +74,9 @@ pub fn resolve(
         ipv6: stated.ipv6.unwrap_or(true),
         price_class: text_or(stated.price_class.take(), PRICE_CLASS),
         web_acl_id: if keeps_web_acl {
-            Text::default()
+            Ref::default()
         } else {
-            web_acl_id.into()
+            Ref::Given(web_acl_id.into())
         },
         geo_restriction: stated
             .geo_restriction
@@ -112,7 +111,7 @@ pub fn resolve(
         domain,
         redirect_from,
         buckets: Vec::new(),
-        attachments: Vec::new(),
+        resources: Vec::new(),
         edge_rules: EdgeRules::default(),
         private_functions: Vec::new(),
         sources: BTreeSet::new(),

@@ -1,12 +1,10 @@
 //! The VPC origin through which a site reaches a private load balancer.
-//!
-//! CloudFront refuses to edit one that is attached. So its content is in its key, and a change makes another.
 
-use super::{Own, Owner, Site};
+use super::{OwnResource, Site};
 use crate::cloudfront::names::{made_of, parse_arn};
 use crate::cloudfront::{Origin, OriginKind, Ref, Text};
-use crate::document::{Code, Diagnostics, Path, digest};
-use crate::plan::{Attachment, VPC_ORIGIN_PREFIX, VpcOrigin};
+use crate::document::{Code, Diagnostics, Path};
+use crate::plan::kinds::vpc_origin::VpcOrigin;
 
 fn is_load_balancer(arn: &str) -> bool {
     let is_of_a_kind = |resource: &str| {
@@ -18,7 +16,7 @@ fn is_load_balancer(arn: &str) -> bool {
 }
 
 /// Moves the protocol and the ports of `origin` into a VPC origin for the load balancer with this ARN.
-pub fn put_before(origin: &mut Origin<Ref>, arn: Text, site: &mut Site, owner: &Owner, found: &mut Diagnostics) {
+pub fn put_before(origin: &mut Origin<Ref>, arn: Text, site: &mut Site, found: &mut Diagnostics) {
     let path = Path::from("loadBalancer.arn");
     let OriginKind::Custom {
         protocol_policy,
@@ -57,20 +55,8 @@ pub fn put_before(origin: &mut Origin<Ref>, arn: Text, site: &mut Site, owner: &
     if ssl_protocols.is_empty() {
         found.error(Code::Missing, "loadBalancer.sslProtocols", "is empty", "list TLSv1.2");
     }
-    let protocols: Vec<_> = ssl_protocols.iter().map(Text::as_str).collect();
-    let content = digest(
-        &[
-            &arn,
-            &protocol_policy,
-            &format!("{http_port} {https_port}"),
-            &protocols.join(" "),
-        ],
-        8,
-    );
-    let key = Text::from([VPC_ORIGIN_PREFIX, &content].concat());
-    let (name, tags) = (owner.generate_name(&key), site.tags.clone());
-    let attachment = VpcOrigin {
-        name,
+    let tags = site.tags.clone();
+    let vpc_origin = VpcOrigin {
         arn,
         protocol_policy,
         http_port,
@@ -78,8 +64,8 @@ pub fn put_before(origin: &mut Origin<Ref>, arn: Text, site: &mut Site, owner: &
         ssl_protocols,
         tags,
     };
-    site.attachments
-        .push(Own::new(key.clone(), path, Attachment::VpcOrigin(attachment.into())));
+    let key = vpc_origin.key();
+    site.resources.push(OwnResource::new(key.clone(), path, vpc_origin));
     // Without an id, CloudFront takes no such origin.
     let id = Ref::Own { key, guards: true };
     origin.kind = OriginKind::Vpc {
@@ -96,10 +82,7 @@ impl Site {
         match &origin.kind {
             OriginKind::S3 { .. } => None,
             OriginKind::Custom { protocol_policy, .. } => Some(protocol_policy),
-            OriginKind::Vpc { id, .. } => match &self.own(id)?.attachment {
-                Attachment::VpcOrigin(own) => Some(&own.protocol_policy),
-                _ => None,
-            },
+            OriginKind::Vpc { id, .. } => Some(&self.own(id)?.content.downcast::<VpcOrigin>()?.protocol_policy),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::cloudfront::host::{is_within, registered_domain};
 use crate::cloudfront::names::is_resource_id;
 use crate::cloudfront::{Set, Text};
 use crate::document::{Code, Diagnostics, one_of, quoted};
-use crate::plan::Record;
+use crate::plan::kinds::record::Zone;
 
 #[derive(Default, PartialEq)]
 pub struct Zones {
@@ -172,13 +172,12 @@ impl Zones {
         self.holding(name).is_some() && !own_zones.any(|(zone, _)| is_within(name, zone))
     }
 
-    /// Where the name's records are written: a zone's id, or `Record::EXTERNAL`.
-    pub fn writing(&self, name: &str) -> Option<&str> {
-        self.holding(name).or(if self.has_external_dns {
-            Some(Record::EXTERNAL)
-        } else {
-            None
-        })
+    /// Where the name's records are written, unless they are left to the user.
+    pub fn writing(&self, name: &str) -> Option<Zone> {
+        match self.holding(name) {
+            Some(id) => Some(Zone::with_id(id)),
+            None => self.has_external_dns.then_some(Zone::ExternalDns),
+        }
     }
 
     /// The id of the innermost zone that holds the name.

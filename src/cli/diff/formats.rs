@@ -70,6 +70,7 @@ fn site_lines(title: &str, site: &SiteDiff) -> Vec<Line> {
         fate,
         changes,
         code_changes,
+        ..
     } in &site.resources
     {
         lines.push(match fate {
@@ -211,6 +212,7 @@ fn site_json(title: &str, site: &SiteDiff) -> Value {
                         fate,
                         changes,
                         code_changes,
+                        ..
                     }: &ResourceDiff| {
         let action = match fate {
             Fate::Deleted => "deleted",

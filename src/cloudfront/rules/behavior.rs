@@ -143,6 +143,7 @@ fn ids(behavior: &Behavior<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
     for id in behavior
         .trusted_key_groups
         .iter()
+        .filter_map(Ref::known)
         .filter(|id| id.starts_with('K') && is_resource_id(id))
     {
         let fault = format!("{} is a public key's id", quoted(id));

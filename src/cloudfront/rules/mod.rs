@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use super::host::is_alias;
 use super::names::{is_uuid, made_of, parse_arn};
 use super::values::{ERROR_CODES, MAX_COMMENT};
-use super::{Certificate, Config, HOME_REGION, Place, Ref};
+use super::{Certificate, Config, HOME_REGION, Place, Ref, Reference};
 use crate::cloudfront::Text;
 use crate::document::{Code, Diagnostic, quoted};
 
@@ -75,7 +75,7 @@ fn settings(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
             "give an object name such as index.html",
         );
     }
-    let acl = &config.web_acl_id;
+    let acl = config.web_acl_id.known().unwrap_or_default();
     let is_global = parse_arn(acl, "wafv2").is_some_and(|(_, resource)| resource.starts_with("global/webacl/"));
     if !acl.is_empty() && !is_global && !is_uuid(acl) {
         let fix = "give the ARN of a web ACL with CloudFront scope (…:global/webacl/…), or External";

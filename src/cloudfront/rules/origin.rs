@@ -237,6 +237,7 @@ fn connection(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, 
 fn headers(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, String, &str)) {
     let mut seen = BTreeSet::new();
     for (name, value) in &origin.headers {
+        let value = value.0.known().unwrap_or_default();
         let lower = name.to_ascii_lowercase();
         let is_reserved = lower.starts_with("x-amz-") || lower.starts_with("x-edge-");
         if !(1..=256).contains(&name.len()) || !made_of(name, "!#$%&'*+-.^_`|~") {
@@ -261,7 +262,7 @@ fn headers(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
                 format!("{} is given twice", quoted(name)),
                 "keep one spelling",
             );
-        } else if value.0.len() > MAX_HEADER_VALUE || value.0.contains(char::is_control) {
+        } else if value.len() > MAX_HEADER_VALUE || value.contains(char::is_control) {
             let fault = format!(
                 "the value of {} is over {MAX_HEADER_VALUE} characters or has a line break",
                 quoted(name)
@@ -272,7 +273,7 @@ fn headers(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, Str
     if origin
         .headers
         .iter()
-        .map(|(name, value)| name.len() + value.0.len())
+        .map(|(name, value)| name.len() + value.0.known().map_or(0, str::len))
         .sum::<usize>()
         > 10_240
     {

@@ -14,7 +14,7 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
         found,
     };
     texts.one("defaultRootObject", &config.default_root_object);
-    texts.one("webACLID", &config.web_acl_id);
+    texts.given("webACLID", &config.web_acl_id);
     // A description may have several lines.
     config
         .description
@@ -47,7 +47,9 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
         texts.place = place;
         texts.one("realtimeLogConfigARN", &behavior.realtime_log_config);
         texts.one("fieldLevelEncryptionID", &behavior.field_level_encryption);
-        texts.each("trustedKeyGroups", &behavior.trusted_key_groups);
+        for group in &behavior.trusted_key_groups {
+            texts.given("trustedKeyGroups", group);
+        }
         texts.each("trustedSigners", &behavior.trusted_signers);
         for function in behavior.function_associations.values() {
             texts.given("functionAssociations", function);

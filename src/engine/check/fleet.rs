@@ -6,9 +6,9 @@ use std::collections::btree_map::Entry;
 use serde_json::Value;
 
 use crate::cloudfront::Text;
-use crate::cloudfront::quotas::{IN_AN_ACCOUNT, UNLESS_RAISED};
+use crate::cloudfront::quotas::UNLESS_RAISED;
 use crate::document::{Code, Diagnostic, Node, Object, Path, quoted};
-use crate::plan::{DISTRIBUTION, Opened};
+use crate::plan::{DISTRIBUTION, Opened, kinds};
 use crate::provider::dialect::entries;
 use crate::provider::{self, Provider};
 
@@ -19,16 +19,13 @@ pub struct Usage {
     names: Vec<(Text, Path)>,
     /// The name of its provider configuration.
     account: Text,
-    /// For each object, its position in `IN_AN_ACCOUNT`.
+    /// For each object, the position of its kind in `kinds::ALL`.
     kinds: Vec<usize>,
 }
 
 fn quota_of(object: Node) -> Option<usize> {
-    let kind = object.get("kind").text();
-    let is_of_cloudfront = object.get("apiVersion").text().starts_with("cloudfront.");
-    IN_AN_ACCOUNT
-        .iter()
-        .position(|quota| is_of_cloudfront && quota.kind == kind)
+    let kind = provider::kind_of(object.get("apiVersion").text(), object.get("kind").text())?;
+    kinds::ALL.iter().position(|listed| *listed == kind)
 }
 
 impl Usage {
@@ -121,7 +118,7 @@ pub fn across(documents: &[(Option<impl Ord>, &Usage)], place: impl Fn(usize) ->
             .for_each(|kind| users.entry((&usage.account, *kind)).or_default().push(index));
     }
     for ((account, kind), users) in users {
-        let quota = &IN_AN_ACCOUNT[kind];
+        let Some(quota) = &kinds::ALL[kind].quota else { continue };
         if let Some(first_over) = users.get(quota.most) {
             let (count, plural, most, account) = (users.len(), quota.plural, quota.most, quoted(account));
             let fault = format!(

@@ -7,18 +7,8 @@ use serde_json::Value;
 use super::fields;
 use crate::cloudfront::Config;
 use crate::document::Masked;
-use crate::plan::ROUTING_PREFIX;
+use crate::plan::kinds::function;
 use crate::provider;
-
-/// Those whose key holds their content, so that a new one stands in for each that an edit changes.
-const REPLACEABLE: [&str; 6] = [
-    "CachePolicy",
-    "Certificate",
-    "CertificateValidation",
-    "Function",
-    "ResponseHeadersPolicy",
-    "VPCOrigin",
-];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
@@ -38,6 +28,7 @@ pub struct ResourceDiff {
     pub changes: Vec<Masked>,
     /// It is a function, and gets other code.
     pub code_changes: bool,
+    pub is_replaced_on_edit: bool,
 }
 
 /// By key.
@@ -61,7 +52,9 @@ pub fn compare(mut before: Resources, mut after: Resources, live: Option<&Config
         if fate != Fate::Changed || !changes.is_empty() {
             let kind = object["kind"].as_str().unwrap_or_default().to_owned();
             let code_changes = fate == Fate::Changed && old_code.get(key) != new_code.get(key);
+            let descriptor = provider::kind_of(object["apiVersion"].as_str().unwrap_or_default(), &kind);
             diffs.push(ResourceDiff {
+                is_replaced_on_edit: descriptor.is_some_and(|kind| kind.is_replaced_on_edit),
                 key: key.clone(),
                 kind,
                 fate,
@@ -90,7 +83,7 @@ fn take_code(resources: &mut Resources) -> BTreeMap<String, Value> {
 }
 
 fn find_replacements(diffs: &mut [ResourceDiff]) {
-    let is_new = |one: &&ResourceDiff| one.fate == Fate::Created && REPLACEABLE.contains(&one.kind.as_str());
+    let is_new = |one: &&ResourceDiff| one.fate == Fate::Created && one.is_replaced_on_edit;
     let mut created: Vec<_> = diffs
         .iter()
         .filter(is_new)
@@ -98,7 +91,7 @@ fn find_replacements(diffs: &mut [ResourceDiff]) {
         .collect();
     for old in diffs.iter_mut().filter(|one| one.fate == Fate::Deleted) {
         // A function that is all generated does not stand in for the site's own code.
-        let fits = |key: &str| !key.starts_with(ROUTING_PREFIX) || old.key.starts_with(ROUTING_PREFIX);
+        let fits = |key: &str| !function::is_generated_key(key) || function::is_generated_key(&old.key);
         if let Some(new) = created.iter().position(|(kind, key)| *kind == old.kind && fits(key)) {
             created.remove(new);
             old.fate = Fate::Replaced;

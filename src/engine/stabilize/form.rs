@@ -154,7 +154,7 @@ fn troubles(provider: &dyn Provider, config: &Config, has_references: bool) -> V
         rules::check(&config)
     };
     let restless = provider
-        .objections(&config)
+        .unsupported_in(&config)
         .into_iter()
         .map(|found| found.with_severity(Severity::UpdatesForEver));
     refused

@@ -1,7 +1,8 @@
 //! What ACK has a kind for, and still cannot send.
 
 use crate::document::Code;
-use crate::plan::{Attachment, Quirk};
+use crate::plan::Quirk;
+use crate::plan::kinds::function::Function;
 
 const NO_STORE: Quirk = Quirk {
     code: Code::Unsupported,
@@ -9,13 +10,6 @@ const NO_STORE: Quirk = Quirk {
     fix: "use upjet, or make the function elsewhere and attach it by functionARN",
 };
 
-pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
-    match attachment {
-        Attachment::Function(function) if !function.store.is_empty() => Some(&NO_STORE),
-        Attachment::Access(_)
-        | Attachment::Function(_)
-        | Attachment::CachePolicy(_)
-        | Attachment::HeadersPolicy(_)
-        | Attachment::VpcOrigin(_) => None,
-    }
+pub fn in_function(function: &Function) -> Option<&'static Quirk> {
+    (!function.store.is_empty()).then_some(&NO_STORE)
 }

@@ -7,10 +7,13 @@ use super::bucket::{encode_bucket, read_bucket};
 use super::{ADOPTION_POLICY, AUTO_PUBLISH, Ack, REGION, arn, is_ready};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::{Code, Node, object};
-use crate::plan::{
-    Access, AttachmentFacts, CertificateRequest, CertificateState, Facts, Function, Health, Kind, Opened, Quirk,
-    Record, RecordKind, SentCode, Validation, VpcOrigin,
-};
+use crate::plan::kinds::access::AccessControl;
+use crate::plan::kinds::certificate::CertificateRequest;
+use crate::plan::kinds::function::{Function, SentCode};
+use crate::plan::kinds::record::{Record, RecordType, TTL};
+use crate::plan::kinds::vpc_origin::{self, VpcOrigin};
+use crate::plan::{CertificateState, Facts, Health, LinkFacts, Validation, kinds};
+use crate::plan::{Opened, Quirk};
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::compose::resend;
 use crate::provider::dialect::policies::{self, Spelling};
@@ -26,53 +29,79 @@ const CACHE_CONFIG: &str = "cachePolicyConfig";
 const HEADERS_CONFIG: &str = "responseHeadersPolicyConfig";
 
 pub static TABLE: Companions = Companions {
-    access: Ok(Codec {
-        object: kind("cloudfront", "OriginAccessControl", |seen| {
-            read_attachment(Kind::Access, ACCESS_CONFIG, seen)
-        }),
-        encode: encode_access,
-    }),
-    bucket: Ok(Codec {
-        object: kind("s3", "Bucket", read_bucket),
-        encode: encode_bucket,
-    }),
-    function: Ok(Codec {
-        object: kind("cloudfront", "Function", read_function),
-        encode: encode_function,
-    }),
-    cache_policy: Ok(Codec {
-        object: kind("cloudfront", "CachePolicy", |seen| {
-            read_attachment(Kind::CachePolicy, CACHE_CONFIG, seen)
-        }),
-        encode: |policy, writer| {
-            vec![writer.manifest(json!({CACHE_CONFIG: policies::cache_policy(policy, Spelling::Ack)}))]
+    codecs: &[
+        &Codec {
+            kind: &kinds::access::CONTROL,
+            object: kind("cloudfront", "OriginAccessControl", |seen| {
+                read_attachment(ACCESS_CONFIG, seen)
+            }),
+            encode: encode_access,
+            unsupported: |_| None,
         },
-    }),
-    headers_policy: Ok(Codec {
-        object: kind("cloudfront", "ResponseHeadersPolicy", |seen| {
-            read_attachment(Kind::HeadersPolicy, HEADERS_CONFIG, seen)
-        }),
-        encode: |policy, writer| {
-            vec![writer.manifest(json!({HEADERS_CONFIG: policies::headers_policy(policy, Spelling::Ack)}))]
+        &Codec {
+            kind: &kinds::bucket::KIND,
+            object: kind("s3", "Bucket", read_bucket),
+            encode: encode_bucket,
+            unsupported: |_| None,
         },
-    }),
-    permission: Err(Quirk {
-        code: Code::Unsupported,
-        reason: "ACK has no kind for a function's permissions",
-        fix: "add those in status.lambdaPermissions yourself",
-    }),
-    vpc_origin: Ok(Codec {
-        object: kind("cloudfront", "VPCOrigin", read_vpc_origin),
-        encode: encode_vpc_origin,
-    }),
-    certificate: Ok(Codec {
-        object: kind("acm", "Certificate", read_certificate),
-        encode: encode_certificate,
-    }),
-    record: Ok(Codec {
-        object: kind("route53", "RecordSet", read_record),
-        encode: encode_record,
-    }),
+        &Codec {
+            kind: &kinds::function::KIND,
+            object: kind("cloudfront", "Function", read_function),
+            encode: encode_function,
+            unsupported: super::attachments::in_function,
+        },
+        &Codec {
+            kind: &kinds::cache_policy::KIND,
+            object: kind("cloudfront", "CachePolicy", |seen| read_attachment(CACHE_CONFIG, seen)),
+            encode: |policy, writer| {
+                vec![writer.manifest(json!({CACHE_CONFIG: policies::cache_policy(writer.name, policy, Spelling::Ack)}))]
+            },
+            unsupported: |_| None,
+        },
+        &Codec {
+            kind: &kinds::headers_policy::KIND,
+            object: kind("cloudfront", "ResponseHeadersPolicy", |seen| {
+                read_attachment(HEADERS_CONFIG, seen)
+            }),
+            encode: |policy, writer| {
+                vec![
+                    writer.manifest(
+                        json!({HEADERS_CONFIG: policies::headers_policy(writer.name, policy, Spelling::Ack)}),
+                    ),
+                ]
+            },
+            unsupported: |_| None,
+        },
+        &Codec {
+            kind: &kinds::vpc_origin::KIND,
+            object: kind("cloudfront", "VPCOrigin", read_vpc_origin),
+            encode: encode_vpc_origin,
+            unsupported: |_| None,
+        },
+        &Codec {
+            kind: &kinds::certificate::KIND,
+            object: kind("acm", "Certificate", read_certificate),
+            encode: encode_certificate,
+            unsupported: |_| None,
+        },
+        &Codec {
+            kind: &kinds::record::KIND,
+            object: kind("route53", "RecordSet", read_record),
+            encode: encode_record,
+            unsupported: |_| None,
+        },
+    ],
+    refused: &[
+        (
+            &kinds::permission::KIND,
+            Quirk {
+                code: Code::Unsupported,
+                reason: "ACK has no kind for a function's permissions",
+                fix: "add those in status.lambdaPermissions yourself",
+            },
+        ),
+        (&kinds::access::IDENTITY, crate::provider::companions::NO_IDENTITY),
+    ],
     lookup: None,
 };
 
@@ -92,14 +121,19 @@ const fn kind(
     }
 }
 
-fn read_attachment<'a>(kind: Kind, config: &str, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+fn read_attachment<'a>(config: &str, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     (
         object.health.clone(),
-        Facts::attachment(kind, object.spec.at(&[config, "name"]), object.status.get("id")),
+        Facts::Link(LinkFacts::new(
+            object.spec.at(&[config, "name"]),
+            object.status.get("id"),
+        )),
     )
 }
 
-fn encode_access(Access { name, origin_type }: &Access, writer: &Writer) -> Vec<Manifest> {
+fn encode_access(control: &AccessControl, writer: &Writer) -> Vec<Manifest> {
+    let name = writer.name;
+    let origin_type = control.origin_type();
     let config = json!({
         "description": name, "name": name, "originAccessControlOriginType": origin_type, "signingBehavior": "always", "signingProtocol": "sigv4",
     });
@@ -113,13 +147,16 @@ fn read_vpc_origin<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     );
     (
         object.health.clone(),
-        Facts::vpc_origin(name, id, status.text() == "Deployed"),
+        Facts::Link(LinkFacts {
+            version: (status.text() == "Deployed").then_some(vpc_origin::DEPLOYED),
+            ..LinkFacts::new(name, id)
+        }),
     )
 }
 
 fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
+    let name = writer.name;
     let VpcOrigin {
-        name,
         arn,
         protocol_policy,
         http_port,
@@ -174,12 +211,12 @@ fn encode_certificate(CertificateRequest { names, tags }: &CertificateRequest, w
 
 fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let name = object.spec.get("name").text().trim_end_matches('.').to_owned();
-    let kind = RecordKind::parse(object.spec.get("recordType").text());
+    let kind = RecordType::parse(object.spec.get("recordType").text());
     (
         object.health.clone(),
         Facts::Record {
             name,
-            kind,
+            record_type: kind,
             replaced: None,
             withdrawal: None,
         },
@@ -187,23 +224,17 @@ fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 }
 
 /// A name without its dot gets the zone appended; an alias target must have none.
-fn encode_record(
-    Record {
-        zone,
-        name,
-        kind,
-        value,
-        overwrite,
-    }: &Record,
-    writer: &Writer,
-) -> Vec<Manifest> {
+fn encode_record(Record { id, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
+    let zone = id.zone.id();
+    let name = id.name.as_str();
+    let kind = &id.record_type;
     let mut spec = match kind {
-        RecordKind::Validation => json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": Record::TTL}),
-        RecordKind::A | RecordKind::Aaaa => {
+        RecordType::Validation => json!({"resourceRecords": [{"value": format!("{value}.")}], "ttl": TTL}),
+        RecordType::A | RecordType::Aaaa => {
             json!({"aliasTarget": {"dnsName": value, "evaluateTargetHealth": false, "hostedZoneID": HOSTED_ZONE_ID}})
         }
     };
-    spec["hostedZoneID"] = zone.as_str().into();
+    spec["hostedZoneID"] = zone.into();
     spec["name"] = format!("{name}.").into();
     spec["recordType"] = kind.name().into();
     let mut record = writer.manifest(spec);
@@ -224,19 +255,18 @@ fn read_function<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let sent_code = object
         .annotation(CODE_DIGEST)
         .map(|version| SentCode { version, base64 });
-    let facts = AttachmentFacts {
-        kind: Kind::Function,
+    let facts = LinkFacts {
+        references: Vec::new(),
         name,
         id: arn(object),
         version,
         sent_code,
     };
-    (object.health.clone(), Facts::Attachment(facts))
+    (object.health.clone(), Facts::Link(facts))
 }
 
 fn encode_function(
     function @ Function {
-        name,
         runtime,
         code,
         store: _,
@@ -246,10 +276,10 @@ fn encode_function(
 ) -> Vec<Manifest> {
     let config = json!({"comment": writer.key, "runtime": runtime});
     let mut manifest = writer
-        .manifest(json!({"functionCode": BASE64_STANDARD.encode(code), "functionConfig": config, "name": name}))
+        .manifest(json!({"functionCode": BASE64_STANDARD.encode(code), "functionConfig": config, "name": writer.name}))
         .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE)
         .annotated(AUTO_PUBLISH, "true")
-        .annotated(CODE_DIGEST, &function.version());
+        .annotated(CODE_DIGEST, &function.code_version());
     if edition.is_some() {
         manifest.annotate(HOLDS_PASSWORD, "true");
     }

@@ -6,7 +6,7 @@ use super::quirks::ONLY_ON_UPJET;
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref};
 use crate::document::Diagnostic;
 
-pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
+pub fn unsupported_in(config: &Config<Ref>) -> Vec<Diagnostic> {
     let Config {
         description: _,
         enabled: _,

@@ -29,8 +29,7 @@ use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
 use crate::cloudfront::{Config, Ref, origin_rank};
 use crate::document::{Diagnostic, Diagnostics, Node, at_mut, each_mut, object};
 use crate::plan::{
-    Attachment, Capabilities, DistributionFacts, Evidence, Health, Kind, Limits, Management, Opened, ProviderConfig,
-    Quirk,
+    Capabilities, Content, DistributionFacts, Evidence, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
 };
 
 pub struct Ack;
@@ -111,16 +110,16 @@ impl Limits for Ack {
         &CAPABILITIES
     }
 
-    fn refusal(&self, kind: Kind) -> Option<&'static Quirk> {
+    fn refusal(&self, kind: &Kind) -> Option<&'static Quirk> {
         companions::TABLE.refusal(kind)
     }
 
-    fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
-        fields::objections(config)
+    fn unsupported_in(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
+        fields::unsupported_in(config)
     }
 
-    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk> {
-        attachments::objection_to(attachment)
+    fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk> {
+        companions::TABLE.unsupported(content)
     }
 
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::document::Node;
-use crate::plan::CorsRule;
+use crate::plan::kinds::bucket::CorsRule;
 
 pub fn write(rules: &BTreeSet<CorsRule>) -> Value {
     let rule = |CorsRule {

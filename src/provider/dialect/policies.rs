@@ -8,7 +8,6 @@ use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::headers::SecurityHeader;
 use crate::cloudfront::{CachePolicy, Cors, HeadersPolicy, Set};
 use crate::document::object;
-use crate::plan::Policy;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
@@ -17,7 +16,7 @@ pub enum Spelling {
     ProviderAws,
 }
 
-pub fn cache_policy(Policy { name, content }: &Policy<CachePolicy>, spelling: Spelling) -> Value {
+pub fn cache_policy(name: &str, content: &CachePolicy, spelling: Spelling) -> Value {
     let CachePolicy {
         min_ttl,
         default_ttl,
@@ -53,7 +52,7 @@ pub fn cache_policy(Policy { name, content }: &Policy<CachePolicy>, spelling: Sp
     })
 }
 
-pub fn headers_policy(Policy { name, content }: &Policy<HeadersPolicy>, spelling: Spelling) -> Value {
+pub fn headers_policy(name: &str, content: &HeadersPolicy, spelling: Spelling) -> Value {
     let HeadersPolicy {
         security,
         custom,
@@ -68,13 +67,13 @@ pub fn headers_policy(Policy { name, content }: &Policy<HeadersPolicy>, spelling
         .values()
         .map(|(header, overrides)| security_header(header, *overrides, spelling));
     object([
-        ("comment", name.as_str().into()),
+        ("comment", name.into()),
         (
             "corsConfig",
             cors.as_ref().map(|cors| cors_config(cors, spelling)).into(),
         ),
         ("customHeadersConfig", block(custom.collect())),
-        ("name", name.as_str().into()),
+        ("name", name.into()),
         (
             "removeHeadersConfig",
             block(removed.iter().map(|name| json!({"header": name})).collect()),

@@ -1,7 +1,8 @@
 //! The cache policies that provider-aws cannot make, or cannot keep quiet.
 
+use crate::cloudfront::CachePolicy;
 use crate::document::Code;
-use crate::plan::{Attachment, Policy, Quirk};
+use crate::plan::Quirk;
 
 pub const SHARE_A_POLICY: &str =
     "make the policy elsewhere, name it under the input's policies and give that name; or use upjet or ACK";
@@ -18,14 +19,12 @@ const BY_POSITION: Quirk = Quirk {
     fix: SHARE_A_POLICY,
 };
 
-pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
-    match attachment {
-        Attachment::CachePolicy(Policy { content, .. }) if !content.headers.is_empty() => Some(&NO_HEADERS),
-        Attachment::CachePolicy(Policy { content, .. }) => {
-            (content.cookies.len() > 1 || content.query.len() > 1).then_some(&BY_POSITION)
-        }
-        Attachment::Access(_) | Attachment::Function(_) | Attachment::HeadersPolicy(_) | Attachment::VpcOrigin(_) => {
-            None
-        }
+pub fn in_cache_policy(policy: &CachePolicy) -> Option<&'static Quirk> {
+    if !policy.headers.is_empty() {
+        Some(&NO_HEADERS)
+    } else if policy.cookies.len() > 1 || policy.query.len() > 1 {
+        Some(&BY_POSITION)
+    } else {
+        None
     }
 }

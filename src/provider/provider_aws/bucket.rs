@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::document::{Node, object};
-use crate::plan::{Bucket, Facts, Grant, Health, Stated, texts};
+use crate::plan::kinds::bucket::Bucket;
+use crate::plan::{Facts, Grant, Health, Stated, texts};
 use crate::provider::Manifest;
 use crate::provider::as_sent::{self, AsSent};
 use crate::provider::companions::{Seen, Writer};

@@ -7,83 +7,105 @@ use super::bucket::{encode_bucket, read_bucket};
 use super::{lookup, quirks, record};
 use crate::cloudfront::{CachePolicy, HOME_REGION, HOSTED_ZONE_ID, Text};
 use crate::document::{Code, object};
-use crate::plan::{
-    Access, CertificateRequest, CertificateState, Evidence, Facts, Health, Kind, Policy, Quirk, Record, RecordKind,
-    Validation,
-};
+use crate::plan::kinds::access::AccessIdentity;
+use crate::plan::kinds::certificate::CertificateRequest;
+use crate::plan::kinds::record::{Record, RecordType, TTL};
+use crate::plan::{CertificateState, Facts, Health, LinkFacts, Validation, kinds};
+use crate::plan::{Evidence, Quirk};
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::dialect::policies::{self, Spelling};
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider, tag_list};
 use crate::provider::{Manifest, Placeholders};
 
 pub static TABLE: Companions = Companions {
-    access: Ok(Codec {
-        object: ObjectKind {
-            service: "cloudfront",
-            name: "CloudFrontOriginAccessIdentity",
-            parts: &[],
-            is_named_by_us: false,
-            read: read_access,
-            fake_status: |_, ids| json!({"atProvider": {"cloudFrontOriginAccessIdentity": {"id": ids.id}}}),
+    codecs: &[
+        &Codec {
+            kind: &kinds::access::IDENTITY,
+            object: ObjectKind {
+                service: "cloudfront",
+                name: "CloudFrontOriginAccessIdentity",
+                parts: &[],
+                is_named_by_us: false,
+                read: read_access,
+                fake_status: |_, ids| json!({"atProvider": {"cloudFrontOriginAccessIdentity": {"id": ids.id}}}),
+            },
+            encode: encode_access,
+            unsupported: |_| None,
         },
-        encode: encode_access,
-    }),
-    bucket: Ok(Codec {
-        object: ObjectKind {
-            service: "s3",
-            name: "Bucket",
-            parts: &[],
-            is_named_by_us: true,
-            read: read_bucket,
-            fake_status: no_outputs,
+        &Codec {
+            kind: &kinds::bucket::KIND,
+            object: ObjectKind {
+                service: "s3",
+                name: "Bucket",
+                parts: &[],
+                is_named_by_us: true,
+                read: read_bucket,
+                fake_status: no_outputs,
+            },
+            encode: encode_bucket,
+            unsupported: |_| None,
         },
-        encode: encode_bucket,
-    }),
-    function: Err(Quirk {
-        code: Code::Unsupported,
-        reason: "needs a CloudFront Function, and aws.crossplane.io has no such kind",
-        fix: "use aws.m.upbound.io, aws.upbound.io or services.k8s.aws, or attach your own by ARN",
-    }),
-    cache_policy: Ok(Codec {
-        object: ObjectKind {
-            service: "cloudfront",
-            name: "CachePolicy",
-            parts: &[],
-            is_named_by_us: false,
-            read: read_cache_policy,
-            fake_status: |_, ids| json!({"atProvider": {"cachePolicy": {"id": ids.id}}}),
+        &Codec {
+            kind: &kinds::cache_policy::KIND,
+            object: ObjectKind {
+                service: "cloudfront",
+                name: "CachePolicy",
+                parts: &[],
+                is_named_by_us: false,
+                read: read_cache_policy,
+                fake_status: |_, ids| json!({"atProvider": {"cachePolicy": {"id": ids.id}}}),
+            },
+            encode: encode_cache_policy,
+            unsupported: super::attachments::in_cache_policy,
         },
-        encode: encode_cache_policy,
-    }),
-    headers_policy: Err(Quirk {
-        code: Code::ReadBackDiffers,
-        reason: "needs a response headers policy, which aws.crossplane.io would update on every poll",
-        fix: SHARE_A_POLICY,
-    }),
-    permission: Err(quirks::ACCESS_CONTROL),
-    vpc_origin: Err(quirks::VPC_ORIGIN),
-    certificate: Ok(Codec {
-        object: ObjectKind {
-            service: "acm",
-            name: "Certificate",
-            parts: &[],
-            is_named_by_us: false,
-            read: read_certificate,
-            fake_status: fake_issuance,
+        &Codec {
+            kind: &kinds::certificate::KIND,
+            object: ObjectKind {
+                service: "acm",
+                name: "Certificate",
+                parts: &[],
+                is_named_by_us: false,
+                read: read_certificate,
+                fake_status: fake_issuance,
+            },
+            encode: encode_certificate,
+            unsupported: |_| None,
         },
-        encode: encode_certificate,
-    }),
-    record: Ok(Codec {
-        object: ObjectKind {
-            service: "route53",
-            name: "ResourceRecordSet",
-            parts: &[],
-            is_named_by_us: true,
-            read: read_record,
-            fake_status: no_outputs,
+        &Codec {
+            kind: &kinds::record::KIND,
+            object: ObjectKind {
+                service: "route53",
+                name: "ResourceRecordSet",
+                parts: &[],
+                is_named_by_us: true,
+                read: read_record,
+                fake_status: no_outputs,
+            },
+            encode: encode_record,
+            unsupported: |_| None,
         },
-        encode: encode_record,
-    }),
+    ],
+    refused: &[
+        (
+            &kinds::function::KIND,
+            Quirk {
+                code: Code::Unsupported,
+                reason: "needs a CloudFront Function, and aws.crossplane.io has no such kind",
+                fix: "use aws.m.upbound.io, aws.upbound.io or services.k8s.aws, or attach your own by ARN",
+            },
+        ),
+        (
+            &kinds::headers_policy::KIND,
+            Quirk {
+                code: Code::ReadBackDiffers,
+                reason: "needs a response headers policy, which aws.crossplane.io would update on every poll",
+                fix: SHARE_A_POLICY,
+            },
+        ),
+        (&kinds::permission::KIND, quirks::ACCESS_CONTROL),
+        (&kinds::vpc_origin::KIND, quirks::VPC_ORIGIN),
+        (&kinds::access::CONTROL, quirks::ACCESS_CONTROL),
+    ],
     lookup: Some(lookup::CODEC),
 };
 
@@ -94,10 +116,11 @@ fn no_outputs(_: &Value, _: &Placeholders) -> Value {
 fn read_access<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let name = managed::spec(object).at(&["cloudFrontOriginAccessIdentityConfig", "comment"]);
     let id = managed::status(object).at(&["cloudFrontOriginAccessIdentity", "id"]);
-    (object.health.clone(), Facts::attachment(Kind::Access, name, id))
+    (object.health.clone(), Facts::Link(LinkFacts::new(name, id)))
 }
 
-fn encode_access(Access { name, origin_type: _ }: &Access, writer: &Writer) -> Vec<Manifest> {
+fn encode_access(_: &AccessIdentity, writer: &Writer) -> Vec<Manifest> {
+    let name = writer.name;
     let fields = json!({"cloudFrontOriginAccessIdentityConfig": {"comment": name}, "region": HOME_REGION});
     vec![writer.manifest(for_provider(fields))]
 }
@@ -105,11 +128,11 @@ fn encode_access(Access { name, origin_type: _ }: &Access, writer: &Writer) -> V
 fn read_cache_policy<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let name = managed::spec(object).at(&["cachePolicyConfig", "name"]);
     let id = managed::status(object).at(&["cachePolicy", "id"]);
-    (object.health.clone(), Facts::attachment(Kind::CachePolicy, name, id))
+    (object.health.clone(), Facts::Link(LinkFacts::new(name, id)))
 }
 
-fn encode_cache_policy(policy: &Policy<CachePolicy>, writer: &Writer) -> Vec<Manifest> {
-    let config = policies::cache_policy(policy, Spelling::ProviderAws);
+fn encode_cache_policy(policy: &CachePolicy, writer: &Writer) -> Vec<Manifest> {
+    let config = policies::cache_policy(writer.name, policy, Spelling::ProviderAws);
     vec![writer.manifest(for_provider(
         json!({"cachePolicyConfig": config, "region": HOME_REGION}),
     ))]
@@ -157,12 +180,12 @@ fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
         health.limit(Evidence::Sent);
     }
     let name = object.annotation(EXTERNAL_NAME).unwrap_or_default().to_lowercase();
-    let kind = RecordKind::parse(managed::spec(object).get("type").text());
+    let kind = RecordType::parse(managed::spec(object).get("type").text());
     (
         health,
         Facts::Record {
             name,
-            kind,
+            record_type: kind,
             replaced: record::replaced(object),
             withdrawal: None,
         },
@@ -172,25 +195,26 @@ fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
 /// Route 53 returns names with a trailing dot, and the comparison is exact.
 fn encode_record(
     Record {
-        zone,
-        name,
-        kind,
+        id,
         value,
         overwrite: _,
     }: &Record,
     writer: &Writer,
 ) -> Vec<Manifest> {
+    let zone = id.zone.id();
+    let name = id.name.as_str();
+    let kind = &id.record_type;
     let value = format!("{value}.");
     let mut fields = match kind {
-        RecordKind::Validation => json!({"resourceRecords": [{"value": value}], "ttl": Record::TTL}),
-        RecordKind::A | RecordKind::Aaaa => {
+        RecordType::Validation => json!({"resourceRecords": [{"value": value}], "ttl": TTL}),
+        RecordType::A | RecordType::Aaaa => {
             json!({"aliasTarget": {"dnsName": value, "evaluateTargetHealth": false, "hostedZoneId": HOSTED_ZONE_ID}})
         }
     };
     fields["type"] = kind.name().into();
-    fields["zoneId"] = zone.as_str().into();
+    fields["zoneId"] = zone.into();
     let mut manifest = writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name);
-    if *kind != RecordKind::Validation && writer.context.management.create {
+    if *kind != RecordType::Validation && writer.context.management.create {
         record::take_over(&mut manifest, name, writer.seen());
     }
     vec![manifest]

@@ -7,7 +7,7 @@ use super::rekey;
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref, Reference};
 use crate::document::Diagnostic;
 
-pub fn objections(config: &Config<Ref>) -> Vec<Diagnostic> {
+pub fn unsupported_in(config: &Config<Ref>) -> Vec<Diagnostic> {
     let Config {
         description: _,
         enabled: _,

@@ -7,7 +7,8 @@
 
 use serde_json::json;
 
-use crate::plan::{Finding, Opened, RecordLookup};
+use crate::plan::Opened;
+use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
 use crate::provider::Manifest;
 use crate::provider::companions::{LookupCodec, Writer};
 use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
@@ -20,12 +21,15 @@ pub const CODEC: LookupCodec = LookupCodec {
     no_record: "create failed",
 };
 
-fn encode(RecordLookup { zone, name, kind }: &RecordLookup, writer: &Writer) -> Manifest {
+fn encode(RecordLookup(record): &RecordLookup, writer: &Writer) -> Manifest {
+    let zone = record.zone.id();
+    let name = record.name.as_str();
+    let kind = record.record_type;
     let fields = json!({"region": NO_SUCH_REGION, "type": kind.name(), "zoneId": zone});
     writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name)
 }
 
-fn read(lookup: &Opened) -> Finding {
+fn read(lookup: &Opened) -> LookupResult {
     // The spec is filled once. If the record changes after that, the provider tries in vain to put it back.
     if lookup
         .health
@@ -33,7 +37,7 @@ fn read(lookup: &Opened) -> Finding {
         .as_ref()
         .is_some_and(|failure| failure.contains("update failed"))
     {
-        return Finding::PointsAt("a target that has changed since it was looked up".to_owned());
+        return LookupResult::PointsAt("a target that has changed since it was looked up".to_owned());
     }
     let spec = managed::spec(lookup);
     let addresses: Vec<_> = spec
@@ -41,5 +45,5 @@ fn read(lookup: &Opened) -> Finding {
         .items()
         .map(|one| one.get("value").text())
         .collect();
-    Finding::of_record(spec.at(&["aliasTarget", "dnsName"]).text(), &addresses)
+    LookupResult::of_record(spec.at(&["aliasTarget", "dnsName"]).text(), &addresses)
 }

@@ -29,8 +29,7 @@ use super::{Context, Manifest, Placeholders, Provider};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, each_mut, object, remove};
 use crate::plan::{
-    Attachment, Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
-    RecordLookup,
+    Capabilities, Content, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
 };
 
 pub struct ProviderAws;
@@ -102,16 +101,16 @@ impl Limits for ProviderAws {
         &CAPABILITIES
     }
 
-    fn refusal(&self, kind: Kind) -> Option<&'static Quirk> {
+    fn refusal(&self, kind: &Kind) -> Option<&'static Quirk> {
         companions::TABLE.refusal(kind)
     }
 
-    fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
-        fields::objections(config)
+    fn unsupported_in(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
+        fields::unsupported_in(config)
     }
 
-    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk> {
-        attachments::objection_to(attachment)
+    fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk> {
+        companions::TABLE.unsupported(content)
     }
 
     fn check_management(&self, _: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {
@@ -170,7 +169,7 @@ impl Objects for ProviderAws {
             ..management
         } == Management::UNSET
             && !management.delete;
-        if management.is_stated && !is_all_but_delete && !RecordLookup::is_key(&manifest.key) {
+        if management.is_stated && !is_all_but_delete && !crate::plan::kinds::lookup::is_key(&manifest.key) {
             manifest.spec.json_mut()["managementPolicies"] = management.actions().into();
         }
         if !management.delete {

@@ -1,7 +1,8 @@
 //! Without its external name, provider-aws makes a resource again under the name of its object.
 
 use super::{ProviderAws, companions};
-use crate::plan::{Opened, Record};
+use crate::plan::Opened;
+use crate::plan::kinds::record::RecordId;
 use crate::provider::managed::{self, EXTERNAL_NAME};
 use crate::provider::ownership::is_owned_by_composition;
 use crate::provider::recovery::{Annotations, Recovering, has_lost_its_external_name};
@@ -26,8 +27,8 @@ impl Recovering for ProviderAws {
             return Vec::new();
         }
         let name = match object.kind {
-            "Bucket" => key.strip_prefix("named-bucket-").or_else(|| bucket_name(object)),
-            "ResourceRecordSet" => Record::name_in(key),
+            "Bucket" => crate::plan::kinds::bucket::name_in_key(key).or_else(|| bucket_name(object)),
+            "ResourceRecordSet" => RecordId::name_in_key(key),
             _ => self.assigned_id(object),
         };
         name.map(|name| (EXTERNAL_NAME, name)).into_iter().collect()

@@ -1,10 +1,10 @@
 //! The functions and policies that upjet has kinds for, and still cannot send.
 
 use super::templates::{self, TEMPLATE};
-use crate::cloudfront::HeadersPolicy;
 use crate::cloudfront::headers::SecurityHeader;
+use crate::cloudfront::{CachePolicy, HeadersPolicy};
 use crate::document::Code;
-use crate::plan::{Attachment, Quirk};
+use crate::plan::Quirk;
 
 /// Terraform takes 0 for unset, and leaves the field out.
 const ZERO_AGE: Quirk = Quirk {
@@ -13,14 +13,15 @@ const ZERO_AGE: Quirk = Quirk {
     fix: "use 1",
 };
 
-pub fn objection_to(attachment: &Attachment) -> Option<&'static Quirk> {
-    let has_template = match attachment {
-        Attachment::Access(_) | Attachment::Function(_) | Attachment::VpcOrigin(_) => return None,
-        Attachment::HeadersPolicy(policy) if has_zero_age(&policy.content) => return Some(&ZERO_AGE),
-        Attachment::HeadersPolicy(policy) => templates::is_in(&policy.content),
-        Attachment::CachePolicy(policy) => templates::is_in(&policy.content),
-    };
-    has_template.then_some(&TEMPLATE)
+pub fn in_cache_policy(policy: &CachePolicy) -> Option<&'static Quirk> {
+    templates::is_in(policy).then_some(&TEMPLATE)
+}
+
+pub fn in_headers_policy(policy: &HeadersPolicy) -> Option<&'static Quirk> {
+    if has_zero_age(policy) {
+        return Some(&ZERO_AGE);
+    }
+    templates::is_in(policy).then_some(&TEMPLATE)
 }
 
 fn has_zero_age(policy: &HeadersPolicy) -> bool {

@@ -5,7 +5,8 @@
 use std::collections::BTreeSet;
 
 use crate::document::{Node, tree};
-use crate::plan::{Bucket, CorsRule, Evidence, Facts, Grant, Health, Opened};
+use crate::plan::kinds::bucket::{Bucket, CorsRule};
+use crate::plan::{Evidence, Facts, Grant, Health, Opened};
 use crate::provider::Manifest;
 use crate::provider::as_sent::{self, AsSent};
 use crate::provider::companions::{Seen, Writer};

@@ -7,9 +7,11 @@ use super::function::{encode_function, read_function};
 use super::private_origins::{encode_permission, encode_vpc_origin, read_permission, read_vpc_origin};
 use crate::cloudfront::{HOME_REGION, HOSTED_ZONE_ID};
 use crate::document::{Node, Tree, digest, object, tree};
-use crate::plan::{
-    Access, CertificateRequest, CertificateState, Facts, Health, Kind, Opened, Record, RecordKind, Validation,
-};
+use crate::plan::Opened;
+use crate::plan::kinds::access::AccessControl;
+use crate::plan::kinds::certificate::CertificateRequest;
+use crate::plan::kinds::record::{Record, RecordType, TTL};
+use crate::plan::{CertificateState, Facts, Health, LinkFacts, Validation, kinds};
 use crate::provider::companions::{Codec, Companions, ObjectKind, Seen, Writer};
 use crate::provider::dialect::blocks;
 use crate::provider::dialect::policies::{self, Spelling};
@@ -17,79 +19,110 @@ use crate::provider::managed::{self, for_provider};
 use crate::provider::{Manifest, Placeholders};
 
 pub static TABLE: Companions = Companions {
-    access: Ok(Codec {
-        object: with_assigned_id("OriginAccessControl", |seen| read_attachment(Kind::Access, seen)),
-        encode: encode_access,
-    }),
-    bucket: Ok(Codec {
-        object: ObjectKind {
-            service: "s3",
-            name: "Bucket",
-            parts: &[BLOCK_KIND, "BucketPolicy", CORS_KIND, VERSIONING_KIND],
-            is_named_by_us: true,
-            read: read_bucket,
-            fake_status: with_id,
+    codecs: &[
+        &Codec {
+            kind: &kinds::access::CONTROL,
+            object: with_assigned_id("OriginAccessControl", read_attachment),
+            encode: encode_access,
+            unsupported: |_| None,
         },
-        encode: encode_bucket,
-    }),
-    function: Ok(Codec {
-        object: ObjectKind {
-            service: "cloudfront",
-            name: "Function",
-            parts: &["Secret"],
-            is_named_by_us: true,
-            read: read_function,
-            fake_status: |function, ids| with_outputs(function, json!({"arn": ids.arn, "liveStageEtag": ids.id})),
+        &Codec {
+            kind: &kinds::bucket::KIND,
+            object: ObjectKind {
+                service: "s3",
+                name: "Bucket",
+                parts: &[BLOCK_KIND, "BucketPolicy", CORS_KIND, VERSIONING_KIND],
+                is_named_by_us: true,
+                read: read_bucket,
+                fake_status: with_id,
+            },
+            encode: encode_bucket,
+            unsupported: |_| None,
         },
-        encode: encode_function,
-    }),
-    cache_policy: Ok(Codec {
-        object: with_assigned_id("CachePolicy", |seen| read_attachment(Kind::CachePolicy, seen)),
-        encode: |policy, writer| vec![writer.manifest(for_provider(policies::cache_policy(policy, Spelling::Upjet)))],
-    }),
-    headers_policy: Ok(Codec {
-        object: with_assigned_id("ResponseHeadersPolicy", |seen| {
-            read_attachment(Kind::HeadersPolicy, seen)
-        }),
-        encode: |policy, writer| vec![writer.manifest(for_provider(policies::headers_policy(policy, Spelling::Upjet)))],
-    }),
-    permission: Ok(Codec {
-        object: ObjectKind {
-            service: "lambda",
-            name: "Permission",
-            parts: &[],
-            is_named_by_us: true,
-            read: read_permission,
-            fake_status: with_id,
+        &Codec {
+            kind: &kinds::function::KIND,
+            object: ObjectKind {
+                service: "cloudfront",
+                name: "Function",
+                parts: &["Secret"],
+                is_named_by_us: true,
+                read: read_function,
+                fake_status: |function, ids| with_outputs(function, json!({"arn": ids.arn, "liveStageEtag": ids.id})),
+            },
+            encode: encode_function,
+            unsupported: |_| None,
         },
-        encode: encode_permission,
-    }),
-    vpc_origin: Ok(Codec {
-        object: with_assigned_id("VPCOrigin", read_vpc_origin),
-        encode: encode_vpc_origin,
-    }),
-    certificate: Ok(Codec {
-        object: ObjectKind {
-            service: "acm",
-            name: "Certificate",
-            parts: &["CertificateValidation"],
-            is_named_by_us: false,
-            read: read_certificate,
-            fake_status: fake_issuance,
+        &Codec {
+            kind: &kinds::cache_policy::KIND,
+            object: with_assigned_id("CachePolicy", read_attachment),
+            encode: |policy, writer| {
+                vec![writer.manifest(for_provider(policies::cache_policy(
+                    writer.name,
+                    policy,
+                    Spelling::Upjet,
+                )))]
+            },
+            unsupported: super::attachments::in_cache_policy,
         },
-        encode: encode_certificate,
-    }),
-    record: Ok(Codec {
-        object: ObjectKind {
-            service: "route53",
-            name: "Record",
-            parts: &[],
-            is_named_by_us: false,
-            read: read_record,
-            fake_status: with_id,
+        &Codec {
+            kind: &kinds::headers_policy::KIND,
+            object: with_assigned_id("ResponseHeadersPolicy", read_attachment),
+            encode: |policy, writer| {
+                vec![writer.manifest(for_provider(policies::headers_policy(
+                    writer.name,
+                    policy,
+                    Spelling::Upjet,
+                )))]
+            },
+            unsupported: super::attachments::in_headers_policy,
         },
-        encode: encode_record,
-    }),
+        &Codec {
+            kind: &kinds::permission::KIND,
+            object: ObjectKind {
+                service: "lambda",
+                name: "Permission",
+                parts: &[],
+                is_named_by_us: true,
+                read: read_permission,
+                fake_status: with_id,
+            },
+            encode: encode_permission,
+            unsupported: |_| None,
+        },
+        &Codec {
+            kind: &kinds::vpc_origin::KIND,
+            object: with_assigned_id("VPCOrigin", read_vpc_origin),
+            encode: encode_vpc_origin,
+            unsupported: |_| None,
+        },
+        &Codec {
+            kind: &kinds::certificate::KIND,
+            object: ObjectKind {
+                service: "acm",
+                name: "Certificate",
+                parts: &["CertificateValidation"],
+                is_named_by_us: false,
+                read: read_certificate,
+                fake_status: fake_issuance,
+            },
+            encode: encode_certificate,
+            unsupported: |_| None,
+        },
+        &Codec {
+            kind: &kinds::record::KIND,
+            object: ObjectKind {
+                service: "route53",
+                name: "Record",
+                parts: &[],
+                is_named_by_us: false,
+                read: read_record,
+                fake_status: with_id,
+            },
+            encode: encode_record,
+            unsupported: |_| None,
+        },
+    ],
+    refused: &[(&kinds::access::IDENTITY, crate::provider::companions::NO_IDENTITY)],
     lookup: Some(super::lookup::CODEC),
 };
 
@@ -138,16 +171,18 @@ pub fn health_with_a_way_out(object: &Opened) -> Health {
     health
 }
 
-fn read_attachment<'a>(kind: Kind, Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+fn read_attachment<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let (name, id) = (managed::spec(object).get("name"), managed::status(object).get("id"));
-    (health_with_a_way_out(object), Facts::attachment(kind, name, id))
+    (health_with_a_way_out(object), Facts::Link(LinkFacts::new(name, id)))
 }
 
-fn encode_access(Access { name, origin_type }: &Access, writer: &Writer) -> Vec<Manifest> {
+fn encode_access(control: &AccessControl, writer: &Writer) -> Vec<Manifest> {
+    let name = writer.name;
+    let origin_type = control.origin_type();
     let fields = tree([
         ("description", name.into()),
         ("name", name.into()),
-        ("originAccessControlOriginType", (*origin_type).into()),
+        ("originAccessControlOriginType", origin_type.into()),
         ("signingBehavior", "always".into()),
         ("signingProtocol", "sigv4".into()),
     ]);
@@ -221,32 +256,26 @@ fn read_record<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
     let spec = managed::spec(object);
     let (name, kind) = (
         spec.get("name").text().to_owned(),
-        RecordKind::parse(spec.get("type").text()),
+        RecordType::parse(spec.get("type").text()),
     );
     (
         object.health.clone(),
         Facts::Record {
             name,
-            kind,
+            record_type: kind,
             replaced: None,
             withdrawal: None,
         },
     )
 }
 
-fn encode_record(
-    Record {
-        zone,
-        name,
-        kind,
-        value,
-        overwrite,
-    }: &Record,
-    writer: &Writer,
-) -> Vec<Manifest> {
+fn encode_record(Record { id, value, overwrite }: &Record, writer: &Writer) -> Vec<Manifest> {
+    let zone = id.zone.id();
+    let name = id.name.as_str();
+    let kind = &id.record_type;
     let (alias, records, ttl) = match kind {
-        RecordKind::Validation => (Tree::Absent, Tree::list([format!("{value}.")]), Record::TTL.into()),
-        RecordKind::A | RecordKind::Aaaa => {
+        RecordType::Validation => (Tree::Absent, Tree::list([format!("{value}.")]), TTL.into()),
+        RecordType::A | RecordType::Aaaa => {
             let alias = tree([
                 ("evaluateTargetHealth", false.into()),
                 ("name", value.into()),

@@ -8,7 +8,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::templates;
 use crate::document::{Tree, tree};
-use crate::plan::{AttachmentFacts, Facts, Function, Health, Kind, Opened, SentCode};
+use crate::plan::kinds::function::{Function, SentCode};
+use crate::plan::{Facts, Health, LinkFacts, Opened};
 use crate::provider::Manifest;
 use crate::provider::as_sent::{self, AsSent};
 use crate::provider::companions::{Seen, Writer};
@@ -74,20 +75,20 @@ pub fn read_function<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, 
         base64: code_in(composed.seen(&secret_key(key, version))),
     };
     let sent_code = object.annotation(CODE_DIGEST).map(sent);
-    let facts = AttachmentFacts {
-        kind: Kind::Function,
+    let facts = LinkFacts {
+        references: Vec::new(),
         name,
         id,
         version: published(object),
         sent_code,
     };
-    (object.health.clone(), Facts::Attachment(facts))
+    (object.health.clone(), Facts::Link(facts))
 }
 
 /// The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
 /// as empty code. So each version has its own Secret, which exists before and after it is referred to.
 pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
-    let (seen, version) = (writer.seen(), function.version());
+    let (seen, version) = (writer.seen(), function.code_version());
     let (secret_key, code) = (
         secret_key(writer.key, &version),
         BASE64_STANDARD.encode(&*templates::shield(&function.code)),
@@ -97,7 +98,7 @@ pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
     // The end of the old code's publishing would be taken for that of the new.
     let is_busy = writer.context.management.update && is_being_published(seen);
     let secret_name = secret.metadata.get("name").filled();
-    let secret_name = secret_name.map_or_else(|| format!("{}-{version}", function.name), str::to_owned);
+    let secret_name = secret_name.map_or_else(|| format!("{}-{version}", writer.name), str::to_owned);
     // An edition's code can change for as long as the function does not refer to it.
     let has_the_code = secret.exists() && (function.edition.is_none() || code_in(secret) == code);
     if has_the_code && !is_busy {
@@ -141,14 +142,7 @@ fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Tree {
     reference
 }
 
-fn with_code(
-    Function {
-        name, runtime, store, ..
-    }: &Function,
-    version: &str,
-    secret: Tree,
-    writer: &Writer,
-) -> Manifest {
+fn with_code(Function { runtime, store, .. }: &Function, version: &str, secret: Tree, writer: &Writer) -> Manifest {
     let seen = writer.seen();
     let has_new_runtime = AsSent::of(seen).field("runtime").text() != runtime;
     // Without Update there is no second step.
@@ -169,5 +163,7 @@ fn with_code(
         seen,
         [("runtime", managed::spec(seen).get("runtime").text() == runtime)],
     );
-    manifest.annotated(EXTERNAL_NAME, name).annotated(CODE_DIGEST, version)
+    manifest
+        .annotated(EXTERNAL_NAME, writer.name)
+        .annotated(CODE_DIGEST, version)
 }

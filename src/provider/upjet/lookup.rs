@@ -1,7 +1,8 @@
 //! How upjet shows a record without writing it: as an object that only observes.
 
 use crate::document::{Node, tree};
-use crate::plan::{Finding, Opened, RecordLookup};
+use crate::plan::Opened;
+use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
 use crate::provider::Manifest;
 use crate::provider::companions::{LookupCodec, Writer};
 use crate::provider::dialect::block;
@@ -13,7 +14,10 @@ pub const CODEC: LookupCodec = LookupCodec {
     no_record: "external resource does not exist",
 };
 
-fn encode(RecordLookup { zone, name, kind }: &RecordLookup, writer: &Writer) -> Manifest {
+fn encode(RecordLookup(record): &RecordLookup, writer: &Writer) -> Manifest {
+    let zone = record.zone.id();
+    let name = record.name.as_str();
+    let kind = record.record_type;
     let fields = tree([
         ("name", name.into()),
         ("type", kind.name().into()),
@@ -25,11 +29,11 @@ fn encode(RecordLookup { zone, name, kind }: &RecordLookup, writer: &Writer) -> 
         .annotated(EXTERNAL_NAME, &terraform_id)
 }
 
-fn read(lookup: &Opened) -> Finding {
+fn read(lookup: &Opened) -> LookupResult {
     if lookup.health.failure.is_some() {
-        return Finding::NotLookedYet;
+        return LookupResult::NotLookedYet;
     }
     let status = managed::status(lookup);
     let addresses: Vec<_> = status.get("records").items().map(Node::text).collect();
-    Finding::of_record(block(status.get("alias")).get("name").text(), &addresses)
+    LookupResult::of_record(block(status.get("alias")).get("name").text(), &addresses)
 }

@@ -29,7 +29,7 @@ use crate::cloudfront::values::is_system_tag;
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, Severity, Tree, object, remove};
 use crate::plan::{
-    Attachment, Capabilities, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
+    Capabilities, Content, DistributionFacts, Health, Kind, Limits, Management, Opened, ProviderConfig, Quirk,
 };
 
 pub struct Upjet(&'static Capabilities);
@@ -74,16 +74,16 @@ impl Limits for Upjet {
         self.0
     }
 
-    fn refusal(&self, kind: Kind) -> Option<&'static Quirk> {
+    fn refusal(&self, kind: &Kind) -> Option<&'static Quirk> {
         companions::TABLE.refusal(kind)
     }
 
-    fn objections(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
+    fn unsupported_in(&self, config: &Config<Ref>) -> Vec<Diagnostic> {
         templates::in_config(config)
     }
 
-    fn objection_to(&self, attachment: &Attachment) -> Option<&'static Quirk> {
-        attachments::objection_to(attachment)
+    fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk> {
+        companions::TABLE.unsupported(content)
     }
 
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics) {

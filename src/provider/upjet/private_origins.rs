@@ -2,7 +2,9 @@
 
 use super::companions::health_with_a_way_out;
 use crate::document::{Tree, tree};
-use crate::plan::{Facts, Health, LambdaFunction, Permission, VpcOrigin};
+use crate::plan::kinds::permission::{self, LambdaFunction, Permission};
+use crate::plan::kinds::vpc_origin::{self, VpcOrigin};
+use crate::plan::{Facts, Health, LinkFacts};
 use crate::provider::Manifest;
 use crate::provider::companions::{Seen, Writer};
 use crate::provider::dialect::blocks;
@@ -18,13 +20,16 @@ pub fn read_vpc_origin<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>
     );
     (
         health_with_a_way_out(object),
-        Facts::vpc_origin(name, id, object.health.exists),
+        Facts::Link(LinkFacts {
+            version: object.health.exists.then_some(vpc_origin::DEPLOYED),
+            ..LinkFacts::new(name, id)
+        }),
     )
 }
 
 pub fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
+    let name = writer.name;
     let VpcOrigin {
-        name,
         arn,
         protocol_policy,
         http_port,
@@ -48,31 +53,28 @@ pub fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
     vec![writer.manifest(for_provider(tree([("tags", blocks::tags(tags)), (ENDPOINT, endpoint)])))]
 }
 
-pub fn read_permission<'a>(Seen { key, object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (url_id, statement_id) = (
-        Permission::url_id_in(key),
-        managed::spec(object).get("statementId").text(),
-    );
-    (
-        object.health.clone(),
-        Facts::Permission {
-            url_id: url_id.unwrap_or_default(),
-            statement_id,
-        },
-    )
+pub fn read_permission<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
+    let statement_id = managed::spec(object).get("statementId").text();
+    let facts = LinkFacts {
+        name: statement_id,
+        id: object.health.exists.then_some(statement_id),
+        ..LinkFacts::default()
+    };
+    (object.health.clone(), Facts::Link(facts))
 }
 
 pub fn encode_permission(permission: &Permission, writer: &Writer) -> Vec<Manifest> {
     let Permission {
-        statement_id,
+        url_id: _,
         function: LambdaFunction { region, name, alias },
         action,
-        distribution_arn,
     } = permission;
+    let statement_id = writer.name;
+    let distribution_arn = writer.ids.in_role(permission::SOURCE).next();
     let fields = tree([
         ("action", (*action).into()),
         ("functionName", name.into()),
-        ("principal", Permission::PRINCIPAL.into()),
+        ("principal", permission::PRINCIPAL.into()),
         ("qualifier", Tree::unless_empty(alias)),
         ("region", region.into()),
         ("sourceArn", distribution_arn.into()),

@@ -58,7 +58,7 @@ impl Upjet {
     fn external_name<'a>(&self, key: &'a str, composed: &Composed<'a>) -> Option<&'a str> {
         let object = composed.seen(key);
         let in_a_spec = match object.kind {
-            "Bucket" => key.strip_prefix("named-bucket-").or_else(|| {
+            "Bucket" => crate::plan::kinds::bucket::name_in_key(key).or_else(|| {
                 let parts = [BLOCK_PREFIX, POLICY_PREFIX].map(|prefix| composed.seen(&[prefix, key].concat()));
                 parts
                     .map(|part| managed::spec(part).get("bucket"))

@@ -7,8 +7,8 @@
 use serde_json::json;
 
 use super::{Routing, Rule, Rules};
-use crate::document::digest;
-use crate::plan::{CHAINED_PREFIX, ROUTING_PREFIX};
+use crate::cloudfront::Text;
+use crate::plan::kinds::function;
 
 const MOVED: &str = "function moved(request, location) {
   var pairs = [];
@@ -32,13 +32,11 @@ const TO_INDEX: &str = r"  if (last === '') request.uri += 'index.html';
 ";
 
 impl Rules<'_> {
-    pub fn key(&self) -> String {
-        let prefix = if self.own_code().is_some() {
-            CHAINED_PREFIX
-        } else {
-            ROUTING_PREFIX
-        };
-        [prefix, &digest(&[&self.first_text()], 8)].concat()
+    pub fn key(&self) -> Text {
+        match self.own_code() {
+            Some(_) => function::chained_key(&self.first_text()),
+            None => function::generated_key(&self.first_text()),
+        }
     }
 
     fn first_text(&self) -> String {

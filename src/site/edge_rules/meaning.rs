@@ -35,7 +35,7 @@ impl Rules<'_> {
 }
 
 impl Rule<'_> {
-    /// Own code cannot be seen into, and is taken to let the request through.
+    /// OwnResource code cannot be seen into, and is taken to let the request through.
     pub fn apply(&self, request: &Request) -> Outcome {
         match self {
             Self::RedirectNames { names, domain } if names.contains(request.name().as_str()) => {

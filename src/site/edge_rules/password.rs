@@ -18,7 +18,7 @@ pub enum Admits {
 }
 
 impl Admits {
-    /// `None` for code that has no password of ours. Own code comes first in a function, so the last one counts.
+    /// `None` for code that has no password of ours. OwnResource code comes first in a function, so the last one counts.
     pub fn by_code(code: &str) -> Option<Self> {
         let (_, digest) = code.rsplit_once(COMPARISON)?;
         Some(if digest.starts_with(NO_DIGIT) {

@@ -10,7 +10,7 @@ use super::{Served, UnseenCode};
 use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{COUNTRIES, ORIGIN_REQUEST, VIEWER_REQUEST};
 use crate::cloudfront::witness::{Search, Witness};
-use crate::cloudfront::{Behavior, GeoRestriction, PathPattern, Ref, Text};
+use crate::cloudfront::{Behavior, GeoRestriction, PathPattern, Ref, Reference, Text};
 use crate::site::edge_rules::Rule;
 
 /// More would not be read.
@@ -130,7 +130,7 @@ impl Served {
                 .as_ref()
                 .filter(|mtls| mtls.mode == "required")
                 .map(|_| Guard::ClientCertificate),
-            has_web_acl.then(|| Guard::WebAcl(config.web_acl_id.clone())),
+            has_web_acl.then(|| Guard::WebAcl(config.web_acl_id.known().unwrap_or_default().into())),
             config.geo_restriction.clone().map(Guard::GeoRestriction),
         ];
         guards.into_iter().flatten().collect()
@@ -163,8 +163,8 @@ impl Served {
         let rules = self.rules.of_behavior(position);
         let function = |event: &str| match behavior.function_associations.get(event)? {
             _ if event == VIEWER_REQUEST && !rules.0.is_empty() => rules.own_code().map(|own| own.name.clone()),
-            Ref::Own { key, .. } => key.strip_prefix("function-").map(str::to_owned),
-            Ref::Given(arn) => Some(arn.to_string()),
+            Ref::Own { key, .. } => crate::plan::kinds::function::own_name_in_key(key).map(str::to_owned),
+            other => other.known().map(str::to_owned),
         };
         let on = |event: &str| {
             let name =

@@ -16,11 +16,12 @@ pub use policies::{Caching, Parts, ResponseHeaders};
 
 use super::edge_rules::meaning::{Outcome, Request};
 use super::edge_rules::{Routing, Rule};
-use super::{EdgeRules, Own, Site};
+use super::{EdgeRules, OwnResource, Site};
 use crate::api::words::{DIRECTORY_INDEX, SINGLE_PAGE_APP};
 use crate::cloudfront::values::VIEWER_REQUEST;
 use crate::cloudfront::{Behavior, Config, ErrorResponse, Origin, OriginGroup, OriginKind, Ref, Reference, Text};
-use crate::plan::Attachment;
+use crate::plan::Content;
+use crate::plan::kinds::vpc_origin::VpcOrigin;
 
 /// A distribution, with what is known of the functions and policies that it names.
 #[derive(Default)]
@@ -30,7 +31,7 @@ pub struct Served {
     pub policy_names: BTreeMap<String, String>,
     domain: Option<Text>,
     rules: EdgeRules,
-    attachments: Vec<Own>,
+    resources: Vec<OwnResource>,
     has_external_web_acl: bool,
 }
 
@@ -40,7 +41,7 @@ impl From<Site> for Served {
             config,
             domain,
             edge_rules: rules,
-            attachments,
+            resources,
             keeps_web_acl,
             ..
         }: Site,
@@ -49,7 +50,7 @@ impl From<Site> for Served {
             config,
             domain,
             rules,
-            attachments,
+            resources,
             has_external_web_acl: keeps_web_acl,
             ..Self::default()
         }
@@ -322,12 +323,10 @@ impl Served {
         journey.error_responses = self.config.custom_error_responses.clone();
     }
 
-    fn attachment(&self, reference: &Ref) -> Option<&Attachment> {
+    /// The content of the resource that the site composes for a slot.
+    fn own<T: Content>(&self, reference: &Ref) -> Option<&T> {
         let key = reference.own_key()?;
-        self.attachments
-            .iter()
-            .find(|own| own.key == key)
-            .map(|own| &own.attachment)
+        self.resources.iter().find(|own| own.key == key)?.content.downcast()
     }
 
     /// The scheme, the host and the port.
@@ -340,7 +339,7 @@ impl Served {
                 https_port,
                 ..
             } => (&**protocol_policy, *http_port, *https_port),
-            OriginKind::Vpc { id, .. } if let Some(Attachment::VpcOrigin(own)) = self.attachment(id) => {
+            OriginKind::Vpc { id, .. } if let Some(own) = self.own::<VpcOrigin>(id) => {
                 (&*own.protocol_policy, own.http_port, own.https_port)
             }
             // A VPC origin that was made elsewhere does not show its protocol.

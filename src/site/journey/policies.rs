@@ -9,7 +9,6 @@ use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::managed_policies::{self, Catalog, Names};
 use crate::cloudfront::values::set;
 use crate::cloudfront::{Behavior, CachePolicy, Cors, HeadersPolicy, LegacyCaching, Ref, Reference, Set, Text};
-use crate::plan::Attachment;
 
 /// Parts of a request. `*` stands for all of a kind.
 #[derive(Default, Serialize)]
@@ -85,12 +84,12 @@ impl Served {
     }
 
     pub(super) fn caching(&self, behavior: &Behavior<Ref>, method: &str) -> Caching {
-        let (name, content) = match (&behavior.legacy, self.attachment(&behavior.cache_policy)) {
+        let (name, content) = match (&behavior.legacy, self.own::<CachePolicy>(&behavior.cache_policy)) {
             (Some(legacy), _) => ("legacy settings".to_owned(), Some(as_a_policy(legacy))),
             (None, own) => (
                 self.policy_name(&behavior.cache_policy, &managed_policies::CACHE, "cacheKey"),
                 match own {
-                    Some(Attachment::CachePolicy(own)) => Some(own.content.clone()),
+                    Some(own) => Some(own.clone()),
                     _ => behavior.cache_policy.known().and_then(CachePolicy::managed),
                 },
             ),
@@ -179,8 +178,8 @@ impl Served {
 
     pub(super) fn response_headers(&self, behavior: &Behavior<Ref>) -> Option<ResponseHeaders> {
         let reference = Some(&behavior.response_headers_policy).filter(|reference| !reference.is_empty())?;
-        let content = match self.attachment(reference) {
-            Some(Attachment::HeadersPolicy(own)) => Some(own.content.clone()),
+        let content = match self.own::<HeadersPolicy>(reference) {
+            Some(own) => Some(own.clone()),
             _ => reference.known().and_then(HeadersPolicy::managed),
         };
         let is_known = content.is_some();

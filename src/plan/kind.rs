@@ -1,0 +1,160 @@
+//! How a kind of resource is described, in no provider's spelling. Each file of `kinds/` describes one.
+
+use std::any::Any;
+use std::collections::BTreeSet;
+
+use crate::cloudfront::{Slot, Text};
+
+/// What holds for every resource of one kind.
+pub struct Kind {
+    /// Tells kinds apart. Users never see it.
+    pub name: &'static str,
+    /// Whether a key is one that this function gives to such a resource.
+    pub recognise_key: fn(&str) -> KeyMatch,
+    /// Whether a distribution can name such a resource in this slot.
+    pub fits_slot: fn(Slot) -> bool,
+    /// The kinds that it can refer to, besides the distribution. They are linked before it, and dropped after it.
+    pub refers_to: &'static [&'static Kind],
+    /// What it has to be before it is of use, as `Deployed` says it: "waiting for KEY to be ...".
+    pub usable_state: &'static str,
+    /// While a site waits for several kinds, `Deployed` names only the one with the highest figure.
+    pub slowness: u8,
+    pub quota: Option<Quota>,
+    /// Its content is in its key, so an edit makes another. `diff` then says "replaced" and not "deleted".
+    pub is_replaced_on_edit: bool,
+    /// A provider that lacks the kind refuses the site. If false, the resource is left for the user to make.
+    pub is_required: bool,
+}
+
+impl Kind {
+    /// The values that most kinds have. A descriptor states its name, its keys, and whatever else differs.
+    pub const USUAL: Self = Self {
+        name: "",
+        recognise_key: |_| KeyMatch::No,
+        fits_slot: |_| false,
+        refers_to: &[],
+        usable_state: "created",
+        slowness: 0,
+        quota: None,
+        is_replaced_on_edit: false,
+        is_required: true,
+    };
+
+    /// The length of the longest chain of references that starts at this kind.
+    pub fn depth(&self) -> usize {
+        self.refers_to.iter().map(|kind| kind.depth() + 1).max().unwrap_or(0)
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KeyMatch {
+    No,
+    /// Another step of the pipeline may well have chosen the same key.
+    Possible,
+    Certain,
+}
+
+impl KeyMatch {
+    pub fn certain_if(matches: bool) -> Self {
+        if matches { Self::Certain } else { Self::No }
+    }
+
+    pub fn possible_if(matches: bool) -> Self {
+        if matches { Self::Possible } else { Self::No }
+    }
+}
+
+/// How many resources of a kind a new account may have.
+pub struct Quota {
+    pub most: usize,
+    pub plural: &'static str,
+    pub fix: &'static str,
+}
+
+/// What one resource holds, apart from its name and its references. A provider's codec encodes it.
+pub trait Content: Any + ComparableContent + Send + Sync {
+    fn kind(&self) -> &'static Kind;
+
+    /// The version that must be in force before anything refers to it, for a kind that has versions.
+    fn version(&self) -> Option<String> {
+        None
+    }
+
+    /// Its key, where that depends on the ids that it refers to, because AWS cannot change them.
+    fn key_with(&self, _ids: &Ids) -> Option<Text> {
+        None
+    }
+
+    fn size(&self) -> Size {
+        Size::ONE_OBJECT
+    }
+}
+
+/// The ids that a resource refers to, each with the role that it has there. Several may have one role.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ids(pub Vec<(&'static str, Text)>);
+
+impl Ids {
+    pub fn in_role(&self, role: &str) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(move |(own, _)| *own == role)
+            .map(|(_, id)| id.as_str())
+    }
+
+    /// Whether these are all the ids, in any order.
+    pub fn are_exactly(&self, ids: &[&str]) -> bool {
+        let own: BTreeSet<&str> = self.0.iter().map(|(_, id)| id.as_str()).collect();
+        own == ids.iter().copied().collect()
+    }
+
+    pub fn contains(&self, id: &str) -> bool {
+        self.0.iter().any(|(_, own)| own == id)
+    }
+}
+
+/// What a resource adds to each of Crossplane's requests.
+pub struct Size {
+    /// Each counts as an ordinary Kubernetes object, most of which is metadata.
+    pub objects: usize,
+    pub has_tags: bool,
+    pub further_bytes: usize,
+}
+
+impl Size {
+    pub const ONE_OBJECT: Self = Self {
+        objects: 1,
+        has_tags: false,
+        further_bytes: 0,
+    };
+}
+
+impl dyn Content {
+    /// The content as its own type, if it is of that type.
+    pub fn downcast<T: Content>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+/// Lets two contents be compared whatever their kinds. Deriving `PartialEq` is all that a kind has to do.
+pub trait ComparableContent {
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + PartialEq> ComparableContent for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+impl PartialEq for dyn Content {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals(other)
+    }
+}

@@ -1,0 +1,132 @@
+//! A CloudFront Function: the site's own code, generated rules, or both chained into one.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::digest_key;
+use crate::cloudfront::{Slot, Text};
+use crate::document::digest;
+use crate::plan::kind::{Content, KeyMatch, Kind, Quota, Size};
+
+const OWN_PREFIX: &str = "function-";
+const GENERATED_PREFIX: &str = "routing-";
+const CHAINED_PREFIX: &str = "chained-";
+/// The version of a function with a password starts with this many digits for its key value store.
+const STORE_DIGITS: usize = 4;
+
+pub static KIND: Kind = Kind {
+    name: "function",
+    recognise_key,
+    fits_slot: |slot| matches!(slot, Slot::Function { .. }),
+    usable_state: "published",
+    slowness: 30,
+    quota: Some(Quota {
+        most: 100,
+        plural: "functions",
+        fix: "let them share a functionARN",
+    }),
+    is_replaced_on_edit: true,
+    ..Kind::USUAL
+};
+
+fn recognise_key(key: &str) -> KeyMatch {
+    if digest_key::matches(GENERATED_PREFIX, key) || digest_key::matches(CHAINED_PREFIX, key) {
+        KeyMatch::Certain
+    } else {
+        KeyMatch::possible_if(own_name_in_key(key).is_some())
+    }
+}
+
+/// The key of an entry of the site's `functions`.
+pub fn own_key(name: &str) -> Text {
+    [OWN_PREFIX, name].concat().into()
+}
+
+pub fn own_name_in_key(key: &str) -> Option<&str> {
+    key.strip_prefix(OWN_PREFIX)
+}
+
+/// The key of a function that has only generated code. `rules` is a text that tells its rules from any others.
+pub fn generated_key(rules: &str) -> Text {
+    digest_key::build(GENERATED_PREFIX, &[rules])
+}
+
+pub fn is_generated_key(key: &str) -> bool {
+    key.starts_with(GENERATED_PREFIX)
+}
+
+/// The key of a generated function that runs the site's own code too.
+pub fn chained_key(rules: &str) -> Text {
+    digest_key::build(CHAINED_PREFIX, &[rules])
+}
+
+/// A function's ARN ends in its name, so it can be recognised while no status shows it.
+pub fn is_arn_of(arn: &str, name: &str) -> bool {
+    arn.rsplit_once('/').is_some_and(|(_, last)| last == name)
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Function {
+    pub runtime: String,
+    pub code: String,
+    /// The ARN of its key value store, or nothing.
+    pub store: String,
+    /// Only code that holds a password has one. It changes with the code, and stands for the code in the version:
+    /// a digest of the code would let whoever sees a key or a name try passwords against it.
+    pub edition: Option<Text>,
+}
+
+/// The code that an observed function's spec holds.
+#[derive(Clone, Copy, Default)]
+pub struct SentCode<'a> {
+    pub version: &'a str,
+    pub base64: &'a str,
+}
+
+impl Function {
+    pub fn holds_a_password(&self) -> bool {
+        self.edition.is_some()
+    }
+
+    /// Annotations and keys hold it, so it may not change.
+    pub fn code_version(&self) -> String {
+        match &self.edition {
+            Some(edition) => [digest(&[&self.store], STORE_DIGITS).as_str(), edition].concat(),
+            None if self.store.is_empty() => digest(&[&self.code], 10),
+            None => digest(&[&self.code, &self.store], 10),
+        }
+    }
+
+    /// The function with the edition that was sent if nothing has changed since, and else with the next edition.
+    pub fn following(&self, sent: Option<SentCode>) -> Self {
+        let sent = sent.unwrap_or_default();
+        let sent_edition = sent.version.get(STORE_DIGITS..).unwrap_or_default();
+        let mut function = Self {
+            edition: Some(sent_edition.into()),
+            ..self.clone()
+        };
+        let is_unchanged = function.code_version() == sent.version && BASE64_STANDARD.encode(&self.code) == sent.base64;
+        if !is_unchanged {
+            function.edition = Some(digest(&[sent.version], 6).into());
+        }
+        function
+    }
+}
+
+impl Content for Function {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn version(&self) -> Option<String> {
+        Some(self.code_version())
+    }
+
+    fn size(&self) -> Size {
+        // upjet keeps the code in a Secret, in base64.
+        Size {
+            objects: 2,
+            has_tags: false,
+            further_bytes: self.code.len() * 4 / 3,
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The ConfigMap that tells the job that uploads where the site is.
+
+use crate::plan::kind::{Content, KeyMatch, Kind};
+
+const PREFIX: &str = "outputs-";
+
+pub static KIND: Kind = Kind {
+    name: "outputs",
+    recognise_key: |key| KeyMatch::possible_if(key.starts_with(PREFIX)),
+    usable_state: "written",
+    ..Kind::USUAL
+};
+
+/// An object cannot be renamed, so its name is in its key.
+pub fn key(name: &str) -> String {
+    [PREFIX, name].concat()
+}
+
+#[derive(PartialEq)]
+pub struct Outputs {
+    pub name: String,
+    pub namespace: String,
+    pub url: String,
+    pub distribution_id: String,
+    pub bucket: Option<UploadBucket>,
+}
+
+#[derive(PartialEq)]
+pub struct UploadBucket {
+    pub name: String,
+    pub region: String,
+}
+
+impl Content for Outputs {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+}

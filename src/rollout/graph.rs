@@ -1,0 +1,154 @@
+//! The life of a resource that needs no rules of its own, which is that of most kinds.
+//!
+//! 1. It is composed as soon as everything that it refers to has an id. Until then, whatever was sent for it stays.
+//! 2. Others may refer to it once it has an id itself, and its version is in force.
+//! 3. `retire` drops it when the site no longer wants it, and nothing deployed reaches it.
+
+use std::sync::Arc;
+
+use super::links::Links;
+use super::passwords::{self, WithoutLogin};
+use super::progress::Awaited;
+use super::state::{Deletion, Rollout};
+use crate::cloudfront::Text;
+use crate::plan::kinds::function::Function;
+use crate::plan::{Companion, Content, Facts, Health, Ids, Kind, LinkFacts};
+use crate::site::OwnResource;
+
+/// One of the site's resources, and what is to become of it in this call.
+pub struct Node<'a> {
+    own: &'a OwnResource,
+    key: Text,
+    action: Action,
+}
+
+enum Action {
+    /// Something that it refers to has no id yet.
+    WaitForReferences,
+    /// It is a function whose login cannot be read, and it stays as it is.
+    WaitForLogin,
+    Compose {
+        companion: Companion,
+        is_ready: bool,
+    },
+}
+
+impl Node<'_> {
+    pub fn kind(&self) -> &'static Kind {
+        self.own.kind()
+    }
+}
+
+/// Adds to `links` each resource that can be used. A resource comes after those that it refers to.
+pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Node<'a>> {
+    let is_left_to_user = |kind: &Kind| !kind.is_required && rollout.provider.refusal(kind).is_some();
+    let mut resources: Vec<_> = rollout
+        .site
+        .resources
+        .iter()
+        .filter(|own| !is_left_to_user(own.kind()))
+        .collect();
+    resources.sort_by_key(|own| own.kind().depth());
+    resources.into_iter().map(|own| link_one(rollout, own, links)).collect()
+}
+
+fn link_one<'a>(rollout: &Rollout<'a>, own: &'a OwnResource, links: &mut Links) -> Node<'a> {
+    let Some(ids) = links.ids_of(&own.references) else {
+        return Node {
+            own,
+            key: own.key.clone(),
+            action: Action::WaitForReferences,
+        };
+    };
+    let key = own.content.key_with(&ids).unwrap_or_else(|| own.key.clone());
+    let observed = observed(rollout, &key, own.kind());
+    // A restored site has another uid, and so would generate other names.
+    let name = observed.map_or_else(
+        || rollout.owner.generate_name(&key),
+        |observed| observed.name.to_owned(),
+    );
+    let content = content_to_send(own, observed);
+
+    let without_login = passwords::without_login(rollout, own);
+    let usable_id = observed.and_then(|observed| usable_id(observed, &*content, without_login));
+    match usable_id {
+        Some(id) => links.add_usable(&own.key, id),
+        None => links.add_unconfirmed(&own.key, &name),
+    }
+
+    let action = match without_login {
+        Some(WithoutLogin::Wait | WithoutLogin::SpreadLivePassword) => Action::WaitForLogin,
+        Some(WithoutLogin::AdmitNobody) | None => Action::Compose {
+            is_ready: usable_id.is_some() && are_references_in_force(rollout, &key, own.kind(), &ids),
+            companion: Companion {
+                content,
+                name: Some(name),
+                ids,
+            },
+        },
+    };
+    Node { own, key, action }
+}
+
+fn observed<'a>(rollout: &Rollout<'a>, key: &str, kind: &Kind) -> Option<&'a LinkFacts<'a>> {
+    let companion = rollout.observed.companions.get(key)?;
+    match &companion.facts {
+        Facts::Link(facts) if companion.kind == kind && !facts.name.is_empty() => Some(facts),
+        _ => None,
+    }
+}
+
+fn content_to_send(own: &OwnResource, observed: Option<&LinkFacts>) -> Arc<dyn Content> {
+    match own.content.downcast::<Function>() {
+        Some(function) if function.holds_a_password() => {
+            Arc::new(function.following(observed.and_then(|observed| observed.sent_code)))
+        }
+        _ => Arc::clone(&own.content),
+    }
+}
+
+/// Its id, if the version that is in force is one that others may start to use.
+fn usable_id<'a>(
+    observed: &LinkFacts<'a>,
+    wanted: &dyn Content,
+    without_login: Option<WithoutLogin>,
+) -> Option<&'a str> {
+    let is_usable = match without_login {
+        None | Some(WithoutLogin::AdmitNobody) => observed.version == wanted.version().as_deref(),
+        Some(WithoutLogin::SpreadLivePassword) => observed
+            .sent_code
+            .is_some_and(|sent| observed.version == Some(sent.version)),
+        Some(WithoutLogin::Wait) => false,
+    };
+    observed.id.filter(|_| is_usable)
+}
+
+fn are_references_in_force(rollout: &Rollout, key: &str, kind: &Kind, ids: &Ids) -> bool {
+    if kind.refers_to.is_empty() {
+        return true;
+    }
+    let is_sent = observed(rollout, key, kind).is_some_and(|observed| ids.are_exactly(&observed.references));
+    is_sent && rollout.observed.has(key, Health::is_deployed)
+}
+
+pub fn compose(rollout: &mut Rollout, Node { own, key, action }: Node) {
+    if !rollout.may_write {
+        return;
+    }
+    match action {
+        Action::WaitForReferences => rollout.keep_if_observed(&key),
+        Action::WaitForLogin => {
+            rollout.keep_if_observed(&key);
+            if let Some(unread) = &own.unread {
+                rollout.wait(Awaited::User, &unread.awaited);
+            }
+        }
+        Action::Compose { companion, is_ready } => {
+            if let Some(unread) = &own.unread {
+                rollout.fail(format!("basicAuth admits nobody while it waits for {}", unread.awaited));
+            }
+            let awaited_state = (!is_ready).then_some(own.kind().usable_state);
+            rollout.compose(&key, companion, Deletion::AsPoliciesSay, awaited_state);
+        }
+    }
+}
