@@ -13,6 +13,7 @@ mod provider;
 mod rollout;
 mod server;
 mod site;
+mod trace;
 
 use prost::Message;
 

@@ -23,7 +23,6 @@ mod service;
 mod set;
 mod specimen;
 pub mod values;
-pub mod witness;
 
 pub use bucket::{S3Bucket, is_website_endpoint};
 pub use cache_policy::CachePolicy;

@@ -11,7 +11,7 @@ use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Code, Diagnostic, Diagnostics, Object, remove, set};
 use crate::plan::DISTRIBUTION;
 use crate::provider::{self, Provider};
-use crate::site::journey::Served;
+use crate::trace::Served;
 
 /// The longest rollout takes about a dozen.
 const MAX_ROUNDS: usize = 40;

@@ -8,7 +8,7 @@ use super::{Answer, Pipeline, documents, import};
 use crate::cloudfront::{Config, Ref, Reference};
 use crate::document::{Code, Diagnostics, Object, Path};
 use crate::plan::DISTRIBUTION;
-use crate::site::journey::Served;
+use crate::trace::Served;
 use crate::{api, provider};
 
 /// One of those that a document holds.

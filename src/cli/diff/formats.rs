@@ -8,7 +8,7 @@ use crate::cli::output::{GRAVE, NOTABLE};
 use crate::cli::passed_over;
 use crate::document::Masked;
 use crate::engine::{Fate, ResourceDiff, SiteDiff};
-use crate::site::journey::Loss;
+use crate::trace::Loss;
 
 /// GitHub takes 65,536 characters in a comment.
 const MAX_MARKDOWN: usize = 60_000;

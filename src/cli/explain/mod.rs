@@ -13,7 +13,7 @@ use super::{Exit, files};
 use crate::cloudfront::values::ALL_METHODS;
 use crate::document::{one_of, quoted};
 use crate::engine::{self, Explainable};
-use crate::site::journey::{Address, Journey, Served};
+use crate::trace::{Address, Journey, Served};
 
 /// Follow a URL through a site: its behavior, its guards, its origin and its caching
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::{ErrorResponse, Set};
-use crate::site::journey::{Caching, Guard, Journey, OriginRequest, Parts, ResponseHeaders};
+use crate::trace::{Caching, Guard, Journey, OriginRequest, Parts, ResponseHeaders};
 
 const MAX_LISTED: usize = 8;
 const UNSEEN: &str = "which was made elsewhere and cannot be seen into";

@@ -16,7 +16,7 @@ use crate::api;
 use crate::document::{Code, Diagnostic, Object, Severity, remove_along};
 use crate::plan::DISTRIBUTION;
 use crate::provider;
-use crate::site::journey::{self, Loss, Served};
+use crate::trace::{self, Loss, Served};
 
 #[derive(Default)]
 pub struct SiteDiff {
@@ -102,7 +102,7 @@ fn of_sites([old_pipeline, new_pipeline]: [&Pipeline; 2], old: Option<&Value>, n
         is = new_pipeline.describe(&pruned(new, old, &departures));
     }
     if let (Some(old), Some(new), true) = (was.served, is.served, is.is_valid) {
-        site.unguarded = journey::losses(&old, &new);
+        site.unguarded = trace::losses(&old, &new);
     }
     if !after.found.errors.is_empty() {
         return SiteDiff {
@@ -191,7 +191,7 @@ fn of_distributions(pipeline: &Pipeline, old: Option<&Value>, new: Option<&Value
     let unguarded = old
         .and_then(served)
         .zip(new.and_then(served))
-        .map(|(old, new)| journey::losses(&old, &new));
+        .map(|(old, new)| trace::losses(&old, &new));
     SiteDiff {
         redeploys,
         resources,

@@ -6,8 +6,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::PathPattern;
-use super::pattern::{Comparer, bare};
+use crate::cloudfront::PathPattern;
+use crate::cloudfront::pattern::{Comparer, bare};
 
 /// How many places in patterns all the searches for one site may look at.
 const BUDGET: usize = 5_000_000;

@@ -5,6 +5,7 @@
 mod address;
 mod guards;
 mod policies;
+mod witness;
 
 use std::collections::BTreeMap;
 
@@ -14,14 +15,14 @@ pub use address::Address;
 pub use guards::{Guard, Loss, losses};
 pub use policies::{Caching, Parts, ResponseHeaders};
 
-use super::edge_rules::meaning::{Outcome, Request};
-use super::edge_rules::{Routing, Rule};
-use super::{EdgeRules, OwnResource, Site};
 use crate::api::words::{DIRECTORY_INDEX, SINGLE_PAGE_APP};
 use crate::cloudfront::values::VIEWER_REQUEST;
 use crate::cloudfront::{Behavior, Config, ErrorResponse, Origin, OriginGroup, OriginKind, Ref, Reference, Text};
 use crate::plan::Content;
 use crate::plan::kinds::vpc_origin::VpcOrigin;
+use crate::site::edge_rules::meaning::{Outcome, Request};
+use crate::site::edge_rules::{Routing, Rule};
+use crate::site::{EdgeRules, OwnResource, Site};
 
 /// A distribution, with what is known of the functions and policies that it names.
 #[derive(Default)]

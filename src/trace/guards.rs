@@ -6,10 +6,10 @@
 
 use serde::{Serialize, Serializer};
 
+use super::witness::{Search, Witness};
 use super::{Served, UnseenCode};
 use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{COUNTRIES, ORIGIN_REQUEST, VIEWER_REQUEST};
-use crate::cloudfront::witness::{Search, Witness};
 use crate::cloudfront::{Behavior, GeoRestriction, PathPattern, Ref, Reference, Text};
 use crate::site::edge_rules::Rule;
 
