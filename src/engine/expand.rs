@@ -153,7 +153,7 @@ fn report_unmet_rules(rules: &Rules, observed: &Observed, plan: &mut Plan) {
     }
 }
 
-fn carry_out(mut plan: Plan, provider: &dyn Provider, context: &Context) -> Answer {
+fn carry_out(mut plan: Plan, provider: &Provider, context: &Context) -> Answer {
     let (mut resources, mut all_rewritten) = (Vec::new(), Vec::new());
     for Outgoing {
         key,
@@ -214,7 +214,7 @@ fn refuse_taken_keys(call: &Call, resources: &[Desired], found: &mut Diagnostics
 
 /// Crossplane would make new objects under another provider or account, and strand the old ones.
 fn check_continuity(
-    provider: &dyn Provider,
+    provider: &Provider,
     site: &Site,
     composed: &Composed,
     layers: Layers,

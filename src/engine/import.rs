@@ -20,7 +20,7 @@ pub struct Source {
     pub id: Option<String>,
     name: Option<String>,
     namespace: Option<String>,
-    provider: Option<&'static dyn Provider>,
+    provider: Option<&'static Provider>,
     pub(super) lost: Vec<String>,
     pub(super) is_from_status: bool,
 }
@@ -94,7 +94,7 @@ fn from_response(config: Node, id: Node) -> Option<Source> {
 }
 
 /// What is live is the truth where the manifest shows it.
-fn from_manifest(provider: &'static dyn Provider, object: &Opened) -> Option<Source> {
+fn from_manifest(provider: &'static Provider, object: &Opened) -> Option<Source> {
     let accepted = Object::from(&provider.accepted_fields(object));
     let nodes = [accepted.root(), provider.sent(object)];
     let (node, config) = nodes

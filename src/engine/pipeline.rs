@@ -280,7 +280,7 @@ impl Pipeline {
     pub fn resolve(
         &self,
         website: &Value,
-        provider: Option<&'static dyn Provider>,
+        provider: Option<&'static Provider>,
     ) -> Result<Config<Ref>, Vec<Diagnostic>> {
         let (composite, observed, mut found) = (Object::from(website), BTreeMap::new(), Diagnostics::default());
         let call = self.call(&composite, &observed);

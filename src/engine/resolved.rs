@@ -16,7 +16,7 @@ const DEFAULT_NAMESPACE: &str = "crossplane-system";
 pub struct Resolved<'a> {
     pub layers: Layers<'a>,
     pub platform: Platform,
-    pub provider: &'static dyn Provider,
+    pub provider: &'static Provider,
     pub namespace: String,
     pub owner: Owner,
     pub site: Site,
@@ -97,7 +97,7 @@ impl<'a> Resolved<'a> {
 
 fn dns_provider_config(
     input: &Input,
-    provider: &dyn Provider,
+    provider: &Provider,
     layers: Layers,
     found: &mut Diagnostics,
 ) -> Option<ProviderConfig> {
@@ -153,7 +153,7 @@ fn place<'a>(
     input: &'a Input,
     layers: Layers,
     found: &mut Diagnostics,
-) -> (&'static dyn Provider, &'a str) {
+) -> (&'static Provider, &'a str) {
     let own = metadata.get("namespace").filled();
     let provider = provider::choose(input.provider.as_ref().map(|name| name.0.as_str()), own.is_some());
     if own.is_some() && !provider.capabilities().is_namespaced {

@@ -159,7 +159,7 @@ impl Companions {
     pub fn encode(
         &self,
         companion: &Companion,
-        provider: &dyn Provider,
+        provider: &Provider,
         key: &str,
         context: &Context,
     ) -> Option<Vec<Manifest>> {
@@ -190,7 +190,7 @@ pub struct Seen<'a> {
 
 /// A companion that a codec is to write.
 pub struct Writer<'a> {
-    pub provider: &'a dyn Provider,
+    pub provider: &'a Provider,
     pub key: &'a str,
     /// Its name in AWS, for a kind whose content has none.
     pub name: &'a str,

@@ -30,7 +30,7 @@ pub struct Outgoing {
     pub rewritten: Vec<Diagnostic>,
 }
 
-pub fn observe<'a>(provider: &dyn Provider, composed: &'a Composed<'a>) -> Observed<'a> {
+pub fn observe<'a>(provider: &Provider, composed: &'a Composed<'a>) -> Observed<'a> {
     let mut observed = Observed::default();
     for (key, object) in composed.iter() {
         if key == DISTRIBUTION {
@@ -72,7 +72,7 @@ fn make_unusable(facts: &mut Facts) {
     }
 }
 
-pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>) -> DistributionFacts<'a> {
+pub fn observe_distribution<'a>(provider: &Provider, object: &'a Opened<'a>) -> DistributionFacts<'a> {
     let (accepted, adopted) = (provider.accepted(object), object.annotation(ADOPTED));
     let mut facts = DistributionFacts {
         sent: provider.read(provider.sent(object), object).map(Config::sorted),
@@ -107,7 +107,7 @@ pub fn observe_distribution<'a>(provider: &dyn Provider, object: &'a Opened<'a>)
     facts
 }
 
-pub fn write(provider: &dyn Provider, steps: &[Step], context: &Context) -> Vec<Outgoing> {
+pub fn write(provider: &Provider, steps: &[Step], context: &Context) -> Vec<Outgoing> {
     let mut outgoing: Vec<_> = steps
         .iter()
         .flat_map(|step| write_step(provider, step, context))
@@ -117,7 +117,7 @@ pub fn write(provider: &dyn Provider, steps: &[Step], context: &Context) -> Vec<
 }
 
 /// A newer version may have composed a kind that this one lacks. It may be in use, so it stays, and its parts too.
-fn keep_unknown_kinds(provider: &dyn Provider, outgoing: &mut Vec<Outgoing>, context: &Context) {
+fn keep_unknown_kinds(provider: &Provider, outgoing: &mut Vec<Outgoing>, context: &Context) {
     let is_unknown = |object: &Opened| object.exists() && !provider.companions().knows(object.kind);
     for (key, object) in context.composed.iter() {
         let Some(main) = object.annotation(PART_OF) else {
@@ -143,7 +143,7 @@ fn keep_unknown_kinds(provider: &dyn Provider, outgoing: &mut Vec<Outgoing>, con
     }
 }
 
-fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Outgoing> {
+fn write_step(provider: &Provider, step: &Step, context: &Context) -> Vec<Outgoing> {
     let encoded = match &step.resource {
         Some(Resource::Distribution(planned)) => return distribution(provider, step, planned, context),
         Some(Resource::Companion(companion)) => provider.companions().encode(companion, provider, &step.key, context),
@@ -170,7 +170,7 @@ fn write_step(provider: &dyn Provider, step: &Step, context: &Context) -> Vec<Ou
         .collect()
 }
 
-fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
+fn finish(provider: &Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
     let namespace = (provider.capabilities().is_namespaced || !manifest.is_managed()).then_some(context.namespace);
     let outdates_status = manifest.outdates_status;
     let (key, object) = manifest.encode(namespace);
@@ -184,7 +184,7 @@ fn finish(provider: &dyn Provider, manifest: Manifest, step: &Step, context: &Co
 }
 
 /// Says whose the object is, and how far the provider may go with it.
-fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted: Option<&str>, context: &Context) {
+fn manage(provider: &Provider, manifest: &mut Manifest, step: &Step, adopted: Option<&str>, context: &Context) {
     manifest.annotate(PART_OF, &step.key);
     if let Some(name) = context.environment_config {
         manifest.annotate(ENVIRONMENT_CONFIG, name);
@@ -206,7 +206,7 @@ fn manage(provider: &dyn Provider, manifest: &mut Manifest, step: &Step, adopted
     }
 }
 
-fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Outgoing> {
+fn distribution(provider: &Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Outgoing> {
     let seen = context.composed.seen(DISTRIBUTION);
     let Encoded {
         spec,
@@ -278,7 +278,7 @@ fn distribution(provider: &dyn Provider, step: &Step, planned: &Distribution, co
 }
 
 /// The observed object, to be sent again.
-pub fn resend(provider: &dyn Provider, key: &str, seen: &Opened) -> Manifest {
+pub fn resend(provider: &Provider, key: &str, seen: &Opened) -> Manifest {
     let mut manifest = Manifest::new(key, seen.api_version.to_owned(), seen.kind, Value::Null);
     if manifest.is_core() {
         manifest.name = seen.metadata.get("name").filled().map(str::to_owned);

@@ -7,11 +7,11 @@ use crate::cloudfront::{Config, specimen};
 use crate::document::{Object, Path, Segment};
 use crate::plan::Opened;
 
-fn manifest(provider: &dyn Provider, config: &Config) -> Value {
+fn manifest(provider: &Provider, config: &Config) -> Value {
     json!({"spec": provider.encode(config, "reference", Opened::absent()).spec.to_json()})
 }
 
-fn refused(provider: &dyn Provider, config: &Config) -> Vec<Path> {
+fn refused(provider: &Provider, config: &Config) -> Vec<Path> {
     let mut paths: Vec<_> = provider
         .unsupported_in(&config.to_refs())
         .into_iter()

@@ -47,7 +47,7 @@ pub fn missing_requirement(change: &Change) -> Verdict {
 }
 
 /// Where a provider keeps the field that a Website has at `path`.
-pub fn field_path(provider: &dyn Provider, path: &Path) -> Path {
+pub fn field_path(provider: &Provider, path: &Path) -> Path {
     let (dialect, root) = (provider.dialect(), Path::of_fields(provider.config_path()));
     let entry = |list: &'static str, index| {
         let list = root.join(list);
@@ -125,7 +125,7 @@ pub fn visit(node: Node, known: &Value, at: &At, on_field: &mut impl FnMut(&At, 
 }
 
 /// Values of the wrong type, which cannot be read without guessing, and lists that are too long.
-pub fn mistyped(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
+pub fn mistyped(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let root = Path::of_fields(provider.config_path());
     if distribution.root.count_values(MAX_VALUES) > MAX_VALUES {
         let fault = format!("is over the limit of {MAX_VALUES} values");
@@ -196,7 +196,7 @@ pub fn mistyped_in(dialect: &Dialect, config: Node, root: &Path) -> Vec<Diagnost
 }
 
 /// Fields that the provider's CRD does not have.
-pub fn misspelt(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
+pub fn misspelt(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let mut found = misspelt_in(
         provider,
         provider.sent(distribution),
@@ -213,7 +213,7 @@ pub fn misspelt(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnosti
     found
 }
 
-fn misspelt_in(provider: &dyn Provider, config: Node, root: &Path) -> Vec<Diagnostic> {
+fn misspelt_in(provider: &Provider, config: Node, root: &Path) -> Vec<Diagnostic> {
     let (mut found, OwnFields { more, less, .. }) = (Vec::new(), provider.own_fields());
     let lists = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
     let default_behavior = root.join("defaultCacheBehavior");

@@ -14,7 +14,9 @@ use crate::cloudfront::names::is_resource_id;
 use crate::document::{Change, Diagnostic, Node, Tree};
 use crate::plan::{DistributionFacts, Health, Limits, Management, Opened};
 
-pub trait Provider: Limits + Objects + Distributions + Tracking + Recovering + Linting + Rewriting + Sync {}
+pub type Provider = dyn AllJobs;
+
+pub trait AllJobs: Limits + Objects + Distributions + Tracking + Recovering + Linting + Rewriting + Sync {}
 
 /// What holds for the provider's objects of every kind.
 pub trait Objects {

@@ -40,7 +40,7 @@ pub fn watched(composed: &Composed) -> BTreeMap<String, Watched> {
 }
 
 pub fn leaving_records<'a>(
-    provider: &dyn Provider,
+    provider: &Provider,
     composed: &Composed<'a>,
     look_up: impl Fn(&str) -> Lookup<'a>,
 ) -> Vec<LeavingRecord> {
@@ -61,7 +61,7 @@ pub fn leaving_records<'a>(
     records
 }
 
-pub fn note(provider: &dyn Provider, distribution: &mut Manifest, keys: &[String], context: &Context) {
+pub fn note(provider: &Provider, distribution: &mut Manifest, keys: &[String], context: &Context) {
     if keys.is_empty() {
         return;
     }
@@ -78,7 +78,7 @@ pub fn note(provider: &dyn Provider, distribution: &mut Manifest, keys: &[String
     distribution.annotate(LEAVING, &serde_json::to_string(&noted).unwrap_or_default());
 }
 
-fn describe(provider: &dyn Provider, key: &str, context: &Context) -> Option<Watched> {
+fn describe(provider: &Provider, key: &str, context: &Context) -> Option<Watched> {
     let object = context.composed.seen(key);
     let (_, Facts::Record { name: dns_name, .. }) = provider.companions().read(&Seen {
         key,

@@ -36,6 +36,7 @@ use serde_json::Value;
 
 pub use compose::{Outgoing, is_ours, observe, observe_distribution, part_of, write};
 pub use findings::{field_path, missing_requirement, misspelt, mistyped, mistyped_in};
+
 pub use jobs::Provider;
 pub use leaving::{Lookup, leaving_records, watched};
 pub use manifest::Manifest;
@@ -55,7 +56,7 @@ use placeholders::Placeholders;
 pub struct Composed<'a>(BTreeMap<&'a str, Opened<'a>>);
 
 impl<'a> Composed<'a> {
-    pub fn open(provider: &dyn Provider, objects: &'a BTreeMap<&'a str, Object>) -> Self {
+    pub fn open(provider: &Provider, objects: &'a BTreeMap<&'a str, Object>) -> Self {
         Self(
             objects
                 .iter()
@@ -91,14 +92,14 @@ pub struct Context<'a> {
     pub environment_config: Option<&'a str>,
 }
 
-pub static ALL: [&dyn Provider; 4] = [
+pub static ALL: [&Provider; 4] = [
     &provider_aws::ProviderAws,
     &upjet::CLUSTER,
     &upjet::NAMESPACED,
     &ack::Ack,
 ];
 
-pub fn choose(name: Option<&str>, is_namespaced: bool) -> &'static dyn Provider {
+pub fn choose(name: Option<&str>, is_namespaced: bool) -> &'static Provider {
     let named = ALL
         .into_iter()
         .find(|provider| Some(provider.capabilities().name) == name);
@@ -109,13 +110,13 @@ pub fn choose(name: Option<&str>, is_namespaced: bool) -> &'static dyn Provider 
     })
 }
 
-fn of_api_version(api_version: &str) -> Option<&'static dyn Provider> {
+fn of_api_version(api_version: &str) -> Option<&'static Provider> {
     let (_service, name) = api_version.split_once('/')?.0.split_once('.')?;
     ALL.into_iter().find(|provider| provider.capabilities().name == name)
 }
 
 /// The provider of an object, if it is a CloudFront Distribution.
-pub fn of_distribution(object: Node) -> Option<&'static dyn Provider> {
+pub fn of_distribution(object: Node) -> Option<&'static Provider> {
     let api_version = object.get("apiVersion").text();
     let is_distribution = api_version.starts_with("cloudfront.") && object.get("kind").text() == "Distribution";
     if is_distribution {
@@ -143,12 +144,12 @@ pub fn touches_a_configuration(path: &Path) -> bool {
 }
 
 /// Whether the provider has looked at the live distribution. A pass that fills the spec may leave no status.
-pub fn has_been_read(provider: &dyn Provider, seen: &Opened) -> bool {
+pub fn has_been_read(provider: &Provider, seen: &Opened) -> bool {
     provider.dialect().read(provider.accepted(seen)).is_some() || seen.is_condition("Synced", "True")
 }
 
 /// The id of the distribution that a manifest stands for, if it tells.
-pub fn distribution_id<'a>(provider: &dyn Provider, object: &'a Opened<'a>) -> Option<&'a str> {
+pub fn distribution_id<'a>(provider: &Provider, object: &'a Opened<'a>) -> Option<&'a str> {
     let external_name = object
         .annotation(managed::EXTERNAL_NAME)
         .filter(|name| is_resource_id(name));

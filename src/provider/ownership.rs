@@ -49,7 +49,7 @@ pub fn applied_after_status(object: &Opened) -> Option<i64> {
     applied.checked_sub(last(&|entry| entry.get("subresource").text() == "status")?)
 }
 
-pub fn is_rewritten(provider: &dyn Provider, config: &Config, facts: &DistributionFacts) -> bool {
+pub fn is_rewritten(provider: &Provider, config: &Config, facts: &DistributionFacts) -> bool {
     let fixed_point = || {
         provider
             .encode(config, facts.caller_reference.unwrap_or_default(), Opened::absent())
@@ -60,7 +60,7 @@ pub fn is_rewritten(provider: &dyn Provider, config: &Config, facts: &Distributi
 }
 
 /// The fields of `seen` that something else has set against `spec`.
-pub fn foreign_writes(provider: &dyn Provider, seen: &Opened, spec: impl FnOnce() -> Value) -> Vec<Diagnostic> {
+pub fn foreign_writes(provider: &Provider, seen: &Opened, spec: impl FnOnce() -> Value) -> Vec<Diagnostic> {
     // Most of the time nothing else owns a field.
     let spec = LazyCell::new(spec);
     let mut found = Vec::new();

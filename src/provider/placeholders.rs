@@ -19,7 +19,7 @@ pub struct Placeholders<'a> {
 }
 
 impl<'a> Placeholders<'a> {
-    fn new(provider: &dyn Provider, object: &Value, seen: &Seen<'a>) -> Self {
+    fn new(provider: &Provider, object: &Value, seen: &Seen<'a>) -> Self {
         let (mut id, mut arn, mut host, mut validations) = (None, None, None, Vec::new());
         match provider.companions().read(seen).map(|(_, facts)| facts) {
             Some(Facts::Link(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
@@ -125,7 +125,7 @@ pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
 }
 
 /// Whether `seen` is a real, adopted distribution that `desired` leaves as it is.
-fn is_only_observed(provider: &dyn Provider, desired: &Value, seen: &Opened) -> bool {
+fn is_only_observed(provider: &Provider, desired: &Value, seen: &Opened) -> bool {
     desired["kind"] == "Distribution"
         && seen.annotation(ADOPTED).is_some()
         && provider.dialect().read(provider.accepted(seen)).is_some()

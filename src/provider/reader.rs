@@ -17,7 +17,7 @@ pub fn token_in(key: &str) -> Option<&str> {
 }
 
 /// Each token makes a new object, and so a new reading.
-pub fn compose(provider: &dyn Provider, token: &str, context: &Context) -> Option<Manifest> {
+pub fn compose(provider: &Provider, token: &str, context: &Context) -> Option<Manifest> {
     let (id, seen) = (context.distribution?.id?, context.composed.seen(&key(token)));
     let api_version = provider.api_version("cloudfront", "Distribution");
     let mut reader = Manifest::new(key(token), api_version, "Distribution", provider.sent_spec(seen));

@@ -37,7 +37,7 @@ pub struct Claims<'c> {
 }
 
 impl<'a> Composed<'a> {
-    pub fn recover(&mut self, provider: &dyn Provider, claims: &Claims) {
+    pub fn recover(&mut self, provider: &Provider, claims: &Claims) {
         let unmarked = self
             .iter()
             .filter(|(key, object)| !super::is_ours(object) && !(claims.is_anothers)(key));
@@ -71,7 +71,7 @@ impl<'a> Composed<'a> {
     }
 
     /// Our notes for an object that has none, if it is ours.
-    fn notes(&self, provider: &dyn Provider, key: &'a str, claims: &Claims) -> Option<Annotations<'a>> {
+    fn notes(&self, provider: &Provider, key: &'a str, claims: &Claims) -> Option<Annotations<'a>> {
         let object = self.seen(key);
         if object.kind == "Distribution" {
             return distribution_notes(provider, key, object, claims);
@@ -115,12 +115,12 @@ impl<'a> Composed<'a> {
     }
 }
 
-fn is_of(provider: &dyn Provider, object: &Opened) -> bool {
+fn is_of(provider: &Provider, object: &Opened) -> bool {
     super::of_api_version(object.api_version).is_some_and(|own| own.capabilities().name == provider.capabilities().name)
 }
 
 fn distribution_notes<'a>(
-    provider: &dyn Provider,
+    provider: &Provider,
     key: &'a str,
     object: &Opened<'a>,
     claims: &Claims,

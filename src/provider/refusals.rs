@@ -38,7 +38,7 @@ const CHOICES: [(&str, &[&str]); 11] = [
     ("viewerProtocolPolicy", values::VIEWER_PROTOCOLS),
 ];
 
-pub fn refusals(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
+pub fn refusals(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let (root, config) = (Path::of_fields(provider.config_path()), provider.sent(distribution));
     let mut found = of_the_envelope(provider, distribution);
     let is_multi_tenant = config.field("connectionMode").text() == "tenant-only";
@@ -92,7 +92,7 @@ pub fn refusals(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnosti
     found
 }
 
-fn of_the_envelope(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
+fn of_the_envelope(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let (
         Envelope {
             versions,

@@ -81,7 +81,7 @@ pub fn check(document: &Value) -> Option<Checked> {
 }
 
 /// A refusal is curable if the stable form does not get it.
-fn add_refusals(provider: &dyn Provider, distribution: &Opened, checked: &mut Checked) {
+fn add_refusals(provider: &Provider, distribution: &Opened, checked: &mut Checked) {
     let mut refusals = provider::refusals(provider, distribution);
     refusals.retain(|refusal| !checked.lasting.iter().any(|known| known.path == refusal.path));
     let stable = checked
@@ -100,7 +100,7 @@ fn add_refusals(provider: &dyn Provider, distribution: &Opened, checked: &mut Ch
     checked.lasting.extend(lasting);
 }
 
-fn add_differences(provider: &dyn Provider, document: &Value, stable: &Value, checked: &mut Checked) {
+fn add_differences(provider: &Provider, document: &Value, stable: &Value, checked: &mut Checked) {
     let Checked { curable, lasting, .. } = checked;
     let (dialect, root) = (provider.dialect(), Path::of_fields(provider.config_path()));
     let [mut written, wanted] = [document, stable].map(|object| {
@@ -147,7 +147,7 @@ fn add_differences(provider: &dyn Provider, document: &Value, stable: &Value, ch
     );
 }
 
-fn risks(provider: &dyn Provider, distribution: &Opened) -> Vec<Diagnostic> {
+fn risks(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let Some(config) = provider.dialect().read(provider.sent(distribution)) else {
         return Vec::new();
     };

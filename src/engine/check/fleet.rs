@@ -30,7 +30,7 @@ fn quota_of(object: Node) -> Option<usize> {
 
 impl Usage {
     /// One that is only observed takes nothing.
-    pub fn of_distribution(provider: &dyn Provider, distribution: &Opened) -> Self {
+    pub fn of_distribution(provider: &Provider, distribution: &Opened) -> Self {
         if !provider.observe_distribution(distribution).is_controlled {
             return Self::default();
         }

@@ -19,7 +19,7 @@ pub struct Allowance {
 
 impl Allowance {
     /// Takes on one more Distribution, or says why not.
-    pub fn take(&mut self, provider: &dyn Provider, desired: &Opened) -> Result<(), Diagnostic> {
+    pub fn take(&mut self, provider: &Provider, desired: &Opened) -> Result<(), Diagnostic> {
         let dialect = provider.dialect();
         let length = |list| entries(provider.sent(desired).field(list)).count();
         let with_it = Self {

@@ -39,12 +39,7 @@ pub fn has_notes(object: &Opened) -> bool {
 }
 
 /// `None` for one that has nothing to stabilize.
-pub fn stable_form(
-    provider: &dyn Provider,
-    desired: &Opened,
-    seen: &Opened,
-    allowance: &mut Allowance,
-) -> Option<Form> {
+pub fn stable_form(provider: &Provider, desired: &Opened, seen: &Opened, allowance: &mut Allowance) -> Option<Form> {
     if !states_a_configuration(provider, desired) {
         return None;
     }
@@ -114,7 +109,7 @@ fn with_notes(mut object: Value, notes: &[String], seen: &Opened) -> Value {
 
 /// One that states no origins, or is only observed, has nothing that could churn. A multi-tenant one may not
 /// have most of the defaults.
-fn states_a_configuration(provider: &dyn Provider, desired: &Opened) -> bool {
+fn states_a_configuration(provider: &Provider, desired: &Opened) -> bool {
     let config = provider.sent(desired);
     has_entries(config.field(provider.dialect().origins))
         && config.field("connectionMode").text() != "tenant-only"
@@ -145,7 +140,7 @@ fn complete_from_observed(draft: &mut Draft, seen: &Opened, old_notes: Option<&[
 }
 
 /// What CloudFront refuses and what the provider cannot keep quiet, at the provider's paths.
-fn troubles(provider: &dyn Provider, config: &Config, has_references: bool) -> Vec<Diagnostic> {
+fn troubles(provider: &Provider, config: &Config, has_references: bool) -> Vec<Diagnostic> {
     let config = config.to_refs();
     // An id that the provider has yet to resolve would look like a missing one.
     let refused = if has_references {

@@ -69,7 +69,7 @@ pub fn run(call: &Call, mut found: Diagnostics) -> Answer {
 }
 
 /// The observed Distribution under this key, unless it is another provider's.
-fn observed_by<'a>(provider: &dyn Provider, call: &'a Call, key: &str) -> Node<'a> {
+fn observed_by<'a>(provider: &Provider, call: &'a Call, key: &str) -> Node<'a> {
     let seen = call.observed.get(key).map_or_else(Node::absent, |seen| seen.root());
     let name = provider::of_distribution(seen).map(|other| other.capabilities().name);
     if name == Some(provider.capabilities().name) {

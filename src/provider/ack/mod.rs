@@ -103,7 +103,7 @@ fn arn<'a>(object: &Opened<'a>) -> Option<&'a str> {
     object.status.at(&["ackResourceMetadata", "arn"]).filled()
 }
 
-impl Provider for Ack {}
+impl crate::provider::jobs::AllJobs for Ack {}
 
 impl Limits for Ack {
     fn capabilities(&self) -> &'static Capabilities {

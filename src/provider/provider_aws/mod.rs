@@ -94,7 +94,7 @@ impl<'a> SeenConfig<'a> {
     }
 }
 
-impl Provider for ProviderAws {}
+impl crate::provider::jobs::AllJobs for ProviderAws {}
 
 impl Limits for ProviderAws {
     fn capabilities(&self) -> &'static Capabilities {

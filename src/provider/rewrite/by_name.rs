@@ -11,7 +11,7 @@ use crate::provider::dialect::entry_name;
 pub struct ByName<'a>(BTreeMap<String, &'a Value>);
 
 impl<'a> ByName<'a> {
-    pub fn of(provider: &dyn Provider, list: &'a Value) -> Self {
+    pub fn of(provider: &Provider, list: &'a Value) -> Self {
         let mut entries = BTreeMap::new();
         for entry in list.as_array().into_iter().flatten() {
             let Some(name) = entry_name(entry) else { continue };

@@ -10,7 +10,7 @@ use crate::provider::dialect::{entry_name, is_blank, lookup};
 
 const CERTIFICATE: &str = "viewerCertificate";
 
-pub fn unknown_fields(provider: &dyn Provider, stable: &mut Value, stated: &Value, desired: &Opened) {
+pub fn unknown_fields(provider: &Provider, stable: &mut Value, stated: &Value, desired: &Opened) {
     let dialect = provider.dialect();
     graft(provider, stable, stated, dialect.modelled());
     // A certificate of another kind must not be taken for none.
@@ -26,7 +26,7 @@ pub fn unknown_fields(provider: &dyn Provider, stable: &mut Value, stated: &Valu
     }
 }
 
-fn graft(provider: &dyn Provider, stable: &mut Value, stated: &Value, known: &Value) {
+fn graft(provider: &Provider, stable: &mut Value, stated: &Value, known: &Value) {
     if let Value::Array(entries) = stable {
         let stated = ByName::of(provider, stated);
         for entry in entries {

@@ -53,7 +53,7 @@ const DERIVED: [&str; 4] = [
 ];
 
 struct Inheritance<'a> {
-    provider: &'a dyn Provider,
+    provider: &'a Provider,
     seen: &'a Opened<'a>,
     /// The paths that were inherited last time, or `None` the first time.
     noted: Option<BTreeSet<&'a str>>,
@@ -76,7 +76,7 @@ struct Beside<'a> {
 
 /// Returns the paths that were filled in.
 pub fn fill(
-    provider: &dyn Provider,
+    provider: &Provider,
     stated: &mut Value,
     defaults: &Config,
     seen: &Opened,
@@ -112,7 +112,7 @@ pub fn fill(
 }
 
 /// We state every plain setting, also where it has its default, which hardly an author does.
-fn owns_every_setting(provider: &dyn Provider, seen: &Opened, default: &Value) -> bool {
+fn owns_every_setting(provider: &Provider, seen: &Opened, default: &Value) -> bool {
     let (initial, settings) = (provider.left_to_author(seen), default.as_object().into_iter().flatten());
     let mut plain =
         settings.filter(|(name, value)| !value.is_object() && !value.is_array() && !initial.contains(&name.as_str()));

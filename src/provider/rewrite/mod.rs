@@ -18,7 +18,7 @@ use crate::document::{Diagnostic, Node, Object, Path, at_mut, remove, set};
 use crate::plan::{DistributionFacts, Opened};
 
 pub struct Draft<'a> {
-    provider: &'a dyn Provider,
+    provider: &'a Provider,
     desired: &'a Opened<'a>,
     /// The configuration as its author states it, without wrappers.
     stated: Value,
@@ -30,7 +30,7 @@ pub struct Rewritten {
 }
 
 impl<'a> Draft<'a> {
-    pub fn of(provider: &'a dyn Provider, desired: &'a Opened<'a>) -> Self {
+    pub fn of(provider: &'a Provider, desired: &'a Opened<'a>) -> Self {
         Self {
             provider,
             desired,
@@ -131,6 +131,6 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn plain(provider: &dyn Provider, config: Node) -> Value {
+fn plain(provider: &Provider, config: Node) -> Value {
     provider.dialect().without_wrappers(config.to_json())
 }

@@ -67,7 +67,7 @@ const REMOVABLE: [&str; 5] = [
 /// The same, of those that Stabilize leaves to their author.
 const NEWER_REMOVABLE: [&str; 2] = ["anycastIpListId", "viewerMtlsConfig"];
 
-impl Provider for Upjet {}
+impl crate::provider::jobs::AllJobs for Upjet {}
 
 impl Limits for Upjet {
     fn capabilities(&self) -> &'static Capabilities {
