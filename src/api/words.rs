@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use crate::cloudfront::{Text, values};
+use crate::cloudfront::{ForwardedCookies, OriginProtocolPolicy, Text, ViewerMtlsMode, ViewerProtocolPolicy, values};
 
 /// The schema keyword that names a rule in `schema::Spelling`.
 pub const SPELLING: &str = "x-spelling";
@@ -55,16 +55,16 @@ words! {
     CachePolicy: SPELLING => "cachePolicy";
     OriginRequestPolicy: SPELLING => "originRequestPolicy";
     ResponseHeadersPolicy: SPELLING => "responseHeadersPolicy";
-    ViewerProtocol: "enum" => values::VIEWER_PROTOCOLS;
-    OriginProtocol: "enum" => values::ORIGIN_PROTOCOLS;
+    ViewerProtocol: "enum" => ViewerProtocolPolicy::WORDS;
+    OriginProtocol: "enum" => OriginProtocolPolicy::WORDS;
     OriginTls: "enum" => values::ORIGIN_TLS;
     ViewerTls: "enum" => values::VIEWER_TLS;
     HttpVersion: "enum" => values::HTTP_VERSIONS;
     IpAddressType: "enum" => values::IP_ADDRESS_TYPES;
-    MtlsMode: "enum" => values::MTLS_MODES;
+    MtlsMode: "enum" => ViewerMtlsMode::WORDS;
     PriceClass: "enum" => values::PRICE_CLASSES;
     Method: "enum" => values::ALL_METHODS;
-    CookieForwarding: "enum" => values::COOKIE_FORWARDING;
+    CookieForwarding: "enum" => ForwardedCookies::WORDS;
     ViewerEvent: "enum" => values::VIEWER_EVENTS;
     Event: "enum" => values::EVENTS;
     Runtime: "enum" => values::RUNTIMES;

@@ -1,6 +1,6 @@
 //! What a distribution does, with every default filled in and no provider's spelling.
 //!
-//! Enumerations are text, so that a value newer than this code survives a round trip. Empty text
+//! An enumeration that nothing here decides by is text. The others are in `choices`. Empty text
 //! means "none". Fields serialise under the Website's names, which is how differences are reported.
 //!
 //! `R` is the type of each slot that can name something the site composes. See `reference`.
@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::values::{ORIGIN_REQUEST, VIEWER_REQUEST};
 use super::{PathPattern, Place, Reference, Set};
+use crate::cloudfront::{ForwardedCookies, GeoRule, OriginProtocolPolicy, ViewerMtlsMode, ViewerProtocolPolicy};
 
 /// Most values are short or empty, and this holds them without allocating.
 pub type Text = compact_str::CompactString;
@@ -53,7 +54,7 @@ fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
 #[derive(Clone, Debug, Default, Hash, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ViewerMtls {
-    pub mode: Text,
+    pub mode: ViewerMtlsMode,
     #[serde(rename = "trustStoreID")]
     pub trust_store_id: Text,
     #[serde(skip_serializing_if = "is_unset")]
@@ -71,8 +72,7 @@ pub struct Certificate<R = Text> {
 
 #[derive(Clone, Debug, Hash, PartialEq, Serialize)]
 pub struct GeoRestriction {
-    /// `whitelist` or `blacklist`.
-    pub kind: Text,
+    pub kind: GeoRule,
     pub countries: Set,
 }
 
@@ -113,7 +113,7 @@ pub enum OriginKind<R = Text> {
         identity: R,
     },
     Custom {
-        protocol_policy: Text,
+        protocol_policy: OriginProtocolPolicy,
         http_port: i64,
         https_port: i64,
         ssl_protocols: Set,
@@ -159,7 +159,7 @@ pub struct Behavior<R = Text> {
     pub path_pattern: PathPattern,
     #[serde(rename = "targetOriginID")]
     pub target: Text,
-    pub viewer_protocol_policy: Text,
+    pub viewer_protocol_policy: ViewerProtocolPolicy,
     pub allowed_methods: Set,
     pub cached_methods: Set,
     pub compress: bool,
@@ -200,8 +200,7 @@ pub struct Forwarded {
     pub query_string: bool,
     pub query_string_cache_keys: Set,
     pub headers: Set,
-    /// `none`, `all` or `whitelist`.
-    pub cookies: Text,
+    pub cookies: ForwardedCookies,
     pub cookie_names: Set,
 }
 
@@ -304,7 +303,8 @@ impl<R: Reference> Config<R> {
         match &origin.kind {
             OriginKind::S3 { .. } => origin.access_control_id.is_empty() && has_plain_visitors(),
             OriginKind::Custom { protocol_policy, .. } => {
-                protocol_policy == "http-only" || (protocol_policy == "match-viewer" && has_plain_visitors())
+                *protocol_policy == OriginProtocolPolicy::HttpOnly
+                    || (*protocol_policy == OriginProtocolPolicy::MatchViewer && has_plain_visitors())
             }
             OriginKind::Vpc { .. } => false,
         }
@@ -382,7 +382,7 @@ impl<R: Reference> Behavior<R> {
     }
 
     pub fn allows_http(&self) -> bool {
-        self.viewer_protocol_policy == "allow-all"
+        self.viewer_protocol_policy == ViewerProtocolPolicy::AllowAll
     }
 
     pub fn is_signed(&self) -> bool {

@@ -3,6 +3,7 @@
 mod bucket;
 pub mod cache_policy;
 mod changes;
+mod choices;
 mod config;
 pub mod doubts;
 pub mod forwarding;
@@ -27,6 +28,7 @@ pub mod values;
 pub use bucket::{S3Bucket, is_website_endpoint};
 pub use cache_policy::CachePolicy;
 pub use changes::reaches_the_edge;
+pub use choices::{ForwardedCookies, GeoRule, OriginProtocolPolicy, ViewerMtlsMode, ViewerProtocolPolicy};
 pub use config::*;
 pub use headers_policy::{Cors, HeadersPolicy};
 pub use order::{method_rank, origin_rank};

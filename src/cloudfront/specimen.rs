@@ -21,7 +21,7 @@ pub fn specimen(variant: i64) -> Config {
     };
     let (read_timeout, keepalive_timeout) = (11 + variant, 13 + variant);
     let custom = OriginKind::Custom {
-        protocol_policy: text("protocol"),
+        protocol_policy: text("protocol").into(),
         http_port: 15 + variant,
         https_port: 17 + variant,
         ssl_protocols: Set::from_iter([text("tls")]),
@@ -43,7 +43,7 @@ pub fn specimen(variant: i64) -> Config {
         price_class: text("price"),
         web_acl_id: text("acl"),
         geo_restriction: Some(GeoRestriction {
-            kind: text("kind"),
+            kind: text("kind").into(),
             countries: Set::from_iter([text("country")]),
         }),
         logging: Some(Logging {
@@ -84,7 +84,7 @@ pub fn specimen(variant: i64) -> Config {
         }],
         tags: [("key".into(), text("tag"))].into(),
         viewer_mtls: Some(ViewerMtls {
-            mode: text("mode"),
+            mode: text("mode").into(),
             trust_store_id: text("trust"),
             advertise_trust_store_ca_names: variant == 0,
             ignore_certificate_expiry: variant == 0,
@@ -113,7 +113,7 @@ fn behavior(path_pattern: PathPattern, variant: i64) -> Behavior {
     Behavior {
         path_pattern,
         target: text("target"),
-        viewer_protocol_policy: text("viewer"),
+        viewer_protocol_policy: text("viewer").into(),
         allowed_methods: Set::from_iter([text("allowed")]),
         cached_methods: Set::from_iter([text("cached")]),
         compress: variant == 0,

@@ -2,8 +2,6 @@
 
 use super::Set;
 
-pub const VIEWER_PROTOCOLS: &[&str] = &["allow-all", "https-only", "redirect-to-https"];
-pub const ORIGIN_PROTOCOLS: &[&str] = &["http-only", "https-only", "match-viewer"];
 pub const ORIGIN_TLS: &[&str] = &["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"];
 pub const HTTP_VERSIONS: &[&str] = &["http1.1", "http2", "http3", "http2and3"];
 pub const PRICE_CLASSES: &[&str] = &["PriceClass_100", "PriceClass_200", "PriceClass_All"];
@@ -20,8 +18,6 @@ pub const VIEWER_TLS: &[&str] = &[
 ];
 pub const IPV4: &str = "ipv4";
 pub const IP_ADDRESS_TYPES: &[&str] = &[IPV4, "ipv6", "dualstack"];
-pub const MTLS_MODES: &[&str] = &["required", "optional", "passthrough"];
-pub const COOKIE_FORWARDING: &[&str] = &["none", "all", "whitelist"];
 pub const VIEWER_REQUEST: &str = "viewer-request";
 pub const ORIGIN_REQUEST: &str = "origin-request";
 pub const VIEWER_EVENTS: &[&str] = &[VIEWER_REQUEST, "viewer-response"];

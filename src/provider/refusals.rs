@@ -10,6 +10,7 @@ use super::findings::{PRUNED, visit};
 use crate::cloudfront::managed_policies::{CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS};
 use crate::cloudfront::names::is_uuid;
 use crate::cloudfront::values;
+use crate::cloudfront::{ForwardedCookies, OriginProtocolPolicy, ViewerProtocolPolicy};
 use crate::document::{At, Code, Diagnostic, Node, Path, instead_of_field, one_of, quoted};
 use crate::plan::Opened;
 
@@ -27,15 +28,15 @@ const CHOICES: [(&str, &[&str]); 11] = [
         "managementPolicies",
         &["*", "Observe", "Create", "Update", "Delete", "LateInitialize"],
     ),
-    ("forward", values::COOKIE_FORWARDING),
+    ("forward", ForwardedCookies::WORDS),
     ("httpVersion", values::HTTP_VERSIONS),
     ("ipAddressType", values::IP_ADDRESS_TYPES),
-    ("originProtocolPolicy", values::ORIGIN_PROTOCOLS),
+    ("originProtocolPolicy", OriginProtocolPolicy::WORDS),
     ("originSSLProtocols", values::ORIGIN_TLS),
     ("priceClass", values::PRICE_CLASSES),
     ("restrictionType", &["none", "whitelist", "blacklist"]),
     ("sslSupportMethod", &["sni-only", "vip", "static-ip"]),
-    ("viewerProtocolPolicy", values::VIEWER_PROTOCOLS),
+    ("viewerProtocolPolicy", ViewerProtocolPolicy::WORDS),
 ];
 
 pub fn refusals(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {

@@ -12,12 +12,12 @@ use crate::api::parameters::{self, ForwardedValues, Parameters};
 use crate::api::words::{HeaderValue, NONE};
 use crate::cloudfront::values::{self, ALL_METHODS, READ_METHODS};
 use crate::cloudfront::{
-    Behavior, Config, Forwarded, Lambda, LegacyCaching, PathPattern, Place, Ref, Reference, Service, Text,
-    managed_policies,
+    Behavior, Config, Forwarded, ForwardedCookies, Lambda, LegacyCaching, PathPattern, Place, Ref, Reference, Service,
+    Text, ViewerProtocolPolicy, managed_policies,
 };
 use crate::document::{Code, Diagnostics, quoted};
 
-pub const VIEWER_PROTOCOL: &str = "redirect-to-https";
+pub const VIEWER_PROTOCOL: ViewerProtocolPolicy = ViewerProtocolPolicy::RedirectToHttps;
 pub const ROOT_OBJECT: &str = "index.html";
 
 /// What later checks need to know of a behavior, beyond the result.
@@ -214,7 +214,9 @@ pub fn complete<R: Reference>(
     let mut behavior = Behavior {
         path_pattern: PathPattern::default(),
         target: stated.target.unwrap_or_default().into(),
-        viewer_protocol_policy: text_or(stated.viewer_protocol_policy, VIEWER_PROTOCOL),
+        viewer_protocol_policy: stated
+            .viewer_protocol_policy
+            .map_or(VIEWER_PROTOCOL, |word| word.0.into()),
         allowed_methods: methods(
             stated.allowed_methods,
             if role.is_static() || is_group {
@@ -275,7 +277,7 @@ fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
     let forwarded = match (stated.forwarded_values.clone(), role) {
         (Some(stated), _) => forwarded(stated),
         (None, Role::Bucket | Role::WebsiteEndpoint) => Forwarded {
-            cookies: "none".into(),
+            cookies: ForwardedCookies::None,
             ..Forwarded::default()
         },
         (None, _) => Forwarded {
@@ -285,7 +287,7 @@ fn legacy_caching(stated: &parameters::Behavior, role: Role) -> LegacyCaching {
             } else {
                 &["Authorization"]
             }),
-            cookies: "all".into(),
+            cookies: ForwardedCookies::All,
             ..Forwarded::default()
         },
     };
@@ -310,10 +312,11 @@ fn forwarded(stated: ForwardedValues) -> Forwarded {
         query_string: query_string.unwrap_or_default(),
         query_string_cache_keys: set_of(query_string_cache_keys),
         headers: set_of(headers),
-        cookies: text_or(
-            cookies.forward,
-            if cookie_names.is_empty() { "none" } else { "whitelist" },
-        ),
+        cookies: match cookies.forward {
+            Some(word) => word.0.into(),
+            None if cookie_names.is_empty() => ForwardedCookies::None,
+            None => ForwardedCookies::Listed,
+        },
         cookie_names,
     }
 }

@@ -13,6 +13,7 @@ use crate::api::parameters;
 use crate::api::words::NONE;
 use crate::cloudfront::managed_policies::{self, Catalog};
 use crate::cloudfront::*;
+use crate::cloudfront::{ForwardedCookies, GeoRule};
 use crate::document::{Diagnostics, object};
 
 /// Null, which `object` leaves out, for a value that equals its default.
@@ -52,7 +53,7 @@ pub fn describe(config: &Config, region: &str) -> Value {
     let serves_bucket = Origins::default().role(config, &default_cache_behavior.target) == Role::Bucket;
     let geo = geo_restriction
         .as_ref()
-        .map(|geo| json!({if geo.kind == "whitelist" { "allow" } else { "deny" }: geo.countries}));
+        .map(|geo| json!({if geo.kind == GeoRule::Allow { "allow" } else { "deny" }: geo.countries}));
     let logging = logging.as_ref().map(
         |Logging {
              bucket,
@@ -160,7 +161,7 @@ fn mtls(
     }: &ViewerMtls,
 ) -> Value {
     object([
-        ("mode", unless(mode.as_str(), MTLS_MODE)),
+        ("mode", unless(mode, &MTLS_MODE)),
         ("trustStoreID", unless(trust_store_id.as_str(), "")),
     ])
 }
@@ -239,7 +240,7 @@ fn origin(origin: &Origin, default_region: &str) -> Value {
                 ("domainName", json!(domain_name)),
                 (
                     "protocolPolicy",
-                    unless(protocol_policy.as_str(), default_protocol(domain_name)),
+                    unless(protocol_policy, &default_protocol(domain_name)),
                 ),
                 ("httpPort", unless(http_port, &80)),
                 ("httpsPort", unless(https_port, &443)),
@@ -404,7 +405,7 @@ fn legacy_caching(
         cookie_names,
     } = forwarded;
     let cookies = object([
-        ("forward", (cookies == "all").then_some("all").into()),
+        ("forward", (*cookies == ForwardedCookies::All).then_some("all").into()),
         ("whitelistedNames", unless_empty(json!(cookie_names))),
     ]);
     let stated = object([

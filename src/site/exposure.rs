@@ -138,7 +138,7 @@ impl Checker<'_> {
     }
 
     fn plain_text(&mut self, position: usize) {
-        if self.behaviors[position].viewer_protocol_policy == "allow-all" {
+        if self.behaviors[position].allows_http() {
             let path = self.notes[position].place.path("viewerProtocolPolicy");
             self.found.warn(
                 Code::Surprising,

@@ -6,7 +6,8 @@ use crate::api::parameters::{self, Common, Custom, Parameters};
 use crate::api::words::Host;
 use crate::cloudfront::values::{self};
 use crate::cloudfront::{
-    Config, HOME_REGION, Origin, OriginGroup, OriginKind, Place, Ref, Reference, Secret, Text, is_website_endpoint,
+    Config, HOME_REGION, Origin, OriginGroup, OriginKind, OriginProtocolPolicy, Place, Ref, Reference, Secret, Text,
+    is_website_endpoint,
 };
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::Capabilities;
@@ -251,11 +252,11 @@ fn stated_fields(custom: &Custom) -> impl Iterator<Item = &'static str> + use<> 
         .filter_map(|(field, is_stated)| is_stated.then_some(field))
 }
 
-pub fn default_protocol(host: &str) -> &'static str {
+pub fn default_protocol(host: &str) -> OriginProtocolPolicy {
     if is_website_endpoint(host) {
-        "http-only"
+        OriginProtocolPolicy::HttpOnly
     } else {
-        "https-only"
+        OriginProtocolPolicy::HttpsOnly
     }
 }
 
@@ -296,7 +297,7 @@ fn custom_origin(
             );
         }
         OriginKind::Custom {
-            protocol_policy: text_or(custom.protocol_policy, default_protocol(&host)),
+            protocol_policy: text_or(custom.protocol_policy, default_protocol(&host).as_str()).into(),
             http_port: custom.http_port.unwrap_or(80),
             https_port: custom.https_port.unwrap_or(443),
             ssl_protocols: custom

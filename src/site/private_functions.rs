@@ -3,7 +3,7 @@
 use super::behaviors::BehaviorNotes;
 use super::{OwnResource, Site};
 use crate::cloudfront::names::{is_region, made_of, parse_arn};
-use crate::cloudfront::{Identifier, Origin, OriginKind, Ref, Reference, Text};
+use crate::cloudfront::{Identifier, Origin, OriginKind, OriginProtocolPolicy, Ref, Reference, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::Capabilities;
 use crate::plan::kinds::access::{self, AccessControl};
@@ -84,7 +84,7 @@ pub fn resolve(
             fix,
         );
     };
-    if protocol_policy != "https-only" {
+    if *protocol_policy != OriginProtocolPolicy::HttpsOnly {
         found.error(
             Code::Conflict,
             path.join("protocolPolicy"),

@@ -17,7 +17,9 @@ pub fn fill_required(config: &mut Config) {
             ..
         } = &mut origin.kind
         {
-            or(protocol_policy, default_protocol(&origin.domain_name));
+            if protocol_policy.as_str().is_empty() {
+                *protocol_policy = default_protocol(&origin.domain_name);
+            }
             if ssl_protocols.is_empty() {
                 ssl_protocols.insert(ORIGIN_TLS.into());
             }
@@ -30,7 +32,9 @@ pub fn fill_required(config: &mut Config) {
         .map(|behavior| Origins::default().role(config, &behavior.target))
         .collect();
     for (behavior, role) in config.behaviors_mut().zip(roles) {
-        or(&mut behavior.viewer_protocol_policy, VIEWER_PROTOCOL);
+        if behavior.viewer_protocol_policy.as_str().is_empty() {
+            behavior.viewer_protocol_policy = VIEWER_PROTOCOL;
+        }
         if behavior.legacy.is_none() && behavior.cache_policy.is_empty() {
             or(&mut behavior.cache_policy, role.policies().0);
             or(&mut behavior.origin_request_policy, role.policies().1);

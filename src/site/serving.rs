@@ -6,7 +6,7 @@
 use super::Site;
 use super::targets::Targets;
 use crate::cloudfront::forwarding::{Forwarding, HOST};
-use crate::cloudfront::{Behavior, Origin, OriginKind, Place, Ref, Reference, S3Bucket, Service};
+use crate::cloudfront::{Behavior, Origin, OriginKind, OriginProtocolPolicy, Place, Ref, Reference, S3Bucket, Service};
 use crate::document::{Code, Diagnostic, Severity, quoted};
 
 /// One behavior on its way to one origin.
@@ -144,7 +144,9 @@ impl Route<'_> {
         }
         let protocol_policy = self.site.protocol_of(self.origin)?;
         let has_a_name = !self.site.config.aliases.is_empty();
-        if protocol_policy == "http-only" || (has_a_name && self.forwarding.forwards(HOST) != Some(false)) {
+        if *protocol_policy == OriginProtocolPolicy::HttpOnly
+            || (has_a_name && self.forwarding.forwards(HOST) != Some(false))
+        {
             return None;
         }
         let (id, when) = (quoted(&self.origin.id), self.when());

@@ -8,13 +8,14 @@ use crate::cloudfront::host::{is_alias, is_host};
 use crate::cloudfront::rules::HOST_FIX;
 use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT, is_system_tag};
 use crate::cloudfront::{
-    Certificate, Config, ErrorResponse, GeoRestriction, Logging, Ref, S3Bucket, Set, Tags, Text, ViewerMtls,
+    Certificate, Config, ErrorResponse, GeoRestriction, GeoRule, Logging, Ref, S3Bucket, Set, Tags, Text, ViewerMtls,
+    ViewerMtlsMode,
 };
 use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Capabilities, Management};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const MTLS_MODE: &str = "required";
+pub const MTLS_MODE: ViewerMtlsMode = ViewerMtlsMode::Required;
 pub const PRICE_CLASS: &str = "PriceClass_All";
 pub const MINIMUM_TLS: &str = "TLSv1.2_2021";
 /// The keys of the requested certificates start with it.
@@ -137,7 +138,7 @@ fn viewer_mtls(parameters::ViewerMtls { trust_store_id, mode }: parameters::View
         return None;
     }
     Some(ViewerMtls {
-        mode: text_or(mode, MTLS_MODE),
+        mode: mode.map_or(MTLS_MODE, |word| word.0.into()),
         trust_store_id,
         ..ViewerMtls::default()
     })
@@ -281,14 +282,11 @@ fn geo_restriction(stated: parameters::GeoRestriction, found: &mut Diagnostics) 
             return None;
         }
         // An empty allow list would mean nobody, so it is left for the rules to refuse.
-        (Some(allowed), _) => ("whitelist", set_of(Some(allowed))),
+        (Some(allowed), _) => (GeoRule::Allow, set_of(Some(allowed))),
         (None, denied) if denied.is_empty() => return None,
-        (None, denied) => ("blacklist", denied),
+        (None, denied) => (GeoRule::Deny, denied),
     };
-    Some(GeoRestriction {
-        kind: kind.into(),
-        countries,
-    })
+    Some(GeoRestriction { kind, countries })
 }
 
 fn logging(stated: parameters::Logging, owner: &Owner, found: &mut Diagnostics) -> Option<Logging> {

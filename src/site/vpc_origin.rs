@@ -2,7 +2,7 @@
 
 use super::{OwnResource, Site};
 use crate::cloudfront::names::{made_of, parse_arn};
-use crate::cloudfront::{Origin, OriginKind, Ref, Text};
+use crate::cloudfront::{Origin, OriginKind, OriginProtocolPolicy, Ref, Text};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::kinds::vpc_origin::VpcOrigin;
 
@@ -78,7 +78,7 @@ pub fn put_before(origin: &mut Origin<Ref>, arn: Text, site: &mut Site, found: &
 
 impl Site {
     /// How CloudFront speaks to an origin that is no bucket, if the site says so.
-    pub fn protocol_of<'a>(&'a self, origin: &'a Origin<Ref>) -> Option<&'a str> {
+    pub fn protocol_of<'a>(&'a self, origin: &'a Origin<Ref>) -> Option<&'a OriginProtocolPolicy> {
         match &origin.kind {
             OriginKind::S3 { .. } => None,
             OriginKind::Custom { protocol_policy, .. } => Some(protocol_policy),

@@ -10,7 +10,7 @@ use super::witness::{Search, Witness};
 use super::{Served, UnseenCode};
 use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{COUNTRIES, ORIGIN_REQUEST, VIEWER_REQUEST};
-use crate::cloudfront::{Behavior, GeoRestriction, PathPattern, Ref, Reference, Text};
+use crate::cloudfront::{Behavior, GeoRestriction, GeoRule, PathPattern, Ref, Reference, Text, ViewerMtlsMode};
 use crate::site::edge_rules::Rule;
 
 /// More would not be read.
@@ -88,7 +88,7 @@ impl Guard {
 }
 
 fn newly_let_in(old: &GeoRestriction, guards: &[Guard]) -> Option<String> {
-    let blocks = |geo: &GeoRestriction, country: &str| geo.countries.contains(country) != (geo.kind == "whitelist");
+    let blocks = |geo: &GeoRestriction, country: &str| geo.countries.contains(country) != (geo.kind == GeoRule::Allow);
     let is_blocked = |country| {
         guards
             .iter()
@@ -128,7 +128,7 @@ impl Served {
             config
                 .viewer_mtls
                 .as_ref()
-                .filter(|mtls| mtls.mode == "required")
+                .filter(|mtls| mtls.mode == ViewerMtlsMode::Required)
                 .map(|_| Guard::ClientCertificate),
             has_web_acl.then(|| Guard::WebAcl(config.web_acl_id.known().unwrap_or_default().into())),
             config.geo_restriction.clone().map(Guard::GeoRestriction),

@@ -17,7 +17,10 @@ pub use policies::{Caching, Parts, ResponseHeaders};
 
 use crate::api::words::{DIRECTORY_INDEX, SINGLE_PAGE_APP};
 use crate::cloudfront::values::VIEWER_REQUEST;
-use crate::cloudfront::{Behavior, Config, ErrorResponse, Origin, OriginGroup, OriginKind, Ref, Reference, Text};
+use crate::cloudfront::{
+    Behavior, Config, ErrorResponse, Origin, OriginGroup, OriginKind, OriginProtocolPolicy, Ref, Reference, Text,
+    ViewerProtocolPolicy,
+};
 use crate::plan::Content;
 use crate::plan::kinds::vpc_origin::VpcOrigin;
 use crate::site::edge_rules::meaning::{Outcome, Request};
@@ -209,12 +212,12 @@ impl Served {
         let refusal = |status, reason: String| Some(Refusal { status, reason });
         if !self.config.enabled {
             journey.refusal = refusal(None, "the distribution is disabled".to_owned());
-        } else if !address.is_secure && behavior.viewer_protocol_policy == "https-only" {
+        } else if !address.is_secure && behavior.viewer_protocol_policy == ViewerProtocolPolicy::HttpsOnly {
             journey.refusal = refusal(Some(403), "the behavior takes only HTTPS".to_owned());
         } else if !behavior.allowed_methods.contains(journey.method.as_str()) {
             let allowed: Vec<_> = behavior.allowed_methods.iter().map(Text::as_str).collect();
             journey.refusal = refusal(Some(403), format!("the behavior takes only {}", allowed.join(", ")));
-        } else if !address.is_secure && behavior.viewer_protocol_policy == "redirect-to-https" {
+        } else if !address.is_secure && behavior.viewer_protocol_policy == ViewerProtocolPolicy::RedirectToHttps {
             let status = if matches!(journey.method.as_str(), "GET" | "HEAD") {
                 301
             } else {
@@ -333,20 +336,23 @@ impl Served {
     /// The scheme, the host and the port.
     fn start_of_url(&self, origin: &Origin<Ref>, visitor_is_secure: bool) -> String {
         let (policy, http_port, https_port) = match &origin.kind {
-            OriginKind::S3 { .. } if origin.access_control_id.is_empty() => ("match-viewer", 80, 443),
+            OriginKind::S3 { .. } if origin.access_control_id.is_empty() => {
+                (&OriginProtocolPolicy::MatchViewer, 80, 443)
+            }
             OriginKind::Custom {
                 protocol_policy,
                 http_port,
                 https_port,
                 ..
-            } => (&**protocol_policy, *http_port, *https_port),
+            } => (protocol_policy, *http_port, *https_port),
             OriginKind::Vpc { id, .. } if let Some(own) = self.own::<VpcOrigin>(id) => {
-                (&*own.protocol_policy, own.http_port, own.https_port)
+                (&own.protocol_policy, own.http_port, own.https_port)
             }
             // A VPC origin that was made elsewhere does not show its protocol.
-            OriginKind::S3 { .. } | OriginKind::Vpc { .. } => ("https-only", 80, 443),
+            OriginKind::S3 { .. } | OriginKind::Vpc { .. } => (&OriginProtocolPolicy::HttpsOnly, 80, 443),
         };
-        let is_secure = policy == "https-only" || (policy == "match-viewer" && visitor_is_secure);
+        let is_secure = *policy == OriginProtocolPolicy::HttpsOnly
+            || (*policy == OriginProtocolPolicy::MatchViewer && visitor_is_secure);
         match if is_secure {
             ("https", https_port)
         } else {

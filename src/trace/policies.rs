@@ -8,7 +8,9 @@ use super::Served;
 use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::managed_policies::{self, Catalog, Names};
 use crate::cloudfront::values::set;
-use crate::cloudfront::{Behavior, CachePolicy, Cors, HeadersPolicy, LegacyCaching, Ref, Reference, Set, Text};
+use crate::cloudfront::{
+    Behavior, CachePolicy, Cors, ForwardedCookies, HeadersPolicy, LegacyCaching, Ref, Reference, Set, Text,
+};
 
 /// Parts of a request. `*` stands for all of a kind.
 #[derive(Default, Serialize)]
@@ -240,7 +242,7 @@ fn as_a_policy(
         default_ttl,
         max_ttl,
         headers: forwarded.headers.clone(),
-        cookies: if forwarded.cookies == "all" {
+        cookies: if forwarded.cookies == ForwardedCookies::All {
             set(&[ALL])
         } else {
             forwarded.cookie_names.clone()

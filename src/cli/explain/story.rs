@@ -1,7 +1,7 @@
 //! Tells a request's way in words, with a line for each thing that happens to it and none for the rest.
 
 use crate::cloudfront::cache_policy::ALL;
-use crate::cloudfront::{ErrorResponse, Set};
+use crate::cloudfront::{ErrorResponse, GeoRule, Set};
 use crate::trace::{Caching, Guard, Journey, OriginRequest, Parts, ResponseHeaders};
 
 const MAX_LISTED: usize = 8;
@@ -126,7 +126,7 @@ fn guard(guard: &Guard) -> Option<String> {
         Guard::WebAcl(arn) if arn.is_empty() => "a web ACL, if something else has attached one".to_owned(),
         Guard::WebAcl(arn) => format!("the web ACL {}", arn.split('/').nth(2).unwrap_or(arn)),
         Guard::GeoRestriction(geo) => {
-            let only = if geo.kind == "whitelist" { "only" } else { "not" };
+            let only = if geo.kind == GeoRule::Allow { "only" } else { "not" };
             format!("a geo restriction: {only} from {}", list(&geo.countries))
         }
         Guard::Signing => "a signed URL or signed cookies".to_owned(),

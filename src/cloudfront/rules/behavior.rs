@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use crate::cloudfront::managed_policies::{CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS};
 use crate::cloudfront::names::{is_resource_id, parse_arn};
 use crate::cloudfront::values::{ALL_METHODS, READ_METHODS, READ_METHODS_AND_OPTIONS, VIEWER_EVENTS};
-use crate::cloudfront::{Behavior, Config, HOME_REGION, LegacyCaching, PathPattern, Place, Ref, Reference, Set, Text};
+use crate::cloudfront::{
+    Behavior, Config, ForwardedCookies, HOME_REGION, LegacyCaching, PathPattern, Place, Ref, Reference, Set, Text,
+};
 use crate::document::{Code, Diagnostic, one_of, quoted};
 
 pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
@@ -267,7 +269,7 @@ fn legacy_caching(
             "set it to 0, or list the headers",
         );
     }
-    if (forwarded.cookies == "whitelist") == forwarded.cookie_names.is_empty() {
+    if (forwarded.cookies == ForwardedCookies::Listed) == forwarded.cookie_names.is_empty() {
         let fault = "whitelistedNames and `forward: whitelist` go together";
         refuse(
             Code::Conflict,

@@ -1,7 +1,9 @@
 //! CloudFront's rules for viewer mTLS, gRPC and the other newer settings.
 
 use crate::cloudfront::names::{is_account, made_of};
-use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref, ViewerMtls};
+use crate::cloudfront::{
+    Behavior, Config, Origin, OriginKind, OriginProtocolPolicy, Place, Ref, ViewerMtls, ViewerMtlsMode,
+};
 use crate::document::{Code, Diagnostic, quoted};
 
 pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
@@ -28,7 +30,7 @@ pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
 
 fn viewer_mtls(config: &Config<Ref>, mtls: &ViewerMtls, found: &mut Vec<Diagnostic>) {
     let field = "viewerMTLS.trustStoreID";
-    if mtls.trust_store_id.is_empty() && mtls.mode != "passthrough" {
+    if mtls.trust_store_id.is_empty() && mtls.mode != ViewerMtlsMode::Passthrough {
         found.push(Place::Top.refusal(
             Code::Missing,
             field,
@@ -85,7 +87,7 @@ fn origin(origin: &Origin<Ref>, place: Place, found: &mut Vec<Diagnostic>) {
 
 /// The fault and its fix.
 fn against_grpc(config: &Config<Ref>, behavior: &Behavior<Ref>) -> Option<(&'static str, &'static str)> {
-    let speaks_https = |origin: &Origin<Ref>| matches!(&origin.kind, OriginKind::Custom { protocol_policy, .. } if protocol_policy != "http-only");
+    let speaks_https = |origin: &Origin<Ref>| matches!(&origin.kind, OriginKind::Custom { protocol_policy, .. } if *protocol_policy != OriginProtocolPolicy::HttpOnly);
     if config.group(&behavior.target).is_some() {
         Some(("gRPC has no failover", "target one origin"))
     } else if config

@@ -6,7 +6,9 @@ use super::HOST_FIX;
 use crate::cloudfront::host::is_host;
 use crate::cloudfront::names::{is_region, is_resource_id, made_of};
 use crate::cloudfront::values::{FAILOVER_CODES, MAX_HEADER_VALUE};
-use crate::cloudfront::{Config, Origin, OriginKind, Place, Ref, Reference, Service, is_website_endpoint};
+use crate::cloudfront::{
+    Config, Origin, OriginKind, OriginProtocolPolicy, Place, Ref, Reference, Service, is_website_endpoint,
+};
 use crate::document::{Code, Diagnostic, one_of, quoted};
 
 const FORBIDDEN_HEADERS: &str = "cache-control connection content-length cookie host if-match if-modified-since \
@@ -223,7 +225,7 @@ fn connection(origin: &Origin<Ref>, refuse: &mut impl FnMut(Code, &'static str, 
         if ssl_protocols.is_empty() {
             refuse(Code::Missing, "sslProtocols", "is empty".into(), "list TLSv1.2");
         }
-        if is_website_endpoint(origin.host()) && protocol_policy != "http-only" {
+        if is_website_endpoint(origin.host()) && *protocol_policy != OriginProtocolPolicy::HttpOnly {
             refuse(
                 Code::Conflict,
                 "protocolPolicy",

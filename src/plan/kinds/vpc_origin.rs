@@ -3,7 +3,7 @@
 //! CloudFront refuses to edit one that is attached. So its content is in its key, and a change makes another.
 
 use super::digest_key;
-use crate::cloudfront::{Set, Slot, Tags, Text};
+use crate::cloudfront::{OriginProtocolPolicy, Set, Slot, Tags, Text};
 use crate::plan::kind::{Content, KeyMatch, Kind, Quota, Size};
 
 const PREFIX: &str = "vpc-origin-";
@@ -29,7 +29,7 @@ pub static KIND: Kind = Kind {
 pub struct VpcOrigin {
     /// The load balancer's ARN.
     pub arn: Text,
-    pub protocol_policy: Text,
+    pub protocol_policy: OriginProtocolPolicy,
     pub http_port: i64,
     pub https_port: i64,
     pub ssl_protocols: Set,

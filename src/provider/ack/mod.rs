@@ -24,7 +24,7 @@ use super::jobs::{Distributions, Encoded, Objects, Rewriting};
 use super::managed::tag_list;
 use super::manifest::ADOPTED;
 use super::ownership::{is_foreign, is_owned_by_composition};
-use super::{Context, Manifest, Placeholders, Provider, failures};
+use super::{Context, Manifest, Placeholders, failures};
 use crate::cloudfront::values::{READ_TIMEOUT, is_system_tag};
 use crate::cloudfront::{Config, Ref, origin_rank};
 use crate::document::{Diagnostic, Diagnostics, Node, at_mut, each_mut, object};

@@ -138,7 +138,7 @@ fn mtls(
         ("trustStoreId", trust_store_id.into()),
     ]);
     tree([
-        ("mode", mode.into()),
+        ("mode", mode.as_str().into()),
         (
             "trustStoreConfig",
             if trust_store_id.is_empty() { Tree::Absent } else { trust },
@@ -183,7 +183,7 @@ fn origin(origin: &Origin) -> Tree {
                 ("httpsPort", (*https_port).into()),
                 ("ipAddressType", Tree::unless_empty(ip_address_type)),
                 ("originKeepaliveTimeout", (*keepalive_timeout).into()),
-                ("originProtocolPolicy", protocol_policy.into()),
+                ("originProtocolPolicy", protocol_policy.as_str().into()),
                 ("originReadTimeout", (*read_timeout).into()),
                 ("originSslProtocols", Tree::list(ssl_protocols)),
             ]),
@@ -303,7 +303,7 @@ fn behavior(behavior: &Behavior) -> Tree {
         ("targetOriginId", target.into()),
         ("trustedKeyGroups", Tree::list(trusted_key_groups)),
         ("trustedSigners", Tree::list(trusted_signers)),
-        ("viewerProtocolPolicy", viewer_protocol_policy.into()),
+        ("viewerProtocolPolicy", viewer_protocol_policy.as_str().into()),
     ])
 }
 
@@ -320,7 +320,7 @@ fn forwarded(
         (
             "cookies",
             tree([
-                ("forward", cookies.into()),
+                ("forward", cookies.as_str().into()),
                 ("whitelistedNames", Tree::list(cookie_names)),
             ]),
         ),

@@ -118,7 +118,7 @@ pub fn write(config: &Config) -> Value {
     let geo = object([
         (
             "restrictionType",
-            geo_restriction.as_ref().map_or("none", |geo| &geo.kind).into(),
+            geo_restriction.as_ref().map_or("none", |geo| geo.kind.as_str()).into(),
         ),
         (
             "items",

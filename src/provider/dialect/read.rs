@@ -2,6 +2,7 @@
 //! give it, and one that has no default stays empty.
 
 use super::{Dialect, block, entries};
+use crate::cloudfront::ForwardedCookies;
 use crate::cloudfront::values::{self, IDENTITY_PREFIX, READ_METHODS};
 use crate::cloudfront::*;
 use crate::document::{Fields, Node};
@@ -128,7 +129,7 @@ impl Dialect {
         let keepalive_timeout = number(connection, "originKeepaliveTimeout", values::KEEPALIVE_TIMEOUT);
         let kind = if custom.is_object() {
             OriginKind::Custom {
-                protocol_policy: text(connection, "originProtocolPolicy"),
+                protocol_policy: text(connection, "originProtocolPolicy").into(),
                 http_port: number(connection, "httpPort", 80),
                 https_port: number(connection, "httpsPort", 443),
                 ssl_protocols: set(custom.field("originSSLProtocols")),
@@ -204,7 +205,7 @@ impl Dialect {
         Behavior {
             path_pattern: node.field("pathPattern").text().into(),
             target: text(node, "targetOriginID"),
-            viewer_protocol_policy: text(node, "viewerProtocolPolicy"),
+            viewer_protocol_policy: text(node, "viewerProtocolPolicy").into(),
             allowed_methods: methods(allowed),
             cached_methods: methods(allowed.field("cachedMethods").or(node.field("cachedMethods"))),
             compress: node.field("compress").is_true(),
@@ -252,7 +253,7 @@ impl Dialect {
         }
         let [min_ttl, default_ttl, max_ttl] = self.complete_ttls(stated);
         let cookies = block(forwarded.field("cookies"));
-        let forward = text_or(cookies.field("forward"), "none");
+        let forward = ForwardedCookies::from(text_or(cookies.field("forward"), "none"));
         Some(LegacyCaching {
             min_ttl,
             default_ttl,
@@ -261,7 +262,7 @@ impl Dialect {
                 query_string: forwarded.field("queryString").is_true(),
                 query_string_cache_keys: set(forwarded.field("queryStringCacheKeys")),
                 headers: set(forwarded.field("headers")),
-                cookie_names: if forward == "whitelist" {
+                cookie_names: if forward == ForwardedCookies::Listed {
                     set(cookies.field("whitelistedNames"))
                 } else {
                     Set::new()

@@ -25,7 +25,7 @@ use super::dialect::items::{self, BEHAVIORS, ORIGINS};
 use super::dialect::order::{self, ASSOCIATIONS, Lists};
 use super::jobs::{Distributions, Encoded, Objects, Rewriting};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
-use super::{Context, Manifest, Placeholders, Provider};
+use super::{Context, Manifest, Placeholders};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, each_mut, object, remove};
 use crate::plan::{

@@ -24,7 +24,7 @@ use super::dialect::{Dialect, block, blocks, is_blank};
 use super::jobs::{Distributions, Encoded, Objects, Rewriting};
 use super::managed::{self, EXTERNAL_NAME, for_provider};
 use super::ownership::is_owned_by_composition;
-use super::{Context, Manifest, Placeholders, Provider, is_ours};
+use super::{Context, Manifest, Placeholders, is_ours};
 use crate::cloudfront::values::is_system_tag;
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Diagnostic, Diagnostics, Node, Severity, Tree, object, remove};

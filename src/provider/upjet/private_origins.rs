@@ -47,7 +47,7 @@ pub fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
         ("httpPort", (*http_port).into()),
         ("httpsPort", (*https_port).into()),
         ("name", name.into()),
-        ("originProtocolPolicy", protocol_policy.into()),
+        ("originProtocolPolicy", protocol_policy.as_str().into()),
         ("originSslProtocols", protocols),
     ]);
     vec![writer.manifest(for_provider(tree([("tags", blocks::tags(tags)), (ENDPOINT, endpoint)])))]

@@ -1,0 +1,115 @@
+//! The enumerations of CloudFront that our own decisions depend on.
+//!
+//! Each keeps a word that it does not know, so that a value newer than this code survives a round trip.
+
+use serde::{Serialize, Serializer};
+
+use super::Text;
+
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Hash, PartialEq)]
+        pub enum $name {
+            $($variant,)*
+            /// Empty if it is not stated.
+            Other(Text),
+        }
+
+        impl $name {
+            #[allow(dead_code, reason = "not every choice is listed in a schema")]
+            pub const WORDS: &[&str] = &[$($word),*];
+
+            pub fn as_str(&self) -> &str {
+                match self {
+                    $(Self::$variant => $word,)*
+                    Self::Other(word) => word,
+                }
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(word: &str) -> Self {
+                match word {
+                    $($word => Self::$variant,)*
+                    other => Self::Other(other.into()),
+                }
+            }
+        }
+
+        impl From<Text> for $name {
+            fn from(word: Text) -> Self {
+                word.as_str().into()
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::Other(Text::default())
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.as_str())
+            }
+        }
+    };
+}
+
+choice! {
+    /// What becomes of a visitor's request over plain HTTP.
+    ViewerProtocolPolicy {
+        AllowAll = "allow-all",
+        HttpsOnly = "https-only",
+        RedirectToHttps = "redirect-to-https",
+    }
+}
+
+choice! {
+    /// How CloudFront speaks to an origin that is no bucket.
+    OriginProtocolPolicy {
+        HttpOnly = "http-only",
+        HttpsOnly = "https-only",
+        MatchViewer = "match-viewer",
+    }
+}
+
+choice! {
+    /// Which cookies legacy caching forwards.
+    ForwardedCookies {
+        None = "none",
+        All = "all",
+        Listed = "whitelist",
+    }
+}
+
+choice! {
+    /// What a geo restriction does with the countries that it lists.
+    GeoRule {
+        Allow = "whitelist",
+        Deny = "blacklist",
+    }
+}
+
+choice! {
+    /// Whether a visitor has to show a client certificate.
+    ViewerMtlsMode {
+        Required = "required",
+        Optional = "optional",
+        Passthrough = "passthrough",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_word_survives_a_round_trip() {
+        assert_eq!(GeoRule::from("whitelist"), GeoRule::Allow);
+        for word in ["whitelist", "blacklist", "a-newer-word", ""] {
+            assert_eq!(GeoRule::from(word).as_str(), word);
+        }
+    }
+}
