@@ -4,36 +4,29 @@
 //! plan gets deleted, so a fact that is not known always means "keep", and waiting means sending
 //! what stands now again.
 
-mod adoption;
-mod amendments;
-mod bucket;
-mod certificate;
-mod control;
+mod buckets;
 mod distribution;
-mod dns;
-mod granting;
 mod graph;
-mod links;
-mod lookups;
 mod moves;
 mod names;
-mod old_records;
 mod outputs;
 mod passwords;
 mod permissions;
 mod progress;
-mod retire;
 mod state;
 mod status;
 
-pub use dns::written_name;
 pub use moves::SAFE_MOVE;
+pub use names::records::written_name;
 pub use progress::{Awaited, Phase, Progress};
 pub use state::Plan;
 
-use self::distribution::Gates;
-use self::graph::Node;
-use self::links::{LinkedConfig, Links};
+use self::distribution::adoption;
+use self::distribution::compose::Gates;
+use self::graph::links::{LinkedConfig, Links};
+use self::graph::nodes::{self, Node};
+use self::graph::retire;
+use self::names::{certificate, old_records, records, staying};
 use self::state::Rollout;
 use crate::document::Diagnostics;
 use crate::plan::kinds::access;
@@ -61,10 +54,10 @@ pub fn plan(
 
     // Which ids are known?
     let mut links = Links::new(rollout.distribution());
-    let buckets = bucket::link(&rollout, &mut links);
-    let staying_names = names::staying(&rollout);
+    let buckets = buckets::compose::link(&rollout, &mut links);
+    let staying_names = staying::staying(&rollout);
     let certificates = certificate::link(&rollout, &staying_names, &mut links);
-    let nodes = graph::link(&rollout, &mut links);
+    let nodes = nodes::link(&rollout, &mut links);
     let LinkedConfig {
         mut wanted,
         has_certificate,
@@ -77,11 +70,11 @@ pub fn plan(
     // What the distribution needs. Failures are told in this order, and a bucket's policy depends on the access.
     let (access_nodes, other_nodes): (Vec<_>, Vec<_>) = nodes.into_iter().partition(is_access);
     for node in access_nodes {
-        graph::compose(&mut rollout, node);
+        nodes::compose(&mut rollout, node);
     }
-    let buckets = bucket::compose(&mut rollout, &buckets, &wanted, diagnostics);
+    let buckets = buckets::compose::compose(&mut rollout, &buckets, &wanted, diagnostics);
     for node in other_nodes {
-        graph::compose(&mut rollout, node);
+        nodes::compose(&mut rollout, node);
     }
     permissions::list_those_left_to_user(&mut rollout);
     let permissions = permissions::readiness(&rollout);
@@ -97,19 +90,19 @@ pub fn plan(
     // The distribution.
     let origins_can_serve = has_content && buckets.can_serve && permissions.can_serve;
     let gates = Gates {
-        content: origins_can_serve && dns::redirects_have_a_target(&mut rollout),
+        content: origins_can_serve && records::redirects_have_a_target(&mut rollout),
         buckets: buckets.exist,
         certificate: has_certificate,
     };
     if !site.management.update {
         rollout.plan.unapplied = Some(wanted.clone());
     }
-    let outcome = distribution::compose(&mut rollout, wanted, gates);
+    let outcome = distribution::compose::compose(&mut rollout, wanted, gates);
 
     // What follows the distribution.
     let origins_admit_it = buckets.are_readable && permissions.are_granted;
-    dns::compose(&mut rollout, origins_admit_it, outcome.is_deployed);
-    names::report(&mut rollout, &staying_names);
+    records::compose(&mut rollout, origins_admit_it, outcome.is_deployed);
+    staying::report(&mut rollout, &staying_names);
     old_records::retire(&mut rollout, &|name| {
         outcome.names_may_leave && !staying_names.contains(name)
     });

@@ -1,6 +1,6 @@
 //! The ConfigMap that tells the job that uploads where the site is.
 
-use super::links::Links;
+use super::graph::links::Links;
 use super::progress::Awaited;
 use super::state::{Deletion, Rollout};
 use crate::api::status::BucketStatus;

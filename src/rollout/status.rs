@@ -1,6 +1,6 @@
 //! What the composite's status says of the distribution.
 
-use super::names;
+use super::names::staying as names;
 use super::state::Rollout;
 use crate::cloudfront::Set;
 

@@ -1,9 +1,9 @@
 //! Whether the site may write an address record. One that points elsewhere has another site's visitors.
 
-use super::state::Rollout;
 use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
 use crate::plan::kinds::record::Zone;
 use crate::plan::{Companion, Facts, Management, Resource, Step};
+use crate::rollout::state::Rollout;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clearance {

@@ -1,15 +1,15 @@
 //! The site's buckets: which key and name each has, and what status says of it. `granting` decides who reads it.
 
 use super::granting::{Needs, Reader, Situation};
-use super::links::Links;
-use super::state::Deletion;
-use super::state::Rollout;
 use crate::api::status::BucketStatus;
 use crate::cloudfront::{Config, Ref, Reference, S3Bucket};
 use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::kinds::bucket::{self, Bucket};
 use crate::plan::kinds::function::{self, Function};
 use crate::plan::{Companion, DistributionFacts, Facts, Grant, Health};
+use crate::rollout::graph::links::Links;
+use crate::rollout::state::Deletion;
+use crate::rollout::state::Rollout;
 use crate::site::BucketOrigin;
 
 pub struct Identified<'a> {

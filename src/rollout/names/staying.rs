@@ -8,12 +8,12 @@
 //!
 //! If the new name can never answer, as when another distribution has it, the site stays in the first or second stage.
 
-use super::dns;
 use super::old_records;
-use super::progress::Phase;
-use super::state::Rollout;
+use super::records as dns;
 use crate::cloudfront::{Ref, Set, Text};
 use crate::plan::DistributionFacts;
+use crate::rollout::progress::Phase;
+use crate::rollout::state::Rollout;
 
 /// The names that the site has dropped, and that have to go on answering for now.
 pub fn staying(rollout: &Rollout) -> Set {

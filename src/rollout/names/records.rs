@@ -1,15 +1,15 @@
 //! DNS records, which are written only once their name is deployed and can be served.
 
 use super::lookups::{self, Clearance};
-use super::progress::Awaited;
-use super::progress::Phase;
-use super::state::Deletion;
-use super::state::Rollout;
 use crate::api::status::DnsRecord;
 use crate::cloudfront::host::registered_domain;
 use crate::plan::kinds::lookup::RecordLookup;
 use crate::plan::kinds::record::{self, Record, RecordId, RecordType, Zone};
 use crate::plan::{Companion, Content, Facts, Health, Observed, Validation};
+use crate::rollout::progress::Awaited;
+use crate::rollout::progress::Phase;
+use crate::rollout::state::Deletion;
+use crate::rollout::state::Rollout;
 
 /// A name that has an A record of ours in this zone.
 pub fn written_name<'a>(observed: &'a Observed, zone: &str) -> Option<&'a str> {

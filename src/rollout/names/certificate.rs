@@ -4,13 +4,13 @@
 
 use std::collections::BTreeSet;
 
-use super::dns;
-use super::links::Links;
-use super::state::Deletion;
-use super::state::Rollout;
+use super::records as dns;
 use crate::cloudfront::{Ref, Set, Text};
 use crate::plan::kinds::certificate::{self, CertificateRequest};
 use crate::plan::{CertificateState, Companion, Facts, Validation};
+use crate::rollout::graph::links::Links;
+use crate::rollout::state::Deletion;
+use crate::rollout::state::Rollout;
 
 /// ACM does not renew a certificate that has lapsed, and one in use cannot be deleted. So each set
 /// of names has two keys, and a successor is requested under the one that is free.

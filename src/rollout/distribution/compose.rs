@@ -6,13 +6,13 @@
 use super::adoption;
 use super::amendments::{self, Verdict};
 use super::control;
-use super::old_records;
-use super::passwords;
-use super::progress::Awaited;
-use super::progress::Phase;
-use super::state::Rollout;
 use crate::cloudfront::{Behavior, Config, OriginKind, Ref, Reference};
 use crate::plan::{DISTRIBUTION, Distribution, DistributionFacts, Management, Resource, Step};
+use crate::rollout::names::old_records;
+use crate::rollout::passwords;
+use crate::rollout::progress::Awaited;
+use crate::rollout::progress::Phase;
+use crate::rollout::state::Rollout;
 
 /// Which parts of the wanted configuration have what they need.
 #[derive(Clone, Copy)]

@@ -3,11 +3,11 @@
 //! Either makes the sent configuration differ from the planned one. So each apply notes a digest of what it offered.
 //! If that is still what we plan, and no other writer has been at the spec, a later step has made the difference.
 
-use super::progress::Phase;
-use super::state::Rollout;
 use crate::cloudfront::{Config, Ref};
 use crate::document::Diagnostic;
 use crate::plan::{DistributionFacts, Offer};
+use crate::rollout::progress::Phase;
+use crate::rollout::state::Rollout;
 
 /// An annotation has room for far more, but a message does not.
 const MAX_NOTED: usize = 50;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::progress::Phase;
-use super::state::Rollout;
 use crate::api;
 use crate::cloudfront::{Behavior, Config, Origin, Ref, Reference};
 use crate::plan::{DistributionFacts, Observed};
+use crate::rollout::progress::Phase;
+use crate::rollout::state::Rollout;
 use crate::site::Site;
 
 /// An adopted distribution is observed before anything else happens.

@@ -7,12 +7,12 @@
 use std::sync::Arc;
 
 use super::links::Links;
-use super::passwords::{self, WithoutLogin};
-use super::progress::Awaited;
-use super::state::{Deletion, Rollout};
 use crate::cloudfront::Text;
 use crate::plan::kinds::function::Function;
 use crate::plan::{Companion, Content, Facts, Health, Ids, Kind, LinkFacts};
+use crate::rollout::passwords::{self, WithoutLogin};
+use crate::rollout::progress::Awaited;
+use crate::rollout::state::{Deletion, Rollout};
 use crate::site::OwnResource;
 
 /// One of the site's resources, and what is to become of it in this call.

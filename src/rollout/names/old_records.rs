@@ -3,11 +3,11 @@
 //! Crossplane forgets a resource as soon as it asks for its deletion, whatever Route 53 answers. So a
 //! record is first noted on the Distribution, then dropped, and then watched as a required resource.
 
-use super::progress::Awaited;
-use super::state::Deletion;
-use super::state::Rollout;
 use crate::plan::kinds::record::{self, Record, RecordId, RecordType, Zone};
 use crate::plan::{Companion, Evidence, Facts, Health, Resource};
+use crate::rollout::progress::Awaited;
+use crate::rollout::state::Deletion;
+use crate::rollout::state::Rollout;
 
 const OLD_RECORDS: &str = "old A and AAAA records to be removed";
 

@@ -4,11 +4,11 @@
 //! changed in the console since would be undone, so it is read again before anything is sent.
 
 use super::adoption;
-use super::progress::Awaited;
-use super::progress::Phase;
-use super::state::Rollout;
 use crate::cloudfront::{Config, Ref};
 use crate::plan::{DISTRIBUTION, Management};
+use crate::rollout::progress::Awaited;
+use crate::rollout::progress::Phase;
+use crate::rollout::state::Rollout;
 
 const CHECK_THE_ID: &str = "check distributionID, and that the provider uses that distribution's account";
 

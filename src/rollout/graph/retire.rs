@@ -3,12 +3,12 @@
 //! A resource is reached by the distribution, or by another companion. A companion counts for as long as it is
 //! observed, so a chain of references is dropped one link in each call, starting next to the distribution.
 
-use super::permissions;
-use super::state::{Deletion, Rollout};
 use crate::cloudfront::{Config, Reference, S3Bucket, Slot};
 use crate::plan::kinds::function::{Function, is_arn_of};
 use crate::plan::kinds::permission;
 use crate::plan::{CompanionFacts, Facts, Kind, LinkFacts, Resource, Validation};
+use crate::rollout::permissions;
+use crate::rollout::state::{Deletion, Rollout};
 use crate::site::BucketOrigin;
 
 /// `is_plan_deployed` says that the edge has the configuration that is planned.
