@@ -148,7 +148,7 @@ fn report_unmet_rules(rules: &Rules, observed: &Observed, plan: &mut Plan) {
     if let (Some(accepted), Some(wanted), true) = (accepted, &plan.unapplied, rules.platform.enforces_anything()) {
         for field in rules.unmet(accepted, wanted) {
             let fault = format!("the platform enforces another {field} than the distribution has");
-            plan.progress.fail(format!("{fault}; add Update to managementPolicies"));
+            plan.progress.fail(fault, "add Update to managementPolicies");
         }
     }
 }
@@ -193,7 +193,7 @@ fn carry_out(mut plan: Plan, provider: &Provider, context: &Context) -> Answer {
             conditions::stable(plan.held, all_rewritten),
         ],
         requirements: Vec::new(),
-        obstacles: plan.progress.obstacles,
+        obstacles: plan.progress.obstacles.iter().map(ToString::to_string).collect(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Decides what should exist now, for every provider alike.
 //!
-//! Progress is derived from what is observed. Whatever is missing from the
-//! plan gets deleted, so a fact that is not known always means "keep", and waiting means sending
-//! what stands now again.
+//! No state is kept between calls: how far a site has come follows from what is observed. Crossplane deletes whatever
+//! is missing from the plan. So a fact that is not known always means "keep", and waiting means sending what stands
+//! now again.
 
 mod buckets;
 mod distribution;
@@ -17,16 +17,14 @@ mod state;
 mod status;
 
 pub use moves::SAFE_MOVE;
-pub use names::records::written_name;
-pub use progress::{Awaited, Phase, Progress};
+pub use names::written_name;
+pub use progress::{Awaited, Obstacle, Phase, Progress};
 pub use state::Plan;
 
-use self::distribution::adoption;
-use self::distribution::compose::Gates;
-use self::graph::links::{LinkedConfig, Links};
-use self::graph::nodes::{self, Node};
-use self::graph::retire;
-use self::names::{certificate, old_records, records, staying};
+use self::distribution::Gates;
+use self::graph::{LinkedConfig, Links, Node};
+use self::names::addresses::{self, Serving};
+use self::names::{certificate, old_records, staying};
 use self::state::Rollout;
 use crate::document::Diagnostics;
 use crate::plan::kinds::access;
@@ -42,7 +40,7 @@ pub fn plan(
     diagnostics: &mut Diagnostics,
 ) -> Plan {
     moves::check(site, observed, diagnostics);
-    let may_write = site.management.writes() && adoption::has_been_observed(site, observed);
+    let may_write = site.management.writes() && distribution::has_been_observed(site, observed);
     let mut rollout = Rollout {
         site,
         owner,
@@ -54,10 +52,10 @@ pub fn plan(
 
     // Which ids are known?
     let mut links = Links::new(rollout.distribution());
-    let buckets = buckets::compose::link(&rollout, &mut links);
-    let staying_names = staying::staying(&rollout);
+    let named_buckets = buckets::link(&rollout, &mut links);
+    let staying_names = staying::names(&rollout);
     let certificates = certificate::link(&rollout, &staying_names, &mut links);
-    let nodes = nodes::link(&rollout, &mut links);
+    let nodes = graph::link(&rollout, &mut links);
     let LinkedConfig {
         mut wanted,
         has_certificate,
@@ -70,16 +68,16 @@ pub fn plan(
     // What the distribution needs. Failures are told in this order, and a bucket's policy depends on the access.
     let (access_nodes, other_nodes): (Vec<_>, Vec<_>) = nodes.into_iter().partition(is_access);
     for node in access_nodes {
-        nodes::compose(&mut rollout, node);
+        graph::compose(&mut rollout, node);
     }
-    let buckets = buckets::compose::compose(&mut rollout, &buckets, &wanted, diagnostics);
+    let buckets = buckets::compose(&mut rollout, &named_buckets, &wanted, diagnostics);
     for node in other_nodes {
-        nodes::compose(&mut rollout, node);
+        graph::compose(&mut rollout, node);
     }
     permissions::list_those_left_to_user(&mut rollout);
     let permissions = permissions::readiness(&rollout);
-    for choice in certificates {
-        certificate::compose(&mut rollout, choice);
+    for request in certificates {
+        certificate::compose(&mut rollout, request);
     }
     if site.management.observe {
         for what in &site.awaited {
@@ -90,25 +88,28 @@ pub fn plan(
     // The distribution.
     let origins_can_serve = has_content && buckets.can_serve && permissions.can_serve;
     let gates = Gates {
-        content: origins_can_serve && records::redirects_have_a_target(&mut rollout),
+        content: origins_can_serve && addresses::redirects_have_a_target(&mut rollout),
         buckets: buckets.exist,
-        certificate: has_certificate,
+        names: has_certificate,
     };
     if !site.management.update {
         rollout.plan.unapplied = Some(wanted.clone());
     }
-    let outcome = distribution::compose::compose(&mut rollout, wanted, gates);
+    let deployment = distribution::compose(&mut rollout, wanted, gates);
 
     // What follows the distribution.
-    let origins_admit_it = buckets.are_readable && permissions.are_granted;
-    records::compose(&mut rollout, origins_admit_it, outcome.is_deployed);
+    let serving = Serving {
+        do_origins_admit_it: buckets.are_readable && permissions.are_granted,
+        is_plan_deployed: deployment.is_deployed,
+    };
+    addresses::compose(&mut rollout, &serving);
     staying::report(&mut rollout, &staying_names);
     old_records::retire(&mut rollout, &|name| {
-        outcome.names_may_leave && !staying_names.contains(name)
+        deployment.names_may_leave && !staying_names.contains(name)
     });
     status::fill(&mut rollout, &staying_names);
     outputs::compose(&mut rollout, &links, buckets.exist);
-    retire::keep_what_is_in_use(&mut rollout, outcome.is_deployed);
+    graph::keep_what_is_in_use(&mut rollout, deployment.is_deployed);
     rollout.plan
 }
 

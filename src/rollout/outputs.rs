@@ -1,6 +1,6 @@
 //! The ConfigMap that tells the job that uploads where the site is.
 
-use super::graph::links::Links;
+use super::graph::Links;
 use super::progress::Awaited;
 use super::state::{Deletion, Rollout};
 use crate::api::status::BucketStatus;
@@ -19,7 +19,7 @@ pub fn compose(rollout: &mut Rollout, links: &Links, buckets_exist: bool) {
     }
     if rollout.observed.is_outputs_name_taken {
         let fault = format!("the ConfigMap {} exists and is not this site's", quoted(name));
-        rollout.fail(format!("{fault}; delete it, or give another outputs.configMapName"));
+        rollout.fail(fault, "delete it, or give another outputs.configMapName");
         return;
     }
     let Some(content) = content(rollout, name, links, buckets_exist) else {

@@ -50,20 +50,22 @@ fn decide(rollout: &Rollout, own: &OwnResource, unread: &Unread) -> WithoutLogin
 /// Whether a behavior that has no working password now serves a URL that is to have one.
 fn would_waiting_leave_it_open(rollout: &Rollout, current: &Config) -> bool {
     let wanted = &rollout.site.config;
-    let open: Vec<_> = current
+    let open: Vec<&Behavior> = current
         .behaviors()
         .filter(|behavior| !has_a_live_password(rollout, behavior))
         .collect();
-    let stays_open = |old: &&Behavior| {
-        wanted
-            .behaviors()
-            .any(|new| new.has_pattern(&old.path_pattern) && !asks_for_a_password(rollout, new))
+    let is_to_stay_open = |old: &&Behavior| {
+        let mut successors = wanted.behaviors().filter(|new| new.has_pattern(&old.path_pattern));
+        successors.any(|new| !asks_for_a_password(rollout, new))
     };
+    if !open.iter().all(is_to_stay_open) {
+        return true;
+    }
     // A new pattern takes its URLs from the others, which may be the open ones.
-    let guards_a_new_pattern = wanted.behaviors().any(|new| {
-        asks_for_a_password(rollout, new) && !current.behaviors().any(|old| old.has_pattern(&new.path_pattern))
-    });
-    !open.iter().all(stays_open) || (guards_a_new_pattern && !open.is_empty())
+    let mut with_a_new_pattern = wanted
+        .behaviors()
+        .filter(|new| !current.behaviors().any(|old| old.has_pattern(&new.path_pattern)));
+    !open.is_empty() && with_a_new_pattern.any(|new| asks_for_a_password(rollout, new))
 }
 
 fn asks_for_a_password(rollout: &Rollout, behavior: &Behavior<Ref>) -> bool {
@@ -99,28 +101,36 @@ fn admits(function: &LinkFacts) -> Option<Admits> {
     Admits::by_code(str::from_utf8(&code).ok()?)
 }
 
-/// The patterns that ask for a password, each with the ARN of the function that does.
-pub fn attached(rollout: &Rollout, config: &Config) -> Vec<(PathPattern, Text)> {
+/// A behavior that asks for a password, with the ARN of the function that does.
+pub struct Attached {
+    pattern: PathPattern,
+    function_arn: Text,
+}
+
+/// `linked` is the site's own configuration, with ids in place of its references.
+pub fn attached(rollout: &Rollout, linked: &Config) -> Vec<Attached> {
     let mut attached = Vec::new();
-    for (wanted, linked) in rollout.site.config.behaviors().zip(config.behaviors()) {
+    for (wanted, linked) in rollout.site.config.behaviors().zip(linked.behaviors()) {
         if asks_for_a_password(rollout, wanted)
             && let Some(arn) = linked.function_associations.get(VIEWER_REQUEST)
         {
-            attached.push((linked.path_pattern.clone(), arn.clone()));
+            attached.push(Attached {
+                pattern: linked.path_pattern.clone(),
+                function_arn: arn.clone(),
+            });
         }
     }
     attached
 }
 
-/// A site whose edit is held back is Ready, but not if its password is part of that.
-pub fn report_held(rollout: &mut Rollout, passwords: &[(PathPattern, Text)], config: &Config) {
-    for (pattern, arn) in passwords {
-        let behavior = config.behaviors().find(|behavior| behavior.has_pattern(pattern));
-        if behavior.and_then(|behavior| behavior.function_associations.get(VIEWER_REQUEST)) != Some(arn) {
-            let pattern = quoted(pattern.label());
-            rollout.fail(format!(
-                "the password of {pattern} is held back with its edit; see Stable"
-            ));
+/// A site whose edit is held back is Ready, but not if a password is part of that edit.
+pub fn report_held(rollout: &mut Rollout, passwords: &[Attached], to_send: &Config) {
+    for Attached { pattern, function_arn } in passwords {
+        let behavior = to_send.behaviors().find(|behavior| behavior.has_pattern(pattern));
+        let function = behavior.and_then(|behavior| behavior.function_associations.get(VIEWER_REQUEST));
+        if function != Some(function_arn) {
+            let fault = format!("the password of {} is held back with its edit", quoted(pattern.label()));
+            rollout.fail(fault, "see Stable");
         }
     }
 }

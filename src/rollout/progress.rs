@@ -1,5 +1,7 @@
 //! How far a site has come, in the words of its `Deployed` condition.
 
+use std::fmt;
+
 use crate::plan::Kind;
 use crate::plan::kinds::record;
 
@@ -73,14 +75,45 @@ impl Awaited {
     }
 }
 
+/// Something that waiting will not clear.
+#[derive(Clone, PartialEq)]
+pub struct Obstacle {
+    pub fault: String,
+    /// `None` where the fault says it all, as a provider's error does.
+    pub fix: Option<String>,
+}
+
+impl Obstacle {
+    pub fn new(fault: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self {
+            fault: fault.into(),
+            fix: Some(fix.into()),
+        }
+    }
+
+    pub fn without_fix(fault: String) -> Self {
+        Self { fault, fix: None }
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.fix {
+            Some(fix) => write!(formatter, "{}; {fix}", self.fault),
+            None => formatter.write_str(&self.fault),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Progress {
     /// The gravest phase that any part of the site is in.
     pub phase: Phase,
-    /// The notes that waiting will not clear.
-    pub obstacles: Vec<String>,
+    pub obstacles: Vec<Obstacle>,
+    /// Every line that is no wait, the obstacles' too. The one that set the phase is first.
     notes: Vec<String>,
-    first_awaited: Option<Awaited>,
+    /// What `waits` are for.
+    awaited: Option<Awaited>,
     waits: Vec<String>,
 }
 
@@ -88,9 +121,6 @@ impl Progress {
     pub fn note(&mut self, phase: Phase, line: String) {
         if self.notes.contains(&line) {
             return;
-        }
-        if phase.is_stuck() {
-            self.obstacles.push(line.clone());
         }
         if phase.gravity() > self.phase.gravity() {
             self.phase = phase;
@@ -100,20 +130,17 @@ impl Progress {
         }
     }
 
-    /// Only what comes first is told. Each new message is a write to the composite, and some fifty
+    /// Only the wait with the highest priority is told. Each new message is a write to the composite, and some fifty
     /// writes in a burst open Crossplane's circuit breaker.
     pub fn wait(&mut self, awaited: Awaited, what: impl AsRef<str>) {
         if !self.phase.is_stuck() {
             self.phase = Phase::Waiting;
         }
-        if self
-            .first_awaited
-            .is_none_or(|first| awaited.priority() > first.priority())
-        {
-            self.first_awaited = Some(awaited);
+        if self.awaited.is_none_or(|so_far| awaited.priority() > so_far.priority()) {
+            self.awaited = Some(awaited);
             self.waits.clear();
         }
-        if self.first_awaited == Some(awaited) {
+        if self.awaited == Some(awaited) {
             let line = format!("waiting for {}", what.as_ref());
             if !self.waits.contains(&line) {
                 self.waits.push(line);
@@ -128,8 +155,21 @@ impl Progress {
         );
     }
 
-    pub fn fail(&mut self, line: String) {
-        self.note(Phase::Failed, line);
+    pub fn fail(&mut self, fault: impl Into<String>, fix: impl Into<String>) {
+        self.add_obstacle(Phase::Failed, Obstacle::new(fault, fix));
+    }
+
+    /// Repeats a provider's error for the resource with this key.
+    pub fn provider_failed(&mut self, key: &str, error: &str) {
+        self.add_obstacle(Phase::Failed, Obstacle::without_fix(format!("{key}: {error}")));
+    }
+
+    pub fn add_obstacle(&mut self, phase: Phase, obstacle: Obstacle) {
+        let line = obstacle.to_string();
+        if !self.notes.contains(&line) {
+            self.obstacles.push(obstacle);
+            self.note(phase, line);
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -137,15 +177,42 @@ impl Progress {
     }
 
     pub fn waits_for_aws(&self) -> bool {
-        self.phase == Phase::Waiting && self.first_awaited != Some(Awaited::User)
+        self.phase == Phase::Waiting && self.awaited != Some(Awaited::User)
     }
 
-    /// The gravest comes first.
+    /// The lines of the message, with the gravest first.
     pub fn lines(&self) -> Vec<&String> {
         if self.phase.is_stuck() {
             self.notes.iter().chain(&self.waits).collect()
         } else {
             self.waits.iter().chain(&self.notes).collect()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_cause_of_a_wait_is_told() {
+        let mut progress = Progress::default();
+        progress.wait(Awaited::Distribution, "the distribution");
+        progress.wait(Awaited::Prerequisite(10), "a quick resource");
+        progress.wait(Awaited::Prerequisite(80), "a slow resource");
+        progress.wait(Awaited::Records, "the records");
+        assert_eq!(progress.lines(), ["waiting for a slow resource"]);
+    }
+
+    #[test]
+    fn a_failure_is_told_first_and_once() {
+        let mut progress = Progress::default();
+        progress.note(Phase::Disabled, "disabled".to_owned());
+        progress.fail("broken", "mend it");
+        progress.fail("broken", "mend it");
+        progress.wait(Awaited::User, "you");
+        assert_eq!(progress.phase, Phase::Failed);
+        assert_eq!(progress.lines(), ["broken; mend it", "disabled", "waiting for you"]);
+        assert_eq!(progress.obstacles.len(), 1);
     }
 }

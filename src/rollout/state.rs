@@ -1,6 +1,6 @@
 //! What every part of a rollout reads, and the plan that each adds to.
 
-use super::progress::{Awaited, Phase, Progress};
+use super::progress::{Awaited, Obstacle, Phase, Progress};
 use crate::api::status::Status;
 use crate::cloudfront::{Config, Ref};
 use crate::document::Diagnostic;
@@ -70,7 +70,10 @@ impl<'a> Rollout<'a> {
         }
         let health = self.observed.companions.get(key).map(|observed| &observed.health);
         if health.is_none() && !self.site.management.create {
-            self.fail(format!("{key} is needed, but managementPolicies has no Create; add it"));
+            self.fail(
+                format!("{key} is needed, but managementPolicies has no Create"),
+                "add it",
+            );
             return;
         }
         let is_terminating = health.is_some_and(|health| health.is_terminating);
@@ -78,7 +81,7 @@ impl<'a> Rollout<'a> {
             self.wait_for_deletion(key);
         }
         if let Some(failure) = health.and_then(|health| health.failure.as_ref()) {
-            self.fail(format!("{key}: {failure}"));
+            self.provider_failed(key, failure);
         } else if let Some(state) = awaited_state {
             self.wait(
                 Awaited::for_kind(companion.content.kind()),
@@ -123,7 +126,15 @@ impl<'a> Rollout<'a> {
         self.plan.progress.note(phase, line.into());
     }
 
-    pub fn fail(&mut self, line: String) {
-        self.plan.progress.fail(line);
+    pub fn fail(&mut self, fault: String, fix: &str) {
+        self.plan.progress.fail(fault, fix);
+    }
+
+    pub fn provider_failed(&mut self, key: &str, error: &str) {
+        self.plan.progress.provider_failed(key, error);
+    }
+
+    pub fn add_obstacle(&mut self, phase: Phase, obstacle: Obstacle) {
+        self.plan.progress.add_obstacle(phase, obstacle);
     }
 }

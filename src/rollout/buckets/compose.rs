@@ -1,149 +1,97 @@
-//! The site's buckets: which key and name each has, and what status says of it. `granting` decides who reads it.
+//! Composes the buckets that the site creates, and lists all of its buckets in the status.
 
-use super::granting::{Needs, Reader, Situation};
+use super::granting::Situation;
+use super::identity::{NamedBucket, observed_key};
+use super::needs::AllNeeds;
 use crate::api::status::BucketStatus;
-use crate::cloudfront::{Config, Ref, Reference, S3Bucket};
+use crate::cloudfront::{Config, Ref, Reference};
 use crate::document::{Code, Diagnostics, quoted};
-use crate::plan::kinds::bucket::{self, Bucket};
-use crate::plan::kinds::function::{self, Function};
+use crate::plan::kinds::bucket::Bucket;
 use crate::plan::{Companion, DistributionFacts, Facts, Grant, Health};
-use crate::rollout::graph::links::Links;
-use crate::rollout::state::Deletion;
-use crate::rollout::state::Rollout;
-use crate::site::BucketOrigin;
+use crate::rollout::state::{Deletion, Rollout};
 
-pub struct Identified<'a> {
-    origin: &'a BucketOrigin,
-    key: String,
-    name: String,
-}
-
-/// Each holds for every created bucket. `Situation` says what it means.
+/// Each field holds for every created bucket. `Situation` says what it means.
 pub struct Readiness {
     pub exist: bool,
     pub can_serve: bool,
     pub are_readable: bool,
 }
 
-/// A bucket's host follows from its name, so it is known before the bucket exists.
-pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Identified<'a>> {
-    let buckets: Vec<_> = rollout
-        .site
-        .buckets
-        .iter()
-        .map(|origin| identify(rollout, origin))
-        .collect();
-    for Identified { origin, name, .. } in buckets.iter().filter(|bucket| bucket.origin.name.is_none()) {
-        let bucket = S3Bucket {
-            name,
-            region: Some(&origin.region),
-        };
-        links.add_usable(&origin.generated_key(), &bucket.host());
-    }
-    buckets
-}
-
-fn identify<'a>(rollout: &Rollout, origin: &'a BucketOrigin) -> Identified<'a> {
-    // A bucket keeps its key when the site starts to state its generated name.
-    if let Some(name) = &origin.name {
-        let key = observed_key(rollout, name).map_or_else(|| bucket::key_for_name(name), str::to_owned);
-        return Identified {
-            origin,
-            key,
-            name: name.to_string(),
-        };
-    }
-    let key = origin.generated_key();
-    let name = match rollout.observed.facts(&key) {
-        Some(Facts::Bucket { name, .. }) if !name.is_empty() => (*name).to_owned(),
-        _ => rollout.owner.generate_bucket_name(&key),
-    };
-    Identified { origin, key, name }
-}
-
-fn observed_key<'a>(rollout: &Rollout<'a>, bucket: &str) -> Option<&'a str> {
-    let mut companions = rollout.observed.companions.iter();
-    let (key, _) = companions.find(|(_, seen)| matches!(seen.facts, Facts::Bucket { name, .. } if name == bucket))?;
-    Some(key)
-}
-
 pub fn compose(
     rollout: &mut Rollout,
-    buckets: &[Identified],
+    buckets: &[NamedBucket],
     wanted: &Config<Ref>,
     diagnostics: &mut Diagnostics,
 ) -> Readiness {
-    let mut all = Readiness {
+    let mut readiness = Readiness {
         exist: true,
         can_serve: true,
         are_readable: true,
     };
-    let needs = all_needs(rollout, wanted);
-    for bucket @ Identified { origin, key, name } in buckets {
-        let is_ours = buckets.iter().any(|other| other.origin.create && other.name == *name);
-        report(
-            rollout,
-            bucket,
-            wanted,
-            if is_ours { None } else { needs.wanted.of(name) },
-        );
-        if !origin.create {
+    let needs = AllNeeds::of(rollout, wanted);
+    for bucket in buckets {
+        let namesakes: Vec<&NamedBucket> = buckets.iter().filter(|other| other.name == bucket.name).collect();
+        let is_ours = namesakes.iter().any(|namesake| namesake.origin.create);
+        let grant_for_its_owner = if is_ours { None } else { needs.wanted.of(&bucket.name) };
+        add_to_status(rollout, bucket, wanted, grant_for_its_owner);
+        if !bucket.origin.create {
             continue;
         }
         refuse_a_move(rollout, bucket, diagnostics);
-        // Origins that state one name have been compared already, but a generated name was not known then.
-        if origin.name.is_some()
-            && let Some(generated) = buckets
-                .iter()
-                .find(|other| other.origin.name.is_none() && other.name == *name)
-        {
-            origin.check_agreement_with(generated.origin, diagnostics);
-        }
+        check_agreement(bucket, &namesakes, diagnostics);
+
         let situation = situation(rollout, bucket, &needs);
-        all.exist &= situation.exists;
-        all.can_serve &= situation.can_serve();
-        all.are_readable &= situation.is_readable();
-        let (name, region, tags) = (name.clone(), origin.region.clone(), rollout.site.tags.clone());
-        let cors = buckets
-            .iter()
-            .filter(|other| other.name == name)
-            .flat_map(|other| other.origin.cors.clone());
-        let (cors, grant, versioning, deletes_files) = (
-            cors.collect(),
-            situation.next(),
-            origin.versioning,
-            origin.deletes_files,
-        );
-        let bucket = Bucket {
-            name,
-            region: region.into(),
-            grant,
-            cors,
-            versioning,
-            deletes_files,
-            tags,
+        readiness.exist &= situation.exists;
+        readiness.can_serve &= situation.can_serve();
+        readiness.are_readable &= situation.is_readable();
+        let content = Bucket {
+            name: bucket.name.clone(),
+            region: bucket.origin.region.to_string(),
+            grant: situation.next_grant(),
+            cors: namesakes
+                .iter()
+                .flat_map(|namesake| namesake.origin.cors.clone())
+                .collect(),
+            versioning: bucket.origin.versioning,
+            deletes_files: bucket.origin.deletes_files,
+            tags: rollout.site.tags.clone(),
         };
-        let awaited = situation
-            .awaited()
-            .or_else(|| awaited_setting(&bucket, rollout.observed.facts(key)?));
-        rollout.compose(key, Companion::of(bucket), Deletion::orphan_if(origin.orphan), awaited);
+        let awaited_state = situation
+            .awaited_state()
+            .or_else(|| awaited_setting(&content, rollout.observed.facts(&bucket.key)?));
+        rollout.compose(
+            &bucket.key,
+            Companion::of(content),
+            Deletion::orphan_if(bucket.origin.orphan),
+            awaited_state,
+        );
     }
-    all
+    readiness
 }
 
-fn awaited_setting(wanted: &Bucket, facts: &Facts) -> Option<&'static str> {
+/// Origins that state one name have been compared already, but a generated name was not known then.
+fn check_agreement(bucket: &NamedBucket, namesakes: &[&NamedBucket], diagnostics: &mut Diagnostics) {
+    if bucket.origin.name.is_some()
+        && let Some(generated) = namesakes.iter().find(|namesake| namesake.origin.name.is_none())
+    {
+        bucket.origin.check_agreement_with(generated.origin, diagnostics);
+    }
+}
+
+fn awaited_setting(wanted: &Bucket, observed: &Facts) -> Option<&'static str> {
     let Facts::Bucket {
         cors,
         is_versioned,
         deletes_files,
         ..
-    } = facts
+    } = observed
     else {
         return None;
     };
+    let wants_versions = wanted.versioning == Some(true);
     if *cors != wanted.cors {
         Some("given its CORS rules")
-    } else if *is_versioned != Some(wanted.versioning == Some(true)) {
+    } else if *is_versioned != Some(wants_versions) {
         Some("given its versioning")
     } else if *deletes_files != Some(wanted.deletes_files) {
         Some("given its deletion policy")
@@ -152,112 +100,62 @@ fn awaited_setting(wanted: &Bucket, facts: &Facts) -> Option<&'static str> {
     }
 }
 
-fn refuse_a_move(rollout: &Rollout, Identified { origin, key, .. }: &Identified, diagnostics: &mut Diagnostics) {
-    if let Some(Facts::Bucket {
+fn refuse_a_move(rollout: &Rollout, NamedBucket { origin, key, .. }: &NamedBucket, diagnostics: &mut Diagnostics) {
+    let Some(Facts::Bucket {
         region, deletes_files, ..
     }) = rollout.observed.facts(key)
-        && !region.is_empty()
-        && *region != origin.region
-    {
-        let fault = format!("the bucket is in {}, and buckets cannot move", quoted(region));
-        let fix = if origin.deletes_files || *deletes_files == Some(true) {
-            "put it back; to move, first set deletionPolicy: Orphan, then give a new name with create: true and copy the files"
-        } else {
-            "put it back; to move, give a new name with create: true and copy the files"
-        };
-        diagnostics.error(Code::CannotMove, origin.path.join("region"), fault, fix);
-    }
-}
-
-/// What each of the distribution's configurations needs of the buckets.
-struct AllNeeds<'a> {
-    wanted: Needs<'a>,
-    current: Option<Needs<'a>>,
-    sent_and_accepted: Vec<Needs<'a>>,
-}
-
-fn all_needs<'a: 'c, 'c>(rollout: &Rollout<'a>, wanted: &'c Config<Ref>) -> AllNeeds<'c> {
-    let facts = rollout.distribution();
-    let reader = Reader {
-        arn: facts.and_then(|facts| facts.arn),
-        can_sign: !rollout.provider.capabilities().needs_identity,
-        may_list: !facts.is_some_and(|facts| facts.has_reached_root) && !has_code_that_picks_origins(rollout),
-        generated: &generated_functions(rollout),
+    else {
+        return;
     };
-    let others = facts
-        .into_iter()
-        .flat_map(|facts| [&facts.sent, &facts.accepted])
-        .flatten();
-    AllNeeds {
-        wanted: reader.needs(wanted),
-        current: rollout.current().map(|current| reader.needs(current)),
-        sent_and_accepted: others.map(|config| reader.needs(config)).collect(),
+    if region.is_empty() || *region == origin.region {
+        return;
     }
+    let fault = format!("the bucket is in {}, and buckets cannot move", quoted(region));
+    let fix = if origin.deletes_files || *deletes_files == Some(true) {
+        "put it back; to move, first set deletionPolicy: Orphan, then give a new name with create: true and copy the files"
+    } else {
+        "put it back; to move, give a new name with create: true and copy the files"
+    };
+    diagnostics.error(Code::CannotMove, origin.path.join("region"), fault, fix);
 }
 
-/// Such code can send a request of any behavior to any bucket.
-fn has_code_that_picks_origins(rollout: &Rollout) -> bool {
-    let mut functions = rollout
-        .site
-        .resources
-        .iter()
-        .filter_map(|own| own.content.downcast::<Function>());
-    functions.any(|function| function.code.contains("RequestOrigin"))
-}
-
-/// The names of the functions that have only generated code, whether they are wanted or observed.
-fn generated_functions(rollout: &Rollout) -> Vec<String> {
-    let mut names = Vec::new();
-    for own in &rollout.site.resources {
-        if function::is_generated_key(&own.key) {
-            names.push(rollout.owner.generate_name(&own.key));
-        }
-    }
-    for (key, companion) in &rollout.observed.companions {
-        if let Facts::Link(facts) = &companion.facts
-            && function::is_generated_key(key)
-        {
-            names.push(facts.name.to_owned());
-        }
-    }
-    names
-}
-
-fn situation(rollout: &Rollout, Identified { key, name, origin }: &Identified, needs: &AllNeeds) -> Situation {
-    let (facts, for_wanted) = (rollout.distribution(), needs.wanted.of_own(name, origin));
-    let join = |all: Grant, other: &Needs| Some(all.joined_with(&other.of_own(name, origin)?));
-    let for_all = for_wanted
-        .clone()
-        .and_then(|for_wanted| needs.sent_and_accepted.iter().try_fold(for_wanted, join));
+fn situation(rollout: &Rollout, NamedBucket { key, name, origin }: &NamedBucket, needs: &AllNeeds) -> Situation {
+    let distribution = rollout.distribution();
+    let for_wanted = needs.wanted.of_own(name, origin);
     let for_current = needs.current.as_ref().and_then(|current| current.of_own(name, origin));
-    let [for_wanted, for_current, for_all] =
-        [for_wanted, for_current, for_all].map(|grant| grant.filter(|grant| !grant.is_empty()));
+    let mut for_all = for_wanted.clone();
+    for other in &needs.sent_and_accepted {
+        for_all = for_all
+            .zip(other.of_own(name, origin))
+            .map(|(so_far, more)| so_far.joined_with(&more));
+    }
+    let reads_over_http_now = needs
+        .current
+        .as_ref()
+        .is_some_and(|current| current.reads_over_http(name));
+    let admits_someone = |grant: &Grant| !grant.is_empty();
     Situation {
         exists: rollout.observed.has(key, |health| health.exists),
-        has_distribution: facts.is_some(),
-        is_edge_settled: facts.and_then(DistributionFacts::deployed).is_some(),
+        has_distribution: distribution.is_some(),
+        is_edge_settled: distribution.and_then(DistributionFacts::deployed).is_some(),
         sent: match rollout.observed.facts(key) {
             Some(Facts::Bucket { grant, .. }) => grant.clone(),
             _ => None,
         },
-        starts_http: needs.wanted.reads_over_http(name)
-            && !needs
-                .current
-                .as_ref()
-                .is_some_and(|current| current.reads_over_http(name)),
         is_sent_in_force: rollout.observed.has(key, Health::is_deployed),
-        for_wanted,
-        for_current,
-        for_all,
+        starts_http: needs.wanted.reads_over_http(name) && !reads_over_http_now,
+        for_wanted: for_wanted.filter(admits_someone),
+        for_current: for_current.filter(admits_someone),
+        for_all: for_all.filter(admits_someone),
     }
 }
 
 /// The owner of a bucket that is not ours is told which statement to add to its policy.
-fn report(
+fn add_to_status(
     rollout: &mut Rollout,
-    Identified { origin, name, .. }: &Identified,
+    NamedBucket { origin, name, .. }: &NamedBucket,
     wanted: &Config<Ref>,
-    needed: Option<Grant>,
+    grant: Option<Grant>,
 ) {
     let will_not_exist = origin.create && !rollout.may_write && observed_key(rollout, name).is_none();
     if will_not_exist {
@@ -266,19 +164,14 @@ fn report(
     let access = wanted
         .origin(&origin.origin_id)
         .map(|origin| origin.identity().unwrap_or(&origin.access_control_id));
-    let access_id = access
-        .and_then(Reference::known)
-        .filter(|id| !id.is_empty())
-        .map(str::to_owned);
-    let policy_statement = needed
-        .filter(|grant| !grant.is_empty())
-        .map(|grant| grant.statements(name));
-    let (origin_id, name, region) = (origin.origin_id.to_string(), name.clone(), origin.region.to_string());
+    let access_id = access.and_then(Reference::known).filter(|id| !id.is_empty());
     rollout.plan.status.buckets.push(BucketStatus {
-        origin_id,
-        name,
-        region,
-        access_id,
-        policy_statement,
+        origin_id: origin.origin_id.to_string(),
+        name: name.clone(),
+        region: origin.region.to_string(),
+        access_id: access_id.map(str::to_owned),
+        policy_statement: grant
+            .filter(|grant| !grant.is_empty())
+            .map(|grant| grant.statements(name)),
     });
 }

@@ -4,100 +4,8 @@
 //! before it is used and removed after. Listing goes before a request can reach the bucket's root, and comes
 //! only once the edge is known not to reach it. The demand for TLS comes and goes alike, around requests over HTTP.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::cloudfront::{Config, Origin, Reference, S3Bucket};
 use crate::plan::Grant;
 use crate::plan::kinds::bucket;
-use crate::plan::kinds::function::is_arn_of;
-use crate::plan::kinds::function::is_generated_key;
-use crate::site::BucketOrigin;
-
-/// What a grant must know of the distribution, besides its origins.
-#[derive(Clone, Copy)]
-pub struct Reader<'a> {
-    pub arn: Option<&'a str>,
-    /// The provider can grant an access control, and not only identities.
-    pub can_sign: bool,
-    pub may_list: bool,
-    /// The names of the functions that we generate, which never ask for `/`.
-    pub generated: &'a [String],
-}
-
-impl Reader<'_> {
-    pub fn needs<'c, R: Reference>(self, config: &'c Config<R>) -> Needs<'c> {
-        let is_generated = |function: &R| match function.known() {
-            Some(arn) => self.generated.iter().any(|name| is_arn_of(arn, name)),
-            None => function.own_key().is_some_and(is_generated_key),
-        };
-        let at_root = config.origins_asked_for_the_root(is_generated);
-        let mut needs = Needs {
-            grants: BTreeMap::new(),
-            read_over_http: BTreeSet::new(),
-            may_list: self.may_list,
-        };
-        for origin in &config.origins {
-            let Some(bucket) = S3Bucket::behind(origin.host()) else {
-                continue;
-            };
-            let grant = needs.of(bucket.name).and_then(|grant| self.admit(origin, grant));
-            if config.may_use_http_for(origin) {
-                needs.read_over_http.insert(bucket.name);
-            }
-            let reaches_root = at_root.iter().any(|other| std::ptr::eq(*other, origin));
-            needs.grants.insert(
-                bucket.name,
-                grant.map(|grant| Grant {
-                    lists: grant.lists && !reaches_root,
-                    ..grant
-                }),
-            );
-        }
-        needs
-    }
-
-    fn admit(self, origin: &Origin<impl Reference>, mut grant: Grant) -> Option<Grant> {
-        if let Some(identity) = origin.identity() {
-            grant.identities.insert(identity.known()?.to_owned());
-        } else if self.can_sign && !origin.access_control_id.is_empty() {
-            grant.distribution = Some(self.arn?.to_owned());
-        }
-        Some(grant)
-    }
-}
-
-/// What one configuration needs of each bucket.
-pub struct Needs<'a> {
-    grants: BTreeMap<&'a str, Option<Grant>>,
-    read_over_http: BTreeSet<&'a str>,
-    may_list: bool,
-}
-
-impl Needs<'_> {
-    /// `None` while an id for it is not known.
-    pub fn of(&self, bucket: &str) -> Option<Grant> {
-        self.grants.get(bucket).cloned().unwrap_or_else(|| {
-            Some(Grant {
-                lists: self.may_list,
-                ..Grant::default()
-            })
-        })
-    }
-
-    pub fn reads_over_http(&self, bucket: &str) -> bool {
-        self.read_over_http.contains(bucket)
-    }
-
-    /// The same for a created bucket, with what its parameters add.
-    pub fn of_own(&self, bucket: &str, stated: &BucketOrigin) -> Option<Grant> {
-        let requires_tls = stated.requires_tls && !self.reads_over_http(bucket);
-        Some(Grant {
-            writers: stated.writers.clone(),
-            requires_tls,
-            ..self.of(bucket)?
-        })
-    }
-}
 
 /// All that is known of one created bucket. A grant is `None` if it is not known or admits nobody.
 #[derive(Clone, Default)]
@@ -126,7 +34,7 @@ impl Situation {
     }
 
     /// The grant to send now. `None` leaves the one that was sent.
-    pub fn next(&self) -> Option<Grant> {
+    pub fn next_grant(&self) -> Option<Grant> {
         let for_all = self.for_all.clone()?;
         if self.is_edge_settled {
             return Some(for_all);
@@ -152,10 +60,10 @@ impl Situation {
     }
 
     /// What the bucket has yet to be.
-    pub fn awaited(&self) -> Option<&'static str> {
+    pub fn awaited_state(&self) -> Option<&'static str> {
         if !self.exists {
             Some(bucket::KIND.usable_state)
-        } else if !self.is_readable() || self.next().is_some_and(|next| Some(&next) != self.in_force()) {
+        } else if !self.is_readable() || self.next_grant().is_some_and(|next| Some(&next) != self.in_force()) {
             Some("granted to the distribution")
         } else {
             None
@@ -166,289 +74,141 @@ impl Situation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cloudfront::{OriginKind, Ref, specimen};
 
-    const LISTS: bool = true;
-    const NO_LISTING: bool = false;
+    const SETTLED: bool = true;
+    const DEPLOYING: bool = false;
 
-    fn grant(identities: &[&str], lists: bool) -> Option<Grant> {
-        Some(Grant {
-            distribution: None,
-            identities: identities.iter().map(|id| (*id).to_owned()).collect(),
-            lists,
+    /// A grant in words, such as "A B lists": its identities, and whether it lists or demands TLS. Empty is `None`.
+    fn grant(words: &str) -> Option<Grant> {
+        let identities = words.split(' ').filter(|word| word.len() == 1);
+        let grant = Grant {
+            identities: identities.map(str::to_owned).collect(),
+            lists: words.contains("lists"),
+            requires_tls: words.contains("TLS"),
             ..Grant::default()
-        })
+        };
+        (!words.is_empty()).then_some(grant)
     }
 
     /// Identity A reads and lists the bucket, and nothing is on its way.
     fn settled() -> Situation {
-        let a = grant(&["A"], LISTS);
         Situation {
             exists: true,
             has_distribution: true,
             is_edge_settled: true,
             is_sent_in_force: true,
             starts_http: false,
-            sent: a.clone(),
-            for_wanted: a.clone(),
-            for_current: a.clone(),
-            for_all: a,
+            sent: grant("A lists"),
+            for_wanted: grant("A lists"),
+            for_current: grant("A lists"),
+            for_all: grant("A lists"),
         }
     }
 
     #[test]
     fn a_grant_changes_only_as_far_as_the_edge_allows() {
-        for (why, is_edge_settled, sent, for_all, want) in [
-            (
-                "a reader comes at once",
-                false,
-                grant(&["A"], LISTS),
-                grant(&["A", "B"], LISTS),
-                grant(&["A", "B"], LISTS),
-            ),
-            (
-                "and stays during a deployment",
-                false,
-                grant(&["A", "B"], LISTS),
-                grant(&["B"], LISTS),
-                grant(&["A", "B"], LISTS),
-            ),
-            (
-                "and goes after it",
-                true,
-                grant(&["A", "B"], LISTS),
-                grant(&["B"], LISTS),
-                grant(&["B"], LISTS),
-            ),
-            (
-                "listing goes at once",
-                false,
-                grant(&["A"], LISTS),
-                grant(&["A"], NO_LISTING),
-                grant(&["A"], NO_LISTING),
-            ),
-            (
-                "and stays off during a deployment",
-                false,
-                grant(&["A"], NO_LISTING),
-                grant(&["A"], LISTS),
-                grant(&["A"], NO_LISTING),
-            ),
-            (
-                "and comes after it",
-                true,
-                grant(&["A"], NO_LISTING),
-                grant(&["A"], LISTS),
-                grant(&["A"], LISTS),
-            ),
-            (
-                "the first grant does not list",
-                false,
-                None,
-                grant(&["A"], LISTS),
-                grant(&["A"], NO_LISTING),
-            ),
-            ("an unknown id changes nothing", true, grant(&["A"], LISTS), None, None),
+        for (why, is_edge_settled, sent, needed, want) in [
+            ("a reader comes at once", DEPLOYING, "A", "A B", "A B"),
+            ("a reader stays during a deployment", DEPLOYING, "A B", "B", "A B"),
+            ("a reader goes after it", SETTLED, "A B", "B", "B"),
+            ("listing goes at once", DEPLOYING, "A lists", "A", "A"),
+            ("listing stays off during a deployment", DEPLOYING, "A", "A lists", "A"),
+            ("listing comes after it", SETTLED, "A", "A lists", "A lists"),
+            ("the first grant does not list", DEPLOYING, "", "A lists", "A"),
+            ("an unknown id changes nothing", SETTLED, "A lists", "", ""),
         ] {
-            assert_eq!(
-                Situation {
-                    is_edge_settled,
-                    sent,
-                    for_all,
-                    ..settled()
-                }
-                .next(),
-                want,
-                "{why}"
-            );
+            let situation = Situation {
+                is_edge_settled,
+                sent: grant(sent),
+                for_all: grant(needed),
+                ..settled()
+            };
+            assert_eq!(situation.next_grant(), grant(want), "{why}");
         }
     }
 
     #[test]
     fn origins_wait_for_a_grant_that_suits_them() {
-        let to_root = Situation {
-            for_wanted: grant(&["A"], NO_LISTING),
-            ..settled()
-        };
-        let revoked = Situation {
-            sent: grant(&["A"], NO_LISTING),
-            ..to_root.clone()
-        };
-        let to_http = Situation {
-            starts_http: true,
-            ..settled()
-        };
-        let demanding_tls = grant(&["A"], LISTS).map(|grant| Grant {
-            requires_tls: true,
-            ..grant
-        });
-        for (why, situation, want) in [
-            ("nothing changes", settled(), true),
+        for (why, sent, is_sent_in_force, wanted, want) in [
+            ("nothing changes", "A lists", true, "A lists", true),
             (
-                "HTTP, while TLS is demanded",
-                Situation {
-                    sent: demanding_tls,
-                    ..to_http.clone()
-                },
+                "nothing changes, and the status is stale",
+                "A lists",
                 false,
-            ),
-            (
-                "HTTP, while lifting that is only sent",
-                Situation {
-                    is_sent_in_force: false,
-                    ..to_http.clone()
-                },
-                false,
-            ),
-            ("HTTP, once it is lifted", to_http, true),
-            (
-                "also while the status is stale",
-                Situation {
-                    is_sent_in_force: false,
-                    ..settled()
-                },
+                "A lists",
                 true,
             ),
-            (
-                "a reader that is not granted",
-                Situation {
-                    for_wanted: grant(&["B"], LISTS),
-                    ..settled()
-                },
-                false,
-            ),
-            (
-                "a reader without an id",
-                Situation {
-                    for_wanted: None,
-                    for_current: None,
-                    ..settled()
-                },
-                false,
-            ),
-            ("the root, while listing is in force", to_root, false),
-            (
-                "the root, while revoking is only sent",
-                Situation {
-                    is_sent_in_force: false,
-                    ..revoked.clone()
-                },
-                false,
-            ),
-            ("the root, once listing is gone", revoked, true),
-            (
-                "a new distribution",
-                Situation {
-                    exists: true,
-                    ..Situation::default()
-                },
-                true,
-            ),
-            ("but not before its bucket", Situation::default(), false),
+            ("a reader that is not granted", "A lists", true, "B lists", false),
+            ("the root, while listing is in force", "A lists", true, "A", false),
+            ("the root, while revoking is only sent", "A", false, "A", false),
+            ("the root, once listing is gone", "A", true, "A", true),
         ] {
+            let situation = Situation {
+                sent: grant(sent),
+                is_sent_in_force,
+                for_wanted: grant(wanted),
+                ..settled()
+            };
             assert_eq!(situation.can_serve(), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn origins_wait_for_a_reader_that_has_no_id() {
+        let situation = Situation {
+            for_wanted: None,
+            for_current: None,
+            ..settled()
+        };
+        assert!(!situation.can_serve());
+    }
+
+    #[test]
+    fn reading_over_http_waits_until_tls_is_no_longer_demanded() {
+        for (why, sent, is_sent_in_force, want) in [
+            ("TLS is demanded", "A lists TLS", true, false),
+            ("lifting the demand is only sent", "A lists", false, false),
+            ("the demand is lifted", "A lists", true, true),
+        ] {
+            let situation = Situation {
+                starts_http: true,
+                sent: grant(sent),
+                is_sent_in_force,
+                ..settled()
+            };
+            assert_eq!(situation.can_serve(), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn a_new_distribution_waits_for_its_bucket_but_not_for_a_grant() {
+        for exists in [false, true] {
+            let situation = Situation {
+                exists,
+                ..Situation::default()
+            };
+            assert_eq!(situation.can_serve(), exists);
         }
     }
 
     #[test]
     fn a_bucket_is_awaited_until_its_last_grant_is_in_force() {
         let granted = Some("granted to the distribution");
+        let only_sent = Situation {
+            is_sent_in_force: false,
+            ..settled()
+        };
+        let not_listing = Situation {
+            sent: grant("A"),
+            ..settled()
+        };
         for (why, situation, want) in [
             ("settled", settled(), None),
             ("not made yet", Situation::default(), Some("created")),
-            (
-                "only sent",
-                Situation {
-                    is_sent_in_force: false,
-                    ..settled()
-                },
-                granted,
-            ),
-            (
-                "readable, but listing is due",
-                Situation {
-                    sent: grant(&["A"], NO_LISTING),
-                    ..settled()
-                },
-                granted,
-            ),
+            ("only sent", only_sent, granted),
+            ("readable, but listing is due", not_listing, granted),
         ] {
-            assert_eq!(situation.awaited(), want, "{why}");
-        }
-    }
-
-    #[test]
-    fn a_configuration_needs_its_readers_and_lists_unless_it_reaches_the_root() {
-        let site = |identity: Ref, access_control: &str, root_object: &str| {
-            let mut config = specimen(0).to_refs();
-            config.origins = vec![Origin {
-                id: config.default_cache_behavior.target.clone(),
-                domain_name: Ref::Given("files.s3.amazonaws.com".into()),
-                path: "".into(),
-                access_control_id: Ref::Given(access_control.into()),
-                kind: OriginKind::S3 { identity },
-                ..config.origins.remove(0)
-            }];
-            config.default_cache_behavior.function_associations.clear();
-            config.default_cache_behavior.lambda_function_associations.clear();
-            config.cache_behaviors.clear();
-            Config {
-                default_root_object: root_object.into(),
-                ..config
-            }
-        };
-        let (given, own) = (
-            Ref::Given("A".into()),
-            Ref::Own {
-                key: "access".into(),
-                guards: false,
-            },
-        );
-        let signed = Some(Grant {
-            distribution: Some("arn".to_owned()),
-            lists: true,
-            ..Grant::default()
-        });
-        for (why, arn, config, want) in [
-            (
-                "an identity",
-                None,
-                site(given.clone(), "", "index.html"),
-                grant(&["A"], LISTS),
-            ),
-            ("no root object", None, site(given, "", ""), grant(&["A"], NO_LISTING)),
-            ("an identity without an id", None, site(own, "", "index.html"), None),
-            (
-                "an access control",
-                Some("arn"),
-                site(Ref::default(), "E1", "index.html"),
-                signed,
-            ),
-            (
-                "of a distribution without an ARN",
-                None,
-                site(Ref::default(), "E1", "index.html"),
-                None,
-            ),
-            (
-                "anonymous reading",
-                Some("arn"),
-                site(Ref::default(), "", "index.html"),
-                grant(&[], LISTS),
-            ),
-        ] {
-            assert_eq!(
-                Reader {
-                    arn,
-                    can_sign: true,
-                    may_list: true,
-                    generated: &[]
-                }
-                .needs(&config)
-                .of("files"),
-                want,
-                "{why}"
-            );
+            assert_eq!(situation.awaited_state(), want, "{why}");
         }
     }
 }

@@ -1,4 +1,9 @@
 //! The buckets that a site reads, and who may read those that it creates.
 
-pub mod compose;
-pub mod granting;
+mod compose;
+mod granting;
+mod identity;
+mod needs;
+
+pub use compose::compose;
+pub use identity::link;

@@ -1,38 +1,95 @@
-//! Tells an edit of the Website from what a later step of the pipeline sets on the Distribution.
+//! Tells an edit of the Website from an amendment, which is what a later step of the pipeline sets on the Distribution.
 //!
-//! Either makes the sent configuration differ from the planned one. So each apply notes a digest of what it offered.
-//! If that is still what we plan, and no other writer has been at the spec, a later step has made the difference.
+//! Either makes the sent configuration differ from the planned one. So each apply notes its offer: a digest of the
+//! configuration that we handed on. If that is still what we plan, and no other writer has been at the spec,
+//! a later step has made the difference.
 
+use super::gates::Gates;
 use crate::cloudfront::{Config, Ref};
 use crate::document::Diagnostic;
 use crate::plan::{DistributionFacts, Offer};
 use crate::rollout::progress::Phase;
 use crate::rollout::state::Rollout;
 
-/// An annotation has room for far more, but a message does not.
-const MAX_NOTED: usize = 50;
+/// An annotation has room for far more fields, but a message does not.
+const MAX_NOTED_FIELDS: usize = 50;
 
-pub struct Verdict {
-    pub is_edit: bool,
+/// Why the planned configuration is not the current one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Difference {
+    None,
+    Edited,
     /// What was sent is the planned configuration, as a later step has changed it.
-    pub is_amended: bool,
-    pub offer: Offer,
+    Amended,
 }
 
-/// The fields that a later step has set on `config`, if that is why another configuration was sent.
-fn find(rollout: &Rollout, facts: &DistributionFacts, config: &Config) -> Option<Vec<String>> {
-    let sent = facts
-        .sent
-        .as_ref()
-        .filter(|sent| facts.is_controlled && !sent.serves_like(config))?;
-    if facts.offer.as_ref()?.digest != config.digest() || rollout.provider.is_rewritten(config, facts) {
+/// Also returns the offer to note with `planned`.
+pub fn compare(rollout: &mut Rollout, planned: &Config, gates: Gates) -> (Difference, Offer) {
+    let fresh_offer = || Offer {
+        digest: planned.digest(),
+        ..Offer::default()
+    };
+    let Some(observed) = rollout.distribution() else {
+        return (Difference::None, fresh_offer());
+    };
+    if observed.current().is_none_or(|current| current.serves_like(planned)) {
+        return (
+            Difference::None,
+            offer_that_still_holds(observed, gates).unwrap_or_else(fresh_offer),
+        );
+    }
+    let Some(amended) = amended_fields(rollout, observed, planned) else {
+        let last_offer = observed.offer.clone().unwrap_or_default();
+        return (
+            Difference::Edited,
+            Offer {
+                digest: planned.digest(),
+                ..last_offer
+            },
+        );
+    };
+    rollout.note(Phase::Deployed, format!("a later step sets {}", amended.join(", ")));
+    let result = observed.sent.as_ref().map(Config::digest).unwrap_or_default();
+    (
+        Difference::Amended,
+        Offer {
+            digest: planned.digest(),
+            amended,
+            result,
+        },
+    )
+}
+
+/// The last offer, for a planned configuration that is the current one.
+fn offer_that_still_holds(observed: &DistributionFacts, gates: Gates) -> Option<Offer> {
+    if !observed.is_controlled || observed.sent.is_none() {
         return None;
     }
+    let offer = observed.offer.as_ref()?;
+    // A part that waits is copied from the spec with its amendments. With no such part, the later step has stopped.
+    let has_amending_stopped = !offer.amended.is_empty() && gates.are_all_open();
+    if has_amending_stopped {
+        None
+    } else {
+        Some(offer.clone())
+    }
+}
+
+/// The fields that a later step has set on `planned`, if that is why another configuration was sent.
+fn amended_fields(rollout: &Rollout, observed: &DistributionFacts, planned: &Config) -> Option<Vec<String>> {
+    let sent = observed.sent.as_ref()?;
+    if !observed.is_controlled || sent.serves_like(planned) {
+        return None;
+    }
+    let was_offered = observed.offer.as_ref()?.digest == planned.digest();
+    if !was_offered || rollout.provider.is_rewritten(planned, observed) {
+        return None;
+    }
+    let changes = planned.edge_changes_to(sent);
     Some(
-        config
-            .edge_changes_to(sent)
+        changes
             .iter()
-            .take(MAX_NOTED)
+            .take(MAX_NOTED_FIELDS)
             .map(|change| change.label.to_string())
             .collect(),
     )
@@ -40,84 +97,42 @@ fn find(rollout: &Rollout, facts: &DistributionFacts, config: &Config) -> Option
 
 /// Whether sending as much of `config` as has its ids would only repeat the last apply.
 pub fn was_offered(rollout: &Rollout, config: &Config<Ref>) -> bool {
-    let Some(offer) = rollout
-        .distribution()
-        .filter(|facts| facts.is_controlled)
-        .and_then(|facts| facts.offer.as_ref())
-    else {
-        return false;
-    };
-    config
-        .clone()
-        .into_sendable()
-        .is_some_and(|config| config.digest() == offer.digest)
+    match rollout.distribution() {
+        Some(DistributionFacts {
+            is_controlled: true,
+            offer: Some(offer),
+            ..
+        }) => config
+            .clone()
+            .into_sendable()
+            .is_some_and(|config| config.digest() == offer.digest),
+        _ => false,
+    }
 }
 
 /// Like `Limits::hold`, which would take a live value that a later step supplies for one that the site has dropped.
-pub fn hold(rollout: &Rollout, config: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
-    let amended = find(rollout, facts, config)
-        .or_else(|| Some(facts.offer.as_ref()?.amended.clone()))
-        .unwrap_or_default();
-    if amended.is_empty() {
-        return rollout.provider.hold(config, facts);
-    }
-    let mut with_held = config.clone();
-    let held = rollout.provider.hold(&mut with_held, facts);
-    let is_amended = |held: &Diagnostic| {
-        let path = held.path.to_string();
-        amended.iter().any(|field| {
-            path.strip_prefix(field)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        })
+pub fn hold(rollout: &Rollout, planned: &mut Config, observed: &DistributionFacts) -> Vec<Diagnostic> {
+    let last_amended = || {
+        observed
+            .offer
+            .as_ref()
+            .map(|offer| offer.amended.clone())
+            .unwrap_or_default()
     };
-    if held.iter().all(is_amended) {
+    let amended = amended_fields(rollout, observed, planned).unwrap_or_else(last_amended);
+    if amended.is_empty() {
+        return rollout.provider.hold(planned, observed);
+    }
+    let mut with_held_values = planned.clone();
+    let held = rollout.provider.hold(&mut with_held_values, observed);
+    if held.iter().all(|held| is_within_any(&held.path.to_string(), &amended)) {
         return Vec::new();
     }
-    *config = with_held;
+    *planned = with_held_values;
     held
 }
 
-/// `is_complete` says that no part of `config` stands in for one that waits.
-pub fn judge(rollout: &mut Rollout, config: &Config, is_complete: bool) -> Verdict {
-    let offer = |earlier: Offer| Offer {
-        digest: config.digest(),
-        ..earlier
-    };
-    let Some(facts) = rollout.distribution() else {
-        return Verdict {
-            is_edit: false,
-            is_amended: false,
-            offer: offer(Offer::default()),
-        };
-    };
-    if facts.current().is_none_or(|current| current.serves_like(config)) {
-        // What stands in for a part that waits has the amendments in it, so their note is still right.
-        let still_right = facts
-            .offer
-            .clone()
-            .filter(|old| facts.sent.is_some() && facts.is_controlled && (old.amended.is_empty() || !is_complete));
-        return Verdict {
-            is_edit: false,
-            is_amended: false,
-            offer: still_right.unwrap_or_else(|| offer(Offer::default())),
-        };
-    }
-    let Some(amended) = find(rollout, facts, config) else {
-        return Verdict {
-            is_edit: true,
-            is_amended: false,
-            offer: offer(facts.offer.clone().unwrap_or_default()),
-        };
-    };
-    rollout.note(Phase::Deployed, format!("a later step sets {}", amended.join(", ")));
-    let result = facts.sent.as_ref().map(Config::digest).unwrap_or_default();
-    Verdict {
-        is_edit: false,
-        is_amended: true,
-        offer: offer(Offer {
-            amended,
-            result,
-            ..Offer::default()
-        }),
-    }
+fn is_within_any(path: &str, fields: &[String]) -> bool {
+    let mut rests = fields.iter().filter_map(|field| path.strip_prefix(field));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
 }

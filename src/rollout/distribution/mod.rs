@@ -1,6 +1,14 @@
 //! Which configuration the Distribution gets now, and whether it may be sent at all.
 
-pub mod adoption;
-pub mod amendments;
-pub mod compose;
-pub mod control;
+mod adoption;
+mod amendments;
+mod compose;
+mod control;
+mod gates;
+mod report;
+mod staging;
+mod web_acl;
+
+pub use adoption::has_been_observed;
+pub use compose::compose;
+pub use gates::Gates;

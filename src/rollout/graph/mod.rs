@@ -1,5 +1,11 @@
 //! The graph of references between a site's resources: which have ids, which are composed, and which may go.
 
-pub mod links;
-pub mod nodes;
-pub mod retire;
+mod links;
+mod nodes;
+mod retire;
+#[cfg(test)]
+mod tests;
+
+pub use links::{LinkedConfig, Links};
+pub use nodes::{Node, compose, link};
+pub use retire::keep_what_is_in_use;

@@ -11,7 +11,7 @@ use crate::cloudfront::Text;
 use crate::plan::kinds::function::Function;
 use crate::plan::{Companion, Content, Facts, Health, Ids, Kind, LinkFacts};
 use crate::rollout::passwords::{self, WithoutLogin};
-use crate::rollout::progress::Awaited;
+use crate::rollout::progress::{Awaited, Obstacle, Phase};
 use crate::rollout::state::{Deletion, Rollout};
 use crate::site::OwnResource;
 
@@ -145,7 +145,8 @@ pub fn compose(rollout: &mut Rollout, Node { own, key, action }: Node) {
         }
         Action::Compose { companion, is_ready } => {
             if let Some(unread) = &own.unread {
-                rollout.fail(format!("basicAuth admits nobody while it waits for {}", unread.awaited));
+                let fault = format!("basicAuth admits nobody while it waits for {}", unread.awaited);
+                rollout.add_obstacle(Phase::Failed, Obstacle::without_fix(fault));
             }
             let awaited_state = (!is_ready).then_some(own.kind().usable_state);
             rollout.compose(&key, companion, Deletion::AsPoliciesSay, awaited_state);

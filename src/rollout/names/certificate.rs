@@ -1,27 +1,32 @@
-//! The requested certificate. Its names are in its key, so a new one is made beside the old.
+//! Which certificates the site requests, and which of them the distribution gets.
 //!
-//! While old names stay beside new ones, a second certificate has them all.
+//! Usually there is one. While old names stay beside new ones, a second certificate has them all.
 
 use std::collections::BTreeSet;
 
-use super::records as dns;
-use crate::cloudfront::{Ref, Set, Text};
+use super::records;
+use crate::cloudfront::{Reference, Set, Text};
 use crate::plan::kinds::certificate::{self, CertificateRequest};
+use crate::plan::kinds::record::{Record, RecordId, RecordType};
 use crate::plan::{CertificateState, Companion, Facts, Validation};
-use crate::rollout::graph::links::Links;
-use crate::rollout::state::Deletion;
-use crate::rollout::state::Rollout;
+use crate::rollout::graph::Links;
+use crate::rollout::progress::Awaited;
+use crate::rollout::state::{Deletion, Rollout};
 
-/// ACM does not renew a certificate that has lapsed, and one in use cannot be deleted. So each set
-/// of names has two keys, and a successor is requested under the one that is free.
-pub struct Choice<'a> {
+/// A certificate to request, under the better of the two keys that its names have.
+pub struct Request<'a> {
     names: Set,
-    candidates: [(Standing<'a>, String); 2],
     key: String,
+    candidates: [Candidate<'a>; 2],
 }
 
-/// What is under a key, from the best to the worst for composing there.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate<'a> {
+    key: String,
+    standing: Standing<'a>,
+}
+
+/// What is under a key.
+#[derive(Clone, Copy)]
 enum Standing<'a> {
     Issued,
     Requested,
@@ -31,108 +36,168 @@ enum Standing<'a> {
     Terminating,
 }
 
-fn observed<'a>(rollout: &Rollout<'a>, key: &str) -> (Option<&'a str>, CertificateState<'a>, &'a [Validation<'a>]) {
+impl Standing<'_> {
+    /// The key with the lowest figure is the one to compose under.
+    fn unfitness(self) -> u8 {
+        match self {
+            Self::Issued => 0,
+            Self::Requested => 1,
+            Self::Free => 2,
+            Self::Lapsed(_) => 3,
+            Self::Terminating => 4,
+        }
+    }
+}
+
+struct ObservedCertificate<'a> {
+    arn: Option<&'a str>,
+    state: CertificateState<'a>,
+    validations: &'a [Validation<'a>],
+}
+
+/// A certificate that is not observed counts as pending.
+fn observed<'a>(rollout: &Rollout<'a>, key: &str) -> ObservedCertificate<'a> {
     match rollout.observed.facts(key) {
         Some(Facts::Certificate {
             arn,
             state,
             validations,
-        }) => (*arn, *state, validations),
-        _ => (None, CertificateState::Pending, &[]),
+        }) => ObservedCertificate {
+            arn: *arn,
+            state: *state,
+            validations,
+        },
+        _ => ObservedCertificate {
+            arn: None,
+            state: CertificateState::Pending,
+            validations: &[],
+        },
     }
 }
 
 fn standing<'a>(rollout: &Rollout<'a>, key: &str) -> Standing<'a> {
-    match (rollout.observed.companions.get(key), observed(rollout, key).1) {
-        (None, _) => Standing::Free,
-        (Some(companion), _) if companion.health.is_terminating => Standing::Terminating,
-        (Some(_), CertificateState::Issued) => Standing::Issued,
-        (Some(_), CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED"))) => Standing::Lapsed(status),
-        (Some(_), _) => Standing::Requested,
+    let Some(companion) = rollout.observed.companions.get(key) else {
+        return Standing::Free;
+    };
+    if companion.health.is_terminating {
+        return Standing::Terminating;
+    }
+    match observed(rollout, key).state {
+        CertificateState::Issued => Standing::Issued,
+        CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED")) => Standing::Lapsed(status),
+        CertificateState::Unusable(_) | CertificateState::Pending => Standing::Requested,
+    }
+}
+
+fn request_for<'a>(rollout: &Rollout<'a>, names: Set) -> Request<'a> {
+    let candidates = certificate::keys(&names).map(|key| Candidate {
+        standing: standing(rollout, &key),
+        key,
+    });
+    let [first, second] = &candidates;
+    let better = if second.standing.unfitness() < first.standing.unfitness() {
+        second
+    } else {
+        first
+    };
+    Request {
+        names,
+        key: better.key.clone(),
+        candidates,
     }
 }
 
 /// Links the certificate for the wanted and the `staying` names. Returns all that the site requests now.
-pub fn link<'a>(rollout: &Rollout<'a>, staying: &Set, links: &mut Links) -> Vec<Choice<'a>> {
-    let config = &rollout.site.config;
-    let Some(Ref::Own { key: stem, .. }) = config.certificate.as_ref().map(|certificate| &certificate.arn) else {
+pub fn link<'a>(rollout: &Rollout<'a>, staying: &Set, links: &mut Links) -> Vec<Request<'a>> {
+    let wanted = &rollout.site.config;
+    let Some(reference) = wanted
+        .certificate
+        .as_ref()
+        .and_then(|certificate| certificate.arn.own_key())
+    else {
         return Vec::new();
     };
-    let for_now = choose(rollout, config.aliases.iter().chain(staying).cloned().collect());
-    let (arn, state, _) = observed(rollout, &for_now.key);
+    let for_all_names = request_for(rollout, wanted.aliases.iter().chain(staying).cloned().collect());
+    let ObservedCertificate { arn, state, .. } = observed(rollout, &for_all_names.key);
+    let is_issued = state == CertificateState::Issued;
     let attached = rollout.current().and_then(|current| current.certificate.as_ref());
+    let attached_arn = attached.map(|certificate| certificate.arn.as_str());
     if let Some(arn) = arn
-        && (state == CertificateState::Issued || attached.is_some_and(|attached| attached.arn == arn))
+        && (is_issued || attached_arn == Some(arn))
     {
-        links.add_usable(stem, arn);
+        links.add_usable(reference, arn);
     }
     if staying.is_empty() {
-        return vec![for_now];
+        return vec![for_all_names];
     }
-    // The last one is requested at once, so that it is issued by the time the old names go.
-    let mut choices = vec![choose(rollout, config.aliases.clone()), for_now];
-    // provider-aws shows only one validation record of a certificate. The last one shows the new name's. An old name
-    // that has never had one gets a certificate of its own to show it, until the one for all names is issued.
-    let lacks_old_records = attached.is_some_and(|attached| !is_ours(rollout, &attached.arn));
-    if rollout.provider.capabilities().shows_one_validation && lacks_old_records && state != CertificateState::Issued {
-        let validated: Set = staying
+
+    // The certificate for the wanted names alone is requested at once, so that it is issued by the time the old names go.
+    let mut requests = vec![request_for(rollout, wanted.aliases.clone()), for_all_names];
+    // provider-aws shows only one validation record of a certificate. An old name that has never had such a record
+    // gets a certificate of its own to show it, until the certificate for all names is issued.
+    let lacks_old_validations = attached_arn.is_some_and(|arn| !is_ours(rollout, arn));
+    if rollout.provider.capabilities().shows_one_validation && lacks_old_validations && !is_issued {
+        let old_names: Set = staying
             .iter()
             .map(|name| name.trim_start_matches("*.").into())
             .collect();
-        choices.extend(
-            validated
-                .iter()
-                .map(|name| choose(rollout, Set::from_iter([name.clone()]))),
-        );
+        for name in old_names {
+            requests.push(request_for(rollout, Set::from_iter([name])));
+        }
     }
-    choices
+    requests
 }
 
 fn is_ours(rollout: &Rollout, certificate_arn: &str) -> bool {
     let mut companions = rollout.observed.companions.values();
-    companions.any(|one| matches!(one.facts, Facts::Certificate { arn, .. } if arn == Some(certificate_arn)))
+    companions.any(|companion| companion.kind == &certificate::KIND && companion.facts.id() == Some(certificate_arn))
 }
 
-fn choose<'a>(rollout: &Rollout<'a>, names: Set) -> Choice<'a> {
-    let keys = certificate::keys(&names);
-    let candidates = keys.map(|key| (standing(rollout, &key), key));
-    let key = match &candidates {
-        [(Standing::Lapsed(_), first), (Standing::Lapsed(_), _)] => first.clone(),
-        [first, second] => first.min(second).1.clone(),
-    };
-    Choice { names, candidates, key }
-}
-
-pub fn compose(rollout: &mut Rollout, Choice { names, candidates, key }: Choice) {
-    for (standing, key) in candidates {
-        if let Standing::Lapsed(status) = standing {
-            rollout.fail(format!(
-                "{key} is {status}; it stays attached until its successor is issued"
-            ));
+pub fn compose(rollout: &mut Rollout, Request { names, key, candidates }: Request) {
+    for candidate in candidates {
+        if let Standing::Lapsed(status) = candidate.standing {
+            rollout.fail(
+                format!("{} is {status}", candidate.key),
+                "it stays attached until its successor is issued",
+            );
         }
     }
-    let (_, state, validations) = observed(rollout, &key);
-    let mut names = Vec::from_iter(names.iter().cloned());
+    let ObservedCertificate { state, validations, .. } = observed(rollout, &key);
+    let mut names = Vec::from_iter(names);
     // The first becomes the common name, which ACM wants short.
     names.sort_by_key(Text::len);
-    let certificate = Companion::of(CertificateRequest {
+    let content = CertificateRequest {
         names,
         tags: rollout.site.tags.clone(),
-    });
-    let awaited = if state == CertificateState::Issued {
-        None
-    } else {
-        Some(certificate::KIND.usable_state)
     };
-    rollout.compose(&key, certificate, Deletion::AsPoliciesSay, awaited);
+    let awaited_state = (state != CertificateState::Issued).then_some(certificate::KIND.usable_state);
+    rollout.compose(&key, Companion::of(content), Deletion::AsPoliciesSay, awaited_state);
+
     if let CertificateState::Unusable(status) = state
         && rollout.may_write
     {
         let fix = "check its validation records and CAA records, then delete that resource to request it again";
-        rollout.fail(format!("{key} is {status}; {fix}"));
+        rollout.fail(format!("{key} is {status}"), fix);
     }
     // A name and its wildcard share one record.
-    for validation in validations.iter().collect::<BTreeSet<_>>() {
-        dns::validate(rollout, validation, state == CertificateState::Pending);
+    for validation in BTreeSet::from_iter(validations) {
+        compose_validation(rollout, validation, state);
     }
+}
+
+fn compose_validation(rollout: &mut Rollout, &Validation { name, value }: &Validation, state: CertificateState) {
+    let Some(zone) = rollout.site.zones.writing(name) else {
+        if state == CertificateState::Pending && rollout.may_write {
+            rollout.wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
+        }
+        records::leave_to_user(rollout, name, value);
+        return;
+    };
+    let record = Record {
+        id: RecordId::new(&zone, name, RecordType::Validation),
+        value: value.to_owned(),
+        overwrite: true,
+    };
+    // Every certificate of the account for this name needs the record to renew, so it is never deleted.
+    records::compose(rollout, record, Deletion::Orphan);
 }

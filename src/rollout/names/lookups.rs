@@ -1,7 +1,7 @@
 //! Whether the site may write an address record. One that points elsewhere has another site's visitors.
 
 use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
-use crate::plan::kinds::record::Zone;
+use crate::plan::kinds::record::{RecordId, Zone};
 use crate::plan::{Companion, Facts, Management, Resource, Step};
 use crate::rollout::state::Rollout;
 
@@ -16,36 +16,19 @@ pub enum Clearance {
 }
 
 /// For a record that the site has not written yet, and that is to point at `target`.
-pub fn clearance(rollout: &mut Rollout, lookup: RecordLookup, target: &str) -> Clearance {
+pub fn clearance(rollout: &mut Rollout, record: &RecordId, target: &str) -> Clearance {
     if rollout.site.replaces_records {
         return Clearance::TakeOver;
     }
-    // external-dns leaves alone what it does not own.
-    let is_left_to_the_writer = lookup.0.zone == Zone::ExternalDns || !rollout.provider.capabilities().looks_up_records;
-    if is_left_to_the_writer || !rollout.may_write || !rollout.site.management.create {
+    // external-dns leaves alone what it does not own, and a provider that cannot look refuses a record that exists.
+    let is_left_to_the_writer = record.zone == Zone::ExternalDns || !rollout.provider.capabilities().looks_up_records;
+    let may_create = rollout.may_write && rollout.site.management.create;
+    if is_left_to_the_writer || !may_create {
         return Clearance::Create;
     }
-
+    let lookup = RecordLookup(record.clone());
     let key = lookup.key();
-    let record = format!("the {} record of {}", lookup.0.record_type.name(), lookup.0.name);
-    let observed = rollout.observed.companions.get(key.as_str());
-    let progress = &mut rollout.plan.progress;
-    let clearance = match observed.map(|observed| &observed.facts) {
-        Some(Facts::Lookup(LookupResult::NoRecord)) => Clearance::Create,
-        Some(Facts::Lookup(LookupResult::PointsAt(found))) if found == target => Clearance::TakeOver,
-        Some(Facts::Lookup(LookupResult::PointsAt(found))) => {
-            progress.fail(format!(
-                "{record} points at {found}, and is left alone; set replaceRecords: true to move its visitors here"
-            ));
-            Clearance::Withheld
-        }
-        _ => {
-            if let Some(failure) = observed.and_then(|observed| observed.health.failure.as_ref()) {
-                progress.fail(format!("{key}: {failure}"));
-            }
-            Clearance::Withheld
-        }
-    };
+    let clearance = read_lookup(rollout, &key, record, target);
     rollout.plan.steps.push(Step {
         key,
         resource: Some(Resource::Companion(Companion::of(lookup))),
@@ -54,4 +37,29 @@ pub fn clearance(rollout: &mut Rollout, lookup: RecordLookup, target: &str) -> C
         ready: false,
     });
     clearance
+}
+
+fn read_lookup(rollout: &mut Rollout, key: &str, record: &RecordId, target: &str) -> Clearance {
+    let Some(observed) = rollout.observed.companions.get(key) else {
+        return Clearance::Withheld;
+    };
+    match &observed.facts {
+        Facts::Lookup(LookupResult::NoRecord) => Clearance::Create,
+        Facts::Lookup(LookupResult::PointsAt(other)) if other == target => Clearance::TakeOver,
+        Facts::Lookup(LookupResult::PointsAt(other)) => {
+            let RecordId { name, record_type, .. } = record;
+            let fault = format!(
+                "the {} record of {name} points at {other}, and is left alone",
+                record_type.name()
+            );
+            rollout.fail(fault, "set replaceRecords: true to move its visitors here");
+            Clearance::Withheld
+        }
+        _ => {
+            if let Some(failure) = &observed.health.failure {
+                rollout.provider_failed(key, failure);
+            }
+            Clearance::Withheld
+        }
+    }
 }

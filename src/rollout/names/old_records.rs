@@ -3,27 +3,36 @@
 //! Crossplane forgets a resource as soon as it asks for its deletion, whatever Route 53 answers. So a
 //! record is first noted on the Distribution, then dropped, and then watched as a required resource.
 
+use super::records;
 use crate::plan::kinds::record::{self, Record, RecordId, RecordType, Zone};
-use crate::plan::{Companion, Evidence, Facts, Health, Resource};
-use crate::rollout::progress::Awaited;
-use crate::rollout::state::Deletion;
-use crate::rollout::state::Rollout;
+use crate::plan::{Companion, Evidence, Facts, Resource};
+use crate::rollout::progress::{Awaited, Obstacle, Phase};
+use crate::rollout::state::{Deletion, Rollout};
 
 const OLD_RECORDS: &str = "old A and AAAA records to be removed";
 
-/// The observed A and AAAA records: key, name and kind. An object that was refused stands for no record of ours.
-fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = (&'a str, &'a str, RecordType)> + use<'a> {
+/// An observed A or AAAA record of ours.
+struct Address<'a> {
+    key: &'a str,
+    name: &'a str,
+    record_type: RecordType,
+    needs_repair: bool,
+}
+
+fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = Address<'a>> + use<'a> {
     rollout
         .observed
         .companions
         .iter()
         .filter_map(|(key, companion)| match &companion.facts {
-            Facts::Record {
-                name,
-                record_type: kind,
-                ..
-            } if *kind != RecordType::Validation && !companion.health.is_name_taken => {
-                Some((*key, name.as_str(), *kind))
+            // An object that was refused stands for no record of ours.
+            Facts::Record { name, record_type, .. } if record_type.is_address() && !companion.health.is_name_taken => {
+                Some(Address {
+                    key,
+                    name,
+                    record_type: *record_type,
+                    needs_repair: companion.needs_repair,
+                })
             }
             _ => None,
         })
@@ -36,59 +45,107 @@ pub fn resolving_names<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = &'a st
         .leaving_records
         .iter()
         .map(|record| record.name.as_str());
-    addresses(rollout).map(|(_, name, _)| name).chain(leaving)
+    addresses(rollout).map(|address| address.name).chain(leaving)
+}
+
+/// What becomes of an address record that this call does not compose.
+enum Action {
+    Keep,
+    /// Its name could not leave the distribution after it.
+    KeepForLackOfUpdate,
+    /// external-dns is asked to remove it.
+    Withdraw,
+    /// Crossplane deletes before it applies, so a note that is sent along with the drop could be lost.
+    NoteAndKeep,
+    DropAndWatch,
 }
 
 /// `may_leave` says of a name that the site dropped whether nothing but its records holds it back.
 pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
     let mut watched = Vec::new();
-    for (key, name, kind) in addresses(rollout) {
-        if rollout.has_step(key) {
+    for address in addresses(rollout) {
+        if rollout.has_step(address.key) {
             continue;
         }
-        let needs_repair = rollout
-            .observed
-            .companions
-            .get(key)
-            .is_some_and(|record| record.needs_repair);
-        if !rollout.may_write || needs_repair || !is_obsolete(rollout, (key, name, kind), may_leave(name)) {
-            rollout.keep(key, Deletion::AsPoliciesSay);
-            continue;
+        let Address {
+            key, name, record_type, ..
+        } = address;
+        match next_action(rollout, &address, may_leave) {
+            Action::Keep => rollout.keep(key, Deletion::AsPoliciesSay),
+            Action::KeepForLackOfUpdate => {
+                let fault = format!(
+                    "{name} keeps its {} record, since the distribution's names cannot change",
+                    record_type.name()
+                );
+                rollout.fail(fault, "add Update to managementPolicies");
+                rollout.keep(key, Deletion::AsPoliciesSay);
+            }
+            Action::Withdraw => withdraw(rollout, key, name),
+            Action::NoteAndKeep => {
+                rollout.keep(key, Deletion::AsPoliciesSay);
+                watched.push(key.to_owned());
+            }
+            Action::DropAndWatch => watched.push(key.to_owned()),
         }
-        if !rollout.site.management.update && !rollout.site.config.aliases.contains(name) {
-            let fault = format!(
-                "{name} keeps its {} record, since the distribution's names cannot change",
-                kind.name()
-            );
-            rollout.fail(format!("{fault}; add Update to managementPolicies"));
-            rollout.keep(key, Deletion::AsPoliciesSay);
-            continue;
-        }
-        if record::is_external_key(key) {
-            withdraw(rollout, key, name);
-            continue;
-        }
-        // Crossplane deletes before it applies, so a note that is sent along with the drop could be lost.
-        let is_noted = rollout.observed.leaving_records.iter().any(|record| record.key == key);
-        if !is_noted && rollout.distribution().is_some() {
-            rollout.keep(key, Deletion::AsPoliciesSay);
-        }
-        watched.push(key.to_owned());
     }
+    watch(rollout, watched);
+}
+
+fn next_action(rollout: &Rollout, address: &Address, may_leave: &dyn Fn(&str) -> bool) -> Action {
+    let site = rollout.site;
+    if !rollout.may_write || address.needs_repair || !is_obsolete(rollout, address, may_leave) {
+        return Action::Keep;
+    }
+    if !site.management.update && !site.config.aliases.contains(address.name) {
+        return Action::KeepForLackOfUpdate;
+    }
+    if record::is_external_key(address.key) {
+        return Action::Withdraw;
+    }
+    let is_noted = rollout
+        .observed
+        .leaving_records
+        .iter()
+        .any(|record| record.key == address.key);
+    if is_noted || rollout.distribution().is_none() {
+        Action::DropAndWatch
+    } else {
+        Action::NoteAndKeep
+    }
+}
+
+fn is_obsolete(rollout: &Rollout, address: &Address, may_leave: &dyn Fn(&str) -> bool) -> bool {
+    let wanted = &rollout.site.config;
+    let is_unwanted_type = address.record_type == RecordType::Aaaa && !wanted.ipv6;
+    let is_leaving_name = !wanted.aliases.contains(address.name) && may_leave(address.name);
+    !wanted.enabled || is_unwanted_type || is_leaving_name || has_moved_to_another_zone(rollout, address)
+}
+
+fn has_moved_to_another_zone(rollout: &Rollout, address: &Address) -> bool {
+    let Some(zone_id) = rollout.site.zones.holding(address.name) else {
+        return false;
+    };
+    let successor = RecordId::new(&Zone::with_id(zone_id), address.name, address.record_type);
+    successor.key() != address.key && records::is_in_force(rollout, &successor)
+}
+
+/// Notes on the Distribution the records with these keys, and those that were dropped earlier and are not gone yet.
+fn watch(rollout: &mut Rollout, mut keys: Vec<String>) {
     for record in &rollout.observed.leaving_records {
         if rollout.observed.facts(&record.key).is_none() {
-            watched.push(record.key.clone());
+            keys.push(record.key.clone());
         }
         if let Some(failure) = &record.failure {
-            rollout.fail(format!("{} cannot be removed: {failure}", record.key));
+            let fault = format!("{} cannot be removed: {failure}", record.key);
+            rollout.add_obstacle(Phase::Failed, Obstacle::without_fix(fault));
         }
     }
-    if !watched.is_empty() {
+    if !keys.is_empty() {
         rollout.wait(Awaited::OldRecords, OLD_RECORDS);
     }
     for step in &mut rollout.plan.steps {
         if let Some(Resource::Distribution(distribution)) = &mut step.resource {
-            distribution.leaving_records.clone_from(&watched);
+            distribution.leaving_records.clone_from(&keys);
         }
     }
 }
@@ -100,29 +157,17 @@ fn withdraw(rollout: &mut Rollout, key: &str, name: &str) {
         ..
     }) = rollout.observed.facts(key)
     {
-        return rollout.wait(Awaited::OldRecords, OLD_RECORDS);
+        rollout.wait(Awaited::OldRecords, OLD_RECORDS);
+        return;
     }
-    let record = Record {
+    let emptied = Record {
         id: RecordId::new(&Zone::ExternalDns, name, RecordType::A),
         value: String::new(),
         overwrite: false,
     };
-    rollout.compose(key, Companion::of(record), Deletion::AsPoliciesSay, None);
+    rollout.compose(key, Companion::of(emptied), Deletion::AsPoliciesSay, None);
     rollout.wait(
         Awaited::OldRecords,
         format!("the removal of {key} to be {}", record::EXTERNAL.usable_state),
     );
-}
-
-fn is_obsolete(rollout: &Rollout, (key, name, kind): (&str, &str, RecordType), may_leave: bool) -> bool {
-    let config = &rollout.site.config;
-    let successor = rollout
-        .site
-        .zones
-        .holding(name)
-        .map(|zone| RecordId::new(&Zone::with_id(zone), name, kind).key());
-    !config.enabled
-        || (kind == RecordType::Aaaa && !config.ipv6)
-        || (!config.aliases.contains(name) && may_leave)
-        || successor.is_some_and(|new| new != key && rollout.observed.has(&new, Health::is_deployed))
 }
