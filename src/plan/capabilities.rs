@@ -29,15 +29,17 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
+    /// The warning about `blind_to`, for a site that adopts a distribution.
     pub fn blind_spots(&self) -> String {
-        let (name, settings) = (self.name, self.blind_to.join(", "));
+        let name = self.name;
+        let settings = self.blind_to.join(", ");
         format!(
             "{name} cannot see these, and its first update turns them off: {settings}; make sure that none is in use"
         )
     }
 }
 
-/// Paths are those of a `Config`.
+/// What `site` and `rollout` may ask of a provider. The paths of its diagnostics are those of a `Config`.
 pub trait Limits {
     fn capabilities(&self) -> &'static Capabilities;
     /// Why it cannot compose this kind, if it cannot.
@@ -47,12 +49,12 @@ pub trait Limits {
     /// Why it cannot compose this content, though it has the kind.
     fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk>;
     /// Reports management settings that it cannot follow.
-    fn check_management(&self, management: Management, config: Option<&ProviderConfig>, found: &mut Diagnostics);
+    fn check_management(&self, management: Management, config: Option<&ProviderConfig>, diagnostics: &mut Diagnostics);
     /// Whether a writer outside the pipeline has set a field of the spec against `config`.
     fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool;
     /// Puts back into a wanted configuration the accepted values that it cannot change, and names them.
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic>;
-    /// The same for the newer settings that another writer keeps in the spec.
+    /// Puts back the newer settings that another writer keeps in the spec, and names them.
     fn hold_foreign(&self, _wanted: &mut Config, _facts: &DistributionFacts) -> Vec<Diagnostic> {
         Vec::new()
     }

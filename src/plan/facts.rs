@@ -15,7 +15,7 @@ pub struct Observed<'a> {
     pub distribution: Option<DistributionFacts<'a>>,
     pub companions: BTreeMap<&'a str, CompanionFacts<'a>>,
     pub leaving_records: Vec<LeavingRecord>,
-    /// Another's ConfigMap has the name that the outputs are to get.
+    /// A ConfigMap that is not the site's has the name that the outputs are to get.
     pub is_outputs_name_taken: bool,
 }
 
@@ -28,13 +28,13 @@ pub struct LeavingRecord {
 }
 
 pub struct DistributionFacts<'a> {
-    /// For its own provider to look closer.
+    /// The observed object, in which its provider can find what these facts leave out.
     pub object: &'a Opened<'a>,
     /// The configuration in its spec.
     pub sent: Option<Config>,
-    /// What that was made from.
+    /// What we handed on to the rest of the pipeline when that spec was sent.
     pub offer: Option<Offer>,
-    /// The one that CloudFront was last seen to have.
+    /// The configuration that CloudFront was last seen to have.
     pub accepted: Option<Config>,
     pub id: Option<&'a str>,
     pub arn: Option<&'a str>,
@@ -43,21 +43,24 @@ pub struct DistributionFacts<'a> {
     pub health: Health,
     /// Whether the provider may write to it.
     pub is_controlled: bool,
+    /// The id by which the site has adopted it.
     pub adopted: Option<&'a str>,
+    /// The web ACL that one which was attached from outside has replaced.
     pub replaced_web_acl: Option<&'a str>,
     /// The first release marked sites on ACK that must never be granted listing.
     pub has_reached_root: bool,
-    /// The last request to read it again that the provider has answered.
+    /// The token of the last request to read it again that the provider has answered.
     pub reread: Option<&'a str>,
-    /// What the provider has shown that it cannot keep quiet.
+    /// What the provider has shown that it will go on updating.
     pub troubles: Vec<Diagnostic>,
-    /// For an adopted one: live settings that no Website can state.
+    /// For an adopted distribution: live settings that no Website can state.
     pub inexpressible: Vec<String>,
 }
 
 pub struct CompanionFacts<'a> {
     pub kind: &'static Kind,
     pub health: Health,
+    /// It was sent with the wish that it stay in AWS when its object goes.
     pub orphan: bool,
     /// Dropping its object as it is now would delete it in AWS.
     pub is_deleted_with_its_object: bool,
@@ -74,10 +77,11 @@ pub enum Facts<'a> {
         name: &'a str,
         region: &'a str,
         grant: Option<Grant>,
-        /// The rules that are known to be in force.
+        /// The CORS rules that are known to be in force.
         cors: BTreeSet<CorsRule>,
-        /// These two likewise.
+        /// `None` while a change of versioning is not known to be in force.
         is_versioned: Option<bool>,
+        /// Whether the files would go with the bucket. `None` while a change of that is not known to be in force.
         deletes_files: Option<bool>,
     },
     Certificate {
@@ -152,6 +156,7 @@ impl<'a> CertificateState<'a> {
     }
 }
 
+/// The DNS record by which ACM checks that a name is the requester's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Validation<'a> {
     pub name: &'a str,
@@ -163,6 +168,7 @@ impl Observed<'_> {
         self.companions.get(key).map(|companion| &companion.facts)
     }
 
+    /// Whether the companion is observed, and its health has this quality.
     pub fn has(&self, key: &str, quality: impl FnOnce(&Health) -> bool) -> bool {
         self.companions
             .get(key)
@@ -191,7 +197,7 @@ impl DistributionFacts<'_> {
 }
 
 impl<'a> DistributionFacts<'a> {
-    /// Nothing is known of it yet.
+    /// The facts of a Distribution of which nothing has been read yet.
     pub fn of(object: &'a Opened<'a>) -> Self {
         Self {
             object,
@@ -215,7 +221,7 @@ impl<'a> DistributionFacts<'a> {
 }
 
 impl<'a> Validation<'a> {
-    /// ACM gives both with a trailing dot, and neither at first.
+    /// ACM gives the name and the value with a trailing dot, and neither at first.
     pub fn new(name: Node<'a>, value: Node<'a>) -> Option<Self> {
         Some(Self {
             name: name.filled()?.trim_end_matches('.'),

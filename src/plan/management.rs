@@ -29,41 +29,41 @@ impl Management {
         late_initialize: false,
     };
 
-    /// One of the fifteen sets that Crossplane supports.
+    /// `None` for a combination of actions that Crossplane does not support.
     pub fn parse(actions: &[&str]) -> Option<Self> {
         if actions.contains(&"*") {
             return (actions.len() == 1).then_some(Self::UNSET);
         }
-        let [observe, create, update, delete, late_initialize] = Self::NAMES.map(|name| actions.contains(&name));
-        let is_supported = if observe {
-            create || !delete || !(update || late_initialize)
-        } else {
-            actions.is_empty()
-        };
-        is_supported.then_some(Self {
+        let management = Self {
             is_stated: true,
-            observe,
-            create,
-            update,
-            delete,
-            late_initialize,
-        })
+            observe: actions.contains(&"Observe"),
+            create: actions.contains(&"Create"),
+            update: actions.contains(&"Update"),
+            delete: actions.contains(&"Delete"),
+            late_initialize: actions.contains(&"LateInitialize"),
+        };
+        // An empty list pauses the resource.
+        (actions.is_empty() || management.is_supported()).then_some(management)
     }
 
-    const NAMES: [&str; 5] = ["Observe", "Create", "Update", "Delete", "LateInitialize"];
+    /// Every combination needs Observe. Without Create, Delete goes with neither Update nor LateInitialize.
+    fn is_supported(self) -> bool {
+        let deletes_without_creating = self.delete && !self.create;
+        let does_more = self.update || self.late_initialize;
+        self.observe && !(deletes_without_creating && does_more)
+    }
 
     pub fn actions(self) -> Vec<&'static str> {
-        let allowed = [
-            self.observe,
-            self.create,
-            self.update,
-            self.delete,
-            self.late_initialize,
+        let all = [
+            ("Observe", self.observe),
+            ("Create", self.create),
+            ("Update", self.update),
+            ("Delete", self.delete),
+            ("LateInitialize", self.late_initialize),
         ];
-        Self::NAMES
-            .into_iter()
-            .zip(allowed)
-            .filter_map(|(name, allowed)| allowed.then_some(name))
+        all.into_iter()
+            .filter(|(_, is_allowed)| *is_allowed)
+            .map(|(name, _)| name)
             .collect()
     }
 

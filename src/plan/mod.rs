@@ -1,4 +1,4 @@
-//! The words that `rollout` and the providers share. Neither knows the other.
+//! The types that `rollout` and the providers share: what is observed, and what should exist. Neither knows the other.
 
 mod capabilities;
 mod facts;

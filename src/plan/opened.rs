@@ -16,7 +16,7 @@ pub struct Opened<'a> {
     annotations: Fields<'a>,
     /// Annotations that were lost, and have been worked out again. They win over those that it has.
     restored: Vec<(&'static str, &'a str)>,
-    /// It is ours, and our notes on it were lost.
+    /// The object is ours, but has lost our annotations.
     pub is_unmarked: bool,
     pub is_terminating: bool,
     /// The provider has yet to look at the present spec. ACK and old providers do not say, and neither
@@ -38,8 +38,12 @@ impl<'a> Opened<'a> {
             root.pick(["apiVersion", "kind", "metadata", "spec", "status"]);
         let metadata = metadata.open();
         let condition = |details: Node<'a>| {
-            let [name, status] = details.pick(["type", "status"]).map(Node::text);
-            Condition { name, status, details }
+            let [name, status] = details.pick(["type", "status"]);
+            Condition {
+                name: name.text(),
+                status: status.text(),
+                details,
+            }
         };
         let mut opened = Self {
             root,
@@ -75,7 +79,7 @@ impl<'a> Opened<'a> {
         self.root.exists()
     }
 
-    /// Its text, unless it is absent or empty.
+    /// The annotation's value, unless it is absent or empty.
     pub fn annotation(&self, name: &str) -> Option<&'a str> {
         self.restored(name).or_else(|| self.annotations.get(name).filled())
     }
@@ -113,13 +117,13 @@ impl<'a> Opened<'a> {
         self.conditions
             .iter()
             .find(|condition| condition.name == name)
-            .map_or_else(Node::absent, |found| found.details)
+            .map_or_else(Node::absent, |condition| condition.details)
     }
 
     pub fn is_condition(&self, name: &str, status: &str) -> bool {
         self.conditions
             .iter()
             .find(|condition| condition.name == name)
-            .is_some_and(|found| found.status == status)
+            .is_some_and(|condition| condition.status == status)
     }
 }

@@ -1,4 +1,4 @@
-//! A provider's oddity, declared once. Refusals and reports print this text.
+//! Something that a provider cannot do, declared once with the text that reports it.
 
 use crate::cloudfront::PathPattern;
 use crate::document::{Code, Diagnostic, Path};

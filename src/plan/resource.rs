@@ -13,6 +13,7 @@ pub struct Step {
     pub management: Management,
     /// Leave it in AWS when it is dropped, whatever the policies.
     pub orphan: bool,
+    /// What Crossplane is told of the resource's readiness.
     pub ready: bool,
 }
 
@@ -43,15 +44,16 @@ impl Companion {
 pub struct Distribution {
     /// `None` leaves the observed spec as it is, or empty.
     pub config: Option<Config>,
-    /// It serves otherwise than the current one.
+    /// `config` serves otherwise than the current configuration, because the Website was edited.
     pub is_edit: bool,
-    /// A later step of the pipeline changes it, and has done so to this very configuration.
+    /// A later step of the pipeline changes the Distribution, and has done so to this very `config`.
     pub is_amended: bool,
-    /// What the later steps make of it has changed since the last call.
+    /// What the later steps make of `config` has changed since the last call.
     pub is_newly_amended: bool,
-    /// `None` keeps the one that is noted.
+    /// `None` keeps the offer that is noted.
     pub offer: Option<Offer>,
     pub caller_reference: String,
+    /// The id of the distribution that the site adopts.
     pub adopted: Option<String>,
     /// The web ACL that an external one replaced.
     pub replaced_web_acl: Option<String>,
@@ -59,7 +61,7 @@ pub struct Distribution {
     pub is_final: bool,
     /// Something else attaches its web ACL, which has to be put back soon after a provider removes it.
     pub follows_web_acl: bool,
-    /// Asks the provider to read it again, once for each value.
+    /// Asks the provider to read the distribution again, once for each token.
     pub reread: Option<String>,
     /// The keys of the address records to watch until they are gone.
     pub leaving_records: Vec<String>,
@@ -68,10 +70,11 @@ pub struct Distribution {
 /// The note of which configuration we handed on to the rest of the pipeline.
 #[derive(Clone, Default)]
 pub struct Offer {
+    /// `Config::digest` of that configuration.
     pub digest: String,
     /// The fields that later steps were last seen to set.
     pub amended: Vec<String>,
-    /// A digest of what they made of it then. Empty if they set none.
+    /// A digest of what those steps made of the configuration then. Empty if they set no field.
     pub result: String,
 }
 
