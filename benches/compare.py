@@ -1,4 +1,4 @@
-"""Measures the function beside its baselines. scripts/compare builds them and runs this.
+"""Measures the function beside its baselines. benches/compare builds them and runs this.
 
 usage: compare.py BINARY RUST_SDK_BINARY SCRATCH [REFERENCE_BINARY]
 """

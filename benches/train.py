@@ -15,9 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from check_client import connect
 from crossplane.function.proto.v1 import run_function_pb2_grpc as v1_grpc
-from project import ROOT, examples, expect, request_for, serving
+from project import ROOT, connect, examples, expect, request_for, serving
 
 BINARY, CERTIFICATES = sys.argv[1:]
 RECORDINGS = ROOT / "tests/recordings"

@@ -38,7 +38,7 @@ release_binary() {
   if [ ! -s "$profile" ]; then
     python_tools
     test_certificates "$work/training"
-    LLVM_PROFILE_FILE=$work/profiles/%m.profraw python scripts/train.py "$instrumented" "$work/training" >&2 ||
+    LLVM_PROFILE_FILE=$work/profiles/%m.profraw PYTHONPATH=scripts/checks python benches/train.py "$instrumented" "$work/training" >&2 ||
       die "the training failed"
     llvm-profdata merge --output "$profile" "$work/profiles"
   fi

@@ -1,4 +1,4 @@
-"""A baseline for scripts/compare: the benchmark site's Distribution, built on Crossplane's Python SDK.
+"""A baseline for benches/compare: the benchmark site's Distribution, built on Crossplane's Python SDK.
 
 It reads only what that needs, and validates nothing.
 """

@@ -1,29 +1,20 @@
 """Calls the function with the stubs of Crossplane's Python SDK, as an independent client.
 
-usage: check_client.py CERTIFICATES COMMAND...
+usage: client.py CERTIFICATES COMMAND...
   CERTIFICATES  a folder with ca.crt, client.crt and client.key, or - for plain text
 """
 
 import json
 import sys
-from pathlib import Path
 from typing import Any
 
-import grpc
 from crossplane.function import resource
 from crossplane.function.proto.v1 import run_function_pb2 as v1
 from crossplane.function.proto.v1 import run_function_pb2_grpc as v1_grpc
 from crossplane.function.proto.v1beta1 import run_function_pb2 as v1beta1
 from crossplane.function.proto.v1beta1 import run_function_pb2_grpc as v1beta1_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
-from project import ROOT, expect, load, serving
-
-
-def connect(address: str, certificates: str) -> Any:
-    if certificates == "-":
-        return grpc.insecure_channel(address)
-    pems = [(Path(certificates) / name).read_bytes() for name in ("ca.crt", "client.key", "client.crt")]
-    return grpc.secure_channel(address, grpc.ssl_channel_credentials(*pems))
+from project import ROOT, connect, expect, load, serving
 
 
 def check(channel: Any, messages: Any, stubs: Any) -> None:

@@ -1,6 +1,6 @@
 """Runs what we ship for editors and pull requests: the schemas, the pre-commit hook and the example workflow.
 
-usage: check_integrations.py BINARY SCRATCH
+usage: integrations.py BINARY SCRATCH
 """
 
 import json

@@ -1,6 +1,6 @@
 """Has the API server that kubectl points at judge everything that we ship or print.
 
-usage: check_manifests.py BINARY
+usage: manifests.py BINARY
 """
 
 import json

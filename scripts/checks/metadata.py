@@ -1,6 +1,6 @@
 """Checks two unpacked packages against Crossplane's own schemas.
 
-usage: check_metadata.py UNPACKED CRDS
+usage: metadata.py UNPACKED CRDS
 """
 
 import json

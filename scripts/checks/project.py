@@ -1,4 +1,4 @@
-"""What the Python checks share: the examples, and the binary as a server."""
+"""What the Python checks and benchmarks share: the examples, and the binary as a server."""
 
 import contextlib
 import json
@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import grpc
 import yaml
 from crossplane.function.proto.v1 import run_function_pb2 as v1
 
 Object = dict[str, Any]
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 CLUSTER_SCOPED = ["aws.crossplane.io", "aws.upbound.io"]
 PROVIDERS = [*CLUSTER_SCOPED, "aws.m.upbound.io", "services.k8s.aws"]
 
@@ -59,6 +60,13 @@ def request_for(recorded: Object) -> Any:
 def expect(holds: bool, failure: str) -> None:
     if not holds:
         raise SystemExit(f"FAILED: {failure}")
+
+
+def connect(address: str, certificates: str) -> Any:
+    if certificates == "-":
+        return grpc.insecure_channel(address)
+    pems = [(Path(certificates) / name).read_bytes() for name in ("ca.crt", "client.key", "client.crt")]
+    return grpc.secure_channel(address, grpc.ssl_channel_credentials(*pems))
 
 
 @contextlib.contextmanager

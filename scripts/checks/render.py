@@ -1,6 +1,6 @@
 """Compares our render with the real `crossplane render` on every example, at the start and once settled.
 
-usage: check_render.py BINARY
+usage: render.py BINARY
   CROSSPLANE_BINARY  the core binary, with which CLI 2.3 and later need no Docker
 """
 

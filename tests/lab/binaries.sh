@@ -8,10 +8,10 @@ readonly EXTERNAL_DNS_VERSION=v0.21.0
 
 provider_aws() {
   local folder source
-  folder=$tools/provider-aws-$(cat scripts/lab/provider-aws/main.go <(echo "$PROVIDER_AWS_MODULE") | sha256sum | cut -c-12)
+  folder=$tools/provider-aws-$(cat tests/lab/provider-aws/main.go <(echo "$PROVIDER_AWS_MODULE") | sha256sum | cut -c-12)
   export PROVIDER_AWS_BINARY=$folder/provider-aws PROVIDER_AWS_CRDS=$folder/crds
   [ ! -x "$PROVIDER_AWS_BINARY" ] || return 0
-  cp -r scripts/lab/provider-aws "$work/"
+  cp -r tests/lab/provider-aws "$work/"
   mkdir -p "$PROVIDER_AWS_CRDS"
   source=$(go_module "$PROVIDER_AWS_MODULE")/package/crds
   install --mode 644 --target-directory "$PROVIDER_AWS_CRDS" "$source"/aws.crossplane.io_providerconfig*.yaml \

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 
-import check_health
+import health
 import iam
 import lab
 import provider_packages
@@ -64,7 +64,7 @@ def writes():
 
 @pytest.fixture(scope="module", autouse=True)
 def checkout():
-    for folder in ("examples", "install", "package", "scripts"):
+    for folder in ("examples", "install", "package", "scripts", "tests/lab"):
         shutil.copytree(lab.ROOT / folder, CHECKOUT / folder)
     shutil.copy(lab.ROOT / "Cargo.toml", CHECKOUT)
     (CHECKOUT / "aws-credentials.ini").write_text(
@@ -137,7 +137,7 @@ def test_the_first_site_comes_up():
             {"apiVersion": "aws.m.upbound.io/v1beta1", "kind": "ClusterProviderConfig", "name": "default"},
             {"spec": spec},
         )
-        run('source "$LAB_DIR/env" && source scripts/lab/providers.sh && run_upjet')
+        run('source "$LAB_DIR/env" && source tests/lab/providers.sh && run_upjet')
     run(create)
     until(SITE, "Valid")
     until(SITE, "Synced")
@@ -167,7 +167,7 @@ def test_an_upgrade_replaces_the_function_and_changes_nothing_else():
     )
     until(SITE, "Synced")
     verdicts = ("Healthy", "current") if HAS_CONTROLLERS else ("Progressing", "waiting")
-    assert (check_health.to_argo(lab.get(SITE)), check_health.to_flux(lab.get(SITE))) == verdicts
+    assert (health.to_argo(lab.get(SITE)), health.to_flux(lab.get(SITE))) == verdicts
     assert writes() == before
 
 

@@ -70,7 +70,7 @@ def test_files_stay_once_that_is_taken_back(site):
 
 
 def test_an_xrd_that_lacks_the_region_still_works(site):
-    definition = lab.load("scripts/lab/cdn-definition.yaml")
+    definition = lab.load("tests/lab/cdn-definition.yaml")
     definition["metadata"]["name"] = "olds.lab.example.com"
     definition["spec"] |= {
         "names": {"kind": "Old", "plural": "olds"},
