@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::churn::by_hand;
+use crate::support::by_hand::by_hand;
+use crate::support::corpus::readbacks;
+use crate::support::edits::{base, spell};
 use crate::support::*;
 
 const SHOP: &str = "{domain: shop.example.com, bucket: {path: /web}, loadBalancer: {endpoint: lb.example.com},
@@ -13,19 +15,6 @@ fn shop(change: &str) -> Value {
     let mut site = website(UPJET, parameters(SHOP));
     patch(&mut site["spec"]["parameters"], &parameters(change));
     site
-}
-
-fn explain(document: &Value, arguments: &str) -> Run {
-    cli(
-        &format!("explain - {arguments}"),
-        &[("stdin", document.to_string().as_bytes())],
-    )
-}
-
-pub fn journeys(document: &Value, arguments: &str) -> Vec<Value> {
-    let run = explain(document, &format!("{arguments} --format json"));
-    assert_eq!(run.code, 0, "{}", run.err);
-    serde_json::from_str(&run.out).unwrap()
 }
 
 #[test]
@@ -224,11 +213,8 @@ fn code_is_named_only_where_the_request_reaches_it() {
 
 fn a_distribution_tells_what_its_website_does(provider: &str) {
     let change = "{cacheBehaviors: [$A], geoRestriction: {deny: [SE]}}";
-    let mut site = website(provider, parameters(&crate::edits::base()));
-    patch(
-        &mut site["spec"]["parameters"],
-        &parameters(&crate::edits::spell(change)),
-    );
+    let mut site = website(provider, parameters(&base()));
+    patch(&mut site["spec"]["parameters"], &parameters(&spell(change)));
     let arguments = format!("/ /a/b?c=d http://a.example.com/ --provider {provider}");
     assert_eq!(
         journeys(&by_hand(provider, &[change]), &arguments),
@@ -241,7 +227,7 @@ crate::on_each_provider!(a_distribution_tells_what_its_website_does);
 #[test]
 #[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn a_recorded_response_tells_what_its_import_does() {
-    for (name, response) in crate::models::recordings() {
+    for (name, response) in readbacks() {
         let imported = documents(&cli("import -", &[("stdin", response.to_string().as_bytes())]).out).remove(0);
         assert_eq!(
             journeys(&response, "/ /a.png?b"),

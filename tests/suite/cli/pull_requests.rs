@@ -4,6 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::support::by_hand::by_hand;
+use crate::support::pages::assert_page_has;
 use crate::support::*;
 
 const FAULTY: &str = "# The shop
@@ -158,11 +160,7 @@ fn sites_are_checked_against_each_other() {
             json!(named("b", "{bucket: {}, aliases: [A.example.com]}")),
             json!(["served-twice"]),
         ),
-        (
-            "in a Distribution too",
-            crate::churn::by_hand(UPJET, &[]),
-            json!(["served-twice"]),
-        ),
+        ("in a Distribution too", by_hand(UPJET, &[]), json!(["served-twice"])),
         (
             "a wildcard yields to a name",
             named("b", "{bucket: {}, domain: '*.example.com'}"),
@@ -340,7 +338,7 @@ fn markdown_keeps_text_as_text_and_fits_a_comment() {
     assert!(page.len() < 65_536, "{}", page.len());
 }
 
-/// `scripts/check_schemas.py` runs a validator on them.
+/// `scripts/checks/integrations.py` runs a validator on them.
 #[test]
 fn the_shipped_schemas_are_current() {
     for kind in ["website", "input"] {
@@ -369,5 +367,5 @@ fn each_code_has_its_entry_in_the_manual() {
         .iter()
         .map(entry)
         .collect();
-    crate::docs::assert_page_has("docs/reference/findings.md", "codes", &entries);
+    assert_page_has("docs/reference/findings.md", "codes", &entries);
 }

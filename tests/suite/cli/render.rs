@@ -23,17 +23,11 @@ fn examples_settle_into_their_snapshots(provider: &str) {
 
 crate::on_each_provider!(examples_settle_into_their_snapshots);
 
-/// Some need what provider-aws lacks, as their snapshots there show.
 #[test]
 fn every_example_is_free_of_warnings() {
-    for example in [UPJET, UPJET_CLUSTER, ACK].into_iter().flat_map(examples) {
+    for example in [UPJET, UPJET_CLUSTER, ACK].into_iter().flat_map(accepted_examples) {
         let response = client::Request::new(&example.site, &example.input).run();
-        if response
-            .fatal()
-            .is_some_and(|refusal| is_lacking(text(&example.input["provider"]), refusal))
-        {
-            continue;
-        }
+
         assert_eq!(response.condition("Valid").message, "", "{}", example.name);
     }
     assert_eq!(

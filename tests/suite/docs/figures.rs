@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use crate::churn::by_hand;
-use crate::docs::assert_page_has;
-use crate::edits::{edits, make, settled};
 use crate::model::{World, cloudfront};
-use crate::recordings::recorded;
+use crate::support::by_hand::by_hand;
+use crate::support::edits::{edits, make_edit, settled};
+use crate::support::pages::assert_page_has;
+use crate::support::recordings::recorded;
+
 use crate::support::*;
 
 const COLUMNS: [(&str, &str); 3] = [(PROVIDER_AWS, "provider-aws"), (UPJET, "upjet"), (ACK, "ACK")];
@@ -21,7 +22,7 @@ fn each_edit_costs_the_models_what_it_cost_the_real_controllers(provider: &str) 
         let real = &figures[edit.0];
         assert!(!real.is_null(), "{} has not run in the lab", edit.0);
         assert_eq!(
-            make(provider, edit).map(|cost| cost.updates as u64),
+            make_edit(provider, edit).map(|cost| cost.updates as u64),
             real["updates"].as_u64(),
             "{}",
             edit.0

@@ -5,26 +5,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::support::pages::assert_page_has;
 use crate::support::*;
-
-/// Compares a generated part of a page, or with `UPDATE=1` rewrites it.
-pub fn assert_page_has(page: &str, marker: &str, wanted: &str) {
-    let (path, (open, close)) = (
-        root().join(page),
-        (format!("<!-- {marker} -->\n"), format!("<!-- end of {marker} -->")),
-    );
-    let old = fs::read_to_string(&path).unwrap();
-    let (start, end) = (old.find(&open).unwrap() + open.len(), old.find(&close).unwrap());
-    if std::env::var_os("UPDATE").is_some() {
-        fs::write(path, format!("{}{wanted}{}", &old[..start], &old[end..])).unwrap();
-    } else {
-        assert_eq!(
-            &old[start..end],
-            wanted,
-            "{page} is out of date; run `UPDATE=1 cargo test`"
-        );
-    }
-}
 
 fn type_of(schema: &Value) -> String {
     let choices: Vec<_> = items(&schema["enum"])
@@ -116,7 +98,7 @@ fn the_first_pages_show_the_shipped_files() {
     );
     assert_eq!(
         readme[1][0]["functionRef"]["name"],
-        documents(include_str!("../../install/packages.yaml"))[0]["metadata"]["name"]
+        documents(include_str!("../../../install/packages.yaml"))[0]["metadata"]["name"]
     );
     assert_eq!(
         first_blocks("docs/getting-started/install.md"),

@@ -2,14 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::aws::{ACCOUNT, distribution_arn, distribution_host};
+use super::controller::{metadata, set_tags};
+use super::ids::{distribution_arn, distribution_host};
 use super::json::{drop_empty_lists, list_mut, retain, sort, take};
 use super::managed::{Pass, allows, annotation};
 use crate::support::{items, text};
-
-pub fn metadata(arn: &str) -> Value {
-    json!({"arn": arn, "ownerAccountID": ACCOUNT, "region": "us-east-1"})
-}
 
 /// Order is ignored only for lists of text outside any list.
 fn comparable(config: &Value) -> Value {
@@ -86,7 +83,7 @@ pub fn reconcile(pass: &mut Pass) {
         } else if differs {
             outcome = Err("distribution in 'InProgress' state, cannot be modified until 'Deployed'".into());
         }
-        super::companions::set_tags(
+        set_tags(
             pass.aws,
             &id,
             items(&object["spec"]["tags"])

@@ -5,13 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::cloudfront;
-use super::json::{each_behavior, id_for};
+
+use super::ids::{ACCOUNT, POLICY, VPC_ORIGIN, validation_record};
+use super::json::each_behavior;
 use crate::support::{items, text};
 
-pub const ACCOUNT: &str = "111122223333";
-/// How the ids of the policies that are made here start.
-pub const POLICY: &str = "policy-";
-pub const VPC_ORIGIN: &str = "vo_made";
 pub const DENIED: &str = "AccessDenied";
 /// A round is a tick. Real deployments take minutes, and a reconcile seconds.
 pub const DEPLOYMENT_TICKS: u8 = 3;
@@ -95,25 +93,6 @@ pub struct Aws {
     pub changes: usize,
     pub refusals: Vec<String>,
     pub deletions_in_use: Vec<String>,
-}
-
-pub fn distribution_arn(id: &str) -> String {
-    format!("arn:aws:cloudfront::{ACCOUNT}:distribution/{id}")
-}
-
-pub fn distribution_host(id: &str) -> String {
-    format!("{}.cloudfront.net", id.to_lowercase())
-}
-
-pub fn function_arn(name: &str) -> String {
-    format!("arn:aws:cloudfront::{ACCOUNT}:function/{name}")
-}
-
-/// The name and the value. A name and its wildcard share them.
-pub fn validation_record(name: &str) -> (String, String) {
-    let name = name.trim_start_matches("*.");
-    let token = id_for(name).to_lowercase();
-    (format!("_{token}.{name}."), format!("_{token}.acm-validations.aws."))
 }
 
 impl Distribution {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
+use super::ids::{ACCOUNT, POLICY, VPC_ORIGIN};
 use super::json::{drop_empty_lists, each_behavior, edit_behaviors, fill, list_mut, rename_all, retain, sort, take};
 use crate::support::{items, text, yaml};
 
@@ -94,7 +95,7 @@ pub fn read_back_in_order(request: &Value) -> Value {
                 .into_iter()
                 .for_each(|settings| fill(settings, &DEFAULTS[kind]));
         }
-        if origin["vpcOriginConfig"]["ownerAccountID"] == super::aws::ACCOUNT {
+        if origin["vpcOriginConfig"]["ownerAccountID"] == ACCOUNT {
             take(&mut origin["vpcOriginConfig"], "ownerAccountID");
         }
         if origin["originShield"]["enabled"] == false {
@@ -274,10 +275,10 @@ pub fn meaning(config: &Value) -> Value {
             {
                 *value = id[..id.len() - 1].into();
             }
-            ("cachePolicyID" | "responseHeadersPolicyID", Some(id)) if id.starts_with(super::aws::POLICY) => {
+            ("cachePolicyID" | "responseHeadersPolicyID", Some(id)) if id.starts_with(POLICY) => {
                 *value = id[..id.len() - 1].into();
             }
-            ("vpcOriginID", Some(id)) if id.starts_with(super::aws::VPC_ORIGIN) => *value = id[..id.len() - 1].into(),
+            ("vpcOriginID", Some(id)) if id.starts_with(VPC_ORIGIN) => *value = id[..id.len() - 1].into(),
             ("cacheBehaviors" | "members", _) => {}
             _ => sort(list_mut(value, "/items")),
         }

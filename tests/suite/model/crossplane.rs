@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::World;
-use super::json::id_for;
+use super::ids::id_for;
+use super::world::World;
 use crate::support::client::{Request, Resource, Resources, Response, Selector, State, decode, encode};
 use crate::support::{patch, text};
 

@@ -3,9 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::ack::metadata;
-use super::aws::{Thing, function_arn};
-use super::companions::{Outcome, given_name, put, refuse_what_exists, spec};
+use super::aws::Thing;
+use super::controller::{Outcome, given_name, metadata, put, refuse_what_exists, spec};
+use super::ids::function_arn;
 use super::managed::{Pass, annotation, is_ack};
 use crate::support::javascript::njs;
 use crate::support::text;

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::support::items;
+
 pub fn take(value: &mut Value, key: &str) -> Value {
     value
         .as_object_mut()
@@ -73,7 +75,7 @@ pub fn rename_all(value: &Value, name: &impl Fn(&str) -> String) -> Value {
 }
 
 pub fn each_behavior(config: &Value) -> impl Iterator<Item = &Value> {
-    crate::support::items(&config["cacheBehaviors"]["items"])
+    items(&config["cacheBehaviors"]["items"])
         .iter()
         .chain([&config["defaultCacheBehavior"]])
 }
@@ -81,15 +83,4 @@ pub fn each_behavior(config: &Value) -> impl Iterator<Item = &Value> {
 pub fn edit_behaviors(config: &mut Value, mut edit: impl FnMut(&mut Value)) {
     list_mut(config, "/cacheBehaviors/items").iter_mut().for_each(&mut edit);
     config.get_mut("defaultCacheBehavior").into_iter().for_each(edit);
-}
-
-/// An id that depends only on `name`, so that two runs can be compared.
-pub fn id_for(name: &str) -> String {
-    format!(
-        "E{:012X}",
-        name.bytes()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte))
-                .wrapping_mul(0x100_0000_01b3))
-            >> 16
-    )
 }

@@ -1,15 +1,19 @@
 //! The reconcile loop: the real function between models of Crossplane, the providers and AWS.
 //!
-//! The models share no code with the product. `recordings.rs` holds them to the real controllers.
+//! The models share no code with the product. `provider/recordings.rs` holds them to the real controllers.
 
 pub mod ack;
 pub mod aws;
+mod bucket;
+mod certificate;
 pub mod cloudfront;
 mod cluster;
 mod companions;
+mod controller;
 mod crossplane;
 mod external_dns;
 mod function;
+pub mod ids;
 mod json;
 mod managed;
 mod policy;

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::aws::{POLICY, Thing};
-use super::companions::{Outcome, any, assign, put, spec};
-use super::json::{id_for, retain};
+use super::aws::Thing;
+use super::controller::{Outcome, any, assign, put, spec};
+use super::ids::{POLICY, id_for};
+use super::json::retain;
 use super::managed::{Pass, is_ack, is_upjet};
 use crate::support::text;
 

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::aws::{DENIED, DEPLOYMENT_TICKS, Thing, VPC_ORIGIN};
-use super::companions::{Outcome, assign, given_name, put, spec};
-use super::json::id_for;
+use super::aws::{DENIED, DEPLOYMENT_TICKS, Thing};
+use super::controller::{Outcome, assign, given_name, put, spec};
+use super::ids::{VPC_ORIGIN, id_for};
 use super::managed::{Pass, is_ack};
 use crate::support::text;
 

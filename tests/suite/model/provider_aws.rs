@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::aws::{distribution_arn, distribution_host};
+use super::ids::{distribution_arn, distribution_host};
 use super::json::{drop_empty_lists, list_mut, rename, retain, sort, take};
 use super::managed::{Pass, allows};
 use crate::support::items;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::aws::Thing;
-use super::companions::{Outcome, any, given_name, put, spec};
+use super::controller::{Outcome, any, given_name, put, spec};
 use super::managed::{EXTERNAL_NAME, Pass, allows, annotation, is_ack, is_upjet};
 use crate::support::text;
 

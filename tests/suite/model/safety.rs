@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::aws::{Aws, Thing, distribution_arn, distribution_host};
+use super::aws::{Aws, Thing};
+use super::ids::{distribution_arn, distribution_host};
 use super::json::each_behavior;
 use crate::support::{items, text};
 

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::aws::{Distribution, distribution_arn, distribution_host};
+use super::aws::Distribution;
+use super::controller::set_tags;
+use super::ids::{distribution_arn, distribution_host};
 use super::json::{drop_empty_lists, edit_behaviors, fill, list_mut, rename, rename_all, retain, sort, take};
 use super::managed::{Pass, allows};
 use crate::support::{items, text, yaml};
@@ -323,7 +325,7 @@ pub fn reconcile(pass: &mut Pass) {
             *pass.recalled(WAIT) = (if outcome.is_ok() { waits } else { waited }).into();
             *pass.recalled("operation") = (if outcome.is_ok() && waits { "waiting" } else { "ended" }).into();
         }
-        super::companions::set_tags(
+        set_tags(
             pass.aws,
             &id,
             spec["tags"]

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::edits::{settled, spell};
 use crate::model::World;
-use crate::parameters::respond;
+use crate::support::call::respond;
+use crate::support::edits::{settled, spell};
 use crate::support::*;
 
 fn quiet(provider: &str, change: &str) -> World {

@@ -1,42 +1,11 @@
 //! Holds the models to real things: provider-aws's own verdicts, and recorded CloudFront responses.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::model::{cloudfront, provider_aws};
+use crate::support::corpus::{config_in, corpus, verdicts};
+
 use crate::support::*;
-
-pub fn verdicts() -> Vec<Value> {
-    let folder = corpus("verdicts");
-    let named = files_in(&folder, "json")
-        .into_iter()
-        .map(|file| fs::read_to_string(file).unwrap());
-    let random = fs::read_to_string(folder.join("random.jsonl")).unwrap();
-    named
-        .chain(random.lines().map(str::to_owned))
-        .map(|case| serde_json::from_str(&case).unwrap())
-        .collect()
-}
-
-/// Each recorded Get, Create or Update response, by file name.
-pub fn recordings() -> Vec<(String, Value)> {
-    let files = files_in(&corpus("readback"), "json");
-    let all = files
-        .iter()
-        .map(|file| (file.file_name().unwrap().to_str().unwrap().to_owned(), read(file)));
-    all.filter(|(name, _)| !name.contains("-list-") && !name.contains("cloudcontrol"))
-        .collect()
-}
-
-pub fn config_in(response: &Value) -> Value {
-    cloudfront::from_api(
-        response
-            .pointer("/Distribution/DistributionConfig")
-            .or(response.get("DistributionConfig"))
-            .unwrap_or(response),
-    )
-}
 
 #[test]
 #[ignore = "needs CLOUDFRONT_TEST_DATA"]

@@ -2,10 +2,9 @@
 
 use serde_json::json;
 
-use crate::evidence::{LOAD_BALANCER, assert_failed, settle_truthfully};
-use crate::life::SITE;
 use crate::model::World;
 use crate::support::client::{Request, Resources};
+use crate::support::rollout::{LOAD_BALANCER, SITE, assert_failed, settle_truthfully};
 use crate::support::*;
 
 #[test]

@@ -6,57 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::model::World;
-use crate::support::client::{Request, Resource, Resources, Response};
+use crate::support::recordings::{assert_settled, recorded, replay_call};
 use crate::support::*;
-
-pub fn recorded(provider: &str, name: &str) -> std::path::PathBuf {
-    root().join("tests/recordings").join(provider).join(name)
-}
-
-pub fn answer(call: &Value) -> Response {
-    let observed = call["observed"].as_object().into_iter().flatten();
-    let mut request = Request::new(&call["composite"], &call["input"]);
-    for (key, found) in call["required"].as_object().into_iter().flatten() {
-        let items = items(found).iter().map(Resource::of).collect();
-        request.required_resources.insert(key.clone(), Resources { items });
-    }
-    observed
-        .fold(request, |request, (key, object)| request.observing(key, object))
-        .run()
-}
-
-/// The paths at which `observed` lacks what `desired` states. An empty list is as good as none.
-pub fn unmet(desired: &Value, observed: &Value, path: &str) -> Vec<String> {
-    match desired {
-        Value::Object(fields) => fields
-            .iter()
-            .flat_map(|(name, inner)| unmet(inner, &observed[name], &format!("{path}.{name}")))
-            .collect(),
-        Value::Array(entries) if entries.is_empty() && observed.is_null() => Vec::new(),
-        _ if desired == observed => Vec::new(),
-        _ => vec![path.to_owned()],
-    }
-}
-
-#[track_caller]
-pub fn assert_settled(call: &Value, why: &str) {
-    let response = answer(call);
-    assert!(response.is_ready(), "{why}: {:?}", response.conditions);
-    assert!(
-        response.conditions.iter().all(|condition| condition.is_true()),
-        "{why}: {:?}",
-        response.conditions
-    );
-    let observed = call["observed"].as_object().unwrap();
-    assert_eq!(response.keys(), observed.keys().collect::<Vec<_>>(), "{why}");
-    for (key, object) in observed {
-        assert_eq!(
-            unmet(&response.resource(key)["spec"], &object["spec"], key),
-            [""; 0],
-            "{why}"
-        );
-    }
-}
 
 #[test]
 fn the_commands_read_a_live_upjet_distribution() {
@@ -96,7 +47,7 @@ fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
     for (stage, calls) in history(provider).iter().enumerate() {
         let last = calls.last().unwrap();
         for (number, call) in calls.iter().enumerate() {
-            let (response, why) = (answer(call), format!("stage {stage}, call {number}"));
+            let (response, why) = (replay_call(call), format!("stage {stage}, call {number}"));
             assert_eq!(response.fatal(), None, "{why}");
             let cloudfront = &call["cloudfront"];
             let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
@@ -109,7 +60,7 @@ fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
             let drops_what_was_in_use = dropped.any(|key| key.starts_with("certificate-"));
             assert!(has_arrived || !(response.is_ready() || drops_what_was_in_use), "{why}");
         }
-        assert!(answer(last).is_ready(), "the end of stage {stage}");
+        assert!(replay_call(last).is_ready(), "the end of stage {stage}");
     }
     assert_settled(history(provider).concat().last().unwrap(), "the end");
 }
@@ -119,7 +70,7 @@ fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
     for provider in [UPJET, UPJET_CLUSTER, ACK] {
         let calls = stages(provider, "policies.jsonl", 2).concat();
         for (number, call) in calls.iter().enumerate() {
-            let (response, why) = (answer(call), format!("{provider}, call {number}"));
+            let (response, why) = (replay_call(call), format!("{provider}, call {number}"));
             assert_eq!(response.fatal(), None, "{why}");
             if response.keys().contains(&"distribution") {
                 let sent = response.resource("distribution")["spec"].to_string();
@@ -143,7 +94,7 @@ fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
 fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
     let calls = stages(provider, "sources.jsonl", 1).concat();
     for (number, call) in calls.iter().enumerate() {
-        let (response, cloudfront) = (answer(call), &call["cloudfront"]);
+        let (response, cloudfront) = (replay_call(call), &call["cloudfront"]);
         assert_eq!(response.fatal(), None, "call {number}");
         let sent = response
             .keys()
@@ -174,7 +125,7 @@ fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
     for calls in stages(provider, "connections.jsonl", 2) {
         let last = calls.last().unwrap();
         for (number, call) in calls.iter().enumerate() {
-            let (response, cloudfront) = (answer(call), &call["cloudfront"]);
+            let (response, cloudfront) = (replay_call(call), &call["cloudfront"]);
             assert_eq!(response.fatal(), None, "call {number}");
             let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
             let observed = call["observed"]
@@ -189,7 +140,7 @@ fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
                 "call {number}"
             );
         }
-        let response = answer(last);
+        let response = replay_call(last);
         assert!(
             response.is_ready()
                 && response

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::model::World;
-use crate::parameters::respond;
-use crate::scripts::code_of_default_behavior;
+use crate::support::call::respond;
+use crate::support::edge::code_of_default_behavior;
 use crate::support::*;
 
 #[test]

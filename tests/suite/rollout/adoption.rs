@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::model::{World, cloudfront};
+use crate::support::rollout::{assert_failed, delete_site, settle_serving};
 use crate::support::*;
 
 const ID: &str = "E1LEGACYEXAMPLE";
@@ -87,7 +88,7 @@ fn the_id_alone_observes(provider: &str) {
 fn an_id_that_is_not_found_creates_nothing_and_can_be_corrected(provider: &str) {
     let mut world = adopting(provider, "{distributionID: ETYPO, managementPolicies: ['*']}");
     world.settle();
-    crate::evidence::assert_failed(&world, "check distributionID");
+    assert_failed(&world, "check distributionID");
     assert_eq!(world.aws.distributions.len(), 1);
     world.edit(&format!("{{distributionID: {ID}}}"));
     world.restart_providers();
@@ -189,7 +190,7 @@ fn a_site_moves_to_another_provider_without_an_update(provider: &str) {
     old.edit("{managementPolicies: [Observe]}");
     old.settle();
     let status = old.site["status"].clone();
-    crate::life::delete_site(&mut old);
+    delete_site(&mut old);
 
     let mut new = World::of(provider, site);
     new.aws = old.aws.clone();
@@ -200,7 +201,7 @@ fn a_site_moves_to_another_provider_without_an_update(provider: &str) {
         // It cannot show that the records point at this distribution.
         new.edit("{replaceRecords: true}");
     }
-    assert_eq!(crate::life::settle_serving(&mut new, "a.example.com").updates, 0);
+    assert_eq!(settle_serving(&mut new, "a.example.com").updates, 0);
 }
 
 crate::on_each_provider!(
@@ -238,4 +239,31 @@ fn an_adopted_distributions_last_tag_can_go_on_ack() {
     world.edit("{tags: null}");
     world.settle();
     assert_eq!(world.aws.distributions[ID].tags.len(), 0);
+}
+
+#[test]
+fn a_preview_and_an_import_name_what_the_provider_cannot_see() {
+    for (provider, setting) in [(PROVIDER_AWS, "viewer mTLS"), (ACK, "gRPC")] {
+        let site = "{loadBalancer: {endpoint: lb.example.com}}";
+        let live = World::running(provider, site);
+        let mut world = World::of(provider, site);
+        world.aws.seed("E1LIVE", live.live().clone());
+        world.edit("{distributionID: E1LIVE}");
+        world.settle();
+        assert!(
+            world.condition("Deployed").message.contains(setting),
+            "{:?}",
+            world.last.conditions
+        );
+
+        let run = cli(
+            "import -",
+            &[(
+                "stdin",
+                live.cluster.get("distribution").unwrap().to_string().as_bytes(),
+            )],
+        );
+        assert!(run.err.contains(setting), "{}", run.err);
+        assert_eq!(run.code, 0);
+    }
 }

@@ -2,14 +2,12 @@
 
 use serde_json::json;
 
-use crate::evidence::{LOAD_BALANCER, assert_failed, settle_truthfully};
-use crate::life::{SITE, delete_site, settle_serving};
 use crate::model::World;
 use crate::model::aws::Thing;
 use crate::support::client::Request;
+use crate::support::rollout::{LOAD_BALANCER, SITE, assert_failed, delete_site, settle_serving, settle_truthfully};
 use crate::support::*;
 
-const WITH_FUNCTIONS: [&str; 3] = [UPJET_CLUSTER, UPJET, ACK];
 const WITHOUT_CODE: &str = "{functions: null, allCacheBehaviors: null}";
 
 fn code(version: u8) -> String {

@@ -2,40 +2,8 @@
 
 use serde_json::json;
 
-use crate::life::{SITE, policy, settle_serving};
 use crate::model::World;
-
-pub const LOAD_BALANCER: &str = "{loadBalancer: {endpoint: lb.example.com}}";
-
-#[track_caller]
-pub fn assert_failed(world: &World, words: &str) {
-    let deployed = world.condition("Deployed");
-    assert_eq!(deployed.reason, "Failed", "{deployed:?}");
-    assert!(deployed.message.contains(words), "{deployed:?}");
-    assert!(!world.is_ready());
-}
-
-/// Settles, and holds Ready to its word in every round.
-pub fn settle_truthfully(world: &mut World) -> usize {
-    let mut when_ready = Vec::new();
-    let cost = world.settle_with(|world| {
-        if world.is_ready() {
-            when_ready.extend(
-                world
-                    .aws
-                    .distributions
-                    .values()
-                    .map(|distribution| distribution.edge.clone()),
-            );
-        }
-    });
-    assert!(world.is_ready(), "{:?}", world.last.conditions);
-    assert!(
-        when_ready.iter().all(|edge| edge == world.live()),
-        "it was Ready before the edge had the change"
-    );
-    cost.updates
-}
+use crate::support::rollout::{LOAD_BALANCER, SITE, assert_failed, bucket_policy, settle_serving, settle_truthfully};
 
 fn a_bucket_outlives_an_edit_that_cloudfront_refuses(provider: &str) {
     let mut world = World::running(
@@ -97,7 +65,7 @@ fn the_root_is_not_reached_while_s3_refuses_to_withdraw_listing(provider: &str) 
     assert_failed(&world, "AccessDenied");
     world.aws.faults.policies_are_denied = false;
     assert_eq!(settle_truthfully(&mut world), 1);
-    assert!(!policy(&world).contains("ListBucket"));
+    assert!(!bucket_policy(&world).contains("ListBucket"));
 }
 
 fn a_name_gets_no_record_while_s3_refuses_the_grant(provider: &str) {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::life::{GUARDED, SITE};
 use crate::model::aws::{Faults, Thing};
 use crate::model::{World, cloudfront, each_behavior};
+use crate::support::rollout::{GUARDED, SITE};
 use crate::support::*;
 
 const FAULTS: [&str; 22] = [

@@ -70,14 +70,6 @@ fn rows() -> Vec<Row> {
     ]
 }
 
-pub fn config_pointer(provider: &str) -> &'static str {
-    match provider {
-        PROVIDER_AWS => "/spec/forProvider/distributionConfig",
-        ACK => "/spec/distributionConfig",
-        _ => "/spec/forProvider",
-    }
-}
-
 fn set_on(world: &mut World, key_prefix: &'static str, pointer: String, change: Value) {
     world.set_later_step(move |key, object| {
         if let Some(part) = object

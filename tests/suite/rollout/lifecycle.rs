@@ -3,29 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::model::World;
-use crate::model::aws::{Thing, validation_record};
+use crate::model::aws::Thing;
+use crate::model::ids::validation_record;
+use crate::support::rollout::{GUARDED, SITE, bucket_policy, delete_site, settle_serving, things};
 use crate::support::*;
-
-pub const SITE: &str = "{domain: a.example.com, zone: example.com, bucket: {}}";
-pub const GUARDED: &str = "{functions: [{name: auth, code: 'function handler(e) { return 1 }'}], cacheBehaviors: [
-    {pathPattern: /admin/*, targetOriginID: s3Origin, routing: None, functionAssociations: [{eventType: viewer-request, function: auth}]}]}";
-
-fn things(world: &World, is_it: impl Fn(&Thing) -> bool) -> Vec<(&String, &Thing)> {
-    world.aws.things.iter().filter(|(_, thing)| is_it(thing)).collect()
-}
-
-pub fn policy(world: &World) -> String {
-    let [(_, Thing::Bucket { policy, .. })] = things(world, |thing| matches!(thing, Thing::Bucket { .. }))[..] else {
-        panic!("not one bucket")
-    };
-    policy.clone()
-}
-
-pub fn settle_serving(world: &mut World, name: &str) -> crate::model::Counts {
-    let cost = world.settle_with(|world| world.aws.serves(name).unwrap());
-    assert!(world.is_ready(), "{:?}", world.last.conditions);
-    cost
-}
 
 fn a_new_site_gets_its_records_only_once_it_works(provider: &str) {
     let mut world = World::of(provider, SITE);
@@ -44,14 +25,14 @@ fn a_new_site_gets_its_records_only_once_it_works(provider: &str) {
         (world.aws.serves("a.example.com"), text(&world.site["status"]["url"])),
         (Ok(()), "https://a.example.com")
     );
-    assert!(policy(&world).contains("s3:GetObject") && policy(&world).contains("s3:ListBucket"));
+    assert!(bucket_policy(&world).contains("s3:GetObject") && bucket_policy(&world).contains("s3:ListBucket"));
 }
 
 fn the_bucket_is_never_listable_through_the_site(provider: &str) {
     let mut world = World::running(provider, SITE);
     world.edit("{defaultRootObject: ''}");
     settle_serving(&mut world, "a.example.com");
-    assert!(!policy(&world).contains("ListBucket"));
+    assert!(!bucket_policy(&world).contains("ListBucket"));
 }
 
 fn status_gives_the_statement_for_a_bucket_that_is_not_ours(provider: &str) {
@@ -178,12 +159,6 @@ fn a_disabled_site_is_deleted_without_a_trace(provider: &str) {
         "{:?}",
         world.aws.things
     );
-}
-
-pub fn delete_site(world: &mut World) {
-    world.cluster.keys().iter().for_each(|key| world.delete(key));
-    (0..3).for_each(|_| world.finalize());
-    world.aws.assert_nothing_is_exposed();
 }
 
 fn without_delete_the_site_outlives_its_website(provider: &str) {
@@ -417,22 +392,6 @@ fn without_late_initialize_a_restart_would_make_a_second_distribution() {
         world.settle();
         assert_eq!(world.aws.distributions.len(), distributions);
     }
-}
-
-#[test]
-fn a_providers_error_is_repeated_without_secrets_or_request_ids() {
-    let mut world = World::running(
-        UPJET,
-        "{loadBalancer: {endpoint: lb.example.com, headers: {X-Key: hunter2}}}",
-    );
-    world.distort = Some(|object| {
-        object["status"]["conditions"] =
-            json!([{"type": "Synced", "status": "False", "message": "bad value hunter2, RequestID: 1234, try again"}])
-    });
-    assert_eq!(
-        world.run_pipeline().condition("Deployed").message,
-        "distribution: bad value (hidden), try again"
-    );
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::evidence::assert_failed;
 use crate::model::World;
+use crate::support::rollout::assert_failed;
 use crate::support::*;
 
 const WITH_FILES: &str = "{bucket: {name: files, create: true, deletionPolicy: DeleteWithFiles}, \

@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::on_each_provider;
 use crate::support::client::Request;
 use crate::support::*;
 
-on_each_provider!(
+crate::on_each_provider!(
     a_kind_that_this_version_lacks_is_kept_with_its_parts,
     another_steps_resource_is_left_alone
 );

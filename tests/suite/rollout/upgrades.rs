@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::recordings::{answer, assert_settled, recorded, unmet};
+use crate::support::recordings::{assert_settled, recorded, replay_call, unmet};
 use crate::support::*;
 
 #[test]
@@ -31,7 +31,7 @@ fn sites_that_the_first_release_left_are_not_redeployed() {
 /// The code that `routing` generates has been corrected, and goes into the function that exists.
 #[track_caller]
 fn assert_only_routing_is_published(call: &Value, why: &str) {
-    let response = answer(call);
+    let response = replay_call(call);
     let is_publishing = |line: &str| line.starts_with("waiting for routing-") && line.ends_with(" to be published");
     assert!(
         response.condition("Deployed").message.lines().all(is_publishing),
@@ -86,7 +86,7 @@ fn sites_that_the_second_release_left_change_only_where_the_changelog_says(provi
     for file in files {
         let (call, why) = (read(&file), file.display().to_string());
         let example = file.file_stem().unwrap().to_str().unwrap();
-        let response = answer(&call);
+        let response = replay_call(&call);
         let observed = call["observed"].as_object().unwrap();
         assert_eq!(response.keys(), observed.keys().collect::<Vec<_>>(), "{why}");
 

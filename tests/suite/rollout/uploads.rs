@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::World;
 use crate::model::aws::Thing;
-use crate::parameters::{assert_refused, respond};
+use crate::support::call::{assert_each_refused, respond};
 use crate::support::*;
 
 const WRITER: &str = "arn:aws:iam::111122223333:role/publish";
@@ -267,7 +267,7 @@ fn what_cannot_work_is_refused() {
             "outputs.configMapName: \"other/a\" is not a ConfigMap's name",
         ),
     ];
-    assert_refused(PROVIDER_AWS, "{}", &rows);
+    assert_each_refused(PROVIDER_AWS, "{}", &rows);
     let on_anothers_bucket = respond(UPJET, "{bucket: {versioning: true}}", "{}");
     assert!(
         on_anothers_bucket

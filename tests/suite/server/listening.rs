@@ -1,84 +1,15 @@
 //! The real binary as a server.
 
-use std::fs;
 use std::io::{Read, Write};
 
-use rcgen::{BasicConstraints, CertificateParams, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair};
-use rsa::pkcs1::EncodeRsaPrivateKey;
-use rsa::pkcs8::{EncodePrivateKey, LineEnding};
 use serde_json::{Value, json};
-use tonic::transport::{Certificate, ClientTlsConfig, Identity};
 use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse};
 
+use crate::support::call::small_request;
 use crate::support::client::Request;
-use crate::support::server::{RUNTIME, Server, V1, V1BETA1, call, unary};
+use crate::support::server::{RUNTIME, Server, V1, V1BETA1, call, signal, unary};
+use crate::support::tls::Authority;
 use crate::support::*;
-
-/// Certificates as Crossplane issues them: RSA 2048 in PKCS#1, with one subject and serial number for all.
-pub struct Authority {
-    issuer: Issuer<'static, KeyPair>,
-    pem: String,
-}
-
-fn rsa_key() -> (KeyPair, String) {
-    let key = rsa::RsaPrivateKey::new(&mut rsa::rand_core::OsRng, 2048).unwrap();
-    (
-        KeyPair::from_pem(&key.to_pkcs8_pem(LineEnding::LF).unwrap()).unwrap(),
-        key.to_pkcs1_pem(LineEnding::LF).unwrap().to_string(),
-    )
-}
-
-fn template() -> CertificateParams {
-    let mut template = CertificateParams::new(["localhost".to_owned()]).unwrap();
-    template.serial_number = Some(2022.into());
-    template
-}
-
-impl Authority {
-    pub fn new() -> Self {
-        let (mut template, (key, _)) = (template(), rsa_key());
-        template.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        Self {
-            pem: template.self_signed(&key).unwrap().pem(),
-            issuer: Issuer::new(template, key),
-        }
-    }
-
-    fn issue(&self, purpose: ExtendedKeyUsagePurpose) -> (String, String) {
-        let (mut template, (key, pkcs1)) = (template(), rsa_key());
-        template.extended_key_usages = vec![purpose];
-        (template.signed_by(&key, &self.issuer).unwrap().pem(), pkcs1)
-    }
-
-    pub fn server_folder(&self) -> tempfile::TempDir {
-        let folder = tempfile::tempdir().unwrap();
-        self.write_server_files(folder.path());
-        folder
-    }
-
-    pub fn write_server_files(&self, folder: &std::path::Path) {
-        let (certificate, key) = self.issue(ExtendedKeyUsagePurpose::ServerAuth);
-        assert!(key.starts_with("-----BEGIN RSA PRIVATE KEY"));
-        [("tls.crt", &certificate), ("tls.key", &key), ("ca.crt", &self.pem)]
-            .iter()
-            .for_each(|(name, pem)| fs::write(folder.join(name), pem).unwrap());
-    }
-
-    /// A client that trusts this authority, with a certificate from `signer`.
-    pub fn client(&self, signer: Option<&Self>) -> ClientTlsConfig {
-        let config = ClientTlsConfig::new()
-            .domain_name("localhost")
-            .ca_certificate(Certificate::from_pem(&self.pem));
-        let identity = signer.map(|signer| signer.issue(ExtendedKeyUsagePurpose::ClientAuth));
-        identity.into_iter().fold(config, |config, (certificate, key)| {
-            config.identity(Identity::from_pem(certificate, key))
-        })
-    }
-}
-
-pub fn request() -> Request {
-    Request::new(&read("examples/sites/report-short.yaml"), &Value::Null)
-}
 
 #[test]
 fn it_serves_both_names_over_mtls_to_its_own_clients_alone() {
@@ -89,7 +20,7 @@ fn it_serves_both_names_over_mtls_to_its_own_clients_alone() {
         server
             .connect(tls)
             .ok()
-            .and_then(|channel| call(&channel, method, &request()).ok())
+            .and_then(|channel| call(&channel, method, &small_request()).ok())
     };
     assert_eq!(attempt(Some(authority.client(None)), V1), None, "no certificate");
     assert_eq!(
@@ -100,7 +31,11 @@ fn it_serves_both_names_over_mtls_to_its_own_clients_alone() {
     assert_eq!(attempt(None, V1), None, "plain text");
     let ours = authority.client(Some(&authority));
     for method in [V1, V1BETA1] {
-        assert_eq!(attempt(Some(ours.clone()), method), Some(request().run()), "{method}");
+        assert_eq!(
+            attempt(Some(ours.clone()), method),
+            Some(small_request().run()),
+            "{method}"
+        );
     }
 }
 
@@ -156,7 +91,7 @@ fn health_and_metrics_answer_and_the_log_keeps_secrets() {
 
 #[test]
 fn the_message_limit_is_in_megabytes() {
-    let large = request().observing("other", &json!({"padding": "x".repeat(5 << 20)}));
+    let large = small_request().observing("other", &json!({"padding": "x".repeat(5 << 20)}));
     for (limit, is_answered) in [("4", false), ("6", true)] {
         let server = Server::start(|command| command.args(["--insecure", "--max-recv-message-size", limit]));
         match call(&server.connect(None).unwrap(), V1, &large) {

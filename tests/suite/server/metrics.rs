@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 use tonic::Code;
 use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse};
 
-use super::frames::{HEADERS, RawClient, WIDEST_WINDOW};
-use super::request;
+use crate::support::call::small_request;
 use crate::support::client::{Request, Response};
+use crate::support::frames::{HEADERS, RawClient, WIDEST_WINDOW};
 use crate::support::server::{RUNTIME, Server, V1, V1BETA1, call, unary};
 use crate::support::*;
 
@@ -23,17 +23,17 @@ fn counter(server: &Server, name: &str, code: Option<&str>, path: &str) -> Optio
 fn calls_are_counted_as_by_the_sdks() {
     let server = Server::start(|command| command.args(["--insecure", "--max-recv-message-size=1"]));
     let channel = server.connect(None).unwrap();
-    call(&channel, V1, &request()).unwrap();
+    call(&channel, V1, &small_request()).unwrap();
     call(&channel, V1, &Request::default()).unwrap();
-    let oversized = request().observing("other", &json!({"padding": "x".repeat(2 << 20)}));
+    let oversized = small_request().observing("other", &json!({"padding": "x".repeat(2 << 20)}));
     call(&channel, V1, &oversized).unwrap_err();
     let mut late = RawClient::with_window(&server, WIDEST_WINDOW);
-    late.half_call(&request(), &[("grpc-timeout", "1m")]);
+    late.half_call(&small_request(), &[("grpc-timeout", "1m")]);
     while late.receive().unwrap().kind != HEADERS {}
     let _: HealthCheckResponse = RUNTIME
         .block_on(unary(channel.clone(), CHECK, HealthCheckRequest::default()))
         .unwrap();
-    let unknown = RUNTIME.block_on(unary::<_, Response>(channel, "/made.Up/RunFunction", request()));
+    let unknown = RUNTIME.block_on(unary::<_, Response>(channel, "/made.Up/RunFunction", small_request()));
     assert_eq!(unknown.unwrap_err().code(), Code::Unimplemented);
 
     for (why, name, code, path, want) in [
@@ -85,7 +85,7 @@ fn calls_are_counted_as_by_the_sdks() {
 fn the_log_names_a_refused_site_and_not_the_reason() {
     let server = Server::start(|command| command.arg("--insecure"));
     let channel = server.connect(None).unwrap();
-    call(&channel, V1, &request()).unwrap();
+    call(&channel, V1, &small_request()).unwrap();
     let site = website(UPJET, parameters("{bucket: {path: hunter2}}"));
     call(&channel, V1, &Request::new(&site, &Value::Null)).unwrap();
     let log = server.stop();

@@ -1,18 +1,12 @@
-//! The contract with Crossplane: in process here, and over a socket in the modules.
-
-mod frames;
-mod metrics;
-mod stalls;
+//! The contract with Crossplane, in process.
 
 use serde_json::{Value, json};
 
 use crate::model::World;
+use crate::support::call::small_request;
 use crate::support::client::*;
+use crate::support::client::{Request, Resource};
 use crate::support::*;
-
-fn request() -> Request {
-    Request::new(&read("examples/sites/report-short.yaml"), &Value::Null)
-}
 
 #[test]
 fn the_tag_is_echoed_and_the_ttl_is_short_only_while_aws_is_awaited() {
@@ -21,7 +15,7 @@ fn the_tag_is_echoed_and_the_ttl_is_short_only_while_aws_is_awaited() {
             tag: "abc".into(),
             ttl: None,
         }),
-        ..request()
+        ..small_request()
     }
     .run()
     .meta
@@ -56,7 +50,7 @@ fn what_other_steps_made_passes_through_byte_for_byte() {
     let response = Request {
         desired: Some(desired),
         context: Some(encode(&deep)),
-        ..request().observing("other", &deep)
+        ..small_request().observing("other", &deep)
     }
     .run();
     let desired = response.desired.unwrap();
@@ -105,7 +99,9 @@ fn a_refusal_is_one_fatal_result_and_adds_nothing() {
 
 #[test]
 fn a_key_that_an_earlier_step_uses_is_fatal() {
-    let response = request().desiring("distribution", &json!({"kind": "Other"})).run();
+    let response = small_request()
+        .desiring("distribution", &json!({"kind": "Other"}))
+        .run();
     assert!(
         response
             .fatal()
@@ -116,7 +112,7 @@ fn a_key_that_an_earlier_step_uses_is_fatal() {
 
 #[test]
 fn a_malformed_observed_object_is_fatal_and_not_taken_for_an_empty_one() {
-    let mut request = request().observing("distribution", &request().run().resource("distribution"));
+    let mut request = small_request().observing("distribution", &small_request().run().resource("distribution"));
     let bytes = &mut request
         .observed
         .as_mut()
@@ -132,7 +128,7 @@ fn a_malformed_observed_object_is_fatal_and_not_taken_for_an_empty_one() {
 
 #[test]
 fn an_observed_object_that_is_cut_short_is_fatal() {
-    let mut request = request().observing("distribution", &request().run().resource("distribution"));
+    let mut request = small_request().observing("distribution", &small_request().run().resource("distribution"));
     request
         .observed
         .as_mut()
@@ -147,7 +143,7 @@ fn an_observed_object_that_is_cut_short_is_fatal() {
 
 #[test]
 fn a_warning_is_an_event_only_until_the_condition_shows_it() {
-    let first = request().run();
+    let first = small_request().run();
     assert_eq!(
         first.results.iter().map(|result| result.severity).collect::<Vec<_>>(),
         [2]

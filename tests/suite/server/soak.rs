@@ -7,9 +7,9 @@ use std::time::Duration;
 use serde_json::json;
 use tonic::Code;
 
-use crate::serving::Authority;
 use crate::support::client::{Meta, Request, Response};
 use crate::support::server::{RUNTIME, Server, V1, call, unary};
+use crate::support::tls::Authority;
 use crate::support::*;
 
 fn requests() -> Vec<Request> {

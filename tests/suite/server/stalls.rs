@@ -1,16 +1,17 @@
 //! No client can stall another, and one that is dead is dropped.
 
-use std::io::{self, ErrorKind, Write};
+use std::io;
+use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 use tonic::transport::ClientTlsConfig;
 
-use super::frames::{HEADERS, PREFACE, RawClient, WIDEST_WINDOW};
-use super::request;
-use crate::serving::Authority;
+use crate::support::call::small_request;
 use crate::support::client::Response;
+use crate::support::frames::{HEADERS, PREFACE, RawClient, WIDEST_WINDOW};
 use crate::support::server::{RUNTIME, Server, V1, unary};
+use crate::support::tls::Authority;
 
 /// Far more than a call takes, and less than any deadline of the server. So passing does not rest on one of those.
 const NOT_STALLED: Duration = Duration::from_secs(5);
@@ -41,16 +42,16 @@ fn computed_calls_at_rest(server: &Server) -> u64 {
 fn assert_another_is_answered(server: &Server, tls: Option<ClientTlsConfig>) {
     let started = Instant::now();
     let channel = server.connect(tls).unwrap();
-    let call = unary::<_, Response>(channel, V1, request());
+    let call = unary::<_, Response>(channel, V1, small_request());
     let answer = RUNTIME.block_on(async { tokio::time::timeout(NOT_STALLED, call).await });
     println!("another client waited for {:?}", started.elapsed());
-    assert_eq!(answer.expect("the call is stalled").unwrap(), request().run());
+    assert_eq!(answer.expect("the call is stalled").unwrap(), small_request().run());
 }
 
 fn halfway_through_its_requests(server: &Server) -> RawClient {
     let mut client = RawClient::with_window(server, WIDEST_WINDOW);
     for _ in 0..24 {
-        client.half_call(&request(), &[]);
+        client.half_call(&small_request(), &[]);
     }
     client.catch_up();
     client
@@ -59,7 +60,7 @@ fn halfway_through_its_requests(server: &Server) -> RawClient {
 fn taking_no_answers(server: &Server, window: u32) -> RawClient {
     let mut client = RawClient::with_window(server, window);
     for _ in 0..40 {
-        client.call(&request()).unwrap();
+        client.call(&small_request()).unwrap();
     }
     client.catch_up();
     client
@@ -69,7 +70,7 @@ fn taking_no_answers(server: &Server, window: u32) -> RawClient {
 fn with_a_full_socket(server: &Server) -> RawClient {
     let mut client = RawClient::with_window(server, WIDEST_WINDOW);
     client.socket.set_write_timeout(Some(Duration::from_secs(1))).unwrap();
-    let large = request().desiring("other", &json!({"padding": "x".repeat(60_000)}));
+    let large = small_request().desiring("other", &json!({"padding": "x".repeat(60_000)}));
     // Once the server cannot write, it may stop reading too.
     _ = (0..200).try_for_each(|_| client.call(&large));
     assert!(
@@ -152,7 +153,7 @@ fn a_call_ends_at_the_deadline_of_its_caller() {
     let mut client = RawClient::with_window(&server, WIDEST_WINDOW);
     client.socket.set_read_timeout(Some(NOT_STALLED)).unwrap();
     for _ in 0..24 {
-        client.half_call(&request(), &[("grpc-timeout", "200m")]);
+        client.half_call(&small_request(), &[("grpc-timeout", "200m")]);
     }
     let mut ended = 0;
     while ended < 24 {

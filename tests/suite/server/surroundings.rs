@@ -3,13 +3,18 @@
 use std::net::TcpStream;
 use std::process::Command;
 
-use crate::serving::{Authority, request};
+use crate::support::call::small_request;
 use crate::support::client::Response;
 use crate::support::server::{RUNTIME, Server, V1, binary, unary};
+use crate::support::tls::Authority;
 
 fn is_answered(server: &Server, authority: Option<&Authority>) -> bool {
     let channel = server.connect(authority.map(|authority| authority.client(Some(authority))));
-    channel.is_ok_and(|channel| RUNTIME.block_on(unary::<_, Response>(channel, V1, request())).is_ok())
+    channel.is_ok_and(|channel| {
+        RUNTIME
+            .block_on(unary::<_, Response>(channel, V1, small_request()))
+            .is_ok()
+    })
 }
 
 #[test]
@@ -23,7 +28,7 @@ fn rotated_certificates_are_used_without_a_restart() {
     new.write_server_files(folder.path());
     assert!(is_answered(&server, Some(&new)), "the new authority");
     let distrusted = server.connect(Some(new.client(Some(&old))));
-    let answer = distrusted.map(|channel| RUNTIME.block_on(unary::<_, Response>(channel, V1, request())));
+    let answer = distrusted.map(|channel| RUNTIME.block_on(unary::<_, Response>(channel, V1, small_request())));
     assert!(!matches!(answer, Ok(Ok(_))), "a client of the old one");
 }
 

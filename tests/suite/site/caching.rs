@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::model::World;
-use crate::parameters::respond;
+use crate::support::call::respond;
 use crate::support::*;
 
 const ALL_VIEWER: &str = "216adef6-5c7f-47e4-b989-5492eafa07d3";

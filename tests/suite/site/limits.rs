@@ -4,11 +4,13 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::support::by_hand::by_hand;
+use crate::support::call::{assert_refused, respond_to_site};
 use crate::support::client::Request;
 use crate::support::*;
 
 /// Runs `check` with 512 MB of address space and 60 s of processor time. The slowest file takes 10 s unoptimised.
-pub fn check_capped(content: &str) -> (Option<i32>, String) {
+fn check_capped(content: &str) -> (Option<i32>, String) {
     check_within(60, content)
 }
 
@@ -27,10 +29,6 @@ fn check_within(processor_seconds: u32, content: &str) -> (Option<i32>, String) 
         output.status.code(),
         String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
     )
-}
-
-fn many(count: usize, entry: impl Fn(usize) -> Value) -> Value {
-    (0..count).map(entry).collect()
 }
 
 fn site(mut parameters: Value) -> String {
@@ -57,7 +55,7 @@ fn each_limit_is_named() {
     let long_alias = format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), vec!["*a"; 5000].join(", "));
     let inherited =
         json!({"forwardedValues": {"headers": many(400, |index| format!("{index}{}", "h".repeat(2000)).into())}});
-    let mut distribution = crate::churn::by_hand(UPJET, &[]);
+    let mut distribution = by_hand(UPJET, &[]);
     distribution["spec"]["forProvider"]["origin"] = many(10_000, |index| json!({"originId": index.to_string()}));
     for (content, code, wanted) in [
         (
@@ -136,7 +134,7 @@ fn a_flood_of_errors_still_fits_a_condition() {
 
 #[test]
 fn an_object_that_nests_too_deep_to_rewrite_is_refused() {
-    let mut distribution = crate::churn::by_hand(UPJET, &[]);
+    let mut distribution = by_hand(UPJET, &[]);
     distribution["spec"]["forProvider"]["deep"] = (0..70).fold(json!(1), |inner, _| json!({"a": inner}));
     let response = Request::new(&json!({}), &json!({"mode": "Stabilize"}))
         .desiring("cdn", &distribution)
@@ -144,7 +142,7 @@ fn an_object_that_nests_too_deep_to_rewrite_is_refused() {
     assert!(response.fatal().unwrap().contains("over the limit of 64 levels"));
 }
 
-/// `scripts/compare` has its time. Here it only has to end within a cap that is far above it.
+/// `benches/compare` has its time. Here it only has to end within a cap that is far above it.
 #[test]
 fn long_ids_do_not_stall_the_comparison_of_behaviors() {
     let id = |kind: char, index: usize| format!("{index:o>400}{kind}");
@@ -161,4 +159,57 @@ fn long_ids_do_not_stall_the_comparison_of_behaviors() {
     });
     let (code, said) = check_within(2, &website(UPJET, site).to_string());
     assert_eq!(code, Some(0), "{said}");
+}
+
+fn behaviors(count: usize, target: &str) -> Value {
+    many(
+        count,
+        |index| json!({"pathPattern": format!("/p{index}/*"), "targetOriginID": target}),
+    )
+}
+
+#[test]
+fn a_site_that_would_not_fit_a_request_is_refused() {
+    let tags: Value = (0..50)
+        .map(|index| (format!("{index:k<128}"), "v".repeat(256)))
+        .collect();
+    let site = json!({"origins": many(100, |index| json!({"id": format!("b{index}"), "bucket": {}})), "tags": tags});
+    assert_refused(
+        &respond_to_site(UPJET, &site.to_string(), "{}"),
+        "spec.parameters: the site's objects together would take",
+    );
+}
+
+#[test]
+fn a_distribution_that_would_not_fit_etcd_is_refused() {
+    for (headers, length, wanted) in [
+        (400, 2, "25000 values"),
+        (30, 2, "10000 forwarded names"),
+        (10, 150, "the Distribution, with its status"),
+    ] {
+        let all = json!({"forwardedValues": {"headers": many(headers, |index| format!("{index:0length$x}").into())}});
+        let site = json!({"bucket": {}, "allCacheBehaviors": all, "cacheBehaviors": behaviors(500, "s3Origin")});
+        assert_refused(&respond_to_site(UPJET, &site.to_string(), "{}"), wanted);
+    }
+}
+
+#[test]
+fn an_edit_is_refused_whose_old_and_new_objects_would_not_fit_together() {
+    let buckets =
+        |prefix: &str| json!({"origins": many(200, |index| json!({"id": format!("{prefix}{index}"), "bucket": {}}))});
+    let old = Request::new(&website(UPJET, buckets("old")), &input(UPJET)).run();
+    let mut request = Request::new(&website(UPJET, buckets("new")), &input(UPJET));
+    for key in old.keys() {
+        let mut object = old.resource(key);
+        object["status"] = json!({"padding": "x".repeat(13_000)});
+        request = request.observing(key, &object);
+    }
+    assert_refused(&request.run(), "remove the old ones first");
+}
+
+#[test]
+fn a_file_of_small_maps_is_refused_before_it_is_built() {
+    let (code, said) = check_capped(&format!("[{}]", vec![r#"{"a":1}"#; 300_000].join(",")));
+    assert!(said.contains("over the limit of 250000 maps"), "{said}");
+    assert_eq!(code, Some(2));
 }

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::model::{World, cloudfront, each_behavior};
-use crate::parameters::{assert_refused, respond};
+use crate::support::call::{assert_each_refused, respond};
+
 use crate::support::*;
 
 const SITE: &str =
@@ -220,13 +221,13 @@ fn what_cloudfront_or_the_provider_lacks_is_refused() {
             "gRPC needs HTTP/2",
         ),
     ];
-    assert_refused(UPJET, "{}", &rows);
+    assert_each_refused(UPJET, "{}", &rows);
     let only_upjet = [
         ("defaultCacheBehavior: {grpc: true}", "grpc: "),
         ("anycastIPListID: a", "anycastIPListID: "),
     ];
-    assert_refused(ACK, "{}", &only_upjet);
-    assert_refused(PROVIDER_AWS, "{}", &only_upjet);
+    assert_each_refused(ACK, "{}", &only_upjet);
+    assert_each_refused(PROVIDER_AWS, "{}", &only_upjet);
     let too_new = [
         (
             "viewerMTLS: {trustStoreID: t}",
@@ -241,7 +242,7 @@ fn what_cloudfront_or_the_provider_lacks_is_refused() {
             "responseCompletionTimeout: provider-aws has no such field",
         ),
     ];
-    assert_refused(PROVIDER_AWS, "{}", &too_new);
+    assert_each_refused(PROVIDER_AWS, "{}", &too_new);
 }
 
 #[test]
@@ -277,7 +278,7 @@ fn isolation_covers_each_new_name_in_the_account() {
             "origins[0].bucket.writers",
         ),
     ] {
-        assert_refused(
+        assert_each_refused(
             UPJET,
             "{isolateTenants: true}",
             &[(&isolated(change), &format!("{path}: names something that exists"))],

@@ -2,27 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::client::{Request, Response, encode};
+use crate::support::call::{BASE, respond};
+use crate::support::client::{Request, encode};
 use crate::support::*;
-
-const BASE: &str = "{bucket: {name: files}, loadBalancer: {endpoint: lb.example.com}}";
-
-pub fn respond(provider: &str, change: &str, input_change: &str) -> Response {
-    let (mut site, mut input) = (parameters(BASE), input(provider));
-    patch(&mut site, &parameters(change));
-    patch(&mut input, &parameters(input_change));
-    Request::new(&website(provider, site), &input).run()
-}
-
-/// Each row has a change, and words that its refusal has.
-#[track_caller]
-pub fn assert_refused(provider: &str, input_change: &str, rows: &[(&str, &str)]) {
-    for (change, wanted) in rows {
-        let response = respond(provider, &format!("{{{change}}}"), input_change);
-        let fault = response.fatal().unwrap_or_default();
-        assert!(fault.contains(wanted), "{provider}, {change}: {fault}");
-    }
-}
 
 #[track_caller]
 fn assert_holds(found: &Value, wanted: &Value, why: &str) {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::World;
 use crate::model::aws::Thing;
-use crate::parameters::respond;
+use crate::support::call::respond;
 use crate::support::client::Response;
 use crate::support::*;
 

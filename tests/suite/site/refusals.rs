@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::parameters::respond;
+use crate::support::call::respond;
 use crate::support::client::Request;
 use crate::support::*;
 

@@ -1,8 +1,12 @@
-//! Sites that cannot serve, and sites that can and were refused.
+//! A site that cannot serve is warned of or refused, and one that can is accepted.
 
-use super::*;
 use crate::model::World;
-use crate::scripts::{code_of_default_behavior, send};
+use crate::support::call::{
+    assert_refused, assert_sound, assert_warned, composite_status, respond_to_site, sent_on_upjet,
+};
+use crate::support::edge::{code_of_default_behavior, send};
+use crate::support::faults::{Fault, rows};
+use crate::support::*;
 
 rows! {
     a_load_balancers_own_name_has_no_certificate: "serving/raw-load-balancer", assert_warned, "answers with 502";
@@ -60,7 +64,7 @@ fn a_function_url_as_the_load_balancer_gets_its_own_host() {
     const ALL_VIEWER_EXCEPT_HOST: &str = "b689b0a8-53d0-40ab-baf2-68738e2966ac";
     let response = Fault::named("serving/host-rejected").answer_to(1);
     assert_eq!(
-        sent(&response)["defaultCacheBehavior"]["originRequestPolicyId"],
+        sent_on_upjet(&response)["defaultCacheBehavior"]["originRequestPolicyId"],
         ALL_VIEWER_EXCEPT_HOST
     );
     assert_sound(&response, "it is corrected");
@@ -73,7 +77,7 @@ fn a_cache_policy_can_forward_the_host_too() {
         "UseOriginCacheControlHeaders",
         "UseOriginCacheControlHeaders-QueryStrings",
     ] {
-        let response = respond(
+        let response = respond_to_site(
             UPJET,
             &format!("{{bucket: {{}}, defaultCacheBehavior: {{cachePolicy: {policy}}}}}"),
             "{}",
@@ -85,7 +89,7 @@ fn a_cache_policy_can_forward_the_host_too() {
 #[test]
 fn an_internal_load_balancer_needs_a_vpc_origin() {
     let site = "{loadBalancer: {endpoint: internal-app-1.eu-west-1.elb.amazonaws.com}}";
-    assert_warned(&respond(UPJET, site, "{}"), "set vpcOriginID");
+    assert_warned(&respond_to_site(UPJET, site, "{}"), "set vpcOriginID");
 }
 
 #[test]
@@ -119,7 +123,7 @@ fn an_apex_needs_an_alias_record() {
         input(ACK),
     );
     world.settle();
-    assert_eq!(status(&world.last)["dnsRecords"][0]["type"], "ALIAS");
+    assert_eq!(composite_status(&world.last)["dnsRecords"][0]["type"], "ALIAS");
 }
 
 #[test]

@@ -1,25 +1,15 @@
 //! Every spelling of a Website gives the same bytes, and no text can make the function panic.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::random::Author;
+use crate::support::author::{Author, seeded};
 use crate::support::client::Request;
 use crate::support::*;
 
 const CASELESS: &str = "allowedMethods cachedMethods viewerProtocolPolicy priceClass httpVersion domain aliases endpoint domainName allow deny \
     cachePolicy originRequestPolicy responseHeadersPolicy eventType protocolPolicy forward routing";
 const SETS: &str = "allowedMethods cachedMethods aliases allow deny trustedKeyGroups customErrorResponses lambdaFunctionAssociations whitelistedNames";
-
-pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1174),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 fn recase(word: &str, random: &mut fastrand::Rng) -> String {
     word.chars()

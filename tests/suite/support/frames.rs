@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use prost::Message;
 
-use crate::support::client::Request;
-use crate::support::server::{Server, V1};
+use super::client::Request;
+use super::server::{Server, V1};
 
 pub const PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 pub const WIDEST_WINDOW: u32 = (1 << 31) - 1;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 
 use super::client::{Request, Response};
-use super::text;
+use super::json::text;
 
 pub const V1: &str = "/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction";
 pub const V1BETA1: &str = "/apiextensions.fn.proto.v1beta1.FunctionRunnerService/RunFunction";
@@ -75,7 +75,7 @@ impl Server {
 
     /// Sends SIGTERM, expects a clean exit, and returns the log.
     pub fn stop(mut self) -> Vec<String> {
-        super::signal(self.process.id(), "TERM");
+        signal(self.process.id(), "TERM");
         assert!(self.process.wait().unwrap().success());
         self.log.take().unwrap().join().unwrap()
     }
@@ -113,4 +113,14 @@ pub fn call(channel: &Channel, method: &'static str, request: &Request) -> Resul
         "the server answers differently than the library"
     );
     Ok(response)
+}
+
+pub fn signal(process: u32, name: &str) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

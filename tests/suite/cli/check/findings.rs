@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::check;
+use crate::support::by_hand::by_hand;
 use crate::support::client::Request;
 use crate::support::*;
 
 fn paths_of_findings(site: &Value) -> Vec<String> {
-    check(site)
+    check_as_json(site)
         .1
         .iter()
         .map(|finding| text(&finding["path"]).replace("spec.parameters.", ""))
@@ -132,7 +132,7 @@ fn a_line_break_in_a_path_is_named_in_a_website_and_in_a_distribution() {
         paths_of_findings(&read("tests/faults/files/path-newline.yaml")),
         ["bucket.path"]
     );
-    let distribution = crate::churn::by_hand(UPJET, &[]);
+    let distribution = by_hand(UPJET, &[]);
     for (field, spoilt) in [
         ("origin[0].originPath", "/web\n"),
         ("origin[0].originId", "one\0"),

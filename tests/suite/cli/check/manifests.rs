@@ -1,20 +1,11 @@
-//! `check`.
-
-mod findings;
-mod what_is_read;
+//! What `check` finds in Distributions, Compositions and Websites, and what `--fix` makes of it.
 
 use serde_json::{Value, json};
 
-use crate::churn::{by_hand, controls, standing_cost};
 use crate::model::{Counts, World, cloudfront, provider_aws};
-use crate::models::verdicts;
+use crate::support::by_hand::{by_hand, controls, standing_cost};
+use crate::support::corpus::{corpus, verdicts};
 use crate::support::*;
-
-fn check(documents: &Value) -> (i32, Vec<Value>) {
-    let run = cli("check - --format json", &[("stdin", documents.to_string().as_bytes())]);
-    let report: Value = serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{}", run.err));
-    (run.code, items(&report["findings"]).to_vec())
-}
 
 #[test]
 fn each_control_is_found_and_its_fix_is_quiet() {
@@ -36,7 +27,7 @@ fn each_control_is_found_and_its_fix_is_quiet() {
         ),
     ];
     for (control, (effect, path)) in controls().into_iter().zip(wanted) {
-        let (code, findings) = check(&control.distribution);
+        let (code, findings) = check_as_json(&control.distribution);
         assert!(
             code == 1
                 && findings.iter().all(|finding| finding["effect"] == effect)
@@ -51,7 +42,7 @@ fn each_control_is_found_and_its_fix_is_quiet() {
             .out,
         )
         .remove(0);
-        assert_eq!(check(&fixed), (0, vec![]), "{}", control.name);
+        assert_eq!(check_as_json(&fixed), (0, vec![]), "{}", control.name);
         assert_eq!(
             standing_cost(&mut World::passing_through(fixed)),
             Counts::default(),
@@ -61,19 +52,32 @@ fn each_control_is_found_and_its_fix_is_quiet() {
     }
 }
 
-fn what_render_prints_is_clean(provider: &str) {
+fn just_the_listed_examples_are_refused(provider: &str) {
     for Example { name, site, input } in examples(provider) {
+        let run = cli_on("check a.yaml --input b.yaml --format json", &[&site, &input]);
+        let report: Value = serde_json::from_str(&run.out).unwrap();
+        let mut codes: Vec<_> = items(&report["findings"])
+            .iter()
+            .filter(|finding| finding["effect"] == "refused")
+            .map(|finding| text(&finding["code"]))
+            .collect();
+        codes.sort_unstable();
+        codes.dedup();
+        assert_eq!(codes, expected_refusals(provider, &name), "{name}: {}", run.out);
+    }
+}
+
+fn what_render_prints_is_clean(provider: &str) {
+    for Example { name, site, input } in accepted_examples(provider) {
         let file = json!([site, input]).to_string();
         let rendered = cli("render a.json --input a.json --settled", &[("a.json", file.as_bytes())]);
-        if is_lacking(provider, &rendered.err) && rendered.code == 1 {
-            continue;
-        }
+        assert_eq!(rendered.code, 0, "{name}: {}", rendered.err);
         let run = cli("check -", &[("stdin", rendered.out.as_bytes())]);
         assert_eq!(run.code, 0, "{name}: {}", run.out);
     }
 }
 
-crate::on_each_provider!(what_render_prints_is_clean);
+crate::on_each_provider!(just_the_listed_examples_are_refused, what_render_prints_is_clean);
 
 /// A spec is judged alone by what the provider would make of its own read-back. Where that gives
 /// the recorded verdict, the verdict does not depend on an earlier live state.
@@ -82,7 +86,7 @@ crate::on_each_provider!(what_render_prints_is_clean);
 fn it_agrees_with_every_verdict_that_the_spec_alone_decides() {
     let cases = verdicts();
     let manifest = |(index, case): (usize, &Value)| json!({"apiVersion": "cloudfront.aws.crossplane.io/v1alpha1", "kind": "Distribution", "metadata": {"name": index.to_string()}, "spec": {"forProvider": case["forProvider"]}});
-    let (_, findings) = check(&cases.iter().enumerate().map(manifest).collect());
+    let (_, findings) = check_as_json(&cases.iter().enumerate().map(manifest).collect());
     let (mut judged, mut fixed_points, mut wrong) = (0, 0, Vec::new());
     for (index, case) in cases.iter().enumerate() {
         let spec = &case["forProvider"]["distributionConfig"];
@@ -142,7 +146,7 @@ fn misspelt_fields_are_found_with_the_nearest_known_one() {
         (UPJET, "priceClass", "priceClas", "\"priceClass\""),
         (ACK, "\"aliases\":{", "\"aliases\":{\"quantity\":1,", "remove it"),
     ] {
-        let (code, findings) = check(&yaml(&by_hand(provider, &[]).to_string().replace(old, new)));
+        let (code, findings) = check_as_json(&yaml(&by_hand(provider, &[]).to_string().replace(old, new)));
         assert!(
             code == 1 && findings.len() == 1 && text(&findings[0]["fix"]).contains(wanted),
             "{new}: {findings:#?}"
@@ -169,7 +173,7 @@ fn a_field_that_upjet_has_only_elsewhere_is_found() {
     ] {
         let mut distribution = by_hand(UPJET, &[]);
         patch(&mut distribution["spec"], &yaml(&change));
-        let (code, findings) = check(&distribution);
+        let (code, findings) = check_as_json(&distribution);
         let here: Vec<_> = findings.iter().filter(|finding| finding["path"] == path).collect();
         assert_eq!((code, here.len()), (1, 1), "{why}: {findings:#?}");
         assert_eq!(here[0]["code"], "unknown-field", "{why}");
@@ -206,7 +210,7 @@ fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
         for version in items(&crd["spec"]["versions"]) {
             let mut spec = sample(&version["schema"]["openAPIV3Schema"]["properties"]["spec"]);
             patch(&mut spec, &json!({"managementPolicies": null}));
-            let (_, findings) = check(
+            let (_, findings) = check_as_json(
                 &json!({"apiVersion": format!("{}/{}", text(&crd["spec"]["group"]), text(&version["name"])), "kind": "Distribution", "spec": spec}),
             );
             let is_about_shape = |finding: &&Value| {
@@ -225,11 +229,11 @@ fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
 #[test]
 fn a_composition_is_checked_by_its_bases() {
     let mut composition = read("examples/stabilize/composition.yaml");
-    assert_eq!(check(&composition), (0, vec![]));
+    assert_eq!(check_as_json(&composition), (0, vec![]));
     composition["spec"]["pipeline"][1]["input"] =
         yaml("{apiVersion: cloudfront.fn.crossplane.io/v1alpha1, kind: Input, mode: Stabilise}");
     let paths = |composition: &Value| {
-        check(composition)
+        check_as_json(composition)
             .1
             .iter()
             .map(|finding| text(&finding["path"]).to_owned())
@@ -276,7 +280,7 @@ fn a_patch_of_a_distribution_that_may_come_late_is_pointed_out() {
     ] {
         let mut composition = read("examples/composition.yaml");
         composition["spec"]["pipeline"] = pipeline;
-        let (code, findings) = check(&composition);
+        let (code, findings) = check_as_json(&composition);
         assert_eq!(
             findings
                 .iter()

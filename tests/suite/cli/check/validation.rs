@@ -1,13 +1,14 @@
-//! `check` passed what fails, or failed what works.
+//! `check` fails what the API server or CloudFront would refuse, and passes what a patch completes.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::*;
+use crate::support::manifests::{upjet_distribution, website_text};
+use crate::support::*;
 
 const INPUT: &str = "apiVersion: cloudfront.fn.crossplane.io/v1alpha1\nkind: Input\n";
 
 fn check(document: &dyn ToString) -> Run {
-    run("check a.yaml", &[document])
+    cli_on("check a.yaml", &[document])
 }
 
 fn composition(input: Value) -> Value {
@@ -16,7 +17,7 @@ fn composition(input: Value) -> Value {
 }
 
 fn awaiting_a_certificate() -> Value {
-    distribution(
+    upjet_distribution(
         "{aliases: [a.example.com], viewerCertificate: {cloudfrontDefaultCertificate: null, sslSupportMethod: sni-only, minimumProtocolVersion: TLSv1.2_2021}}",
     )
 }
@@ -31,7 +32,7 @@ fn a_patch_set_counts_as_patches() {
         "patchSets": [{"name": "certificate", "patches": [certificate_patch()]}],
         "resources": [{"base": awaiting_a_certificate(), "patches": [{"type": "PatchSet", "patchSetName": "certificate"}]}],
     }));
-    assert_eq!(documents(&run("check --fix a.yaml", &[&patched]).out), [patched]);
+    assert_eq!(documents(&cli_on("check --fix a.yaml", &[&patched]).out), [patched]);
 }
 
 #[test]
@@ -44,8 +45,9 @@ fn what_a_patched_certificate_needs_is_no_finding() {
 
 #[test]
 fn a_distribution_in_a_template_is_said_to_be_unread() {
-    let template =
-        composition(json!({"inline": {"template": format!("{{{{ if .x }}}}{}{{{{ end }}}}", distribution("{}"))}}));
+    let template = composition(
+        json!({"inline": {"template": format!("{{{{ if .x }}}}{}{{{{ end }}}}", upjet_distribution("{}"))}}),
+    );
     assert_says(
         &check(&template),
         0,
@@ -56,7 +58,7 @@ fn a_distribution_in_a_template_is_said_to_be_unread() {
 
 #[test]
 fn what_the_crd_or_cloudfront_refuses_is_a_finding() {
-    assert_says(&check(&distribution("{}")), 0, "1 checked, 0 found");
+    assert_says(&check(&upjet_distribution("{}")), 0, "1 checked, 0 found");
     for (change, wanted) in [
         ("{restrictions: null}", "restrictions: refused: the CRD requires"),
         (
@@ -94,22 +96,22 @@ fn what_the_crd_or_cloudfront_refuses_is_a_finding() {
             "sslSupportMethod: refused: CloudFront requires it",
         ),
     ] {
-        assert_says(&check(&distribution(change)), 1, wanted);
+        assert_says(&check(&upjet_distribution(change)), 1, wanted);
     }
-    let older = distribution("{}").to_string().replace("v1beta2", "v1beta1");
+    let older = upjet_distribution("{}").to_string().replace("v1beta2", "v1beta1");
     assert_says(&check(&older), 1, "correct it to a list of one");
-    assert_says(&check(&run("check --fix a.yaml", &[&older]).out), 0, "0 found");
-    let mut misplaced = distribution("{}");
+    assert_says(&check(&cli_on("check --fix a.yaml", &[&older]).out), 0, "0 found");
+    let mut misplaced = upjet_distribution("{}");
     misplaced["spec"]["webAclId"] = WEB_ACL.into();
     assert_says(&check(&misplaced), 1, "move it into spec.forProvider");
 }
 
 #[test]
 fn a_website_is_held_to_its_xrd() {
-    let sound = site("{bucket: {}}");
+    let sound = website_text("{bucket: {}}");
     for (document, wanted) in [
         (
-            site("{bucket: {}, webAclId: $WEB_ACL}"),
+            website_text("{bucket: {}, webAclId: $WEB_ACL}"),
             "webAclId: refused: the schema has no such field",
         ),
         (
@@ -122,17 +124,24 @@ fn a_website_is_held_to_its_xrd() {
         ),
         (sound.replace("v1alpha1", "v1"), "apiVersion: refused"),
         (sound.replace("shop", &"a".repeat(64)), "metadata.name: refused"),
-        (site("{bucket: {}, ipv6: 'true'}"), "ipv6: refused: has another type"),
         (
-            site("{bucket: {}, tags: {build: 7}}"),
+            website_text("{bucket: {}, ipv6: 'true'}"),
+            "ipv6: refused: has another type",
+        ),
+        (
+            website_text("{bucket: {}, tags: {build: 7}}"),
             "tags.build: refused: has another type",
         ),
-        (site("{bucket: {}, priceClass: priceclass_100}"), "write PriceClass_100"),
-        (site("{bucket: [{}]}"), "bucket: refused: has another type"),
+        (
+            website_text("{bucket: {}, priceClass: priceclass_100}"),
+            "write PriceClass_100",
+        ),
+        (website_text("{bucket: [{}]}"), "bucket: refused: has another type"),
     ] {
         assert_says(&check(&document), 1, wanted);
     }
-    let own_xrd = site("{bucket: {}, webAclId: $WEB_ACL}").replace("cloudfront.fn.crossplane.io", "example.com");
+    let own_xrd =
+        website_text("{bucket: {}, webAclId: $WEB_ACL}").replace("cloudfront.fn.crossplane.io", "example.com");
     assert_says(&check(&own_xrd), 0, "0 found");
 }
 
@@ -163,7 +172,7 @@ fn an_input_that_fails_its_sites_is_a_finding() {
 
 #[test]
 fn a_hint_is_near_or_says_what_to_do() {
-    let region = check(&distribution("{region: us-east-1}"));
+    let region = check(&upjet_distribution("{region: us-east-1}"));
     assert_says(
         &region,
         1,
@@ -180,9 +189,9 @@ fn a_hint_is_near_or_says_what_to_do() {
     );
     assert!(!plain_list.out.contains("nearest"), "{}", plain_list.out);
     let in_iam = "{aliases: [a.example.com], viewerCertificate: {cloudfrontDefaultCertificate: null, iamCertificateId: A1, sslSupportMethod: sni-only}}";
-    assert_says(&check(&distribution(in_iam)), 0, "0 found");
+    assert_says(&check(&upjet_distribution(in_iam)), 0, "0 found");
     assert_says(
-        &check(&site("{bucket: {}, geoRestriction: {block: [SE]}}")),
+        &check(&website_text("{bucket: {}, geoRestriction: {block: [SE]}}")),
         1,
         "remove it, or use \"allow\" or \"deny\"",
     );
@@ -190,8 +199,8 @@ fn a_hint_is_near_or_says_what_to_do() {
 
 #[test]
 fn a_website_is_judged_as_it_settles() {
-    let kept = site("{bucket: {}, domain: a.example.com, managementPolicies: [Observe, Create, Update]}");
-    let checked = run(
+    let kept = website_text("{bucket: {}, domain: a.example.com, managementPolicies: [Observe, Create, Update]}");
+    let checked = cli_on(
         "check a.yaml --input b.yaml",
         &[&kept, &format!("{INPUT}dns: {{externalDNS: true}}")],
     );
@@ -216,18 +225,18 @@ fn what_stands_around_a_configuration_is_checked_too() {
             "is not known to be served",
         ),
     ] {
-        let mut namespaced = distribution("{}");
+        let mut namespaced = upjet_distribution("{}");
         namespaced["apiVersion"] = "cloudfront.aws.m.upbound.io/v1beta1".into();
         patch(&mut namespaced, &yaml(change));
-        assert_says(&run("check a.yaml --strict", &[&namespaced]), 1, wanted);
+        assert_says(&cli_on("check a.yaml --strict", &[&namespaced]), 1, wanted);
     }
 }
 
 #[test]
 fn a_patch_can_answer_a_finding_elsewhere() {
-    let mut empty = distribution("{}");
+    let mut empty = upjet_distribution("{}");
     empty["spec"]["forProvider"] = json!({});
-    let nameless = distribution("{origin: [{domainName: files.s3.amazonaws.com}]}");
+    let nameless = upjet_distribution("{origin: [{domainName: files.s3.amazonaws.com}]}");
     for (base, path) in [
         (nameless, "spec.forProvider.origin[0].originId"),
         (empty, "spec.managementPolicies"),

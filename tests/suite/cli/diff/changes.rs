@@ -1,9 +1,9 @@
-//! `diff`.
+//! How `diff` tells each kind of change.
 
 use serde_json::{Value, json};
 
-use crate::churn::by_hand;
-use crate::edits::{base, edits, held, spell};
+use crate::support::by_hand::by_hand;
+use crate::support::edits::{base, edits, held, spell};
 use crate::support::*;
 
 fn site(provider: &str, name: &str, changes: &[&str]) -> Value {

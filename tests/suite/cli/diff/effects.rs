@@ -1,15 +1,17 @@
-//! `diff` missed what an edit does, or raised a false alarm.
+//! `diff` misses no redeployment, deletion or lost guard, and raises no false alarm.
 
-use super::*;
+use crate::support::manifests::{upjet_distribution, website_text};
+use crate::support::*;
 
 fn diff(old: &dyn ToString, new: &dyn ToString) -> Run {
-    run("diff a.yaml b.yaml", &[old, new])
+    cli_on("diff a.yaml b.yaml", &[old, new])
 }
 
 #[test]
 fn a_site_without_a_namespace_shows_its_lost_web_acl() {
-    let [old, new] = [", webACLID: $WEB_ACL", ""]
-        .map(|more| site(&format!("{{bucket: {{}}, routing: SinglePageApp{more}}}")).replace(", namespace: web", ""));
+    let [old, new] = [", webACLID: $WEB_ACL", ""].map(|more| {
+        website_text(&format!("{{bucket: {{}}, routing: SinglePageApp{more}}}")).replace(", namespace: web", "")
+    });
     assert_says(&diff(&old, &new), 1, "1 of 1 sites redeploy");
     assert_says(&diff(&old, &new), 1, "loses the web ACL");
 }
@@ -17,8 +19,8 @@ fn a_site_without_a_namespace_shows_its_lost_web_acl() {
 #[test]
 fn a_refusal_always_shows() {
     let (guarded, open) = (
-        site("{bucket: {}, ipv6: 6, webACLID: $WEB_ACL}"),
-        site("{bucket: {}, ipv6: 6}"),
+        website_text("{bucket: {}, ipv6: 6, webACLID: $WEB_ACL}"),
+        website_text("{bucket: {}, ipv6: 6}"),
     );
     assert_says(&diff(&guarded, &open), 1, "refused spec.parameters.ipv6");
     assert_says(
@@ -26,12 +28,13 @@ fn a_refusal_always_shows() {
         0,
         "is not edited, and is refused: spec.parameters.ipv6",
     );
-    let repaired = diff(&guarded, &site("{bucket: {}}"));
+    let repaired = diff(&guarded, &website_text("{bucket: {}}"));
     assert_says(&repaired, 1, "was refused before, so what is live is not known");
     assert_says(&repaired, 1, "loses the web ACL");
-    let mistyped = distribution("{restrictions: {geoRestriction: {restrictionType: blacklist, locations: [false]}}}");
+    let mistyped =
+        upjet_distribution("{restrictions: {geoRestriction: {restrictionType: blacklist, locations: [false]}}}");
     assert_says(
-        &diff(&distribution("{}"), &mistyped),
+        &diff(&upjet_distribution("{}"), &mistyped),
         1,
         "refused spec.forProvider.restrictions",
     );
@@ -40,7 +43,7 @@ fn a_refusal_always_shows() {
 #[test]
 fn a_leading_slash_redeploys() {
     let [old, new] = ["/images/*", "images/*"].map(|pattern| {
-        site(&format!(
+        website_text(&format!(
             "{{bucket: {{}}, cacheBehaviors: [{{pathPattern: '{pattern}', targetOriginID: s3Origin}}]}}"
         ))
     });
@@ -62,7 +65,7 @@ fn any_setting_of_a_certificate_redeploys() {
         ),
     ] {
         let [old, new] = [old, new].map(|setting| {
-            distribution(&format!(
+            upjet_distribution(&format!(
                 "{{viewerCertificate: {{cloudfrontDefaultCertificate: null, {certificate}, {setting}}}}}"
             ))
         });
@@ -77,11 +80,14 @@ fn a_header_under_a_wrong_name_stays_hidden() {
         "cstmHdr: {X-Key: hunter2}",
         "customHeader: [{name: X-Key, val: hunter2}]",
     ] {
-        let new = distribution(&format!(
+        let new = upjet_distribution(&format!(
             "{{origin: [{{originId: files, domainName: files.s3.amazonaws.com, {wrong}}}]}}"
         ));
         for format in ["", "--format json", "--format markdown"] {
-            let compared = run(&format!("diff a.yaml b.yaml {format}"), &[&distribution("{}"), &new]);
+            let compared = cli_on(
+                &format!("diff a.yaml b.yaml {format}"),
+                &[&upjet_distribution("{}"), &new],
+            );
             assert_eq!(compared.code, 1, "{}", compared.err);
             assert!(
                 !(compared.out.clone() + &compared.err).contains("hunter2"),
@@ -94,9 +100,9 @@ fn a_header_under_a_wrong_name_stays_hidden() {
 
 #[test]
 fn a_header_in_a_wrong_place_stays_hidden() {
-    let mut new = distribution("{orderedCacheBehavior: [{name: X-Key, value: hunter2}]}");
+    let mut new = upjet_distribution("{orderedCacheBehavior: [{name: X-Key, value: hunter2}]}");
     new["spec"]["initProvider"] = yaml("{origin: [{customHeadr: [{name: X-Key, value: hunter2}]}]}");
-    let compared = diff(&distribution("{orderedCacheBehavior: [{}]}"), &new);
+    let compared = diff(&upjet_distribution("{orderedCacheBehavior: [{}]}"), &new);
     assert_says(&compared, 1, "(hidden)");
     assert!(!compared.out.contains("hunter2"), "{}", compared.out);
 }
@@ -104,13 +110,13 @@ fn a_header_in_a_wrong_place_stays_hidden() {
 #[test]
 fn new_code_is_shown_as_that_and_deletes_nothing() {
     let [old, new] = ["e.request", "{statusCode: 418}"].map(|result| {
-        site(&format!(
+        website_text(&format!(
             "{{bucket: {{}}, functions: [{{name: own, code: 'function handler(e) {{ return {result} }}'}}],
                defaultCacheBehavior: {{functionAssociations: [{{eventType: viewer-request, function: own}}]}}}}"
         ))
     });
     for provider in [UPJET, ACK] {
-        let compared = run(&format!("diff a.yaml b.yaml --provider {provider}"), &[&old, &new]);
+        let compared = cli_on(&format!("diff a.yaml b.yaml --provider {provider}"), &[&old, &new]);
         assert_eq!(
             compared.out,
             "0 of 1 sites redeploy\n\nWebsite web/shop\n  ~ function-own (Function)\n      its code changes\n"
@@ -124,13 +130,13 @@ fn what_is_replaced_is_not_lost() {
         ("routing: SinglePageApp", "routing: DirectoryIndex"),
         ("domain: a.example.com", "domain: b.example.com"),
     ] {
-        let [old, new] = [old, new].map(|setting| site(&format!("{{bucket: {{}}, {setting}}}")));
+        let [old, new] = [old, new].map(|setting| website_text(&format!("{{bucket: {{}}, {setting}}}")));
         assert_says(&diff(&old, &new), 1, "which is replaced");
         assert!(!diff(&old, &new).out.contains("DELETED"), "{}", diff(&old, &new).out);
     }
-    let own = site("{bucket: {}, functions: [{name: own, code: 'function handler(e) {}'}]}");
+    let own = website_text("{bucket: {}, functions: [{name: own, code: 'function handler(e) {}'}]}");
     assert_says(
-        &diff(&own, &site("{bucket: {}, routing: SinglePageApp}")),
+        &diff(&own, &website_text("{bucket: {}, routing: SinglePageApp}")),
         1,
         "- DELETED function-own",
     );
@@ -139,7 +145,7 @@ fn what_is_replaced_is_not_lost() {
 #[test]
 fn a_site_that_may_not_be_created_is_taken_to_be_live() {
     let [old, new] = ["http2", "http3"].map(|version| {
-        site(&format!(
+        website_text(&format!(
             "{{bucket: {{}}, managementPolicies: [Observe, Update], httpVersion: {version}}}"
         ))
     });
@@ -149,7 +155,7 @@ fn a_site_that_may_not_be_created_is_taken_to_be_live() {
 #[test]
 fn an_edit_that_the_policies_do_not_allow_is_not_applied() {
     let [old, new] = ["", ", routing: SinglePageApp"].map(|more| {
-        site(&format!(
+        website_text(&format!(
             "{{bucket: {{}}, managementPolicies: [Observe, Update]{more}}}"
         ))
     });
@@ -158,12 +164,12 @@ fn an_edit_that_the_policies_do_not_allow_is_not_applied() {
 
 #[test]
 fn a_distribution_of_another_api_group_is_another_object() {
-    let moved = distribution("{}")
+    let moved = upjet_distribution("{}")
         .to_string()
         .replace("aws.upbound.io/v1beta2", "aws.m.upbound.io/v1beta1");
-    assert_says(&diff(&distribution("{}"), &moved), 1, "- DELETED distribution");
+    assert_says(&diff(&upjet_distribution("{}"), &moved), 1, "- DELETED distribution");
     assert_says(
-        &run("check a.yaml b.yaml", &[&distribution("{}"), &moved]),
+        &cli_on("check a.yaml b.yaml", &[&upjet_distribution("{}"), &moved]),
         0,
         "0 found",
     );
@@ -172,7 +178,7 @@ fn a_distribution_of_another_api_group_is_another_object() {
 #[test]
 fn code_that_is_given_by_reference_can_be_lost() {
     let [old, new] = ["login", "resize"].map(|name| {
-        let mut written = distribution("{}");
+        let mut written = upjet_distribution("{}");
         let mut behavior = written["spec"]["forProvider"]["defaultCacheBehavior"].clone();
         let code = format!("{{pathPattern: /a/*, functionAssociation: [{{eventType: viewer-request, functionArnRef: {{name: {name}}}}}]}}");
         patch(&mut behavior, &yaml(&code));
@@ -184,15 +190,15 @@ fn code_that_is_given_by_reference_can_be_lost() {
 
 #[test]
 fn what_the_xrd_drops_or_refuses_trips_the_gate() {
-    let guarded = site("{bucket: {}, webACLID: $WEB_ACL}");
+    let guarded = website_text("{bucket: {}, webACLID: $WEB_ACL}");
     assert_says(
         &diff(&guarded, &guarded.replace("webACLID", "webAclId")),
         1,
         "loses the web ACL",
     );
-    let sloppy = site("{bucket: {}, webACLID: $WEB_ACL, ipv6: 'true'}");
+    let sloppy = website_text("{bucket: {}, webACLID: $WEB_ACL, ipv6: 'true'}");
     assert_says(
-        &run("diff a.yaml b.yaml --fail-on refused", &[&guarded, &sloppy]),
+        &cli_on("diff a.yaml b.yaml --fail-on refused", &[&guarded, &sloppy]),
         1,
         "the API server refuses it",
     );

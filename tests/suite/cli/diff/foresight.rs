@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::explain::journeys;
 use crate::model::World;
-use crate::random::Author;
+use crate::support::author::Author;
 use crate::support::*;
 
 fn cases(usual: u64) -> std::ops::Range<u64> {

@@ -1,7 +1,5 @@
 //! Files as people really save them.
 
-mod as_kubectl;
-
 use std::fs;
 
 use serde_json::json;
@@ -97,53 +95,6 @@ fn an_unreadable_file_is_named_with_its_line_and_the_others_are_still_checked() 
         );
         assert!(
             run.out.contains("b.yaml") && run.err.matches("error").count() == 1,
-            "{why}: {}",
-            run.err
-        );
-    }
-}
-
-#[test]
-fn every_command_has_an_example_and_completions_know_it() {
-    let completions = cli("completions bash", &[]).out;
-    for command in ["render", "check", "import", "diff", "explain", "schema", "completions"] {
-        assert!(
-            cli(&format!("{command} --help"), &[])
-                .out
-                .contains(&format!("function-cloudfront {command} "))
-                && completions.contains(command)
-        );
-        assert!(cli(&format!("{command} --help"), &[]).out.contains("Example"));
-    }
-}
-
-#[test]
-fn import_says_when_it_prints_the_values_of_origin_headers() {
-    for (why, host, headers, warns) in [
-        (
-            "of a server",
-            "app.example.com",
-            json!([{"HeaderName": "X-Verify", "HeaderValue": "hunter2"}]),
-            true,
-        ),
-        (
-            "of a bucket",
-            "files.s3.amazonaws.com",
-            json!([{"HeaderName": "Referer", "HeaderValue": "hunter2"}]),
-            true,
-        ),
-        ("there are none", "app.example.com", json!([]), false),
-    ] {
-        let mut origin = json!({"Id": "one", "DomainName": host, "CustomHeaders": {"Items": headers}});
-        if !host.contains(".s3.") {
-            origin["CustomOriginConfig"] = json!({"OriginProtocolPolicy": "https-only"});
-        }
-        let answer = json!({"DistributionConfig": {"Origins": {"Items": [origin]}, "DefaultCacheBehavior": {"TargetOriginId": "one"}}});
-        let run = cli("import -", &[("stdin", answer.to_string().as_bytes())]);
-        assert_eq!(run.out.contains("hunter2"), warns, "{why}: {}", run.out);
-        assert_eq!(
-            run.err.contains("holds the values of origin headers"),
-            warns,
             "{why}: {}",
             run.err
         );

@@ -1,14 +1,15 @@
-//! Files are read as kubectl reads them.
+//! Repeated keys, numbers that YAML alters, and links.
 
-use super::*;
+use crate::support::manifests::{upjet_distribution, website_text};
+use crate::support::*;
 
 #[test]
 fn a_repeated_key_is_a_warning_and_its_last_value_counts() {
-    let repeated = distribution("{}")
+    let repeated = upjet_distribution("{}")
         .to_string()
         .replace(r#""enabled":true"#, r#""enabled":"x","enabled":true"#);
     assert_says(
-        &run("check a.yaml", &[&repeated]),
+        &cli_on("check a.yaml", &[&repeated]),
         0,
         "spec.forProvider.enabled: warning: is given more than once",
     );
@@ -16,10 +17,10 @@ fn a_repeated_key_is_a_warning_and_its_last_value_counts() {
 
 #[test]
 fn json_objects_may_follow_each_other() {
-    let first = yaml(&site("{bucket: {}}"));
-    let second = yaml(&site("{bucket: {}}").replace("shop", "blog"));
+    let first = yaml(&website_text("{bucket: {}}"));
+    let second = yaml(&website_text("{bucket: {}}").replace("shop", "blog"));
     assert_says(
-        &run("check a.yaml", &[&format!("{first:#}\n{second:#}\n")]),
+        &cli_on("check a.yaml", &[&format!("{first:#}\n{second:#}\n")]),
         0,
         "2 checked, 0 found",
     );
@@ -27,7 +28,7 @@ fn json_objects_may_follow_each_other() {
 
 #[test]
 fn a_commit_that_looks_like_a_huge_number_is_text() {
-    let rendered = run("render a.yaml", &[&site("{bucket: {}, description: 12e03456}")]);
+    let rendered = cli_on("render a.yaml", &[&website_text("{bucket: {}, description: 12e03456}")]);
     assert_says(&rendered, 0, "12e03456");
 }
 
@@ -46,23 +47,23 @@ fn a_number_that_yaml_alters_has_to_be_quoted() {
         ),
         ("a commit with an e", "tags: {commit: 123456e7}", "tags.commit"),
     ] {
-        let file = site(&format!("{{bucket: {{}}, {parameters}}}"));
+        let file = website_text(&format!("{{bucket: {{}}, {parameters}}}"));
         println!("{why}");
         assert_says(
-            &run("render a.yaml", &[&file]),
+            &cli_on("render a.yaml", &[&file]),
             1,
             &format!("{place}: YAML reads this as a number"),
         );
-        assert_says(&run("check a.yaml", &[&file]), 1, "put it in quotes");
+        assert_says(&cli_on("check a.yaml", &[&file]), 1, "put it in quotes");
     }
     let input = "{apiVersion: cloudfront.fn.crossplane.io/v1alpha1, kind: Input, defaults: {tags: {a: 010}}}";
     assert_says(
-        &run("render a.yaml --input b.yaml", &[&site("{bucket: {}}"), &input]),
+        &cli_on("render a.yaml --input b.yaml", &[&website_text("{bucket: {}}"), &input]),
         2,
         "put it in quotes",
     );
-    let duration = site("{bucket: {}, defaultCacheBehavior: {maxTTL: 31_536_000}}");
-    assert_says(&run("render a.yaml", &[&duration]), 0, "31536000");
+    let duration = website_text("{bucket: {}, defaultCacheBehavior: {maxTTL: 31_536_000}}");
+    assert_says(&cli_on("render a.yaml", &[&duration]), 0, "31536000");
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn the_yaml_of_the_aws_cli_keeps_norway() {
         DomainName: files.s3.us-east-1.amazonaws.com
         CustomHeaders: {Items: [{HeaderName: X-Trace, HeaderValue: on}]}
     Restrictions: {GeoRestriction: {RestrictionType: blacklist, Items: [DK, NO]}}";
-    let imported = documents(&run("import a.yaml", &[&response]).out).remove(0);
+    let imported = documents(&cli_on("import a.yaml", &[&response]).out).remove(0);
     assert_eq!(
         imported["spec"]["parameters"]["geoRestriction"],
         yaml("{deny: [DK, 'NO']}")
@@ -93,9 +94,9 @@ fn a_link_that_leads_nowhere_is_an_unreadable_file() {
     for link in ["shop.yaml", "more-sites"] {
         std::os::unix::fs::symlink("gone", folder.path().join(link)).unwrap();
     }
-    let compared = run(
+    let compared = cli_on(
         &format!("diff a.yaml {}", folder.path().display()),
-        &[&site("{bucket: {}}")],
+        &[&website_text("{bucket: {}}")],
     );
     assert_says(&compared, 2, "shop.yaml: is a link that leads nowhere");
     assert_says(&compared, 2, "more-sites: is a link that leads nowhere");

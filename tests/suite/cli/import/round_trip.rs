@@ -5,11 +5,12 @@ use std::fs;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::churn::by_hand;
 use crate::model::{World, cloudfront};
-use crate::models::{config_in, recordings};
-use crate::random::Author;
+use crate::support::author::{Author, seeded};
+use crate::support::by_hand::by_hand;
 use crate::support::client::Request;
+use crate::support::corpus::{config_in, corpus, readbacks};
+use crate::support::edits::spell;
 use crate::support::*;
 
 fn import(document: &Value, flags: &str) -> (Run, Value) {
@@ -22,7 +23,7 @@ fn import(document: &Value, flags: &str) -> (Run, Value) {
 }
 
 fn each_recording_is_imported_and_taken_over_with_no_update(provider: &str) {
-    let recordings = recordings();
+    let recordings = readbacks();
     assert_eq!(recordings.len(), 6);
     for (name, response) in recordings {
         let (run, mut parameters) = import(&response, "--id EEXAMPLE00002");
@@ -89,7 +90,7 @@ fn defaults_and_system_tags_are_left_out() {
     let wanted = "{domain: a.example.com, certificateARN: $CERTIFICATE, tags: {Team: web}, distributionID: E1LIVE, managementPolicies: [Observe],
         origins: [{id: albOrigin, domainName: lb.example.com}, {id: s3Origin, bucket: {name: files, originAccessIdentityID: E1SHARED}}],
         defaultCacheBehavior: {originRequestPolicy: AllViewer}, cacheBehaviors: [$A]}";
-    assert_eq!(import(&live, "").1, parameters(&crate::edits::spell(wanted)));
+    assert_eq!(import(&live, "").1, parameters(&spell(wanted)));
     assert_eq!(import(&live, "--id E1OTHER").0.code, 2);
 }
 
@@ -129,7 +130,7 @@ fn a_difference_is_never_silent() {
 }
 
 proptest! {
-    #![proptest_config(crate::spelling::seeded(128))]
+    #![proptest_config(seeded(128))]
 
     #[test]
     fn importing_an_expanded_website_gives_the_same_distribution(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {
@@ -145,5 +146,38 @@ proptest! {
             distribution.pointer_mut("/spec/forProvider/waitForDeployment").map(Value::take);
         }
         prop_assert_eq!(&again["spec"], &expanded["spec"]);
+    }
+}
+
+#[test]
+fn import_says_when_it_prints_the_values_of_origin_headers() {
+    for (why, host, headers, warns) in [
+        (
+            "of a server",
+            "app.example.com",
+            json!([{"HeaderName": "X-Verify", "HeaderValue": "hunter2"}]),
+            true,
+        ),
+        (
+            "of a bucket",
+            "files.s3.amazonaws.com",
+            json!([{"HeaderName": "Referer", "HeaderValue": "hunter2"}]),
+            true,
+        ),
+        ("there are none", "app.example.com", json!([]), false),
+    ] {
+        let mut origin = json!({"Id": "one", "DomainName": host, "CustomHeaders": {"Items": headers}});
+        if !host.contains(".s3.") {
+            origin["CustomOriginConfig"] = json!({"OriginProtocolPolicy": "https-only"});
+        }
+        let answer = json!({"DistributionConfig": {"Origins": {"Items": [origin]}, "DefaultCacheBehavior": {"TargetOriginId": "one"}}});
+        let run = cli("import -", &[("stdin", answer.to_string().as_bytes())]);
+        assert_eq!(run.out.contains("hunter2"), warns, "{why}: {}", run.out);
+        assert_eq!(
+            run.err.contains("holds the values of origin headers"),
+            warns,
+            "{why}: {}",
+            run.err
+        );
     }
 }

@@ -1,8 +1,9 @@
 //! What `import` prints passes `check`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::*;
+use crate::support::manifests::upjet_distribution;
+use crate::support::*;
 
 /// As `get-distribution` answers, with a merge patch to the configuration.
 fn response(change: &str) -> Value {
@@ -16,8 +17,8 @@ DefaultCacheBehavior: {TargetOriginId: files, ViewerProtocolPolicy: https-only, 
 
 #[track_caller]
 fn import_and_check(change: &str) -> (Run, Value) {
-    let imported = run("import a.yaml", &[&response(change)]);
-    assert_says(&run("check a.yaml", &[&imported.out]), 0, "1 checked");
+    let imported = cli_on("import a.yaml", &[&response(change)]);
+    assert_says(&cli_on("check a.yaml", &[&imported.out]), 0, "1 checked");
     let website = documents(&imported.out).remove(0);
     (imported, website)
 }
@@ -25,13 +26,13 @@ fn import_and_check(change: &str) -> (Run, Value) {
 #[test]
 fn a_website_without_a_namespace_is_not_judged_for_provider_aws() {
     assert_eq!(import_and_check("{}").0.code, 0);
-    let named = run(
+    let named = cli_on(
         "check a.yaml --provider aws.crossplane.io",
         &[&import_and_check("{}").1],
     );
     assert_says(&named, 1, "originAccessControlID");
     assert_says(
-        &run("render a.yaml", &[&import_and_check("{}").1]),
+        &cli_on("render a.yaml", &[&import_and_check("{}").1]),
         1,
         "add one, or give --provider",
     );
@@ -86,9 +87,11 @@ fn what_a_website_may_not_state_is_left_out_and_named() {
 
 #[test]
 fn nothing_is_printed_where_no_valid_website_is_left() {
-    let imported = run(
+    let imported = cli_on(
         "import a.yaml",
-        &[&distribution("{origin: [{originId: files, domainName: 'no host'}]}")],
+        &[&upjet_distribution(
+            "{origin: [{originId: files, domainName: 'no host'}]}",
+        )],
     );
     assert_eq!((imported.code, imported.out.as_str()), (1, ""));
 }

@@ -1,11 +1,15 @@
 //! Whatever Stabilize and `--fix` are given, each guard in it is in their output.
 
 use proptest::prelude::*;
+use serde_json::{Value, json};
 
-use super::*;
 use crate::model::World;
-use crate::random::Author;
-use crate::stabilize::{config_mut, once, with};
+use crate::support::author::{Author, seeded};
+use crate::support::by_hand::{by_hand_with, config_mut, stabilize};
+use crate::support::call::assert_refused;
+use crate::support::client::Request;
+use crate::support::faults::Fault;
+use crate::support::*;
 
 fn fixed(distribution: &Value) -> String {
     cli("check --fix -", &[("stdin", distribution.to_string().as_bytes())]).out
@@ -20,7 +24,7 @@ fn what_cannot_be_read_whole_is_kept_and_reported() {
         ("dist-two-headers", "customHeader"),
     ] {
         let distribution = Fault::named(&format!("safety/{file}")).documents.remove(0);
-        let response = once(&distribution);
+        let response = stabilize(&distribution);
         assert_eq!(response.resource("cdn"), distribution, "{file}");
         let stable = response.condition("Stable");
         assert!(stable.is_false(), "{file}");
@@ -36,7 +40,7 @@ fn what_cannot_be_read_whole_is_kept_and_reported() {
 #[test]
 fn a_multi_tenant_distribution_is_left_alone() {
     let distribution = Fault::named("safety/newer-members").documents.remove(2);
-    assert_eq!(once(&distribution).resource("cdn"), distribution);
+    assert_eq!(stabilize(&distribution).resource("cdn"), distribution);
 }
 
 #[test]
@@ -52,7 +56,7 @@ fn the_limits_hold_for_all_distributions_of_a_call_together() {
         ("25000 values", 2, behaviors(25, 400)),
         ("800 behaviors, origins and groups", 2, behaviors(300, 0)),
     ] {
-        let mut distribution = with(UPJET, "{aliases: null}");
+        let mut distribution = by_hand_with(UPJET, "{aliases: null}");
         config_mut(&mut distribution)["orderedCacheBehavior"] = behaviors;
         let key = |index: usize| format!("cdn-{index:03}");
         let mut request = Request::new(&json!({}), &json!({"mode": "Stabilize"}));
@@ -84,7 +88,7 @@ fn the_limits_hold_for_all_distributions_of_a_call_together() {
 
 #[test]
 fn deep_nesting_is_refused_at_the_depth_limit() {
-    let mut distribution = with(UPJET, "{aliases: null}");
+    let mut distribution = by_hand_with(UPJET, "{aliases: null}");
     // It is built from the inside, as bytes, since no parser would take it.
     let mut nested = Vec::new();
     for _ in 0..20_000 {
@@ -119,7 +123,7 @@ fn deep_nesting_is_refused_at_the_depth_limit() {
 
 /// A distribution whose web ACL was attached in the console, and has since been inherited.
 fn with_an_inherited_web_acl() -> World {
-    let mut world = World::passing_through(with(PROVIDER_AWS, "{webACLID: null}"));
+    let mut world = World::passing_through(by_hand_with(PROVIDER_AWS, "{webACLID: null}"));
     world.settle();
     world.live_mut()["webACLID"] = WEB_ACL.into();
     let mut filled = (*world.cluster.get("distribution").unwrap()).clone();
@@ -191,7 +195,7 @@ fn damage(value: &mut Value, random: &mut fastrand::Rng) {
 }
 
 proptest! {
-    #![proptest_config(crate::spelling::seeded(192))]
+    #![proptest_config(seeded(192))]
 
     #[test]
     fn no_guard_is_lost(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {
@@ -202,7 +206,7 @@ proptest! {
         damage(config_mut(&mut distribution), &mut fastrand::Rng::with_seed(seed));
 
         let stated = distribution.to_string();
-        for output in [once(&distribution).resource("cdn"), yaml(&fixed(&distribution))] {
+        for output in [stabilize(&distribution).resource("cdn"), yaml(&fixed(&distribution))] {
             let output = output.to_string();
             for guard in GUARDS {
                 prop_assert!(output.contains(guard) || !stated.contains(guard), "{} is lost from {}", guard, stated);

@@ -5,11 +5,12 @@ use std::fs;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::churn::{by_hand, controls, standing_cost};
-use crate::edits::{edits, held, settled};
 use crate::model::{Counts, World, cloudfront};
-use crate::random::Author;
+use crate::support::author::{Author, seeded};
+use crate::support::by_hand::{by_hand, by_hand_with, config_mut, controls, stabilize, standing_cost};
 use crate::support::client::{Request, Response};
+use crate::support::corpus::corpus;
+use crate::support::edits::{edits, held, settled};
 use crate::support::*;
 
 fn append(world: &mut World) {
@@ -21,31 +22,6 @@ fn stabilized(distribution: Value) -> World {
     append(&mut world);
     world.settle();
     world
-}
-
-pub fn once(distribution: &Value) -> Response {
-    Request::new(&json!({}), &json!({"mode": "Stabilize"}))
-        .desiring("cdn", distribution)
-        .run()
-}
-
-pub fn config_mut(distribution: &mut Value) -> &mut Value {
-    let mut pointers = [
-        "/spec/forProvider/distributionConfig",
-        "/spec/distributionConfig",
-        "/spec/forProvider",
-    ]
-    .into_iter();
-    let pointer = pointers
-        .find(|pointer| distribution.pointer(pointer).is_some())
-        .unwrap();
-    distribution.pointer_mut(pointer).unwrap()
-}
-
-pub fn with(provider: &str, change: &str) -> Value {
-    let mut distribution = by_hand(provider, &[]);
-    patch(config_mut(&mut distribution), &parameters(change));
-    distribution
 }
 
 fn assert_cured(distribution: Value, why: &str) {
@@ -107,14 +83,14 @@ fn each_public_manifest_settles() {
         patch(&mut manifest, &json!({"status": null}));
         if manifest["apiVersion"] == "cloudfront.aws.upbound.io/v1beta1" {
             // Only the provider's webhook serves this version, so it is converted around the function.
-            manifest = once(&manifest).resource("cdn");
+            manifest = stabilize(&manifest).resource("cdn");
             assert!(
                 manifest["spec"]["forProvider"]["defaultCacheBehavior"][0]["forwardedValues"][0]["cookies"].is_array()
             );
             unwrap_blocks(&mut manifest["spec"], "");
             manifest["apiVersion"] = "cloudfront.aws.upbound.io/v1beta2".into();
         }
-        twins.push(once(&manifest).resource("cdn")["spec"]["forProvider"].clone());
+        twins.push(stabilize(&manifest).resource("cdn")["spec"]["forProvider"].clone());
         assert_cured(manifest, file.to_str().unwrap());
     }
     assert_eq!(twins[2], twins[3], "the two upjet manifests are one site");
@@ -162,7 +138,7 @@ crate::on_each_provider!(edits_take_the_same_detours);
 #[test]
 fn a_field_that_was_never_owned_keeps_its_live_value_until_it_is_stated_and_dropped() {
     let sparse = |change: &str| {
-        with(
+        by_hand_with(
             PROVIDER_AWS,
             &format!(
                 "{{webACLID: null, cacheBehaviors: {{items: [{{pathPattern: /a, targetOriginID: s3Origin, viewerProtocolPolicy: allow-all, cachePolicyID: a}}]}}, {change}}}"
@@ -251,19 +227,22 @@ fn what_cannot_be_made_quiet_is_kept_and_reported() {
             "cdn: spec.forProvider.distributionConfig.origins.items[1].originAccessControlID: provider-aws never reads",
         ),
         (
-            with(PROVIDER_AWS, "{staging: true}"),
+            by_hand_with(PROVIDER_AWS, "{staging: true}"),
             "staging: provider-aws never reads it back",
         ),
-        (with(PROVIDER_AWS, "{enabled: 'no'}"), "enabled: is not true or false"),
         (
-            with(
+            by_hand_with(PROVIDER_AWS, "{enabled: 'no'}"),
+            "enabled: is not true or false",
+        ),
+        (
+            by_hand_with(
                 ACK,
                 "{viewerCertificate: {acmCertificateARN: null, certificate: null, acmCertificateRef: {from: {name: a}}}}",
             ),
             "acmCertificateRef: ACK swaps it",
         ),
     ] {
-        let response = once(&distribution);
+        let response = stabilize(&distribution);
         assert!(
             response.condition("Stable").message.contains(wanted),
             "{wanted}: {:?}",
@@ -275,12 +254,12 @@ fn what_cannot_be_made_quiet_is_kept_and_reported() {
 
 #[test]
 fn unknown_fields_and_values_and_everything_else_are_left_alone() {
-    let mut future = with(
+    let mut future = by_hand_with(
         UPJET,
         "{priceClass: PriceClass_Moon, newer: {a: 1}, retainOnDelete: true, defaultCacheBehavior: {grpcConfig: {enabled: true}}, viewerCertificate: {sslSupportMethod: vip}}",
     );
     config_mut(&mut future)["origin"][0]["customOriginConfig"]["ipAddressType"] = "dualstack".into();
-    let iam = with(
+    let iam = by_hand_with(
         PROVIDER_AWS,
         "{viewerCertificate: {aCMCertificateARN: null, certificate: ASCA1, certificateSource: iam, iamCertificateID: ASCA1}}",
     );
@@ -310,20 +289,20 @@ fn roughen(value: &mut Value, random: &mut fastrand::Rng) {
 }
 
 proptest! {
-    #![proptest_config(crate::spelling::seeded(256))]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn it_is_idempotent_and_leaves_our_own_output_alone(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {
         let mut site = Author::new(seed, provider).site();
         site["bucket"] = json!({"name": "files"});
         let mut ours = Request::new(&website(provider, site), &input(provider)).run().resource("distribution");
-        prop_assert_eq!(&once(&ours).resource("cdn"), &ours);
+        prop_assert_eq!(&stabilize(&ours).resource("cdn"), &ours);
         // Also when nothing tells that it is ours.
         ours["metadata"] = json!({});
-        prop_assert_eq!(&once(&ours).resource("cdn"), &ours);
+        prop_assert_eq!(&stabilize(&ours).resource("cdn"), &ours);
         roughen(config_mut(&mut ours), &mut fastrand::Rng::with_seed(seed));
-        let stable = once(&ours).resource("cdn");
-        prop_assert_eq!(once(&stable).resource("cdn"), stable);
+        let stable = stabilize(&ours).resource("cdn");
+        prop_assert_eq!(stabilize(&stable).resource("cdn"), stable);
     }
 }
 
@@ -333,7 +312,7 @@ fn a_sparse_import_is_seen_before_it_is_filled() {
     let live = settled(PROVIDER_AWS, &["{bucket: null, webACLID: $WEB_ACL}"])
         .live()
         .clone();
-    let mut distribution = with(PROVIDER_AWS, sparse);
+    let mut distribution = by_hand_with(PROVIDER_AWS, sparse);
     distribution["metadata"] = json!({"annotations": {"crossplane.io/external-name": "E1LIVE"}});
     let mut world = World::passing_through(distribution);
     world.aws.seed("E1LIVE", live.clone());
@@ -355,7 +334,7 @@ fn on_upjet_a_ttl_that_is_left_out_is_what_terraform_sends() {
         ),
     ] {
         let legacy = "cachePolicyId: null, originRequestPolicyId: null, forwardedValues: {queryString: true}";
-        let stable = once(&with(
+        let stable = stabilize(&by_hand_with(
             UPJET,
             &format!("{{defaultCacheBehavior: {{{legacy}, {stated}}}}}"),
         ))

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::model::World;
-use crate::parameters::assert_refused;
+use crate::support::call::assert_each_refused;
 use crate::support::*;
 
 fn with_external_dns(provider: &str) -> World {
@@ -174,13 +174,13 @@ fn the_records_of_an_old_zone_keep_the_account_that_can_delete_them() {
 
 #[test]
 fn another_account_needs_a_provider_that_has_configurations() {
-    assert_refused(
+    assert_each_refused(
         ACK,
         "{dns: {providerConfigRef: {name: dns}}}",
         &[("", "input.dns.providerConfigRef: ACK has no")],
     );
     let with_kind = "{dns: {providerConfigRef: {name: dns, kind: ProviderConfig}}}";
-    assert_refused(PROVIDER_AWS, with_kind, &[("", "input.dns.providerConfigRef.kind: ")]);
+    assert_each_refused(PROVIDER_AWS, with_kind, &[("", "input.dns.providerConfigRef.kind: ")]);
 }
 
 #[test]

@@ -2,10 +2,9 @@
 
 use serde_json::json;
 
-use crate::evidence::assert_failed;
-use crate::life::{SITE, settle_serving};
 use crate::model::World;
 use crate::model::aws::Thing;
+use crate::support::rollout::{SITE, assert_failed, settle_serving};
 use crate::support::*;
 
 const OLD: &str = "a.example.com";

@@ -1,9 +1,11 @@
 //! Names that have records already, and records that Route 53 will not delete.
 
-use crate::evidence::assert_failed;
-use crate::life::{SITE, settle_serving};
+use serde_json::{Value, json};
+
 use crate::model::World;
 use crate::model::aws::Thing;
+use crate::support::call::composite_status;
+use crate::support::rollout::{SITE, assert_failed, settle_serving};
 use crate::support::*;
 
 const A: &str = "A a.example.com";
@@ -212,8 +214,40 @@ crate::on_each_provider!(
 #[test]
 fn the_lookups_of_a_site_at_the_limit_of_names_do_not_count_beside_its_records() {
     let names: Vec<_> = (0..240).map(|index| format!("n{index}.example.com")).collect();
-    let site = website(UPJET, serde_json::json!({"aliases": names, "zone": ZONE, "bucket": {}})).to_string();
+    let site = website(UPJET, json!({"aliases": names, "zone": ZONE, "bucket": {}})).to_string();
     let rendered = cli("render site.json --settled", &[("site.json", site.as_bytes())]);
     assert_eq!(rendered.code, 0, "{}", rendered.err);
     assert_eq!(rendered.out.matches("type: AAAA").count(), 240);
+}
+
+fn addressed_names(world: &World) -> Vec<&str> {
+    world
+        .aws
+        .things
+        .keys()
+        .filter_map(|thing| thing.strip_prefix("A "))
+        .collect()
+}
+
+fn with_a_zone_id(site: &str) -> World {
+    let mut world = World::of(ACK, site);
+    world.edit(&format!("{{zone: {ZONE}, bucket: {{}}, certificateARN: $CERTIFICATE}}"));
+    world.input["zones"] = Value::Null;
+    world.settle();
+    world
+}
+
+#[test]
+fn a_public_suffix_is_no_zone() {
+    let world = with_a_zone_id("{domain: shop.example.ne.jp, aliases: [other.ne.jp]}");
+    assert_eq!(addressed_names(&world), ["shop.example.ne.jp"]);
+    assert_eq!(composite_status(&world.last)["dnsRecords"][0]["name"], "other.ne.jp");
+}
+
+#[test]
+fn a_new_first_alias_does_not_rename_the_zone() {
+    let mut world = with_a_zone_id("{aliases: [shop.example.com]}");
+    world.edit("{aliases: [a.example.org, shop.example.com]}");
+    world.settle();
+    assert_eq!(addressed_names(&world), ["shop.example.com"]);
 }

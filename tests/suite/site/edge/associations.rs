@@ -1,6 +1,6 @@
 //! Which behaviors run which functions, and what is said when one runs nowhere or is displaced.
 
-use crate::parameters::respond;
+use crate::support::call::respond;
 use crate::support::*;
 
 const FUNCTIONS: &str = "functions: [{name: office, code: 'function handler(e) { return e.request }'}]";

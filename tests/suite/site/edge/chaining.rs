@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{code_of_default_behavior, send};
 use crate::model::World;
+use crate::support::edge::{code_of_default_behavior, send};
 use crate::support::*;
 
 /// `statements` have the request as `r`.

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::parameters::respond;
-use crate::support::javascript::{self, njs};
+use crate::support::call::respond;
+use crate::support::javascript;
+use crate::support::javascript::njs;
 use crate::support::*;
 use Verdict::{Accepted, Refused, Warned};
 

@@ -3,15 +3,14 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::evidence::assert_failed;
 use crate::model::{World, each_behavior};
-use crate::parameters::respond;
-use crate::scripts::send_with;
+use crate::support::call::respond;
 use crate::support::client::{Request, Resource, Resources};
+use crate::support::edge::send_with;
+use crate::support::rollout::assert_failed;
 use crate::support::*;
 
 const SITE: &str = "{domain: a.example.com, zone: example.com, bucket: {}, basicAuth: {secretName: login}}";
-const WITH_FUNCTIONS: [&str; 3] = [UPJET, UPJET_CLUSTER, ACK];
 
 fn live_code(world: &World) -> &str {
     world

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{code, unrelated};
-use crate::parameters::respond;
-use crate::scripts::send;
+use crate::support::call::respond;
+use crate::support::edge::{code_for, send, unrelated_redirects};
 use crate::support::*;
 
 fn site(redirects: &[Value]) -> String {
@@ -41,8 +40,12 @@ fn characters_searched(code: &str, path: &str) -> u64 {
 fn with_many_lengths_of_prefix_a_request_reads_each_entry_once() {
     let stated = read("tests/faults/code/many-prefixes.yaml");
     let migrated = items(&stated["spec"]["parameters"]["redirects"]).to_vec();
-    for redirects in [migrated, prefixes(60), [unrelated(170), prefixes(10)].concat()] {
-        let code = code(&site(&redirects));
+    for redirects in [
+        migrated,
+        prefixes(60),
+        [unrelated_redirects(170), prefixes(10)].concat(),
+    ] {
+        let code = code_for(&site(&redirects));
         for path in ["/missing".to_owned(), "/".repeat(255), "/a".repeat(127)] {
             let searched = characters_searched(&code, &path);
             assert!(
@@ -66,13 +69,16 @@ fn a_list_that_no_code_searches_in_time_is_warned_of_and_works() {
         warnings.contains("redirects: searching them may take a request over 100 µs"),
         "{warnings}"
     );
-    assert_eq!(send(&code(&site(&redirects)), "GET", "a.com", "/ppp/a"), "301 /new/a");
+    assert_eq!(
+        send(&code_for(&site(&redirects)), "GET", "a.com", "/ppp/a"),
+        "301 /new/a"
+    );
 }
 
 /// The count is the one that fitted when there was only one table.
 #[test]
 fn a_list_with_no_room_for_faster_code_still_fits() {
-    let redirects = |count| [prefixes(20), unrelated(count)].concat();
+    let redirects = |count| [prefixes(20), unrelated_redirects(count)].concat();
     let refusal = respond(UPJET, &site(&redirects(400)), "{}").fatal().unwrap().to_owned();
     assert!(refusal.contains("only the first 262 of 420"), "{refusal}");
     assert!(warnings(&redirects(262 - 20)).contains("over 100 µs"));
@@ -81,8 +87,12 @@ fn a_list_with_no_room_for_faster_code_still_fits() {
 /// Other code would publish these sites' functions again.
 #[test]
 fn a_list_that_is_quick_in_one_table_stays_in_one() {
-    for redirects in [unrelated(220), [unrelated(140), prefixes(2)].concat(), prefixes(12)] {
-        assert!(code(&site(&redirects)).contains("var table = "));
+    for redirects in [
+        unrelated_redirects(220),
+        [unrelated_redirects(140), prefixes(2)].concat(),
+        prefixes(12),
+    ] {
+        assert!(code_for(&site(&redirects)).contains("var table = "));
         assert_eq!(warnings(&redirects), "");
     }
 }

@@ -1,25 +1,19 @@
 //! `redirects`, `fallbackPath`, and a site's own function beside them.
 
-mod cost;
-
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::model::aws::Thing;
 use crate::model::{World, each_behavior};
-use crate::parameters::respond;
-use crate::scripts::{code_of_default_behavior, send};
+use crate::support::call::respond;
+use crate::support::edge::{code_for, send, unrelated_redirects};
 use crate::support::*;
 
 const OWN: &str = "functions: [{name: own, code: \"function handler(e) { e.request.uri = '/en' + e.request.uri; return e.request }\"}]";
 const ATTACHED: &str = "functionAssociations: [{eventType: viewer-request, function: own}]";
 
-fn code(parameters: &str) -> String {
-    code_of_default_behavior(World::of(ACK, parameters))
-}
-
 #[test]
 fn a_redirect_answers_as_it_is_written() {
-    let code = code(
+    let code = code_for(
         r##"{bucket: {}, redirects: [
             {from: /blog/about, to: /about}, {from: /blog/*, to: "https://b.com/*", status: 302}, {from: /old/*, to: /*},
             {from: /find, to: "/search?all=1#top"}, {from: /über uns, to: "/a'\"</script>${b}"}, {from: /kept, to: /k, status: 307}]}"##,
@@ -191,29 +185,15 @@ fn what_is_only_doubtful_is_a_warning() {
     }
 }
 
-/// Paths of 30 characters, which share nothing but one of three short prefixes.
-fn unrelated(count: usize) -> Vec<Value> {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut path = || {
-        let prefix = random.choice(["/blog/", "/docs/", "/shop/"]).unwrap();
-        prefix
-            .chars()
-            .chain(std::iter::repeat_with(|| random.lowercase()))
-            .take(30)
-            .collect::<String>()
-    };
-    (0..count).map(|_| json!({"from": path(), "to": path()})).collect()
-}
-
 #[test]
 fn two_hundred_fit_beside_the_other_rules_and_past_the_limit_the_error_says_how_many_do() {
     let site = |count| {
         json!({"domain": "www.example.com", "redirectFrom": ["example.com"], "certificateARN": CERTIFICATE, "bucket": {},
-            "loadBalancer": null, "routing": "DirectoryIndex", "redirects": unrelated(count)})
+            "loadBalancer": null, "routing": "DirectoryIndex", "redirects": unrelated_redirects(count)})
     };
-    let code = code(&site(200).to_string());
+    let code = code_for(&site(200).to_string());
     assert!(code.len() <= 10_240);
-    for redirect in unrelated(200).iter().step_by(7) {
+    for redirect in unrelated_redirects(200).iter().step_by(7) {
         let answer = send(&code, "GET", "www.example.com", text(&redirect["from"]));
         assert_eq!(answer, format!("301 {}", text(&redirect["to"])));
     }
@@ -245,7 +225,7 @@ fn own_code_runs_between_redirects_and_routing() {
              redirects: [{{from: /old, to: /new/}}], defaultCacheBehavior: {{{ATTACHED}{more}}}}}"
         )
     };
-    let (chained, giving_way) = (code(&site("")), code(&site(", routing: None")));
+    let (chained, giving_way) = (code_for(&site("")), code_for(&site(", routing: None")));
     for (why, code, host, target, wanted) in [
         (
             "names come first",

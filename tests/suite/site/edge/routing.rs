@@ -1,14 +1,12 @@
-//! The JavaScript that a site publishes, run in QuickJS and njs.
-
-mod associations;
-mod chaining;
-mod runtime;
+//! The code that `routing` and `redirectFrom` generate, run in QuickJS and njs.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::model::aws::Thing;
 use crate::model::{World, each_behavior};
+use crate::support::call::respond;
+use crate::support::edge::send;
 use crate::support::*;
 
 /// The published code of each behavior, by pattern.
@@ -29,50 +27,8 @@ fn published(name: &str) -> Vec<(String, Option<String>)> {
         .collect()
 }
 
-pub fn code_of_default_behavior(mut world: World) -> String {
-    world.settle();
-    let arn = text(&world.live()["defaultCacheBehavior"]["functionAssociations"]["items"][0]["functionARN"]);
-    let Some(Thing::Function { live: Some(code), .. }) = world.aws.things.get(arn) else {
-        panic!("none is published")
-    };
-    code.clone()
-}
-
 fn visit(code: &str, host: &str, target: &str) -> String {
     send(code, "GET", host, target)
-}
-
-/// The URI that reaches the origin, or `301 location`.
-pub fn send(code: &str, method: &str, host: &str, target: &str) -> String {
-    send_with(code, method, json!({"host": {"value": host}}), target)
-}
-
-pub fn send_with(code: &str, method: &str, headers: Value, target: &str) -> String {
-    let (uri, query) = target.split_once('?').unwrap_or((target, ""));
-    let mut querystring = json!({});
-    for (key, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
-        match querystring.get_mut(key) {
-            None => querystring[key] = json!({"value": value}),
-            Some(entry) => {
-                let earlier = entry
-                    .get("multiValue")
-                    .map_or_else(|| vec![entry.clone()], |values| items(values).to_vec());
-                entry["multiValue"] = [earlier, vec![json!({"value": value})]].concat().into();
-            }
-        }
-    }
-    let event = json!({"request": {"method": method, "uri": uri, "querystring": querystring, "headers": headers}});
-    let answer = javascript::run(code, &[event]).remove(0);
-    match answer["uri"].as_str() {
-        Some(uri) => uri.to_owned(),
-        None => format!(
-            "{} {}",
-            answer["statusCode"],
-            text(&answer["headers"]["location"]["value"])
-        )
-        .trim()
-        .to_owned(),
-    }
 }
 
 /// https://github.com/aws-samples/sample-collaborative-ai-dlc/issues/186
@@ -167,14 +123,10 @@ fn the_apex_redirects_on_every_behavior() {
 #[test]
 fn the_engines_agree_on_each_examples_generated_functions() {
     let mut generated = std::collections::BTreeSet::new();
-    for Example { site, input, .. } in examples(ACK) {
+    for Example { site, input, .. } in accepted_examples(ACK) {
         let response = client::Request::new(&site, &input).run();
-        let keys = if response.fatal().is_none() {
-            response.keys()
-        } else {
-            Vec::new()
-        };
-        for key in keys
+        for key in response
+            .keys()
             .into_iter()
             .filter(|key| key.starts_with("routing-") || key.starts_with("chained-"))
         {
@@ -211,7 +163,7 @@ fn names_that_do_not_fit_a_function_or_are_no_names_are_refused() {
     ] {
         let change = json!({"domain": "www.example.com", "certificateARN": CERTIFICATE, "redirectFrom": names});
         assert!(
-            crate::parameters::respond(UPJET, &change.to_string(), "{}")
+            respond(UPJET, &change.to_string(), "{}")
                 .fatal()
                 .unwrap()
                 .contains(wanted)

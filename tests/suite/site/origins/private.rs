@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use crate::model::World;
-use crate::model::aws::{Thing, distribution_arn};
-use crate::parameters::{assert_refused, respond};
+use crate::model::aws::Thing;
+use crate::model::ids::distribution_arn;
+use crate::support::call::{assert_each_refused, respond};
 use crate::support::*;
 
 const BALANCER: &str = "arn:aws:elasticloadbalancing:eu-west-1:111122223333:loadbalancer/app/a/1";
@@ -223,13 +224,13 @@ fn what_cannot_be_private_is_refused() {
             "speaks only HTTPS",
         ),
     ];
-    assert_refused(UPJET, "{}", &rows);
+    assert_each_refused(UPJET, "{}", &rows);
     let rows = [
         (&*balancer, "loadBalancer.arn: provider-aws has no VPC"),
         (&function, "needs an origin access control"),
     ];
-    assert_refused(PROVIDER_AWS, "{}", &rows);
-    assert_refused(
+    assert_each_refused(PROVIDER_AWS, "{}", &rows);
+    assert_each_refused(
         UPJET,
         "{forbidden: [loadBalancer.vpcOriginID]}",
         &[(&balancer, "loadBalancer.arn: the platform forbids")],

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::model::World;
-use crate::parameters::respond;
+use crate::support::call::respond;
 use crate::support::*;
 
 const HEADER: &str = "secretHeaders: {X-Verify: {secretName: origin-verify, key: value}}";

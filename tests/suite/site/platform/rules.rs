@@ -2,7 +2,10 @@
 //!
 //! Two places with the same name and description are one parameter, which the function works out another way.
 
-use super::*;
+use serde_json::{Value, json};
+
+use crate::support::call::{assert_refused, assert_sound, respond_to_site};
+use crate::support::*;
 
 /// A field that holds no further fields.
 #[derive(Clone, Debug)]
@@ -121,7 +124,7 @@ fn a_forbidden_parameter_is_forbidden_in_every_place() {
             .filter(|place| place.is_same_as(rule) && !is_another_origin(place))
         {
             let (rule_text, site) = (rule.path.join("."), place.site_like(rule, place.sample(0)));
-            let response = respond(UPJET, &site.to_string(), &json!({"forbidden": [rule_text]}).to_string());
+            let response = respond_to_site(UPJET, &site.to_string(), &json!({"forbidden": [rule_text]}).to_string());
             assert_refused(
                 &response,
                 &format!("{}: the platform forbids {rule_text};", place.name()),
@@ -171,7 +174,7 @@ fn a_forbidden_effect_is_forbidden_under_another_name() {
     ] {
         let mut stated = json!({"bucket": {}});
         patch(&mut stated, &yaml(site));
-        let response = respond(UPJET, &stated.to_string(), &format!("{{forbidden: [{rule}]}}"));
+        let response = respond_to_site(UPJET, &stated.to_string(), &format!("{{forbidden: [{rule}]}}"));
         assert_eq!(
             response.fatal().is_some_and(|said| said.contains("forbids")),
             is_refused,
@@ -182,7 +185,7 @@ fn a_forbidden_effect_is_forbidden_under_another_name() {
 
 /// What a site sends, or `None` if it is refused.
 fn outcome(site: &Value, enforced: &Value) -> Option<Vec<Value>> {
-    let response = respond(UPJET, &site.to_string(), &json!({"enforced": enforced}).to_string());
+    let response = respond_to_site(UPJET, &site.to_string(), &json!({"enforced": enforced}).to_string());
     response
         .fatal()
         .is_none()
@@ -249,7 +252,7 @@ fn an_enforced_parameter_holds_in_every_place() {
 fn a_site_that_has_the_enforced_effect_anyway_is_accepted() {
     let api = "{origins: [{id: api, domainName: api.example.com}]}";
     assert_refused(
-        &respond(UPJET, api, "{enforced: {loadBalancer: {readTimeout: 9}}}"),
+        &respond_to_site(UPJET, api, "{enforced: {loadBalancer: {readTimeout: 9}}}"),
         "origins[0].readTimeout: gets past",
     );
     for (why, enforced, site) in [
@@ -267,7 +270,7 @@ fn a_site_that_has_the_enforced_effect_anyway_is_accepted() {
             "{bucket: {}, cacheBehaviors: [{pathPattern: /a/*, targetOriginID: s3Origin}]}",
         ),
     ] {
-        assert_sound(&respond(UPJET, site, &format!("{{enforced: {enforced}}}")), why);
+        assert_sound(&respond_to_site(UPJET, site, &format!("{{enforced: {enforced}}}")), why);
     }
 }
 
@@ -286,10 +289,10 @@ fn isolation_covers_every_parameter_that_names_something_that_exists() {
     for leaf in all.iter().filter(names_something) {
         let site = leaf.stating(leaf.sample(0));
         assert_refused(
-            &respond(UPJET, &site.to_string(), "{isolateTenants: true}"),
+            &respond_to_site(UPJET, &site.to_string(), "{isolateTenants: true}"),
             &format!("{}: names something", leaf.name()),
         );
-        let supplied = respond(
+        let supplied = respond_to_site(
             UPJET,
             &site.to_string(),
             &json!({"isolateTenants": true, "defaults": site}).to_string(),
@@ -356,7 +359,7 @@ fn isolation_refuses_other_ways_in_and_allows_what_is_the_sites_own() {
             .as_object_mut()
             .unwrap()
             .extend(parameters(platform).as_object().unwrap().clone());
-        let response = respond(UPJET, &stated.to_string(), &input.to_string());
+        let response = respond_to_site(UPJET, &stated.to_string(), &input.to_string());
         match wanted {
             Some(field) => assert_refused(&response, &format!("{field}: ")),
             None => assert_sound(&response, site),
@@ -379,18 +382,18 @@ fn allowed_names_confine_each_kind_of_name() {
             Some("redirectFrom: "),
         ),
     ] {
-        let response = respond(UPJET, &format!("{{bucket: {{}}, {site}}}"), input);
+        let response = respond_to_site(UPJET, &format!("{{bucket: {{}}, {site}}}"), input);
         match wanted {
             Some(field) => assert_refused(&response, field),
             None => assert_sound(&response, site),
         }
     }
     assert_refused(
-        &respond(UPJET, "{bucket: {}}", "{allowedNames: ['a*.example.com']}"),
+        &respond_to_site(UPJET, "{bucket: {}}", "{allowedNames: ['a*.example.com']}"),
         "input.allowedNames[0]: is not a host name",
     );
     assert_refused(
-        &respond(UPJET, "{bucket: {}, domain: a.example.com}", "{allowedNames: []}"),
+        &respond_to_site(UPJET, "{bucket: {}, domain: a.example.com}", "{allowedNames: []}"),
         "there are none",
     );
 }

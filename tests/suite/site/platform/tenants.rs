@@ -1,6 +1,10 @@
-//! Sites that got past their platform's rules, or reached what another team owns.
+//! No site gets past its platform's rules, or reaches what another team owns.
 
-use super::*;
+use serde_json::json;
+
+use crate::support::call::{assert_refused, assert_sound, sent_on_upjet};
+use crate::support::faults::{Fault, rows};
+use crate::support::*;
 
 rows! {
     another_origins_shield_is_forbidden_too: "tenants/bucket-common", assert_refused, "origins[0].shieldRegion: the platform forbids";
@@ -61,7 +65,7 @@ fn observing_does_not_dodge_what_is_enforced() {
 
 #[test]
 fn a_label_does_not_forge_the_namespace() {
-    let config = sent(&Fault::named("tenants/label").answer());
+    let config = sent_on_upjet(&Fault::named("tenants/label").answer());
     assert_eq!(config["loggingConfig"]["prefix"], "team-b/shop/");
     assert_eq!(config["tags"]["CostCenter"], "team-b");
 }

@@ -1,0 +1,6 @@
+//! `check`.
+
+mod findings;
+mod manifests;
+mod validation;
+mod what_is_read;

@@ -1,0 +1,5 @@
+//! `diff`.
+
+mod changes;
+mod effects;
+mod foresight;

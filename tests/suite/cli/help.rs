@@ -1,0 +1,17 @@
+//! `--help` and `completions`.
+
+use crate::support::*;
+
+#[test]
+fn every_command_has_an_example_and_completions_know_it() {
+    let completions = cli("completions bash", &[]).out;
+    for command in ["render", "check", "import", "diff", "explain", "schema", "completions"] {
+        assert!(
+            cli(&format!("{command} --help"), &[])
+                .out
+                .contains(&format!("function-cloudfront {command} "))
+                && completions.contains(command)
+        );
+        assert!(cli(&format!("{command} --help"), &[]).out.contains("Example"));
+    }
+}

@@ -1,0 +1,4 @@
+//! `import`.
+
+mod round_trip;
+mod validity;

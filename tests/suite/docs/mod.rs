@@ -1,0 +1,4 @@
+//! The manual is held to the product.
+
+mod figures;
+mod pages;

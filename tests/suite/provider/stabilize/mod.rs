@@ -1,0 +1,4 @@
+//! `mode: Stabilize`.
+
+mod guards;
+mod settling;

@@ -1,0 +1,8 @@
+//! The gRPC server.
+
+mod listening;
+mod metrics;
+mod protocol;
+mod soak;
+mod stalls;
+mod surroundings;

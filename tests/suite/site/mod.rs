@@ -1,0 +1,14 @@
+//! What the parameters mean, and which sites are refused or warned of.
+
+mod caching;
+mod edge;
+mod limits;
+mod newer_fields;
+mod origins;
+mod parameters;
+mod platform;
+mod policies;
+mod refusals;
+mod safety;
+mod serving;
+mod spelling;

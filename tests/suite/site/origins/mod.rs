@@ -1,0 +1,4 @@
+//! Origins that need more than a host.
+
+mod private;
+mod sources;

@@ -1,0 +1,97 @@
+//! The table of edits in `tests/edits.yaml`, which the lab runs too.
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use super::files::read;
+use super::json::{items, text};
+use super::providers::{ACK, PROVIDER_AWS};
+use crate::model::{Counts, World, cloudfront};
+
+static TABLE: LazyLock<Value> = LazyLock::new(|| read("tests/edits.yaml"));
+
+const A: &str = "{pathPattern: /a/*, targetOriginID: s3Origin}";
+
+const B: &str = "{pathPattern: /b/*, targetOriginID: albOrigin}";
+
+pub fn base() -> String {
+    TABLE["base"].to_string()
+}
+
+/// The name, the state before, and the edit.
+pub fn edits() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    static TEXTS: LazyLock<Vec<(&str, String, String)>> = LazyLock::new(|| {
+        let rows = items(&TABLE["edits"]).iter();
+        rows.map(|row| (text(&row["name"]), row["before"].to_string(), row["edit"].to_string()))
+            .collect()
+    });
+    TEXTS
+        .iter()
+        .map(|(name, before, edit)| (*name, before.as_str(), edit.as_str()))
+}
+
+/// `$A` and `$B` are two behaviors.
+pub fn spell(source: &str) -> String {
+    source.replace("$A", A).replace("$B", B)
+}
+
+pub fn settled(provider: &str, changes: &[&str]) -> World {
+    let mut world = World::of(provider, &base());
+    changes.iter().for_each(|change| world.edit(&spell(change)));
+    world.settle();
+    assert!(world.is_ready(), "{changes:?}: {:?}", world.last.conditions);
+    world
+}
+
+/// The field that a provider holds back for this edit.
+pub fn held(provider: &str, edit: &str) -> Option<&'static str> {
+    let family = match provider {
+        PROVIDER_AWS => "provider-aws",
+        ACK => "ack",
+        _ => "upjet",
+    };
+    items(&TABLE["edits"]).iter().find(|row| row["name"] == edit)?["held"][family].as_str()
+}
+
+/// What the edit cost, or `None` if it is held back.
+pub fn make_edit(provider: &str, (name, before, edit): (&str, &str, &str)) -> Option<Counts> {
+    let mut world = settled(provider, &[before]);
+    let old = cloudfront::meaning(world.live());
+    world.edit(&spell(edit));
+    let cost = world.settle();
+    world.assert_quiet(5, name);
+    assert_eq!(
+        (&world.aws.refusals[..], &world.refused_applies[..]),
+        (&[][..], &[][..]),
+        "{name}"
+    );
+    assert!(world.is_ready(), "{name}: {:?}", world.last.conditions);
+    let stable = world.condition("Stable").clone();
+    let Some(field) = held(provider, name) else {
+        assert!(stable.is_true() && cost.events == 0, "{name}: {:?}", world.events);
+        assert_eq!(
+            cloudfront::meaning(world.live()),
+            cloudfront::meaning(settled(provider, &[before, edit]).live()),
+            "{name}"
+        );
+        assert_ne!(cloudfront::meaning(world.live()), old, "{name}");
+        return Some(cost);
+    };
+    assert!(
+        stable.is_false() && stable.message.starts_with(&format!("{field}: ")),
+        "{name}: {stable:?}"
+    );
+    assert_eq!(
+        (cloudfront::meaning(world.live()), cost.updates, cost.events),
+        (old, 0, 1),
+        "{name}"
+    );
+    world.edit("{description: another edit}");
+    assert_eq!(
+        (world.settle().updates, text(&world.live()["comment"])),
+        (1, "another edit"),
+        "{name}"
+    );
+    None
+}
