@@ -5,9 +5,9 @@ use serde_json::Value;
 use crate::model::{World, cloudfront};
 use crate::support::by_hand::by_hand;
 use crate::support::edits::{edits, make_edit, settled};
+use crate::support::effort::sample;
 use crate::support::pages::assert_page_has;
 use crate::support::recordings::recorded;
-
 use crate::support::*;
 
 const COLUMNS: [(&str, &str); 3] = [(PROVIDER_AWS, "provider-aws"), (UPJET, "upjet"), (ACK, "ACK")];
@@ -18,7 +18,7 @@ fn figures(provider: &str) -> Value {
 
 fn each_edit_costs_the_models_what_it_cost_the_real_controllers(provider: &str) {
     let figures = figures(provider);
-    for edit in edits() {
+    for edit in sample(2, provider, edits()) {
         let real = &figures[edit.0];
         assert!(!real.is_null(), "{} has not run in the lab", edit.0);
         assert_eq!(

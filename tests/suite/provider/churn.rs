@@ -3,6 +3,7 @@
 use crate::model::{Counts, World};
 use crate::support::by_hand::{Control, controls, standing_cost};
 use crate::support::edits::settled;
+use crate::support::effort::{quick_or_thorough, sample};
 use crate::support::*;
 
 #[test]
@@ -14,11 +15,11 @@ fn a_sparse_behavior_climbs_two_generations_a_round() {
     assert_eq!(generations, [2, 4, 6, 8, 10]);
 }
 
-fn every_example_stays_quiet_for_100_rounds(provider: &str) {
-    for Example { name, site, input } in accepted_examples(provider)
-        .into_iter()
-        .filter(|example| example.name != "import-live")
-    {
+fn every_example_stays_quiet(provider: &str) {
+    let mut examples = accepted_examples(provider);
+    // It adopts a distribution, which this account lacks.
+    examples.retain(|example| example.name != "import-live");
+    for Example { name, site, input } in sample(4, provider, examples) {
         let mut world = World::new(site, input);
 
         let cost = world.settle();
@@ -33,11 +34,11 @@ fn every_example_stays_quiet_for_100_rounds(provider: &str) {
             world.aws.refusals,
             world.refused_applies
         );
-        world.assert_quiet(100, &name);
+        world.assert_quiet(quick_or_thorough(5, 100), &name);
     }
 }
 
-crate::on_each_provider!(every_example_stays_quiet_for_100_rounds);
+crate::on_each_provider!(every_example_stays_quiet);
 
 #[test]
 fn the_controls_churn_and_the_same_sites_as_websites_do_not() {

@@ -4,10 +4,11 @@ use serde_json::Value;
 
 use crate::model::World;
 use crate::support::edits::{edits, make_edit, settled, spell};
+use crate::support::effort::sample;
 use crate::support::*;
 
 fn every_edit_arrives_in_one_update(provider: &str) {
-    for edit in edits() {
+    for edit in sample(4, provider, edits()) {
         assert!(
             make_edit(provider, edit).is_none_or(|cost| cost.updates == 1),
             "{}",

@@ -155,7 +155,9 @@ fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
     }
 }
 
-fn crossplane_was_seen_to_call_again_before_the_provider_acted(provider: &str) {
+/// This guards the recordings, and does not call the function. The replays above prove little of a recording
+/// that lacks the dangerous moment, in which Crossplane shows a new spec beside the old status.
+fn the_recording_shows_a_new_spec_beside_an_old_status(provider: &str) {
     let calls = history(provider).concat();
     let distributions: Vec<_> = calls.iter().map(|call| &call["observed"]["distribution"]).collect();
     let shows_new_spec_beside_old_status = |pair: &[&Value]| {
@@ -239,6 +241,6 @@ crate::on_each_provider!(
     nothing_irreversible_comes_before_the_recorded_deployment,
     a_recorded_rotation_is_ready_only_once_it_is_deployed,
     recorded_connections_come_before_their_use_and_go_after_it,
-    crossplane_was_seen_to_call_again_before_the_provider_acted,
+    the_recording_shows_a_new_spec_beside_an_old_status,
     the_models_end_each_recorded_stage_as_the_real_controllers_did,
 );

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::model::{World, cloudfront};
+use crate::support::effort::quick_or_thorough;
 use crate::support::rollout::{assert_failed, delete_site, settle_serving};
 use crate::support::*;
 
@@ -49,10 +50,10 @@ fn a_described_distribution_is_taken_over_with_no_update(provider: &str) {
         "{:?}",
         world.last.conditions
     );
-    world.assert_quiet(100, "observed");
+    world.assert_quiet(quick_or_thorough(5, 100), "observed");
     world.edit(CONTROL);
     world.settle();
-    world.assert_quiet(100, "controlled");
+    world.assert_quiet(quick_or_thorough(5, 100), "controlled");
     assert_eq!(
         (
             world.aws.updates,

@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::model::World;
 use crate::model::aws::Thing;
 use crate::support::client::Request;
+use crate::support::effort::sample;
 use crate::support::rollout::{LOAD_BALANCER, SITE, assert_failed, delete_site, settle_serving, settle_truthfully};
 use crate::support::*;
 
@@ -75,10 +76,10 @@ fn a_refused_publish_is_reported_and_tried_again() {
 
 #[test]
 fn the_wanted_code_is_live_whenever_the_site_is_ready() {
-    for (provider, rounds) in WITH_FUNCTIONS
+    let cases = WITH_FUNCTIONS
         .into_iter()
-        .flat_map(|one| (0..6).map(move |rounds| (one, rounds)))
-    {
+        .flat_map(|provider| (0..6).map(move |rounds| (provider, rounds)));
+    for (provider, rounds) in sample(3, "", cases) {
         for last in [1, 3] {
             let mut world = running_code(provider, "{}");
             world.edit(&with_code(2));

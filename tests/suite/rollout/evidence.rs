@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::model::World;
+use crate::support::effort::sample;
 use crate::support::rollout::{LOAD_BALANCER, SITE, assert_failed, bucket_policy, settle_serving, settle_truthfully};
 
 fn a_bucket_outlives_an_edit_that_cloudfront_refuses(provider: &str) {
@@ -46,7 +47,7 @@ fn an_edit_is_not_deployed_while_the_controller_stands_still(provider: &str) {
 }
 
 fn an_edit_that_is_undone_is_ready_only_when_the_edge_has_undone_it(provider: &str) {
-    for rounds in 0..6 {
+    for rounds in sample(2, provider, 0..6) {
         let mut world = World::running(provider, LOAD_BALANCER);
         world.edit("{description: edited}");
         world.compose();

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::aws::{Faults, Thing};
 use crate::model::{World, cloudfront, each_behavior};
+use crate::support::effort::sample;
 use crate::support::rollout::{GUARDED, SITE};
 use crate::support::*;
 
@@ -198,7 +199,7 @@ fn faults_at_every_step_are_survived(provider: &str) {
         let cases = FAULTS
             .into_iter()
             .flat_map(|fault| (0..steps).map(move |step| (fault, step)));
-        for (fault, step) in cases {
+        for (fault, step) in sample(2, provider, cases) {
             let (mut world, why) = (
                 start(provider, is_edit),
                 format!("{fault} at step {step}, edit {is_edit}"),

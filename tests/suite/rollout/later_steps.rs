@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::World;
 use crate::model::aws::Thing;
+use crate::support::effort::sample;
 use crate::support::*;
 
 const SITE: &str = "{domain: a.example.com, zone: example.com, bucket: {name: files, create: true}, loadBalancer: {endpoint: lb.example.com},
@@ -102,7 +103,7 @@ fn assert_ready_and_quiet(world: &mut World, why: &str) {
 }
 
 fn a_new_site_becomes_ready_and_takes_edits(provider: &str) {
-    for row @ (shown, _) in &rows() {
+    for row @ (shown, _) in &sample(1, provider, rows()) {
         let mut world = World::of(provider, SITE);
         add_step(&mut world, provider, row);
         assert!(world.settle().updates <= 2, "{shown}");
@@ -129,7 +130,7 @@ fn a_new_site_becomes_ready_and_takes_edits(provider: &str) {
 }
 
 fn a_step_comes_to_a_running_site_and_goes_with_one_update(provider: &str) {
-    for row @ (shown, _) in &rows() {
+    for row @ (shown, _) in &sample(1, provider, rows()) {
         let mut world = World::running(provider, SITE);
         add_step(&mut world, provider, row);
         assert_eq!(

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::model::aws::Thing;
 use crate::model::{World, cloudfront};
 use crate::support::author::{Author, Event};
+use crate::support::effort::seeds;
 use crate::support::*;
 
 /// The pipeline's answer may be applied after others have acted.
@@ -223,25 +224,20 @@ fn replay(provider: &str, history: &[Event]) -> bool {
 }
 
 fn random_edits_settle_as_wanted(provider: &str) {
-    let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
-    let (first, cases) = (number("FIRST_SEED", 0), number("CASES", 256));
-    let outcome = |seed| {
+    let mut failed = Vec::new();
+    let mut held_back = 0;
+    for seed in seeds(2, 256) {
         let history = Author::new(seed, provider).history();
-        let outcome = std::panic::catch_unwind(|| replay(provider, &history));
-        if outcome.is_err() {
-            println!("seed {seed}: {}", json!(history));
+        match std::panic::catch_unwind(|| replay(provider, &history)) {
+            Ok(is_held_back) => held_back += usize::from(is_held_back),
+            Err(_) => {
+                println!("seed {seed}: {}", json!(history));
+                failed.push(seed);
+            }
         }
-        outcome.ok()
-    };
-    let outcomes: Vec<_> = (first..first + cases).map(|seed| (seed, outcome(seed))).collect();
-    let failed: Vec<_> = outcomes
-        .iter()
-        .filter(|(_, outcome)| outcome.is_none())
-        .map(|(seed, _)| seed)
-        .collect();
+    }
     assert!(failed.is_empty(), "repeat one of {failed:?} with FIRST_SEED=n CASES=1");
-    let held = outcomes.iter().filter(|(_, outcome)| *outcome == Some(true)).count();
-    println!("{provider}: {cases} cases, {held} with an edit held back");
+    println!("{provider}: {held_back} cases had an edit held back");
 }
 
 crate::on_each_provider!(random_edits_settle_as_wanted);

@@ -6,8 +6,11 @@ use std::time::Duration;
 
 use serde_json::json;
 use tonic::Code;
+use tonic::transport::Channel;
 
+use crate::support::call::small_request;
 use crate::support::client::{Meta, Request, Response};
+use crate::support::effort::quick_or_thorough;
 use crate::support::server::{RUNTIME, Server, V1, call, unary};
 use crate::support::tls::Authority;
 use crate::support::*;
@@ -27,20 +30,32 @@ fn requests() -> Vec<Request> {
 }
 
 fn resident_kilobytes(server: &Server) -> usize {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap_or_default();
-    status
-        .split("VmRSS:")
-        .nth(1)
-        .and_then(|rest| rest.split_whitespace().next()?.parse().ok())
-        .unwrap_or(0)
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    line.trim_end_matches("kB").trim().parse().unwrap()
 }
 
-/// `CALLS=1000000` makes it a soak test, which also watches memory.
-#[test]
-fn bad_traffic_never_spoils_an_answer() {
-    let calls = std::env::var("CALLS").map_or(2000, |calls| calls.parse().unwrap());
+/// Makes 50 calls, each with a tag of its own, and holds each answer to the one that is wanted.
+async fn make_good_calls(channel: Channel, cases: Vec<(Request, Response)>, caller: String) {
+    for (index, (request, wanted)) in cases.iter().cycle().take(50).enumerate() {
+        let tag = format!("{caller}/{index}");
+        let mut request = request.clone();
+        request.meta = Some(Meta {
+            tag: tag.clone(),
+            ttl: None,
+        });
+        let answer: Response = unary(channel.clone(), V1, request).await.unwrap();
+        assert_eq!(answer.meta.unwrap().tag, tag);
+        assert!(answer.desired == wanted.desired, "{tag} got other resources");
+        assert_eq!(answer.conditions, wanted.conditions);
+    }
+}
+
+/// Each batch is 500 good calls, and beside them one of each kind of bad traffic.
+fn send_mixed_traffic(batches: usize, mut after_each_batch: impl FnMut(&Server)) {
     let authority = Authority::new();
-    let (folder, tls) = (authority.server_folder(), authority.client(Some(&authority)));
+    let folder = authority.server_folder();
+    let tls = authority.client(Some(&authority));
     let server = Server::start(|command| {
         command
             .arg("--max-recv-message-size=1")
@@ -48,59 +63,53 @@ fn bad_traffic_never_spoils_an_answer() {
             .arg(folder.path())
     });
     let connect = || server.connect(Some(tls.clone())).unwrap();
-    let cases: Vec<_> = requests().into_iter().map(|request| (request.run(), request)).collect();
-    let oversized = requests()[0]
-        .clone()
-        .observing("other", &json!({"padding": "x".repeat(2 << 20)}));
-    let (channel, mut resident) = (connect(), Vec::new());
-    for batch in 0..calls / 500 {
-        let workers = (0..10).map(|worker| {
-            let (channel, cases) = (channel.clone(), cases.clone());
-            RUNTIME.spawn(async move {
-                for index in 0..50 {
-                    let ((wanted, request), tag) = (&cases[index % cases.len()], format!("{batch}/{worker}/{index}"));
-                    let request = Request {
-                        meta: Some(Meta {
-                            tag: tag.clone(),
-                            ttl: None,
-                        }),
-                        ..request.clone()
-                    };
-                    let answer: Response = unary(channel.clone(), V1, request).await.unwrap();
-                    assert!(
-                        answer.meta.unwrap().tag == tag
-                            && answer.desired == wanted.desired
-                            && answer.conditions == wanted.conditions
-                    );
-                }
-            })
-        });
-        let workers: Vec<_> = workers.collect();
+    let cases: Vec<_> = requests()
+        .into_iter()
+        .map(|request| (request.clone(), request.run()))
+        .collect();
+    let oversized = small_request().observing("other", &json!({"padding": "x".repeat(2 << 20)}));
+    let channel = connect();
+    for batch in 0..batches {
+        let mut workers = Vec::new();
+        for worker in 0..10 {
+            let calls = make_good_calls(channel.clone(), cases.clone(), format!("{batch}/{worker}"));
+            workers.push(RUNTIME.spawn(calls));
+        }
+
         assert_eq!(call(&connect(), V1, &oversized).unwrap_err().code(), Code::OutOfRange);
-        // A call that is abandoned, a handshake that is no TLS, one that is cut short, and one with no certificate.
-        let abandoned = unary::<_, Response>(connect(), V1, cases[1].1.clone());
+        let abandoned = unary::<_, Response>(connect(), V1, small_request());
         drop(RUNTIME.block_on(async { tokio::time::timeout(Duration::ZERO, abandoned).await }));
-        for bytes in [&b"GET / HTTP/1.1\r\n\r\n"[..], &[0x16, 3, 1, 2, 0, 1]] {
+        let not_tls = &b"GET / HTTP/1.1\r\n\r\n"[..];
+        let start_of_a_handshake = &[0x16, 3, 1, 2, 0, 1];
+        for bytes in [not_tls, start_of_a_handshake] {
             TcpStream::connect(&server.address).unwrap().write_all(bytes).unwrap();
         }
-        assert!(
-            server
-                .connect(Some(authority.client(None)))
-                .ok()
-                .is_none_or(|channel| call(&channel, V1, &cases[0].1).is_err())
-        );
-        workers.into_iter().for_each(|worker| RUNTIME.block_on(worker).unwrap());
-        resident.push(resident_kilobytes(&server));
-    }
-    if calls >= 100_000 {
-        let peaks: Vec<_> = resident
-            .chunks(resident.len() / 10)
-            .map(|tenth| *tenth.iter().max().unwrap())
-            .collect();
-        println!("resident kB in each tenth of {calls} calls: {peaks:?}");
-        assert!(peaks[9] <= peaks[1] + 1024, "memory grows");
+        if let Ok(without_certificate) = server.connect(Some(authority.client(None))) {
+            assert!(call(&without_certificate, V1, &small_request()).is_err());
+        }
+
+        for worker in workers {
+            RUNTIME.block_on(worker).unwrap();
+        }
+        after_each_batch(&server);
     }
     assert!(server.stop().iter().all(|line| !line.contains("panicked")));
+}
+
+#[test]
+fn bad_traffic_never_spoils_an_answer() {
+    send_mixed_traffic(quick_or_thorough(1, 4), |_| {});
+}
+
+#[test]
+#[ignore = "makes 200,000 calls; name a release build in FUNCTION_BINARY"]
+fn memory_does_not_grow_under_mixed_traffic() {
+    let mut resident = Vec::new();
+    send_mixed_traffic(400, |server| resident.push(resident_kilobytes(server)));
+    let peaks: Vec<_> = resident.chunks(40).map(|tenth| *tenth.iter().max().unwrap()).collect();
+    println!("resident kB in each tenth of the calls: {peaks:?}");
+    // The first tenth warms the allocator up.
+    assert!(peaks[9] <= peaks[1] + 1024, "memory grows by over 1 MB");
 }
 
 #[test]

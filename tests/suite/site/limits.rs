@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::support::by_hand::by_hand;
 use crate::support::call::{assert_refused, respond_to_site};
 use crate::support::client::Request;
+use crate::support::effort::quick_or_thorough;
 use crate::support::*;
 
 /// Runs `check` with 512 MB of address space and 60 s of processor time. The slowest file takes 10 s unoptimised.
@@ -157,7 +158,7 @@ fn long_ids_do_not_stall_the_comparison_of_behaviors() {
         "defaultCacheBehavior": {"targetOriginID": id('o', 0)},
         "cacheBehaviors": many(500, |index| if index < 250 { open(index) } else { signed(index) }),
     });
-    let (code, said) = check_within(2, &website(UPJET, site).to_string());
+    let (code, said) = check_within(quick_or_thorough(20, 2), &website(UPJET, site).to_string());
     assert_eq!(code, Some(0), "{said}");
 }
 

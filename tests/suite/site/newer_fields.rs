@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::{World, cloudfront, each_behavior};
 use crate::support::call::{assert_each_refused, respond};
-
+use crate::support::effort::sample;
 use crate::support::*;
 
 const SITE: &str =
@@ -52,7 +52,7 @@ fn each_that_a_provider_has() -> impl Iterator<Item = (&'static str, (String, St
 
 #[test]
 fn each_comes_and_goes_with_one_update() {
-    for (provider, (set, unset, shown)) in each_that_a_provider_has() {
+    for (provider, (set, unset, shown)) in sample(5, "", each_that_a_provider_has()) {
         let mut world = World::running(provider, SITE);
         for (edit, is_live) in [(&set, true), (&unset, false)] {
             world.edit(edit);
@@ -71,7 +71,7 @@ fn each_comes_and_goes_with_one_update() {
 
 #[test]
 fn taking_control_loses_none() {
-    for (provider, (set, _, shown)) in each_that_a_provider_has() {
+    for (provider, (set, _, shown)) in sample(5, "", each_that_a_provider_has()) {
         let mut made = World::running(provider, SITE);
         made.edit(&set);
         made.settle();

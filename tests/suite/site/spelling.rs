@@ -3,8 +3,9 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::author::{Author, seeded};
+use crate::support::author::Author;
 use crate::support::client::Request;
+use crate::support::effort::property_cases;
 use crate::support::*;
 
 const CASELESS: &str = "allowedMethods cachedMethods viewerProtocolPolicy priceClass httpVersion domain aliases endpoint domainName allow deny \
@@ -86,7 +87,7 @@ fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(property_cases(12, 256))]
 
     #[test]
     fn every_spelling_gives_the_same_bytes(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {

@@ -1,6 +1,5 @@
 //! Random Websites, edits and histories.
 
-use proptest::test_runner::{Config, RngSeed};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -266,13 +265,4 @@ pub enum Event {
     /// One that sets the price class.
     LaterStep,
     Settle,
-}
-
-pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1174),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }

@@ -10,6 +10,7 @@ mod command;
 pub mod corpus;
 pub mod edge;
 pub mod edits;
+pub mod effort;
 mod examples;
 pub mod faults;
 mod files;

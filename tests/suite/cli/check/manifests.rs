@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::model::{Counts, World, cloudfront, provider_aws};
 use crate::support::by_hand::{by_hand, controls, standing_cost};
 use crate::support::corpus::{corpus, verdicts};
+use crate::support::effort::sample;
 use crate::support::*;
 
 #[test]
@@ -68,7 +69,7 @@ fn just_the_listed_examples_are_refused(provider: &str) {
 }
 
 fn what_render_prints_is_clean(provider: &str) {
-    for Example { name, site, input } in accepted_examples(provider) {
+    for Example { name, site, input } in sample(3, provider, accepted_examples(provider)) {
         let file = json!([site, input]).to_string();
         let rendered = cli("render a.json --input a.json --settled", &[("a.json", file.as_bytes())]);
         assert_eq!(rendered.code, 0, "{name}: {}", rendered.err);
@@ -181,14 +182,14 @@ fn a_field_that_upjet_has_only_elsewhere_is_found() {
     }
 }
 
-fn sample(schema: &Value) -> Value {
+fn value_of_type(schema: &Value) -> Value {
     match (text(&schema["type"]), schema["properties"].as_object()) {
         (_, Some(fields)) => fields
             .iter()
-            .map(|(name, field)| (name.clone(), sample(field)))
+            .map(|(name, field)| (name.clone(), value_of_type(field)))
             .collect(),
         ("object", _) => json!({}),
-        ("array", _) => json!([sample(&schema["items"])]),
+        ("array", _) => json!([value_of_type(&schema["items"])]),
         ("boolean", _) => true.into(),
         ("string", _) => "a".into(),
         _ => 1.into(),
@@ -208,7 +209,7 @@ fn no_field_of_a_real_crd_is_called_unknown_or_mistyped() {
         .map(read)
     {
         for version in items(&crd["spec"]["versions"]) {
-            let mut spec = sample(&version["schema"]["openAPIV3Schema"]["properties"]["spec"]);
+            let mut spec = value_of_type(&version["schema"]["openAPIV3Schema"]["properties"]["spec"]);
             patch(&mut spec, &json!({"managementPolicies": null}));
             let (_, findings) = check_as_json(
                 &json!({"apiVersion": format!("{}/{}", text(&crd["spec"]["group"]), text(&version["name"])), "kind": "Distribution", "spec": spec}),

@@ -6,12 +6,8 @@ use serde_json::{Value, json};
 
 use crate::model::World;
 use crate::support::author::Author;
+use crate::support::effort::{is_thorough, seeds};
 use crate::support::*;
-
-fn cases(usual: u64) -> std::ops::Range<u64> {
-    let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
-    number("FIRST_SEED", 0)..number("FIRST_SEED", 0) + number("CASES", usual)
-}
 
 /// What `diff` says of the one site. Null if it does not change.
 fn diff(provider: &str, [old, new]: &[Value; 2]) -> Value {
@@ -85,7 +81,7 @@ fn is_accepted(site: &Value) -> bool {
 #[test]
 fn diff_reports_each_guard_that_explain_shows_lost() {
     let mut kinds_lost = BTreeSet::new();
-    for seed in cases(150) {
+    for seed in seeds(8, 150) {
         let mut random = fastrand::Rng::with_seed(seed);
         let edit = if seed % 10 == 0 {
             Author::new(seed, UPJET).edit()
@@ -131,6 +127,9 @@ fn diff_reports_each_guard_that_explain_shows_lost() {
             }
         }
     }
+    if !is_thorough() {
+        return;
+    }
     for kind in [
         "client-certificate",
         "edge-code",
@@ -146,7 +145,7 @@ fn diff_reports_each_guard_that_explain_shows_lost() {
 
 fn diff_says_redeploys_exactly_when_the_loop_updates(provider: &str) {
     let mut outcomes = BTreeSet::new();
-    for seed in cases(40) {
+    for seed in seeds(2, 40) {
         let sites = Author::new(seed, provider)
             .edit()
             .map(|parameters| website(provider, parameters));
@@ -162,7 +161,9 @@ fn diff_says_redeploys_exactly_when_the_loop_updates(provider: &str) {
         );
         outcomes.insert(updates > 0);
     }
-    assert_eq!(outcomes.len(), 2, "every case came out alike");
+    if is_thorough() {
+        assert_eq!(outcomes.len(), 2, "every case came out alike");
+    }
 }
 
 crate::on_each_provider!(diff_says_redeploys_exactly_when_the_loop_updates);

@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::model::{World, cloudfront};
-use crate::support::author::{Author, seeded};
+use crate::support::author::Author;
 use crate::support::by_hand::by_hand;
 use crate::support::client::Request;
 use crate::support::corpus::{config_in, corpus, readbacks};
 use crate::support::edits::spell;
+use crate::support::effort::property_cases;
 use crate::support::*;
 
 fn import(document: &Value, flags: &str) -> (Run, Value) {
@@ -130,7 +131,7 @@ fn a_difference_is_never_silent() {
 }
 
 proptest! {
-    #![proptest_config(seeded(128))]
+    #![proptest_config(property_cases(4, 128))]
 
     #[test]
     fn importing_an_expanded_website_gives_the_same_distribution(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {

@@ -4,10 +4,11 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::model::World;
-use crate::support::author::{Author, seeded};
+use crate::support::author::Author;
 use crate::support::by_hand::{by_hand_with, config_mut, stabilize};
 use crate::support::call::assert_refused;
 use crate::support::client::Request;
+use crate::support::effort::property_cases;
 use crate::support::faults::Fault;
 use crate::support::*;
 
@@ -195,7 +196,7 @@ fn damage(value: &mut Value, random: &mut fastrand::Rng) {
 }
 
 proptest! {
-    #![proptest_config(seeded(192))]
+    #![proptest_config(property_cases(6, 192))]
 
     #[test]
     fn no_guard_is_lost(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {

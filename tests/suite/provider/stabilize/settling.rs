@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::model::{Counts, World, cloudfront};
-use crate::support::author::{Author, seeded};
+use crate::support::author::Author;
 use crate::support::by_hand::{by_hand, by_hand_with, config_mut, controls, stabilize, standing_cost};
 use crate::support::client::{Request, Response};
 use crate::support::corpus::corpus;
 use crate::support::edits::{edits, held, settled};
+use crate::support::effort::{property_cases, sample};
 use crate::support::*;
 
 fn append(world: &mut World) {
@@ -113,7 +114,7 @@ fn unwrap_blocks(value: &mut Value, name: &str) {
 }
 
 fn edits_take_the_same_detours(provider: &str) {
-    for (name, before, edit) in edits() {
+    for (name, before, edit) in sample(3, provider, edits()) {
         let mut world = stabilized(by_hand(provider, &[before]));
         world
             .earlier
@@ -289,7 +290,7 @@ fn roughen(value: &mut Value, random: &mut fastrand::Rng) {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(property_cases(8, 256))]
 
     #[test]
     fn it_is_idempotent_and_leaves_our_own_output_alone(seed: u64, provider in prop::sample::select(&PROVIDERS[..])) {

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::model::World;
 use crate::model::aws::Thing;
+use crate::support::effort::sample;
 use crate::support::rollout::{SITE, assert_failed, settle_serving};
 use crate::support::*;
 
@@ -90,7 +91,7 @@ fn the_old_name_stays_if_the_new_one_has_another_sites_record(provider: &str) {
 }
 
 fn a_change_of_domain_can_be_undone_at_any_time(provider: &str) {
-    for rounds in (1..16).step_by(2) {
+    for rounds in sample(1, provider, (1..16).step_by(2)) {
         let mut world = World::running(provider, SITE);
         world.edit(&format!("{{domain: {NEW}}}"));
         for _ in 0..rounds {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::model::World;
 use crate::model::aws::Thing;
 use crate::support::call::composite_status;
+use crate::support::effort::sample;
 use crate::support::rollout::{SITE, assert_failed, settle_serving};
 use crate::support::*;
 
@@ -185,7 +186,7 @@ fn a_name_stays_until_route_53_has_deleted_its_records(provider: &str) {
 }
 
 fn a_name_that_comes_back_gets_its_records_again(provider: &str) {
-    for rounds in 0..4 {
+    for rounds in sample(1, provider, 0..4) {
         let mut world = World::running(provider, SITE);
         world.aws.faults.deletions_are_denied = true;
         world.edit("{domain: null}");

@@ -7,10 +7,16 @@ use crate::model::{World, each_behavior};
 use crate::support::call::respond;
 use crate::support::client::{Request, Resource, Resources};
 use crate::support::edge::send_with;
+use crate::support::effort::quick_or_thorough;
 use crate::support::rollout::assert_failed;
 use crate::support::*;
 
 const SITE: &str = "{domain: a.example.com, zone: example.com, bucket: {}, basicAuth: {secretName: login}}";
+
+/// A quick run leaves out the cluster-scoped upjet, which differs only in where its Secrets are.
+fn providers() -> &'static [&'static str] {
+    quick_or_thorough(&[UPJET, ACK][..], &WITH_FUNCTIONS)
+}
 
 fn live_code(world: &World) -> &str {
     world
@@ -38,7 +44,7 @@ fn assert_nothing_is_open(world: &World) {
 
 #[test]
 fn nothing_is_served_before_the_secret_can_be_used() {
-    for provider in WITH_FUNCTIONS {
+    for &provider in providers() {
         let mut world = World::of(provider, SITE);
         for (change, wanted) in [
             (None, "to be created"),
@@ -76,7 +82,7 @@ fn nothing_is_served_before_the_secret_can_be_used() {
 
 #[test]
 fn a_secret_that_goes_missing_changes_nothing_that_is_live() {
-    for provider in WITH_FUNCTIONS {
+    for &provider in providers() {
         let mut world = World::running(provider, SITE);
         let (things, secrets) = (world.aws.things.clone(), std::mem::take(&mut world.secrets));
         world.edit(
@@ -91,7 +97,7 @@ fn a_secret_that_goes_missing_changes_nothing_that_is_live() {
 
 #[test]
 fn a_live_site_whose_new_password_cannot_be_read_admits_nobody() {
-    for provider in WITH_FUNCTIONS {
+    for &provider in providers() {
         for (why, change) in [("missing", None), ("unlabelled", Some("{metadata: {labels: null}}"))] {
             let mut world = World::running(provider, "{bucket: {}}");
             world.secrets.clear();
@@ -144,7 +150,7 @@ fn a_secret_that_is_not_fetched_yet_locks_nobody_out() {
 #[test]
 fn a_live_password_stays_and_spreads_while_its_secret_is_missing() {
     let admin = "{pathPattern: /admin/*, targetOriginID: s3Origin, basicAuth: {secretName: login}}";
-    for provider in WITH_FUNCTIONS {
+    for &provider in providers() {
         let mut world = World::running(provider, &format!("{{bucket: {{}}, cacheBehaviors: [{admin}]}}"));
         world.secrets.clear();
         world.edit("{basicAuth: {secretName: login}}");
@@ -186,7 +192,7 @@ fn a_password_that_the_provider_holds_back_is_a_failure() {
 
 #[test]
 fn a_new_password_is_live_when_the_site_is_ready_and_redeploys_nothing() {
-    for provider in WITH_FUNCTIONS {
+    for &provider in providers() {
         let mut world = World::running(provider, SITE);
         for password in ["second", "third", "second"] {
             world.secrets.insert("login".into(), login("login", password));
@@ -204,7 +210,7 @@ fn a_new_password_is_live_when_the_site_is_ready_and_redeploys_nothing() {
 /// So they tell nothing of it, not even to someone who tries guesses.
 #[test]
 fn keys_names_annotations_and_conditions_are_the_same_whatever_the_password() {
-    for provider in WITH_FUNCTIONS {
+    for &provider in providers() {
         let [one, other] = [["a", "b"], ["c", "d"]].map(|passwords| {
             let (mut world, mut shown) = (World::of(provider, SITE), Vec::new());
             for password in passwords {

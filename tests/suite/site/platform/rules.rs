@@ -2,6 +2,8 @@
 //!
 //! Two places with the same name and description are one parameter, which the function works out another way.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 use crate::support::call::{assert_refused, assert_sound, respond_to_site};
@@ -14,10 +16,10 @@ struct Leaf {
     schema: Value,
 }
 
-fn parameters_schema() -> Value {
+static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     let mut schema = read("package/configuration/definition.yaml")["spec"]["versions"][0]["schema"].take();
     schema["openAPIV3Schema"]["properties"]["spec"]["properties"]["parameters"].take()
-}
+});
 
 fn fields_of(schema: &Value) -> Option<&serde_json::Map<String, Value>> {
     schema.get("items").unwrap_or(schema)["properties"].as_object()
@@ -87,7 +89,7 @@ impl Leaf {
                 object
             }
         }
-        nest(&parameters_schema(), &self.path, value)
+        nest(&SCHEMA, &self.path, value)
     }
 
     /// A site that states it, in an entry of `origins` that is of the same kind as `model`.
@@ -106,7 +108,7 @@ impl Leaf {
 }
 
 fn all_leaves() -> Vec<Leaf> {
-    leaves(&parameters_schema(), Vec::new())
+    leaves(&SCHEMA, Vec::new())
 }
 
 #[test]
