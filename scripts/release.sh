@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # `work` is that of scripts/tools.sh.
-# Builds the static release binary. A call runs much code once, so it gains from a layout that follows a profile.
+# Builds the static release binary.
 
 host=$(rustc --print host-tuple)
 
@@ -11,38 +10,7 @@ build_static() {
   echo "$1/$host/release/function-cloudfront"
 }
 
-# Puts the llvm-profdata that fits rustc on PATH, if it can be had.
-profile_tools() {
-  local own
-  own=$(rustc --print sysroot)/lib/rustlib/$host/bin
-  if [ -x "$own/llvm-profdata" ]; then
-    PATH=$own:$PATH
-  elif command -v micromamba >/dev/null; then
-    conda_tools llvm "llvm-tools=$(rustc --version --verbose | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')"
-  else
-    return 1
-  fi
-}
-
 # Prints the binary's path.
 release_binary() {
-  local instrumented profile
-  if ! profile_tools; then
-    [ -z "${CI:-}" ] || die "llvm-profdata is needed; run: rustup component add llvm-tools"
-    echo "SKIPPED: the profile, which makes calls faster; run: rustup component add llvm-tools" >&2
-    build_static target
-    return
-  fi
-  instrumented=$(build_static target/instrumented -C profile-generate) || exit
-  profile=$PWD/target/instrumented/$(sha256sum "$instrumented" | cut -c-12).profdata
-  if [ ! -s "$profile" ]; then
-    python_tools
-    test_certificates "$work/training"
-    LLVM_PROFILE_FILE=$work/profiles/%m.profraw PYTHONPATH=scripts/checks python benches/train.py "$instrumented" "$work/training" >&2 ||
-      die "the training failed"
-    llvm-profdata merge --output "$profile" "$work/profiles"
-  fi
-  # What the training never ran is inlined only where that makes it smaller.
-  build_static target -C "profile-use=$profile" -C llvm-args=-enable-ext-tsp-block-placement \
-    -C llvm-args=-inline-cold-callsite-threshold=5 -C llvm-args=-inlinecold-threshold=5
+  build_static target
 }

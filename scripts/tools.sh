@@ -101,9 +101,11 @@ kubernetes_tools() {
   fi
 }
 
-# go_quickly build|install ARGUMENT...: with no debug information, and alike for all, so that they share what is compiled.
+# go_quickly build|install ARGUMENT...: alike for all programs, so that they share what is compiled.
+# The compiler takes half the time when it inlines only within the standard library and collects its garbage less often.
 go_quickly() {
-  CGO_ENABLED=0 go "$1" -gcflags=all=-dwarf=false "${@:2}"
+  CGO_ENABLED=0 GOGC=400 GOMEMLIMIT=4GiB \
+    go "$1" -gcflags='all=-dwarf=false -l' -gcflags=std=-dwarf=false "${@:2}"
 }
 
 # go_module PATH@VERSION: downloads it, and prints its folder.
@@ -128,10 +130,25 @@ crossplane_core() {
   export CROSSPLANE_BINARY=$folder/core-2.4.0 CROSSPLANE_CRDS CROSSPLANE_CHART=${CROSSPLANE_CRDS%/crds}/charts/crossplane
 }
 
-# Puts the crossplane CLI on PATH. With the core binary it renders without Docker.
-crossplane_tools() {
+# Puts the crossplane CLI on PATH.
+crossplane_cli() {
   local folder=$tools/crossplane-2.5.0-2.4.0
   [ -x "$folder/bin/crossplane" ] || GOBIN=$folder/bin go_quickly install -ldflags "-s -w" github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
   PATH=$folder/bin:$PATH
+}
+
+# With the core binary, the CLI renders without Docker.
+crossplane_tools() {
+  crossplane_cli
   crossplane_core
+}
+
+# Names the function's binary in FUNCTION, unless it is given. It is a copy, which no later build replaces.
+function_binary() {
+  if [ -z "${FUNCTION:-}" ]; then
+    cargo build --locked
+    cp target/debug/function-cloudfront "$work/"
+  fi
+  FUNCTION=$(realpath "${FUNCTION:-$work/function-cloudfront}")
+  export FUNCTION
 }

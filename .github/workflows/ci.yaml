@@ -1,3 +1,4 @@
+# Each job runs tiers from .ci/tiers. The tier `lints` fails if one of them is missing here.
 name: Checks
 
 on:
@@ -10,17 +11,38 @@ permissions:
   contents: read
 
 jobs:
-  checks:
+  code:
+    name: ${{ matrix.tiers }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+        - tiers: lints
+        - tiers: tests server
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 45
+    steps:
+    - uses: actions/checkout@v5
+    - uses: ./.github/actions/tiers
+      with:
+        tiers: ${{ matrix.tiers }}
+
+  ecosystem:
+    name: ${{ matrix.tiers }}
+    needs: code
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+        - tiers: integrations cargo-install
+        - tiers: api-server
+        - tiers: packages install-guide
+        - tiers: lab
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
     steps:
     - uses: actions/checkout@v5
       with: {fetch-depth: 0} # The lab upgrades from the first release.
-    - uses: actions/setup-go@v6
-      with: {go-version: stable, cache: false}
-    - uses: mamba-org/setup-micromamba@v2
-    - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
-    - name: Run the checks
-      # Root is needed for the chroot and the lab's network namespace.
-      # The recorded third-party data is not in the repository.
-      run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" WITHOUT_TEST_DATA=1 bash .ci/run
+    - uses: ./.github/actions/tiers
+      with:
+        tiers: ${{ matrix.tiers }}

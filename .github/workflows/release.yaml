@@ -35,8 +35,9 @@ jobs:
       with: {go-version: stable, cache: false}
     - run: go install github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
     - run: rustup toolchain install 1.95 --profile minimal --component llvm-tools && rustup default 1.95
-    - run: sudo apt-get update && sudo apt-get install --yes libdeflate-tools
-    - run: scripts/package
+    - run: |
+        binary=$(scripts/profiled-binary)
+        BINARY=$binary scripts/package
     - uses: actions/upload-artifact@v4
       with:
         name: linux-${{ matrix.architecture }}

@@ -30,14 +30,15 @@ external_dns() {
     GOBIN=$folder go_quickly install -ldflags='-s -w' "$module"
 }
 
-# It shares the checkout's target folder, and optimises nothing, so that little but the crate itself is compiled.
+# It shares the checkout's target folder and its debug profile, so that little but the crate itself is compiled.
 released_function() {
   export RELEASED_FUNCTION=$tools/function-cloudfront-$FIRST_RELEASE
   [ ! -x "$RELEASED_FUNCTION" ] || return 0
   mkdir "$work/released"
   git archive "$FIRST_RELEASE" | tar --extract --touch --directory "$work/released"
   cargo build --locked --manifest-path "$work/released/Cargo.toml" --target-dir target \
-    --config profile.dev.opt-level=0 --config 'profile.dev.package."*".opt-level=0'
+    --config profile.dev.opt-level=0 --config 'profile.dev.package."*".opt-level=0' \
+    --config profile.dev.debug-assertions=false
   mv target/debug/function-cloudfront "$RELEASED_FUNCTION"
   # Cargo takes the two for one package, and would find the checkout's build up to date.
   cargo clean --package function-cloudfront
