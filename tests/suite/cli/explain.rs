@@ -43,10 +43,8 @@ fn it_tells_a_short_story() {
 fn each_request_ends_where_cloudfront_would_send_it() {
     let only =
         |behavior: &str| format!("{{cacheBehaviors: [{{pathPattern: /a/*, targetOriginID: albOrigin, {behavior}}}]}}");
-    let (plain, moved) = (
-        "{}".to_owned(),
-        "{redirects: [{from: /old/*, to: /new/*}], redirectFrom: [example.com]}".to_owned(),
-    );
+    let plain = "{}".to_owned();
+    let moved = "{redirects: [{from: /old/*, to: /new/*}], redirectFrom: [example.com]}".to_owned();
     for (why, change, request, pointer, want) in [
         (
             "the first match wins",

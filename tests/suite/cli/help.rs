@@ -10,8 +10,8 @@ fn every_command_has_an_example_and_completions_know_it() {
             cli(&format!("{command} --help"), &[])
                 .out
                 .contains(&format!("function-cloudfront {command} "))
-                && completions.contains(command)
         );
+        assert!(completions.contains(&format!("__{command}")));
         assert!(cli(&format!("{command} --help"), &[]).out.contains("Example"));
     }
 }

@@ -219,10 +219,8 @@ fn github_gets_one_command_for_each_finding() {
 #[test]
 fn sarif_has_each_finding_with_its_rule() {
     let log = report("check . --format sarif", &[("a b.yaml", &FAULTY)]);
-    let (result, rules) = (
-        &log["runs"][0]["results"][0],
-        items(&log["runs"][0]["tool"]["driver"]["rules"]),
-    );
+    let result = &log["runs"][0]["results"][0];
+    let rules = items(&log["runs"][0]["tool"]["driver"]["rules"]);
     let place = json!({"artifactLocation": {"uri": "a%20b.yaml"}, "region": {"startLine": 11, "startColumn": 7}});
     assert_eq!(result["locations"][0]["physicalLocation"], place);
     assert_eq!(result["level"], "error");
@@ -342,10 +340,8 @@ fn markdown_keeps_text_as_text_and_fits_a_comment() {
 #[test]
 fn the_shipped_schemas_are_current() {
     for kind in ["website", "input"] {
-        let (path, printed) = (
-            root().join(format!("schemas/{kind}.schema.json")),
-            run(&format!("schema {kind}"), &[]).out,
-        );
+        let path = root().join(format!("schemas/{kind}.schema.json"));
+        let printed = run(&format!("schema {kind}"), &[]).out;
         if std::env::var_os("UPDATE").is_some() {
             fs::write(&path, &printed).unwrap();
         }
@@ -360,7 +356,8 @@ fn the_shipped_schemas_are_current() {
 fn each_code_has_its_entry_in_the_manual() {
     let log = report("check a --format sarif", &[("a", &"")]);
     let entry = |rule: &Value| {
-        let (meaning, help) = (text(&rule["shortDescription"]["text"]), text(&rule["help"]["text"]));
+        let meaning = text(&rule["shortDescription"]["text"]);
+        let help = text(&rule["help"]["text"]);
         format!("## {}\n\n{meaning}\n\n{help}\n\n", text(&rule["id"]))
     };
     let entries: String = items(&log["runs"][0]["tool"]["driver"]["rules"])

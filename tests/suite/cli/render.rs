@@ -40,7 +40,9 @@ fn every_example_is_free_of_warnings() {
 fn the_first_call_already_shows_the_distribution() {
     let run = cli("render $ROOT/examples/sites/report-short.yaml", &[]);
     assert_eq!(run.code, 0, "{}", run.err);
-    assert!(run.out.contains("kind: Distribution") && !run.out.contains("quantity") && !run.out.contains("items: []"));
+    assert!(run.out.contains("kind: Distribution"));
+    assert!(!run.out.contains("quantity"));
+    assert!(!run.out.contains("items: []"));
 }
 
 #[test]
@@ -105,11 +107,12 @@ fn observed_resources_move_the_rollout_on() {
         &[("seen.json", access.to_string().as_bytes())],
     );
     assert!(
-        run.out.contains("originAccessControlId: EOBSERVED") && run.out.contains("name: seen"),
+        run.out.contains("originAccessControlId: EOBSERVED"),
         "{}{}",
         run.out,
         run.err
     );
+    assert!(run.out.contains("name: seen"), "{}{}", run.out, run.err);
 }
 
 #[test]
@@ -127,12 +130,8 @@ fn the_flag_beats_the_composition_which_beats_the_environment() {
             &format!("render $ROOT/examples/website.yaml --environment env.yaml {flags}"),
             &[("env.yaml", environment)],
         );
-        assert!(
-            run.out.contains(wanted) && run.out.contains("eu-west-1"),
-            "{flags}: {}{}",
-            run.out,
-            run.err
-        );
+        assert!(run.out.contains(wanted), "{flags}: {}{}", run.out, run.err);
+        assert!(run.out.contains("eu-west-1"), "{flags}: {}{}", run.out, run.err);
     }
 }
 
@@ -158,11 +157,8 @@ fn exit_codes_tell_a_refusal_from_a_wrong_call() {
         ),
     ] {
         let run = cli(arguments, &[("stdin", content.as_bytes())]);
-        assert!(
-            run.code == code && run.err.contains(message) && run.out.is_empty(),
-            "{why}: {} {}",
-            run.code,
-            run.err
-        );
+        assert_eq!(run.code, code, "{why}: {} {}", run.code, run.err);
+        assert!(run.err.contains(message), "{why}: {} {}", run.code, run.err);
+        assert!(run.out.is_empty(), "{why}: {} {}", run.code, run.err);
     }
 }

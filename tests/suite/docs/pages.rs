@@ -51,10 +51,9 @@ fn rows(schema: &Value, prefix: &str, is_listed: &dyn Fn(&str) -> bool) -> Strin
 #[test]
 fn the_parameter_reference_is_current() {
     let schema = |file: &str| read(file)["spec"]["versions"][0]["schema"]["openAPIV3Schema"].clone();
-    let (input, site) = (
-        schema("package/input.yaml"),
-        schema("package/configuration/definition.yaml")["properties"]["spec"]["properties"]["parameters"].clone(),
-    );
+    let input = schema("package/input.yaml");
+    let site =
+        schema("package/configuration/definition.yaml")["properties"]["spec"]["properties"]["parameters"].clone();
     let [bucket, load_balancer, origins, behaviors] =
         ["bucket", "loadBalancer", "origins", "cacheBehaviors"].map(|name| &site["properties"][name]);
     let has = |schema: &Value, name: &str| schema["properties"].get(name).is_some();
@@ -107,7 +106,8 @@ fn the_first_pages_show_the_shipped_files() {
 }
 
 fn files_under(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let (mut paths, mut folders) = (Vec::new(), vec![root().join(folder)]);
+    let mut paths = Vec::new();
+    let mut folders = vec![root().join(folder)];
     while let Some(folder) = folders.pop() {
         paths.extend(files_in(&folder, extension));
         folders.extend(

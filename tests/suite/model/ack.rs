@@ -13,29 +13,31 @@ fn comparable(config: &Value) -> Value {
     let mut config = config.clone();
     drop_empty_lists(&mut config);
     take(&mut config, "callerReference");
-    ["/aliases/items", "/restrictions/geoRestriction/items"]
-        .iter()
-        .for_each(|pointer| sort(list_mut(&mut config, pointer)));
-    config.get_mut("defaultCacheBehavior").into_iter().for_each(|behavior| {
+    sort(list_mut(&mut config, "/aliases/items"));
+    sort(list_mut(&mut config, "/restrictions/geoRestriction/items"));
+    if let Some(behavior) = config.get_mut("defaultCacheBehavior") {
         retain(behavior, &mut |key, value| {
             if key == "items" && value[0].is_string() {
                 sort(list_mut(value, ""));
             }
             true
         });
-    });
+    }
     config
 }
 
 /// A merge patch between two typed objects: it carries only what differs, and never sees an empty list.
 fn write_back(spec: &mut Value, live: &Value) {
     let (Some(fields), Some(live)) = (spec.as_object_mut(), live.as_object()) else {
-        return *spec = live.clone();
+        *spec = live.clone();
+        return;
     };
     fields.retain(|key, value| live.contains_key(key) || *value == json!([]));
-    live.iter()
-        .filter(|(key, _)| *key != "callerReference")
-        .for_each(|(key, value)| write_back(fields.entry(key).or_insert(Value::Null), value));
+    for (key, value) in live {
+        if key != "callerReference" {
+            write_back(fields.entry(key).or_insert(Value::Null), value);
+        }
+    }
 }
 
 pub fn reconcile(pass: &mut Pass) {
@@ -43,7 +45,8 @@ pub fn reconcile(pass: &mut Pass) {
         return;
     }
     let object = pass.object();
-    let (spec, known) = (&object["spec"]["distributionConfig"], pass.assigned_id("/id"));
+    let spec = &object["spec"]["distributionConfig"];
+    let known = pass.assigned_id("/id");
     let mut request = spec.clone();
     let id = match known.clone() {
         Some(id) => Ok(id),
@@ -64,7 +67,8 @@ pub fn reconcile(pass: &mut Pass) {
     };
     let live = pass.aws.distributions[&id].clone();
     let differs = comparable(spec) != comparable(&live.config);
-    let (mut status, mut outcome) = (live.status(), Ok(()));
+    let mut status = live.status();
+    let mut outcome = Ok(());
     if known.is_none() && differs {
         let tags = live.tags.iter().filter(|(key, _)| !key.starts_with("aws:"));
         let tags: Vec<_> = tags.map(|(key, value)| json!({"key": key, "value": value})).collect();

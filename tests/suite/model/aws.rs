@@ -128,34 +128,39 @@ impl Aws {
                 self.changes += 1;
             }
         }
-        let is_validated = |name: &String| {
-            let (name, value) = validation_record(name);
-            self.things.get(&format!("CNAME {}", name.trim_end_matches('.')))
-                == Some(&Thing::Record {
-                    value: value.trim_end_matches('.').into(),
-                })
+        self.end_validations();
+    }
+
+    fn has_validation_record(&self, name: &str) -> bool {
+        let (name, value) = validation_record(name);
+        let wanted = Thing::Record {
+            value: value.trim_end_matches('.').into(),
         };
-        let ended = self.things.iter().filter_map(|(arn, thing)| match thing {
-            Thing::Certificate {
-                names,
-                status: "PENDING_VALIDATION",
-            } if names.iter().all(is_validated) => Some((
-                arn.clone(),
-                Thing::Certificate {
-                    names: names.clone(),
-                    status: self.faults.validation_ends_in.unwrap_or("ISSUED"),
-                },
-            )),
-            _ => None,
-        });
-        ended
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|(arn, thing)| self.put(&arn, thing));
+        self.things.get(&format!("CNAME {}", name.trim_end_matches('.'))) == Some(&wanted)
+    }
+
+    /// ACM decides on a certificate once each of its names has its record.
+    fn end_validations(&mut self) {
+        let mut validated = Vec::new();
+        for (arn, thing) in &self.things {
+            if let Thing::Certificate { names, status } = thing
+                && *status == "PENDING_VALIDATION"
+                && names.iter().all(|name| self.has_validation_record(name))
+            {
+                validated.push((arn.clone(), names.clone()));
+            }
+        }
+        let status = self.faults.validation_ends_in.unwrap_or("ISSUED");
+        for (arn, names) in validated {
+            self.put(&arn, Thing::Certificate { names, status });
+        }
     }
 
     pub fn put(&mut self, name: &str, thing: Thing) {
-        self.changes += usize::from(self.things.insert(name.to_owned(), thing.clone()) != Some(thing));
+        let old = self.things.insert(name.to_owned(), thing.clone());
+        if old != Some(thing) {
+            self.changes += 1;
+        }
     }
 
     /// AWS refuses to delete what a distribution uses, but nothing protects a bucket.
@@ -196,15 +201,11 @@ impl Aws {
             .distributions
             .values()
             .any(|other| other.config["callerReference"] == request["callerReference"]);
-        let unique = if is_reused {
-            Err("DistributionAlreadyExists".to_owned())
-        } else {
-            Ok(())
-        };
-        unique
-            .and(cloudfront::validate(request))
-            .and(self.has_all_of(request, ""))
-            .inspect_err(|error| self.refusals.push(error.clone()))?;
+        if is_reused {
+            return self.refuse("DistributionAlreadyExists".into());
+        }
+        cloudfront::validate(request).or_else(|error| self.refuse(error))?;
+        self.has_all_of(request, "").or_else(|error| self.refuse(error))?;
         let id = format!("EDISTRIBUTION{}", self.distributions.len() + 1);
         let tags = [("aws:createdBy".to_owned(), "model".to_owned())].into();
         self.distributions.insert(
@@ -226,23 +227,26 @@ impl Aws {
         if self.faults.updates_are_denied {
             return Err(DENIED.into());
         }
-        let is_same = self.distributions[id].config["callerReference"] == request["callerReference"];
-        let same = if is_same {
-            Ok(())
-        } else {
-            Err("IllegalUpdate: You cannot update Origin or CallerReference".to_owned())
-        };
-        same.and(cloudfront::validate_update(request))
-            .and(self.has_all_of(request, id))
-            .inspect_err(|error| self.refusals.push(error.clone()))?;
+        if self.distributions[id].config["callerReference"] != request["callerReference"] {
+            return self.refuse("IllegalUpdate: You cannot update Origin or CallerReference".into());
+        }
+        cloudfront::validate_update(request).or_else(|error| self.refuse(error))?;
+        self.has_all_of(request, id).or_else(|error| self.refuse(error))?;
         let distribution = self.distributions.get_mut(id).unwrap();
-        (distribution.config, distribution.ticks_left) = (cloudfront::read_back(request), DEPLOYMENT_TICKS);
+        distribution.config = cloudfront::read_back(request);
+        distribution.ticks_left = DEPLOYMENT_TICKS;
         distribution.etag += 1;
         if self.faults.reads_back_a_new_field {
             distribution.config["newSetting"] = "its default".into();
         }
         self.changes += 1;
         Ok(())
+    }
+
+    /// Notes the refusal, so that a test can ask whether there was any.
+    fn refuse<T>(&mut self, error: String) -> Result<T, String> {
+        self.refusals.push(error.clone());
+        Err(error)
     }
 
     /// Things that the model does not know are taken to exist outside it.
@@ -271,10 +275,8 @@ impl Aws {
                 return Err("InvalidArgument: the VPC origin is not deployed".into());
             }
         }
-        let (arn, aliases) = (
-            text(&request["viewerCertificate"]["acmCertificateARN"]),
-            items(&request["aliases"]["items"]),
-        );
+        let arn = text(&request["viewerCertificate"]["acmCertificateARN"]);
+        let aliases = items(&request["aliases"]["items"]);
         let is_attached = self
             .distributions
             .get(id)

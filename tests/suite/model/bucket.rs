@@ -8,7 +8,9 @@ use super::managed::{Pass, is_ack, is_upjet};
 use crate::support::text;
 
 pub fn reconcile(pass: &mut Pass, object: &Value) -> Outcome {
-    let (spec, name, kind) = (spec(object), given_name(object), text(&object["kind"]));
+    let spec = spec(object);
+    let name = given_name(object);
+    let kind = text(&object["kind"]);
     refuse_what_exists(pass, object, name)?;
     let is_new = !pass.aws.things.contains_key(name);
     let (mut is_blocked, old_policy) = match pass.aws.things.get(name) {

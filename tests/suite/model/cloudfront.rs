@@ -76,24 +76,21 @@ pub fn read_back_in_order(request: &Value) -> Value {
         config["logging"] = DEFAULTS["top"]["logging"].clone();
     }
     let certificate = &mut config["viewerCertificate"];
-    match text(&certificate["acmCertificateARN"]).to_owned() {
-        arn if arn.is_empty() => *certificate = DEFAULTS["ownCertificate"].clone(),
-        arn => {
-            (
-                certificate["certificate"],
-                certificate["certificateSource"],
-                certificate["cloudFrontDefaultCertificate"],
-            ) = (arn.into(), "acm".into(), false.into())
-        }
+    let arn = text(&certificate["acmCertificateARN"]).to_owned();
+    if arn.is_empty() {
+        *certificate = DEFAULTS["ownCertificate"].clone();
+    } else {
+        certificate["certificate"] = arn.into();
+        certificate["certificateSource"] = "acm".into();
+        certificate["cloudFrontDefaultCertificate"] = false.into();
     }
     let origins = list_mut(&mut config, "/origins/items");
     for origin in origins.iter_mut() {
         fill(origin, &DEFAULTS["origin"]);
         for kind in ["customOriginConfig", "s3OriginConfig"] {
-            origin
-                .get_mut(kind)
-                .into_iter()
-                .for_each(|settings| fill(settings, &DEFAULTS[kind]));
+            if let Some(settings) = origin.get_mut(kind) {
+                fill(settings, &DEFAULTS[kind]);
+            }
         }
         if origin["vpcOriginConfig"]["ownerAccountID"] == ACCOUNT {
             take(&mut origin["vpcOriginConfig"], "ownerAccountID");
@@ -105,9 +102,9 @@ pub fn read_back_in_order(request: &Value) -> Value {
     origins.sort_by_key(|origin| java_bucket(text(&origin["id"])));
     edit_behaviors(&mut config, behavior);
     let responses = list_mut(&mut config, "/customErrorResponses/items");
-    responses
-        .iter_mut()
-        .for_each(|response| fill(response, &DEFAULTS["error"]));
+    for response in responses.iter_mut() {
+        fill(response, &DEFAULTS["error"]);
+    }
     responses.sort_by_key(|response| response["errorCode"].as_i64());
     retain(&mut config, &mut |key, _| key != "quantity");
     config
@@ -134,9 +131,9 @@ fn behavior(behavior: &mut Value) {
     for methods in ["/allowedMethods/items", "/allowedMethods/cachedMethods/items"] {
         list_mut(behavior, methods).sort_by_key(|method| METHODS.iter().position(|known| method == known));
     }
-    list_mut(behavior, "/lambdaFunctionAssociations/items")
-        .iter_mut()
-        .for_each(|lambda| fill(lambda, &json!({"includeBody": false})));
+    for lambda in list_mut(behavior, "/lambdaFunctionAssociations/items") {
+        fill(lambda, &json!({"includeBody": false}));
+    }
 }
 
 fn java_bucket(id: &str) -> i32 {
@@ -252,14 +249,14 @@ pub fn validate_update(request: &Value) -> Result<(), String> {
             )?;
         }
     }
-    let mut responses = items(&request["customErrorResponses"]["items"]).iter();
-    responses.try_for_each(|response| {
+    for response in items(&request["customErrorResponses"]["items"]) {
         require(
             response,
             "errorCode responseCode responsePagePath errorCachingMinTTL",
             "IllegalUpdate",
-        )
-    })
+        )?;
+    }
+    Ok(())
 }
 
 /// What a configuration means: unordered lists sorted, and the keys that provider-aws toggles put back.

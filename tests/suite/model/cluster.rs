@@ -93,17 +93,20 @@ impl Cluster {
             .into_iter()
             .filter(|path| at(&old.object, path) != at(&object, path))
         {
+            for length in 1..path.len() {
+                let parent = &path[..length];
+                if at(&old.object, parent).is_none() {
+                    changed.insert(parent.to_vec());
+                }
+            }
             let is_emptied = at(&old.object, &path).is_some_and(Value::is_object);
-            changed.extend(
-                (1..path.len())
-                    .map(|length| path[..length].to_vec())
-                    .filter(|parent| at(&old.object, parent).is_none()),
-            );
-            changed.extend((!is_emptied).then_some(path));
+            if !is_emptied {
+                changed.insert(path);
+            }
         }
-        owners
-            .values_mut()
-            .for_each(|paths| paths.retain(|path| at(&object, path).is_some() && !changed.contains(path)));
+        for paths in owners.values_mut() {
+            paths.retain(|path| at(&object, path).is_some() && !changed.contains(path));
+        }
         owners.entry(manager.to_owned()).or_default().extend(changed);
         self.store(key, object, owners, manager);
     }
@@ -111,7 +114,8 @@ impl Cluster {
     pub fn set_status(&mut self, key: &str, status: Value, is_routine: bool) {
         let old = &self.entries[key];
         if old.object["status"] != status {
-            let (mut object, writes) = ((*old.object).clone(), self.writes);
+            let mut object = (*old.object).clone();
+            let writes = self.writes;
             let is_news = !is_routine || without_times(&object["status"]) != without_times(&status);
             object["status"] = status;
             self.store(key, object, old.owners.clone(), STATUS_WRITER);
@@ -147,7 +151,8 @@ impl Cluster {
         for fields in list_mut(metadata, "/managedFields") {
             fields["time"] = times.get(text(&fields["manager"])).cloned().into();
         }
-        (self.writes, self.versions) = (self.writes + 1, self.versions + 1);
+        self.writes = self.writes + 1;
+        self.versions = self.versions + 1;
         metadata["resourceVersion"] = self.versions.to_string().into();
         *entry = Entry {
             object: Rc::new(object),
@@ -161,9 +166,9 @@ impl Cluster {
 
 fn without_times(status: &Value) -> Value {
     let mut status = status.clone();
-    list_mut(&mut status, "/conditions")
-        .iter_mut()
-        .for_each(|condition| drop(take(condition, "lastTransitionTime")));
+    for condition in list_mut(&mut status, "/conditions") {
+        take(condition, "lastTransitionTime");
+    }
     status
 }
 
@@ -178,7 +183,8 @@ fn at_mut<'a>(value: &'a mut Value, path: &[String]) -> &'a mut Value {
 fn leaves(object: &Value) -> BTreeSet<Path> {
     fn walk(value: &Value, path: &mut Path, found: &mut BTreeSet<Path>) {
         let Some(fields) = value.as_object().filter(|fields| !fields.is_empty()) else {
-            return found.extend([path.clone()]);
+            found.insert(path.clone());
+            return;
         };
         let unowned: &[_] = match path.as_slice() {
             [] => &["status"],
@@ -200,10 +206,13 @@ fn merge(mut object: Value, config: &Value, owners: &mut BTreeMap<String, BTreeS
     let applied = leaves(config);
     let before = owners.remove(COMPOSITION).unwrap_or_default();
     for path in &applied {
-        let (old, new) = (at_mut(&mut object, path), at(config, path).unwrap());
+        let old = at_mut(&mut object, path);
+        let new = at(config, path).unwrap();
         if old != new && !(old.is_object() && new.is_object()) {
             *old = new.clone();
-            owners.values_mut().for_each(|paths| _ = paths.remove(path));
+            for paths in owners.values_mut() {
+                paths.remove(path);
+            }
         }
     }
     let is_owned = |path: &[String]| owners.values().flatten().any(|owned| owned.starts_with(path));
@@ -232,13 +241,14 @@ fn merge(mut object: Value, config: &Value, owners: &mut BTreeMap<String, BTreeS
 fn managed_fields(manager: &str, paths: &BTreeSet<Path>) -> Value {
     let mut fields = json!({});
     for path in paths {
-        path.iter().fold(&mut fields, |fields, key| {
-            fields
+        let mut inner = &mut fields;
+        for key in path {
+            inner = inner
                 .as_object_mut()
                 .unwrap()
                 .entry(format!("f:{key}"))
-                .or_insert(json!({}))
-        });
+                .or_insert(json!({}));
+        }
     }
     let mut entry = json!({"manager": manager});
     entry["fieldsV1"] = fields;

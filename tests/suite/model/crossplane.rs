@@ -12,34 +12,36 @@ use crate::support::{patch, text};
 impl World {
     pub fn request(&mut self) -> Request {
         let mut request = Request::new(&self.site, &self.input);
+        let observed = request.observed.as_mut().unwrap();
         for key in self.cluster.keys() {
-            let object = self.cluster.get(&key).unwrap();
-            let resource = match (self.distort, self.encoded.get(&key)) {
-                (Some(distort), _) => {
-                    let mut shown = (*object).clone();
-                    distort(&mut shown);
-                    encode(&shown)
-                }
-                (None, Some((known, bytes))) if Rc::ptr_eq(known, &object) => bytes.clone(),
-                _ => self
-                    .encoded
-                    .entry(key.clone())
-                    .insert_entry((Rc::clone(&object), encode(&object)))
-                    .get()
-                    .1
-                    .clone(),
+            let resource = Resource {
+                resource: self.encode_observed(&key),
+                ..Resource::default()
             };
-            request.observed.as_mut().unwrap().resources.insert(
-                key,
-                Resource {
-                    resource,
-                    ..Resource::default()
-                },
-            );
+            observed.resources.insert(key, resource);
         }
-        self.earlier
-            .iter()
-            .fold(request, |request, (key, object)| request.desiring(key, object))
+        for (key, object) in &self.earlier {
+            request = request.desiring(key, object);
+        }
+        request
+    }
+
+    /// The object as the function is shown it. One that has not changed is not encoded again.
+    fn encode_observed(&mut self, key: &str) -> Vec<u8> {
+        let object = self.cluster.get(key).unwrap();
+        if let Some(distort) = self.distort {
+            let mut shown = (*object).clone();
+            distort(&mut shown);
+            return encode(&shown);
+        }
+        if let Some((known, bytes)) = self.encoded.get(key)
+            && Rc::ptr_eq(known, &object)
+        {
+            return bytes.clone();
+        }
+        let bytes = encode(&object);
+        self.encoded.insert(key.to_owned(), (object, bytes.clone()));
+        bytes
     }
 
     /// The first half of a reconcile. Others may act before `apply`.
@@ -53,11 +55,9 @@ impl World {
         }
         let mut asked = None;
         // An EnvironmentConfig takes a call of its own, since it may name what else to read.
-        for _ in 0..if self.input.get("environmentConfig").is_some() {
-            3
-        } else {
-            2
-        } {
+        let reads_config = self.input.get("environmentConfig").is_some();
+        let most_calls = if reads_config { 3 } else { 2 };
+        for _ in 0..most_calls {
             let response = request.run();
             if response.requirements == asked || response.fatal().is_some() {
                 return response;
@@ -84,11 +84,9 @@ impl World {
         let composed = self.cluster.keys().into_iter().filter_map(|key| self.cluster.get(&key));
         let found = composed.chain(self.terminating.values().cloned()).filter(|object| {
             let metadata = &object["metadata"];
-            (
-                text(&object["kind"]),
-                text(&metadata["name"]),
-                text(&metadata["namespace"]),
-            ) == (kind, name, namespace)
+            text(&object["kind"]) == kind
+                && text(&metadata["name"]) == name
+                && text(&metadata["namespace"]) == namespace
         });
         Resources {
             items: found.map(|object| Resource::of(&object)).collect(),
@@ -116,7 +114,9 @@ impl World {
                 if self.cluster.conflicts(&key, &config) {
                     return;
                 }
-                self.refused_applies.extend(self.cluster.apply(&key, &config).err());
+                if let Err(error) = self.cluster.apply(&key, &config) {
+                    self.refused_applies.push(error);
+                }
             }
             status = composite
                 .and_then(|composite| decode(&composite.resource).get("status").cloned())
@@ -130,7 +130,8 @@ impl World {
             .map(|shown| json!({"type": shown.name, "status": shown.status, "message": shown.message}))
             .collect();
         self.status_writes += usize::from(self.site["status"] != status);
-        (self.site["status"], self.last) = (status, response);
+        self.site["status"] = status;
+        self.last = response;
     }
 
     /// Adds the name and namespace, as Crossplane does.

@@ -61,7 +61,8 @@ fn write(pass: &mut Pass, object: &Value, arn: &str, code: &str, publishes: bool
 }
 
 pub fn reconcile(pass: &mut Pass, object: &Value) -> Outcome {
-    let (arn, code) = (function_arn(given_name(object)), wanted_code(pass, spec(object)));
+    let arn = function_arn(given_name(object));
+    let code = wanted_code(pass, spec(object));
     if is_ack(object) {
         on_ack(pass, object, &arn, &code)
     } else {

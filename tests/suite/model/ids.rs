@@ -26,13 +26,11 @@ pub fn validation_record(name: &str) -> (String, String) {
     (format!("_{token}.{name}."), format!("_{token}.acm-validations.aws."))
 }
 
-/// An id that depends only on `name`, so that two runs can be compared.
+/// An id that depends only on `name`, so that two runs can be compared. The hash is FNV-1a.
 pub fn id_for(name: &str) -> String {
-    format!(
-        "E{:012X}",
-        name.bytes()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte))
-                .wrapping_mul(0x100_0000_01b3))
-            >> 16
-    )
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for byte in name.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+    format!("E{:012X}", hash >> 16)
 }

@@ -39,7 +39,11 @@ pub fn list_mut<'a>(value: &'a mut Value, pointer: &str) -> &'a mut [Value] {
 /// Visits every field, innermost first, and keeps those for which `keep` says so.
 pub fn retain(value: &mut Value, keep: &mut impl FnMut(&str, &mut Value) -> bool) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| retain(item, keep)),
+        Value::Array(items) => {
+            for item in items.iter_mut() {
+                retain(item, keep);
+            }
+        }
         Value::Object(fields) => fields.retain(|key, value| {
             retain(value, keep);
             keep(key, value)
@@ -81,6 +85,10 @@ pub fn each_behavior(config: &Value) -> impl Iterator<Item = &Value> {
 }
 
 pub fn edit_behaviors(config: &mut Value, mut edit: impl FnMut(&mut Value)) {
-    list_mut(config, "/cacheBehaviors/items").iter_mut().for_each(&mut edit);
-    config.get_mut("defaultCacheBehavior").into_iter().for_each(edit);
+    for behavior in list_mut(config, "/cacheBehaviors/items") {
+        edit(behavior);
+    }
+    if let Some(behavior) = config.get_mut("defaultCacheBehavior") {
+        edit(behavior);
+    }
 }

@@ -56,14 +56,13 @@ impl Pass<'_> {
         let mut object = (*self.object()).clone();
         edit(&mut object);
         let tags = object["spec"]["forProvider"].get("tags").cloned();
-        let spec = if is_ack(&object) {
-            None
-        } else {
-            object["spec"].get_mut("forProvider")
-        };
-        if let Some(spec) = spec {
+        if !is_ack(&object)
+            && let Some(spec) = object["spec"].get_mut("forProvider")
+        {
             drop_empty_lists(spec);
-            tags.into_iter().for_each(|tags| spec["tags"] = tags);
+            if let Some(tags) = tags {
+                spec["tags"] = tags;
+            }
         }
         self.cluster.update(self.key, "provider", object);
     }
@@ -82,9 +81,9 @@ impl Pass<'_> {
         };
         let condition = |name: &str, is_true: bool, message: Option<&String>| {
             let mut condition = json!({"type": name, "status": if is_true { "True" } else { "False" }, "reason": "Model", "lastTransitionTime": time});
-            message
-                .into_iter()
-                .for_each(|message| condition["message"] = message.as_str().into());
+            if let Some(message) = message {
+                condition["message"] = message.as_str().into();
+            }
             // On upjet it is a matter of timing whether an object ever gets it. Each scope stands for one case.
             if name == "Synced" && !text(&object["apiVersion"]).contains("aws.m.upbound.io") {
                 condition["observedGeneration"] = object["metadata"]["generation"].clone();
@@ -94,22 +93,16 @@ impl Pass<'_> {
         let mut status = json!({});
         let failure = outcome.err();
         if is_ack(&object) {
-            status = if outputs.is_null() { status } else { outputs };
-            let terminal = failure.iter().map(|failure| {
-                condition(
-                    if failure.starts_with("Invalid") || failure.ends_with("already exists") {
-                        "ACK.Terminal"
-                    } else {
-                        "ACK.Recoverable"
-                    },
-                    true,
-                    Some(failure),
-                )
-            });
-            status["conditions"] = [condition("Ready", is_ready && failure.is_none(), None)]
-                .into_iter()
-                .chain(terminal)
-                .collect();
+            if !outputs.is_null() {
+                status = outputs;
+            }
+            let mut conditions = vec![condition("Ready", is_ready && failure.is_none(), None)];
+            if let Some(failure) = &failure {
+                let is_terminal = failure.starts_with("Invalid") || failure.ends_with("already exists");
+                let name = if is_terminal { "ACK.Terminal" } else { "ACK.Recoverable" };
+                conditions.push(condition(name, true, Some(failure)));
+            }
+            status["conditions"] = conditions.into();
         } else {
             if !outputs.is_null() {
                 status["atProvider"] = outputs;

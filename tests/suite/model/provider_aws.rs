@@ -17,9 +17,9 @@ pub fn mirror(live: &Value) -> Value {
     );
     for origin in list_mut(&mut config, "/origins/items") {
         take(origin, "vpcOriginConfig");
-        origin
-            .get_mut("s3OriginConfig")
-            .map(|settings| take(settings, "originReadTimeout"));
+        if let Some(settings) = origin.get_mut("s3OriginConfig") {
+            take(settings, "originReadTimeout");
+        }
     }
     config
 }
@@ -68,33 +68,33 @@ fn refill(spec: &mut Value, live: &Value, name: &str) {
     }
 }
 
+/// The configuration as the provider compares it: origins and lists of text in any order.
+fn comparable(mut config: Value) -> Value {
+    retain(&mut config, &mut |key, value| {
+        if key == "origins" {
+            list_mut(value, "/items").sort_by_key(|origin| origin["id"].to_string());
+        } else if !value["items"][0].is_object() {
+            sort(list_mut(value, "/items"));
+        }
+        key != "cloudFrontDefaultCertificate"
+    });
+    config
+}
+
 /// The spec after late initialisation, and whether that counts as up to date.
 pub fn judge(spec: &Value, live: &Value) -> (Value, bool) {
-    let (mut filled, live) = (spec.clone(), readable(live));
+    let live = readable(live);
+    let mut filled = spec.clone();
     refill(&mut filled, &live, "");
-    let [left, right] = [filled.clone(), live].map(|mut config| {
-        retain(&mut config, &mut |key, value| {
-            if key == "origins" || !value["items"][0].is_object() {
-                let list = list_mut(value, "/items");
-                if key == "origins" {
-                    list.sort_by_key(|origin| origin["id"].to_string())
-                } else {
-                    sort(list)
-                }
-            }
-            key != "cloudFrontDefaultCertificate"
-        });
-        config
-    });
-    (filled, left == right)
+    let is_up_to_date = comparable(filled.clone()) == comparable(live);
+    (filled, is_up_to_date)
 }
 
 pub fn request(spec: &Value) -> Value {
     let mut request = spec.clone();
-    request
-        .get_mut("viewerCertificate")
-        .into_iter()
-        .for_each(|certificate| rename(certificate, "aCMCertificateARN", "acmCertificateARN"));
+    if let Some(certificate) = request.get_mut("viewerCertificate") {
+        rename(certificate, "aCMCertificateARN", "acmCertificateARN");
+    }
     request
 }
 

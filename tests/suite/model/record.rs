@@ -60,7 +60,8 @@ fn fill_and_compare(pass: &mut Pass, value: &str) -> Outcome {
         pass.rewrite(|object| {
             let fields = &mut object["spec"]["forProvider"];
             if is_address(value) {
-                (fields["ttl"], fields["resourceRecords"]) = (60.into(), json!([{"value": value}]));
+                fields["ttl"] = 60.into();
+                fields["resourceRecords"] = json!([{"value": value}]);
             } else {
                 fields["aliasTarget"] = json!({"dnsName": format!("{value}."), "evaluateTargetHealth": false});
             }
@@ -117,7 +118,8 @@ pub fn upsert(pass: &mut Pass, object: &Value) -> Outcome {
             let fields = &mut object["spec"]["forProvider"];
             fields["aliasTarget"]["evaluateTargetHealth"] = evaluates.into();
             if is_address(&value) {
-                (fields["ttl"], fields["resourceRecords"]) = (60.into(), json!([{"value": value}]));
+                fields["ttl"] = 60.into();
+                fields["resourceRecords"] = json!([{"value": value}]);
             }
         });
     }

@@ -40,46 +40,53 @@ impl Aws {
             let cloudfront_lists = allowed
                 .iter()
                 .any(|one| one.contains("cloudfront") && one.contains("ListBucket"));
-            for edge in self
-                .distributions
-                .values()
-                .map(|distribution| &distribution.edge)
-                .filter(|_| cloudfront_lists)
-            {
-                let root = each_behavior(edge)
-                    .find(|behavior| matches!(text(&behavior["pathPattern"]), "" | "/" | "/*"))
-                    .unwrap();
-                let reaches_the_root = |behavior: &Value| {
-                    items(&edge["origins"]["items"]).iter().any(|origin| {
-                        origin["id"] == behavior["targetOriginID"]
-                            && bucket_of(origin) == name
-                            && origin["originPath"] == ""
-                    })
-                };
-                assert!(
-                    !reaches_the_root(root) || edge["defaultRootObject"] != "",
-                    "a request for / lists {name}"
-                );
-                for behavior in each_behavior(edge).filter(|behavior| self.may_rewrite_the_path(behavior)) {
-                    assert!(
-                        !reaches_the_root(behavior),
-                        "the code of {} can list {name}",
-                        behavior["pathPattern"]
-                    );
+            if cloudfront_lists {
+                for distribution in self.distributions.values() {
+                    self.assert_no_request_lists(name, &distribution.edge);
                 }
             }
         }
     }
 
+    /// CloudFront may list this bucket, so no request may reach the bucket's root.
+    fn assert_no_request_lists(&self, bucket: &str, edge: &Value) {
+        let reaches_the_root = |behavior: &Value| {
+            items(&edge["origins"]["items"])
+                .iter()
+                .filter(|origin| origin["id"] == behavior["targetOriginID"])
+                .any(|origin| bucket_of(origin) == bucket && origin["originPath"] == "")
+        };
+        let serves_the_root = |behavior: &&Value| matches!(text(&behavior["pathPattern"]), "" | "/" | "/*");
+        let root_behavior = each_behavior(edge).find(serves_the_root).unwrap();
+        if edge["defaultRootObject"] == "" {
+            assert!(!reaches_the_root(root_behavior), "a request for / lists {bucket}");
+        }
+        for behavior in each_behavior(edge) {
+            if self.may_rewrite_the_path(behavior) {
+                assert!(
+                    !reaches_the_root(behavior),
+                    "the code of {} can list {bucket}",
+                    behavior["pathPattern"]
+                );
+            }
+        }
+    }
+
+    fn is_generated_alone(&self, function_arn: &str) -> bool {
+        let Some(Thing::Function { live: Some(code), .. }) = self.things.get(function_arn) else {
+            return false;
+        };
+        code.contains("var request = event.request") && !code.contains("own_handler")
+    }
+
     /// Code that sees a request can turn its path into `/`. The generated routing does not.
     fn may_rewrite_the_path(&self, behavior: &Value) -> bool {
-        let is_generated = |arn: &Value| matches!(self.things.get(text(arn)), Some(Thing::Function { live: Some(code), .. }) if code.contains("var request = event.request") && !code.contains("own_handler"));
         let all = ["functionAssociations", "lambdaFunctionAssociations"].map(|list| items(&behavior[list]["items"]));
         let mut on_requests = all
             .into_iter()
             .flatten()
             .filter(|one| text(&one["eventType"]).ends_with("-request"));
-        on_requests.any(|one| !is_generated(&one["functionARN"]))
+        on_requests.any(|one| !self.is_generated_alone(text(&one["functionARN"])))
     }
 
     /// The live code of the function on a behavior's viewer request.
@@ -113,33 +120,41 @@ impl Aws {
         if edge["enabled"] != true || !items(&edge["aliases"]["items"]).contains(&name.into()) {
             return Err(format!("the distribution does not answer for {name}"));
         }
-        for origin in items(&edge["origins"]["items"])
-            .iter()
-            .filter(|origin| bucket_of(origin).starts_with("site-") || self.things.contains_key(bucket_of(origin)))
-        {
-            let identity = text(&origin["s3OriginConfig"]["originAccessIdentity"])
-                .rsplit('/')
-                .next()
-                .unwrap();
-            let reader = if origin["originAccessControlID"] == "" {
-                identity.to_owned()
-            } else {
-                distribution_arn(id)
-            };
-            if reader.is_empty()
-                || !matches!(self.things.get(bucket_of(origin)), Some(Thing::Bucket { policy, .. }) if policy.contains(&reader))
-            {
-                return Err(format!("{} cannot be read", bucket_of(origin)));
+        for origin in items(&edge["origins"]["items"]) {
+            let bucket = bucket_of(origin);
+            let is_ours = bucket.starts_with("site-") || self.things.contains_key(bucket);
+            if is_ours {
+                self.bucket_answers(id, edge, origin)?;
             }
-            let is_plain = |behavior: &Value| {
-                behavior["targetOriginID"] == origin["id"] && behavior["viewerProtocolPolicy"] == "allow-all"
-            };
-            if matches!(&self.things[bucket_of(origin)], Thing::Bucket { policy, .. } if policy.contains("SecureTransport"))
-                && !identity.is_empty()
-                && each_behavior(edge).any(is_plain)
-            {
-                return Err(format!("{} refuses HTTP", bucket_of(origin)));
-            }
+        }
+        Ok(())
+    }
+
+    /// Whether the origin's bucket lets the distribution with this id read.
+    fn bucket_answers(&self, id: &str, edge: &Value, origin: &Value) -> Result<(), String> {
+        let bucket = bucket_of(origin);
+        let Some(Thing::Bucket { policy, .. }) = self.things.get(bucket) else {
+            return Err(format!("{bucket} does not exist"));
+        };
+        let identity = text(&origin["s3OriginConfig"]["originAccessIdentity"])
+            .rsplit('/')
+            .next()
+            .unwrap();
+        let reader = if origin["originAccessControlID"] == "" {
+            identity.to_owned()
+        } else {
+            distribution_arn(id)
+        };
+        if reader.is_empty() || !policy.contains(&reader) {
+            return Err(format!("{bucket} cannot be read"));
+        }
+        // With an identity, CloudFront asks the bucket in the visitor's protocol.
+        let allows_http = each_behavior(edge)
+            .filter(|behavior| behavior["targetOriginID"] == origin["id"])
+            .any(|behavior| behavior["viewerProtocolPolicy"] == "allow-all");
+        let may_ask_over_http = !identity.is_empty() && allows_http;
+        if may_ask_over_http && policy.contains("SecureTransport") {
+            return Err(format!("{bucket} refuses HTTP"));
         }
         Ok(())
     }

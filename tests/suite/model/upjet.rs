@@ -12,16 +12,40 @@ use super::managed::{Pass, allows};
 use crate::support::{items, text, yaml};
 
 const WAIT: &str = "waitForDeployment";
-/// Terraform's name, the API's, and whether the API wraps it in `{items}`.
-const NAMES: &str = "aliases:aliases:1 orderedCacheBehavior:cacheBehaviors:1 origin:origins:1 originGroup:originGroups:1 \
-    customErrorResponse:customErrorResponses:1 customHeader:customHeaders:1 member:members:1 statusCodes:statusCodes:1 \
-    functionAssociation:functionAssociations:1 lambdaFunctionAssociation:lambdaFunctionAssociations:1 originSslProtocols:originSSLProtocols:1 \
-    allowedMethods:allowedMethods:1 cachedMethods:cachedMethods:1 trustedKeyGroups:trustedKeyGroups:1 trustedSigners:trustedSigners:1 \
-    headers:headers:1 queryStringCacheKeys:queryStringCacheKeys:1 whitelistedNames:whitelistedNames:1 loggingConfig:logging:0 \
-    name:headerName:0 value:headerValue:0 lambdaArn:lambdaFunctionARN:0 httpsPort:httpSPort:0 isIpv6Enabled:isIPV6Enabled:0 \
-    webAclId:webACLID:0 cloudfrontDefaultCertificate:cloudFrontDefaultCertificate:0";
-static TABLE: LazyLock<Vec<Vec<&str>>> =
-    LazyLock::new(|| NAMES.split_whitespace().map(|row| row.split(':').collect()).collect());
+/// Terraform's name and the API's, for the lists that the API wraps in `{items}`.
+const WRAPPED_LISTS: &[(&str, &str)] = &[
+    ("aliases", "aliases"),
+    ("orderedCacheBehavior", "cacheBehaviors"),
+    ("origin", "origins"),
+    ("originGroup", "originGroups"),
+    ("customErrorResponse", "customErrorResponses"),
+    ("customHeader", "customHeaders"),
+    ("member", "members"),
+    ("statusCodes", "statusCodes"),
+    ("functionAssociation", "functionAssociations"),
+    ("lambdaFunctionAssociation", "lambdaFunctionAssociations"),
+    ("originSslProtocols", "originSSLProtocols"),
+    ("allowedMethods", "allowedMethods"),
+    ("cachedMethods", "cachedMethods"),
+    ("trustedKeyGroups", "trustedKeyGroups"),
+    ("trustedSigners", "trustedSigners"),
+    ("headers", "headers"),
+    ("queryStringCacheKeys", "queryStringCacheKeys"),
+    ("whitelistedNames", "whitelistedNames"),
+];
+/// The same for other fields.
+const RENAMED: &[(&str, &str)] = &[
+    ("loggingConfig", "logging"),
+    ("name", "headerName"),
+    ("value", "headerValue"),
+    ("lambdaArn", "lambdaFunctionARN"),
+    ("httpsPort", "httpSPort"),
+    ("isIpv6Enabled", "isIPV6Enabled"),
+    ("webAclId", "webACLID"),
+    ("cloudfrontDefaultCertificate", "cloudFrontDefaultCertificate"),
+];
+/// The same for the endings of all the rest.
+const ENDINGS: [(&str, &str); 3] = [("Id", "ID"), ("Arn", "ARN"), ("Ttl", "TTL")];
 static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
     yaml(
         r#"
@@ -38,21 +62,36 @@ shown behavior: {forwardedValues: {}, cachePolicyId: "", minTtl: 0, defaultTtl: 
     )
 });
 
-fn respell(name: &str, from: usize, suffixes: [(&str, &str); 3]) -> String {
-    let listed = TABLE
-        .iter()
-        .find(|row| row[from] == name)
-        .map(|row| row[1 - from].to_owned());
-    let suffixed = || {
-        suffixes
-            .iter()
-            .find_map(|(old, new)| Some(format!("{}{new}", name.strip_suffix(old)?)))
-    };
-    listed.or_else(suffixed).unwrap_or_else(|| name.to_owned())
+fn api_name(name: &str) -> String {
+    for &(terraform, api) in WRAPPED_LISTS.iter().chain(RENAMED) {
+        if name == terraform {
+            return api.to_owned();
+        }
+    }
+    for (terraform, api) in ENDINGS {
+        if let Some(stem) = name.strip_suffix(terraform) {
+            return format!("{stem}{api}");
+        }
+    }
+    name.to_owned()
 }
 
-fn is_wrapped(api_name: &str) -> bool {
-    TABLE.iter().any(|row| row[1] == api_name && row[2] == "1")
+fn terraform_name(name: &str) -> String {
+    for &(terraform, api) in WRAPPED_LISTS.iter().chain(RENAMED) {
+        if name == api {
+            return terraform.to_owned();
+        }
+    }
+    for (terraform, api) in ENDINGS {
+        if let Some(stem) = name.strip_suffix(api) {
+            return format!("{stem}{terraform}");
+        }
+    }
+    name.to_owned()
+}
+
+fn is_wrapped(name: &str) -> bool {
+    WRAPPED_LISTS.iter().any(|(_, api)| *api == name)
 }
 
 fn is_zero(value: &Value) -> bool {
@@ -68,11 +107,12 @@ fn canonical(mut fields: Value) -> Value {
         {
             sort(list);
         }
-        !is_zero(value)
-            && !matches!(key, "tags" | "waitForDeployment" | "retainOnDelete")
-            && (key != "grpcConfig" || value["enabled"] == true)
-            && !key.ends_with("Ref")
-            && !key.ends_with("Selector")
+        match key {
+            "tags" | "waitForDeployment" | "retainOnDelete" => false,
+            "grpcConfig" => value["enabled"] == true,
+            _ if key.ends_with("Ref") || key.ends_with("Selector") => false,
+            _ => !is_zero(value),
+        }
     });
     fields
 }
@@ -94,7 +134,10 @@ fn flatten(live: &Value) -> Value {
             _ if is_wrapped(key) => *value = take(value, "items"),
             "responseCode" => *value = text(value).parse::<i64>().unwrap_or(0).into(),
             "originShield" => return value["enabled"] == true,
-            "s3OriginConfig" => return (take(value, "originReadTimeout"), value["originAccessIdentity"] != "").1,
+            "s3OriginConfig" => {
+                take(value, "originReadTimeout");
+                return value["originAccessIdentity"] != "";
+            }
             _ => {}
         }
         !matches!(key, "callerReference" | "certificate" | "certificateSource")
@@ -103,7 +146,7 @@ fn flatten(live: &Value) -> Value {
         if name == "id" {
             "originId".into()
         } else {
-            respell(name, 1, [("ID", "Id"), ("ARN", "Arn"), ("TTL", "Ttl")])
+            terraform_name(name)
         }
     };
     let mut state = rename_all(&config, &names);
@@ -112,9 +155,7 @@ fn flatten(live: &Value) -> Value {
 }
 
 fn expand(planned: &Value) -> Value {
-    let mut request = rename_all(planned, &|name| {
-        respell(name, 0, [("Id", "ID"), ("Arn", "ARN"), ("Ttl", "TTL")])
-    });
+    let mut request = rename_all(planned, &api_name);
     retain(&mut request, &mut |key, value| {
         if is_wrapped(key) {
             *value = Value::Object([("items".to_owned(), value.take())].into_iter().collect());
@@ -126,9 +167,9 @@ fn expand(planned: &Value) -> Value {
     });
     fill(&mut request, &DEFAULTS["request"]);
     rename(&mut request["restrictions"]["geoRestriction"], "locations", "items");
-    list_mut(&mut request, "/originGroups/items")
-        .iter_mut()
-        .for_each(|group| rename(group, "originID", "id"));
+    for group in list_mut(&mut request, "/originGroups/items") {
+        rename(group, "originID", "id");
+    }
     for origin in list_mut(&mut request, "/origins/items") {
         rename(origin, "originID", "id");
         fill(origin, &json!({"customHeaders": {}, "originPath": ""}));
@@ -152,9 +193,9 @@ fn expand(planned: &Value) -> Value {
         fill(behavior, &DEFAULTS["behavior"]);
         behavior["allowedMethods"]["cachedMethods"] = take(behavior, "cachedMethods");
         if behavior.get("cachePolicyID").is_some() {
-            ["minTTL", "defaultTTL", "maxTTL"]
-                .iter()
-                .for_each(|ttl| drop(take(behavior, ttl)));
+            for ttl in ["minTTL", "defaultTTL", "maxTTL"].iter() {
+                take(behavior, ttl);
+            }
         } else {
             fill(
                 behavior,
@@ -171,10 +212,9 @@ fn plan(spec: &Value, state: &Value) -> Value {
     fill(&mut planned, &DEFAULTS["top"]);
     for origin in list_mut(&mut planned, "/origin") {
         fill(origin, &DEFAULTS["origin"]);
-        origin
-            .get_mut("customOriginConfig")
-            .into_iter()
-            .for_each(|custom| fill(custom, &DEFAULTS["custom"]));
+        if let Some(custom) = origin.get_mut("customOriginConfig") {
+            fill(custom, &DEFAULTS["custom"]);
+        }
     }
     let mut computed = vec![("/restrictions/geoRestriction".to_owned(), "locations")];
     computed.extend(["trustedKeyGroups", "trustedSigners"].map(|field| ("/defaultCacheBehavior".to_owned(), field)));
@@ -203,12 +243,12 @@ fn plan(spec: &Value, state: &Value) -> Value {
 /// Every block and most scalars are in Terraform's state, whether or not they are in use.
 fn show_what_is_absent(state: &mut Value) {
     fill(state, &DEFAULTS["shown"]);
-    list_mut(state, "/origin")
-        .iter_mut()
-        .for_each(|origin| fill(origin, &DEFAULTS["shown origin"]));
-    list_mut(state, "/orderedCacheBehavior")
-        .iter_mut()
-        .for_each(|one| fill(one, &DEFAULTS["shown behavior"]));
+    for origin in list_mut(state, "/origin") {
+        fill(origin, &DEFAULTS["shown origin"]);
+    }
+    for one in list_mut(state, "/orderedCacheBehavior") {
+        fill(one, &DEFAULTS["shown behavior"]);
+    }
     fill(&mut state["defaultCacheBehavior"], &DEFAULTS["shown behavior"]);
 }
 
@@ -216,13 +256,16 @@ fn show_what_is_absent(state: &mut Value) {
 fn keep_leftovers(new: &mut Value, old: &Value) {
     match new {
         Value::Object(fields) if fields.is_empty() && old.is_object() => *new = old.clone(),
-        Value::Object(fields) => fields
-            .iter_mut()
-            .for_each(|(name, inner)| keep_leftovers(inner, &old[name])),
-        Value::Array(entries) => entries
-            .iter_mut()
-            .zip(items(old))
-            .for_each(|(new, old)| keep_leftovers(new, old)),
+        Value::Object(fields) => {
+            for (name, inner) in fields.iter_mut() {
+                keep_leftovers(inner, &old[name]);
+            }
+        }
+        Value::Array(entries) => {
+            for (new, old) in entries.iter_mut().zip(items(old)) {
+                keep_leftovers(new, old);
+            }
+        }
         _ => {}
     }
 }
@@ -268,7 +311,9 @@ pub fn reconcile(pass: &mut Pass) {
             let origins = list_mut(object, "/spec/forProvider/origin")
                 .iter_mut()
                 .filter(|origin| origin.get("originAccessControlIdRef").is_some());
-            origins.for_each(|origin| fill(origin, &json!({"originAccessControlId": "ERESOLVED"})));
+            for origin in origins {
+                fill(origin, &json!({"originAccessControlId": "ERESOLVED"}));
+            }
         });
     }
     let object = pass.object();
@@ -285,7 +330,10 @@ pub fn reconcile(pass: &mut Pass) {
             let mut request = expand(&plan(spec, &Value::Null));
             request["callerReference"] = format!("terraform-{}", pass.aws.changes).into();
             match pass.aws.create(&request) {
-                Ok(id) => (pass.remember_id(&id), id).1,
+                Ok(id) => {
+                    pass.remember_id(&id);
+                    id
+                }
                 Err(error) => return pass.report(Value::Null, false, Err(error)),
             }
         }
@@ -303,8 +351,10 @@ pub fn reconcile(pass: &mut Pass) {
         .or(old_outputs[WAIT].as_bool())
         .unwrap_or(waits);
     let live = &pass.aws.distributions[&id];
-    let (shown, caller_reference) = (flatten(&live.config), live.config["callerReference"].clone());
-    let (state, mut outputs) = (canonical(shown.clone()), outputs(&id, live, shown));
+    let shown = flatten(&live.config);
+    let caller_reference = live.config["callerReference"].clone();
+    let state = canonical(shown.clone());
+    let mut outputs = outputs(&id, live, shown);
     keep_leftovers(&mut outputs, old_outputs);
     outputs[WAIT] = waited.into();
     if allows(&object, "LateInitialize") {
@@ -313,7 +363,11 @@ pub fn reconcile(pass: &mut Pass) {
             .unwrap()
             .iter()
             .filter(|(key, _)| spec.get(key).is_none());
-        pass.rewrite(|object| absent.for_each(|(key, value)| object["spec"]["forProvider"][key] = value.clone()));
+        pass.rewrite(|object| {
+            for (key, value) in absent {
+                object["spec"]["forProvider"][key] = value.clone();
+            }
+        });
     }
     let mut outcome = Ok(());
     if allows(&object, "Update") {
@@ -322,8 +376,10 @@ pub fn reconcile(pass: &mut Pass) {
             let mut request = expand(&planned);
             request["callerReference"] = caller_reference;
             outcome = pass.aws.update(&id, &request);
-            *pass.recalled(WAIT) = (if outcome.is_ok() { waits } else { waited }).into();
-            *pass.recalled("operation") = (if outcome.is_ok() && waits { "waiting" } else { "ended" }).into();
+            let applied_wait = if outcome.is_ok() { waits } else { waited };
+            let operation = if outcome.is_ok() && waits { "waiting" } else { "ended" };
+            *pass.recalled(WAIT) = applied_wait.into();
+            *pass.recalled("operation") = operation.into();
         }
         set_tags(
             pass.aws,

@@ -181,10 +181,9 @@ impl World {
 
     pub fn reconcile_all(&mut self, is_resync: bool) {
         self.finalize();
-        self.cluster
-            .keys()
-            .iter()
-            .for_each(|key| self.reconcile(key, is_resync));
+        for key in &self.cluster.keys() {
+            self.reconcile(key, is_resync);
+        }
     }
 
     pub fn restart_providers(&mut self) {

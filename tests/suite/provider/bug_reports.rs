@@ -15,11 +15,8 @@ fn quiet(provider: &str, change: &str) -> World {
 
 fn edit(world: &mut World, change: &str) {
     world.edit(&spell(change));
-    assert_eq!(
-        (world.settle().updates, &world.aws.refusals[..]),
-        (1, &[][..]),
-        "{change}"
-    );
+    assert_eq!(world.settle().updates, 1, "{change}");
+    assert_eq!(world.aws.refusals, [""; 0], "{change}");
     world.assert_quiet(5, change);
 }
 
@@ -31,7 +28,8 @@ fn sent(world: &World) -> Value {
 #[test]
 fn two_keys_suffice_for_create_and_update() {
     let mut world = quiet(PROVIDER_AWS, "{cacheBehaviors: {quantity: 1, items: [$A]}}");
-    assert!(world.counts().generation == 1 && !sent(&world).to_string().contains("quantity"));
+    assert_eq!(world.counts().generation, 1);
+    assert!(!sent(&world).to_string().contains("quantity"));
     edit(&mut world, "{cacheBehaviors: [$A, $B]}");
 }
 
@@ -179,7 +177,8 @@ fn switching_to_a_policy_clears_the_legacy_settings() {
         &mut world,
         "{defaultCacheBehavior: {minTTL: null, cachePolicy: Amplify}}",
     );
-    assert!(!sent(&world).to_string().contains("forwardedValues") && !sent(&world).to_string().contains("Ttl"));
+    assert!(!sent(&world).to_string().contains("forwardedValues"));
+    assert!(!sent(&world).to_string().contains("Ttl"));
 }
 
 /// https://github.com/hashicorp/terraform-provider-aws/issues/18872
@@ -202,5 +201,6 @@ fn a_host_that_is_no_bucket_is_a_custom_origin() {
 fn a_function_is_deleted_only_after_it_is_detached() {
     let mut world = quiet(UPJET, "{routing: SinglePageApp, cacheBehaviors: [$A]}");
     edit(&mut world, "{routing: null}");
-    assert_eq!((world.aws.things.len(), &world.aws.deletions_in_use[..]), (0, &[][..]));
+    assert_eq!(world.aws.things.len(), 0);
+    assert_eq!(world.aws.deletions_in_use, [""; 0]);
 }

@@ -11,8 +11,10 @@ fn a_sparse_behavior_climbs_two_generations_a_round() {
     let mut world = World::passing_through(controls().remove(0).distribution);
     world.compose();
     world.reconcile_all(false);
-    let generations = [(); 5].map(|()| (world.round(), world.counts().generation).1);
-    assert_eq!(generations, [2, 4, 6, 8, 10]);
+    for generation in [2, 4, 6, 8, 10] {
+        world.round();
+        assert_eq!(world.counts().generation, generation);
+    }
 }
 
 fn every_example_stays_quiet(provider: &str) {
@@ -23,13 +25,26 @@ fn every_example_stays_quiet(provider: &str) {
         let mut world = World::new(site, input);
 
         let cost = world.settle();
+        assert!(world.is_ready(), "{name}: {:?}", world.last.conditions);
         assert!(
-            world.is_ready() && world.condition("Stable").is_true(),
+            world.condition("Stable").is_true(),
             "{name}: {:?}",
             world.last.conditions
         );
         assert!(
-            cost.updates <= 2 && world.aws.refusals.is_empty() && world.refused_applies.is_empty(),
+            cost.updates <= 2,
+            "{name}: {cost:?} {:?} {:?}",
+            world.aws.refusals,
+            world.refused_applies
+        );
+        assert!(
+            world.aws.refusals.is_empty(),
+            "{name}: {cost:?} {:?} {:?}",
+            world.aws.refusals,
+            world.refused_applies
+        );
+        assert!(
+            world.refused_applies.is_empty(),
             "{name}: {cost:?} {:?} {:?}",
             world.aws.refusals,
             world.refused_applies

@@ -9,11 +9,9 @@ use crate::support::*;
 
 fn every_edit_arrives_in_one_update(provider: &str) {
     for edit in sample(4, provider, edits()) {
-        assert!(
-            make_edit(provider, edit).is_none_or(|cost| cost.updates == 1),
-            "{}",
-            edit.0
-        );
+        if let Some(cost) = make_edit(provider, edit) {
+            assert_eq!(cost.updates, 1, "{}", edit.0);
+        }
     }
 }
 
@@ -37,7 +35,8 @@ fn a_change_in_the_console_is_put_back(provider: &str) {
     let mut world = settled(provider, &[]);
     let wanted = world.live().clone();
     world.live_mut()["priceClass"] = "PriceClass_100".into();
-    assert_eq!((world.idle(8).updates, world.live()), (1, &wanted));
+    assert_eq!(world.idle(8).updates, 1);
+    assert_eq!(world.live(), &wanted);
 }
 
 fn another_writer_of_the_spec_is_named(provider: &str) {
@@ -51,12 +50,9 @@ fn another_writer_of_the_spec_is_named(provider: &str) {
     };
     for _ in 0..3 {
         let stable = rewrite(&mut world, &|object| object.replace("/a/*", "/theirs/*"));
-        assert!(
-            stable.is_false()
-                && stable.message.contains("acheBehavior")
-                && stable.message.contains("policy-engine has it rewritten"),
-            "{stable:?}"
-        );
+        assert!(stable.is_false(), "{stable:?}");
+        assert!(stable.message.contains("acheBehavior"), "{stable:?}");
+        assert!(stable.message.contains("policy-engine has it rewritten"), "{stable:?}");
     }
     assert_eq!(world.events.len(), 1, "the same trouble is one event");
     world.settle();
@@ -106,10 +102,11 @@ fn the_way_out_of_a_held_edit_works() {
         world.edit("{managementPolicies: null}");
         assert_eq!(world.settle().updates, 0, "{provider}");
         assert!(
-            world.condition("Stable").is_true() && world.is_ready(),
+            world.condition("Stable").is_true(),
             "{provider}: {:?}",
             world.last.conditions
         );
+        assert!(world.is_ready(), "{provider}: {:?}", world.last.conditions);
     }
 }
 

@@ -16,11 +16,12 @@ fn the_provider_aws_model_agrees_with_every_verdict() {
         let spec = &case["forProvider"]["distributionConfig"];
         let (filled, is_up_to_date) = provider_aws::judge(spec, &cloudfront::from_api(&case["readBack"]));
         assert_eq!(
-            (filled != *spec, is_up_to_date),
-            (case["lateInitChangesSpec"] == true, case["upToDate"] == true),
+            filled != *spec,
+            case["lateInitChangesSpec"] == true,
             "case {index} {}",
             case["name"]
         );
+        assert_eq!(is_up_to_date, case["upToDate"] == true, "case {index} {}", case["name"]);
         if let Some(is_complete) = case["updateRequestComplete"].as_bool() {
             let is_missing = cloudfront::validate_update(&provider_aws::request(&filled))
                 .is_err_and(|error| error.contains("is missing"));
@@ -33,9 +34,11 @@ fn the_provider_aws_model_agrees_with_every_verdict() {
 #[track_caller]
 fn assert_covers(modelled: &Value, recorded: &Value, at: &str) {
     match recorded {
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(key, value)| assert_covers(&modelled[key], value, &format!("{at}.{key}"))),
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                assert_covers(&modelled[key], value, &format!("{at}.{key}"));
+            }
+        }
         Value::Array(entries) => {
             assert_eq!(items(modelled).len(), entries.len(), "{at}");
             let is_shuffled = cloudfront::SHUFFLED
@@ -92,7 +95,8 @@ fn the_cloudfront_model_agrees_with_every_recording() {
     let files = files_in(&folder, "json");
     assert_eq!(files.len(), 11);
     for file in files {
-        let (name, recording) = (file.file_name().unwrap().to_str().unwrap(), read(&file));
+        let name = file.file_name().unwrap().to_str().unwrap();
+        let recording = read(&file);
         let (written, mut read) = match (recording.get("written"), recording.pointer("/DistributionList/Items/0")) {
             (Some(written), _) => (
                 config_in(&from_cloudformation(written)),

@@ -42,7 +42,9 @@ fn upjet_is_ready_only_once_a_block_that_its_status_keeps_is_gone() {
             "{loadBalancer: {endpoint: lb.example.com, shieldRegion: eu-west-1}}",
         );
         world.edit("{description: in flight}");
-        (0..rounds).for_each(|_| world.round());
+        for _ in 0..rounds {
+            world.round();
+        }
         world.edit("{loadBalancer: {shieldRegion: null}}");
         settle_truthfully(&mut world);
         assert_eq!(world.live()["origins"]["items"][0]["originShield"]["enabled"], false);

@@ -11,7 +11,9 @@ use crate::support::*;
 
 #[test]
 fn the_commands_read_a_live_upjet_distribution() {
-    for file in files_in(&recorded(UPJET, "first-release"), "json") {
+    let files = files_in(&recorded(UPJET, "first-release"), "json");
+    assert!(!files.is_empty());
+    for file in files {
         let live = read(&file)["observed"]["distribution"].to_string();
         let [checked, imported] = ["check -", "import -"].map(|command| cli(command, &[("stdin", live.as_bytes())]));
         assert_eq!(checked.code, 0, "{file:?}: {}", checked.out);
@@ -31,7 +33,8 @@ fn history(provider: &str) -> Vec<Vec<Value>> {
 }
 
 fn stages(provider: &str, file: &str, count: usize) -> Vec<Vec<Value>> {
-    let (mut call, mut calls) = (json!({}), Vec::new());
+    let mut call = json!({});
+    let mut calls = Vec::new();
     for line in fs::read_to_string(recorded(provider, file)).unwrap().lines() {
         patch(&mut call, &serde_json::from_str(line).unwrap());
         calls.push(call.clone());
@@ -47,7 +50,8 @@ fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
     for (stage, calls) in history(provider).iter().enumerate() {
         let last = calls.last().unwrap();
         for (number, call) in calls.iter().enumerate() {
-            let (response, why) = (replay_call(call), format!("stage {stage}, call {number}"));
+            let response = replay_call(call);
+            let why = format!("stage {stage}, call {number}");
             assert_eq!(response.fatal(), None, "{why}");
             let cloudfront = &call["cloudfront"];
             let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
@@ -70,7 +74,8 @@ fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
     for provider in [UPJET, UPJET_CLUSTER, ACK] {
         let calls = stages(provider, "policies.jsonl", 2).concat();
         for (number, call) in calls.iter().enumerate() {
-            let (response, why) = (replay_call(call), format!("{provider}, call {number}"));
+            let response = replay_call(call);
+            let why = format!("{provider}, call {number}");
             assert_eq!(response.fatal(), None, "{why}");
             if response.keys().contains(&"distribution") {
                 let sent = response.resource("distribution")["spec"].to_string();
@@ -94,7 +99,8 @@ fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
 fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
     let calls = stages(provider, "sources.jsonl", 1).concat();
     for (number, call) in calls.iter().enumerate() {
-        let (response, cloudfront) = (replay_call(call), &call["cloudfront"]);
+        let response = replay_call(call);
+        let cloudfront = &call["cloudfront"];
         assert_eq!(response.fatal(), None, "call {number}");
         let sent = response
             .keys()
@@ -112,10 +118,8 @@ fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
                 .unwrap();
             let value =
                 String::from_utf8(BASE64_STANDARD.decode(text(&secret[0]["data"]["password"])).unwrap()).unwrap();
-            assert!(
-                cloudfront["Status"] == "Deployed" && cloudfront.to_string().contains(&value),
-                "call {number}"
-            );
+            assert_eq!(cloudfront["Status"], "Deployed", "call {number}");
+            assert!(cloudfront.to_string().contains(&value), "call {number}");
         }
     }
     assert_settled(calls.last().unwrap(), provider);
@@ -125,7 +129,8 @@ fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
     for calls in stages(provider, "connections.jsonl", 2) {
         let last = calls.last().unwrap();
         for (number, call) in calls.iter().enumerate() {
-            let (response, cloudfront) = (replay_call(call), &call["cloudfront"]);
+            let response = replay_call(call);
+            let cloudfront = &call["cloudfront"];
             assert_eq!(response.fatal(), None, "call {number}");
             let has_arrived = cloudfront["Status"] == "Deployed" && cloudfront["ETag"] == last["cloudfront"]["ETag"];
             let observed = call["observed"]
@@ -141,12 +146,12 @@ fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
             );
         }
         let response = replay_call(last);
+        assert!(response.is_ready());
         assert!(
-            response.is_ready()
-                && response
-                    .condition("Deployed")
-                    .message
-                    .contains("a later step sets priceClass")
+            response
+                .condition("Deployed")
+                .message
+                .contains("a later step sets priceClass")
         );
         assert_eq!(
             response.keys(),
@@ -203,10 +208,8 @@ fn the_models_end_each_recorded_stage_as_the_real_controllers_did(provider: &str
         let cost = world.settle();
         // The last edit is a change of domain.
         let updates = if stage + 1 == stages.len() { 2 } else { 1 };
-        assert!(
-            world.is_ready() && (stage == 0 || cost.updates == updates),
-            "stage {stage}: {cost:?}"
-        );
+        assert!(world.is_ready(), "stage {stage}: {cost:?}");
+        assert!(stage == 0 || cost.updates == updates, "stage {stage}: {cost:?}");
 
         let mut modelled_kinds: Vec<_> = world
             .cluster

@@ -45,8 +45,9 @@ fn a_described_distribution_is_taken_over_with_no_update(provider: &str) {
     let mut world = adopting(provider, "{}");
     world.settle();
     assert_eq!(world.cluster.keys(), ["distribution"]);
+    assert!(world.is_ready(), "{:?}", world.last.conditions);
     assert!(
-        world.is_ready() && world.condition("Deployed").message.contains("would change nothing"),
+        world.condition("Deployed").message.contains("would change nothing"),
         "{:?}",
         world.last.conditions
     );
@@ -54,21 +55,18 @@ fn a_described_distribution_is_taken_over_with_no_update(provider: &str) {
     world.edit(CONTROL);
     world.settle();
     world.assert_quiet(quick_or_thorough(5, 100), "controlled");
-    assert_eq!(
-        (
-            world.aws.updates,
-            world.live(),
-            world.condition("Deployed").reason.as_str()
-        ),
-        (0, &console_made(), "Deployed")
-    );
+    assert_eq!(world.aws.updates, 0);
+    assert_eq!(world.live(), &console_made());
+    assert_eq!(world.condition("Deployed").reason, "Deployed");
     world.edit("{description: edited}");
-    assert_eq!((world.settle().updates, text(&world.live()["comment"])), (1, "edited"));
+    assert_eq!(world.settle().updates, 1);
+    assert_eq!(text(&world.live()["comment"]), "edited");
     world.edit("{aliases: [], certificateARN: null}");
     world.settle();
     world.assert_quiet(3, "edited");
+    assert!(world.is_ready(), "{:?}", world.last.conditions);
     assert!(
-        world.is_ready() && world.live()["viewerCertificate"]["cloudFrontDefaultCertificate"] == true,
+        world.live()["viewerCertificate"]["cloudFrontDefaultCertificate"] == true,
         "{:?}",
         world.last.conditions
     );
@@ -79,11 +77,10 @@ fn the_id_alone_observes(provider: &str) {
     world.aws.seed(ID, console_made());
     world.settle();
     world.assert_quiet(5, "observed");
-    assert!(world.is_ready() && world.aws.updates == 0);
-    assert_eq!(
-        (world.cluster.keys().len(), text(&world.site["status"]["url"])),
-        (1, "https://old.example.com")
-    );
+    assert!(world.is_ready());
+    assert_eq!(world.aws.updates, 0);
+    assert_eq!(world.cluster.keys().len(), 1);
+    assert_eq!(text(&world.site["status"]["url"]), "https://old.example.com");
 }
 
 fn an_id_that_is_not_found_creates_nothing_and_can_be_corrected(provider: &str) {
@@ -94,11 +91,8 @@ fn an_id_that_is_not_found_creates_nothing_and_can_be_corrected(provider: &str) 
     world.edit(&format!("{{distributionID: {ID}}}"));
     world.restart_providers();
     world.settle();
-    assert!(
-        world.is_ready() && world.aws.updates == 0,
-        "{:?}",
-        world.last.conditions
-    );
+    assert!(world.is_ready(), "{:?}", world.last.conditions);
+    assert_eq!(world.aws.updates, 0, "{:?}", world.last.conditions);
 }
 
 fn while_observed_deployed_lists_what_would_change(provider: &str) {
@@ -109,8 +103,8 @@ fn while_observed_deployed_lists_what_would_change(provider: &str) {
             .condition("Deployed")
             .message
             .contains("httpVersion: \"http2\" -> \"http3\"")
-            && world.aws.updates == 0
     );
+    assert_eq!(world.aws.updates, 0);
 }
 
 fn taking_control_never_strips_a_live_site(provider: &str) {
@@ -141,11 +135,10 @@ fn taking_control_never_strips_a_live_site(provider: &str) {
         world.edit(edit);
         world.settle();
         let deployed = world.condition("Deployed").clone();
-        assert!(
-            deployed.reason == "AdoptionBlocked" && deployed.message.contains(wanted),
-            "{wanted}: {deployed:?}"
-        );
-        assert_eq!((world.idle(3).writes, world.aws.updates), (0, 0), "{wanted}");
+        assert_eq!(deployed.reason, "AdoptionBlocked", "{wanted}: {deployed:?}");
+        assert!(deployed.message.contains(wanted), "{wanted}: {deployed:?}");
+        assert_eq!(world.idle(3).writes, 0, "{wanted}");
+        assert_eq!(world.aws.updates, 0, "{wanted}");
     }
 }
 
@@ -165,13 +158,8 @@ fn a_web_acl_that_was_attached_meanwhile_is_not_removed(provider: &str) {
     world.assert_quiet(3, "blocked");
     world.edit("{webACLID: $WEB_ACL}");
     world.settle();
-    assert_eq!(
-        (
-            world.condition("Deployed").reason.as_str(),
-            text(&world.live()["webACLID"])
-        ),
-        ("Deployed", WEB_ACL)
-    );
+    assert_eq!(world.condition("Deployed").reason, "Deployed");
+    assert_eq!(text(&world.live()["webACLID"]), WEB_ACL);
     assert_eq!(world.cluster.keys(), ["distribution"]);
 }
 
@@ -182,7 +170,8 @@ fn the_names_stay_while_a_certificate_is_requested(provider: &str) {
     );
     world.live_mut()["aliases"]["items"] = json!(["old.example.com"]);
     let cost = world.settle_with(|world| assert_eq!(world.live()["aliases"]["items"][0], "old.example.com"));
-    assert!(world.is_ready() && cost.updates == 1, "{:?}", world.last.conditions);
+    assert!(world.is_ready(), "{:?}", world.last.conditions);
+    assert_eq!(cost.updates, 1, "{:?}", world.last.conditions);
 }
 
 fn a_site_moves_to_another_provider_without_an_update(provider: &str) {
@@ -223,7 +212,8 @@ fn the_guard_holds_while_ack_is_not_ready() {
     world.settle();
     world.distort = Some(|object| object["status"]["conditions"] = json!([]));
     world.edit(CONTROL);
-    assert_eq!((world.settle().updates, text(&world.live()["webACLID"])), (0, WEB_ACL));
+    assert_eq!(world.settle().updates, 0);
+    assert_eq!(text(&world.live()["webACLID"]), WEB_ACL);
 }
 
 #[test]

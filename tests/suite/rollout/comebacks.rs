@@ -84,7 +84,9 @@ fn the_wanted_code_is_live_whenever_the_site_is_ready() {
             let mut world = running_code(provider, "{}");
             world.edit(&with_code(2));
             world.compose();
-            (0..rounds).for_each(|_| world.round());
+            for _ in 0..rounds {
+                world.round();
+            }
             world.edit(&with_code(last));
             for _ in 0..16 {
                 world.compose_twice();
@@ -143,7 +145,9 @@ fn a_certificate_that_is_being_deleted_gets_a_successor(provider: &str) {
         .unwrap()
         .clone();
     world.edit("{aliases: null}");
-    (0..8).for_each(|_| world.round());
+    for _ in 0..8 {
+        world.round();
+    }
     world.aws.faults.deletions_are_denied = false;
     settle_serving(&mut world, "a.example.com");
     assert!(

@@ -51,7 +51,9 @@ fn an_edit_that_is_undone_is_ready_only_when_the_edge_has_undone_it(provider: &s
         let mut world = World::running(provider, LOAD_BALANCER);
         world.edit("{description: edited}");
         world.compose();
-        (0..rounds).for_each(|_| world.round());
+        for _ in 0..rounds {
+            world.round();
+        }
         world.edit("{description: null}");
         settle_truthfully(&mut world);
         assert_eq!(world.live()["comment"], "", "undone after {rounds} rounds");
@@ -99,7 +101,8 @@ fn plain_waiting_is_no_failure(provider: &str) {
 }
 
 fn a_creation_seldom_has_news(provider: &str) {
-    let (mut world, mut messages) = (World::of(provider, SITE), Vec::new());
+    let mut world = World::of(provider, SITE);
+    let mut messages = Vec::new();
     world.settle_with(|world| messages.push(world.condition("Deployed").message.clone()));
     messages.dedup();
     assert!(messages.len() <= 7, "{messages:#?}");
@@ -107,7 +110,8 @@ fn a_creation_seldom_has_news(provider: &str) {
 
 fn a_new_site_that_was_ready_stays_ready(provider: &str) {
     for (last, source) in [("a record", SITE), ("the bucket's policy", "{bucket: {}}")] {
-        let (mut world, mut readiness) = (World::of(provider, source), Vec::new());
+        let mut world = World::of(provider, source);
+        let mut readiness = Vec::new();
         for _ in 0..30 {
             // Crossplane sees its own writes before any provider does.
             for _ in 0..2 {

@@ -76,10 +76,11 @@ fn inject(world: &mut World, fault: &str, provider: &str) {
             world.input["provider"] = (if provider == UPJET { ACK } else { UPJET }).into()
         }
         "secret missing" => world.secrets.clear(),
-        "secret unlabelled" => world
-            .secrets
-            .values_mut()
-            .for_each(|secret| secret["metadata"]["labels"] = json!({})),
+        "secret unlabelled" => {
+            for secret in world.secrets.values_mut() {
+                secret["metadata"]["labels"] = json!({});
+            }
+        }
         "no room for policies" => world.aws.faults.policy_quota_is_used_up = true,
         "new uid" => world.site["metadata"]["uid"] = "uid-2".into(),
         "annotations lost" => change_each(world, |_, object| remove_our_annotations(object)),
@@ -132,7 +133,9 @@ fn expire_certificates(world: &mut World) {
 }
 
 fn mend(world: &mut World, provider: &str) {
-    (world.distort, world.aws.faults, world.input) = (None, Faults::default(), input(provider));
+    world.distort = None;
+    world.aws.faults = Faults::default();
+    world.input = input(provider);
     world.edit("{priceClass: null}");
     world.secrets.insert("login".into(), login("login", "another"));
 
@@ -194,25 +197,27 @@ fn shape(world: &World) -> Value {
 
 fn faults_at_every_step_are_survived(provider: &str) {
     for is_edit in [false, true] {
-        let (mut undisturbed, mut steps) = (start(provider, is_edit), 0);
+        let mut undisturbed = start(provider, is_edit);
+        let mut steps = 0;
         undisturbed.settle_with(|_| steps += 1);
         let cases = FAULTS
             .into_iter()
             .flat_map(|fault| (0..steps).map(move |step| (fault, step)));
         for (fault, step) in sample(2, provider, cases) {
-            let (mut world, why) = (
-                start(provider, is_edit),
-                format!("{fault} at step {step}, edit {is_edit}"),
-            );
+            let mut world = start(provider, is_edit);
+            let why = format!("{fault} at step {step}, edit {is_edit}");
             let mut has_served = is_edit;
-            (0..step).for_each(|_| world.round());
+            for _ in 0..step {
+                world.round();
+            }
             let keys = world.cluster.keys();
             inject(&mut world, fault, provider);
             for _ in 0..6 {
                 if fault == "status stale" {
-                    (world.compose(), world.tick()).0
+                    world.compose();
+                    world.tick();
                 } else {
-                    world.round()
+                    world.round();
                 }
                 assert_safe(&world, &mut has_served, &why);
             }
@@ -231,7 +236,8 @@ fn faults_at_every_step_are_survived(provider: &str) {
             }
             mend(&mut world, provider);
             world.settle_with(|world| assert_safe(world, &mut has_served, &why));
-            assert!(world.is_ready() && has_served, "{why}: {:?}", world.last.conditions);
+            assert!(world.is_ready(), "{why}: {:?}", world.last.conditions);
+            assert!(has_served, "{why}: {:?}", world.last.conditions);
             assert_eq!(shape(&world), shape(&undisturbed), "{why}");
             assert!(
                 world.aws.deletions_in_use.is_empty(),
@@ -257,10 +263,9 @@ fn a_lasting_fault_is_named(provider: &str) {
         inject(&mut world, fault, provider);
         world.settle();
         let deployed = world.condition("Deployed");
-        assert!(
-            deployed.reason == "Failed" && deployed.message.contains(wanted) && !world.is_ready(),
-            "{fault}: {deployed:?}"
-        );
+        assert_eq!(deployed.reason, "Failed", "{fault}: {deployed:?}");
+        assert!(deployed.message.contains(wanted), "{fault}: {deployed:?}");
+        assert!(!world.is_ready(), "{fault}: {deployed:?}");
         assert!(
             !world.aws.things.contains_key("A a.example.com"),
             "{fault}: an unfinished site is not addressed"
@@ -269,7 +274,9 @@ fn a_lasting_fault_is_named(provider: &str) {
     let mut world = World::running(provider, SITE);
     inject(&mut world, "expired certificate", provider);
     let cost = world.settle_with(|world| assert!(world.live()["viewerCertificate"]["acmCertificateARN"].is_string()));
-    assert!(cost.updates == 1 && world.is_ready() && world.events.iter().any(|event| event.contains("is EXPIRED")));
+    assert_eq!(cost.updates, 1);
+    assert!(world.is_ready());
+    assert!(world.events.iter().any(|event| event.contains("is EXPIRED")));
 }
 
 crate::on_each_provider!(faults_at_every_step_are_survived, a_lasting_fault_is_named);

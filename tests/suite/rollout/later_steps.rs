@@ -94,8 +94,9 @@ fn add_step(world: &mut World, provider: &str, (_, patches): &Row) {
 
 #[track_caller]
 fn assert_ready_and_quiet(world: &mut World, why: &str) {
+    assert!(world.is_ready(), "{why}: {:?}", world.last.conditions);
     assert!(
-        world.is_ready() && world.condition("Stable").is_true(),
+        world.condition("Stable").is_true(),
         "{why}: {:?}",
         world.last.conditions
     );
@@ -120,11 +121,8 @@ fn a_new_site_becomes_ready_and_takes_edits(provider: &str) {
                 "{shown}: Ready before the edit is deployed"
             );
         });
-        assert_eq!(
-            (cost.updates, world.live().to_string().contains(shown)),
-            (1, true),
-            "{shown}"
-        );
+        assert_eq!(cost.updates, 1, "{shown}");
+        assert!(world.live().to_string().contains(shown), "{shown}");
         assert_ready_and_quiet(&mut world, shown);
     }
 }
@@ -133,22 +131,16 @@ fn a_step_comes_to_a_running_site_and_goes_with_one_update(provider: &str) {
     for row @ (shown, _) in &sample(1, provider, rows()) {
         let mut world = World::running(provider, SITE);
         add_step(&mut world, provider, row);
-        assert_eq!(
-            (world.settle().updates, world.live().to_string().contains(shown)),
-            (1, true),
-            "{shown}"
-        );
+        assert_eq!(world.settle().updates, 1, "{shown}");
+        assert!(world.live().to_string().contains(shown), "{shown}");
         assert_ready_and_quiet(&mut world, shown);
         if *shown == "blacklist" && provider.contains("upbound") {
             // upjet cannot lift it, whoever has set it.
             continue;
         }
         world.set_later_step(|_, _| {});
-        assert_eq!(
-            (world.settle().updates, world.live().to_string().contains(shown)),
-            (1, false),
-            "{shown}"
-        );
+        assert_eq!(world.settle().updates, 1, "{shown}");
+        assert!(!world.live().to_string().contains(shown), "{shown}");
         assert_ready_and_quiet(&mut world, shown);
         assert_eq!(world.condition("Deployed").message, "");
     }
@@ -196,10 +188,8 @@ fn a_step_may_add_to_a_buckets_policy(provider: &str) {
         let Thing::Bucket { policy, .. } = &world.aws.things["files"] else {
             panic!("it is no bucket")
         };
-        assert_eq!(
-            (policy.matches(reader).count(), policy.contains("SecureTransport")),
-            (1, edit != "{}")
-        );
+        assert_eq!(policy.matches(reader).count(), 1);
+        assert_eq!(policy.contains("SecureTransport"), edit != "{}");
     }
 }
 

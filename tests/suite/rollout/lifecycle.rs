@@ -16,16 +16,17 @@ fn a_new_site_gets_its_records_only_once_it_works(provider: &str) {
         assert!(!is_addressed || world.aws.serves("a.example.com").is_ok());
         assert!(world.is_ready() || world.condition("Deployed").message.starts_with("waiting for "));
     });
+    assert!(cost.updates <= 2, "{cost:?} {:?}", world.events);
+    assert_eq!(cost.events, 0, "{cost:?} {:?}", world.events);
     assert!(
-        cost.updates <= 2 && cost.events == 0 && world.aws.things.contains_key("AAAA a.example.com"),
+        world.aws.things.contains_key("AAAA a.example.com"),
         "{cost:?} {:?}",
         world.events
     );
-    assert_eq!(
-        (world.aws.serves("a.example.com"), text(&world.site["status"]["url"])),
-        (Ok(()), "https://a.example.com")
-    );
-    assert!(bucket_policy(&world).contains("s3:GetObject") && bucket_policy(&world).contains("s3:ListBucket"));
+    assert_eq!(world.aws.serves("a.example.com"), Ok(()));
+    assert_eq!(text(&world.site["status"]["url"]), "https://a.example.com");
+    assert!(bucket_policy(&world).contains("s3:GetObject"));
+    assert!(bucket_policy(&world).contains("s3:ListBucket"));
 }
 
 fn the_bucket_is_never_listable_through_the_site(provider: &str) {
@@ -44,10 +45,8 @@ fn status_gives_the_statement_for_a_bucket_that_is_not_ours(provider: &str) {
     } else {
         &world.site["status"]["distributionARN"]
     };
-    assert!(
-        statement.to_string().contains(text(reader)) && statement["Resource"][0] == "arn:aws:s3:::theirs/*",
-        "{statement}"
-    );
+    assert!(statement.to_string().contains(text(reader)), "{statement}");
+    assert_eq!(statement["Resource"][0], "arn:aws:s3:::theirs/*", "{statement}");
     assert!(!world.aws.things.contains_key("theirs"));
 }
 
@@ -60,11 +59,10 @@ fn with_no_zone_status_lists_the_records(provider: &str) {
         validation_record("a.example.com"),
         (format!("{name}."), format!("{value}."))
     );
-    assert!(!world.is_ready() && world.condition("Deployed").message.contains(name));
-    assert_eq!(
-        (&records[1]["name"], &records[1]["value"]),
-        (&json!("a.example.com"), &world.site["status"]["domainName"])
-    );
+    assert!(!world.is_ready());
+    assert!(world.condition("Deployed").message.contains(name));
+    assert_eq!(&records[1]["name"], &json!("a.example.com"));
+    assert_eq!(&records[1]["value"], &world.site["status"]["domainName"]);
     world
         .aws
         .put(&format!("CNAME {name}"), Thing::Record { value: value.into() });
@@ -100,13 +98,8 @@ fn a_dropped_name_loses_its_records_first(provider: &str) {
             Ok(())
         );
     });
-    assert_eq!(
-        (
-            world.aws.serves("b.example.com"),
-            world.aws.things.contains_key("A a.example.com")
-        ),
-        (Ok(()), false)
-    );
+    assert_eq!(world.aws.serves("b.example.com"), Ok(()));
+    assert!(!world.aws.things.contains_key("A a.example.com"));
 }
 
 fn removing_the_zone_keeps_the_records(provider: &str) {
@@ -132,13 +125,13 @@ fn a_site_moves_to_another_bucket_and_access_without_a_gap(provider: &str) {
     let mut follow = |edit: &str| {
         world.edit(edit);
         let cost = settle_serving(&mut world, "a.example.com");
-        assert_eq!((cost.updates, world.aws.serves("a.example.com")), (1, Ok(())), "{edit}");
+        assert_eq!(cost.updates, 1, "{edit}");
+        assert_eq!(world.aws.serves("a.example.com"), Ok(()), "{edit}");
     };
     follow("{bucket: {originAccessIdentityID: E1SHARED}}");
     follow("{bucket: {name: site-next}}");
-    assert!(
-        !world.aws.things.contains_key(text(&generated)) && things(&world, |thing| *thing == Thing::Access).is_empty()
-    );
+    assert!(!world.aws.things.contains_key(text(&generated)));
+    assert!(things(&world, |thing| *thing == Thing::Access).is_empty());
 }
 
 /// https://github.com/crossplane-contrib/provider-aws/issues/1622
@@ -151,9 +144,12 @@ fn a_disabled_site_is_deleted_without_a_trace(provider: &str) {
     world.settle_with(|world| {
         assert!(world.live()["enabled"] == true || !world.aws.things.contains_key("A pr-412.example.com"))
     });
-    assert!(world.is_ready() && world.condition("Deployed").reason == "Disabled" && world.live()["enabled"] == false);
+    assert!(world.is_ready());
+    assert_eq!(world.condition("Deployed").reason, "Disabled");
+    assert!(world.live()["enabled"] == false);
     delete_site(&mut world);
-    assert!(world.terminating.is_empty() && world.aws.distributions.is_empty());
+    assert!(world.terminating.is_empty());
+    assert!(world.aws.distributions.is_empty());
     assert!(
         world.aws.things.keys().all(|name| name.starts_with("CNAME _")),
         "{:?}",
@@ -170,21 +166,12 @@ fn without_delete_the_site_outlives_its_website(provider: &str) {
         let mut world = World::running(provider, SITE);
         let keys = world.cluster.keys();
         world.edit(&format!("{{managementPolicies: {policies}}}"));
-        assert_eq!(
-            (
-                settle_serving(&mut world, "a.example.com").updates,
-                world.cluster.keys()
-            ),
-            (0, keys),
-            "{policies}"
-        );
+        assert_eq!(settle_serving(&mut world, "a.example.com").updates, 0, "{policies}");
+        assert_eq!(world.cluster.keys(), keys, "{policies}");
         world.assert_quiet(3, policies);
         delete_site(&mut world);
-        assert_eq!(
-            (world.aws.serves("a.example.com"), world.terminating.len()),
-            (Ok(()), 0),
-            "{policies}"
-        );
+        assert_eq!(world.aws.serves("a.example.com"), Ok(()), "{policies}");
+        assert_eq!(world.terminating.len(), 0, "{policies}");
     }
 }
 
@@ -217,7 +204,8 @@ fn all_fifteen_policy_sets_are_mapped_and_no_other(provider: &str) {
         }
         assert_eq!(response.keys(), world.cluster.keys(), "{set} keeps every resource");
         let sent = response.resource("distribution");
-        let (policies, annotations) = (&sent["spec"]["managementPolicies"], &sent["metadata"]["annotations"]);
+        let policies = &sent["spec"]["managementPolicies"];
+        let annotations = &sent["metadata"]["annotations"];
         match (provider, set.as_str()) {
             (ACK, _) => {
                 assert_eq!(
@@ -259,11 +247,9 @@ fn tags_of_others_cause_nothing(provider: &str) {
         assert_eq!(sent.to_string().contains("Team"), takes_tags, "{key}");
         assert!(!sent["spec"].to_string().contains("crossplane-name"));
     }
-    world
-        .aws
-        .distributions
-        .values_mut()
-        .for_each(|live| drop(live.tags.insert("aws:cloudformation:stack".into(), "a".into())));
+    for live in world.aws.distributions.values_mut() {
+        live.tags.insert("aws:cloudformation:stack".into(), "a".into());
+    }
     world.assert_quiet(5, "a system tag");
     assert!(world.condition("Stable").is_true());
 }
@@ -274,7 +260,8 @@ fn a_distribution_deleted_by_hand_is_made_again(provider: &str) {
     world.restart_providers();
     world.aws.distributions.clear();
     world.settle_with(|world| assert!(world.aws.things.contains_key("A a.example.com")));
-    assert!(world.is_ready() && world.aws.serves("a.example.com").is_ok());
+    assert!(world.is_ready());
+    assert!(world.aws.serves("a.example.com").is_ok());
 }
 
 fn a_move_is_refused_with_the_safe_steps(provider: &str) {
@@ -320,13 +307,8 @@ fn a_code_change_is_published_and_redeploys_nothing() {
         assert_eq!(settle_serving(&mut world, "a.example.com").updates, 1);
         let keys = world.cluster.keys().len();
         world.edit("{functions: [{name: auth, code: 'function handler(e) { return 2 }'}]}");
-        assert_eq!(
-            (
-                settle_serving(&mut world, "a.example.com").updates,
-                world.cluster.keys().len()
-            ),
-            (0, keys)
-        );
+        assert_eq!(settle_serving(&mut world, "a.example.com").updates, 0);
+        assert_eq!(world.cluster.keys().len(), keys);
         assert_eq!(
             things(
                 &world,
@@ -346,7 +328,8 @@ fn the_old_domain_redirects_only_once_the_new_one_answers() {
         world.aws.serves("a.example.com").unwrap();
         assert!(!world.live().to_string().contains("functionARN") || world.aws.serves("b.example.com").is_ok());
     });
-    assert!(world.is_ready() && world.live().to_string().contains("functionARN"));
+    assert!(world.is_ready());
+    assert!(world.live().to_string().contains("functionARN"));
 }
 
 #[test]
@@ -405,10 +388,11 @@ fn the_benchmark_request_is_a_settled_site() {
         .fold(request, |request, (key, object)| request.observing(key, object))
         .run();
     assert!(
-        response.conditions.iter().all(|condition| condition.is_true()) && response.keys().len() == 12,
+        response.conditions.iter().all(|condition| condition.is_true()),
         "{:?}",
         response.keys()
     );
+    assert_eq!(response.keys().len(), 12, "{:?}", response.keys());
 }
 
 #[test]

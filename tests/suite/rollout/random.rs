@@ -20,17 +20,19 @@ fn take_turns(world: &mut World, turns: &str) {
                 world.apply(answer);
             }
             'f' => answer = answer.or_else(|| Some(world.run_pipeline())),
-            'd' => world
-                .cluster
-                .get("distribution")
-                .into_iter()
-                .for_each(|_| world.reconcile("distribution", false)),
+            'd' => {
+                if world.cluster.get("distribution").is_some() {
+                    world.reconcile("distribution", false);
+                }
+            }
             'p' => world.reconcile_all(false),
             't' => world.tick(),
             _ => panic!("no turn is called {turn}"),
         }
     }
-    answer.into_iter().for_each(|answer| world.apply(answer));
+    if let Some(answer) = answer {
+        world.apply(answer);
+    }
 }
 
 /// The fields in which two configurations differ, in the Website's words.
@@ -179,18 +181,15 @@ fn replay(provider: &str, history: &[Event]) -> bool {
         .condition("Deployed")
         .message
         .contains("is held back with its edit");
-    assert!(
-        (world.is_ready() || holds_a_password) && world.terminating.is_empty(),
-        "{:?}",
-        world.last.conditions
-    );
+    assert!(world.is_ready() || holds_a_password, "{:?}", world.last.conditions);
+    assert!(world.terminating.is_empty(), "{:?}", world.last.conditions);
     world.assert_quiet(2, "once settled");
 
     // What is wanted is what the same Website gives with no history.
     let mut fresh = World::new(world.site.clone(), input(provider));
-    history
-        .iter()
-        .for_each(|event| set_up_the_pipeline(&mut fresh, provider, event));
+    for event in history {
+        set_up_the_pipeline(&mut fresh, provider, event);
+    }
     fresh.secrets.clone_from(&world.secrets);
     fresh.settle();
     let differing = differences(&cloudfront::meaning(world.live()), &cloudfront::meaning(fresh.live()));

@@ -54,7 +54,8 @@ fn a_dropped_bucket_stays_for_as_long_as_the_site_uses_it() {
 
 #[test]
 fn files_go_only_if_deletion_was_allowed_before_the_edit_and_still_is() {
-    let (allowed, forbidden) = (json!(["*"]), json!(["Observe", "Create", "Update"]));
+    let allowed = json!(["*"]);
+    let forbidden = json!(["Observe", "Create", "Update"]);
     for (why, before, after, is_deleted) in [
         ("the edit allows it", &forbidden, &allowed, false),
         ("the edit forbids it", &allowed, &forbidden, false),

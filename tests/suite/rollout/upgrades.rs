@@ -84,7 +84,8 @@ fn sites_that_the_second_release_left_change_only_where_the_changelog_says(provi
     let files = files_in(&recorded(provider, "second-release"), "json");
     assert!(files.len() >= 5, "{files:?}");
     for file in files {
-        let (call, why) = (read(&file), file.display().to_string());
+        let call = read(&file);
+        let why = file.display().to_string();
         let example = file.file_stem().unwrap().to_str().unwrap();
         let response = replay_call(&call);
         let observed = call["observed"].as_object().unwrap();

@@ -44,12 +44,8 @@ fn each_setting_comes_and_goes_with_no_update(provider: &str) {
                     "{field}: Ready before it is {wanted}"
                 );
             });
-            assert_eq!(
-                (cost.updates, world.is_ready()),
-                (0, true),
-                "{field}: {:?}",
-                world.last.conditions
-            );
+            assert_eq!(cost.updates, 0, "{field}: {:?}", world.last.conditions);
+            assert!(world.is_ready(), "{field}: {:?}", world.last.conditions);
             world.assert_quiet(3, field);
         }
     }
@@ -65,13 +61,15 @@ fn a_bucket_that_comes_back_gets_the_versioning_that_is_stated(provider: &str) {
         world.edit(edit);
         world.settle();
     }
-    assert_eq!((world.is_ready(), is_versioned(&world)), (true, false));
+    assert!(world.is_ready());
+    assert!(!is_versioned(&world));
 }
 
 fn a_writer_lets_no_visitor_list(provider: &str) {
     let mut world = World::running(provider, NAMED);
     world.edit(&format!("{{defaultRootObject: '', bucket: {{writers: ['{WRITER}']}}}}"));
-    assert_eq!((world.settle().updates, world.is_ready()), (1, true));
+    assert_eq!(world.settle().updates, 1);
+    assert!(world.is_ready());
     assert_eq!(policy(&world).matches("s3:ListBucket").count(), 1, "only the writer's");
 }
 
@@ -81,15 +79,15 @@ fn the_outputs_follow_the_site(provider: &str) {
     world.settle();
     let made = world.cluster.get("outputs-site-out").unwrap();
     let wanted = json!({"URL": "https://a.example.com", "DISTRIBUTION_ID": "EDISTRIBUTION1", "BUCKET": "files", "REGION": "eu-west-1"});
-    assert_eq!(
-        (&made["data"], text(&made["metadata"]["name"]), world.is_ready()),
-        (&wanted, "site-out", true)
-    );
+    assert_eq!(&made["data"], &wanted);
+    assert_eq!(text(&made["metadata"]["name"]), "site-out");
+    assert!(world.is_ready());
     assert_eq!(world.site["status"]["buckets"][0]["region"], "eu-west-1");
     world.assert_quiet(3, "with outputs");
     for (name, wanted) in [("other", vec!["outputs-other"]), ("", vec![])] {
         world.edit(&format!("{{outputs: {{configMapName: '{name}'}}}}"));
-        assert_eq!((world.settle().updates, world.is_ready()), (0, true));
+        assert_eq!(world.settle().updates, 0);
+        assert!(world.is_ready());
         assert_eq!(
             world
                 .cluster
@@ -189,10 +187,8 @@ fn a_claims_outputs_go_to_its_namespace() {
 
 #[test]
 fn tls_is_demanded_only_while_the_edge_uses_nothing_else() {
-    let (plain, strict) = (
-        "{defaultCacheBehavior: {viewerProtocolPolicy: allow-all}, bucket: {requireTLS: null}}",
-        "{defaultCacheBehavior: null, bucket: {requireTLS: true}}",
-    );
+    let plain = "{defaultCacheBehavior: {viewerProtocolPolicy: allow-all}, bucket: {requireTLS: null}}";
+    let strict = "{defaultCacheBehavior: null, bucket: {requireTLS: true}}";
     let mut world = World::running(PROVIDER_AWS, NAMED);
     for edit in [plain, strict, plain] {
         world.edit(edit);
@@ -231,7 +227,8 @@ fn files_go_only_if_that_was_stated_before_the_bucket_is_dropped() {
         world.aws.buckets_with_files.insert("files".into());
         for policy in before {
             world.edit(&format!("{{bucket: {{deletionPolicy: {policy}}}}}"));
-            assert_eq!((world.settle().updates, world.is_ready()), (0, true), "{why}");
+            assert_eq!(world.settle().updates, 0, "{why}");
+            assert!(world.is_ready(), "{why}");
         }
         if let Some(policy) = along {
             world.input["enforced"] = json!({"bucket": {"deletionPolicy": policy}});
@@ -307,7 +304,8 @@ fn the_outputs_stay_while_their_new_name_is_taken() {
         .insert("ConfigMap/settings".into(), json!({"metadata": {"name": "settings"}}));
     world.edit("{outputs: {configMapName: settings}}");
     world.settle();
-    assert!(world.cluster.get("outputs-out").is_some() && !world.is_ready());
+    assert!(world.cluster.get("outputs-out").is_some());
+    assert!(!world.is_ready());
 }
 
 #[test]

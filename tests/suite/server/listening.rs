@@ -49,7 +49,8 @@ fn it_says_why_it_does_not_start() {
         ("--insecure --address :port", "write :PORT or HOST:PORT"),
     ] {
         let run = cli(arguments, &[("tls.crt", b"x"), ("tls.key", b"x"), ("ca.crt", b"x")]);
-        assert!(run.code == 2 && run.err.contains(message), "{arguments}: {}", run.err);
+        assert_eq!(run.code, 2, "{arguments}: {}", run.err);
+        assert!(run.err.contains(message), "{arguments}: {}", run.err);
     }
 }
 
@@ -71,10 +72,8 @@ fn health_and_metrics_answer_and_the_log_keeps_secrets() {
     );
     assert!(!format!("{:?}", call(&channel, V1, &Request::new(&site, &Value::Null)).unwrap()).contains("hunter2"));
 
-    let (mut stream, mut page) = (
-        std::net::TcpStream::connect(&server.metrics_address).unwrap(),
-        String::new(),
-    );
+    let mut stream = std::net::TcpStream::connect(&server.metrics_address).unwrap();
+    let mut page = String::new();
     stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
     stream.read_to_string(&mut page).unwrap();
     assert!(
@@ -86,7 +85,8 @@ fn health_and_metrics_answer_and_the_log_keeps_secrets() {
         .iter()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    assert!(log.iter().any(|line| line["composite"] == "web/site") && !json!(log).to_string().contains("hunter2"));
+    assert!(log.iter().any(|line| line["composite"] == "web/site"));
+    assert!(!json!(log).to_string().contains("hunter2"));
 }
 
 #[test]

@@ -20,7 +20,8 @@ fn the_tag_is_echoed_and_the_ttl_is_short_only_while_aws_is_awaited() {
     .run()
     .meta
     .unwrap();
-    assert_eq!((meta.tag.as_str(), meta.ttl.unwrap().seconds), ("abc", 5));
+    assert_eq!(meta.tag, "abc");
+    assert_eq!(meta.ttl.unwrap().seconds, 5);
     for (why, site) in [
         ("settled", "{bucket: {}}"),
         ("waiting for its user", "{bucket: {}, domain: a.other.org}"),
@@ -54,23 +55,14 @@ fn what_other_steps_made_passes_through_byte_for_byte() {
     }
     .run();
     let desired = response.desired.unwrap();
-    assert_eq!(
-        (&desired.resources["other"], response.context),
-        (&other, Some(encode(&deep)))
-    );
+    assert_eq!(&desired.resources["other"], &other);
+    assert_eq!(response.context, Some(encode(&deep)));
     let composite = desired.composite.unwrap();
     let merged = decode(&composite.resource);
-    assert_eq!(
-        (&merged["spec"], &merged["status"]["theirs"]),
-        (&json!({"a": 1}), &json!([1]))
-    );
-    assert_eq!(
-        (
-            &merged["status"]["buckets"][0]["originID"],
-            composite.connection_details
-        ),
-        (&json!("s3Origin"), other.connection_details)
-    );
+    assert_eq!(&merged["spec"], &json!({"a": 1}));
+    assert_eq!(&merged["status"]["theirs"], &json!([1]));
+    assert_eq!(&merged["status"]["buckets"][0]["originID"], &json!("s3Origin"));
+    assert_eq!(composite.connection_details, other.connection_details);
 }
 
 #[test]
@@ -89,11 +81,10 @@ fn a_refusal_is_one_fatal_result_and_adds_nothing() {
     let site = website(UPJET, parameters("{bucket: {}, ipv6: maybe, priceClass: cheap}"));
     let request = Request::new(&site, &Value::Null).desiring("other", &json!({"kind": "Other"}));
     let response = request.run();
-    assert_eq!(
-        (response.results.len(), response.fatal().unwrap().lines().count()),
-        (1, 2)
-    );
-    assert!(response.condition("Valid").is_false() && response.conditions.len() == 3);
+    assert_eq!(response.results.len(), 1);
+    assert_eq!(response.fatal().unwrap().lines().count(), 2);
+    assert!(response.condition("Valid").is_false());
+    assert_eq!(response.conditions.len(), 3);
     assert_eq!(response.desired, request.desired);
 }
 

@@ -121,7 +121,8 @@ fn sigterm_under_load_loses_no_accepted_call() {
         .map(|channel| {
             let started = started.clone();
             RUNTIME.spawn(async move {
-                let (request, mut answered) = (requests().remove(1), 0);
+                let request = requests().remove(1);
+                let mut answered = 0;
                 while unary::<_, Response>(channel.clone(), V1, request.clone()).await.is_ok() {
                     answered += 1;
                     _ = started.send(());
@@ -130,7 +131,9 @@ fn sigterm_under_load_loses_no_accepted_call() {
             })
         });
     let workers: Vec<_> = workers.collect();
-    is_under_way.iter().take(300).for_each(drop);
+    for _ in 0..300 {
+        is_under_way.recv().unwrap();
+    }
     let accepted = server.stop().iter().filter(|line| line.contains("\"called\"")).count();
     assert_eq!(
         workers

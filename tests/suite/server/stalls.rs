@@ -93,7 +93,8 @@ fn a_client_that_freezes_before_its_first_call_stalls_nobody() {
 #[test]
 fn clients_that_freeze_in_their_tls_handshake_stall_nobody() {
     let authority = Authority::new();
-    let (folder, tls) = (authority.server_folder(), authority.client(Some(&authority)));
+    let folder = authority.server_folder();
+    let tls = authority.client(Some(&authority));
     let server = Server::start(|command| command.arg("--tls-certs-dir").arg(folder.path()));
     let start_of_a_hello = [0x16, 3, 1, 2, 0, 1];
     let _frozen: Vec<_> = (0..100)

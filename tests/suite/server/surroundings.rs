@@ -19,7 +19,8 @@ fn is_answered(server: &Server, authority: Option<&Authority>) -> bool {
 
 #[test]
 fn rotated_certificates_are_used_without_a_restart() {
-    let (old, new) = (Authority::new(), Authority::new());
+    let old = Authority::new();
+    let new = Authority::new();
     let folder = old.server_folder();
     let server = Server::start(|command| command.arg("--tls-certs-dir").arg(folder.path()));
     std::fs::write(folder.path().join("tls.key"), "half written").unwrap();

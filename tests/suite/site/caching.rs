@@ -111,10 +111,8 @@ fn a_stated_policy_stands_with_a_warning_that_names_what_the_key_lacks() {
             .condition("Valid")
             .message
             .clone();
-        assert!(
-            warning.contains(lacking) && warning.contains("is served to another"),
-            "{behavior}: {warning}"
-        );
+        assert!(warning.contains(lacking), "{behavior}: {warning}");
+        assert!(warning.contains("is served to another"), "{behavior}: {warning}");
     }
     let stated = running(
         LOAD_BALANCER,
@@ -177,7 +175,8 @@ fn a_composed_key_keeps_apart_the_names_that_the_origin_is_told() {
 
 #[test]
 fn a_behavior_does_not_pass_on_what_its_bucket_allows_to_another() {
-    let (app, anyone) = ("['https://app.example.com']", "['*']");
+    let app = "['https://app.example.com']";
+    let anyone = "['*']";
     for (why, fonts_allow, removing) in [
         ("the bucket has a wider rule", anyone, 1),
         ("both allow the same", app, 0),

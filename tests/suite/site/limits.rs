@@ -98,8 +98,9 @@ fn each_limit_is_named() {
         (long_alias, 2, "over the limit"),
     ] {
         let (exit, said) = check_capped(&content);
+        assert_eq!(exit, Some(code), "{wanted}: {exit:?} {}", &said[..said.len().min(600)]);
         assert!(
-            exit == Some(code) && said.contains(wanted),
+            said.contains(wanted),
             "{wanted}: {exit:?} {}",
             &said[..said.len().min(600)]
         );
@@ -130,7 +131,8 @@ fn a_flood_of_errors_still_fits_a_condition() {
         .collect();
     let response = Request::new(&website(UPJET, unknown), &Value::Null).run();
     let message = &response.condition("Valid").message;
-    assert!(message.len() < 8100 && message.ends_with(" more"), "{}", message.len());
+    assert!(message.len() < 8100, "{}", message.len());
+    assert!(message.ends_with(" more"), "{}", message.len());
 }
 
 #[test]

@@ -58,12 +58,8 @@ fn each_comes_and_goes_with_one_update() {
             world.edit(edit);
             let cost = world
                 .settle_with(|world| assert!(!world.is_ready() || world.live().to_string().contains(shown) == is_live));
-            assert_eq!(
-                (cost.updates, world.is_ready()),
-                (1, true),
-                "{provider} {edit}: {:?}",
-                world.last.conditions
-            );
+            assert_eq!(cost.updates, 1, "{provider} {edit}: {:?}", world.last.conditions);
+            assert!(world.is_ready(), "{provider} {edit}: {:?}", world.last.conditions);
             world.assert_quiet(3, edit);
         }
     }
@@ -79,19 +75,16 @@ fn taking_control_loses_none() {
         world.aws.seed("E1LIVE", made.live().clone());
         world.edit("{distributionID: E1LIVE, managementPolicies: ['*']}");
         world.settle();
+        assert_eq!(world.aws.updates, 0, "{provider} {set}");
         assert_eq!(
-            (world.aws.updates, &*world.condition("Deployed").reason),
-            (0, "AdoptionBlocked"),
+            world.condition("Deployed").reason,
+            "AdoptionBlocked",
             "{provider} {set}"
         );
         world.edit(&set);
         world.settle();
-        assert_eq!(
-            (world.aws.updates, world.is_ready()),
-            (0, true),
-            "{provider} {set}: {:?}",
-            world.last.conditions
-        );
+        assert_eq!(world.aws.updates, 0, "{provider} {set}: {:?}", world.last.conditions);
+        assert!(world.is_ready(), "{provider} {set}: {:?}", world.last.conditions);
         assert!(world.live().to_string().contains(shown));
     }
 }
@@ -138,7 +131,8 @@ fn grpc_does_not_pass_to_the_behavior_that_takes_its_place() {
     world.edit("{cacheBehaviors: [{pathPattern: /a/*, targetOriginID: albOrigin, grpc: true}, {pathPattern: /b/*, targetOriginID: albOrigin}]}");
     world.settle();
     world.edit("{cacheBehaviors: [{pathPattern: /b/*, targetOriginID: albOrigin}]}");
-    assert_eq!((world.settle().updates, world.is_ready()), (1, true));
+    assert_eq!(world.settle().updates, 1);
+    assert!(world.is_ready());
     assert!(each_behavior(world.live()).all(|behavior| behavior["grpcConfig"]["enabled"] != true));
 }
 
@@ -146,7 +140,8 @@ fn grpc_does_not_pass_to_the_behavior_that_takes_its_place() {
 fn grpc_from_the_console_is_left_alone_by_a_site_that_never_stated_it() {
     let mut world = World::running(UPJET, SITE);
     world.live_mut()["defaultCacheBehavior"]["grpcConfig"] = json!({"enabled": true});
-    assert_eq!((world.settle().updates, world.is_ready()), (0, true));
+    assert_eq!(world.settle().updates, 0);
+    assert!(world.is_ready());
 }
 
 #[test]
@@ -170,10 +165,8 @@ fn mtls_is_not_lifted_before_the_password_that_replaces_it() {
         let live = world.live();
         assert!(live.get("viewerMtlsConfig").is_some() || world.aws.asks_for_a_password(&live["defaultCacheBehavior"]));
     });
-    assert_eq!(
-        (&world.live()["viewerMtlsConfig"], text(&world.live()["httpVersion"])),
-        (&Value::Null, "http2and3")
-    );
+    assert_eq!(&world.live()["viewerMtlsConfig"], &Value::Null);
+    assert_eq!(text(&world.live()["httpVersion"]), "http2and3");
 }
 
 #[test]
@@ -303,12 +296,8 @@ fn what_was_set_on_the_distribution_by_hand_is_held() {
     ] {
         let mut world = World::running(UPJET, "{loadBalancer: {endpoint: lb.example.com}, httpVersion: http2}");
         set_by_hand(&mut world, by_hand);
-        assert_eq!(
-            (world.settle().updates, world.is_ready()),
-            (1, true),
-            "{by_hand}: {:?}",
-            world.last.conditions
-        );
+        assert_eq!(world.settle().updates, 1, "{by_hand}: {:?}", world.last.conditions);
+        assert!(world.is_ready(), "{by_hand}: {:?}", world.last.conditions);
         assert!(world.live().to_string().contains(shown), "{by_hand}");
         assert!(
             world.condition("Stable").message.starts_with(held),
@@ -326,7 +315,8 @@ fn grpc_that_another_writer_states_is_not_stated_on_the_other_behaviors() {
     world.settle();
     set_by_hand(&mut world, "{defaultCacheBehavior: {grpcConfig: {enabled: false}}}");
     world.live_mut()["cacheBehaviors"]["items"][0]["grpcConfig"] = json!({"enabled": true});
-    assert_eq!((world.settle().updates, world.is_ready()), (0, true));
+    assert_eq!(world.settle().updates, 0);
+    assert!(world.is_ready());
 }
 
 fn set_by_hand(world: &mut World, fields: &str) {

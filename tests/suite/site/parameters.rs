@@ -9,13 +9,16 @@ use crate::support::*;
 #[track_caller]
 fn assert_holds(found: &Value, wanted: &Value, why: &str) {
     match wanted {
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(key, wanted)| assert_holds(&found[key], wanted, &format!("{why}: {key}"))),
-        Value::Array(entries) if entries.len() == items(found).len() => entries
-            .iter()
-            .zip(items(found))
-            .for_each(|(wanted, found)| assert_holds(found, wanted, why)),
+        Value::Object(fields) => {
+            for (key, wanted) in fields {
+                assert_holds(&found[key], wanted, &format!("{why}: {key}"));
+            }
+        }
+        Value::Array(entries) if entries.len() == items(found).len() => {
+            for (wanted, found) in entries.iter().zip(items(found)) {
+                assert_holds(found, wanted, why);
+            }
+        }
         _ => assert_eq!(found, wanted, "{why}"),
     }
 }
@@ -153,7 +156,8 @@ fn warnings_leave_the_site_valid() {
     ] {
         let response = respond(provider, &change, "{}");
         let valid = response.condition("Valid");
-        assert!(valid.is_true() && valid.message.contains(wanted), "{wanted}: {}", valid.message);
+assert!(valid.is_true(), "{wanted}: {}", valid.message);
+assert!(valid.message.contains(wanted), "{wanted}: {}", valid.message);
     }
 }
 
@@ -211,5 +215,6 @@ fn a_zone_id_holds_only_the_relatives_of_the_domain() {
         json!({"domain": "shop.example.co.uk", "aliases": ["other.co.uk"], "zone": ZONE, "bucket": {}}),
     );
     let rendered = cli("render - --settled", &[("stdin", site.to_string().as_bytes())]).out;
-    assert!(rendered.contains("record-a-shop.example.co.uk") && !rendered.contains("record-a-other.co.uk"));
+    assert!(rendered.contains("record-a-shop.example.co.uk"));
+    assert!(!rendered.contains("record-a-other.co.uk"));
 }

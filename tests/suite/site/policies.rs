@@ -159,7 +159,8 @@ fn equal_policies_are_one_and_each_site_has_its_own_names() {
     let site = "{bucket: {}, allCacheBehaviors: {targetOriginID: s3Origin}, cacheBehaviors: [
         {pathPattern: /a, cacheKey: {headers: [Accept, b]}, responseHeaders: {X-A: b}},
         {pathPattern: /b, cacheKey: {headers: [b, accept]}, responseHeaders: {x-a: b}}]}";
-    let (one, mut other) = (World::running(UPJET, site), World::of(UPJET, site));
+    let one = World::running(UPJET, site);
+    let mut other = World::of(UPJET, site);
     other.site["metadata"]["uid"] = "uid-2".into();
     other.settle();
     assert_eq!(names_in_aws(&one).len(), 2);
@@ -307,11 +308,8 @@ fn a_key_or_a_preflight_that_will_not_work_is_a_warning() {
     ] {
         let response = on_default(UPJET, behavior);
         let valid = response.condition("Valid");
-        assert!(
-            valid.is_true() && valid.message.contains(wanted),
-            "{behavior}: {}",
-            valid.message
-        );
+        assert!(valid.is_true(), "{behavior}: {}", valid.message);
+        assert!(valid.message.contains(wanted), "{behavior}: {}", valid.message);
     }
 }
 
@@ -320,10 +318,9 @@ fn a_policy_is_attached_once_it_exists_and_deleted_once_nothing_deployed_uses_it
     for (key, count) in [("{query: [a]}", 1), ("{query: [b]}", 1), ("null", 0)] {
         world.edit(&format!("{{defaultCacheBehavior: {{cacheKey: {key}}}}}"));
         assert_eq!(world.settle().updates, 1, "{key}");
-        assert!(
-            world.is_ready() && world.aws.refusals.is_empty() && world.aws.deletions_in_use.is_empty(),
-            "{key}"
-        );
+        assert!(world.is_ready(), "{key}");
+        assert!(world.aws.refusals.is_empty(), "{key}");
+        assert!(world.aws.deletions_in_use.is_empty(), "{key}");
         assert_eq!(names_in_aws(&world).len(), count, "{key}");
         world.assert_quiet(2, key);
     }

@@ -10,10 +10,9 @@ use crate::support::*;
 fn assert_refused(provider: &str, change: &str, input: &str, wanted: &str) {
     let response = respond(provider, change, input);
     let message = response.fatal().unwrap_or_else(|| panic!("{change} was accepted"));
-    assert!(
-        message.contains(wanted) && message.lines().count() == 1 && !message.contains("hunter2"),
-        "{change}: {message}"
-    );
+    assert!(message.contains(wanted), "{change}: {message}");
+    assert_eq!(message.lines().count(), 1, "{change}: {message}");
+    assert!(!message.contains("hunter2"), "{change}: {message}");
 }
 
 #[test]

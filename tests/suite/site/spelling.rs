@@ -74,15 +74,12 @@ fn junk() -> impl Strategy<Value = Value> {
 }
 
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
-    value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .for_each(|(key, inner)| pointers(inner, format!("{at}/{key}"), found));
-    items(value)
-        .iter()
-        .enumerate()
-        .for_each(|(index, inner)| pointers(inner, format!("{at}/{index}"), found));
+    for (key, inner) in value.as_object().into_iter().flatten() {
+        pointers(inner, format!("{at}/{key}"), found);
+    }
+    for (index, inner) in items(value).iter().enumerate() {
+        pointers(inner, format!("{at}/{index}"), found);
+    }
     found.push(at);
 }
 
@@ -108,7 +105,8 @@ proptest! {
 
     #[test]
     fn any_value_in_any_place_is_answered_whole_or_refused(seed: u64, place: prop::sample::Index, junk in junk(), provider in prop::sample::select(&PROVIDERS[..])) {
-        let (mut site, mut places) = (Author::new(seed, provider).site(), Vec::new());
+let mut site = Author::new(seed, provider).site();
+let mut places = Vec::new();
         pointers(&site, String::new(), &mut places);
         *site.pointer_mut(place.get(&places).as_str()).unwrap() = junk;
         let response = Request::new(&website(provider, site), &input(provider)).run();

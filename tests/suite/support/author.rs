@@ -112,7 +112,8 @@ impl Author {
 
     /// The newer fields, private origins and what an upload job needs, as far as the provider has them.
     fn connect(&mut self, site: &mut Value, aspect: usize) {
-        let (is_recent, is_upjet) = (self.provider != PROVIDER_AWS, self.provider.contains("upbound"));
+        let is_recent = self.provider != PROVIDER_AWS;
+        let is_upjet = self.provider.contains("upbound");
         let choices = match aspect {
             21 if is_recent => {
                 "{viewerMTLS: null} | {viewerMTLS: null} | {viewerMTLS: {trustStoreID: ts_1, mode: null}} | {viewerMTLS: {trustStoreID: ts_2, mode: optional}}"
@@ -159,10 +160,8 @@ impl Author {
     }
 
     fn edit_a_behavior(&mut self, site: &mut Value, choices: &str) {
-        let (change, index) = (
-            self.pick(choices),
-            self.random.usize(..=items(&site["cacheBehaviors"]).len()),
-        );
+        let change = self.pick(choices);
+        let index = self.random.usize(..=items(&site["cacheBehaviors"]).len());
         let pointer = format!("/cacheBehaviors/{index}");
         let pointer = if site.pointer(&pointer).is_some() {
             &pointer
@@ -193,15 +192,21 @@ impl Author {
 
     pub fn site(&mut self) -> Value {
         let mut site = json!({"zone": "example.com"});
-        (0..ASPECTS).for_each(|aspect| self.roll(&mut site, aspect));
-        NEWER_ASPECTS.for_each(|aspect| self.roll_validly(&mut site, aspect));
+        for aspect in 0..ASPECTS {
+            self.roll(&mut site, aspect);
+        }
+        for aspect in NEWER_ASPECTS {
+            self.roll_validly(&mut site, aspect);
+        }
         site
     }
 
     /// A site with every aspect, and the same after a few edits.
     pub fn edit(&mut self) -> [Value; 2] {
         let mut old = self.site();
-        (ASPECTS..ALL_ASPECTS).for_each(|aspect| self.roll_validly(&mut old, aspect));
+        for aspect in ASPECTS..ALL_ASPECTS {
+            self.roll_validly(&mut old, aspect);
+        }
         let mut new = old.clone();
         for _ in 0..self.random.usize(1..=3) {
             let aspect = self.random.usize(..ALL_ASPECTS);
@@ -224,7 +229,9 @@ impl Author {
         if self.random.u8(..4) == 0 {
             site["managementPolicies"] = json!(["Observe", "Create", "Update", "Delete"]);
         }
-        (ASPECTS..ALL_ASPECTS).for_each(|aspect| self.roll_validly(&mut site, aspect));
+        for aspect in ASPECTS..ALL_ASPECTS {
+            self.roll_validly(&mut site, aspect);
+        }
         let mut events = vec![Event::Parameters(site.clone())];
         match self.random.u8(..6) {
             0 => events.push(Event::ExternalDns),

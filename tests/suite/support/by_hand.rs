@@ -15,9 +15,9 @@ const SPARSE: &str = "{pathPattern: /images/*, targetOriginID: s3Origin, viewerP
 /// The function's first Distribution for a site, to stand in for one written by hand.
 pub fn by_hand(provider: &str, changes: &[&str]) -> Value {
     let mut site = parameters(&base());
-    changes
-        .iter()
-        .for_each(|change| patch(&mut site, &parameters(&spell(change))));
+    for change in changes {
+        patch(&mut site, &parameters(&spell(change)));
+    }
     let mut distribution = Request::new(&website(provider, site), &input(provider))
         .run()
         .resource("distribution");
@@ -72,10 +72,8 @@ pub fn controls() -> Vec<Control> {
         forwardedValues: {headers: {quantity: null}, queryStringCacheKeys: {quantity: null}}, allowedMethods: {quantity: null, cachedMethods: {quantity: null}}}";
     patch(&mut long, &yaml(pruned));
     let sparse_site = format!("{{cacheBehaviors: [{SPARSE}]}}");
-    let (behaviors, on_ack) = (
-        "/spec/forProvider/distributionConfig/cacheBehaviors",
-        "/spec/distributionConfig/cacheBehaviors",
-    );
+    let behaviors = "/spec/forProvider/distributionConfig/cacheBehaviors";
+    let on_ack = "/spec/distributionConfig/cacheBehaviors";
     let rows = [
         (
             "A sparse behavior",

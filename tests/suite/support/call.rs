@@ -39,7 +39,8 @@ pub const BASE: &str = "{bucket: {name: files}, loadBalancer: {endpoint: lb.exam
 
 /// The same, for `BASE` with the merge patch `change`.
 pub fn respond(provider: &str, change: &str, input_change: &str) -> Response {
-    let (mut site, mut input) = (parameters(BASE), input(provider));
+    let mut site = parameters(BASE);
+    let mut input = input(provider);
     patch(&mut site, &parameters(change));
     patch(&mut input, &parameters(input_change));
     Request::new(&website(provider, site), &input).run()

@@ -219,10 +219,17 @@ impl Response {
     }
 
     pub fn is_ready(&self) -> bool {
-        let desired = self.desired.clone().unwrap_or_default();
-        self.fatal().is_none()
-            && desired.composite.is_none_or(|composite| composite.ready != NOT_READY)
-            && desired.resources.values().all(|resource| resource.ready == READY)
+        if self.fatal().is_some() {
+            return false;
+        }
+        let Some(desired) = &self.desired else {
+            return true;
+        };
+        let is_held_back = desired
+            .composite
+            .as_ref()
+            .is_some_and(|composite| composite.ready == NOT_READY);
+        !is_held_back && desired.resources.values().all(|resource| resource.ready == READY)
     }
 
     pub fn keys(&self) -> Vec<&str> {

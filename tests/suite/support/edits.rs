@@ -38,7 +38,9 @@ pub fn spell(source: &str) -> String {
 
 pub fn settled(provider: &str, changes: &[&str]) -> World {
     let mut world = World::of(provider, &base());
-    changes.iter().for_each(|change| world.edit(&spell(change)));
+    for change in changes {
+        world.edit(&spell(change));
+    }
     world.settle();
     assert!(world.is_ready(), "{changes:?}: {:?}", world.last.conditions);
     world
@@ -61,15 +63,13 @@ pub fn make_edit(provider: &str, (name, before, edit): (&str, &str, &str)) -> Op
     world.edit(&spell(edit));
     let cost = world.settle();
     world.assert_quiet(5, name);
-    assert_eq!(
-        (&world.aws.refusals[..], &world.refused_applies[..]),
-        (&[][..], &[][..]),
-        "{name}"
-    );
+    assert_eq!(world.aws.refusals, [""; 0], "{name}");
+    assert_eq!(world.refused_applies, [""; 0], "{name}");
     assert!(world.is_ready(), "{name}: {:?}", world.last.conditions);
     let stable = world.condition("Stable").clone();
     let Some(field) = held(provider, name) else {
-        assert!(stable.is_true() && cost.events == 0, "{name}: {:?}", world.events);
+        assert!(stable.is_true(), "{name}: {:?}", world.events);
+        assert_eq!(cost.events, 0, "{name}: {:?}", world.events);
         assert_eq!(
             cloudfront::meaning(world.live()),
             cloudfront::meaning(settled(provider, &[before, edit]).live()),
@@ -78,20 +78,13 @@ pub fn make_edit(provider: &str, (name, before, edit): (&str, &str, &str)) -> Op
         assert_ne!(cloudfront::meaning(world.live()), old, "{name}");
         return Some(cost);
     };
-    assert!(
-        stable.is_false() && stable.message.starts_with(&format!("{field}: ")),
-        "{name}: {stable:?}"
-    );
-    assert_eq!(
-        (cloudfront::meaning(world.live()), cost.updates, cost.events),
-        (old, 0, 1),
-        "{name}"
-    );
+    assert!(stable.is_false(), "{name}: {stable:?}");
+    assert!(stable.message.starts_with(&format!("{field}: ")), "{name}: {stable:?}");
+    assert_eq!(cloudfront::meaning(world.live()), old, "{name}");
+    assert_eq!(cost.updates, 0, "{name}");
+    assert_eq!(cost.events, 1, "{name}");
     world.edit("{description: another edit}");
-    assert_eq!(
-        (world.settle().updates, text(&world.live()["comment"])),
-        (1, "another edit"),
-        "{name}"
-    );
+    assert_eq!(world.settle().updates, 1, "{name}");
+    assert_eq!(text(&world.live()["comment"]), "another edit", "{name}");
     None
 }

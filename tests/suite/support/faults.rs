@@ -41,11 +41,11 @@ impl Fault {
     }
 
     pub fn answer_to(&self, document: usize) -> Response {
-        let request = Request::new(&self.documents[document], &self.input);
-        self.observed
-            .iter()
-            .fold(request, |request, object| request.observing(key_of(object), object))
-            .run()
+        let mut request = Request::new(&self.documents[document], &self.input);
+        for object in &self.observed {
+            request = request.observing(key_of(object), object);
+        }
+        request.run()
     }
 
     pub fn answer(&self) -> Response {

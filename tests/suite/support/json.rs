@@ -21,18 +21,14 @@ pub fn text(value: &Value) -> &str {
 /// A JSON merge patch: null removes.
 pub fn patch(value: &mut Value, change: &Value) {
     let (Some(fields), Some(changes)) = (value.as_object_mut(), change.as_object()) else {
-        return *value = change.clone();
+        *value = change.clone();
+        return;
     };
     for (key, change) in changes {
         if change.is_null() {
             fields.remove(key);
         } else {
-            patch(
-                fields
-                    .entry(key)
-                    .or_insert(if change.is_object() { json!({}) } else { Value::Null }),
-                change,
-            );
+            patch(fields.entry(key).or_insert(json!({})), change);
         }
     }
 }

@@ -13,14 +13,11 @@ pub const WEB_ACL: &str = "arn:aws:wafv2:us-east-1:111122223333:global/webacl/ba
 
 /// YAML in which `$CERTIFICATE`, `$LAMBDA` and `$WEB_ACL` stand for ARNs.
 pub fn parameters(source: &str) -> Value {
-    let arns = [
-        ("$CERTIFICATE", CERTIFICATE),
-        ("$LAMBDA", LAMBDA),
-        ("$WEB_ACL", WEB_ACL),
-    ];
-    yaml(&arns.iter().fold(source.to_owned(), |source, (name, arn)| {
-        source.replace(name, &format!("{arn:?}"))
-    }))
+    let source = source
+        .replace("$CERTIFICATE", &format!("{CERTIFICATE:?}"))
+        .replace("$LAMBDA", &format!("{LAMBDA:?}"))
+        .replace("$WEB_ACL", &format!("{WEB_ACL:?}"));
+    yaml(&source)
 }
 
 pub fn website(provider: &str, parameters: Value) -> Value {

@@ -6,12 +6,12 @@ use super::files::root;
 
 /// Compares a generated part of a page, or with `UPDATE=1` rewrites it.
 pub fn assert_page_has(page: &str, marker: &str, wanted: &str) {
-    let (path, (open, close)) = (
-        root().join(page),
-        (format!("<!-- {marker} -->\n"), format!("<!-- end of {marker} -->")),
-    );
+    let path = root().join(page);
+    let open = format!("<!-- {marker} -->\n");
+    let close = format!("<!-- end of {marker} -->");
     let old = fs::read_to_string(&path).unwrap();
-    let (start, end) = (old.find(&open).unwrap() + open.len(), old.find(&close).unwrap());
+    let start = old.find(&open).unwrap() + open.len();
+    let end = old.find(&close).unwrap();
     if std::env::var_os("UPDATE").is_some() {
         fs::write(path, format!("{}{wanted}{}", &old[..start], &old[end..])).unwrap();
     } else {

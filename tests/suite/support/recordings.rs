@@ -17,9 +17,10 @@ pub fn replay_call(call: &Value) -> Response {
         let items = items(found).iter().map(Resource::of).collect();
         request.required_resources.insert(key.clone(), Resources { items });
     }
-    observed
-        .fold(request, |request, (key, object)| request.observing(key, object))
-        .run()
+    for (key, object) in observed {
+        request = request.observing(key, object);
+    }
+    request.run()
 }
 
 /// The paths at which `observed` lacks what `desired` states. An empty list is as good as none.

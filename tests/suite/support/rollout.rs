@@ -60,7 +60,11 @@ pub fn assert_failed(world: &World, words: &str) {
 }
 
 pub fn delete_site(world: &mut World) {
-    world.cluster.keys().iter().for_each(|key| world.delete(key));
-    (0..3).for_each(|_| world.finalize());
+    for key in &world.cluster.keys() {
+        world.delete(key);
+    }
+    for _ in 0..3 {
+        world.finalize();
+    }
     world.aws.assert_nothing_is_exposed();
 }

@@ -66,7 +66,8 @@ impl Server {
 
     /// The value of one series, which is written as on the page: with its labels.
     pub fn metric(&self, series: &str) -> Option<u64> {
-        let (mut stream, mut page) = (TcpStream::connect(&self.metrics_address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&self.metrics_address).unwrap();
+        let mut page = String::new();
         stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
         stream.read_to_string(&mut page).unwrap();
         page.lines()
@@ -116,11 +117,7 @@ pub fn call(channel: &Channel, method: &'static str, request: &Request) -> Resul
 }
 
 pub fn signal(process: u32, name: &str) {
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -{name} {process}")])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let kill = format!("kill -{name} {process}");
+    let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert!(status.success(), "{kill} failed");
 }

@@ -29,7 +29,8 @@ fn template() -> CertificateParams {
 
 impl Authority {
     pub fn new() -> Self {
-        let (mut template, (key, _)) = (template(), rsa_key());
+        let mut template = template();
+        let (key, _) = rsa_key();
         template.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         Self {
             pem: template.self_signed(&key).unwrap().pem(),
@@ -38,7 +39,8 @@ impl Authority {
     }
 
     fn issue(&self, purpose: ExtendedKeyUsagePurpose) -> (String, String) {
-        let (mut template, (key, pkcs1)) = (template(), rsa_key());
+        let mut template = template();
+        let (key, pkcs1) = rsa_key();
         template.extended_key_usages = vec![purpose];
         (template.signed_by(&key, &self.issuer).unwrap().pem(), pkcs1)
     }
@@ -52,9 +54,9 @@ impl Authority {
     pub fn write_server_files(&self, folder: &std::path::Path) {
         let (certificate, key) = self.issue(ExtendedKeyUsagePurpose::ServerAuth);
         assert!(key.starts_with("-----BEGIN RSA PRIVATE KEY"));
-        [("tls.crt", &certificate), ("tls.key", &key), ("ca.crt", &self.pem)]
-            .iter()
-            .for_each(|(name, pem)| fs::write(folder.join(name), pem).unwrap());
+        for (name, pem) in [("tls.crt", &certificate), ("tls.key", &key), ("ca.crt", &self.pem)].iter() {
+            fs::write(folder.join(name), pem).unwrap();
+        }
     }
 
     /// A client that trusts this authority, with a certificate from `signer`.
@@ -62,9 +64,10 @@ impl Authority {
         let config = ClientTlsConfig::new()
             .domain_name("localhost")
             .ca_certificate(Certificate::from_pem(&self.pem));
-        let identity = signer.map(|signer| signer.issue(ExtendedKeyUsagePurpose::ClientAuth));
-        identity.into_iter().fold(config, |config, (certificate, key)| {
-            config.identity(Identity::from_pem(certificate, key))
-        })
+        let Some(signer) = signer else {
+            return config;
+        };
+        let (certificate, key) = signer.issue(ExtendedKeyUsagePurpose::ClientAuth);
+        config.identity(Identity::from_pem(certificate, key))
     }
 }

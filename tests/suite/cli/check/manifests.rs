@@ -29,12 +29,12 @@ fn each_control_is_found_and_its_fix_is_quiet() {
     ];
     for (control, (effect, path)) in controls().into_iter().zip(wanted) {
         let (code, findings) = check_as_json(&control.distribution);
+        assert_eq!(code, 1, "{findings:#?}");
         assert!(
-            code == 1
-                && findings.iter().all(|finding| finding["effect"] == effect)
-                && findings.iter().any(|finding| finding["path"] == path),
+            findings.iter().all(|finding| finding["effect"] == effect),
             "{findings:#?}"
         );
+        assert!(findings.iter().any(|finding| finding["path"] == path), "{findings:#?}");
         let fixed = documents(
             &cli(
                 "check --fix -",
@@ -88,7 +88,9 @@ fn it_agrees_with_every_verdict_that_the_spec_alone_decides() {
     let cases = verdicts();
     let manifest = |(index, case): (usize, &Value)| json!({"apiVersion": "cloudfront.aws.crossplane.io/v1alpha1", "kind": "Distribution", "metadata": {"name": index.to_string()}, "spec": {"forProvider": case["forProvider"]}});
     let (_, findings) = check_as_json(&cases.iter().enumerate().map(manifest).collect());
-    let (mut judged, mut fixed_points, mut wrong) = (0, 0, Vec::new());
+    let mut judged = 0;
+    let mut fixed_points = 0;
+    let mut wrong = Vec::new();
     for (index, case) in cases.iter().enumerate() {
         let spec = &case["forProvider"]["distributionConfig"];
         let found: Vec<_> = findings
@@ -120,7 +122,8 @@ fn it_agrees_with_every_verdict_that_the_spec_alone_decides() {
         &wrong[..wrong.len().min(12)]
     );
     println!("{judged} judged, of which {fixed_points} are quiet");
-    assert!(judged >= 260 && fixed_points >= 150, "{judged} {fixed_points}");
+    assert!(judged >= 260, "{judged} {fixed_points}");
+    assert!(fixed_points >= 150, "{judged} {fixed_points}");
 }
 
 /// The lists that a Composition states, within which late initialisation starts a fight.
@@ -148,10 +151,9 @@ fn misspelt_fields_are_found_with_the_nearest_known_one() {
         (ACK, "\"aliases\":{", "\"aliases\":{\"quantity\":1,", "remove it"),
     ] {
         let (code, findings) = check_as_json(&yaml(&by_hand(provider, &[]).to_string().replace(old, new)));
-        assert!(
-            code == 1 && findings.len() == 1 && text(&findings[0]["fix"]).contains(wanted),
-            "{new}: {findings:#?}"
-        );
+        assert_eq!(code, 1, "{new}: {findings:#?}");
+        assert_eq!(findings.len(), 1, "{new}: {findings:#?}");
+        assert!(text(&findings[0]["fix"]).contains(wanted), "{new}: {findings:#?}");
     }
 }
 
@@ -176,7 +178,8 @@ fn a_field_that_upjet_has_only_elsewhere_is_found() {
         patch(&mut distribution["spec"], &yaml(&change));
         let (code, findings) = check_as_json(&distribution);
         let here: Vec<_> = findings.iter().filter(|finding| finding["path"] == path).collect();
-        assert_eq!((code, here.len()), (1, 1), "{why}: {findings:#?}");
+        assert_eq!(code, 1, "{why}: {findings:#?}");
+        assert_eq!(here.len(), 1, "{why}: {findings:#?}");
         assert_eq!(here[0]["code"], "unknown-field", "{why}");
         assert!(text(&here[0]["fix"]).contains(fix), "{why}: {}", here[0]);
     }
@@ -243,10 +246,8 @@ fn a_composition_is_checked_by_its_bases() {
     let compress =
         "spec.pipeline[0].input.resources[0].base.spec.forProvider.distributionConfig.cacheBehaviors.items[0].compress"
             .to_owned();
-    assert!(
-        paths(&composition).contains(&compress)
-            && paths(&composition).contains(&"spec.pipeline[1].input.mode".to_owned())
-    );
+    assert!(paths(&composition).contains(&compress));
+    assert!(paths(&composition).contains(&"spec.pipeline[1].input.mode".to_owned()));
     composition["spec"]["pipeline"][0]["input"]["resources"][0]["patches"] =
         json!([{"toFieldPath": "spec.forProvider.distributionConfig.cacheBehaviors"}]);
     assert!(
@@ -342,11 +343,8 @@ fn a_website_fails_when_it_is_refused_or_overridden_and_not_for_a_warning() {
     ] {
         let site = website(UPJET, yaml("{bucket: {}, webACLID: ''}")).to_string();
         let run = cli(&format!("check {arguments}"), &[("site.json", site.as_bytes())]);
-        assert!(
-            run.code == code && run.out.contains(wanted) && !run.out.contains('\x1b'),
-            "{arguments}: {}{}",
-            run.out,
-            run.err
-        );
+        assert_eq!(run.code, code, "{arguments}: {}{}", run.out, run.err);
+        assert!(run.out.contains(wanted), "{arguments}: {}{}", run.out, run.err);
+        assert!(!run.out.contains('\x1b'), "{arguments}: {}{}", run.out, run.err);
     }
 }

@@ -9,9 +9,9 @@ use crate::support::*;
 fn site(provider: &str, name: &str, changes: &[&str]) -> Value {
     let mut site = website(provider, parameters(&base()));
     site["metadata"]["name"] = name.into();
-    changes
-        .iter()
-        .for_each(|change| patch(&mut site["spec"]["parameters"], &parameters(&spell(change))));
+    for change in changes {
+        patch(&mut site["spec"]["parameters"], &parameters(&spell(change)));
+    }
     site
 }
 
@@ -67,11 +67,8 @@ fn it_foretells_what_the_loop_does(provider: &str) {
                 .trim_start_matches("web/"),
         )
         .is_some();
-        assert_eq!(
-            (site["redeploys"] == true, items(&site["notApplied"]).len()),
-            (!is_held, usize::from(is_held)),
-            "{site}"
-        );
+        assert_eq!(site["redeploys"] == true, !is_held, "{site}");
+        assert_eq!(items(&site["notApplied"]).len(), usize::from(is_held), "{site}");
     }
 }
 
@@ -96,8 +93,9 @@ fn a_changed_input_is_counted_across_the_fleet() {
         })
         .collect();
     let run = diff(&fleet, &fleet, "--old-input plain.json --input strict.json");
+    assert_eq!(run.code, 1, "{}{}", run.out, run.err);
     assert!(
-        run.code == 1 && run.out.starts_with("7 of 200 sites redeploy\n"),
+        run.out.starts_with("7 of 200 sites redeploy\n"),
         "{}{}",
         run.out,
         run.err
@@ -154,8 +152,10 @@ fn each_kind_of_change_is_told() {
     ] {
         let [text, json] =
             ["", "--format json"].map(|format| diff(&old, &new, &format!("--input plain.json {format}")));
+        assert_eq!(text.code, code, "{wanted}: {}{}", text.out, text.err);
+        assert!(text.out.contains(wanted), "{wanted}: {}{}", text.out, text.err);
         assert!(
-            text.code == code && text.out.contains(wanted) && !(text.out.clone() + &json.out).contains("hunter"),
+            !(text.out.clone() + &json.out).contains("hunter"),
             "{wanted}: {}{}",
             text.out,
             text.err
@@ -178,10 +178,8 @@ fn distributions_that_are_written_out_compare_by_meaning() {
 }
 
 fn an_adopted_distribution_is_taken_to_be_what_the_old_site_describes(provider: &str) {
-    let (observed, controlled) = (
-        "{distributionID: E1LIVE}",
-        "{distributionID: E1LIVE, managementPolicies: ['*']}",
-    );
+    let observed = "{distributionID: E1LIVE}";
+    let controlled = "{distributionID: E1LIVE, managementPolicies: ['*']}";
     for (old, new, wanted) in [
         (controlled, [controlled, "{httpVersion: http2}"], "1 of 1"),
         (observed, [controlled, "{httpVersion: http2}"], "1 of 1"),

@@ -18,10 +18,8 @@ fn a_site_without_a_namespace_shows_its_lost_web_acl() {
 
 #[test]
 fn a_refusal_always_shows() {
-    let (guarded, open) = (
-        website_text("{bucket: {}, ipv6: 6, webACLID: $WEB_ACL}"),
-        website_text("{bucket: {}, ipv6: 6}"),
-    );
+    let guarded = website_text("{bucket: {}, ipv6: 6, webACLID: $WEB_ACL}");
+    let open = website_text("{bucket: {}, ipv6: 6}");
     assert_says(&diff(&guarded, &open), 1, "refused spec.parameters.ipv6");
     assert_says(
         &diff(&open, &open),

@@ -36,10 +36,9 @@ fn guarded_behavior(random: &mut fastrand::Rng, origin: usize) -> Value {
         "{basicAuth: {secretName: login}}",
         "{lambdaFunctionAssociations: [{eventType: origin-response, lambdaFunctionARN: $LAMBDA}]}",
     ];
-    guards
-        .iter()
-        .filter(|_| random.bool())
-        .for_each(|guard| patch(&mut behavior, &parameters(guard)));
+    for guard in guards.iter().filter(|_| random.bool()) {
+        patch(&mut behavior, &parameters(guard));
+    }
     behavior
 }
 
@@ -48,7 +47,8 @@ fn tangled_edit(random: &mut fastrand::Rng) -> [Value; 2] {
     let old: Vec<_> = (1..random.usize(2..6))
         .map(|origin| guarded_behavior(random, origin))
         .collect();
-    let (mut new, at) = (old.clone(), random.usize(..old.len()));
+    let mut new = old.clone();
+    let at = random.usize(..old.len());
     match random.u8(..4) {
         0 => new.insert(at, guarded_behavior(random, 6)),
         1 => drop(new.remove(at)),
@@ -66,10 +66,9 @@ fn tangled_edit(random: &mut fastrand::Rng) -> [Value; 2] {
             "{geoRestriction: {deny: [SE]}}",
             "{viewerMTLS: {trustStoreID: ts_1}}",
         ];
-        guards
-            .iter()
-            .filter(|_| random.u8(..8) > 0)
-            .for_each(|guard| patch(&mut site, &parameters(guard)));
+        for guard in guards.iter().filter(|_| random.u8(..8) > 0) {
+            patch(&mut site, &parameters(guard));
+        }
         site
     })
 }
@@ -152,7 +151,8 @@ fn diff_says_redeploys_exactly_when_the_loop_updates(provider: &str) {
         let mut world = World::new(sites[0].clone(), input(provider));
         world.settle();
         world.site["spec"] = sites[1]["spec"].clone();
-        let (updates, foretold) = (world.settle().updates, diff(provider, &sites));
+        let updates = world.settle().updates;
+        let foretold = diff(provider, &sites);
         assert_eq!(
             foretold["redeploys"] == true,
             updates > 0,

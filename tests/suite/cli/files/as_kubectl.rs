@@ -208,7 +208,8 @@ fn changing_a_merged_key_afterwards_is_no_warning() {
         &format!("check a.yaml --strict --provider {UPJET}"),
         &[("a.yaml", site.as_bytes())],
     );
-    assert_eq!((run.code, run.out.as_str()), (0, ""));
+    assert_eq!(run.code, 0);
+    assert_eq!(run.out, "");
 }
 
 #[test]

@@ -33,6 +33,7 @@ fn each_way_of_saving_gives_the_same_result() {
     let unrelated =
         "{apiVersion: v1, kind: ConfigMap}\n---\n{kind: Database, spec: {parameters: {size: 1}}}\n---\nplain text";
     let wanted = cli("render a", &[("a", clean.as_bytes())]).out;
+    assert!(wanted.contains("kind: Distribution"), "{wanted}");
     let story = cli("explain a /images/a.png", &[("a", clean.as_bytes())]).out;
     assert!(story.contains("/images/*"), "{story}");
     for (why, content) in [
@@ -56,7 +57,8 @@ fn each_way_of_saving_gives_the_same_result() {
         ("unrelated kinds", format!("{unrelated}\n---\n{clean}").into_bytes()),
     ] {
         let run = cli("render a", &[("a", &content)]);
-        assert!(run.code == 0 && run.out == wanted, "{why}: {}", run.err);
+        assert_eq!(run.code, 0, "{why}: {}", run.err);
+        assert!(run.out == wanted, "{why}: {}", run.err);
         assert_eq!(cli("explain a /images/a.png", &[("a", &content)]).out, story, "{why}");
     }
 }
@@ -88,15 +90,11 @@ fn an_unreadable_file_is_named_with_its_line_and_the_others_are_still_checked() 
                 ("notes.txt", b"["),
             ],
         );
-        assert!(
-            run.code == 2 && run.err.contains("a.yaml: ") && run.err.contains(wanted) && !run.err.contains("hunter2"),
-            "{why}: {}",
-            run.err
-        );
-        assert!(
-            run.out.contains("b.yaml") && run.err.matches("error").count() == 1,
-            "{why}: {}",
-            run.err
-        );
+        assert_eq!(run.code, 2, "{why}: {}", run.err);
+        assert!(run.err.contains("a.yaml: "), "{why}: {}", run.err);
+        assert!(run.err.contains(wanted), "{why}: {}", run.err);
+        assert!(!run.err.contains("hunter2"), "{why}: {}", run.err);
+        assert!(run.out.contains("b.yaml"), "{why}: {}", run.err);
+        assert_eq!(run.err.matches("error").count(), 1, "{why}: {}", run.err);
     }
 }

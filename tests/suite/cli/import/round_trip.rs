@@ -28,19 +28,19 @@ fn each_recording_is_imported_and_taken_over_with_no_update(provider: &str) {
     assert_eq!(recordings.len(), 6);
     for (name, response) in recordings {
         let (run, mut parameters) = import(&response, "--id EEXAMPLE00002");
-        assert_eq!(
-            (run.code, run.err.as_str(), &parameters["managementPolicies"]),
-            (0, "", &json!(["Observe"])),
-            "{name}"
-        );
+        assert_eq!(run.code, 0, "{name}");
+        assert_eq!(run.err, "", "{name}");
+        assert_eq!(&parameters["managementPolicies"], &json!(["Observe"]), "{name}");
         // Today's API adds its newer members to an old distribution, and keeps its old TLS settings.
-        let (recorded, mut live) = (config_in(&response), cloudfront::read_back(&config_in(&response)));
+        let recorded = config_in(&response);
+        let mut live = cloudfront::read_back(&config_in(&response));
         live["viewerCertificate"] = recorded["viewerCertificate"].clone();
         parameters["managementPolicies"] = json!(["*"]);
         let mut world = World::new(website(provider, parameters), input(provider));
         world.aws.seed("EEXAMPLE00002", live);
         world.settle();
-        assert_eq!((world.idle(5).writes, world.aws.updates), (0, 0), "{name}");
+        assert_eq!(world.idle(5).writes, 0, "{name}");
+        assert_eq!(world.aws.updates, 0, "{name}");
         match world.last.fatal() {
             Some(refusal) => assert!(
                 provider == PROVIDER_AWS && name.contains("oac") && refusal.contains("originAccessControlID"),
@@ -68,11 +68,13 @@ crate::on_each_provider!(
 #[test]
 #[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn each_public_manifest_imports() {
-    let folder = corpus("manifests");
-    for file in files_in(&folder, "yaml") {
+    let files = files_in(&corpus("manifests"), "yaml");
+    assert_eq!(files.len(), 5);
+    for file in files {
         let run = cli("import a.yaml", &[("a.yaml", &fs::read(&file).unwrap())]);
+        assert_eq!(run.code, 0, "{file:?}: {}", run.err);
         assert!(
-            run.code == 0 && run.err.contains("describes a new distribution"),
+            run.err.contains("describes a new distribution"),
             "{file:?}: {}",
             run.err
         );
@@ -122,11 +124,9 @@ fn a_difference_is_never_silent() {
         let mut manifest = by_hand(UPJET, &[]);
         patch(&mut manifest["spec"]["forProvider"], &yaml(change));
         let (run, parameters) = import(&manifest, "");
-        assert!(
-            run.code == 1 && run.err.contains(wanted) && parameters.is_object(),
-            "{change}: {}",
-            run.err
-        );
+        assert_eq!(run.code, 1, "{change}: {}", run.err);
+        assert!(run.err.contains(wanted), "{change}: {}", run.err);
+        assert!(parameters.is_object(), "{change}: {}", run.err);
     }
 }
 

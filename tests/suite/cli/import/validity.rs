@@ -93,5 +93,6 @@ fn nothing_is_printed_where_no_valid_website_is_left() {
             "{origin: [{originId: files, domainName: 'no host'}]}",
         )],
     );
-    assert_eq!((imported.code, imported.out.as_str()), (1, ""));
+    assert_eq!(imported.code, 1);
+    assert_eq!(imported.out, "");
 }

@@ -131,7 +131,8 @@ fn with_an_inherited_web_acl() -> World {
     config_mut(&mut filled)["webACLID"] = WEB_ACL.into();
     world.cluster.update("distribution", "provider", filled);
     world.reconcile_all(true);
-    (world.has_function, world.input) = (true, json!({"mode": "Stabilize"}));
+    world.has_function = true;
+    world.input = json!({"mode": "Stabilize"});
     world.settle();
     assert_eq!(world.live()["webACLID"], WEB_ACL);
     world
@@ -181,14 +182,18 @@ fn damage(value: &mut Value, random: &mut fastrand::Rng) {
         )
     };
     if let Some(entries) = value.as_array_mut() {
-        entries.iter_mut().for_each(|entry| damage(entry, random));
+        for entry in entries.iter_mut() {
+            damage(entry, random);
+        }
         if entries.first().is_some_and(Value::is_object) && random.u8(..6) == 0 {
             entries.push(respelt(&entries[0]));
         }
     }
     if let Some(fields) = value.as_object_mut() {
         fields.retain(|name, _| name.starts_with("origin") || name == "items" || random.u8(..12) > 0);
-        fields.values_mut().for_each(|inner| damage(inner, random));
+        for inner in fields.values_mut() {
+            damage(inner, random);
+        }
         if let Some(name) = random.choice(fields.keys().cloned()).filter(|_| random.u8(..20) == 0) {
             fields.insert(name.to_uppercase(), respelt(&fields[&name]));
         }

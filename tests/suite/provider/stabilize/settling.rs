@@ -15,7 +15,8 @@ use crate::support::effort::{property_cases, sample};
 use crate::support::*;
 
 fn append(world: &mut World) {
-    (world.has_function, world.input) = (true, json!({"mode": "Stabilize"}));
+    world.has_function = true;
+    world.input = json!({"mode": "Stabilize"});
 }
 
 fn stabilized(distribution: Value) -> World {
@@ -55,9 +56,9 @@ fn assert_cured(distribution: Value, why: &str) {
 
 #[test]
 fn each_churning_control_settles_with_the_same_live_configuration() {
-    controls()
-        .into_iter()
-        .for_each(|control| assert_cured(control.distribution, control.name));
+    for control in controls() {
+        assert_cured(control.distribution, control.name);
+    }
     let example =
         read("examples/stabilize/composition.yaml")["spec"]["pipeline"][0]["input"]["resources"][0]["base"].clone();
     assert!(standing_cost(&mut World::passing_through(example.clone())).generation >= 30);
@@ -101,16 +102,12 @@ fn unwrap_blocks(value: &mut Value, name: &str) {
     if value[0].is_object() && !matches!(name, "origin" | "orderedCacheBehavior") {
         *value = value[0].take();
     }
-    value
-        .as_array_mut()
-        .into_iter()
-        .flatten()
-        .for_each(|entry| unwrap_blocks(entry, ""));
-    value
-        .as_object_mut()
-        .into_iter()
-        .flatten()
-        .for_each(|(name, inner)| unwrap_blocks(inner, name));
+    for entry in value.as_array_mut().into_iter().flatten() {
+        unwrap_blocks(entry, "");
+    }
+    for (name, inner) in value.as_object_mut().into_iter().flatten() {
+        unwrap_blocks(inner, name);
+    }
 }
 
 fn edits_take_the_same_detours(provider: &str) {
@@ -129,7 +126,8 @@ fn edits_take_the_same_detours(provider: &str) {
                 cloudfront::meaning(settled(provider, &[before, edit]).live()),
                 "{name}"
             );
-            assert_eq!((cost.updates, cost.events), (1, 0), "{name}: {:?}", world.events);
+            assert_eq!(cost.updates, 1, "{name}: {:?}", world.events);
+            assert_eq!(cost.events, 0, "{name}: {:?}", world.events);
         }
     }
 }
@@ -157,7 +155,8 @@ fn a_field_that_was_never_owned_keeps_its_live_value_until_it_is_stated_and_drop
     world.idle(3);
     let before = world.live().clone();
     append(&mut world);
-    assert_eq!((world.settle().updates, world.live()), (0, &before));
+    assert_eq!(world.settle().updates, 0);
+    assert_eq!(world.live(), &before);
     world.assert_quiet(5, "inherited");
     for (change, wanted) in [
         ("comment: edited", WEB_ACL),
@@ -171,12 +170,10 @@ fn a_field_that_was_never_owned_keeps_its_live_value_until_it_is_stated_and_drop
         patch(config_mut(&mut edited), &yaml(&format!("{{{change}}}")));
         world.earlier.insert("distribution".into(), edited);
         world.settle();
+        assert_eq!(text(&world.live()["webACLID"]), wanted, "{change}");
         assert_eq!(
-            (
-                text(&world.live()["webACLID"]),
-                &world.live()["cacheBehaviors"]["items"][0]["compress"]
-            ),
-            (wanted, &json!(true)),
+            &world.live()["cacheBehaviors"]["items"][0]["compress"],
+            &json!(true),
             "{change}"
         );
     }
@@ -197,22 +194,12 @@ fn a_reference_in_a_list_becomes_the_id_that_was_resolved() {
     let mut world = stabilized(referring("oac"));
     let sent = |response: Response| response.resource("distribution")["spec"]["forProvider"]["origin"][1].clone();
     let origin = sent(world.run_pipeline());
-    assert_eq!(
-        (
-            text(&origin["originAccessControlId"]),
-            origin.get("originAccessControlIdRef")
-        ),
-        ("ERESOLVED", None)
-    );
+    assert_eq!(text(&origin["originAccessControlId"]), "ERESOLVED");
+    assert_eq!(origin.get("originAccessControlIdRef"), None);
     world.earlier.insert("distribution".into(), referring("other"));
     let origin = sent(world.run_pipeline());
-    assert_eq!(
-        (
-            origin.get("originAccessControlId"),
-            text(&origin["originAccessControlIdRef"]["name"])
-        ),
-        (None, "other")
-    );
+    assert_eq!(origin.get("originAccessControlId"), None);
+    assert_eq!(text(&origin["originAccessControlIdRef"]["name"]), "other");
 }
 
 #[test]
@@ -275,14 +262,14 @@ fn unknown_fields_and_values_and_everything_else_are_left_alone() {
 
 /// Takes out fields at random, and adds what people add.
 fn roughen(value: &mut Value, random: &mut fastrand::Rng) {
-    value
-        .as_array_mut()
-        .into_iter()
-        .flatten()
-        .for_each(|entry| roughen(entry, random));
+    for entry in value.as_array_mut().into_iter().flatten() {
+        roughen(entry, random);
+    }
     if let Some(fields) = value.as_object_mut() {
         fields.retain(|name, _| name.starts_with("origin") || name == "items" || random.u8(..8) > 0);
-        fields.values_mut().for_each(|inner| roughen(inner, random));
+        for inner in fields.values_mut() {
+            roughen(inner, random);
+        }
         if fields.is_empty() && random.bool() {
             fields.extend([("quantity".to_owned(), 0.into()), ("items".to_owned(), json!([]))]);
         }
@@ -320,7 +307,8 @@ fn a_sparse_import_is_seen_before_it_is_filled() {
     append(&mut world);
     world.settle();
     world.assert_quiet(3, "imported");
-    assert_eq!((world.aws.updates, world.live()), (0, &live));
+    assert_eq!(world.aws.updates, 0);
+    assert_eq!(world.live(), &live);
 }
 
 #[test]

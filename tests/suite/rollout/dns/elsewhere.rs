@@ -23,8 +23,9 @@ fn external_dns_gets_the_records_in_the_safe_order(provider: &str) {
     for (edit, name) in [("{}", "a.example.com"), ("{domain: b.example.com}", "b.example.com")] {
         world.edit(edit);
         world.settle_with(assert_whatever_resolves_is_served);
+        assert!(world.is_ready(), "{:?}", world.last.conditions);
         assert!(
-            world.is_ready() && world.site["status"].get("dnsRecords").is_none(),
+            world.site["status"].get("dnsRecords").is_none(),
             "{:?}",
             world.last.conditions
         );
@@ -43,13 +44,8 @@ fn external_dns_gets_the_records_in_the_safe_order(provider: &str) {
     }
     world.edit("{enabled: false}");
     world.settle_with(assert_whatever_resolves_is_served);
-    assert_eq!(
-        (
-            &*world.condition("Deployed").reason,
-            world.aws.things.get("A b.example.com")
-        ),
-        ("Disabled", None)
-    );
+    assert_eq!(world.condition("Deployed").reason, "Disabled");
+    assert_eq!(world.aws.things.get("A b.example.com"), None);
 }
 
 fn a_name_stays_until_external_dns_has_read_its_removal(provider: &str) {
@@ -68,14 +64,9 @@ fn a_name_stays_until_external_dns_has_read_its_removal(provider: &str) {
     );
     world.edit("{domain: a.example.com}");
     world.aws.faults.external_dns_is_down = false;
-    assert_eq!(
-        (
-            world.settle().updates,
-            world.is_ready(),
-            world.aws.serves("a.example.com")
-        ),
-        (0, true, Ok(()))
-    );
+    assert_eq!(world.settle().updates, 0);
+    assert!(world.is_ready());
+    assert_eq!(world.aws.serves("a.example.com"), Ok(()));
 }
 
 fn turning_external_dns_off_removes_no_record(provider: &str) {
@@ -83,14 +74,9 @@ fn turning_external_dns_off_removes_no_record(provider: &str) {
     world.settle();
     let keys = world.cluster.keys();
     world.input["dns"] = json!({});
-    assert_eq!(
-        (
-            world.settle().updates,
-            world.cluster.keys(),
-            world.aws.serves("a.example.com")
-        ),
-        (0, keys, Ok(()))
-    );
+    assert_eq!(world.settle().updates, 0);
+    assert_eq!(world.cluster.keys(), keys);
+    assert_eq!(world.aws.serves("a.example.com"), Ok(()));
 }
 
 crate::on_each_provider!(
@@ -140,12 +126,8 @@ fn only_records_go_through_the_other_account() {
         let site = "{domain: a.example.com, zone: example.com, bucket: {}, providerConfigRef: {name: web}}";
         let mut world = World::running(provider, site);
         world.input["dns"] = yaml("{providerConfigRef: {name: dns}}");
-        assert_eq!(
-            (world.settle().updates, world.is_ready()),
-            (0, true),
-            "{:?}",
-            world.last.conditions
-        );
+        assert_eq!(world.settle().updates, 0, "{:?}", world.last.conditions);
+        assert!(world.is_ready(), "{:?}", world.last.conditions);
         for key in world.cluster.keys() {
             assert_eq!(
                 config_of(&world, &key),

@@ -175,12 +175,15 @@ fn a_name_stays_until_route_53_has_deleted_its_records(provider: &str) {
         let mut world = World::running(provider, SITE);
         world.aws.faults.deletions_are_denied = true;
         world.edit(edit);
-        (0..8).for_each(|_| world.round());
+        for _ in 0..8 {
+            world.round();
+        }
         assert_eq!(world.aws.serves("a.example.com"), Ok(()), "{edit}");
         assert_failed(&world, "cannot be removed: AccessDenied");
         world.aws.faults.deletions_are_denied = false;
         assert_eq!(world.settle().updates, 1, "{edit}");
-        assert!(world.is_ready() && !world.aws.things.contains_key(A), "{edit}");
+        assert!(world.is_ready(), "{edit}");
+        assert!(!world.aws.things.contains_key(A), "{edit}");
         assert_eq!(world.last.requirements, None, "{edit}");
     }
 }
@@ -191,7 +194,9 @@ fn a_name_that_comes_back_gets_its_records_again(provider: &str) {
         world.aws.faults.deletions_are_denied = true;
         world.edit("{domain: null}");
         world.compose();
-        (0..rounds).for_each(|_| world.round());
+        for _ in 0..rounds {
+            world.round();
+        }
         world.edit("{domain: a.example.com}");
         world.round();
         world.aws.faults.deletions_are_denied = false;

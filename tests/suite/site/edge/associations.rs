@@ -30,7 +30,8 @@ fn a_list_that_displaces_an_inherited_function_names_it() {
     let guarded = format!("{FUNCTIONS}, {}", on("allCacheBehaviors", GUARD));
     let guarded_default = format!("{FUNCTIONS}, {}", on("defaultCacheBehavior", GUARD));
     let api = on_the_api("functionAssociations", HEADERS);
-    let (default, all) = (on("defaultCacheBehavior", HEADERS), on("allCacheBehaviors", HEADERS));
+    let default = on("defaultCacheBehavior", HEADERS);
+    let all = on("allCacheBehaviors", HEADERS);
     for (change, defaults, place, source) in [
         (
             format!("{guarded}, {api}"),
@@ -109,7 +110,8 @@ fn a_function_that_no_behavior_runs_is_warned_of_unless_the_platform_offers_it()
 
 #[test]
 fn a_missing_event_and_a_taken_one_each_have_their_message() {
-    let (function, lambda) = ("function: office", "lambdaFunctionARN: $LAMBDA");
+    let function = "function: office";
+    let lambda = "lambdaFunctionARN: $LAMBDA";
     for (list, one) in [
         ("functionAssociations", function),
         ("lambdaFunctionAssociations", lambda),

@@ -61,13 +61,12 @@ fn nothing_is_served_before_the_secret_can_be_used() {
             world.settle();
             let deployed = &world.condition("Deployed").message;
             assert!(
-                deployed.starts_with("waiting for the Secret \"login\" in ") && deployed.contains(wanted),
+                deployed.starts_with("waiting for the Secret \"login\" in "),
                 "{deployed}"
             );
-            assert!(
-                world.aws.distributions.is_empty() && world.events.is_empty(),
-                "{provider}: {wanted}"
-            );
+            assert!(deployed.contains(wanted), "{deployed}");
+            assert!(world.aws.distributions.is_empty(), "{provider}: {wanted}");
+            assert!(world.events.is_empty(), "{provider}: {wanted}");
         }
         world.secrets.insert("login".into(), login("login", "open sesame\r\n"));
         world.settle_with(assert_nothing_is_open);
@@ -84,12 +83,14 @@ fn nothing_is_served_before_the_secret_can_be_used() {
 fn a_secret_that_goes_missing_changes_nothing_that_is_live() {
     for &provider in providers() {
         let mut world = World::running(provider, SITE);
-        let (things, secrets) = (world.aws.things.clone(), std::mem::take(&mut world.secrets));
+        let things = world.aws.things.clone();
+        let secrets = std::mem::take(&mut world.secrets);
         world.edit(
             "{redirects: [{from: /a, to: /b}], cacheBehaviors: [{pathPattern: /new/*, targetOriginID: s3Origin}]}",
         );
         assert_eq!(world.settle_with(assert_nothing_is_open).updates, 0, "{provider}");
-        assert!(!world.is_ready() && world.aws.things == things, "{provider}");
+        assert!(!world.is_ready(), "{provider}");
+        assert!(world.aws.things == things, "{provider}");
         world.secrets = secrets;
         assert_eq!(world.settle_with(assert_nothing_is_open).updates, 1, "{provider}");
     }
@@ -108,10 +109,8 @@ fn a_live_site_whose_new_password_cannot_be_read_admits_nobody() {
             }
             world.edit("{basicAuth: {secretName: login}}");
             assert_eq!(world.settle().updates, 1, "{provider}, {why}");
-            assert!(
-                !admits(&world, "open sesame") && !admits(&world, ""),
-                "{provider}, {why}"
-            );
+            assert!(!admits(&world, "open sesame"), "{provider}, {why}");
+            assert!(!admits(&world, ""), "{provider}, {why}");
             assert_failed(
                 &world,
                 "basicAuth admits nobody while it waits for the Secret \"login\"",
@@ -133,7 +132,8 @@ fn a_live_site_whose_new_password_cannot_be_read_admits_nobody() {
                 0,
                 "{provider}, {why}"
             );
-            assert!(world.is_ready() && admits(&world, "open sesame"), "{provider}, {why}");
+            assert!(world.is_ready(), "{provider}, {why}");
+            assert!(admits(&world, "open sesame"), "{provider}, {why}");
         }
     }
 }
@@ -197,10 +197,9 @@ fn a_new_password_is_live_when_the_site_is_ready_and_redeploys_nothing() {
         for password in ["second", "third", "second"] {
             world.secrets.insert("login".into(), login("login", password));
             let cost = world.settle_with(|world| assert!(!world.is_ready() || admits(world, password), "{provider}"));
-            assert!(
-                cost.updates == 0 && world.is_ready() && !admits(&world, "login"),
-                "{provider}"
-            );
+            assert_eq!(cost.updates, 0, "{provider}");
+            assert!(world.is_ready(), "{provider}");
+            assert!(!admits(&world, "login"), "{provider}");
         }
         world.secrets.get_mut("login").unwrap()["metadata"]["resourceVersion"] = "2".into();
         world.assert_quiet(2, "a write that leaves the login alone");
@@ -212,7 +211,8 @@ fn a_new_password_is_live_when_the_site_is_ready_and_redeploys_nothing() {
 fn keys_names_annotations_and_conditions_are_the_same_whatever_the_password() {
     for &provider in providers() {
         let [one, other] = [["a", "b"], ["c", "d"]].map(|passwords| {
-            let (mut world, mut shown) = (World::of(provider, SITE), Vec::new());
+            let mut world = World::of(provider, SITE);
+            let mut shown = Vec::new();
             for password in passwords {
                 world.secrets.insert("login".into(), login("login", password));
                 world.settle_with(|world| {
@@ -257,10 +257,8 @@ fn a_provider_error_that_repeats_the_code_does_not_show_the_digest() {
 
 #[test]
 fn a_way_round_the_password_is_refused() {
-    let (admin, lambda) = (
-        "{pathPattern: /admin/*, basicAuth: {secretName: login}}",
-        "lambdaFunctionAssociations: [{eventType: viewer-response, lambdaFunctionARN: $LAMBDA}]",
-    );
+    let admin = "{pathPattern: /admin/*, basicAuth: {secretName: login}}";
+    let lambda = "lambdaFunctionAssociations: [{eventType: viewer-response, lambdaFunctionARN: $LAMBDA}]";
     let site_wide = "basicAuth: {secretName: other-login}";
     let in_a_folder = format!(
         "origins: [{{id: inner, bucket: {{name: files}}, path: /private}}], cacheBehaviors: [{{pathPattern: /r/*, targetOriginID: inner, {site_wide}}}"
@@ -479,10 +477,8 @@ fn crossplane_1_is_told_that_it_takes_2() {
 
 #[test]
 fn the_commands_take_a_secret_and_diff_shows_nothing_of_it() {
-    let (site, secret) = (
-        "$ROOT/examples/sites/password-preview.yaml",
-        "--required-resources $ROOT/examples/preview-login.yaml",
-    );
+    let site = "$ROOT/examples/sites/password-preview.yaml";
+    let secret = "--required-resources $ROOT/examples/preview-login.yaml";
     let code = |flags: &str| {
         let rendered = documents(&cli(&format!("render {site} --provider {ACK} --settled {flags}"), &[]).out);
         let function = rendered.iter().find(|one| one["kind"] == "Function").unwrap();
@@ -504,11 +500,8 @@ fn the_commands_take_a_secret_and_diff_shows_nothing_of_it() {
             &format!("diff old.json new.json --provider {provider} {secret}"),
             &files,
         );
-        assert!(
-            run.out.starts_with("0 of 1 sites redeploy") && run.out.contains("~ routing-"),
-            "{}",
-            run.out
-        );
+        assert!(run.out.starts_with("0 of 1 sites redeploy"), "{}", run.out);
+        assert!(run.out.contains("~ routing-"), "{}", run.out);
         assert!(run.out.split_whitespace().all(|word| word.len() < 64), "{}", run.out);
     }
 

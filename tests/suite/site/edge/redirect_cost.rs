@@ -48,10 +48,8 @@ fn with_many_lengths_of_prefix_a_request_reads_each_entry_once() {
         let code = code_for(&site(&redirects));
         for path in ["/missing".to_owned(), "/".repeat(255), "/a".repeat(127)] {
             let searched = characters_searched(&code, &path);
-            assert!(
-                0 < searched && searched < code.len() as u64,
-                "{searched} characters for {path}"
-            );
+            assert!(0 < searched, "{searched} characters for {path}");
+            assert!(searched < code.len() as u64, "{searched} characters for {path}");
         }
         assert!(!warnings(&redirects).contains("µs"));
         for redirect in redirects.iter().rev().step_by(9) {

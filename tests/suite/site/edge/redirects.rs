@@ -171,11 +171,8 @@ fn what_is_only_doubtful_is_a_warning() {
     ] {
         let response = respond(UPJET, &format!("{{{change}}}"), "{}");
         let valid = response.condition("Valid");
-        assert!(
-            valid.is_true() && valid.message.contains(wanted),
-            "{change}: {}",
-            valid.message
-        );
+        assert!(valid.is_true(), "{change}: {}", valid.message);
+        assert!(valid.message.contains(wanted), "{change}: {}", valid.message);
         assert_eq!(
             valid.message.is_empty(),
             wanted.is_empty(),
@@ -225,7 +222,8 @@ fn own_code_runs_between_redirects_and_routing() {
              redirects: [{{from: /old, to: /new/}}], defaultCacheBehavior: {{{ATTACHED}{more}}}}}"
         )
     };
-    let (chained, giving_way) = (code_for(&site("")), code_for(&site(", routing: None")));
+    let chained = code_for(&site(""));
+    let giving_way = code_for(&site(", routing: None"));
     for (why, code, host, target, wanted) in [
         (
             "names come first",

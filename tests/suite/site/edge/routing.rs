@@ -109,11 +109,11 @@ fn the_apex_redirects_on_every_behavior() {
             "301 https://www.example.com//evil.example/"
         );
         assert_eq!(visit(&code, "www.example.com", "/a.html"), "/a.html");
+        assert!(code.len() < 10_240, "it keeps to ES 5.1");
         assert!(
-            code.len() < 10_240
-                && !["=>", "let ", "const ", "`", "${"]
-                    .iter()
-                    .any(|newer| code.contains(newer)),
+            !["=>", "let ", "const ", "`", "${"]
+                .iter()
+                .any(|newer| code.contains(newer)),
             "it keeps to ES 5.1"
         );
     }

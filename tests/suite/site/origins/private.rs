@@ -81,21 +81,16 @@ fn a_vpc_origin_is_replaced_beside_the_old_one() {
             let before: Vec<_> = vpc_origins(&world).into_iter().cloned().collect();
             world.edit(&edit);
             let cost = world.settle_with(|world| world.aws.serves("a.example.com").unwrap());
-            assert_eq!(
-                (cost.updates, world.is_ready(), vpc_origins(&world).len()),
-                (1, true, count),
-                "{provider} {edit}"
-            );
+            assert_eq!(cost.updates, 1, "{provider} {edit}");
+            assert!(world.is_ready(), "{provider} {edit}");
+            assert_eq!(vpc_origins(&world).len(), count, "{provider} {edit}");
             assert!(
                 vpc_origins(&world)
                     .iter()
                     .all(|id| !before.contains(id) && world.live().to_string().contains(*id))
             );
-            assert_eq!(
-                (&world.aws.refusals, &world.aws.deletions_in_use),
-                (&vec![], &vec![]),
-                "{provider} {edit}"
-            );
+            assert_eq!(world.aws.refusals, [""; 0], "{provider} {edit}");
+            assert_eq!(world.aws.deletions_in_use, [""; 0], "{provider} {edit}");
             world.assert_quiet(3, &edit);
         }
     }
@@ -119,7 +114,8 @@ fn a_function_admits_the_distribution_for_as_long_as_visitors_reach_it() {
         }
         world.edit("{origins: null, defaultCacheBehavior: null}");
         assert_eq!(world.settle_with(assert_visitors_are_admitted).updates, 1);
-        assert!(permissions(&world).is_empty() && !world.cluster.keys().contains(&"lambda-access".to_owned()));
+        assert!(permissions(&world).is_empty());
+        assert!(!world.cluster.keys().contains(&"lambda-access".to_owned()));
     }
 }
 
@@ -138,7 +134,8 @@ fn an_origin_waits_for_a_permission_that_is_refused() {
 fn correcting_a_functions_name_redeploys_nothing() {
     let mut world = World::running(UPJET, &function("one", "wrong"));
     world.edit(&function("one", "one:live"));
-    assert_eq!((world.settle().updates, permissions(&world).len()), (0, 2));
+    assert_eq!(world.settle().updates, 0);
+    assert_eq!(permissions(&world).len(), 2);
     let key = world
         .cluster
         .keys()
@@ -186,14 +183,10 @@ fn the_body_hash_is_mentioned_until_the_methods_are_stated() {
 
 #[test]
 fn what_cannot_be_private_is_refused() {
-    let (arn, url) = (
-        format!("arn: '{BALANCER}'"),
-        "id: f, domainName: a.lambda-url.eu-west-1.on.aws",
-    );
-    let (balancer, function) = (
-        format!("loadBalancer: {{{arn}}}"),
-        format!("origins: [{{{url}, lambdaFunction: f}}]"),
-    );
+    let arn = format!("arn: '{BALANCER}'");
+    let url = "id: f, domainName: a.lambda-url.eu-west-1.on.aws";
+    let balancer = format!("loadBalancer: {{{arn}}}");
+    let function = format!("origins: [{{{url}, lambdaFunction: f}}]");
     let rows = [
         (
             &*format!("loadBalancer: {{{arn}, vpcOriginID: vo_1}}"),

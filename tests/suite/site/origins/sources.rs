@@ -41,22 +41,16 @@ fn each_change_in_the_cluster_costs_one_update(provider: &str) {
     world
         .secrets
         .insert("origin-verify".into(), header_secret("second-value\n"));
-    assert_eq!(
-        (world.settle().updates, live(&world)),
-        (1, ["ingress.example.com", "second-value"])
-    );
+    assert_eq!(world.settle().updates, 1);
+    assert_eq!(live(&world), ["ingress.example.com", "second-value"]);
     world
         .sources
         .insert("Ingress/store".into(), with_load_balancer("New.example.com"));
-    assert_eq!(
-        (world.settle().updates, live(&world)),
-        (1, ["new.example.com", "second-value"])
-    );
+    assert_eq!(world.settle().updates, 1);
+    assert_eq!(live(&world), ["new.example.com", "second-value"]);
     world.edit("{loadBalancer: {ingressName: null, serviceName: store}}");
-    assert_eq!(
-        (world.settle().updates, live(&world)),
-        (1, ["service.example.com", "second-value"])
-    );
+    assert_eq!(world.settle().updates, 1);
+    assert_eq!(live(&world), ["service.example.com", "second-value"]);
     world.edit("{loadBalancer: {serviceName: null, endpoint: service.example.com}}");
     assert_eq!(world.settle().updates, 0, "the same host, typed in");
     assert!(world.is_ready());
@@ -103,24 +97,23 @@ fn lose(world: &mut World, kind: &str, left: Option<Value>) {
 
 fn what_has_gone_missing_changes_nothing_that_is_live(provider: &str) {
     let mut world = World::running(provider, &site());
-    let (things, keys) = (world.aws.things.clone(), world.cluster.keys());
+    let things = world.aws.things.clone();
+    let keys = world.cluster.keys();
     for (kind, left, wanted) in losses() {
         let before = (world.secrets.clone(), world.sources.clone());
         lose(&mut world, kind, left);
         let cost = world.settle_with(assert_no_placeholder_is_sent);
         let message = &world.condition("Deployed").message;
-        assert!(
-            message.starts_with(&format!("waiting for the {kind} ")) && message.contains(wanted),
-            "{message}"
-        );
-        assert_eq!(
-            (cost.updates, cost.generation, world.is_ready()),
-            (0, 0, false),
-            "{wanted}"
-        );
-        assert!(world.aws.things == things && world.cluster.keys() == keys, "{wanted}");
+        assert!(message.starts_with(&format!("waiting for the {kind} ")), "{message}");
+        assert!(message.contains(wanted), "{message}");
+        assert_eq!(cost.updates, 0, "{wanted}");
+        assert_eq!(cost.generation, 0, "{wanted}");
+        assert!(!world.is_ready(), "{wanted}");
+        assert!(world.aws.things == things, "{wanted}");
+        assert!(world.cluster.keys() == keys, "{wanted}");
         (world.secrets, world.sources) = before;
-        assert_eq!((world.settle().updates, world.is_ready()), (0, true), "{wanted}");
+        assert_eq!(world.settle().updates, 0, "{wanted}");
+        assert!(world.is_ready(), "{wanted}");
     }
 }
 
@@ -134,11 +127,8 @@ fn nothing_is_created_or_edited_with_a_placeholder(provider: &str) {
             assert!(!world.is_ready(), "{kind}");
             (world.secrets, world.sources) = before;
             world.settle_with(assert_no_placeholder_is_sent);
-            assert_eq!(
-                (live(&world), world.is_ready()),
-                (["ingress.example.com", "first-value"], true),
-                "{kind}"
-            );
+            assert_eq!(live(&world), ["ingress.example.com", "first-value"], "{kind}");
+            assert!(world.is_ready(), "{kind}");
         }
     }
 }
@@ -213,7 +203,8 @@ fn what_cannot_work_is_refused_with_its_place() {
     ] {
         let response = respond(UPJET, &format!("{{{change}}}"), "{}");
         let fault = response.fatal().unwrap_or_default();
-        assert!(fault.contains(wanted) && !fault.contains("hunter"), "{change}: {fault}");
+        assert!(fault.contains(wanted), "{change}: {fault}");
+        assert!(!fault.contains("hunter"), "{change}: {fault}");
     }
 }
 
@@ -246,10 +237,8 @@ fn a_platforms_rules_bind_them() {
 
 #[test]
 fn the_commands_take_them_and_diff_hides_the_header() {
-    let (site, given) = (
-        "$ROOT/examples/sites/ingress.yaml",
-        "--required-resources $ROOT/examples/ingress-origin.yaml",
-    );
+    let site = "$ROOT/examples/sites/ingress.yaml";
+    let given = "--required-resources $ROOT/examples/ingress-origin.yaml";
     assert!(
         cli(&format!("render {site} --settled"), &[])
             .out
@@ -267,9 +256,6 @@ fn the_commands_take_them_and_diff_hides_the_header() {
         &format!("diff old.json {site} {given}"),
         &[("old.json", old.to_string().as_bytes())],
     );
-    assert!(
-        run.out.starts_with("1 of 1 sites redeploy") && !run.out.contains("replace-this"),
-        "{}",
-        run.out
-    );
+    assert!(run.out.starts_with("1 of 1 sites redeploy"), "{}", run.out);
+    assert!(!run.out.contains("replace-this"), "{}", run.out);
 }

@@ -27,7 +27,9 @@ fn running(provider: &str) -> World {
 
 fn one_that_was_in_use_and_has_gone_changes_nothing(provider: &str) {
     let mut world = running(provider);
-    let (things, keys, whole) = (world.aws.things.clone(), world.cluster.keys(), world.sources.clone());
+    let things = world.aws.things.clone();
+    let keys = world.cluster.keys();
+    let whole = world.sources.clone();
     for (left, wanted) in [
         (None, "does not exist"),
         (Some(config("null")), "has no data.cloudfront"),
@@ -39,10 +41,12 @@ fn one_that_was_in_use_and_has_gone_changes_nothing(provider: &str) {
             "{:?}",
             world.last.conditions
         );
-        assert!(world.aws.things == things && world.cluster.keys() == keys, "{wanted}");
+        assert!(world.aws.things == things, "{wanted}");
+        assert!(world.cluster.keys() == keys, "{wanted}");
     }
     world.sources = whole;
-    assert_eq!((world.settle().updates, world.is_ready()), (0, true));
+    assert_eq!(world.settle().updates, 0);
+    assert!(world.is_ready());
 }
 
 fn naming_one_that_does_not_exist_writes_nothing(provider: &str) {
@@ -53,7 +57,8 @@ fn naming_one_that_does_not_exist_writes_nothing(provider: &str) {
         .sources
         .insert(KEY.into(), config("{defaults: {priceClass: PriceClass_All}}"));
     let cost = world.settle();
-    assert_eq!((cost.updates, cost.generation), (0, 0), "the note alone is no edit");
+    assert_eq!(cost.updates, 0, "the note alone is no edit");
+    assert_eq!(cost.generation, 0, "the note alone is no edit");
     world.sources.insert(KEY.into(), config("{}"));
     world.settle();
     world.sources.remove(KEY);
@@ -70,7 +75,8 @@ crate::on_each_provider!(
 fn the_answer_that_asks_for_it_keeps_everything() {
     let mut world = running(UPJET);
     let first = world.request().run();
-    assert_eq!((first.fatal(), first.is_ready()), (None, false));
+    assert_eq!(first.fatal(), None);
+    assert!(!first.is_ready());
     for key in world.cluster.keys() {
         assert_eq!(
             first.resource(&key)["spec"],
@@ -139,7 +145,8 @@ fn it_lies_beneath_the_environment_and_the_input() {
         (described("environment"), json!({}), "environment"),
         (described("environment"), described("input"), "input"),
     ] {
-        let (mut input, environment) = (input(UPJET), json!({"cloudfront": in_environment}).to_string());
+        let mut input = input(UPJET);
+        let environment = json!({"cloudfront": in_environment}).to_string();
         patch(&mut input, &in_input);
         input["environmentConfig"] = "cloudfront".into();
         let site = json!([website(UPJET, parameters(SITE)), input]).to_string();

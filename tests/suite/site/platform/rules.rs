@@ -113,7 +113,8 @@ fn all_leaves() -> Vec<Leaf> {
 
 #[test]
 fn a_forbidden_parameter_is_forbidden_in_every_place() {
-    let (all, mut pairs) = (all_leaves(), 0);
+    let all = all_leaves();
+    let mut pairs = 0;
     for rule in &all {
         // These two are different origins, each with its own settings.
         let is_another_origin = |place: &Leaf| {
@@ -125,7 +126,8 @@ fn a_forbidden_parameter_is_forbidden_in_every_place() {
             .iter()
             .filter(|place| place.is_same_as(rule) && !is_another_origin(place))
         {
-            let (rule_text, site) = (rule.path.join("."), place.site_like(rule, place.sample(0)));
+            let rule_text = rule.path.join(".");
+            let site = place.site_like(rule, place.sample(0));
             let response = respond_to_site(UPJET, &site.to_string(), &json!({"forbidden": [rule_text]}).to_string());
             assert_refused(
                 &response,
@@ -200,7 +202,8 @@ const ROOMY: &str = "{bucket: {name: files, create: true}, loadBalancer: {endpoi
 
 #[test]
 fn an_enforced_parameter_holds_in_every_place() {
-    let (all, mut held) = (all_leaves(), 0);
+    let all = all_leaves();
+    let mut held = 0;
     // A list that is enforced replaces the site's whole.
     let rules = all
         .iter()
@@ -218,7 +221,8 @@ fn an_enforced_parameter_holds_in_every_place() {
         };
         for place in all.iter().filter(is_bound) {
             let [obedient, defiant] = [0, 1].map(|index| {
-                let (mut site, mut stated) = (yaml(ROOMY), place.stating(place.sample(index)));
+                let mut site = yaml(ROOMY);
+                let mut stated = place.stating(place.sample(index));
                 if let Some(entry) = stated.pointer_mut("/origins/0") {
                     let twin = if rule.is_under("bucket") {
                         "{id: twin, bucket: {name: files, create: true}}"
@@ -355,7 +359,8 @@ fn isolation_refuses_other_ways_in_and_allows_what_is_the_sites_own() {
             None,
         ),
     ] {
-        let (mut stated, mut input) = (json!({"bucket": {}}), json!({"isolateTenants": true}));
+        let mut stated = json!({"bucket": {}});
+        let mut input = json!({"isolateTenants": true});
         patch(&mut stated, &yaml(site));
         input
             .as_object_mut()
