@@ -1,7 +1,7 @@
 //! The API server: server-side apply with field ownership, generation and preconditions. Every list is atomic.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -12,17 +12,17 @@ pub const COMPOSITION: &str = "apiextensions.crossplane.io/composed/0123";
 const STATUS_WRITER: &str = "status";
 type Path = Vec<String>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Entry {
-    object: Rc<Value>,
+    object: Arc<Value>,
     owners: BTreeMap<String, BTreeSet<Path>>,
     /// When each manager last changed something.
     times: BTreeMap<String, String>,
     /// The last apply, if it changed nothing. Repeating it on the same object cannot either.
-    idle_apply: Option<Rc<Value>>,
+    idle_apply: Option<Arc<Value>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cluster {
     entries: BTreeMap<String, Entry>,
     pub writes: usize,
@@ -32,8 +32,8 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub fn get(&self, key: &str) -> Option<Rc<Value>> {
-        self.entries.get(key).map(|entry| Rc::clone(&entry.object))
+    pub fn get(&self, key: &str) -> Option<Arc<Value>> {
+        self.entries.get(key).map(|entry| Arc::clone(&entry.object))
     }
 
     pub fn keys(&self) -> Vec<String> {
@@ -58,7 +58,7 @@ impl Cluster {
     }
 
     /// Makes an object that is being deleted a composed resource again.
-    pub fn take_back(&mut self, key: &str, object: Rc<Value>) {
+    pub fn take_back(&mut self, key: &str, object: Arc<Value>) {
         self.entries.insert(
             key.to_owned(),
             Entry {
@@ -68,15 +68,15 @@ impl Cluster {
         );
     }
 
-    pub fn apply(&mut self, key: &str, config: &Rc<Value>) -> Result<(), String> {
+    pub fn apply(&mut self, key: &str, config: &Arc<Value>) -> Result<(), String> {
         let old = self.entries.get(key);
-        if old.is_some_and(|old| old.idle_apply.as_ref().is_some_and(|idle| Rc::ptr_eq(idle, config))) {
+        if old.is_some_and(|old| old.idle_apply.as_ref().is_some_and(|idle| Arc::ptr_eq(idle, config))) {
             return Ok(());
         }
         let mut owners = old.map(|old| old.owners.clone()).unwrap_or_default();
         let object = merge(old.map_or(json!({}), |old| (*old.object).clone()), config, &mut owners)?;
         if !self.store(key, object, owners, COMPOSITION) {
-            self.entries.get_mut(key).unwrap().idle_apply = Some(Rc::clone(config));
+            self.entries.get_mut(key).unwrap().idle_apply = Some(Arc::clone(config));
         }
         Ok(())
     }
@@ -124,7 +124,7 @@ impl Cluster {
         }
     }
 
-    pub fn delete(&mut self, key: &str) -> Rc<Value> {
+    pub fn delete(&mut self, key: &str) -> Arc<Value> {
         let object = self.entries.remove(key).unwrap().object;
         self.writes += 1;
         object
@@ -155,7 +155,7 @@ impl Cluster {
         self.versions = self.versions + 1;
         metadata["resourceVersion"] = self.versions.to_string().into();
         *entry = Entry {
-            object: Rc::new(object),
+            object: Arc::new(object),
             owners,
             times,
             idle_apply: None,

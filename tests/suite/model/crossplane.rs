@@ -1,6 +1,6 @@
 //! Crossplane's part of the loop: call the function until it asks for nothing new, delete, apply.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -35,7 +35,7 @@ impl World {
             return encode(&shown);
         }
         if let Some((known, bytes)) = self.encoded.get(key)
-            && Rc::ptr_eq(known, &object)
+            && Arc::ptr_eq(known, &object)
         {
             return bytes.clone();
         }
@@ -135,9 +135,9 @@ impl World {
     }
 
     /// Adds the name and namespace, as Crossplane does.
-    fn complete(&mut self, key: &str, bytes: Vec<u8>) -> Rc<Value> {
+    fn complete(&mut self, key: &str, bytes: Vec<u8>) -> Arc<Value> {
         if let Some((_, config)) = self.decoded.get(key).filter(|(known, _)| *known == bytes) {
-            return Rc::clone(config);
+            return Arc::clone(config);
         }
         let mut config = decode(&bytes);
         if let Some(old) = self.cluster.get(key) {
@@ -154,8 +154,8 @@ impl World {
         if config["apiVersion"] != "v1" {
             config["metadata"]["name"] = format!("site-{}", id_for(key).to_lowercase()).into();
         }
-        let config = Rc::new(config);
-        self.decoded.insert(key.to_owned(), (bytes, Rc::clone(&config)));
+        let config = Arc::new(config);
+        self.decoded.insert(key.to_owned(), (bytes, Arc::clone(&config)));
         config
     }
 
@@ -166,13 +166,13 @@ impl World {
         object["metadata"]["deletionTimestamp"] = self.cluster.now().into();
         // Secrets and ConfigMaps have no finalizer.
         if object["apiVersion"] != "v1" {
-            self.terminating.insert(key.to_owned(), Rc::new(object));
+            self.terminating.insert(key.to_owned(), Arc::new(object));
         }
     }
 
     /// Puts a step after the function, which changes what that composes under each key.
-    pub fn set_later_step(&mut self, step: impl Fn(&str, &mut Value) + 'static) {
-        self.later_step = Some(Box::new(step));
+    pub fn set_later_step(&mut self, step: impl Fn(&str, &mut Value) + Send + Sync + 'static) {
+        self.later_step = Some(Arc::new(step));
         self.decoded.clear();
     }
 

@@ -1,7 +1,7 @@
 //! What one reconcile of a provider has to hand, and Crossplane's managed resource around it.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ pub fn allows(object: &Value, action: &str) -> bool {
 }
 
 impl Pass<'_> {
-    pub fn object(&self) -> Rc<Value> {
+    pub fn object(&self) -> Arc<Value> {
         self.cluster.get(self.key).unwrap()
     }
 

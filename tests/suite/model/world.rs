@@ -1,7 +1,7 @@
 //! One site in one cluster and one account, and the providers' turns in it.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
@@ -23,8 +23,9 @@ pub struct Counts {
     pub writes: usize,
 }
 
-type Step = dyn Fn(&str, &mut Value);
+type Step = dyn Fn(&str, &mut Value) + Send + Sync;
 
+#[derive(Clone)]
 pub struct World {
     pub site: Value,
     pub input: Value,
@@ -44,15 +45,15 @@ pub struct World {
     pub events: Vec<String>,
     pub refused_applies: Vec<String>,
     /// What Crossplane has forgotten, and its provider has yet to delete.
-    pub terminating: BTreeMap<String, Rc<Value>>,
+    pub terminating: BTreeMap<String, Arc<Value>>,
     /// False stands for the ten minutes between two polls of upjet.
     pub polls: bool,
-    pub(super) later_step: Option<Box<Step>>,
+    pub(super) later_step: Option<Arc<Step>>,
     pub(super) memory: BTreeMap<String, Value>,
     pub(super) status_writes: usize,
     /// Conversions of objects that have not changed since the last call.
-    pub(super) encoded: BTreeMap<String, (Rc<Value>, Vec<u8>)>,
-    pub(super) decoded: BTreeMap<String, (Vec<u8>, Rc<Value>)>,
+    pub(super) encoded: BTreeMap<String, (Arc<Value>, Vec<u8>)>,
+    pub(super) decoded: BTreeMap<String, (Vec<u8>, Arc<Value>)>,
 }
 
 impl std::ops::Sub for Counts {
@@ -107,11 +108,17 @@ impl World {
         Self::new(website(provider, parameters(source)), input(provider))
     }
 
-    /// A settled site.
+    /// A settled site. Many tests start from the same one, so each is settled once and then copied.
     pub fn running(provider: &str, source: &str) -> Self {
+        static SETTLED: Mutex<BTreeMap<(String, String), World>> = Mutex::new(BTreeMap::new());
+        let key = (provider.to_owned(), source.to_owned());
+        if let Some(world) = SETTLED.lock().unwrap().get(&key) {
+            return world.clone();
+        }
         let mut world = Self::of(provider, source);
         world.settle();
         assert!(world.is_ready(), "{provider} {source}: {:?}", world.last.conditions);
+        SETTLED.lock().unwrap().insert(key, world.clone());
         world
     }
 
@@ -169,7 +176,7 @@ impl World {
             } else {
                 ("Synced", "False")
             };
-            Rc::make_mut(object)["status"]["conditions"] = json!([{"type": name, "status": status, "message": error}]);
+            Arc::make_mut(object)["status"]["conditions"] = json!([{"type": name, "status": status, "message": error}]);
             true
         });
     }
@@ -203,7 +210,7 @@ impl World {
                 &mut object,
                 &json!({"status": null, "metadata": {"managedFields": null, "generation": null}}),
             );
-            self.cluster.take_back(&key, Rc::new(json!({})));
+            self.cluster.take_back(&key, Arc::new(json!({})));
             self.cluster.update(&key, "backup", object);
             self.cluster.set_status(&key, status, false);
         }

@@ -17,7 +17,7 @@ fn every_edit_arrives_in_one_update(provider: &str) {
 
 fn the_last_behavior_can_be_removed_again_and_again(provider: &str) {
     let late_init_off = "{managementPolicies: [Observe, Create, Update, Delete]}";
-    for policies in ["{}", late_init_off] {
+    for policies in sample(1, provider, ["{}", late_init_off]) {
         let mut world = settled(provider, &[policies]);
         for edit in ["{cacheBehaviors: [$A]}", "{cacheBehaviors: null}"].repeat(3) {
             world.edit(&spell(edit));

@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::model::World;
+use crate::support::effort::sample;
 use crate::support::recordings::{assert_settled, recorded, replay_call};
 use crate::support::*;
 
@@ -41,15 +42,22 @@ fn stages(provider: &str, file: &str, count: usize) -> Vec<Vec<Value>> {
     }
     let has_same_parameters =
         |one: &Value, next: &Value| one["composite"]["spec"]["parameters"] == next["composite"]["spec"]["parameters"];
-    let stages: Vec<_> = calls.chunk_by(has_same_parameters).map(<[Value]>::to_vec).collect();
+    let mut stages: Vec<Vec<Value>> = Vec::new();
+    for call in calls {
+        match stages.last_mut() {
+            Some(stage) if has_same_parameters(&stage[0], &call) => stage.push(call),
+            _ => stages.push(vec![call]),
+        }
+    }
     assert_eq!(stages.len(), count);
     stages
 }
 
 fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
-    for (stage, calls) in history(provider).iter().enumerate() {
+    let stages = history(provider);
+    for (stage, calls) in stages.iter().enumerate() {
         let last = calls.last().unwrap();
-        for (number, call) in calls.iter().enumerate() {
+        for (number, call) in sample(4, provider, calls.iter().enumerate()) {
             let response = replay_call(call);
             let why = format!("stage {stage}, call {number}");
             assert_eq!(response.fatal(), None, "{why}");
@@ -66,14 +74,14 @@ fn nothing_irreversible_comes_before_the_recorded_deployment(provider: &str) {
         }
         assert!(replay_call(last).is_ready(), "the end of stage {stage}");
     }
-    assert_settled(history(provider).concat().last().unwrap(), "the end");
+    assert_settled(stages.last().unwrap().last().unwrap(), "the end");
 }
 
 #[test]
 fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
     for provider in [UPJET, UPJET_CLUSTER, ACK] {
         let calls = stages(provider, "policies.jsonl", 2).concat();
-        for (number, call) in calls.iter().enumerate() {
+        for (number, call) in sample(4, provider, calls.iter().enumerate()) {
             let response = replay_call(call);
             let why = format!("{provider}, call {number}");
             assert_eq!(response.fatal(), None, "{why}");
@@ -98,7 +106,7 @@ fn recorded_policies_and_passwords_come_before_their_use_and_go_after_it() {
 
 fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
     let calls = stages(provider, "sources.jsonl", 1).concat();
-    for (number, call) in calls.iter().enumerate() {
+    for (number, call) in sample(4, provider, calls.iter().enumerate()) {
         let response = replay_call(call);
         let cloudfront = &call["cloudfront"];
         assert_eq!(response.fatal(), None, "call {number}");
@@ -128,7 +136,7 @@ fn a_recorded_rotation_is_ready_only_once_it_is_deployed(provider: &str) {
 fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
     for calls in stages(provider, "connections.jsonl", 2) {
         let last = calls.last().unwrap();
-        for (number, call) in calls.iter().enumerate() {
+        for (number, call) in sample(4, provider, calls.iter().enumerate()) {
             let response = replay_call(call);
             let cloudfront = &call["cloudfront"];
             assert_eq!(response.fatal(), None, "call {number}");
@@ -163,8 +171,12 @@ fn recorded_connections_come_before_their_use_and_go_after_it(provider: &str) {
 /// This guards the recordings, and does not call the function. The replays above prove little of a recording
 /// that lacks the dangerous moment, in which Crossplane shows a new spec beside the old status.
 fn the_recording_shows_a_new_spec_beside_an_old_status(provider: &str) {
-    let calls = history(provider).concat();
-    let distributions: Vec<_> = calls.iter().map(|call| &call["observed"]["distribution"]).collect();
+    let stages = history(provider);
+    let distributions: Vec<_> = stages
+        .iter()
+        .flatten()
+        .map(|call| &call["observed"]["distribution"])
+        .collect();
     let shows_new_spec_beside_old_status = |pair: &[&Value]| {
         pair[0]["status"].is_object() && pair[0]["status"] == pair[1]["status"] && pair[0]["spec"] != pair[1]["spec"]
     };

@@ -195,56 +195,53 @@ fn shape(world: &World) -> Value {
     ])
 }
 
+/// Lets the fault last for six rounds and mends it. The site must then end as the undisturbed one has.
+fn assert_survives(mut world: World, fault: &str, mut has_served: bool, undisturbed: &World, why: &str) {
+    let provider = text(&undisturbed.input["provider"]);
+    let keys = world.cluster.keys();
+    inject(&mut world, fault, provider);
+    for _ in 0..6 {
+        if fault == "status stale" {
+            world.compose();
+            world.tick();
+        } else {
+            world.round();
+        }
+        assert_safe(&world, &mut has_served, why);
+    }
+    if fault == "terminating" && !keys.is_empty() {
+        assert!(!world.is_ready(), "{why}");
+    }
+    if matches!(fault, "status missing" | "invalid site" | "provider switched") {
+        for key in &keys {
+            // A function's code and a lookup stand for nothing in AWS.
+            let may_go = key.starts_with("code-") || key.starts_with("lookup-");
+            assert!(may_go || world.cluster.get(key).is_some(), "{why}: {key} is dropped");
+        }
+    }
+    mend(&mut world, provider);
+    world.settle_with(|world| assert_safe(world, &mut has_served, why));
+    assert!(world.is_ready(), "{why}: {:?}", world.last.conditions);
+    assert!(has_served, "{why}");
+    assert_eq!(shape(&world), shape(undisturbed), "{why}");
+    assert_eq!(world.aws.deletions_in_use, [""; 0], "{why}");
+    world.assert_quiet(2, why);
+}
+
 fn faults_at_every_step_are_survived(provider: &str) {
     for is_edit in [false, true] {
         let mut undisturbed = start(provider, is_edit);
-        let mut steps = 0;
-        undisturbed.settle_with(|_| steps += 1);
+        let mut steps = vec![undisturbed.clone()];
+        undisturbed.settle_with(|world| steps.push(world.clone()));
+        // The last round changed nothing.
+        steps.pop();
+
         let cases = FAULTS
             .into_iter()
-            .flat_map(|fault| (0..steps).map(move |step| (fault, step)));
+            .flat_map(|fault| (0..steps.len()).map(move |step| (fault, step)));
         for (fault, step) in sample(2, provider, cases) {
-            let mut world = start(provider, is_edit);
             let why = format!("{fault} at step {step}, edit {is_edit}");
-            let mut has_served = is_edit;
-            for _ in 0..step {
-                world.round();
-            }
-            let keys = world.cluster.keys();
-            inject(&mut world, fault, provider);
-            for _ in 0..6 {
-                if fault == "status stale" {
-                    world.compose();
-                    world.tick();
-                } else {
-                    world.round();
-                }
-                assert_safe(&world, &mut has_served, &why);
-            }
-            if fault == "terminating" && !keys.is_empty() {
-                assert!(!world.is_ready(), "{why}");
-            }
-            if matches!(fault, "status missing" | "invalid site" | "provider switched") {
-                // Neither stands for anything in AWS.
-                let is_passing = |key: &&String| key.starts_with("code-") || key.starts_with("lookup-");
-                assert!(
-                    keys.iter()
-                        .filter(|key| !is_passing(key))
-                        .all(|key| world.cluster.get(key).is_some()),
-                    "{why}"
-                );
-            }
-            mend(&mut world, provider);
-            world.settle_with(|world| assert_safe(world, &mut has_served, &why));
-            assert!(world.is_ready(), "{why}: {:?}", world.last.conditions);
-            assert!(has_served, "{why}: {:?}", world.last.conditions);
-            assert_eq!(shape(&world), shape(&undisturbed), "{why}");
-            assert!(
-                world.aws.deletions_in_use.is_empty(),
-                "{why}: {:?}",
-                world.aws.deletions_in_use
-            );
-            world.assert_quiet(2, &why);
+            assert_survives(steps[step].clone(), fault, is_edit, &undisturbed, &why);
         }
     }
 }

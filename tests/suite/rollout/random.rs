@@ -225,7 +225,7 @@ fn replay(provider: &str, history: &[Event]) -> bool {
 fn random_edits_settle_as_wanted(provider: &str) {
     let mut failed = Vec::new();
     let mut held_back = 0;
-    for seed in seeds(2, 256) {
+    for seed in seeds(1, 256) {
         let history = Author::new(seed, provider).history();
         match std::panic::catch_unwind(|| replay(provider, &history)) {
             Ok(is_held_back) => held_back += usize::from(is_held_back),

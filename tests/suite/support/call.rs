@@ -1,25 +1,47 @@
 //! Calling the function in process, and reading its answer.
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use prost::Message;
+use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 
 use super::client::{Request, Response};
+use super::effort::is_thorough;
 use super::files::read;
 use super::json::patch;
 use super::objects::{input, parameters, website};
 use super::{client, reference};
 
-impl Request {
-    pub fn answer_bytes(&self) -> Vec<u8> {
-        let request = self.encode_to_vec();
-        let answer = function_cloudfront::run_function(request.clone()).expect("the request decodes");
-        reference::compare_call(&request, &answer);
-        answer
-    }
+fn call_and_compare(request: &[u8]) -> Vec<u8> {
+    let answer = function_cloudfront::run_function(request.to_vec()).expect("the request decodes");
+    reference::compare_call(request, &answer);
+    answer
+}
 
+/// The function is pure, so a quick run answers a repeated request from memory.
+fn call_once(request: &[u8]) -> Vec<u8> {
+    static ANSWERS: Mutex<BTreeMap<Vec<u8>, Vec<u8>>> = Mutex::new(BTreeMap::new());
+    let key = digest(&SHA256, request).as_ref().to_vec();
+    if let Some(answer) = ANSWERS.lock().unwrap().get(&key) {
+        return answer.clone();
+    }
+    let answer = call_and_compare(request);
+    ANSWERS.lock().unwrap().insert(key, answer.clone());
+    answer
+}
+
+impl Request {
     /// Calls the function in process.
     pub fn run(&self) -> Response {
-        Response::decode(&*self.answer_bytes()).unwrap()
+        let request = self.encode_to_vec();
+        let answer = if is_thorough() {
+            call_and_compare(&request)
+        } else {
+            call_once(&request)
+        };
+        Response::decode(&*answer).unwrap()
     }
 }
 

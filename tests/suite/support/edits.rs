@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use super::files::read;
-use super::json::{items, text};
+use super::json::{items, patch, text};
+use super::objects::parameters;
 use super::providers::{ACK, PROVIDER_AWS};
 use crate::model::{Counts, World, cloudfront};
 
@@ -36,14 +37,13 @@ pub fn spell(source: &str) -> String {
     source.replace("$A", A).replace("$B", B)
 }
 
+/// The table's base site with these changes, settled.
 pub fn settled(provider: &str, changes: &[&str]) -> World {
-    let mut world = World::of(provider, &base());
+    let mut site = parameters(&base());
     for change in changes {
-        world.edit(&spell(change));
+        patch(&mut site, &parameters(&spell(change)));
     }
-    world.settle();
-    assert!(world.is_ready(), "{changes:?}: {:?}", world.last.conditions);
-    world
+    World::running(provider, &site.to_string())
 }
 
 /// The field that a provider holds back for this edit.

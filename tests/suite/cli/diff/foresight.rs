@@ -144,7 +144,7 @@ fn diff_reports_each_guard_that_explain_shows_lost() {
 
 fn diff_says_redeploys_exactly_when_the_loop_updates(provider: &str) {
     let mut outcomes = BTreeSet::new();
-    for seed in seeds(2, 40) {
+    for seed in seeds(1, 40) {
         let sites = Author::new(seed, provider)
             .edit()
             .map(|parameters| website(provider, parameters));

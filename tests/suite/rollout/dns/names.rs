@@ -35,7 +35,7 @@ fn give_away(world: &mut World, name: &str) {
 }
 
 fn a_change_of_domain_has_no_gap_and_ends_as_a_new_site_would(provider: &str) {
-    for external_dns in [false, true] {
+    for external_dns in sample(1, provider, [false, true]) {
         let start = |domain: &str| {
             let mut world = World::of(provider, SITE);
             world.edit(&format!("{{domain: {domain}}}"));
