@@ -4,8 +4,10 @@
 #[path = "../tests/suite/support/client.rs"]
 mod client;
 
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
 use client::{Request, Response};
-use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use prost::Message;
 use serde_json::{Value, json};
 
@@ -66,18 +68,25 @@ fn requests() -> Vec<(&'static str, Request)> {
     requests
 }
 
-fn stages(criterion: &mut Criterion) {
-    for (name, request) in requests() {
-        let bytes = request.encode_to_vec();
-        criterion.bench_function(name, |bencher| {
-            bencher.iter_batched(
-                || bytes.clone(),
-                function_cloudfront::run_function,
-                BatchSize::LargeInput,
-            )
-        });
+/// The time of each call that fits into two seconds, the shortest first.
+fn time_calls(request: &[u8]) -> Vec<Duration> {
+    let mut times = Vec::new();
+    let end = Instant::now() + Duration::from_secs(2);
+    while Instant::now() < end {
+        let request = request.to_vec();
+        let start = Instant::now();
+        let answer = function_cloudfront::run_function(black_box(request));
+        times.push(start.elapsed());
+        black_box(answer).expect("the request decodes");
     }
+    times.sort();
+    times
 }
 
-criterion_group!(benches, stages);
-criterion_main!(benches);
+fn main() {
+    println!("{:<56}{:>10}{:>10}", "", "least", "median");
+    for (name, request) in requests() {
+        let times = time_calls(&request.encode_to_vec());
+        println!("{name:<56}{:>10.1?}{:>10.1?}", times[0], times[times.len() / 2]);
+    }
+}
