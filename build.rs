@@ -6,6 +6,7 @@ use prost::Message;
 use prost_types::FileDescriptorSet;
 use prost_types::field_descriptor_proto::Type;
 
+/// Messages that get no derived `Debug`. `src/function/proto.rs` gives them one that prints no content.
 const HOLD_SECRETS: [&str; 4] = [
     "CredentialData",
     "Resource",
@@ -16,10 +17,8 @@ const HOLD_SECRETS: [&str; 4] = [
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
     let descriptors = protox::compile(["v1/run_function.proto", "v1beta1/run_function.proto"], ["proto"])?;
-    fs::write(
-        PathBuf::from(env::var("OUT_DIR")?).join("descriptors.bin"),
-        descriptors.encode_to_vec(),
-    )?;
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out_dir.join("descriptors.bin"), descriptors.encode_to_vec())?;
     tonic_prost_build::configure()
         .build_client(false)
         .btree_map(".")

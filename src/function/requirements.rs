@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::objects::object_in;
 use super::proto::v1::resource_selector::Match;
 use super::proto::v1::{Requirements, ResourceSelector, Resources};
 use crate::engine::{Caller, Fetched, Given, Requirement};
@@ -16,12 +17,11 @@ pub fn read<'a>(extra: &'a Answers, required: &'a Answers, states_capabilities: 
     } else {
         Caller::Crossplane1
     };
-    let first = |found: &'a Resources| super::object_in(found.items.first()?);
-    let answers = extra
-        .iter()
-        .chain(required)
-        .map(|(key, found)| (key.as_str(), first(found)))
-        .collect();
+    let mut answers = BTreeMap::new();
+    for (key, resources) in extra.iter().chain(required) {
+        // Each requirement selects by name, so at most one object matches.
+        answers.insert(key.as_str(), resources.items.first().and_then(object_in));
+    }
     Fetched {
         caller,
         answers,
@@ -31,26 +31,23 @@ pub fn read<'a>(extra: &'a Answers, required: &'a Answers, states_capabilities: 
 }
 
 pub fn write(requirements: Vec<Requirement>) -> Option<Requirements> {
-    let mut all = Requirements::default();
-    for Requirement {
-        key,
-        api_version,
-        kind,
-        name,
-        namespace,
-        needs_version_2,
-    } in requirements
-    {
-        let selector = ResourceSelector {
-            api_version,
-            kind,
-            r#match: Some(Match::MatchName(name)),
-            namespace,
-        };
-        if !needs_version_2 {
-            all.extra_resources.insert(key.clone(), selector.clone());
-        }
-        all.resources.insert(key, selector);
+    if requirements.is_empty() {
+        return None;
     }
-    (!all.resources.is_empty()).then_some(all)
+    let mut written = Requirements::default();
+    for requirement in requirements {
+        let selector = ResourceSelector {
+            api_version: requirement.api_version,
+            kind: requirement.kind,
+            r#match: Some(Match::MatchName(requirement.name)),
+            namespace: requirement.namespace,
+        };
+        if !requirement.needs_version_2 {
+            written
+                .extra_resources
+                .insert(requirement.key.clone(), selector.clone());
+        }
+        written.resources.insert(requirement.key, selector);
+    }
+    Some(written)
 }
