@@ -11,7 +11,7 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::server::WebPkiClientVerifier;
 use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 
-/// Crossplane rotates them in place, so each new connection looks at the files again.
+/// Crossplane rotates the certificates in place, so each new connection looks at the files again.
 pub struct Certificates {
     folder: PathBuf,
     /// What was last read, which may be unusable.

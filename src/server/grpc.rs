@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures_util::{Stream, StreamExt, future};
+use hyper::{Request, Response};
 use tokio::net::TcpListener;
+use tonic::body::Body;
 use tonic::service::Routes;
 use tonic::transport::Server;
 use tonic_health::ServingStatus;
@@ -15,11 +17,12 @@ use tower::service_fn;
 
 use super::certificates::Certificates;
 use super::connection::Connection;
+use super::grpc_metrics::Call;
 use super::handshake::shake_hands;
 use super::listen;
 use super::metrics::Metrics;
 use super::service::Service;
-use super::turns::in_turn;
+use super::transfer::in_turn;
 use crate::function::proto::DESCRIPTORS;
 use crate::function::proto::v1::function_runner_service_server as v1;
 use crate::function::proto::v1beta1::function_runner_service_server as v1beta1;
@@ -28,7 +31,8 @@ use crate::function::proto::v1beta1::function_runner_service_server as v1beta1;
 const CALL_TIME: Duration = Duration::from_secs(60);
 /// Crossplane looks up replicas only when a connection ends, so without this new ones get no calls.
 const MAX_CONNECTION_AGE: Duration = Duration::from_secs(300);
-/// tonic's `max_connection_age_grace` would do this, but with it tonic never asks the client to leave first.
+/// When a connection that was asked to leave is closed. tonic has `max_connection_age_grace` for that, but with it
+/// tonic never asks.
 const CONNECTION_LIFETIME: Duration = MAX_CONNECTION_AGE.saturating_add(CALL_TIME);
 
 const PING_AFTER: Duration = Duration::from_secs(10);
@@ -39,7 +43,7 @@ const MAX_SILENCE: Duration = Duration::from_secs(25);
 const MAX_STREAMS: u32 = 200;
 /// How much of its request a call may send before its turn.
 const STREAM_WINDOW: u32 = 64 << 10;
-/// The calls that wait must not use it up, or those whose turn it is could never finish.
+/// The calls that wait must not use up the connection's window, or those whose turn it is could never finish.
 const CONNECTION_WINDOW: u32 = 2 * MAX_STREAMS * STREAM_WINDOW;
 /// Requests for health and reflection hold only a name. They take no turn, so this is what bounds their memory.
 const MAX_QUERY_BYTES: usize = 16 << 10;
@@ -82,16 +86,9 @@ pub async fn serve(
 ) -> Result<()> {
     let counted_and_in_turn = layer_fn(move |routes: Routes| {
         let metrics = Arc::clone(&metrics);
-        service_fn(move |request: hyper::Request<_>| {
+        service_fn(move |request: Request<Body>| {
             let call = metrics.grpc.start(request.uri().path());
-            let response = in_turn(routes.clone(), request);
-            async move {
-                let response = response.await?;
-                if let Some(call) = call {
-                    call.finish(response.headers());
-                }
-                Ok::<_, Infallible>(response)
-            }
+            answer(routes.clone(), request, call)
         })
     });
     Server::builder()
@@ -107,4 +104,12 @@ pub async fn serve(
         .serve_with_incoming_shutdown(connections.map(Ok::<_, Infallible>), stop)
         .await?;
     Ok(())
+}
+
+async fn answer(routes: Routes, request: Request<Body>, call: Option<Call>) -> Result<Response<Body>, Infallible> {
+    let response = in_turn(routes, request).await?;
+    if let Some(call) = call {
+        call.finish(response.headers());
+    }
+    Ok(response)
 }

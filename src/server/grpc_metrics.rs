@@ -1,6 +1,6 @@
 //! The `grpc_server_*` counters of Crossplane's SDKs, so that one dashboard fits every function.
 //!
-//! As there, only unary methods are counted, and each series exists from the start.
+//! As in the SDKs, only unary methods are counted, and each series exists from the start.
 
 use std::sync::Arc;
 
@@ -47,22 +47,23 @@ impl GrpcMetrics {
         let handled = family("grpc_server_handled", "Calls that have ended, by status code");
 
         let methods = UNARY_METHODS.map(|(service, method)| {
-            let labels = [
-                ("grpc_method", method),
-                ("grpc_service", service),
-                ("grpc_type", "unary"),
+            let labels = vec![
+                ("grpc_method", method.to_owned()),
+                ("grpc_service", service.to_owned()),
+                ("grpc_type", "unary".to_owned()),
             ];
-            let labels = labels.map(|(name, value)| (name, value.to_owned())).to_vec();
-            let handled_with = |number| {
-                let code = ("grpc_code", name_in_go(Code::from_i32(number)));
-                handled.get_or_create_owned(&[&[code], &labels[..]].concat())
-            };
+            let mut handled_by_code = Vec::new();
+            for number in 0..=LAST_CODE as i32 {
+                let mut labels_with_code = vec![("grpc_code", name_in_go(Code::from_i32(number)))];
+                labels_with_code.extend_from_slice(&labels);
+                handled_by_code.push(handled.get_or_create_owned(&labels_with_code));
+            }
             Arc::new(Method {
                 path: format!("/{service}/{method}"),
                 started: started.get_or_create_owned(&labels),
                 received: received.get_or_create_owned(&labels),
                 sent: sent.get_or_create_owned(&labels),
-                handled: (0..=LAST_CODE as i32).map(handled_with).collect(),
+                handled: handled_by_code,
             })
         });
         Self { methods }
@@ -80,7 +81,7 @@ impl GrpcMetrics {
     }
 }
 
-/// Counted as handled when it is dropped. If that is before `finish`, its caller left or its deadline passed.
+/// A call is counted as handled when it is dropped. If that is before `finish`, its caller left or its deadline passed.
 pub struct Call {
     method: Arc<Method>,
     code: Code,

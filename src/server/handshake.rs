@@ -27,16 +27,20 @@ pub async fn shake_hands(
     socket.set_read_timeout(Some(patience));
     socket.set_write_timeout(Some(patience));
     let socket = Box::pin(BufReader::with_capacity(READ_BUFFER_BYTES, socket));
-    let Some(tls) = tls else { return Some(socket) };
+    let Some(tls) = tls else {
+        return Some(socket);
+    };
 
-    match timeout(HANDSHAKE_TIME, tls.accept(socket))
-        .await
-        .unwrap_or_else(|late| Err(late.into()))
-    {
-        Ok(stream) => return Some(Box::pin(stream)),
+    let error = match timeout(HANDSHAKE_TIME, tls.accept(socket)).await {
+        Ok(Ok(stream)) => return Some(Box::pin(stream)),
+        Ok(Err(error)) => error,
+        Err(too_late) => io::Error::from(too_late),
+    };
+    if error.kind() == io::ErrorKind::UnexpectedEof {
         // A probe of the port says nothing and leaves.
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => tracing::debug!(client, "left unheard"),
-        Err(error) => tracing::warn!(client, %error, "a TLS handshake failed"),
+        tracing::debug!(client, "left unheard");
+    } else {
+        tracing::warn!(client, %error, "a TLS handshake failed");
     }
     None
 }

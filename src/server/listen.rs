@@ -41,13 +41,14 @@ pub fn sockets(listener: TcpListener) -> impl Stream<Item = TcpStream> {
 
 /// In the order to try them, so that a host without IPv6 falls back to IPv4.
 fn candidates(address: &str) -> Result<Vec<SocketAddr>> {
-    Ok(match address.strip_prefix(':').map(str::parse).transpose()? {
-        Some(port) => vec![
-            (Ipv6Addr::UNSPECIFIED, port).into(),
-            (Ipv4Addr::UNSPECIFIED, port).into(),
-        ],
-        None => address.to_socket_addrs()?.collect(),
-    })
+    let Some(port) = address.strip_prefix(':') else {
+        return Ok(address.to_socket_addrs()?.collect());
+    };
+    let port: u16 = port.parse()?;
+    Ok(vec![
+        SocketAddr::from((Ipv6Addr::UNSPECIFIED, port)),
+        SocketAddr::from((Ipv4Addr::UNSPECIFIED, port)),
+    ])
 }
 
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -55,7 +56,7 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
-    // On Windows this would let it take a port that is in use.
+    // On Windows, reusing an address would let the server take a port that is in use.
     socket.set_reuse_address(cfg!(unix))?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;

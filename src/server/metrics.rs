@@ -6,10 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::{Response, StatusCode, header};
+use hyper::{Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use prometheus_client::encoding::text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
@@ -18,6 +20,9 @@ use tokio::net::TcpListener;
 
 use super::grpc_metrics::GrpcMetrics;
 use super::listen;
+
+const OPEN_METRICS: HeaderValue =
+    HeaderValue::from_static("application/openmetrics-text; version=1.0.0; charset=utf-8");
 
 pub struct Metrics {
     pub grpc: GrpcMetrics,
@@ -28,7 +33,8 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn new() -> Self {
-        let (calls, seconds) = (Family::default(), Histogram::new(exponential_buckets(50e-6, 2.0, 14)));
+        let calls = Family::default();
+        let seconds = Histogram::new(exponential_buckets(50e-6, 2.0, 14));
         let mut registry = Registry::default();
         let grpc = GrpcMetrics::register(&mut registry);
         let ours = registry.sub_registry_with_prefix("function_cloudfront");
@@ -49,10 +55,8 @@ impl Metrics {
 
     fn respond(&self, path: &str) -> Response<String> {
         let mut response = Response::new(String::new());
-        if path == "/metrics" && prometheus_client::encoding::text::encode(response.body_mut(), &self.registry).is_ok()
-        {
-            let format = header::HeaderValue::from_static("application/openmetrics-text; version=1.0.0; charset=utf-8");
-            response.headers_mut().insert(header::CONTENT_TYPE, format);
+        if path == "/metrics" && text::encode(response.body_mut(), &self.registry).is_ok() {
+            response.headers_mut().insert(CONTENT_TYPE, OPEN_METRICS);
         } else {
             *response.status_mut() = StatusCode::NOT_FOUND;
         }
@@ -64,8 +68,10 @@ pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
     let mut sockets = pin!(listen::sockets(listener));
     while let Some(stream) = sockets.next().await {
         let metrics = Arc::clone(&metrics);
-        let service =
-            service_fn(move |request| std::future::ready(Ok::<_, Infallible>(metrics.respond(request.uri().path()))));
+        let service = service_fn(move |request| {
+            let response = metrics.respond(request.uri().path());
+            std::future::ready(Ok::<_, Infallible>(response))
+        });
         tokio::spawn(
             http1::Builder::new()
                 .timer(TokioTimer::new())

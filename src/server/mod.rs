@@ -1,4 +1,7 @@
 //! The gRPC server.
+//!
+//! A socket goes through `listen`, `handshake` and `connection` to tonic's server, which `grpc` sets up. A call then
+//! waits for one of the `turns`, is timed by `transfer`, and is answered by `service`.
 
 mod certificates;
 mod connection;
@@ -6,22 +9,24 @@ mod grpc;
 mod grpc_metrics;
 mod handshake;
 mod listen;
+mod logging;
 mod metrics;
+mod options;
 mod service;
+mod signals;
+mod transfer;
 mod turns;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use clap::ArgAction;
-use clap::builder::BoolishValueParser;
 use tokio::sync::Notify;
 use tonic::service::Routes;
 
 use certificates::Certificates;
 use metrics::Metrics;
+pub use options::Options;
 use service::Service;
 
 /// Kubernetes kills the pod 30 s after SIGTERM, and a client that never hangs up must not decide that.
@@ -32,61 +37,9 @@ const STACK_BYTES: usize = 8 << 20;
 /// would keep another's call unseen for most of a second.
 const TASKS_BETWEEN_POLLS: u32 = 8;
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Serving")]
-pub struct Options {
-    /// Serve without TLS. It wins over --tls-certs-dir
-    #[arg(long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true",
-          hide_default_value = true, hide_possible_values = true, value_name = "BOOL", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
-    insecure: bool,
-    /// Log every call
-    #[arg(short, long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true",
-          hide_default_value = true, hide_possible_values = true, value_name = "BOOL", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
-    debug: bool,
-    /// The folder with tls.crt, tls.key, and the ca.crt that clients must be signed by
-    #[arg(long, env = "TLS_SERVER_CERTS_DIR", value_name = "DIR")]
-    tls_certs_dir: Option<PathBuf>,
-    /// Where to serve gRPC. With no host, on all IPv4 and IPv6 addresses
-    #[arg(long, default_value = ":9443")]
-    address: String,
-    /// Where to serve Prometheus metrics. Empty turns them off
-    #[arg(long, default_value = ":8080", value_name = "ADDRESS")]
-    metrics_address: String,
-    /// The largest request to accept
-    #[arg(long, default_value_t = 4, value_name = "MB", value_parser = clap::value_parser!(u16).range(1..=2047))]
-    max_recv_message_size: u16,
-}
-
 pub fn run(options: &Options) -> Result<()> {
-    let certificates = match &options.tls_certs_dir {
-        _ if options.insecure => None,
-        Some(folder) => Some(Certificates::read(folder)?),
-        None => bail!(
-            "no certificates to serve with; give --tls-certs-dir or TLS_SERVER_CERTS_DIR, or --insecure for development. See --help for the commands that need no server"
-        ),
-    };
-    let level = if options.debug {
-        tracing::Level::DEBUG
-    } else {
-        tracing::Level::INFO
-    };
-    // The libraries' own debug output can hold parts of a request.
-    let ours = tracing_subscriber::filter::Targets::new()
-        .with_target(env!("CARGO_CRATE_NAME"), level)
-        .with_default(tracing::Level::WARN);
-    // A failed write to stderr would be reported on stderr, which panics.
-    let logs = tracing_subscriber::fmt()
-        .log_internal_errors(false)
-        .json()
-        .flatten_event(true)
-        .with_writer(std::io::stderr)
-        .with_max_level(level)
-        .finish();
-    tracing::subscriber::set_global_default(tracing_subscriber::layer::SubscriberExt::with(logs, ours))?;
-    // A panic's own message may quote what it was working on.
-    std::panic::set_hook(Box::new(|panic| {
-        tracing::error!(at = panic.location().map(ToString::to_string), "a call panicked")
-    }));
+    let certificates = read_certificates(options)?;
+    logging::start(options.debug)?;
     // A call is short and never waits, so handing it between threads would cost more than it saves.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .event_interval(TASKS_BETWEEN_POLLS)
@@ -97,6 +50,20 @@ pub fn run(options: &Options) -> Result<()> {
     let routes = runtime.block_on(grpc::routes(Service::new(Arc::clone(&metrics)), max_request_bytes))?;
     crate::api::load_schema();
     on_a_fresh_heap(|| runtime.block_on(serve(options, certificates, routes, metrics)))?
+}
+
+/// `None` means to serve without TLS.
+fn read_certificates(options: &Options) -> Result<Option<Certificates>> {
+    if options.insecure {
+        return Ok(None);
+    }
+    let Some(folder) = &options.tls_certs_dir else {
+        bail!(
+            "no certificates to serve with; give --tls-certs-dir or TLS_SERVER_CERTS_DIR, or --insecure for \
+             development. See --help for the commands that need no server"
+        );
+    };
+    Ok(Some(Certificates::read(folder)?))
 }
 
 /// Starting up leaves gaps all over its thread's heap. The allocator would hand them out in turn, so that
@@ -110,31 +77,16 @@ fn on_a_fresh_heap<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     })
 }
 
-#[cfg(unix)]
-mod signals {
-    use tokio::signal::unix::{Signal, SignalKind, signal};
-
-    pub fn terminate() -> std::io::Result<Signal> {
-        signal(SignalKind::terminate())
-    }
-
-    pub fn interrupt() -> std::io::Result<Signal> {
-        signal(SignalKind::interrupt())
-    }
-}
-
-#[cfg(windows)]
-mod signals {
-    pub use tokio::signal::windows::{ctrl_c as interrupt, ctrl_close as terminate};
-}
-
+/// Serves until a signal comes, and then for at most `DRAIN_TIME`.
 async fn serve(
     options: &Options,
     certificates: Option<Certificates>,
     routes: Routes,
     metrics: Arc<Metrics>,
 ) -> Result<()> {
-    let (mut terminate, mut interrupt) = (signals::terminate()?, signals::interrupt()?);
+    let mut terminate = signals::terminate()?;
+    let mut interrupt = signals::interrupt()?;
+
     let listener = listen::bind(&options.address).context("--address")?;
     let mut metrics_address = None;
     if !options.metrics_address.is_empty() {
@@ -142,9 +94,10 @@ async fn serve(
         metrics_address = Some(listener.local_addr()?.to_string());
         tokio::spawn(metrics::serve(listener, Arc::clone(&metrics)));
     }
-
-    let (address, version) = (listener.local_addr()?, env!("CARGO_PKG_VERSION"));
+    let address = listener.local_addr()?;
+    let version = env!("CARGO_PKG_VERSION");
     tracing::info!(%address, metrics_address, mtls = certificates.is_some(), version, "serving");
+
     let stopping = Notify::new();
     let stop = async {
         tokio::select! {
@@ -158,8 +111,9 @@ async fn serve(
         stopping.notified().await;
         tokio::time::sleep(DRAIN_TIME).await;
     };
+    let connections = grpc::connections(listener, certificates);
     tokio::select! {
-        served = grpc::serve(routes, grpc::connections(listener, certificates), metrics, stop) => served?,
+        served = grpc::serve(routes, connections, metrics, stop) => served?,
         () = drained_too_long => tracing::warn!("closing connections that did not finish"),
     }
     Ok(())

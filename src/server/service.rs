@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use tonic::{Request, Response, Status};
@@ -15,6 +15,7 @@ use crate::function::{self, proto::v1beta1};
 #[derive(Clone)]
 pub struct Service {
     metrics: Arc<Metrics>,
+    /// Always `function::run`, but in the test of a panic.
     function: fn(RunFunctionRequest) -> RunFunctionResponse,
 }
 
@@ -27,37 +28,67 @@ impl Service {
     }
 
     fn call(&self, request: Request<RunFunctionRequest>) -> Result<Response<RunFunctionResponse>, Status> {
-        let (started, request) = (Instant::now(), request.into_inner());
+        let started = Instant::now();
+        let request = request.into_inner();
         let composite = encoded_composite(&request);
         // The function keeps no state, so a panic leaves nothing broken behind.
         let response = catch_unwind(AssertUnwindSafe(|| (self.function)(request)));
         let outcome = match &response {
-            Ok(response)
-                if response
-                    .results
-                    .iter()
-                    .any(|result| result.severity() == Severity::Fatal) =>
-            {
-                "refused"
-            }
-            Ok(_) => "answered",
-            Err(_) => "panicked",
+            Ok(response) if is_fatal(response) => Outcome::Refused,
+            Ok(_) => Outcome::Answered,
+            Err(_) => Outcome::Panicked,
         };
-        self.metrics.record(outcome, started.elapsed());
-        let name = || composite.clone().map(name_of);
-        tracing::debug!(
-            composite = name(),
-            outcome,
-            micros = started.elapsed().as_micros() as u64,
-            "called"
-        );
-        if outcome != "answered" {
-            // The reason may quote the site, so it goes only to the composite's own conditions.
-            tracing::warn!(composite = name(), outcome, "nothing of this composite is changed");
+        let took = started.elapsed();
+        self.metrics.record(outcome.label(), took);
+        log(composite.as_ref(), outcome, took);
+        match response {
+            Ok(response) => Ok(Response::new(response)),
+            Err(_) => Err(Status::internal(
+                "function-cloudfront failed on this request; its log says where",
+            )),
         }
-        response
-            .map(Response::new)
-            .map_err(|_| Status::internal("function-cloudfront failed on this request; its log says where"))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Answered,
+    Refused,
+    Panicked,
+}
+
+impl Outcome {
+    /// In the metrics and in the log.
+    fn label(self) -> &'static str {
+        match self {
+            Self::Answered => "answered",
+            Self::Refused => "refused",
+            Self::Panicked => "panicked",
+        }
+    }
+}
+
+fn is_fatal(response: &RunFunctionResponse) -> bool {
+    response
+        .results
+        .iter()
+        .any(|result| result.severity() == Severity::Fatal)
+}
+
+/// The reason for a refusal may quote the site, so it is not logged. It is in the composite's own conditions.
+fn log(encoded_composite: Option<&Bytes>, outcome: Outcome, took: Duration) {
+    tracing::debug!(
+        composite = encoded_composite.map(name_of),
+        outcome = outcome.label(),
+        micros = took.as_micros() as u64,
+        "called"
+    );
+    if outcome != Outcome::Answered {
+        tracing::warn!(
+            composite = encoded_composite.map(name_of),
+            outcome = outcome.label(),
+            "nothing of this composite is changed"
+        );
     }
 }
 
@@ -65,8 +96,8 @@ fn encoded_composite(request: &RunFunctionRequest) -> Option<Bytes> {
     request.observed.as_ref()?.composite.as_ref()?.resource.clone()
 }
 
-fn name_of(encoded_composite: Bytes) -> String {
-    let composite = Object::from(encoded_composite);
+fn name_of(encoded_composite: &Bytes) -> String {
+    let composite = Object::from(encoded_composite.clone());
     let metadata = composite.root().get("metadata");
     format!("{}/{}", metadata.get("namespace").text(), metadata.get("name").text())
 }

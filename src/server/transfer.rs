@@ -1,0 +1,67 @@
+//! Runs a call within its turn. A slow client must not keep the turn, so the request has a deadline to arrive, and
+//! the answer has a deadline to leave.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http_body_util::BodyExt;
+use hyper::{Request, Response};
+use tokio::sync::mpsc;
+use tokio::time::timeout;
+use tonic::Status;
+use tonic::body::Body;
+use tonic::service::Routes;
+use tower::ServiceExt;
+
+use super::connection::Client;
+use super::turns::Turn;
+
+/// For the request to arrive, and again for the answer to leave.
+const TRANSFER_TIME: Duration = Duration::from_secs(10);
+
+pub async fn in_turn(routes: Routes, request: Request<Body>) -> Result<Response<Body>, Infallible> {
+    // Health and reflection take no turn, so that a busy server still answers its probes.
+    if !request.uri().path().ends_with("/RunFunction") {
+        return routes.oneshot(request).await;
+    }
+    let client: &Client = request.extensions().get().expect("tonic gives each request its client");
+    let client = client.clone();
+    let turn = client.turns.wait_for_a_turn().await;
+    match timeout(TRANSFER_TIME, routes.oneshot(request)).await {
+        Ok(response) => Ok(response?.map(|answer| hold_until_written(answer, turn, client))),
+        Err(_) => Ok(Status::deadline_exceeded("the request did not arrive in time").into_http()),
+    }
+}
+
+/// HTTP/2 takes a whole answer into its queue long before the client has read it. So the turn is tied to the
+/// answer's bytes, and ends when the last of them is dropped.
+fn hold_until_written(answer: Body, turn: Turn, client: Client) -> Body {
+    let (sender, mut all_written) = mpsc::channel(1);
+    tokio::spawn(async move {
+        if timeout(TRANSFER_TIME, all_written.recv()).await.is_err() {
+            tracing::warn!("closing a connection whose client does not read its answers");
+            client.hang_up();
+        }
+        drop(turn);
+    });
+    let track = move |bytes| {
+        Bytes::from_owner(Unwritten {
+            bytes,
+            _sender: sender.clone(),
+        })
+    };
+    Body::new(answer.map_frame(move |frame| frame.map_data(&track)))
+}
+
+/// A part of an answer. Nothing is sent on the channel, which closes when the last part is dropped.
+struct Unwritten {
+    bytes: Bytes,
+    _sender: mpsc::Sender<Infallible>,
+}
+
+impl AsRef<[u8]> for Unwritten {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
