@@ -3,17 +3,21 @@
 use std::io;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, MaybeDone, maybe_done};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::Notify;
-use tokio::time::timeout;
+use tokio::time::{Instant, Sleep, sleep, timeout};
 use tonic::transport::server::Connected;
 
 use super::turns::Share;
+
+/// A live client answers a ping every ten seconds. This finds the dead clients that no ping can reach: those that
+/// never start HTTP/2, and those whose socket is full.
+const MAX_SILENCE: Duration = Duration::from_secs(25);
 
 /// One type with and without TLS, so that HTTP/2 is compiled once.
 pub trait Transport: AsyncRead + AsyncWrite + Send {}
@@ -34,11 +38,14 @@ impl Client {
 }
 
 /// tonic can only ask a client to leave, and waits for one that does not read. So a connection is closed from
-/// beneath: once it is hung up or too old, every read and write fails.
+/// beneath: once it is hung up, too old or silent for too long, every read and write fails.
 pub struct Connection {
     transport: Pin<Box<dyn Transport>>,
     client: Client,
+    /// Done once the connection is hung up or too old.
     closed: MaybeDone<BoxFuture<'static, ()>>,
+    /// Starts again with each read.
+    silence: Pin<Box<Sleep>>,
 }
 
 impl Connection {
@@ -50,15 +57,19 @@ impl Connection {
             transport,
             client,
             closed: maybe_done(closed.boxed()),
+            silence: Box::pin(sleep(MAX_SILENCE)),
         }
     }
 
     /// Also has the connection's task woken when it closes.
     fn open_transport(&mut self, context: &mut Context) -> io::Result<Pin<&mut dyn Transport>> {
-        match self.closed.poll_unpin(context) {
-            Poll::Ready(()) => Err(io::ErrorKind::ConnectionAborted.into()),
-            Poll::Pending => Ok(self.transport.as_mut()),
+        if self.closed.poll_unpin(context).is_ready() {
+            return Err(io::ErrorKind::ConnectionAborted.into());
         }
+        if self.silence.poll_unpin(context).is_ready() {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        Ok(self.transport.as_mut())
     }
 }
 
@@ -72,7 +83,9 @@ impl Connected for Connection {
 
 impl AsyncRead for Connection {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        self.open_transport(context)?.poll_read(context, buffer)
+        ready!(self.open_transport(context)?.poll_read(context, buffer))?;
+        self.silence.as_mut().reset(Instant::now() + MAX_SILENCE);
+        Poll::Ready(Ok(()))
     }
 }
 

@@ -37,8 +37,6 @@ const CONNECTION_LIFETIME: Duration = MAX_CONNECTION_AGE.saturating_add(CALL_TIM
 
 const PING_AFTER: Duration = Duration::from_secs(10);
 const PING_TIMEOUT: Duration = Duration::from_secs(10);
-/// For the dead clients that no ping finds: those that never start HTTP/2, and those whose socket is full.
-const MAX_SILENCE: Duration = Duration::from_secs(25);
 
 const MAX_STREAMS: u32 = 200;
 /// How much of its request a call may send before its turn.
@@ -71,7 +69,7 @@ pub async fn routes(function: Service, max_request_bytes: usize) -> Result<Route
 /// The clients that have shaken hands. Any number do so at once, so that a slow one delays nobody.
 pub fn connections(listener: TcpListener, mut certificates: Option<Certificates>) -> impl Stream<Item = Connection> {
     listen::sockets(listener)
-        .map(move |socket| shake_hands(socket, certificates.as_mut().map(Certificates::acceptor), MAX_SILENCE))
+        .map(move |socket| shake_hands(socket, certificates.as_mut().map(Certificates::acceptor)))
         .buffer_unordered(usize::MAX)
         .filter_map(future::ready)
         .map(|transport| Connection::new(transport, CONNECTION_LIFETIME))

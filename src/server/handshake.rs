@@ -7,7 +7,6 @@ use std::time::Duration;
 use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
-use tokio_io_timeout::TimeoutStream;
 use tokio_rustls::TlsAcceptor;
 
 use super::connection::Transport;
@@ -16,16 +15,9 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// HTTP/2 reads frame by frame. With this buffer, the request of an ordinary site takes one read.
 const READ_BUFFER_BYTES: usize = 64 << 10;
 
-/// `None` if the handshake fails, which is logged. Later, a read or a write fails once it has waited for `patience`.
-pub async fn shake_hands(
-    socket: TcpStream,
-    tls: Option<TlsAcceptor>,
-    patience: Duration,
-) -> Option<Pin<Box<dyn Transport>>> {
+/// `None` if the handshake fails, which is logged.
+pub async fn shake_hands(socket: TcpStream, tls: Option<TlsAcceptor>) -> Option<Pin<Box<dyn Transport>>> {
     let client = socket.peer_addr().ok().map(tracing::field::display);
-    let mut socket = TimeoutStream::new(socket);
-    socket.set_read_timeout(Some(patience));
-    socket.set_write_timeout(Some(patience));
     let socket = Box::pin(BufReader::with_capacity(READ_BUFFER_BYTES, socket));
     let Some(tls) = tls else {
         return Some(socket);
