@@ -22,7 +22,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use tokio::sync::Notify;
-use tonic::service::Routes;
 
 use certificates::Certificates;
 use metrics::Metrics;
@@ -31,8 +30,6 @@ use service::Service;
 
 /// Kubernetes kills the pod 30 s after SIGTERM, and a client that never hangs up must not decide that.
 const DRAIN_TIME: Duration = Duration::from_secs(20);
-/// As much as a main thread usually has.
-const STACK_BYTES: usize = 8 << 20;
 /// How many tasks run before the sockets are looked at again. With tokio's 61, one client's backlog of large sites
 /// would keep another's call unseen for most of a second.
 const TASKS_BETWEEN_POLLS: u32 = 8;
@@ -45,11 +42,7 @@ pub fn run(options: &Options) -> Result<()> {
         .event_interval(TASKS_BETWEEN_POLLS)
         .enable_all()
         .build()?;
-    let metrics = Arc::new(Metrics::new());
-    let max_request_bytes = usize::from(options.max_recv_message_size) << 20;
-    let routes = runtime.block_on(grpc::routes(Service::new(Arc::clone(&metrics)), max_request_bytes))?;
-    crate::api::load_schema();
-    on_a_fresh_heap(|| runtime.block_on(serve(options, certificates, routes, metrics)))?
+    runtime.block_on(serve(options, certificates))
 }
 
 /// `None` means to serve without TLS.
@@ -66,24 +59,13 @@ fn read_certificates(options: &Options) -> Result<Option<Certificates>> {
     Ok(Some(Certificates::read(folder)?))
 }
 
-/// Starting up leaves gaps all over its thread's heap. The allocator would hand them out in turn, so that
-/// a call's allocations would miss the processor's cache. Another thread has a heap of its own.
-fn on_a_fresh_heap<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, work)?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
-}
-
 /// Serves until a signal comes, and then for at most `DRAIN_TIME`.
-async fn serve(
-    options: &Options,
-    certificates: Option<Certificates>,
-    routes: Routes,
-    metrics: Arc<Metrics>,
-) -> Result<()> {
+async fn serve(options: &Options, certificates: Option<Certificates>) -> Result<()> {
+    let metrics = Arc::new(Metrics::new());
+    let max_request_bytes = usize::from(options.max_recv_message_size) << 20;
+    let routes = grpc::routes(Service::new(Arc::clone(&metrics)), max_request_bytes).await?;
+    crate::api::load_schema();
+
     let mut terminate = signals::terminate()?;
     let mut interrupt = signals::interrupt()?;
 
