@@ -8,6 +8,9 @@ mod cloudfront;
 mod document;
 mod engine;
 mod function;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+mod offline;
 mod plan;
 mod provider;
 mod rollout;
@@ -15,16 +18,16 @@ mod server;
 mod site;
 mod trace;
 
+use bytes::Bytes;
 use prost::Message;
 
 pub use cli::main;
 
+use function::proto::v1::RunFunctionRequest;
+
 /// Answers an encoded `RunFunctionRequest` with an encoded `RunFunctionResponse`, as the server does.
 /// Returns `None` for bytes that are no such request.
 pub fn run_function(request: Vec<u8>) -> Option<Vec<u8>> {
-    let request = function::proto::v1::RunFunctionRequest::decode(bytes::Bytes::from(request)).ok()?;
+    let request = RunFunctionRequest::decode(Bytes::from(request)).ok()?;
     Some(function::run(request).encode_to_vec())
 }
-
-#[cfg(fuzzing)]
-pub mod fuzzing;

@@ -1,4 +1,4 @@
-//! The three conditions. They are always sent, since Crossplane keeps one that is left out.
+//! The composite's three conditions. They are always sent, since Crossplane keeps one that is left out.
 
 use crate::document::{Diagnostic, Diagnostics, Node, join_capped};
 use crate::rollout::{Phase, Progress};
@@ -13,61 +13,71 @@ pub struct Condition {
     pub status: Option<bool>,
     pub reason: &'static str,
     pub message: String,
-    /// It is worth an event: it tells of trouble that the composite does not show yet.
-    pub is_news: bool,
+    /// The condition tells of trouble that the composite does not show yet.
+    pub needs_event: bool,
 }
 
 impl Condition {
-    fn new(name: &'static str, status: Option<bool>, reason: &'static str, message: String, is_trouble: bool) -> Self {
-        Self {
-            name,
-            status,
-            reason,
-            message,
-            is_news: is_trouble,
+    /// Crossplane turns every result into an event, so a message that the composite already shows gets none.
+    pub(super) fn skip_event_if_shown(&mut self, composite: Node) {
+        let is_same =
+            |shown: Node| shown.get("type").text() == self.name && shown.get("message").text() == self.message;
+        if self.needs_event && composite.at(&["status", "conditions"]).items().any(is_same) {
+            self.needs_event = false;
         }
-    }
-
-    /// Crossplane turns every result into an event, so only a changed text may be one.
-    pub fn compare_with(&mut self, composite: Node) {
-        let mut shown = composite.at(&["status", "conditions"]).items();
-        self.is_news &=
-            !shown.any(|shown| shown.get("type").text() == self.name && shown.get("message").text() == self.message);
     }
 }
 
-pub fn refused(found: &Diagnostics) -> Vec<Condition> {
-    let unknown = |name| {
-        Condition::new(
-            name,
-            None,
-            "Invalid",
-            "nothing changes until Valid is True".to_owned(),
-            false,
-        )
+/// Why `Stable` is False.
+#[derive(Default)]
+pub struct Instability {
+    /// What the provider will not apply.
+    pub held: Vec<Diagnostic>,
+    /// What something else writes.
+    pub rewritten: Vec<Diagnostic>,
+}
+
+impl Instability {
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty() && self.rewritten.is_empty()
+    }
+
+    /// Both lists, in the order of the condition's message.
+    pub fn sorted(&self) -> Vec<&Diagnostic> {
+        let mut all: Vec<_> = self.held.iter().chain(&self.rewritten).collect();
+        all.sort();
+        all.dedup();
+        all
+    }
+}
+
+/// All three conditions, for a call that has errors.
+pub fn refused(diagnostics: &Diagnostics) -> Vec<Condition> {
+    let invalid = Condition {
+        name: VALID,
+        status: Some(false),
+        reason: "Invalid",
+        message: join_capped(&diagnostics.errors, diagnostics.uncounted),
+        needs_event: false,
     };
-    vec![
-        Condition::new(
-            VALID,
-            Some(false),
-            "Invalid",
-            join_capped(&found.errors, found.uncounted),
-            false,
-        ),
-        unknown(DEPLOYED),
-        unknown(STABLE),
-    ]
+    let unknown = |name| Condition {
+        name,
+        status: None,
+        reason: "Invalid",
+        message: "nothing changes until Valid is True".to_owned(),
+        needs_event: false,
+    };
+    vec![invalid, unknown(DEPLOYED), unknown(STABLE)]
 }
 
 pub fn valid(warnings: &[Diagnostic]) -> Condition {
-    let reason = if warnings.is_empty() { "Valid" } else { "Warnings" };
-    Condition::new(
-        VALID,
-        Some(true),
-        reason,
-        join_capped(warnings, 0),
-        !warnings.is_empty(),
-    )
+    Condition {
+        name: VALID,
+        status: Some(true),
+        reason: if warnings.is_empty() { "Valid" } else { "Warnings" },
+        message: join_capped(warnings, 0),
+        needs_event: !warnings.is_empty(),
+    }
 }
 
 pub fn deployed(progress: &Progress) -> Condition {
@@ -80,30 +90,28 @@ pub fn deployed(progress: &Progress) -> Condition {
         Phase::AdoptionBlocked => "AdoptionBlocked",
         Phase::Failed => "Failed",
     };
-    Condition::new(
-        DEPLOYED,
-        Some(progress.is_done()),
+    Condition {
+        name: DEPLOYED,
+        status: Some(progress.is_done()),
         reason,
-        join_capped(&progress.lines(), 0),
-        progress.phase.is_stuck(),
-    )
+        message: join_capped(&progress.lines(), 0),
+        needs_event: progress.phase.is_stuck(),
+    }
 }
 
-/// `stuck` is what the provider will not apply, and `rewritten` what something else writes.
-pub fn stable(stuck: Vec<Diagnostic>, rewritten: Vec<Diagnostic>) -> Condition {
-    let reason = match (stuck.is_empty(), rewritten.is_empty()) {
-        (true, true) => "Stable",
-        (false, _) => "CannotApply",
-        (true, false) => "Rewritten",
+pub fn stable(instability: &Instability) -> Condition {
+    let reason = if !instability.held.is_empty() {
+        "CannotApply"
+    } else if !instability.rewritten.is_empty() {
+        "Rewritten"
+    } else {
+        "Stable"
     };
-    let mut all = [stuck, rewritten].concat();
-    all.sort();
-    all.dedup();
-    Condition::new(
-        STABLE,
-        Some(all.is_empty()),
+    Condition {
+        name: STABLE,
+        status: Some(instability.is_empty()),
         reason,
-        join_capped(&all, 0),
-        !all.is_empty(),
-    )
+        message: join_capped(&instability.sorted(), 0),
+        needs_event: !instability.is_empty(),
+    }
 }

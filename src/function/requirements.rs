@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::objects::object_in;
 use super::proto::v1::resource_selector::Match;
 use super::proto::v1::{Requirements, ResourceSelector, Resources};
-use crate::engine::{Caller, Fetched, Given, Requirement};
+use crate::engine::{Caller, Fetched, FileObjects, Requirement};
 
 type Answers = BTreeMap<String, Resources>;
 
@@ -26,7 +26,7 @@ pub fn read<'a>(extra: &'a Answers, required: &'a Answers, states_capabilities: 
         caller,
         answers,
         states_capabilities,
-        given: Given::default(),
+        from_files: FileObjects::default(),
     }
 }
 

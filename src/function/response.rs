@@ -15,6 +15,7 @@ const TTL_SECONDS_WHILE_WAITING: i64 = 5;
 
 /// `tag`, `desired` and `context` are the request's. The answer is added to `desired`.
 pub fn write(answer: Answer, tag: String, mut desired: State, context: Option<Bytes>) -> RunFunctionResponse {
+    let is_refused = answer.is_refused();
     for resource in answer.resources {
         add_resource(&mut desired, resource);
     }
@@ -31,7 +32,6 @@ pub fn write(answer: Answer, tag: String, mut desired: State, context: Option<By
         TTL_SECONDS
     };
     let ttl = Some(prost_types::Duration { seconds, nanos: 0 });
-    let is_refused = !answer.found.errors.is_empty();
     RunFunctionResponse {
         meta: Some(ResponseMeta { tag, ttl }),
         desired: Some(desired),
@@ -73,14 +73,14 @@ fn mark_composite_unready(desired: &mut State) {
     composite.set_ready(Ready::False);
 }
 
-/// Crossplane makes an event of each result, so a condition gets one only while it is news. A refusal gets one on
+/// Crossplane makes an event of each result, so a condition gets one only while its message is new. A refusal gets one on
 /// every call, since only a Fatal result stops the pipeline.
 fn results(conditions: &[engine::Condition], is_refused: bool) -> Vec<v1::Result> {
     let severity = if is_refused { Severity::Fatal } else { Severity::Warning };
     let mut results = Vec::new();
     for condition in conditions {
         let states_the_refusal = is_refused && condition.name == engine::VALID;
-        if condition.is_news || states_the_refusal {
+        if condition.needs_event || states_the_refusal {
             results.push(v1::Result {
                 severity: severity.into(),
                 message: condition.message.clone(),

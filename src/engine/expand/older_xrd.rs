@@ -13,12 +13,14 @@ pub fn fit(status: &mut Status, composite: Node) {
         None => has_composed(composite.get("spec")),
     };
     if may_be_undeclared {
-        status.buckets.iter_mut().for_each(|bucket| bucket.region.clear());
+        for bucket in &mut status.buckets {
+            bucket.region.clear();
+        }
     }
 }
 
+/// A composite of the old kind lists its resources directly in its spec, and one of the new kind under `crossplane`.
 fn has_composed(spec: Node) -> bool {
-    [spec, spec.get("crossplane")]
-        .iter()
-        .any(|fields| fields.get("resourceRefs").items().next().is_some())
+    let lists_resources = |fields: Node| fields.get("resourceRefs").items().next().is_some();
+    lists_resources(spec) || lists_resources(spec.get("crossplane"))
 }

@@ -2,49 +2,51 @@
 //!
 //! Crossplane would take it over and later delete it, so writing a Website would be a way to overwrite any ConfigMap.
 
-use super::{Call, Caller, Requirement};
+use crate::document::{Node, Object};
+use crate::engine::call::Call;
+use crate::engine::requirements::{Caller, Requirement};
 use crate::site::Site;
 
-const KEY: &str = "outputs-name";
+const REQUIREMENT: &str = "outputs-name";
 const KIND: &str = "ConfigMap";
 
-/// The name, for as long as the site has no such ConfigMap.
-fn name_to_claim<'a>(call: &Call, site: &'a Site) -> Option<&'a str> {
-    if call.observed.contains_key(site.outputs_key()?.as_str()) {
-        None
-    } else {
-        site.outputs.as_deref()
-    }
-}
-
 pub fn requirement(call: &Call, site: &Site, namespace: &str) -> Option<Requirement> {
+    let name = name_to_claim(call, site)?;
     Some(Requirement {
-        key: KEY.to_owned(),
+        key: REQUIREMENT.to_owned(),
         api_version: "v1".to_owned(),
         kind: KIND.to_owned(),
-        name: name_to_claim(call, site)?.to_owned(),
+        name: name.to_owned(),
         namespace: Some(namespace.to_owned()),
         needs_version_2: true,
     })
 }
 
-/// Before the answer has come it makes no difference, since Crossplane then discards our response.
-pub fn is_name_taken(call: &Call, site: &Site, namespace: &str) -> bool {
+/// False before the ConfigMap has been fetched. That is safe, since Crossplane then discards our response.
+pub fn is_taken(call: &Call, site: &Site, namespace: &str) -> bool {
     let Some(name) = name_to_claim(call, site) else {
         return false;
     };
-    let found = if call.fetched.caller == Caller::Offline {
-        call.fetched.given.find(KIND, namespace, name)
+    let config_map = if call.fetched.caller == Caller::Offline {
+        call.fetched.from_files.find(KIND, namespace, name)
     } else {
-        call.fetched
-            .answers
-            .get(KEY)
-            .and_then(Option::as_ref)
-            .map(|object| object.root())
+        let answer = call.fetched.answers.get(REQUIREMENT);
+        answer.and_then(Option::as_ref).map(Object::root)
     };
-    let uid = call.composite.root().at(&["metadata", "uid"]).filled();
-    found.is_some_and(|object| {
-        let mut owners = object.at(&["metadata", "ownerReferences"]).items();
-        !owners.any(|owner| uid == Some(owner.get("uid").text()))
-    })
+    config_map.is_some_and(|config_map| !is_owned_by(config_map, call.composite.root()))
+}
+
+/// The name of the outputs, for as long as the site has not composed them.
+fn name_to_claim<'a>(call: &Call, site: &'a Site) -> Option<&'a str> {
+    let key = site.outputs_key()?;
+    if call.observed.contains_key(key.as_str()) {
+        return None;
+    }
+    site.outputs.as_deref()
+}
+
+fn is_owned_by(object: Node, composite: Node) -> bool {
+    let uid = composite.at(&["metadata", "uid"]).filled();
+    let mut owners = object.at(&["metadata", "ownerReferences"]).items();
+    owners.any(|owner| uid == Some(owner.get("uid").text()))
 }

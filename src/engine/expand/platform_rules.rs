@@ -4,115 +4,122 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::diagnostics::SiteDiagnostics;
+use super::sources::Sources;
 use crate::api::parameters::Parameters;
 use crate::api::{Layers, Merged, Platform};
 use crate::cloudfront::{Config, HOME_REGION, Ref};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::Limits;
-use crate::site::{self, Cluster, Owner, Site, allowed_names};
+use crate::plan::Observed;
+use crate::provider::Provider;
+use crate::rollout::Plan;
+use crate::site::{self, Owner, Site, allowed_names};
 
-pub struct Rules<'a> {
+/// Some rules are judged by resolving other parameters for the same owner, so this holds all that resolving takes.
+pub struct PlatformRules<'a> {
     pub platform: &'a Platform,
     pub layers: Layers<'a>,
     pub owner: &'a Owner,
-    pub provider: &'a dyn Limits,
-    pub cluster: &'a dyn Cluster,
+    pub provider: &'static Provider,
+    pub sources: Sources<'a>,
 }
 
-impl Rules<'_> {
-    /// The site, and whether it is valid.
-    fn resolve(&self, parameters: Parameters) -> (Site, bool) {
-        let mut found = Diagnostics::default();
-        let site = site::resolve(
+impl PlatformRules<'_> {
+    pub fn resolve(&self, parameters: Parameters, in_parameters: &mut Diagnostics) -> Site {
+        let input = &self.platform.input;
+        site::resolve(
             parameters,
-            &self.platform.input,
+            input,
             self.owner,
             self.provider,
-            self.cluster,
-            &mut found,
-        );
-        (site, found.errors.is_empty())
+            &self.sources,
+            in_parameters,
+        )
     }
 
-    /// Paths in `in_parameters` are within the parameters.
-    pub fn check_names(
-        &self,
-        site: &Site,
-        zone: Option<&str>,
-        found: &mut Diagnostics,
-        in_parameters: &mut Diagnostics,
-    ) {
-        if let Some(patterns) = &self.platform.input.allowed_names {
-            for (index, _) in patterns
-                .iter()
-                .enumerate()
-                .filter(|(_, pattern)| !allowed_names::is_pattern(&pattern.0))
-            {
-                let path = self.layers.in_input(Path::from("allowedNames").index(index));
-                let fix = "give one such as {namespace}.example.com or *.{namespace}.example.com";
-                found.error(
-                    Code::Malformed,
-                    path,
-                    "is not a host name, with at most a leading *.",
-                    fix,
-                );
-            }
-            allowed_names::check(site, patterns, self.owner, in_parameters);
-        }
-        if let Some(zone) = zone
-            && self.platform.enforces("zone")
-        {
-            for name in site
-                .config
-                .aliases
-                .iter()
-                .filter(|name| site.zones.leads_outside(zone, name))
-            {
-                let fault = format!("{} is outside the zone that the platform enforces", quoted(name));
-                in_parameters.error(
-                    Code::Forbidden,
-                    site.field_of_name(name),
-                    fault,
-                    format!("use a name in {}", quoted(zone)),
-                );
-            }
-        }
-    }
-
-    /// Refuses the first gap whose closing would change a valid `site`.
-    pub fn check_gaps(&self, site: &Site, merged: &Merged, found: &mut Diagnostics) {
-        let is_harmless = |count: &usize| {
-            let (closed, is_valid) = self.resolve(merged.closing(*count));
-            is_valid && closed == *site
+    pub fn check_allowed_names(&self, site: &Site, diagnostics: &mut SiteDiagnostics) {
+        let Some(patterns) = &self.platform.input.allowed_names else {
+            return;
         };
-        if merged.gaps.is_empty() || is_harmless(&merged.gaps.len()) {
+        for (index, pattern) in patterns.iter().enumerate() {
+            if !allowed_names::is_pattern(&pattern.0) {
+                let path = self.layers.in_input(Path::from("allowedNames").index(index));
+                let fault = "is not a host name, with at most a leading *.";
+                let fix = "give one such as {namespace}.example.com or *.{namespace}.example.com";
+                diagnostics.in_request.error(Code::Malformed, path, fault, fix);
+            }
+        }
+        allowed_names::check(site, patterns, self.owner, &mut diagnostics.in_parameters);
+    }
+
+    pub fn check_enforced_zone(&self, site: &Site, zone: &str, in_parameters: &mut Diagnostics) {
+        if !self.platform.enforces("zone") {
             return;
         }
+        for name in site.config.aliases.iter() {
+            if site.zones.leads_outside(zone, name) {
+                let fault = format!("{} is outside the zone that the platform enforces", quoted(name));
+                let fix = format!("use a name in {}", quoted(zone));
+                in_parameters.error(Code::Forbidden, site.field_of_name(name), fault, fix);
+            }
+        }
+    }
+
+    /// A gap is a field by which a site may get past what is enforced. Refuses the first gap whose closing would
+    /// change `site`, which must be valid.
+    pub fn check_gaps(&self, site: &Site, merged: &Merged, diagnostics: &mut Diagnostics) {
+        let first_are_harmless = |count: usize| {
+            let mut in_parameters = Diagnostics::default();
+            let closed = self.resolve(merged.closing(count), &mut in_parameters);
+            in_parameters.errors.is_empty() && closed == *site
+        };
+        if merged.gaps.is_empty() || first_are_harmless(merged.gaps.len()) {
+            return;
+        }
+        // Each try resolves the whole site, so this is a binary search.
         let counts: Vec<_> = (1..merged.gaps.len()).collect();
-        let gap = &merged.gaps[counts.partition_point(is_harmless)];
+        let harmless = counts.partition_point(|count| first_are_harmless(*count));
+        let gap = &merged.gaps[harmless];
+
         let rule = self.layers.in_input(Path::from("enforced").join(gap.rule.clone()));
         let fault = format!("gets past what the platform enforces in {rule}");
-        found.error(Code::Forbidden, self.layers.locate(&gap.path()), fault, gap.fix);
+        diagnostics.error(Code::Forbidden, self.layers.locate(&gap.path()), fault, gap.fix);
+    }
+
+    /// Without Update in a site's `managementPolicies`, what is enforced never reaches its distribution.
+    pub fn report_unmet(&self, observed: &Observed, plan: &mut Plan) {
+        let accepted = observed.distribution.as_ref().and_then(|facts| facts.accepted.as_ref());
+        if let Some(accepted) = accepted
+            && let Some(wanted) = &plan.unapplied
+            && self.platform.enforces_anything()
+        {
+            for field in self.unmet(accepted, wanted) {
+                let fault = format!("the platform enforces another {field} than the distribution has");
+                plan.progress.fail(fault, "add Update to managementPolicies");
+            }
+        }
     }
 
     /// The enforced settings that a live distribution lacks, of those in which it differs from `wanted`.
-    pub fn unmet(&self, accepted: &Config, wanted: &Config<Ref>) -> BTreeSet<String> {
+    fn unmet(&self, accepted: &Config, wanted: &Config<Ref>) -> BTreeSet<String> {
+        let mut unmet = BTreeSet::new();
         let differences = accepted.to_refs().changes_to(wanted);
-        let region = self
-            .platform
-            .input
-            .region
-            .as_ref()
-            .map_or(HOME_REGION, |region| &region.0);
-        let (false, Value::Object(live)) = (differences.is_empty(), site::describe(accepted, region)) else {
-            return BTreeSet::new();
+        if differences.is_empty() {
+            return unmet;
+        }
+        let region = self.platform.input.region.as_ref();
+        let Value::Object(live) = site::describe(accepted, region.map_or(HOME_REGION, |region| &region.0)) else {
+            return unmet;
         };
-        let [live, ruled] = self
-            .platform
-            .without_and_with_enforced(live)
-            .map(|one| self.resolve(one).0.config);
-        let enforced = live.changes_to(&ruled).into_iter().map(|change| change.label);
-        let unmet = enforced.filter(|path| differences.iter().any(|difference| difference.label.overlaps(path)));
-        unmet.map(|path| path.to_string()).collect()
+        let [without_rules, with_rules] = self.platform.without_and_with_enforced(live);
+        let without_rules = self.resolve(without_rules, &mut Diagnostics::default()).config;
+        let with_rules = self.resolve(with_rules, &mut Diagnostics::default()).config;
+        for enforced in without_rules.changes_to(&with_rules) {
+            let mut differing_fields = differences.iter().map(|difference| &difference.label);
+            if differing_fields.any(|field| field.overlaps(&enforced.label)) {
+                unmet.insert(enforced.label.to_string());
+            }
+        }
+        unmet
     }
 }

@@ -12,20 +12,27 @@ const ID_LABELS: [&str; 3] = ["id:", "RequestID:", "HostID:"];
 const SHORT: usize = 6;
 /// The most that one escaped byte becomes, as in `\\\\u003c` or `&amp;quot;`.
 const ESCAPED_BYTES: usize = 12;
-/// The length of a message times that of all secrets.
+/// The most that is searched: the length of a message times that of all secrets.
 const MAX_WORK: usize = 20_000_000;
 
 pub fn redact(message: &str, mut secrets: Vec<&str>) -> String {
+    secrets.retain(|secret| !secret.is_empty());
     secrets.sort_unstable();
     secrets.dedup();
-    if message.len() * secrets.iter().map(|secret| secret.len()).sum::<usize>() > MAX_WORK {
+    let secret_bytes: usize = secrets.iter().map(|secret| secret.len()).sum();
+    if message.len() * secret_bytes > MAX_WORK {
         return "the error is too long to search for secrets; read it on the resource".to_owned();
     }
+    without_request_ids(&without_secrets(message, &secrets))
+}
+
+/// Secrets that overlap or touch become one `HIDDEN`.
+fn without_secrets(message: &str, secrets: &[&str]) -> String {
     let mut is_hidden = vec![false; message.len()];
-    for secret in secrets.into_iter().filter(|secret| !secret.is_empty()) {
-        occurrences(message, secret)
-            .into_iter()
-            .for_each(|range| is_hidden[range].fill(true));
+    for secret in secrets {
+        for range in occurrences(message, secret) {
+            is_hidden[range].fill(true);
+        }
     }
     let mut text = String::new();
     for (offset, character) in message.char_indices() {
@@ -35,52 +42,67 @@ pub fn redact(message: &str, mut secrets: Vec<&str>) -> String {
             text.push_str(HIDDEN);
         }
     }
-    without_request_ids(&text)
+    text
 }
 
 fn occurrences(message: &str, secret: &str) -> Vec<Range<usize>> {
-    let escaped = secret.escape_debug().to_string();
-    let whole = [secret, &escaped]
-        .into_iter()
-        .flat_map(|text| message.match_indices(text));
-    let mut found: Vec<_> = whole.map(|(start, text)| start..start + text.len()).collect();
-    let runs = runs(secret);
-    if let [(_, first), rest @ ..] = &runs[..] {
-        found.extend(
-            message
-                .match_indices(first)
-                .filter_map(|(start, _)| Some(start..end_of(message, start + first.len(), rest)?)),
-        );
+    let mut ranges = Vec::new();
+    for spelling in [secret, &secret.escape_debug().to_string()] {
+        for (start, _) in message.match_indices(spelling) {
+            ranges.push(start..start + spelling.len());
+        }
+    }
+    if let Some((first, others)) = runs(secret).split_first() {
+        for (start, _) in message.match_indices(first.text) {
+            if let Some(end) = end_of_runs(message, start + first.text.len(), others) {
+                ranges.push(start..end);
+            }
+        }
     }
     if secret.len() < SHORT {
-        let is_in_a_word = |offset: usize| message.as_bytes().get(offset).is_some_and(u8::is_ascii_alphanumeric);
-        found.retain(|range| !is_in_a_word(range.end) && !range.start.checked_sub(1).is_some_and(is_in_a_word));
+        ranges.retain(|range| stands_alone(message, range));
     }
-    found
+    ranges
 }
 
-/// Each run of letters and digits, with the number of other bytes before it.
-fn runs(secret: &str) -> Vec<(usize, &str)> {
-    let (mut runs, mut rest) = (Vec::new(), secret);
+fn stands_alone(message: &str, range: &Range<usize>) -> bool {
+    let before = message.as_bytes()[..range.start].last();
+    let after = message.as_bytes().get(range.end);
+    !before.is_some_and(u8::is_ascii_alphanumeric) && !after.is_some_and(u8::is_ascii_alphanumeric)
+}
+
+/// A run of letters and digits in a secret.
+struct Run<'a> {
+    /// How many other bytes come between the previous run and this one.
+    gap: usize,
+    text: &'a str,
+}
+
+fn runs(secret: &str) -> Vec<Run<'_>> {
+    let mut runs = Vec::new();
+    let mut rest = secret;
     while let Some(gap) = rest.find(|character: char| character.is_ascii_alphanumeric()) {
-        let length = rest[gap..].bytes().take_while(u8::is_ascii_alphanumeric).count();
-        runs.push((gap, &rest[gap..gap + length]));
-        rest = &rest[gap + length..];
+        let end = gap + rest[gap..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let text = &rest[gap..end];
+        runs.push(Run { gap, text });
+        rest = &rest[end..];
     }
     runs
 }
 
 /// Where the runs end, if they follow each other from `offset` on.
-fn end_of(message: &str, offset: usize, runs: &[(usize, &str)]) -> Option<usize> {
-    runs.iter().try_fold(offset, |offset, (gap, run)| {
-        let window = &message[offset..message.floor_char_boundary(offset + gap * ESCAPED_BYTES + run.len())];
-        Some(offset + window.find(run)? + run.len())
-    })
+fn end_of_runs(message: &str, mut offset: usize, runs: &[Run]) -> Option<usize> {
+    for run in runs {
+        let latest_end = message.floor_char_boundary(offset + run.gap * ESCAPED_BYTES + run.text.len());
+        offset += message[offset..latest_end].find(run.text)? + run.text.len();
+    }
+    Some(offset)
 }
 
 fn without_request_ids(message: &str) -> String {
     let message = message.replace("request id:", "id:");
-    let (mut kept, mut follows_label) = (Vec::new(), false);
+    let mut kept = Vec::new();
+    let mut follows_label = false;
     for word in message.split_whitespace() {
         let is_label = ID_LABELS.contains(&word);
         if !is_label && !follows_label {
@@ -96,67 +118,50 @@ mod tests {
     use super::*;
 
     #[test]
-    fn secrets_and_request_ids_are_taken_out() {
-        for (why, message, secrets, want) in [
-            (
-                "each time it occurs",
-                "got s3cret, not s3cret",
-                vec!["s3cret"],
-                "got (hidden), not (hidden)",
-            ),
-            (
-                "one within another",
-                "got abc-123",
-                vec!["abc", "abc-123"],
-                "got (hidden)",
-            ),
-            (
-                "one with a space in it",
-                "got Bearer x1",
-                vec!["Bearer x1"],
-                "got (hidden)",
-            ),
-            (
-                "escaped as JSON",
-                r#"got "pa\"ss\\wo\u003crd""#,
-                vec![r#"pa"ss\wo<rd"#],
-                r#"got "(hidden)""#,
-            ),
-            (
-                "escaped as XML",
-                "got pass&quot;word&amp;s",
-                vec!["pass\"word&s"],
-                "got (hidden)",
-            ),
-            (
-                "escaped as a URL",
-                "got pass%2Fword%C3%A9x",
-                vec!["pass/wordéx"],
-                "got (hidden)",
-            ),
-            ("no letters at all", r#"got \"!\\"#, vec![r#""!\"#], "got (hidden)"),
-            (
-                "a short one leaves words whole",
-                "E1A1: 401, value 1",
-                vec!["1"],
-                "E1A1: 401, value (hidden)",
-            ),
-            ("an empty one hides nothing", "refused", vec![""], "refused"),
-            (
-                "the SDK's first spelling",
-                "status code: 400, request id: 1f",
-                vec![],
-                "status code: 400,",
-            ),
-            (
-                "and its second",
-                "400, RequestID: 1f, HostID: 2e, denied",
-                vec![],
-                "400, denied",
-            ),
-            ("lines become one", "a\n\tb", vec![], "a b"),
+    fn a_secret_is_hidden_wherever_it_occurs() {
+        assert_eq!(redact("s3cret, not s3cret", vec!["s3cret"]), "(hidden), not (hidden)");
+    }
+
+    #[test]
+    fn a_secret_within_another_is_hidden_with_it() {
+        assert_eq!(redact("got abc-123", vec!["abc", "abc-123"]), "got (hidden)");
+    }
+
+    #[test]
+    fn a_secret_is_found_however_it_is_spelt() {
+        for (why, secret, spelling) in [
+            ("with a space in it", "Bearer x1", "Bearer x1"),
+            ("escaped as JSON", r#"pa"ss\wo<rd"#, r#"pa\"ss\\wo\u003crd"#),
+            ("escaped as XML", "pass\"word&s", "pass&quot;word&amp;s"),
+            ("escaped as a URL", "pass/wordéx", "pass%2Fword%C3%A9x"),
+            ("with no letters at all", r#""!\"#, r#"\"!\\"#),
         ] {
-            assert_eq!(redact(message, secrets), want, "{why}");
+            assert_eq!(
+                redact(&format!("got {spelling}"), vec![secret]),
+                "got (hidden)",
+                "{why}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_short_secret_leaves_words_whole() {
+        assert_eq!(redact("E1A1: 401, value 1", vec!["1"]), "E1A1: 401, value (hidden)");
+    }
+
+    #[test]
+    fn an_empty_secret_hides_nothing() {
+        assert_eq!(redact("refused", vec![""]), "refused");
+    }
+
+    #[test]
+    fn the_same_trouble_gives_the_same_line() {
+        for (why, message, want) in [
+            ("the first SDK's ids", "code: 400, request id: 1f", "code: 400,"),
+            ("the second's", "400, RequestID: 1f, HostID: 2e, no", "400, no"),
+            ("lines become one", "a\n\tb", "a b"),
+        ] {
+            assert_eq!(redact(message, vec![]), want, "{why}");
         }
     }
 

@@ -1,21 +1,23 @@
-//! Asks for, and hands out, what a site reads. It is always from the site's own namespace.
+//! Asks for, and hands out, what a site reads from the cluster. It is always from the site's own namespace.
 
-use super::requirements::{Caller, Fetched, Requirement};
-use crate::site::{Cluster, Fetch, Source};
+use crate::engine::requirements::{Caller, Fetched, Requirement};
+use crate::site::{Cluster, Fetch, Owner, Source};
 
-pub struct InNamespace<'a> {
+pub struct Sources<'a> {
+    /// The claim's namespace, where the site has a claim.
     pub namespace: &'a str,
-    pub fetched: &'a Fetched<'a>,
+    fetched: &'a Fetched<'a>,
 }
 
-fn key(source: &Source) -> String {
-    format!("{}-{}", source.kind.name().to_ascii_lowercase(), source.name)
-}
+impl<'a> Sources<'a> {
+    pub fn of(owner: &'a Owner, fetched: &'a Fetched<'a>) -> Self {
+        let (_name, namespace) = &owner.known_as;
+        Self { namespace, fetched }
+    }
 
-impl InNamespace<'_> {
     pub fn requirement(&self, source: &Source) -> Requirement {
         Requirement {
-            key: key(source),
+            key: requirement_key(source),
             api_version: source.kind.api_version().to_owned(),
             kind: source.kind.name().to_owned(),
             name: source.name.to_string(),
@@ -25,21 +27,25 @@ impl InNamespace<'_> {
     }
 }
 
-impl Cluster for InNamespace<'_> {
+impl Cluster for Sources<'_> {
     fn get(&self, source: &Source) -> Fetch<'_> {
         if self.fetched.caller == Caller::Offline {
-            let given = self
-                .fetched
-                .given
-                .find(source.kind.name(), self.namespace, &source.name);
-            return given.map_or(Fetch::Placeholder, Fetch::Found);
+            let files = self.fetched.from_files;
+            let object = files.find(source.kind.name(), self.namespace, &source.name);
+            return object.map_or(Fetch::Placeholder, Fetch::Found);
         }
-        match self.fetched.answers.get(key(source).as_str()) {
-            Some(Some(object)) if object.root().at(&["metadata", "namespace"]).text() == self.namespace => {
+        let Some(answer) = self.fetched.answers.get(requirement_key(source).as_str()) else {
+            return Fetch::NotFetchedYet;
+        };
+        match answer {
+            Some(object) if object.root().at(&["metadata", "namespace"]).text() == self.namespace => {
                 Fetch::Found(object.root())
             }
-            Some(_) => Fetch::NotFound,
-            None => Fetch::NotFetchedYet,
+            _ => Fetch::NotFound,
         }
     }
+}
+
+fn requirement_key(source: &Source) -> String {
+    format!("{}-{}", source.kind.name().to_ascii_lowercase(), source.name)
 }

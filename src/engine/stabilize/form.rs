@@ -1,114 +1,69 @@
-//! The stable form of one Distribution: complete it, read it, check it, and write it again.
+//! The stable form of one Distribution: complete it from what is observed, read it, check it, and write it again.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Allowance;
+use super::budget::Budget;
+use super::notes;
 use crate::cloudfront::{Config, rules};
-use crate::document::{Code, Diagnostic, Severity, set};
+use crate::document::{Code, Diagnostic, Severity};
 use crate::plan::Opened;
 use crate::provider::dialect::has_entries;
-use crate::provider::rewrite::{Draft, Rewritten};
+use crate::provider::rewrite::Draft;
 use crate::provider::{self, Provider};
 use crate::site;
 
-/// Once we write a field, the Composition owns it. This remembers which ones its author never stated.
-const NOTES: &str = "cloudfront.fn.crossplane.io/stabilized";
+pub enum Stabilized {
+    /// The Distribution is too large to work on, as these errors say.
+    TooLarge(Vec<Diagnostic>),
+    Form(StableForm),
+}
 
-pub struct Form {
+pub struct StableForm {
     pub object: Value,
-    /// What is still wrong with it.
-    pub troubles: Vec<Diagnostic>,
+    /// What is still wrong with the Distribution.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The fields that something else keeps writing.
     pub foreign_writes: Vec<Diagnostic>,
-    /// It is too large to work on, so it lacks whatever it had inherited.
-    pub is_too_large: bool,
 }
 
-impl Form {
-    fn too_large(troubles: Vec<Diagnostic>) -> Self {
-        Self {
-            object: Value::Null,
-            troubles,
-            foreign_writes: Vec::new(),
-            is_too_large: true,
-        }
-    }
-}
-
-pub fn has_notes(object: &Opened) -> bool {
-    object.has_annotation(NOTES)
-}
-
-/// `None` for one that has nothing to stabilize.
-pub fn stable_form(provider: &Provider, desired: &Opened, seen: &Opened, allowance: &mut Allowance) -> Option<Form> {
+/// `None` for a Distribution that has nothing to stabilize.
+pub fn stabilize(provider: &Provider, desired: &Opened, observed: &Opened, budget: &mut Budget) -> Option<Stabilized> {
     if !states_a_configuration(provider, desired) {
         return None;
     }
-    let mut unread = provider::mistyped(provider, desired);
-    if unread.iter().any(|found| found.code == Code::OverLimit) {
-        return Some(Form::too_large(unread));
+    let mistyped = provider::mistyped(provider, desired);
+    if mistyped.iter().any(|error| error.code == Code::OverLimit) {
+        return Some(Stabilized::TooLarge(mistyped));
     }
-    if let Err(refusal) = allowance.take(provider, desired) {
-        return Some(Form::too_large(vec![refusal]));
+    if let Err(refusal) = budget.spend(provider, desired) {
+        return Some(Stabilized::TooLarge(vec![refusal]));
     }
+
     let mut draft = Draft::of(provider, desired);
-    let old_notes = read_notes(seen);
-    let notes = complete_from_observed(&mut draft, seen, old_notes.as_deref());
+    let old_notes = notes::read(observed);
+    let new_notes = complete_from_observed(&mut draft, observed, old_notes.as_deref());
+    let config = read_with_defaults(&draft)?;
 
-    let mut config = read_with_defaults(&draft)?;
-    let mut troubles = Vec::new();
-    if unread.is_empty() {
-        troubles = self::troubles(provider, &config, draft.has_references());
-        unread = draft.lost_guards(&config);
-    }
-    // Writing it would mean guessing, and a wrong guess could drop a protection.
-    if !unread.is_empty() {
-        let object = with_notes(draft.as_stated(), &notes, seen);
-        return Some(Form {
-            object,
-            troubles: [unread, troubles].concat(),
-            foreign_writes: Vec::new(),
-            is_too_large: false,
-        });
-    }
-    troubles.extend(provider.unreadable(desired));
-    config
-        .custom_error_responses
-        .sort_by_key(|response| response.error_code);
-    let facts = seen.exists().then(|| provider::observe_distribution(provider, seen));
-    if let Some(facts) = &facts {
-        troubles.extend(provider.hold(&mut config, facts));
-    }
-    let Rewritten { object, is_detour } = draft.write(&config, facts.as_ref())?;
-
-    // The provider is expected to write before our first pass, during a detour, and to resolve a reference.
-    let expects_writes = old_notes.is_none() || is_detour || draft.has_references();
-    let is_watched = !expects_writes && facts.is_some_and(|facts| facts.is_controlled);
-    let foreign_writes = if is_watched {
-        provider::foreign_writes(provider, seen, || object["spec"].clone())
+    let mut form = if mistyped.is_empty() {
+        let rewrite = Rewrite {
+            provider,
+            desired,
+            observed,
+            draft: &draft,
+            is_first_pass: old_notes.is_none(),
+        };
+        rewrite.stable_form(config)?
     } else {
-        Vec::new()
+        as_stated(&draft, mistyped)
     };
-    Some(Form {
-        object: with_notes(object, &notes, seen),
-        troubles,
-        foreign_writes,
-        is_too_large: false,
-    })
-}
-
-fn with_notes(mut object: Value, notes: &[String], seen: &Opened) -> Value {
-    if seen.exists() {
-        set(
-            &mut object,
-            &["metadata", "annotations", NOTES],
-            json!(notes).to_string().into(),
-        );
+    if observed.exists() {
+        notes::write(&mut form.object, &new_notes);
     }
-    object
+    Some(Stabilized::Form(form))
 }
 
-/// One that states no origins, or is only observed, has nothing that could churn. A multi-tenant one may not
-/// have most of the defaults.
+/// A Distribution that states no origins, or is only observed, has nothing that could churn. A multi-tenant one
+/// may not have most of the defaults.
 fn states_a_configuration(provider: &Provider, desired: &Opened) -> bool {
     let config = provider.sent(desired);
     has_entries(config.field(provider.dialect().origins))
@@ -116,8 +71,17 @@ fn states_a_configuration(provider: &Provider, desired: &Opened) -> bool {
         && provider.observe_distribution(desired).is_controlled
 }
 
-fn read_notes(seen: &Opened) -> Option<Vec<String>> {
-    serde_json::from_str(seen.annotation(NOTES)?).ok()
+/// Takes over what the provider has resolved or filled in, and returns the notes that say so.
+fn complete_from_observed(draft: &mut Draft, observed: &Opened, old_notes: Option<&[String]>) -> Vec<String> {
+    if !observed.exists() {
+        return Vec::new();
+    }
+    let mut notes = draft.resolve_references(observed, old_notes.unwrap_or_default());
+    if let Some(defaults) = read_with_defaults(draft) {
+        notes.extend(draft.inherit(&defaults, observed, old_notes));
+    }
+    notes.sort();
+    notes
 }
 
 fn read_with_defaults(draft: &Draft) -> Option<Config> {
@@ -126,101 +90,148 @@ fn read_with_defaults(draft: &Draft) -> Option<Config> {
     Some(config)
 }
 
-/// Takes over what the provider has resolved or filled in, and returns the notes that say so.
-fn complete_from_observed(draft: &mut Draft, seen: &Opened, old_notes: Option<&[String]>) -> Vec<String> {
-    if !seen.exists() {
-        return Vec::new();
+/// For a Distribution that is not fully understood. Rewriting it would mean guessing, which could drop a protection.
+fn as_stated(draft: &Draft, diagnostics: Vec<Diagnostic>) -> StableForm {
+    StableForm {
+        object: draft.as_stated(),
+        diagnostics,
+        foreign_writes: Vec::new(),
     }
-    let mut notes = draft.resolve_references(seen, old_notes.unwrap_or_default());
-    if let Some(defaults) = read_with_defaults(draft) {
-        notes.extend(draft.inherit(&defaults, seen, old_notes));
-    }
-    notes.sort();
-    notes
 }
 
-/// What CloudFront refuses and what the provider cannot keep quiet, at the provider's paths.
-fn troubles(provider: &Provider, config: &Config, has_references: bool) -> Vec<Diagnostic> {
-    let config = config.to_refs();
-    // An id that the provider has yet to resolve would look like a missing one.
-    let refused = if has_references {
-        Vec::new()
-    } else {
-        rules::check(&config)
-    };
-    let restless = provider
-        .unsupported_in(&config)
-        .into_iter()
-        .map(|found| found.with_severity(Severity::UpdatesForEver));
-    refused
-        .into_iter()
-        .chain(restless)
-        .map(|found| found.moved(|path| provider::field_path(provider, path)))
-        .collect()
+/// A Distribution whose fields all have the right types.
+struct Rewrite<'a> {
+    provider: &'a Provider,
+    desired: &'a Opened<'a>,
+    observed: &'a Opened<'a>,
+    draft: &'a Draft<'a>,
+    /// The observed Distribution has not been stabilized before.
+    is_first_pass: bool,
+}
+
+impl Rewrite<'_> {
+    fn stable_form(&self, mut config: Config) -> Option<StableForm> {
+        let provider = self.provider;
+        let mut diagnostics = self.check(&config);
+        let lost_guards = self.draft.lost_guards(&config);
+        if !lost_guards.is_empty() {
+            return Some(as_stated(self.draft, [lost_guards, diagnostics].concat()));
+        }
+        diagnostics.extend(provider.unreadable(self.desired));
+
+        config
+            .custom_error_responses
+            .sort_by_key(|response| response.error_code);
+        let mut facts = None;
+        if self.observed.exists() {
+            let observed = provider::observe_distribution(provider, self.observed);
+            diagnostics.extend(provider.hold(&mut config, &observed));
+            facts = Some(observed);
+        }
+        let written = self.draft.write(&config, facts.as_ref())?;
+
+        // The provider is expected to write before our first pass, during a workaround, and to resolve a reference.
+        let expects_writes = self.is_first_pass || written.is_detour || self.draft.has_references();
+        let is_controlled = facts.is_some_and(|facts| facts.is_controlled);
+        let foreign_writes = if is_controlled && !expects_writes {
+            provider::foreign_writes(provider, self.observed, || written.object["spec"].clone())
+        } else {
+            Vec::new()
+        };
+        Some(StableForm {
+            object: written.object,
+            diagnostics,
+            foreign_writes,
+        })
+    }
+
+    /// What CloudFront refuses and what the provider cannot keep quiet, at the provider's paths.
+    fn check(&self, config: &Config) -> Vec<Diagnostic> {
+        let config = config.to_refs();
+        let mut diagnostics = Vec::new();
+        // An id that the provider has yet to resolve would look like a missing one.
+        if !self.draft.has_references() {
+            diagnostics = rules::check(&config);
+        }
+        for unsupported in self.provider.unsupported_in(&config) {
+            diagnostics.push(unsupported.with_severity(Severity::UpdatesForEver));
+        }
+        let in_spec = |diagnostic: Diagnostic| diagnostic.moved(|path| provider::field_path(self.provider, path));
+        diagnostics.into_iter().map(in_spec).collect()
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::document::Object;
 
-    /// On upjet, with one bucket origin and these further fields.
-    fn distribution(mut origin: Value, policies: Value) -> Object {
-        (origin["originId"], origin["domainName"]) = ("files".into(), "files.s3.amazonaws.com".into());
-        let config = json!({"origin": [origin], "defaultCacheBehavior": {"targetOriginId": "files"}});
-        Object::from(&json!({"spec": {"forProvider": config, "managementPolicies": policies}}))
+    /// On upjet, with one bucket origin that has these further fields.
+    fn distribution(mut origin: Value) -> Value {
+        origin["originId"] = "files".into();
+        origin["domainName"] = "files.s3.amazonaws.com".into();
+        json!({"spec": {"forProvider": {"origin": [origin], "defaultCacheBehavior": {"targetOriginId": "files"}}}})
     }
 
-    fn form(desired: &Object, seen: &Object) -> Option<Form> {
+    fn stable_form(desired: &Value, observed: Option<&Value>) -> Option<StableForm> {
         let provider = provider::choose(None, true);
-        let seen = provider.open(seen.root());
-        let seen = if seen.spec.exists() { &seen } else { Opened::absent() };
-        stable_form(
+        let desired = Object::from(desired);
+        let observed = observed.map(Object::from);
+        let observed = observed.as_ref().map(|observed| provider.open(observed.root()));
+        let observed = observed.as_ref().unwrap_or(Opened::absent());
+        match stabilize(
             provider,
             &provider.open(desired.root()),
-            seen,
-            &mut Allowance::default(),
-        )
+            observed,
+            &mut Budget::default(),
+        )? {
+            Stabilized::Form(form) => Some(form),
+            Stabilized::TooLarge(errors) => panic!("{errors:?}"),
+        }
     }
 
     #[test]
-    fn only_a_readable_configuration_is_rewritten() {
-        let (all, nothing) = (Value::Null, Object::default());
-        for (why, desired, want) in [
-            ("sound", distribution(json!({}), all.clone()), Some(None)),
-            ("only observed", distribution(json!({}), json!(["Observe"])), None),
-            ("no origins", Object::from(&json!({"spec": {"forProvider": {}}})), None),
-            (
-                "mistyped",
-                distribution(json!({"originPath": true}), all.clone()),
-                Some(Some(Code::WrongType)),
-            ),
-            (
-                "against CloudFront's rules",
-                distribution(json!({"originPath": "a"}), all.clone()),
-                Some(Some(Code::Malformed)),
-            ),
-            (
-                "the rules wait for a reference",
-                distribution(json!({"originPath": "a", "originAccessControlIdRef": {}}), all),
-                Some(None),
-            ),
+    fn a_distribution_without_origins_is_left_alone() {
+        assert!(stable_form(&json!({"spec": {"forProvider": {}}}), None).is_none());
+    }
+
+    #[test]
+    fn a_distribution_that_is_only_observed_is_left_alone() {
+        let mut desired = distribution(json!({}));
+        desired["spec"]["managementPolicies"] = json!(["Observe"]);
+        assert!(stable_form(&desired, None).is_none());
+    }
+
+    #[test]
+    fn what_is_wrong_with_a_configuration_is_reported() {
+        let with_a_reference = json!({"originPath": "a", "originAccessControlIdRef": {}});
+        for (why, origin, want) in [
+            ("sound", json!({}), None),
+            ("mistyped", json!({"originPath": true}), Some(Code::WrongType)),
+            ("against a rule", json!({"originPath": "a"}), Some(Code::Malformed)),
+            ("the rules wait for a reference", with_a_reference, None),
         ] {
-            let code = form(&desired, &nothing).map(|form| form.troubles.first().map(|trouble| trouble.code));
-            assert_eq!(code, want, "{why}");
+            let form = stable_form(&distribution(origin), None).expect(why);
+            assert_eq!(
+                form.diagnostics.first().map(|diagnostic| diagnostic.code),
+                want,
+                "{why}"
+            );
         }
     }
 
     #[test]
     fn a_value_is_inherited_only_where_its_author_is_silent() {
-        let seen = distribution(json!({"originPath": "/old"}), Value::Null);
-        for (why, stated, path, notes) in [
+        let observed = distribution(json!({"originPath": "/old"}));
+        for (why, stated, path, noted) in [
             ("silent", json!({}), "/old", r#"["origin.files.originPath"]"#),
             ("stated", json!({"originPath": "/new"}), "/new", "[]"),
         ] {
-            let object = form(&distribution(stated, Value::Null), &seen).unwrap().object;
+            let object = stable_form(&distribution(stated), Some(&observed)).unwrap().object;
             assert_eq!(object["spec"]["forProvider"]["origin"][0]["originPath"], path, "{why}");
-            assert_eq!(object["metadata"]["annotations"][NOTES], notes, "{why}");
+            assert_eq!(object["metadata"]["annotations"][notes::ANNOTATION], noted, "{why}");
         }
     }
 }

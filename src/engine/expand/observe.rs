@@ -1,0 +1,98 @@
+//! Opens the composed resources that exist, and reads from them the facts that `rollout` decides by.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::outputs_name;
+use super::redact::redact;
+use super::resolved::Resolved;
+use crate::cloudfront::{Config, Text};
+use crate::engine::call::Call;
+use crate::engine::requirements::Requirement;
+use crate::plan::kinds::function::Function;
+use crate::plan::{DistributionFacts, Observed};
+use crate::provider::{self, Claims, Composed};
+use crate::site::Site;
+
+/// An object of ours that has lost its annotations gets them back, as far as they can be worked out.
+pub fn open<'a>(call: &'a Call, resolved: &Resolved) -> Composed<'a> {
+    let claims = Claims {
+        is_anothers: &|key| call.desired.contains_key(key),
+        is_wanted: &|key| resolved.site.asks_for(key),
+        generated_name: &|key| resolved.owner.generate_name(key),
+        adopts: resolved.site.distribution_id.is_some(),
+    };
+    let mut composed = Composed::open(resolved.provider, &call.observed);
+    composed.recover(resolved.provider, &claims);
+    composed
+}
+
+/// The providers' errors in the result hold no secrets, so a condition may repeat them.
+pub fn facts<'a>(call: &'a Call, resolved: &Resolved, composed: &'a Composed<'a>) -> Observed<'a> {
+    let site = &resolved.site;
+    let mut observed = provider::observe(resolved.provider, composed);
+    observed.leaving_records = provider::leaving_records(resolved.provider, composed, |key| call.fetched.look_up(key));
+    observed.is_outputs_name_taken = outputs_name::is_taken(call, site, resolved.sources(call).namespace);
+
+    redact_passwords(&mut observed, site);
+    if let Some(distribution) = &mut observed.distribution {
+        redact_origin_headers(distribution, site);
+    }
+    observed
+}
+
+/// A record that was dropped is no longer observed, so it has to be fetched to see when it is gone.
+pub fn leaving_record_requirements(composed: &Composed) -> Vec<Requirement> {
+    let mut requirements = Vec::new();
+    for (key, record) in provider::watched(composed) {
+        requirements.push(Requirement {
+            key,
+            api_version: record.api_version,
+            kind: record.kind,
+            name: record.name,
+            namespace: record.namespace,
+            needs_version_2: false,
+        });
+    }
+    requirements
+}
+
+/// Hides the passwords in the errors of everything but the Distribution.
+fn redact_passwords(observed: &mut Observed, site: &Site) {
+    let codes = failed_code_with_passwords(observed, site);
+    let digests = site.login_digests.iter().map(Text::as_str);
+    let secrets = digests.chain(codes.iter().map(String::as_str));
+
+    let of_companions = observed
+        .companions
+        .values_mut()
+        .map(|companion| &mut companion.health.failure);
+    let of_records = observed.leaving_records.iter_mut().map(|record| &mut record.failure);
+    for failure in of_companions.chain(of_records).flatten() {
+        *failure = redact(failure, secrets.clone().collect());
+    }
+}
+
+/// The code of each failed function that holds a password, in Base64, as a provider's error would quote it.
+fn failed_code_with_passwords(observed: &Observed, site: &Site) -> Vec<String> {
+    let mut codes = Vec::new();
+    for resource in &site.resources {
+        if let Some(function) = resource.content.downcast::<Function>()
+            && function.holds_a_password()
+            && let Some(companion) = observed.companions.get(&*resource.key)
+            && companion.health.failure.is_some()
+        {
+            codes.push(BASE64_STANDARD.encode(&function.code));
+        }
+    }
+    codes
+}
+
+/// The error may quote the wanted, the sent or the accepted configuration.
+fn redact_origin_headers(distribution: &mut DistributionFacts, site: &Site) {
+    let Some(failure) = &mut distribution.health.failure else {
+        return;
+    };
+    let observed = distribution.sent.iter().chain(&distribution.accepted);
+    let secrets = observed.flat_map(Config::secrets).chain(site.config.secrets());
+    *failure = redact(failure, secrets.collect());
+}
