@@ -3,39 +3,43 @@
 use bytes::Bytes;
 use serde_json::Value;
 
+use crate::cli::files;
 use crate::document::Object;
-use crate::engine::{self, Pipeline};
+use crate::offline::{self, ObjectsByKey, Pipeline};
 
 /// The Struct as our reader sees it, and encoded again by our writer. `None` if it is refused.
 pub fn read_struct(bytes: &[u8]) -> Option<(Value, Vec<u8>)> {
     let object = Object::from(Bytes::copy_from_slice(bytes));
     let value = object.root().to_json();
-    (!object.is_damaged()).then(|| (value.clone(), Object::from(&value).into_encoded().into()))
+    if object.is_damaged() {
+        return None;
+    }
+    let encoded = Object::from(&value).into_encoded();
+    Some((value, encoded.into()))
 }
 
 pub fn parse(text: &str) -> Vec<Value> {
-    crate::cli::files::decode("", text.as_bytes())
-        .documents
-        .into_iter()
-        .map(|document| document.value)
-        .collect()
+    let documents = files::decode("", text.as_bytes()).documents;
+    documents.into_iter().map(|document| document.value).collect()
 }
 
 /// Returns how many errors and how many resources a site settles with.
 pub fn settle(site: &Value, input: &Value) -> (usize, usize) {
-    let answer = Pipeline::new(input, &Value::Null).settle(site, &mut Default::default());
-    (answer.found.errors.len(), answer.resources.len())
+    let pipeline = Pipeline::new(input, &Value::Null);
+    let answer = offline::settle(&pipeline, site, ObjectsByKey::new()).answer;
+    (answer.diagnostics.errors.len(), answer.resources.len())
 }
 
 /// Imports and checks the document, and returns each Website with whether it is said to be whole.
 pub fn import(document: Value) -> Vec<(Value, bool)> {
     let pipeline = Pipeline::new(&Value::Null, &Value::Null);
-    let imported = engine::sources(&document)
-        .into_iter()
-        .map(|source| engine::import(&pipeline, source));
-    let websites = imported
-        .filter_map(|imported| Some((imported.website?, imported.lost.is_empty())))
-        .collect();
-    engine::check(&pipeline, &document);
+    let mut websites = Vec::new();
+    for distribution in offline::distributions_in(&document) {
+        let imported = offline::import(&pipeline, distribution);
+        if let Some(website) = imported.website {
+            websites.push((website, imported.lost.is_empty()));
+        }
+    }
+    offline::check(&pipeline, &document);
     websites
 }

@@ -113,21 +113,31 @@ impl Diagnostics {
 
 /// One line each, as many as fit a condition. `more` counts those that the caller left out.
 pub fn join_capped(lines: &[impl fmt::Display], more: usize) -> String {
-    let mut message = String::new();
-    let mut shown = 0;
-    for line in lines {
-        let line = line.to_string();
-        if shown > 0 && message.len() + line.len() > MAX_MESSAGE {
-            break;
-        }
-        message += if shown > 0 { "\n" } else { "" };
-        message += &line[..line.floor_char_boundary(MAX_MESSAGE)];
-        shown += 1;
-    }
-    match lines.len() - shown + more {
+    let shown = fitting_lines(lines);
+    let message = shown.join("\n");
+    match lines.len() - shown.len() + more {
         0 => message,
         hidden => format!("{message}\nand {hidden} more"),
     }
+}
+
+/// The first lines, as many as fit a condition. The first is always there, and is cut short if need be.
+pub fn fitting_lines(lines: &[impl fmt::Display]) -> Vec<String> {
+    let mut fitting = Vec::new();
+    let mut bytes = 0;
+    for line in lines {
+        let mut line = line.to_string();
+        if fitting.is_empty() {
+            line.truncate(line.floor_char_boundary(MAX_MESSAGE));
+        } else if bytes + line.len() > MAX_MESSAGE {
+            break;
+        } else {
+            bytes += "\n".len();
+        }
+        bytes += line.len();
+        fitting.push(line);
+    }
+    fitting
 }
 
 /// A user's text in quotes, escaped and cut short.

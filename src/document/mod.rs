@@ -12,7 +12,7 @@ mod view;
 mod wire;
 
 pub use code::{Code, Entry, Severity};
-pub use diagnostic::{Diagnostic, Diagnostics, instead_of_field, join_capped, nearest, one_of, quoted};
+pub use diagnostic::{Diagnostic, Diagnostics, fitting_lines, instead_of_field, join_capped, nearest, one_of, quoted};
 pub use diff::{Change, diff};
 pub use edit::{at_mut, each_mut, object, remove, remove_along, set};
 pub use mask::{IsSecret, Masked};

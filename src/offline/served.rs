@@ -1,101 +1,93 @@
-//! What a document serves, for `explain` and `diff`: a Website, a Distribution, or a response of CloudFront's API.
-
-use std::collections::BTreeMap;
+//! What a document serves, for `explain`: a Website, a Distribution, or a response of CloudFront's API.
 
 use serde_json::Value;
 
-use super::{Answer, Pipeline, documents, import};
+use super::documents;
+use super::existing::{ExistingDistribution, distributions_in};
+use super::pipeline::Pipeline;
+use super::settle::settle_as_live;
+use crate::api;
 use crate::cloudfront::{Config, Ref, Reference};
-use crate::document::{Code, Diagnostics, Object, Path};
-use crate::plan::DISTRIBUTION;
+use crate::document::{Code, Diagnostics};
+use crate::provider::rewrite::with_named_references;
 use crate::trace::Served;
-use crate::{api, provider};
 
-/// One of those that a document holds.
+/// A site or a distribution. A document may hold several.
 pub struct Explainable {
     pub title: String,
-    /// `None` if `found` has errors.
+    /// `None` if `diagnostics` has errors.
     pub served: Option<Served>,
-    pub found: Diagnostics,
+    pub diagnostics: Diagnostics,
 }
 
 pub fn explainable(pipeline: &Pipeline, document: &Value) -> Vec<Explainable> {
     if documents::is_composite(document) {
         return vec![of_site(pipeline, document)];
     }
-    let of_source = |source: import::Source| {
-        let title = if document.get("kind").is_some() {
-            documents::title(document)
-        } else {
-            source.id.clone().unwrap_or_default()
-        };
-        let (served, mut found) = (Some(Served::from(&source.config)), Diagnostics::default());
-        if source.is_from_status {
-            found.warn(
-                Code::Surprising,
-                "status",
-                "is what is explained, since it shows what is live",
-                "remove it to see the spec",
-            );
-        }
-        for line in source.lost {
-            let (field, _) = line.split_once(": ").unwrap_or_default();
-            found.warn(
-                Code::Unchecked,
-                Path::parse(field),
-                "is not taken into account",
-                "run check on the file",
-            );
-        }
-        Explainable { title, served, found }
-    };
-    import::sources(&provider::rewrite::with_named_references(document))
-        .into_iter()
-        .map(of_source)
+    let distributions = distributions_in(&with_named_references(document));
+    distributions
+        .iter()
+        .map(|distribution| of_distribution(document, distribution))
         .collect()
 }
 
-fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
-    let (composite, mut composed) = (pipeline.as_applied(document), BTreeMap::new());
-    let (Answer { mut found, .. }, described) = pipeline.bring_up(&composite, &mut composed);
-    let mut served = described.served.filter(|_| found.errors.is_empty());
-    match (&mut served, live_configuration(&composed)) {
-        (Some(served), Some(live)) => name_the_buckets(served, &live),
-        (None, _) if found.errors.is_empty() => {
-            let fix = "explain the output of `aws cloudfront get-distribution`";
-            found.error(
-                Code::Unchecked,
-                "spec.parameters",
-                "name a distribution and do not describe it",
-                fix,
-            );
-        }
-        _ => {}
-    }
-    // They are about deploying it, which check reports. What the XRD drops changes the story.
-    found.warnings = api::departures_from_xrd(document);
-    Explainable {
-        title: documents::title(document),
-        served,
-        found,
-    }
-}
-
-pub fn live_configuration(composed: &BTreeMap<String, Object>) -> Option<Config> {
-    let distribution = composed.get(DISTRIBUTION)?.root();
-    let provider = provider::of_distribution(distribution)?;
-    provider.read_accepted(&provider.open(distribution)).map(Config::sorted)
-}
-
-/// A generated name is settled by the rollout, not by the site.
-fn name_the_buckets(served: &mut Served, live: &Config) {
-    for origin in served
-        .config
-        .origins
-        .iter_mut()
-        .filter(|origin| origin.domain_name.known().is_none())
+fn of_distribution(document: &Value, distribution: &ExistingDistribution) -> Explainable {
+    let mut diagnostics = Diagnostics::default();
+    if let Some(manifest) = &distribution.manifest
+        && manifest.is_from_status
     {
-        let host = live.origin(&origin.id).map(|live| live.domain_name.clone());
-        origin.domain_name = Ref::Given(host.unwrap_or_else(|| "placeholder.s3.amazonaws.com".into()));
+        let fault = "is what is explained, since it shows what is live";
+        diagnostics.warn(Code::Surprising, "status", fault, "remove it to see the spec");
+    }
+    for setting in &distribution.unread {
+        let fault = "is not taken into account";
+        diagnostics.warn(Code::Unchecked, setting.path(), fault, "run check on the file");
+    }
+    let title = match document.get("kind") {
+        Some(_) => documents::title(document),
+        None => distribution.id.clone().unwrap_or_default(),
+    };
+    Explainable {
+        title,
+        served: Some(Served::from(&distribution.config)),
+        diagnostics,
+    }
+}
+
+fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
+    let settled = settle_as_live(pipeline, &pipeline.as_applied(document));
+    let live = settled.live_configuration();
+    let mut site = Explainable {
+        title: documents::title(document),
+        served: None,
+        diagnostics: settled.answer.diagnostics,
+    };
+    // The function's warnings are about deploying the site, which `check` reports. What the XRD drops changes the story.
+    site.diagnostics.warnings = api::departures_from_xrd(document);
+    if !site.diagnostics.errors.is_empty() {
+        return site;
+    }
+    let Some(mut served) = settled.stated.served else {
+        let fault = "name a distribution and do not describe it";
+        let fix = "explain the output of `aws cloudfront get-distribution`";
+        site.diagnostics.error(Code::Unchecked, "spec.parameters", fault, fix);
+        return site;
+    };
+    if let Some(live) = live {
+        name_the_buckets(&mut served, &live);
+    }
+    site.served = Some(served);
+    site
+}
+
+/// A bucket's generated name is settled by the rollout, not by the site.
+fn name_the_buckets(served: &mut Served, live: &Config) {
+    for origin in served.config.origins.iter_mut() {
+        if origin.domain_name.known().is_none() {
+            origin.domain_name = Ref::Given(match live.origin(&origin.id) {
+                Some(live) => live.domain_name.clone(),
+                None => "placeholder.s3.amazonaws.com".into(),
+            });
+        }
     }
 }

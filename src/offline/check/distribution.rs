@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Report, Usage, add_elsewhere};
+use super::report::{Report, add_elsewhere};
+use super::usage::Usage;
 use crate::cloudfront::quotas;
 use crate::cloudfront::values::is_system_tag;
-use crate::document::{Code, Diagnostic, Object, Path, Severity, diff};
-use crate::engine::stabilize::{Allowance, Form, stable_form};
+use crate::document::{Change, Code, Diagnostic, Object, Path, Severity, diff};
+use crate::engine::stabilize::{Budget, Stabilized, stabilize};
 use crate::plan::Opened;
 use crate::provider::dialect::{block, entry_name, is_secret};
 use crate::provider::rewrite::references_in;
@@ -15,154 +16,151 @@ use crate::provider::{self, Provider};
 /// A longer value is left to `--fix`.
 const MAX_SUGGESTED: usize = 100;
 
-pub struct Checked {
+#[derive(Default)]
+pub struct CheckedDistribution {
     /// What `mode: Stabilize` and `--fix` cure.
     pub curable: Vec<Diagnostic>,
+    /// What only the author can cure.
     pub lasting: Vec<Diagnostic>,
-    /// `None` if it has to stay as it is.
+    /// `None` if the Distribution has to stay as it is.
     pub stable: Option<Value>,
     usage: Usage,
 }
 
-impl Checked {
-    pub fn into_report(self) -> Report {
-        let Self {
-            curable,
-            lasting,
-            stable,
-            usage,
-        } = self;
-        Report {
-            findings: [curable, lasting].concat(),
-            usage,
-            stable,
-            ..Report::default()
-        }
-    }
-}
-
-pub fn check(document: &Value) -> Option<Checked> {
+/// `None` if the document is no Distribution.
+pub fn check(document: &Value) -> Option<CheckedDistribution> {
     let object = Object::from(document);
     let provider = provider::of_distribution(object.root())?;
-    let object = &provider.open(object.root());
-    let (curable, lasting) = provider::misspelt(provider, object)
-        .into_iter()
-        .partition(|finding| finding.code == Code::Quantity);
-    let mut checked = Checked {
-        curable,
-        lasting,
-        stable: None,
-        usage: Usage::of_distribution(provider, object),
+    let distribution = &provider.open(object.root());
+    let mut checked = CheckedDistribution {
+        usage: Usage::of_distribution(provider, distribution),
+        ..CheckedDistribution::default()
     };
-    match stable_form(provider, object, Opened::absent(), &mut Allowance::default()) {
-        Some(Form {
-            troubles,
-            is_too_large: true,
-            ..
-        }) => {
-            checked.lasting.extend(troubles);
+    for finding in provider::misspelt(provider, distribution) {
+        if finding.code == Code::Quantity {
+            checked.curable.push(finding);
+        } else {
+            checked.lasting.push(finding);
+        }
+    }
+    match stabilize(provider, distribution, Opened::absent(), &mut Budget::default()) {
+        Some(Stabilized::TooLarge(errors)) => {
+            checked.lasting.extend(errors);
             return Some(checked);
         }
-        Some(Form {
-            object: stable,
-            troubles,
-            ..
-        }) => {
-            add_differences(provider, document, &stable, &mut checked);
-            checked
-                .lasting
-                .extend(troubles.into_iter().chain(risks(provider, object)));
-            checked.stable = Some(stable);
+        Some(Stabilized::Form(form)) => {
+            checked.add_differences(provider, document, &form.object);
+            checked.lasting.extend(form.diagnostics);
+            checked.lasting.extend(risks(provider, distribution));
+            checked.stable = Some(form.object);
         }
-        None => checked.lasting.extend(provider::mistyped(provider, object)),
+        None => checked.lasting.extend(provider::mistyped(provider, distribution)),
     }
-    add_refusals(provider, object, &mut checked);
+    checked.add_refusals(provider, distribution);
     Some(checked)
 }
 
-/// A refusal is curable if the stable form does not get it.
-fn add_refusals(provider: &Provider, distribution: &Opened, checked: &mut Checked) {
-    let mut refusals = provider::refusals(provider, distribution);
-    refusals.retain(|refusal| !checked.lasting.iter().any(|known| known.path == refusal.path));
-    let stable = checked
-        .stable
-        .as_ref()
-        .filter(|_| !refusals.is_empty())
-        .map(Object::from);
-    let remaining = stable.map(|stable| provider::refusals(provider, &provider.open(stable.root())));
-    let remains = |refusal: &Diagnostic| {
-        remaining
-            .as_ref()
-            .is_none_or(|remaining| remaining.iter().any(|other| other.fault == refusal.fault))
-    };
-    let (lasting, curable) = refusals.into_iter().partition(remains);
-    add_elsewhere(&mut checked.curable, curable);
-    checked.lasting.extend(lasting);
+impl CheckedDistribution {
+    pub fn into_report(self) -> Report {
+        Report {
+            findings: [self.curable, self.lasting].concat(),
+            usage: self.usage,
+            stable: self.stable,
+            ..Report::default()
+        }
+    }
+
+    /// Where the document differs from its stable form in a way that the provider minds.
+    fn add_differences(&mut self, provider: &Provider, document: &Value, stable: &Value) {
+        let root = Path::of_fields(provider.config_path());
+        let mut written = configuration_of(provider, document);
+        // On an object that comes from a cluster, the provider has put the system's tags there itself.
+        if document["metadata"].get("uid").is_some()
+            && let Some(Value::Object(tags)) = written.get_mut("tags")
+        {
+            tags.retain(|key, _| !is_system_tag(key));
+        }
+        for change in diff(&written, &configuration_of(provider, stable), entry_name) {
+            if let Some(finding) = finding_for(provider, &root, &change)
+                && !self.has_finding_in_any_case(&finding.path)
+            {
+                self.curable.push(finding);
+            }
+        }
+        for reference in references_in(&written, &root) {
+            // A lasting finding there says that the CRD has no such reference.
+            if !self.has_lasting_finding(&reference.path) {
+                self.curable.push(reference);
+            }
+        }
+    }
+
+    /// What the API server refuses. A refusal is curable if the stable form does not get it.
+    fn add_refusals(&mut self, provider: &Provider, distribution: &Opened) {
+        let mut refusals = provider::refusals(provider, distribution);
+        refusals.retain(|refusal| !self.has_lasting_finding(&refusal.path));
+        if !refusals.is_empty()
+            && let Some(stable) = &self.stable
+        {
+            let stable = Object::from(stable);
+            let remaining = provider::refusals(provider, &provider.open(stable.root()));
+            let is_cured = |refusal: &mut Diagnostic| remaining.iter().all(|other| other.fault != refusal.fault);
+            add_elsewhere(&mut self.curable, refusals.extract_if(.., is_cured).collect());
+        }
+        self.lasting.extend(refusals);
+    }
+
+    fn has_lasting_finding(&self, path: &Path) -> bool {
+        self.lasting.iter().any(|finding| finding.path == *path)
+    }
+
+    /// A field in the wrong letter case is reported as misspelt, and should not be reported as missing too.
+    fn has_finding_in_any_case(&self, path: &Path) -> bool {
+        let path = path.to_string();
+        let mut findings = self.curable.iter().chain(&self.lasting);
+        findings.any(|finding| finding.path.to_string().eq_ignore_ascii_case(&path))
+    }
 }
 
-fn add_differences(provider: &Provider, document: &Value, stable: &Value, checked: &mut Checked) {
-    let Checked { curable, lasting, .. } = checked;
-    let (dialect, root) = (provider.dialect(), Path::of_fields(provider.config_path()));
-    let [mut written, wanted] = [document, stable].map(|object| {
-        dialect.without_wrappers(
-            provider
-                .config_path()
-                .iter()
-                .fold(object, |inner, name| &inner[name])
-                .clone(),
-        )
-    });
-    // On an object that comes from a cluster, the provider has put these there itself.
-    if document["metadata"].get("uid").is_some()
-        && let Some(Value::Object(tags)) = written.get_mut("tags")
+fn configuration_of(provider: &Provider, distribution: &Value) -> Value {
+    let mut config = distribution;
+    for name in provider.config_path() {
+        config = &config[name];
+    }
+    provider.dialect().without_wrappers(config.clone())
+}
+
+/// `None` for a difference that does no harm.
+fn finding_for(provider: &Provider, root: &Path, change: &Change) -> Option<Diagnostic> {
+    let (severity, quirk) = provider::missing_requirement(change).or_else(|| provider.lint(change))?;
+    let mut finding = quirk.at(root.join(change.position.clone())).with_severity(severity);
+    if let Some(stable) = change.masked(is_secret).new
+        && stable.to_string().len() <= MAX_SUGGESTED
+        && !change.reordered
     {
-        tags.retain(|key, _| !is_system_tag(key));
+        finding.fix = format!("write {stable}");
     }
-    for change in diff(&written, &wanted, entry_name) {
-        let Some((severity, quirk)) = provider::missing_requirement(&change).or_else(|| provider.lint(&change)) else {
-            continue;
-        };
-        let mut finding = quirk.at(root.join(change.position.clone())).with_severity(severity);
-        let path = finding.path.to_string();
-        if curable
-            .iter()
-            .chain(&*lasting)
-            .any(|known| known.path.to_string().eq_ignore_ascii_case(&path))
-        {
-            continue;
-        }
-        if let Some(stable) = change.masked(is_secret).new
-            && stable.to_string().len() <= MAX_SUGGESTED
-            && !change.reordered
-        {
-            finding.fix = format!("write {stable}");
-        }
-        curable.push(finding);
-    }
-    let is_pruned = |reference: &Diagnostic| lasting.iter().any(|known| known.path == reference.path);
-    curable.extend(
-        references_in(&written, &root)
-            .into_iter()
-            .filter(|reference| !is_pruned(reference)),
-    );
+    Some(finding)
 }
 
+/// What is accepted here, and may still fail in AWS or surprise its author.
 fn risks(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
-    let Some(config) = provider.dialect().read(provider.sent(distribution)) else {
+    let sent = provider.sent(distribution);
+    let Some(config) = provider.dialect().read(sent) else {
         return Vec::new();
     };
     let mut risks = provider.doubts(&config);
     risks.extend(quotas::check(&config.to_refs()));
-    let in_iam = block(provider.sent(distribution).field("viewerCertificate"))
+    let iam_certificate = block(sent.field("viewerCertificate"))
         .field("iamCertificateID")
         .filled();
-    if !config.aliases.is_empty() && config.certificate.is_none() && in_iam.is_none() {
+    if !config.aliases.is_empty() && config.certificate.is_none() && iam_certificate.is_none() {
         let fault = "CloudFront takes new aliases only with a certificate that covers them";
         risks.push(Diagnostic::warning(Code::Missing, "aliases", fault, "give one"));
     }
-    let place = |risk: Diagnostic| risk.moved(|path| provider::field_path(provider, path));
+    for risk in &mut risks {
+        risk.path = provider::field_path(provider, &risk.path);
+        risk.severity = Severity::Warning;
+    }
     risks
-        .into_iter()
-        .map(|risk| place(risk).with_severity(Severity::Warning))
-        .collect()
 }

@@ -1,39 +1,41 @@
 //! Checks a Website: against its XRD, and in each call until it has settled.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
-use super::{Report, Usage};
+use super::report::Report;
+use super::usage::Usage;
 use crate::api;
-use crate::document::{Code, Diagnostic, Diagnostics};
-use crate::engine::{Answer, Pipeline};
+use crate::document::{Code, Diagnostic};
+use crate::offline::pipeline::{ObjectsByKey, Pipeline};
+use crate::offline::settle::settle;
+use crate::offline::unapplied::{Unapplied, unapplied_parts};
 
 pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
-    let mut composed = BTreeMap::new();
-    let settled = pipeline.settle(&pipeline.as_applied(document), &mut composed);
-    let (held, usage): (Vec<_>, _) = (troubles(&settled).collect(), Usage::of_site(document, &composed));
-    let Diagnostics {
-        errors,
-        mut warnings,
-        uncounted,
-    } = settled.found;
+    let settled = settle(pipeline, &pipeline.as_applied(document), ObjectsByKey::new());
+    let unapplied = unapplied_parts(&settled.answer).into_iter().map(as_warning).collect();
+    let mut diagnostics = settled.answer.diagnostics;
     if pipeline.may_be_a_claim(document) {
-        warnings.retain(|warning| !is_about_the_providers_scope(warning));
+        diagnostics
+            .warnings
+            .retain(|warning| !is_about_the_providers_scope(warning));
     }
     // The function reads more spellings than the API server lets through to it.
     let mut departures = api::departures_from_xrd(document);
-    departures.retain(|departure| {
-        !errors
-            .iter()
-            .any(|error| departure.path.is_within(&error.path) && error.code <= Code::NotAllowed)
-    });
+    departures.retain(|departure| !diagnostics.errors.iter().any(|error| says_the_same(error, departure)));
     Report {
-        findings: [errors, departures, warnings, held].concat(),
-        uncounted,
-        usage,
+        findings: [diagnostics.errors, departures, diagnostics.warnings, unapplied].concat(),
+        uncounted: diagnostics.uncounted,
+        usage: Usage::of_site(document, &settled.observed),
         ..Report::default()
     }
+}
+
+fn says_the_same(error: &Diagnostic, departure: &Diagnostic) -> bool {
+    let is_about_the_schema = matches!(
+        error.code,
+        Code::UnknownField | Code::Quantity | Code::WrongType | Code::NotAllowed
+    );
+    is_about_the_schema && departure.path.is_within(&error.path)
 }
 
 /// A claim has a namespace, and the composite that is made for it has none.
@@ -41,17 +43,12 @@ fn is_about_the_providers_scope(warning: &Diagnostic) -> bool {
     warning.code == Code::Unsupported && warning.path.ends_with(&"provider".into())
 }
 
-/// What its conditions would go on saying.
-fn troubles(settled: &Answer) -> impl Iterator<Item = Diagnostic> {
-    settled.troubles().map(|(condition, line)| {
-        let (fault, fix) = line
-            .rsplit_once("; ")
-            .unwrap_or((line, "correct that before it is applied"));
-        Diagnostic::warning(
-            Code::Held,
-            "spec.parameters",
-            format!("once it settles, {condition} says: {fault}"),
-            fix,
-        )
-    })
+fn as_warning(part: Unapplied) -> Diagnostic {
+    let fault = format!("once it settles, {} says: {}", part.condition, part.obstacle.fault);
+    let fix = part
+        .obstacle
+        .fix
+        .as_deref()
+        .unwrap_or("correct that before it is applied");
+    Diagnostic::warning(Code::Held, "spec.parameters", fault, fix)
 }

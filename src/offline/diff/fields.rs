@@ -7,75 +7,87 @@ use crate::cloudfront::{Config, reaches_the_edge};
 use crate::document::{self, IsSecret, Masked, Object, object};
 use crate::provider::{self, dialect};
 
-/// A distribution's configuration is compared by what it means, and everything else as it is written.
-/// One that was only observed is compared with what is `live`.
-pub fn changes(old: &Value, new: &Value, accepted: Option<&Config>, redeploys: &mut bool) -> Vec<Masked> {
-    let [(old_config, old_rest), (new_config, new_rest)] = [old, new].map(split);
-    let changes = match (old_config.as_ref().or(accepted), &new_config) {
-        (Some(old), Some(new)) => old
-            .changes_to(new)
-            .into_iter()
-            .chain(old.respelt_patterns(new))
-            .collect(),
-        _ => Vec::new(),
-    };
-    let rest = document::diff(&old_rest, &new_rest, dialect::entry_name);
-    *redeploys |=
-        changes.iter().any(reaches_the_edge) || rest.iter().any(|change| change.fields().next() == Some("other"));
-    let changes = changes.iter().map(|change| change.masked(api::is_secret));
-    let is_secret: IsSecret = match new["kind"].as_str() {
-        Some("Function") if provider::holds_a_password(new) => dialect::is_code,
-        Some("Distribution") => is_secret,
+/// Holds the settings that a `Config` lacks, and that only a Distribution written by hand can have.
+const UNMODELLED: &str = "other";
+
+#[derive(Default)]
+pub struct FieldChanges {
+    pub changes: Vec<Masked>,
+    pub redeploys: bool,
+}
+
+/// A Distribution that was only observed is compared with `live`.
+pub fn compare(old: &Value, new: &Value, live: Option<&Config>) -> FieldChanges {
+    let before = Comparable::of(old);
+    let after = Comparable::of(new);
+    let mut result = FieldChanges::default();
+    if let Some(old_config) = before.config.as_ref().or(live)
+        && let Some(new_config) = &after.config
+    {
+        let changes = old_config.changes_to(new_config);
+        for change in changes.into_iter().chain(old_config.respelt_patterns(new_config)) {
+            result.redeploys |= reaches_the_edge(&change);
+            result.changes.push(change.masked(api::is_secret));
+        }
+    }
+    let is_secret = secrets_of(new);
+    for change in document::diff(&before.rest, &after.rest, dialect::entry_name) {
+        result.redeploys |= change.fields().next() == Some(UNMODELLED);
+        result.changes.push(change.masked(is_secret));
+    }
+    result
+}
+
+struct Comparable {
+    /// A Distribution's configuration is compared by what it means.
+    config: Option<Config>,
+    /// Everything else is compared as it is written.
+    rest: Value,
+}
+
+impl Comparable {
+    fn of(resource: &Value) -> Self {
+        let annotations = fields_where(&resource["metadata"]["annotations"], provider::steers_management);
+        let mut rest = object([("annotations", annotations), ("data", resource["data"].clone())]);
+        if resource["kind"] == "Distribution"
+            && let encoded = Object::from(resource)
+            && let Some(provider) = provider::of_distribution(encoded.root())
+        {
+            let is_outside_config = |name: &str| !provider.config_path().contains(&name) && name != "tags";
+            rest["spec"] = fields_where(&resource["spec"], is_outside_config);
+
+            let written = encoded.root().at(provider.config_path());
+            let mut unmodelled = provider.dialect().unmodelled(written);
+            unmodelled.extend(dialect::unusual_certificate(written));
+            rest[UNMODELLED] = Value::from_iter(unmodelled);
+
+            let config = provider
+                .read(written, &provider.open(encoded.root()))
+                .map(Config::sorted);
+            return Self { config, rest };
+        }
+        rest["spec"] = resource["spec"].clone();
+        Self { config: None, rest }
+    }
+}
+
+fn fields_where(object: &Value, is_kept: impl Fn(&str) -> bool) -> Value {
+    let fields = object.as_object().into_iter().flatten();
+    let kept = fields.filter(|(name, _)| is_kept(name));
+    kept.map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+fn secrets_of(resource: &Value) -> IsSecret {
+    match resource["kind"].as_str() {
+        Some("Function") if provider::holds_a_password(resource) => dialect::is_code,
+        Some("Distribution") => may_be_secret,
         _ => dialect::is_secret,
-    };
-    changes
-        .chain(rest.iter().map(|change| change.masked(is_secret)))
-        .collect()
+    }
 }
 
 /// What is not understood of a Distribution may be an origin's header, under a wrong name or in a wrong place.
-fn is_secret(fields: &[&str]) -> bool {
-    let may_be_a_header = |path: &&str| {
-        ["origin", "header", "value"]
-            .iter()
-            .any(|word| path.to_ascii_lowercase().contains(word))
-    };
-    dialect::is_secret(fields) || fields.last().is_some_and(may_be_a_header)
-}
-
-fn split(resource: &Value) -> (Option<Config>, Value) {
-    let annotations = resource["metadata"]["annotations"].as_object().into_iter().flatten();
-    let management = annotations
-        .filter(|(name, _)| provider::steers_management(name))
-        .map(|(name, value)| (name.clone(), value.clone()));
-    let mut rest = object([
-        ("annotations", management.collect()),
-        ("data", resource["data"].clone()),
-    ]);
-    let encoded = (resource["kind"] == "Distribution").then(|| Object::from(resource));
-    let Some((provider, distribution)) = encoded
-        .as_ref()
-        .and_then(|encoded| Some((provider::of_distribution(encoded.root())?, encoded.root())))
-    else {
-        rest["spec"] = resource["spec"].clone();
-        return (None, rest);
-    };
-    let node = distribution.at(provider.config_path());
-    let settings = resource["spec"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, _)| !provider.config_path().contains(&name.as_str()) && *name != "tags");
-    rest["spec"] = settings.map(|(name, value)| (name.clone(), value.clone())).collect();
-    // Settings that only a Distribution written by hand can have.
-    rest["other"] = provider
-        .dialect()
-        .unmodelled(node)
-        .into_iter()
-        .chain(dialect::unusual_certificate(node))
-        .collect();
-    (
-        provider.read(node, &provider.open(distribution)).map(Config::sorted),
-        rest,
-    )
+fn may_be_secret(fields: &[&str]) -> bool {
+    let name = fields.last().unwrap_or(&"").to_ascii_lowercase();
+    let may_be_a_header = ["origin", "header", "value"].iter().any(|word| name.contains(word));
+    may_be_a_header || dialect::is_secret(fields)
 }

@@ -10,15 +10,28 @@ use crate::document::Masked;
 use crate::plan::kinds::function;
 use crate::provider;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
     Deleted,
-    /// It leaves the cluster and stays in AWS.
+    /// The resource leaves the cluster and stays in AWS.
     Released,
-    /// It is deleted once a new one of its kind has taken its place.
+    /// The resource is deleted once a new one of its kind has taken its place.
     Replaced,
     Created,
     Changed,
+}
+
+impl Fate {
+    /// A comparison lists the gravest first.
+    fn place_in_list(self) -> u8 {
+        match self {
+            Self::Deleted => 0,
+            Self::Released => 1,
+            Self::Replaced => 2,
+            Self::Created => 3,
+            Self::Changed => 4,
+        }
+    }
 }
 
 pub struct ResourceDiff {
@@ -26,75 +39,99 @@ pub struct ResourceDiff {
     pub kind: String,
     pub fate: Fate,
     pub changes: Vec<Masked>,
-    /// It is a function, and gets other code.
+    /// The resource is a function, and gets other code.
     pub code_changes: bool,
-    pub is_replaced_on_edit: bool,
+    is_replaced_on_edit: bool,
+}
+
+impl ResourceDiff {
+    fn new(key: &str, object: &Value, fate: Fate) -> Self {
+        let kind = object["kind"].as_str().unwrap_or_default();
+        let descriptor = provider::kind_of(object["apiVersion"].as_str().unwrap_or_default(), kind);
+        Self {
+            key: key.to_owned(),
+            kind: kind.to_owned(),
+            fate,
+            changes: Vec::new(),
+            code_changes: false,
+            is_replaced_on_edit: descriptor.is_some_and(|descriptor| descriptor.is_replaced_on_edit),
+        }
+    }
+
+    fn can_replace(&self, old: &Self) -> bool {
+        // A function that is all generated does not stand in for the site's own code.
+        let loses_own_code = function::is_generated_key(&self.key) && !function::is_generated_key(&old.key);
+        self.is_replaced_on_edit && self.kind == old.kind && !loses_own_code
+    }
 }
 
 /// By key.
 pub type Resources = BTreeMap<String, Value>;
 
-/// The differences, and whether they redeploy the distribution. One that was only observed is compared with `live`.
-pub fn compare(mut before: Resources, mut after: Resources, live: Option<&Config>) -> (Vec<ResourceDiff>, bool) {
-    let [old_code, new_code] = [&mut before, &mut after].map(take_code);
-    let (mut diffs, mut redeploys) = (Vec::new(), false);
-    for key in before
-        .keys()
-        .chain(after.keys().filter(|key| !before.contains_key(*key)))
-    {
-        let (fate, object, changes) = match (before.get(key), after.get(key)) {
-            (Some(old), Some(new)) => (Fate::Changed, new, fields::changes(old, new, live, &mut redeploys)),
-            (Some(old), None) if provider::outlives_its_object(old) => (Fate::Released, old, Vec::new()),
-            (Some(old), None) => (Fate::Deleted, old, Vec::new()),
-            (None, Some(new)) => (Fate::Created, new, Vec::new()),
-            (None, None) => continue,
+pub struct ResourceChanges {
+    pub resources: Vec<ResourceDiff>,
+    pub redeploys: bool,
+}
+
+/// A Distribution that was only observed is compared with `live`.
+pub fn compare(mut before: Resources, mut after: Resources, live: Option<&Config>) -> ResourceChanges {
+    let old_code = take_code(&mut before);
+    let new_code = take_code(&mut after);
+    let mut created = Vec::new();
+    for (key, new) in &after {
+        if !before.contains_key(key) {
+            created.push(ResourceDiff::new(key, new, Fate::Created));
+        }
+    }
+
+    let mut spare: Vec<_> = created.iter().collect();
+    let mut resources = Vec::new();
+    let mut redeploys = false;
+    for (key, old) in &before {
+        let Some(new) = after.get(key) else {
+            resources.push(dropped(key, old, &mut spare));
+            continue;
         };
-        if fate != Fate::Changed || !changes.is_empty() {
-            let kind = object["kind"].as_str().unwrap_or_default().to_owned();
-            let code_changes = fate == Fate::Changed && old_code.get(key) != new_code.get(key);
-            let descriptor = provider::kind_of(object["apiVersion"].as_str().unwrap_or_default(), &kind);
-            diffs.push(ResourceDiff {
-                is_replaced_on_edit: descriptor.is_some_and(|kind| kind.is_replaced_on_edit),
-                key: key.clone(),
-                kind,
-                fate,
-                changes,
-                code_changes,
+        let fields = fields::compare(old, new, live);
+        redeploys |= fields.redeploys;
+        if !fields.changes.is_empty() {
+            resources.push(ResourceDiff {
+                changes: fields.changes,
+                code_changes: old_code.get(key) != new_code.get(key),
+                ..ResourceDiff::new(key, new, Fate::Changed)
             });
         }
     }
-    find_replacements(&mut diffs);
-    diffs.sort_by_key(|resource| resource.fate);
-    (diffs, redeploys)
+    resources.extend(created);
+    resources.sort_by_key(|resource| resource.fate.place_in_list());
+    ResourceChanges { resources, redeploys }
 }
 
-/// Each function's code by its key. upjet has it in a Secret, which is no resource of its own to a reader.
+/// `spare` has the new resources that replace nothing yet.
+fn dropped(key: &str, object: &Value, spare: &mut Vec<&ResourceDiff>) -> ResourceDiff {
+    let mut old = ResourceDiff::new(key, object, Fate::Deleted);
+    if provider::outlives_its_object(object) {
+        old.fate = Fate::Released;
+    } else if let Some(successor) = spare.iter().position(|new| new.can_replace(&old)) {
+        spare.remove(successor);
+        old.fate = Fate::Replaced;
+    }
+    old
+}
+
+/// Each function's code by its key. upjet has the code in a Secret, which is no resource of its own to a reader,
+/// and is taken out of `resources`.
 fn take_code(resources: &mut Resources) -> BTreeMap<String, Value> {
-    let secrets: Vec<_> = resources
-        .extract_if(.., |_, object| object["kind"] == "Secret")
-        .collect();
-    let in_secrets = secrets
-        .iter()
-        .filter_map(|(_, secret)| Some((provider::whole_of(secret)?.to_owned(), secret["data"].clone())));
-    let inline = resources
-        .iter()
-        .filter_map(|(key, object)| Some((key.clone(), object["spec"].get("functionCode")?.clone())));
-    in_secrets.chain(inline).collect()
-}
-
-fn find_replacements(diffs: &mut [ResourceDiff]) {
-    let is_new = |one: &&ResourceDiff| one.fate == Fate::Created && one.is_replaced_on_edit;
-    let mut created: Vec<_> = diffs
-        .iter()
-        .filter(is_new)
-        .map(|new| (new.kind.clone(), new.key.clone()))
-        .collect();
-    for old in diffs.iter_mut().filter(|one| one.fate == Fate::Deleted) {
-        // A function that is all generated does not stand in for the site's own code.
-        let fits = |key: &str| !function::is_generated_key(key) || function::is_generated_key(&old.key);
-        if let Some(new) = created.iter().position(|(kind, key)| *kind == old.kind && fits(key)) {
-            created.remove(new);
-            old.fate = Fate::Replaced;
+    let mut code = BTreeMap::new();
+    for (_, secret) in resources.extract_if(.., |_, object| object["kind"] == "Secret") {
+        if let Some(function) = provider::whole_of(&secret) {
+            code.insert(function.to_owned(), secret["data"].clone());
         }
     }
+    for (key, object) in resources {
+        if let Some(inline) = object["spec"].get("functionCode") {
+            code.insert(key.clone(), inline.clone());
+        }
+    }
+    code
 }

@@ -1,0 +1,80 @@
+//! What one document takes that there is only so much of: host names, and its share of an account's quotas.
+
+use serde_json::Value;
+
+use crate::cloudfront::Text;
+use crate::document::{Node, Object, Path};
+use crate::offline::documents;
+use crate::offline::pipeline::ObjectsByKey;
+use crate::plan::{DISTRIBUTION, Opened, kinds};
+use crate::provider::dialect::entries;
+use crate::provider::{self, Provider};
+
+#[derive(Default)]
+pub struct Usage {
+    pub(super) aliases: Vec<Alias>,
+    /// The name of the provider configuration, which stands for an account.
+    pub(super) account: Text,
+    /// For each object, the position of its kind in `kinds::ALL`.
+    pub(super) kinds: Vec<usize>,
+}
+
+pub struct Alias {
+    pub name: Text,
+    /// The field that states it.
+    pub path: Path,
+}
+
+impl Usage {
+    /// A Distribution that is only observed takes nothing.
+    pub fn of_distribution(provider: &Provider, distribution: &Opened) -> Self {
+        if !provider.observe_distribution(distribution).is_controlled {
+            return Self::default();
+        }
+        let path = provider::field_path(provider, &"aliases".into());
+        let alias = |name: Node| Alias {
+            name: name.text().to_ascii_lowercase().into(),
+            path: path.clone(),
+        };
+        let account = distribution.spec.at(&["providerConfigRef", "name"]).filled();
+        Self {
+            aliases: entries(provider.sent(distribution).field("aliases"))
+                .map(alias)
+                .collect(),
+            account: account.unwrap_or("default").into(),
+            kinds: Vec::from_iter(position_of_kind(distribution.root)),
+        }
+    }
+
+    pub fn of_site(site: &Value, composed: &ObjectsByKey) -> Self {
+        let distribution = composed.get(DISTRIBUTION).map_or_else(Node::absent, Object::root);
+        let Some(provider) = provider::of_distribution(distribution) else {
+            return Self::default();
+        };
+        let mut usage = Self::of_distribution(provider, &provider.open(distribution));
+        for alias in &mut usage.aliases {
+            alias.path = Path::from("spec.parameters").field(parameter_stating(site, &alias.name));
+        }
+        for (key, object) in composed {
+            if !key.starts_with(DISTRIBUTION) {
+                usage.kinds.extend(position_of_kind(object.root()));
+            }
+        }
+        usage
+    }
+}
+
+fn position_of_kind(object: Node) -> Option<usize> {
+    let kind = provider::kind_of(object.get("apiVersion").text(), object.get("kind").text())?;
+    kinds::ALL.iter().position(|listed| *listed == kind)
+}
+
+fn parameter_stating(site: &Value, name: &str) -> &'static str {
+    for parameter in ["aliases", "redirectFrom"] {
+        let names = documents::entries(&site["spec"]["parameters"][parameter]);
+        if names.iter().any(|listed| listed == name) {
+            return parameter;
+        }
+    }
+    "domain"
+}

@@ -1,0 +1,33 @@
+//! What an imported Website does not say of its distribution, or says differently.
+
+use std::fmt;
+
+use crate::document::{Diagnostic, Masked, Path};
+use crate::offline::existing::UnreadSetting;
+
+pub enum Lost {
+    Unread(UnreadSetting),
+    /// The parameter at `removed` was left out, since `check` would fail it.
+    LeftOut {
+        failure: Diagnostic,
+        removed: Path,
+    },
+    /// No description passes `check`, so the Website has none.
+    Description,
+    /// What is wrong with the description.
+    Refused(Diagnostic),
+    /// The Website would make this change to the distribution.
+    Changed(Masked),
+}
+
+impl fmt::Display for Lost {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unread(setting) => write!(formatter, "{setting}"),
+            Self::LeftOut { failure, removed } => write!(formatter, "{failure}; the Website leaves out {removed}"),
+            Self::Description => write!(formatter, "the Website states nothing but the distribution's id"),
+            Self::Refused(error) => write!(formatter, "{error}"),
+            Self::Changed(change) => write!(formatter, "{change}, were this Website in control"),
+        }
+    }
+}

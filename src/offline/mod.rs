@@ -1,0 +1,22 @@
+//! What only the commands run. It works on documents, with no cluster and no I/O.
+//!
+//! `pipeline.rs` stands in for Crossplane, and `settle.rs` for a provider. The commands' work is built on those two.
+
+mod check;
+mod diff;
+mod documents;
+mod existing;
+mod import;
+mod pipeline;
+mod served;
+mod settle;
+mod unapplied;
+
+pub use check::{FleetMember, Report, check, check_fleet};
+pub use diff::{Fate, ResourceDiff, Side, SiteDiff, diff, is_comparable};
+pub use documents::{Identity, entries, is_composite, is_input, title};
+pub use existing::{ExistingDistribution, distributions_in};
+pub use import::import;
+pub use pipeline::{ObjectsByKey, Pipeline};
+pub use served::explainable;
+pub use settle::settle;
