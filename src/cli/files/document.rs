@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::outline::{Outline, Position, Slip};
-use super::yaml::Parsed;
-use crate::document::{At, Code, Diagnostics, Path, Segment};
-use crate::{api, engine};
+use super::yaml::{Mistake, Outline, Parsed, Position};
+use crate::document::{At, Code, Diagnostic, Diagnostics, Path, Segment};
+use crate::{api, offline};
+
+/// Findings name an Input's fields as a step has them, beneath this field.
+const INPUT: &str = "input";
 
 pub struct Document {
     pub file: Arc<str>,
@@ -16,32 +18,17 @@ pub struct Document {
 }
 
 impl Document {
-    /// Adds what was parsed, or the items of a list.
-    pub(super) fn collect(file: &Arc<str>, Parsed { mut value, outline }: Parsed, into: &mut Vec<Self>) {
-        let is_list = value["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && value["items"].is_array();
-        if is_list {
-            let items = outline
-                .children
-                .into_iter()
-                .rfind(|child| child.key.as_deref() == Some("items"));
-            let outline = items.unwrap_or(Outline::at(outline.position));
-            return Self::collect(
-                file,
-                Parsed {
-                    value: value["items"].take(),
-                    outline,
-                },
-                into,
-            );
-        }
+    /// Adds what was parsed to `documents`. Of an array or a Kubernetes List, it adds the items.
+    pub(super) fn collect(file: &Arc<str>, parsed: Parsed, documents: &mut Vec<Self>) {
+        let Parsed { value, outline } = unwrap_list(parsed);
         match value {
+            Value::Null => {}
             Value::Array(items) => {
                 for (value, outline) in items.into_iter().zip(outline.children) {
-                    Self::collect(file, Parsed { value, outline }, into);
+                    Self::collect(file, Parsed { value, outline }, documents);
                 }
             }
-            Value::Null => {}
-            value => into.push(Self {
+            value => documents.push(Self {
                 file: Arc::clone(file),
                 value,
                 outline,
@@ -53,45 +40,69 @@ impl Document {
         self.outline.position
     }
 
+    /// Where a finding's path leads.
     pub fn locate(&self, path: &Path) -> Position {
         match path.segments() {
-            // Findings name an Input's fields as a step has them.
-            [Segment::Field(first), rest @ ..] if first == "input" && engine::is_input(&self.value) => {
+            [Segment::Field(first), rest @ ..] if first == INPUT && offline::is_input(&self.value) => {
                 self.outline.locate(rest)
             }
             segments => self.outline.locate(segments),
         }
     }
 
-    /// What only the text shows, since its value has lost it.
-    pub fn slips(&self) -> Diagnostics {
-        let mut found = Diagnostics::default();
-        let root = if engine::is_input(&self.value) {
-            Path::from("input")
+    /// The mistakes that only the text shows, since the value has lost them.
+    pub fn yaml_mistakes(&self) -> Diagnostics {
+        let root = if offline::is_input(&self.value) {
+            Path::from(INPUT)
         } else {
             Path::default()
         };
-        self.outline
-            .for_each_slip(&At::Root(&root), &mut |path, slip| match slip {
-                Slip::RepeatedKey => {
-                    let fault = "is given more than once, and only the last value counts";
-                    found.warn(Code::RepeatedKey, path.fit_to_print(), fault, "keep one");
-                }
-                Slip::ReplacedByMerge => {
-                    let fault = "is replaced by the << after it, since kubectl keeps the last value";
-                    found.warn(
-                        Code::RepeatedKey,
-                        path.fit_to_print(),
-                        fault,
-                        "move the << to the top of its map",
-                    );
-                }
-                Slip::AlteredNumber if api::takes_text(&path) => {
-                    let fault = "YAML reads this as a number, with other digits than the ones written";
-                    found.error(Code::WrongType, path.fit_to_print(), fault, "put it in quotes");
-                }
-                Slip::AlteredNumber => {}
-            });
-        found
+        let mut diagnostics = Diagnostics::default();
+        self.outline.visit_mistakes(&At::Root(&root), &mut |path, mistake| {
+            if let Some(diagnostic) = diagnose(path, mistake) {
+                diagnostics.add(diagnostic);
+            }
+        });
+        diagnostics
+    }
+}
+
+/// The `items` of a Kubernetes List. Anything else is returned as it is.
+fn unwrap_list(mut parsed: Parsed) -> Parsed {
+    let is_list = parsed.value["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
+    if !is_list || !parsed.value["items"].is_array() {
+        return parsed;
+    }
+    let mut fields = parsed.outline.children.into_iter();
+    let items = fields.rfind(|field| field.key.as_deref() == Some("items"));
+    Parsed {
+        value: parsed.value["items"].take(),
+        outline: items.unwrap_or(Outline::at(parsed.outline.position)),
+    }
+}
+
+/// `None` for a mistake that does no harm in its place.
+fn diagnose(path: Path, mistake: Mistake) -> Option<Diagnostic> {
+    match mistake {
+        Mistake::RepeatedKey => {
+            let fault = "is given more than once, and only the last value counts";
+            Some(Diagnostic::warning(
+                Code::RepeatedKey,
+                path.fit_to_print(),
+                fault,
+                "keep one",
+            ))
+        }
+        Mistake::ReplacedByMerge => {
+            let fault = "is replaced by the << after it, since kubectl keeps the last value";
+            let fix = "move the << to the top of its map";
+            Some(Diagnostic::warning(Code::RepeatedKey, path.fit_to_print(), fault, fix))
+        }
+        Mistake::AlteredNumber if api::takes_text(&path) => {
+            let fault = "YAML reads this as a number, with other digits than the ones written";
+            let fix = "put it in quotes";
+            Some(Diagnostic::refusal(Code::WrongType, path.fit_to_print(), fault, fix))
+        }
+        Mistake::AlteredNumber => None,
     }
 }

@@ -1,15 +1,17 @@
 //! What a command was given and did not read. It always says so, since silence would look like approval.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fmt::Display;
 
 use serde::Serialize;
 
-use super::files::{Document, Position};
-use super::output;
-use crate::engine;
+use super::document::Document;
+use super::yaml::Position;
+use crate::cli::output;
+use crate::document::Path;
+use crate::offline;
 
-/// For each reason. JSON has them all.
+/// How many are named for each reason. JSON has them all.
 const MAX_NAMED: usize = 5;
 
 #[derive(Serialize)]
@@ -21,46 +23,44 @@ pub struct PassedOver {
 }
 
 impl PassedOver {
-    pub fn file(path: &Path, reason: &str) -> Self {
+    fn new(file: impl Display, object: Option<String>, reason: &str) -> Self {
         Self {
-            file: path.display().to_string(),
-            object: None,
+            file: file.to_string(),
+            object,
             reason: reason.to_owned(),
         }
     }
 
-    /// The rest of a file's part, which was not parsed.
+    pub fn file(file: impl Display, reason: &str) -> Self {
+        Self::new(file, None, reason)
+    }
+
+    /// Text that was not parsed, from `start` on.
     pub fn text(file: &str, start: Position, reason: &str) -> Self {
-        Self {
-            file: file.to_owned(),
-            object: Some(format!("the text at line {}", start.line)),
-            reason: reason.to_owned(),
-        }
+        Self::new(file, Some(format!("the text at line {}", start.line)), reason)
+    }
+
+    pub fn document(document: &Document, reason: &str) -> Self {
+        let object = match offline::title(&document.value).trim() {
+            "" => format!("the document at line {}", document.position().line),
+            title => title.to_owned(),
+        };
+        Self::new(&document.file, Some(object), reason)
+    }
+
+    pub fn part(document: &Document, path: &Path, reason: &str) -> Self {
+        let object = format!("{path} of {}", offline::title(&document.value));
+        Self::new(&document.file, Some(object), reason)
     }
 
     pub fn is_of(&self, file: &str) -> bool {
         self.file == file
     }
 
-    pub fn document(document: &Document, reason: &str) -> Self {
-        let title = engine::title(&document.value).trim().to_owned();
-        let object = if title.is_empty() {
-            format!("the document at line {}", document.position().line)
-        } else {
-            title
-        };
-        Self {
-            file: document.file.to_string(),
-            object: Some(object),
-            reason: reason.to_owned(),
-        }
-    }
-
-    pub fn part(document: &Document, path: &crate::document::Path, reason: &str) -> Self {
-        let object = Some(format!("{path} of {}", engine::title(&document.value)));
-        Self {
-            object,
-            ..Self::document(document, reason)
+    fn name(&self) -> String {
+        match &self.object {
+            Some(object) => format!("{object} in {}", self.file),
+            None => self.file.clone(),
         }
     }
 }
@@ -68,24 +68,23 @@ impl PassedOver {
 /// A line for each reason.
 pub fn lines(all: &[PassedOver]) -> Vec<String> {
     let mut by_reason: BTreeMap<&str, Vec<&PassedOver>> = BTreeMap::new();
-    all.iter()
-        .for_each(|one| by_reason.entry(&one.reason).or_default().push(one));
-    let name = |one: &&PassedOver| match &one.object {
-        Some(object) => format!("{object} in {}", one.file),
-        None => one.file.clone(),
-    };
-    let line = |(reason, all): (&str, Vec<&PassedOver>)| {
-        let named: Vec<_> = all.iter().take(MAX_NAMED).map(name).collect();
-        let more = if all.len() > MAX_NAMED {
-            format!(" and {} more", all.len() - MAX_NAMED)
-        } else {
-            String::new()
+    for passed_over in all {
+        by_reason.entry(&passed_over.reason).or_default().push(passed_over);
+    }
+    let mut lines = Vec::new();
+    for (reason, group) in by_reason {
+        let names: Vec<_> = group.iter().take(MAX_NAMED).map(|named| named.name()).collect();
+        let more = match group.len() - names.len() {
+            0 => String::new(),
+            count => format!(" and {count} more"),
         };
-        format!("passed over {}{more}: {reason}", named.join(", "))
-    };
-    by_reason.into_iter().map(line).collect()
+        lines.push(format!("passed over {}{more}: {reason}", names.join(", ")));
+    }
+    lines
 }
 
 pub fn report(all: &[PassedOver]) {
-    lines(all).iter().for_each(output::note);
+    for line in lines(all) {
+        output::note(line);
+    }
 }

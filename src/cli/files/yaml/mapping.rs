@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::outline::{Outline, Position, Slip};
-use super::syntax::Unreadable;
-use super::yaml::Parsed;
+use super::outline::{Mistake, Outline, Parsed};
+use super::position::Position;
+use super::unreadable::Unreadable;
 
 #[derive(Default)]
 pub struct Mapping {
@@ -17,65 +17,61 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    pub fn insert(&mut self, key: String, position: Position, Parsed { value, outline }: Parsed) {
-        let mut outline = Outline {
-            position,
-            key: Some(key.as_str().into()),
-            ..outline
-        };
+    /// `position` is the key's.
+    pub fn insert(&mut self, key: String, position: Position, parsed: Parsed) {
+        let mut outline = parsed.outline;
+        outline.position = position;
+        outline.key = Some(key.as_str().into());
         let was_merged = self.merged.remove(&key);
-        if self.fields.insert(key, value).is_some() && !was_merged {
-            outline.slip = outline.slip.or(Some(Slip::RepeatedKey));
+        let earlier = self.fields.insert(key, parsed.value);
+        if earlier.is_some() && !was_merged {
+            outline.mistake.get_or_insert(Mistake::RepeatedKey);
         }
         self.children.push(outline);
     }
 
-    /// `source` is what the `<<` at `position` stands for. In a list of maps, the first that has a key wins.
-    pub fn merge(&mut self, position: Position, source: Parsed, is_alias: bool) -> Result<(), Unreadable> {
-        let sources = match source.value {
-            Value::Array(maps) if !is_alias => maps.into_iter().zip(source.outline.children).collect(),
-            map => vec![(map, source.outline)],
-        };
+    /// `maps` are what the `<<` at `position` stands for. The first of them that has a key wins.
+    pub fn merge(&mut self, position: Position, maps: Vec<Parsed>) -> Result<(), Unreadable> {
         let mut taken = HashSet::new();
-        for (map, outline) in sources {
-            let Value::Object(mut fields) = map else {
+        for map in maps {
+            let Value::Object(mut fields) = map.value else {
                 let fault = "merges something that is not a map; write <<: *name, or <<: [*one, *other]";
-                return Err(Unreadable(position, fault.to_owned()));
+                return Err(Unreadable::new(position, fault));
             };
-            for mut child in outline.children {
-                let Some((key, value)) = child.key.as_ref().and_then(|key| fields.remove_entry(key.as_str())) else {
-                    continue;
-                };
-                if !taken.insert(key.clone()) {
-                    continue;
+            for outline in map.outline.children {
+                if let Some((key, value)) = outline.key.as_deref().and_then(|key| fields.remove_entry(key))
+                    && taken.insert(key.clone())
+                {
+                    self.insert_merged(key, position, Parsed { value, outline });
                 }
-                if self.fields.get(&key).is_some_and(|earlier| *earlier != value) {
-                    child.position = position;
-                    child.slip = child.slip.or(Some(Slip::ReplacedByMerge));
-                }
-                self.fields.insert(key.clone(), value);
-                self.merged.insert(key);
-                self.children.push(child);
             }
         }
         Ok(())
     }
 
+    /// `position` is that of the `<<`.
+    fn insert_merged(&mut self, key: String, position: Position, parsed: Parsed) {
+        let Parsed { value, mut outline } = parsed;
+        if self.fields.get(&key).is_some_and(|earlier| *earlier != value) {
+            outline.position = position;
+            outline.mistake.get_or_insert(Mistake::ReplacedByMerge);
+        }
+        self.fields.insert(key.clone(), value);
+        self.merged.insert(key);
+        self.children.push(outline);
+    }
+
     pub fn finish(mut self, position: Position) -> Parsed {
         if self.children.len() > self.fields.len() {
-            // Only the value that counts keeps its outline.
+            // Of a key that came twice, only the last value keeps its outline.
             let mut later_keys = HashSet::new();
             self.children.reverse();
             self.children.retain(|child| later_keys.insert(child.key.clone()));
             self.children.reverse();
         }
-        let outline = Outline {
-            children: self.children.into(),
-            ..Outline::at(position)
-        };
         Parsed {
             value: Value::Object(self.fields),
-            outline,
+            outline: Outline::with_children(position, self.children),
         }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Number, Value};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Version {
     Kubectl,
-    /// It writes version 1.2, in which `NO` and `on` are text.
+    /// The AWS CLI writes version 1.2, in which `NO` and `on` are text.
     AwsCli,
 }
 
@@ -17,16 +17,17 @@ pub fn unquoted(word: &str, version: Version) -> Result<Value, &'static str> {
     if matches!(unsigned, ".inf" | ".Inf" | ".INF") || matches!(word, ".nan" | ".NaN" | ".NAN") {
         return Err("has a number that JSON cannot hold, which kubectl refuses; put it in quotes");
     }
-    Ok(resolve(word, version == Version::Kubectl).unwrap_or_else(|| word.into()))
+    Ok(resolve(word, version).unwrap_or_else(|| word.into()))
 }
 
-/// `kind` is `int` for the tag `!!int`. Any tag that is not YAML's own makes text.
-pub fn tagged(word: &str, kind: Option<&str>) -> Result<Value, &'static str> {
-    let value = match kind {
-        Some("bool") => resolve(word, true).filter(Value::is_boolean),
-        Some("int") => resolve(word, true).filter(|value| value.is_number() && !value.is_f64()),
-        Some("float") => resolve(word, true).filter(Value::is_number),
-        Some("null") => resolve(word, true).filter(Value::is_null),
+/// `tag` is `int` for `!!int`, and `None` for a tag that is not YAML's own, which makes text.
+pub fn tagged(word: &str, tag: Option<&str>) -> Result<Value, &'static str> {
+    let resolved = || resolve(word, Version::Kubectl);
+    let value = match tag {
+        Some("bool") => resolved().filter(Value::is_boolean),
+        Some("int") => resolved().filter(|value| value.is_number() && !value.is_f64()),
+        Some("float") => resolved().filter(Value::is_number),
+        Some("null") => resolved().filter(Value::is_null),
         Some("binary") => {
             let bytes = BASE64_STANDARD.decode(word.replace('\n', "")).ok();
             bytes.map(|bytes| String::from_utf8_lossy(&bytes).into())
@@ -36,22 +37,25 @@ pub fn tagged(word: &str, kind: Option<&str>) -> Result<Value, &'static str> {
     value.ok_or("has a value that does not fit its !! tag; remove the tag")
 }
 
-/// `None` is text. `has_short_booleans` makes booleans of `NO`, `on` and the like.
-fn resolve(word: &str, has_short_booleans: bool) -> Option<Value> {
+/// `None` is text.
+fn resolve(word: &str, version: Version) -> Option<Value> {
+    let has_short_booleans = version == Version::Kubectl;
     match word {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
         "true" | "True" | "TRUE" => Some(true.into()),
         "false" | "False" | "FALSE" => Some(false.into()),
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" if has_short_booleans => Some(true.into()),
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" if has_short_booleans => Some(false.into()),
-        _ if word.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => {
-            let digits = word.replace('_', "");
-            integer(&digits)
-                .or_else(|| Number::from_f64(digits.parse().ok()?))
-                .map(Value::Number)
-        }
-        _ => None,
+        _ => number(word).map(Value::Number),
     }
+}
+
+fn number(word: &str) -> Option<Number> {
+    if !word.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
+        return None;
+    }
+    let digits = word.replace('_', "");
+    integer(&digits).or_else(|| Number::from_f64(digits.parse().ok()?))
 }
 
 fn integer(text: &str) -> Option<Number> {
@@ -63,11 +67,11 @@ fn integer(text: &str) -> Option<Number> {
         _ if unsigned.starts_with('0') => (8, unsigned),
         _ => (10, unsigned),
     };
-    let size = i128::from(
-        u64::from_str_radix(digits, radix)
-            .ok()
-            .filter(|_| !digits.starts_with('+'))?,
-    );
+    // `from_str_radix` would take a second sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    let size = i128::from(u64::from_str_radix(digits, radix).ok()?);
     Number::from_i128(if text.starts_with('-') { -size } else { size })
 }
 
@@ -93,7 +97,7 @@ mod tests {
             ("an address", "10.0.0.1", None),
             ("two signs", "-+1", None),
         ] {
-            assert_eq!(resolve(word, true), want, "{why}");
+            assert_eq!(resolve(word, Version::Kubectl), want, "{why}");
         }
     }
 }

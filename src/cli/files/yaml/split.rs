@@ -1,38 +1,34 @@
-//! Cuts a file into the parts that kubectl parses one by one. It does so before it reads any YAML.
+//! Cuts a file into the parts that kubectl parses one by one. kubectl does so before it reads any YAML.
+
+use std::iter;
 
 use serde::de::IgnoredAny;
+use serde_json::Deserializer;
 
-use super::outline::Position;
-use super::syntax::Unreadable;
+use super::part::Part;
+use super::position::Position;
+use super::unreadable::Unreadable;
 
 const SEPARATOR: &str = "---";
-
-#[derive(Clone, Copy)]
-pub struct Part<'a> {
-    pub text: &'a str,
-    /// Where in the file it starts.
-    pub start: Position,
-    pub is_json: bool,
-}
 
 pub fn parts(file: &str) -> Box<dyn Iterator<Item = Result<Part<'_>, Unreadable>> + '_> {
     if is_json(file) {
         Box::new(json_values(file).map(Ok))
     } else {
-        Box::new(yaml_documents(file))
+        Box::new(YamlParts { rest: file, line: 1 })
     }
 }
 
 /// jq prints one object after another. kubectl reads that, although it is no YAML.
 fn is_json(file: &str) -> bool {
-    let mut values = serde_json::Deserializer::from_str(file).into_iter::<IgnoredAny>();
+    let mut values = Deserializer::from_str(file).into_iter::<IgnoredAny>();
     file.trim_start().starts_with(['{', '[']) && values.all(|value| value.is_ok())
 }
 
 fn json_values(file: &str) -> impl Iterator<Item = Part<'_>> {
-    let mut values = serde_json::Deserializer::from_str(file).into_iter::<IgnoredAny>();
+    let mut values = Deserializer::from_str(file).into_iter::<IgnoredAny>();
     let mut start = Position::START;
-    std::iter::from_fn(move || {
+    iter::from_fn(move || {
         let offset = values.byte_offset();
         values.next()?.ok()?;
         let part = Part {
@@ -46,40 +42,60 @@ fn json_values(file: &str) -> impl Iterator<Item = Part<'_>> {
 }
 
 /// A line that starts with `---` ends a part and is dropped. If it would leave the part empty, it starts the part.
-fn yaml_documents(file: &str) -> impl Iterator<Item = Result<Part<'_>, Unreadable>> {
-    let mut lines = file.split_inclusive('\n').zip(1..).peekable();
-    let mut offset = 0;
-    std::iter::from_fn(move || {
-        let start = Position {
-            line: lines.peek()?.1,
-            column: 1,
-        };
-        let (from, mut to) = (offset, offset);
-        for (line, number) in lines.by_ref() {
-            offset += line.len();
-            if let Some(rest) = line.strip_prefix(SEPARATOR) {
-                let is_first = to == from;
-                let is_comment = rest.trim_start().starts_with('#') && !(is_first && rest.starts_with('#'));
-                if !rest.trim().is_empty() && !is_comment {
+struct YamlParts<'a> {
+    rest: &'a str,
+    /// The number of the first line of `rest`.
+    line: u32,
+}
+
+impl<'a> Iterator for YamlParts<'a> {
+    type Item = Result<Part<'a>, Unreadable>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.rest.is_empty() {
+            None
+        } else {
+            Some(self.take_part())
+        }
+    }
+}
+
+impl<'a> YamlParts<'a> {
+    fn take_part(&mut self) -> Result<Part<'a>, Unreadable> {
+        let text = self.rest;
+        let start = self.position_in_line(1);
+        let mut length = 0;
+        for line in text.split_inclusive('\n') {
+            let after_separator = self.position_in_line(4);
+            self.rest = &self.rest[line.len()..];
+            self.line += 1;
+            if let Some(tail) = line.strip_prefix(SEPARATOR) {
+                let starts_the_part = length == 0;
+                // A separator that starts a part is parsed with it, and in YAML a comment needs a space before it.
+                if !is_blank_or_comment(tail) || (starts_the_part && tail.starts_with('#')) {
                     let fault = "has text after ---, which kubectl refuses; move it to the next line";
-                    return Some(Err(Unreadable(
-                        Position {
-                            line: number,
-                            column: 4,
-                        },
-                        fault.to_owned(),
-                    )));
+                    return Err(Unreadable::new(after_separator, fault));
                 }
-                if !is_first {
+                if !starts_the_part {
                     break;
                 }
             }
-            to = offset;
+            length += line.len();
         }
-        Some(Ok(Part {
-            text: &file[from..to],
+        Ok(Part {
+            text: &text[..length],
             start,
             is_json: false,
-        }))
-    })
+        })
+    }
+
+    fn position_in_line(&self, column: u32) -> Position {
+        let line = self.line;
+        Position { line, column }
+    }
+}
+
+pub fn is_blank_or_comment(line: &str) -> bool {
+    let content = line.trim_start();
+    content.is_empty() || content.starts_with('#')
 }

@@ -1,0 +1,22 @@
+//! Recognises the output of the AWS CLI, which kubectl never reads and which is in another version of YAML.
+
+use serde_json::Value;
+
+/// CloudFront's answer about a distribution has one of these, whether it is whole or `--query` has cut it.
+const MARKS: [&str; 4] = [
+    "/Distribution/DistributionConfig",
+    "/DistributionConfig/Origins",
+    "/DistributionList/Items",
+    "/Origins/Items",
+];
+
+pub fn wrote(document: &Value) -> bool {
+    match document {
+        Value::Array(pages) => pages.iter().any(is_about_a_distribution),
+        page => is_about_a_distribution(page),
+    }
+}
+
+fn is_about_a_distribution(page: &Value) -> bool {
+    page.get("kind").is_none() && MARKS.iter().any(|mark| page.pointer(mark).is_some())
+}

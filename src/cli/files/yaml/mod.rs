@@ -1,0 +1,63 @@
+//! Parses YAML and JSON as kubectl does, and keeps where each value was written.
+//!
+//! 1. `split` cuts the file into parts, at each `---`.
+//! 2. `prepare` makes a part fit for our parser, and has `tokens` refuse what kubectl would refuse or misread.
+//! 3. `builder` makes a value and an outline of the parser's events.
+//!
+//! No message quotes the text, which may hold a secret.
+
+mod aws_cli;
+mod builder;
+mod mapping;
+mod outline;
+mod part;
+mod position;
+mod prepare;
+mod scalar;
+mod size;
+mod split;
+mod tokens;
+mod unreadable;
+
+pub use outline::{Mistake, Outline, Parsed};
+pub use position::Position;
+pub use unreadable::Unreadable;
+
+use self::builder::Builder;
+use self::part::Part;
+use self::scalar::Version;
+use self::size::Size;
+
+#[derive(Default)]
+pub struct Contents {
+    pub documents: Vec<Parsed>,
+    /// Where each text starts that kubectl drops unread.
+    pub dropped: Vec<Position>,
+}
+
+pub fn parse(file: &str) -> Result<Contents, Unreadable> {
+    let mut contents = Contents::default();
+    let mut size = Size::default();
+    for part in split::parts(file) {
+        let part = part?;
+        let prepared = prepare::prepare(part)?;
+        if let Some(document) = parse_part(part.with_text(&prepared.text), &mut size)?
+            && !document.value.is_null()
+        {
+            contents.documents.push(document);
+        }
+        contents.dropped.extend(prepared.dropped);
+    }
+    Ok(contents)
+}
+
+/// `size` counts all that the file has made so far.
+fn parse_part(part: Part, size: &mut Size) -> Result<Option<Parsed>, Unreadable> {
+    let mut size_before = *size;
+    match Builder::new(part, Version::Kubectl, size).document()? {
+        Some(document) if !part.is_json && aws_cli::wrote(&document.value) => {
+            Builder::new(part, Version::AwsCli, &mut size_before).document()
+        }
+        document => Ok(document),
+    }
+}
