@@ -1,14 +1,16 @@
-//! `import`.
+//! `import`: prints a Website for each distribution that it is given.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+use super::exit::Exit;
+use super::files::{self, passed_over};
+use super::output;
 use super::settings::Settings;
-use super::{Exit, files, output, passed_over};
 use crate::cloudfront::names::is_resource_id;
-use crate::engine::{self, Imported};
+use crate::offline::{self, ExistingDistribution, entries};
 
 /// Describe an existing distribution as the smallest Website that only observes it
 #[derive(clap::Args)]
@@ -26,68 +28,84 @@ pub struct Arguments {
     settings: Settings,
 }
 
+struct InFile<'a> {
+    file: &'a str,
+    distribution: ExistingDistribution,
+}
+
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
     let mut loaded = files::load(&[&arguments.path]);
     let mut exit = loaded.report_failures();
-    loaded.keep("holds no distribution with origins", |document| {
-        !engine::sources(&document.value).is_empty()
+    loaded.pass_over("holds no distribution with origins", |value| {
+        offline::distributions_in(value).is_empty()
     });
     passed_over::report(&loaded.passed_over);
+
+    let mut given = Vec::new();
     for document in &loaded.documents {
-        output::report(&document.file, &document.slips());
+        let file = &document.file;
+        output::report(file, &document.yaml_mistakes());
+        for distribution in offline::distributions_in(&document.value) {
+            given.push(InFile { file, distribution });
+        }
     }
-    let mut sources: Vec<_> = loaded
-        .documents
-        .iter()
-        .flat_map(|document| {
-            engine::sources(&document.value)
-                .into_iter()
-                .map(|source| (&document.file, source))
-        })
-        .collect();
-    match (&arguments.id, &mut sources[..]) {
-        (_, []) if exit == Exit::Fine => bail!(
-            "{}: holds no distribution; give the JSON of `aws cloudfront get-distribution`, or a Distribution's manifest",
-            arguments.path.display()
-        ),
-        (Some(id), _) if !is_resource_id(id) => {
-            bail!("--id: {id:?} is not a distribution's id; give one such as E2QWRUHEXAMPLE")
-        }
-        (Some(id), [(file, source)]) if source.id.as_ref().is_some_and(|own| own != id) => {
-            bail!("{file}: describes another distribution than --id {id}; leave the flag out")
-        }
-        (Some(id), [(_, source)]) => source.id = Some(id.clone()),
-        (Some(_), [_, _, ..]) => bail!("--id fits one distribution, and {} are given", sources.len()),
-        _ => {}
+    if given.is_empty() && exit == Exit::Success {
+        let fix = "give the JSON of `aws cloudfront get-distribution`, or a Distribution's manifest";
+        bail!("{}: holds no distribution; {fix}", arguments.path.display());
     }
-    for (file, source) in sources {
-        if source.id.is_none() {
-            output::note(format_args!(
-                "{file}: has no id, so this Website describes a new distribution; give --id to adopt the live one"
-            ));
+    if let Some(id) = &arguments.id {
+        set_id(&mut given, id)?;
+    }
+
+    for InFile { file, distribution } in given {
+        note_what_the_file_lacks(file, &distribution);
+        let imported = offline::import(&pipeline, distribution);
+        if let Some(website) = &imported.website {
+            output::print_document(website)?;
+            warn_of_origin_headers(file, website);
         }
-        if let Some(blind_spots) = source.blind_spots() {
-            output::note(format_args!("{file}: {blind_spots}"));
-        }
-        let Imported { website, lost } = engine::import(&pipeline, source);
-        output::print_documents(&website)?;
-        if website.as_ref().is_some_and(has_origin_headers) {
-            output::warn(format_args!(
-                "{file}: the Website holds the values of origin headers; before you commit it, move each secret one to secretHeaders"
-            ));
-        }
-        for line in lost {
-            output::complain(format_args!("{file}: {line}"));
-            exit = exit.max(Exit::Found);
+        for lost in &imported.lost {
+            output::error(format_args!("{file}: {lost}"));
+            exit.note_finding();
         }
     }
     Ok(exit)
 }
 
-fn has_origin_headers(website: &Value) -> bool {
+fn set_id(given: &mut [InFile], id: &str) -> Result<()> {
+    if !is_resource_id(id) {
+        bail!("--id: {id:?} is not a distribution's id; give one such as E2QWRUHEXAMPLE");
+    }
+    if given.len() > 1 {
+        bail!("--id fits one distribution, and {} are given", given.len());
+    }
+    if let [InFile { file, distribution }] = given {
+        if distribution.id.as_ref().is_some_and(|own| own != id) {
+            bail!("{file}: describes another distribution than --id {id}; leave the flag out");
+        }
+        distribution.id = Some(id.to_owned());
+    }
+    Ok(())
+}
+
+fn note_what_the_file_lacks(file: &str, distribution: &ExistingDistribution) {
+    if distribution.id.is_none() {
+        let note = "has no id, so this Website describes a new distribution; give --id to adopt the live one";
+        output::note(format_args!("{file}: {note}"));
+    }
+    if let Some(blind_spots) = distribution.blind_spots() {
+        output::note(format_args!("{file}: {blind_spots}"));
+    }
+}
+
+fn warn_of_origin_headers(file: &str, website: &Value) {
     let parameters = &website["spec"]["parameters"];
-    let listed = parameters["origins"].as_array().into_iter().flatten();
-    let mut origins = listed.chain([&parameters["bucket"], &parameters["loadBalancer"]]);
-    origins.any(|origin| origin.get("headers").is_some() || origin["bucket"].get("headers").is_some())
+    let shorthands = [&parameters["bucket"], &parameters["loadBalancer"]];
+    let mut origins = entries(&parameters["origins"]).iter().chain(shorthands);
+    if origins.any(|origin| origin.get("headers").is_some() || origin["bucket"].get("headers").is_some()) {
+        let fault = "the Website holds the values of origin headers";
+        let fix = "before you commit it, move each secret one to secretHeaders";
+        output::warn(format_args!("{file}: {fault}; {fix}"));
+    }
 }

@@ -2,19 +2,22 @@
 
 mod check;
 mod diff;
+mod exit;
 mod explain;
 pub mod files;
 mod import;
 mod output;
-mod passed_over;
 mod render;
 mod schema;
 mod settings;
 
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
+use self::exit::Exit;
 use crate::server;
 
 /// A Crossplane composition function that runs a website on CloudFront without churn.
@@ -43,38 +46,35 @@ enum Command {
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(function-cloudfront completions bash)")]
     Completions {
-        shell: clap_complete::Shell,
+        shell: Shell,
     },
-}
-
-/// How a command ended. The gravest wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    Fine = 0,
-    Found = 1,
-    Unusable = 2,
 }
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let Arguments { command, serving } = Arguments::parse();
-    let exit = match command {
-        None => server::run(&serving).map(|()| Exit::Fine),
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        None => server::run(&arguments.serving).map(|()| Exit::Success),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Import(arguments)) => import::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Schema(arguments)) => schema::run(&arguments),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "function-cloudfront", &mut script);
-            output::print(String::from_utf8_lossy(&script)).map(|()| Exit::Fine)
-        }
+        Some(Command::Completions { shell }) => print_completions(shell),
     };
-    let exit = exit.unwrap_or_else(|error| {
-        output::complain(format_args!("{error:#}"));
-        Exit::Unusable
-    });
-    ExitCode::from(exit as u8)
+    match result {
+        Ok(exit) => exit.code(),
+        Err(error) => {
+            output::error(format_args!("{error:#}"));
+            Exit::Unusable.code()
+        }
+    }
+}
+
+fn print_completions(shell: Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "function-cloudfront", &mut script);
+    output::print(String::from_utf8_lossy(&script))?;
+    Ok(Exit::Success)
 }

@@ -1,7 +1,7 @@
 //! Results go to stdout and messages to stderr.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
@@ -12,12 +12,6 @@ use crate::document::Diagnostics;
 pub const GRAVE: Style = AnsiColor::Red.on_default().bold();
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-}
-
 /// A reader that hangs up, as `head` does, is no error.
 fn write_to(mut stream: impl Write, text: impl Display) -> Result<()> {
     match stream.write_all(text.to_string().as_bytes()) {
@@ -27,7 +21,7 @@ fn write_to(mut stream: impl Write, text: impl Display) -> Result<()> {
 }
 
 pub fn print(text: impl Display) -> Result<()> {
-    write_to(std::io::stdout().lock(), text)
+    write_to(io::stdout().lock(), text)
 }
 
 /// Styles reach only a terminal.
@@ -39,6 +33,7 @@ pub fn print_json(value: &Value) -> Result<()> {
     print(format_args!("{value:#}\n"))
 }
 
+/// Writes to stderr, with no label.
 pub fn tell(message: impl Display) {
     let message = message.to_string();
     if !message.is_empty() {
@@ -52,9 +47,9 @@ pub fn one_line(text: impl Display) -> String {
     let mut line = String::new();
     for character in text.to_string().chars() {
         if character.is_control() {
-            line.extend(character.escape_default())
+            line.extend(character.escape_default());
         } else {
-            line.push(character)
+            line.push(character);
         }
     }
     line
@@ -68,62 +63,54 @@ pub fn warn(message: impl Display) {
     tell(format_args!("warning: {}", one_line(message)));
 }
 
-pub fn complain(message: impl Display) {
+pub fn error(message: impl Display) {
     tell(format_args!("{GRAVE}error{GRAVE:#}: {}", one_line(message)));
 }
 
-/// Tells the errors or the warnings, and returns whether the document is accepted.
-pub fn report(file: &str, found: &Diagnostics) -> bool {
-    found
-        .errors
-        .iter()
-        .for_each(|error| complain(format_args!("{file}: {error}")));
-    if found.uncounted > 0 {
-        complain(format_args!("{file}: and {} more", found.uncounted));
+/// Tells a document's errors, or its warnings if it has no errors.
+pub fn report(file: &str, diagnostics: &Diagnostics) {
+    for diagnostic in &diagnostics.errors {
+        error(format_args!("{file}: {diagnostic}"));
     }
-    if found.errors.is_empty() {
-        found
-            .warnings
-            .iter()
-            .for_each(|warning| warn(format_args!("{file}: {warning}")));
+    if diagnostics.uncounted > 0 {
+        error(format_args!("{file}: and {} more", diagnostics.uncounted));
     }
-    found.errors.is_empty()
+    if diagnostics.errors.is_empty() {
+        for diagnostic in &diagnostics.warnings {
+            warn(format_args!("{file}: {diagnostic}"));
+        }
+    }
 }
 
 /// Quotes whatever YAML 1.1, and so kubectl, would read as something else.
-pub fn yaml(document: &Value) -> Result<String> {
-    Ok(serde_saphyr::to_string_with_options(
-        document,
-        serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true },
-    )?)
+fn yaml(document: &Value) -> Result<String> {
+    let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true };
+    Ok(serde_saphyr::to_string_with_options(document, options)?)
 }
 
-pub fn print_documents<'a>(documents: impl IntoIterator<Item = &'a Value>) -> Result<()> {
-    documents
-        .into_iter()
-        .try_for_each(|document| print(format_args!("---\n{}", yaml(document)?)))
+pub fn print_document(document: &Value) -> Result<()> {
+    print(format_args!("---\n{}", yaml(document)?))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
     use std::path::Path;
+    use std::{env, fs};
+
+    use super::yaml;
+    use crate::api;
 
     #[test]
     fn the_packaged_definitions_are_current() {
-        for (name, definition) in crate::api::definitions() {
+        for (name, definition) in api::definitions() {
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("package").join(name);
-            let wanted = format!(
-                "# Generated from src/api by `UPDATE=1 cargo test`.\n{}",
-                super::yaml(&definition).unwrap()
-            );
-            if std::env::var_os("UPDATE").is_some() {
+            let heading = "# Generated from src/api by `UPDATE=1 cargo test`.";
+            let wanted = format!("{heading}\n{}", yaml(&definition).unwrap());
+            if env::var_os("UPDATE").is_some() {
                 fs::write(&path, &wanted).unwrap();
             }
-            assert!(
-                fs::read_to_string(&path).unwrap() == wanted,
-                "package/{name} is out of date; run `UPDATE=1 cargo test`"
-            );
+            let is_current = fs::read_to_string(&path).unwrap() == wanted;
+            assert!(is_current, "package/{name} is out of date; run `UPDATE=1 cargo test`");
         }
     }
 }

@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::files::{self, Document};
+use super::exit::Exit;
+use super::files::{self, Document, passed_over};
+use super::output;
 use super::settings::Settings;
-use super::{Exit, output, passed_over};
 use crate::document::{Object, object};
-use crate::engine::{Answer, is_composite};
+use crate::engine::{Answer, Condition, Desired};
+use crate::offline::{self, ObjectsByKey, Pipeline};
 
-pub const KEY_ANNOTATION: &str = "crossplane.io/composition-resource-name";
+const KEY_ANNOTATION: &str = "crossplane.io/composition-resource-name";
 
 /// Print a Website and the resources that it composes
 #[derive(clap::Args)]
@@ -31,126 +33,134 @@ pub struct Arguments {
     settings: Settings,
 }
 
+/// By key.
+type ObservedResources = BTreeMap<String, Value>;
+
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
     let mut loaded = files::load(&[&arguments.composite]);
     let mut exit = loaded.report_failures();
     let is_alone = loaded.documents.len() == 1;
-    loaded.keep(
-        "not a composite resource with a site's parameters",
-        |Document { value, .. }| pipeline.is_site(value) || (is_alone && value["spec"]["parameters"].is_object()),
-    );
+    let is_meant = |value: &Value| pipeline.is_site(value) || (is_alone && value["spec"]["parameters"].is_object());
+    loaded.pass_over("not a composite resource with a site's parameters", |value| {
+        !is_meant(value)
+    });
     passed_over::report(&loaded.passed_over);
-    let composites = &loaded.documents;
-    if composites.is_empty() && exit == Exit::Fine {
-        bail!(
-            "{}: holds no composite resource; give one with spec.parameters",
-            arguments.composite.display()
-        );
+
+    let count = loaded.documents.len();
+    if count == 0 && exit == Exit::Success {
+        let path = arguments.composite.display();
+        bail!("{path}: holds no composite resource; give one with spec.parameters");
     }
     let observed = read_observed(&arguments.observed)?;
-    if composites.len() > 1 && !observed.is_empty() {
-        bail!(
-            "--observed-resources belong to one composite resource, and {} are given",
-            composites.len()
-        );
+    if count > 1 && !observed.is_empty() {
+        bail!("--observed-resources belong to one composite resource, and {count} are given");
     }
-    for document @ Document {
-        file, value: composite, ..
-    } in composites
-    {
-        let mut encoded = observed
-            .iter()
-            .map(|(key, object)| (key.clone(), Object::from(object)))
-            .collect();
+
+    for document in &loaded.documents {
+        let composite = &document.value;
         let mut answer = if arguments.settled {
-            pipeline.settle(composite, &mut encoded)
+            offline::settle(&pipeline, composite, encode(&observed)).answer
         } else {
-            pipeline.run(composite, &encoded)
+            pipeline.run(composite, &encode(&observed))
         };
-        answer.found.extend(document.slips());
-        if output::report(file, &answer.found) {
-            output::print_documents(&documents(composite, answer, &observed))?;
+        answer.diagnostics.extend(document.yaml_mistakes());
+        output::report(&document.file, &answer.diagnostics);
+        if answer.is_refused() {
+            note_a_missing_namespace(&pipeline, composite);
+            exit.note_finding();
         } else {
-            if !pipeline.describe(composite).is_valid && pipeline.describe(&pipeline.as_applied(composite)).is_valid {
-                output::note("without a namespace it is rendered for provider-aws; add one, or give --provider");
-            }
-            exit = exit.max(Exit::Found);
+            print(composite, answer, &observed)?;
         }
     }
     Ok(exit)
 }
 
-fn read_observed(paths: &[PathBuf]) -> Result<BTreeMap<String, Value>> {
+fn read_observed(paths: &[PathBuf]) -> Result<ObservedResources> {
     let mut observed = BTreeMap::new();
     for Document { file, value, .. } in files::load(paths).complete()? {
-        match value["metadata"]["annotations"][KEY_ANNOTATION].as_str() {
-            Some(key) if observed.insert(key.to_owned(), value.clone()).is_some() => {
-                bail!("{file}: two resources have the key {key:?}")
+        let Some(key) = value["metadata"]["annotations"][KEY_ANNOTATION].as_str() else {
+            // The output of `render` may be given as it is, and starts with the composite.
+            if offline::is_composite(&value) || value.get("spec").is_none() {
+                continue;
             }
-            Some(_) => {}
-            None if is_composite(&value) || value.get("spec").is_none() => {}
-            None => {
-                bail!(
-                    "{file}: a {} has no annotation {KEY_ANNOTATION}; add it, with the resource's key",
-                    value["kind"]
-                )
-            }
+            let kind = &value["kind"];
+            bail!("{file}: a {kind} has no annotation {KEY_ANNOTATION}; add it, with the resource's key");
+        };
+        if observed.contains_key(key) {
+            bail!("{file}: two resources have the key {key:?}");
         }
+        observed.insert(key.to_owned(), value);
     }
     Ok(observed)
 }
 
-fn documents(composite: &Value, answer: Answer, observed: &BTreeMap<String, Value>) -> Vec<Value> {
-    let (name, namespace) = (&composite["metadata"]["name"], &composite["metadata"]["namespace"]);
-    let is_ready = !answer.is_waiting && answer.resources.iter().all(|resource| resource.ready != Some(false));
-    let condition = |name: &str, status: Option<bool>, reason: &str, message: &str| {
-        let status = status.map_or("Unknown", |is_true| if is_true { "True" } else { "False" });
-        object([
-            ("type", name.into()),
-            ("status", status.into()),
-            ("reason", reason.into()),
-            ("message", Some(message).filter(|text| !text.is_empty()).into()),
-        ])
-    };
-    let ready = condition(
-        "Ready",
-        Some(is_ready),
-        if is_ready { "Available" } else { "Creating" },
-        "",
-    );
-    let own = answer
-        .conditions
+fn encode(observed: &ObservedResources) -> ObjectsByKey {
+    observed
         .iter()
-        .map(|own| condition(own.name, own.status, own.reason, &own.message));
-    let mut status = answer.status.unwrap_or_else(|| json!({}));
-    status["conditions"] = [ready].into_iter().chain(own).collect();
-    let metadata = object([("name", name.clone()), ("namespace", namespace.clone())]);
-    let head = object([
+        .map(|(key, value)| (key.clone(), Object::from(value)))
+        .collect()
+}
+
+fn note_a_missing_namespace(pipeline: &Pipeline, composite: &Value) {
+    if !pipeline.stated_site(composite).is_valid && pipeline.stated_site(&pipeline.as_applied(composite)).is_valid {
+        output::note("without a namespace it is rendered for provider-aws; add one, or give --provider");
+    }
+}
+
+fn print(composite: &Value, mut answer: Answer, observed: &ObservedResources) -> Result<()> {
+    output::print_document(&composite_with_status(composite, &answer))?;
+    answer.resources.sort_by(|left, right| left.key.cmp(&right.key));
+    for resource in &answer.resources {
+        let name = &composite["metadata"]["name"];
+        output::print_document(&as_crossplane_applies(resource, name, observed.get(&resource.key)))?;
+    }
+    Ok(())
+}
+
+fn composite_with_status(composite: &Value, answer: &Answer) -> Value {
+    let is_ready = !answer.is_waiting && answer.resources.iter().all(|resource| resource.ready != Some(false));
+    let mut conditions = vec![if is_ready {
+        json!({"type": "Ready", "status": "True", "reason": "Available"})
+    } else {
+        json!({"type": "Ready", "status": "False", "reason": "Creating"})
+    }];
+    conditions.extend(answer.conditions.iter().map(condition));
+    let mut status = answer.status.clone().unwrap_or_else(|| json!({}));
+    status["conditions"] = conditions.into();
+
+    let metadata = object(["name", "namespace"].map(|field| (field, composite["metadata"][field].clone())));
+    object([
         ("apiVersion", composite["apiVersion"].clone()),
         ("kind", composite["kind"].clone()),
         ("metadata", metadata),
         ("status", status),
-    ]);
+    ])
+}
 
-    let mut resources = answer.resources;
-    resources.sort_by(|left, right| left.key.cmp(&right.key));
-    let composed = resources.into_iter().map(|resource| {
-        let mut whole = resource.object.root().to_json();
-        let metadata = &mut whole["metadata"];
-        match observed
-            .get(&resource.key)
-            .and_then(|seen| seen["metadata"].get("name"))
-        {
-            Some(seen) => metadata["name"] = seen.clone(),
-            None if metadata.get("name").is_none() => {
-                metadata["generateName"] = format!("{}-", name.as_str().unwrap_or_default()).into()
-            }
-            None => {}
-        }
-        metadata["labels"] = object([("crossplane.io/composite", name.clone())]);
-        metadata["annotations"][KEY_ANNOTATION] = resource.key.into();
-        whole
-    });
-    [head].into_iter().chain(composed).collect()
+fn condition(condition: &Condition) -> Value {
+    let status = match condition.status {
+        Some(true) => "True",
+        Some(false) => "False",
+        None => "Unknown",
+    };
+    let mut fields = json!({"type": condition.name, "status": status, "reason": condition.reason});
+    if !condition.message.is_empty() {
+        fields["message"] = condition.message.as_str().into();
+    }
+    fields
+}
+
+/// With the name, the label and the annotation that Crossplane adds.
+fn as_crossplane_applies(resource: &Desired, composite_name: &Value, observed: Option<&Value>) -> Value {
+    let mut applied = resource.object.root().to_json();
+    let metadata = &mut applied["metadata"];
+    if let Some(name) = observed.and_then(|observed| observed["metadata"].get("name")) {
+        metadata["name"] = name.clone();
+    } else if metadata.get("name").is_none() {
+        metadata["generateName"] = format!("{}-", composite_name.as_str().unwrap_or_default()).into();
+    }
+    metadata["labels"] = object([("crossplane.io/composite", composite_name.clone())]);
+    metadata["annotations"][KEY_ANNOTATION] = resource.key.as_str().into();
+    applied
 }

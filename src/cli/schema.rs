@@ -1,8 +1,9 @@
-//! `schema`.
+//! `schema`: prints the JSON Schema of a Website or an Input.
 
 use anyhow::Result;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::api;
 
 /// Print a JSON Schema for editors, which rejects unknown fields
@@ -11,19 +12,20 @@ use crate::api;
 pub struct Arguments {
     /// What it is the schema of
     #[arg(default_value = "website", ignore_case = true)]
-    kind: Kind,
+    kind: Subject,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Kind {
+enum Subject {
     Website,
     Input,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    output::print_json(&match arguments.kind {
-        Kind::Website => api::website_schema(),
-        Kind::Input => api::input_schema(),
-    })?;
-    Ok(Exit::Fine)
+    let schema = match arguments.kind {
+        Subject::Website => api::website_schema(),
+        Subject::Input => api::input_schema(),
+    };
+    output::print_json(&schema)?;
+    Ok(Exit::Success)
 }

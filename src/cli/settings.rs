@@ -9,7 +9,8 @@ use super::files::{self, Document};
 use super::output;
 use crate::api::API_VERSION;
 use crate::api::words::PROVIDERS;
-use crate::engine::{Pipeline, is_input};
+use crate::document::Object;
+use crate::offline::{Pipeline, entries, is_input};
 
 #[derive(Clone, clap::Args)]
 pub struct Settings {
@@ -29,83 +30,95 @@ pub struct Settings {
 
 impl Settings {
     pub fn load(&self) -> Result<Pipeline> {
-        let given = load(self.input.as_slice())?;
-        let mut input = self
-            .input
-            .as_deref()
-            .map_or(Ok(json!({})), |path| input_among(&given, path))?;
-        let composite_types = || {
-            given
-                .iter()
-                .filter_map(|document| document.value["spec"].get("compositeTypeRef"))
+        let input_documents = load_strictly(self.input.as_slice())?;
+        let mut input = match &self.input {
+            Some(path) => only_input(&input_documents, path)?,
+            None => json!({}),
         };
-        let serves_claims = self.provider.is_some() || composite_types().any(|one| one["kind"] == "XWebsite");
         if let Some(provider) = &self.provider {
             input["provider"] = provider.as_str().into();
         }
+        let mut pipeline = Pipeline::new(&input, &self.load_environment()?);
+
+        let composite_types = composite_types(&input_documents);
+        let composes_x_websites = composite_types.iter().any(|composed| composed["kind"] == "XWebsite");
+        pipeline.serves_claims = self.provider.is_some() || composes_x_websites;
+        pipeline.composite_type = composite_types.into_iter().next().unwrap_or_default();
+        for document in files::load(&self.required_resources).complete()? {
+            pipeline.required_resources.push(Object::from(&document.value));
+        }
+
+        if pipeline.stabilizes() {
+            let fix = "use `crossplane render`, or `check --fix` on their output";
+            bail!("--input: `mode: Stabilize` works on what other functions compose; {fix}");
+        }
+        Ok(pipeline)
+    }
+
+    fn load_environment(&self) -> Result<Value> {
         let mut environment = json!({});
-        for document in load(&self.environment)? {
-            let data = if document.value["kind"] == "EnvironmentConfig" {
-                &document.value["data"]
+        for Document { value, .. } in load_strictly(&self.environment)? {
+            if value["kind"] == "EnvironmentConfig" {
+                merge(&mut environment, &value["data"]);
             } else {
-                &document.value
-            };
-            merge(&mut environment, data);
+                merge(&mut environment, &value);
+            }
         }
         if !self.environment.is_empty() && environment.get("cloudfront").is_none() {
             bail!("--environment: nothing is under the key cloudfront; put the input's fields there");
         }
-        let required = files::load(&self.required_resources).complete()?;
-        let pipeline = Pipeline::new(&input, &environment)
-            .serving_claims(serves_claims)
-            .composing(composite_types().next().cloned().unwrap_or_default())
-            .having(required.iter().map(|document| &document.value));
-        if pipeline.stabilizes() {
-            bail!(
-                "--input: `mode: Stabilize` works on what other functions compose; use `crossplane render`, or `check --fix` on their output"
-            );
-        }
-        Ok(pipeline)
+        Ok(environment)
     }
 }
 
-/// What would change every site must be read as it was meant.
-fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Document>> {
+/// Fails for any file that is not read as it was meant, since these files would change every site.
+fn load_strictly(paths: &[PathBuf]) -> Result<Vec<Document>> {
     let documents = files::load(paths).complete()?;
     for document in &documents {
-        let slips = document.slips();
-        if let Some(error) = slips.errors.first() {
+        let mistakes = document.yaml_mistakes();
+        if let Some(error) = mistakes.errors.first() {
             bail!("{}: {error}", document.file);
         }
-        output::report(&document.file, &slips);
+        output::report(&document.file, &mistakes);
     }
     Ok(documents)
 }
 
 fn merge(lower: &mut Value, upper: &Value) {
     match (lower, upper) {
-        (Value::Object(lower), Value::Object(upper)) => upper
-            .iter()
-            .for_each(|(key, value)| merge(lower.entry(key).or_insert(Value::Null), value)),
+        (Value::Object(lower), Value::Object(upper)) => {
+            for (key, value) in upper {
+                merge(lower.entry(key).or_insert(Value::Null), value);
+            }
+        }
         (_, Value::Null) => {}
         (lower, upper) => *lower = upper.clone(),
     }
 }
 
-fn input_among(documents: &[Document], path: &Path) -> Result<Value> {
-    let steps = |document: &'_ Value| document["spec"]["pipeline"].as_array().cloned().unwrap_or_default();
-    let candidates = documents.iter().flat_map(|document| {
-        steps(&document.value)
-            .into_iter()
-            .map(|step| step["input"].clone())
-            .chain([document.value.clone()])
-    });
-    let mut inputs: Vec<_> = candidates.filter(is_input).collect();
-    let is_composition = documents.iter().any(|document| document.value["kind"] == "Composition");
-    match inputs.len() {
-        1 => Ok(inputs.remove(0)),
-        0 if is_composition => Ok(json!({})),
-        0 => bail!("{}: holds no Input of {API_VERSION} and no Composition", path.display()),
-        count => bail!("{}: holds {count} Inputs; give a file with one", path.display()),
+/// The one Input among the documents and their steps. A Composition without one has the empty input.
+fn only_input(documents: &[Document], path: &Path) -> Result<Value> {
+    let mut inputs = Vec::new();
+    for Document { value, .. } in documents {
+        inputs.extend(entries(&value["spec"]["pipeline"]).iter().map(|step| &step["input"]));
+        inputs.push(value);
     }
+    inputs.retain(|candidate| is_input(candidate));
+    let has_composition = documents.iter().any(|document| document.value["kind"] == "Composition");
+    match inputs[..] {
+        [input] => Ok(input.clone()),
+        [] if has_composition => Ok(json!({})),
+        [] => bail!("{}: holds no Input of {API_VERSION} and no Composition", path.display()),
+        _ => bail!(
+            "{}: holds {} Inputs; give a file with one",
+            path.display(),
+            inputs.len()
+        ),
+    }
+}
+
+/// The `compositeTypeRef` of each Composition.
+fn composite_types(documents: &[Document]) -> Vec<Value> {
+    let specs = documents.iter().map(|document| &document.value["spec"]);
+    specs.filter_map(|spec| spec.get("compositeTypeRef").cloned()).collect()
 }

@@ -1,20 +1,21 @@
-//! `check`.
+//! `check`: reads the files, checks each document and then all together, and prints the findings.
 
+mod annotation;
+mod findings;
 mod formats;
 mod sarif;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rayon::prelude::*;
-use serde_json::json;
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
-use super::files::{self, Document, Exclusions, Position};
-use super::passed_over::{self, PassedOver};
+use self::findings::Finding;
+use super::exit::Exit;
+use super::files::{self, Document, Exclusions, Loaded, passed_over};
+use super::output;
 use super::settings::Settings;
-use super::{Exit, output};
-use crate::document::{Code, Diagnostic, Severity};
-use crate::engine::{self, Pipeline, Report};
+use crate::offline::Report;
 
 /// Find what will be refused, overridden or churn
 #[derive(clap::Args)]
@@ -50,122 +51,52 @@ enum Format {
     Sarif,
 }
 
-struct Finding<'a> {
-    file: &'a str,
-    position: Position,
-    /// The title of its document.
-    object: String,
-    diagnostic: Diagnostic,
-}
-
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
     let mut loaded = files::load_except(&arguments.paths, &arguments.exclusions);
     loaded.refuse_empty_pipes();
-    let exit = loaded.report_failures();
-    let check = |document| check_one(&pipeline, document, arguments.fix);
-    let reports: Vec<_> = loaded.documents.par_iter().map(check).collect();
+    let mut exit = loaded.report_failures();
 
-    let mut checked = Vec::new();
-    for (document, report) in loaded.documents.iter().zip(&reports) {
-        let Some(report) = report else {
-            loaded.passed_over.push(PassedOver::document(
-                document,
-                "not a site, a Distribution, a Composition or an Input",
-            ));
-            continue;
-        };
-        loaded.passed_over.extend(
-            report
-                .passed_over
-                .iter()
-                .map(|(path, reason)| PassedOver::part(document, path, reason)),
-        );
-        checked.push((document, report));
-    }
-    let findings = findings(&checked);
-    match arguments.format {
-        _ if arguments.fix => {
-            output::tell(formats::text(&findings).trim_end());
-            let stable = reports.iter().map(|report| report.as_ref()?.stable.as_ref());
-            output::print_documents(
-                loaded
-                    .documents
-                    .iter()
-                    .zip(stable)
-                    .map(|(one, stable)| stable.unwrap_or(&one.value)),
-            )?;
+    let check = |document| {
+        let mut report = findings::check(&pipeline, document)?;
+        if !arguments.fix {
+            // Only --fix prints the stable forms, and those of a large folder take much memory.
+            report.stable = None;
         }
-        Format::Text => output::print_styled(formats::text(&findings))?,
-        Format::Json => output::print_json(&json!({
-            "checked": checked.len(),
-            "findings": formats::json(&findings),
-            "unreadable": loaded.failure_messages(),
-            "passedOver": loaded.passed_over,
-        }))?,
-        Format::Github => output::print(formats::github(&findings, &loaded))?,
-        Format::Sarif => output::print_json(&sarif::log(&findings, &loaded))?,
+        Some(report)
+    };
+    let reports: Vec<_> = loaded.documents.par_iter().map(check).collect();
+    let checked = findings::checked_documents(&loaded.documents, &reports, &mut loaded.passed_over);
+    let findings = findings::of_all(&checked);
+
+    if arguments.fix {
+        output::tell(formats::text(&findings).trim_end());
+        print_stable_forms(&loaded.documents, &reports)?;
+    } else {
+        print_findings(arguments.format, &findings, &loaded, checked.len())?;
     }
     passed_over::report(&loaded.passed_over);
     output::tell(format_args!("{} checked, {} found", checked.len(), findings.len()));
-    let fails = findings
-        .iter()
-        .any(|finding| arguments.strict || finding.diagnostic.severity != Severity::Warning);
-    Ok(exit.max(if fails { Exit::Found } else { Exit::Fine }))
-}
-
-fn check_one(pipeline: &Pipeline, document: &Document, keeps_stable_form: bool) -> Option<Report> {
-    let mut report = engine::check(pipeline, &document.value)?;
-    let slips = document.slips();
-    report
-        .findings
-        .retain(|finding| slips.errors.iter().all(|slip| slip.path != finding.path));
-    report.findings.extend(slips.errors.into_iter().chain(slips.warnings));
-    if report.uncounted > 0 {
-        let fault = format!("has {} more errors", report.uncounted);
-        report.findings.push(Diagnostic::refusal(
-            Code::OverLimit,
-            "spec",
-            fault,
-            "correct these, and check again",
-        ));
+    if findings.iter().any(|finding| arguments.strict || !finding.is_warning()) {
+        exit.note_finding();
     }
-    Some(Report {
-        stable: report.stable.filter(|_| keeps_stable_form),
-        ..report
-    })
+    Ok(exit)
 }
 
-/// Each document's own and those between them, in the order of the files.
-fn findings<'a>(checked: &[(&'a Document, &Report)]) -> Vec<Finding<'a>> {
-    let identity = |document: &Document| {
-        document.value["metadata"]["name"]
-            .is_string()
-            .then(|| engine::identity(&document.value))
-    };
-    let usages: Vec<_> = checked
-        .iter()
-        .map(|(document, report)| (identity(document), &report.usage))
-        .collect();
-    let place = |index: usize| format!("{}:{}", checked[index].0.file, checked[index].0.position().line);
-    let own = checked
-        .iter()
-        .enumerate()
-        .flat_map(|(index, (_, report))| report.findings.iter().map(move |one| (index, one.clone())));
-    let locate = |(index, diagnostic): (usize, Diagnostic)| {
-        let document = checked[index].0;
-        let (position, object) = (document.locate(&diagnostic.path), engine::title(&document.value));
-        (
-            index,
-            Finding {
-                file: &document.file,
-                position,
-                object,
-                diagnostic,
-            },
-        )
-    };
-    let mut all: Vec<_> = own.chain(engine::across(&usages, place)).map(locate).collect();
-    all.sort_by_key(|(index, _)| *index);
-    all.into_iter().map(|(_, finding)| finding).collect()
+/// A document that has no stable form is printed as it is.
+fn print_stable_forms(documents: &[Document], reports: &[Option<Report>]) -> Result<()> {
+    for (document, report) in documents.iter().zip(reports) {
+        let stable = report.as_ref().and_then(|report| report.stable.as_ref());
+        output::print_document(stable.unwrap_or(&document.value))?;
+    }
+    Ok(())
+}
+
+fn print_findings(format: Format, findings: &[Finding], loaded: &Loaded, checked: usize) -> Result<()> {
+    match format {
+        Format::Text => output::print_styled(formats::text(findings)),
+        Format::Json => output::print_json(&formats::json(findings, loaded, checked)),
+        Format::Github => output::print(formats::github(findings, loaded)),
+        Format::Sarif => output::print_json(&sarif::log(findings, loaded)),
+    }
 }

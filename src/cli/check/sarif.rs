@@ -3,12 +3,12 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::Finding;
-use super::formats::{Annotation, annotations};
-use crate::cli::files::Loaded;
-use crate::cli::passed_over;
+use super::annotation::{Annotation, annotations};
+use super::findings::Finding;
+use crate::cli::files::{Loaded, passed_over};
 use crate::document::{Code, Entry};
 
+/// The characters of a path that are escaped in a URI.
 const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn log(findings: &[Finding], loaded: &Loaded) -> Value {
@@ -23,34 +23,28 @@ pub fn log(findings: &[Finding], loaded: &Loaded) -> Value {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": loaded.failures.is_empty(), "toolExecutionNotifications": notes}],
-        "results": annotations(findings, loaded).map(result).collect::<Value>(),
+        "results": annotations(findings, loaded).iter().map(result).collect::<Value>(),
     });
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 }
 
-fn rule(
-    Entry {
-        name,
-        meaning,
-        example,
-        fix,
-    }: &Entry,
-) -> Value {
-    json!({"id": name, "shortDescription": {"text": meaning}, "help": {"text": format!("Example: {example}\n\n{fix}")}})
+fn rule(entry: &Entry) -> Value {
+    json!({
+        "id": entry.name,
+        "shortDescription": {"text": entry.meaning},
+        "help": {"text": format!("Example: {}\n\n{}", entry.example, entry.fix)},
+    })
 }
 
-fn result(
-    Annotation {
-        file,
-        position,
-        level,
-        code,
-        message,
-    }: Annotation,
-) -> Value {
+fn result(annotation: &Annotation) -> Value {
     let place = json!({
-        "artifactLocation": {"uri": utf8_percent_encode(&file, ENCODED).to_string()},
-        "region": {"startLine": position.line, "startColumn": position.column},
+        "artifactLocation": {"uri": utf8_percent_encode(&annotation.file, ENCODED).to_string()},
+        "region": {"startLine": annotation.position.line, "startColumn": annotation.position.column},
     });
-    json!({"ruleId": code.name(), "level": level, "message": {"text": message}, "locations": [{"physicalLocation": place}]})
+    json!({
+        "ruleId": annotation.code.name(),
+        "level": annotation.level,
+        "message": {"text": annotation.message},
+        "locations": [{"physicalLocation": place}],
+    })
 }

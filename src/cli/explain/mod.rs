@@ -1,18 +1,16 @@
-//! `explain`.
+//! `explain`: finds the site that serves each URL, and prints the request's way through it.
 
+mod candidates;
 mod story;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::output::{self, Format};
-use super::passed_over::{self, PassedOver};
+use super::exit::Exit;
+use super::output;
 use super::settings::Settings;
-use super::{Exit, files};
 use crate::cloudfront::values::ALL_METHODS;
-use crate::document::{one_of, quoted};
-use crate::engine::{self, Explainable};
 use crate::trace::{Address, Journey, Served};
 
 /// Follow a URL through a site: its behavior, its guards, its origin and its caching
@@ -37,44 +35,32 @@ pub struct Arguments {
     settings: Settings,
 }
 
-struct Candidate {
-    title: String,
-    served: Served,
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let (candidates, exit) = load(arguments)?;
-    if candidates.is_empty() && exit == Exit::Fine {
-        bail!(
-            "{}: holds no Website and no distribution with origins",
-            arguments.path.display()
-        );
-    }
+    let pipeline = arguments.settings.load()?;
+    let (candidates, exit) = candidates::load(&pipeline, &arguments.path);
     if candidates.is_empty() {
+        if exit == Exit::Success {
+            let path = arguments.path.display();
+            bail!("{path}: holds no Website and no distribution with origins");
+        }
         return Ok(exit);
     }
-    // The only one that could be read may not be the one that was meant.
-    let is_alone = candidates.len() == 1 && exit == Exit::Fine;
-    let follow = |address: &Address| -> Result<Journey> {
-        let served = if is_alone {
-            &candidates[0].served
-        } else {
-            pick(&candidates, address)?
+
+    let mut journeys = Vec::new();
+    for address in &arguments.addresses {
+        let served = match &candidates[..] {
+            // Beside a site that could not be read, the only other one may not be the one that was meant.
+            [only] if exit == Exit::Success => &only.served,
+            _ => candidates::pick(&candidates, address)?,
         };
-        let host = if address.host.is_empty() {
-            served.host()
-        } else {
-            address.host.clone()
-        };
-        Ok(served.follow(
-            &Address {
-                host,
-                ..address.clone()
-            },
-            &arguments.method.to_ascii_uppercase(),
-        ))
-    };
-    let journeys = arguments.addresses.iter().map(follow).collect::<Result<Vec<_>>>()?;
+        journeys.push(follow(served, address, &arguments.method));
+    }
     match arguments.format {
         Format::Json => output::print_json(&serde_json::to_value(&journeys)?)?,
         Format::Text => output::print(journeys.iter().map(story::tell).collect::<Vec<_>>().join("\n"))?,
@@ -82,62 +68,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(exit)
 }
 
-fn load(arguments: &Arguments) -> Result<(Vec<Candidate>, Exit)> {
-    let pipeline = arguments.settings.load()?;
-    let mut loaded = files::load(&[&arguments.path]);
-    let (mut exit, mut candidates) = (loaded.report_failures(), Vec::new());
-    for document in &loaded.documents {
-        let all = engine::explainable(&pipeline, &document.value);
-        if all.is_empty() {
-            loaded.passed_over.push(PassedOver::document(
-                document,
-                "not a site, and not a distribution with origins",
-            ));
-        }
-        for Explainable {
-            title,
-            served,
-            mut found,
-        } in all
-        {
-            found.extend(document.slips());
-            match (output::report(&document.file, &found), served) {
-                (true, Some(served)) => candidates.push(Candidate { title, served }),
-                _ => exit = exit.max(Exit::Found),
-            }
-        }
+fn follow(served: &Served, address: &Address, method: &str) -> Journey {
+    let mut address = address.clone();
+    if address.host.is_empty() {
+        address.host = served.host();
     }
-    passed_over::report(&loaded.passed_over);
-    Ok((candidates, exit))
-}
-
-/// As in CloudFront, a name of its own wins over another site's wildcard.
-fn pick<'a>(candidates: &'a [Candidate], address: &Address) -> Result<&'a Served> {
-    let name = address.name();
-    let having =
-        |has: &dyn Fn(&Served) -> bool| -> Vec<_> { candidates.iter().filter(|one| has(&one.served)).collect() };
-    let exact = having(&|served| served.config.aliases.contains(name));
-    match &(if exact.is_empty() {
-        having(&|served| served.has_name(name))
-    } else {
-        exact
-    })[..]
-    {
-        [only] => Ok(&only.served),
-        [] if name.is_empty() => bail!(
-            "{}: there is more than one site; give the URL with its host",
-            address.path
-        ),
-        [] => bail!(
-            "no site has the name {}; give the file of the one that you mean",
-            quoted(name)
-        ),
-        several => {
-            let titles = one_of(several.iter().map(|one| one.title.as_str()));
-            bail!(
-                "{} could be served by {titles}; give the file of the one that you mean",
-                quoted(name)
-            )
-        }
-    }
+    served.follow(&address, &method.to_ascii_uppercase())
 }

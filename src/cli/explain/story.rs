@@ -8,77 +8,71 @@ const MAX_LISTED: usize = 8;
 const UNSEEN: &str = "which was made elsewhere and cannot be seen into";
 
 pub fn tell(journey: &Journey) -> String {
-    let mut lines = vec![("behavior", behavior(journey))];
-    lines.extend(journey.guards.iter().filter_map(guard).map(|line| ("guard", line)));
-    lines.extend(journey.edge.iter().map(|step| ("edge", step.clone())));
+    let mut story = Story::about(journey);
+    story.add("behavior", behavior(journey));
+    story.add_all("guard", journey.guards.iter().filter_map(guard));
+    story.add_all("edge", &journey.edge);
     for code in &journey.unseen_code {
-        lines.push((
-            "code",
-            format!(
-                "{} runs on {}; what it does cannot be seen from here",
-                code.name, code.event
-            ),
-        ));
+        let runs = format!("{} runs on {}", code.name, code.event);
+        story.add("code", format!("{runs}; what it does cannot be seen from here"));
     }
     if let Some(redirect) = &journey.redirect {
-        lines.push(("redirect", format!("{} to {}", redirect.status, redirect.location)));
+        story.add("redirect", format!("{} to {}", redirect.status, redirect.location));
     }
     if let Some(refusal) = &journey.refusal {
         let status = refusal
             .status
             .map_or("no answer".to_owned(), |status| status.to_string());
-        lines.push(("refused", format!("{status}: {}", refusal.reason)));
+        story.add("refused", format!("{status}: {}", refusal.reason));
     }
-    lines.extend(journey.origin.iter().map(|request| ("origin", origin(request))));
+    if let Some(request) = &journey.origin {
+        story.add("origin", origin(request));
+    }
     if let Some(failover) = &journey.failover {
-        lines.push((
-            "failover",
-            format!("on {}, {}", list(&failover.status_codes), origin(&failover.origin)),
-        ));
+        let statuses = list(&failover.status_codes);
+        story.add("failover", format!("on {statuses}, {}", origin(&failover.origin)));
     }
-    lines.extend(
-        journey
-            .forwarded
-            .iter()
-            .filter_map(forwarded)
-            .map(|line| ("forwards", line)),
-    );
-    lines.extend(
-        journey
-            .cache
-            .iter()
-            .map(|cache| ("cache", caching(cache, &journey.method))),
-    );
-    lines.extend(
-        journey
-            .response_headers
-            .iter()
-            .flat_map(response_headers)
-            .map(|line| ("response", line)),
-    );
-    lines.extend(
-        journey
-            .error_responses
-            .iter()
-            .map(|response| ("errors", error_response(response))),
-    );
-    lines.extend(journey.notes.iter().map(|note| ("note", note.clone())));
+    if let Some(line) = journey.forwarded.as_ref().and_then(forwarded) {
+        story.add("forwards", line);
+    }
+    if let Some(cache) = &journey.cache {
+        story.add("cache", caching(cache, &journey.method));
+    }
+    if let Some(headers) = &journey.response_headers {
+        story.add_all("response", response_headers(headers));
+    }
+    story.add_all("errors", journey.error_responses.iter().map(error_response));
+    story.add_all("note", &journey.notes);
+    story.text
+}
 
-    let method = if journey.method == "GET" {
-        String::new()
-    } else {
-        format!("{} ", journey.method)
-    };
-    let (mut story, mut last_label) = (format!("{method}{}\n", journey.url), "");
-    for (label, line) in lines {
-        story += &format!(
-            "  {:<10} {}\n",
-            if label == last_label { "" } else { label },
-            line.replace(char::is_control, " ")
-        );
-        last_label = label;
+/// Lines in two columns. A label is shown only on the first of its lines.
+struct Story {
+    text: String,
+    last_label: &'static str,
+}
+
+impl Story {
+    fn about(journey: &Journey) -> Self {
+        let text = match journey.method.as_str() {
+            "GET" => format!("{}\n", journey.url),
+            method => format!("{method} {}\n", journey.url),
+        };
+        Self { text, last_label: "" }
     }
-    story
+
+    fn add(&mut self, label: &'static str, line: impl AsRef<str>) {
+        let shown = if label == self.last_label { "" } else { label };
+        let line = line.as_ref().replace(char::is_control, " ");
+        self.text += &format!("  {shown:<10} {line}\n");
+        self.last_label = label;
+    }
+
+    fn add_all(&mut self, label: &'static str, lines: impl IntoIterator<Item = impl AsRef<str>>) {
+        for line in lines {
+            self.add(label, line);
+        }
+    }
 }
 
 fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -99,24 +93,18 @@ fn in_a_sentence(parts: &[String]) -> String {
     }
 }
 
-fn behavior(
-    Journey {
-        behavior,
-        not_matched,
-        shadows,
-        ..
-    }: &Journey,
-) -> String {
-    let remarks = [("not", not_matched), ("shadows", shadows)]
-        .into_iter()
-        .filter(|(_, patterns)| !patterns.is_empty());
-    let remarks: Vec<_> = remarks
-        .map(|(word, patterns)| format!("{word} {}", list(patterns)))
-        .collect();
+fn behavior(journey: &Journey) -> String {
+    let mut remarks = Vec::new();
+    if !journey.not_matched.is_empty() {
+        remarks.push(format!("not {}", list(&journey.not_matched)));
+    }
+    if !journey.shadows.is_empty() {
+        remarks.push(format!("shadows {}", list(&journey.shadows)));
+    }
     if remarks.is_empty() {
-        behavior.clone()
+        journey.behavior.clone()
     } else {
-        format!("{behavior} ({})", remarks.join("; "))
+        format!("{} ({})", journey.behavior, remarks.join("; "))
     }
 }
 
@@ -131,86 +119,79 @@ fn guard(guard: &Guard) -> Option<String> {
         }
         Guard::Signing => "a signed URL or signed cookies".to_owned(),
         Guard::Password(secret) => format!("a password, from the Secret {secret}"),
-        // These have lines of their own, where they do something.
+        // HTTPS and edge code have lines of their own, where they do something.
         Guard::Https | Guard::EdgeCode(_) => return None,
     })
 }
 
-fn origin(OriginRequest { id, url, headers }: &OriginRequest) -> String {
-    let with = if headers.is_empty() {
-        String::new()
-    } else {
-        format!(", with the origin's headers {}", list(headers))
-    };
-    format!("{id}: {}{with}", url.trim_start_matches("https://"))
+fn origin(request: &OriginRequest) -> String {
+    let mut line = format!("{}: {}", request.id, request.url.trim_start_matches("https://"));
+    if !request.headers.is_empty() {
+        line += &format!(", with the origin's headers {}", list(&request.headers));
+    }
+    line
 }
 
-fn parts(
-    Parts {
-        headers,
-        except_headers,
-        cookies,
-        query,
-        ..
-    }: &Parts,
-) -> Vec<String> {
-    let all_headers = if except_headers.is_empty() {
-        "all headers".to_owned()
-    } else {
-        format!("all headers but {}", list(except_headers))
-    };
-    let some = |names: &Set, noun: &str, all: &str| match names.len() {
+/// A phrase each for the query, the headers and the cookies, where there are any.
+fn phrases(parts: &Parts) -> Vec<String> {
+    let mut all_headers = "all headers".to_owned();
+    if !parts.except_headers.is_empty() {
+        all_headers += &format!(" but {}", list(&parts.except_headers));
+    }
+    let mut phrases = Vec::new();
+    phrases.extend(phrase(&parts.query, "query parameter", "the whole query"));
+    phrases.extend(phrase(&parts.headers, "header", &all_headers));
+    phrases.extend(phrase(&parts.cookies, "cookie", "all cookies"));
+    phrases
+}
+
+fn phrase(names: &Set, noun: &str, all: &str) -> Option<String> {
+    if names.contains(ALL) {
+        return Some(all.to_owned());
+    }
+    match names.len() {
         0 => None,
-        _ if names.contains(ALL) => Some(all.to_owned()),
         1 => Some(format!("the {noun} {}", list(names))),
         _ => Some(format!("the {noun}s {}", list(names))),
-    };
-    let all = [
-        some(query, "query parameter", "the whole query"),
-        some(headers, "header", &all_headers),
-        some(cookies, "cookie", "all cookies"),
-    ];
-    all.into_iter().flatten().collect()
-}
-
-fn forwarded(forwarded: &Parts) -> Option<String> {
-    let what = in_a_sentence(&parts(forwarded));
-    match &forwarded.policy {
-        Some(policy) if forwarded.is_known => Some(format!("{what} ({policy})")),
-        Some(policy) => Some(format!("by the policy {policy}, {UNSEEN}")),
-        None => Some(what).filter(|what| !what.is_empty()),
     }
 }
 
-fn caching(
-    Caching {
-        caches_method,
-        ttl,
-        key,
-    }: &Caching,
-    method: &str,
-) -> String {
-    let (policy, in_key) = (key.policy.as_deref().unwrap_or_default(), parts(key));
+fn forwarded(forwarded: &Parts) -> Option<String> {
+    let what = in_a_sentence(&phrases(forwarded));
+    match &forwarded.policy {
+        Some(policy) if forwarded.is_known => Some(format!("{what} ({policy})")),
+        Some(policy) => Some(format!("by the policy {policy}, {UNSEEN}")),
+        None if what.is_empty() => None,
+        None => Some(what),
+    }
+}
+
+fn caching(caching: &Caching, method: &str) -> String {
+    let policy = caching.key.policy.as_deref().unwrap_or_default();
+    let in_key = phrases(&caching.key);
     let sent = if in_key.is_empty() {
         String::new()
     } else {
         format!("; the origin gets {}", in_a_sentence(&in_key))
     };
-    let ttl = match ttl {
-        _ if !caches_method => return format!("never, for {method}{sent}"),
-        None => return format!("by the policy {policy}, {UNSEEN}"),
-        Some(ttl) if ttl.max == 0 => return format!("never ({policy}){sent}"),
-        Some(ttl) => ttl,
+    if !caching.caches_method {
+        return format!("never, for {method}{sent}");
+    }
+    let Some(ttl) = &caching.ttl else {
+        return format!("by the policy {policy}, {UNSEEN}");
     };
+    if ttl.max == 0 {
+        return format!("never ({policy}){sent}");
+    }
+
     let key = if in_key.is_empty() {
         "the path alone".to_owned()
     } else {
         in_a_sentence(&[vec!["the path".to_owned()], in_key].concat())
     };
-    let usual = if ttl.default == 0 {
-        "only if the origin asks".to_owned()
-    } else {
-        duration(ttl.default)
+    let usual = match ttl.default {
+        0 => "only if the origin asks".to_owned(),
+        seconds => duration(seconds),
     };
     let range = match (ttl.min, ttl.max) {
         (min, max) if min == max => "whatever the origin says".to_owned(),
@@ -223,42 +204,30 @@ fn caching(
 /// In the largest unit that gives a whole number.
 fn duration(seconds: i64) -> String {
     let units = [(31_536_000, "year"), (86_400, "day"), (3600, "hour"), (60, "minute")];
-    let (length, unit) = units
+    let fitting = units
         .into_iter()
-        .find(|(length, _)| seconds != 0 && seconds % length == 0)
-        .unwrap_or((1, "second"));
-    format!(
-        "{} {unit}{}",
-        seconds / length,
-        if seconds == length { "" } else { "s" }
-    )
+        .find(|(length, _)| seconds != 0 && seconds % length == 0);
+    let (length, unit) = fitting.unwrap_or((1, "second"));
+    match seconds / length {
+        1 => format!("1 {unit}"),
+        count => format!("{count} {unit}s"),
+    }
 }
 
-fn response_headers(
-    ResponseHeaders {
-        policy,
-        is_known,
-        set,
-        unless_sent,
-        removed,
-        cors,
-    }: &ResponseHeaders,
-) -> Vec<String> {
-    if !is_known {
+fn response_headers(headers: &ResponseHeaders) -> Vec<String> {
+    let policy = &headers.policy;
+    if !headers.is_known {
         return vec![format!("by the policy {policy}, {UNSEEN}")];
     }
     let mut lines = vec![format!("by {policy}:")];
-    for (name, value) in set {
-        lines.push(format!(
-            "{name}: {value}{}",
-            if unless_sent.contains(name) {
-                " (unless the origin sends one)"
-            } else {
-                ""
-            }
-        ));
+    for (name, value) in &headers.set {
+        if headers.unless_sent.contains(name) {
+            lines.push(format!("{name}: {value} (unless the origin sends one)"));
+        } else {
+            lines.push(format!("{name}: {value}"));
+        }
     }
-    if let Some(cors) = cors {
+    if let Some(cors) = &headers.cors {
         let origins = if cors.origins.contains(ALL) {
             "any origin".to_owned()
         } else {
@@ -267,23 +236,18 @@ fn response_headers(
         let credentials = if cors.credentials { ", with credentials" } else { "" };
         lines.push(format!("CORS for {origins}: {}{credentials}", list(&cors.methods)));
     }
-    if !removed.is_empty() {
-        lines.push(format!("without {}", list(removed)));
+    if !headers.removed.is_empty() {
+        lines.push(format!("without {}", list(&headers.removed)));
     }
     lines
 }
 
-fn error_response(
-    ErrorResponse {
-        error_code,
-        response_code,
-        response_page_path,
-        min_ttl,
-    }: &ErrorResponse,
-) -> String {
-    let kept = format!("is kept for {}", duration(*min_ttl));
-    match response_code {
-        Some(status) => format!("a {error_code} becomes {status} with {response_page_path}, and {kept}"),
-        None => format!("a {error_code} {kept}"),
+fn error_response(response: &ErrorResponse) -> String {
+    let error = response.error_code;
+    let page = &response.response_page_path;
+    let kept = format!("is kept for {}", duration(response.min_ttl));
+    match response.response_code {
+        Some(status) => format!("a {error} becomes {status} with {page}, and {kept}"),
+        None => format!("a {error} {kept}"),
     }
 }

@@ -1,0 +1,103 @@
+//! Collects what is wrong with the documents, and places each finding in its file.
+
+use crate::cli::files::{Document, PassedOver, Position};
+use crate::document::{Code, Diagnostic, Severity};
+use crate::offline::{self, FleetMember, Identity, Pipeline, Report};
+
+pub struct CheckedDocument<'a> {
+    pub document: &'a Document,
+    pub report: &'a Report,
+}
+
+pub struct Finding<'a> {
+    pub file: &'a str,
+    pub position: Position,
+    /// The title of its document.
+    pub object: String,
+    pub diagnostic: Diagnostic,
+}
+
+impl Finding<'_> {
+    pub fn is_warning(&self) -> bool {
+        self.diagnostic.severity == Severity::Warning
+    }
+
+    /// What follows if nothing is done.
+    pub fn effect(&self) -> &'static str {
+        match self.diagnostic.severity {
+            Severity::Refused => "refused",
+            Severity::Overridden => "overridden",
+            Severity::GenerationClimbs => "generation climbs",
+            Severity::UpdatesForEver => "updates for ever",
+            Severity::Warning => "warning",
+        }
+    }
+}
+
+/// Checks a document's value and its text. `None` if it is nothing that we know.
+pub fn check(pipeline: &Pipeline, document: &Document) -> Option<Report> {
+    let mut report = offline::check(pipeline, &document.value)?;
+    // A mistake in the text is the cause of whatever else is found in that field.
+    let mistakes = document.yaml_mistakes();
+    report
+        .findings
+        .retain(|finding| mistakes.errors.iter().all(|mistake| mistake.path != finding.path));
+    report.findings.extend(mistakes.errors);
+    report.findings.extend(mistakes.warnings);
+    if report.uncounted > 0 {
+        let fault = format!("has {} more errors", report.uncounted);
+        let fix = "correct these, and check again";
+        report
+            .findings
+            .push(Diagnostic::refusal(Code::OverLimit, "spec", fault, fix));
+    }
+    Some(report)
+}
+
+/// The documents that have a report. The others go to `passed_over`, as do the parts that a report left out.
+pub fn checked_documents<'a>(
+    documents: &'a [Document],
+    reports: &'a [Option<Report>],
+    passed_over: &mut Vec<PassedOver>,
+) -> Vec<CheckedDocument<'a>> {
+    let mut checked = Vec::new();
+    for (document, report) in documents.iter().zip(reports) {
+        let Some(report) = report else {
+            let reason = "not a site, a Distribution, a Composition or an Input";
+            passed_over.push(PassedOver::document(document, reason));
+            continue;
+        };
+        for part in &report.passed_over {
+            passed_over.push(PassedOver::part(document, &part.path, part.reason));
+        }
+        checked.push(CheckedDocument { document, report });
+    }
+    checked
+}
+
+/// Each document's own findings and those between documents, in the order of the files.
+pub fn of_all<'a>(checked: &[CheckedDocument<'a>]) -> Vec<Finding<'a>> {
+    let fleet: Vec<_> = checked.iter().map(fleet_member).collect();
+    let mut findings = Vec::new();
+    for (CheckedDocument { document, report }, in_fleet) in checked.iter().zip(offline::check_fleet(&fleet)) {
+        for diagnostic in report.findings.iter().cloned().chain(in_fleet) {
+            findings.push(Finding {
+                file: &document.file,
+                position: document.locate(&diagnostic.path),
+                object: offline::title(&document.value),
+                diagnostic,
+            });
+        }
+    }
+    findings
+}
+
+fn fleet_member<'a>(checked: &CheckedDocument<'a>) -> FleetMember<'a> {
+    let document = checked.document;
+    let name = document.value["metadata"]["name"].as_str();
+    FleetMember {
+        identity: name.map(|_| Identity::of(&document.value)),
+        place: format!("{}:{}", document.file, document.position().line),
+        usage: &checked.report.usage,
+    }
+}
