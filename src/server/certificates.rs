@@ -15,14 +15,14 @@ use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 pub struct Certificates {
     folder: PathBuf,
     /// What was last read, which may be unusable.
-    files: Files,
+    files: PemFiles,
     /// From the last files that were usable.
     acceptor: TlsAcceptor,
 }
 
 impl Certificates {
     pub fn read(folder: &Path) -> Result<Self> {
-        let files = Files::read(folder)?;
+        let files = PemFiles::read(folder)?;
         Ok(Self {
             folder: folder.to_owned(),
             acceptor: files.acceptor()?,
@@ -38,7 +38,7 @@ impl Certificates {
     }
 
     fn reload(&mut self) -> Result<()> {
-        let files = Files::read(&self.folder)?;
+        let files = PemFiles::read(&self.folder)?;
         if files != self.files {
             self.files = files;
             self.acceptor = self.files.acceptor()?;
@@ -49,13 +49,13 @@ impl Certificates {
 }
 
 #[derive(PartialEq)]
-struct Files {
+struct PemFiles {
     certificate: Vec<u8>,
     key: Vec<u8>,
     authority: Vec<u8>,
 }
 
-impl Files {
+impl PemFiles {
     fn read(folder: &Path) -> Result<Self> {
         let read = |name| {
             let path = folder.join(name);

@@ -17,7 +17,7 @@ use tower::service_fn;
 
 use super::certificates::Certificates;
 use super::connection::Connection;
-use super::grpc_metrics::Call;
+use super::grpc_metrics::CountedCall;
 use super::handshake::shake_hands;
 use super::listen;
 use super::metrics::Metrics;
@@ -104,7 +104,11 @@ pub async fn serve(
     Ok(())
 }
 
-async fn answer(routes: Routes, request: Request<Body>, call: Option<Call>) -> Result<Response<Body>, Infallible> {
+async fn answer(
+    routes: Routes,
+    request: Request<Body>,
+    call: Option<CountedCall>,
+) -> Result<Response<Body>, Infallible> {
     let response = in_turn(routes, request).await?;
     if let Some(call) = call {
         call.finish(response.headers());

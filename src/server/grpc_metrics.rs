@@ -70,11 +70,11 @@ impl GrpcMetrics {
     }
 
     /// `None` for a path that is not counted. A label that a client could choose would be a way to fill the memory.
-    pub fn start(&self, path: &str) -> Option<Call> {
+    pub fn start(&self, path: &str) -> Option<CountedCall> {
         let method = self.methods.iter().find(|method| method.path == path)?;
         method.started.inc();
         method.received.inc();
-        Some(Call {
+        Some(CountedCall {
             method: Arc::clone(method),
             code: Code::Cancelled,
         })
@@ -82,19 +82,19 @@ impl GrpcMetrics {
 }
 
 /// A call is counted as handled when it is dropped. If that is before `finish`, its caller left or its deadline passed.
-pub struct Call {
+pub struct CountedCall {
     method: Arc<Method>,
     code: Code,
 }
 
-impl Call {
+impl CountedCall {
     /// A unary call that fails has its status in the headers, since no answer follows.
     pub fn finish(mut self, headers: &HeaderMap) {
         self.code = Status::from_header_map(headers).map_or(Code::Ok, |status| status.code());
     }
 }
 
-impl Drop for Call {
+impl Drop for CountedCall {
     fn drop(&mut self) {
         self.method.handled[self.code as usize].inc();
         if self.code == Code::Ok {

@@ -1,4 +1,6 @@
 //! Binds an address in Go's notation, where `:9443` means every address of both families.
+//!
+//! tonic can bind an address too, but leaves it to the system whether an IPv6 socket takes IPv4 clients.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};

@@ -1,4 +1,6 @@
 //! Prometheus metrics, served over plain HTTP.
+//!
+//! Prometheus asks in HTTP/1, on a port of its own and without a client certificate. So hyper serves it, and not tonic.
 
 use std::convert::Infallible;
 use std::pin::pin;

@@ -1,4 +1,4 @@
-//! The gRPC server.
+//! The gRPC server. It is tonic's, and each file that stands in for a part of tonic says why.
 //!
 //! A socket goes through `listen`, `handshake` and `connection` to tonic's server, which `grpc` sets up. A call then
 //! waits for one of the `turns`, is timed by `transfer`, and is answered by `service`.

@@ -9,8 +9,9 @@ use tonic::{Request, Response, Status};
 
 use super::metrics::Metrics;
 use crate::document::Object;
+use crate::function;
 use crate::function::proto::v1::{self, RunFunctionRequest, RunFunctionResponse, Severity};
-use crate::function::{self, proto::v1beta1};
+use crate::function::proto::v1beta1;
 
 #[derive(Clone)]
 pub struct Service {
@@ -34,9 +35,9 @@ impl Service {
         // The function keeps no state, so a panic leaves nothing broken behind.
         let response = catch_unwind(AssertUnwindSafe(|| (self.function)(request)));
         let outcome = match &response {
-            Ok(response) if is_fatal(response) => Outcome::Refused,
-            Ok(_) => Outcome::Answered,
-            Err(_) => Outcome::Panicked,
+            Ok(response) if is_fatal(response) => CallOutcome::Refused,
+            Ok(_) => CallOutcome::Answered,
+            Err(_) => CallOutcome::Panicked,
         };
         let took = started.elapsed();
         self.metrics.record(outcome.label(), took);
@@ -51,13 +52,13 @@ impl Service {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+enum CallOutcome {
     Answered,
     Refused,
     Panicked,
 }
 
-impl Outcome {
+impl CallOutcome {
     /// In the metrics and in the log.
     fn label(self) -> &'static str {
         match self {
@@ -76,14 +77,14 @@ fn is_fatal(response: &RunFunctionResponse) -> bool {
 }
 
 /// The reason for a refusal may quote the site, so it is not logged. It is in the composite's own conditions.
-fn log(encoded_composite: Option<&Bytes>, outcome: Outcome, took: Duration) {
+fn log(encoded_composite: Option<&Bytes>, outcome: CallOutcome, took: Duration) {
     tracing::debug!(
         composite = encoded_composite.map(name_of),
         outcome = outcome.label(),
         micros = took.as_micros() as u64,
         "called"
     );
-    if outcome != Outcome::Answered {
+    if outcome != CallOutcome::Answered {
         tracing::warn!(
             composite = encoded_composite.map(name_of),
             outcome = outcome.label(),

@@ -3,6 +3,9 @@
 //! A turn lasts from the first byte that is read of a request to the last that is written of its answer. The client
 //! sets the pace of both, so a connection gets only a share of the turns. One thread computes all calls, so waiting
 //! for a turn costs no throughput.
+//!
+//! tonic's own limit on concurrency would not do: it counts for each connection, and a call leaves it as soon as the
+//! answer is computed, however long that answer then waits to be read.
 
 use std::sync::Arc;
 
