@@ -2,7 +2,7 @@
 //!
 //! A code's name is API. Its text is the entry in `docs/reference/findings.md`, and the rule in SARIF.
 
-/// What follows if nothing is done.
+/// What follows if nothing is done. The derived order only sorts reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Refused,
@@ -11,6 +11,22 @@ pub enum Severity {
     UpdatesForEver,
     /// It is accepted and may well be quiet.
     Warning,
+}
+
+impl Severity {
+    pub fn is_at_least_as_grave_as(self, other: Self) -> bool {
+        self.gravity() >= other.gravity()
+    }
+
+    fn gravity(self) -> u8 {
+        match self {
+            Self::Refused => 4,
+            Self::Overridden => 3,
+            Self::GenerationClimbs => 2,
+            Self::UpdatesForEver => 1,
+            Self::Warning => 0,
+        }
+    }
 }
 
 /// What the manual says of a code.
@@ -23,6 +39,7 @@ pub struct Entry {
 
 macro_rules! codes {
     ($($code:ident $name:literal { $meaning:literal example: $example:literal fix: $fix:literal })*) => {
+        /// The kind of a diagnostic. The derived order only sorts reports.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Code {
             $(#[doc = $meaning] $code,)*
@@ -38,6 +55,14 @@ macro_rules! codes {
 impl Code {
     pub fn name(self) -> &'static str {
         Self::ENTRIES[self as usize].name
+    }
+
+    /// Whether the fault is in the form that a schema lays down: which fields exist, their types and their choices.
+    pub fn is_about_form(self) -> bool {
+        matches!(
+            self,
+            Self::UnknownField | Self::Quantity | Self::WrongType | Self::NotAllowed
+        )
     }
 }
 

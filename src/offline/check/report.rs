@@ -55,5 +55,5 @@ pub fn add_elsewhere(findings: &mut Vec<Diagnostic>, mut more: Vec<Diagnostic>) 
 }
 
 fn covers(known: &Diagnostic, new: &Diagnostic) -> bool {
-    known.path.overlaps(&new.path) && known.severity <= new.severity
+    known.path.overlaps(&new.path) && known.severity.is_at_least_as_grave_as(new.severity)
 }

@@ -31,11 +31,7 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
 }
 
 fn says_the_same(error: &Diagnostic, departure: &Diagnostic) -> bool {
-    let is_about_the_schema = matches!(
-        error.code,
-        Code::UnknownField | Code::Quantity | Code::WrongType | Code::NotAllowed
-    );
-    is_about_the_schema && departure.path.is_within(&error.path)
+    error.code.is_about_form() && departure.path.is_within(&error.path)
 }
 
 /// A claim has a namespace, and the composite that is made for it has none.
