@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Path, Segment};
+use super::path::{Path, Segment};
 
 /// What names a list entry, in the document at hand.
 pub type NameOf = fn(&Value) -> Option<String>;
 
-/// It may hold secrets, so it can be printed only as `Masked`.
+/// One difference. Its values may be secrets, so it can be printed only as `Masked`.
 pub struct Change {
     /// `origins[s3Origin].path`
     pub label: Path,
@@ -22,99 +22,131 @@ pub struct Change {
 }
 
 pub fn diff(old: &Value, new: &Value, name_of: NameOf) -> Vec<Change> {
-    let mut changes = Vec::new();
-    compare(
-        Some(old),
-        Some(new),
-        Path::default(),
-        Path::default(),
+    let mut differ = Differ {
         name_of,
-        &mut changes,
-    );
-    changes
+        changes: Vec::new(),
+    };
+    differ.compare(Some(old), Some(new), Location::default());
+    differ.changes
 }
 
-fn compare(
-    old: Option<&Value>,
-    new: Option<&Value>,
+/// Where the walk is, in the two forms that a `Change` has.
+#[derive(Default)]
+struct Location {
     label: Path,
     position: Path,
-    name_of: NameOf,
-    changes: &mut Vec<Change>,
-) {
-    match (old, new) {
-        _ if old == new => {}
-        (Some(Value::Object(old)), Some(Value::Object(new))) => {
-            for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
-                let (old, new) = (old.get(key), new.get(key));
-                if old != new {
-                    compare(
-                        old,
-                        new,
-                        label.clone().field(key),
-                        position.clone().field(key),
-                        name_of,
-                        changes,
-                    );
-                }
-            }
+}
+
+impl Location {
+    fn field(&self, name: &str) -> Self {
+        Self {
+            label: self.label.clone().field(name),
+            position: self.position.clone().field(name),
         }
-        (Some(Value::Array(old)), Some(Value::Array(new)))
-            if let (Some(before), Some(after)) = (named(old, name_of), named(new, name_of)) =>
-        {
-            for (name, &index) in before
-                .iter()
-                .chain(after.iter().filter(|(name, _)| !before.contains_key(*name)))
-            {
-                let (old, new) = (
-                    before.get(name).map(|&at| &old[at]),
-                    after.get(name).map(|&at| &new[at]),
-                );
-                compare(
-                    old,
-                    new,
-                    label.clone().named(name),
-                    position.clone().index(index),
-                    name_of,
-                    changes,
-                );
-            }
-            let shared = |list: &[Value]| -> Value {
-                list.iter()
-                    .filter_map(name_of)
-                    .filter(|name| before.contains_key(name) && after.contains_key(name))
-                    .collect()
-            };
-            let (old, new) = (shared(old), shared(new));
-            if old != new {
-                changes.push(Change {
-                    label,
-                    position,
-                    old: Some(old),
-                    new: Some(new),
-                    reordered: true,
-                });
-            }
+    }
+
+    fn entry(&self, name: &str, index: usize) -> Self {
+        Self {
+            label: self.label.clone().named(name),
+            position: self.position.clone().index(index),
         }
-        _ => changes.push(Change {
-            label,
-            position,
-            old: old.cloned(),
-            new: new.cloned(),
-            reordered: false,
-        }),
     }
 }
 
-/// Each entry's position by its name, if all have distinct names.
-fn named(list: &[Value], name_of: NameOf) -> Option<BTreeMap<String, usize>> {
-    let names = list
-        .iter()
-        .enumerate()
-        .map(|(index, entry)| Some((name_of(entry)?, index)));
-    names
-        .collect::<Option<BTreeMap<_, _>>>()
-        .filter(|names| names.len() == list.len())
+/// A list whose entries all have distinct names.
+struct NamedList<'a> {
+    entries: &'a [Value],
+    positions: BTreeMap<String, usize>,
+}
+
+impl<'a> NamedList<'a> {
+    fn new(entries: &'a [Value], name_of: NameOf) -> Option<Self> {
+        let mut positions = BTreeMap::new();
+        for (index, entry) in entries.iter().enumerate() {
+            let earlier = positions.insert(name_of(entry)?, index);
+            if earlier.is_some() {
+                return None;
+            }
+        }
+        Some(Self { entries, positions })
+    }
+
+    fn get(&self, name: &str) -> Option<&'a Value> {
+        self.positions.get(name).map(|&index| &self.entries[index])
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.positions.contains_key(name)
+    }
+
+    /// The names that `other` has too, in the order of this list.
+    fn names_shared_with(&self, other: &Self, name_of: NameOf) -> Value {
+        let names = self.entries.iter().filter_map(name_of);
+        names.filter(|name| other.has(name)).collect()
+    }
+}
+
+struct Differ {
+    name_of: NameOf,
+    changes: Vec<Change>,
+}
+
+impl Differ {
+    fn compare(&mut self, old: Option<&Value>, new: Option<&Value>, location: Location) {
+        if old == new {
+            return;
+        }
+        match (old, new) {
+            (Some(Value::Object(old)), Some(Value::Object(new))) => self.compare_objects(old, new, &location),
+            (Some(Value::Array(old)), Some(Value::Array(new)))
+                if let Some(old) = NamedList::new(old, self.name_of)
+                    && let Some(new) = NamedList::new(new, self.name_of) =>
+            {
+                self.compare_entries(&old, &new, &location);
+                self.compare_order(&old, &new, location);
+            }
+            _ => self.changes.push(Change {
+                label: location.label,
+                position: location.position,
+                old: old.cloned(),
+                new: new.cloned(),
+                reordered: false,
+            }),
+        }
+    }
+
+    fn compare_objects(&mut self, old: &Map<String, Value>, new: &Map<String, Value>, location: &Location) {
+        let added = new.keys().filter(|key| !old.contains_key(*key));
+        for key in old.keys().chain(added) {
+            let old_value = old.get(key);
+            let new_value = new.get(key);
+            // Most fields are equal, and need no location built for them.
+            if old_value != new_value {
+                self.compare(old_value, new_value, location.field(key));
+            }
+        }
+    }
+
+    fn compare_entries(&mut self, old: &NamedList, new: &NamedList, location: &Location) {
+        let added = new.positions.iter().filter(|(name, _)| !old.has(name));
+        for (name, &index) in old.positions.iter().chain(added) {
+            self.compare(old.get(name), new.get(name), location.entry(name, index));
+        }
+    }
+
+    fn compare_order(&mut self, old: &NamedList, new: &NamedList, location: Location) {
+        let old_order = old.names_shared_with(new, self.name_of);
+        let new_order = new.names_shared_with(old, self.name_of);
+        if old_order != new_order {
+            self.changes.push(Change {
+                label: location.label,
+                position: location.position,
+                old: Some(old_order),
+                new: Some(new_order),
+                reordered: true,
+            });
+        }
+    }
 }
 
 impl Change {

@@ -1,8 +1,10 @@
 //! Edits of JSON that, unlike indexing, never create a field or panic on an unexpected shape.
 
+use std::slice::IterMut;
+
 use serde_json::{Map, Value};
 
-use super::{Path, Segment};
+use super::path::{Path, Segment};
 
 /// Builds an object from the fields that are not null. Unlike `json!`, it moves its values.
 pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
@@ -19,11 +21,12 @@ pub fn at_mut<'a>(value: &'a mut Value, path: &[&str]) -> Option<&'a mut Value> 
     path.iter().try_fold(value, |value, key| value.get_mut(key))
 }
 
-pub fn each_mut<'a>(value: &'a mut Value, path: &[&str]) -> std::slice::IterMut<'a, Value> {
-    at_mut(value, path)
-        .and_then(Value::as_array_mut)
-        .map(|items| items.iter_mut())
-        .unwrap_or_default()
+/// The entries of the list at `path`. There are none if no list is there.
+pub fn each_mut<'a>(value: &'a mut Value, path: &[&str]) -> IterMut<'a, Value> {
+    match at_mut(value, path) {
+        Some(Value::Array(entries)) => entries.iter_mut(),
+        _ => IterMut::default(),
+    }
 }
 
 pub fn remove(value: &mut Value, path: &[&str]) -> Option<Value> {
@@ -31,7 +34,7 @@ pub fn remove(value: &mut Value, path: &[&str]) -> Option<Value> {
     at_mut(value, parents)?.as_object_mut()?.remove(*last)
 }
 
-/// Makes the objects on the way, in place of whatever else is there.
+/// Sets the value at `path`. The objects on the way are made, in place of whatever else is there.
 pub fn set(mut value: &mut Value, path: &[&str], new: Value) {
     for key in path {
         if !value.is_object() {
@@ -50,12 +53,18 @@ pub fn remove_along(value: &mut Value, path: &[Segment]) -> Option<Path> {
         Segment::Index(index) => value.get_mut(index)?,
         Segment::Named(_) | Segment::Resource(_) => return None,
     };
-    let within = remove_along(inner, rest);
+    let outer = Path::default().with(first.clone());
+    if let Some(removed) = remove_along(inner, rest) {
+        return Some(outer.join(removed));
+    }
     match (first, value) {
-        _ if within.is_some() => {}
-        (Segment::Field(name), Value::Object(fields)) => drop(fields.remove(&**name)),
-        (Segment::Index(index), Value::Array(entries)) => drop(entries.remove(*index)),
+        (Segment::Field(name), Value::Object(fields)) => {
+            fields.remove(&**name);
+        }
+        (Segment::Index(index), Value::Array(entries)) => {
+            entries.remove(*index);
+        }
         _ => return None,
     }
-    Some(Path::default().with(first.clone()).join(within.unwrap_or_default()))
+    Some(outer)
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Change, Path, Segment};
+use super::diff::Change;
+use super::path::{Path, Segment};
 
 /// Whether the field that these names lead to is a secret, in the document at hand.
 pub type IsSecret = fn(&[&str]) -> bool;
@@ -23,44 +24,48 @@ impl Change {
         let is_inside_secret = !self.reordered && (1..=fields.len()).any(|depth| is_secret(&fields[..depth]));
         let mask = |value| {
             if is_inside_secret {
-                hidden(value)
+                hide(value)
             } else {
-                mask(value, &fields, is_secret)
+                hide_secrets_within(value, &fields, is_secret)
             }
         };
-        let [old, new] = [&self.old, &self.new].map(|value| value.as_ref().map(mask));
         Masked {
             label: self.label.clone(),
-            old,
-            new,
+            old: self.old.as_ref().map(mask),
+            new: self.new.as_ref().map(mask),
             reordered: self.reordered,
         }
     }
 }
 
-fn hidden(value: &Value) -> Value {
-    if value.as_object().is_some_and(|fields| fields.is_empty()) {
-        value.clone()
-    } else {
-        "(hidden)".into()
+/// An empty object has nothing to hide, and is shown.
+fn hide(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) if fields.is_empty() => value.clone(),
+        _ => "(hidden)".into(),
     }
 }
 
-fn mask(value: &Value, parents: &[&str], is_secret: IsSecret) -> Value {
-    let mask_field = |(name, value): (&String, &Value)| {
-        let fields = [parents, &[name]].concat();
-        (
-            name.clone(),
-            if is_secret(&fields) {
-                hidden(value)
-            } else {
-                mask(value, &fields, is_secret)
-            },
-        )
-    };
+/// `parents` are the names of the fields that lead to `value`.
+fn hide_secrets_within(value: &Value, parents: &[&str], is_secret: IsSecret) -> Value {
     match value {
-        Value::Array(items) => items.iter().map(|item| mask(item, parents, is_secret)).collect(),
-        Value::Object(fields) => fields.iter().map(mask_field).collect(),
+        Value::Array(items) => items
+            .iter()
+            .map(|item| hide_secrets_within(item, parents, is_secret))
+            .collect(),
+        Value::Object(fields) => {
+            let mut masked = Map::new();
+            for (name, inner) in fields {
+                let names = [parents, &[name]].concat();
+                let shown = if is_secret(&names) {
+                    hide(inner)
+                } else {
+                    hide_secrets_within(inner, &names, is_secret)
+                };
+                masked.insert(name.clone(), shown);
+            }
+            Value::Object(masked)
+        }
         scalar => scalar.clone(),
     }
 }
@@ -82,42 +87,47 @@ impl fmt::Display for Masked {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use crate::document::diff;
 
+    /// The first change as it is printed, where `a.key` is a secret.
+    fn printed(old: Value, new: Value) -> String {
+        let changes = diff(&old, &new, |_| None);
+        changes[0].masked(|fields| fields == ["a", "key"]).to_string()
+    }
+
+    fn with_secret(secret: &str) -> Value {
+        json!({"a": {"key": {"x": secret}}})
+    }
+
     #[test]
-    fn a_secret_is_hidden_at_any_depth_of_the_change() {
-        let with = |secret: &str| json!({"a": {"key": {"x": secret}}});
-        for (why, old, new, want) in [
-            (
-                "inside it",
-                with("1"),
-                with("2"),
-                r#"a.key.x: "(hidden)" -> "(hidden)""#,
-            ),
-            (
-                "the field itself",
-                json!({"a": {}}),
-                with("2"),
-                r#"a.key: unset -> "(hidden)""#,
-            ),
-            ("around it", with("1"), json!({}), r#"a: {"key":"(hidden)"} -> unset"#),
-            (
-                "in a list",
-                json!({}),
-                json!({"a": [{"key": 1}]}),
-                r#"a: unset -> [{"key":"(hidden)"}]"#,
-            ),
-            (
-                "the same name elsewhere",
-                json!({"key": 1}),
-                json!({"key": 2}),
-                "key: 1 -> 2",
-            ),
-        ] {
-            let masked = diff(&old, &new, |_| None)[0].masked(|fields| fields == ["a", "key"]);
-            assert_eq!(masked.to_string(), want, "{why}");
-        }
+    fn a_change_inside_a_secret_is_hidden() {
+        let change = printed(with_secret("1"), with_secret("2"));
+        assert_eq!(change, r#"a.key.x: "(hidden)" -> "(hidden)""#);
+    }
+
+    #[test]
+    fn a_new_secret_is_hidden() {
+        let change = printed(json!({"a": {}}), with_secret("2"));
+        assert_eq!(change, r#"a.key: unset -> "(hidden)""#);
+    }
+
+    #[test]
+    fn a_secret_within_a_changed_object_is_hidden() {
+        let change = printed(with_secret("1"), json!({}));
+        assert_eq!(change, r#"a: {"key":"(hidden)"} -> unset"#);
+    }
+
+    #[test]
+    fn a_secret_within_a_changed_list_is_hidden() {
+        let change = printed(json!({}), json!({"a": [{"key": 1}]}));
+        assert_eq!(change, r#"a: unset -> [{"key":"(hidden)"}]"#);
+    }
+
+    #[test]
+    fn the_same_name_elsewhere_is_shown() {
+        let change = printed(json!({"key": 1}), json!({"key": 2}));
+        assert_eq!(change, "key: 1 -> 2");
     }
 }

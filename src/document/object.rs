@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytes::Bytes;
 use serde_json::{Map, Value};
 
-use super::Tree;
+use super::encoder;
+use super::tree::Tree;
 use super::view::Node;
-use super::wire::{self, Encoder};
+use super::wire;
 
 #[derive(Default)]
 pub struct Object {
@@ -23,6 +24,7 @@ impl Object {
         Node::root(&self.encoded, &self.damaged)
     }
 
+    /// The size of the encoding.
     pub fn bytes(&self) -> usize {
         self.encoded.len()
     }
@@ -39,14 +41,11 @@ impl Object {
 
     /// Sets fields within the top-level object `key`, and leaves the bytes of all others alone.
     pub fn extended(&self, key: &str, fields: &Map<String, Value>) -> Self {
-        let (old, others) = wire::take_entries(&self.encoded, |name| name == key);
-        let old = old
-            .first()
-            .and_then(|value| wire::delimited(wire::STRUCT, value))
-            .unwrap_or_default()
-            .0;
-        let (_, kept) = wire::take_entries(old, |name| fields.contains_key(name));
-        Encoder::extended(&others, key, &kept, fields).into()
+        let outer = wire::take_entries(&self.encoded, |name| name == key);
+        let old_value = outer.taken.first().copied().unwrap_or_default();
+        let (old_fields, _) = wire::split_field(wire::STRUCT, old_value).unwrap_or_default();
+        let inner = wire::take_entries(old_fields, |name| fields.contains_key(name));
+        encoder::encode_extended(&outer.remainder, key, &inner.remainder, fields).into()
     }
 }
 
@@ -61,14 +60,17 @@ impl From<Bytes> for Object {
 
 impl From<&Value> for Object {
     fn from(value: &Value) -> Self {
-        value.as_object().map(Encoder::of_fields).unwrap_or_default().into()
+        match value {
+            Value::Object(fields) => encoder::encode_json(fields).into(),
+            _ => Self::default(),
+        }
     }
 }
 
 impl From<&Tree> for Object {
     fn from(tree: &Tree) -> Self {
         match tree {
-            Tree::Fields(fields) => Encoder::of_branches(fields).into(),
+            Tree::Fields(fields) => encoder::encode_tree(fields).into(),
             other => Self::from(&other.to_json()),
         }
     }

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::wording::cut;
+
+/// How many bytes of a key are printed.
 const MAX_KEY: usize = 64;
 
 /// Sorts segment by segment, so that a report has `[2]` before `[10]`.
@@ -20,18 +23,27 @@ pub enum Segment {
     Named(String),
 }
 
+impl Segment {
+    /// Reads what stands between the brackets.
+    fn of_entry(entry: &str) -> Self {
+        match entry.parse() {
+            Ok(index) => Self::Index(index),
+            Err(_) => Self::Named(entry.to_owned()),
+        }
+    }
+}
+
 impl Path {
     /// Reads a path as people write it. A key that holds a dot or a bracket needs `field`.
     pub fn parse(text: &str) -> Self {
         Self::split(text, |name| name.to_owned().into())
     }
 
-    fn split<'a>(text: &'a str, keep: impl Fn(&'a str) -> Cow<'static, str>) -> Self {
+    /// `to_name` lets a static text lend its field names, where any other has to copy them.
+    fn split<'a>(text: &'a str, to_name: impl Fn(&'a str) -> Cow<'static, str>) -> Self {
         let segment = |part: &'a str| match part.strip_suffix(']') {
-            Some(entry) => entry
-                .parse()
-                .map_or_else(|_| Segment::Named(entry.to_owned()), Segment::Index),
-            None => Segment::Field(keep(part)),
+            Some(entry) => Segment::of_entry(entry),
+            None => Segment::Field(to_name(part)),
         };
         text.split(['.', '[']).map(segment).collect()
     }
@@ -62,17 +74,13 @@ impl Path {
     }
 
     /// With each key cut short and escaped, since a user may write anything in its place.
-    pub fn fit_to_print(self) -> Self {
-        let fit = |segment| match segment {
-            Segment::Field(name) => Segment::Field(
-                name[..name.floor_char_boundary(MAX_KEY)]
-                    .escape_debug()
-                    .to_string()
-                    .into(),
-            ),
-            other => other,
-        };
-        self.0.into_iter().map(fit).collect()
+    pub fn fit_to_print(mut self) -> Self {
+        for segment in &mut self.0 {
+            if let Segment::Field(name) = segment {
+                *name = cut(name, MAX_KEY).escape_debug().to_string().into();
+            }
+        }
+        self
     }
 
     pub fn segments(&self) -> &[Segment] {
@@ -81,12 +89,9 @@ impl Path {
 
     /// The names of the fields on the way, without the list entries between them.
     pub fn fields(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.0.iter().filter_map(|segment| {
-            if let Segment::Field(name) = segment {
-                Some(&**name)
-            } else {
-                None
-            }
+        self.0.iter().filter_map(|segment| match segment {
+            Segment::Field(name) => Some(&**name),
+            _ => None,
         })
     }
 
@@ -143,10 +148,9 @@ impl fmt::Display for Path {
                 Segment::Index(index) => write!(formatter, "[{index}]")?,
                 Segment::Named(name) => write!(formatter, "[{name}]")?,
             }
-            dot = if matches!(segment, Segment::Resource(_)) {
-                ""
-            } else {
-                "."
+            dot = match segment {
+                Segment::Resource(_) => "",
+                _ => ".",
             };
         }
         Ok(())
@@ -167,38 +171,18 @@ mod tests {
     #[test]
     fn paths_overlap_by_whole_segments() {
         for (why, first, second, want) in [
-            (
-                "a field of the other",
-                Path::from("bucket"),
-                Path::from("bucket.name"),
-                true,
-            ),
-            (
-                "an entry of the other",
-                Path::from("origins[1]"),
-                Path::from("origins"),
-                true,
-            ),
-            (
-                "a name that only starts the same",
-                Path::from("domain"),
-                Path::from("domainName"),
-                false,
-            ),
-            (
-                "an index that only starts the same",
-                Path::from("origins[1]"),
-                Path::from("origins[10]"),
-                false,
-            ),
-            (
-                "a dot inside a key",
-                Path::from("tags").field("a.b"),
-                Path::from("tags.a"),
-                false,
-            ),
+            ("a field of the other", "bucket", "bucket.name", true),
+            ("an entry of the other", "origins[1]", "origins", true),
+            ("a name that only starts the same", "domain", "domainName", false),
+            ("an index that only starts the same", "origins[1]", "origins[10]", false),
         ] {
-            assert_eq!(first.overlaps(&second), want, "{why}");
+            assert_eq!(Path::from(first).overlaps(&Path::from(second)), want, "{why}");
         }
+    }
+
+    #[test]
+    fn a_dot_inside_a_key_does_not_split_it() {
+        let dotted = Path::from("tags").field("a.b");
+        assert!(!dotted.overlaps(&Path::from("tags.a")));
     }
 }

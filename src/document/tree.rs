@@ -7,6 +7,8 @@ use std::borrow::Cow;
 use compact_str::CompactString;
 use serde_json::Value;
 
+use super::edit;
+
 #[derive(Clone, Default)]
 pub enum Tree {
     /// As a field's value, it leaves the field out.
@@ -25,12 +27,11 @@ pub enum Tree {
 pub fn tree<const N: usize>(fields: [(&'static str, Tree); N]) -> Tree {
     debug_assert!(fields.is_sorted_by_key(|(name, _)| *name));
     let mut present = Vec::with_capacity(N);
-    present.extend(
-        fields
-            .into_iter()
-            .filter(|(_, value)| !value.is_absent())
-            .map(|(name, value)| (name.into(), value)),
-    );
+    for (name, value) in fields {
+        if !value.is_absent() {
+            present.push((name.into(), value));
+        }
+    }
     Tree::Fields(present)
 }
 
@@ -60,19 +61,24 @@ impl Tree {
         }
     }
 
-    /// Makes the objects on the way, in place of whatever else is there.
+    /// Sets the value at `path`. The objects on the way are made, in place of whatever else is there.
     pub fn set(&mut self, path: &[&'static str], new: impl Into<Self>) {
-        match (&mut *self, path) {
-            (_, []) => *self = new.into(),
-            (Self::Json(value), _) => super::set(value, path, new.into().to_json()),
-            (Self::Fields(fields), [name, rest @ ..]) => {
-                let place = fields
-                    .binary_search_by_key(name, |(key, _)| key)
-                    .unwrap_or_else(|place| {
-                        fields.insert(place, ((*name).into(), Self::Absent));
-                        place
-                    });
-                fields[place].1.set(rest, new);
+        let Some((name, rest)) = path.split_first() else {
+            *self = new.into();
+            return;
+        };
+        match self {
+            Self::Json(value) => edit::set(value, path, new.into().to_json()),
+            Self::Fields(fields) => {
+                let index = match fields.binary_search_by_key(name, |(key, _)| key) {
+                    Ok(index) => index,
+                    Err(index) => {
+                        fields.insert(index, ((*name).into(), Self::Absent));
+                        index
+                    }
+                };
+                let (_, inner) = &mut fields[index];
+                inner.set(rest, new);
             }
             _ => {
                 *self = Self::Fields(Vec::new());
@@ -81,6 +87,7 @@ impl Tree {
         }
     }
 
+    /// Turns the tree into a `Value`, unless it is one.
     pub fn json_mut(&mut self) -> &mut Value {
         match self {
             Self::Json(value) => value,

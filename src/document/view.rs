@@ -1,12 +1,14 @@
 //! Reads the parts of an object that are asked for, and skips the rest without allocating.
 //!
-//! Every read is total: a missing or mistyped field is an absent node.
+//! No read fails: a missing or mistyped field is an absent node. So are malformed bytes, which also mark the
+//! object as damaged.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::{iter, mem};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::wire::{self, BOOL, FIRST, LIST, NULL, NUMBER, STRUCT, TEXT};
+use super::wire::{self, BOOL, ENTRY, ITEM, KEY, LIST, NULL, NUMBER, RawEntry, STRUCT, TEXT};
 
 /// How deep a part may nest when it is decoded in full.
 const MAX_DEPTH: usize = 64;
@@ -14,10 +16,14 @@ const MAX_DEPTH: usize = 64;
 pub const MAX_VALUES: usize = 25_000;
 /// Room for the fields of a behavior.
 const USUAL_FIELDS: usize = 24;
+/// A Struct holds each number as a double, which is exact up to here.
+const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
+/// One value within an `Object`, or the lack of one.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     content: Content<'a>,
+    /// The flag behind `Object::is_damaged`.
     damaged: &'a AtomicBool,
 }
 
@@ -36,6 +42,29 @@ pub enum Scalar<'a> {
     Text(&'a str),
 }
 
+impl<'a> Content<'a> {
+    /// Reads the outermost level of an encoded value. `None` if that is malformed.
+    #[inline(always)]
+    fn parse(encoded: &'a [u8]) -> Option<Self> {
+        let content = match encoded {
+            [] | [NULL, 0] => Self::Absent,
+            [BOOL, flag @ 0..=1] => Self::Scalar(Scalar::Bool(*flag == 1)),
+            [NUMBER, bytes @ ..] => {
+                let number = f64::from_le_bytes(bytes.try_into().ok()?);
+                Self::Scalar(Scalar::Number(number))
+            }
+            [TEXT, ..] => {
+                let text = str::from_utf8(wire::only_field(TEXT, encoded)?).ok()?;
+                Self::Scalar(Scalar::Text(text))
+            }
+            [STRUCT, ..] => Self::Struct(wire::only_field(STRUCT, encoded)?),
+            [LIST, ..] => Self::List(wire::only_field(LIST, encoded)?),
+            _ => return None,
+        };
+        Some(content)
+    }
+}
+
 impl<'a> Node<'a> {
     pub(super) fn root(encoded: &'a [u8], damaged: &'a AtomicBool) -> Self {
         Self {
@@ -52,73 +81,81 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Marks the object as damaged if a step of reading it has failed.
+    #[inline(always)]
+    fn or_damaged<T>(self, read: Option<T>) -> Option<T> {
+        if read.is_none() {
+            self.mark_damaged();
+        }
+        read
+    }
+
     #[cold]
-    fn damage<T>(self) -> Option<T> {
+    fn mark_damaged(self) {
         self.damaged.store(true, Ordering::Relaxed);
-        None
     }
 
     fn child(self, encoded: &'a [u8]) -> Self {
-        let whole = |tag| wire::delimited(tag, encoded).and_then(|(content, rest)| rest.is_empty().then_some(content));
-        let content = match encoded {
-            [] | [NULL, 0] => Some(Content::Absent),
-            [BOOL, flag @ 0..=1] => Some(Content::Scalar(Scalar::Bool(*flag == 1))),
-            [NUMBER, bits @ ..] => <[u8; 8]>::try_from(bits)
-                .ok()
-                .map(|bits| Content::Scalar(Scalar::Number(f64::from_le_bytes(bits)))),
-            [TEXT, ..] => whole(TEXT)
-                .and_then(|text| str::from_utf8(text).ok())
-                .map(|text| Content::Scalar(Scalar::Text(text))),
-            [STRUCT, ..] => whole(STRUCT).map(Content::Struct),
-            [LIST, ..] => whole(LIST).map(Content::List),
-            _ => None,
-        };
-        Self {
-            content: content.or_else(|| self.damage()).unwrap_or(Content::Absent),
-            ..self
-        }
+        let content = self.or_damaged(Content::parse(encoded)).unwrap_or(Content::Absent);
+        Self { content, ..self }
     }
 
-    #[inline]
-    fn next_part(self, bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-        if bytes.is_empty() {
-            return None;
-        }
-        let (part, rest) = wire::delimited(FIRST, std::mem::take(bytes)).or_else(|| self.damage())?;
-        *bytes = rest;
-        Some(part)
-    }
-
-    #[inline]
-    fn parts(self) -> impl Iterator<Item = &'a [u8]> {
-        let mut bytes = if let Content::Struct(bytes) = self.content {
-            bytes
-        } else {
-            &[]
-        };
-        std::iter::from_fn(move || self.next_part(&mut bytes))
-    }
-
-    #[inline]
-    fn find(self, key: &str, is_same: impl Fn(&[u8], &[u8]) -> bool) -> Self {
-        for part in self.parts() {
-            // Most keys can be told apart by their length, without opening the entry.
-            if matches!(part, [FIRST, length @ 0..0x80, ..] if usize::from(*length) != key.len()) {
-                continue;
-            }
-            match wire::entry(part).or_else(|| self.damage()) {
-                Some((found, value)) if is_same(found, key.as_bytes()) => return self.child(value),
-                _ => {}
-            }
-        }
+    fn absent_child(self) -> Self {
         Self {
             content: Content::Absent,
             ..self
         }
     }
 
+    /// The content of each protobuf field in `bytes`, up to the first that is malformed or lacks the tag.
+    #[inline]
+    fn repeated(self, tag: u8, mut bytes: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+        iter::from_fn(move || {
+            if bytes.is_empty() {
+                return None;
+            }
+            let unread = mem::take(&mut bytes);
+            let (content, rest) = self.or_damaged(wire::split_field(tag, unread))?;
+            bytes = rest;
+            Some(content)
+        })
+    }
+
+    #[inline]
+    fn encoded_entries(self) -> impl Iterator<Item = &'a [u8]> {
+        let bytes = match self.content {
+            Content::Struct(bytes) => bytes,
+            _ => &[],
+        };
+        self.repeated(ENTRY, bytes)
+    }
+
+    #[inline]
+    fn raw_entries(self) -> impl Iterator<Item = RawEntry<'a>> {
+        self.encoded_entries()
+            .filter_map(move |encoded| self.or_damaged(RawEntry::parse(encoded)))
+    }
+
+    #[inline]
+    fn find(self, key: &str, is_same: impl Fn(&[u8], &[u8]) -> bool) -> Self {
+        for encoded in self.encoded_entries() {
+            // Most keys can be told apart by their length, without opening the entry.
+            if let [KEY, length @ 0..0x80, ..] = encoded
+                && usize::from(*length) != key.len()
+            {
+                continue;
+            }
+            if let Some(entry) = self.or_damaged(RawEntry::parse(encoded))
+                && is_same(entry.key, key.as_bytes())
+            {
+                return self.child(entry.value);
+            }
+        }
+        self.absent_child()
+    }
+
     pub fn get(self, key: &str) -> Self {
-        self.find(key, |found, key| found == key)
+        self.find(key, <[u8]>::eq)
     }
 
     /// Like `get`, ignoring letter case.
@@ -126,37 +163,26 @@ impl<'a> Node<'a> {
         self.find(key, <[u8]>::eq_ignore_ascii_case)
     }
 
-    /// Several fields in one pass.
+    /// Like `get`, for several fields in one pass.
     #[inline]
     pub fn pick<const N: usize>(self, keys: [&str; N]) -> [Self; N] {
-        let mut found = [Self {
-            content: Content::Absent,
-            ..self
-        }; N];
-        for (key, value) in self
-            .parts()
-            .filter_map(|part| wire::entry(part).or_else(|| self.damage()))
-        {
-            if let Some(index) = keys.iter().position(|wanted| wanted.as_bytes() == key) {
-                found[index] = found[index].or(self.child(value));
+        let mut picked = [self.absent_child(); N];
+        for entry in self.raw_entries() {
+            if let Some(index) = keys.iter().position(|key| key.as_bytes() == entry.key) {
+                picked[index] = picked[index].or(self.child(entry.value));
             }
         }
-        found
+        picked
     }
 
     /// Splits an object into its fields once, for a reader that asks for many of them.
     pub fn open(self) -> Fields<'a> {
-        let mut entries = Vec::with_capacity(if self.is_object() { USUAL_FIELDS } else { 0 });
-        entries.extend(
-            self.parts()
-                .filter_map(|part| wire::entry(part).or_else(|| self.damage())),
-        );
+        let capacity = if self.is_object() { USUAL_FIELDS } else { 0 };
+        let mut entries = Vec::with_capacity(capacity);
+        entries.extend(self.raw_entries());
         Fields {
             entries,
-            absent: Self {
-                content: Content::Absent,
-                ..self
-            },
+            absent: self.absent_child(),
         }
     }
 
@@ -164,21 +190,21 @@ impl<'a> Node<'a> {
         path.iter().fold(self, |node, key| node.get(key))
     }
 
+    /// The fields of an object, in the order in which they were encoded.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.parts()
-            .filter_map(move |part| wire::entry(part).or_else(|| self.damage()))
-            .filter_map(move |(key, value)| {
-                Some((str::from_utf8(key).ok().or_else(|| self.damage())?, self.child(value)))
-            })
+        self.raw_entries().filter_map(move |entry| {
+            let key = self.or_damaged(str::from_utf8(entry.key).ok())?;
+            Some((key, self.child(entry.value)))
+        })
     }
 
+    /// The entries of a list.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let mut bytes = if let Content::List(bytes) = self.content {
-            bytes
-        } else {
-            &[]
+        let bytes = match self.content {
+            Content::List(bytes) => bytes,
+            _ => &[],
         };
-        std::iter::from_fn(move || self.next_part(&mut bytes).map(|item| self.child(item)))
+        self.repeated(ITEM, bytes).map(move |item| self.child(item))
     }
 
     /// False for a missing field and for `null`.
@@ -199,18 +225,16 @@ impl<'a> Node<'a> {
     }
 
     pub fn scalar(self) -> Option<Scalar<'a>> {
-        if let Content::Scalar(scalar) = self.content {
-            Some(scalar)
-        } else {
-            None
+        match self.content {
+            Content::Scalar(scalar) => Some(scalar),
+            _ => None,
         }
     }
 
     pub fn as_str(self) -> Option<&'a str> {
-        if let Scalar::Text(text) = self.scalar()? {
-            Some(text)
-        } else {
-            None
+        match self.content {
+            Content::Scalar(Scalar::Text(text)) => Some(text),
+            _ => None,
         }
     }
 
@@ -219,15 +243,15 @@ impl<'a> Node<'a> {
         self.as_str().filter(|text| !text.is_empty())
     }
 
+    /// The text, or else an empty one.
     pub fn text(self) -> &'a str {
         self.as_str().unwrap_or_default()
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        if let Scalar::Bool(flag) = self.scalar()? {
-            Some(flag)
-        } else {
-            None
+        match self.content {
+            Content::Scalar(Scalar::Bool(flag)) => Some(flag),
+            _ => None,
         }
     }
 
@@ -238,110 +262,132 @@ impl<'a> Node<'a> {
     /// A whole number, also when it is written `3.0` or `"3"`.
     pub fn as_integer(self) -> Option<i64> {
         match self.scalar()? {
-            Scalar::Number(number) => whole(number),
-            Scalar::Text(text) => text
-                .trim()
-                .parse()
-                .ok()
-                .filter(|number: &i64| number.unsigned_abs() <= 1 << 53),
+            Scalar::Number(number) => exact_integer(number),
+            Scalar::Text(text) => {
+                let number = text.trim().parse::<i64>().ok();
+                number.filter(|number| number.unsigned_abs() <= MAX_EXACT_INTEGER)
+            }
             Scalar::Bool(_) => None,
         }
     }
 
-    /// How many values it holds, itself included. Counting stops once it is past `most`.
-    pub fn count_values(self, most: usize) -> usize {
+    /// How many values the node holds, itself included. Counting stops once it is past `limit`.
+    pub fn count_values(self, limit: usize) -> usize {
         let mut count = 0;
-        self.count_into(&mut count, most, MAX_DEPTH);
+        self.count_into(&mut count, limit, MAX_DEPTH);
         count
     }
 
-    fn count_into(self, count: &mut usize, most: usize, depth: usize) {
+    fn count_into(self, count: &mut usize, limit: usize, levels_left: usize) {
         *count += 1;
-        let Some(deeper) = depth.checked_sub(1).or_else(|| self.damage()) else {
+        if levels_left == 0 {
+            self.mark_damaged();
             return;
-        };
-        for inner in self.items().chain(self.entries().map(|(_, inner)| inner)) {
-            if *count > most {
+        }
+        let field_values = self.entries().map(|(_, value)| value);
+        for child in self.items().chain(field_values) {
+            if *count > limit {
                 return;
             }
-            inner.count_into(count, most, deeper);
+            child.count_into(count, limit, levels_left - 1);
         }
     }
 
+    /// Null if the node nests too deeply.
     pub fn to_json(self) -> Value {
         self.decode(MAX_DEPTH).unwrap_or_default()
     }
 
-    fn decode(self, depth: usize) -> Option<Value> {
-        let deeper = depth.checked_sub(1).or_else(|| self.damage())?;
-        Some(match self.content {
+    fn decode(self, levels_left: usize) -> Option<Value> {
+        if levels_left == 0 {
+            self.mark_damaged();
+            return None;
+        }
+        let value = match self.content {
             Content::Absent => Value::Null,
             Content::Scalar(Scalar::Bool(flag)) => flag.into(),
             Content::Scalar(Scalar::Text(text)) => text.into(),
-            Content::Scalar(Scalar::Number(number)) => whole(number).map_or_else(|| number.into(), Value::from),
-            Content::List(_) => Value::Array(self.items().map(|item| item.decode(deeper)).collect::<Option<_>>()?),
-            Content::Struct(_) => Value::Object(
-                self.entries()
-                    .map(|(key, value)| Some((key.to_owned(), value.decode(deeper)?)))
-                    .collect::<Option<_>>()?,
-            ),
-        })
+            Content::Scalar(Scalar::Number(number)) => match exact_integer(number) {
+                Some(integer) => integer.into(),
+                None => number.into(),
+            },
+            Content::List(_) => {
+                let items = self.items().map(|item| item.decode(levels_left - 1));
+                Value::Array(items.collect::<Option<_>>()?)
+            }
+            Content::Struct(_) => {
+                let fields = self.entries().map(|(key, value)| {
+                    let value = value.decode(levels_left - 1)?;
+                    Some((key.to_owned(), value))
+                });
+                Value::Object(fields.collect::<Option<_>>()?)
+            }
+        };
+        Some(value)
     }
 
-    /// Whether this holds the same data as `value`, without decoding it.
+    /// Whether the node holds the same data as `value`, without decoding it.
     pub fn equals(self, value: &Value) -> bool {
         match value {
             Value::Null => !self.exists(),
             Value::Bool(flag) => self.as_bool() == Some(*flag),
             Value::String(text) => self.as_str() == Some(text),
             Value::Number(number) => self.scalar() == number.as_f64().map(Scalar::Number),
-            Value::Array(items) => {
-                let mut mine = self.items();
-                self.is_list()
-                    && items
-                        .iter()
-                        .all(|item| mine.next().is_some_and(|node| node.equals(item)))
-                    && mine.next().is_none()
-            }
-            Value::Object(map) => {
-                let mut count = 0;
-                let same = self.entries().all(|(key, node)| {
-                    count += 1;
-                    map.get(key).is_some_and(|value| node.equals(value))
-                });
-                self.is_object() && same && count == map.len()
+            Value::Array(items) => self.is_list() && self.has_same_items(items),
+            Value::Object(fields) => self.is_object() && self.has_same_fields(fields),
+        }
+    }
+
+    fn has_same_items(self, items: &[Value]) -> bool {
+        let mut nodes = self.items();
+        for item in items {
+            if !nodes.next().is_some_and(|node| node.equals(item)) {
+                return false;
             }
         }
+        nodes.next().is_none()
+    }
+
+    fn has_same_fields(self, fields: &Map<String, Value>) -> bool {
+        let mut count = 0;
+        for (key, node) in self.entries() {
+            if !fields.get(key).is_some_and(|value| node.equals(value)) {
+                return false;
+            }
+            count += 1;
+        }
+        count == fields.len()
     }
 }
 
 /// An object whose fields have been found, and not yet read.
 pub struct Fields<'a> {
-    entries: Vec<(&'a [u8], &'a [u8])>,
+    entries: Vec<RawEntry<'a>>,
+    /// What a missing field reads as. It carries the object's `damaged` flag.
     absent: Node<'a>,
 }
 
 impl<'a> Fields<'a> {
-    fn find(&self, is_it: impl Fn(&[u8]) -> bool) -> Node<'a> {
-        self.entries
-            .iter()
-            .find(|(key, _)| is_it(key))
-            .map_or(self.absent, |(_, value)| self.absent.child(value))
+    fn find(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Node<'a> {
+        match self.entries.iter().find(|entry| is_wanted(entry.key)) {
+            Some(entry) => self.absent.child(entry.value),
+            None => self.absent,
+        }
     }
 
     pub fn get(&self, key: &str) -> Node<'a> {
-        self.find(|found| found == key.as_bytes())
+        self.find(|other| other == key.as_bytes())
     }
 
     /// Like `get`, ignoring letter case.
     pub fn field(&self, key: &str) -> Node<'a> {
-        self.find(|found| {
-            found.len() == key.len() && (found == key.as_bytes() || found.eq_ignore_ascii_case(key.as_bytes()))
-        })
+        let key = key.as_bytes();
+        // The exact comparison is the faster one, and usually enough.
+        self.find(|other| other.len() == key.len() && (other == key || other.eq_ignore_ascii_case(key)))
     }
 }
 
-/// Doubles are exact up to 2^53.
-fn whole(number: f64) -> Option<i64> {
-    (number.fract() == 0.0 && number.abs() <= (1u64 << 53) as f64).then_some(number as i64)
+fn exact_integer(number: f64) -> Option<i64> {
+    let is_exact = number.fract() == 0.0 && number.abs() <= MAX_EXACT_INTEGER as f64;
+    if is_exact { Some(number as i64) } else { None }
 }

@@ -1,210 +1,101 @@
-//! The protobuf encoding of `google.protobuf.Struct`, in both directions.
+//! The protobuf encoding of `google.protobuf.Struct`: its tags, and how to split its bytes.
+//!
+//! A Struct is a run of `ENTRY` fields, each with a `KEY` and a `VALUE`. A value has one field, whose tag tells its
+//! type. A list is a run of `ITEM` fields, each of which is a value.
 
-use std::borrow::Cow;
+use prost::encoding::decode_varint;
 
-use bytes::{Buf, Bytes};
-use serde_json::{Map, Value};
+/// The wire types of protobuf.
+const VARINT: u8 = 0;
+const EIGHT_BYTES: u8 = 1;
+const LENGTH_DELIMITED: u8 = 2;
 
-use super::Tree;
+const fn tag(field_number: u8, wire_type: u8) -> u8 {
+    field_number << 3 | wire_type
+}
 
-pub const NULL: u8 = 1 << 3;
-pub const NUMBER: u8 = 2 << 3 | 1;
-pub const TEXT: u8 = 3 << 3 | 2;
-pub const BOOL: u8 = 4 << 3;
-pub const STRUCT: u8 = 5 << 3 | 2;
-pub const LIST: u8 = 6 << 3 | 2;
-/// Field 1: an entry of a struct, an item of a list, or the key of an entry.
-pub const FIRST: u8 = 1 << 3 | 2;
-/// Field 2: the value of an entry.
-pub const SECOND: u8 = 2 << 3 | 2;
+pub const NULL: u8 = tag(1, VARINT);
+pub const NUMBER: u8 = tag(2, EIGHT_BYTES);
+pub const TEXT: u8 = tag(3, LENGTH_DELIMITED);
+pub const BOOL: u8 = tag(4, VARINT);
+pub const STRUCT: u8 = tag(5, LENGTH_DELIMITED);
+pub const LIST: u8 = tag(6, LENGTH_DELIMITED);
 
-/// Splits a field with the given tag off `bytes`, and returns its content and the rest.
+pub const ENTRY: u8 = tag(1, LENGTH_DELIMITED);
+pub const KEY: u8 = tag(1, LENGTH_DELIMITED);
+pub const VALUE: u8 = tag(2, LENGTH_DELIMITED);
+pub const ITEM: u8 = tag(1, LENGTH_DELIMITED);
+
+/// Splits a length-delimited field with the given tag off `bytes`, and returns its content and the rest.
+///
+/// A length has seven bits to a byte, and the top bit says that more follow. Nearly all take one or two bytes.
 #[inline(always)]
-pub fn delimited(tag: u8, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+pub fn split_field(tag: u8, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     match bytes {
-        [found, length @ 0..0x80, rest @ ..] if *found == tag => rest.split_at_checked(usize::from(*length)),
-        [found, low, high @ 0..0x80, rest @ ..] if *found == tag => {
-            rest.split_at_checked(usize::from(low & 0x7f) | usize::from(*high) << 7)
+        [first, length @ 0..0x80, rest @ ..] if *first == tag => rest.split_at_checked(usize::from(*length)),
+        [first, low, high @ 0..0x80, rest @ ..] if *first == tag => {
+            let length = usize::from(low & 0x7f) | usize::from(*high) << 7;
+            rest.split_at_checked(length)
         }
-        [found, rest @ ..] if *found == tag => split_long(rest),
+        [first, rest @ ..] if *first == tag => split_long_field(rest),
         _ => None,
     }
 }
 
 #[cold]
-fn split_long(mut bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let length = prost::encoding::decode_varint(&mut bytes).ok()?;
+fn split_long_field(mut bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let length = decode_varint(&mut bytes).ok()?;
     bytes.split_at_checked(usize::try_from(length).ok()?)
 }
 
-/// An entry's key and its encoded value. Encoders may leave out either when it is empty.
-#[inline]
-pub fn entry(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (key, rest) = delimited(FIRST, bytes).unwrap_or((&[], bytes));
-    let (value, rest) = delimited(SECOND, rest).unwrap_or((&[], rest));
-    rest.is_empty().then_some((key, value))
+/// The content of a length-delimited field that takes up all of `bytes`.
+#[inline(always)]
+pub fn only_field(tag: u8, bytes: &[u8]) -> Option<&[u8]> {
+    match split_field(tag, bytes)? {
+        (content, []) => Some(content),
+        _ => None,
+    }
 }
 
-/// The values of the entries whose key is taken, and the struct without them. What is malformed stays in it.
-pub fn take_entries(mut encoded: &[u8], is_taken: impl Fn(&str) -> bool) -> (Vec<&[u8]>, Vec<u8>) {
-    let (mut taken, mut left) = (Vec::new(), Vec::new());
-    while let Some((part, rest)) = delimited(FIRST, encoded) {
-        match entry(part) {
-            Some((key, value)) if str::from_utf8(key).is_ok_and(&is_taken) => taken.push(value),
-            _ => left.extend_from_slice(&encoded[..encoded.len() - rest.len()]),
+/// One field of a Struct, not yet decoded.
+#[derive(Clone, Copy)]
+pub struct RawEntry<'a> {
+    pub key: &'a [u8],
+    pub value: &'a [u8],
+}
+
+impl<'a> RawEntry<'a> {
+    /// Encoders may leave out the key or the value when it is empty.
+    #[inline]
+    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let (key, rest) = split_field(KEY, bytes).unwrap_or((&[], bytes));
+        let (value, rest) = split_field(VALUE, rest).unwrap_or((&[], rest));
+        if rest.is_empty() {
+            Some(Self { key, value })
+        } else {
+            None
+        }
+    }
+}
+
+/// A Struct with some of its entries taken out.
+pub struct Partition<'a> {
+    /// The encoded values of those entries.
+    pub taken: Vec<&'a [u8]>,
+    /// The Struct without them. Whatever is malformed stays in it.
+    pub remainder: Vec<u8>,
+}
+
+pub fn take_entries(mut encoded: &[u8], is_taken: impl Fn(&str) -> bool) -> Partition<'_> {
+    let mut taken = Vec::new();
+    let mut remainder = Vec::new();
+    while let Some((content, rest)) = split_field(ENTRY, encoded) {
+        match RawEntry::parse(content) {
+            Some(entry) if str::from_utf8(entry.key).is_ok_and(&is_taken) => taken.push(entry.value),
+            _ => remainder.extend_from_slice(&encoded[..encoded.len() - rest.len()]),
         }
         encoded = rest;
     }
-    left.extend_from_slice(encoded);
-    (taken, left)
-}
-
-/// Enough for most objects but a Distribution.
-const ROOM: usize = 1000;
-
-/// Encodes back to front, so that each length is known when it is needed and one pass is enough.
-pub struct Encoder {
-    buffer: Vec<u8>,
-    start: usize,
-}
-
-impl Encoder {
-    fn encode(content: impl FnOnce(&mut Self)) -> Bytes {
-        let mut encoder = Self {
-            buffer: vec![0; ROOM],
-            start: ROOM,
-        };
-        content(&mut encoder);
-        let mut encoded = Bytes::from(encoder.buffer);
-        encoded.advance(encoder.start);
-        encoded
-    }
-
-    pub fn of_fields(fields: &Map<String, Value>) -> Bytes {
-        Self::encode(|encoder| encoder.fields(fields))
-    }
-
-    pub fn of_branches(fields: &[(Cow<str>, Tree)]) -> Bytes {
-        Self::encode(|encoder| encoder.branches(fields))
-    }
-
-    /// The struct `outer` with one more entry, whose value is the struct `inner` with `fields` added.
-    pub fn extended(outer: &[u8], key: &str, inner: &[u8], fields: &Map<String, Value>) -> Bytes {
-        let content = |encoder: &mut Self| {
-            encoder.fields(fields);
-            encoder.prepend(inner);
-        };
-        Self::encode(|encoder| {
-            encoder.entry(key, |encoder| encoder.field(STRUCT, content));
-            encoder.prepend(outer);
-        })
-    }
-
-    fn fields(&mut self, fields: &Map<String, Value>) {
-        for (key, value) in fields.iter().rev() {
-            self.entry(key, |encoder| encoder.value(value));
-        }
-    }
-
-    fn branches(&mut self, fields: &[(Cow<str>, Tree)]) {
-        for (key, value) in fields.iter().rev() {
-            self.entry(key, |encoder| encoder.tree(value));
-        }
-    }
-
-    fn tree(&mut self, tree: &Tree) {
-        match tree {
-            Tree::Absent => self.value(&Value::Null),
-            Tree::Bool(flag) => self.prepend(&[BOOL, u8::from(*flag)]),
-            Tree::Number(number) => self.value(&(*number).into()),
-            Tree::Text(text) => self.text(TEXT, text),
-            Tree::List(items) => self.field(LIST, |encoder| {
-                items
-                    .iter()
-                    .rev()
-                    .for_each(|item| encoder.field(FIRST, |encoder| encoder.tree(item)));
-            }),
-            Tree::Fields(fields) => self.field(STRUCT, |encoder| encoder.branches(fields)),
-            Tree::Json(value) => self.value(value),
-        }
-    }
-
-    fn written(&self) -> usize {
-        self.buffer.len() - self.start
-    }
-
-    /// Room for `length` more bytes at the front.
-    #[inline(always)]
-    fn claim(&mut self, length: usize) -> &mut [u8] {
-        if length > self.start {
-            self.grow(length);
-        }
-        self.start -= length;
-        &mut self.buffer[self.start..][..length]
-    }
-
-    #[inline(always)]
-    fn prepend(&mut self, bytes: &[u8]) {
-        self.claim(bytes.len()).copy_from_slice(bytes);
-    }
-
-    #[cold]
-    fn grow(&mut self, needed: usize) {
-        let room = self.buffer.len() * 2 + needed;
-        let mut larger = Vec::with_capacity(room + self.buffer.len());
-        larger.resize(room, 0);
-        larger.extend_from_slice(&self.buffer);
-        self.buffer = larger;
-        self.start += room;
-    }
-
-    #[inline(always)]
-    fn field(&mut self, tag: u8, content: impl FnOnce(&mut Self)) {
-        let before = self.written();
-        content(self);
-        match self.written() - before {
-            length @ 0..0x80 => self.prepend(&[tag, length as u8]),
-            length @ 0x80..0x4000 => self.prepend(&[tag, length as u8 | 0x80, (length >> 7) as u8]),
-            length => self.long_header(tag, length),
-        }
-    }
-
-    #[cold]
-    fn long_header(&mut self, tag: u8, length: usize) {
-        let mut header = [tag; 11];
-        prost::encoding::encode_varint(length as u64, &mut &mut header[1..]);
-        self.prepend(&header[..=prost::encoding::encoded_len_varint(length as u64)]);
-    }
-
-    #[inline(always)]
-    fn text(&mut self, tag: u8, text: &str) {
-        self.field(tag, |encoder| encoder.prepend(text.as_bytes()));
-    }
-
-    #[inline(always)]
-    fn entry(&mut self, key: &str, value: impl FnOnce(&mut Self)) {
-        self.field(FIRST, |encoder| {
-            encoder.field(SECOND, value);
-            encoder.text(FIRST, key);
-        });
-    }
-
-    fn value(&mut self, value: &Value) {
-        match value {
-            Value::Null => self.prepend(&[NULL, 0]),
-            Value::Bool(flag) => self.prepend(&[BOOL, u8::from(*flag)]),
-            Value::Number(number) => {
-                self.prepend(&number.as_f64().unwrap_or_default().to_le_bytes());
-                self.prepend(&[NUMBER]);
-            }
-            Value::String(text) => self.text(TEXT, text),
-            Value::Array(items) => self.field(LIST, |encoder| {
-                items
-                    .iter()
-                    .rev()
-                    .for_each(|item| encoder.field(FIRST, |encoder| encoder.value(item)));
-            }),
-            Value::Object(fields) => self.field(STRUCT, |encoder| encoder.fields(fields)),
-        }
-    }
+    remainder.extend_from_slice(encoded);
+    Partition { taken, remainder }
 }
