@@ -21,10 +21,7 @@ const MAX_FORWARDED_NAMES: usize = 10_000;
 
 /// The bytes of the Distribution, and of a whole request.
 pub fn estimate(site: &Site, owner: &Owner, provider: &Capabilities) -> (usize, usize) {
-    estimate_with(site.config.json_bytes(), site, owner, provider)
-}
-
-fn estimate_with(config_bytes: usize, site: &Site, owner: &Owner, provider: &Capabilities) -> (usize, usize) {
+    let config_bytes = json_bytes(&site.config);
     let tags = provider.tag_copies
         * site
             .tags
@@ -90,11 +87,6 @@ pub fn fits(site: &Site, owner: &Owner, provider: &Capabilities, found: &mut Dia
             "use policies in place of forwardedValues",
         );
         return false;
-    }
-    // Most sites are so far from the limits that a rough figure tells.
-    let (distribution, request) = estimate_with(site.config.json_bytes_at_most(), site, owner, provider);
-    if distribution <= MAX_OBJECT && request <= MAX_REQUEST {
-        return true;
     }
     let (distribution, request) = estimate(site, owner, provider);
     let (what, bytes, most, fix) = if distribution > MAX_OBJECT {

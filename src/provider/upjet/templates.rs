@@ -24,11 +24,7 @@ const FUNCTIONS: &str = "abs base64decode base64encode ceil chomp chunklist coal
 
 /// It looks at all that is written, so that no field can be forgotten.
 pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
-    if config.may_contain(b'{') {
-        find(config)
-    } else {
-        Vec::new()
-    }
+    find(config)
 }
 
 pub fn is_in(content: &impl Serialize) -> bool {
