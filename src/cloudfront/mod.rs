@@ -1,45 +1,21 @@
 //! CloudFront itself, whichever provider talks to it.
 
-mod bucket;
-pub mod cache_policy;
-mod changes;
-mod choices;
 mod config;
-pub mod doubts;
-pub mod forwarding;
-pub mod headers;
-mod headers_policy;
-pub mod host;
-pub mod managed_policies;
 pub mod names;
-mod newer;
 mod order;
-pub mod pattern;
-mod place;
-pub mod quotas;
-mod reference;
+mod policies;
 pub mod rules;
-mod scan;
-mod service;
-mod set;
-mod specimen;
+mod text;
 pub mod values;
 
-pub use bucket::{S3Bucket, is_website_endpoint};
-pub use cache_policy::CachePolicy;
-pub use changes::reaches_the_edge;
-pub use choices::{ForwardedCookies, GeoRule, OriginProtocolPolicy, ViewerMtlsMode, ViewerProtocolPolicy};
-pub use config::*;
-pub use headers_policy::{Cors, HeadersPolicy};
+pub use config::{
+    Behavior, Certificate, Config, ErrorResponse, Forwarded, ForwardedCookies, GeoRestriction, GeoRule, Identifier,
+    Lambda, LegacyCaching, Logging, Origin, OriginGroup, OriginKind, OriginProtocolPolicy, Place, Ref, Reference,
+    Secret, Slot, Tags, ViewerMtls, ViewerMtlsMode, ViewerProtocolPolicy, reaches_the_edge, specimen,
+};
+pub use names::{PathPattern, S3Bucket, Service, host, is_website_endpoint, pattern};
 pub use order::{method_rank, origin_rank};
-pub use pattern::PathPattern;
-pub use place::Place;
-pub use reference::{Identifier, Ref, Reference, Slot};
-pub use service::Service;
-pub use set::Set;
-pub use specimen::specimen;
-
-/// The hosted zone of every distribution's domain name, for Route 53 alias records.
-pub const HOSTED_ZONE_ID: &str = "Z2FDTNDATAQYW2";
-/// The only region whose certificates and Lambda functions CloudFront takes.
-pub const HOME_REGION: &str = "us-east-1";
+pub use policies::{CachePolicy, Cors, HeadersPolicy, cache_policy, forwarding, headers, managed_policies};
+pub use rules::{quotas, unknown_values};
+pub use text::{Set, Text};
+pub use values::{HOME_REGION, HOSTED_ZONE_ID};

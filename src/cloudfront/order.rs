@@ -12,10 +12,12 @@ pub fn method_rank(method: &str) -> usize {
 /// Origins come back as a 16-slot Java hash map lists their ids; ties keep the request's order.
 /// AWS does not document this. It fits recorded responses of up to 12 origins.
 pub fn origin_rank(id: &str) -> u32 {
-    let hash = id
-        .encode_utf16()
-        .fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
-    (hash ^ (hash >> 16)) & 15
+    // Java's `String.hashCode`, then the way `HashMap` picks a slot.
+    let mut hash = 0u32;
+    for unit in id.encode_utf16() {
+        hash = hash.wrapping_mul(31).wrapping_add(unit.into());
+    }
+    (hash ^ (hash >> 16)) % 16
 }
 
 #[cfg(test)]

@@ -1,6 +1,20 @@
-//! CloudFront's enumerations and defaults.
+//! CloudFront's constants: its enumerations, defaults and limits.
 
-use super::Set;
+use super::text::Set;
+
+/// The hosted zone of every distribution's domain name, for Route 53 alias records.
+pub const HOSTED_ZONE_ID: &str = "Z2FDTNDATAQYW2";
+/// The only region whose certificates and Lambda functions CloudFront takes.
+pub const HOME_REGION: &str = "us-east-1";
+
+/// Alone in a list of cookies, query keys or headers, it stands for all of them.
+pub const ALL: &str = "*";
+/// The headers by which a browser asks for CORS.
+pub const PREFLIGHT_HEADERS: [&str; 3] = [
+    "Origin",
+    "Access-Control-Request-Headers",
+    "Access-Control-Request-Method",
+];
 
 pub const ORIGIN_TLS: &[&str] = &["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"];
 pub const HTTP_VERSIONS: &[&str] = &["http1.1", "http2", "http3", "http2and3"];
@@ -69,22 +83,28 @@ pub const MAX_COMMENT: usize = 128;
 pub const MAX_FUNCTION_BYTES: usize = 10_240;
 pub const IDENTITY_PREFIX: &str = "origin-access-identity/cloudfront/";
 
+/// Ends the advice of each warning about a default quota.
+pub const UNLESS_RAISED: &str = "unless AWS has raised it for the account";
+
 pub fn set(values: &[&str]) -> Set {
     values.iter().map(|value| (*value).into()).collect()
 }
 
 /// The minimum, default and maximum TTL. One that is not stated gets its usual value, within the stated ones.
-pub fn complete_ttls([min, default, max]: [Option<i64>; 3], usual_default: i64) -> [i64; 3] {
-    let min = min.unwrap_or(0);
-    let max = max.unwrap_or(MAX_TTL.max(min).max(default.unwrap_or(0)));
-    [min, default.unwrap_or(usual_default.min(max).max(min)), max]
+pub fn complete_ttls(stated: [Option<i64>; 3], usual_default: i64) -> [i64; 3] {
+    let [stated_min, stated_default, stated_max] = stated;
+    let min = stated_min.unwrap_or(0);
+    let usual_max = MAX_TTL.max(min).max(stated_default.unwrap_or(0));
+    let max = stated_max.unwrap_or(usual_max);
+    // `clamp` would panic where the stated bounds are out of order, which is reported later.
+    let default = stated_default.unwrap_or(usual_default.min(max).max(min));
+    [min, default, max]
 }
 
 /// Tags that AWS or a controller adds. They are never written and never count as a difference.
 pub fn is_system_tag(key: &str) -> bool {
-    let starts = |prefix: &&str| {
-        key.get(..prefix.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-    };
-    ["aws:", "crossplane-", "services.k8s.aws/"].iter().any(starts)
+    ["aws:", "crossplane-", "services.k8s.aws/"].iter().any(|prefix| {
+        let start = key.get(..prefix.len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    })
 }

@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Behavior, Config, Place, Reference, Tags, pattern};
+use super::distribution::Config;
+use super::place::Place;
+use super::reference::Reference;
+use crate::cloudfront::names::pattern;
 use crate::document::{self, Change};
 
 /// Tags are set beside the configuration, and start no deployment.
@@ -10,12 +13,15 @@ pub fn reaches_the_edge(change: &Change) -> bool {
     change.fields().next() != Some("tags")
 }
 
+/// What pairs a list entry with its older self: a behavior's pattern, an origin's id, or an error's code.
 fn entry_name(entry: &Value) -> Option<String> {
-    match (entry["pathPattern"].as_str(), entry["id"].as_str()) {
-        (Some(path_pattern), _) => Some(format!("/{}", pattern::bare(path_pattern))),
-        (None, Some(id)) => Some(id.to_owned()),
-        (None, None) => entry.get("errorCode").map(Value::to_string),
+    if let Some(path_pattern) = entry["pathPattern"].as_str() {
+        return Some(format!("/{}", pattern::bare(path_pattern)));
     }
+    if let Some(id) = entry["id"].as_str() {
+        return Some(id.to_owned());
+    }
+    entry.get("errorCode").map(Value::to_string)
 }
 
 impl<R: Reference> Config<R> {
@@ -24,29 +30,33 @@ impl<R: Reference> Config<R> {
         if self == new {
             return Vec::new();
         }
-        let [old, new] = [self, new].map(|config| serde_json::to_value(config).unwrap_or_default());
+        let old = serde_json::to_value(self).unwrap_or_default();
+        let new = serde_json::to_value(new).unwrap_or_default();
         let mut changes = document::diff(&old, &new, entry_name);
-        // Behaviors are paired by pattern, so this can only be its leading slash.
+        // Behaviors are paired by pattern, so a pattern can differ only in its leading slash.
         changes.retain(|change| change.fields().next_back() != Some("pathPattern"));
         changes
     }
 
     /// The patterns that gain or lose their leading slash. They match as before, but CloudFront is updated for it.
     pub fn respelt_patterns(&self, new: &Self) -> Vec<Change> {
-        let respelt = |(index, old): (usize, &Behavior<R>)| {
-            let new = new
-                .cache_behaviors
-                .iter()
-                .find(|new| new.has_pattern(&old.path_pattern))?;
-            (new.path_pattern != old.path_pattern).then(|| Change {
-                label: old.path_pattern.path().field("pathPattern"),
-                position: Place::Behavior(index).path("pathPattern"),
-                old: Some(old.path_pattern.as_str().into()),
-                new: Some(new.path_pattern.as_str().into()),
-                reordered: false,
-            })
-        };
-        self.cache_behaviors.iter().enumerate().filter_map(respelt).collect()
+        let mut changes = Vec::new();
+        for (index, behavior) in self.cache_behaviors.iter().enumerate() {
+            let old_pattern = &behavior.path_pattern;
+            let mut new_patterns = new.cache_behaviors.iter().map(|behavior| &behavior.path_pattern);
+            if let Some(new_pattern) = new_patterns.find(|pattern| pattern.is_same_as(old_pattern))
+                && new_pattern != old_pattern
+            {
+                changes.push(Change {
+                    label: old_pattern.path().field("pathPattern"),
+                    position: Place::Behavior(index).path("pathPattern"),
+                    old: Some(old_pattern.as_str().into()),
+                    new: Some(new_pattern.as_str().into()),
+                    reordered: false,
+                });
+            }
+        }
+        changes
     }
 
     pub fn edge_changes_to(&self, new: &Self) -> Vec<Change> {
@@ -57,16 +67,14 @@ impl<R: Reference> Config<R> {
         self.edge_changes_to(other).is_empty()
     }
 
-    /// The same for two configurations that serve alike. Annotations hold it, so it may not change.
+    /// A digest that two configurations share if they serve alike. Annotations hold it, so it may not change.
     pub fn digest(&self) -> String {
-        let mut served = Self {
-            tags: Tags::new(),
-            ..self.clone()
-        }
-        .sorted();
+        let mut served = self.clone().sorted();
+        served.tags.clear();
         for behavior in &mut served.cache_behaviors {
             behavior.path_pattern = behavior.path_pattern.bare().into();
         }
-        document::digest(&[&serde_json::to_string(&served).unwrap_or_default()], 10)
+        let json = serde_json::to_string(&served).unwrap_or_default();
+        document::digest(&[&json], 10)
     }
 }

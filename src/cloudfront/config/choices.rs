@@ -4,12 +4,12 @@
 
 use serde::{Serialize, Serializer};
 
-use super::Text;
+use crate::cloudfront::text::Text;
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Hash, PartialEq)]
+        #[derive(Clone, Debug, PartialEq)]
         pub enum $name {
             $($variant,)*
             /// Empty if it is not stated.

@@ -1,10 +1,13 @@
 //! The settings that CloudFront gained lately, and that not every provider has.
 
-use super::{Config, OriginKind, Place, Reference};
+use super::distribution::Config;
+use super::origin::OriginKind;
+use super::place::Place;
+use super::reference::Reference;
 use crate::document::Path;
 
 impl<R: Reference> Config<R> {
-    /// The paths of those that are in use. An entry of a list goes by its name.
+    /// The paths of the newer settings that are in use. An entry of a list goes by its name.
     pub fn newer_settings(&self) -> Vec<Path> {
         let mut used = Vec::new();
         if self.viewer_mtls.is_some() {
@@ -26,15 +29,15 @@ impl<R: Reference> Config<R> {
                 _ => {}
             }
         }
-        used.extend(
-            self.behaviors()
-                .filter(|one| one.grpc)
-                .map(|one| one.path_pattern.path().field("grpc")),
-        );
+        for behavior in self.behaviors() {
+            if behavior.grpc {
+                used.push(behavior.path_pattern.path().field("grpc"));
+            }
+        }
         used
     }
 
-    /// The parts of them that it can hold, and that no Website can state.
+    /// The newer settings in use that no Website can state, in words for a message.
     pub fn beyond_a_website(&self) -> Vec<String> {
         let mut beyond = Vec::new();
         if let Some(mtls) = &self.viewer_mtls {
@@ -45,15 +48,11 @@ impl<R: Reference> Config<R> {
                 beyond.push("viewerMTLS.ignoreCertificateExpiry".to_owned());
             }
         }
-        for bucket in self
-            .origins
-            .iter()
-            .filter(|one| one.is_bucket() && one.response_completion_timeout != 0)
-        {
-            beyond.push(format!(
-                "the response completion timeout of the bucket origin {}",
-                bucket.id
-            ));
+        for origin in &self.origins {
+            if origin.is_bucket() && origin.response_completion_timeout != 0 {
+                let id = &origin.id;
+                beyond.push(format!("the response completion timeout of the bucket origin {id}"));
+            }
         }
         beyond
     }
@@ -69,11 +68,13 @@ impl<R: Reference> Config<R> {
                 OriginKind::Vpc { owner, .. } => owner.clear(),
             }
         }
-        self.behaviors_mut().for_each(|behavior| behavior.grpc = false);
+        for behavior in self.behaviors_mut() {
+            behavior.grpc = false;
+        }
         self
     }
 
-    /// Takes viewer mTLS, along with the HTTP version, since it excludes HTTP/3.
+    /// Copies viewer mTLS. The HTTP version comes along, since mTLS excludes HTTP/3.
     pub fn take_mtls(&mut self, source: &Config) {
         self.viewer_mtls.clone_from(&source.viewer_mtls);
         self.http_version.clone_from(&source.http_version);

@@ -27,17 +27,27 @@ impl Place {
         part.join(field)
     }
 
-    /// The reverse of `path`.
+    /// The reverse of `path`: the part that a path is in, and the field within that part.
     pub fn of(path: &Path) -> (Self, Path) {
-        let (place, length) = match (path.fields().next(), path.segments().get(1)) {
-            (Some("origins"), Some(&Segment::Index(index))) => (Self::Origin(index), 2),
-            (Some("originGroups"), Some(&Segment::Index(index))) => (Self::Group(index), 2),
-            (Some("defaultCacheBehavior"), Some(_)) => (Self::DefaultBehavior, 1),
-            (Some("cacheBehaviors"), Some(&Segment::Index(index))) => (Self::Behavior(index), 2),
-            (Some("customErrorResponses"), Some(&Segment::Index(index))) => (Self::ErrorResponse(index), 2),
-            _ => (Self::Top, 0),
+        let place = match (path.fields().next(), path.segments().get(1)) {
+            (Some("origins"), Some(&Segment::Index(index))) => Self::Origin(index),
+            (Some("originGroups"), Some(&Segment::Index(index))) => Self::Group(index),
+            (Some("defaultCacheBehavior"), Some(_)) => Self::DefaultBehavior,
+            (Some("cacheBehaviors"), Some(&Segment::Index(index))) => Self::Behavior(index),
+            (Some("customErrorResponses"), Some(&Segment::Index(index))) => Self::ErrorResponse(index),
+            _ => Self::Top,
         };
-        (place, path.segments().iter().skip(length).cloned().collect())
+        let field = path.segments().iter().skip(place.segment_count()).cloned();
+        (place, field.collect())
+    }
+
+    /// How many segments of a path name the part.
+    fn segment_count(self) -> usize {
+        match self {
+            Self::Top => 0,
+            Self::DefaultBehavior => 1,
+            Self::Origin(_) | Self::Group(_) | Self::Behavior(_) | Self::ErrorResponse(_) => 2,
+        }
     }
 
     #[cold]

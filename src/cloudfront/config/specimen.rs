@@ -2,33 +2,16 @@
 //!
 //! What a writer makes of it tells which fields that writer knows.
 
-use super::*;
+use super::behavior::{Behavior, Forwarded, Lambda, LegacyCaching};
+use super::choices::ForwardedCookies;
+use super::distribution::{Certificate, Config, ErrorResponse, GeoRestriction, Logging, ViewerMtls};
+use super::origin::{Origin, OriginGroup, OriginKind, Secret};
+use crate::cloudfront::names::PathPattern;
+use crate::cloudfront::text::{Set, Text};
 
 /// Variants 0 and 1 differ in every value, so one of them shows a field that is not carried through.
 pub fn specimen(variant: i64) -> Config {
     let text = |stem: &str| Text::from(format!("{stem}{variant}"));
-    let origin = |id, kind| Origin {
-        id: text(id),
-        domain_name: text("host"),
-        path: text("path"),
-        headers: [("name".into(), Secret(text("value")))].into(),
-        connection_attempts: 1 + variant,
-        connection_timeout: 3 + variant,
-        shield_region: text("region"),
-        access_control_id: text("access"),
-        response_completion_timeout: 31 + variant,
-        kind,
-    };
-    let (read_timeout, keepalive_timeout) = (11 + variant, 13 + variant);
-    let custom = OriginKind::Custom {
-        protocol_policy: text("protocol").into(),
-        http_port: 15 + variant,
-        https_port: 17 + variant,
-        ssl_protocols: Set::from_iter([text("tls")]),
-        read_timeout,
-        keepalive_timeout,
-        ip_address_type: text("addresses"),
-    };
     Config {
         description: text("description"),
         enabled: variant == 0,
@@ -51,24 +34,7 @@ pub fn specimen(variant: i64) -> Config {
             prefix: text("prefix"),
             include_cookies: variant == 0,
         }),
-        origins: vec![
-            origin(
-                "bucket",
-                OriginKind::S3 {
-                    identity: text("identity"),
-                },
-            ),
-            origin("custom", custom),
-            origin(
-                "vpc",
-                OriginKind::Vpc {
-                    id: text("vpc-origin"),
-                    read_timeout,
-                    keepalive_timeout,
-                    owner: text("owner"),
-                },
-            ),
-        ],
+        origins: origins(variant),
         origin_groups: vec![OriginGroup {
             id: text("group"),
             members: vec![text("member")],
@@ -93,13 +59,55 @@ pub fn specimen(variant: i64) -> Config {
     }
 }
 
+/// One origin of each kind.
+fn origins(variant: i64) -> Vec<Origin> {
+    let text = |stem: &str| Text::from(format!("{stem}{variant}"));
+    let origin = |id, kind| Origin {
+        id: text(id),
+        domain_name: text("host"),
+        path: text("path"),
+        headers: [("name".into(), Secret(text("value")))].into(),
+        connection_attempts: 1 + variant,
+        connection_timeout: 3 + variant,
+        shield_region: text("region"),
+        access_control_id: text("access"),
+        response_completion_timeout: 31 + variant,
+        kind,
+    };
+    let read_timeout = 11 + variant;
+    let keepalive_timeout = 13 + variant;
+    let bucket = OriginKind::S3 {
+        identity: text("identity"),
+    };
+    let custom = OriginKind::Custom {
+        protocol_policy: text("protocol").into(),
+        http_port: 15 + variant,
+        https_port: 17 + variant,
+        ssl_protocols: Set::from_iter([text("tls")]),
+        read_timeout,
+        keepalive_timeout,
+        ip_address_type: text("addresses"),
+    };
+    let vpc = OriginKind::Vpc {
+        id: text("vpc-origin"),
+        read_timeout,
+        keepalive_timeout,
+        owner: text("owner"),
+    };
+    vec![origin("bucket", bucket), origin("custom", custom), origin("vpc", vpc)]
+}
+
 fn behavior(path_pattern: PathPattern, variant: i64) -> Behavior {
     let text = |stem: &str| Text::from(format!("{stem}{variant}"));
     let forwarded = Forwarded {
         query_string: variant == 0,
         query_string_cache_keys: Set::from_iter([text("query")]),
         headers: Set::from_iter([text("header")]),
-        cookies: if variant == 0 { "whitelist" } else { "all" }.into(),
+        cookies: if variant == 0 {
+            ForwardedCookies::Listed
+        } else {
+            ForwardedCookies::All
+        },
         cookie_names: if variant == 0 {
             Set::from_iter([text("cookie")])
         } else {
