@@ -1,6 +1,6 @@
 //! Host names, in lower case and without a trailing dot.
 
-use super::names::made_of;
+use super::aws::made_of;
 
 pub fn is_host(name: &str) -> bool {
     let is_address = name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
@@ -24,21 +24,29 @@ pub fn is_within(name: &str, zone: &str) -> bool {
 
 /// The part of the name that its owner has registered, by the Public Suffix List.
 pub fn registered_domain(name: &str) -> &str {
+    let Some(suffix_start) = public_suffix_start(name) else {
+        return name;
+    };
+    let before_suffix = name.get(..suffix_start).unwrap_or_default().trim_end_matches('.');
+    match before_suffix.rfind('.') {
+        Some(dot) => &name[dot + 1..],
+        None => name,
+    }
+}
+
+/// Where in `name` the suffix starts under which anyone can register a domain.
+fn public_suffix_start(name: &str) -> Option<usize> {
     let mut rest = name;
-    // The list's private part names domains that are registered, and may well be someone's zone.
-    while let Some(suffix) = psl::suffix(rest.as_bytes()) {
-        let Some(start) = name.len().checked_sub(suffix.as_bytes().len()) else {
-            break;
-        };
+    loop {
+        let suffix = psl::suffix(rest.as_bytes())?;
+        let start = name.len().checked_sub(suffix.as_bytes().len())?;
+        // The list's private part names domains that are registered, and may well be someone's zone.
+        let is_private = suffix.typ() == Some(psl::Type::Private);
         match name.get(start..).and_then(|suffix| suffix.split_once('.')) {
-            Some((_, parent)) if suffix.typ() == Some(psl::Type::Private) => rest = parent,
-            _ => {
-                let before = name.get(..start).unwrap_or_default().trim_end_matches('.');
-                return &name[before.rfind('.').map_or(0, |dot| dot + 1)..];
-            }
+            Some((_, parent)) if is_private => rest = parent,
+            _ => return Some(start),
         }
     }
-    name
 }
 
 #[cfg(test)]
@@ -47,7 +55,8 @@ mod tests {
 
     #[test]
     fn hosts_and_aliases_have_their_syntax() {
-        let (long_label, long_name) = (format!("{}.com", "a".repeat(64)), format!("{}com", "a.".repeat(126)));
+        let long_label = format!("{}.com", "a".repeat(64));
+        let long_name = format!("{}com", "a.".repeat(126));
         for (why, name, host, alias) in [
             ("a plain name", "www.example.com", true, true),
             ("an underscore, as in validation records", "_a.example.com", true, true),

@@ -1,11 +1,10 @@
 //! Path patterns: `*` is any run of characters, `?` is one, and the leading slash is optional.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
-use super::Text;
-use super::names::made_of;
+use super::aws::made_of;
+use super::wildcards::{self, IntersectionSearch};
+use crate::cloudfront::text::Text;
 use crate::document::Path;
 
 /// How many character comparisons one distribution's patterns may take together.
@@ -14,7 +13,7 @@ const BUDGET: usize = 20_000_000;
 const SEARCH_COST: usize = 100;
 
 /// A behavior's pattern as it was written, so that any survives a round trip. The default behavior's is empty.
-#[derive(Clone, Debug, Default, Hash, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PathPattern(Text);
 
 impl From<&str> for PathPattern {
@@ -23,6 +22,7 @@ impl From<&str> for PathPattern {
     }
 }
 
+/// A pattern or a path without its leading slash.
 pub fn bare(pattern: &str) -> &str {
     pattern.strip_prefix('/').unwrap_or(pattern)
 }
@@ -34,7 +34,7 @@ impl PathPattern {
         &self.0
     }
 
-    /// The behavior that has it, as a change names it.
+    /// The path by which a change names the behavior with this pattern.
     pub fn path(&self) -> Path {
         if self.is_default() {
             Path::from("defaultCacheBehavior")
@@ -43,7 +43,7 @@ impl PathPattern {
         }
     }
 
-    /// As CloudFront's console shows it.
+    /// The pattern as CloudFront's console shows it.
     pub fn label(&self) -> &str {
         if self.is_default() { "*" } else { &self.0 }
     }
@@ -51,6 +51,11 @@ impl PathPattern {
     /// Without the leading slash, which means nothing.
     pub fn bare(&self) -> &str {
         bare(&self.0)
+    }
+
+    /// What a path without its leading slash is matched against. For the default behavior it is `*`.
+    fn glob(&self) -> &str {
+        bare(self.label())
     }
 
     pub fn is_default(&self) -> bool {
@@ -70,20 +75,27 @@ impl PathPattern {
         Comparer::default().matches(self, path)
     }
 
-    /// Two paths that it matches: its shortest, and one that other patterns are unlikely to.
+    /// Two paths that the pattern matches: its shortest, and one that other patterns are unlikely to.
     pub fn examples(&self) -> [String; 2] {
-        ["", "x0"].map(|filler| format!("/{}", bare(self.label()).replace('*', filler).replace('?', "x")))
+        [self.example("", "x"), self.example("x0", "x")]
     }
 
-    /// Those, and paths in which a wildcard stands for a slash, so that a dot before it is in a folder's name.
+    /// The `examples`, and paths in which a wildcard stands for a slash, so that a dot before it is in a folder's name.
     pub fn examples_with_folders(&self) -> Vec<String> {
-        let filled = ["x", "/"].map(|one| format!("/{}", bare(self.label()).replace('*', "x0/x0").replace('?', one)));
-        [self.examples(), filled].concat()
+        let mut paths = Vec::from(self.examples());
+        paths.push(self.example("x0/x0", "x"));
+        paths.push(self.example("x0/x0", "/"));
+        paths
+    }
+
+    fn example(&self, for_star: &str, for_question_mark: &str) -> String {
+        let filled = self.glob().replace('*', for_star).replace('?', for_question_mark);
+        format!("/{filled}")
     }
 
     /// Patterns, without their leading slash, for those of its paths that end in a slash.
     pub fn folders(&self) -> Vec<String> {
-        let pattern = bare(self.label());
+        let pattern = self.glob();
         let stem = pattern.trim_end_matches('*');
         let mut folders = Vec::new();
         if stem.is_empty() || stem.ends_with('/') {
@@ -111,8 +123,7 @@ impl Comparer {
     }
 
     pub fn matches(&mut self, pattern: &PathPattern, path: &str) -> bool {
-        let fit = |wanted: u8, found: u8| wanted == found || wanted == b'?';
-        self.glob(bare(pattern.label()).as_bytes(), bare(path).as_bytes(), fit)
+        self.glob_matches(pattern.glob(), bare(path), wildcards::accepts)
     }
 
     /// A pattern all of whose paths match both, if any path does.
@@ -121,97 +132,71 @@ impl Comparer {
         if self.is_exhausted() || !self.overlap(left, right) {
             return None;
         }
-        let (left, right) = (bare(left.label()).as_bytes(), bare(right.label()).as_bytes());
-        let (mut tried, mut common) = (BTreeSet::new(), Vec::new());
-        let is_found = intersect(left, right, &mut tried, &mut common);
-        self.spent += tried.len() * SEARCH_COST;
-        is_found.then(|| PathPattern(format!("/{}", String::from_utf8_lossy(&common)).into()))
+        let mut search = IntersectionSearch::default();
+        let common = search.run(left.glob(), right.glob());
+        self.spent += search.steps() * SEARCH_COST;
+        Some(PathPattern(format!("/{}", common?).into()))
     }
 
     /// Whether some path matches both.
     pub fn overlap(&mut self, left: &PathPattern, right: &PathPattern) -> bool {
-        let (left, right) = (bare(left.label()).as_bytes(), bare(right.label()).as_bytes());
-        let fit = |one: u8, other: u8| one == other || one == b'?' || other == b'?';
-        match (left.contains(&b'*'), right.contains(&b'*')) {
+        let left = left.glob();
+        let right = right.glob();
+        match (left.contains('*'), right.contains('*')) {
             // Each one's star can absorb the other's middle, so only the ends can conflict.
             (true, true) => {
-                let is_fixed = |(one, other): &(&u8, &u8)| **one != b'*' && **other != b'*';
-                let starts = left.iter().zip(right).take_while(is_fixed);
-                let ends = left.iter().rev().zip(right.iter().rev()).take_while(is_fixed);
-                starts.chain(ends).all(|(one, other)| fit(*one, *other))
+                wildcards::agree_up_to_a_star(left.bytes(), right.bytes())
+                    && wildcards::agree_up_to_a_star(left.bytes().rev(), right.bytes().rev())
             }
-            (true, false) => self.glob(left, right, fit),
-            (false, _) => self.glob(right, left, fit),
+            (true, false) => self.glob_matches(left, right, wildcards::can_be_equal),
+            (false, _) => self.glob_matches(right, left, wildcards::can_be_equal),
         }
     }
 
     /// Whether `wide` matches every path that `narrow` does. It errs only towards "no".
     pub fn covers(&mut self, wide: &PathPattern, narrow: &PathPattern) -> bool {
-        let fit = |wide: u8, narrow: u8| wide == narrow || (wide == b'?' && narrow != b'*');
-        self.glob(wide.bare().as_bytes(), narrow.bare().as_bytes(), fit)
+        self.glob_matches(wide.bare(), narrow.bare(), wildcards::covers)
     }
 
-    fn glob(&mut self, pattern: &[u8], subject: &[u8], fit: impl Fn(u8, u8) -> bool) -> bool {
-        let (mut in_pattern, mut in_subject, mut last_star) = (0, 0, None);
-        while let Some(&character) = subject.get(in_subject) {
+    /// Whether `pattern` matches all of `subject`. `fits` compares each character of the pattern but a star.
+    fn glob_matches(&mut self, pattern: &str, subject: &str, fits: impl Fn(u8, u8) -> bool) -> bool {
+        let pattern = pattern.as_bytes();
+        let subject = subject.as_bytes();
+        let mut cursor = Cursor::default();
+        let mut after_last_star: Option<Cursor> = None;
+        while let Some(&character) = subject.get(cursor.in_subject) {
             self.spent += 1;
-            match (pattern.get(in_pattern), last_star) {
-                _ if self.is_exhausted() => return false,
-                (Some(b'*'), _) => {
-                    in_pattern += 1;
-                    last_star = Some((in_pattern, in_subject));
+            if self.is_exhausted() {
+                return false;
+            }
+            match pattern.get(cursor.in_pattern) {
+                Some(b'*') => {
+                    cursor.in_pattern += 1;
+                    after_last_star = Some(cursor);
                 }
-                (Some(&wanted), _) if fit(wanted, character) => {
-                    (in_pattern, in_subject) = (in_pattern + 1, in_subject + 1)
+                Some(&wanted) if fits(wanted, character) => {
+                    cursor.in_pattern += 1;
+                    cursor.in_subject += 1;
                 }
-                (_, Some((after_star, absorbed))) => {
-                    (in_pattern, in_subject) = (after_star, absorbed + 1);
-                    last_star = Some((in_pattern, in_subject));
+                // On a mismatch the last star absorbs one more character, and matching starts again behind it.
+                _ => {
+                    let Some(retry) = &mut after_last_star else {
+                        return false;
+                    };
+                    retry.in_subject += 1;
+                    cursor = *retry;
                 }
-                _ => return false,
             }
         }
-        pattern[in_pattern..].iter().all(|byte| *byte == b'*')
+        pattern[cursor.in_pattern..].iter().all(|byte| *byte == b'*')
     }
 }
 
-/// Adds to `common` what both patterns can spell. `tried` holds the pairs of remaining lengths that led nowhere.
-fn intersect(left: &[u8], right: &[u8], tried: &mut BTreeSet<(usize, usize)>, common: &mut Vec<u8>) -> bool {
-    if !tried.insert((left.len(), right.len())) {
-        return false;
-    }
-    let mut go_on = |spelt: Option<u8>, left, right| {
-        let length = common.len();
-        common.extend(spelt);
-        let is_found = intersect(left, right, tried, common);
-        if !is_found {
-            common.truncate(length);
-        }
-        is_found
-    };
-    match (left, right) {
-        ([], []) => true,
-        ([b'*', left_rest @ ..], [b'*', right_rest @ ..]) => {
-            go_on(Some(b'*'), left_rest, right) || go_on(Some(b'*'), left, right_rest)
-        }
-        ([b'*', rest @ ..], _) => {
-            go_on(None, rest, right)
-                || right
-                    .split_first()
-                    .is_some_and(|(next, rest)| go_on(Some(*next), left, rest))
-        }
-        (_, [b'*', rest @ ..]) => {
-            go_on(None, left, rest)
-                || left
-                    .split_first()
-                    .is_some_and(|(next, rest)| go_on(Some(*next), rest, right))
-        }
-        ([b'?', left @ ..], [next, right @ ..]) | ([next, left @ ..], [b'?', right @ ..]) => {
-            go_on(Some(*next), left, right)
-        }
-        ([one, left @ ..], [other, right @ ..]) => one == other && go_on(Some(*one), left, right),
-        _ => false,
-    }
+/// How far a match has come.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    in_pattern: usize,
+    in_subject: usize,
 }
 
 #[cfg(test)]
@@ -234,28 +219,26 @@ mod tests {
         }
     }
 
+    fn random_pattern(random: &mut fastrand::Rng) -> PathPattern {
+        let mut text = String::new();
+        for _ in 0..random.usize(1..6) {
+            text.extend(random.choice(['a', 'b', '*', '?']));
+        }
+        PathPattern::from(text.as_str())
+    }
+
     #[test]
     fn the_examples_of_an_intersection_match_both_patterns() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
-            let [left, right] = [(); 2].map(|()| {
-                let text: String = (0..random.usize(1..6))
-                    .map(|_| random.choice(['a', 'b', '*', '?']).unwrap())
-                    .collect();
-                PathPattern::from(text.as_str())
-            });
+            let left = random_pattern(&mut random);
+            let right = random_pattern(&mut random);
             let common = Comparer::default().intersection(&left, &right);
-            assert_eq!(
-                common.is_some(),
-                Comparer::default().overlap(&left, &right),
-                "{left:?} {right:?}"
-            );
+            let overlap = Comparer::default().overlap(&left, &right);
+            assert_eq!(common.is_some(), overlap, "{left:?} {right:?}");
             for path in common.iter().flat_map(PathPattern::examples) {
-                assert_eq!(
-                    [left.matches(&path), right.matches(&path)],
-                    [true; 2],
-                    "{left:?} {right:?} {path}"
-                );
+                assert!(left.matches(&path), "{left:?} {right:?} {path}");
+                assert!(right.matches(&path), "{left:?} {right:?} {path}");
             }
         }
     }
@@ -273,7 +256,9 @@ mod tests {
             ("a star crosses slashes", "/a/*", "/a/b/*", true, true),
             ("the star backtracks", "*ab", "aab", true, true),
         ] {
-            let (mut comparer, first, second) = (Comparer::default(), &first.into(), &second.into());
+            let mut comparer = Comparer::default();
+            let first = &PathPattern::from(first);
+            let second = &PathPattern::from(second);
             assert_eq!(comparer.overlap(first, second), overlap, "{why}");
             assert_eq!(comparer.overlap(second, first), overlap, "{why}, swapped");
             assert_eq!(comparer.covers(first, second), covers, "{why}");

@@ -1,6 +1,6 @@
 //! Which of AWS's services stands behind an origin, as far as its host tells.
 
-use super::{S3Bucket, is_website_endpoint};
+use super::bucket::{S3Bucket, is_website_endpoint};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Service {
@@ -41,7 +41,7 @@ impl Service {
         }
     }
 
-    /// What to call it, if it finds its resource by the Host header, and so refuses the site's.
+    /// What a message calls the service, if it finds its resource by the Host header and so refuses the site's.
     pub fn needing_its_own_host(self) -> Option<&'static str> {
         match self {
             Self::Bucket | Self::WebsiteEndpoint => Some("a bucket"),
