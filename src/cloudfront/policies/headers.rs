@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
-use super::Text;
-use super::names::made_of;
+use crate::cloudfront::names::made_of;
+use crate::cloudfront::text::Text;
 
 pub const CORS_PREFIX: &str = "access-control-";
 const REFERRER_POLICIES: &str = "no-referrer no-referrer-when-downgrade origin origin-when-cross-origin same-origin \
     strict-origin strict-origin-when-cross-origin unsafe-url";
+const HSTS_VALUES: &str = "max-age=SECONDS, with or without includeSubDomains and preload";
+const XSS_VALUES: &str = "0, 1, \"1; mode=block\" or \"1; report=URL\"";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum SecurityHeader {
@@ -27,23 +29,23 @@ pub enum SecurityHeader {
     },
 }
 
+/// Whether HTTP allows this as the name of a header.
 pub fn is_token(name: &str) -> bool {
     !name.is_empty() && made_of(name, "!#$%&'*+-.^_`|~")
 }
 
 /// Whether one of `words` is the name in some letter case. A final `*` in one stands for any rest.
 pub fn is_listed(words: &str, name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    words.split(' ').any(|word| {
-        word.strip_suffix('*')
-            .map_or(word == name, |start| name.starts_with(start))
+    let name = Text::from(name).to_ascii_lowercase();
+    words.split(' ').any(|word| match word.strip_suffix('*') {
+        Some(start) => name.starts_with(start),
+        None => word == name,
     })
 }
 
 impl SecurityHeader {
-    /// As it is sent.
+    /// The value that a browser gets.
     pub fn value(&self) -> String {
-        let when = |is_on: &bool, text| if *is_on { text } else { "" };
         match self {
             Self::ContentSecurityPolicy(value) | Self::FrameOptions(value) | Self::ReferrerPolicy(value) => {
                 value.to_string()
@@ -54,77 +56,84 @@ impl SecurityHeader {
                 include_subdomains,
                 preload,
             } => {
-                format!(
-                    "max-age={max_age}{}{}",
-                    when(include_subdomains, "; includeSubDomains"),
-                    when(preload, "; preload")
-                )
+                let mut value = format!("max-age={max_age}");
+                if *include_subdomains {
+                    value.push_str("; includeSubDomains");
+                }
+                if *preload {
+                    value.push_str("; preload");
+                }
+                value
             }
             Self::XssProtection {
                 is_on,
                 blocks,
                 report_uri,
             } => {
-                let report = when(&!report_uri.is_empty(), "; report=");
-                format!(
-                    "{}{}{report}{report_uri}",
-                    u8::from(*is_on),
-                    when(blocks, "; mode=block")
-                )
+                let mut value = String::from(if *is_on { "1" } else { "0" });
+                if *blocks {
+                    value.push_str("; mode=block");
+                }
+                if !report_uri.is_empty() {
+                    value.push_str("; report=");
+                    value.push_str(report_uri);
+                }
+                value
             }
         }
     }
 
-    /// `None` if the name is no security header's. The error says what CloudFront can send under it.
+    /// `None` if the name is no security header's. The error says what CloudFront can send under that name.
     pub fn parse(name: &str, value: &str) -> Option<Result<Self, String>> {
-        let lower = value.to_ascii_lowercase();
-        let (header, allowed) = match name.to_ascii_lowercase().as_str() {
-            "content-security-policy" => return Some(Ok(Self::ContentSecurityPolicy(value.into()))),
-            "x-content-type-options" => ((lower == "nosniff").then_some(Self::ContentTypeOptions), "nosniff"),
-            "x-frame-options" => {
-                let is_known = matches!(lower.as_str(), "deny" | "sameorigin");
-                (
-                    is_known.then(|| Self::FrameOptions(value.to_ascii_uppercase().into())),
-                    "DENY or SAMEORIGIN",
-                )
-            }
-            "referrer-policy" => {
-                let is_known = is_listed(REFERRER_POLICIES, value);
-                let allowed = || format!("one of {}", REFERRER_POLICIES.replace(' ', ", "));
-                return Some(is_known.then(|| Self::ReferrerPolicy(lower.into())).ok_or_else(allowed));
-            }
-            "strict-transport-security" => (
-                strict_transport_security(&lower),
-                "max-age=SECONDS, with or without includeSubDomains and preload",
-            ),
-            "x-xss-protection" => (xss_protection(value), "0, 1, \"1; mode=block\" or \"1; report=URL\""),
+        let header = match name.to_ascii_lowercase().as_str() {
+            "content-security-policy" => Ok(Self::ContentSecurityPolicy(value.into())),
+            "x-content-type-options" => content_type_options(value),
+            "x-frame-options" => frame_options(value),
+            "referrer-policy" => referrer_policy(value),
+            "strict-transport-security" => strict_transport_security(value).ok_or_else(|| HSTS_VALUES.to_owned()),
+            "x-xss-protection" => xss_protection(value).ok_or_else(|| XSS_VALUES.to_owned()),
             _ => return None,
         };
-        Some(header.ok_or_else(|| allowed.to_owned()))
+        Some(header)
     }
 }
 
-fn directives(value: &str) -> impl Iterator<Item = &str> {
-    value
-        .split(';')
-        .map(str::trim)
-        .filter(|directive| !directive.is_empty())
+fn content_type_options(value: &str) -> Result<SecurityHeader, String> {
+    if !value.eq_ignore_ascii_case("nosniff") {
+        return Err("nosniff".to_owned());
+    }
+    Ok(SecurityHeader::ContentTypeOptions)
+}
+
+fn frame_options(value: &str) -> Result<SecurityHeader, String> {
+    let value = value.to_ascii_uppercase();
+    if value != "DENY" && value != "SAMEORIGIN" {
+        return Err("DENY or SAMEORIGIN".to_owned());
+    }
+    Ok(SecurityHeader::FrameOptions(value.into()))
+}
+
+fn referrer_policy(value: &str) -> Result<SecurityHeader, String> {
+    if !is_listed(REFERRER_POLICIES, value) {
+        return Err(format!("one of {}", REFERRER_POLICIES.replace(' ', ", ")));
+    }
+    Ok(SecurityHeader::ReferrerPolicy(value.to_ascii_lowercase().into()))
 }
 
 fn strict_transport_security(value: &str) -> Option<SecurityHeader> {
-    let (mut max_age, mut include_subdomains, mut preload) = (None, false, false);
-    for directive in directives(value) {
+    let mut max_age = None;
+    let mut include_subdomains = false;
+    let mut preload = false;
+    for directive in directives(&value.to_ascii_lowercase()) {
         match directive {
             "includesubdomains" => include_subdomains = true,
             "preload" => preload = true,
             other => {
-                max_age = Some(
-                    other
-                        .strip_prefix("max-age=")?
-                        .parse::<i32>()
-                        .ok()
-                        .filter(|age| *age >= 0)?,
-                )
+                let seconds: i32 = other.strip_prefix("max-age=")?.parse().ok()?;
+                if seconds < 0 {
+                    return None;
+                }
+                max_age = Some(seconds);
             }
         }
     }
@@ -136,101 +145,65 @@ fn strict_transport_security(value: &str) -> Option<SecurityHeader> {
 }
 
 fn xss_protection(value: &str) -> Option<SecurityHeader> {
-    let (is_on, blocks, report_uri) = match directives(value).collect::<Vec<_>>()[..] {
-        ["0"] => (false, false, ""),
-        ["1"] => (true, false, ""),
-        ["1", mode] if mode.eq_ignore_ascii_case("mode=block") => (true, true, ""),
-        ["1", report] => (
-            true,
-            false,
-            report.strip_prefix("report=").filter(|uri| !uri.is_empty())?,
-        ),
+    let directives: Vec<_> = directives(value).collect();
+    let mut blocks = false;
+    let mut report_uri = "";
+    match directives[..] {
+        ["0"] | ["1"] => {}
+        ["1", mode] if mode.eq_ignore_ascii_case("mode=block") => blocks = true,
+        ["1", report] => report_uri = report.strip_prefix("report=").filter(|uri| !uri.is_empty())?,
         _ => return None,
-    };
+    }
     Some(SecurityHeader::XssProtection {
-        is_on,
+        is_on: directives[0] == "1",
         blocks,
         report_uri: report_uri.into(),
     })
 }
 
+/// The parts of a value between its semicolons.
+fn directives(value: &str) -> impl Iterator<Item = &str> {
+    value
+        .split(';')
+        .map(str::trim)
+        .filter(|directive| !directive.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
-    use super::SecurityHeader::*;
     use super::*;
 
+    const FRAME: &str = "X-Frame-Options";
+    const HSTS: &str = "Strict-Transport-Security";
+    const XSS: &str = "X-XSS-Protection";
+
     #[test]
-    fn a_value_is_taken_only_if_cloudfront_can_send_it() {
-        let hsts = |max_age, both| {
-            Some(StrictTransportSecurity {
-                max_age,
-                include_subdomains: both,
-                preload: both,
-            })
-        };
-        let xss = |is_on, uri: &str| {
-            Some(XssProtection {
-                is_on,
-                blocks: false,
-                report_uri: uri.into(),
-            })
-        };
-        for (why, name, value, want) in [
-            (
-                "any letter case",
-                "X-FRAME-Options",
-                "Deny",
-                Some(FrameOptions("DENY".into())),
-            ),
-            ("CloudFront has no ALLOW-FROM", "X-Frame-Options", "ALLOW-FROM a", None),
-            (
-                "nor a list of fallbacks",
-                "Referrer-Policy",
-                "origin, same-origin",
-                None,
-            ),
-            (
-                "any order",
-                "Strict-Transport-Security",
-                "preload;includeSubDomains; max-age=5;",
-                hsts(5, true),
-            ),
-            ("zero stands", "Strict-Transport-Security", "max-age=0", hsts(0, false)),
-            ("the age is needed", "Strict-Transport-Security", "preload", None),
-            (
-                "and has 32 bits",
-                "Strict-Transport-Security",
-                "max-age=4000000000",
-                None,
-            ),
-            (
-                "nothing is dropped",
-                "Strict-Transport-Security",
-                "max-age=5; always",
-                None,
-            ),
-            ("off", "X-XSS-Protection", "0", xss(false, "")),
-            (
-                "a URL keeps its case",
-                "X-XSS-Protection",
-                "1; report=/R",
-                xss(true, "/R"),
-            ),
-            (
-                "blocking excludes a report",
-                "X-XSS-Protection",
-                "1; mode=block; report=/r",
-                None,
-            ),
+    fn a_value_is_sent_in_one_spelling() {
+        let in_order = "max-age=5; includeSubDomains; preload";
+        for (why, name, value, sent) in [
+            ("any letter case", "X-FRAME-Options", "Deny", "DENY"),
+            ("any order", HSTS, "preload;includeSubDomains; max-age=5;", in_order),
+            ("zero stands", HSTS, "max-age=0", "max-age=0"),
+            ("off", XSS, "0", "0"),
+            ("a URL keeps its case", XSS, "1; report=/R", "1; report=/R"),
         ] {
-            assert_eq!(SecurityHeader::parse(name, value).expect(why).ok(), want, "{why}");
-            if let Some(header) = want {
-                assert_eq!(
-                    SecurityHeader::parse(name, &header.value()),
-                    Some(Ok(header)),
-                    "{why}, as it is sent"
-                );
-            }
+            let header = SecurityHeader::parse(name, value).expect(why).expect(why);
+            assert_eq!(header.value(), sent, "{why}");
+            assert_eq!(SecurityHeader::parse(name, sent), Some(Ok(header)), "{why}, read again");
+        }
+    }
+
+    #[test]
+    fn a_value_that_cloudfront_cannot_send_is_refused() {
+        for (why, name, value) in [
+            ("CloudFront has no ALLOW-FROM", FRAME, "ALLOW-FROM a"),
+            ("nor a list of fallbacks", "Referrer-Policy", "origin, same-origin"),
+            ("the age is needed", HSTS, "preload"),
+            ("and has 32 bits", HSTS, "max-age=4000000000"),
+            ("nothing is dropped", HSTS, "max-age=5; always"),
+            ("blocking excludes a report", XSS, "1; mode=block; report=/r"),
+        ] {
+            assert!(SecurityHeader::parse(name, value).expect(why).is_err(), "{why}");
         }
     }
 }

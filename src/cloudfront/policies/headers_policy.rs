@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cache_policy::ALL;
 use super::headers::{SecurityHeader, is_listed, is_token};
-use super::managed_policies::RESPONSE_HEADERS;
-use super::quotas::UNLESS_RAISED;
-use super::values::{ALL_METHODS, MAX_TTL, READ_METHODS, set};
-use super::{Set, Text};
+use super::managed_policies::{self, RESPONSE_HEADERS};
+use crate::cloudfront::text::{Set, Text};
+use crate::cloudfront::values::{ALL, ALL_METHODS, READ_METHODS, UNLESS_RAISED, set};
 use crate::document::{Code, Diagnostic, Path};
 
+/// The headers that no policy may set or remove.
 const CLOUDFRONTS_OWN: &str = "connection content-encoding content-length expect host keep-alive proxy-authenticate \
     proxy-authorization proxy-connection trailer transfer-encoding upgrade via warning x-accel-buffering \
     x-accel-charset x-accel-limit-rate x-accel-redirect x-amz-cf-* x-amzn-auth x-amzn-cf-billing x-amzn-cf-id \
@@ -19,13 +18,21 @@ const CLOUDFRONTS_OWN: &str = "connection content-encoding content-length expect
     x-amzn-lambda-integration-tag x-amzn-requestid x-cache x-edge-* x-forwarded-proto x-real-ip";
 const VALUE_QUOTA: usize = 1783;
 const CUSTOM_QUOTA: usize = 10;
+/// What the managed policies with `SecurityHeaders` in their name send.
+const MANAGED_SECURITY_HEADERS: [(&str, &str); 5] = [
+    ("referrer-policy", "strict-origin-when-cross-origin"),
+    ("strict-transport-security", "max-age=31536000"),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "SAMEORIGIN"),
+    ("x-xss-protection", "1; mode=block"),
+];
 
-/// Resource keys hold a digest of it as it is serialised, so that may not change.
+/// Resource keys hold a digest of the serialised policy, so how it serialises may not change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct HeadersPolicy {
     /// By name in lower case, each with whether it replaces the origin's.
     pub security: BTreeMap<Text, (SecurityHeader, bool)>,
-    /// These all replace the origin's.
+    /// Each custom header replaces the origin's.
     pub custom: BTreeMap<Text, Text>,
     pub removed: Set,
     pub cors: Option<Cors>,
@@ -42,131 +49,183 @@ pub struct Cors {
     pub overrides_origin: bool,
 }
 
-impl HeadersPolicy {
-    /// The content of the managed policy with this id.
-    pub fn managed(id: &str) -> Option<Self> {
-        let name = RESPONSE_HEADERS.name(id)?.to_ascii_lowercase();
-        let mut policy = Self::default();
-        if name.contains("securityheaders") {
-            for (name, value) in [
-                ("referrer-policy", "strict-origin-when-cross-origin"),
-                ("strict-transport-security", &format!("max-age={MAX_TTL}")),
-                ("x-content-type-options", "nosniff"),
-                ("x-frame-options", "SAMEORIGIN"),
-                ("x-xss-protection", "1; mode=block"),
-            ] {
-                let header = SecurityHeader::parse(name, value)?.ok()?;
-                policy.security.insert(name.into(), (header, value == "nosniff"));
-            }
-        }
-        let has_preflight = name.contains("preflight");
-        policy.cors = name.contains("cors").then(|| Cors {
+impl Cors {
+    /// The CORS of the managed policy `SimpleCORS`.
+    fn simple() -> Self {
+        Self {
             origins: set(&[ALL]),
-            methods: set(if has_preflight { ALL_METHODS } else { READ_METHODS }),
-            // AWS's own list is empty, which no other policy's may be. Browsers allow this one anyway.
+            methods: set(READ_METHODS),
+            // AWS's own list is empty, which no other policy's may be. Browsers allow this header anyway.
             headers: set(&["Accept"]),
-            expose_headers: if has_preflight { set(&[ALL]) } else { Set::new() },
+            expose_headers: Set::new(),
             credentials: false,
             max_age: None,
             overrides_origin: false,
-        });
+        }
+    }
+
+    /// The CORS of the managed policy `CORS-With-Preflight`.
+    fn with_preflight() -> Self {
+        Self {
+            methods: set(ALL_METHODS),
+            expose_headers: set(&[ALL]),
+            ..Self::simple()
+        }
+    }
+}
+
+impl HeadersPolicy {
+    /// The content of the managed policy with this id.
+    pub fn managed(id: &str) -> Option<Self> {
+        let mut policy = Self::default();
+        match id {
+            managed_policies::SECURITY_HEADERS => policy.add_managed_security_headers(),
+            managed_policies::SIMPLE_CORS => policy.cors = Some(Cors::simple()),
+            managed_policies::PREFLIGHT_CORS => policy.cors = Some(Cors::with_preflight()),
+            managed_policies::SIMPLE_CORS_AND_SECURITY => {
+                policy.cors = Some(Cors::simple());
+                policy.add_managed_security_headers();
+            }
+            managed_policies::PREFLIGHT_CORS_AND_SECURITY => {
+                policy.cors = Some(Cors::with_preflight());
+                policy.add_managed_security_headers();
+            }
+            _ => return None,
+        }
         Some(policy)
+    }
+
+    fn add_managed_security_headers(&mut self) {
+        for (name, value) in MANAGED_SECURITY_HEADERS {
+            if let Some(Ok(header)) = SecurityHeader::parse(name, value) {
+                let overrides_origin = header == SecurityHeader::ContentTypeOptions;
+                self.security.insert(name.into(), (header, overrides_origin));
+            }
+        }
     }
 
     /// The id of the managed policy that has the same effect. An origin without headers of its own, such as a
     /// bucket, gives a policy nothing to replace.
     pub fn managed_equal(&self, origin_has_headers: bool) -> Option<&'static str> {
-        let effect = |mut policy: Self| {
-            policy
-                .security
-                .values_mut()
-                .for_each(|(_, overrides)| *overrides &= origin_has_headers);
-            policy
+        // No managed policy adds a custom header or removes one.
+        if !self.custom.is_empty() || !self.removed.is_empty() {
+            return None;
+        }
+        let effect = |policy: Self| {
+            if origin_has_headers {
+                policy
+            } else {
+                policy.without_overrides()
+            }
         };
-        let own = Some(effect(self.clone()));
-        RESPONSE_HEADERS
-            .0
-            .iter()
-            .map(|policy| policy.id)
-            .find(|id| Self::managed(id).map(effect) == own)
+        let own_effect = effect(self.clone());
+        let mut ids = RESPONSE_HEADERS.policies().map(|policy| policy.id);
+        ids.find(|id| Self::managed(id).is_some_and(|managed| effect(managed) == own_effect))
     }
 
-    /// The same for two that differ only in the letter case of their names.
+    fn without_overrides(mut self) -> Self {
+        for (_, overrides_origin) in self.security.values_mut() {
+            *overrides_origin = false;
+        }
+        self
+    }
+
+    /// The policy with its names in lower case, so that two with the same effect are equal.
     pub fn meaning(&self) -> Self {
+        let mut custom = BTreeMap::new();
+        for (name, value) in &self.custom {
+            custom.insert(name.to_ascii_lowercase(), value.clone());
+        }
         Self {
-            custom: self
-                .custom
-                .iter()
-                .map(|(name, value)| (name.to_ascii_lowercase(), value.clone()))
-                .collect(),
+            security: self.security.clone(),
+            custom,
             removed: self.removed.iter().map(|name| name.to_ascii_lowercase()).collect(),
-            ..self.clone()
+            cors: self.cors.clone(),
         }
     }
 
-    /// Sets a header in the block that CloudFront demands for it. An empty value removes it.
+    /// Sets a header in the block that CloudFront demands for it. An empty value removes the header.
     /// The diagnostic's path is empty, and no value is repeated in it.
     pub fn set(&mut self, name: &str, value: &str) -> Option<Diagnostic> {
-        let refuse = |code, fault: &str, fix: &str| Some(Diagnostic::refusal(code, Path::default(), fault, fix));
-        if !is_token(name) {
-            return refuse(
-                Code::Malformed,
-                "is not a header's name",
-                "give the name alone, with no colon",
-            );
+        if let Some(refusal) = check_header(name, value) {
+            return Some(refusal);
         }
-        if is_listed(CLOUDFRONTS_OWN, name) {
-            return refuse(
-                Code::NotAllowed,
-                "CloudFront lets no policy set or remove this header",
-                "remove it",
-            );
-        }
-        if !value.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
-            return refuse(
-                Code::Malformed,
-                "has a character that a header cannot hold",
-                "use printable ASCII",
-            );
-        }
-        let lower = Text::from(name.to_ascii_lowercase());
         if value.is_empty() {
-            self.security.remove(&lower);
-            if lower == "access-control-allow-origin" {
-                self.cors = None;
-            }
-            self.removed.insert(name.into());
+            self.remove(name);
             return None;
         }
         match SecurityHeader::parse(name, value) {
-            Some(Ok(header)) => drop(self.security.insert(lower, (header, true))),
-            Some(Err(allowed)) => {
-                return refuse(
-                    Code::NotAllowed,
-                    "CloudFront cannot send this value",
-                    &format!("use {allowed}"),
-                );
+            Some(Ok(header)) => {
+                self.security.insert(name.to_ascii_lowercase().into(), (header, true));
             }
-            None => drop(self.custom.insert(name.into(), value.into())),
+            Some(Err(allowed)) => {
+                let fix = format!("use {allowed}");
+                return Some(refusal(Code::NotAllowed, "CloudFront cannot send this value", &fix));
+            }
+            None => {
+                self.custom.insert(name.into(), value.into());
+            }
         }
-        let (fault, fix) = if value.len() > VALUE_QUOTA {
-            (
-                format!("is over the default quota of {VALUE_QUOTA} characters"),
-                "shorten it",
-            )
-        } else if self.custom.len() == CUSTOM_QUOTA + 1 && self.custom.contains_key(name) {
-            (
-                format!("is over the default quota of {CUSTOM_QUOTA} custom headers"),
-                "use fewer",
-            )
-        } else {
-            return None;
+        self.check_quotas(name, value)
+    }
+
+    fn remove(&mut self, name: &str) {
+        let lower = name.to_ascii_lowercase();
+        self.security.remove(lower.as_str());
+        if lower == "access-control-allow-origin" {
+            self.cors = None;
+        }
+        self.removed.insert(name.into());
+    }
+
+    /// Warns if the header that was just set passes a quota.
+    fn check_quotas(&self, name: &str, value: &str) -> Option<Diagnostic> {
+        let warning = |fault: String, fix: &str| {
+            let fix = format!("{fix}, {UNLESS_RAISED}");
+            Diagnostic::warning(Code::OverQuota, Path::default(), fault, fix)
         };
-        Some(Diagnostic::warning(
-            Code::OverQuota,
-            Path::default(),
-            fault,
-            format!("{fix}, {UNLESS_RAISED}"),
-        ))
+        if value.len() > VALUE_QUOTA {
+            let fault = format!("is over the default quota of {VALUE_QUOTA} characters");
+            return Some(warning(fault, "shorten it"));
+        }
+        let is_first_too_many = self.custom.len() == CUSTOM_QUOTA + 1 && self.custom.contains_key(name);
+        if is_first_too_many {
+            let fault = format!("is over the default quota of {CUSTOM_QUOTA} custom headers");
+            return Some(warning(fault, "use fewer"));
+        }
+        None
+    }
+}
+
+fn check_header(name: &str, value: &str) -> Option<Diagnostic> {
+    if !is_token(name) {
+        let fix = "give the name alone, with no colon";
+        return Some(refusal(Code::Malformed, "is not a header's name", fix));
+    }
+    if is_listed(CLOUDFRONTS_OWN, name) {
+        let fault = "CloudFront lets no policy set or remove this header";
+        return Some(refusal(Code::NotAllowed, fault, "remove it"));
+    }
+    if !value.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
+        let fault = "has a character that a header cannot hold";
+        return Some(refusal(Code::Malformed, fault, "use printable ASCII"));
+    }
+    None
+}
+
+fn refusal(code: Code, fault: &str, fix: &str) -> Diagnostic {
+    Diagnostic::refusal(code, Path::default(), fault, fix)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_managed_policy_has_a_content_of_its_own() {
+        for managed in RESPONSE_HEADERS.policies() {
+            let content = HeadersPolicy::managed(managed.id).expect(managed.name);
+            assert_eq!(content.managed_equal(true), Some(managed.id), "{}", managed.name);
+        }
     }
 }
