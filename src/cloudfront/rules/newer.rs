@@ -1,113 +1,96 @@
 //! CloudFront's rules for viewer mTLS, gRPC and the other newer settings.
 
-use crate::cloudfront::names::{is_account, made_of};
-use crate::cloudfront::{
+use super::reporter::Reporter;
+use crate::cloudfront::config::{
     Behavior, Config, Origin, OriginKind, OriginProtocolPolicy, Place, Ref, ViewerMtls, ViewerMtlsMode,
 };
+use crate::cloudfront::names::{is_account, made_of};
 use crate::document::{Code, Diagnostic, quoted};
 
-pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
+pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
     if let Some(mtls) = &config.viewer_mtls {
-        viewer_mtls(config, mtls, found);
+        check_viewer_mtls(config, mtls, diagnostics);
     }
-    if !made_of(&config.anycast_ip_list_id, "_-") {
-        found.push(Place::Top.refusal(
-            Code::Malformed,
-            "anycastIPListID",
-            "is not an id",
-            "give the id, not the ARN",
-        ));
+    let report = &mut Reporter::new(Place::Top, diagnostics);
+    check_id("anycastIPListID", &config.anycast_ip_list_id, report);
+    for (index, origin) in config.origins.iter().enumerate() {
+        check_origin(origin, &mut Reporter::new(Place::Origin(index), diagnostics));
     }
-    for (index, one) in config.origins.iter().enumerate() {
-        origin(one, Place::Origin(index), found);
-    }
-    for (place, behavior) in config.placed_behaviors().filter(|(_, behavior)| behavior.grpc) {
-        if let Some((fault, fix)) = against_grpc(config, behavior) {
-            found.push(place.refusal(Code::Conflict, "grpc", fault, fix));
+    for (place, behavior) in config.placed_behaviors() {
+        if behavior.grpc {
+            check_grpc(config, behavior, &mut Reporter::new(place, diagnostics));
         }
     }
 }
 
-fn viewer_mtls(config: &Config<Ref>, mtls: &ViewerMtls, found: &mut Vec<Diagnostic>) {
-    let field = "viewerMTLS.trustStoreID";
-    if mtls.trust_store_id.is_empty() && mtls.mode != ViewerMtlsMode::Passthrough {
-        found.push(Place::Top.refusal(
-            Code::Missing,
-            field,
-            "is missing",
-            "give the id of an existing trust store",
-        ));
-    } else if !made_of(&mtls.trust_store_id, "_-") {
-        found.push(Place::Top.refusal(Code::Malformed, field, "is not an id", "give the id, not the ARN"));
-    }
-    if config.http_version.contains('3') {
-        found.push(Place::Top.refusal(
-            Code::Conflict,
-            "httpVersion",
-            "viewer mTLS excludes HTTP/3",
-            "use http2",
-        ));
-    }
-    for (place, _) in config.placed_behaviors().filter(|(_, behavior)| behavior.allows_http()) {
-        let fix = "use redirect-to-https or https-only";
-        found.push(place.refusal(
-            Code::Conflict,
-            "viewerProtocolPolicy",
-            "viewer mTLS excludes plain HTTP",
-            fix,
-        ));
+fn check_id(field: &'static str, id: &str, report: &mut Reporter) {
+    if !made_of(id, "_-") {
+        report.refuse(Code::Malformed, field, "is not an id", "give the id, not the ARN");
     }
 }
 
-fn origin(origin: &Origin<Ref>, place: Place, found: &mut Vec<Diagnostic>) {
-    if let OriginKind::Custom { read_timeout, .. } | OriginKind::Vpc { read_timeout, .. } = origin.kind
+fn check_viewer_mtls(config: &Config<Ref>, mtls: &ViewerMtls, diagnostics: &mut Vec<Diagnostic>) {
+    const TRUST_STORE: &str = "viewerMTLS.trustStoreID";
+    let report = &mut Reporter::new(Place::Top, diagnostics);
+    if mtls.trust_store_id.is_empty() && mtls.mode != ViewerMtlsMode::Passthrough {
+        let fix = "give the id of an existing trust store";
+        report.refuse(Code::Missing, TRUST_STORE, "is missing", fix);
+    }
+    check_id(TRUST_STORE, &mtls.trust_store_id, report);
+    if config.offers_http3() {
+        let fault = "viewer mTLS excludes HTTP/3";
+        report.refuse(Code::Conflict, "httpVersion", fault, "use http2");
+    }
+    for (place, behavior) in config.placed_behaviors() {
+        if behavior.allows_http() {
+            let fault = "viewer mTLS excludes plain HTTP";
+            let fix = "use redirect-to-https or https-only";
+            diagnostics.push(place.refusal(Code::Conflict, "viewerProtocolPolicy", fault, fix));
+        }
+    }
+}
+
+fn check_origin(origin: &Origin<Ref>, report: &mut Reporter) {
+    // A completion timeout of zero means no limit.
+    if let Some(read_timeout) = origin.kind.read_timeout()
         && (1..read_timeout).contains(&origin.response_completion_timeout)
     {
         let fault = format!("is shorter than the readTimeout of {read_timeout} s");
-        found.push(place.refusal(
-            Code::Conflict,
-            "responseCompletionTimeout",
-            fault,
-            "raise it, or lower that",
-        ));
+        let fix = "raise it, or lower that";
+        report.refuse(Code::Conflict, "responseCompletionTimeout", fault, fix);
     }
     if let OriginKind::Vpc { owner, .. } = &origin.kind
         && !owner.is_empty()
         && !is_account(owner)
     {
         let fault = format!("{} is not an account", quoted(owner));
-        found.push(place.refusal(
-            Code::Malformed,
-            "vpcOriginOwnerID",
-            fault,
-            "give twelve digits in quotes",
-        ));
+        let fix = "give twelve digits in quotes";
+        report.refuse(Code::Malformed, "vpcOriginOwnerID", fault, fix);
     }
 }
 
-/// The fault and its fix.
-fn against_grpc(config: &Config<Ref>, behavior: &Behavior<Ref>) -> Option<(&'static str, &'static str)> {
-    let speaks_https = |origin: &Origin<Ref>| matches!(&origin.kind, OriginKind::Custom { protocol_policy, .. } if *protocol_policy != OriginProtocolPolicy::HttpOnly);
+/// Reports the first thing that keeps gRPC from working.
+fn check_grpc(config: &Config<Ref>, behavior: &Behavior<Ref>, report: &mut Reporter) {
+    let mut refuse = |fault: &str, fix: &str| report.refuse(Code::Conflict, "grpc", fault, fix);
+    let origin = config.origin(&behavior.target);
     if config.group(&behavior.target).is_some() {
-        Some(("gRPC has no failover", "target one origin"))
-    } else if config
-        .origin(&behavior.target)
-        .is_some_and(|origin| !speaks_https(origin))
-    {
-        Some((
-            "gRPC needs a public origin that speaks HTTPS",
-            "target one that is no bucket and no VPC origin",
-        ))
+        refuse("gRPC has no failover", "target one origin");
+    } else if origin.is_some_and(|origin| !is_public_with_https(origin)) {
+        let fix = "target one that is no bucket and no VPC origin";
+        refuse("gRPC needs a public origin that speaks HTTPS", fix);
     } else if !behavior.allowed_methods.contains("POST") {
-        Some(("gRPC needs POST", "allow all seven methods"))
-    } else if !config.http_version.starts_with("http2") {
-        Some(("gRPC needs HTTP/2", "set httpVersion to http2 or http2and3"))
+        refuse("gRPC needs POST", "allow all seven methods");
+    } else if !config.offers_http2() {
+        refuse("gRPC needs HTTP/2", "set httpVersion to http2 or http2and3");
     } else if !behavior.lambda_function_associations.is_empty() {
-        Some((
-            "gRPC does not go with Lambda@Edge",
-            "remove one of the two from this behavior",
-        ))
-    } else {
-        None
+        let fix = "remove one of the two from this behavior";
+        refuse("gRPC does not go with Lambda@Edge", fix);
+    }
+}
+
+fn is_public_with_https(origin: &Origin<Ref>) -> bool {
+    match &origin.kind {
+        OriginKind::Custom { protocol_policy, .. } => *protocol_policy != OriginProtocolPolicy::HttpOnly,
+        OriginKind::S3 { .. } | OriginKind::Vpc { .. } => false,
     }
 }

@@ -1,96 +1,91 @@
 //! No name, path or id holds a line break or another control character. One gets there by a slip, such as YAML's `|`.
 //!
-//! The reader refuses those in a Website. These are a Distribution's texts that no other rule spells out.
+//! A Website's texts are checked when they are read. This covers the texts of a Distribution whose syntax no other
+//! rule checks.
 
-use crate::cloudfront::{Config, OriginKind, Place, Ref, Set};
+use super::reporter::Reporter;
+use crate::cloudfront::config::{Behavior, Config, OriginKind, Place, Ref};
+use crate::cloudfront::text::Set;
 use crate::document::{Code, Diagnostic};
 
 pub const FAULT: &str = "has a control character, such as a line break";
 pub const FIX: &str = "write it on one line, without YAML's | or >";
 
-pub fn check(config: &Config<Ref>, found: &mut Vec<Diagnostic>) {
-    let mut texts = Texts {
-        place: Place::Top,
-        found,
-    };
-    texts.one("defaultRootObject", &config.default_root_object);
-    texts.given("webACLID", &config.web_acl_id);
-    // A description may have several lines.
-    config
-        .description
-        .split_whitespace()
-        .for_each(|word| texts.one("description", word));
-    if let Some(certificate) = &config.certificate {
-        texts.given("certificateARN", &certificate.arn);
-    }
-    if let Some(logging) = &config.logging {
-        texts.one("logging.bucket", &logging.bucket);
-        texts.one("logging.prefix", &logging.prefix);
-    }
+pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
+    check_settings(config, &mut Reporter::new(Place::Top, diagnostics));
     for (index, origin) in config.origins.iter().enumerate() {
-        texts.place = Place::Origin(index);
-        texts.one("id", &origin.id);
-        texts.one("path", &origin.path);
+        let report = &mut Reporter::new(Place::Origin(index), diagnostics);
+        check_text("id", &origin.id, report);
+        check_text("path", &origin.path, report);
         if let OriginKind::Vpc { id, .. } = &origin.kind {
-            texts.given("vpcOriginID", id);
+            check_reference("vpcOriginID", id, report);
         }
     }
     for (index, group) in config.origin_groups.iter().enumerate() {
-        texts.place = Place::Group(index);
-        texts.one("id", &group.id);
+        let report = &mut Reporter::new(Place::Group(index), diagnostics);
+        check_text("id", &group.id, report);
     }
     for (index, response) in config.custom_error_responses.iter().enumerate() {
-        texts.place = Place::ErrorResponse(index);
-        texts.one("responsePagePath", &response.response_page_path);
+        let report = &mut Reporter::new(Place::ErrorResponse(index), diagnostics);
+        check_text("responsePagePath", &response.response_page_path, report);
     }
     for (place, behavior) in config.placed_behaviors() {
-        texts.place = place;
-        texts.one("realtimeLogConfigARN", &behavior.realtime_log_config);
-        texts.one("fieldLevelEncryptionID", &behavior.field_level_encryption);
-        for group in &behavior.trusted_key_groups {
-            texts.given("trustedKeyGroups", group);
-        }
-        texts.each("trustedSigners", &behavior.trusted_signers);
-        for function in behavior.function_associations.values() {
-            texts.given("functionAssociations", function);
-        }
-        for lambda in behavior.lambda_function_associations.values() {
-            texts.one("lambdaFunctionAssociations", &lambda.arn);
-        }
-        if let Some(legacy) = &behavior.legacy {
-            texts.each("forwardedValues.headers", &legacy.forwarded.headers);
-            texts.each(
-                "forwardedValues.cookies.whitelistedNames",
-                &legacy.forwarded.cookie_names,
-            );
-            texts.each(
-                "forwardedValues.queryStringCacheKeys",
-                &legacy.forwarded.query_string_cache_keys,
-            );
-        }
+        check_behavior(behavior, &mut Reporter::new(place, diagnostics));
     }
 }
 
-/// Checks the texts of one place.
-struct Texts<'a> {
-    place: Place,
-    found: &'a mut Vec<Diagnostic>,
+fn check_settings(config: &Config<Ref>, report: &mut Reporter) {
+    check_text("defaultRootObject", &config.default_root_object, report);
+    check_reference("webACLID", &config.web_acl_id, report);
+    // A description may have several lines.
+    for word in config.description.split_whitespace() {
+        check_text("description", word, report);
+    }
+    if let Some(certificate) = &config.certificate {
+        check_reference("certificateARN", &certificate.arn, report);
+    }
+    if let Some(logging) = &config.logging {
+        check_text("logging.bucket", &logging.bucket, report);
+        check_text("logging.prefix", &logging.prefix, report);
+    }
 }
 
-impl Texts<'_> {
-    fn one(&mut self, field: &'static str, text: &str) {
-        if text.contains(char::is_control) {
-            self.found.push(self.place.refusal(Code::Malformed, field, FAULT, FIX));
-        }
+fn check_behavior(behavior: &Behavior<Ref>, report: &mut Reporter) {
+    check_text("realtimeLogConfigARN", &behavior.realtime_log_config, report);
+    check_text("fieldLevelEncryptionID", &behavior.field_level_encryption, report);
+    for group in &behavior.trusted_key_groups {
+        check_reference("trustedKeyGroups", group, report);
     }
-
-    fn each(&mut self, field: &'static str, texts: &Set) {
-        texts.iter().for_each(|text| self.one(field, text));
+    check_set("trustedSigners", &behavior.trusted_signers, report);
+    for function in behavior.function_associations.values() {
+        check_reference("functionAssociations", function, report);
     }
+    for lambda in behavior.lambda_function_associations.values() {
+        check_text("lambdaFunctionAssociations", &lambda.arn, report);
+    }
+    if let Some(legacy) = &behavior.legacy {
+        let cookies = &legacy.forwarded.cookie_names;
+        let query_keys = &legacy.forwarded.query_string_cache_keys;
+        check_set("forwardedValues.headers", &legacy.forwarded.headers, report);
+        check_set("forwardedValues.cookies.whitelistedNames", cookies, report);
+        check_set("forwardedValues.queryStringCacheKeys", query_keys, report);
+    }
+}
 
-    fn given(&mut self, field: &'static str, reference: &Ref) {
-        if let Ref::Given(text) = reference {
-            self.one(field, text);
-        }
+fn check_text(field: &'static str, text: &str, report: &mut Reporter) {
+    if text.contains(char::is_control) {
+        report.refuse(Code::Malformed, field, FAULT, FIX);
+    }
+}
+
+fn check_set(field: &'static str, texts: &Set, report: &mut Reporter) {
+    for text in texts {
+        check_text(field, text, report);
+    }
+}
+
+fn check_reference(field: &'static str, reference: &Ref, report: &mut Reporter) {
+    if let Ref::Given(text) = reference {
+        check_text(field, text, report);
     }
 }
