@@ -1,4 +1,5 @@
-//! Text whose schema says how it may be spelt. The reader brings it to one spelling.
+//! The text types of the parameters. The schema of each says how it may be spelt, and the reader brings it to one
+//! spelling.
 
 use std::borrow::Cow;
 
@@ -24,6 +25,7 @@ pub const PROVIDERS: [&str; 4] = [
     "services.k8s.aws",
 ];
 
+/// Each line defines a text type whose schema has one more keyword: `Name: keyword => value;`.
 macro_rules! words {
     ($($name:ident: $keyword:expr => $value:expr;)*) => {$(
         #[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]

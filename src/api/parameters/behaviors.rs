@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::BasicAuth;
-use crate::api::words::*;
+use crate::api::words::{
+    CachePolicy, CookieForwarding, Event, HeaderValue, Method, OriginRequestPolicy, ResponseHeadersPolicy, Routing,
+    ViewerEvent, ViewerProtocol,
+};
 
 const CORS_AS_HEADERS: [&str; 6] = [
     "responseHeaders.Access-Control-Allow-Credentials",
@@ -204,4 +206,12 @@ pub struct LambdaAssociation {
     pub arn: Option<String>,
     /// Pass the request's body. Default: false.
     pub include_body: Option<bool>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BasicAuth {
+    /// A Secret in the site's namespace, with username, password and the label cloudfront.fn.crossplane.io/readable: "true".
+    #[schemars(length(max = 253))]
+    pub secret_name: Option<String>,
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::api::words::*;
+use crate::api::words::{Access, DeletionPolicy, Host, IpAddressType, Lower, OriginProtocol, OriginTls};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct BucketOrigin {

@@ -1,19 +1,15 @@
-//! A Website's `spec.parameters`. The doc comments are the descriptions in the XRDs.
-//!
-//! Nothing is required or defaulted here: a platform's `defaults` may supply any field, and `site`
-//! fills in the rest. `marks` explains the `x-` keywords.
-
-mod behaviors;
-mod origins;
+//! The parameters of the site as a whole.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::words::*;
-pub use behaviors::*;
-pub use origins::*;
+use super::behaviors::{BasicAuth, Behavior, PathBehavior};
+use super::origins::{BucketOrigin, LoadBalancer, Origin, OriginGroup};
+use crate::api::words::{
+    Country, Host, HttpVersion, ManagementAction, MtlsMode, PriceClass, ProviderConfigKind, Routing, Runtime, ViewerTls,
+};
 
 /// The site.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -148,14 +144,6 @@ pub struct Redirect {
     pub to: Option<String>,
     /// 301, 302, 307 or 308. Methods other than GET and HEAD get 308 for 301, and 307 for 302. Default: 301.
     pub status: Option<i64>,
-}
-
-#[derive(Clone, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct BasicAuth {
-    /// A Secret in the site's namespace, with username, password and the label cloudfront.fn.crossplane.io/readable: "true".
-    #[schemars(length(max = 253))]
-    pub secret_name: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,0 +1,16 @@
+//! A Website's `spec.parameters`. The doc comments are the descriptions in the XRDs.
+//!
+//! Nothing is required or defaulted here: a platform's `defaults` may supply any field, and `site`
+//! fills in the rest. `schema::marks` explains the `x-` keywords.
+
+mod behaviors;
+mod origins;
+mod site;
+
+pub use behaviors::{
+    BasicAuth, Behavior, CacheKey, Cors, ForwardedValues, FunctionAssociation, LambdaAssociation, PathBehavior,
+};
+pub use origins::{Bucket, BucketOrigin, Common, Custom, LoadBalancer, Origin, OriginGroup, SecretKey};
+pub use site::{
+    ErrorResponse, Function, GeoRestriction, Logging, Outputs, Parameters, ProviderConfigRef, Redirect, ViewerMtls,
+};
