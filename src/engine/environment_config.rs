@@ -5,9 +5,9 @@
 use std::collections::BTreeMap;
 
 use super::requirements::{Caller, Fetched, Requirement};
-use crate::api::Layers;
+use crate::api::{Layers, is_object_name};
 use crate::document::{Code, Diagnostics, Node, Object, quoted};
-use crate::{provider, site};
+use crate::provider;
 
 /// The field of the input that names it.
 pub const FIELD: &str = "environmentConfig";
@@ -31,7 +31,7 @@ enum State<'a> {
 impl<'a> EnvironmentConfig<'a> {
     pub fn named(name: &'a str, fetched: &'a Fetched) -> Self {
         // Crossplane is never asked for a malformed name, so no answer is awaited for one.
-        let state = if fetched.caller == Caller::Offline || !site::is_object_name(name) {
+        let state = if fetched.caller == Caller::Offline || !is_object_name(name) {
             fetched
                 .from_files
                 .find(KIND, "", name)
@@ -64,7 +64,7 @@ impl<'a> EnvironmentConfig<'a> {
     }
 
     pub fn requirement(self) -> Option<Requirement> {
-        if !site::is_object_name(self.name) {
+        if !is_object_name(self.name) {
             return None;
         }
         Some(Requirement {
@@ -85,7 +85,7 @@ impl<'a> EnvironmentConfig<'a> {
         diagnostics: &mut Diagnostics,
     ) {
         let settings = self.settings();
-        if !site::is_object_name(self.name) {
+        if !is_object_name(self.name) {
             let fault = "is not the name of any EnvironmentConfig";
             let fix = "give one such as cloudfront";
             diagnostics.error(Code::Malformed, layers.in_input(FIELD), fault, fix);

@@ -3,6 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::Owner;
+use crate::api::is_object_name;
 use crate::cloudfront::Text;
 use crate::document::{Code, Diagnostics, Node, Path, quoted};
 
@@ -96,14 +97,6 @@ impl Source {
             )
         })
     }
-}
-
-pub fn is_object_name(name: &str) -> bool {
-    let is_label = |label: &str| {
-        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-        !label.is_empty() && label.trim_matches('-') == label && label.bytes().all(is_allowed)
-    };
-    name.split('.').all(is_label)
 }
 
 fn is_readable(secret: Node) -> bool {

@@ -42,7 +42,7 @@ mod zones;
 use std::collections::BTreeSet;
 
 pub use buckets::BucketOrigin;
-pub use cluster::{Cluster, Fetch, Source, is_object_name};
+pub use cluster::{Cluster, Fetch, Source};
 pub use describe::describe;
 pub use edge_code::EdgeRules;
 use edge_code::Generator;
@@ -58,7 +58,7 @@ pub use zones::Zones;
 
 use crate::api::input::Input;
 use crate::api::parameters::Parameters;
-use crate::cloudfront::{Config, Ref, Reference, S3Bucket, Set, Text, doubts, quotas, rules};
+use crate::cloudfront::{Config, Ref, Reference, S3Bucket, Set, Text, quotas, rules, unknown_values};
 use crate::document::{Diagnostics, Path, digest};
 use crate::plan::kinds::{bucket, outputs};
 use crate::plan::{Kind, Limits, Management, ProviderConfig};
@@ -205,7 +205,7 @@ pub fn resolve(
         rules::check(config),
         provider.unsupported_in(config),
         quotas::check(config),
-        doubts::check(config),
+        unknown_values::check(config),
         serving::check(&site, &targets),
         shared_pages::check(&site, &notes, &targets),
     ];

@@ -1,7 +1,8 @@
 //! The settings that hold for a whole site: names, certificate, logging, tags and the like.
 
-use super::{EdgeRules, Owner, Site, Zones, filled, is_object_name, set_of, text_or};
+use super::{EdgeRules, Owner, Site, Zones, filled, set_of, text_or};
 use crate::api::input::Input;
+use crate::api::is_object_name;
 use crate::api::parameters::{self, Parameters};
 use crate::api::words::EXTERNAL;
 use crate::cloudfront::host::{is_alias, is_host};

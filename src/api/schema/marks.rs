@@ -36,29 +36,25 @@ pub struct Marks {
 
 impl Marks {
     pub fn of(schema: &Value) -> Self {
-        let names = |keyword: &str| {
-            schema[keyword]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(Value::as_str)
-                .map(str::to_owned)
-                .collect()
-        };
         Self {
             replaces_whole: schema["x-replaces-whole"] == true,
             choice: schema["x-choice"].as_str().map(str::to_owned),
-            displaces: names("x-displaces"),
+            displaces: texts(&schema["x-displaces"]),
             keys_ignore_case: schema["x-keys-ignore-case"] == true,
             adds_up: schema["x-adds-up"] == true,
             is_secret: schema["x-secret"] == true,
             is_in_account: schema["x-in-account"] == true,
-            also_by: names("x-also-by"),
-            widened_by: names("x-widened-by"),
+            also_by: texts(&schema["x-also-by"]),
+            widened_by: texts(&schema["x-widened-by"]),
             name_in_origins: schema["x-in-origins"].as_str().map(str::to_owned),
             is_of_one_origin: schema["x-of-one-origin"] == true,
         }
     }
+}
+
+fn texts(list: &Value) -> Vec<String> {
+    let entries = list.as_array().into_iter().flatten();
+    entries.filter_map(Value::as_str).map(str::to_owned).collect()
 }
 
 #[cfg(test)]

@@ -2,23 +2,20 @@
 
 use serde_json::{Value, json};
 
-use super::GROUP;
-use super::input::Input;
-use super::parameters::Parameters;
 use super::published::structural;
-use super::schema::schema_of;
-use super::status::Status;
+use super::shape::schema_of;
+use crate::api::input::Input;
+use crate::api::manifest::GROUP;
+use crate::api::parameters::Parameters;
+use crate::api::status::Status;
 
 /// Each definition with its path under `package/`.
 pub fn definitions() -> [(&'static str, Value); 3] {
-    let namespaced = xrd(
-        "v2",
-        json!({
-            "scope": "Namespaced",
-            "names": {"kind": "Website", "plural": "websites"},
-            "defaultCompositionRef": {"name": "websites.aws.m.upbound.io"},
-        }),
-    );
+    let namespaced = json!({
+        "scope": "Namespaced",
+        "names": {"kind": "Website", "plural": "websites"},
+        "defaultCompositionRef": {"name": "websites.aws.m.upbound.io"},
+    });
     let claimed = json!({
         "names": {"kind": "XWebsite", "plural": "xwebsites"},
         "claimNames": {"kind": "Website", "plural": "websites"},
@@ -26,7 +23,7 @@ pub fn definitions() -> [(&'static str, Value); 3] {
     });
     [
         ("input.yaml", input_crd()),
-        ("configuration/definition.yaml", namespaced),
+        ("configuration/definition.yaml", xrd("v2", namespaced)),
         ("crossplane-1.x/definition.yaml", xrd("v1", claimed)),
     ]
 }
@@ -42,7 +39,13 @@ fn input_crd() -> Value {
         "metadata": {"name": format!("inputs.{GROUP}")},
         "spec": {
             "group": GROUP,
-            "names": {"kind": "Input", "listKind": "InputList", "plural": "inputs", "singular": "input", "categories": ["crossplane"]},
+            "names": {
+                "kind": "Input",
+                "listKind": "InputList",
+                "plural": "inputs",
+                "singular": "input",
+                "categories": ["crossplane"],
+            },
             "scope": "Namespaced",
             "versions": [{"name": "v1alpha1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
         },
@@ -51,8 +54,9 @@ fn input_crd() -> Value {
 
 fn xrd(version: &str, mut spec: Value) -> Value {
     let name = format!("{}.{GROUP}", spec["names"]["plural"].as_str().unwrap_or_default());
+    let parameters = structural(schema_of::<Parameters>());
     let mut status = structural(schema_of::<Status>());
-    // This is how `engine::older_xrd` knows that the field is declared.
+    // By this default the function can tell whether the installed XRD declares the field.
     status["properties"]["buckets"]["items"]["properties"]["region"]["default"] = "".into();
     spec["group"] = GROUP.into();
     spec["versions"] = json!([{
@@ -68,7 +72,7 @@ fn xrd(version: &str, mut spec: Value) -> Value {
             "type": "object",
             "description": "A website on CloudFront.",
             "properties": {
-                "spec": {"type": "object", "required": ["parameters"], "properties": {"parameters": structural(schema_of::<Parameters>())}},
+                "spec": {"type": "object", "required": ["parameters"], "properties": {"parameters": parameters}},
                 "status": status,
             },
         }},

@@ -2,6 +2,7 @@
 
 use crate::document::Node;
 
+/// A provider's name for a field, and ours.
 const SYNONYMS: [(&str, &str); 6] = [
     ("cachePolicyID", "cachePolicy"),
     ("originRequestPolicyID", "originRequestPolicy"),
@@ -10,43 +11,53 @@ const SYNONYMS: [(&str, &str); 6] = [
     ("lambdaFunctionAssociation", "lambdaFunctionAssociations"),
     ("lambdaArn", "lambdaFunctionARN"),
 ];
+const TTLS: [&str; 3] = ["minTTL", "defaultTTL", "maxTTL"];
 
+/// Our name for a field that has a provider's. Any other key stays as it is.
 pub fn own_name(key: &str) -> &str {
-    SYNONYMS
-        .iter()
-        .find(|(theirs, _)| theirs.eq_ignore_ascii_case(key))
-        .map_or(key, |(_, ours)| ours)
+    match SYNONYMS.iter().find(|(theirs, _)| theirs.eq_ignore_ascii_case(key)) {
+        Some((_, ours)) => ours,
+        None => key,
+    }
 }
 
-/// A URL with a port or a path stays as it is, to be refused: it says more than a host.
+/// The host in a bare HTTPS URL or in a DNS name with its final dot.
 pub fn host(text: &str) -> &str {
-    let in_url = text
-        .strip_prefix("https://")
-        .map(|rest| rest.strip_suffix('/').unwrap_or(rest));
-    let host = in_url.filter(|host| !host.contains(['/', ':'])).unwrap_or(text);
+    let host = host_of_url(text).unwrap_or(text);
     host.strip_suffix('.').unwrap_or(host)
+}
+
+/// `None` for a URL with a port or a path. That says more than a host, so it is left to be refused.
+fn host_of_url(url: &str) -> Option<&str> {
+    let rest = url.strip_prefix("https://")?;
+    let host = rest.strip_suffix('/').unwrap_or(rest);
+    if host.contains(['/', ':']) { None } else { Some(host) }
 }
 
 /// Rearranges a behavior's fields into ours, and leaves out those that a provider writes to mean "unset".
 pub fn rearrange_behavior<'a>(behavior: Node<'a>, fields: &mut Vec<(&'a str, Node<'a>)>) {
-    let has_policy_id = behavior.field("cachePolicyID").filled().is_some();
+    if behavior.field("cachePolicyID").filled().is_some() {
+        fields.retain(|(key, value)| !is_zero_ttl(key, *value));
+    }
+
+    // Terraform spells the block as a list of one.
     let grpc_config = behavior.field("grpcConfig");
-    let grpc_switch = grpc_config.items().next().unwrap_or(grpc_config).field("enabled");
-    let grpc = grpc_switch.as_bool();
-    fields.retain(|(key, value)| {
-        let is = |name: &str| key.eq_ignore_ascii_case(name);
-        let is_unused_ttl =
-            has_policy_id && ["minTTL", "defaultTTL", "maxTTL"].into_iter().any(is) && value.as_integer() == Some(0);
-        let is_read_below = is("grpcConfig") && grpc.is_some();
-        !is_unused_ttl && !is_read_below
-    });
-    if grpc == Some(true) {
-        fields.push(("grpc", grpc_switch));
+    let grpc_enabled = grpc_config.items().next().unwrap_or(grpc_config).field("enabled");
+    if let Some(is_enabled) = grpc_enabled.as_bool() {
+        fields.retain(|(key, _)| !key.eq_ignore_ascii_case("grpcConfig"));
+        if is_enabled {
+            fields.push(("grpc", grpc_enabled));
+        }
     }
-    let nested = behavior.field("allowedMethods").field("cachedMethods");
-    if nested.exists() {
-        fields.push(("cachedMethods", nested));
+
+    let cached_methods = behavior.field("allowedMethods").field("cachedMethods");
+    if cached_methods.exists() {
+        fields.push(("cachedMethods", cached_methods));
     }
+}
+
+fn is_zero_ttl(key: &str, value: Node) -> bool {
+    TTLS.iter().any(|ttl| key.eq_ignore_ascii_case(ttl)) && value.as_integer() == Some(0)
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::conformity::{CROSSPLANE_FIELDS, MAX_NAME, SITE_KINDS};
-use super::input::Input;
-use super::parameters::Parameters;
-use super::schema::schema_of;
-use super::{API_VERSION, marks};
+use super::marks;
+use super::shape::schema_of;
+use crate::api::input::Input;
+use crate::api::manifest::{API_VERSION, CROSSPLANE_FIELDS, INPUT_KIND, MAX_NAME, SITE_KINDS};
+use crate::api::parameters::Parameters;
 
 pub fn website_schema() -> Value {
     let mut spec = json!({"type": "object", "required": ["parameters"], "additionalProperties": false});
@@ -14,21 +14,21 @@ pub fn website_schema() -> Value {
     for field in CROSSPLANE_FIELDS {
         spec["properties"][field] = json!({"description": "Crossplane's own."});
     }
-    let body =
-        json!({"description": "A website on CloudFront.", "properties": {"spec": spec, "status": {"type": "object"}}});
+    let body = json!({
+        "description": "A website on CloudFront.",
+        "properties": {"spec": spec, "status": {"type": "object"}},
+    });
     let mut schema = document(body, &SITE_KINDS, &["apiVersion", "kind", "metadata", "spec"]);
     schema["properties"]["metadata"]["properties"]["name"] = json!({"type": "string", "maxLength": MAX_NAME});
     schema
 }
 
 pub fn input_schema() -> Value {
-    document(
-        strict(structural(schema_of::<Input>())),
-        &["Input"],
-        &["apiVersion", "kind"],
-    )
+    let body = strict(structural(schema_of::<Input>()));
+    document(body, &[INPUT_KIND], &["apiVersion", "kind"])
 }
 
+/// Makes a schema that of a whole manifest of one of these kinds.
 fn document(mut schema: Value, kinds: &[&str], required: &[&str]) -> Value {
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = kinds[0].into();
@@ -43,13 +43,15 @@ fn document(mut schema: Value, kinds: &[&str], required: &[&str]) -> Value {
 
 /// Rejects the unknown fields that Kubernetes would drop.
 fn strict(mut schema: Value) -> Value {
-    for inner in ["items", "additionalProperties"] {
-        if let Some(inner) = schema.get_mut(inner) {
+    for keyword in ["items", "additionalProperties"] {
+        if let Some(inner) = schema.get_mut(keyword) {
             *inner = strict(inner.take());
         }
     }
     if let Some(Value::Object(fields)) = schema.get_mut("properties") {
-        fields.values_mut().for_each(|field| *field = strict(field.take()));
+        for field in fields.values_mut() {
+            *field = strict(field.take());
+        }
         schema["additionalProperties"] = false.into();
     }
     // `int64` is OpenAPI's, and strict validators refuse a format that they do not know.
@@ -70,7 +72,9 @@ pub fn structural(mut schema: Value) -> Value {
             match (keyword.as_str(), value) {
                 ("enum", Value::Array(choices)) => choices.retain(|choice| !choice.is_null()),
                 ("properties", Value::Object(fields)) => {
-                    fields.values_mut().for_each(|field| *field = structural(field.take()))
+                    for field in fields.values_mut() {
+                        *field = structural(field.take());
+                    }
                 }
                 ("items" | "additionalProperties", inner) => *inner = structural(inner.take()),
                 _ => {}

@@ -1,16 +1,14 @@
-//! The schema in the form that the reader walks.
+//! `Shape`: a JSON schema in the form that the reader walks.
 
-use std::sync::LazyLock;
+use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use super::input::Input;
 use super::marks::Marks;
-use super::words::SPELLING;
+use crate::api::words::SPELLING;
 use crate::cloudfront::managed_policies::{self, Catalog};
-use crate::document::Path;
 
 /// For lists, maps and text whose schema states no limit of its own.
 const MAX_ENTRIES: usize = 500;
@@ -18,21 +16,18 @@ const MAX_TEXT: usize = 2048;
 
 pub enum Shape {
     Object(Vec<Field>),
-    Map {
-        values: Box<Shape>,
-        most: usize,
-    },
-    List {
-        items: Box<Shape>,
-        is_set: bool,
-        most: usize,
-    },
-    Text {
-        spelling: Spelling,
-        most: usize,
-    },
-    Integer(std::ops::RangeInclusive<i64>),
+    Map { values: Box<Shape>, max_entries: usize },
+    List(ListShape),
+    Text { spelling: Spelling, max_bytes: usize },
+    Integer(RangeInclusive<i64>),
     Bool,
+}
+
+pub struct ListShape {
+    pub items: Box<Shape>,
+    /// Whether order and repeats mean nothing.
+    pub is_set: bool,
+    pub max_entries: usize,
 }
 
 pub struct Field {
@@ -41,61 +36,17 @@ pub struct Field {
     pub marks: Marks,
 }
 
+/// How the reader brings a text to one spelling.
 pub enum Spelling {
     Exact,
     Lower,
     Upper,
+    /// In lower case, and without the scheme or the final dot that a pasted host may have.
     Host,
+    /// One of these words, in any letter case.
     Choice(Vec<String>),
+    /// A policy's name, which becomes its id.
     Policy(&'static Catalog),
-}
-
-pub static INPUT: LazyLock<Shape> = LazyLock::new(|| Shape::compile(&schema_of::<Input>()));
-
-/// Otherwise the first call does it.
-pub fn load_schema() {
-    LazyLock::force(&INPUT);
-}
-
-pub fn parameters() -> &'static Shape {
-    INPUT.field("defaults").map_or(&Shape::Bool, |field| &field.shape)
-}
-
-/// Whether the parameter that these field names lead to is a secret. A `Config` has the same names.
-pub fn is_secret(names: &[&str]) -> bool {
-    field_at(names).is_some_and(|field| field.marks.is_secret)
-}
-
-/// Whether the path leads to a text parameter, from the root of a site, a step or an EnvironmentConfig.
-pub fn takes_text(path: &Path) -> bool {
-    let names: Vec<_> = path.fields().collect();
-    let (shape, names) = match &names[..] {
-        ["spec", "parameters", names @ ..] => (parameters(), names),
-        ["spec", "pipeline", "input", names @ ..] | ["input", names @ ..] | ["data", "cloudfront", names @ ..] => {
-            (&*INPUT, names)
-        }
-        _ => return false,
-    };
-    let shape = names.iter().try_fold(shape, |shape, name| match shape {
-        Shape::Map { values, .. } => Some(&**values),
-        Shape::List { .. } if name.eq_ignore_ascii_case("items") => Some(shape),
-        _ => Some(&shape.field(name)?.shape),
-    });
-    let entry = if let Some(Shape::List { items, .. }) = shape {
-        Some(&**items)
-    } else {
-        shape
-    };
-    matches!(entry, Some(Shape::Text { .. }))
-}
-
-/// The parameter that these field names lead to.
-pub fn field_at(names: &[&str]) -> Option<&'static Field> {
-    let (last, parents) = names.split_last()?;
-    parents
-        .iter()
-        .try_fold(parameters(), |shape, name| Some(&shape.field(name)?.shape))?
-        .field(last)
 }
 
 pub fn schema_of<T: JsonSchema>() -> Value {
@@ -106,6 +57,25 @@ pub fn schema_of<T: JsonSchema>() -> Value {
 }
 
 impl Field {
+    fn compile(name: &str, schema: &Value) -> Self {
+        Self {
+            name: name.to_owned(),
+            shape: Shape::compile(schema),
+            marks: Marks::of(schema),
+        }
+    }
+
+    /// The managed policies whose names the field takes, if it names a policy.
+    pub fn policy_catalog(&self) -> Option<&'static Catalog> {
+        match self.shape {
+            Shape::Text {
+                spelling: Spelling::Policy(catalog),
+                ..
+            } => Some(catalog),
+            _ => None,
+        }
+    }
+
     /// What a field of `bucket` or `loadBalancer` is called in an entry of `origins`.
     pub fn name_in_origins(&self) -> &str {
         self.marks.name_in_origins.as_deref().unwrap_or(&self.name)
@@ -113,47 +83,54 @@ impl Field {
 }
 
 impl Shape {
-    fn compile(schema: &Value) -> Self {
-        let limit = |keyword: &str, otherwise| schema[keyword].as_u64().map_or(otherwise, |limit| limit as usize);
-        match (schema["type"].as_str(), schema["properties"].as_object()) {
-            (_, Some(fields)) => {
-                let field = |(name, schema): (&String, _)| Field {
-                    name: name.clone(),
-                    shape: Self::compile(schema),
-                    marks: Marks::of(schema),
-                };
-                Self::Object(fields.iter().map(field).collect())
-            }
-            (Some("object"), _) => Self::Map {
-                values: Self::compile(&schema["additionalProperties"]).into(),
-                most: limit("maxProperties", MAX_ENTRIES),
+    pub(super) fn compile(schema: &Value) -> Self {
+        if let Some(properties) = schema["properties"].as_object() {
+            let fields = properties.iter().map(|(name, schema)| Field::compile(name, schema));
+            return Self::Object(fields.collect());
+        }
+        let limit = |keyword: &str| schema[keyword].as_u64().map(|limit| limit as usize);
+        match schema["type"].as_str() {
+            Some("object") => Self::Map {
+                values: Box::new(Self::compile(&schema["additionalProperties"])),
+                max_entries: limit("maxProperties").unwrap_or(MAX_ENTRIES),
             },
-            (Some("array"), _) => Self::List {
-                items: Self::compile(&schema["items"]).into(),
+            Some("array") => Self::List(ListShape {
+                items: Box::new(Self::compile(&schema["items"])),
                 is_set: schema["uniqueItems"] == true,
-                most: limit("maxItems", MAX_ENTRIES),
-            },
-            (Some("integer"), _) => Self::Integer(
-                schema["minimum"].as_i64().unwrap_or(i64::MIN)..=schema["maximum"].as_i64().unwrap_or(i64::MAX),
-            ),
-            (Some("boolean"), _) => Self::Bool,
+                max_entries: limit("maxItems").unwrap_or(MAX_ENTRIES),
+            }),
+            Some("integer") => {
+                let min = schema["minimum"].as_i64().unwrap_or(i64::MIN);
+                let max = schema["maximum"].as_i64().unwrap_or(i64::MAX);
+                Self::Integer(min..=max)
+            }
+            Some("boolean") => Self::Bool,
             _ => Self::Text {
                 spelling: Spelling::compile(schema),
-                most: limit("maxLength", MAX_TEXT),
+                max_bytes: limit("maxLength").unwrap_or(MAX_TEXT),
             },
         }
     }
 
+    /// The fields of an object, or those of each entry of a list.
     pub fn fields(&self) -> &[Field] {
         match self {
             Self::Object(fields) => fields,
-            Self::List { items, .. } => items.fields(),
+            Self::List(list) => list.items.fields(),
             _ => &[],
         }
     }
 
     pub fn field_names(&self) -> impl Iterator<Item = &str> {
         self.fields().iter().map(|field| field.name.as_str())
+    }
+
+    /// The names of the fields that are marked with this `x-choice`.
+    pub fn fields_of_choice<'a>(&'a self, choice: &'a str) -> impl Iterator<Item = &'a str> {
+        self.fields()
+            .iter()
+            .filter(move |field| field.marks.choice.as_deref() == Some(choice))
+            .map(|field| field.name.as_str())
     }
 
     /// The field of this name, in any letter case.

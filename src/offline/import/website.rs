@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::api::{API_VERSION, MAX_NAME};
+use crate::api::{API_VERSION, MAX_NAME, is_object_name};
 use crate::cloudfront::Text;
 use crate::document::{digest, object};
 use crate::offline::existing::ExistingDistribution;
-use crate::site;
 
 const DIGEST_LENGTH: usize = 8;
 
@@ -58,7 +57,7 @@ impl WebsiteFrame {
 
 /// A name that is too long keeps its start, and a digest tells it from others that start alike.
 fn valid_name(wanted: &str) -> String {
-    if wanted.len() <= MAX_NAME && site::is_object_name(wanted) {
+    if wanted.len() <= MAX_NAME && is_object_name(wanted) {
         return wanted.to_owned();
     }
     let plain = wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
