@@ -5,75 +5,101 @@
 
 use serde_json::Value;
 
-use super::Layers;
-use super::inheritance::{ALL, DEFAULT, ORDERED};
-use super::merge::Fields;
-use crate::cloudfront::Place;
-use crate::document::{Code, Diagnostics, Path, quoted};
+use super::documents::Layers;
+use super::inheritance::{ALL_BEHAVIORS, DEFAULT_BEHAVIOR, PATH_BEHAVIORS};
+use super::merge::FieldMap;
+use crate::document::{At, Code, Diagnostics, Path, quoted};
 
 const LISTS: [&str; 2] = ["functionAssociations", "lambdaFunctionAssociations"];
 /// The fields by which an association names its function.
-const NAMES: [&str; 3] = ["function", "functionARN", "lambdaFunctionARN"];
+const NAME_FIELDS: [&str; 3] = ["function", "functionARN", "lambdaFunctionARN"];
+const PLATFORM_DEFAULTS: &str = "the platform's defaults";
 
-pub fn check(site: &Fields, defaults: &Fields, enforced: &Fields, layers: Layers, found: &mut Diagnostics) {
+/// A list that a behavior gets unless it states its own.
+#[derive(Clone, Copy)]
+struct InheritedList<'a> {
+    associations: &'a [Value],
+    /// What a message calls the place that states it.
+    source: &'static str,
+}
+
+pub fn check(site: &FieldMap, defaults: &FieldMap, enforced: &FieldMap, layers: Layers, diagnostics: &mut Diagnostics) {
     for field in LISTS {
-        // The site's lists are then overridden, which has a warning of its own.
-        if list(enforced.get(ALL), field).is_some() {
+        // An enforced list overrides those of the site, which has a warning of its own.
+        if associations(enforced.get(ALL_BEHAVIORS), field).is_some() {
             continue;
         }
-        // From the nearest to the farthest. Each list displaces the next one that is stated.
-        let site_all = (list(site.get(ALL), field), "allCacheBehaviors");
-        let platform_default = (list(defaults.get(DEFAULT), field), "the platform's defaults");
-        let platform_all = (list(defaults.get(ALL), field), "the platform's defaults");
-
-        let mut warn = |stated: Option<&[Value]>, beneath: &[(Option<&[Value]>, &str)], behavior: Path| {
-            let Some(stated) = stated.filter(|stated| !stated.is_empty()) else {
-                return;
-            };
-            let Some((Some(inherited), source)) = beneath.iter().find(|(list, _)| list.is_some()) else {
-                return;
-            };
-            for lost in inherited
-                .iter()
-                .filter(|one| stated.iter().all(|own| own["eventType"] != one["eventType"]))
-            {
-                let name = quoted(NAMES.iter().find_map(|name| lost[name].as_str()).unwrap_or_default());
-                let event = lost["eventType"].as_str().unwrap_or_default();
-                let fault = format!("replaces the list in {source}, so {name} no longer runs on {event} here");
-                let fix = format!("list it here too; or, if it is not wanted here, take it out of {source}");
-                found.warn(
-                    Code::Surprising,
-                    layers.in_site(&behavior.clone().field(field)),
-                    fault,
-                    fix,
-                );
-            }
+        let mut list_check = ListCheck {
+            field,
+            layers,
+            diagnostics,
         };
-        warn(site_all.0, &[platform_default], ALL.into());
-        warn(site_all.0, &[platform_all], ALL.into());
-        warn(
-            list(site.get(DEFAULT), field),
-            &[site_all, platform_default, platform_all],
-            DEFAULT.into(),
-        );
-        for (index, behavior) in site
-            .get(ORDERED)
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .enumerate()
-        {
-            if let stated @ Some(_) = list(Some(behavior), field) {
-                warn(
-                    stated,
-                    &[site_all, platform_all],
-                    Place::Behavior(index).path(Path::default()),
-                );
-            }
-        }
+        list_check.check_site(site, defaults);
     }
 }
 
-fn list<'a>(behavior: Option<&'a Value>, field: &str) -> Option<&'a [Value]> {
+/// Checks one of the `LISTS`.
+struct ListCheck<'a> {
+    field: &'static str,
+    layers: Layers<'a>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl ListCheck<'_> {
+    fn check_site(&mut self, site: &FieldMap, defaults: &FieldMap) {
+        let site_all = self.inherited(site.get(ALL_BEHAVIORS), ALL_BEHAVIORS);
+        let platform_default = self.inherited(defaults.get(DEFAULT_BEHAVIOR), PLATFORM_DEFAULTS);
+        let platform_all = self.inherited(defaults.get(ALL_BEHAVIORS), PLATFORM_DEFAULTS);
+        let root = At::Root(&Path::default());
+
+        // Each list takes the place of the nearest one that is stated beneath it.
+        if let Some(all) = site.get(ALL_BEHAVIORS) {
+            let at = At::Field(&root, ALL_BEHAVIORS);
+            self.check_behavior(all, platform_default, &at);
+            self.check_behavior(all, platform_all, &at);
+        }
+        if let Some(default) = site.get(DEFAULT_BEHAVIOR) {
+            let nearest = site_all.or(platform_default).or(platform_all);
+            self.check_behavior(default, nearest, &At::Field(&root, DEFAULT_BEHAVIOR));
+        }
+        if let Some(Value::Array(behaviors)) = site.get(PATH_BEHAVIORS) {
+            let list = At::Field(&root, PATH_BEHAVIORS);
+            for (index, behavior) in behaviors.iter().enumerate() {
+                self.check_behavior(behavior, site_all.or(platform_all), &At::Index(&list, index));
+            }
+        }
+    }
+
+    fn inherited<'b>(&self, behavior: Option<&'b Value>, source: &'static str) -> Option<InheritedList<'b>> {
+        let associations = associations(behavior, self.field)?;
+        Some(InheritedList { associations, source })
+    }
+
+    fn check_behavior(&mut self, behavior: &Value, inherited: Option<InheritedList>, at: &At) {
+        let Some(inherited) = inherited else { return };
+        let stated = associations(Some(behavior), self.field).unwrap_or_default();
+        if stated.is_empty() {
+            return;
+        }
+        for association in inherited.associations {
+            let event = &association["eventType"];
+            if !stated.iter().any(|own| own["eventType"] == *event) {
+                self.warn_of_loss(association, inherited.source, at);
+            }
+        }
+    }
+
+    fn warn_of_loss(&mut self, association: &Value, source: &str, behavior: &At) {
+        let name = NAME_FIELDS.iter().find_map(|field| association[field].as_str());
+        let name = quoted(name.unwrap_or_default());
+        let event = association["eventType"].as_str().unwrap_or_default();
+        let path = self.layers.in_site(&behavior.to_path().field(self.field));
+        let fault = format!("replaces the list in {source}, so {name} no longer runs on {event} here");
+        let fix = format!("list it here too; or, if it is not wanted here, take it out of {source}");
+        self.diagnostics.warn(Code::Surprising, path, fault, fix);
+    }
+}
+
+fn associations<'a>(behavior: Option<&'a Value>, field: &str) -> Option<&'a [Value]> {
     behavior?.get(field)?.as_array().map(Vec::as_slice)
 }

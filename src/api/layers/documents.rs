@@ -1,22 +1,14 @@
-//! Combines the EnvironmentConfig, the environment, the input and the site, and traces a field back to who stated it.
+//! The documents as they were written, in which a field is traced back to who stated it.
 
-use serde::Deserialize;
-use serde_json::{Map, Value};
-
-use super::inheritance::{self, overlay};
-use super::merge::merge;
-use super::normalise::Normaliser;
-use super::policy_names::PolicyNames;
-use super::schema::{self, INPUT};
-use super::{Platform, pasted};
+use super::inheritance::ALL_BEHAVIORS;
+use crate::api::manifest::PARAMETERS_PATH;
+use crate::api::schema::pasted;
 use crate::cloudfront::Place;
-use crate::document::{At, Code, Diagnostics, MAX_VALUES, Node, Path, Segment};
+use crate::document::{Node, Path, Segment};
 
-pub const SITE: &str = "spec.parameters";
-pub const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 const CORS: &str = "cors";
 
-/// The documents as they were written.
+/// The four documents that can state a site's parameters. One that does not exist is an absent node.
 #[derive(Clone, Copy)]
 pub struct Layers<'a> {
     pub environment_config: Node<'a>,
@@ -25,140 +17,140 @@ pub struct Layers<'a> {
     pub site: Node<'a>,
 }
 
+/// One of the three documents that can state the fields of the input.
+#[derive(Clone, Copy)]
+pub(super) struct InputLayer<'a> {
+    /// How a diagnostic's path into the document starts.
+    pub root: &'static str,
+    pub node: Node<'a>,
+}
+
+/// A place that holds parameters: the site's own, or the `defaults` or `enforced` of one input layer.
+struct ParameterLayer<'a> {
+    root: Path,
+    node: Node<'a>,
+}
+
 impl<'a> Layers<'a> {
-    /// From the lowest up.
-    fn inputs(&self) -> [(&'static str, Node<'a>); 3] {
+    /// The platform's layers, from the lowest precedence up.
+    pub(super) fn input_layers(&self) -> [InputLayer<'a>; 3] {
         [
-            ("EnvironmentConfig.data.cloudfront", self.environment_config),
-            ("environment.cloudfront", self.environment),
-            ("input", self.input),
+            InputLayer {
+                root: "EnvironmentConfig.data.cloudfront",
+                node: self.environment_config,
+            },
+            InputLayer {
+                root: "environment.cloudfront",
+                node: self.environment,
+            },
+            InputLayer {
+                root: "input",
+                node: self.input,
+            },
         ]
     }
 
-    pub fn read_input(&self, found: &mut Diagnostics) -> Platform {
-        let [mut settings, mut defaults, mut enforced] = [(); 3].map(|()| Map::new());
-        let layers = self
-            .inputs()
-            .map(|(root, node)| (node.exists() && fits(node, root, found)).then_some((root, node)));
-        let mut policies = PolicyNames::default();
-        layers
-            .iter()
-            .flatten()
-            .for_each(|(root, node)| policies.add(*node, root, found));
-        for (root, node) in layers.into_iter().flatten() {
-            let mut normaliser = Normaliser {
-                policies: &policies,
-                found,
-            };
-            let mut layer = normaliser
-                .object(node, &INPUT, &ENVELOPE, &At::Root(&root.into()))
-                .unwrap_or_default();
-            for (key, merged) in [("defaults", &mut defaults), ("enforced", &mut enforced)] {
-                if let Some(Value::Object(parameters)) = layer.remove(key) {
-                    if inheritance::is_too_much([merged, &parameters]) {
-                        found.error(
-                            Code::OverLimit,
-                            Path::from(root).field(key).field(inheritance::ALL),
-                            inheritance::TOO_MUCH,
-                            "shorten it, or use policies",
-                        );
-                        continue;
-                    }
-                    overlay(merged, &parameters);
-                }
-            }
-            merge(
-                &mut settings,
-                &layer,
-                &INPUT,
-                &At::Root(&Path::default()),
-                &mut Vec::new(),
-            );
-        }
-        Platform {
-            input: typed(settings, "input", found),
-            defaults,
-            enforced,
-            policies,
-        }
+    /// Every layer of parameters, from the highest precedence down.
+    fn parameter_layers(&self) -> impl Iterator<Item = ParameterLayer<'a>> {
+        let site = ParameterLayer {
+            root: PARAMETERS_PATH.into(),
+            node: self.site,
+        };
+        self.platform_layers("enforced")
+            .chain([site])
+            .chain(self.platform_layers("defaults"))
     }
 
-    /// The site's own parameters, in one spelling.
-    pub(super) fn read_site(&self, policies: &PolicyNames, found: &mut Diagnostics) -> Map<String, Value> {
-        if !self.site.exists() || !fits(self.site, SITE, found) {
-            return Map::new();
-        }
-        Normaliser { policies, found }
-            .object(self.site, schema::parameters(), &[], &At::Root(&SITE.into()))
-            .unwrap_or_default()
+    fn platform_layers(&self, field: &'static str) -> impl Iterator<Item = ParameterLayer<'a>> {
+        self.input_layers().into_iter().rev().map(move |layer| ParameterLayer {
+            root: Path::from(layer.root).field(field),
+            node: layer.node.field(field),
+        })
     }
 
-    pub(super) fn in_site(&self, path: &Path) -> Path {
-        as_written(SITE.into(), self.site, path).path
+    /// The path of a parameter as the site spells it.
+    pub(in crate::api) fn in_site(&self, path: &Path) -> Path {
+        as_written(PARAMETERS_PATH.into(), self.site, path).path
     }
 
-    /// Where a field of the input was stated: in the step's input, or else in a layer beneath it.
+    /// Where a field of the input was stated: in the highest layer that has it, or else that has most of its path.
     pub fn in_input(&self, path: impl Into<Path>) -> Path {
         let path = path.into();
-        let [config, environment, input] = self.inputs().map(|(root, node)| as_written(root.into(), node, &path));
-        let nearer = |upper: Written, lower: Written| {
-            if !upper.exists && (lower.exists || lower.depth > upper.depth) {
-                lower
-            } else {
-                upper
+        let written_in = |layer: InputLayer| as_written(layer.root.into(), layer.node, &path);
+        let [environment_config, environment, input] = self.input_layers();
+        let mut best = written_in(input);
+        for layer in [environment, environment_config] {
+            let lower = written_in(layer);
+            if !best.exists && (lower.exists || lower.depth > best.depth) {
+                best = lower;
             }
-        };
-        nearer(nearer(input, environment), config).path
+        }
+        best.path
     }
 
     /// Where a parameter was stated and in which spelling, or where it should have been.
     pub fn locate(&self, path: &Path) -> Path {
-        let platform = |part| {
-            self.inputs()
-                .into_iter()
-                .rev()
-                .map(move |(root, node)| (Path::from(root).field(part), node.field(part)))
-        };
-        let layers = || {
-            platform("enforced")
-                .chain([(SITE.into(), self.site)])
-                .chain(platform("defaults"))
-        };
-        let spellings = spellings(path);
-        for (root, node) in layers() {
-            for spelling in &spellings {
-                let written = as_written(root.clone(), node, spelling);
-                if written.exists {
-                    return written.path;
-                }
-            }
+        let places = places_for(path);
+        if let Some(stated) = self.find_stated(&places) {
+            return stated;
         }
         // A field that `cors` lacks belongs beside those that it has.
-        if matches!(Place::of(path).1.segments(), [Segment::Field(name), _] if name == CORS) {
-            for spelling in &spellings {
-                let mut written = layers().map(|(root, node)| as_written(root, node, spelling));
-                if let Some(written) = written.find(|written| written.depth + 1 == spelling.segments().len()) {
-                    return written.path;
-                }
-            }
+        if is_field_of_cors(path)
+            && let Some(beside) = self.find_with_stated_parent(&places)
+        {
+            return beside;
         }
         self.in_site(path)
     }
 
+    fn find_stated(&self, places: &[Path]) -> Option<Path> {
+        for layer in self.parameter_layers() {
+            for place in places {
+                let written = as_written(layer.root.clone(), layer.node, place);
+                if written.exists {
+                    return Some(written.path);
+                }
+            }
+        }
+        None
+    }
+
+    fn find_with_stated_parent(&self, places: &[Path]) -> Option<Path> {
+        for place in places {
+            for layer in self.parameter_layers() {
+                let written = as_written(layer.root, layer.node, place);
+                if written.depth + 1 == place.segments().len() {
+                    return Some(written.path);
+                }
+            }
+        }
+        None
+    }
+
     /// Whether a located path is the site's own, and not the platform's.
     pub fn is_in_site(path: &Path) -> bool {
-        path.is_within(&SITE.into())
+        path.is_within(&PARAMETERS_PATH.into())
     }
 }
 
-/// The places at which a layer can state a parameter, the nearest first.
-fn spellings(path: &Path) -> Vec<Path> {
-    let (place @ (Place::Behavior(_) | Place::DefaultBehavior), field) = Place::of(path) else {
+/// The places at which one layer can state a parameter, the nearest first.
+fn places_for(path: &Path) -> Vec<Path> {
+    let (behavior, field) = Place::of(path);
+    if !matches!(behavior, Place::Behavior(_) | Place::DefaultBehavior) {
         return vec![path.clone()];
-    };
+    }
     let as_header = cors_header(&field).map(|header| Path::from("responseHeaders").field(header));
-    let in_both = |field: Path| [place.path(field.clone()), Path::from(inheritance::ALL).join(field)];
-    [field].into_iter().chain(as_header).flat_map(in_both).collect()
+    let mut places = Vec::new();
+    for field in [field].into_iter().chain(as_header) {
+        places.push(behavior.path(field.clone()));
+        places.push(Path::from(ALL_BEHAVIORS).join(field));
+    }
+    places
+}
+
+fn is_field_of_cors(path: &Path) -> bool {
+    let (_, field) = Place::of(path);
+    matches!(field.segments(), [Segment::Field(parent), _] if parent == CORS)
 }
 
 /// The response header that states the same as this field of a behavior.
@@ -174,80 +166,54 @@ fn cors_header(field: &Path) -> Option<&'static str> {
     })
 }
 
-/// Each value takes many times its bytes once it is read.
-fn fits(layer: Node, root: &'static str, found: &mut Diagnostics) -> bool {
-    let fits = layer.count_values(MAX_VALUES) <= MAX_VALUES;
-    if !fits {
-        found.error(
-            Code::OverLimit,
-            root,
-            format!("is over the limit of {MAX_VALUES} values"),
-            "split the site",
-        );
-    }
-    fits
-}
-
-/// Normalised fields always fit their type, since its schema guided the reading.
-pub fn typed<T: for<'de> Deserialize<'de> + Default>(
-    fields: Map<String, Value>,
-    root: &'static str,
-    found: &mut Diagnostics,
-) -> T {
-    T::deserialize(Value::Object(fields)).unwrap_or_else(|_| {
-        found.error(
-            Code::Internal,
-            root,
-            "could not be read",
-            "report this as a fault of function-cloudfront",
-        );
-        T::default()
-    })
-}
-
 /// A path as one document spells it.
-struct Written {
+struct WrittenPath {
     path: Path,
     exists: bool,
-    /// How many of its segments exist there.
+    /// How many of its segments exist in the document.
     depth: usize,
 }
 
-fn as_written(mut written: Path, mut node: Node, path: &Path) -> Written {
+/// Follows `path` from `node`, which is at `root`, and takes each key as it is spelt there.
+fn as_written(root: Path, mut node: Node, path: &Path) -> WrittenPath {
+    let mut written = root;
     let mut depth = 0;
     for segment in path.segments() {
         match segment {
             Segment::Field(name) => {
-                let (key, value) = entry(node, name).unwrap_or((name, Node::absent()));
-                (written, node) = (written.field(key), value);
+                let (key, value) = find_field(node, name).unwrap_or((name, Node::absent()));
+                written = written.field(key);
+                node = value;
             }
             Segment::Index(index) => {
-                if let Some((key, items)) = entry(node, "items") {
-                    (written, node) = (written.field(key), items);
+                // A list may be written as `{items: [...]}`.
+                if let Some((key, items)) = find_field(node, "items") {
+                    written = written.field(key);
+                    node = items;
                 }
-                (written, node) = (
-                    written.index(*index),
-                    node.items().nth(*index).unwrap_or_else(Node::absent),
-                );
+                written = written.index(*index);
+                node = node.items().nth(*index).unwrap_or_else(Node::absent);
             }
             Segment::Named(_) | Segment::Resource(_) => {
-                (written, node) = (written.with(segment.clone()), Node::absent())
+                written = written.with(segment.clone());
+                node = Node::absent();
             }
         }
-        depth += usize::from(node.exists());
+        if node.exists() {
+            depth += 1;
+        }
     }
-    Written {
+    WrittenPath {
         path: written,
         exists: node.exists(),
         depth,
     }
 }
 
-/// The field that the reader takes for `name`, and its key.
-fn entry<'a>(object: Node<'a>, name: &str) -> Option<(&'a str, Node<'a>)> {
-    let is_it = |key: &str| key.eq_ignore_ascii_case(name) || pasted::own_name(key) == name;
+/// The key and value of the field that the reader takes for `name`.
+fn find_field<'a>(object: Node<'a>, name: &str) -> Option<(&'a str, Node<'a>)> {
     object
         .entries()
-        .filter(|(key, _)| is_it(key))
+        .filter(|(key, _)| key.eq_ignore_ascii_case(name) || pasted::own_name(key) == name)
         .min_by_key(|(key, _)| *key)
 }

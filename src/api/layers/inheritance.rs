@@ -1,103 +1,103 @@
-//! All that `allCacheBehaviors` does.
+//! How behaviors inherit from `allCacheBehaviors`.
 //!
-//! Between layers, what a higher one says of all behaviors beats what a lower one says of one. Once the
-//! layers are merged, each behavior takes from it the fields that it does not state.
+//! A higher layer's `allCacheBehaviors` beats what a lower layer says of a single behavior. Once the layers are
+//! merged, each behavior inherits the fields that it does not state itself.
 
 use serde_json::{Value, json};
 
-use super::merge::{Fields, members, merge};
-use super::schema::{self, Shape};
-use super::words::NONE;
+use super::merge::{FieldMap, merge, merge_at};
+use crate::api::schema::{self, Shape};
+use crate::api::words::NONE;
 use crate::cloudfront::Place;
-use crate::document::{At, MAX_VALUES, Path};
+use crate::document::{At, Code, Diagnostic, MAX_VALUES, Path};
 
-pub const ALL: &str = "allCacheBehaviors";
-pub const DEFAULT: &str = "defaultCacheBehavior";
-pub const ORDERED: &str = "cacheBehaviors";
-const PASSWORD: &str = "basicAuth";
+pub const ALL_BEHAVIORS: &str = "allCacheBehaviors";
+pub const DEFAULT_BEHAVIOR: &str = "defaultCacheBehavior";
+pub const PATH_BEHAVIORS: &str = "cacheBehaviors";
+const BASIC_AUTH: &str = "basicAuth";
 const CACHE_KEY: &str = "cacheKey";
+const CACHE_POLICY: &str = "cachePolicy";
+const FORWARDED_VALUES: &str = "forwardedValues";
+const ORIGIN_REQUEST_POLICY: &str = "originRequestPolicy";
+/// The `x-choice` that `cachePolicy`, `forwardedValues` and the TTLs have.
+const CACHING: &str = "caching";
 
 /// Kubernetes would not store the result, and building it would take many times the request's size.
 const MAX_INHERITED_BYTES: usize = 1 << 20;
-pub const TOO_MUCH: &str = "copied into every behavior, it is over the limit of 1 MB or 25000 values";
 
-pub fn is_too_much<const N: usize>(layers: [&Fields; N]) -> bool {
-    let behaviors = layers
-        .iter()
-        .filter_map(|layer| Some(layer.get(ORDERED)?.as_array()?.len()))
-        .max();
-    let copied = |size: fn(&Value) -> usize| {
-        layers
-            .iter()
-            .filter_map(|layer| layer.get(ALL))
-            .map(size)
-            .sum::<usize>()
-            * behaviors.unwrap_or_default()
-    };
-    copied(|all| all.to_string().len()) > MAX_INHERITED_BYTES || copied(count_values) > MAX_VALUES
+/// Whether the `allCacheBehaviors` of these layers are too large to copy into every behavior.
+pub fn is_too_large(layers: &[&FieldMap]) -> bool {
+    let mut behaviors = 0;
+    let mut bytes = 0;
+    let mut values = 0;
+    for layer in layers {
+        if let Some(Value::Array(list)) = layer.get(PATH_BEHAVIORS) {
+            behaviors = list.len().max(behaviors);
+        }
+        if let Some(all) = layer.get(ALL_BEHAVIORS) {
+            bytes += all.to_string().len();
+            values += count_values(all);
+        }
+    }
+    bytes * behaviors > MAX_INHERITED_BYTES || values * behaviors > MAX_VALUES
+}
+
+/// The refusal of an `allCacheBehaviors` that `is_too_large`.
+pub fn too_large(path: Path) -> Diagnostic {
+    let fault = "copied into every behavior, it is over the limit of 1 MB or 25000 values";
+    Diagnostic::refusal(Code::OverLimit, path, fault, "shorten it, or use policies")
 }
 
 fn count_values(value: &Value) -> usize {
-    let inner = value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .chain(value.as_object().into_iter().flat_map(Fields::values));
-    1 + inner.map(count_values).sum::<usize>()
+    let within: usize = match value {
+        Value::Array(items) => items.iter().map(count_values).sum(),
+        Value::Object(fields) => fields.values().map(count_values).sum(),
+        _ => 0,
+    };
+    1 + within
 }
 
 /// Lays one layer of parameters over another, and returns the paths of the values that it overrode.
-pub fn overlay(lower: &mut Fields, upper: &Fields) -> Vec<Path> {
+pub fn overlay(lower: &mut FieldMap, upper: &FieldMap) -> Vec<Path> {
     let mut overridden = Vec::new();
-    if let Some(Value::Object(all)) = upper.get(ALL) {
+    let root = Path::default();
+    if let Some(Value::Object(all)) = upper.get(ALL_BEHAVIORS) {
         for (place, behavior) in behaviors(lower) {
-            merge(
-                behavior,
-                all,
-                behavior_shape(),
-                &At::Root(&place.path(Path::default())),
-                &mut overridden,
-            );
+            let path = place.path(Path::default());
+            merge_at(behavior, all, behavior_shape(), &At::Root(&path), &mut overridden);
         }
     }
-    merge(
-        lower,
-        upper,
-        schema::parameters(),
-        &At::Root(&Path::default()),
-        &mut overridden,
-    );
+    merge_at(lower, upper, schema::parameters(), &At::Root(&root), &mut overridden);
     overridden
 }
 
-/// A site's password is for each behavior for which the site itself says nothing else, whatever `defaults` has.
-pub fn let_a_password_win(defaults: &mut Fields, site: &Fields) {
-    if site
-        .get(PASSWORD)
-        .is_some_and(|password| password["secretName"].as_str().is_some_and(|name| !name.is_empty()))
-    {
-        behaviors(defaults)
-            .into_iter()
-            .for_each(|(_, behavior)| drop(behavior.remove(PASSWORD)));
-        if let Some(Value::Object(all)) = defaults.get_mut(ALL) {
-            all.remove(PASSWORD);
-        }
+/// If the site has a password, removes `basicAuth` from the behaviors in `defaults`, where it would override that.
+pub fn let_the_sites_password_win(defaults: &mut FieldMap, site: &FieldMap) {
+    let secret_name = site.get(BASIC_AUTH).and_then(|auth| auth["secretName"].as_str());
+    if secret_name.is_none_or(str::is_empty) {
+        return;
+    }
+    for (_, behavior) in behaviors(defaults) {
+        behavior.remove(BASIC_AUTH);
+    }
+    if let Some(Value::Object(all)) = defaults.get_mut(ALL_BEHAVIORS) {
+        all.remove(BASIC_AUTH);
     }
 }
 
 /// Moves `allCacheBehaviors` into each behavior, and notes in `inherited` which fields came from it.
-pub fn hand_down(parameters: &mut Fields) {
-    let Some(Value::Object(all)) = parameters.remove(ALL) else {
+pub fn hand_down(parameters: &mut FieldMap) {
+    let Some(Value::Object(all)) = parameters.remove(ALL_BEHAVIORS) else {
         return;
     };
-    parameters.entry(DEFAULT).or_insert_with(|| json!({}));
+    parameters.entry(DEFAULT_BEHAVIOR).or_insert_with(|| json!({}));
     for (_, behavior) in behaviors(parameters) {
-        let ruled_out = other_caching_style(behavior, &all);
-        let mut inherited = Fields::new();
+        let caching = CachingStyle::of(behavior, &all);
+        let mut inherited = FieldMap::new();
         for (name, value) in &all {
             if let Some(own) = behavior.get_mut(name) {
                 add_up(name, own, value);
-            } else if !ruled_out.contains(&name.as_str()) {
+            } else if !caching.rules_out(name) {
                 behavior.insert(name.clone(), value.clone());
                 inherited.insert(name.clone(), true.into());
             }
@@ -106,199 +106,227 @@ pub fn hand_down(parameters: &mut Fields) {
     }
 }
 
-/// A behavior that states one header keeps the others of the site.
+/// Lays a behavior's own map over that of all behaviors, if the field is marked so. Thus a behavior that states one
+/// header keeps the others of the site.
 fn add_up(name: &str, own: &mut Value, of_all: &Value) {
-    if behavior_shape().field(name).is_some_and(|field| field.marks.adds_up) {
-        let [mut lower, upper] =
-            [of_all.clone(), own.take()].map(|value| Fields::from_iter([(name.to_owned(), value)]));
-        merge(
-            &mut lower,
-            &upper,
-            behavior_shape(),
-            &At::Root(&Path::default()),
-            &mut Vec::new(),
-        );
-        *own = lower.remove(name).unwrap_or_default();
+    if !behavior_shape().field(name).is_some_and(|field| field.marks.adds_up) {
+        return;
     }
+    let mut lower = FieldMap::from_iter([(name.to_owned(), of_all.clone())]);
+    let upper = FieldMap::from_iter([(name.to_owned(), own.take())]);
+    merge(&mut lower, &upper, behavior_shape());
+    *own = lower.remove(name).unwrap_or_default();
 }
 
-/// A behavior that chooses a policy, a key of its own or legacy caching inherits nothing of the others.
-fn other_caching_style(behavior: &Fields, all: &Fields) -> Vec<&'static str> {
-    let caching: Vec<_> = members(behavior_shape(), "caching").collect();
-    let has_key = |fields: &Fields| fields.get(CACHE_KEY).is_some_and(|key| *key != json!({}));
-    if behavior.get("cachePolicy").is_some_and(|policy| policy != NONE) {
-        [caching, vec![CACHE_KEY]].concat()
-    } else if behavior.contains_key("cachePolicy") || behavior.contains_key("forwardedValues") {
-        vec![CACHE_KEY, "cachePolicy", "originRequestPolicy"]
-    } else if has_key(behavior) {
-        vec!["cachePolicy", "forwardedValues"]
-    } else if !caching.iter().any(|name| behavior.contains_key(*name)) {
-        Vec::new()
-    } else if behavior.contains_key(CACHE_KEY) || all.contains_key(CACHE_KEY) {
-        vec!["cachePolicy", "forwardedValues"]
-    } else {
-        vec!["cachePolicy", "originRequestPolicy"]
+/// The way of caching that a behavior's own fields choose. It inherits no field that belongs to another way.
+#[derive(Clone, Copy)]
+enum CachingStyle {
+    Unstated,
+    /// A cache policy that exists already.
+    Policy,
+    /// A cache policy that is composed from `cacheKey` and the TTLs.
+    OwnKey,
+    Legacy,
+    /// TTLs with no `cacheKey` anywhere, which means legacy caching.
+    TtlsAlone,
+}
+
+impl CachingStyle {
+    fn of(behavior: &FieldMap, all: &FieldMap) -> Self {
+        if let Some(policy) = behavior.get(CACHE_POLICY) {
+            return if policy == NONE { Self::Legacy } else { Self::Policy };
+        }
+        if behavior.contains_key(FORWARDED_VALUES) {
+            return Self::Legacy;
+        }
+        if behavior.get(CACHE_KEY).is_some_and(|key| *key != json!({})) {
+            return Self::OwnKey;
+        }
+        // Of the fields of this choice, only the TTLs are left.
+        let has_ttl = behavior_shape()
+            .fields_of_choice(CACHING)
+            .any(|name| behavior.contains_key(name));
+        if !has_ttl {
+            Self::Unstated
+        } else if behavior.contains_key(CACHE_KEY) || all.contains_key(CACHE_KEY) {
+            Self::OwnKey
+        } else {
+            Self::TtlsAlone
+        }
+    }
+
+    fn rules_out(self, field: &str) -> bool {
+        match self {
+            Self::Unstated => false,
+            Self::Policy => field == CACHE_KEY || behavior_shape().fields_of_choice(CACHING).any(|name| name == field),
+            Self::OwnKey => matches!(field, CACHE_POLICY | FORWARDED_VALUES),
+            Self::Legacy => matches!(field, CACHE_KEY | CACHE_POLICY | ORIGIN_REQUEST_POLICY),
+            Self::TtlsAlone => matches!(field, CACHE_POLICY | ORIGIN_REQUEST_POLICY),
+        }
     }
 }
 
 fn behavior_shape() -> &'static Shape {
-    schema::parameters()
-        .field(ALL)
-        .map_or(&Shape::Bool, |field| &field.shape)
+    let field = schema::parameters().field(ALL_BEHAVIORS);
+    &field.expect("`Parameters` has the field allCacheBehaviors").shape
 }
 
-fn behaviors(parameters: &mut Fields) -> Vec<(Place, &mut Fields)> {
-    let mut found = Vec::new();
+/// The behaviors that a layer states, the default one first.
+fn behaviors(parameters: &mut FieldMap) -> Vec<(Place, &mut FieldMap)> {
+    let mut behaviors = Vec::new();
     for (name, value) in parameters {
         match (name.as_str(), value) {
-            (DEFAULT, Value::Object(behavior)) => found.insert(0, (Place::DefaultBehavior, behavior)),
-            (ORDERED, Value::Array(list)) => {
-                found.extend(
-                    (0..)
-                        .map(Place::Behavior)
-                        .zip(list.iter_mut().filter_map(Value::as_object_mut)),
-                );
+            (DEFAULT_BEHAVIOR, Value::Object(behavior)) => behaviors.insert(0, (Place::DefaultBehavior, behavior)),
+            (PATH_BEHAVIORS, Value::Array(list)) => {
+                for (index, behavior) in list.iter_mut().filter_map(Value::as_object_mut).enumerate() {
+                    behaviors.push((Place::Behavior(index), behavior));
+                }
             }
             _ => {}
         }
     }
-    found
+    behaviors
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn fields(value: Value) -> Fields {
+    /// Two values that meet, and the result.
+    struct Case {
+        why: &'static str,
+        lower: Value,
+        upper: Value,
+        want: Value,
+    }
+
+    fn fields(value: Value) -> FieldMap {
         serde_json::from_value(value).unwrap()
     }
 
     #[test]
     fn a_behavior_inherits_what_it_leaves_open() {
-        for (why, all, own, want) in [
-            (
-                "its own value wins",
-                json!({"compress": true}),
-                json!({"compress": false}),
-                json!({"compress": false}),
-            ),
-            (
-                "an empty list is a value",
-                json!({"trustedSigners": ["a"]}),
-                json!({"trustedSigners": []}),
-                json!({"trustedSigners": []}),
-            ),
-            (
-                "TTLs add up",
-                json!({"minTTL": 1}),
-                json!({"maxTTL": 2}),
-                json!({"minTTL": 1, "maxTTL": 2}),
-            ),
-            (
-                "a policy rules out TTLs",
-                json!({"minTTL": 1}),
-                json!({"cachePolicy": "x"}),
-                json!({"cachePolicy": "x"}),
-            ),
-            (
-                "a TTL rules out policies",
-                json!({"originRequestPolicy": "x"}),
-                json!({"minTTL": 1}),
-                json!({"minTTL": 1}),
-            ),
-            (
-                "a TTL goes into the site's key",
-                json!({"cacheKey": {"query": ["a"]}, "originRequestPolicy": "x"}),
-                json!({"minTTL": 1}),
-                json!({"cacheKey": {"query": ["a"]}, "originRequestPolicy": "x", "minTTL": 1}),
-            ),
-            (
-                "a key rules out a policy",
-                json!({"cachePolicy": "x"}),
-                json!({"cacheKey": {"query": ["a"]}}),
-                json!({"cacheKey": {"query": ["a"]}}),
-            ),
-            (
-                "and a policy a key",
-                json!({"cacheKey": {}}),
-                json!({"cachePolicy": "x"}),
-                json!({"cachePolicy": "x"}),
-            ),
-            (
-                "headers add up, in any case",
-                json!({"responseHeaders": {"a": "1", "b": "1"}}),
-                json!({"responseHeaders": {"B": "2"}}),
-                json!({"responseHeaders": {"a": "1", "B": "2"}}),
-            ),
-            (
-                "unless there are none",
-                json!({"responseHeaders": {"a": "1"}}),
-                json!({"responseHeaders": {}}),
-                json!({"responseHeaders": {}}),
-            ),
-            (
-                "None selects TTLs",
-                json!({"minTTL": 1}),
-                json!({"cachePolicy": "None"}),
-                json!({"cachePolicy": "None", "minTTL": 1}),
-            ),
-        ] {
-            let mut parameters = fields(json!({ALL: all, DEFAULT: own}));
+        let cases = [
+            Case {
+                why: "its own value wins",
+                lower: json!({"compress": true}),
+                upper: json!({"compress": false}),
+                want: json!({"compress": false}),
+            },
+            Case {
+                why: "an empty list is a value",
+                lower: json!({"trustedSigners": ["a"]}),
+                upper: json!({"trustedSigners": []}),
+                want: json!({"trustedSigners": []}),
+            },
+            Case {
+                why: "TTLs add up",
+                lower: json!({"minTTL": 1}),
+                upper: json!({"maxTTL": 2}),
+                want: json!({"minTTL": 1, "maxTTL": 2}),
+            },
+            Case {
+                why: "a policy rules out TTLs",
+                lower: json!({"minTTL": 1}),
+                upper: json!({"cachePolicy": "x"}),
+                want: json!({"cachePolicy": "x"}),
+            },
+            Case {
+                why: "a TTL rules out policies",
+                lower: json!({"originRequestPolicy": "x"}),
+                upper: json!({"minTTL": 1}),
+                want: json!({"minTTL": 1}),
+            },
+            Case {
+                why: "a TTL goes into the site's key",
+                lower: json!({"cacheKey": {"query": ["a"]}, "originRequestPolicy": "x"}),
+                upper: json!({"minTTL": 1}),
+                want: json!({"cacheKey": {"query": ["a"]}, "originRequestPolicy": "x", "minTTL": 1}),
+            },
+            Case {
+                why: "a key rules out a policy",
+                lower: json!({"cachePolicy": "x"}),
+                upper: json!({"cacheKey": {"query": ["a"]}}),
+                want: json!({"cacheKey": {"query": ["a"]}}),
+            },
+            Case {
+                why: "and a policy a key",
+                lower: json!({"cacheKey": {}}),
+                upper: json!({"cachePolicy": "x"}),
+                want: json!({"cachePolicy": "x"}),
+            },
+            Case {
+                why: "headers add up, in any case",
+                lower: json!({"responseHeaders": {"a": "1", "b": "1"}}),
+                upper: json!({"responseHeaders": {"B": "2"}}),
+                want: json!({"responseHeaders": {"a": "1", "B": "2"}}),
+            },
+            Case {
+                why: "unless there are none",
+                lower: json!({"responseHeaders": {"a": "1"}}),
+                upper: json!({"responseHeaders": {}}),
+                want: json!({"responseHeaders": {}}),
+            },
+            Case {
+                why: "None selects TTLs",
+                lower: json!({"minTTL": 1}),
+                upper: json!({"cachePolicy": "None"}),
+                want: json!({"cachePolicy": "None", "minTTL": 1}),
+            },
+        ];
+        for case in cases {
+            let mut parameters = fields(json!({ALL_BEHAVIORS: case.lower, DEFAULT_BEHAVIOR: case.upper}));
             hand_down(&mut parameters);
-            parameters[DEFAULT].as_object_mut().unwrap().remove("inherited");
-            assert_eq!(parameters[DEFAULT], want, "{why}");
+            let behavior = &mut parameters[DEFAULT_BEHAVIOR];
+            behavior.as_object_mut().unwrap().remove("inherited");
+            assert_eq!(*behavior, case.want, "{}", case.why);
         }
     }
 
     #[test]
     fn a_layer_replaces_what_the_schema_marks() {
-        for (why, field, lower, upper, want) in [
-            (
-                "tags merge",
-                "tags",
-                json!({"a": "1"}),
-                json!({"A": "2"}),
-                json!({"a": "1", "A": "2"}),
-            ),
-            (
-                "whatever they are called",
-                "tags",
-                json!({"minTTL": "1"}),
-                json!({"maxTTL": "2"}),
-                json!({"minTTL": "1", "maxTTL": "2"}),
-            ),
-            (
-                "a restriction is whole",
-                "geoRestriction",
-                json!({"allow": ["DE"]}),
-                json!({"deny": ["FR"]}),
-                json!({"deny": ["FR"]}),
-            ),
-            (
-                "a header has no case",
-                "bucket",
-                json!({"headers": {"a": "1"}}),
-                json!({"headers": {"A": "2"}}),
-                json!({"headers": {"A": "2"}}),
-            ),
-            (
-                "access is one choice",
-                "bucket",
-                json!({"access": "None"}),
-                json!({"originAccessControlID": "E1"}),
-                json!({"originAccessControlID": "E1"}),
-            ),
-            (
-                "a VPC origin has its own port",
-                "loadBalancer",
-                json!({"httpPort": 80}),
-                json!({"vpcOriginID": "v"}),
-                json!({"vpcOriginID": "v"}),
-            ),
-        ] {
-            let mut merged = fields(json!({field: lower}));
-            overlay(&mut merged, &fields(json!({field: upper})));
-            assert_eq!(merged[field], want, "{why}");
+        let cases = [
+            Case {
+                why: "tags merge",
+                lower: json!({"tags": {"a": "1"}}),
+                upper: json!({"tags": {"A": "2"}}),
+                want: json!({"tags": {"a": "1", "A": "2"}}),
+            },
+            Case {
+                why: "whatever they are called",
+                lower: json!({"tags": {"minTTL": "1"}}),
+                upper: json!({"tags": {"maxTTL": "2"}}),
+                want: json!({"tags": {"minTTL": "1", "maxTTL": "2"}}),
+            },
+            Case {
+                why: "a restriction is whole",
+                lower: json!({"geoRestriction": {"allow": ["DE"]}}),
+                upper: json!({"geoRestriction": {"deny": ["FR"]}}),
+                want: json!({"geoRestriction": {"deny": ["FR"]}}),
+            },
+            Case {
+                why: "a header has no case",
+                lower: json!({"bucket": {"headers": {"a": "1"}}}),
+                upper: json!({"bucket": {"headers": {"A": "2"}}}),
+                want: json!({"bucket": {"headers": {"A": "2"}}}),
+            },
+            Case {
+                why: "access is one choice",
+                lower: json!({"bucket": {"access": "None"}}),
+                upper: json!({"bucket": {"originAccessControlID": "E1"}}),
+                want: json!({"bucket": {"originAccessControlID": "E1"}}),
+            },
+            Case {
+                why: "a VPC origin has its own port",
+                lower: json!({"loadBalancer": {"httpPort": 80}}),
+                upper: json!({"loadBalancer": {"vpcOriginID": "v"}}),
+                want: json!({"loadBalancer": {"vpcOriginID": "v"}}),
+            },
+        ];
+        for case in cases {
+            let mut merged = fields(case.lower);
+            overlay(&mut merged, &fields(case.upper));
+            assert_eq!(merged, fields(case.want), "{}", case.why);
         }
     }
 }

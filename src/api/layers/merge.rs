@@ -1,67 +1,68 @@
 //! Lays normalised parameters over each other, as their schema says.
 //!
-//! Objects and maps merge by key. Lists replace whole, and so does whatever is marked in `marks`.
+//! Objects and maps merge by key. Lists replace whole, and so does whatever is marked so (see `schema::marks`).
 
 use serde_json::{Map, Value};
 
-use super::schema::{Field, Shape};
+use crate::api::schema::{Field, Shape};
 use crate::document::{At, Path};
 
-pub type Fields = Map<String, Value>;
+/// An object as the normaliser leaves it: each field has the name and the type that the schema gives it.
+pub type FieldMap = Map<String, Value>;
 
-/// Lays `upper` over `lower`, and adds the paths of the values that it overrode.
-pub fn merge(lower: &mut Fields, upper: &Fields, shape: &Shape, at: &At, overridden: &mut Vec<Path>) {
-    for name in displaced(upper, shape) {
+/// Lays `upper` over `lower`.
+pub fn merge(lower: &mut FieldMap, upper: &FieldMap, shape: &Shape) {
+    merge_at(lower, upper, shape, &At::Root(&Path::default()), &mut Vec::new());
+}
+
+/// Like `merge`, and adds to `overridden` the path of each value of `lower` that gave way.
+pub fn merge_at(lower: &mut FieldMap, upper: &FieldMap, shape: &Shape, at: &At, overridden: &mut Vec<Path>) {
+    for name in displaced_by(upper, shape) {
         if !upper.contains_key(name) && lower.remove(name).is_some() {
             overridden.push(at.to_path().field(name));
         }
     }
-    for (name, value) in upper {
+    for (name, new) in upper {
+        let Some(old) = lower.get_mut(name) else {
+            lower.insert(name.clone(), new.clone());
+            continue;
+        };
         let at = At::Field(at, name);
-        match (lower.get_mut(name), value, shape.field(name)) {
-            (Some(Value::Object(lower)), Value::Object(upper), Some(field)) if merges_by_key(field, upper) => {
-                if field.marks.keys_ignore_case {
-                    remove_other_spellings(lower, upper, &at, overridden);
-                }
-                merge(lower, upper, &field.shape, &at, overridden);
+        if let Value::Object(old_fields) = old
+            && let Value::Object(new_fields) = new
+            && let Some(field) = shape.field(name)
+            && merges_by_key(field, new_fields)
+        {
+            if field.marks.keys_ignore_case {
+                remove_other_spellings(old_fields, new_fields, &at, overridden);
             }
-            (Some(old), ..) if old == value => {}
-            (Some(old), ..) => {
-                old.clone_from(value);
-                overridden.push(at.to_path());
-            }
-            (None, ..) => _ = lower.insert(name.clone(), value.clone()),
+            merge_at(old_fields, new_fields, &field.shape, &at, overridden);
+        } else if old != new {
+            old.clone_from(new);
+            overridden.push(at.to_path());
         }
     }
 }
 
-fn merges_by_key(Field { marks, .. }: &Field, upper: &Fields) -> bool {
-    let undoes = marks.adds_up && upper.is_empty();
-    !marks.replaces_whole && !undoes
+fn merges_by_key(field: &Field, upper: &FieldMap) -> bool {
+    let undoes_all_beneath = field.marks.adds_up && upper.is_empty();
+    !field.marks.replaces_whole && !undoes_all_beneath
 }
 
 /// The fields that give way to those that `upper` states.
-fn displaced<'a>(upper: &Fields, shape: &'a Shape) -> Vec<&'a str> {
+fn displaced_by<'a>(upper: &FieldMap, shape: &'a Shape) -> Vec<&'a str> {
     let mut names = Vec::new();
-    for Field { marks, .. } in upper.keys().filter_map(|name| shape.field(name)) {
-        names.extend(marks.displaces.iter().map(String::as_str));
-        if let Some(choice) = &marks.choice {
-            names.extend(members(shape, choice));
+    for field in upper.keys().filter_map(|name| shape.field(name)) {
+        names.extend(field.marks.displaces.iter().map(String::as_str));
+        if let Some(choice) = &field.marks.choice {
+            names.extend(shape.fields_of_choice(choice));
         }
     }
     names
 }
 
-/// The fields that make up one choice.
-pub fn members<'a>(shape: &'a Shape, choice: &'a str) -> impl Iterator<Item = &'a str> {
-    let members = shape
-        .fields()
-        .iter()
-        .filter(move |field| field.marks.choice.as_deref() == Some(choice));
-    members.map(|field| field.name.as_str())
-}
-
-fn remove_other_spellings(lower: &mut Fields, upper: &Fields, at: &At, overridden: &mut Vec<Path>) {
+/// Removes each key that `upper` has in another letter case.
+fn remove_other_spellings(lower: &mut FieldMap, upper: &FieldMap, at: &At, overridden: &mut Vec<Path>) {
     lower.retain(|key, _| {
         let is_respelt = !upper.contains_key(key) && upper.keys().any(|other| other.eq_ignore_ascii_case(key));
         if is_respelt {

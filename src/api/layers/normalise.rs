@@ -3,287 +3,312 @@
 //! Tolerant in spelling, strict in meaning. A bad value is reported and left out, so that reading
 //! goes on and all errors come at once. No message repeats free text, which may be a secret.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
 use serde_json::{Map, Value};
 
-use super::pasted;
 use super::policy_names::PolicyNames;
-use super::schema::{Field, Shape, Spelling};
-use super::words::NONE;
+use crate::api::schema::{ListShape, Shape, Spelling, pasted};
+use crate::api::words::NONE;
+use crate::cloudfront::managed_policies::Catalog;
 use crate::cloudfront::names::is_uuid;
 use crate::cloudfront::rules::printable;
 use crate::document::{At, Code, Diagnostics, Node, Scalar, instead_of_field, nearest, one_of, quoted};
 
+/// Each method that reads a value returns `None` if that is absent or has been refused.
 pub struct Normaliser<'a> {
     pub policies: &'a PolicyNames,
-    pub found: &'a mut Diagnostics,
+    pub diagnostics: &'a mut Diagnostics,
 }
 
 impl Normaliser<'_> {
     #[cold]
+    fn report(&mut self, code: Code, at: &At, fault: impl Into<String>, fix: impl Into<String>) {
+        self.diagnostics.error(code, at.to_path().fit_to_print(), fault, fix);
+    }
+
+    /// Reports a value, and returns the `None` that stands for it.
     fn refuse<T>(&mut self, code: Code, at: &At, fault: impl Into<String>, fix: impl Into<String>) -> Option<T> {
-        self.found.error(code, at.to_path().fit_to_print(), fault, fix);
+        self.report(code, at, fault, fix);
         None
     }
 
-    pub fn value(&mut self, node: Node, shape: &Shape, at: &At) -> Option<Value> {
+    fn refuse_too_many(&mut self, max_entries: usize, at: &At) -> Option<Value> {
+        let fault = format!("is over the limit of {max_entries} entries");
+        self.refuse(Code::OverLimit, at, fault, "use fewer")
+    }
+
+    fn value(&mut self, node: Node, shape: &Shape, at: &At) -> Option<Value> {
         if !node.exists() {
             return None;
         }
         match shape {
             Shape::Object(_) => self.object(node, shape, &[], at).map(Value::Object),
-            Shape::Map { values, most } => self.map(node, values, *most, at),
-            Shape::List { items, is_set, most } => self.list(node, items, *is_set, *most, at),
-            Shape::Text { spelling, most } => self.text(node, spelling, *most, at).map(Value::String),
-            Shape::Integer(_) if node.as_str() == Some("") => None,
-            Shape::Integer(range) => match (node.as_integer(), *range.end()) {
-                (Some(number), _) if range.contains(&number) => Some(number.into()),
-                (Some(number), i64::MAX) => self.refuse(
-                    Code::NotAllowed,
-                    at,
-                    format!("{number} is too small"),
-                    format!("use {} or more", range.start()),
-                ),
-                (Some(number), end) => self.refuse(
-                    Code::NotAllowed,
-                    at,
-                    format!("{number} is out of range"),
-                    format!("use {} to {end}", range.start()),
-                ),
-                (None, _) => self.refuse(Code::WrongType, at, "is not a whole number", "give one, with no unit"),
-            },
-            Shape::Bool => match node.as_bool().or_else(|| node.text().to_ascii_lowercase().parse().ok()) {
-                Some(flag) => Some(flag.into()),
-                None => self.refuse(Code::WrongType, at, "is neither true nor false", "give one of the two"),
-            },
+            Shape::Map { values, max_entries } => self.map(node, values, *max_entries, at),
+            Shape::List(list) if node.is_object() => self.wrapped_list(node, list, at),
+            Shape::List(list) => self.list(node, list, at),
+            Shape::Text { spelling, max_bytes } => {
+                let text = self.text(node, *max_bytes, at)?;
+                self.respell(&text, spelling, at).map(Value::String)
+            }
+            Shape::Integer(range) => self.integer(node, range, at).map(Value::from),
+            Shape::Bool => self.flag(node, at).map(Value::Bool),
         }
     }
 
+    /// `ignored` are the keys that are neither read nor refused.
     pub fn object(&mut self, node: Node, shape: &Shape, ignored: &[&str], at: &At) -> Option<Map<String, Value>> {
-        // Terraform spells a block as a list of one.
-        if let (Some(only), None) = (node.items().next().filter(|item| item.is_object()), node.items().nth(1)) {
-            return self.object(only, shape, ignored, &At::Index(at, 0));
+        if let Some(block) = terraform_block(node) {
+            return self.object(block, shape, ignored, &At::Index(at, 0));
         }
         if !node.is_object() {
-            return self.refuse(
-                Code::WrongType,
-                at,
-                "is not an object",
-                format!("give fields such as {}", one_of(shape.field_names().take(4))),
-            );
+            let fix = format!("give fields such as {}", one_of(shape.field_names().take(4)));
+            return self.refuse(Code::WrongType, at, "is not an object", fix);
         }
-        let mut fields: Vec<_> = node
+
+        let mut entries: Vec<_> = node
             .entries()
             .filter(|(key, value)| value.exists() && !ignored.contains(key))
             .collect();
-        fields.sort_by_key(|(key, _)| *key);
-        if shape.field("allowedMethods").is_some() {
-            pasted::rearrange_behavior(node, &mut fields);
+        entries.sort_by_key(|(key, _)| *key);
+        let is_behavior = shape.field("allowedMethods").is_some();
+        if is_behavior {
+            pasted::rearrange_behavior(node, &mut entries);
         }
+
         let mut object = Map::new();
-        for (key, value) in fields {
+        for (key, value) in entries {
             let at = At::Field(at, key);
-            let Some(Field { name, shape, .. }) = shape.field(key).or_else(|| shape.field(pasted::own_name(key)))
-            else {
-                let fix = if self.found.is_full() {
-                    String::new()
-                } else {
-                    instead_of_field(key, shape.field_names())
-                };
-                self.refuse::<()>(Code::UnknownField, &at, "unknown field", fix);
+            let Some(field) = shape.field(key).or_else(|| shape.field(pasted::own_name(key))) else {
+                self.report_unknown_field(key, shape, &at);
                 continue;
             };
-            if let Some(value) = self.value(value, shape, &at)
-                && object.insert(name.to_owned(), value).is_some()
-            {
-                self.refuse::<()>(
-                    Code::Duplicate,
-                    &at,
-                    format!("{name} is given twice"),
-                    "keep one spelling",
-                );
+            let Some(value) = self.value(value, &field.shape, &at) else {
+                continue;
+            };
+            let earlier = object.insert(field.name.clone(), value);
+            if earlier.is_some() {
+                let fault = format!("{} is given twice", field.name);
+                self.report(Code::Duplicate, &at, fault, "keep one spelling");
             }
         }
         Some(object)
     }
 
-    fn map(&mut self, node: Node, values: &Shape, most: usize, at: &At) -> Option<Value> {
+    fn report_unknown_field(&mut self, key: &str, parent: &Shape, at: &At) {
+        // Finding a hint is slow, and wasted on an error that is only counted.
+        let fix = if self.diagnostics.is_full() {
+            String::new()
+        } else {
+            instead_of_field(key, parent.field_names())
+        };
+        self.report(Code::UnknownField, at, "unknown field", fix);
+    }
+
+    fn map(&mut self, node: Node, values: &Shape, max_entries: usize, at: &At) -> Option<Value> {
         if !node.is_object() {
             return self.refuse(Code::WrongType, at, "is not a map", "write it as {name: value}");
         }
-        let mut entries: Vec<_> = node.entries().take(most + 1).collect();
-        if entries.len() > most {
-            return self.refuse(
-                Code::OverLimit,
-                at,
-                format!("is over the limit of {most} entries"),
-                "use fewer",
-            );
+        let mut entries: Vec<_> = node.entries().take(max_entries + 1).collect();
+        if entries.len() > max_entries {
+            return self.refuse_too_many(max_entries, at);
         }
         entries.sort_by_key(|(key, _)| *key);
-        let read = |(key, value): (&str, Node)| {
-            // A key with no value may be a whole `Name:secret` line, so it is not shown.
-            let value = value
-                .exists()
-                .then_some(value)
-                .or_else(|| self.refuse(Code::Missing, at, "a key has no value", "write it as name: value"))?;
-            Some((key.to_owned(), self.value(value, values, &At::Field(at, key))?))
-        };
-        Some(Value::Object(entries.into_iter().filter_map(read).collect()))
-    }
 
-    fn list(&mut self, node: Node, shape: &Shape, is_set: bool, most: usize, at: &At) -> Option<Value> {
-        if node.is_object() {
-            let (key, items) = self.unwrap_items(node, at)?;
-            return if items.exists() {
-                self.list_items(items, shape, is_set, most, &At::Field(at, key))
-            } else {
-                Some(Value::Array(Vec::new()))
-            };
+        let mut map = Map::new();
+        for (key, value) in entries {
+            if !value.exists() {
+                // A key with no value may be a whole `Name:secret` line, so it is not shown.
+                self.report(Code::Missing, at, "a key has no value", "write it as name: value");
+            } else if let Some(value) = self.value(value, values, &At::Field(at, key)) {
+                map.insert(key.to_owned(), value);
+            }
         }
-        self.list_items(node, shape, is_set, most, at)
+        Some(Value::Object(map))
     }
 
-    fn list_items(&mut self, node: Node, shape: &Shape, is_set: bool, most: usize, at: &At) -> Option<Value> {
+    fn list(&mut self, node: Node, list: &ListShape, at: &At) -> Option<Value> {
         if !node.is_list() {
             return self.refuse(Code::WrongType, at, "is not a list", "write it as [a, b]");
         }
-        if node.items().nth(most).is_some() {
-            return self.refuse(
-                Code::OverLimit,
-                at,
-                format!("is over the limit of {most} entries"),
-                "use fewer",
-            );
+        if node.items().nth(list.max_entries).is_some() {
+            return self.refuse_too_many(list.max_entries, at);
         }
+
         let mut items = Vec::new();
         for (index, item) in node.items().enumerate() {
             let at = At::Index(at, index);
             if !item.exists() || item.as_str() == Some("") {
-                self.refuse::<()>(Code::Missing, &at, "is empty", "fill it in or remove it");
+                self.report(Code::Missing, &at, "is empty", "fill it in or remove it");
             }
-            // A bad entry keeps its place, so that later errors have the right index.
-            let placeholder = || matches!(shape, Shape::Object(_)).then(|| Map::new().into());
-            items.extend(self.value(item, shape, &at).or_else(placeholder));
+            if let Some(value) = self.value(item, &list.items, &at) {
+                items.push(value);
+            } else if let Shape::Object(_) = *list.items {
+                // A bad object keeps its place, so that later errors have the right index.
+                items.push(Value::Object(Map::new()));
+            }
         }
-        if is_set {
-            items.sort_by(|left, right| (left.as_str(), left.as_i64()).cmp(&(right.as_str(), right.as_i64())));
+        if list.is_set {
+            items.sort_by(|left, right| sort_key(left).cmp(&sort_key(right)));
             items.dedup();
         }
-        Some(items.into())
+        Some(Value::Array(items))
     }
 
-    /// Opens `{quantity, items}`, which may also carry `enabled` or `cachedMethods`.
-    fn unwrap_items<'a>(&mut self, node: Node<'a>, at: &At) -> Option<(&'a str, Node<'a>)> {
-        let holds_methods = matches!(at, At::Field(_, name) if name.eq_ignore_ascii_case("allowedMethods"));
-        let is_known = |key: &str| {
-            ["items", "quantity", "enabled"]
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(key))
-                || (holds_methods && key.eq_ignore_ascii_case("cachedMethods"))
-        };
-        if let Some(key) = node.entries().map(|(key, _)| key).filter(|key| !is_known(key)).min() {
-            return self.refuse(
-                Code::UnknownField,
-                &At::Field(at, key),
-                "unknown field in a list",
-                "write the list as [a, b] or {items: [a, b]}",
-            );
+    /// Reads a list that is written as CloudFront's API has it: `{quantity, items}`, perhaps with `enabled`.
+    fn wrapped_list(&mut self, wrapper: Node, list: &ListShape, at: &At) -> Option<Value> {
+        let keys = wrapper.entries().map(|(key, _)| key);
+        if let Some(key) = keys.filter(|key| !belongs_in_wrapper(key, at)).min() {
+            let fix = "write the list as [a, b] or {items: [a, b]}";
+            return self.refuse(Code::UnknownField, &At::Field(at, key), "unknown field in a list", fix);
         }
-        let mut spellings = node.entries().filter(|(key, _)| key.eq_ignore_ascii_case("items"));
-        let (key, items) = spellings.next().unwrap_or(("items", Node::absent()));
+        let mut spellings = wrapper.entries().filter(|(key, _)| key.eq_ignore_ascii_case("items"));
+        let (items_key, items) = spellings.next().unwrap_or(("items", Node::absent()));
         if spellings.next().is_some() {
             return self.refuse(Code::Duplicate, at, "items is given twice", "keep one spelling");
         }
-        let is_empty = items.items().next().is_none();
-        let enabled = self.value(node.field("enabled"), &Shape::Bool, &At::Field(at, "enabled"));
-        if enabled == Some(is_empty.into()) {
-            return self.refuse(
-                Code::Conflict,
-                at,
-                "enabled contradicts the items",
-                "list items to turn it on, or write [] to turn it off",
-            );
+
+        let has_items = items.items().next().is_some();
+        let enabled = self.value(wrapper.field("enabled"), &Shape::Bool, &At::Field(at, "enabled"));
+        if enabled.is_some_and(|enabled| enabled != has_items) {
+            let fix = "list items to turn it on, or write [] to turn it off";
+            return self.refuse(Code::Conflict, at, "enabled contradicts the items", fix);
         }
-        if is_empty && node.field("quantity").as_integer().is_some_and(|quantity| quantity > 0) {
-            return self.refuse(
-                Code::Missing,
-                at,
-                "has a quantity but no items",
-                "list them, or write []",
-            );
+        if !has_items && wrapper.field("quantity").as_integer().unwrap_or(0) > 0 {
+            let fix = "list them, or write []";
+            return self.refuse(Code::Missing, at, "has a quantity but no items", fix);
         }
-        Some((key, items))
+
+        if !items.exists() {
+            return Some(Value::Array(Vec::new()));
+        }
+        self.list(items, list, &At::Field(at, items_key))
     }
 
-    fn text(&mut self, node: Node, spelling: &Spelling, most: usize, at: &At) -> Option<String> {
-        let text = match (node.scalar(), node.as_integer()) {
-            (Some(Scalar::Text(text)), _) if text.len() > most => {
-                return self.refuse(
-                    Code::OverLimit,
-                    at,
-                    format!("is over the limit of {most} bytes"),
-                    "shorten it",
-                );
-            }
-            (Some(Scalar::Text(text)), _) if text.contains(char::is_control) && !may_have_lines(at) => {
-                return self.refuse(Code::Malformed, at, printable::FAULT, printable::FIX);
-            }
-            (Some(Scalar::Text(text)), _) => text.to_owned(),
-            (_, Some(number)) => number.to_string(),
-            (Some(_), _) => {
-                return self.refuse(
-                    Code::WrongType,
-                    at,
-                    "is not text",
-                    "put it in quotes: YAML reads NO, on and 1.10 as other things",
-                );
-            }
-            (None, _) => return self.refuse(Code::WrongType, at, "is not text", "give a single value"),
+    fn integer(&mut self, node: Node, range: &RangeInclusive<i64>, at: &At) -> Option<i64> {
+        // An empty text counts as unset.
+        if node.as_str() == Some("") {
+            return None;
+        }
+        let Some(number) = node.as_integer() else {
+            return self.refuse(Code::WrongType, at, "is not a whole number", "give one, with no unit");
         };
+        if range.contains(&number) {
+            return Some(number);
+        }
+        let min = *range.start();
+        let max = *range.end();
+        if max == i64::MAX {
+            let fault = format!("{number} is too small");
+            return self.refuse(Code::NotAllowed, at, fault, format!("use {min} or more"));
+        }
+        let fault = format!("{number} is out of range");
+        self.refuse(Code::NotAllowed, at, fault, format!("use {min} to {max}"))
+    }
+
+    /// Takes `true` and `false` also as text, in any letter case.
+    fn flag(&mut self, node: Node, at: &At) -> Option<bool> {
+        if let Some(flag) = node.as_bool() {
+            return Some(flag);
+        }
+        match node.text().to_ascii_lowercase().parse() {
+            Ok(flag) => Some(flag),
+            Err(_) => self.refuse(Code::WrongType, at, "is neither true nor false", "give one of the two"),
+        }
+    }
+
+    /// Takes a whole number as its digits.
+    fn text<'n>(&mut self, node: Node<'n>, max_bytes: usize, at: &At) -> Option<Cow<'n, str>> {
+        match node.scalar() {
+            Some(Scalar::Text(text)) if text.len() > max_bytes => {
+                let fault = format!("is over the limit of {max_bytes} bytes");
+                self.refuse(Code::OverLimit, at, fault, "shorten it")
+            }
+            Some(Scalar::Text(text)) if text.contains(char::is_control) && !may_have_lines(at) => {
+                self.refuse(Code::Malformed, at, printable::FAULT, printable::FIX)
+            }
+            Some(Scalar::Text(text)) => Some(text.into()),
+            Some(_) if let Some(number) = node.as_integer() => Some(number.to_string().into()),
+            Some(_) => {
+                let fix = "put it in quotes: YAML reads NO, on and 1.10 as other things";
+                self.refuse(Code::WrongType, at, "is not text", fix)
+            }
+            None => self.refuse(Code::WrongType, at, "is not text", "give a single value"),
+        }
+    }
+
+    fn respell(&mut self, text: &str, spelling: &Spelling, at: &At) -> Option<String> {
         match spelling {
-            Spelling::Exact => Some(text),
+            Spelling::Exact => Some(text.to_owned()),
             Spelling::Lower => Some(text.to_ascii_lowercase()),
             Spelling::Upper => Some(text.to_ascii_uppercase()),
             Spelling::Host => Some(pasted::host(&text.to_ascii_lowercase()).to_owned()),
-            Spelling::Choice(choices) => choices
-                .iter()
-                .find(|choice| choice.eq_ignore_ascii_case(&text))
-                .cloned()
-                .or_else(|| {
-                    self.refuse(
-                        Code::NotAllowed,
-                        at,
-                        format!("{} is not allowed", quoted(&text)),
-                        format!("use {}", one_of(choices.iter().map(String::as_str))),
-                    )
-                }),
-            Spelling::Policy(_) if text.is_empty() || text.eq_ignore_ascii_case(NONE) => Some(NONE.to_owned()),
-            Spelling::Policy(_) if is_uuid(&text) => Some(text.to_ascii_lowercase()),
-            Spelling::Policy(_) if let Some(id) = self.policies.id(&text) => Some(id.to_owned()),
-            Spelling::Policy(catalog) => catalog.id(&text).map(str::to_owned).or_else(|| {
-                let known = catalog.0.iter().map(|policy| policy.name).chain(self.policies.names());
-                let hint = quoted(
-                    nearest(&text, known)
-                        .or(catalog.0.first().map(|policy| policy.name))
-                        .unwrap_or_default(),
-                );
-                self.refuse(
-                    Code::Undefined,
-                    at,
-                    format!("no managed policy is named {}", quoted(&text)),
-                    format!("use a name such as {hint}, an id, or None"),
-                )
-            }),
+            Spelling::Choice(choices) => self.choice(text, choices, at),
+            Spelling::Policy(catalog) => self.policy_id(text, catalog, at),
         }
     }
+
+    fn choice(&mut self, text: &str, choices: &[String], at: &At) -> Option<String> {
+        if let Some(choice) = choices.iter().find(|choice| choice.eq_ignore_ascii_case(text)) {
+            return Some(choice.clone());
+        }
+        let fault = format!("{} is not allowed", quoted(text));
+        let fix = format!("use {}", one_of(choices.iter().map(String::as_str)));
+        self.refuse(Code::NotAllowed, at, fault, fix)
+    }
+
+    /// The id for a policy's id or name, or the word `None`.
+    fn policy_id(&mut self, text: &str, catalog: &Catalog, at: &At) -> Option<String> {
+        if text.is_empty() || text.eq_ignore_ascii_case(NONE) {
+            return Some(NONE.to_owned());
+        }
+        if is_uuid(text) {
+            return Some(text.to_ascii_lowercase());
+        }
+        if let Some(id) = self.policies.id(text).or_else(|| catalog.id(text)) {
+            return Some(id.to_owned());
+        }
+        let mut known_names: Vec<&str> = catalog.policies().map(|policy| policy.name).collect();
+        known_names.extend(self.policies.names());
+        let example = known_names.first().copied();
+        let hint = nearest(text, known_names).or(example);
+        let hint = quoted(hint.unwrap_or_default());
+        let fault = format!("no managed policy is named {}", quoted(text));
+        let fix = format!("use a name such as {hint}, an id, or None");
+        self.refuse(Code::Undefined, at, fault, fix)
+    }
+}
+
+/// Terraform spells a block as a list of one object.
+fn terraform_block(node: Node<'_>) -> Option<Node<'_>> {
+    let mut items = node.items();
+    match (items.next(), items.next()) {
+        (Some(only), None) if only.is_object() => Some(only),
+        _ => None,
+    }
+}
+
+/// A set holds either texts or numbers.
+fn sort_key(entry: &Value) -> (Option<&str>, Option<i64>) {
+    (entry.as_str(), entry.as_i64())
+}
+
+/// Whether the API has this key beside the items of the list at `list`.
+fn belongs_in_wrapper(key: &str, list: &At) -> bool {
+    if key.eq_ignore_ascii_case("cachedMethods") {
+        return matches!(list, At::Field(_, name) if name.eq_ignore_ascii_case("allowedMethods"));
+    }
+    ["items", "quantity", "enabled"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(key))
 }
 
 /// The texts that people write as a YAML block. Each has rules of its own for what else it may hold.
 fn may_have_lines(at: &At) -> bool {
-    let is = |name: &str, wanted| name.eq_ignore_ascii_case(wanted);
     match at {
-        At::Field(At::Field(_, map), _) if is(map, "responseHeaders") => true,
-        At::Field(_, name) => is(name, "code") || is(name, "description"),
+        At::Field(At::Field(_, map), _) if map.eq_ignore_ascii_case("responseHeaders") => true,
+        At::Field(_, name) => name.eq_ignore_ascii_case("code") || name.eq_ignore_ascii_case("description"),
         _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::words::NONE;
+use crate::api::words::NONE;
 use crate::cloudfront::managed_policies::{CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS};
 use crate::cloudfront::names::is_uuid;
 use crate::document::{Code, Diagnostics, Node, Path};
@@ -12,29 +12,18 @@ use crate::document::{Code, Diagnostics, Node, Path};
 pub struct PolicyNames(BTreeMap<String, String>);
 
 impl PolicyNames {
-    /// Adds those of one layer. They are read before the rest of it, which may use them.
-    pub fn add(&mut self, layer: Node, root: &'static str, found: &mut Diagnostics) {
+    /// Adds the names that one layer defines. They are read before the rest of it, which may use them.
+    pub fn add(&mut self, layer: Node, root: &'static str, diagnostics: &mut Diagnostics) {
         let mut entries: Vec<_> = layer.field("policies").entries().collect();
         entries.sort_by_key(|(name, _)| *name);
         for (name, id) in entries {
             let path = || Path::from(root).field("policies").field(name).fit_to_print();
-            let is_managed = [CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS]
-                .iter()
-                .any(|all| all.id(name).is_some());
-            if is_managed || name.is_empty() || name.eq_ignore_ascii_case(NONE) || is_uuid(name) {
-                found.error(
-                    Code::Duplicate,
-                    path(),
-                    "this name has a meaning already",
-                    "choose another",
-                );
+            if is_reserved(name) {
+                let fault = "this name has a meaning already";
+                diagnostics.error(Code::Duplicate, path(), fault, "choose another");
             } else if !is_uuid(id.text()) {
-                found.error(
-                    Code::Malformed,
-                    path(),
-                    "is not a policy's id",
-                    "give its id, which is a UUID",
-                );
+                let fix = "give its id, which is a UUID";
+                diagnostics.error(Code::Malformed, path(), "is not a policy's id", fix);
             }
             self.0.insert(name.to_ascii_lowercase(), id.text().to_ascii_lowercase());
         }
@@ -55,4 +44,11 @@ impl PolicyNames {
     pub fn has_id(&self, id: &str) -> bool {
         self.0.values().any(|own| own == id)
     }
+}
+
+/// Whether a behavior that gives this as its policy means something else by it.
+fn is_reserved(name: &str) -> bool {
+    let catalogs = [CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS];
+    let is_managed = catalogs.iter().any(|catalog| catalog.id(name).is_some());
+    is_managed || name.is_empty() || name.eq_ignore_ascii_case(NONE) || is_uuid(name)
 }

@@ -1,42 +1,33 @@
 //! Lays a site between the platform's `defaults` and `enforced`, and holds it to the platform's rules.
 
-use super::inheritance::{self, overlay};
-use super::input::Input;
-use super::layers::{SITE, typed};
-use super::merge::Fields;
-use super::parameters::Parameters;
-use super::policy_names::PolicyNames;
-use super::rules::enforced::{self, Gap};
-use super::rules::{forbidden, isolation};
-use super::{Layers, displaced_code};
+use super::enforced::{self, Gap};
+use super::fields::{BUCKET, FUNCTIONS, LOAD_BALANCER, ORIGINS};
+use super::{forbidden, isolation};
+use crate::api::layers::inheritance::{self, ALL_BEHAVIORS, overlay};
+use crate::api::layers::merge::FieldMap;
+use crate::api::layers::{Layers, Platform, displaced_code, typed};
+use crate::api::manifest::PARAMETERS_PATH;
+use crate::api::parameters::Parameters;
 use crate::document::{Code, Diagnostic, Diagnostics, Path, Severity};
 
-/// Layers other than the site's may tune these origins, but never add them.
-const ORIGINS: [&str; 2] = ["bucket", "loadBalancer"];
-
-/// The input, with the platform's parameters set apart for merging.
-pub struct Platform {
-    pub input: Input,
-    pub(super) defaults: Fields,
-    pub(super) enforced: Fields,
-    pub policies: PolicyNames,
-}
-
+/// A site's parameters with all layers in them.
 #[derive(Default)]
 pub struct Merged {
     pub parameters: Parameters,
     /// Where the site may get past what is enforced.
     pub gaps: Vec<Gap>,
-    /// Kept only while there are gaps.
-    fields: Fields,
+    /// The parameters before they were typed. Kept only while there are gaps.
+    fields: FieldMap,
 }
 
 impl Merged {
     /// The parameters as they would be with the first `count` gaps closed.
     pub fn closing(&self, count: usize) -> Parameters {
         let mut fields = self.fields.clone();
-        self.gaps.iter().take(count).for_each(|gap| gap.close(&mut fields));
-        typed(fields, SITE, &mut Diagnostics::default())
+        for gap in self.gaps.iter().take(count) {
+            gap.close(&mut fields);
+        }
+        typed(fields, PARAMETERS_PATH, &mut Diagnostics::default())
     }
 }
 
@@ -49,96 +40,126 @@ impl Platform {
         !self.enforced.is_empty()
     }
 
-    /// Precedence: `defaults`, the site, `enforced`.
-    pub fn merge(&self, layers: Layers, found: &mut Diagnostics) -> Merged {
-        let mut site = layers.read_site(&self.policies, found);
-        self.check_forbidden(&site, layers, found);
-        if inheritance::is_too_much([&self.defaults, &site, &self.enforced]) {
-            let path = layers.locate(&inheritance::ALL.into());
-            found.error(
-                Code::OverLimit,
-                path,
-                inheritance::TOO_MUCH,
-                "shorten it, or use policies",
-            );
+    fn isolates_tenants(&self) -> bool {
+        self.input.isolate_tenants == Some(true)
+    }
+
+    /// Lays the site over `defaults`, and `enforced` over both.
+    pub fn merge(&self, layers: Layers, diagnostics: &mut Diagnostics) -> Merged {
+        let site = layers.read_site(&self.policies, diagnostics);
+        self.check_forbidden(&site, layers, diagnostics);
+        if inheritance::is_too_large(&[&self.defaults, &site, &self.enforced]) {
+            diagnostics.add(inheritance::too_large(layers.locate(&ALL_BEHAVIORS.into())));
             return Merged::default();
         }
-        let enforced = fitted_to(&site, self.enforced.clone());
-        let has_own_origins = site.contains_key("origins") && !enforced.contains_key("origins");
-        if !enforced.is_empty() || self.input.isolate_tenants == Some(true) {
-            self.check_against_enforced(site.clone(), &enforced, layers, found);
+        let enforced = fitted_to(&site, &self.enforced);
+        let has_own_origins = site.contains_key(ORIGINS) && !enforced.contains_key(ORIGINS);
+        if !enforced.is_empty() || self.isolates_tenants() {
+            self.check_against_enforced(site.clone(), &enforced, layers, diagnostics);
         }
-        displaced_code::check(&site, &self.defaults, &enforced, layers, found);
-        let mut defaults = fitted_to(&site, self.defaults.clone());
-        if !defaults.is_empty() {
-            inheritance::let_a_password_win(&mut defaults, &site);
-            overlay(&mut defaults, &site);
-            site = defaults;
-        }
-        overlay(&mut site, &enforced);
-        inheritance::hand_down(&mut site);
+        displaced_code::check(&site, &self.defaults, &enforced, layers, diagnostics);
 
-        let mut gaps = Vec::new();
-        if self.enforces_anything() {
-            gaps = enforced::gaps(&site, &self.enforced, self.defaults.get("functions"), has_own_origins);
-            gaps.retain(|gap| Layers::is_in_site(&layers.locate(&gap.path())));
-        }
-        let fields = if gaps.is_empty() { Fields::new() } else { site.clone() };
+        let mut merged = self.over_defaults(site);
+        overlay(&mut merged, &enforced);
+        inheritance::hand_down(&mut merged);
+
+        let gaps = self.find_gaps(&merged, has_own_origins, layers);
+        let fields = if gaps.is_empty() {
+            FieldMap::new()
+        } else {
+            merged.clone()
+        };
         Merged {
-            parameters: typed(site, SITE, found),
+            parameters: typed(merged, PARAMETERS_PATH, diagnostics),
             gaps,
             fields,
         }
     }
 
-    /// Other parameters as they are, and with what is enforced laid over them.
-    pub fn without_and_with_enforced(&self, mut parameters: Fields) -> [Parameters; 2] {
-        // What is enforced may attach these by name.
-        parameters.extend(
-            self.defaults
-                .get("functions")
-                .map(|functions| ("functions".to_owned(), functions.clone())),
-        );
-        let mut ruled = parameters.clone();
-        overlay(&mut ruled, &fitted_to(&parameters, self.enforced.clone()));
-        [parameters, ruled].map(|mut fields| {
+    fn find_gaps(&self, merged: &FieldMap, has_own_origins: bool, layers: Layers) -> Vec<Gap> {
+        if !self.enforces_anything() {
+            return Vec::new();
+        }
+        let mut gaps = enforced::gaps_in_behaviors(merged, &self.enforced);
+        if has_own_origins {
+            gaps.extend(enforced::gaps_in_origins(merged, &self.enforced));
+        }
+        gaps.extend(enforced::gaps_in_functions(merged, &self.enforced, &self.defaults));
+        // The site is not blamed for a field that the platform itself has stated.
+        gaps.retain(|gap| Layers::is_in_site(&layers.locate(&gap.path())));
+        gaps
+    }
+
+    fn over_defaults(&self, site: FieldMap) -> FieldMap {
+        let mut merged = fitted_to(&site, &self.defaults);
+        if merged.is_empty() {
+            return site;
+        }
+        inheritance::let_the_sites_password_win(&mut merged, &site);
+        overlay(&mut merged, &site);
+        merged
+    }
+
+    /// Parameters that are not the site's: first as they are, then with what is enforced laid over them.
+    pub fn without_and_with_enforced(&self, mut parameters: FieldMap) -> [Parameters; 2] {
+        // What is enforced may attach the platform's functions by name.
+        if let Some(functions) = self.defaults.get(FUNCTIONS) {
+            parameters.insert(FUNCTIONS.to_owned(), functions.clone());
+        }
+        let mut with_enforced = parameters.clone();
+        overlay(&mut with_enforced, &fitted_to(&parameters, &self.enforced));
+        [parameters, with_enforced].map(|mut fields| {
             inheritance::hand_down(&mut fields);
-            typed(fields, SITE, &mut Diagnostics::default())
+            typed(fields, PARAMETERS_PATH, &mut Diagnostics::default())
         })
     }
 
-    fn check_forbidden(&self, site: &Fields, layers: Layers, found: &mut Diagnostics) {
+    fn check_forbidden(&self, site: &FieldMap, layers: Layers, diagnostics: &mut Diagnostics) {
         for (index, rule) in self.input.forbidden.iter().flatten().enumerate() {
             match forbidden::find(rule, site) {
                 Ok(paths) => {
                     for path in paths {
                         let fault = format!("the platform forbids {rule}");
-                        found.error(Code::Forbidden, layers.in_site(&path), fault, "remove it");
+                        diagnostics.error(Code::Forbidden, layers.in_site(&path), fault, "remove it");
                     }
                 }
                 Err(fix) => {
                     let path = layers.in_input(Path::from("forbidden").index(index));
-                    found.error(Code::Undefined, path, "names no parameter", fix);
+                    diagnostics.error(Code::Undefined, path, "names no parameter", fix);
                 }
             }
         }
     }
 
-    fn check_against_enforced(&self, mut site: Fields, enforced: &Fields, layers: Layers, found: &mut Diagnostics) {
+    fn check_against_enforced(
+        &self,
+        mut site: FieldMap,
+        enforced: &FieldMap,
+        layers: Layers,
+        diagnostics: &mut Diagnostics,
+    ) {
         for path in overlay(&mut site, enforced) {
             let fault = "is overridden by what the platform enforces";
             let warning = Diagnostic::warning(Code::Overridden, layers.in_site(&path), fault, "remove it");
-            found.add(warning.with_severity(Severity::Overridden));
+            diagnostics.add(warning.with_severity(Severity::Overridden));
         }
-        if self.input.isolate_tenants == Some(true) {
+        if self.isolates_tenants() {
             for refusal in isolation::check(&site, self) {
-                found.add(refusal.moved(|path| layers.in_site(path)));
+                diagnostics.add(refusal.moved(|path| layers.in_site(path)));
             }
         }
     }
 }
 
-fn fitted_to(site: &Fields, mut layer: Fields) -> Fields {
-    layer.retain(|name, _| !ORIGINS.contains(&name.as_str()) || site.contains_key(name));
-    layer
+/// A platform's layer without the origins that the site lacks.
+///
+/// The platform may tune `bucket` and `loadBalancer`, but never add them.
+fn fitted_to(site: &FieldMap, layer: &FieldMap) -> FieldMap {
+    let mut fitted = layer.clone();
+    for origin in [BUCKET, LOAD_BALANCER] {
+        if !site.contains_key(origin) {
+            fitted.remove(origin);
+        }
+    }
+    fitted
 }

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{BUCKET, LOAD_BALANCER, ORIGINS, buckets_as_custom_origins, entries};
-use crate::api::inheritance::{ALL, DEFAULT, ORDERED};
-use crate::api::merge::Fields;
+use super::fields::{BUCKET, LOAD_BALANCER, ORIGINS, buckets_as_custom_origins, entries};
+use crate::api::layers::inheritance::{ALL_BEHAVIORS, DEFAULT_BEHAVIOR, PATH_BEHAVIORS};
+use crate::api::layers::merge::FieldMap;
 use crate::api::schema::{self, Field, Shape};
 use crate::document::{Path, nearest, quoted};
 
-const BEHAVIORS: [&str; 3] = [ALL, DEFAULT, ORDERED];
+const BEHAVIORS: [&str; 3] = [ALL_BEHAVIORS, DEFAULT_BEHAVIOR, PATH_BEHAVIORS];
 
 /// The names on the way to a parameter. The last may be a key of a map.
 type Names<'a> = Vec<&'a str>;
@@ -22,57 +22,68 @@ enum Entries {
 }
 
 /// The paths in `site` that `rule` covers, or how to mend a rule that names no parameter.
-pub fn find(rule: &str, site: &Fields) -> Result<Vec<Path>, String> {
-    let mut found = Vec::new();
-    for (names, which) in in_every_place(&resolve(rule)?) {
-        for names in with_the_fields_beside(names) {
+pub fn find(rule: &str, site: &FieldMap) -> Result<Vec<Path>, String> {
+    let mut paths = Vec::new();
+    for (names, which) in in_every_place(&parse_rule(rule)?) {
+        for names in with_same_effect(names) {
             if names == [BUCKET, "name"] {
-                found.extend(buckets_as_custom_origins(site).map(|(path, _)| path));
+                paths.extend(buckets_as_custom_origins(site).into_iter().map(|(path, _)| path));
             }
-            find_one(site, &names, which, &mut found);
+            find_stated(site, &names, which, &mut paths);
         }
     }
-    Ok(found)
+    Ok(paths)
 }
 
-fn resolve(rule: &str) -> Result<Names<'_>, String> {
-    let (mut shape, mut rest, mut names) = (schema::parameters(), Some(rule), Vec::new());
-    while let Some(path) = rest {
+/// Splits a rule into the names that the schema has.
+fn parse_rule(rule: &str) -> Result<Names<'_>, String> {
+    let mut names = Vec::new();
+    let mut shape = schema::parameters();
+    let mut rest = rule;
+    loop {
+        // The key of a map may have dots of its own.
         if let Shape::Map { .. } = shape {
-            names.push(path);
-            break;
+            names.push(rest);
+            return Ok(names);
         }
-        let (part, after) = path
-            .split_once('.')
-            .map_or((path, None), |(part, after)| (part, Some(after)));
-        let field = shape
-            .field(part)
-            .ok_or_else(|| match nearest(part, shape.field_names()) {
-                Some(hint) => format!("the nearest to {} is {}", quoted(part), quoted(hint)),
-                None if shape.fields().is_empty() => "shorten the path".to_owned(),
-                None => format!(
-                    "there is nothing like {}; give a path such as bucket.create",
-                    quoted(part)
-                ),
-            })?;
-        names.push(field.name.as_str());
-        (shape, rest) = (&field.shape, after);
+        let Some((name, after)) = rest.split_once('.') else {
+            names.push(&known_field(shape, rest)?.name);
+            return Ok(names);
+        };
+        let field = known_field(shape, name)?;
+        names.push(&field.name);
+        shape = &field.shape;
+        rest = after;
     }
-    Ok(names)
+}
+
+/// The error says how to mend the rule.
+fn known_field(parent: &'static Shape, name: &str) -> Result<&'static Field, String> {
+    if let Some(field) = parent.field(name) {
+        return Ok(field);
+    }
+    let shown = quoted(name);
+    Err(match nearest(name, parent.field_names()) {
+        Some(hint) => format!("the nearest to {shown} is {}", quoted(hint)),
+        None if parent.fields().is_empty() => "shorten the path".to_owned(),
+        None => format!("there is nothing like {shown}; give a path such as bucket.create"),
+    })
 }
 
 fn is_map(names: &[&str]) -> bool {
     schema::field_at(names).is_some_and(|field| matches!(field.shape, Shape::Map { .. }))
 }
 
-/// A field that reaches the effect of an object reaches that of its parts too. Two maps do so key by key.
-fn with_the_fields_beside(names: Names) -> Vec<Names> {
+/// The parameter, and the fields that `x-also-by` gives for it or for an object that it lies in.
+///
+/// Where both fields are maps, a rule on a key of one covers only that key of the other.
+fn with_same_effect(names: Names) -> Vec<Names> {
     let mut all = Vec::new();
     for depth in 0..names.len() {
-        for other in schema::field_at(&names[..=depth])
-            .into_iter()
-            .flat_map(|field| &field.marks.also_by)
-        {
+        let Some(field) = schema::field_at(&names[..=depth]) else {
+            continue;
+        };
+        for other in &field.marks.also_by {
             let mut beside: Names = names[..depth].iter().copied().chain(other.split('.')).collect();
             if is_map(&names[..=depth]) && is_map(&beside) {
                 beside.extend(&names[depth + 1..]);
@@ -87,34 +98,39 @@ fn with_the_fields_beside(names: Names) -> Vec<Names> {
 /// The same parameter in each place that can state it.
 fn in_every_place<'a>(names: &[&'a str]) -> Vec<(Names<'a>, Entries)> {
     let under = |parent: &[&'a str], rest: &[&'a str]| [parent, rest].concat();
-    let has = |parent, name| schema::field_at(&[parent, name]).is_some();
     let mut places = vec![(names.to_vec(), Entries::All)];
     match *names {
+        // A rule on one behavior's field holds for every behavior, and for the site's field of that name.
         [first, ref rest @ ..] if BEHAVIORS.contains(&first) && !rest.is_empty() => {
-            places.extend(BEHAVIORS.map(|behavior| (under(&[behavior], rest), Entries::All)));
+            for behavior in BEHAVIORS {
+                places.push((under(&[behavior], rest), Entries::All));
+            }
             places.push((rest.to_vec(), Entries::All));
         }
-        // What a site states for its behaviors, each can state for itself.
-        [first, ..] if has(ALL, first) => places.extend(BEHAVIORS.map(|one| (under(&[one], names), Entries::All))),
+        // A field of the site, such as `routing`, can be stated by each behavior too.
+        [first, ..] if schema::field_at(&[ALL_BEHAVIORS, first]).is_some() => {
+            for behavior in BEHAVIORS {
+                places.push((under(&[behavior], names), Entries::All));
+            }
+        }
+        // An entry of `origins` has some fields of `bucket`, such as `path`, beside its own `bucket`.
         [BUCKET, field, ..] if schema::field_at(&[ORIGINS, BUCKET, field]).is_none() => {
             places.push((under(&[ORIGINS], &names[1..]), Entries::Buckets));
         }
         [BUCKET, ..] => places.push((under(&[ORIGINS], names), Entries::All)),
+        // Any custom origin can be a load balancer.
         [LOAD_BALANCER] => places.push((vec![ORIGINS, "domainName"], Entries::Custom)),
         [LOAD_BALANCER, field, ref rest @ ..] => {
             let name = schema::field_at(&[LOAD_BALANCER, field]).map_or(field, Field::name_in_origins);
             places.push((under(&[ORIGINS, name], rest), Entries::Custom));
         }
+        // A rule on the entries of `origins` holds for `bucket` and `loadBalancer` too.
         [ORIGINS, BUCKET, ..] => places.push((names[1..].to_vec(), Entries::All)),
         [ORIGINS, field, ref rest @ ..] => {
             for origin in [BUCKET, LOAD_BALANCER] {
-                let own = schema::field_at(&[origin])
-                    .into_iter()
-                    .flat_map(|origin| origin.shape.fields());
-                let is_in_bucket =
-                    |own: &Field| origin == BUCKET && schema::field_at(&[ORIGINS, BUCKET, &own.name]).is_some();
-                let same = own.filter(|own| own.name_in_origins() == field && !is_in_bucket(own));
-                places.extend(same.map(|own| (under(&[origin, &own.name], rest), Entries::All)));
+                for name in counterparts(origin, field) {
+                    places.push((under(&[origin, name], rest), Entries::All));
+                }
             }
         }
         _ => {}
@@ -122,44 +138,63 @@ fn in_every_place<'a>(names: &[&'a str]) -> Vec<(Names<'a>, Entries)> {
     places
 }
 
-fn find_one(site: &Fields, names: &[&str], which: Entries, found: &mut Vec<Path>) {
-    let ignores_case = names.split_last().and_then(|(_, map)| schema::field_at(map));
-    let ignores_case = ignores_case.is_some_and(|map| map.marks.keys_ignore_case);
+/// The fields of `bucket` or `loadBalancer` that stand for this field of an entry of `origins`.
+fn counterparts(origin: &str, name_in_origins: &str) -> Vec<&'static str> {
+    let Some(parameter) = schema::field_at(&[origin]) else {
+        return Vec::new();
+    };
+    let mut names = Vec::new();
+    for field in parameter.shape.fields() {
+        // An entry of `origins` has such a field under its own `bucket`.
+        let is_nested = origin == BUCKET && schema::field_at(&[ORIGINS, BUCKET, &field.name]).is_some();
+        if field.name_in_origins() == name_in_origins && !is_nested {
+            names.push(field.name.as_str());
+        }
+    }
+    names
+}
+
+/// Adds the path of each value that the site states for this one parameter.
+fn find_stated(site: &FieldMap, names: &[&str], which: Entries, paths: &mut Vec<Path>) {
+    let parent = names.split_last().and_then(|(_, parents)| schema::field_at(parents));
+    let ignores_case = parent.is_some_and(|map| map.marks.keys_ignore_case);
     if which == Entries::All {
-        return walk(site, names, ignores_case, Path::default(), found);
+        walk(site, names, ignores_case, Path::default(), paths);
+        return;
     }
     for (index, origin) in entries(site, ORIGINS) {
-        if origin.contains_key(BUCKET) == (which == Entries::Buckets) {
-            walk(
-                origin,
-                &names[1..],
-                ignores_case,
-                Path::from(ORIGINS).index(index),
-                found,
-            );
+        let kind = if origin.contains_key(BUCKET) {
+            Entries::Buckets
+        } else {
+            Entries::Custom
+        };
+        if kind == which {
+            let path = Path::from(ORIGINS).index(index);
+            walk(origin, &names[1..], ignores_case, path, paths);
         }
     }
 }
 
-fn walk(fields: &Fields, names: &[&str], ignores_case: bool, parent: Path, found: &mut Vec<Path>) {
+/// Adds the path of each value that `names` lead to, through every entry of the lists on the way.
+fn walk(fields: &FieldMap, names: &[&str], ignores_case: bool, parent: Path, paths: &mut Vec<Path>) {
     let Some((name, rest)) = names.split_first() else {
         return;
     };
-    let is_it = |key: &str| {
+    let is_named = |key: &str| {
         if ignores_case {
             key.eq_ignore_ascii_case(name)
         } else {
             key == *name
         }
     };
-    for (key, value) in fields.iter().filter(|(key, _)| is_it(key)) {
+    for (key, value) in fields.iter().filter(|(key, _)| is_named(key)) {
         let path = parent.clone().field(key);
         match value {
-            _ if rest.is_empty() => found.push(path),
-            Value::Object(inner) => walk(inner, rest, ignores_case, path, found),
+            _ if rest.is_empty() => paths.push(path),
+            Value::Object(inner) => walk(inner, rest, ignores_case, path, paths),
             Value::Array(_) => {
                 for (index, inner) in entries(fields, key) {
-                    walk(inner, rest, ignores_case, path.clone().index(index), found);
+                    walk(inner, rest, ignores_case, path.clone().index(index), paths);
                 }
             }
             _ => {}

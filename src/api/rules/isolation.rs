@@ -4,134 +4,144 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{BUCKET, ORIGINS, buckets_as_custom_origins, entries};
-use crate::api::Platform;
-use crate::api::merge::Fields;
-use crate::api::schema::{self, Field, Shape, Spelling};
+use super::fields::{BUCKET, ORIGINS, buckets_as_custom_origins, entries};
+use crate::api::layers::Platform;
+use crate::api::layers::merge::FieldMap;
+use crate::api::schema::{self, Field, Shape};
 use crate::api::words::{EXTERNAL, NONE};
 use crate::document::{At, Code, Diagnostic, Path};
 
 const NAMES_IN_ACCOUNT: &str = "names something that exists in the account, which isolateTenants forbids";
 const REPLACE_RECORDS: &str = "replaceRecords";
 const ASK: &str = "remove it, or ask the platform to supply it";
+/// Stands for the field of a host that is a bucket's endpoint, whichever field holds it.
+const BUCKET_HOST: &str = "host";
 
-/// What the platform's layers name, each with the name of its field.
+/// What the platform's layers name in the account: the name of each field, with its text.
 type Supplied<'a> = BTreeSet<(&'a str, &'a str)>;
 
 /// `site` has what is enforced laid over it.
-pub fn check(
-    site: &Fields,
-    Platform {
-        input,
-        defaults,
-        enforced,
-        policies,
-    }: &Platform,
-) -> Vec<Diagnostic> {
-    let (mut supplied, mut found) = (Supplied::new(), Vec::new());
-    let root = Path::default();
-    for layer in [defaults, enforced] {
-        visit(layer, schema::parameters(), &At::Root(&root), &mut |field, text, _| {
-            supplied.insert((&field.name, text));
-        });
-        supplied.extend(buckets_as_custom_origins(layer).map(|(_, host)| ("host", host)));
-    }
-    let mut refuse = |path, fault: &str, fix: &str| found.push(Diagnostic::refusal(Code::Forbidden, path, fault, fix));
-    visit(site, schema::parameters(), &At::Root(&root), &mut |field, text, at| {
-        let is_policy = matches!(
-            field.shape,
-            Shape::Text {
-                spelling: Spelling::Policy(_),
-                ..
-            }
-        );
-        let is_listed = (field.name == "zone" && input.zones.is_some()) || (is_policy && policies.has_id(text));
-        if !supplied.contains(&(&field.name, text)) && !names_nothing(field, text) && !is_listed {
-            refuse(at.to_path(), NAMES_IN_ACCOUNT, ASK);
-        }
-    });
-    for (path, _) in buckets_as_custom_origins(site).filter(|(_, host)| !supplied.contains(&("host", host))) {
+pub fn check(site: &FieldMap, platform: &Platform) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    let mut refuse = |path: Path, fault: &str, fix: &str| {
+        diagnostics.push(Diagnostic::refusal(Code::Forbidden, path, fault, fix));
+    };
+    for path in not_supplied(site, platform) {
         refuse(path, NAMES_IN_ACCOUNT, ASK);
     }
-    if site.contains_key("managementPolicies") && !enforced.contains_key("managementPolicies") {
+    if site.contains_key("managementPolicies") && !platform.enforced.contains_key("managementPolicies") {
         refuse("managementPolicies".into(), "isolateTenants forbids it", "remove it");
     }
-    let replaces_records = |layer: &Fields| layer.get(REPLACE_RECORDS).is_some_and(|value| value == true);
-    if replaces_records(site) && !replaces_records(defaults) && !replaces_records(enforced) {
-        refuse(
-            REPLACE_RECORDS.into(),
-            "could take another team's visitors, which isolateTenants forbids",
-            ASK,
-        );
+    if replaces_records(site) && !replaces_records(&platform.defaults) && !replaces_records(&platform.enforced) {
+        let fault = "could take another team's visitors, which isolateTenants forbids";
+        refuse(REPLACE_RECORDS.into(), fault, ASK);
     }
-    for path in created_under_a_name(site, [defaults, enforced]) {
-        refuse(
-            path,
-            "would take over a bucket that the platform shares, which isolateTenants forbids",
-            "remove it",
-        );
+    for path in created_under_a_name(site, platform) {
+        let fault = "would take over a bucket that the platform shares, which isolateTenants forbids";
+        refuse(path, fault, "remove it");
     }
-    found
+    diagnostics
+}
+
+/// Where the site names something in the account that the platform does not offer.
+fn not_supplied(site: &FieldMap, platform: &Platform) -> Vec<Path> {
+    let root = At::Root(&Path::default());
+    let mut supplied = Supplied::new();
+    for layer in [&platform.defaults, &platform.enforced] {
+        visit(layer, schema::parameters(), &root, &mut |field, text, _| {
+            supplied.insert((&field.name, text));
+        });
+        for (_, host) in buckets_as_custom_origins(layer) {
+            supplied.insert((BUCKET_HOST, host));
+        }
+    }
+
+    let mut paths = Vec::new();
+    visit(site, schema::parameters(), &root, &mut |field, text, at| {
+        let is_offered = supplied.contains(&(&field.name, text)) || is_listed_in_input(field, text, platform);
+        if !is_offered && !names_nothing(field, text) {
+            paths.push(at.to_path());
+        }
+    });
+    for (path, host) in buckets_as_custom_origins(site) {
+        if !supplied.contains(&(BUCKET_HOST, host)) {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+/// Whether the input's `zones` or `policies` cover the text. A zone outside `zones` is refused elsewhere.
+fn is_listed_in_input(field: &Field, text: &str, platform: &Platform) -> bool {
+    if field.name == "zone" {
+        return platform.input.zones.is_some();
+    }
+    field.policy_catalog().is_some() && platform.policies.has_id(text)
 }
 
 fn names_nothing(field: &Field, text: &str) -> bool {
-    match &field.shape {
-        Shape::Text {
-            spelling: Spelling::Policy(catalog),
-            ..
-        } => text == NONE || catalog.0.iter().any(|policy| policy.id == text),
+    if let Some(catalog) = field.policy_catalog() {
+        return text == NONE || catalog.find(text).is_some();
+    }
+    match field.shape {
         // An empty name is the provider configuration `default`.
         Shape::Object(_) => false,
         _ => text.is_empty() || (field.name == "webACLID" && text.eq_ignore_ascii_case(EXTERNAL)),
     }
 }
 
+fn replaces_records(layer: &FieldMap) -> bool {
+    layer.get(REPLACE_RECORDS).is_some_and(|value| value == true)
+}
+
 /// Where a site asks to manage a bucket that has a name. Only the platform can have supplied that name.
-fn created_under_a_name(site: &Fields, [defaults, enforced]: [&Fields; 2]) -> Vec<Path> {
-    fn stated<'a>(layer: &'a Fields, name: &str) -> Option<&'a Value> {
-        layer.get(BUCKET)?.get(name)
-    }
-    let is_taken_over = |name: Option<&Value>, create: Option<&Value>| {
-        name.is_some_and(|name| name != "") && create.is_some_and(|create| create == true)
-    };
+fn created_under_a_name(site: &FieldMap, platform: &Platform) -> Vec<Path> {
+    let is_named = |name: Option<&Value>| name.is_some_and(|name| name != "");
     let mut paths = Vec::new();
-    let is_platforms = [defaults, enforced]
-        .iter()
-        .any(|layer| stated(layer, "create").is_some_and(|create| create == true));
-    if !is_platforms
-        && is_taken_over(
-            stated(site, "name").or(stated(defaults, "name")),
-            stated(site, "create"),
-        )
-    {
+    let name = bucket_field(site, "name").or(bucket_field(&platform.defaults, "name"));
+    let platform_creates_it = creates_bucket(&platform.defaults) || creates_bucket(&platform.enforced);
+    if creates_bucket(site) && is_named(name) && !platform_creates_it {
         paths.push("bucket.create".into());
     }
-    for (index, origin) in entries(site, ORIGINS) {
-        if !enforced.contains_key(ORIGINS) && is_taken_over(stated(origin, "name"), stated(origin, "create")) {
-            paths.push(Path::from(ORIGINS).index(index).join("bucket.create"));
+    if !platform.enforced.contains_key(ORIGINS) {
+        for (index, origin) in entries(site, ORIGINS) {
+            if creates_bucket(origin) && is_named(bucket_field(origin, "name")) {
+                paths.push(Path::from(ORIGINS).index(index).join("bucket.create"));
+            }
         }
     }
     paths
 }
 
+/// `parent` is a layer, or an entry of `origins`.
+fn bucket_field<'a>(parent: &'a FieldMap, name: &str) -> Option<&'a Value> {
+    parent.get(BUCKET)?.get(name)
+}
+
+fn creates_bucket(parent: &FieldMap) -> bool {
+    bucket_field(parent, "create").is_some_and(|create| create == true)
+}
+
 /// Visits each text under a field that is marked as in the account.
 fn visit<'a>(
-    fields: &'a Fields,
+    fields: &'a FieldMap,
     shape: &'static Shape,
     at: &At,
     on_name: &mut impl FnMut(&'static Field, &'a str, &At),
 ) {
     for (name, value) in fields {
-        let (Some(field), at) = (shape.field(name), At::Field(at, name)) else {
-            continue;
-        };
+        let Some(field) = shape.field(name) else { continue };
+        let at = At::Field(at, name);
         if field.marks.is_in_account {
-            texts(value).into_iter().for_each(|text| on_name(field, text, &at));
+            for text in texts(value) {
+                on_name(field, text, &at);
+            }
         } else if let Value::Object(inner) = value {
             visit(inner, &field.shape, &at, on_name);
         } else {
-            entries(fields, name)
-                .for_each(|(index, inner)| visit(inner, &field.shape, &At::Index(&at, index), on_name));
+            for (index, entry) in entries(fields, name) {
+                visit(entry, &field.shape, &At::Index(&at, index), on_name);
+            }
         }
     }
 }

@@ -1,0 +1,111 @@
+//! Reads each layer by its schema, and combines the platform's three into one.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::documents::Layers;
+use super::inheritance::{self, ALL_BEHAVIORS};
+use super::merge::{FieldMap, merge};
+use super::normalise::Normaliser;
+use super::policy_names::PolicyNames;
+use crate::api::input::Input;
+use crate::api::manifest::{ENVELOPE, PARAMETERS_PATH};
+use crate::api::schema::{self, INPUT};
+use crate::document::{At, Code, Diagnostics, MAX_VALUES, Node, Path};
+
+/// The input, with the platform's parameters set apart for merging.
+pub struct Platform {
+    pub input: Input,
+    pub(in crate::api) defaults: FieldMap,
+    pub(in crate::api) enforced: FieldMap,
+    pub policies: PolicyNames,
+}
+
+impl Layers<'_> {
+    pub fn read_input(&self, diagnostics: &mut Diagnostics) -> Platform {
+        let mut layers = Vec::new();
+        for layer in self.input_layers() {
+            if layer.node.exists() && check_size(layer.node, layer.root, diagnostics) {
+                layers.push(layer);
+            }
+        }
+
+        // A layer may use the policy names of any other.
+        let mut policies = PolicyNames::default();
+        for layer in &layers {
+            policies.add(layer.node, layer.root, diagnostics);
+        }
+
+        let mut settings = FieldMap::new();
+        let mut defaults = FieldMap::new();
+        let mut enforced = FieldMap::new();
+        for layer in layers {
+            let root = Path::from(layer.root);
+            let mut normaliser = Normaliser {
+                policies: &policies,
+                diagnostics,
+            };
+            let mut fields = normaliser
+                .object(layer.node, &INPUT, &ENVELOPE, &At::Root(&root))
+                .unwrap_or_default();
+            move_parameters("defaults", &mut fields, &mut defaults, &root, diagnostics);
+            move_parameters("enforced", &mut fields, &mut enforced, &root, diagnostics);
+            merge(&mut settings, &fields, &INPUT);
+        }
+        Platform {
+            input: typed(settings, "input", diagnostics),
+            defaults,
+            enforced,
+            policies,
+        }
+    }
+
+    /// The site's own parameters, in one spelling.
+    pub(in crate::api) fn read_site(&self, policies: &PolicyNames, diagnostics: &mut Diagnostics) -> FieldMap {
+        if !self.site.exists() || !check_size(self.site, PARAMETERS_PATH, diagnostics) {
+            return FieldMap::new();
+        }
+        let root = Path::from(PARAMETERS_PATH);
+        let mut normaliser = Normaliser { policies, diagnostics };
+        normaliser
+            .object(self.site, schema::parameters(), &[], &At::Root(&root))
+            .unwrap_or_default()
+    }
+}
+
+/// Takes the parameters under `field` out of a layer, and lays them over those of the layers beneath.
+fn move_parameters(
+    field: &str,
+    layer: &mut FieldMap,
+    beneath: &mut FieldMap,
+    root: &Path,
+    diagnostics: &mut Diagnostics,
+) {
+    let Some(Value::Object(parameters)) = layer.remove(field) else {
+        return;
+    };
+    if inheritance::is_too_large(&[beneath, &parameters]) {
+        diagnostics.add(inheritance::too_large(root.clone().field(field).field(ALL_BEHAVIORS)));
+        return;
+    }
+    inheritance::overlay(beneath, &parameters);
+}
+
+/// Returns whether the layer is small enough to read. Each value takes many times its bytes once it is read.
+fn check_size(layer: Node, root: &'static str, diagnostics: &mut Diagnostics) -> bool {
+    let fits = layer.count_values(MAX_VALUES) <= MAX_VALUES;
+    if !fits {
+        let fault = format!("is over the limit of {MAX_VALUES} values");
+        diagnostics.error(Code::OverLimit, root, fault, "split the site");
+    }
+    fits
+}
+
+/// Normalised fields always fit their type, since its schema guided the reading.
+pub fn typed<T: DeserializeOwned + Default>(fields: FieldMap, root: &'static str, diagnostics: &mut Diagnostics) -> T {
+    T::deserialize(Value::Object(fields)).unwrap_or_else(|_| {
+        let fix = "report this as a fault of function-cloudfront";
+        diagnostics.error(Code::Internal, root, "could not be read", fix);
+        T::default()
+    })
+}

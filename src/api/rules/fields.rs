@@ -1,0 +1,40 @@
+//! What all the rules need to find in a layer's parameters.
+
+use serde_json::Value;
+
+use crate::api::layers::merge::FieldMap;
+use crate::cloudfront::S3Bucket;
+use crate::document::Path;
+
+pub const BUCKET: &str = "bucket";
+pub const LOAD_BALANCER: &str = "loadBalancer";
+pub const ORIGINS: &str = "origins";
+pub const FUNCTIONS: &str = "functions";
+
+/// The objects in the list under the field `list`, each with its position.
+pub fn entries<'a>(parameters: &'a FieldMap, list: &str) -> impl Iterator<Item = (usize, &'a FieldMap)> + use<'a> {
+    let entries = parameters.get(list).and_then(Value::as_array).into_iter().flatten();
+    entries
+        .enumerate()
+        .filter_map(|(index, entry)| Some((index, entry.as_object()?)))
+}
+
+/// The custom origins whose host is a bucket's endpoint, and which so name a bucket: each host with its path.
+pub fn buckets_as_custom_origins(parameters: &FieldMap) -> Vec<(Path, &str)> {
+    let mut buckets = Vec::new();
+    if let Some(load_balancer) = parameters.get(LOAD_BALANCER)
+        && let Some(host) = bucket_host(load_balancer.get("endpoint"))
+    {
+        buckets.push((Path::from("loadBalancer.endpoint"), host));
+    }
+    for (index, origin) in entries(parameters, ORIGINS) {
+        if let Some(host) = bucket_host(origin.get("domainName")) {
+            buckets.push((Path::from(ORIGINS).index(index).field("domainName"), host));
+        }
+    }
+    buckets
+}
+
+fn bucket_host(value: Option<&Value>) -> Option<&str> {
+    value?.as_str().filter(|host| S3Bucket::at(host, "").is_some())
+}
