@@ -151,8 +151,8 @@ impl Cluster {
         for fields in list_mut(metadata, "/managedFields") {
             fields["time"] = times.get(text(&fields["manager"])).cloned().into();
         }
-        self.writes = self.writes + 1;
-        self.versions = self.versions + 1;
+        self.writes += 1;
+        self.versions += 1;
         metadata["resourceVersion"] = self.versions.to_string().into();
         *entry = Entry {
             object: Arc::new(object),
