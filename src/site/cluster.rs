@@ -2,12 +2,11 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Owner;
-use crate::api::is_object_name;
+use super::owner::Owner;
 use crate::cloudfront::Text;
 use crate::document::{Code, Diagnostics, Node, Path, quoted};
 
-/// Without it, writing a Website would be a way to read any Secret.
+/// Without this label, writing a Website would be a way to read any Secret.
 const READABLE: &str = "cloudfront.fn.crossplane.io/readable";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,16 +53,17 @@ impl SourceKind {
 
 impl Source {
     /// `None` for a name that no object can have.
-    pub fn named(kind: SourceKind, name: &str, path: impl FnOnce() -> Path, found: &mut Diagnostics) -> Option<Self> {
+    pub fn named(
+        kind: SourceKind,
+        name: &str,
+        path: impl FnOnce() -> Path,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
         if !is_object_name(name) {
             // It may be a password that was put here by mistake.
             let fault = format!("is not the name of any {}", kind.name());
-            found.error(
-                Code::Malformed,
-                path(),
-                fault,
-                "give the name of one in the site's own namespace",
-            );
+            let fix = "give the name of one in the site's own namespace";
+            diagnostics.error(Code::Malformed, path(), fault, fix);
             return None;
         }
         Some(Self {
@@ -72,7 +72,7 @@ impl Source {
         })
     }
 
-    /// `None` asks for a placeholder. An error, also one of `take`, says what has to happen first.
+    /// What `take` finds in the object. `None` asks for a placeholder, and an error says what has to happen first.
     pub fn read<T>(
         &self,
         owner: &Owner,
@@ -88,13 +88,9 @@ impl Source {
             Fetch::NotFetchedYet => Err("to be fetched".to_owned()),
             Fetch::Placeholder => Ok(None),
         };
-        content.map_err(|what| {
-            format!(
-                "the {} {} in {} {what}",
-                self.kind.name(),
-                quoted(&self.name),
-                owner.known_as.1
-            )
+        content.map_err(|awaited| {
+            let kind = self.kind.name();
+            format!("the {kind} {} in {} {awaited}", quoted(&self.name), owner.namespace)
         })
     }
 }
