@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::logins::Unread;
-use crate::cloudfront::{Ref, Text};
-use crate::document::Path;
-use crate::plan::{Content, Kind};
+use crate::cloudfront::{Ref, Reference, Text};
+use crate::document::{Diagnostics, Path};
+use crate::plan::{Content, Kind, Limits};
 
 /// A resource that the site composes. The configuration and other resources refer to it as `Ref::Own` with its key.
 pub struct OwnResource {
@@ -15,8 +14,39 @@ pub struct OwnResource {
     pub content: Arc<dyn Content>,
     /// What it refers to, each with the role that it has there. It is composed once all of them have ids.
     pub references: Vec<(&'static str, Ref)>,
-    /// Why a function's login cannot be read. Its code then admits nobody, and `rollout` decides whether to publish that.
-    pub unread: Option<Unread>,
+    /// For a function whose login cannot be read. Its code admits nobody, and `rollout` decides whether to publish it.
+    pub awaited_login: Option<AwaitedLogin>,
+}
+
+/// A login whose Secret cannot be used yet.
+#[derive(Clone, PartialEq)]
+pub struct AwaitedLogin {
+    /// What has to happen before the login can be used.
+    pub what: String,
+    /// False in the first call of a reconcile, before Crossplane has fetched anything.
+    pub was_looked_for: bool,
+}
+
+/// What a pass made, such as the `Ref` for a slot, and the resources that the site composes for it.
+pub struct WithResources<T> {
+    pub value: T,
+    pub resources: Vec<OwnResource>,
+}
+
+impl<T> WithResources<T> {
+    /// A value that needs no resources.
+    pub fn alone(value: T) -> Self {
+        Self {
+            value,
+            resources: Vec::new(),
+        }
+    }
+
+    /// Adds the resources to `all`, and returns the value.
+    pub fn add_to(mut self, all: &mut Vec<OwnResource>) -> T {
+        all.append(&mut self.resources);
+        self.value
+    }
 }
 
 impl OwnResource {
@@ -26,7 +56,7 @@ impl OwnResource {
             path,
             content: Arc::new(content),
             references: Vec::new(),
-            unread: None,
+            awaited_login: None,
         }
     }
 
@@ -48,9 +78,30 @@ impl PartialEq for OwnResource {
             path,
             content,
             references,
-            unread,
+            awaited_login,
         } = self;
-        (key, path, references, unread) == (&other.key, &other.path, &other.references, &other.unread)
+        *key == other.key
+            && *path == other.path
+            && *references == other.references
+            && *awaited_login == other.awaited_login
             && **content == *other.content
+    }
+}
+
+/// The resource that `reference` names, if it is one of `resources`.
+pub fn find<'a>(resources: &'a [OwnResource], reference: &Ref) -> Option<&'a OwnResource> {
+    let key = reference.own_key()?;
+    resources.iter().find(|own| own.key == key)
+}
+
+/// The content of the resource that `reference` names, if it is one of `resources` and of this type.
+pub fn content_of<'a, T: Content>(resources: &'a [OwnResource], reference: &Ref) -> Option<&'a T> {
+    find(resources, reference)?.content.downcast()
+}
+
+/// Refuses the parameter at `path` if the provider does not have the kind that it asks for.
+pub fn require_kind(kind: &Kind, path: impl FnOnce() -> Path, provider: &dyn Limits, diagnostics: &mut Diagnostics) {
+    if let Some(unsupported) = provider.refusal(kind) {
+        diagnostics.add(unsupported.at(path()));
     }
 }

@@ -1,57 +1,48 @@
-//! The one access control, or identity, through which a site reads its buckets.
+//! What CloudFront signs its requests with: one access control or identity for a site's buckets, and one access
+//! control for its private functions.
+//!
+//! Neither is a guard. The bucket or the function does the guarding, by refusing a request that is not signed.
 
-use super::{OwnResource, Site};
-use crate::cloudfront::values::REGIONS_WITHOUT_IDENTITIES;
+use super::buckets::BucketOrigin;
 use crate::cloudfront::{Origin, OriginKind, Ref};
-use crate::document::{Code, Diagnostics};
+use crate::document::Path;
 use crate::plan::Capabilities;
-use crate::plan::kinds::access::{self, AccessControl, AccessIdentity};
+use crate::plan::kinds::access::{AccessControl, AccessIdentity, FOR_BUCKETS, FOR_LAMBDA};
+use crate::site::own_resource::OwnResource;
 
-pub fn resolve(site: &mut Site, provider: &Capabilities) {
-    let Some(first) = site.buckets.iter().find(|bucket| bucket.needs_access) else {
-        return;
-    };
-    let key = access::FOR_BUCKETS.into();
+/// `None` if no bucket needs it.
+pub fn for_buckets(buckets: &[BucketOrigin], provider: &Capabilities) -> Option<OwnResource> {
+    let first = buckets.iter().find(|bucket| bucket.needs_access)?;
+    let key = FOR_BUCKETS.into();
     let path = first.path.clone();
-    site.resources.push(if provider.needs_identity {
-        OwnResource::new(key, path, AccessIdentity)
+    if provider.needs_identity {
+        Some(OwnResource::new(key, path, AccessIdentity))
     } else {
-        OwnResource::new(key, path, AccessControl::ForBuckets)
-    });
-
-    // The bucket does the guarding: without this it refuses to be read.
-    let own = Ref::Own {
-        key: access::FOR_BUCKETS.into(),
-        guards: false,
-    };
-    let bucket_origins = site.config.origins.iter_mut().filter(|origin| origin.is_bucket());
-    for (origin, _) in bucket_origins
-        .zip(&site.buckets)
-        .filter(|(_, bucket)| bucket.needs_access)
-    {
-        if provider.needs_identity {
-            origin.kind = OriginKind::S3 { identity: own.clone() };
-        } else {
-            origin.access_control_id = own.clone();
-        }
+        Some(OwnResource::new(key, path, AccessControl::ForBuckets))
     }
 }
 
-pub fn check_regions(site: &Site, found: &mut Diagnostics) {
-    for bucket in &site.buckets {
-        let has_identity = site
-            .config
-            .origin(&bucket.origin_id)
-            .and_then(Origin::identity)
-            .is_some();
-        if has_identity && REGIONS_WITHOUT_IDENTITIES.contains(&bucket.region.as_str()) {
-            let fault = "an origin access identity cannot read buckets there";
-            found.warn(
-                Code::Unsupported,
-                bucket.path.join("region"),
-                fault,
-                "use an older region, or an access control",
-            );
-        }
+/// Makes the origin refer to what `for_buckets` composes.
+pub fn attach_to_bucket(origin: &mut Origin<Ref>, provider: &Capabilities) {
+    let reference = Ref::Own {
+        key: FOR_BUCKETS.into(),
+        guards: false,
+    };
+    if provider.needs_identity {
+        origin.kind = OriginKind::S3 { identity: reference };
+    } else {
+        origin.access_control_id = reference;
+    }
+}
+
+pub fn for_functions(path: Path) -> OwnResource {
+    OwnResource::new(FOR_LAMBDA.into(), path, AccessControl::ForLambda)
+}
+
+/// Refers to what `for_functions` composes.
+pub fn functions_reference() -> Ref {
+    Ref::Own {
+        key: FOR_LAMBDA.into(),
+        guards: false,
     }
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::origins::origin;
-use super::{Site, filled, text_or};
+use super::common;
 use crate::api::parameters::{self, Common};
 use crate::api::words::{DELETE_WITH_FILES, ORPHAN};
 use crate::cloudfront::names::{is_account, is_region, made_of};
 use crate::cloudfront::values::{IDENTITY_PREFIX, OTHER_PARTITIONS};
 use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
-use crate::plan::Capabilities;
-use crate::plan::kinds::bucket::CorsRule;
+use crate::plan::kinds::bucket::{CorsRule, key_for_origin};
+use crate::site::optional::{non_empty, text_or};
 
 /// One for each of the configuration's bucket origins. Two may name the same bucket.
 #[derive(PartialEq)]
@@ -38,108 +37,172 @@ pub struct BucketOrigin {
 impl BucketOrigin {
     /// The key of the bucket while its name is a generated one.
     pub fn generated_key(&self) -> String {
-        crate::plan::kinds::bucket::key_for_origin(&self.origin_id)
+        key_for_origin(&self.origin_id)
+    }
+
+    /// Two origins may create one bucket, if they agree on its settings.
+    pub fn check_agreement_with(&self, first: &Self, diagnostics: &mut Diagnostics) {
+        let deletes_alike = first.orphan == self.orphan && first.deletes_files == self.deletes_files;
+        for (field, agrees) in [
+            ("region", first.region == self.region),
+            ("deletionPolicy", deletes_alike),
+            ("versioning", first.versioning == self.versioning),
+            ("requireTLS", first.requires_tls == self.requires_tls),
+            ("writers", first.writers == self.writers),
+        ] {
+            if !agrees {
+                let other = quoted(&first.origin_id);
+                let fault = format!("differs from that of {other}, which creates the same bucket");
+                diagnostics.error(Code::Conflict, self.path.join(field), fault, "state the same on both");
+            }
+        }
     }
 }
 
+/// Returns the origin as CloudFront has it, and what else is known of its bucket.
 pub fn resolve(
     id: Text,
     stated: parameters::Bucket,
     common: Common,
     default_region: &str,
     path: Path,
-    found: &mut Diagnostics,
+    diagnostics: &mut Diagnostics,
 ) -> (Origin<Ref>, BucketOrigin) {
-    let parameters::Bucket {
-        name,
-        region,
-        create,
-        deletion_policy,
-        versioning,
-        require_tls,
-        writers,
-        domain_name,
-        access,
-        identity,
-    } = stated;
-    let writers = writers.unwrap_or_default();
-    let (name, host) = (filled(name), filled(domain_name));
+    let name = non_empty(stated.name.as_deref());
+    let host = non_empty(stated.domain_name.clone());
     let behind_host = host.as_deref().and_then(S3Bucket::behind);
-    let region = text_or(
-        region,
-        behind_host.and_then(|bucket| bucket.region).unwrap_or(default_region),
-    );
-    let create = create.unwrap_or(name.is_none() && host.is_none());
-    check_name(name.as_deref(), host.as_deref(), create, &path, found);
-    check_region(&region, &path, found);
-    if create && name.as_deref().is_some_and(S3Bucket::is_reserved) {
-        found.warn(
-            Code::Malformed,
-            path.join("name"),
-            "is of a form that S3 keeps for itself",
-            "choose another",
-        );
-    }
-
-    let identity = filled(identity)
-        .map(|id| Text::from(id.trim_start_matches(IDENTITY_PREFIX)))
-        .unwrap_or_default();
+    let region_in_host = behind_host.and_then(|bucket| bucket.region);
+    let region = text_or(stated.region.clone(), region_in_host.unwrap_or(default_region));
+    let create = stated.create.unwrap_or(name.is_none() && host.is_none());
+    let identity = stated.identity.as_deref().unwrap_or_default();
+    let identity = Text::from(identity.trim_start_matches(IDENTITY_PREFIX));
     let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
-    if access.is_some() && (create || has_given_access) {
+    // The only value that `access` takes is None.
+    let is_public = stated.access.is_some();
+
+    check_name(name.as_deref(), host.as_deref(), create, &path, diagnostics);
+    check_region(&region, &path, diagnostics);
+    if create && name.as_deref().is_some_and(S3Bucket::is_reserved) {
+        let fault = "is of a form that S3 keeps for itself";
+        diagnostics.warn(Code::Malformed, path.join("name"), fault, "choose another");
+    }
+    if is_public && (create || has_given_access) {
         let fault = "None is for an existing public bucket, with no access id";
-        found.error(Code::Conflict, path.join("access"), fault, "remove it");
+        diagnostics.error(Code::Conflict, path.join("access"), fault, "remove it");
     }
-    for (field, is_stated) in [
-        ("deletionPolicy", deletion_policy.is_some()),
-        ("versioning", versioning.is_some()),
-        ("requireTLS", require_tls.is_some()),
-        ("writers", !writers.is_empty()),
-    ] {
-        if is_stated && !create {
-            let fault = "has no effect: the site does not manage this bucket";
-            found.warn(
-                Code::NoEffect,
-                path.join(field),
-                fault,
-                "remove it, or set create: true",
-            );
-        }
+    if !create {
+        warn_of_unused_settings(&stated, &path, diagnostics);
     }
-    for writer in writers.iter().filter(|arn| !is_role(arn)) {
-        let fault = format!("{} is not a role's ARN", quoted(writer));
-        found.error(
-            Code::Malformed,
-            path.join("writers"),
-            fault,
-            "give arn:aws:iam::ACCOUNT:role/NAME, with no wildcard",
-        );
-    }
+    let writers = stated.writers.unwrap_or_default();
+    check_writers(&writers, &path, diagnostics);
+
+    let name_in_host = behind_host.map(|bucket| bucket.name).or(host.as_deref());
+    let deletion_policy = text_or(stated.deletion_policy, ORPHAN);
     let bucket = BucketOrigin {
         origin_id: id.clone(),
         path,
-        name: name.or(behind_host.map(|bucket| bucket.name.into())).or(host.clone()),
+        name: name.or_else(|| name_in_host.map(Text::from)),
         region,
         create,
-        orphan: deletion_policy.as_ref().is_none_or(|policy| policy.0 == ORPHAN),
-        deletes_files: create && deletion_policy.is_some_and(|policy| policy.0 == DELETE_WITH_FILES),
-        versioning,
-        requires_tls: create && require_tls == Some(true),
+        orphan: deletion_policy == ORPHAN,
+        deletes_files: create && deletion_policy == DELETE_WITH_FILES,
+        versioning: stated.versioning,
+        requires_tls: create && stated.require_tls == Some(true),
         writers,
-        needs_access: access.is_none() && !has_given_access,
+        needs_access: !is_public && !has_given_access,
         cors: BTreeSet::new(),
     };
     let host = host.map_or_else(|| default_host(&bucket), Ref::Given);
-    (
-        origin(
-            id,
-            host,
-            OriginKind::S3 {
-                identity: identity.into(),
-            },
-            common,
-        ),
-        bucket,
-    )
+    let kind = OriginKind::S3 {
+        identity: Ref::Given(identity),
+    };
+    (common::origin(id, host, kind, common), bucket)
+}
+
+/// A bad name or region has been reported, and must not be again as a bad host.
+fn default_host(bucket: &BucketOrigin) -> Ref {
+    let Some(name) = bucket.name.as_deref().filter(|name| S3Bucket::is_name(name)) else {
+        return Ref::Own {
+            key: bucket.generated_key().into(),
+            guards: true,
+        };
+    };
+    let region = if is_region(&bucket.region) {
+        &bucket.region
+    } else {
+        HOME_REGION
+    };
+    let named = S3Bucket {
+        name,
+        region: Some(region),
+    };
+    Ref::Given(named.host())
+}
+
+fn check_name(name: Option<&str>, host: Option<&str>, create: bool, path: &Path, diagnostics: &mut Diagnostics) {
+    let behind_host = host.and_then(S3Bucket::behind);
+    match (name, host, behind_host) {
+        (Some(name), ..) if !S3Bucket::is_name(name) => {
+            let fault = format!("{} is not a bucket's name", quoted(name));
+            let fix = "use 3 to 63 lower-case letters, digits, dots and dashes";
+            diagnostics.error(Code::Malformed, path.join("name"), fault, fix);
+        }
+        (Some(name), _, Some(behind_host)) if name != behind_host.name => {
+            let fault = "belongs to another bucket than name";
+            diagnostics.error(Code::Conflict, path.join("domainName"), fault, "remove one of the two");
+        }
+        (_, Some(host), None) if !host.contains(".s3") => {
+            let fault = "is not a bucket's endpoint";
+            let fix = "make it a custom origin";
+            diagnostics.error(Code::Malformed, path.join("domainName"), fault, fix);
+        }
+        (None, Some(_), _) if create => {
+            let fix = "name the bucket that domainName belongs to";
+            diagnostics.error(Code::Missing, path.join("name"), "is missing", fix);
+        }
+        (None, None, _) if !create => {
+            let fix = "name the bucket, or let it be created";
+            diagnostics.error(Code::Missing, path.join("name"), "is missing", fix);
+        }
+        _ => {}
+    }
+}
+
+fn check_region(region: &str, path: &Path, diagnostics: &mut Diagnostics) {
+    if !is_region(region) {
+        let fault = format!("{} is not a region", quoted(region));
+        let fix = "give one such as us-east-1";
+        diagnostics.error(Code::Malformed, path.join("region"), fault, fix);
+    }
+    if OTHER_PARTITIONS.iter().any(|start| region.starts_with(start)) {
+        let fault = format!("{} is in another partition than CloudFront", quoted(region));
+        diagnostics.error(Code::Unsupported, path.join("region"), fault, "use a commercial region");
+    }
+}
+
+/// For a bucket that the site does not create.
+fn warn_of_unused_settings(stated: &parameters::Bucket, path: &Path, diagnostics: &mut Diagnostics) {
+    let has_writers = stated.writers.as_ref().is_some_and(|writers| !writers.is_empty());
+    for (field, is_stated) in [
+        ("deletionPolicy", stated.deletion_policy.is_some()),
+        ("versioning", stated.versioning.is_some()),
+        ("requireTLS", stated.require_tls.is_some()),
+        ("writers", has_writers),
+    ] {
+        if is_stated {
+            let fault = "has no effect: the site does not manage this bucket";
+            let fix = "remove it, or set create: true";
+            diagnostics.warn(Code::NoEffect, path.join(field), fault, fix);
+        }
+    }
+}
+
+fn check_writers(writers: &BTreeSet<String>, path: &Path, diagnostics: &mut Diagnostics) {
+    for writer in writers.iter().filter(|arn| !is_role(arn)) {
+        let fault = format!("{} is not a role's ARN", quoted(writer));
+        let fix = "give arn:aws:iam::ACCOUNT:role/NAME, with no wildcard";
+        diagnostics.error(Code::Malformed, path.join("writers"), fault, fix);
+    }
 }
 
 fn is_role(arn: &str) -> bool {
@@ -147,183 +210,4 @@ fn is_role(arn: &str) -> bool {
         .strip_prefix("arn:aws:iam::")
         .and_then(|rest| rest.split_once(":role/"));
     parts.is_some_and(|(account, name)| is_account(account) && !name.is_empty() && made_of(name, "+=,.@_-/"))
-}
-
-/// A bad name or region has been reported, and must not be again as a bad host.
-fn default_host(bucket: &BucketOrigin) -> Ref {
-    let region = if is_region(&bucket.region) {
-        &bucket.region
-    } else {
-        HOME_REGION
-    };
-    match &bucket.name {
-        Some(name) if S3Bucket::is_name(name) => S3Bucket {
-            name,
-            region: Some(region),
-        }
-        .host()
-        .into(),
-        _ => Ref::Own {
-            key: bucket.generated_key().into(),
-            guards: true,
-        },
-    }
-}
-
-fn check_name(name: Option<&str>, host: Option<&str>, create: bool, path: &Path, found: &mut Diagnostics) {
-    let mut refuse = |code, field: &'static str, fault: &str, fix| found.error(code, path.join(field), fault, fix);
-    match (name, host, host.and_then(S3Bucket::behind)) {
-        (Some(name), ..) if !S3Bucket::is_name(name) => {
-            let fault = format!("{} is not a bucket's name", quoted(name));
-            refuse(
-                Code::Malformed,
-                "name",
-                &fault,
-                "use 3 to 63 lower-case letters, digits, dots and dashes",
-            );
-        }
-        (Some(name), _, Some(behind_host)) if name != behind_host.name => {
-            refuse(
-                Code::Conflict,
-                "domainName",
-                "belongs to another bucket than name",
-                "remove one of the two",
-            );
-        }
-        (_, Some(host), None) if !host.contains(".s3") => {
-            refuse(
-                Code::Malformed,
-                "domainName",
-                "is not a bucket's endpoint",
-                "make it a custom origin",
-            );
-        }
-        (None, Some(_), _) if create => {
-            refuse(
-                Code::Missing,
-                "name",
-                "is missing",
-                "name the bucket that domainName belongs to",
-            );
-        }
-        (None, None, _) if !create => refuse(
-            Code::Missing,
-            "name",
-            "is missing",
-            "name the bucket, or let it be created",
-        ),
-        _ => {}
-    }
-}
-
-fn check_region(region: &str, path: &Path, found: &mut Diagnostics) {
-    if !is_region(region) {
-        let fault = format!("{} is not a region", quoted(region));
-        found.error(
-            Code::Malformed,
-            path.join("region"),
-            fault,
-            "give one such as us-east-1",
-        );
-    }
-    if OTHER_PARTITIONS.iter().any(|start| region.starts_with(start)) {
-        let fault = format!("{} is in another partition than CloudFront", quoted(region));
-        found.error(Code::Unsupported, path.join("region"), fault, "use a commercial region");
-    }
-}
-
-/// Two origins may create one bucket, if they agree on it.
-pub fn check_agreement(buckets: &[BucketOrigin], found: &mut Diagnostics) {
-    let named: Vec<_> = buckets
-        .iter()
-        .filter(|bucket| bucket.create && bucket.name.is_some())
-        .collect();
-    for (index, bucket) in named.iter().enumerate() {
-        if let Some(first) = named[..index].iter().find(|first| first.name == bucket.name) {
-            bucket.check_agreement_with(first, found);
-        }
-    }
-}
-
-impl BucketOrigin {
-    pub fn check_agreement_with(&self, first: &Self, found: &mut Diagnostics) {
-        for (field, agrees) in [
-            ("region", first.region == self.region),
-            (
-                "deletionPolicy",
-                (first.orphan, first.deletes_files) == (self.orphan, self.deletes_files),
-            ),
-            ("versioning", first.versioning == self.versioning),
-            ("requireTLS", first.requires_tls == self.requires_tls),
-            ("writers", first.writers == self.writers),
-        ] {
-            if !agrees {
-                let fault = format!(
-                    "differs from that of {}, which creates the same bucket",
-                    quoted(&first.origin_id)
-                );
-                found.error(Code::Conflict, self.path.join(field), fault, "state the same on both");
-            }
-        }
-    }
-}
-
-/// Refuses what the provider cannot do to a created bucket, and what would keep CloudFront out of one.
-pub fn check_settings(site: &Site, provider: &Capabilities, found: &mut Diagnostics) {
-    for bucket in &site.buckets {
-        if bucket.deletes_files && !provider.empties_buckets {
-            let fault = format!("{} cannot empty a bucket", provider.name);
-            found.error(
-                Code::Unsupported,
-                bucket.path.join("deletionPolicy"),
-                fault,
-                "use Delete and empty it yourself, or use upjet",
-            );
-        }
-        let (config, true) = (&site.config, bucket.requires_tls) else {
-            continue;
-        };
-        let Some((place, _)) = config.origin(&bucket.origin_id).map(Origin::files) else {
-            continue;
-        };
-        if let Some(origin) = config
-            .origins
-            .iter()
-            .find(|origin| origin.files().0 == place && config.may_use_http_for(origin))
-        {
-            let fault = format!(
-                "CloudFront may ask {} over HTTP, which the bucket would refuse",
-                quoted(&origin.id)
-            );
-            let fix = "replace allow-all on its behaviors, or read it through an access control";
-            found.error(Code::Conflict, bucket.path.join("requireTLS"), fault, fix);
-        }
-    }
-}
-
-pub fn check_logging(site: &Site, found: &mut Diagnostics) {
-    let Some(logging) = &site.config.logging else { return };
-    let Some(logs) = S3Bucket::behind(&logging.bucket) else {
-        return;
-    };
-    let holds_the_logs = |(bucket, folder): (&str, &str)| {
-        bucket == logs.name && format!("/{}", logging.prefix).starts_with(&format!("{folder}/"))
-    };
-    let fault = if site
-        .buckets
-        .iter()
-        .any(|bucket| bucket.create && bucket.name.as_deref() == Some(logs.name))
-    {
-        "CloudFront refuses to log to a bucket without ACLs, as the site's own are"
-    } else if site.config.origins.iter().any(|origin| holds_the_logs(origin.files())) {
-        "is served by the site, so visitors could download the logs"
-    } else {
-        return;
-    };
-    found.warn(
-        Code::Conflict,
-        "logging.bucket",
-        fault,
-        "use a separate bucket that has ACLs enabled",
-    );
 }

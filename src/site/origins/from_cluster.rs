@@ -1,130 +1,182 @@
-//! Fills in what origins take from the cluster: a load balancer's host, and secret headers.
+//! Reads what origins take from the cluster: a load balancer's host, and secret headers.
 //!
-//! What is missing is noted in `Site::awaited`, and becomes a `Ref::Awaited`, which cannot be sent.
+//! A value that is still missing becomes a `Ref::Awaited`, which cannot be sent.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::cluster::{Cluster, Source, SourceKind, secret_value};
-use super::{Owner, Site, filled};
-use crate::api::parameters::{Common, LoadBalancer, Parameters, SecretKey};
-use crate::api::words::Host;
+use super::stated::StatedOrigins;
+use crate::api::parameters::{Common, LoadBalancer, SecretKey};
 use crate::cloudfront::host::is_host;
 use crate::cloudfront::names::made_of;
 use crate::cloudfront::values::MAX_HEADER_VALUE;
-use crate::cloudfront::{Config, Ref, Set};
+use crate::cloudfront::{Ref, Secret, Text};
 use crate::document::{Code, Diagnostics, Node, Path, digest, quoted};
+use crate::site::cluster::{Cluster, Source, SourceKind, secret_value};
+use crate::site::optional::non_empty;
+use crate::site::owner::Owner;
 
-/// Crossplane fetches each of them for every call.
+/// Crossplane fetches each source for every call.
 const MAX_SOURCES: usize = 30;
 
-pub struct Reader<'a> {
-    pub owner: &'a Owner,
-    pub cluster: &'a dyn Cluster,
-    pub site: &'a mut Site,
-    pub found: &'a mut Diagnostics,
-    pub stand_ins: Set,
+pub type SecretHeaders = BTreeMap<Text, Secret<Ref>>;
+
+pub struct FromCluster {
+    pub values: ClusterValues,
+    pub sources: BTreeSet<Source>,
+    /// What has to happen before every value can be read.
+    pub awaited: BTreeSet<String>,
 }
 
-pub fn mark_as_awaited(config: &mut Config<Ref>, stand_ins: &Set) {
-    if stand_ins.is_empty() {
-        return;
-    }
-    *config = std::mem::take(config).map(|_, reference| match reference {
-        Ref::Given(text) if stand_ins.contains(&text) => Some(Ref::Awaited(text)),
-        other => Some(other),
-    });
+#[derive(Default)]
+pub struct ClusterValues {
+    /// `None` unless the load balancer is named by its Ingress or Service.
+    pub load_balancer_host: Option<LoadBalancerHost>,
+    pub load_balancer_headers: SecretHeaders,
+    pub bucket_headers: SecretHeaders,
+    /// One for each entry of `origins`.
+    pub listed_headers: Vec<SecretHeaders>,
 }
 
-impl Reader<'_> {
-    pub fn fill_in(mut self, stated: &mut Parameters) -> Set {
-        if let Some(load_balancer) = &mut stated.load_balancer {
-            self.endpoint(load_balancer);
-            self.headers(&mut load_balancer.common, || "loadBalancer".into());
-        }
-        if let Some(bucket) = &mut stated.bucket {
-            self.headers(&mut bucket.common, || "bucket".into());
-        }
-        for (index, origin) in stated.origins.iter_mut().flatten().enumerate() {
-            self.headers(&mut origin.common, || Path::from("origins").index(index));
-        }
-        if self.site.sources.len() > MAX_SOURCES {
-            let fault = format!("the origins are over the limit of {MAX_SOURCES} objects to read from the cluster");
-            self.found
-                .error(Code::OverLimit, "origins", fault, "put several keys into one Secret");
-            self.site.sources.clear();
-        }
-        self.stand_ins
+pub struct LoadBalancerHost {
+    pub host: Ref,
+    /// The field of `loadBalancer` that gives it.
+    pub field: &'static str,
+}
+
+struct ClusterReader<'a> {
+    owner: &'a Owner,
+    cluster: &'a dyn Cluster,
+    diagnostics: &'a mut Diagnostics,
+    sources: BTreeSet<Source>,
+    awaited: BTreeSet<String>,
+}
+
+pub fn read_from_cluster(
+    stated: &StatedOrigins,
+    owner: &Owner,
+    cluster: &dyn Cluster,
+    diagnostics: &mut Diagnostics,
+) -> FromCluster {
+    let mut reader = ClusterReader {
+        owner,
+        cluster,
+        diagnostics,
+        sources: BTreeSet::new(),
+        awaited: BTreeSet::new(),
+    };
+    let mut values = ClusterValues::default();
+    if let Some(load_balancer) = &stated.load_balancer {
+        values.load_balancer_host = reader.host(load_balancer);
+        values.load_balancer_headers = reader.headers(&load_balancer.common, || "loadBalancer".into());
+    }
+    if let Some(bucket) = &stated.bucket {
+        values.bucket_headers = reader.headers(&bucket.common, || "bucket".into());
+    }
+    for (index, origin) in stated.listed.iter().enumerate() {
+        let headers = reader.headers(&origin.common, || Path::from("origins").index(index));
+        values.listed_headers.push(headers);
     }
 
+    let ClusterReader {
+        mut sources, awaited, ..
+    } = reader;
+    if sources.len() > MAX_SOURCES {
+        let fault = format!("the origins are over the limit of {MAX_SOURCES} objects to read from the cluster");
+        diagnostics.error(Code::OverLimit, "origins", fault, "put several keys into one Secret");
+        sources.clear();
+    }
+    FromCluster {
+        values,
+        sources,
+        awaited,
+    }
+}
+
+impl ClusterReader<'_> {
+    /// What `take` finds in the source, else the stand-in. `source` is `None` if its name has been refused.
     fn read(
         &mut self,
-        source: &Source,
-        stand_in: &str,
+        source: Option<Source>,
+        stand_in: Text,
         take: impl FnOnce(Node) -> Result<String, String>,
-    ) -> Option<String> {
-        self.site.sources.insert(source.clone());
-        source.read(self.owner, self.cluster, take).unwrap_or_else(|awaited| {
-            self.site.awaited.insert(awaited);
-            self.stand_ins.insert(stand_in.into());
-            None
-        })
+    ) -> Ref {
+        let Some(source) = source else {
+            return Ref::Given(stand_in);
+        };
+        let content = source.read(self.owner, self.cluster, take);
+        self.sources.insert(source);
+        match content {
+            Ok(Some(value)) => Ref::Given(value.into()),
+            // A command that was not given the object shows the site as if it were there.
+            Ok(None) => Ref::Given(stand_in),
+            Err(awaited) => {
+                self.awaited.insert(awaited);
+                Ref::Awaited(stand_in)
+            }
+        }
     }
 
-    fn endpoint(&mut self, stated: &mut LoadBalancer) {
-        let ingress = filled(stated.ingress_name.as_deref()).map(|name| (SourceKind::Ingress, "ingressName", name));
-        let service = filled(stated.service_name.as_deref()).map(|name| (SourceKind::Service, "serviceName", name));
-        let has_both = ingress.is_some() && service.is_some();
-        let Some((kind, field, name)) = service.or(ingress) else {
-            return;
+    fn host(&mut self, stated: &LoadBalancer) -> Option<LoadBalancerHost> {
+        let ingress = non_empty(stated.ingress_name.as_deref());
+        let service = non_empty(stated.service_name.as_deref());
+        let has_endpoint = stated.endpoint.as_ref().is_some_and(|endpoint| !endpoint.0.is_empty());
+        let is_named_twice = has_endpoint || (ingress.is_some() && service.is_some());
+        let (kind, field, name) = match (service, ingress) {
+            (Some(name), _) => (SourceKind::Service, "serviceName", name),
+            (None, Some(name)) => (SourceKind::Ingress, "ingressName", name),
+            (None, None) => return None,
         };
         let path = || Path::from("loadBalancer").field(field);
-        if has_both || stated.endpoint.as_ref().is_some_and(|endpoint| !endpoint.0.is_empty()) {
+        if is_named_twice {
+            let fault = "the load balancer is named twice";
             let fix = "keep one of endpoint, ingressName and serviceName";
-            self.found
-                .error(Code::Conflict, path(), "the load balancer is named twice", fix);
+            self.diagnostics.error(Code::Conflict, path(), fault, fix);
         }
-        let placeholder = format!("placeholder-{}.invalid", digest(&[field, &name], 8));
-        let host =
-            Source::named(kind, &name, path, self.found).and_then(|source| self.read(&source, &placeholder, host_in));
-        stated.endpoint = Some(Host(host.unwrap_or(placeholder).into()));
+        let source = Source::named(kind, &name, path, self.diagnostics);
+        let stand_in = format!("placeholder-{}.invalid", digest(&[field, &name], 8));
+        let host = self.read(source, stand_in.into(), host_in);
+        Some(LoadBalancerHost { host, field })
     }
 
-    fn headers(&mut self, stated: &mut Common, origin: impl Fn() -> Path) {
-        for (header, SecretKey { secret_name, key }) in stated.secret_headers.iter().flatten() {
-            let path = || origin().field("secretHeaders").field(header).fit_to_print();
-            let (name, key) = (
-                secret_name.as_deref().unwrap_or_default(),
-                key.as_deref().unwrap_or_default(),
-            );
-            let headers = stated.headers.get_or_insert_with(BTreeMap::new);
-            if headers.keys().any(|other| other.eq_ignore_ascii_case(header)) {
-                self.found.error(
-                    Code::Duplicate,
-                    path(),
-                    "is given twice",
-                    "keep it in headers or in secretHeaders",
-                );
+    fn headers(&mut self, stated: &Common, origin_path: impl Fn() -> Path) -> SecretHeaders {
+        let mut headers = SecretHeaders::new();
+        for (header, secret_key) in stated.secret_headers.iter().flatten() {
+            let path = || origin_path().field("secretHeaders").field(header).fit_to_print();
+            let plain_names = stated.headers.iter().flat_map(BTreeMap::keys).map(String::as_str);
+            let secret_names = headers.keys().map(Text::as_str);
+            if plain_names
+                .chain(secret_names)
+                .any(|other| other.eq_ignore_ascii_case(header))
+            {
+                let fix = "keep it in headers or in secretHeaders";
+                self.diagnostics.error(Code::Duplicate, path(), "is given twice", fix);
             }
-            let placeholder = format!("placeholder-{}", digest(&[name, key], 8));
-            let value = if name.is_empty() || key.is_empty() {
-                self.found
-                    .error(Code::Missing, path(), "lacks secretName or key", "give both");
-                None
-            } else if !made_of(key, "-_.") {
-                self.found.error(
-                    Code::Malformed,
-                    path().field("key"),
-                    "is not a Secret's key",
-                    "give the key's name",
-                );
-                None
-            } else {
-                let source = Source::named(SourceKind::Secret, name, || path().field("secretName"), self.found);
-                source.and_then(|source| self.read(&source, &placeholder, |secret| header_value_in(secret, key)))
-            };
-            headers.insert(header.clone(), value.unwrap_or(placeholder));
+            let value = self.header_value(secret_key, path);
+            headers.insert(header.into(), Secret(value));
         }
+        headers
     }
+
+    fn header_value(&mut self, stated: &SecretKey, path: impl Fn() -> Path) -> Ref {
+        let name = stated.secret_name.as_deref().unwrap_or_default();
+        let key = stated.key.as_deref().unwrap_or_default();
+        let source = checked_secret(name, key, path, self.diagnostics);
+        let stand_in = format!("placeholder-{}", digest(&[name, key], 8));
+        self.read(source, stand_in.into(), |secret| header_value_in(secret, key))
+    }
+}
+
+fn checked_secret(name: &str, key: &str, path: impl Fn() -> Path, diagnostics: &mut Diagnostics) -> Option<Source> {
+    if name.is_empty() || key.is_empty() {
+        diagnostics.error(Code::Missing, path(), "lacks secretName or key", "give both");
+        return None;
+    }
+    if !made_of(key, "-_.") {
+        let path = path().field("key");
+        diagnostics.error(Code::Malformed, path, "is not a Secret's key", "give the key's name");
+        return None;
+    }
+    Source::named(SourceKind::Secret, name, || path().field("secretName"), diagnostics)
 }
 
 /// An Ingress and a Service show their load balancer alike.
@@ -133,7 +185,7 @@ fn host_in(object: Node) -> Result<String, String> {
     let hosts = addresses
         .items()
         .map(|address| address.get("hostname").text().to_ascii_lowercase());
-    // Their order means nothing, and must not redeploy the site.
+    // The order of the addresses means nothing, and must not redeploy the site.
     match hosts.filter(|host| is_host(host)).min() {
         Some(host) => Ok(host),
         None if addresses.items().next().is_some() => Err("to get a host name; CloudFront cannot use an IP".to_owned()),
@@ -142,13 +194,14 @@ fn host_in(object: Node) -> Result<String, String> {
 }
 
 fn header_value_in(secret: Node, key: &str) -> Result<String, String> {
-    let bytes = secret_value(secret, key).ok_or_else(|| format!("to get the key {}", quoted(key)))?;
-    let fits = |text: &String| text.len() <= MAX_HEADER_VALUE && !text.contains(char::is_control);
-    let wanted = || {
-        format!(
+    let Some(bytes) = secret_value(secret, key) else {
+        return Err(format!("to get the key {}", quoted(key)));
+    };
+    match String::from_utf8(bytes) {
+        Ok(text) if text.len() <= MAX_HEADER_VALUE && !text.contains(char::is_control) => Ok(text),
+        _ => Err(format!(
             "to have one line of up to {MAX_HEADER_VALUE} characters under {}",
             quoted(key)
-        )
-    };
-    String::from_utf8(bytes).ok().filter(fits).ok_or_else(wanted)
+        )),
+    }
 }

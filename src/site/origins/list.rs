@@ -1,315 +1,154 @@
-//! Origins and origin groups, with their defaults.
+//! Puts a site's origins into one list.
 
-use super::{Site, buckets, filled, private_functions, set_of, text_or, vpc_origin};
+use super::buckets::{self, BucketOrigin};
+use super::from_cluster::{ClusterValues, LoadBalancerHost, SecretHeaders};
+use super::notes::{LoadBalancerNote, OriginNote, OriginNotes};
+use super::private_functions::{self, FunctionUrl, PrivateFunction};
+use super::stated::{BUCKET, LOAD_BALANCER, StatedOrigins};
+use super::{access, custom, vpc_origin};
 use crate::api::input::Input;
-use crate::api::parameters::{self, Common, Custom, Parameters};
-use crate::api::words::Host;
-use crate::cloudfront::values::{self};
-use crate::cloudfront::{
-    Config, HOME_REGION, Origin, OriginGroup, OriginKind, OriginProtocolPolicy, Place, Ref, Reference, Secret, Text,
-    is_website_endpoint,
-};
+use crate::api::parameters;
+use crate::cloudfront::{HOME_REGION, Origin, Ref, Reference, Tags, Text};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::Capabilities;
+use crate::site::optional::{non_empty, text_or};
+use crate::site::own_resource::{self, OwnResource, WithResources};
 
-pub const BUCKET: &str = "s3Origin";
-pub const LOAD_BALANCER: &str = "albOrigin";
-/// CloudFront needs an origin, also for a site that only redirects. Nobody can have this name.
-const NOWHERE: (&str, &str) = ("nowhere", "redirects-only.invalid");
-pub const FAILOVER_CODES: [i64; 4] = [500, 502, 503, 504];
-pub const ORIGIN_TLS: &str = "TLSv1.2";
-const SET_BY_A_VPC_ORIGIN: [&str; 5] = [
-    "protocolPolicy",
-    "httpPort",
-    "httpsPort",
-    "sslProtocols",
-    "ipAddressType",
-];
-
-/// What a target is, which decides a behavior's defaults.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Bucket,
-    WebsiteEndpoint,
-    LoadBalancer,
-    Other,
-}
-
-/// Where the parameters state each of the configuration's origins.
 #[derive(Default)]
 pub struct Origins {
-    paths: Vec<Path>,
-    has_load_balancer: bool,
-    composes_a_vpc_origin: bool,
-    /// The field that gives the load balancer's host.
-    endpoint: &'static str,
-    /// The positions of those whose headers all come from Secrets.
-    with_only_secret_headers: Vec<usize>,
+    pub list: Vec<Origin<Ref>>,
+    pub buckets: Vec<BucketOrigin>,
+    pub private_functions: Vec<PrivateFunction>,
+    pub notes: OriginNotes,
 }
 
-impl Origins {
-    /// Turns a path in the configuration into the one in the parameters.
-    pub fn as_stated(&self, path: &Path) -> Path {
-        match Place::of(path) {
-            (Place::Origin(0), field) if self.has_load_balancer && field == "domainName".into() => {
-                Path::from("loadBalancer").field(self.endpoint)
-            }
-            (Place::Origin(0), field) if self.composes_a_vpc_origin && field == "vpcOriginID".into() => {
-                "loadBalancer.arn".into()
-            }
-            (Place::Origin(index), field)
-                if self.with_only_secret_headers.contains(&index) && field == "headers".into() =>
-            {
-                self.paths[index].join("secretHeaders")
-            }
-            (Place::Origin(index), field) if let Some(origin) = self.paths.get(index) => origin.join(field),
-            _ => path.clone(),
-        }
-    }
-
-    /// Notes the next origin, before it is added to `paths`.
-    fn note_headers(
-        &mut self,
-        Common {
-            headers,
-            secret_headers,
-            ..
-        }: &Common,
-    ) {
-        if let (Some(all), Some(secret)) = (headers, secret_headers)
-            && all.len() == secret.len()
-        {
-            self.with_only_secret_headers.push(self.paths.len());
-        }
-    }
-
-    /// A group takes the role of its primary.
-    pub fn role(&self, config: &Config<impl Reference>, target: &str) -> Role {
-        match config.origins_behind(target).next() {
-            Some(origin) if origin.is_bucket() => Role::Bucket,
-            Some(origin) if is_website_endpoint(origin.host()) => Role::WebsiteEndpoint,
-            Some(origin) if self.has_load_balancer && origin.id == LOAD_BALANCER => Role::LoadBalancer,
-            _ => Role::Other,
-        }
-    }
+struct ListBuilder<'a> {
+    /// The region of a bucket that names none.
+    default_region: &'a str,
+    provider: &'a Capabilities,
+    diagnostics: &'a mut Diagnostics,
+    origins: Origins,
+    resources: Vec<OwnResource>,
 }
 
 /// The load balancer comes first and the bucket next, so the first origin is the default target.
 pub fn resolve(
-    stated: &mut Parameters,
+    stated: StatedOrigins,
+    values: ClusterValues,
     input: &Input,
-    site: &mut Site,
+    tags: &Tags,
     provider: &Capabilities,
-    found: &mut Diagnostics,
-) -> Origins {
-    let mut origins = Origins {
-        has_load_balancer: stated.load_balancer.is_some(),
-        ..Origins::default()
+    diagnostics: &mut Diagnostics,
+) -> WithResources<Origins> {
+    let mut builder = ListBuilder {
+        default_region: input.region.as_ref().map_or(HOME_REGION, |region| &region.0),
+        provider,
+        diagnostics,
+        origins: Origins::default(),
+        resources: Vec::new(),
     };
-    let region = input.region.as_ref().map_or(HOME_REGION, |region| &region.0);
-    if let Some(load_balancer) = stated.load_balancer.take() {
-        let parameters::LoadBalancer {
-            endpoint,
-            ingress_name,
-            service_name,
-            arn,
-            custom,
-            common,
-        } = load_balancer;
-        origins.endpoint = match (filled(ingress_name), filled(service_name)) {
-            (_, Some(_)) => "serviceName",
-            (Some(_), None) => "ingressName",
-            (None, None) => "endpoint",
-        };
-        origins.note_headers(&common);
-        let (id, path) = (LOAD_BALANCER.to_owned(), Path::from("loadBalancer"));
-        let mut origin = custom_origin(id.into(), text_or(endpoint, ""), custom, common, &path, found);
-        if let Some(arn) = filled(arn) {
-            vpc_origin::put_before(&mut origin, arn, site, found);
-            origins.composes_a_vpc_origin = true;
+    if let Some(load_balancer) = stated.load_balancer {
+        let path = Path::from("loadBalancer");
+        let origin = builder.load_balancer(load_balancer, values.load_balancer_host, tags, &path);
+        builder.add(origin, values.load_balancer_headers, path);
+    }
+    if let Some(stated) = stated.bucket {
+        let origin = builder.bucket(BUCKET.into(), stated.bucket, stated.common, "bucket".into());
+        builder.add(origin, values.bucket_headers, "bucket".into());
+    }
+    for (index, (stated, secret_headers)) in stated.listed.into_iter().zip(values.listed_headers).enumerate() {
+        let path = Path::from("origins").index(index);
+        let origin = builder.listed(stated, &path);
+        builder.add(origin, secret_headers, path);
+    }
+    builder
+        .resources
+        .extend(access::for_buckets(&builder.origins.buckets, provider));
+    WithResources {
+        value: builder.origins,
+        resources: builder.resources,
+    }
+}
+
+impl ListBuilder<'_> {
+    fn add(&mut self, mut origin: Origin<Ref>, secret_headers: SecretHeaders, path: Path) {
+        let secret_count = secret_headers.len();
+        origin.headers.extend(secret_headers);
+        self.origins.notes.origins.push(OriginNote {
+            path,
+            has_only_secret_headers: secret_count > 0 && origin.headers.len() == secret_count,
+        });
+        self.origins.list.push(origin);
+    }
+
+    fn load_balancer(
+        &mut self,
+        stated: parameters::LoadBalancer,
+        from_cluster: Option<LoadBalancerHost>,
+        tags: &Tags,
+        path: &Path,
+    ) -> Origin<Ref> {
+        let LoadBalancerHost { host, field } = from_cluster.unwrap_or_else(|| LoadBalancerHost {
+            host: Ref::Given(text_or(stated.endpoint, "")),
+            field: "endpoint",
+        });
+        let arn = non_empty(stated.arn);
+        self.origins.notes.load_balancer = Some(LoadBalancerNote {
+            host_field: field,
+            states_arn: arn.is_some(),
+        });
+
+        let id = LOAD_BALANCER.into();
+        let mut origin = custom::resolve(id, host, stated.custom, stated.common, path, self.diagnostics);
+        if let Some(arn) = arn {
+            origin.kind = vpc_origin::resolve(origin.kind, arn, tags, self.diagnostics).add_to(&mut self.resources);
         }
-        site.config.origins.push(origin);
-        origins.paths.push(path);
+        origin
     }
-    if let Some(parameters::BucketOrigin { bucket, common }) = stated.bucket.take() {
-        origins.note_headers(&common);
-        let (origin, bucket) = buckets::resolve(BUCKET.into(), bucket, common, region, "bucket".into(), found);
-        site.config.origins.push(origin);
-        site.buckets.push(bucket);
-        origins.paths.push("bucket".into());
+
+    fn bucket(&mut self, id: Text, stated: parameters::Bucket, common: parameters::Common, path: Path) -> Origin<Ref> {
+        let (mut origin, bucket) = buckets::resolve(id, stated, common, self.default_region, path, self.diagnostics);
+        if bucket.needs_access {
+            access::attach_to_bucket(&mut origin, self.provider);
+        }
+        self.origins.buckets.push(bucket);
+        origin
     }
-    for (index, origin) in stated.origins.take().into_iter().flatten().enumerate() {
-        let parameters::Origin {
-            id,
-            bucket,
-            domain_name,
-            lambda_function,
-            custom,
-            common,
-        } = origin;
-        origins.note_headers(&common);
-        let (path, id) = (Path::from("origins").index(index), id.unwrap_or_default());
-        let mut origin = if let Some(bucket) = bucket {
-            for field in stated_fields(&custom).chain(domain_name.map(|_| "domainName")) {
+
+    /// An entry of `origins`.
+    fn listed(&mut self, stated: parameters::Origin, path: &Path) -> Origin<Ref> {
+        let id = text_or(stated.id, "");
+        let mut origin = if let Some(bucket) = stated.bucket {
+            let host_field = stated.domain_name.map(|_| "domainName");
+            for field in custom::stated_fields(&stated.custom).chain(host_field) {
                 let fault = "is for custom origins, and this one is a bucket";
-                found.error(Code::Conflict, path.join(field), fault, "remove it, or remove bucket");
+                let fix = "remove it, or remove bucket";
+                self.diagnostics.error(Code::Conflict, path.join(field), fault, fix);
             }
-            let (origin, bucket) = buckets::resolve(id.into(), bucket, common, region, path.join("bucket"), found);
-            site.buckets.push(bucket);
-            origin
+            self.bucket(id, bucket, stated.common, path.join("bucket"))
         } else {
-            custom_origin(id.into(), text_or(domain_name, ""), custom, common, &path, found)
+            let host = Ref::Given(text_or(stated.domain_name, ""));
+            custom::resolve(id, host, stated.custom, stated.common, path, self.diagnostics)
         };
-        if let Some(function) = filled(lambda_function) {
-            private_functions::resolve(&mut origin, (&function, &path), site, provider, found);
+        if let Some(function) = non_empty(stated.lambda_function) {
+            self.make_private(&mut origin, &function, path);
         }
-        site.config.origins.push(origin);
-        origins.paths.push(path);
+        origin
     }
-    site.config.origin_groups = stated.origin_groups.take().into_iter().flatten().map(group).collect();
-    origins
-}
 
-pub fn nowhere() -> parameters::Origin {
-    let (id, host) = NOWHERE;
-    parameters::Origin {
-        id: Some(id.to_owned()),
-        domain_name: Some(Host(host.into())),
-        ..Default::default()
-    }
-}
+    /// Lets only the distribution call the function URL that `origin` is.
+    fn make_private(&mut self, origin: &mut Origin<Ref>, function: &str, path: &Path) {
+        let Some(url) = FunctionUrl::of(origin, path, self.provider, self.diagnostics) else {
+            return;
+        };
+        let private = private_functions::resolve(function, url, &origin.id, path, self.diagnostics);
+        self.origins.private_functions.extend(private);
 
-fn group(stated: parameters::OriginGroup) -> OriginGroup {
-    let parameters::OriginGroup {
-        id,
-        primary,
-        fallback,
-        status_codes,
-    } = stated;
-    OriginGroup {
-        id: id.unwrap_or_default().into(),
-        members: vec![primary.unwrap_or_default().into(), fallback.unwrap_or_default().into()],
-        status_codes: status_codes.unwrap_or_else(|| FAILOVER_CODES.into()),
-    }
-}
-
-pub fn origin(id: Text, domain_name: Ref, kind: OriginKind<Ref>, common: Common) -> Origin<Ref> {
-    // `origin_sources` has put the secret headers among the others.
-    let Common {
-        path,
-        headers,
-        secret_headers: _,
-        connection_attempts,
-        connection_timeout,
-        shield_region,
-        access_control,
-    } = common;
-    Origin {
-        id,
-        domain_name,
-        kind,
-        path: path.unwrap_or_default().into(),
-        headers: headers
-            .into_iter()
-            .flatten()
-            .map(|(name, value)| (name.into(), Secret(Ref::Given(value.into()))))
-            .collect(),
-        connection_attempts: connection_attempts.unwrap_or(values::CONNECTION_ATTEMPTS),
-        connection_timeout: connection_timeout.unwrap_or(values::CONNECTION_TIMEOUT),
-        shield_region: text_or(shield_region, ""),
-        access_control_id: text_or(access_control, "").into(),
-        response_completion_timeout: 0,
-    }
-}
-
-fn stated_fields(custom: &Custom) -> impl Iterator<Item = &'static str> + use<> {
-    let Custom {
-        protocol_policy,
-        http_port,
-        https_port,
-        ssl_protocols,
-        read_timeout,
-        keepalive_timeout,
-        response_completion_timeout,
-        ip_address_type,
-        vpc_origin_id,
-        vpc_origin_owner_id,
-    } = custom;
-    let fields = [
-        ("protocolPolicy", protocol_policy.is_some()),
-        ("httpPort", http_port.is_some()),
-        ("httpsPort", https_port.is_some()),
-        ("sslProtocols", ssl_protocols.is_some()),
-        ("readTimeout", read_timeout.is_some()),
-        ("keepaliveTimeout", keepalive_timeout.is_some()),
-        ("responseCompletionTimeout", response_completion_timeout.is_some()),
-        ("ipAddressType", ip_address_type.is_some()),
-        ("vpcOriginID", vpc_origin_id.is_some()),
-        ("vpcOriginOwnerID", vpc_origin_owner_id.is_some()),
-    ];
-    fields
-        .into_iter()
-        .filter_map(|(field, is_stated)| is_stated.then_some(field))
-}
-
-pub fn default_protocol(host: &str) -> OriginProtocolPolicy {
-    if is_website_endpoint(host) {
-        OriginProtocolPolicy::HttpOnly
-    } else {
-        OriginProtocolPolicy::HttpsOnly
-    }
-}
-
-fn custom_origin(
-    id: Text,
-    host: Text,
-    custom: Custom,
-    common: Common,
-    path: &Path,
-    found: &mut Diagnostics,
-) -> Origin<Ref> {
-    let read_timeout = custom.read_timeout.unwrap_or(values::READ_TIMEOUT);
-    let keepalive_timeout = custom.keepalive_timeout.unwrap_or(values::KEEPALIVE_TIMEOUT);
-    let response_completion_timeout = custom.response_completion_timeout.unwrap_or_default();
-    let owner = text_or(custom.vpc_origin_owner_id.as_deref(), "");
-    let kind = if let Some(id) = filled(custom.vpc_origin_id.clone()) {
-        for field in stated_fields(&custom).filter(|field| SET_BY_A_VPC_ORIGIN.contains(field)) {
-            found.error(
-                Code::Conflict,
-                path.join(field),
-                "a VPC origin sets this itself",
-                "remove it",
-            );
+        if origin.access_control_id.is_empty() {
+            origin.access_control_id = access::functions_reference();
+            if own_resource::find(&self.resources, &origin.access_control_id).is_none() {
+                self.resources.push(access::for_functions(path.join("lambdaFunction")));
+            }
         }
-        OriginKind::Vpc {
-            id: id.into(),
-            read_timeout,
-            keepalive_timeout,
-            owner,
-        }
-    } else {
-        if !owner.is_empty() {
-            found.error(
-                Code::Conflict,
-                path.join("vpcOriginOwnerID"),
-                "goes with vpcOriginID",
-                "give both or neither",
-            );
-        }
-        OriginKind::Custom {
-            protocol_policy: text_or(custom.protocol_policy, default_protocol(&host).as_str()).into(),
-            http_port: custom.http_port.unwrap_or(80),
-            https_port: custom.https_port.unwrap_or(443),
-            ssl_protocols: custom
-                .ssl_protocols
-                .map_or_else(|| values::set(&[ORIGIN_TLS]), |stated| set_of(Some(stated))),
-            read_timeout,
-            keepalive_timeout,
-            ip_address_type: text_or(custom.ip_address_type.filter(|kind| kind.0 != values::IPV4), ""),
-        }
-    };
-    Origin {
-        response_completion_timeout,
-        ..origin(id, host.into(), kind, common)
     }
 }

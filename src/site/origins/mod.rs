@@ -1,0 +1,22 @@
+//! Origins and origin groups, with their defaults and the resources that they need.
+
+mod access;
+mod buckets;
+mod common;
+pub mod custom;
+mod from_cluster;
+pub mod groups;
+mod list;
+mod notes;
+mod private_functions;
+mod role;
+mod stated;
+mod vpc_origin;
+
+pub use buckets::BucketOrigin;
+pub use from_cluster::read_from_cluster;
+pub use list::resolve;
+pub use notes::OriginNotes;
+pub use private_functions::{PrivateFunction, permissions};
+pub use role::Role;
+pub use stated::{StatedOrigins, nowhere};

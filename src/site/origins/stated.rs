@@ -1,0 +1,25 @@
+//! The three parameters that state origins.
+
+use crate::api::parameters;
+use crate::api::words::Host;
+
+/// The id of the origin that `bucket` states.
+pub const BUCKET: &str = "s3Origin";
+/// The id of the origin that `loadBalancer` states.
+pub const LOAD_BALANCER: &str = "albOrigin";
+
+pub struct StatedOrigins {
+    pub load_balancer: Option<parameters::LoadBalancer>,
+    pub bucket: Option<parameters::BucketOrigin>,
+    /// The entries of `origins`.
+    pub listed: Vec<parameters::Origin>,
+}
+
+/// CloudFront needs an origin, also for a site that only redirects. Nobody can have this host name.
+pub fn nowhere() -> parameters::Origin {
+    parameters::Origin {
+        id: Some("nowhere".to_owned()),
+        domain_name: Some(Host("redirects-only.invalid".into())),
+        ..Default::default()
+    }
+}
