@@ -6,17 +6,17 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::OwnResource;
 use crate::cloudfront::{Ref, Text};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::{Content, Limits};
+use crate::site::own_resource::OwnResource;
 
 /// A site's policies of one kind.
 pub struct Policies<'a, T> {
     key_of: fn(&T) -> Text,
     provider: &'a dyn Limits,
     keys_by_meaning: BTreeMap<String, Text>,
-    pub composed: Vec<OwnResource>,
+    composed: Vec<OwnResource>,
 }
 
 impl<'a, T: Content + Serialize> Policies<'a, T> {
@@ -30,34 +30,41 @@ impl<'a, T: Content + Serialize> Policies<'a, T> {
     }
 
     /// Refers to the policy with this `meaning`, and composes `content` if there is none yet.
-    pub fn refer_to(&mut self, meaning: &T, content: T, path: Path, found: &mut Diagnostics) -> Ref {
+    pub fn refer_to(&mut self, meaning: &T, content: T, path: Path, diagnostics: &mut Diagnostics) -> Ref {
         let meaning = serde_json::to_string(meaning).unwrap_or_default();
-        let key = self.keys_by_meaning.entry(meaning).or_insert_with(|| {
-            let key = (self.key_of)(&content);
-            if let Some(quirk) = self.provider.unsupported(&content) {
-                found.add(quirk.at(path.clone()));
+        let key = match self.keys_by_meaning.get(&meaning) {
+            Some(key) => key.clone(),
+            None => {
+                let key = self.compose(content, path, diagnostics);
+                self.keys_by_meaning.insert(meaning, key.clone());
+                key
             }
-            if let Some(quota) = &content.kind().quota
-                && self.composed.len() == quota.most
-            {
-                let fault = format!(
-                    "is over the default quota of {} such policies in an account",
-                    quota.most
-                );
-                found.warn(
-                    Code::OverQuota,
-                    path.clone(),
-                    fault,
-                    "let behaviors share the same settings",
-                );
-            }
-            self.composed.push(OwnResource::new(key.clone(), path, content));
-            key
-        });
+        };
         // Without its policy a behavior would cache what it must not, or lack its security headers.
-        Ref::Own {
-            key: key.clone(),
-            guards: true,
+        Ref::Own { key, guards: true }
+    }
+
+    pub fn into_resources(self) -> Vec<OwnResource> {
+        self.composed
+    }
+
+    /// Returns the new policy's key.
+    fn compose(&mut self, content: T, path: Path, diagnostics: &mut Diagnostics) -> Text {
+        if let Some(unsupported) = self.provider.unsupported(&content) {
+            diagnostics.add(unsupported.at(path.clone()));
         }
+        if let Some(quota) = &content.kind().quota
+            && self.composed.len() == quota.most
+        {
+            let fault = format!(
+                "is over the default quota of {} such policies in an account",
+                quota.most
+            );
+            let fix = "let behaviors share the same settings";
+            diagnostics.warn(Code::OverQuota, path.clone(), fault, fix);
+        }
+        let key = (self.key_of)(&content);
+        self.composed.push(OwnResource::new(key.clone(), path, content));
+        key
     }
 }

@@ -2,95 +2,141 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::behaviors::BehaviorNotes;
-use super::origins::Role;
+use super::cors;
+use super::notes::BehaviorNotes;
 use super::policies::Policies;
-use super::{Site, cors};
+use super::preflights::AllowedByBucket;
 use crate::api::parameters;
+use crate::api::words::HeaderValue;
 use crate::cloudfront::headers::CORS_PREFIX;
-use crate::cloudfront::{HeadersPolicy, Place, Ref, Reference, Text};
+use crate::cloudfront::{Behavior, Cors, HeadersPolicy, Place, Ref, Reference};
 use crate::document::{Code, Diagnostics};
 use crate::plan::Limits;
 use crate::plan::kinds::headers_policy;
+use crate::site::origins::Role;
+use crate::site::own_resource::OwnResource;
 
-pub fn resolve(notes: &mut [BehaviorNotes], site: &mut Site, provider: &dyn Limits, found: &mut Diagnostics) {
-    let mut policies = Policies::new(headers_policy::key, provider);
-    let mut shared = Vec::new();
-    let has_wider_bucket_rule = cors::share_a_bucket_with_wider_rules(&site.config, notes);
-    for (position, (behavior, notes)) in site.config.behaviors_mut().zip(&mut *notes).enumerate() {
-        if notes.response_headers.is_empty() && notes.cors.is_none() {
-            continue;
+const ALLOW_ORIGIN: &str = "Access-Control-Allow-Origin";
+
+pub struct StatedHeaders {
+    /// `responseHeaders`, without those that stand for `cors`.
+    pub values: BTreeMap<String, HeaderValue>,
+    pub cors: Option<parameters::Cors>,
+}
+
+pub struct ResolvedHeaders {
+    /// A managed policy if that is equal, else one of the site's own.
+    pub policy: Ref,
+    /// The stated `cors`, with its defaults.
+    pub cors: Option<Cors>,
+}
+
+/// The response headers policies of one site.
+pub struct HeadersPolicies<'a> {
+    policies: Policies<'a, HeadersPolicy>,
+    allowed_by_bucket: AllowedByBucket<'a>,
+}
+
+impl<'a> HeadersPolicies<'a> {
+    pub fn new(allowed_by_bucket: AllowedByBucket<'a>, provider: &'a dyn Limits) -> Self {
+        Self {
+            policies: Policies::new(headers_policy::key, provider),
+            allowed_by_bucket,
         }
-        let path = notes.place.path(if notes.response_headers.is_empty() {
-            "cors"
+    }
+
+    /// Lays the stated headers over the behavior's policy. `None` if that policy stays as it is.
+    pub fn resolve(
+        &mut self,
+        stated: &StatedHeaders,
+        behavior: &Behavior<Ref>,
+        notes: &BehaviorNotes,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<ResolvedHeaders> {
+        let place = notes.place;
+        let path = if !stated.values.is_empty() {
+            place.path("responseHeaders")
+        } else if stated.cors.is_some() {
+            place.path("cors")
         } else {
-            "responseHeaders"
-        });
-        let beneath = behavior.response_headers_policy.known().unwrap_or_default();
-        let Some(mut policy) = HeadersPolicy::managed(beneath).or(beneath.is_empty().then(HeadersPolicy::default))
-        else {
+            return None;
+        };
+        let Some(mut policy) = policy_beneath(behavior) else {
             let fault = "cannot be laid over a responseHeadersPolicy of the account's own, whose headers are not known";
-            found.error(
-                Code::Conflict,
-                path,
-                fault,
-                "list all the headers here, with `responseHeadersPolicy: None`",
-            );
-            continue;
+            let fix = "list all the headers here, with `responseHeadersPolicy: None`";
+            diagnostics.error(Code::Conflict, path, fault, fix);
+            return None;
         };
-        lay_over(&mut policy, notes, found);
-        if let Some(mut stated) = notes.cors.take() {
-            if let Some(managed) = &policy.cors {
-                stated
-                    .origins
-                    .get_or_insert_with(|| managed.origins.iter().map(ToString::to_string).collect());
+        set_headers(&mut policy, &stated.values, place, diagnostics);
+
+        let mut own_cors = None;
+        if let Some(stated) = &stated.cors {
+            let cors = cors::complete(stated, policy.cors.as_ref(), &behavior.allowed_methods);
+            cors::check(&cors, place, diagnostics);
+            policy.cors = Some(cors.clone());
+            own_cors = Some(cors);
+        }
+        if policy.cors.is_some() {
+            refuse_removing_cors_headers(&policy, place, diagnostics);
+            if self.allowed_by_bucket.is_wider_than(behavior, stated.cors.as_ref()) {
+                // CloudFront removes the bucket's answer first, and then adds its own for an origin that it allows.
+                policy.removed.insert(ALLOW_ORIGIN.into());
             }
-            let cors = cors::complete(stated, &behavior.allowed_methods, notes.place, found);
-            shared.push((position, cors.clone()));
-            policy.cors = Some(cors);
         }
-        let is_of_cors = |name: &&Text| policy.cors.is_some() && name.to_ascii_lowercase().starts_with(CORS_PREFIX);
-        for name in policy.removed.iter().filter(is_of_cors) {
-            let path = notes.place.path("responseHeaders").field(name);
-            found.error(
-                Code::Conflict,
-                path,
-                "would be added again by the CORS settings",
-                "change those instead",
-            );
-        }
-        if policy.cors.is_some() && has_wider_bucket_rule[position] {
-            // CloudFront removes the bucket's answer first, and then adds its own for an origin that it allows.
-            policy.removed.insert(cors::ALLOW_ORIGIN.into());
-        }
-        behavior.response_headers_policy = match policy.managed_equal(notes.role != Role::Bucket) {
+
+        let origin_may_send_headers = notes.role != Role::Bucket;
+        let policy = match policy.managed_equal(origin_may_send_headers) {
             Some(id) => Ref::Given(id.into()),
-            None => policies.refer_to(&policy.meaning(), policy, path, found),
+            None => self.policies.refer_to(&policy.meaning(), policy, path, diagnostics),
         };
+        Some(ResolvedHeaders { policy, cors: own_cors })
     }
-    site.resources.extend(policies.composed);
-    shared
-        .iter()
-        .for_each(|(position, cors)| cors::let_buckets_answer(site, *position, cors, found));
-}
 
-pub fn refuse_duplicates(stated: &parameters::Behavior, place: Place, found: &mut Diagnostics) {
-    let mut seen = BTreeSet::new();
-    for name in stated.response_headers.iter().flat_map(BTreeMap::keys) {
-        if !seen.insert(name.to_ascii_lowercase()) {
-            let path = place.path("responseHeaders").field(name).fit_to_print();
-            found.error(Code::Duplicate, path, "is given twice", "keep one spelling");
-        }
+    pub fn into_resources(self) -> Vec<OwnResource> {
+        self.policies.into_resources()
     }
 }
 
-fn lay_over(policy: &mut HeadersPolicy, notes: &BehaviorNotes, found: &mut Diagnostics) {
-    for (name, value) in &notes.response_headers {
-        let path = || notes.place.path("responseHeaders").field(name).fit_to_print();
+/// `None` for a policy of the account's own, whose content is not known.
+fn policy_beneath(behavior: &Behavior<Ref>) -> Option<HeadersPolicy> {
+    match behavior.response_headers_policy.known().unwrap_or_default() {
+        "" => Some(HeadersPolicy::default()),
+        id => HeadersPolicy::managed(id),
+    }
+}
+
+fn set_headers(
+    policy: &mut HeadersPolicy,
+    values: &BTreeMap<String, HeaderValue>,
+    place: Place,
+    diagnostics: &mut Diagnostics,
+) {
+    for (name, value) in values {
         // YAML's block styles are the way to write a long policy, and a header has one line.
         let lines: Vec<_> = value.0.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         if let Some(diagnostic) = policy.set(name, &lines.join(" ")) {
-            found.add(diagnostic.moved(|_| path()));
+            let path = place.path("responseHeaders").field(name).fit_to_print();
+            diagnostics.add(diagnostic.moved(|_| path));
+        }
+    }
+}
+
+fn refuse_removing_cors_headers(policy: &HeadersPolicy, place: Place, diagnostics: &mut Diagnostics) {
+    for name in &policy.removed {
+        if name.to_ascii_lowercase().starts_with(CORS_PREFIX) {
+            let path = place.path("responseHeaders").field(name);
+            let fault = "would be added again by the CORS settings";
+            diagnostics.error(Code::Conflict, path, fault, "change those instead");
+        }
+    }
+}
+
+pub fn refuse_duplicates(values: &BTreeMap<String, HeaderValue>, place: Place, diagnostics: &mut Diagnostics) {
+    let mut names = BTreeSet::new();
+    for name in values.keys() {
+        if !names.insert(name.to_ascii_lowercase()) {
+            let path = place.path("responseHeaders").field(name).fit_to_print();
+            diagnostics.error(Code::Duplicate, path, "is given twice", "keep one spelling");
         }
     }
 }

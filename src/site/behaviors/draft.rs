@@ -1,0 +1,114 @@
+//! Reads each behavior by itself, and sets aside what becomes a policy or a function.
+
+use super::cache_keys::{self, StatedKey};
+use super::cors;
+use super::defaults::{self, TargetKind};
+use super::notes::{BehaviorNotes, OwnLists, RoutingMode};
+use super::response_headers::{self, StatedHeaders};
+use crate::api::parameters::{self, PathBehavior};
+use crate::cloudfront::values::ORIGIN_REQUEST;
+use crate::cloudfront::{Behavior, Config, Cors, Place, Ref, Service};
+use crate::document::Diagnostics;
+use crate::site::origins::{OriginNotes, Role};
+
+/// A behavior that still lacks the policies which the site composes for it.
+pub struct Draft {
+    pub behavior: Behavior<Ref>,
+    pub notes: BehaviorNotes,
+    pub cache_key: Option<StatedKey>,
+    pub headers: StatedHeaders,
+    /// `headers.cors` with its defaults, once the response headers policy is made.
+    pub cors: Option<Cors>,
+}
+
+/// In order of precedence, so the default behavior comes last.
+pub fn read_all(
+    ordered: Vec<PathBehavior>,
+    mut default: parameters::Behavior,
+    config: &Config<Ref>,
+    origins: &OriginNotes,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Draft> {
+    let mut drafts = Vec::with_capacity(ordered.len() + 1);
+    for (index, stated) in ordered.into_iter().enumerate() {
+        let mut draft = read(stated.behavior, Place::Behavior(index), config, origins, diagnostics);
+        draft.behavior.path_pattern = stated.path_pattern.as_deref().unwrap_or_default().into();
+        drafts.push(draft);
+    }
+    if default.target.is_none() {
+        default.target = defaults::default_target(config).map(String::from);
+    }
+    drafts.push(read(default, Place::DefaultBehavior, config, origins, diagnostics));
+    drafts
+}
+
+fn read(
+    mut stated: parameters::Behavior,
+    place: Place,
+    config: &Config<Ref>,
+    origins: &OriginNotes,
+    diagnostics: &mut Diagnostics,
+) -> Draft {
+    let target = target_of(&stated, config, origins);
+    let mut header_values = stated.response_headers.take().unwrap_or_default();
+    response_headers::refuse_duplicates(&header_values, place, diagnostics);
+    let cache_key = cache_keys::take(&mut stated, place, diagnostics);
+    let headers = StatedHeaders {
+        cors: cors::take(stated.cors.take(), &mut header_values, place, diagnostics),
+        values: header_values,
+    };
+
+    let inherited = stated.inherited;
+    let notes = BehaviorNotes {
+        place,
+        role: target.role,
+        has_cors: headers.cors.is_some(),
+        states_methods: stated.allowed_methods.is_some(),
+        states_origin_request_policy: stated.origin_request_policy.is_some(),
+        states_routing: stated.routing.is_some() && !inherited.routing,
+        states_fallback_path: stated.fallback_path.is_some() && !inherited.fallback_path,
+        states_basic_auth: stated.basic_auth.is_some() && !inherited.basic_auth,
+        lists: OwnLists::of(&stated),
+        functions: stated.function_associations.take().unwrap_or_default(),
+        routing: stated.routing.as_ref().map(|word| RoutingMode::of(&word.0)),
+        fallback_path: stated.fallback_path.take(),
+        basic_auth: stated.basic_auth.take(),
+    };
+    if notes.has_cors {
+        cors::let_preflights_through(&mut stated, target);
+    }
+    Draft {
+        behavior: defaults::complete(stated, target, place, diagnostics),
+        notes,
+        cache_key,
+        headers,
+        cors: None,
+    }
+}
+
+fn target_of(stated: &parameters::Behavior, config: &Config<Ref>, origins: &OriginNotes) -> TargetKind {
+    let id = stated.target.as_deref().unwrap_or_default();
+    let role = match origins.role(config, id) {
+        // A function URL or the like may be given as the load balancer. It refuses the site's Host, unless
+        // Lambda@Edge puts the origin's own Host back.
+        Role::LoadBalancer if refuses_the_sites_host(config, id) && !has_lambda_on_origin_request(stated) => {
+            Role::Other
+        }
+        role => role,
+    };
+    TargetKind {
+        role,
+        is_group: config.group(id).is_some(),
+    }
+}
+
+fn refuses_the_sites_host(config: &Config<Ref>, target: &str) -> bool {
+    let primary = config.origins_behind(target).next();
+    primary.is_some_and(|origin| Service::at(origin.host()).needing_its_own_host().is_some())
+}
+
+fn has_lambda_on_origin_request(stated: &parameters::Behavior) -> bool {
+    let associations = stated.lambda_function_associations.iter().flatten();
+    let mut events = associations.filter_map(|association| association.event_type.as_ref());
+    events.any(|event| event.0 == ORIGIN_REQUEST)
+}

@@ -1,0 +1,95 @@
+//! How the parameters state a behavior, which the configuration no longer shows.
+
+use crate::api::parameters::{self, BasicAuth, FunctionAssociation};
+use crate::api::words::{NONE, SINGLE_PAGE_APP};
+use crate::cloudfront::Place;
+use crate::site::origins::Role;
+
+pub struct BehaviorNotes {
+    pub place: Place,
+    pub role: Role,
+    pub has_cors: bool,
+    pub states_methods: bool,
+    pub states_origin_request_policy: bool,
+    pub lists: OwnLists,
+
+    // What `edge` resolves. Each may be inherited from `allCacheBehaviors`.
+    pub functions: Vec<FunctionAssociation>,
+    pub routing: Option<RoutingMode>,
+    pub fallback_path: Option<String>,
+    pub basic_auth: Option<BasicAuth>,
+
+    // Whether the behavior itself states these. An inherited value shows no intent.
+    pub states_routing: bool,
+    pub states_fallback_path: bool,
+    pub states_basic_auth: bool,
+}
+
+impl BehaviorNotes {
+    /// It has `routing: None`, which also lets its own edge code take the place of the site's rules.
+    pub fn turns_routing_off(&self) -> bool {
+        self.routing == Some(RoutingMode::Off)
+    }
+}
+
+/// The value of `routing`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RoutingMode {
+    Off,
+    DirectoryIndex,
+    SinglePageApp,
+}
+
+impl RoutingMode {
+    /// The schema allows only three words.
+    pub fn of(word: &str) -> Self {
+        match word {
+            NONE => Self::Off,
+            SINGLE_PAGE_APP => Self::SinglePageApp,
+            _ => Self::DirectoryIndex,
+        }
+    }
+}
+
+/// What a behavior itself says of one list. An inherited list shows no intent, so it counts as unstated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OwnList {
+    Unstated,
+    Empty,
+    Filled,
+}
+
+/// The lists with which a behavior guards its files.
+pub struct OwnLists {
+    pub trusted_key_groups: OwnList,
+    pub trusted_signers: OwnList,
+    pub function_associations: OwnList,
+    pub lambda_function_associations: OwnList,
+}
+
+impl OwnList {
+    fn of(list: Option<impl IntoIterator>, is_inherited: bool) -> Self {
+        match list {
+            Some(list) if !is_inherited => match list.into_iter().next() {
+                Some(_) => Self::Filled,
+                None => Self::Empty,
+            },
+            _ => Self::Unstated,
+        }
+    }
+}
+
+impl OwnLists {
+    pub fn of(stated: &parameters::Behavior) -> Self {
+        let inherited = stated.inherited;
+        Self {
+            trusted_key_groups: OwnList::of(stated.trusted_key_groups.as_ref(), inherited.trusted_key_groups),
+            trusted_signers: OwnList::of(stated.trusted_signers.as_ref(), inherited.trusted_signers),
+            function_associations: OwnList::of(stated.function_associations.as_ref(), inherited.function_associations),
+            lambda_function_associations: OwnList::of(
+                stated.lambda_function_associations.as_ref(),
+                inherited.lambda_function_associations,
+            ),
+        }
+    }
+}
