@@ -1,20 +1,20 @@
-//! Turns each behavior's rules into a CloudFront Function, and puts that in place of the own one that it chains.
+//! Turns each behavior's rules into a CloudFront Function, which takes the place of the own function that it chains.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::behaviors::BehaviorNotes;
-use super::cluster::Cluster;
-use super::edge_choice::Choice;
-use super::edge_rules::chaining::Chained;
-use super::edge_rules::redirects::Redirects;
-use super::edge_rules::{Rule, Rules};
-use super::logins::{self, Login};
+use super::choice::{BehaviorChoice, RuleChoice};
 use super::own_functions::OwnFunctions;
-use super::{OwnResource, Owner, Site, redirect_loops, redirects};
+use super::rules::{Redirects, Rule, Rules};
+use super::site_rules::EdgeRules;
+use super::{logins, redirect_loops, redirects};
 use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_REQUEST};
-use crate::cloudfront::{Ref, Set, Text};
-use crate::document::{Code, Diagnostics, Path};
+use crate::cloudfront::{Config, Ref, Reference, Text};
+use crate::document::{Code, Diagnostics};
 use crate::plan::kinds::function::Function;
+use crate::site::cluster::Cluster;
+use crate::site::own_resource::{OwnResource, WithResources};
+use crate::site::owner::Owner;
+use crate::site::settings::Settings;
 
 /// A quarter of an account's functions. Each may repeat 10 kB of redirects.
 const MAX_GENERATED: usize = 25;
@@ -22,191 +22,198 @@ const MAX_GENERATED: usize = 25;
 pub struct Generator<'a> {
     pub owner: &'a Owner,
     pub cluster: &'a dyn Cluster,
-    pub redirects: Option<Redirects>,
+    pub settings: &'a Settings,
     pub own_functions: OwnFunctions,
 }
 
-/// A site's rules: which each behavior runs, and all that they refer to.
 #[derive(Default)]
-pub struct EdgeRules {
-    /// For each of `Config::behaviors`.
-    choices: Vec<Option<Choice>>,
-    names: Set,
-    domain: Text,
-    redirects: Option<Redirects>,
-    logins: BTreeMap<Text, Login>,
-    chained: BTreeMap<String, Chained>,
+pub struct Generated {
+    /// For each of `Config::behaviors`, the generated function that it is to run, if any.
+    pub on_viewer_request: Vec<Option<Ref>>,
+    pub rules: EdgeRules,
 }
 
-/// The rest is in the code of the site's functions, which is compared with them.
-impl PartialEq for EdgeRules {
-    fn eq(&self, other: &Self) -> bool {
-        self.choices == other.choices
-    }
-}
-
-impl EdgeRules {
-    /// Those of the behavior at this position of `Config::behaviors`.
-    pub fn of_behavior(&self, position: usize) -> Rules<'_> {
-        self.choices
-            .get(position)
-            .and_then(Option::as_ref)
-            .map_or(Rules(Vec::new()), |choice| self.rules(choice))
-    }
-
-    fn rules<'a>(&'a self, choice: &'a Choice) -> Rules<'a> {
-        let rules = [
-            choice.redirects_names.then_some(Rule::RedirectNames {
-                names: &self.names,
-                domain: &self.domain,
-            }),
-            self.login(choice).map(|login| Rule::Password(&login.password)),
-            self.redirects
-                .as_ref()
-                .filter(|_| choice.redirects_paths)
-                .map(Rule::Redirects),
-            choice
-                .own_code
-                .as_ref()
-                .and_then(|name| self.chained.get(name))
-                .map(Rule::OwnCode),
-            choice.routing.as_ref().map(Rule::Routing),
-        ];
-        Rules(rules.into_iter().flatten().collect())
-    }
-
-    fn login(&self, choice: &Choice) -> Option<&Login> {
-        self.logins.get(choice.password.as_ref()?)
-    }
+/// One function for each distinct choice of rules.
+struct Functions<'a> {
+    resources: Vec<OwnResource>,
+    references: BTreeMap<&'a RuleChoice, Ref>,
+    /// None of them is over CloudFront's limit.
+    all_fit: bool,
 }
 
 impl Generator<'_> {
-    pub fn generate(mut self, notes: &[BehaviorNotes], site: &mut Site, found: &mut Diagnostics) {
-        let choices: BTreeSet<_> = notes.iter().filter_map(|notes| notes.choice.as_ref()).collect();
-        if choices.len() > MAX_GENERATED {
-            let fault = format!(
-                "they need {} different functions, over the limit of {MAX_GENERATED}",
-                choices.len()
-            );
-            return found.error(
-                Code::OverLimit,
-                "cacheBehaviors",
-                fault,
-                "let more share a fallbackPath or basicAuth",
-            );
+    /// The resources are all of the site's functions, its own and the generated ones.
+    pub fn generate(
+        self,
+        choices: Vec<BehaviorChoice>,
+        redirects: Option<Redirects>,
+        config: &Config<Ref>,
+        diagnostics: &mut Diagnostics,
+    ) -> WithResources<Generated> {
+        let choices: Vec<_> = choices.into_iter().map(|choice| choice.rules).collect();
+        let count = distinct(&choices).len();
+        if count > MAX_GENERATED {
+            let fault = format!("they need {count} different functions, over the limit of {MAX_GENERATED}");
+            let fix = "let more share a fallbackPath or basicAuth";
+            diagnostics.error(Code::OverLimit, "cacheBehaviors", fault, fix);
+            return WithResources::alone(Generated::default());
         }
-        let mut parts = self.parts(&choices, site, found);
-        parts.choices = notes.iter().map(|notes| notes.choice.clone()).collect();
-        site.sources
-            .extend(parts.logins.values().map(|login| login.source.clone()));
-        site.login_digests = parts
-            .logins
-            .values()
-            .map(|login| login.password.digest().into())
-            .collect();
-        let (mut generated, mut references, mut fits) = (Vec::new(), BTreeMap::new(), true);
-        for choice in choices {
-            let rules = parts.rules(choice);
-            let (key, code) = (rules.key(), rules.javascript());
-            if code.len() > MAX_FUNCTION_BYTES && fits {
-                fits = false;
-                self.refuse_the_size(&rules, code.len(), found);
-            }
-            if let Some(look_up) = rules.look_up().filter(|_| fits) {
-                redirects::warn_if_slow(look_up, found);
-            }
-            references.insert(
-                choice,
-                Ref::Own {
-                    key: key.clone(),
-                    guards: rules.guards(),
-                },
-            );
-            let function = self.function(choice, code);
-            let unread = parts.login(choice).and_then(|login| login.unread.clone());
-            generated.push(OwnResource {
-                unread,
-                ..OwnResource::new(key, "routing".into(), function)
-            });
+
+        let rules = self.gather_rules(choices, redirects, diagnostics);
+        let functions = self.functions(&rules, diagnostics);
+        if functions.all_fit {
+            redirect_loops::check(&rules, config, diagnostics);
         }
-        for (behavior, notes) in site.config.behaviors_mut().zip(notes) {
-            if let Some(reference) = notes.choice.as_ref().and_then(|choice| references.get(choice)) {
-                behavior
-                    .function_associations
-                    .insert(VIEWER_REQUEST.into(), reference.clone());
-            }
+        let mut on_viewer_request = Vec::with_capacity(rules.choices.len());
+        for choice in &rules.choices {
+            let reference = choice.as_ref().and_then(|choice| functions.references.get(choice));
+            on_viewer_request.push(reference.cloned());
         }
-        if let (Some(redirects), true) = (&parts.redirects, fits) {
-            let rules = (0..notes.len()).map(|position| parts.of_behavior(position));
-            redirect_loops::check(redirects, &site.config, rules.collect(), found);
+
+        // An own function that runs only within generated ones is not made by itself as well.
+        let attached = keys_still_attached(config, &on_viewer_request);
+        let is_needed = |name: &str, key: &str| !rules.chained.contains_key(name) || attached.contains(key);
+        let mut resources = self.own_functions.into_resources(is_needed);
+        resources.extend(functions.resources);
+        WithResources {
+            value: Generated {
+                on_viewer_request,
+                rules,
+            },
+            resources,
         }
-        let own = self
-            .own_functions
-            .composed(&site.config, |name| parts.chained.contains_key(name));
-        site.resources.extend(own.into_iter().chain(generated));
-        site.edge_rules = parts;
     }
 
-    fn parts(&mut self, choices: &BTreeSet<&Choice>, site: &Site, found: &mut Diagnostics) -> EdgeRules {
-        let redirects = self.redirects.take();
-        let secret_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.password.as_ref()).collect();
-        let own_names: BTreeSet<_> = choices.iter().filter_map(|choice| choice.own_code.as_ref()).collect();
-        let login = |name: &Text| (name.clone(), logins::read(name, self.owner, self.cluster));
-        let chain = |name: &String| Some((name.clone(), self.own_functions.chain(name, found)?));
+    /// Reads each login and prepares each own function that the choices name.
+    fn gather_rules(
+        &self,
+        choices: Vec<Option<RuleChoice>>,
+        redirects: Option<Redirects>,
+        diagnostics: &mut Diagnostics,
+    ) -> EdgeRules {
+        let mut secret_names = BTreeSet::new();
+        let mut function_names = BTreeSet::new();
+        for choice in choices.iter().flatten() {
+            secret_names.extend(&choice.password);
+            function_names.extend(&choice.own_code);
+        }
+        let mut logins = BTreeMap::new();
+        for name in secret_names {
+            logins.insert(name.clone(), logins::read(name, self.owner, self.cluster));
+        }
+        let mut chained = BTreeMap::new();
+        for name in function_names {
+            if let Some(code) = self.own_functions.chain(name, diagnostics) {
+                chained.insert(name.clone(), code);
+            }
+        }
         EdgeRules {
-            choices: Vec::new(),
-            names: site.redirect_from.clone(),
-            domain: site.domain.clone().unwrap_or_default(),
+            choices,
+            redirect_from: self.settings.redirect_from.clone(),
+            domain: self.settings.domain.clone().unwrap_or_default(),
             redirects,
-            logins: secret_names.into_iter().map(login).collect(),
-            chained: own_names.into_iter().filter_map(chain).collect(),
+            logins,
+            chained,
         }
     }
 
-    fn function(&self, choice: &Choice, code: String) -> Function {
+    fn functions<'a>(&self, site_rules: &'a EdgeRules, diagnostics: &mut Diagnostics) -> Functions<'a> {
+        let mut functions = Functions {
+            resources: Vec::new(),
+            references: BTreeMap::new(),
+            all_fit: true,
+        };
+        for choice in distinct(&site_rules.choices) {
+            let rules = site_rules.rules(choice);
+            let search_code = rules.search_code();
+            let code = rules.javascript_with(search_code);
+            // The functions have most of their code in common, so only the first that is too large is reported.
+            if functions.all_fit && code.len() > MAX_FUNCTION_BYTES {
+                functions.all_fit = false;
+                self.refuse_the_size(&rules, code.len(), diagnostics);
+            }
+            if functions.all_fit
+                && let Some(search_code) = search_code
+            {
+                redirects::warn_if_slow(search_code, diagnostics);
+            }
+
+            let key = rules.key();
+            let reference = Ref::Own {
+                key: key.clone(),
+                guards: rules.guards(),
+            };
+            let mut resource = OwnResource::new(key, "routing".into(), self.function(choice, code));
+            resource.awaited_login = site_rules.login(choice).and_then(|login| login.awaited.clone());
+            functions.references.insert(choice, reference);
+            functions.resources.push(resource);
+        }
+        functions
+    }
+
+    /// A generated function has the runtime and the key value store of the own function that it chains.
+    fn function(&self, choice: &RuleChoice, code: String) -> Function {
         let own = choice.own_code.as_ref().and_then(|name| self.own_functions.get(name));
         Function {
             runtime: own.map_or(RUNTIME, |own| &own.runtime).to_owned(),
             store: own.map(|own| own.store.clone()).unwrap_or_default(),
             code,
+            // `rollout` fills in the edition of a function that has a password.
             edition: choice.password.as_ref().map(|_| Text::default()),
         }
     }
 
-    fn refuse_the_size(&self, rules: &Rules, bytes: usize, found: &mut Diagnostics) {
-        let fitting = rules.redirects().map(|all| (how_many_fit(rules, all), all.list.len()));
-        let (path, fault, fix): (Path, _, _) = match (fitting, rules.own_code()) {
-            (Some((count @ 1.., all)), _) => (
-                "redirects".into(),
-                format!("only the first {count} of {all} fit a function's limit of 10 kB"),
-                "join some into a prefix that ends in *, or keep them in a key value store for a function of your own",
-            ),
-            (_, Some(own)) => (
-                self.own_functions.path(&own.name),
-                format!("with the site's rules it takes {bytes} bytes, over a function's limit of 10 kB"),
-                "shorten it",
-            ),
-            _ => (
-                "redirectFrom".into(),
-                "the names do not fit a function's limit of 10 kB".to_owned(),
-                "list fewer",
-            ),
-        };
-        found.error(Code::OverLimit, path, fault, fix);
+    /// Blames the redirects if fewer would fit, else the site's own code, else the names.
+    fn refuse_the_size(&self, rules: &Rules, bytes: usize, diagnostics: &mut Diagnostics) {
+        if let Some(redirects) = rules.redirects()
+            && let fitting @ 1.. = how_many_fit(rules, redirects)
+        {
+            let all = redirects.list.len();
+            let fault = format!("only the first {fitting} of {all} fit a function's limit of 10 kB");
+            let fix =
+                "join some into a prefix that ends in *, or keep them in a key value store for a function of your own";
+            diagnostics.error(Code::OverLimit, "redirects", fault, fix);
+        } else if let Some(own) = rules.own_code() {
+            let path = self.own_functions.path_of_code(&own.name);
+            let fault = format!("with the site's rules it takes {bytes} bytes, over a function's limit of 10 kB");
+            diagnostics.error(Code::OverLimit, path, fault, "shorten it");
+        } else {
+            let fault = "the names do not fit a function's limit of 10 kB";
+            diagnostics.error(Code::OverLimit, "redirectFrom", fault, "list fewer");
+        }
     }
 }
 
+fn distinct(choices: &[Option<RuleChoice>]) -> BTreeSet<&RuleChoice> {
+    choices.iter().flatten().collect()
+}
+
+/// The keys of the own functions that some behavior still runs once the generated functions are in place.
+fn keys_still_attached<'a>(config: &'a Config<Ref>, on_viewer_request: &[Option<Ref>]) -> BTreeSet<&'a str> {
+    let mut keys = BTreeSet::new();
+    for (behavior, generated) in config.behaviors().zip(on_viewer_request) {
+        for (event, function) in &behavior.function_associations {
+            let is_replaced = generated.is_some() && event == VIEWER_REQUEST;
+            if !is_replaced {
+                keys.extend(function.own_key());
+            }
+        }
+    }
+    keys
+}
+
+/// How many redirects from the start of the list fit a function, beside its other rules.
 fn how_many_fit(rules: &Rules, all: &Redirects) -> usize {
     let fits = |count: &usize| {
         let fewer = Redirects::new(all.list[..*count].to_vec(), all.are_alone);
-        let swap = |rule: &_| {
-            if let Rule::Redirects(_) = rule {
-                Rule::Redirects(&fewer)
-            } else {
-                *rule
+        let mut with_fewer = rules.clone();
+        for rule in &mut with_fewer.0 {
+            if let Rule::Redirects(redirects) = rule {
+                *redirects = &fewer;
             }
-        };
-        Rules(rules.0.iter().map(swap).collect()).javascript().len() <= MAX_FUNCTION_BYTES
+        }
+        with_fewer.javascript().len() <= MAX_FUNCTION_BYTES
     };
-    Vec::from_iter(1..all.list.len()).partition_point(fits)
+    let counts: Vec<_> = (1..all.list.len()).collect();
+    counts.partition_point(fits)
 }

@@ -1,149 +1,173 @@
 //! The CloudFront Functions that a site writes itself, and the behaviors that name them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::behaviors::BehaviorNotes;
-use super::edge_rules::chaining::Chained;
-use super::own_code::{self, Verdict};
-use super::{OwnResource, text_or};
+use super::own_code::{self, NO_HANDLER, Verdict, WRITE_A_HANDLER};
+use super::rules::ChainedCode;
 use crate::api::parameters::{self, FunctionAssociation};
 use crate::cloudfront::names::{made_of, parse_arn};
 use crate::cloudfront::values::RUNTIME;
-use crate::cloudfront::{Behavior, Config, Place, Ref, Reference, Text};
+use crate::cloudfront::{Ref, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::Limits;
 use crate::plan::kinds::function::{self, Function};
+use crate::site::behaviors::BehaviorNotes;
+use crate::site::behaviors::defaults::refuse_a_second_function;
+use crate::site::optional::text_or;
+use crate::site::own_resource::OwnResource;
 
-/// By name.
-pub struct OwnFunctions(BTreeMap<String, Written>);
+/// The entries of `functions`, by name.
+pub struct OwnFunctions(BTreeMap<String, OwnFunction>);
 
-struct Written {
+struct OwnFunction {
     /// Its position under `functions`.
     index: usize,
     key: Text,
-    function: Function,
+    content: Function,
     verdict: Verdict,
 }
 
 impl OwnFunctions {
-    /// Also attaches them, as the behaviors state it.
     pub fn resolve(
         stated: Vec<parameters::Function>,
         notes: &[BehaviorNotes],
-        config: &mut Config<Ref>,
         provider: &dyn Limits,
-        found: &mut Diagnostics,
+        diagnostics: &mut Diagnostics,
     ) -> Self {
-        let verdicts = own_code::check(&stated, notes, found);
-        let mut all = BTreeMap::new();
+        let verdicts = own_code::check(&stated, notes, diagnostics);
+        let mut by_name = BTreeMap::new();
         for (index, (stated, verdict)) in stated.into_iter().zip(verdicts).enumerate() {
             if !own_code::is_attached(&stated, notes) {
+                let fault = "no behavior runs this function";
                 let fix = "name it under a behavior's functionAssociations, or remove it";
-                found.warn(
-                    Code::NoEffect,
-                    path(index, "name"),
-                    "no behavior runs this function",
-                    fix,
-                );
+                diagnostics.warn(Code::NoEffect, path(index, "name"), fault, fix);
             }
-            let parameters::Function {
-                name,
-                code,
-                runtime,
-                store,
-            } = stated;
-            let (name, code, store) = (
-                name.unwrap_or_default(),
-                code.unwrap_or_default(),
-                store.unwrap_or_default(),
-            );
-            let (key, runtime) = (function::own_key(&name), text_or(runtime, RUNTIME).into());
-            let function = Function {
-                runtime,
-                code,
-                store,
+            let content = Function {
+                runtime: text_or(stated.runtime, RUNTIME).into(),
+                code: stated.code.unwrap_or_default(),
+                store: stated.store.unwrap_or_default(),
                 edition: None,
             };
-            check(&function, index, provider, found);
-            let is_name = !name.is_empty() && made_of(&name, "-_");
-            if !is_name
-                || all
-                    .insert(
-                        name,
-                        Written {
-                            index,
-                            key,
-                            function,
-                            verdict,
-                        },
-                    )
-                    .is_some()
-            {
+            if !content.code.contains("handler") {
+                diagnostics.error(Code::Missing, path(index, "code"), NO_HANDLER, WRITE_A_HANDLER);
+            }
+            if !content.store.is_empty() {
+                check_store(&content, path(index, "keyValueStoreARN"), provider, diagnostics);
+            }
+
+            let name = stated.name.unwrap_or_default();
+            let is_well_formed = !name.is_empty() && made_of(&name, "-_");
+            if !is_well_formed || by_name.contains_key(&name) {
+                let fault = "is missing, taken or malformed";
                 let fix = "give each its own, of letters, digits, - and _";
-                found.error(
-                    Code::Malformed,
-                    path(index, "name"),
-                    "is missing, taken or malformed",
-                    fix,
+                diagnostics.error(Code::Malformed, path(index, "name"), fault, fix);
+            }
+            if is_well_formed {
+                let key = function::own_key(&name);
+                by_name.insert(
+                    name,
+                    OwnFunction {
+                        index,
+                        key,
+                        content,
+                        verdict,
+                    },
                 );
             }
         }
-        for (behavior, notes) in config.behaviors_mut().zip(notes) {
-            attach(behavior, &notes.functions, &all, notes.place, found);
+        Self(by_name)
+    }
+
+    /// The functions that a behavior states under `functionAssociations`, by event.
+    pub fn associations(&self, notes: &BehaviorNotes, diagnostics: &mut Diagnostics) -> BTreeMap<Text, Ref> {
+        let mut by_event = BTreeMap::new();
+        for (index, association) in notes.functions.iter().enumerate() {
+            let path = |field| notes.place.path("functionAssociations").index(index).field(field);
+            let Some(function) = self.reference(association, || path("function"), diagnostics) else {
+                continue;
+            };
+            let Some(event) = &association.event_type else {
+                let fix = "give viewer-request or viewer-response";
+                diagnostics.error(Code::Missing, path("eventType"), "is missing", fix);
+                continue;
+            };
+            if by_event.contains_key(&event.0) {
+                refuse_a_second_function(&event.0, path("eventType"), diagnostics);
+            }
+            by_event.insert(event.0.clone(), function);
         }
-        Self(all)
+        by_event
     }
 
-    pub fn get(&self, name: &str) -> Option<&Function> {
-        self.0.get(name).map(|written| &written.function)
+    fn reference(
+        &self,
+        association: &FunctionAssociation,
+        path: impl FnOnce() -> Path,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Ref> {
+        let name = match (&association.function, &association.arn) {
+            (None, Some(arn)) => return Some(Ref::Given(arn.into())),
+            (Some(name), None) => name,
+            (None, None) | (Some(_), Some(_)) => {
+                let fault = "exactly one of function and functionARN is needed";
+                diagnostics.error(Code::Conflict, path(), fault, "give one");
+                return None;
+            }
+        };
+        let Some(own) = self.0.get(name) else {
+            let fault = format!("no function is named {}", quoted(name));
+            let fix = "add it under functions, or give functionARN";
+            diagnostics.error(Code::Undefined, path(), fault, fix);
+            return None;
+        };
+        // The user's code may keep visitors out, so it counts as a guard.
+        Some(Ref::Own {
+            key: own.key.clone(),
+            guards: true,
+        })
     }
 
-    /// Of its code.
-    pub fn path(&self, name: &str) -> Path {
-        self.0
-            .get(name)
-            .map_or_else(|| "functions".into(), |written| path(written.index, "code"))
+    pub(super) fn get(&self, name: &str) -> Option<&Function> {
+        self.0.get(name).map(|own| &own.content)
     }
 
-    /// The function in the form that runs between a behavior's other rules.
-    pub fn chain(&self, name: &str, found: &mut Diagnostics) -> Option<Chained> {
-        let Written { function, verdict, .. } = self.0.get(name)?;
-        let chained = match verdict {
-            // It has been refused already.
+    pub(super) fn path_of_code(&self, name: &str) -> Path {
+        match self.0.get(name) {
+            Some(own) => path(own.index, "code"),
+            None => "functions".into(),
+        }
+    }
+
+    /// The function in the form that runs between a behavior's other rules. `None` if it is refused.
+    pub(super) fn chain(&self, name: &str, diagnostics: &mut Diagnostics) -> Option<ChainedCode> {
+        let own = self.0.get(name)?;
+        let obstacle = match own.verdict {
+            // Broken code has been refused already.
             Verdict::Broken => return None,
-            Verdict::Unread => Err("it is too intricate to be parsed".to_owned()),
-            Verdict::Loads => match Chained::new(name, &function.code) {
-                Ok(chained) if chained.is_async && function.runtime != RUNTIME => {
-                    Err(format!("waiting for its promise needs the runtime {RUNTIME}"))
+            Verdict::Unparsed => "it is too intricate to be parsed".to_owned(),
+            Verdict::Loads => match ChainedCode::new(name, &own.content.code) {
+                Ok(chained) if chained.is_async && own.content.runtime != RUNTIME => {
+                    format!("waiting for its promise needs the runtime {RUNTIME}")
                 }
-                chained => chained,
+                Ok(chained) => return Some(chained),
+                Err(obstacle) => obstacle,
             },
         };
-        if let Err(obstacle) = &chained {
-            let fault = format!("cannot run in one function with routing, redirects or basicAuth: {obstacle}");
-            found.error(
-                Code::Conflict,
-                self.path(name),
-                fault,
-                "change that, or attach it to a behavior without them",
-            );
-        }
-        chained.ok()
+        let fault = format!("cannot run in one function with routing, redirects or basicAuth: {obstacle}");
+        let fix = "change that, or attach it to a behavior without them";
+        diagnostics.error(Code::Conflict, path(own.index, "code"), fault, fix);
+        None
     }
 
-    /// One that runs only within generated functions is not made by itself as well.
-    pub fn composed(self, config: &Config<Ref>, is_chained: impl Fn(&str) -> bool) -> Vec<OwnResource> {
-        let slots = config
-            .behaviors()
-            .flat_map(|behavior| behavior.function_associations.values());
-        let attached: BTreeSet<_> = slots.filter_map(Ref::own_key).collect();
-        let needed = self
-            .0
-            .into_iter()
-            .filter(|(name, written)| !is_chained(name) || attached.contains(&*written.key));
-        needed
-            .map(|(_, own)| OwnResource::new(own.key, "functions".into(), own.function))
-            .collect()
+    /// `is_needed` is given each function's name and key.
+    pub(super) fn into_resources(self, is_needed: impl Fn(&str, &str) -> bool) -> Vec<OwnResource> {
+        let mut resources = Vec::new();
+        for (name, own) in self.0 {
+            if is_needed(&name, &own.key) {
+                resources.push(OwnResource::new(own.key, "functions".into(), own.content));
+            }
+        }
+        resources
     }
 }
 
@@ -151,104 +175,22 @@ fn path(index: usize, field: &str) -> Path {
     Path::from("functions").index(index).field(field)
 }
 
-fn check(function: &Function, index: usize, provider: &dyn Limits, found: &mut Diagnostics) {
-    if !function.code.contains("handler") {
-        found.error(
-            Code::Missing,
-            path(index, "code"),
-            own_code::NO_HANDLER,
-            own_code::WRITE_A_HANDLER,
-        );
-    }
-    if function.store.is_empty() {
-        return;
-    }
-    let path = path(index, "keyValueStoreARN");
-    let id =
-        parse_arn(&function.store, "cloudfront").and_then(|(_, resource)| resource.strip_prefix("key-value-store/"));
-    if id.is_none() || !made_of(&function.store, "-_:/") {
+fn check_store(function: &Function, path: Path, provider: &dyn Limits, diagnostics: &mut Diagnostics) {
+    if !is_store_arn(&function.store) {
         let fault = format!("{} is not a key value store's ARN", quoted(&function.store));
-        found.error(
-            Code::Malformed,
-            path,
-            fault,
-            "give arn:aws:cloudfront::ACCOUNT:key-value-store/ID",
-        );
+        let fix = "give arn:aws:cloudfront::ACCOUNT:key-value-store/ID";
+        diagnostics.error(Code::Malformed, path, fault, fix);
     } else if function.runtime != RUNTIME {
-        found.error(
-            Code::Conflict,
-            path,
-            format!("needs the runtime {RUNTIME}"),
-            "remove runtime",
-        );
-    } else if let Some(quirk) = provider.unsupported(function) {
-        found.add(quirk.at(path));
+        let fault = format!("needs the runtime {RUNTIME}");
+        diagnostics.error(Code::Conflict, path, fault, "remove runtime");
+    } else if let Some(unsupported) = provider.unsupported(function) {
+        diagnostics.add(unsupported.at(path));
     }
 }
 
-fn attach(
-    behavior: &mut Behavior<Ref>,
-    stated: &[FunctionAssociation],
-    written: &BTreeMap<String, Written>,
-    place: Place,
-    found: &mut Diagnostics,
-) {
-    for (
-        index,
-        FunctionAssociation {
-            event_type,
-            function,
-            arn,
-        },
-    ) in stated.iter().enumerate()
-    {
-        let path = |field| place.path("functionAssociations").index(index).field(field);
-        let arn = match (function, arn) {
-            (None, Some(arn)) => Ref::Given(arn.into()),
-            // We cannot see what it does, so it is taken for a guard.
-            (Some(name), None) if let Some(function) = written.get(name) => Ref::Own {
-                key: function.key.clone(),
-                guards: true,
-            },
-            (Some(name), None) => {
-                found.error(
-                    Code::Undefined,
-                    path("function"),
-                    format!("no function is named {}", quoted(name)),
-                    "add it under functions, or give functionARN",
-                );
-                continue;
-            }
-            _ => {
-                found.error(
-                    Code::Conflict,
-                    path("function"),
-                    "exactly one of function and functionARN is needed",
-                    "give one",
-                );
-                continue;
-            }
-        };
-        let Some(event) = event_type else {
-            found.error(
-                Code::Missing,
-                path("eventType"),
-                "is missing",
-                "give viewer-request or viewer-response",
-            );
-            continue;
-        };
-        if behavior.function_associations.insert(event.0.clone(), arn).is_some() {
-            let fault = format!(
-                "{} has a function already, and CloudFront runs one for each event",
-                event.0
-            );
-            found.error(
-                Code::Duplicate,
-                path("eventType"),
-                fault,
-                "join the two into one function, or remove one",
-            );
-        }
-    }
+fn is_store_arn(arn: &str) -> bool {
+    let Some((_, resource)) = parse_arn(arn, "cloudfront") else {
+        return false;
+    };
+    resource.starts_with("key-value-store/") && made_of(arn, "-_:/")
 }

@@ -1,8 +1,7 @@
 //! Follows each redirect as a browser would, through the site's behaviors and their routing.
 
-use super::edge_rules::meaning::{Outcome, Request};
-use super::edge_rules::redirects::Redirects;
-use super::edge_rules::{Rule, Rules};
+use super::rules::{Redirect, Rule, RuleOutcome, Rules, ViewerRequest};
+use super::site_rules::EdgeRules;
 use super::{redirects, url};
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Config, Ref};
@@ -12,6 +11,8 @@ use crate::document::{Code, Diagnostics, quoted};
 const MAX_HOPS: usize = 20;
 /// For all of a site's redirects together.
 const HOP_BUDGET: usize = 5000;
+/// How much of a loop a message shows.
+const HOPS_SHOWN: usize = 4;
 
 struct Browser<'a> {
     config: &'a Config<Ref>,
@@ -21,77 +22,92 @@ struct Browser<'a> {
     hops: usize,
 }
 
-pub fn check(redirects: &Redirects, config: &Config<Ref>, mut rules: Vec<Rules>, found: &mut Diagnostics) {
-    // A visitor who has the password is sent round as well.
-    rules
-        .iter_mut()
-        .for_each(|rules| rules.0.retain(|rule| !matches!(rule, Rule::Password(_))));
-    let mut browser = Browser {
-        config,
-        rules,
-        comparer: Comparer::default(),
-        hops: 0,
+pub fn check(site_rules: &EdgeRules, config: &Config<Ref>, diagnostics: &mut Diagnostics) {
+    let Some(redirects) = &site_rules.redirects else {
+        return;
     };
-    for (index, (redirect, earlier)) in redirects.list.iter().zip(redirects.covering()).enumerate() {
+    let mut browser = Browser::new(site_rules, config);
+    for (index, redirect) in redirects.list.iter().enumerate() {
         if browser.hops > HOP_BUDGET || browser.comparer.is_exhausted() {
             let fault = "from here on, redirects are too intricate to check for loops";
-            return found.warn(
-                Code::Unchecked,
-                redirects::path(index, "to"),
-                fault,
-                "point each at its final target",
-            );
+            let fix = "point each at its final target";
+            diagnostics.warn(Code::Unchecked, redirects::path(index, "to"), fault, fix);
+            return;
         }
-        let rests: &[&str] = if redirect.is_prefix { &["", "x0"] } else { &[""] };
-        let mut starts = rests.iter().map(|rest| [&redirect.from, *rest].concat());
-        if earlier.is_none()
-            && let Some(trail) = starts.find_map(|start| browser.endless_trail(start))
-        {
-            let trail: Vec<_> = trail.iter().take(4).map(|path| quoted(path)).collect();
-            let fault = format!("leads into a loop: {}, and so on", trail.join(" to "));
-            found.error(
-                Code::CannotServe,
-                redirects::path(index, "to"),
-                fault,
-                "change a target, or narrow from",
-            );
+        if redirects.covered_by[index].is_some() {
+            continue;
+        }
+        if let Some(trail) = browser.find_loop(redirect) {
+            let shown: Vec<_> = trail.iter().take(HOPS_SHOWN).map(|path| quoted(path)).collect();
+            let fault = format!("leads into a loop: {}, and so on", shown.join(" to "));
+            let fix = "change a target, or narrow from";
+            diagnostics.error(Code::CannotServe, redirects::path(index, "to"), fault, fix);
         }
     }
 }
 
-impl Browser<'_> {
-    /// The paths that it asks for, if it never gets a page.
+impl<'a> Browser<'a> {
+    fn new(site_rules: &'a EdgeRules, config: &'a Config<Ref>) -> Self {
+        let mut rules = Vec::new();
+        for position in 0..site_rules.choices.len() {
+            let mut of_behavior = site_rules.of_behavior(position);
+            // A visitor who has the password is sent round as well.
+            of_behavior.0.retain(|rule| !matches!(rule, Rule::Password(_)));
+            rules.push(of_behavior);
+        }
+        Self {
+            config,
+            rules,
+            comparer: Comparer::default(),
+            hops: 0,
+        }
+    }
+
+    /// Asks for the redirect's own path, and for a prefix also for one path below it.
+    fn find_loop(&mut self, redirect: &Redirect) -> Option<Vec<String>> {
+        let trail = self.endless_trail(redirect.from.clone());
+        if trail.is_none() && redirect.is_prefix {
+            return self.endless_trail(format!("{}x0", redirect.from));
+        }
+        trail
+    }
+
+    /// The paths that the browser asks for, if it never gets a page.
     fn endless_trail(&mut self, start: String) -> Option<Vec<String>> {
         let mut trail = vec![start];
         while trail.len() <= MAX_HOPS {
-            self.hops += 1;
-            let path = trail.last()?;
-            let position = self
-                .config
-                .behaviors()
-                .position(|one| self.comparer.matches(&one.path_pattern, path))?;
-            let Outcome::Redirect(_, location) = self.rules[position].apply(Request::get("", path)) else {
-                return None;
-            };
-            trail.push(self.own_path(&location)?.to_owned());
+            let next = self.follow(trail.last()?)?;
+            trail.push(next);
         }
         Some(trail)
     }
 
-    /// A name under one of the site's wildcards may belong to another distribution.
-    fn own_path<'a>(&self, location: &'a str) -> Option<&'a str> {
-        let rest = match url::split(location) {
-            Some((authority, rest)) => {
-                let host = authority.trim_end_matches(":443").trim_end_matches(":80");
-                self.config
-                    .aliases
-                    .contains(&host.to_ascii_lowercase())
-                    .then_some(rest)?
-            }
+    /// The path on this site to which a request for `path` is redirected, if any.
+    fn follow(&mut self, path: &str) -> Option<String> {
+        self.hops += 1;
+        let mut behaviors = self.config.behaviors();
+        let position = behaviors.position(|behavior| self.comparer.matches(&behavior.path_pattern, path))?;
+        match self.rules[position].apply(ViewerRequest::get("", path)) {
+            RuleOutcome::Redirect { location, .. } => self.path_on_this_site(&location).map(str::to_owned),
+            RuleOutcome::Forward(_) | RuleOutcome::Unauthorized => None,
+        }
+    }
+
+    fn path_on_this_site<'l>(&self, location: &'l str) -> Option<&'l str> {
+        let target = match url::split(location) {
+            Some((authority, target)) if self.is_this_site(authority) => target,
+            Some(_) => return None,
             None => location,
         };
-        rest.split(['?', '#'])
-            .next()
-            .map(|path| if path.is_empty() { "/" } else { path })
+        match url::without_query(target) {
+            "" => Some("/"),
+            path => Some(path),
+        }
+    }
+
+    /// A name under one of the site's wildcards does not count, since it may belong to another distribution.
+    fn is_this_site(&self, authority: &str) -> bool {
+        let host = authority.trim_end_matches(":443").trim_end_matches(":80");
+        self.config.aliases.contains(&host.to_ascii_lowercase())
     }
 }

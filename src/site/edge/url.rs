@@ -2,8 +2,6 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::edge_rules::meaning::with_upper_escapes;
-
 /// What browsers encode in a path, and the backslash, which they would turn into a slash.
 const ENCODED: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -17,7 +15,25 @@ const ENCODED: &AsciiSet = &CONTROLS
 
 /// What is encoded already stays so.
 pub fn encode(text: &str) -> String {
-    with_upper_escapes(&utf8_percent_encode(text, ENCODED).to_string())
+    with_upper_escapes(utf8_percent_encode(text, ENCODED).to_string())
+}
+
+/// `%c3` and `%C3` are the same byte, so paths are compared in capitals.
+pub fn with_upper_escapes(mut path: String) -> String {
+    let escapes: Vec<usize> = path.match_indices('%').map(|(start, _)| start).collect();
+    for start in escapes {
+        if let Some(digits) = path.get_mut(start + 1..start + 3)
+            && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+        {
+            digits.make_ascii_uppercase();
+        }
+    }
+    path
+}
+
+/// All that comes before a query or a fragment.
+pub fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
 }
 
 /// The host of an `http` or `https` URL, with its port, and all that follows it.

@@ -8,22 +8,23 @@ use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
 use super::problems::{Effect, Problems};
-use super::{Runtime, USE_SECOND_RUNTIME, regular_expressions};
+use super::regular_expressions;
+use super::runtime::{Runtime, USE_SECOND_RUNTIME};
 
 /// What the code has, and what to write in its place.
-type Lack = (&'static str, &'static str);
+type LackingFeature = (&'static str, &'static str);
 
 pub fn check(program: &Program, runtime: Runtime, problems: &mut Problems) {
-    Finder {
+    let mut checker = SyntaxChecker {
         runtime,
         problems,
-        places: Vec::new(),
-    }
-    .visit_program(program);
+        open_nodes: Vec::new(),
+    };
+    checker.visit_program(program);
 }
 
-fn lacking_in_both_runtimes(node: AstKind) -> Option<Lack> {
-    Some(match node {
+fn lacking_in_both_runtimes(node: AstKind) -> Option<LackingFeature> {
+    let lacking = match node {
         AstKind::ForOfStatement(_) => ("for…of", "use forEach, or a loop with an index"),
         AstKind::ChainExpression(_) => ("?.", "write `a && a.b`"),
         AstKind::SpreadElement(_) => ("spread (...)", "use concat, apply or Object.assign"),
@@ -55,10 +56,11 @@ fn lacking_in_both_runtimes(node: AstKind) -> Option<Lack> {
         | AstKind::ExportDefaultDeclaration(_)
         | AstKind::ExportAllDeclaration(_) => ("export", "remove it, since CloudFront finds handler by its name"),
         _ => return None,
-    })
+    };
+    Some(lacking)
 }
 
-fn lacking_in_first_runtime(node: AstKind) -> Option<Lack> {
+fn lacking_in_first_runtime(node: AstKind) -> Option<LackingFeature> {
     let feature = match node {
         AstKind::VariableDeclaration(variables) if variables.kind != VariableDeclarationKind::Var => "let or const",
         AstKind::Function(function) if function.r#async => "async",
@@ -69,24 +71,26 @@ fn lacking_in_first_runtime(node: AstKind) -> Option<Lack> {
 }
 
 fn is_default_import(import: &ImportDeclaration) -> bool {
+    if import.phase.is_some() || import.with_clause.is_some() {
+        return false;
+    }
     let specifiers = import.specifiers.as_ref().map(|specifiers| specifiers.as_slice());
-    let is_plain = import.phase.is_none() && import.with_clause.is_none();
-    is_plain
-        && matches!(
-            specifiers,
-            Some([ImportDeclarationSpecifier::ImportDefaultSpecifier(_)])
-        )
+    matches!(
+        specifiers,
+        Some([ImportDeclarationSpecifier::ImportDefaultSpecifier(_)])
+    )
 }
 
 /// What surrounds a node, as far as `await` cares.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Surroundings {
     is_in_function: bool,
     /// The offset from which code is among the arguments of a call in the same function.
     arguments_start: Option<u32>,
 }
 
-impl Place {
+impl Surroundings {
+    /// What surrounds the children of `node`.
     fn within(self, node: AstKind) -> Self {
         let callee = match node {
             AstKind::Function(_) | AstKind::ArrowFunctionExpression(_) => {
@@ -107,7 +111,7 @@ impl Place {
         }
     }
 
-    fn lacking(self, node: AstKind) -> Option<Lack> {
+    fn misplaced_await(self, node: AstKind) -> Option<LackingFeature> {
         let AstKind::AwaitExpression(awaited) = node else {
             return None;
         };
@@ -121,26 +125,25 @@ impl Place {
     }
 }
 
-struct Finder<'p> {
+struct SyntaxChecker<'p> {
     runtime: Runtime,
     problems: &'p mut Problems,
     /// One for each node that has been entered and not left.
-    places: Vec<Place>,
+    open_nodes: Vec<Surroundings>,
 }
 
-impl<'a> Visit<'a> for Finder<'_> {
+impl<'a> Visit<'a> for SyntaxChecker<'_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
-        let place = self.places.last().copied().unwrap_or_default();
-        self.places.push(place.within(node));
+        let surroundings = self.open_nodes.last().copied().unwrap_or_default();
+        self.open_nodes.push(surroundings.within(node));
 
-        if let Some((feature, fix)) = lacking_in_both_runtimes(node).or_else(|| place.lacking(node)) {
-            self.problems
-                .add_lacking(Effect::CannotLoad, node.span().start, feature, fix);
-        } else if self.runtime == Runtime::First
-            && let Some((feature, fix)) = lacking_in_first_runtime(node)
-        {
-            self.problems
-                .add_lacking(Effect::CannotLoad, node.span().start, feature, fix);
+        let mut lacking = lacking_in_both_runtimes(node).or_else(|| surroundings.misplaced_await(node));
+        if lacking.is_none() && self.runtime == Runtime::First {
+            lacking = lacking_in_first_runtime(node);
+        }
+        if let Some((feature, fix)) = lacking {
+            let offset = node.span().start;
+            self.problems.add_lacking(Effect::CannotLoad, offset, feature, fix);
         }
         if let AstKind::RegExpLiteral(literal) = node {
             regular_expressions::check(literal, self.problems);
@@ -148,6 +151,6 @@ impl<'a> Visit<'a> for Finder<'_> {
     }
 
     fn leave_node(&mut self, _: AstKind<'a>) {
-        self.places.pop();
+        self.open_nodes.pop();
     }
 }

@@ -8,8 +8,7 @@ use oxc_parser::ParserReturn;
 use oxc_semantic::{ScopeFlags, ScopeId, Semantic, SemanticBuilder};
 use oxc_span::{GetSpan, SourceType};
 
-use super::TEST_IT;
-use super::problems::{Effect, Problems};
+use super::problems::{Effect, Problems, TEST_IT};
 
 /// Each name is looked up in every scope around it, so the work is their product.
 const MAX_SCOPE_DEPTH: usize = 64;
@@ -22,7 +21,7 @@ pub fn check_grammar(parsed: &ParserReturn, problems: &mut Problems) -> bool {
         return true;
     };
     let offset = error.labels.iter().map(|label| label.offset()).max();
-    add(problems, offset.unwrap_or_default(), &error.message);
+    add_syntax_error(problems, offset.unwrap_or_default(), &error.message);
     false
 }
 
@@ -31,30 +30,22 @@ pub fn check_scopes<'a>(program: &'a Program<'a>, problems: &mut Problems) -> Op
     let mut depth = ScopeDepth::default();
     depth.visit_program(program);
     if depth.deepest > MAX_SCOPE_DEPTH {
-        problems.add(
-            Effect::Unchecked,
-            0,
-            "is nested too deeply to check its names".to_owned(),
-            TEST_IT,
-        );
+        let what = "is nested too deeply to check its names".to_owned();
+        problems.add(Effect::Unchecked, 0, what, TEST_IT);
         return None;
     }
     let built = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-    let module_syntax = program
+    let imports_and_exports = program
         .body
         .iter()
         .filter(|statement| statement.is_module_declaration());
-    let module_syntax: Vec<_> = module_syntax.map(|statement| statement.span().start).collect();
+    let module_syntax: Vec<_> = imports_and_exports.map(|statement| statement.span().start).collect();
     for error in built.diagnostics.iter() {
-        let offset = error
-            .labels
-            .iter()
-            .map(|label| label.offset())
-            .max()
-            .unwrap_or_default();
+        let offsets = error.labels.iter().map(|label| label.offset());
+        let offset = offsets.max().unwrap_or_default();
         // `constructs` judges `import` and `export`.
         if module_syntax.binary_search(&offset).is_err() {
-            add(problems, offset, &error.message);
+            add_syntax_error(problems, offset, &error.message);
         }
     }
     Some(built.semantic)
@@ -65,13 +56,9 @@ pub fn treat_as_script(program: &mut Program) {
     program.source_type = SourceType::script();
 }
 
-pub fn add(problems: &mut Problems, offset: u32, message: &str) {
-    problems.add(
-        Effect::NotJavaScript,
-        offset,
-        message.chars().take(MAX_MESSAGE).collect(),
-        "correct it",
-    );
+pub fn add_syntax_error(problems: &mut Problems, offset: u32, message: &str) {
+    let what = message.chars().take(MAX_MESSAGE).collect();
+    problems.add(Effect::NotJavaScript, offset, what, "correct it");
 }
 
 #[derive(Default)]

@@ -6,12 +6,14 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{CallExpression, Expression, IdentifierReference, Program, StringLiteral, UnaryOperator};
+use oxc_ast::ast::{
+    CallExpression, Expression, IdentifierReference, Program, StaticMemberExpression, StringLiteral, UnaryOperator,
+};
 use oxc_ast_visit::Visit;
 use oxc_semantic::Scoping;
 
-use super::problems::{Effect, Problems};
-use super::{NO_HANDLER, Runtime, USE_SECOND_RUNTIME, WRITE_A_HANDLER};
+use super::problems::{Effect, NO_HANDLER, Problems, WRITE_A_HANDLER};
+use super::runtime::{Runtime, USE_SECOND_RUNTIME};
 use crate::document::quoted;
 
 const GLOBALS: &str = "AggregateError Array ArrayBuffer Boolean Date Error EvalError Float32Array Float64Array \
@@ -27,40 +29,38 @@ const MODULES: &str = "buffer cloudfront crypto querystring";
 const LACKING_FUNCTIONS: &str = "Array.from Array.fromAsync JSON.isRawJSON JSON.rawJSON Math.f16round \
     Math.sumPrecise Object.fromEntries Object.groupBy Object.hasOwn Promise.try Promise.withResolvers \
     RegExp.escape String.raw";
-/// Of strings and arrays.
+/// These are methods of strings and arrays.
 const LACKING_METHODS: &str = "at findLast findLastIndex flat flatMap isWellFormed localeCompare matchAll normalize \
     toLocaleLowerCase toLocaleUpperCase toReversed toSorted toSpliced toWellFormed trimLeft trimRight with";
 
 const DO_WITHOUT: &str = "do without it";
 
-fn lists(words: &str, word: &str) -> bool {
+fn is_listed_in(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
 }
 
 pub fn check(program: &Program, scoping: &Scoping, runtime: Runtime, problems: &mut Problems) {
-    let mut provided = Provided::default();
+    let mut provided = ProvidedNames::default();
     provided.visit_program(program);
 
-    let declares_handler = scoping
-        .get_bindings(scoping.root_scope_id())
-        .keys()
-        .any(|name| *name == "handler");
+    let top_level = scoping.get_bindings(scoping.root_scope_id());
+    let declares_handler = top_level.keys().any(|name| *name == "handler");
     if !declares_handler && !provided.may_add_globals {
         problems.add(Effect::NoHandler, 0, NO_HANDLER.to_owned(), WRITE_A_HANDLER);
     }
-    Finder {
+    let mut checker = NameChecker {
         scoping,
         runtime,
         provided,
         problems,
         branches: 0,
-    }
-    .visit_program(program);
+    };
+    checker.visit_program(program);
 }
 
 /// What the code supplies or tests for itself.
 #[derive(Default)]
-struct Provided<'a> {
+struct ProvidedNames<'a> {
     /// The operands of `typeof`.
     tested_globals: BTreeSet<&'a str>,
     /// The properties that it defines, on any object.
@@ -70,15 +70,16 @@ struct Provided<'a> {
     functions: usize,
 }
 
-impl<'a> Visit<'a> for Provided<'a> {
+impl<'a> Visit<'a> for ProvidedNames<'a> {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::Function(_) => self.functions += 1,
-            AstKind::ThisExpression(_) => self.may_add_globals |= self.functions == 0,
-            AstKind::IdentifierReference(id) => self.may_add_globals |= id.name == "globalThis",
+            AstKind::ThisExpression(_) if self.functions == 0 => self.may_add_globals = true,
+            AstKind::IdentifierReference(id) if id.name == "globalThis" => self.may_add_globals = true,
             AstKind::UnaryExpression(test) if test.operator == UnaryOperator::Typeof => {
-                self.tested_globals
-                    .extend(test.argument.get_identifier_reference().map(|id| id.name.as_str()));
+                if let Some(id) = test.argument.get_identifier_reference() {
+                    self.tested_globals.insert(id.name.as_str());
+                }
             }
             AstKind::ObjectProperty(property) => {
                 if let Some(Cow::Borrowed(name)) = property.key.static_name() {
@@ -86,29 +87,33 @@ impl<'a> Visit<'a> for Provided<'a> {
                 }
             }
             AstKind::AssignmentExpression(assignment) => {
-                let member = assignment.left.as_member_expression();
-                self.properties
-                    .extend(member.and_then(|member| member.static_property_name()));
+                if let Some(member) = assignment.left.as_member_expression()
+                    && let Some(name) = member.static_property_name()
+                {
+                    self.properties.insert(name);
+                }
             }
             _ => {}
         }
     }
 
     fn leave_node(&mut self, node: AstKind<'a>) {
-        self.functions -= usize::from(matches!(node, AstKind::Function(_)));
+        if let AstKind::Function(_) = node {
+            self.functions -= 1;
+        }
     }
 }
 
-struct Finder<'a, 'p> {
+struct NameChecker<'a, 'p> {
     scoping: &'p Scoping,
     runtime: Runtime,
-    provided: Provided<'a>,
+    provided: ProvidedNames<'a>,
     problems: &'p mut Problems,
     /// How many of the open nodes may leave their content unevaluated.
     branches: usize,
 }
 
-impl<'a> Visit<'a> for Finder<'a, '_> {
+impl<'a> Visit<'a> for NameChecker<'a, '_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::IdentifierReference(id) if self.is_global(id) => self.check_global(id),
@@ -118,11 +123,15 @@ impl<'a> Visit<'a> for Finder<'a, '_> {
             AstKind::NewExpression(call) => self.check_callee(&call.callee),
             _ => {}
         }
-        self.branches += usize::from(!evaluates_all_it_holds(node));
+        if !evaluates_all_it_holds(node) {
+            self.branches += 1;
+        }
     }
 
     fn leave_node(&mut self, node: AstKind<'a>) {
-        self.branches -= usize::from(!evaluates_all_it_holds(node));
+        if !evaluates_all_it_holds(node) {
+            self.branches -= 1;
+        }
     }
 }
 
@@ -145,12 +154,12 @@ fn evaluates_all_it_holds(node: AstKind) -> bool {
     )
 }
 
-impl Finder<'_, '_> {
+impl NameChecker<'_, '_> {
     fn is_global(&self, id: &IdentifierReference) -> bool {
         !self.scoping.has_binding(id.reference_id())
     }
 
-    /// Of something that throws at the node being visited.
+    /// The effect of an exception at the node that is being visited.
     fn effect_of_throwing(&self) -> Effect {
         if self.branches == 0 {
             Effect::CannotLoad
@@ -162,17 +171,17 @@ impl Finder<'_, '_> {
     fn check_global(&mut self, id: &IdentifierReference) {
         let name = id.name.as_str();
         let is_added = self.provided.may_add_globals && self.provided.properties.contains(name);
-        if lists(GLOBALS, name) || is_added || self.provided.tested_globals.contains(name) {
+        if is_listed_in(GLOBALS, name) || is_added || self.provided.tested_globals.contains(name) {
             return;
         }
-        if lists(GLOBALS_OF_SECOND_RUNTIME, name) {
+        if is_listed_in(GLOBALS_OF_SECOND_RUNTIME, name) {
             if self.runtime == Runtime::First {
                 self.problems
                     .add_lacking(Effect::MayFail, id.span.start, name, USE_SECOND_RUNTIME);
             }
             return;
         }
-        let may_exist = self.provided.may_add_globals || lists(UNDOCUMENTED_GLOBALS, name);
+        let may_exist = self.provided.may_add_globals || is_listed_in(UNDOCUMENTED_GLOBALS, name);
         let effect = if may_exist {
             Effect::MayFail
         } else {
@@ -200,7 +209,7 @@ impl Finder<'_, '_> {
     }
 
     fn check_module(&mut self, name: &StringLiteral) {
-        if !lists(MODULES, &name.value) {
+        if !is_listed_in(MODULES, &name.value) {
             let feature = format!("the module {}", quoted(&name.value));
             let fix = "use only buffer, cloudfront, crypto and querystring";
             self.problems
@@ -209,11 +218,9 @@ impl Finder<'_, '_> {
     }
 
     fn check_call(&mut self, call: &CallExpression) {
-        let is_runtimes_own = call
-            .callee
-            .get_identifier_reference()
-            .is_some_and(|id| self.is_global(id));
-        if is_runtimes_own && let Some(module) = call.common_js_require() {
+        let callee = call.callee.get_identifier_reference();
+        let calls_a_global = callee.is_some_and(|id| self.is_global(id));
+        if calls_a_global && let Some(module) = call.common_js_require() {
             self.check_module(module);
         }
         self.check_callee(&call.callee);
@@ -225,22 +232,23 @@ impl Finder<'_, '_> {
                 self.problems
                     .add_lacking(Effect::MayFail, id.span.start, "the Function constructor", DO_WITHOUT);
             }
-            Expression::StaticMemberExpression(member) => {
-                let (method, offset) = (member.property.name.as_str(), member.property.span.start);
-                if self.provided.properties.contains(method) {
-                    return;
-                }
-                let global = member.object.get_identifier_reference().filter(|id| self.is_global(id));
-                let function = global.map(|id| format!("{}.{method}", id.name));
-                if let Some(function) = function.filter(|function| lists(LACKING_FUNCTIONS, function)) {
-                    self.problems
-                        .add_lacking(Effect::MayFail, offset, &function, DO_WITHOUT);
-                } else if lists(LACKING_METHODS, method) {
-                    self.problems
-                        .add_lacking(Effect::MayFail, offset, &format!("the method {method}"), DO_WITHOUT);
-                }
-            }
+            Expression::StaticMemberExpression(member) => self.check_method(member),
             _ => {}
         }
+    }
+
+    fn check_method(&mut self, member: &StaticMemberExpression) {
+        let method = member.property.name.as_str();
+        if self.provided.properties.contains(method) {
+            return;
+        }
+        let global = member.object.get_identifier_reference().filter(|id| self.is_global(id));
+        let feature = match global.map(|id| format!("{}.{method}", id.name)) {
+            Some(function) if is_listed_in(LACKING_FUNCTIONS, &function) => function,
+            _ if is_listed_in(LACKING_METHODS, method) => format!("the method {method}"),
+            _ => return,
+        };
+        let offset = member.property.span.start;
+        self.problems.add_lacking(Effect::MayFail, offset, &feature, DO_WITHOUT);
     }
 }

@@ -28,7 +28,9 @@ pub fn with_syntax_tree<T>(code: &str, read: impl FnOnce(ParserReturn) -> T) -> 
     })
 }
 
-/// What may be an arrow function's parameters is read again if it is not, and so is all that is nested in it.
+/// The most bytes that the parser may read.
+///
+/// What looks like an arrow function's parameters is read again if it is not, and so is all that is nested in it.
 pub fn most_work(code: &str) -> usize {
     let is_read_again = |offset: &usize| may_start_an_expression(&code[..*offset]) && may_nest(&code[offset + 1..]);
     let parentheses = code.match_indices('(').map(|(offset, _)| offset);

@@ -2,10 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use crate::document::{Code, Diagnostic, Path};
+
+pub const NO_HANDLER: &str = "defines no handler";
+pub const WRITE_A_HANDLER: &str = "write `function handler(event) { … }` at its top level";
+pub const TEST_IT: &str = "test it with `aws cloudfront test-function`";
+
 /// For one function. More would crowd the site's other findings out of its condition.
 const MAX_REPORTED: usize = 5;
 
-/// From the gravest down.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     NotJavaScript,
@@ -20,49 +25,81 @@ impl Effect {
     pub fn fails_every_request(self) -> bool {
         matches!(self, Self::NotJavaScript | Self::NoHandler | Self::CannotLoad)
     }
+
+    /// The gravest has the lowest rank.
+    fn rank(self) -> u8 {
+        match self {
+            Self::NotJavaScript => 0,
+            Self::NoHandler => 1,
+            Self::CannotLoad => 2,
+            Self::MayFail => 3,
+            Self::Unchecked => 4,
+        }
+    }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
     pub effect: Effect,
     /// In bytes.
-    pub offset: u32,
-    pub what: String,
-    pub fix: &'static str,
+    offset: u32,
+    what: String,
+    fix: &'static str,
+}
+
+impl Problem {
+    /// `source` is the text that was parsed.
+    pub fn into_diagnostic(self, source: &str, path: Path) -> Diagnostic {
+        let before = source.bytes().take(self.offset as usize);
+        let line = 1 + before.filter(|byte| *byte == b'\n').count();
+        let what = self.what;
+        let (code, fault) = match self.effect {
+            Effect::NotJavaScript => (Code::Malformed, format!("is not JavaScript: line {line}: {what}")),
+            Effect::NoHandler => (Code::Missing, what),
+            Effect::CannotLoad => (
+                Code::CannotServe,
+                format!("line {line} {what}, so every request would fail"),
+            ),
+            Effect::MayFail => (Code::CannotServe, format!("line {line} {what}, so requests may fail")),
+            Effect::Unchecked => (Code::Unchecked, what),
+        };
+        if self.effect.fails_every_request() {
+            Diagnostic::refusal(code, path, fault, self.fix)
+        } else {
+            Diagnostic::warning(code, path, fault, self.fix)
+        }
+    }
 }
 
 /// Each problem once, at the first place where it was found.
 #[derive(Default)]
-pub struct Problems(BTreeMap<(Effect, String), (u32, &'static str)>);
+pub struct Problems(BTreeMap<(Effect, String), Problem>);
 
 impl Problems {
     pub fn add(&mut self, effect: Effect, offset: u32, what: String, fix: &'static str) {
-        self.0.entry((effect, what)).or_insert((offset, fix));
+        let key = (effect, what.clone());
+        self.0.entry(key).or_insert(Problem {
+            effect,
+            offset,
+            what,
+            fix,
+        });
     }
 
+    /// The code uses a feature that the runtime lacks, or may lack.
     pub fn add_lacking(&mut self, effect: Effect, offset: u32, feature: &str, fix: &'static str) {
         let lacks = if effect.fails_every_request() {
             "lacks"
         } else {
             "is not known to have"
         };
-        self.add(
-            effect,
-            offset,
-            format!("has {feature}, which CloudFront's runtime {lacks}"),
-            fix,
-        );
+        let what = format!("has {feature}, which CloudFront's runtime {lacks}");
+        self.add(effect, offset, what, fix);
     }
 
+    /// The few that are reported.
     pub fn gravest(self) -> Vec<Problem> {
-        let all = self.0.into_iter().map(|((effect, what), (offset, fix))| Problem {
-            effect,
-            offset,
-            what,
-            fix,
-        });
-        let mut all: Vec<_> = all.collect();
-        all.sort();
+        let mut all: Vec<_> = self.0.into_values().collect();
+        all.sort_by_key(|problem| (problem.effect.rank(), problem.offset));
         all.truncate(MAX_REPORTED);
         all
     }

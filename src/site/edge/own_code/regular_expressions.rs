@@ -2,7 +2,9 @@
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{RegExpFlags, RegExpLiteral};
-use oxc_regular_expression::ast::{CharacterClass, CharacterClassContents, CharacterKind, LookAroundAssertionKind};
+use oxc_regular_expression::ast::{
+    Character, CharacterClass, CharacterClassContents, CharacterKind, LookAroundAssertionKind,
+};
 use oxc_regular_expression::visit::{RegExpAstKind, Visit};
 use oxc_regular_expression::{LiteralParser, Options};
 
@@ -15,10 +17,12 @@ const PERL_SYNTAX: [&str; 7] = ["++", "*+", "?+", "}+", "(*", r"\Q", "[:"];
 const UNKNOWN_ESCAPES: &str = "ijlmqyFIJLMOTY";
 
 pub fn check(literal: &RegExpLiteral, problems: &mut Problems) {
-    let (offset, flags) = (literal.span.start, literal.regex.flags);
+    let offset = literal.span.start;
+    let flags = literal.regex.flags;
     if flags.intersects(RegExpFlags::U | RegExpFlags::V | RegExpFlags::D) {
         let feature = "a regular expression with the flag d, u or v";
-        return problems.add_lacking(Effect::CannotLoad, offset, feature, "remove the flag");
+        problems.add_lacking(Effect::CannotLoad, offset, feature, "remove the flag");
+        return;
     }
     if flags.contains(RegExpFlags::S) {
         let feature = "a regular expression with the flag s";
@@ -27,37 +31,38 @@ pub fn check(literal: &RegExpLiteral, problems: &mut Problems) {
     let text = literal.regex.pattern.text.as_str();
     let allocator = Allocator::default();
     match LiteralParser::new(&allocator, text, None, Options::default()).parse() {
-        Ok(pattern) => Finder {
-            offset,
-            problems,
-            lookbehinds: 0,
+        Ok(pattern) => {
+            let mut checker = PatternChecker {
+                offset,
+                problems,
+                open_lookbehinds: 0,
+            };
+            checker.visit_pattern(&pattern);
         }
-        .visit_pattern(&pattern),
         Err(_) if may_be_perl(text) => {}
-        Err(error) => early_errors::add(problems, offset, &error.message),
+        Err(error) => early_errors::add_syntax_error(problems, offset, &error.message),
     }
 }
 
 /// Whether it has syntax that PCRE may take, though JavaScript does not.
 fn may_be_perl(pattern: &str) -> bool {
-    let has_perl_group = pattern
-        .split("(?")
-        .skip(1)
-        .any(|group| !group.starts_with([':', '=', '!', '<']));
+    let mut groups = pattern.split("(?").skip(1);
+    let has_perl_group = groups.any(|group| !group.starts_with([':', '=', '!', '<']));
     has_perl_group || PERL_SYNTAX.iter().any(|syntax| pattern.contains(syntax))
 }
 
-/// These depend on the version of PCRE, which AWS does not name, so they are only warned of.
-struct Finder<'p> {
+/// What it finds depends on the version of PCRE, which AWS does not name, so it only warns.
+struct PatternChecker<'p> {
     offset: u32,
     problems: &'p mut Problems,
-    /// How many are open.
-    lookbehinds: usize,
+    open_lookbehinds: usize,
 }
 
-impl<'a> Visit<'a> for Finder<'_> {
+impl<'a> Visit<'a> for PatternChecker<'_> {
     fn enter_node(&mut self, node: RegExpAstKind<'a>) {
-        self.lookbehinds += usize::from(is_lookbehind(node));
+        if is_lookbehind(node) {
+            self.open_lookbehinds += 1;
+        }
         let (feature, fix) = match node {
             RegExpAstKind::CharacterClass(class) if class.body.is_empty() => {
                 ("[] or [^] in a regular expression", r"write [\s\S] for any character")
@@ -65,19 +70,12 @@ impl<'a> Visit<'a> for Finder<'_> {
             RegExpAstKind::CharacterClass(class) if has_range_of_classes(class) => {
                 (r"a dash beside \w, \d or \s within [ ]", "move the dash to the end")
             }
-            RegExpAstKind::Quantifier(repeat) if self.lookbehinds > 0 && repeat.max != Some(repeat.min) => {
+            RegExpAstKind::Quantifier(repeat) if self.open_lookbehinds > 0 && repeat.max != Some(repeat.min) => {
                 ("a lookbehind of varying length", "match that part in a group")
             }
-            RegExpAstKind::Character(character)
-                if character.kind == CharacterKind::Identifier
-                    && UNKNOWN_ESCAPES
-                        .chars()
-                        .any(|letter| u32::from(letter) == character.value) =>
-            {
-                (
-                    "a needless backslash before a letter in a regular expression",
-                    "remove the backslash",
-                )
+            RegExpAstKind::Character(character) if is_unknown_escape(character) => {
+                let feature = "a needless backslash before a letter in a regular expression";
+                (feature, "remove the backslash")
             }
             _ => return,
         };
@@ -85,7 +83,9 @@ impl<'a> Visit<'a> for Finder<'_> {
     }
 
     fn leave_node(&mut self, node: RegExpAstKind<'a>) {
-        self.lookbehinds -= usize::from(is_lookbehind(node));
+        if is_lookbehind(node) {
+            self.open_lookbehinds -= 1;
+        }
     }
 }
 
@@ -94,12 +94,22 @@ fn is_lookbehind(node: RegExpAstKind) -> bool {
     matches!(node, RegExpAstKind::LookAroundAssertion(look) if matches!(look.kind, Lookbehind | NegativeLookbehind))
 }
 
+fn is_unknown_escape(character: &Character) -> bool {
+    let is_escaped_letter = character.kind == CharacterKind::Identifier;
+    is_escaped_letter && char::from_u32(character.value).is_some_and(|letter| UNKNOWN_ESCAPES.contains(letter))
+}
+
 /// As in `[\w-.]`, where JavaScript takes the dash for itself.
 fn has_range_of_classes(class: &CharacterClass) -> bool {
     let is_class = |item: &_| matches!(item, CharacterClassContents::CharacterClassEscape(_));
-    let is_bare_dash = |item: &_| matches!(item, CharacterClassContents::Character(one) if one.value == u32::from('-') && one.span.size() == 1);
-    class
-        .body
-        .windows(3)
-        .any(|items| is_bare_dash(&items[1]) && (is_class(&items[0]) || is_class(&items[2])))
+    let mut triples = class.body.windows(3);
+    triples.any(|items| is_bare_dash(&items[1]) && (is_class(&items[0]) || is_class(&items[2])))
+}
+
+/// A dash that is not escaped.
+fn is_bare_dash(item: &CharacterClassContents) -> bool {
+    let CharacterClassContents::Character(character) = item else {
+        return false;
+    };
+    character.value == u32::from('-') && character.span.size() == 1
 }

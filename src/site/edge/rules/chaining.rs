@@ -9,16 +9,16 @@ use oxc_ast_visit::Visit;
 
 use super::prefixing::prefixes_blindly;
 use super::query::may_replace_query;
-use crate::site::own_code::parse::with_syntax_tree;
+use crate::site::edge::own_code::with_syntax_tree;
 
 /// What the generated code defines at the top level.
-const TAKEN: [&str; 3] = ["handler", "moved", "redirected"];
-/// What it needs of the runtime.
+const RESERVED_NAMES: [&str; 3] = ["handler", "moved", "redirected"];
+/// The globals that the generated code needs.
 const GLOBALS: [&str; 2] = ["Object", "require"];
 const PREFIX: &str = "own_";
 const REACHES_GLOBALS: &str = "through globalThis or this, it could replace the generated code";
 
-pub struct Chained {
+pub struct ChainedCode {
     /// Its name under `functions`.
     pub name: String,
     pub code: String,
@@ -30,32 +30,31 @@ pub struct Chained {
     pub prefixes_blindly: bool,
 }
 
-impl Chained {
+impl ChainedCode {
     /// The error says why it cannot be done safely.
     pub fn new(name: &str, code: &str) -> Result<Self, String> {
         with_syntax_tree(code, |parsed| Self::from_program(name, code, &parsed.program))
     }
 
     fn from_program(name: &str, code: &str, program: &Program) -> Result<Self, String> {
-        let mut names = Names::default();
-        names.visit_program(program);
-        if let Some(obstacle) = names.obstacle {
+        let mut survey = Survey::default();
+        survey.visit_program(program);
+        if let Some(obstacle) = survey.obstacle {
             return Err(obstacle);
         }
-        if !defines_handler(program) {
+        if !program.body.iter().any(declares_handler) {
             return Err("it declares no handler at its top level".to_owned());
         }
         let mut renamed = [code, "\n"].concat();
-        names.to_rename.sort_unstable();
-        names
-            .to_rename
-            .iter()
-            .rev()
-            .for_each(|offset| renamed.insert_str(*offset, PREFIX));
+        survey.to_rename.sort_unstable();
+        // From the end backwards, so that the other offsets stay right.
+        for offset in survey.to_rename.into_iter().rev() {
+            renamed.insert_str(offset, PREFIX);
+        }
         Ok(Self {
             name: name.to_owned(),
             code: renamed,
-            is_async: names.is_async,
+            is_async: survey.is_async,
             may_replace_query: may_replace_query(program),
             prefixes_blindly: prefixes_blindly(program),
         })
@@ -68,70 +67,82 @@ impl Chained {
     }
 }
 
-fn defines_handler(program: &Program) -> bool {
-    program.body.iter().any(|statement| match statement {
+fn declares_handler(statement: &Statement) -> bool {
+    match statement {
         Statement::FunctionDeclaration(function) => function.id.as_ref().is_some_and(|id| id.name == "handler"),
-        Statement::VariableDeclaration(variables) => variables
-            .declarations
-            .iter()
-            .any(|one| one.id.get_identifier_name().is_some_and(|name| name == "handler")),
+        Statement::VariableDeclaration(variables) => {
+            let mut names = variables
+                .declarations
+                .iter()
+                .filter_map(|variable| variable.id.get_identifier_name());
+            names.any(|name| name == "handler")
+        }
         _ => false,
-    })
+    }
 }
 
+/// What one walk over the code learns.
 #[derive(Default)]
-struct Names {
-    /// Offsets in bytes.
+struct Survey {
+    /// Where the code has one of `RESERVED_NAMES`, as offsets in bytes.
     to_rename: Vec<usize>,
     is_async: bool,
+    /// The first reason why the code cannot be chained.
     obstacle: Option<String>,
 }
 
-impl Names {
-    fn note(&mut self, name: &str, offset: u32) {
-        self.is_async |= name == "Promise";
-        if TAKEN.contains(&name) {
+impl Survey {
+    fn note_name(&mut self, name: &str, offset: u32) {
+        if name == "Promise" {
+            self.is_async = true;
+        }
+        if RESERVED_NAMES.contains(&name) {
             self.to_rename.push(offset as usize);
-        } else if name.strip_prefix(PREFIX).is_some_and(|rest| TAKEN.contains(&rest)) {
-            self.object(format!("it uses the name {name}, which the generated code needs"));
+        } else if name
+            .strip_prefix(PREFIX)
+            .is_some_and(|rest| RESERVED_NAMES.contains(&rest))
+        {
+            self.refuse(format!("it uses the name {name}, which the generated code needs"));
         }
     }
 
-    fn object(&mut self, obstacle: String) {
+    fn refuse(&mut self, obstacle: String) {
         self.obstacle.get_or_insert(obstacle);
     }
 }
 
-impl<'a> Visit<'a> for Names {
+impl<'a> Visit<'a> for Survey {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::BindingIdentifier(id) if GLOBALS.contains(&id.name.as_str()) => {
-                self.object(format!(
-                    "it defines its own {}, which the generated code needs",
-                    id.name
-                ));
+                let name = id.name;
+                self.refuse(format!("it defines its own {name}, which the generated code needs"));
             }
-            AstKind::IdentifierReference(id) if id.name == "globalThis" => self.object(REACHES_GLOBALS.into()),
+            AstKind::IdentifierReference(id) if id.name == "globalThis" => self.refuse(REACHES_GLOBALS.into()),
             AstKind::StaticMemberExpression(member)
                 if matches!(member.object, Expression::ThisExpression(_))
-                    && TAKEN.contains(&member.property.name.as_str()) =>
+                    && RESERVED_NAMES.contains(&member.property.name.as_str()) =>
             {
-                self.object(REACHES_GLOBALS.into());
+                self.refuse(REACHES_GLOBALS.into());
             }
-            AstKind::BindingIdentifier(id) => self.note(&id.name, id.span.start),
-            AstKind::IdentifierReference(id) => self.note(&id.name, id.span.start),
+            AstKind::BindingIdentifier(id) => self.note_name(&id.name, id.span.start),
+            AstKind::IdentifierReference(id) => self.note_name(&id.name, id.span.start),
             AstKind::ObjectProperty(property) if property.shorthand => {
-                if let Some(name) = property.key.static_name().filter(|name| TAKEN.contains(&name.as_ref())) {
-                    self.object(format!("{{{name}}} must be written as {{{name}: {name}}}"));
+                if let Some(name) = property
+                    .key
+                    .static_name()
+                    .filter(|name| RESERVED_NAMES.contains(&name.as_ref()))
+                {
+                    self.refuse(format!("{{{name}}} must be written as {{{name}: {name}}}"));
                 }
             }
             AstKind::ObjectPattern(_) | AstKind::ObjectAssignmentTarget(_) => {
-                self.object("it has destructuring".into())
+                self.refuse("it has destructuring".into())
             }
             AstKind::ExportDeclaration(_)
             | AstKind::ExportNamedDeclaration(_)
             | AstKind::ExportDefaultDeclaration(_) => {
-                self.object("it has an export".into());
+                self.refuse("it has an export".into());
             }
             AstKind::Function(function) => self.is_async |= function.r#async,
             AstKind::ArrowFunctionExpression(function) => self.is_async |= function.r#async,

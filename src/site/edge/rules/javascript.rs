@@ -1,50 +1,15 @@
-//! What a behavior's one viewer-request function does, as data, and the JavaScript that does it at the edge.
+//! The JavaScript that runs a function's rules at the edge.
 //!
-//! That keeps to ES 5.1 and the `crypto` module, which both of CloudFront's runtimes have. A change to its
-//! text is published in place, under the function's old `key`.
-
-pub mod chaining;
-pub mod key;
-pub mod meaning;
-pub mod password;
-mod prefixing;
-mod query;
-pub mod redirects;
-#[cfg(test)]
-mod tests;
+//! It keeps to ES 5.1 and the `crypto` module, which both of CloudFront's runtimes have. A change to its
+//! text is published in place, under the key that `stored_keys` gives the function.
 
 use serde_json::json;
 
+use super::redirects::SearchCode;
+use super::rule::{Routing, Rule, Rules};
+use super::{prefixing, query};
+use crate::cloudfront::Text;
 use crate::cloudfront::values::MAX_FUNCTION_BYTES;
-use crate::cloudfront::{Set, Text};
-use chaining::Chained;
-use password::Password;
-use redirects::{LookUp, Redirects};
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Routing {
-    /// `/x/` is its index, and `/x` redirects to `/x/`.
-    DirectoryIndex,
-    /// A path that names no file is the app's `page`.
-    SinglePageApp { page: Text },
-}
-
-#[derive(Clone, Copy)]
-pub enum Rule<'a> {
-    /// These names answer with a redirect to `domain`.
-    RedirectNames {
-        names: &'a Set,
-        domain: &'a str,
-    },
-    Password(&'a Password),
-    Redirects(&'a Redirects),
-    OwnCode(&'a Chained),
-    Routing(&'a Routing),
-}
-
-/// The rules of one function, in the order in which they run.
-#[derive(Clone)]
-pub struct Rules<'a>(pub Vec<Rule<'a>>);
 
 const START: &str = "  var request = event.request;\n";
 
@@ -52,8 +17,7 @@ const HOST: &str = r"  var host = request.headers.host ? request.headers.host.va
   host = host.toLowerCase().replace(/\.?(:\d+)?$/, '');
 ";
 
-/// App links, OpenID and ACME name files there that have no extension.
-const WELL_KNOWN: &str = "/.well-known/";
+/// App links, OpenID and ACME name files under `/.well-known/` that have no extension.
 const LAST_SEGMENT: &str = "  if (request.uri.indexOf('/.well-known/') === 0) return request;
   var last = request.uri.split('/').pop();
 ";
@@ -67,27 +31,15 @@ const REDIRECT: &str = "  var answer = redirected(request);
   if (answer) return answer;
 ";
 
+// The variant for own code that prefixes the path must fit wherever the usual code does.
+const _: () = assert!(prefixing::START.len() + prefixing::TO_INDEX.len() <= START.len() + TO_INDEX.len());
+
 fn to_app(page: &str) -> String {
     let page = page.replace('\\', r"\\").replace('\'', r"\'");
     format!("  if (last.indexOf('.') < 0) request.uri = '{page}';\n")
 }
 
 impl Rule<'_> {
-    /// Whether it keeps anyone out. Nothing behind such a rule is served without it.
-    fn guards(&self) -> bool {
-        match self {
-            Self::Password(_) | Self::OwnCode(_) => true,
-            Self::RedirectNames { .. } | Self::Redirects(_) | Self::Routing(_) => false,
-        }
-    }
-
-    fn redirects(&self) -> bool {
-        match self {
-            Self::RedirectNames { .. } | Self::Redirects(_) | Self::Routing(Routing::DirectoryIndex) => true,
-            Self::Password(_) | Self::OwnCode(_) | Self::Routing(Routing::SinglePageApp { .. }) => false,
-        }
-    }
-
     /// Statements that read and change `request`. A user's text goes in as a quoted string, so it stays text.
     fn javascript(&self) -> String {
         match self {
@@ -108,73 +60,55 @@ impl Rule<'_> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn guards(&self) -> bool {
-        self.0.iter().any(Rule::guards)
-    }
-
-    pub fn own_code(&self) -> Option<&'a Chained> {
-        self.0.iter().find_map(|rule| {
-            if let Rule::OwnCode(own) = rule {
-                Some(*own)
-            } else {
-                None
-            }
-        })
-    }
-
-    pub fn redirects(&self) -> Option<&'a Redirects> {
-        self.0.iter().find_map(|rule| {
-            if let Rule::Redirects(redirects) = rule {
-                Some(*redirects)
-            } else {
-                None
-            }
-        })
-    }
-
-    /// It may still be over CloudFront's limit.
+    /// The whole function, which may be over CloudFront's limit.
     pub fn javascript(&self) -> String {
-        self.javascript_with(self.look_up())
+        self.javascript_with(self.search_code())
     }
 
-    /// The code for its redirects, in the room that the other rules leave.
-    pub fn look_up(&self) -> Option<&'a LookUp> {
+    /// The code for the function's redirects, in the room that the other rules leave.
+    pub fn search_code(&self) -> Option<&'a SearchCode> {
         let redirects = self.redirects()?;
-        Some(redirects.look_up_within(MAX_FUNCTION_BYTES.saturating_sub(self.javascript_with(None).len())))
+        let room = MAX_FUNCTION_BYTES.saturating_sub(self.javascript_with(None).len());
+        Some(redirects.search_code_within(room))
     }
 
-    fn javascript_with(&self, look_up: Option<&LookUp>) -> String {
+    pub fn javascript_with(&self, search_code: Option<&SearchCode>) -> String {
         let own = self.own_code();
-        let (own_code, prefix) = own.map_or(("", ""), |own| (&own.code, if own.is_async { "async " } else { "" }));
-        let moved = self.moved();
-        let redirected = look_up.map_or("", |look_up| &look_up.javascript);
-        let statements = self.statements();
-        format!("{own_code}{moved}{redirected}{prefix}function handler(event) {{\n{statements}  return request;\n}}\n")
+        let is_async = own.is_some_and(|own| own.is_async);
+        let parts = [
+            own.map_or("", |own| &own.code),
+            self.moved(),
+            search_code.map_or("", |code| &code.javascript),
+            if is_async { "async " } else { "" },
+            "function handler(event) {\n",
+            &self.statements(),
+            "  return request;\n}\n",
+        ];
+        parts.concat()
     }
 
     fn statements(&self) -> String {
+        let prefixes_blindly = self.own_code().is_some_and(|own| own.prefixes_blindly);
+        let statements_of = |rules: &[Rule]| rules.iter().map(Rule::javascript).collect::<String>();
         match self.0.as_slice() {
-            [earlier @ .., Rule::Routing(Routing::DirectoryIndex)]
-                if self.own_code().is_some_and(|own| own.prefixes_blindly) =>
-            {
-                let earlier: String = earlier.iter().map(Rule::javascript).collect();
-                [prefixing::START, &earlier, LAST_SEGMENT, prefixing::TO_INDEX].concat()
-            }
-            all => [START, &all.iter().map(Rule::javascript).collect::<String>()].concat(),
+            [earlier @ .., Rule::Routing(Routing::DirectoryIndex)] if prefixes_blindly => [
+                prefixing::START,
+                &statements_of(earlier),
+                LAST_SEGMENT,
+                prefixing::TO_INDEX,
+            ]
+            .concat(),
+            all => [START, &statements_of(all)].concat(),
         }
     }
 
-    /// The function `moved`, if a rule needs it.
+    /// The JavaScript function `moved`, if a rule needs it.
     fn moved(&self) -> &'static str {
-        let replaces_query = |rule: &Rule| matches!(rule, Rule::OwnCode(own) if own.may_replace_query);
-        if self
-            .0
-            .iter()
-            .skip_while(|rule| !replaces_query(rule))
-            .any(Rule::redirects)
-        {
+        let may_replace_query = |rule: &Rule| matches!(rule, Rule::OwnCode(own) if own.may_replace_query);
+        let mut with_any_query = self.0.iter().skip_while(|rule| !may_replace_query(rule));
+        if with_any_query.any(Rule::can_redirect) {
             query::MOVED_WITH_ANY_QUERY
-        } else if self.0.iter().any(Rule::redirects) {
+        } else if self.0.iter().any(Rule::can_redirect) {
             query::MOVED
         } else {
             ""

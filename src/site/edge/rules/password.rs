@@ -7,7 +7,7 @@ use crate::cloudfront::Text;
 
 /// What comes just before the digest in the code.
 const COMPARISON: &str = " + login[1]).digest('hex') !== '";
-/// No digest has it.
+/// Fills the place of a digest while there is no login. No digest has this character.
 const NO_DIGIT: &str = "-";
 
 /// Whom the password in a function's code lets in.
@@ -18,14 +18,16 @@ pub enum Admits {
 }
 
 impl Admits {
-    /// `None` for code that has no password of ours. OwnResource code comes first in a function, so the last one counts.
+    /// `None` for code that has no password of ours.
+    ///
+    /// The site's own code comes first in a function and could hold the same text, so the last comparison counts.
     pub fn by_code(code: &str) -> Option<Self> {
         let (_, digest) = code.rsplit_once(COMPARISON)?;
-        Some(if digest.starts_with(NO_DIGIT) {
-            Self::Nobody
+        if digest.starts_with(NO_DIGIT) {
+            Some(Self::Nobody)
         } else {
-            Self::OneLogin
-        })
+            Some(Self::OneLogin)
+        }
     }
 }
 
@@ -38,12 +40,15 @@ pub struct Password {
 impl Password {
     /// `login` is `user:password`. Without one, nobody gets in.
     pub fn new(secret_name: Text, salt: String, login: Option<&[u8]>) -> Self {
-        let digest = login.map(|login| salted(&salt, &BASE64_STANDARD.encode(login)));
-        // As long as any digest, so that a site which fits without its Secret fits with it.
+        let digest = match login {
+            Some(login) => salted(&salt, &BASE64_STANDARD.encode(login)),
+            // This is as long as any digest, so that a site which fits without its Secret fits with it.
+            None => NO_DIGIT.repeat(64),
+        };
         Self {
             secret_name,
             salt,
-            digest: digest.unwrap_or_else(|| NO_DIGIT.repeat(64)),
+            digest,
         }
     }
 
@@ -71,10 +76,11 @@ impl Password {
     }
 }
 
+/// In hexadecimal, as the JavaScript has it.
 fn salted(salt: &str, token: &str) -> String {
-    digest(&SHA256, [salt, token].concat().as_bytes())
-        .as_ref()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
+    let hash = digest(&SHA256, [salt, token].concat().as_bytes());
+    let nibbles = hash.as_ref().iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    nibbles
+        .filter_map(|nibble| char::from_digit(nibble.into(), 16))
         .collect()
 }

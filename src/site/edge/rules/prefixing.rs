@@ -9,29 +9,27 @@ use oxc_ast_visit::Visit;
 
 const PATH: &str = "uri";
 
-/// Together these two are no longer than what they replace, so they fit wherever that does.
+/// `START` and `TO_INDEX` take the place of their namesakes in `javascript`.
 pub const START: &str = "  var request = event.request, uri = request.uri;\n";
 pub const TO_INDEX: &str = r"  if (!last) request.uri += 'index.html';
   else if (!/\./.test(last)) return moved(request, ('/' + uri + '/').replace(/^[\/\\\s]+/, '/'));
 ";
 
-const _: () = assert!(START.len() + TO_INDEX.len() <= super::START.len() + super::TO_INDEX.len());
-
 /// Whether the code prefixes the path and does nothing else with it, so that it cannot tell a prefixed path.
 pub fn prefixes_blindly(program: &Program) -> bool {
-    let mut uses = Uses::default();
+    let mut uses = UsesOfThePath::default();
     uses.visit_program(program);
     // Each prefixing names the path twice.
     uses.prefixings > 0 && uses.all == 2 * uses.prefixings
 }
 
 #[derive(Default)]
-struct Uses {
+struct UsesOfThePath {
     all: usize,
     prefixings: usize,
 }
 
-impl<'a> Visit<'a> for Uses {
+impl<'a> Visit<'a> for UsesOfThePath {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::StaticMemberExpression(member) if member.property.name == PATH => self.all += 1,

@@ -37,17 +37,22 @@ const _: () = assert!(MOVED_WITH_ANY_QUERY.len() <= MOVED.len());
 /// Whether the code may leave a request with something other than an object for its query.
 /// All other code keeps `MOVED`, so that its published function stays as it is.
 pub fn may_replace_query(program: &Program) -> bool {
-    struct Finder(bool);
+    let mut search = ReplacementSearch::default();
+    search.visit_program(program);
+    search.is_found
+}
 
-    impl<'a> Visit<'a> for Finder {
-        fn enter_node(&mut self, node: AstKind<'a>) {
-            self.0 |= replaces_query(node);
+#[derive(Default)]
+struct ReplacementSearch {
+    is_found: bool,
+}
+
+impl<'a> Visit<'a> for ReplacementSearch {
+    fn enter_node(&mut self, node: AstKind<'a>) {
+        if replaces_query(node) {
+            self.is_found = true;
         }
     }
-
-    let mut finder = Finder(false);
-    finder.visit_program(program);
-    finder.0
 }
 
 fn replaces_query(node: AstKind) -> bool {

@@ -6,7 +6,7 @@
 
 use serde_json::json;
 
-use super::{Routing, Rule, Rules};
+use super::rule::{Routing, Rule, Rules};
 use crate::cloudfront::Text;
 use crate::plan::kinds::function;
 
@@ -34,33 +34,39 @@ const TO_INDEX: &str = r"  if (last === '') request.uri += 'index.html';
 impl Rules<'_> {
     pub fn key(&self) -> Text {
         match self.own_code() {
-            Some(_) => function::chained_key(&self.first_text()),
-            None => function::generated_key(&self.first_text()),
+            Some(_) => function::chained_key(&self.first_release_text()),
+            None => function::generated_key(&self.first_release_text()),
         }
     }
 
-    fn first_text(&self) -> String {
-        let statements = self.0.iter().map(|rule| match rule {
-            Rule::RedirectNames { names, domain } => {
-                let (names, origin) = (json!(names), json!(format!("https://{domain}")));
-                format!("{HOST}  if ({names}.indexOf(host) >= 0) return moved(request, {origin} + request.uri);\n")
-            }
-            Rule::Password(password) => format!("password {}\n", password.secret_name),
-            // Gaining or losing every origin takes a deployment, and the code must change with it.
-            Rule::Redirects(redirects) => format!("redirects {}\n", redirects.are_alone),
-            Rule::OwnCode(own) => format!("own {}\n", own.name),
-            Rule::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
-            Rule::Routing(Routing::SinglePageApp { page }) => {
-                format!("{LAST_SEGMENT}  if (last.indexOf('.') < 0) request.uri = '{page}';\n")
-            }
-        });
-        let (helpers, statements) = (
-            if self.0.iter().any(Rule::redirects) { MOVED } else { "" },
-            statements.collect::<String>(),
-        );
+    fn first_release_text(&self) -> String {
+        let helpers = if self.0.iter().any(Rule::can_redirect) {
+            MOVED
+        } else {
+            ""
+        };
+        let statements: String = self.0.iter().map(first_release_statements).collect();
         format!(
             "{helpers}function handler(event) {{\n  var request = event.request;\n{statements}  return request;\n}}\n"
         )
+    }
+}
+
+fn first_release_statements(rule: &Rule) -> String {
+    match rule {
+        Rule::RedirectNames { names, domain } => {
+            let names = json!(names);
+            let origin = json!(format!("https://{domain}"));
+            format!("{HOST}  if ({names}.indexOf(host) >= 0) return moved(request, {origin} + request.uri);\n")
+        }
+        Rule::Password(password) => format!("password {}\n", password.secret_name),
+        // Gaining or losing every origin takes a deployment, and the code must change with it.
+        Rule::Redirects(redirects) => format!("redirects {}\n", redirects.are_alone),
+        Rule::OwnCode(own) => format!("own {}\n", own.name),
+        Rule::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
+        Rule::Routing(Routing::SinglePageApp { page }) => {
+            format!("{LAST_SEGMENT}  if (last.indexOf('.') < 0) request.uri = '{page}';\n")
+        }
     }
 }
 
@@ -99,13 +105,12 @@ mod tests {
             domain: "example.com",
         };
         for routing in [None, Some(Routing::DirectoryIndex), Some(app())] {
-            let rules = Rules(
-                [redirect]
-                    .into_iter()
-                    .chain(routing.as_ref().map(Rule::Routing))
-                    .collect(),
+            let mut rules = Rules(vec![redirect]);
+            rules.0.extend(routing.as_ref().map(Rule::Routing));
+            assert!(
+                rules.javascript().len() <= rules.first_release_text().len(),
+                "{routing:?}"
             );
-            assert!(rules.javascript().len() <= rules.first_text().len(), "{routing:?}");
         }
     }
 }

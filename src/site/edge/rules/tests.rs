@@ -1,18 +1,17 @@
 //! The generated JavaScript in QuickJS and njs, against what each rule means.
 
 #[allow(dead_code, reason = "the suite uses the rest")]
-#[path = "../../../tests/suite/support/javascript/mod.rs"]
-mod javascript;
+#[path = "../../../../tests/suite/support/javascript/mod.rs"]
+mod engines;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::meaning::{Outcome, Request};
-use super::redirects::{Layout, Redirect};
+use super::redirects::Layout;
 use super::*;
 use crate::cloudfront::values::set;
-use crate::site::url::encode;
+use crate::site::edge::url::encode;
 
 const LOGIN: &str = "ann:pä:ss";
 /// What JavaScript, the table or a browser could take for more than text.
@@ -40,8 +39,8 @@ const PARTS: [&str; 20] = [
 ];
 
 /// What the handler gives for each request.
-fn run(code: &str, requests: &[Request]) -> Vec<Value> {
-    let event = |request: &Request| {
+fn run(code: &str, requests: &[ViewerRequest]) -> Vec<Value> {
+    let event = |request: &ViewerRequest| {
         let pairs = request.query.split('&').filter_map(|pair| pair.split_once('='));
         let query: Value = pairs.map(|(key, value)| (key, json!({"value": value}))).collect();
         let mut headers = json!({"host": {"value": request.host}});
@@ -50,15 +49,18 @@ fn run(code: &str, requests: &[Request]) -> Vec<Value> {
         }
         json!({"request": {"method": request.method, "uri": request.path, "querystring": query, "headers": headers}})
     };
-    javascript::run(code, &requests.iter().map(event).collect::<Vec<_>>())
+    engines::run(code, &requests.iter().map(event).collect::<Vec<_>>())
 }
 
-fn outcome(answer: &Value) -> Outcome {
+fn outcome(answer: &Value) -> RuleOutcome {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     match answer["statusCode"].as_u64() {
-        None => Outcome::Forward(text(&answer["uri"])),
-        Some(401) => Outcome::Unauthorized,
-        Some(status) => Outcome::Redirect(status as u16, text(&answer["headers"]["location"]["value"])),
+        None => RuleOutcome::Forward(text(&answer["uri"])),
+        Some(401) => RuleOutcome::Unauthorized,
+        Some(status) => RuleOutcome::Redirect {
+            status: status as u16,
+            location: text(&answer["headers"]["location"]["value"]),
+        },
     }
 }
 
@@ -83,7 +85,7 @@ fn redirect(random: &mut Rng) -> Redirect {
     }
 }
 
-fn request<'a>(random: &mut Rng, redirects: &Redirects, logins: &'a [String]) -> Request<'a> {
+fn request<'a>(random: &mut Rng, redirects: &Redirects, logins: &'a [String]) -> ViewerRequest<'a> {
     let near = random.choice(&redirects.list).unwrap().from.clone();
     let paths = [
         path(random),
@@ -92,7 +94,7 @@ fn request<'a>(random: &mut Rng, redirects: &Redirects, logins: &'a [String]) ->
         [&near, "*"].concat(),
         near,
     ];
-    Request {
+    ViewerRequest {
         method: random.choice(["GET", "HEAD", "POST"]).unwrap(),
         path: random.choice(paths).unwrap(),
         host: random
@@ -112,7 +114,8 @@ fn request<'a>(random: &mut Rng, redirects: &Redirects, logins: &'a [String]) ->
 
 #[test]
 fn the_javascript_does_what_the_rules_mean() {
-    let (names, token) = (set(&["www.a.com"]), BASE64_STANDARD.encode(LOGIN));
+    let names = set(&["www.a.com"]);
+    let token = BASE64_STANDARD.encode(LOGIN);
     let password = Password::new("login".into(), "0123".into(), Some(LOGIN.as_bytes()));
     let right = ["Basic", "basic ", "BASIC"].map(|scheme| format!("{scheme} {token}"));
     let wrong = [
@@ -122,10 +125,11 @@ fn the_javascript_does_what_the_rules_mean() {
         format!("Basic {}", password.digest()),
     ];
     let logins = [&right[..], &right, &wrong].concat();
-    let own =
-        ["", "async "].map(|kind| Chained::new("own", &format!("{kind}function handler(e) {{ return e.request }}")));
+    let own = ["", "async "]
+        .map(|kind| ChainedCode::new("own", &format!("{kind}function handler(e) {{ return e.request }}")));
     let own = own.map(Result::unwrap);
-    let (mut random, mut seen) = (Rng::with_seed(1), std::collections::BTreeSet::new());
+    let mut random = Rng::with_seed(1);
+    let mut statuses = std::collections::BTreeSet::new();
     for _ in 0..400 {
         let redirects = Redirects::new((0..random.usize(1..8)).map(|_| redirect(&mut random)).collect(), false);
         let page = encode(&path(&mut random)).into();
@@ -145,7 +149,7 @@ fn the_javascript_does_what_the_rules_mean() {
         let rules = Rules(all.into_iter().filter(|_| random.u8(..3) > 0).collect());
         let requests: Vec<_> = (0..20).map(|_| request(&mut random, &redirects, &logins)).collect();
         let layout = random.choice(Layout::ALL).unwrap();
-        let code = rules.javascript_with(rules.redirects().map(|redirects| redirects.look_up(layout)));
+        let code = rules.javascript_with(rules.redirects().map(|redirects| redirects.search_code(layout)));
         let has_password = rules.0.iter().any(|rule| matches!(rule, Rule::Password(_)));
         for (request, answer) in requests.iter().zip(run(&code, &requests)) {
             assert_eq!(
@@ -158,28 +162,28 @@ fn the_javascript_does_what_the_rules_mean() {
                 !has_password || answer["headers"]["authorization"].is_null(),
                 "the login reaches the origin"
             );
-            seen.insert(answer["statusCode"].as_u64().unwrap_or(200));
+            statuses.insert(answer["statusCode"].as_u64().unwrap_or(200));
         }
     }
-    assert_eq!(Vec::from_iter(seen), [200, 301, 302, 307, 308, 401]);
+    assert_eq!(Vec::from_iter(statuses), [200, 301, 302, 307, 308, 401]);
 }
 
 #[test]
 fn without_its_secret_a_password_admits_nobody() {
     let password = Password::new("login".into(), "0123".into(), None);
     let guesses = ["", "Basic ", "Basic Og==", &format!("Basic {}", password.digest())].map(str::to_owned);
-    let requests = guesses.each_ref().map(|guess| Request {
+    let requests = guesses.each_ref().map(|guess| ViewerRequest {
         authorization: guess,
-        ..Request::get("a.com", "/")
+        ..ViewerRequest::get("a.com", "/")
     });
     for answer in run(&Rules(vec![Rule::Password(&password)]).javascript(), &requests) {
-        assert_eq!(outcome(&answer), Outcome::Unauthorized);
+        assert_eq!(outcome(&answer), RuleOutcome::Unauthorized);
     }
 }
 
 #[test]
 fn own_code_runs_before_routing_and_keeps_its_meaning() {
-    let to_index = Outcome::Forward("/x/index.html".to_owned());
+    let to_index = RuleOutcome::Forward("/x/index.html".to_owned());
     for (why, code, want) in [
         (
             "routing sees its rewrite",
@@ -190,17 +194,17 @@ fn own_code_runs_before_routing_and_keeps_its_meaning() {
         (
             "its answer ends it",
             "function handler() { return {statusCode: 401} }",
-            &Outcome::Unauthorized,
+            &RuleOutcome::Unauthorized,
         ),
         (
             "an answer is awaited",
             "async function handler() { return {statusCode: 401} }",
-            &Outcome::Unauthorized,
+            &RuleOutcome::Unauthorized,
         ),
         (
             "so is a promise",
             "function handler() { return Promise.resolve({statusCode: 401}) }",
-            &Outcome::Unauthorized,
+            &RuleOutcome::Unauthorized,
         ),
         (
             "it may use our names",
@@ -218,10 +222,10 @@ fn own_code_runs_before_routing_and_keeps_its_meaning() {
             &to_index,
         ),
     ] {
-        let own = Chained::new("own", code).expect(why);
+        let own = ChainedCode::new("own", code).expect(why);
         let code = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
         assert_eq!(
-            &outcome(&run(&code, &[Request::get("a.com", "/a.html")])[0]),
+            &outcome(&run(&code, &[ViewerRequest::get("a.com", "/a.html")])[0]),
             want,
             "{why}"
         );
@@ -255,7 +259,7 @@ fn own_code_that_would_change_its_meaning_is_not_chained() {
         ),
         ("function handler({moved}) { return moved }", "destructuring"),
     ] {
-        let obstacle = Chained::new("own", code).err().expect(code);
+        let obstacle = ChainedCode::new("own", code).err().expect(code);
         assert!(obstacle.contains(want), "{code}: {obstacle}");
     }
 }
@@ -263,7 +267,7 @@ fn own_code_that_would_change_its_meaning_is_not_chained() {
 #[test]
 fn an_import_stays_at_the_top() {
     let code = "import cf from 'cloudfront';\nasync function handler(e) { return await cf.kvs().get('a') }";
-    let own = Chained::new("own", code).unwrap();
+    let own = ChainedCode::new("own", code).unwrap();
     let chained = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
     assert!(
         chained.starts_with("import cf from 'cloudfront';\nasync function own_handler(e)"),

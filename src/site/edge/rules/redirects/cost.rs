@@ -4,11 +4,11 @@
 
 use std::time::Duration;
 
-use super::Redirect;
+use super::redirect::Redirect;
 use super::table::Keys;
 
 /// CloudFront gives a function under a millisecond, for all its rules and the site's own code.
-pub const BUDGET: Duration = Duration::from_micros(100);
+pub const SEARCH_BUDGET: Duration = Duration::from_micros(100);
 
 // In nanoseconds.
 const ANSWER: usize = 20_000;
@@ -22,8 +22,8 @@ const REPLACE: usize = 4_000;
 const ESCAPE: usize = 1_200;
 
 /// Each search reads the table, and a match may read it once more, backwards, to find its group.
-pub fn of_one_table(redirects: &[&Redirect], table: &str, lengths: usize, keys: Keys) -> Duration {
-    let searches = 1 + lengths;
+pub fn of_one_table(redirects: &[&Redirect], table: &str, prefix_lengths: usize, keys: Keys) -> Duration {
+    let searches = 1 + prefix_lengths;
     let key = if keys == Keys::Digests { DIGEST } else { REPLACE };
     let bytes = (searches + 1) * table.len();
     let escapes = most(redirects, |from| from.matches('%').count());
@@ -35,19 +35,16 @@ pub fn of_split_tables(redirects: &[&Redirect], tables: &[String], prefix_keys: 
     let key = if prefix_keys == Keys::Digests { DIGEST } else { 0 };
     let sizes = || tables.iter().map(String::len);
     let bytes = sizes().sum::<usize>() + sizes().max().unwrap_or_default();
-    let runs = most(redirects, |from| {
-        from.split('%').filter(|after| after.len() != 2).count()
-    });
+    let runs_of_escapes = |from: &str| from.split('%').filter(|after| after.len() != 2).count();
+    let runs = most(redirects, runs_of_escapes);
     let path = REPLACE + most(redirects, str::len) * BYTE_OF_PATH + runs * ESCAPE;
     nanoseconds(ANSWER + path + tables.len() * (SEARCH + key) + bytes * BYTE_OF_TABLE)
 }
 
+/// The highest count for the `from` of any redirect.
 fn most(redirects: &[&Redirect], count: impl Fn(&str) -> usize) -> usize {
-    redirects
-        .iter()
-        .map(|redirect| count(&redirect.from))
-        .max()
-        .unwrap_or_default()
+    let counts = redirects.iter().map(|redirect| count(&redirect.from));
+    counts.max().unwrap_or_default()
 }
 
 fn nanoseconds(count: usize) -> Duration {

@@ -1,102 +1,86 @@
-//! The rule for `redirects`: the list, and which code looks a path up in it.
+//! A site's redirects, and the choice of the code that searches them.
 //!
-//! A redirect that an earlier one covers is left out. Of the others, the first match is always the longest.
-
-mod cost;
-mod look_up;
-mod table;
+//! That code leaves out a redirect that an earlier one covers. Of the others, the first match is always the longest.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-pub use cost::BUDGET;
-pub use look_up::{Layout, LookUp};
-
-#[derive(Clone, Debug)]
-pub struct Redirect {
-    /// Without a final `*`.
-    pub from: String,
-    pub is_prefix: bool,
-    /// A final `*` stands for the rest of the path.
-    pub to: String,
-    pub status: u16,
-}
+use super::cost::SEARCH_BUDGET;
+use super::redirect::Redirect;
+use super::search_code::{Layout, SearchCode};
 
 pub struct Redirects {
     pub list: Vec<Redirect>,
+    /// For each of `list`, the position of an earlier redirect that takes all of its requests.
+    pub covered_by: Vec<Option<usize>>,
     /// The site has no origin, so nothing but these answers.
     pub are_alone: bool,
-    /// For each `Layout`. All of a site's functions have the same.
-    look_ups: [OnceCell<LookUp>; Layout::ALL.len()],
-}
-
-impl Redirect {
-    /// What is left of a path that it matches.
-    pub fn rest<'a>(&self, path: &'a str) -> Option<&'a str> {
-        if self.is_prefix {
-            path.strip_prefix(&self.from)
-        } else {
-            (path == self.from).then_some("")
-        }
-    }
+    /// One cell for each `Layout`, so that a site's functions share the work.
+    search_codes: [OnceCell<SearchCode>; Layout::ALL.len()],
 }
 
 impl Redirects {
     pub fn new(list: Vec<Redirect>, are_alone: bool) -> Self {
         Self {
+            covered_by: find_covered(&list),
             list,
             are_alone,
-            look_ups: Default::default(),
+            search_codes: Default::default(),
         }
     }
 
-    /// For each redirect, the position of an earlier one that takes all of its requests.
-    pub fn covering(&self) -> Vec<Option<usize>> {
-        let (mut exact, mut prefixes) = (BTreeMap::new(), Vec::<(usize, &str)>::new());
-        let mut all = Vec::new();
-        for (index, Redirect { from, is_prefix, .. }) in self.list.iter().enumerate() {
-            let mut earlier = prefixes
-                .iter()
-                .find(|(_, prefix)| from.starts_with(prefix))
-                .map(|(index, _)| *index);
-            if *is_prefix {
-                prefixes.push((index, from));
-            } else if *exact.entry(from).or_insert(index) != index {
-                earlier = Some(exact[from]);
-            }
-            all.push(earlier);
-        }
-        all
-    }
-
-    /// The code for a function that has `room` bytes left. If none fits, this does not either.
+    /// The code for a function that has `room` bytes left. If none fits, the result does not either.
     ///
     /// One table is smallest, and is what published functions have. So it stays unless it is too slow.
-    pub fn look_up_within(&self, room: usize) -> &LookUp {
-        let fits = |look_up: &&LookUp| look_up.javascript.len() <= room;
-        let Some(one_table) = Layout::ONE_TABLE
-            .into_iter()
-            .map(|layout| self.look_up(layout))
-            .find(fits)
-        else {
-            return self.look_up(Layout::Digests);
+    pub fn search_code_within(&self, room: usize) -> &SearchCode {
+        let Some(one_table) = self.first_that_fits(&Layout::ONE_TABLE, room) else {
+            return self.search_code(Layout::Digests);
         };
-        if one_table.cost <= BUDGET {
+        if one_table.cost <= SEARCH_BUDGET {
             return one_table;
         }
-        let split = Layout::SPLIT.into_iter().map(|layout| self.look_up(layout)).find(fits);
-        split.filter(|split| split.cost < one_table.cost).unwrap_or(one_table)
+        match self.first_that_fits(&Layout::SPLIT, room) {
+            Some(split) if split.cost < one_table.cost => split,
+            _ => one_table,
+        }
     }
 
-    pub fn look_up(&self, layout: Layout) -> &LookUp {
-        self.look_ups[layout as usize].get_or_init(|| {
-            let reached = self
-                .list
-                .iter()
-                .zip(self.covering())
-                .filter(|(_, earlier)| earlier.is_none());
-            let reached: Vec<_> = reached.map(|(redirect, _)| redirect).collect();
-            LookUp::new(&reached, layout)
-        })
+    fn first_that_fits(&self, layouts: &[Layout], room: usize) -> Option<&SearchCode> {
+        let mut codes = layouts.iter().map(|layout| self.search_code(*layout));
+        codes.find(|code| code.javascript.len() <= room)
     }
+
+    pub fn search_code(&self, layout: Layout) -> &SearchCode {
+        self.search_codes[layout as usize].get_or_init(|| SearchCode::new(&self.reachable(), layout))
+    }
+
+    fn reachable(&self) -> Vec<&Redirect> {
+        let mut reachable = Vec::new();
+        for (redirect, covered_by) in self.list.iter().zip(&self.covered_by) {
+            if covered_by.is_none() {
+                reachable.push(redirect);
+            }
+        }
+        reachable
+    }
+}
+
+fn find_covered(list: &[Redirect]) -> Vec<Option<usize>> {
+    let mut exact_paths: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut prefixes: Vec<(&str, usize)> = Vec::new();
+    let mut covered_by = Vec::with_capacity(list.len());
+    for (index, redirect) in list.iter().enumerate() {
+        let from = redirect.from.as_str();
+        let prefix = prefixes.iter().find(|(prefix, _)| from.starts_with(prefix));
+        let mut earlier = prefix.map(|(_, position)| *position);
+        if redirect.is_prefix {
+            prefixes.push((from, index));
+        } else if let Some(same_path) = exact_paths.get(from) {
+            earlier = Some(*same_path);
+        } else {
+            exact_paths.insert(from, index);
+        }
+        covered_by.push(earlier);
+    }
+    covered_by
 }

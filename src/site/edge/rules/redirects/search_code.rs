@@ -1,4 +1,4 @@
-//! The function `redirected`, which returns an answer or nothing.
+//! The JavaScript function `redirected`, which returns an answer or nothing.
 //!
 //! It searches for the whole path, and then for the path's start at each length that a prefix has. With one
 //! table, each search reads all of it. With a table for each search, a request reads each entry once.
@@ -9,9 +9,11 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::cost;
+use super::redirect::Redirect;
 use super::table::{self, DIGEST_CHARACTERS, Keys};
-use super::{Redirect, cost};
 
+/// Whether the redirects are in one table or split into several, and what stands for their paths there.
 #[derive(Clone, Copy, Debug)]
 pub enum Layout {
     Paths,
@@ -23,7 +25,7 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// Each of these two lists goes from the largest to the smallest.
+    /// `ONE_TABLE` and `SPLIT` each go from the largest code to the smallest.
     pub const ONE_TABLE: [Self; 2] = [Self::Paths, Self::Digests];
     pub const SPLIT: [Self; 3] = [Self::SplitPaths, Self::SplitMixed, Self::SplitDigests];
     pub const ALL: [Self; 5] = [
@@ -35,13 +37,13 @@ impl Layout {
     ];
 }
 
-pub struct LookUp {
+pub struct SearchCode {
     pub javascript: String,
     /// An estimate, for the slowest request.
     pub cost: Duration,
 }
 
-/// By their length, the longest first.
+/// The redirects whose `from` is a prefix, by its length, the longest first.
 type Prefixes<'a> = BTreeMap<Reverse<usize>, Vec<&'a Redirect>>;
 
 const SEARCH_ONE_TABLE: &str = r"  var path = request.uri.replace(/%[0-9a-f]{2}/gi, function (code) { return code.toUpperCase(); });
@@ -72,7 +74,7 @@ const ANSWER: &str = r"    if (at < 0) continue;
 }
 ";
 
-impl LookUp {
+impl SearchCode {
     pub fn new(redirects: &[&Redirect], layout: Layout) -> Self {
         match layout {
             Layout::Paths => Self::in_one_table(redirects, Keys::Paths),
@@ -99,18 +101,13 @@ impl LookUp {
     }
 
     fn in_split_tables(redirects: &[&Redirect], exact_keys: Keys, prefix_keys: Keys) -> Self {
-        let exact: Vec<_> = redirects
-            .iter()
-            .copied()
-            .filter(|redirect| !redirect.is_prefix)
-            .collect();
+        let mut exact = redirects.to_vec();
+        exact.retain(|redirect| !redirect.is_prefix);
         let prefixes = prefixes(redirects);
         let mut tables = vec![table::pack(&exact, exact_keys)];
-        tables.extend(
-            prefixes
-                .values()
-                .map(|of_one_length| table::pack(of_one_length, prefix_keys)),
-        );
+        for of_one_length in prefixes.values() {
+            tables.push(table::pack(of_one_length, prefix_keys));
+        }
         let cost = cost::of_split_tables(redirects, &tables, prefix_keys);
         let key = match (exact_keys, prefix_keys) {
             (Keys::Paths, _) => "key".to_owned(),

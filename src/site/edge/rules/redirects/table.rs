@@ -12,12 +12,14 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ring::digest::{SHA256, digest};
 
-use super::Redirect;
+use super::redirect::Redirect;
 
 /// 48 bits. With 1,000 redirects, one other path in 280,000 million is taken for one of them.
 pub const DIGEST_CHARACTERS: usize = 8;
 /// Each place at which a target could be cut costs time in every call.
 const MAX_CUTS: usize = 6;
+/// What a group takes besides its start: `<`, the status and a space.
+const GROUP_OVERHEAD: usize = 5;
 
 /// What stands for `from` in a table.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,42 +29,67 @@ pub enum Keys {
     Digests,
 }
 
-pub fn pack(redirects: &[&Redirect], keys: Keys) -> String {
-    let mut counts = BTreeMap::new();
-    for start in redirects.iter().copied().flat_map(starts) {
-        *counts.entry(start).or_insert(0) += 1;
-    }
-    let mut groups: BTreeMap<_, String> = BTreeMap::new();
-    for redirect in redirects {
-        // The group states the start once, with five more characters, for all that share it.
-        let saved = |group @ (_, start): (u16, &str)| start.len().saturating_sub((start.len() + 5) / counts[&group]);
-        let best = starts(redirect)
-            .filter(|group| saved(*group) > 0)
-            .max_by_key(|group| saved(*group));
-        let group @ (_, start) = best.unwrap_or((redirect.status, ""));
-        let key = key(redirect, keys);
-        groups
-            .entry(group)
-            .or_default()
-            .extend([&key, ">", &redirect.to[start.len()..], " "]);
-    }
-    groups
-        .into_iter()
-        .map(|((status, start), entries)| format!("<{status}{start} {entries}"))
-        .collect()
+/// Redirects that have one status, and targets that start alike.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Group<'a> {
+    status: u16,
+    start: &'a str,
 }
 
-/// The places after a slash at which a target can be cut into a group's start and the rest.
-fn starts(redirect: &Redirect) -> impl Iterator<Item = (u16, &str)> {
-    redirect
-        .to
-        .match_indices('/')
-        .take(MAX_CUTS)
-        .map(|(slash, _)| (redirect.status, &redirect.to[..=slash]))
+pub fn pack(redirects: &[&Redirect], keys: Keys) -> String {
+    let mut possible_members = BTreeMap::new();
+    for redirect in redirects {
+        for group in possible_groups(redirect) {
+            *possible_members.entry(group).or_insert(0) += 1;
+        }
+    }
+
+    let mut entries_by_group: BTreeMap<Group, String> = BTreeMap::new();
+    for redirect in redirects {
+        let group = best_group(redirect, &possible_members);
+        let rest_of_target = &redirect.to[group.start.len()..];
+        let entries = entries_by_group.entry(group).or_default();
+        entries.extend([&key(redirect, keys), ">", rest_of_target, " "]);
+    }
+
+    let mut table = String::new();
+    for (Group { status, start }, entries) in entries_by_group {
+        table += &format!("<{status}{start} {entries}");
+    }
+    table
+}
+
+/// One for each place after a slash at which the target can be cut into a group's start and the rest.
+fn possible_groups(redirect: &Redirect) -> impl Iterator<Item = Group<'_>> {
+    let slashes = redirect.to.match_indices('/').take(MAX_CUTS);
+    slashes.map(|(slash, _)| Group {
+        status: redirect.status,
+        start: &redirect.to[..=slash],
+    })
+}
+
+/// The group that saves the most characters, and of equal ones that with the longest start.
+fn best_group<'a>(redirect: &'a Redirect, possible_members: &BTreeMap<Group<'a>, usize>) -> Group<'a> {
+    let mut best = Group {
+        status: redirect.status,
+        start: "",
+    };
+    let mut most_saved = 1;
+    for group in possible_groups(redirect) {
+        // The group states the start once, and its members share the cost of that.
+        let share = (group.start.len() + GROUP_OVERHEAD) / possible_members[&group];
+        let saved = group.start.len().saturating_sub(share);
+        if saved >= most_saved {
+            best = group;
+            most_saved = saved;
+        }
+    }
+    best
 }
 
 fn key(redirect: &Redirect, keys: Keys) -> String {
-    let path = [if redirect.is_prefix { "*" } else { "" }, &redirect.from].concat();
+    let mark = if redirect.is_prefix { "*" } else { "" };
+    let path = [mark, &redirect.from].concat();
     match keys {
         Keys::Paths => path,
         Keys::Digests => BASE64_STANDARD.encode(digest(&SHA256, path.as_bytes()))[..DIGEST_CHARACTERS].to_owned(),

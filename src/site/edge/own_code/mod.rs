@@ -1,0 +1,17 @@
+//! Checks a site's own functions. CloudFront publishes one that cannot run, and then fails each request.
+//!
+//! CloudFront's runtime behaves like njs 0.7.9, and `tests/suite/scripts/runtime.rs` holds these checks to that engine.
+//! What would fail every request is refused. What fails only some, or what CloudFront may have gained, is a warning.
+
+mod check;
+mod constructs;
+mod early_errors;
+mod names;
+mod parse;
+mod problems;
+mod regular_expressions;
+mod runtime;
+
+pub use check::{Verdict, check, is_attached};
+pub use parse::with_syntax_tree;
+pub use problems::{NO_HANDLER, WRITE_A_HANDLER};

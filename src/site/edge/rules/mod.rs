@@ -1,0 +1,22 @@
+//! What a behavior's one viewer-request function does.
+//!
+//! `rule` has the rules as data, `javascript` the code that runs them at the edge, and `meaning` their effect on a
+//! request. `tests` holds the code to that meaning.
+
+mod chaining;
+mod javascript;
+mod meaning;
+mod password;
+mod prefixing;
+mod query;
+mod redirects;
+mod rule;
+mod stored_keys;
+#[cfg(test)]
+mod tests;
+
+pub use chaining::ChainedCode;
+pub use meaning::{RuleOutcome, ViewerRequest};
+pub use password::{Admits, Password};
+pub use redirects::{Redirect, Redirects, SEARCH_BUDGET, SearchCode};
+pub use rule::{Routing, Rule, Rules};
