@@ -1,23 +1,22 @@
 //! Confines a site's names to those that the platform allows it.
 
-use super::{Owner, Site};
 use crate::api::words::Host;
 use crate::cloudfront::host::{is_alias, is_within};
 use crate::document::{Code, Diagnostics, one_of, quoted};
+use crate::site::owner::Owner;
+use crate::site::resolved::Site;
 
 /// Whether a pattern can allow any name at all.
 pub fn is_pattern(pattern: &str) -> bool {
     is_alias(&pattern.replace("{name}", "x").replace("{namespace}", "x"))
 }
 
-pub fn check(site: &Site, patterns: &[Host], owner: &Owner, found: &mut Diagnostics) {
+pub fn check(site: &Site, patterns: &[Host], owner: &Owner, diagnostics: &mut Diagnostics) {
     let patterns: Vec<_> = patterns.iter().map(|pattern| owner.expand(&pattern.0)).collect();
-    for name in site
-        .config
-        .aliases
-        .iter()
-        .filter(|name| !patterns.iter().any(|pattern| allows(pattern, name)))
-    {
+    for name in &site.config.aliases {
+        if patterns.iter().any(|pattern| allows(pattern, name)) {
+            continue;
+        }
         let choices = one_of(patterns.iter().map(String::as_str));
         let fix = if choices.is_empty() {
             "remove it, since there are none".to_owned()
@@ -25,7 +24,7 @@ pub fn check(site: &Site, patterns: &[Host], owner: &Owner, found: &mut Diagnost
             format!("use {choices}")
         };
         let fault = format!("{} is not among the platform's allowedNames", quoted(name));
-        found.error(Code::Forbidden, site.field_of_name(name), fault, fix);
+        diagnostics.error(Code::Forbidden, site.field_of_name(name), fault, fix);
     }
 }
 

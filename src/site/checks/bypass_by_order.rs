@@ -4,41 +4,27 @@
 
 use std::collections::BTreeSet;
 
-use super::behaviors::BehaviorNotes;
 use super::targets::Targets;
-use crate::api::parameters;
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Behavior, Config, Place, Ref, Text};
 use crate::document::{Code, Diagnostic, Diagnostics, quoted};
+use crate::site::behaviors::{BehaviorNotes, OwnList, OwnLists};
 
 /// What can keep a visitor from a file. Each comes in two lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Guard {
+pub enum GuardKind {
     Signing,
     EdgeCode,
-}
-
-/// What a behavior says of one list. An inherited list shows no intent, so it counts as unstated.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum OwnList {
-    Unstated,
-    Empty,
-    Filled,
-}
-
-/// Both lists of each guard, in the order of `Guard::fields`.
-pub struct OwnLists {
-    signing: [OwnList; 2],
-    edge_code: [OwnList; 2],
 }
 
 /// Refuses each earlier behavior that bypasses a guard of the one at `position`.
 pub fn check(
     config: &Config<Ref>,
     position: usize,
-    (notes, targets): (&[BehaviorNotes], &Targets),
+    notes: &[BehaviorNotes],
+    targets: &Targets,
     comparer: &mut Comparer,
-    found: &mut Diagnostics,
+    diagnostics: &mut Diagnostics,
 ) {
     let later = config
         .cache_behaviors
@@ -49,33 +35,33 @@ pub fn check(
     }
     for (index, (earlier, notes)) in config.cache_behaviors.iter().zip(notes).take(position).enumerate() {
         // An earlier behavior without a pattern is refused for that.
-        if !found.is_full()
+        if !diagnostics.is_full()
             && !earlier.is_default()
             && targets.share_files(index, position)
             && let Some((guard, list)) = unwaived(earlier, &notes.lists, later)
             && comparer.overlap(&earlier.path_pattern, &later.path_pattern)
         {
-            found.add(refusal(index, earlier, later, guard, list));
+            diagnostics.add(refusal(index, earlier, later, guard, list));
         }
     }
 }
 
 pub fn is_guarded(behavior: &Behavior<Ref>) -> bool {
-    Guard::ALL
+    GuardKind::ALL
         .iter()
         .any(|guard| lists_in_use(behavior, *guard) != [false; 2])
 }
 
 /// A guard of `guarded` that `open` neither has nor waives, and the list that it would have to state.
-pub fn unwaived(open: &Behavior<Ref>, lists: &OwnLists, guarded: &Behavior<Ref>) -> Option<(Guard, &'static str)> {
+pub fn unwaived(open: &Behavior<Ref>, lists: &OwnLists, guarded: &Behavior<Ref>) -> Option<(GuardKind, &'static str)> {
     missing_guards(open, guarded).find_map(|guard| {
-        let list = list_to_state(lists_in_use(guarded, guard), lists.of_guard(guard))?;
+        let list = list_to_state(lists_in_use(guarded, guard), lists_stated(lists, guard))?;
         Some((guard, guard.fields()[list]))
     })
 }
 
 /// For each ordered behavior, the guards whose lists it must state to stand where it does.
-pub fn waivers(config: &Config<Ref>) -> Vec<BTreeSet<Guard>> {
+pub fn waivers(config: &Config<Ref>) -> Vec<BTreeSet<GuardKind>> {
     let (mut comparer, targets) = (Comparer::default(), Targets::of(config));
     let mut all = Vec::new();
     for (index, earlier) in config.cache_behaviors.iter().enumerate() {
@@ -94,7 +80,7 @@ pub fn waivers(config: &Config<Ref>) -> Vec<BTreeSet<Guard>> {
     all
 }
 
-impl Guard {
+impl GuardKind {
     const ALL: [Self; 2] = [Self::Signing, Self::EdgeCode];
 
     pub fn name(self) -> &'static str {
@@ -112,43 +98,11 @@ impl Guard {
     }
 }
 
-impl OwnLists {
-    pub fn of(behavior: &parameters::Behavior) -> Self {
-        let own = |is_inherited: bool, length: Option<usize>| match (is_inherited, length) {
-            (true, _) | (false, None) => OwnList::Unstated,
-            (false, Some(0)) => OwnList::Empty,
-            (false, Some(_)) => OwnList::Filled,
-        };
-        let inherited = behavior.inherited;
-        Self {
-            signing: [
-                own(
-                    inherited.trusted_key_groups,
-                    behavior.trusted_key_groups.as_ref().map(BTreeSet::len),
-                ),
-                own(
-                    inherited.trusted_signers,
-                    behavior.trusted_signers.as_ref().map(BTreeSet::len),
-                ),
-            ],
-            edge_code: [
-                own(
-                    inherited.function_associations,
-                    behavior.function_associations.as_ref().map(Vec::len),
-                ),
-                own(
-                    inherited.lambda_function_associations,
-                    behavior.lambda_function_associations.as_ref().map(Vec::len),
-                ),
-            ],
-        }
-    }
-
-    fn of_guard(&self, guard: Guard) -> [OwnList; 2] {
-        match guard {
-            Guard::Signing => self.signing,
-            Guard::EdgeCode => self.edge_code,
-        }
+/// What a behavior states for both lists of a guard, in the order of `GuardKind::fields`.
+fn lists_stated(lists: &OwnLists, guard: GuardKind) -> [OwnList; 2] {
+    match guard {
+        GuardKind::Signing => [lists.trusted_key_groups, lists.trusted_signers],
+        GuardKind::EdgeCode => [lists.function_associations, lists.lambda_function_associations],
     }
 }
 
@@ -161,13 +115,13 @@ fn guarded_events(behavior: &Behavior<Ref>) -> impl Iterator<Item = &Text> {
         .map(|(event, _)| event)
 }
 
-fn lists_in_use(behavior: &Behavior<Ref>, guard: Guard) -> [bool; 2] {
+fn lists_in_use(behavior: &Behavior<Ref>, guard: GuardKind) -> [bool; 2] {
     match guard {
-        Guard::Signing => [
+        GuardKind::Signing => [
             !behavior.trusted_key_groups.is_empty(),
             !behavior.trusted_signers.is_empty(),
         ],
-        Guard::EdgeCode => [
+        GuardKind::EdgeCode => [
             guarded_events(behavior).next().is_some(),
             !behavior.lambda_function_associations.is_empty(),
         ],
@@ -175,10 +129,10 @@ fn lists_in_use(behavior: &Behavior<Ref>, guard: Guard) -> [bool; 2] {
 }
 
 /// The guards of `later` that `earlier` lacks.
-fn missing_guards(earlier: &Behavior<Ref>, later: &Behavior<Ref>) -> impl Iterator<Item = Guard> {
-    Guard::ALL.into_iter().filter(|guard| match guard {
-        Guard::Signing => later.is_signed() && !admits_no_more_signers(earlier, later),
-        Guard::EdgeCode => !earlier.runs_code_of(later, guarded_events(later)),
+fn missing_guards(earlier: &Behavior<Ref>, later: &Behavior<Ref>) -> impl Iterator<Item = GuardKind> {
+    GuardKind::ALL.into_iter().filter(|guard| match guard {
+        GuardKind::Signing => later.is_signed() && !admits_no_more_signers(earlier, later),
+        GuardKind::EdgeCode => !earlier.runs_code_of(later, guarded_events(later)),
     })
 }
 
@@ -202,7 +156,7 @@ fn list_to_state(in_use: [bool; 2], own: [OwnList; 2]) -> Option<usize> {
     None
 }
 
-fn refusal(index: usize, earlier: &Behavior<Ref>, later: &Behavior<Ref>, guard: Guard, list: &str) -> Diagnostic {
+fn refusal(index: usize, earlier: &Behavior<Ref>, later: &Behavior<Ref>, guard: GuardKind, list: &str) -> Diagnostic {
     let [first, guarded] = [earlier, later].map(|behavior| quoted(behavior.path_pattern.label()));
     let (guard, reorder) = (guard.name(), if later.is_default() { "" } else { "move it below, " });
     Place::Behavior(index).refusal(
@@ -259,7 +213,7 @@ mod tests {
         ] {
             assert_eq!(
                 missing_guards(&earlier, &later).next(),
-                is_missing.then_some(Guard::Signing),
+                is_missing.then_some(GuardKind::Signing),
                 "{why}"
             );
         }
@@ -287,7 +241,7 @@ mod tests {
         ] {
             assert_eq!(
                 missing_guards(&earlier, &later).next(),
-                is_missing.then_some(Guard::EdgeCode),
+                is_missing.then_some(GuardKind::EdgeCode),
                 "{why}"
             );
         }

@@ -2,36 +2,43 @@
 //!
 //! That is refused like any bypass, and only with a request that shows it.
 
-use super::behaviors::{BehaviorNotes, ROOT_OBJECT};
-use super::bypass;
-use super::edge_rules::Routing;
-use super::exposure::lacks_password;
+use super::bypass_by_order;
+use super::bypass_of_passwords::lacks_password;
 use super::targets::Targets;
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Config, PathPattern, Ref};
 use crate::document::{Code, Diagnostics, quoted};
+use crate::site::behaviors::BehaviorNotes;
+use crate::site::behaviors::root_object::ROOT_OBJECT;
+use crate::site::edge::BehaviorChoice;
+use crate::site::edge::rules::Routing;
 
 const PASSWORD: &str = "password";
 
-/// `notes` has one entry for each of `Config::behaviors`.
+/// `notes` and `choices` have one entry for each of `Config::behaviors`.
 pub fn check(
     config: &Config<Ref>,
     notes: &[BehaviorNotes],
+    choices: &[BehaviorChoice],
     targets: &Targets,
     comparer: &mut Comparer,
-    found: &mut Diagnostics,
+    diagnostics: &mut Diagnostics,
 ) {
-    let is_guarded =
-        |(position, behavior): &(usize, &_)| bypass::is_guarded(behavior) || notes[*position].password.is_some();
+    let is_guarded = |(position, behavior): &(usize, &_)| {
+        bypass_by_order::is_guarded(behavior) || choices[*position].password.is_some()
+    };
     let guarded: Vec<_> = config.behaviors().enumerate().filter(is_guarded).collect();
     for (position, ((place, open), own_notes)) in config.placed_behaviors().zip(notes).enumerate() {
-        let Some(rule) = own_notes.routing() else { continue };
+        let Some(rule) = choices[position].routing() else {
+            continue;
+        };
+        let lacks_password_of = |other: usize| lacks_password(&choices[position], &choices[other]);
         // The cache goes by the rewritten path, so it could hand over a guarded answer from another origin too.
-        let can_reach = |other: usize| targets.share_files(position, other) || lacks_password(own_notes, &notes[other]);
+        let can_reach = |other: usize| targets.share_files(position, other) || lacks_password_of(other);
         for &(other, guarded) in guarded.iter().filter(|(other, _)| can_reach(*other)) {
-            let (guard, other_way) = match bypass::unwaived(open, &own_notes.lists, guarded) {
+            let (guard, other_way) = match bypass_by_order::unwaived(open, &own_notes.lists, guarded) {
                 // `basicAuth: {}` speaks of the paths that a behavior matches, and not of others.
-                _ if lacks_password(own_notes, &notes[other]) => (PASSWORD, "set `routing: None` here".to_owned()),
+                _ if lacks_password_of(other) => (PASSWORD, "set `routing: None` here".to_owned()),
                 Some((guard, list)) => (guard.name(), format!("state `{list}: []` here to allow this")),
                 None => continue,
             };
@@ -53,7 +60,7 @@ pub fn check(
                 let [request, file, pattern] = [&request, &file, guarded.path_pattern.label()].map(quoted);
                 let fault = format!("rewrites {request} to {file}, and serves it without the {guard} of {pattern}");
                 let fix = format!("make that pattern match {request} too, or {other_way}");
-                found.error(Code::Bypassed, place.path("routing"), fault, fix);
+                diagnostics.error(Code::Bypassed, place.path("routing"), fault, fix);
                 break;
             }
         }

@@ -3,12 +3,13 @@
 //! Crossplane sends them all in each request. Once that is too large the function is never called again, so
 //! not even a smaller Website could mend the site. The sizes are those of the lab's recordings.
 
-use serde::Serialize;
-
-use super::{BucketOrigin, Owner, Site};
-use crate::cloudfront::{Behavior, LegacyCaching, Ref, Reference};
+use crate::cloudfront::{Behavior, Ref};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::Capabilities;
+use crate::site::origins::BucketOrigin;
+use crate::site::own_resource::OwnResource;
+use crate::site::owner::Owner;
+use crate::site::resolved::Site;
 
 /// gRPC's limit is 4 MiB. The rest is left for an estimate that falls short, and for what an edit adds for a while.
 pub const MAX_REQUEST: usize = 3_500_000;
@@ -19,99 +20,109 @@ const OBJECT: usize = 4500;
 /// Short names take few bytes, but each costs time in every call. CloudFront's default quotas allow 2,280.
 const MAX_FORWARDED_NAMES: usize = 10_000;
 
-/// The bytes of the Distribution, and of a whole request.
-pub fn estimate(site: &Site, owner: &Owner, provider: &Capabilities) -> (usize, usize) {
-    let config_bytes = json_bytes(&site.config);
-    let tags = provider.tag_copies
-        * site
-            .tags
-            .iter()
-            .map(|(key, value)| key.len() + value.len() + 20)
-            .sum::<usize>();
-    let copies = if provider.shows_accepted { 2 } else { 1 };
-    let distribution = 2 * OBJECT + tags + copies * config_bytes;
-
-    let buckets =
-        site.buckets.iter().filter(|bucket| bucket.create).count() * (provider.bucket_objects * OBJECT + tags);
-    let attachments = site.resources.iter().map(|own| {
-        let size = own.content.size();
-        size.objects * OBJECT + if size.has_tags { tags } else { 0 } + size.further_bytes
-    });
-    let names = &site.config.aliases;
-    let certificate = 2 * OBJECT + tags + names.iter().map(|name| 4 * name.len() + 200).sum::<usize>();
-    let is_requested = site
-        .config
-        .certificate
-        .as_ref()
-        .is_some_and(|certificate| certificate.arn.known().is_none());
-    let records_for_a_name = 1 + usize::from(site.config.ipv6) + usize::from(is_requested);
-    let records = names.iter().filter(|name| site.zones.writing(name).is_some()).count() * records_for_a_name * OBJECT;
-    let shared = site
-        .buckets
-        .iter()
-        .filter(|bucket| bucket.create && !bucket.cors.is_empty());
-    let cors: usize = shared.map(|bucket| OBJECT + 2 * json_bytes(&bucket.cors)).sum();
-    let extras = |bucket: &BucketOrigin| {
-        usize::from(bucket.versioning.is_some()) * OBJECT
-            + bucket.writers.iter().map(|arn| 3 * (arn.len() + 400)).sum::<usize>()
-    };
-    let buckets = buckets
-        + site
-            .buckets
-            .iter()
-            .filter(|bucket| bucket.create)
-            .map(extras)
-            .sum::<usize>();
-    let others = buckets + cors + attachments.sum::<usize>() + records + if is_requested { certificate } else { 0 };
-    (distribution, owner.bytes + distribution + others)
+/// In bytes.
+struct Footprint {
+    distribution: usize,
+    /// All of the site's objects, and the composite.
+    request: usize,
 }
 
-fn json_bytes(content: &impl Serialize) -> usize {
-    serde_json::to_string(content).map_or(0, |text| text.len())
+/// An estimate of a whole request.
+pub fn request_bytes(site: &Site, owner: &Owner, provider: &Capabilities) -> usize {
+    estimate(site.config.json_bytes(), site, owner, provider).request
+}
+
+/// Refuses a site that is too large.
+pub fn fits(site: &Site, owner: &Owner, provider: &Capabilities, diagnostics: &mut Diagnostics) -> bool {
+    let forwarded: usize = site.config.behaviors().map(forwarded_names).sum();
+    if forwarded > MAX_FORWARDED_NAMES {
+        let fault = format!("the behaviors together are over the limit of {MAX_FORWARDED_NAMES} forwarded names");
+        let fix = "use policies in place of forwardedValues";
+        diagnostics.error(Code::OverLimit, Path::default(), fault, fix);
+        return false;
+    }
+    // Most sites are so far from the limits that a rough figure tells.
+    let at_most = estimate(site.config.json_bytes_at_most(), site, owner, provider);
+    if at_most.distribution <= MAX_OBJECT && at_most.request <= MAX_REQUEST {
+        return true;
+    }
+
+    let footprint = estimate(site.config.json_bytes(), site, owner, provider);
+    if footprint.distribution > MAX_OBJECT {
+        let fault = too_large("the Distribution, with its status,", footprint.distribution, MAX_OBJECT);
+        let fix = "use fewer behaviors or headers, or policies in place of forwardedValues";
+        diagnostics.error(Code::OverLimit, Path::default(), fault, fix);
+        return false;
+    }
+    if footprint.request > MAX_REQUEST {
+        let fault = too_large("the site's objects together", footprint.request, MAX_REQUEST);
+        let fix = "use fewer created buckets, names, functions or tags";
+        diagnostics.error(Code::OverLimit, Path::default(), fault, fix);
+        return false;
+    }
+    true
+}
+
+fn too_large(what: &str, bytes: usize, limit: usize) -> String {
+    let megabytes = bytes as f64 / 1e6;
+    let limit = limit as f64 / 1e6;
+    format!("{what} would take {megabytes:.1} MB, over the limit of {limit} MB")
 }
 
 fn forwarded_names(behavior: &Behavior<Ref>) -> usize {
-    let Some(LegacyCaching { forwarded, .. }) = &behavior.legacy else {
+    let Some(legacy) = &behavior.legacy else {
         return 0;
     };
+    let forwarded = &legacy.forwarded;
     forwarded.headers.len() + forwarded.cookie_names.len() + forwarded.query_string_cache_keys.len()
 }
 
-pub fn fits(site: &Site, owner: &Owner, provider: &Capabilities, found: &mut Diagnostics) -> bool {
-    if site.config.behaviors().map(forwarded_names).sum::<usize>() > MAX_FORWARDED_NAMES {
-        let fault = format!("the behaviors together are over the limit of {MAX_FORWARDED_NAMES} forwarded names");
-        found.error(
-            Code::OverLimit,
-            Path::default(),
-            fault,
-            "use policies in place of forwardedValues",
-        );
-        return false;
+fn estimate(config_bytes: usize, site: &Site, owner: &Owner, provider: &Capabilities) -> Footprint {
+    let tags_once: usize = site.tags.iter().map(|(key, value)| key.len() + value.len() + 20).sum();
+    let tags = provider.tag_copies * tags_once;
+    // A status that shows the accepted configuration repeats the spec.
+    let config_copies = if provider.shows_accepted { 2 } else { 1 };
+    let distribution = 2 * OBJECT + tags + config_copies * config_bytes;
+
+    let mut request = owner.bytes + distribution + record_bytes(site);
+    for bucket in site.created_buckets() {
+        request += bucket_bytes(bucket, tags, provider);
     }
-    let (distribution, request) = estimate(site, owner, provider);
-    let (what, bytes, most, fix) = if distribution > MAX_OBJECT {
-        (
-            "the Distribution, with its status,",
-            distribution,
-            MAX_OBJECT,
-            "use fewer behaviors or headers, or policies in place of forwardedValues",
-        )
-    } else if request > MAX_REQUEST {
-        (
-            "the site's objects together",
-            request,
-            MAX_REQUEST,
-            "use fewer created buckets, names, functions or tags",
-        )
-    } else {
-        return true;
-    };
-    let [bytes, most] = [bytes, most].map(|bytes| bytes as f64 / 1e6);
-    found.error(
-        Code::OverLimit,
-        Path::default(),
-        format!("{what} would take {bytes:.1} MB, over the limit of {most} MB"),
-        fix,
-    );
-    false
+    for resource in &site.resources {
+        request += resource_bytes(resource, tags);
+    }
+    if site.requests_certificate() {
+        let names: usize = site.config.aliases.iter().map(|name| 4 * name.len() + 200).sum();
+        request += 2 * OBJECT + tags + names;
+    }
+    Footprint { distribution, request }
+}
+
+fn bucket_bytes(bucket: &BucketOrigin, tags: usize, provider: &Capabilities) -> usize {
+    let mut bytes = provider.bucket_objects * OBJECT + tags;
+    if bucket.versioning.is_some() {
+        bytes += OBJECT;
+    }
+    if !bucket.cors.is_empty() {
+        let rules = serde_json::to_string(&bucket.cors).map_or(0, |json| json.len());
+        bytes += OBJECT + 2 * rules;
+    }
+    for arn in &bucket.writers {
+        bytes += 3 * (arn.len() + 400);
+    }
+    bytes
+}
+
+fn resource_bytes(resource: &OwnResource, tags: usize) -> usize {
+    let size = resource.content.size();
+    let tags = if size.has_tags { tags } else { 0 };
+    size.objects * OBJECT + tags + size.further_bytes
+}
+
+/// A name has an A record, and may have an AAAA record and one that validates the certificate.
+fn record_bytes(site: &Site) -> usize {
+    let records_for_a_name = 1 + usize::from(site.config.ipv6) + usize::from(site.requests_certificate());
+    let names = site.config.aliases.iter();
+    let with_records = names.filter(|name| site.zones.writing(name).is_some());
+    with_records.count() * records_for_a_name * OBJECT
 }

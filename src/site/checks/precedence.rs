@@ -1,14 +1,21 @@
 //! What the order of behaviors does to them: one that is never reached, or one that is bypassed.
 
-use super::behaviors::BehaviorNotes;
 use super::targets::Targets;
-use super::{bypass, exposure, rewrites};
+use super::{bypass_by_order, bypass_by_routing, bypass_of_passwords};
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Behavior, Config, Ref};
 use crate::document::{Code, Diagnostics, quoted};
+use crate::site::behaviors::BehaviorNotes;
+use crate::site::edge::BehaviorChoice;
 
-/// `notes` has one entry for each of `Config::behaviors`.
-pub fn check(config: &Config<Ref>, notes: &[BehaviorNotes], targets: &Targets, found: &mut Diagnostics) {
+/// `notes` and `choices` have one entry for each of `Config::behaviors`.
+pub fn check(
+    config: &Config<Ref>,
+    notes: &[BehaviorNotes],
+    choices: &[BehaviorChoice],
+    targets: &Targets,
+    diagnostics: &mut Diagnostics,
+) {
     let mut comparer = Comparer::default();
     for (position, (place, behavior)) in config.placed_behaviors().enumerate() {
         if let Some(covering) = covering(&config.cache_behaviors[..position], behavior, &mut comparer) {
@@ -16,20 +23,20 @@ pub fn check(config: &Config<Ref>, notes: &[BehaviorNotes], targets: &Targets, f
                 "is never reached, since {} comes first",
                 quoted(covering.path_pattern.as_str())
             );
-            found.warn(
+            diagnostics.warn(
                 Code::Unreachable,
                 place.path("pathPattern"),
                 fault,
                 "move it up, or remove it",
             );
         }
-        bypass::check(config, position, (notes, targets), &mut comparer, found);
+        bypass_by_order::check(config, position, notes, targets, &mut comparer, diagnostics);
     }
-    rewrites::check(config, notes, targets, &mut comparer, found);
-    exposure::check(config, notes, targets, &mut comparer, found);
+    bypass_by_routing::check(config, notes, choices, targets, &mut comparer, diagnostics);
+    bypass_of_passwords::check(config, notes, choices, targets, &mut comparer, diagnostics);
     if comparer.is_exhausted() {
         let fault = "the patterns are over the limit of work for comparing them";
-        found.error(
+        diagnostics.error(
             Code::OverLimit,
             "cacheBehaviors",
             fault,

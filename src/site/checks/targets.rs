@@ -2,38 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use crate::cloudfront::{Config, Origin, Ref};
+use crate::cloudfront::{Config, Ref};
 
 pub struct Targets {
     /// For each of `Config::behaviors`, the positions of its origins, the primary first.
     origins: Vec<Vec<usize>>,
     /// For each origin, the position of the first one that has the same files.
     files: Vec<usize>,
-    /// Likewise for the same bucket or host, whatever the folder.
-    places: Vec<usize>,
+    /// For each origin, the position of the first one that has the same bucket or host, whatever the folder.
+    hosts: Vec<usize>,
 }
 
 impl Targets {
-    pub fn of<'a>(config: &'a Config<Ref>) -> Self {
+    pub fn of(config: &Config<Ref>) -> Self {
         let position = |id: &str| config.origins.iter().position(|origin| origin.id == id);
         let behind = |target: &str| match config.group(target) {
             Some(group) => group.members.iter().filter_map(|id| position(id)).collect(),
             None => position(target).into_iter().collect(),
         };
-        let (mut first_with, mut first_at) = (BTreeMap::new(), BTreeMap::new());
-        let firsts = |(index, origin): (usize, &'a Origin<Ref>)| {
-            let files @ (place, _) = origin.files();
-            (
-                *first_with.entry(files).or_insert(index),
-                *first_at.entry(place).or_insert(index),
-            )
-        };
-        let (files, places) = config.origins.iter().enumerate().map(firsts).unzip();
-        Self {
+        let mut targets = Self {
             origins: config.behaviors().map(|behavior| behind(&behavior.target)).collect(),
-            files,
-            places,
+            files: Vec::new(),
+            hosts: Vec::new(),
+        };
+        let mut first_with_files = BTreeMap::new();
+        let mut first_with_host = BTreeMap::new();
+        for (index, origin) in config.origins.iter().enumerate() {
+            let (host, folder) = origin.files();
+            let same_files = first_with_files.entry((host, folder)).or_insert(index);
+            let same_host = first_with_host.entry(host).or_insert(index);
+            targets.files.push(*same_files);
+            targets.hosts.push(*same_host);
         }
+        targets
     }
 
     pub fn origins(&self, behavior: usize) -> &[usize] {
@@ -42,23 +43,22 @@ impl Targets {
 
     /// The folders of each two origins of these behaviors that have one bucket or host, and different folders in it.
     pub fn folders_in_one_place<'a>(&self, config: &'a Config<Ref>, one: usize, other: usize) -> Vec<[&'a str; 2]> {
-        let pairs = self.origins[one]
-            .iter()
-            .flat_map(|own| self.origins[other].iter().map(move |theirs| [*own, *theirs]));
-        let near = pairs.filter(|[own, theirs]| {
-            self.places[*own] == self.places[*theirs] && self.files[*own] != self.files[*theirs]
-        });
-        near.map(|pair| pair.map(|origin| config.origins[origin].files().1))
-            .collect()
+        let mut pairs = Vec::new();
+        for &own in &self.origins[one] {
+            for &theirs in &self.origins[other] {
+                if self.hosts[own] == self.hosts[theirs] && self.files[own] != self.files[theirs] {
+                    let (_, own_folder) = config.origins[own].files();
+                    let (_, their_folder) = config.origins[theirs].files();
+                    pairs.push([own_folder, their_folder]);
+                }
+            }
+        }
+        pairs
     }
 
     /// Whether one path leads both behaviors to the same file.
     pub fn share_files(&self, one: usize, other: usize) -> bool {
-        let is_behind_other = |origin: &usize| {
-            self.origins[other]
-                .iter()
-                .any(|own| self.files[*own] == self.files[*origin])
-        };
-        self.origins[one].iter().any(is_behind_other)
+        let files_of = |behavior: usize| self.origins[behavior].iter().map(|origin| self.files[*origin]);
+        files_of(one).any(|own| files_of(other).any(|theirs| own == theirs))
     }
 }

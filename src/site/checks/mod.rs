@@ -1,0 +1,46 @@
+//! The checks that compare one part of a site with another. They change nothing.
+
+pub mod allowed_names;
+mod buckets;
+pub mod bypass_by_order;
+mod bypass_by_routing;
+mod bypass_of_passwords;
+pub mod footprint;
+pub mod precedence;
+pub mod required_kinds;
+mod serving;
+mod shared_pages;
+mod targets;
+
+pub use targets::Targets;
+
+use super::behaviors::BehaviorNotes;
+use super::origins::OriginNotes;
+use super::resolved::Site;
+use crate::cloudfront::{doubts, quotas, rules};
+use crate::document::Diagnostics;
+use crate::plan::Limits;
+
+/// Checks the finished site. `behaviors` has one entry for each of `Config::behaviors`.
+pub fn check(
+    site: &Site,
+    origins: &OriginNotes,
+    behaviors: &[BehaviorNotes],
+    targets: &Targets,
+    provider: &dyn Limits,
+    diagnostics: &mut Diagnostics,
+) {
+    let config = &site.config;
+    let with_paths_of_the_config = [
+        rules::check(config),
+        provider.unsupported_in(config),
+        quotas::check(config),
+        doubts::check(config),
+        serving::check(site, targets),
+        shared_pages::check(site, behaviors, targets),
+    ];
+    for diagnostic in with_paths_of_the_config.into_iter().flatten() {
+        diagnostics.add(diagnostic.moved(|path| origins.as_stated(path)));
+    }
+    buckets::check(site, provider.capabilities(), diagnostics);
+}

@@ -1,0 +1,29 @@
+//! Refuses each parameter that asks for a kind which the provider does not have.
+
+use crate::document::Diagnostics;
+use crate::plan::Limits;
+use crate::plan::kinds::{bucket, certificate, record};
+use crate::site::own_resource::require_kind;
+use crate::site::resolved::Site;
+
+pub fn check(site: &Site, provider: &dyn Limits, diagnostics: &mut Diagnostics) {
+    let required = site.resources.iter().filter(|own| own.kind().is_required);
+    let mut requests: Vec<_> = required.map(|own| (own.kind(), &own.path)).collect();
+    // One parameter may ask for several resources of a kind.
+    requests.dedup();
+    for (kind, path) in requests {
+        require_kind(kind, || path.clone(), provider, diagnostics);
+    }
+
+    // `rollout` composes the following kinds itself, so they are not among the site's resources.
+    for created in site.created_buckets() {
+        require_kind(&bucket::KIND, || created.path.clone(), provider, diagnostics);
+    }
+    if site.requests_certificate() {
+        require_kind(&certificate::KIND, || "certificateARN".into(), provider, diagnostics);
+    }
+    let names = &site.config.aliases;
+    if names.iter().any(|name| site.zones.holding(name).is_some()) {
+        require_kind(&record::KIND, || "zone".into(), provider, diagnostics);
+    }
+}
