@@ -1,74 +1,19 @@
-//! Follows one request through a distribution, for `explain`, and tells what guards it, for `diff`.
-//!
-//! The visitor is taken to pass every guard. Code that cannot be seen into is taken to change nothing.
-
-mod address;
-mod guards;
-mod policies;
-mod witness;
-
-use std::collections::BTreeMap;
+//! Follows one request from its behavior to its origin.
 
 use serde::{Serialize, Serializer};
 
-pub use address::Address;
-pub use guards::{Guard, Loss, losses};
-pub use policies::{Caching, Parts, ResponseHeaders};
-
+use super::address::Address;
+use super::guards::{Guard, UnseenCode};
+use super::policies::{Caching, Parts, ResponseHeaders};
+use super::served::Served;
 use crate::api::words::{DIRECTORY_INDEX, SINGLE_PAGE_APP};
 use crate::cloudfront::values::VIEWER_REQUEST;
 use crate::cloudfront::{
-    Behavior, Config, ErrorResponse, Origin, OriginGroup, OriginKind, OriginProtocolPolicy, Ref, Reference, Text,
+    Behavior, ErrorResponse, Origin, OriginGroup, OriginKind, OriginProtocolPolicy, Ref, Reference, Text,
     ViewerProtocolPolicy,
 };
-use crate::plan::Content;
 use crate::plan::kinds::vpc_origin::VpcOrigin;
-use crate::site::edge_rules::meaning::{Outcome, Request};
-use crate::site::edge_rules::{Routing, Rule};
-use crate::site::{EdgeRules, OwnResource, Site};
-
-/// A distribution, with what is known of the functions and policies that it names.
-#[derive(Default)]
-pub struct Served {
-    pub config: Config<Ref>,
-    /// The names of policies that are neither managed nor its own, by id.
-    pub policy_names: BTreeMap<String, String>,
-    domain: Option<Text>,
-    rules: EdgeRules,
-    resources: Vec<OwnResource>,
-    has_external_web_acl: bool,
-}
-
-impl From<Site> for Served {
-    fn from(
-        Site {
-            config,
-            domain,
-            edge_rules: rules,
-            resources,
-            keeps_web_acl,
-            ..
-        }: Site,
-    ) -> Self {
-        Self {
-            config,
-            domain,
-            rules,
-            resources,
-            has_external_web_acl: keeps_web_acl,
-            ..Self::default()
-        }
-    }
-}
-
-impl From<&Config> for Served {
-    fn from(config: &Config) -> Self {
-        Self {
-            config: config.to_refs(),
-            ..Self::default()
-        }
-    }
-}
+use crate::site::edge_rules::{Routing, Rule, RuleOutcome, ViewerRequest};
 
 /// Its fields are those of `explain --format json`, and so are API.
 #[derive(Default, Serialize)]
@@ -105,13 +50,6 @@ fn each_kind_once<S: Serializer>(guards: &[Guard], serializer: S) -> Result<S::O
     kinds.serialize(serializer)
 }
 
-#[derive(Clone, PartialEq, Serialize)]
-pub struct UnseenCode {
-    pub event: Text,
-    /// Its name under `functions`, or its ARN.
-    pub name: String,
-}
-
 #[derive(Serialize)]
 pub struct Redirect {
     pub status: u16,
@@ -140,26 +78,7 @@ pub struct Failover {
     pub origin: OriginRequest,
 }
 
-/// CloudFront's own name, which no file can know.
-const ANY_HOST: &str = "placeholder.cloudfront.net";
-
 impl Served {
-    /// The name under which it is best known.
-    pub fn host(&self) -> String {
-        self.domain
-            .as_ref()
-            .or(self.config.aliases.first())
-            .map_or(ANY_HOST.to_owned(), |name| name.replace('*', "www"))
-    }
-
-    pub fn has_name(&self, host: &str) -> bool {
-        let under = |parent: &str| host.strip_suffix(parent).is_some_and(|label| !label.is_empty());
-        self.config
-            .aliases
-            .iter()
-            .any(|alias| alias == host || alias.strip_prefix('*').is_some_and(under))
-    }
-
     pub fn follow(&self, address: &Address, method: &str) -> Journey {
         let (behaviors, matched_path) = (&self.config.cache_behaviors, address.normal_path());
         let matches = |behavior: &Behavior<Ref>| behavior.path_pattern.matches(&matched_path);
@@ -199,14 +118,6 @@ impl Served {
         journey
     }
 
-    fn behavior_name(&self, position: usize) -> String {
-        self.config
-            .cache_behaviors
-            .get(position)
-            .map_or("default", |one| one.path_pattern.label())
-            .to_owned()
-    }
-
     /// CloudFront's own checks, which come before any code.
     fn admits(&self, behavior: &Behavior<Ref>, address: &Address, journey: &mut Journey) -> bool {
         let refusal = |status, reason: String| Some(Refusal { status, reason });
@@ -241,10 +152,10 @@ impl Served {
         journey: &mut Journey,
     ) -> Option<String> {
         let method = journey.method.clone();
-        let mut request = Request {
+        let mut request = ViewerRequest {
             method: &method,
             query: &address.query,
-            ..Request::get(&address.host, &address.path)
+            ..ViewerRequest::get(&address.host, &address.path)
         };
         let (code, rules) = (self.unseen_code(position, behavior), self.rules.of_behavior(position));
         for rule in &rules.0 {
@@ -254,18 +165,18 @@ impl Served {
                     .extend(code.iter().filter(|code| code.event == VIEWER_REQUEST).cloned());
             }
             match rule.apply(&request) {
-                Outcome::Redirect(status, location) => {
+                RuleOutcome::Redirect { status, location } => {
                     journey.edge.push(format!("{} redirects it", parameter_of(rule)));
                     journey.redirect = Some(Redirect { status, location });
                     return None;
                 }
-                Outcome::Forward(path) if path != request.path => {
+                RuleOutcome::Forward(path) if path != request.path => {
                     journey
                         .edge
                         .push(format!("{} rewrites it to {path}", parameter_of(rule)));
                     request.path = path;
                 }
-                Outcome::Forward(_) | Outcome::Unauthorized => {}
+                RuleOutcome::Forward(_) | RuleOutcome::Unauthorized => {}
             }
         }
         journey.unseen_code = code;
@@ -325,12 +236,6 @@ impl Served {
         (journey.cache, journey.forwarded) = (Some(cache), Some(forwarded));
         journey.response_headers = self.response_headers(behavior);
         journey.error_responses = self.config.custom_error_responses.clone();
-    }
-
-    /// The content of the resource that the site composes for a slot.
-    fn own<T: Content>(&self, reference: &Ref) -> Option<&T> {
-        let key = reference.own_key()?;
-        self.resources.iter().find(|own| own.key == key)?.content.downcast()
     }
 
     /// The scheme, the host and the port.

@@ -6,8 +6,8 @@
 
 use serde::{Serialize, Serializer};
 
+use super::served::Served;
 use super::witness::{Search, Witness};
-use super::{Served, UnseenCode};
 use crate::cloudfront::names::parse_arn;
 use crate::cloudfront::values::{COUNTRIES, ORIGIN_REQUEST, VIEWER_REQUEST};
 use crate::cloudfront::{Behavior, GeoRestriction, GeoRule, PathPattern, Ref, Reference, Text, ViewerMtlsMode};
@@ -29,6 +29,14 @@ pub enum Guard {
     /// The name of its Secret.
     Password(Text),
     EdgeCode(UnseenCode),
+}
+
+/// Code of the user's, whose effect on a request is not known.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct UnseenCode {
+    pub event: Text,
+    /// Its name under `functions`, or its ARN.
+    pub name: String,
 }
 
 /// JSON has only the kind.

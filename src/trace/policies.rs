@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Served;
+use super::served::Served;
 use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::managed_policies::{self, Catalog, Names};
 use crate::cloudfront::values::set;

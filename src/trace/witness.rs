@@ -128,7 +128,7 @@ impl Search {
             },
             vec![b'/'],
         )]);
-        let mut seen = HashSet::new();
+        let mut visited = HashSet::new();
         while let Some((state, path)) = queue.pop_front().filter(|_| self.spent <= BUDGET) {
             let [first, second] = [0, 1].map(|which| reachable(wanted[which], state.wanted[which]));
             let is_avoided = state
@@ -160,7 +160,7 @@ impl Search {
                     avoided,
                     segment,
                 };
-                if self.spent <= BUDGET && seen.insert(next.clone()) {
+                if self.spent <= BUDGET && visited.insert(next.clone()) {
                     queue.push_back((next, [&path[..], &[letter]].concat()));
                 }
             }
@@ -214,7 +214,8 @@ mod tests {
             .flatten()
             .filter(|path| is_normal(path))
             .collect();
-        let (mut random, mut found) = (fastrand::Rng::with_seed(1), 0);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut paths_found = 0;
         for _ in 0..600 {
             let lists: [Vec<PathPattern>; 2] = [(); 2].map(|()| {
                 let count = random.usize(1..4);
@@ -233,13 +234,13 @@ mod tests {
             let [first, second] = lists.each_ref().map(|list| list.iter().collect::<Vec<_>>());
             match Search::default().path_to_the_last_of([&first, &second]) {
                 Witness::Found(path) => {
-                    found += 1;
+                    paths_found += 1;
                     assert_eq!([reaches(&path), is_normal(&path)], [true; 2], "{lists:?} {path}");
                 }
                 other => assert_eq!(paths.iter().find(|path| reaches(path)), None, "{lists:?} {other:?}"),
             }
         }
-        assert!(found > 50, "{found}");
+        assert!(paths_found > 50, "{paths_found}");
     }
 
     #[test]
