@@ -49,7 +49,7 @@ fn content(rollout: &Rollout, name: &str, links: &Links, buckets_exist: bool) ->
     let bucket = bucket_to_upload_to(rollout);
     Some(Outputs {
         name: name.to_owned(),
-        namespace: rollout.owner.known_as.1.to_string(),
+        namespace: rollout.owner.namespace.to_string(),
         url: rollout.plan.status.url.clone()?,
         distribution_id: links.id_of(&Ref::Distribution(Identifier::Id))?.to_owned(),
         bucket: bucket.map(|bucket| UploadBucket {

@@ -9,7 +9,7 @@ use crate::document::quoted;
 use crate::plan::kinds::function::Function;
 use crate::plan::kinds::function::is_arn_of;
 use crate::plan::{Facts, LinkFacts};
-use crate::site::{Admits, OwnResource, Unread};
+use crate::site::{Admits, AwaitedLogin, OwnResource};
 
 /// What becomes of a function whose login cannot be read.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,14 +24,14 @@ pub enum WithoutLogin {
 
 /// `None` for a resource that needs no login, or whose login has been read.
 pub fn without_login(rollout: &Rollout, own: &OwnResource) -> Option<WithoutLogin> {
-    own.unread.as_ref().map(|unread| decide(rollout, own, unread))
+    own.awaited_login.as_ref().map(|login| decide(rollout, own, login))
 }
 
-fn decide(rollout: &Rollout, own: &OwnResource, unread: &Unread) -> WithoutLogin {
+fn decide(rollout: &Rollout, own: &OwnResource, login: &AwaitedLogin) -> WithoutLogin {
     let Some(current) = rollout.current() else {
         return WithoutLogin::Wait;
     };
-    if !unread.was_looked_for || !would_waiting_leave_it_open(rollout, current) {
+    if !login.was_looked_for || !would_waiting_leave_it_open(rollout, current) {
         return WithoutLogin::Wait;
     }
     let is_live = match rollout.observed.facts(&own.key) {

@@ -49,10 +49,8 @@ fn owner(metadata: Node, namespace: &str) -> Owner {
     let claim_namespace = claim_labels.get("crossplane.io/claim-namespace").filled();
     Owner {
         name: name.into(),
-        known_as: (
-            claim_name.unwrap_or(name).into(),
-            claim_namespace.unwrap_or(namespace).into(),
-        ),
+        user_facing_name: claim_name.unwrap_or(name).into(),
+        namespace: claim_namespace.unwrap_or(namespace).into(),
         seed: seed(metadata),
         bytes: 0,
     }

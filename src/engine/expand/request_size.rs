@@ -23,7 +23,7 @@ pub fn check(call: &Call, resolved: &Resolved, composed: &Composed, plan: &Plan,
     if unwanted_bytes == 0 {
         return;
     }
-    let (_, wanted_bytes) = footprint::estimate(&resolved.site, &resolved.owner, resolved.provider.capabilities());
+    let wanted_bytes = footprint::request_bytes(&resolved.site, &resolved.owner, resolved.provider.capabilities());
     if wanted_bytes + unwanted_bytes > footprint::MAX_REQUEST {
         let fault = "the new objects and those that exist would together be over the limit of a request";
         let fix = "remove the old ones first, and add the new ones once that is Ready";

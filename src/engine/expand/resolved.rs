@@ -139,8 +139,11 @@ fn refuse_misspelt_parameters(spec: Node, diagnostics: &mut Diagnostics) {
 
 /// In a cluster the `Deployed` condition says this, and `check` and `diff` do not show that.
 fn warn_of_unusable_sources(site: &Site, diagnostics: &mut Diagnostics) {
-    let unread = site.resources.iter().filter_map(|resource| resource.unread.as_ref());
-    for what in unread.map(|unread| &unread.awaited).chain(&site.awaited) {
+    let logins = site
+        .resources
+        .iter()
+        .filter_map(|resource| resource.awaited_login.as_ref());
+    for what in logins.map(|login| &login.what).chain(&site.awaited) {
         let fault = format!("the site would wait for {what}");
         let fix = "correct it in --required-resources";
         diagnostics.warn(Code::Missing, "spec.parameters", fault, fix);

@@ -11,7 +11,7 @@ pub struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub fn of(owner: &'a Owner, fetched: &'a Fetched<'a>) -> Self {
-        let (_name, namespace) = &owner.known_as;
+        let namespace = &owner.namespace;
         Self { namespace, fetched }
     }
 

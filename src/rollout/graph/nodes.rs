@@ -139,13 +139,13 @@ pub fn compose(rollout: &mut Rollout, Node { own, key, action }: Node) {
         Action::WaitForReferences => rollout.keep_if_observed(&key),
         Action::WaitForLogin => {
             rollout.keep_if_observed(&key);
-            if let Some(unread) = &own.unread {
-                rollout.wait(Awaited::User, &unread.awaited);
+            if let Some(login) = &own.awaited_login {
+                rollout.wait(Awaited::User, &login.what);
             }
         }
         Action::Compose { companion, is_ready } => {
-            if let Some(unread) = &own.unread {
-                let fault = format!("basicAuth admits nobody while it waits for {}", unread.awaited);
+            if let Some(login) = &own.awaited_login {
+                let fault = format!("basicAuth admits nobody while it waits for {}", login.what);
                 rollout.add_obstacle(Phase::Failed, Obstacle::without_fix(fault));
             }
             let awaited_state = (!is_ready).then_some(own.kind().usable_state);

@@ -85,7 +85,8 @@ impl Limits for Anywhere {
 fn owner() -> Owner {
     Owner {
         name: "site".into(),
-        known_as: ("site".into(), "web".into()),
+        user_facing_name: "site".into(),
+        namespace: "web".into(),
         seed: "uid".to_owned(),
         bytes: 0,
     }

@@ -1,0 +1,106 @@
+//! A site with every default filled in.
+
+use std::collections::BTreeSet;
+
+use super::cluster::Source;
+use super::edge::EdgeRules;
+use super::origins::{BucketOrigin, PrivateFunction};
+use super::own_resource::{self, OwnResource};
+use super::settings::{Settings, Zones};
+use crate::cloudfront::{Config, Ref, Set, Tags, Text};
+use crate::plan::kinds::outputs;
+use crate::plan::{Management, ProviderConfig};
+
+#[derive(PartialEq)]
+pub struct Site {
+    /// Sorted.
+    pub config: Config<Ref>,
+    /// False for an adopted distribution of which nothing but the id is stated.
+    pub is_described: bool,
+    pub domain: Option<Text>,
+    pub redirect_from: Set,
+    pub buckets: Vec<BucketOrigin>,
+    pub resources: Vec<OwnResource>,
+    pub edge_rules: EdgeRules,
+    pub private_functions: Vec<PrivateFunction>,
+    /// What it reads from the cluster.
+    pub sources: BTreeSet<Source>,
+    /// What its origins need from the cluster and lack. Until then they hold a `Ref::Awaited`.
+    pub awaited: BTreeSet<String>,
+    /// What its functions hold in place of passwords. No message may repeat one.
+    pub login_digests: Set,
+    pub zones: Zones,
+    /// It may write over an address record that points elsewhere.
+    pub replaces_records: bool,
+    /// Something else attaches a web ACL, which the site leaves in place.
+    pub keeps_web_acl: bool,
+    pub tags: Tags,
+    /// The name of the ConfigMap.
+    pub outputs: Option<String>,
+    pub distribution_id: Option<String>,
+    pub management: Management,
+    pub provider_config: Option<ProviderConfig>,
+}
+
+impl Site {
+    /// A site that has settings, and nothing that origins or behaviors would bring.
+    pub(super) fn undescribed(config: Config<Ref>, settings: Settings) -> Self {
+        Self {
+            config,
+            domain: settings.domain,
+            redirect_from: settings.redirect_from,
+            zones: settings.zones,
+            replaces_records: settings.replaces_records,
+            keeps_web_acl: settings.keeps_web_acl,
+            tags: settings.tags,
+            outputs: settings.outputs,
+            distribution_id: settings.management.distribution_id,
+            management: settings.management.policies,
+            provider_config: settings.management.provider_config,
+            is_described: false,
+            buckets: Vec::new(),
+            resources: Vec::new(),
+            edge_rules: EdgeRules::default(),
+            private_functions: Vec::new(),
+            sources: BTreeSet::new(),
+            awaited: BTreeSet::new(),
+            login_digests: Set::new(),
+        }
+    }
+
+    /// The parameter that states one of the site's names.
+    pub fn field_of_name(&self, name: &str) -> &'static str {
+        if self.domain.as_deref() == Some(name) {
+            "domain"
+        } else if self.redirect_from.contains(name) {
+            "redirectFrom"
+        } else {
+            "aliases"
+        }
+    }
+
+    /// The resource that a slot of the configuration refers to, if the site composes it.
+    pub fn own(&self, reference: &Ref) -> Option<&OwnResource> {
+        own_resource::find(&self.resources, reference)
+    }
+
+    pub fn outputs_key(&self) -> Option<String> {
+        self.outputs.as_deref().map(outputs::key)
+    }
+
+    /// Whether one of `resources`, a bucket with a generated name or the outputs has this key.
+    pub fn asks_for(&self, key: &str) -> bool {
+        self.resources.iter().any(|own| own.key == key)
+            || self.created_buckets().any(|bucket| bucket.generated_key() == key)
+            || self.outputs_key().is_some_and(|own| own == key)
+    }
+
+    pub(super) fn created_buckets(&self) -> impl Iterator<Item = &BucketOrigin> {
+        self.buckets.iter().filter(|bucket| bucket.create)
+    }
+
+    pub(super) fn requests_certificate(&self) -> bool {
+        let certificate = self.config.certificate.as_ref();
+        certificate.is_some_and(|certificate| matches!(certificate.arn, Ref::Own { .. }))
+    }
+}
