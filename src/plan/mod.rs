@@ -15,11 +15,11 @@ pub use capabilities::{Capabilities, Limits};
 pub use facts::{
     CertificateState, CompanionFacts, DistributionFacts, Facts, LeavingRecord, LinkFacts, Observed, Validation,
 };
-pub use grant::{Grant, Stated, texts};
+pub use grant::{Grant, PolicyStatement, keys_and_strings};
 pub use health::{Evidence, Health};
 pub use kind::{Content, Ids, KeyMatch, Kind};
 pub use kinds::distribution::DISTRIBUTION;
 pub use management::Management;
-pub use opened::{Condition, Opened};
+pub use opened::{ObservedCondition, Opened};
 pub use quirk::Quirk;
 pub use resource::{Companion, Distribution, Offer, ProviderConfig, Resource, Step};

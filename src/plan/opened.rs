@@ -12,7 +12,7 @@ pub struct Opened<'a> {
     pub metadata: Fields<'a>,
     pub spec: Node<'a>,
     pub status: Node<'a>,
-    pub conditions: Vec<Condition<'a>>,
+    pub conditions: Vec<ObservedCondition<'a>>,
     annotations: Fields<'a>,
     /// Annotations that were lost, and have been worked out again. They win over those that it has.
     restored: Vec<(&'static str, &'a str)>,
@@ -26,7 +26,7 @@ pub struct Opened<'a> {
     pub health: Health,
 }
 
-pub struct Condition<'a> {
+pub struct ObservedCondition<'a> {
     pub name: &'a str,
     pub status: &'a str,
     pub details: Node<'a>,
@@ -39,7 +39,7 @@ impl<'a> Opened<'a> {
         let metadata = metadata.open();
         let condition = |details: Node<'a>| {
             let [name, status] = details.pick(["type", "status"]);
-            Condition {
+            ObservedCondition {
                 name: name.text(),
                 status: status.text(),
                 details,

@@ -6,7 +6,7 @@ use super::failures;
 use super::manifest::ADOPTED;
 use crate::cloudfront::Tags;
 use crate::document::{Code, Diagnostics, Node, Tree, object, tree};
-use crate::plan::{Condition, DistributionFacts, Evidence, Health, Opened, ProviderConfig};
+use crate::plan::{DistributionFacts, Evidence, Health, ObservedCondition, Opened, ProviderConfig};
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
@@ -29,7 +29,7 @@ pub fn health(object: &Opened) -> Health {
         ..Health::default()
     };
     let mut is_synced = true;
-    for Condition { name, status, details } in &object.conditions {
+    for ObservedCondition { name, status, details } in &object.conditions {
         match (*name, *status) {
             ("Ready", "True") => health.exists = !health.is_terminating,
             ("Synced" | "LastAsyncOperation", "False") if details.get("reason").text() != "ReconcilePaused" => {

@@ -5,4 +5,4 @@ mod reading;
 mod writing;
 
 pub use readers::Grant;
-pub use reading::{Stated, texts};
+pub use reading::{PolicyStatement, keys_and_strings};

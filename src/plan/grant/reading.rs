@@ -7,7 +7,7 @@ use super::readers::{CLOUDFRONT, Grant, IDENTITY_ARN_PREFIX, LIST};
 const DISTRIBUTION_ARN_PREFIX: &str = "arn:aws:cloudfront::";
 
 /// One statement of a policy, in no provider's spelling.
-pub struct Stated {
+pub struct PolicyStatement {
     pub allows: bool,
     pub principals: Vec<String>,
     pub actions: Vec<String>,
@@ -15,13 +15,13 @@ pub struct Stated {
     pub condition: Vec<String>,
 }
 
-impl Stated {
+impl PolicyStatement {
     fn from_json(statement: &Value) -> Self {
         Self {
             allows: statement["Effect"] == "Allow",
-            principals: texts(&statement["Principal"]),
-            actions: texts(&statement["Action"]),
-            condition: texts(&statement["Condition"]),
+            principals: keys_and_strings(&statement["Principal"]),
+            actions: keys_and_strings(&statement["Action"]),
+            condition: keys_and_strings(&statement["Condition"]),
         }
     }
 
@@ -39,16 +39,16 @@ impl Stated {
     }
 }
 
-/// Every name and text in a part of a statement. A policy may give one value or a list, under any key.
-pub fn texts(value: &Value) -> Vec<String> {
+/// Every key and string in a part of a statement. A policy may give one value or a list, under any key.
+pub fn keys_and_strings(value: &Value) -> Vec<String> {
     match value {
         Value::String(text) => vec![text.clone()],
-        Value::Array(entries) => entries.iter().flat_map(texts).collect(),
+        Value::Array(entries) => entries.iter().flat_map(keys_and_strings).collect(),
         Value::Object(fields) => {
             let mut all = Vec::new();
             for (name, inner) in fields {
                 all.push(name.clone());
-                all.extend(texts(inner));
+                all.extend(keys_and_strings(inner));
             }
             all
         }
@@ -60,13 +60,13 @@ impl Grant {
     pub fn of_policy(policy: &str) -> Self {
         let policy: Value = serde_json::from_str(policy).unwrap_or_default();
         match &policy["Statement"] {
-            Value::Array(statements) => Self::of_statements(statements.iter().map(Stated::from_json)),
-            lone => Self::of_statements([Stated::from_json(lone)]),
+            Value::Array(statements) => Self::of_statements(statements.iter().map(PolicyStatement::from_json)),
+            lone => Self::of_statements([PolicyStatement::from_json(lone)]),
         }
     }
 
     /// Each statement is judged by its own principal, so that what another may do is not taken for CloudFront's.
-    pub fn of_statements(statements: impl IntoIterator<Item = Stated>) -> Self {
+    pub fn of_statements(statements: impl IntoIterator<Item = PolicyStatement>) -> Self {
         let mut grant = Self::default();
         for statement in statements {
             if statement.allows {
@@ -80,7 +80,7 @@ impl Grant {
         grant
     }
 
-    fn add_principal(&mut self, principal: &str, statement: &Stated) {
+    fn add_principal(&mut self, principal: &str, statement: &PolicyStatement) {
         if let Some(identity) = principal.strip_prefix(IDENTITY_ARN_PREFIX) {
             self.identities.insert(identity.to_owned());
             self.lists |= statement.covers(LIST);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::document::{Node, object};
 use crate::plan::kinds::bucket::Bucket;
-use crate::plan::{Facts, Grant, Health, Stated, texts};
+use crate::plan::{Facts, Grant, Health, PolicyStatement, keys_and_strings};
 use crate::provider::Manifest;
 use crate::provider::as_sent::{self, AsSent};
 use crate::provider::companions::{Seen, Writer};
@@ -20,11 +20,11 @@ fn is_versioned(versioning: Node) -> bool {
 }
 
 fn grant_in(policy: Node) -> Grant {
-    Grant::of_statements(policy.get("statements").items().map(|statement| Stated {
+    Grant::of_statements(policy.get("statements").items().map(|statement| PolicyStatement {
         allows: statement.get("effect").text() == "Allow",
-        principals: texts(&statement.get("principal").to_json()),
-        actions: texts(&statement.get("action").to_json()),
-        condition: texts(&statement.get("condition").to_json()),
+        principals: keys_and_strings(&statement.get("principal").to_json()),
+        actions: keys_and_strings(&statement.get("action").to_json()),
+        condition: keys_and_strings(&statement.get("condition").to_json()),
     }))
 }
 
