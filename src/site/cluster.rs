@@ -3,6 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::owner::Owner;
+use crate::api::is_object_name;
 use crate::cloudfront::Text;
 use crate::document::{Code, Diagnostics, Node, Path, quoted};
 

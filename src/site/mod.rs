@@ -17,7 +17,7 @@ mod resolved;
 mod settings;
 
 pub use checks::{allowed_names, footprint};
-pub use cluster::{Cluster, Fetch, Source, is_object_name};
+pub use cluster::{Cluster, Fetch, Source};
 pub use edge::EdgeRules;
 pub use edge::rules::{self as edge_rules, Admits};
 pub use import::{describe, fill_required};

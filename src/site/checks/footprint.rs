@@ -3,6 +3,8 @@
 //! Crossplane sends them all in each request. Once that is too large the function is never called again, so
 //! not even a smaller Website could mend the site. The sizes are those of the lab's recordings.
 
+use serde::Serialize;
+
 use crate::cloudfront::{Behavior, Ref};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::Capabilities;
@@ -29,7 +31,7 @@ struct Footprint {
 
 /// An estimate of a whole request.
 pub fn request_bytes(site: &Site, owner: &Owner, provider: &Capabilities) -> usize {
-    estimate(site.config.json_bytes(), site, owner, provider).request
+    estimate(site, owner, provider).request
 }
 
 /// Refuses a site that is too large.
@@ -41,13 +43,7 @@ pub fn fits(site: &Site, owner: &Owner, provider: &Capabilities, diagnostics: &m
         diagnostics.error(Code::OverLimit, Path::default(), fault, fix);
         return false;
     }
-    // Most sites are so far from the limits that a rough figure tells.
-    let at_most = estimate(site.config.json_bytes_at_most(), site, owner, provider);
-    if at_most.distribution <= MAX_OBJECT && at_most.request <= MAX_REQUEST {
-        return true;
-    }
-
-    let footprint = estimate(site.config.json_bytes(), site, owner, provider);
+    let footprint = estimate(site, owner, provider);
     if footprint.distribution > MAX_OBJECT {
         let fault = too_large("the Distribution, with its status,", footprint.distribution, MAX_OBJECT);
         let fix = "use fewer behaviors or headers, or policies in place of forwardedValues";
@@ -77,12 +73,12 @@ fn forwarded_names(behavior: &Behavior<Ref>) -> usize {
     forwarded.headers.len() + forwarded.cookie_names.len() + forwarded.query_string_cache_keys.len()
 }
 
-fn estimate(config_bytes: usize, site: &Site, owner: &Owner, provider: &Capabilities) -> Footprint {
+fn estimate(site: &Site, owner: &Owner, provider: &Capabilities) -> Footprint {
     let tags_once: usize = site.tags.iter().map(|(key, value)| key.len() + value.len() + 20).sum();
     let tags = provider.tag_copies * tags_once;
     // A status that shows the accepted configuration repeats the spec.
     let config_copies = if provider.shows_accepted { 2 } else { 1 };
-    let distribution = 2 * OBJECT + tags + config_copies * config_bytes;
+    let distribution = 2 * OBJECT + tags + config_copies * json_bytes(&site.config);
 
     let mut request = owner.bytes + distribution + record_bytes(site);
     for bucket in site.created_buckets() {
@@ -104,8 +100,7 @@ fn bucket_bytes(bucket: &BucketOrigin, tags: usize, provider: &Capabilities) -> 
         bytes += OBJECT;
     }
     if !bucket.cors.is_empty() {
-        let rules = serde_json::to_string(&bucket.cors).map_or(0, |json| json.len());
-        bytes += OBJECT + 2 * rules;
+        bytes += OBJECT + 2 * json_bytes(&bucket.cors);
     }
     for arn in &bucket.writers {
         bytes += 3 * (arn.len() + 400);
@@ -125,4 +120,8 @@ fn record_bytes(site: &Site) -> usize {
     let names = site.config.aliases.iter();
     let with_records = names.filter(|name| site.zones.writing(name).is_some());
     with_records.count() * records_for_a_name * OBJECT
+}
+
+fn json_bytes(content: &impl Serialize) -> usize {
+    serde_json::to_vec(content).map_or(0, |json| json.len())
 }

@@ -17,7 +17,7 @@ pub use targets::Targets;
 use super::behaviors::BehaviorNotes;
 use super::origins::OriginNotes;
 use super::resolved::Site;
-use crate::cloudfront::{doubts, quotas, rules};
+use crate::cloudfront::{quotas, rules, unknown_values};
 use crate::document::Diagnostics;
 use crate::plan::Limits;
 
@@ -35,7 +35,7 @@ pub fn check(
         rules::check(config),
         provider.unsupported_in(config),
         quotas::check(config),
-        doubts::check(config),
+        unknown_values::check(config),
         serving::check(site, targets),
         shared_pages::check(site, behaviors, targets),
     ];

@@ -1,8 +1,8 @@
 //! The name of the ConfigMap to which a site writes its outputs.
 
+use crate::api::is_object_name;
 use crate::api::parameters::Parameters;
 use crate::document::{Code, Diagnostics, quoted};
-use crate::site::cluster::is_object_name;
 use crate::site::optional::non_empty;
 use crate::site::owner::Owner;
 
