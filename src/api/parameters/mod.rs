@@ -11,6 +11,4 @@ pub use behaviors::{
     BasicAuth, Behavior, CacheKey, Cors, ForwardedValues, FunctionAssociation, LambdaAssociation, PathBehavior,
 };
 pub use origins::{Bucket, BucketOrigin, Common, Custom, LoadBalancer, Origin, OriginGroup, SecretKey};
-pub use site::{
-    ErrorResponse, Function, GeoRestriction, Logging, Outputs, Parameters, ProviderConfigRef, Redirect, ViewerMtls,
-};
+pub use site::{ErrorResponse, Function, GeoRestriction, Logging, Parameters, ProviderConfigRef, Redirect, ViewerMtls};
