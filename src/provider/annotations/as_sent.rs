@@ -1,67 +1,71 @@
-//! Tells what we sent for a companion from what a later step of the pipeline made of it.
+//! `as-sent` tells what we sent for a companion from what a later step of the pipeline made of it.
 //!
 //! A spec that is observed has been through the whole pipeline. So where it differs from what we send, we note our
 //! own value beside it. Both are applied at once, and from then on the note is what counts as sent.
 
 use serde_json::{Map, Value};
 
-use super::Manifest;
+use super::names::AS_SENT;
 use crate::document::{Node, Object};
 use crate::plan::Opened;
+use crate::provider::object::Manifest;
 
-const AS_SENT: &str = "cloudfront.fn.crossplane.io/as-sent";
-
-/// Each noted field holds a list of its one value, or of none if we left it out.
+/// A JSON object. Each noted field holds a list of its one value, or an empty list if we left the field out.
 pub struct AsSent<'a> {
     noted: Object,
-    fields: Node<'a>,
+    in_spec: Node<'a>,
 }
 
 impl<'a> AsSent<'a> {
-    pub fn of(object: &Opened<'a>) -> Self {
-        let noted = object
-            .annotation(AS_SENT)
+    pub fn read(object: &Opened<'a>) -> Self {
+        let noted = AS_SENT
+            .read(object)
             .and_then(|note| serde_json::from_str::<Value>(note).ok());
         Self {
             noted: noted.as_ref().map(Object::from).unwrap_or_default(),
-            fields: object.spec.get("forProvider").or(object.spec),
+            in_spec: object.spec.get("forProvider").or(object.spec),
         }
     }
 
+    /// What we last sent for this field of the spec.
     pub fn field(&self, name: &str) -> Node<'_> {
         let noted = self.noted.root().get(name);
         if noted.exists() {
             noted.items().next().unwrap_or_else(Node::absent)
         } else {
-            self.fields.get(name)
+            self.in_spec.get(name)
         }
     }
+
+    /// Notes the manifest's values of the `differing` fields, for which the observed spec has other values.
+    pub fn write(manifest: &mut Manifest, observed: &Opened, differing: &[&str]) {
+        if !observed.exists() || differing.is_empty() {
+            return;
+        }
+        let spec = manifest.spec.to_json();
+        let in_spec = spec.get("forProvider").unwrap_or(&spec);
+        let mut noted = Map::new();
+        for &name in differing {
+            let value_if_any = in_spec.get(name).into_iter().cloned().collect();
+            noted.insert(name.to_owned(), Value::Array(value_if_any));
+        }
+        AS_SENT.write(manifest, &Value::Object(noted).to_string());
+    }
 }
 
-/// Takes the fields that we read back, each with whether `seen` has what `manifest` means by it.
-pub fn note<const N: usize>(manifest: &mut Manifest, seen: &Opened, fields: [(&str, bool); N]) {
-    if !seen.exists() || fields.iter().all(|(_, is_seen)| *is_seen) {
-        return;
-    }
-    let spec = manifest.spec.to_json();
-    let ours = |name: &str| {
-        spec.get("forProvider")
-            .unwrap_or(&spec)
-            .get(name)
-            .into_iter()
-            .cloned()
-            .collect::<Value>()
-    };
-    let differing = fields.into_iter().filter(|(_, is_seen)| !is_seen);
-    let noted: Map<_, _> = differing.map(|(name, _)| (name.to_owned(), ours(name))).collect();
-    manifest.annotate(AS_SENT, &Value::Object(noted).to_string());
-}
+/// `VERSION RUNTIME`, on an ACK Function, whose code is too long and too secret to note.
+pub struct CodeAsSent(String);
 
-/// The same for a value that is too long or too secret to note. Returns whether it is another than we last sent.
-pub fn is_new(manifest: &mut Manifest, seen: &Opened, is_seen: bool, summary: &str) -> bool {
-    if !seen.exists() || is_seen {
-        return false;
+impl CodeAsSent {
+    pub fn new(version: &str, runtime: &str) -> Self {
+        Self([version, runtime].join(" "))
     }
-    manifest.annotate(AS_SENT, summary);
-    seen.annotation(AS_SENT) != Some(summary)
+
+    pub fn is_on(&self, function: &Opened) -> bool {
+        AS_SENT.read(function) == Some(&self.0)
+    }
+
+    pub fn write(&self, function: &mut Manifest) {
+        AS_SENT.write(function, &self.0);
+    }
 }

@@ -1,42 +1,36 @@
-//! Keeps a Distribution's `Offer` in its annotations.
+//! A Distribution's `Offer`: `offered` holds `DIGEST` or `DIGEST RESULT`, and `amended` one field on each line.
 
-use super::Manifest;
+use super::names::{AMENDED, OFFERED};
 use crate::plan::{Offer, Opened};
-
-const DIGEST: &str = "cloudfront.fn.crossplane.io/offered";
-const AMENDED: &str = "cloudfront.fn.crossplane.io/amended";
+use crate::provider::object::Manifest;
 
 pub fn read(distribution: &Opened) -> Option<Offer> {
-    let amended = distribution
-        .annotation(AMENDED)
-        .map(|fields| fields.lines().map(str::to_owned).collect());
-    let digests = distribution.annotation(DIGEST)?;
+    let digests = OFFERED.read(distribution)?;
     let (digest, result) = digests.split_once(' ').unwrap_or((digests, ""));
+    let amended = AMENDED.read(distribution).unwrap_or_default();
     Some(Offer {
         digest: digest.to_owned(),
-        amended: amended.unwrap_or_default(),
+        amended: amended.lines().map(str::to_owned).collect(),
         result: result.to_owned(),
     })
 }
 
-pub fn write(
-    manifest: &mut Manifest,
-    Offer {
+pub fn write(manifest: &mut Manifest, offer: &Offer) {
+    let Offer {
         digest,
         amended,
         result,
-    }: &Offer,
-) {
-    manifest.annotate(DIGEST, format!("{digest} {result}").trim_end());
+    } = offer;
+    OFFERED.write(manifest, format!("{digest} {result}").trim_end());
     if !amended.is_empty() {
-        manifest.annotate(AMENDED, &amended.join("\n"));
+        AMENDED.write(manifest, &amended.join("\n"));
     }
 }
 
-/// For a manifest that has the observed spec again, in place of the planned one.
-pub fn keep(manifest: &mut Manifest, seen: &Opened) {
-    for name in [DIGEST, AMENDED] {
-        manifest.remove_annotation(name);
-        manifest.carry(name, seen);
+/// Puts the observed offer back, for a manifest that has the observed spec in place of the planned one.
+pub fn keep(manifest: &mut Manifest, observed: &Opened) {
+    for annotation in [OFFERED, AMENDED] {
+        manifest.remove_annotation(annotation.name);
+        annotation.keep(manifest, observed);
     }
 }

@@ -1,41 +1,23 @@
-//! An object to compose, and the notes that we keep in its annotations.
+//! An object to compose.
 
 use std::borrow::Cow;
 
 use compact_str::CompactString;
 
-use crate::document::{Object, Tree, tree};
+use super::kind::{CORE, is_managed_api};
+use crate::document::{Object, Tree};
 use crate::plan::Opened;
-
-pub const OURS: &str = "cloudfront.fn.crossplane.io/";
-/// The key of the resource that the object is, or belongs to. It also marks the object as ours.
-pub const PART_OF: &str = "cloudfront.fn.crossplane.io/part-of";
-pub const ORPHAN: &str = "cloudfront.fn.crossplane.io/orphan";
-/// Marks a part, such as a grant, that is removed with the site even when the rest is left behind.
-pub const GOES_WITH_SITE: &str = "cloudfront.fn.crossplane.io/goes-with-site";
-pub const ADOPTED: &str = "cloudfront.fn.crossplane.io/adopted";
-pub const CODE_DIGEST: &str = "cloudfront.fn.crossplane.io/code-digest";
-/// Marks a function whose spec has the digest of a login.
-pub const HOLDS_PASSWORD: &str = "cloudfront.fn.crossplane.io/holds-password";
-pub const PROVIDER_CONFIG: &str = "cloudfront.fn.crossplane.io/provider-config";
-/// The name of the EnvironmentConfig that the object was composed with.
-pub const ENVIRONMENT_CONFIG: &str = "cloudfront.fn.crossplane.io/environment-config";
-pub const REACHED_ROOT: &str = "cloudfront.fn.crossplane.io/reached-bucket-root";
-/// The value for which the provider was last asked to read an observed distribution again.
-pub const REREAD: &str = "cloudfront.fn.crossplane.io/reread";
-/// What a status said when a change was sent, so that a later one can be told from it.
-pub const UNCONFIRMED: &str = "cloudfront.fn.crossplane.io/unconfirmed";
-pub const REPLACED_WEB_ACL: &str = "cloudfront.fn.crossplane.io/replaced-web-acl";
+use crate::provider::json::tree;
 
 pub struct Manifest {
     pub key: String,
     pub api_version: String,
     pub kind: CompactString,
     pub name: Option<String>,
-    /// Where it is not that of the site's other objects.
+    /// Its namespace, if that is not the one of the site's other objects.
     pub namespace: Option<String>,
     /// The API server refuses the apply if the object has changed since this version.
-    pub resource_version: Option<String>,
+    resource_version: Option<String>,
     /// Applying it makes the status stale, although nothing changes in AWS.
     pub outdates_status: bool,
     annotations: Vec<(Cow<'static, str>, Tree)>,
@@ -45,11 +27,10 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: impl Into<Tree>) -> Self {
-        let (key, kind) = (key.into(), kind.into());
         Self {
-            key,
+            key: key.into(),
             api_version,
-            kind,
+            kind: kind.into(),
             name: None,
             namespace: None,
             resource_version: None,
@@ -60,17 +41,11 @@ impl Manifest {
     }
 
     /// Crossplane applies a while after it has read, and would undo what a provider wrote in between.
-    pub fn apply_only_to(&mut self, seen: &Opened) {
-        self.resource_version = seen.metadata.get("resourceVersion").filled().map(str::to_owned);
+    pub fn apply_only_to(&mut self, observed: &Opened) {
+        self.resource_version = observed.metadata.get("resourceVersion").filled().map(str::to_owned);
     }
 
-    /// Keeps a note as it is, if `seen` has it.
-    pub fn carry(&mut self, name: &'static str, seen: &Opened) {
-        if let Some(value) = seen.annotation(name) {
-            self.annotate(name, value);
-        }
-    }
-
+    /// Only `provider::annotations` knows the names, so write an annotation through its type there.
     pub fn annotate(&mut self, name: impl Into<Cow<'static, str>>, value: &str) {
         let name = name.into();
         self.remove_annotation(&name);
@@ -81,48 +56,32 @@ impl Manifest {
         self.annotations.retain(|(other, _)| other != name);
     }
 
-    pub fn annotation(&self, name: &str) -> Option<&str> {
-        match self.annotations.iter().find(|(other, _)| other == name) {
-            Some((_, Tree::Text(value))) => Some(value),
-            _ => None,
-        }
-    }
-
-    pub fn annotated(mut self, name: &'static str, value: &str) -> Self {
-        self.annotate(name, value);
-        self
+    pub fn has_annotation(&self, name: &str) -> bool {
+        self.annotations.iter().any(|(other, _)| other == name)
     }
 
     pub fn is_managed(&self) -> bool {
-        !super::unmanaged::has(&self.api_version)
+        is_managed_api(&self.api_version)
     }
 
     /// A kind of Kubernetes itself, such as a Secret. It has `data` in place of a spec.
     pub fn is_core(&self) -> bool {
-        self.api_version == "v1"
+        self.api_version == CORE
     }
 
-    /// Its key, and the object.
-    pub fn encode(mut self, namespace: Option<&str>) -> (String, Object) {
-        let (data, spec) = if self.is_core() {
-            (self.spec, Tree::Absent)
-        } else {
-            (Tree::Absent, self.spec)
-        };
+    pub fn encode(mut self, default_namespace: Option<&str>) -> Object {
+        let content_field = if self.is_core() { "data" } else { "spec" };
         self.annotations.sort_by(|(left, _), (right, _)| left.cmp(right));
-        let metadata = tree([
-            ("annotations", Tree::Fields(self.annotations)),
-            ("name", self.name.into()),
-            ("namespace", self.namespace.as_deref().or(namespace).into()),
-            ("resourceVersion", self.resource_version.into()),
-        ]);
-        let object = tree([
-            ("apiVersion", self.api_version.into()),
-            ("data", data),
-            ("kind", self.kind.as_str().into()),
-            ("metadata", metadata),
-            ("spec", spec),
-        ]);
-        (self.key, Object::from(&object))
+        let metadata = tree! {
+            "annotations": Tree::Fields(self.annotations),
+            "name": self.name,
+            "namespace": self.namespace.as_deref().or(default_namespace),
+            "resourceVersion": self.resource_version,
+        };
+        let mut object = tree! {"apiVersion": self.api_version, "kind": &self.kind, "metadata": metadata};
+        if !self.spec.is_absent() {
+            object.set(&[content_field], self.spec);
+        }
+        Object::from(&object)
     }
 }

@@ -1,0 +1,27 @@
+//! The function's only memory: annotations on what it composes.
+//!
+//! `names.rs` lists them all. Most are a `Flag` or a plain `Annotation`. One with a format has a type that reads and
+//! writes it, in a file of its own. Users' clusters hold these formats, so none may change.
+
+mod as_sent;
+mod leaving;
+mod names;
+pub mod offer;
+pub mod older_releases;
+mod plain;
+pub mod provider_config;
+mod queries;
+pub mod stabilized;
+pub mod unconfirmed;
+
+pub use as_sent::{AsSent, CodeAsSent};
+pub use leaving::{LeavingRecords, Watched};
+pub use names::{
+    ADOPTED, ADOPTION_FIELDS, ADOPTION_POLICY, AUTO_PUBLISH, BRAKE, CODE_DIGEST, DELETION_POLICY, ENVIRONMENT_CONFIG,
+    EXTERNAL_NAME, FIRST_ROLLOUT, GOES_WITH_SITE, HOLDS_PASSWORD, IN_ORDER, LAST_CREATION, ORPHAN, PART_OF, PAUSED,
+    READ_ONLY, REGION, REPLACED_RECORD, REPLACED_WEB_ACL, REREAD,
+};
+pub use plain::{Annotation, Recovered};
+pub use queries::{
+    holds_a_password, is_ours, is_resent, part_of, steers_management, was_composed_with_an_environment_config, whole_of,
+};

@@ -1,0 +1,72 @@
+//! The name of every annotation that we write or read. `docs/reference/annotations.md` describes each.
+
+use super::plain::{Annotation, Flag};
+
+/// How the names of our own annotations start.
+pub const OUR_PREFIX: &str = "cloudfront.fn.crossplane.io/";
+
+// Ours, on any object.
+
+/// The key of the resource that the object is, or belongs to. It also marks the object as ours.
+pub const PART_OF: Annotation = Annotation::new("cloudfront.fn.crossplane.io/part-of");
+/// The resource stays in AWS when the object is dropped.
+pub const ORPHAN: Flag = Flag::new("cloudfront.fn.crossplane.io/orphan");
+/// The name of the EnvironmentConfig that the object was composed with.
+pub const ENVIRONMENT_CONFIG: Annotation = Annotation::new("cloudfront.fn.crossplane.io/environment-config");
+
+// Ours, on a Distribution.
+
+/// The id of the existing distribution that the site has adopted.
+pub const ADOPTED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/adopted");
+/// The token for which the provider was last asked to read an observed distribution again.
+pub const REREAD: Annotation = Annotation::new("cloudfront.fn.crossplane.io/reread");
+/// The web ACL that something else has replaced with another, and that must not be followed again.
+pub const REPLACED_WEB_ACL: Annotation = Annotation::new("cloudfront.fn.crossplane.io/replaced-web-acl");
+/// On upjet: it has not yet been deployed with all that its site wants.
+pub const FIRST_ROLLOUT: Flag = Flag::new("cloudfront.fn.crossplane.io/first-rollout");
+/// On ACK: the digest of the configuration whose lists are in CloudFront's order.
+pub const IN_ORDER: Annotation = Annotation::new("cloudfront.fn.crossplane.io/in-order");
+/// On ACK: read-only is our way to stop endless updates, and not the site's wish. A bucket can have it too.
+pub const BRAKE: Flag = Flag::new("cloudfront.fn.crossplane.io/brake");
+
+// Ours, on a companion.
+
+/// A part, such as a bucket's policy, that is removed with the site even when the rest is left behind.
+pub const GOES_WITH_SITE: Flag = Flag::new("cloudfront.fn.crossplane.io/goes-with-site");
+/// The version of the code in a function's spec.
+pub const CODE_DIGEST: Annotation = Annotation::new("cloudfront.fn.crossplane.io/code-digest");
+/// A function whose spec has the digest of a login.
+pub const HOLDS_PASSWORD: Flag = Flag::new("cloudfront.fn.crossplane.io/holds-password");
+/// On provider-aws: what a record's name pointed at before.
+pub const REPLACED_RECORD: Annotation = Annotation::new("cloudfront.fn.crossplane.io/replaced-record");
+
+// Ours, with a format. Only the files of this folder read and write them.
+
+pub const AMENDED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/amended");
+pub const AS_SENT: Annotation = Annotation::new("cloudfront.fn.crossplane.io/as-sent");
+pub const LEAVING_RECORDS: Annotation = Annotation::new("cloudfront.fn.crossplane.io/leaving-records");
+pub const OFFERED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/offered");
+pub const PROVIDER_CONFIG: Annotation = Annotation::new("cloudfront.fn.crossplane.io/provider-config");
+pub const STABILIZED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/stabilized");
+pub const UNCONFIRMED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/unconfirmed");
+
+// Ours, and no longer set. `older_releases.rs` reads it.
+
+pub const REACHED_BUCKET_ROOT: Flag = Flag::new("cloudfront.fn.crossplane.io/reached-bucket-root");
+
+// Crossplane's.
+
+pub const EXTERNAL_NAME: Annotation = Annotation::new("crossplane.io/external-name");
+/// When the provider last created the resource.
+pub const LAST_CREATION: Annotation = Annotation::new("crossplane.io/external-create-succeeded");
+pub const PAUSED: Flag = Flag::new("crossplane.io/paused");
+
+// ACK's.
+
+pub const ADOPTION_FIELDS: Annotation = Annotation::new("services.k8s.aws/adoption-fields");
+pub const ADOPTION_POLICY: Annotation = Annotation::new("services.k8s.aws/adoption-policy");
+pub const AUTO_PUBLISH: Flag = Flag::new("cloudfront.services.k8s.aws/auto-publish");
+pub const DELETION_POLICY: Annotation = Annotation::new("services.k8s.aws/deletion-policy");
+/// ACK goes by its value, which someone else may have set to `false`.
+pub const READ_ONLY: Annotation = Annotation::new("services.k8s.aws/read-only");
+pub const REGION: Annotation = Annotation::new("services.k8s.aws/region");

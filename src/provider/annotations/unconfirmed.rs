@@ -1,0 +1,145 @@
+//! `unconfirmed` holds what a status said when a change was sent, so that a later status can be told from it.
+//!
+//! It has four formats. The provider and the kind of the object decide which one it is in.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::names::UNCONFIRMED;
+use crate::document::remove;
+use crate::plan::Opened;
+use crate::provider::object::Manifest;
+
+/// Whether the object has the annotation, even in a form that cannot be read.
+pub fn is_on(object: &Opened) -> bool {
+    UNCONFIRMED.read(object).is_some()
+}
+
+pub fn keep(manifest: &mut Manifest, observed: &Opened) {
+    UNCONFIRMED.keep(manifest, observed);
+}
+
+pub fn remove_from(object: &mut Value) {
+    remove(object, &UNCONFIRMED.path());
+}
+
+/// On an upjet Distribution, as `ETAG DIGEST`: what CloudFront had before the edits that it has yet to accept.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BeforeEdit<'a> {
+    pub etag: &'a str,
+    /// The digest of the configuration.
+    pub digest: String,
+}
+
+impl<'a> BeforeEdit<'a> {
+    pub fn read(distribution: &Opened<'a>) -> Option<Self> {
+        let (etag, digest) = UNCONFIRMED.read(distribution)?.split_once(' ')?;
+        Some(Self {
+            etag,
+            digest: digest.to_owned(),
+        })
+    }
+
+    pub fn write(&self, distribution: &mut Manifest) {
+        UNCONFIRMED.write(distribution, &format!("{} {}", self.etag, self.digest));
+    }
+}
+
+/// On an ACK Distribution or Bucket, as JSON: how far ACK has come with the last change.
+#[derive(Serialize, Deserialize)]
+pub struct AckProgress {
+    pub stage: AckStage,
+    /// A digest of the status when the note was made.
+    pub status: String,
+    pub etag: String,
+    /// The object's generation before the apply that brought the note. A note of an older release lacks it.
+    #[serde(default)]
+    pub generation: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum AckStage {
+    /// The change was sent while an earlier one was under way, so the next update may be for the earlier one.
+    Overtaking,
+    /// The change was sent while ACK was at rest.
+    Sent,
+    /// A pass has ended since, so the next status is about this spec.
+    #[serde(rename = "seen")]
+    PassEnded,
+    /// ACK has made the update for this spec.
+    Updated,
+    /// ACK has made a second update. It updates only what is deployed, so the first has reached the edge.
+    #[serde(rename = "restless")]
+    UpdatedTwice,
+}
+
+impl AckProgress {
+    pub fn read(object: &Opened) -> Option<Self> {
+        serde_json::from_str(UNCONFIRMED.read(object)?).ok()
+    }
+
+    pub fn write(&self, manifest: &mut Manifest) {
+        UNCONFIRMED.write(manifest, &serde_json::to_string(self).unwrap_or_default());
+    }
+}
+
+/// On an ACK Function, as `ETAG GENERATION`: what the object showed before its code was changed.
+pub struct BeforeNewCode<'a> {
+    pub etag: &'a str,
+    /// A note of an older release has the ETag alone.
+    pub generation: Option<i64>,
+}
+
+impl<'a> BeforeNewCode<'a> {
+    pub fn read(function: &Opened<'a>) -> Option<Self> {
+        let note = UNCONFIRMED.read(function)?;
+        let (etag, generation) = note.split_once(' ').unwrap_or((note, ""));
+        Some(Self {
+            etag,
+            generation: generation.parse().ok(),
+        })
+    }
+
+    pub fn write(&self, function: &mut Manifest) {
+        UNCONFIRMED.write(
+            function,
+            &format!("{} {}", self.etag, self.generation.unwrap_or_default()),
+        );
+    }
+}
+
+/// On a provider-aws record, as a time or `never`: when the provider had last created it as the takeover began.
+pub struct BeforeTakeover<'a> {
+    pub last_creation: &'a str,
+}
+
+impl<'a> BeforeTakeover<'a> {
+    pub fn read(record: &Opened<'a>) -> Option<Self> {
+        Some(Self {
+            last_creation: UNCONFIRMED.read(record)?,
+        })
+    }
+
+    pub fn write(&self, record: &mut Manifest) {
+        UNCONFIRMED.write(record, self.last_creation);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_stage_keeps_the_name_that_clusters_hold() {
+        for (stage, stored) in [
+            (AckStage::Overtaking, "overtaking"),
+            (AckStage::Sent, "sent"),
+            (AckStage::PassEnded, "seen"),
+            (AckStage::Updated, "updated"),
+            (AckStage::UpdatedTwice, "restless"),
+        ] {
+            assert_eq!(serde_json::json!(stage), stored);
+        }
+    }
+}
