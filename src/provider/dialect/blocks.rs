@@ -1,14 +1,19 @@
 //! Encodes a distribution as Terraform's AWS provider reads it back.
 //!
 //! An empty list or a block that is switched off is never written: upjet's typed writes drop the
-//! first, and the second is read back as absent.
+//! first, and the second is read back as absent. Each function names every field, so the compiler asks for a new one.
 
 use std::sync::OnceLock;
 
-use super::{Dialect, methods, unless_zero};
+use super::lists::{methods, tag_map};
+use super::vocabulary::Dialect;
 use crate::cloudfront::values::IDENTITY_PREFIX;
-use crate::cloudfront::*;
-use crate::document::{Tree, tree};
+use crate::cloudfront::{
+    Behavior, Certificate, Config, ErrorResponse, Forwarded, GeoRestriction, Lambda, Logging, Origin, OriginGroup,
+    OriginKind, ViewerMtls,
+};
+use crate::document::Tree;
+use crate::provider::json::{tree, unless_empty, unless_zero};
 
 pub static DIALECT: Dialect = Dialect {
     is_terraform: true,
@@ -21,25 +26,15 @@ pub static DIALECT: Dialect = Dialect {
     countries: "locations",
     id: "originId",
     members: "member",
-    headers: ["customHeader", "name", "value"],
+    headers: "customHeader",
+    header_name: "name",
+    header_value: "value",
     functions: "functionAssociation",
     lambdas: "lambdaFunctionAssociation",
     lambda_arn: "lambdaArn",
     modelled: OnceLock::new(),
     readable: OnceLock::new(),
 };
-
-pub fn tags(tags: &Tags) -> Tree {
-    if tags.is_empty() {
-        Tree::Absent
-    } else {
-        Tree::Fields(
-            tags.iter()
-                .map(|(key, value)| (key.clone().into(), value.into()))
-                .collect(),
-        )
-    }
-}
 
 pub fn write(config: &Config) -> Tree {
     let Config {
@@ -59,91 +54,84 @@ pub fn write(config: &Config) -> Tree {
         default_cache_behavior,
         cache_behaviors,
         custom_error_responses,
-        tags: own_tags,
+        tags,
         viewer_mtls,
         anycast_ip_list_id,
     } = config;
-    let geo = tree([
-        (
-            "locations",
-            Tree::list(geo_restriction.iter().flat_map(|geo| &geo.countries)),
-        ),
-        (
-            "restrictionType",
-            geo_restriction.as_ref().map_or("none", |geo| geo.kind.as_str()).into(),
-        ),
-    ]);
-    let logging = logging.as_ref().map(
-        |Logging {
-             bucket,
-             prefix,
-             include_cookies,
-         }| {
-            tree([
-                ("bucket", bucket.into()),
-                ("includeCookies", (*include_cookies).into()),
-                ("prefix", prefix.into()),
-            ])
-        },
-    );
-    let viewer_certificate = match certificate {
-        None => tree([("cloudfrontDefaultCertificate", true.into())]),
-        Some(Certificate {
-            arn,
-            minimum_protocol_version,
-        }) => tree([
-            ("acmCertificateArn", arn.into()),
-            ("minimumProtocolVersion", minimum_protocol_version.into()),
-            ("sslSupportMethod", "sni-only".into()),
-        ]),
-    };
     // Empty text is stated at the top level, where late initialisation would refill an absent field.
-    tree([
-        ("aliases", Tree::list(aliases)),
-        ("anycastIpListId", Tree::unless_empty(anycast_ip_list_id)),
-        ("comment", description.into()),
-        (
-            "customErrorResponse",
-            Tree::list(custom_error_responses.iter().map(error_response)),
-        ),
-        ("defaultCacheBehavior", behavior(default_cache_behavior)),
-        ("defaultRootObject", default_root_object.into()),
-        ("enabled", (*enabled).into()),
-        ("httpVersion", http_version.into()),
-        ("isIpv6Enabled", (*ipv6).into()),
-        ("loggingConfig", logging.into()),
-        ("orderedCacheBehavior", Tree::list(cache_behaviors.iter().map(behavior))),
-        ("origin", Tree::list(origins.iter().map(origin))),
-        ("originGroup", Tree::list(origin_groups.iter().map(group))),
-        ("priceClass", price_class.into()),
-        ("restrictions", tree([("geoRestriction", geo)])),
-        ("tags", tags(own_tags)),
-        ("viewerCertificate", viewer_certificate),
-        ("viewerMtlsConfig", viewer_mtls.as_ref().map(mtls).into()),
-        ("webAclId", web_acl_id.into()),
-    ])
+    tree! {
+        "aliases": Tree::list(aliases),
+        "anycastIpListId": Tree::unless_empty(anycast_ip_list_id),
+        "comment": description,
+        "customErrorResponse": Tree::list(custom_error_responses.iter().map(error_response)),
+        "defaultCacheBehavior": behavior(default_cache_behavior),
+        "defaultRootObject": default_root_object,
+        "enabled": *enabled,
+        "httpVersion": http_version,
+        "isIpv6Enabled": *ipv6,
+        "loggingConfig": logging.as_ref().map(logging_config),
+        "orderedCacheBehavior": Tree::list(cache_behaviors.iter().map(behavior)),
+        "origin": Tree::list(origins.iter().map(origin)),
+        "originGroup": Tree::list(origin_groups.iter().map(group)),
+        "priceClass": price_class,
+        "restrictions": tree! {"geoRestriction": restriction(geo_restriction.as_ref())},
+        "tags": tag_map(tags),
+        "viewerCertificate": viewer_certificate(certificate.as_ref()),
+        "viewerMtlsConfig": viewer_mtls.as_ref().map(mtls),
+        "webAclId": web_acl_id,
+    }
 }
 
-fn mtls(
-    ViewerMtls {
+fn restriction(restriction: Option<&GeoRestriction>) -> Tree {
+    let Some(GeoRestriction { kind, countries }) = restriction else {
+        return tree! {"restrictionType": "none"};
+    };
+    tree! {"locations": Tree::list(countries), "restrictionType": kind.as_str()}
+}
+
+fn logging_config(logging: &Logging) -> Tree {
+    let Logging {
+        bucket,
+        prefix,
+        include_cookies,
+    } = logging;
+    tree! {"bucket": bucket, "includeCookies": *include_cookies, "prefix": prefix}
+}
+
+fn viewer_certificate(certificate: Option<&Certificate>) -> Tree {
+    let Some(Certificate {
+        arn,
+        minimum_protocol_version,
+    }) = certificate
+    else {
+        return tree! {"cloudfrontDefaultCertificate": true};
+    };
+    tree! {
+        "acmCertificateArn": arn,
+        "minimumProtocolVersion": minimum_protocol_version,
+        "sslSupportMethod": "sni-only",
+    }
+}
+
+fn mtls(mtls: &ViewerMtls) -> Tree {
+    let ViewerMtls {
         mode,
         trust_store_id,
         advertise_trust_store_ca_names,
         ignore_certificate_expiry,
-    }: &ViewerMtls,
-) -> Tree {
-    let trust = tree([
-        ("advertiseTrustStoreCaNames", (*advertise_trust_store_ca_names).into()),
-        ("ignoreCertificateExpiry", (*ignore_certificate_expiry).into()),
-        ("trustStoreId", trust_store_id.into()),
-    ]);
-    tree([
-        ("mode", mode.as_str().into()),
-        (
-            "trustStoreConfig",
-            if trust_store_id.is_empty() { Tree::Absent } else { trust },
-        ),
-    ])
+    } = mtls;
+    let mut config = tree! {"mode": mode.as_str()};
+    if !trust_store_id.is_empty() {
+        config.set(
+            &["trustStoreConfig"],
+            tree! {
+                "advertiseTrustStoreCaNames": *advertise_trust_store_ca_names,
+                "ignoreCertificateExpiry": *ignore_certificate_expiry,
+                "trustStoreId": trust_store_id,
+            },
+        );
+    }
+    config
 }
 
 fn origin(origin: &Origin) -> Tree {
@@ -159,15 +147,34 @@ fn origin(origin: &Origin) -> Tree {
         response_completion_timeout,
         kind,
     } = origin;
-    let header = |(name, value): (&Text, &Secret)| tree([("name", name.into()), ("value", value.0.as_str().into())]);
-    let shield = (!shield_region.is_empty())
-        .then(|| tree([("enabled", true.into()), ("originShieldRegion", shield_region.into())]));
-    let (name, kind) = match kind {
-        OriginKind::S3 { identity } if identity.is_empty() => ("s3OriginConfig", Tree::Absent),
-        OriginKind::S3 { identity } => (
-            "s3OriginConfig",
-            tree([("originAccessIdentity", format!("{IDENTITY_PREFIX}{identity}").into())]),
-        ),
+    let headers = headers
+        .iter()
+        .map(|(name, secret)| tree! {"name": name, "value": secret.0.as_str()});
+    let shield = unless_empty(shield_region).map(|region| tree! {"enabled": true, "originShieldRegion": region});
+    let mut origin = tree! {
+        "connectionAttempts": *connection_attempts,
+        "connectionTimeout": *connection_timeout,
+        "customHeader": Tree::list(headers),
+        "domainName": domain_name,
+        "originAccessControlId": Tree::unless_empty(access_control_id),
+        "originId": id,
+        "originPath": Tree::unless_empty(path),
+        "originShield": shield,
+        "responseCompletionTimeout": unless_zero(*response_completion_timeout),
+    };
+    add_kind(&mut origin, kind);
+    origin
+}
+
+fn add_kind(origin: &mut Tree, kind: &OriginKind) {
+    match kind {
+        OriginKind::S3 { identity } if identity.is_empty() => {}
+        OriginKind::S3 { identity } => {
+            origin.set(
+                &["s3OriginConfig"],
+                tree! {"originAccessIdentity": format!("{IDENTITY_PREFIX}{identity}")},
+            );
+        }
         OriginKind::Custom {
             protocol_policy,
             http_port,
@@ -176,71 +183,50 @@ fn origin(origin: &Origin) -> Tree {
             read_timeout,
             keepalive_timeout,
             ip_address_type,
-        } => (
-            "customOriginConfig",
-            tree([
-                ("httpPort", (*http_port).into()),
-                ("httpsPort", (*https_port).into()),
-                ("ipAddressType", Tree::unless_empty(ip_address_type)),
-                ("originKeepaliveTimeout", (*keepalive_timeout).into()),
-                ("originProtocolPolicy", protocol_policy.as_str().into()),
-                ("originReadTimeout", (*read_timeout).into()),
-                ("originSslProtocols", Tree::list(ssl_protocols)),
-            ]),
-        ),
+        } => {
+            origin.set(
+                &["customOriginConfig"],
+                tree! {
+                    "httpPort": *http_port,
+                    "httpsPort": *https_port,
+                    "ipAddressType": Tree::unless_empty(ip_address_type),
+                    "originKeepaliveTimeout": *keepalive_timeout,
+                    "originProtocolPolicy": protocol_policy.as_str(),
+                    "originReadTimeout": *read_timeout,
+                    "originSslProtocols": Tree::list(ssl_protocols),
+                },
+            );
+        }
         OriginKind::Vpc {
             id,
             read_timeout,
             keepalive_timeout,
             owner,
-        } => (
-            "vpcOriginConfig",
-            tree([
-                ("originKeepaliveTimeout", (*keepalive_timeout).into()),
-                ("originReadTimeout", (*read_timeout).into()),
-                ("ownerAccountId", Tree::unless_empty(owner)),
-                ("vpcOriginId", id.into()),
-            ]),
-        ),
-    };
-    let mut origin = tree([
-        ("connectionAttempts", (*connection_attempts).into()),
-        ("connectionTimeout", (*connection_timeout).into()),
-        ("customHeader", Tree::list(headers.iter().map(header))),
-        ("domainName", domain_name.into()),
-        ("originAccessControlId", Tree::unless_empty(access_control_id)),
-        ("originId", id.into()),
-        ("originPath", Tree::unless_empty(path)),
-        ("originShield", shield.into()),
-        (
-            "responseCompletionTimeout",
-            unless_zero(*response_completion_timeout).into(),
-        ),
-    ]);
-    if !kind.is_absent() {
-        origin.set(&[name], kind);
+        } => {
+            origin.set(
+                &["vpcOriginConfig"],
+                tree! {
+                    "originKeepaliveTimeout": *keepalive_timeout,
+                    "originReadTimeout": *read_timeout,
+                    "ownerAccountId": Tree::unless_empty(owner),
+                    "vpcOriginId": id,
+                },
+            );
+        }
     }
-    origin
 }
 
-fn group(
-    OriginGroup {
+fn group(group: &OriginGroup) -> Tree {
+    let OriginGroup {
         id,
         members,
         status_codes,
-    }: &OriginGroup,
-) -> Tree {
-    tree([
-        (
-            "failoverCriteria",
-            tree([("statusCodes", Tree::list(status_codes.iter().copied()))]),
-        ),
-        (
-            "member",
-            Tree::list(members.iter().map(|member| tree([("originId", member.into())]))),
-        ),
-        ("originId", id.into()),
-    ])
+    } = group;
+    tree! {
+        "failoverCriteria": tree! {"statusCodes": Tree::list(status_codes.iter().copied())},
+        "member": Tree::list(members.iter().map(|member| tree! {"originId": member})),
+        "originId": id,
+    }
 }
 
 fn behavior(behavior: &Behavior) -> Tree {
@@ -264,84 +250,70 @@ fn behavior(behavior: &Behavior) -> Tree {
         field_level_encryption,
         grpc,
     } = behavior;
-    let function = |(event, arn): (&Text, &Text)| tree([("eventType", event.into()), ("functionArn", arn.into())]);
-    let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
-        tree([
-            ("eventType", event.into()),
-            ("includeBody", (*include_body).into()),
-            ("lambdaArn", arn.into()),
-        ])
-    };
+    let functions = function_associations
+        .iter()
+        .map(|(event, arn)| tree! {"eventType": event, "functionArn": arn});
+    let lambdas = lambda_function_associations
+        .iter()
+        .map(|(event, lambda)| lambda_association(event, lambda));
     let legacy = legacy.as_ref();
-    tree([
-        ("allowedMethods", Tree::list(methods(allowed_methods))),
-        ("cachePolicyId", Tree::unless_empty(cache_policy)),
-        ("cachedMethods", Tree::list(methods(cached_methods))),
-        ("compress", (*compress).into()),
-        ("defaultTtl", legacy.map(|legacy| legacy.default_ttl).into()),
-        ("fieldLevelEncryptionId", Tree::unless_empty(field_level_encryption)),
-        (
-            "forwardedValues",
-            legacy.map(|legacy| forwarded(&legacy.forwarded)).into(),
-        ),
-        (
-            "functionAssociation",
-            Tree::list(function_associations.iter().map(function)),
-        ),
-        ("grpcConfig", grpc.then(|| tree([("enabled", true.into())])).into()),
-        (
-            "lambdaFunctionAssociation",
-            Tree::list(lambda_function_associations.iter().map(lambda)),
-        ),
-        ("maxTtl", legacy.map(|legacy| legacy.max_ttl).into()),
-        ("minTtl", legacy.map(|legacy| legacy.min_ttl).into()),
-        ("originRequestPolicyId", Tree::unless_empty(origin_request_policy)),
-        ("pathPattern", Tree::unless_empty(path_pattern.as_str())),
-        ("realtimeLogConfigArn", Tree::unless_empty(realtime_log_config)),
-        ("responseHeadersPolicyId", Tree::unless_empty(response_headers_policy)),
-        ("smoothStreaming", (*smooth_streaming).into()),
-        ("targetOriginId", target.into()),
-        ("trustedKeyGroups", Tree::list(trusted_key_groups)),
-        ("trustedSigners", Tree::list(trusted_signers)),
-        ("viewerProtocolPolicy", viewer_protocol_policy.as_str().into()),
-    ])
+    tree! {
+        "allowedMethods": Tree::list(methods(allowed_methods)),
+        "cachePolicyId": Tree::unless_empty(cache_policy),
+        "cachedMethods": Tree::list(methods(cached_methods)),
+        "compress": *compress,
+        "defaultTtl": legacy.map(|legacy| legacy.default_ttl),
+        "fieldLevelEncryptionId": Tree::unless_empty(field_level_encryption),
+        "forwardedValues": legacy.map(|legacy| forwarded(&legacy.forwarded)),
+        "functionAssociation": Tree::list(functions),
+        "grpcConfig": if *grpc { tree! {"enabled": true} } else { Tree::Absent },
+        "lambdaFunctionAssociation": Tree::list(lambdas),
+        "maxTtl": legacy.map(|legacy| legacy.max_ttl),
+        "minTtl": legacy.map(|legacy| legacy.min_ttl),
+        "originRequestPolicyId": Tree::unless_empty(origin_request_policy),
+        "pathPattern": Tree::unless_empty(path_pattern.as_str()),
+        "realtimeLogConfigArn": Tree::unless_empty(realtime_log_config),
+        "responseHeadersPolicyId": Tree::unless_empty(response_headers_policy),
+        "smoothStreaming": *smooth_streaming,
+        "targetOriginId": target,
+        "trustedKeyGroups": Tree::list(trusted_key_groups),
+        "trustedSigners": Tree::list(trusted_signers),
+        "viewerProtocolPolicy": viewer_protocol_policy.as_str(),
+    }
 }
 
-fn forwarded(
-    Forwarded {
+fn lambda_association(event: &str, lambda: &Lambda) -> Tree {
+    let Lambda { arn, include_body } = lambda;
+    tree! {"eventType": event, "includeBody": *include_body, "lambdaArn": arn}
+}
+
+fn forwarded(forwarded: &Forwarded) -> Tree {
+    let Forwarded {
         query_string,
         query_string_cache_keys,
         headers,
         cookies,
         cookie_names,
-    }: &Forwarded,
-) -> Tree {
-    tree([
-        (
-            "cookies",
-            tree([
-                ("forward", cookies.as_str().into()),
-                ("whitelistedNames", Tree::list(cookie_names)),
-            ]),
-        ),
-        ("headers", Tree::list(headers)),
-        ("queryString", (*query_string).into()),
-        ("queryStringCacheKeys", Tree::list(query_string_cache_keys)),
-    ])
+    } = forwarded;
+    tree! {
+        "cookies": tree! {"forward": cookies.as_str(), "whitelistedNames": Tree::list(cookie_names)},
+        "headers": Tree::list(headers),
+        "queryString": *query_string,
+        "queryStringCacheKeys": Tree::list(query_string_cache_keys),
+    }
 }
 
-fn error_response(
-    ErrorResponse {
+fn error_response(response: &ErrorResponse) -> Tree {
+    let ErrorResponse {
         error_code,
         response_code,
         response_page_path,
         min_ttl,
-    }: &ErrorResponse,
-) -> Tree {
-    tree([
-        ("errorCachingMinTtl", (*min_ttl).into()),
-        ("errorCode", (*error_code).into()),
-        ("responseCode", (*response_code).into()),
-        ("responsePagePath", Tree::unless_empty(response_page_path)),
-    ])
+    } = response;
+    tree! {
+        "errorCachingMinTtl": *min_ttl,
+        "errorCode": *error_code,
+        "responseCode": *response_code,
+        "responsePagePath": Tree::unless_empty(response_page_path),
+    }
 }

@@ -4,27 +4,32 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use crate::cloudfront::Set;
 use crate::document::Node;
 use crate::plan::kinds::bucket::CorsRule;
 
 pub fn write(rules: &BTreeSet<CorsRule>) -> Value {
-    let rule = |CorsRule {
-                    origins,
-                    methods,
-                    headers,
-                }: &CorsRule| json!({"allowedHeaders": headers, "allowedMethods": methods, "allowedOrigins": origins});
-    rules.iter().map(rule).collect()
+    rules.iter().map(write_rule).collect()
+}
+
+fn write_rule(rule: &CorsRule) -> Value {
+    let CorsRule {
+        origins,
+        methods,
+        headers,
+    } = rule;
+    json!({"allowedHeaders": headers, "allowedMethods": methods, "allowedOrigins": origins})
 }
 
 pub fn read(rules: Node) -> BTreeSet<CorsRule> {
-    let rule = |rule: Node| {
-        let lists = rule.pick(["allowedOrigins", "allowedMethods", "allowedHeaders"]);
-        let [origins, methods, headers] = lists.map(|list| list.items().map(|item| item.text().into()).collect());
-        CorsRule {
-            origins,
-            methods,
-            headers,
-        }
-    };
-    rules.items().map(rule).collect()
+    rules.items().map(read_rule).collect()
+}
+
+fn read_rule(rule: Node) -> CorsRule {
+    let set = |name| -> Set { rule.get(name).items().map(|item| item.text().into()).collect() };
+    CorsRule {
+        origins: set("allowedOrigins"),
+        methods: set("allowedMethods"),
+        headers: set("allowedHeaders"),
+    }
 }

@@ -4,7 +4,17 @@ use serde_json::Value;
 
 use crate::cloudfront::pattern;
 
-const NAMING_FIELDS: [&str; 7] = ["id", "originId", "errorCode", "eventType", "headerName", "name", "key"];
+/// The first of these that an entry has is its name.
+const NAMING_FIELDS: [&str; 8] = [
+    "pathPattern",
+    "id",
+    "originId",
+    "errorCode",
+    "eventType",
+    "headerName",
+    "name",
+    "key",
+];
 
 /// A pattern means the same with and without its leading slash.
 pub fn entry_name(entry: &Value) -> Option<String> {
@@ -12,25 +22,24 @@ pub fn entry_name(entry: &Value) -> Option<String> {
     if let Some(path_pattern) = entry.get("pathPattern").and_then(Value::as_str) {
         return Some(format!("/{}", pattern::bare(path_pattern)));
     }
-    let name = ["pathPattern"]
-        .iter()
-        .chain(&NAMING_FIELDS)
-        .find_map(|field| entry.get(*field))?;
-    Some(name.as_str().map_or_else(|| name.to_string(), str::to_owned))
+    match NAMING_FIELDS.iter().find_map(|field| entry.get(*field))? {
+        Value::String(name) => Some(name.clone()),
+        other => Some(other.to_string()),
+    }
 }
 
 /// Origin headers and a Secret's content. They go by name, since a manifest may have them in the wrong place.
 pub fn is_secret(fields: &[&str]) -> bool {
-    let is_secret_name = |name: &&str| {
-        *name == "data"
-            || ["header", "headers", "headervalue"]
-                .iter()
-                .any(|end| name.to_ascii_lowercase().ends_with(end))
-    };
-    fields.last().is_some_and(is_secret_name) && !fields.contains(&"forwardedValues")
+    let Some(&name) = fields.last() else { return false };
+    let lower_case = name.to_ascii_lowercase();
+    let is_a_header = ["header", "headers", "headervalue"]
+        .iter()
+        .any(|end| lower_case.ends_with(end));
+    // Legacy caching lists only the names of headers.
+    (name == "data" || is_a_header) && !fields.contains(&"forwardedValues")
 }
 
-/// upjet has a function's code in a Secret's `data`, and ACK here.
+/// Where ACK has a function's code. upjet has it in a Secret's `data`.
 pub fn is_code(fields: &[&str]) -> bool {
     fields.last() == Some(&"functionCode")
 }

@@ -1,15 +1,19 @@
 //! Encodes a distribution as CloudFront's API reads it back, less the quantities.
 //!
-//! provider-aws and ACK both start from this form.
+//! provider-aws and ACK both start from this form. Each function names every field, so the compiler asks for a new one.
 
 use std::sync::OnceLock;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Dialect, list, methods, texts, unless_empty, unless_zero};
+use super::lists::methods;
+use super::vocabulary::Dialect;
 use crate::cloudfront::values::IDENTITY_PREFIX;
-use crate::cloudfront::*;
-use crate::document::{Node, at_mut, each_mut, object, remove};
+use crate::cloudfront::{
+    Behavior, Certificate, Config, ErrorResponse, Forwarded, GeoRestriction, Lambda, Logging, Origin, OriginGroup,
+    OriginKind, Set, ViewerMtls,
+};
+use crate::provider::json::{IntoJson, fields, list, unless_empty, unless_zero};
 
 pub static DIALECT: Dialect = Dialect {
     is_terraform: false,
@@ -22,7 +26,9 @@ pub static DIALECT: Dialect = Dialect {
     countries: "items",
     id: "id",
     members: "members",
-    headers: ["customHeaders", "headerName", "headerValue"],
+    headers: "customHeaders",
+    header_name: "headerName",
+    header_value: "headerValue",
     functions: "functionAssociations",
     lambdas: "lambdaFunctionAssociations",
     lambda_arn: "lambdaFunctionARN",
@@ -30,67 +36,9 @@ pub static DIALECT: Dialect = Dialect {
     readable: OnceLock::new(),
 };
 
-pub const BEHAVIORS: &[&str] = &["cacheBehaviors", "items"];
-pub const ORIGINS: &[&str] = &["origins", "items"];
-/// The collections outside any behavior that may be empty.
-pub const TOP_COLLECTIONS: [&[&str]; 5] = [
-    &["aliases"],
-    &["cacheBehaviors"],
-    &["customErrorResponses"],
-    &["originGroups"],
-    &["restrictions", "geoRestriction"],
-];
-/// The same within a behavior.
-pub const BEHAVIOR_COLLECTIONS: [&[&str]; 6] = [
-    &["functionAssociations"],
-    &["lambdaFunctionAssociations"],
-    &["trustedKeyGroups"],
-    &["trustedSigners"],
-    &["forwardedValues", "headers"],
-    &["forwardedValues", "queryStringCacheKeys"],
-];
-pub const COOKIE_NAMES: &[&str] = &["forwardedValues", "cookies", "whitelistedNames"];
-/// A behavior's ids that are absent, not empty, when unused.
-pub const OPTIONAL_IDS: [&str; 4] = [
-    "cachePolicyID",
-    "originRequestPolicyID",
-    "responseHeadersPolicyID",
-    "realtimeLogConfigARN",
-];
-
-fn collection(entries: impl IntoIterator<Item = impl Into<Value>>) -> Value {
-    object([("items", list(entries))])
-}
-
-pub fn is_filled(value: &Value, collection: &[&str]) -> bool {
-    collection.iter().fold(value, |value, name| &value[name])["items"]
-        .get(0)
-        .is_some()
-}
-
-/// Gives an empty collection an explicit `items: []`.
-pub fn state_empty(value: &mut Value, collection: &[&str]) {
-    if let Some(Value::Object(collection)) = at_mut(value, collection) {
-        collection.entry("items").or_insert_with(|| Value::Array(Vec::new()));
-    }
-}
-
-pub fn behaviors_mut(config: &mut Value, mut visit: impl FnMut(&mut Value)) {
-    each_mut(config, BEHAVIORS).for_each(&mut visit);
-    config.get_mut("defaultCacheBehavior").into_iter().for_each(visit);
-}
-
-/// Distributions from before 2020 read back other TLS settings with CloudFront's own certificate.
-pub fn keep_default_certificate(wanted: &mut Value, accepted: Node) {
-    let (certificate, accepted) = (&mut wanted["viewerCertificate"], accepted.get("viewerCertificate"));
-    if certificate["cloudFrontDefaultCertificate"] == true && accepted.get("certificateSource").text() == "cloudfront" {
-        for field in ["minimumProtocolVersion", "sslSupportMethod"] {
-            match accepted.get(field).filled() {
-                Some(value) => certificate[field] = value.into(),
-                None => _ = remove(certificate, &[field]),
-            }
-        }
-    }
+/// `{items: […]}`, or `{}` if there are no entries.
+fn collection(entries: impl IntoIterator<Item = impl IntoJson>) -> Value {
+    fields! {"items": list(entries)}
 }
 
 pub fn write(config: &Config) -> Value {
@@ -115,85 +63,87 @@ pub fn write(config: &Config) -> Value {
         viewer_mtls,
         anycast_ip_list_id,
     } = config;
-    let geo = object([
-        (
-            "restrictionType",
-            geo_restriction.as_ref().map_or("none", |geo| geo.kind.as_str()).into(),
-        ),
-        (
-            "items",
-            list(geo_restriction.iter().flat_map(|geo| texts(&geo.countries))),
-        ),
-    ]);
-    let Logging {
+    fields! {
+        "aliases": collection(aliases),
+        "anycastIPListID": unless_empty(anycast_ip_list_id),
+        "cacheBehaviors": collection(cache_behaviors.iter().map(behavior)),
+        "comment": description,
+        "customErrorResponses": collection(custom_error_responses.iter().map(error_response)),
+        "defaultCacheBehavior": behavior(default_cache_behavior),
+        "defaultRootObject": default_root_object,
+        "enabled": enabled,
+        "httpVersion": http_version,
+        "isIPV6Enabled": ipv6,
+        "logging": logging_config(logging.as_ref()),
+        "originGroups": collection(origin_groups.iter().map(group)),
+        "origins": collection(origins.iter().map(origin)),
+        "priceClass": price_class,
+        "restrictions": fields! {"geoRestriction": restriction(geo_restriction.as_ref())},
+        "viewerCertificate": viewer_certificate(certificate.as_ref()),
+        "viewerMtlsConfig": viewer_mtls.as_ref().map(mtls),
+        "webACLID": web_acl_id,
+    }
+}
+
+fn restriction(restriction: Option<&GeoRestriction>) -> Value {
+    let Some(GeoRestriction { kind, countries }) = restriction else {
+        return json!({"restrictionType": "none"});
+    };
+    fields! {"items": list(countries), "restrictionType": kind.as_str()}
+}
+
+fn logging_config(logging: Option<&Logging>) -> Value {
+    let Some(Logging {
         bucket,
         prefix,
         include_cookies,
-    } = logging.clone().unwrap_or_default();
-    let logging = [
-        ("enabled", logging.is_some().into()),
-        ("bucket", bucket.as_str().into()),
-        ("prefix", prefix.as_str().into()),
-        ("includeCookies", include_cookies.into()),
-    ];
-    object([
-        ("aliases", collection(texts(aliases))),
-        ("anycastIPListID", unless_empty(anycast_ip_list_id)),
-        ("cacheBehaviors", collection(cache_behaviors.iter().map(behavior))),
-        ("comment", description.as_str().into()),
-        (
-            "customErrorResponses",
-            collection(custom_error_responses.iter().map(error_response)),
-        ),
-        ("defaultCacheBehavior", behavior(default_cache_behavior)),
-        ("defaultRootObject", default_root_object.as_str().into()),
-        ("enabled", (*enabled).into()),
-        ("httpVersion", http_version.as_str().into()),
-        ("isIPV6Enabled", (*ipv6).into()),
-        ("logging", object(logging)),
-        ("originGroups", collection(origin_groups.iter().map(group))),
-        ("origins", collection(origins.iter().map(origin))),
-        ("priceClass", price_class.as_str().into()),
-        ("restrictions", object([("geoRestriction", geo)])),
-        ("viewerCertificate", viewer_certificate(certificate.as_ref())),
-        ("viewerMtlsConfig", viewer_mtls.as_ref().map(mtls).into()),
-        ("webACLID", web_acl_id.as_str().into()),
-    ])
+    }) = logging
+    else {
+        return json!({"bucket": "", "enabled": false, "includeCookies": false, "prefix": ""});
+    };
+    fields! {"bucket": bucket, "enabled": true, "includeCookies": include_cookies, "prefix": prefix}
 }
 
-/// With its own certificate CloudFront stores `TLSv1` and `vip`, whatever it is sent.
 fn viewer_certificate(certificate: Option<&Certificate>) -> Value {
-    let arn = certificate.map(|certificate| certificate.arn.as_str());
-    object([
-        ("acmCertificateARN", arn.into()),
-        ("certificate", arn.into()),
-        ("certificateSource", arn.map_or("cloudfront", |_| "acm").into()),
-        ("cloudFrontDefaultCertificate", arn.is_none().into()),
-        (
-            "minimumProtocolVersion",
-            certificate
-                .map_or("TLSv1", |certificate| &certificate.minimum_protocol_version)
-                .into(),
-        ),
-        ("sslSupportMethod", arn.map_or("vip", |_| "sni-only").into()),
-    ])
+    let Some(Certificate {
+        arn,
+        minimum_protocol_version,
+    }) = certificate
+    else {
+        // With its own certificate CloudFront stores `TLSv1` and `vip`, whatever it is sent.
+        return fields! {
+            "certificateSource": "cloudfront",
+            "cloudFrontDefaultCertificate": true,
+            "minimumProtocolVersion": "TLSv1",
+            "sslSupportMethod": "vip",
+        };
+    };
+    fields! {
+        "acmCertificateARN": arn,
+        "certificate": arn,
+        "certificateSource": "acm",
+        "cloudFrontDefaultCertificate": false,
+        "minimumProtocolVersion": minimum_protocol_version,
+        "sslSupportMethod": "sni-only",
+    }
 }
 
-fn mtls(
-    ViewerMtls {
+fn mtls(mtls: &ViewerMtls) -> Value {
+    let ViewerMtls {
         mode,
         trust_store_id,
         advertise_trust_store_ca_names,
         ignore_certificate_expiry,
-    }: &ViewerMtls,
-) -> Value {
-    let trust = object([
-        ("advertiseTrustStoreCaNames", (*advertise_trust_store_ca_names).into()),
-        ("ignoreCertificateExpiry", (*ignore_certificate_expiry).into()),
-        ("trustStoreID", trust_store_id.as_str().into()),
-    ]);
-    let trust = if trust_store_id.is_empty() { Value::Null } else { trust };
-    object([("mode", mode.as_str().into()), ("trustStoreConfig", trust)])
+    } = mtls;
+    let mut config = fields! {"mode": mode.as_str()};
+    if !trust_store_id.is_empty() {
+        config["trustStoreConfig"] = fields! {
+            "advertiseTrustStoreCaNames": advertise_trust_store_ca_names,
+            "ignoreCertificateExpiry": ignore_certificate_expiry,
+            "trustStoreID": trust_store_id,
+        };
+    }
+    config
 }
 
 fn origin(origin: &Origin) -> Value {
@@ -209,20 +159,36 @@ fn origin(origin: &Origin) -> Value {
         response_completion_timeout,
         kind,
     } = origin;
-    let header = |(name, value): (&Text, &Secret)| {
-        object([
-            ("headerName", name.as_str().into()),
-            ("headerValue", value.0.as_str().into()),
-        ])
+    let headers = headers
+        .iter()
+        .map(|(name, secret)| fields! {"headerName": name, "headerValue": secret.0.as_str()});
+    let mut origin = fields! {
+        "connectionAttempts": connection_attempts,
+        "connectionTimeout": connection_timeout,
+        "customHeaders": collection(headers),
+        "domainName": domain_name,
+        "id": id,
+        "originAccessControlID": access_control_id,
+        "originPath": path,
+        "originShield": fields! {
+            "enabled": !shield_region.is_empty(),
+            "originShieldRegion": unless_empty(shield_region),
+        },
+        "responseCompletionTimeout": unless_zero(*response_completion_timeout),
     };
-    let kind = match kind {
+    add_kind(&mut origin, kind);
+    origin
+}
+
+fn add_kind(origin: &mut Value, kind: &OriginKind) {
+    match kind {
         OriginKind::S3 { identity } => {
             let path = if identity.is_empty() {
                 String::new()
             } else {
                 format!("{IDENTITY_PREFIX}{identity}")
             };
-            ("s3OriginConfig", object([("originAccessIdentity", path.into())]))
+            origin["s3OriginConfig"] = fields! {"originAccessIdentity": path};
         }
         OriginKind::Custom {
             protocol_policy,
@@ -232,78 +198,44 @@ fn origin(origin: &Origin) -> Value {
             read_timeout,
             keepalive_timeout,
             ip_address_type,
-        } => (
-            "customOriginConfig",
-            object([
-                ("httpPort", (*http_port).into()),
-                ("httpSPort", (*https_port).into()),
-                ("ipAddressType", unless_empty(ip_address_type)),
-                ("originKeepaliveTimeout", (*keepalive_timeout).into()),
-                ("originProtocolPolicy", protocol_policy.as_str().into()),
-                ("originReadTimeout", (*read_timeout).into()),
-                ("originSSLProtocols", collection(texts(ssl_protocols))),
-            ]),
-        ),
+        } => {
+            origin["customOriginConfig"] = fields! {
+                "httpPort": http_port,
+                "httpSPort": https_port,
+                "ipAddressType": unless_empty(ip_address_type),
+                "originKeepaliveTimeout": keepalive_timeout,
+                "originProtocolPolicy": protocol_policy.as_str(),
+                "originReadTimeout": read_timeout,
+                "originSSLProtocols": collection(ssl_protocols),
+            };
+        }
         OriginKind::Vpc {
             id,
             read_timeout,
             keepalive_timeout,
             owner,
-        } => (
-            "vpcOriginConfig",
-            object([
-                ("originKeepaliveTimeout", (*keepalive_timeout).into()),
-                ("originReadTimeout", (*read_timeout).into()),
-                ("ownerAccountID", unless_empty(owner)),
-                ("vpcOriginID", id.as_str().into()),
-            ]),
-        ),
-    };
-    object([
-        ("connectionAttempts", (*connection_attempts).into()),
-        ("connectionTimeout", (*connection_timeout).into()),
-        ("customHeaders", collection(headers.iter().map(header))),
-        ("domainName", domain_name.as_str().into()),
-        ("id", id.as_str().into()),
-        ("originAccessControlID", access_control_id.as_str().into()),
-        ("originPath", path.as_str().into()),
-        (
-            "originShield",
-            object([
-                ("enabled", (!shield_region.is_empty()).into()),
-                ("originShieldRegion", unless_empty(shield_region)),
-            ]),
-        ),
-        (
-            "responseCompletionTimeout",
-            unless_zero(*response_completion_timeout).into(),
-        ),
-        kind,
-    ])
+        } => {
+            origin["vpcOriginConfig"] = fields! {
+                "originKeepaliveTimeout": keepalive_timeout,
+                "originReadTimeout": read_timeout,
+                "ownerAccountID": unless_empty(owner),
+                "vpcOriginID": id,
+            };
+        }
+    }
 }
 
-fn group(
-    OriginGroup {
+fn group(group: &OriginGroup) -> Value {
+    let OriginGroup {
         id,
         members,
         status_codes,
-    }: &OriginGroup,
-) -> Value {
-    object([
-        (
-            "failoverCriteria",
-            object([("statusCodes", collection(status_codes.iter().copied()))]),
-        ),
-        ("id", id.as_str().into()),
-        (
-            "members",
-            collection(
-                members
-                    .iter()
-                    .map(|member| object([("originID", member.as_str().into())])),
-            ),
-        ),
-    ])
+    } = group;
+    fields! {
+        "failoverCriteria": fields! {"statusCodes": collection(status_codes.iter())},
+        "id": id,
+        "members": collection(members.iter().map(|member| fields! {"originID": member})),
+    }
 }
 
 fn behavior(behavior: &Behavior) -> Value {
@@ -327,101 +259,81 @@ fn behavior(behavior: &Behavior) -> Value {
         field_level_encryption,
         grpc,
     } = behavior;
-    let trust = |trusted: &Set| {
-        object([
-            ("enabled", (!trusted.is_empty()).into()),
-            ("items", list(texts(trusted))),
-        ])
-    };
-    let function = |(event, arn): (&Text, &Text)| {
-        object([
-            ("eventType", event.as_str().into()),
-            ("functionARN", arn.as_str().into()),
-        ])
-    };
-    let lambda = |(event, Lambda { arn, include_body }): (&Text, &Lambda)| {
-        object([
-            ("eventType", event.as_str().into()),
-            ("includeBody", (*include_body).into()),
-            ("lambdaFunctionARN", arn.as_str().into()),
-        ])
-    };
+    let functions = function_associations
+        .iter()
+        .map(|(event, arn)| fields! {"eventType": event, "functionARN": arn});
+    let lambdas = lambda_function_associations
+        .iter()
+        .map(|(event, lambda)| lambda_association(event, lambda));
     let legacy = legacy.as_ref();
-    object([
-        (
-            "allowedMethods",
-            object([
-                ("cachedMethods", collection(methods(cached_methods))),
-                ("items", list(methods(allowed_methods))),
-            ]),
-        ),
-        ("cachePolicyID", unless_empty(cache_policy)),
-        ("compress", (*compress).into()),
-        ("defaultTTL", legacy.map(|legacy| legacy.default_ttl).into()),
-        ("fieldLevelEncryptionID", field_level_encryption.as_str().into()),
-        (
-            "forwardedValues",
-            legacy.map(|legacy| forwarded(&legacy.forwarded)).into(),
-        ),
-        (
-            "functionAssociations",
-            collection(function_associations.iter().map(function)),
-        ),
-        ("grpcConfig", grpc.then(|| object([("enabled", true.into())])).into()),
-        (
-            "lambdaFunctionAssociations",
-            collection(lambda_function_associations.iter().map(lambda)),
-        ),
-        ("maxTTL", legacy.map(|legacy| legacy.max_ttl).into()),
-        ("minTTL", legacy.map(|legacy| legacy.min_ttl).into()),
-        ("originRequestPolicyID", unless_empty(origin_request_policy)),
-        ("pathPattern", unless_empty(path_pattern.as_str())),
-        ("realtimeLogConfigARN", unless_empty(realtime_log_config)),
-        ("responseHeadersPolicyID", unless_empty(response_headers_policy)),
-        ("smoothStreaming", (*smooth_streaming).into()),
-        ("targetOriginID", target.as_str().into()),
-        ("trustedKeyGroups", trust(trusted_key_groups)),
-        ("trustedSigners", trust(trusted_signers)),
-        ("viewerProtocolPolicy", viewer_protocol_policy.as_str().into()),
-    ])
+    fields! {
+        "allowedMethods": fields! {
+            "cachedMethods": fields! {"items": list(methods(cached_methods))},
+            "items": list(methods(allowed_methods)),
+        },
+        "cachePolicyID": unless_empty(cache_policy),
+        "compress": compress,
+        "defaultTTL": legacy.map(|legacy| legacy.default_ttl),
+        "fieldLevelEncryptionID": field_level_encryption,
+        "forwardedValues": legacy.map(|legacy| forwarded(&legacy.forwarded)),
+        "functionAssociations": collection(functions),
+        "grpcConfig": if *grpc { json!({"enabled": true}) } else { Value::Null },
+        "lambdaFunctionAssociations": collection(lambdas),
+        "maxTTL": legacy.map(|legacy| legacy.max_ttl),
+        "minTTL": legacy.map(|legacy| legacy.min_ttl),
+        "originRequestPolicyID": unless_empty(origin_request_policy),
+        "pathPattern": unless_empty(path_pattern.as_str()),
+        "realtimeLogConfigARN": unless_empty(realtime_log_config),
+        "responseHeadersPolicyID": unless_empty(response_headers_policy),
+        "smoothStreaming": smooth_streaming,
+        "targetOriginID": target,
+        "trustedKeyGroups": trusted(trusted_key_groups),
+        "trustedSigners": trusted(trusted_signers),
+        "viewerProtocolPolicy": viewer_protocol_policy.as_str(),
+    }
 }
 
-fn forwarded(
-    Forwarded {
+fn lambda_association(event: &str, lambda: &Lambda) -> Value {
+    let Lambda { arn, include_body } = lambda;
+    fields! {"eventType": event, "includeBody": include_body, "lambdaFunctionARN": arn}
+}
+
+fn trusted(signers: &Set) -> Value {
+    fields! {"enabled": !signers.is_empty(), "items": list(signers)}
+}
+
+fn forwarded(forwarded: &Forwarded) -> Value {
+    let Forwarded {
         query_string,
         query_string_cache_keys,
         headers,
         cookies,
         cookie_names,
-    }: &Forwarded,
-) -> Value {
-    let names = (!cookie_names.is_empty()).then(|| collection(texts(cookie_names)));
-    object([
-        (
-            "cookies",
-            object([("forward", cookies.as_str().into()), ("whitelistedNames", names.into())]),
-        ),
-        ("headers", collection(texts(headers))),
-        ("queryString", (*query_string).into()),
-        ("queryStringCacheKeys", collection(texts(query_string_cache_keys))),
-    ])
+    } = forwarded;
+    let cookie_names = if cookie_names.is_empty() {
+        Value::Null
+    } else {
+        collection(cookie_names)
+    };
+    fields! {
+        "cookies": fields! {"forward": cookies.as_str(), "whitelistedNames": cookie_names},
+        "headers": collection(headers),
+        "queryString": query_string,
+        "queryStringCacheKeys": collection(query_string_cache_keys),
+    }
 }
 
-fn error_response(
-    ErrorResponse {
+fn error_response(response: &ErrorResponse) -> Value {
+    let ErrorResponse {
         error_code,
         response_code,
         response_page_path,
         min_ttl,
-    }: &ErrorResponse,
-) -> Value {
-    object([
-        ("errorCachingMinTTL", (*min_ttl).into()),
-        ("errorCode", (*error_code).into()),
-        (
-            "responseCode",
-            response_code.map(|code| code.to_string()).unwrap_or_default().into(),
-        ),
-        ("responsePagePath", response_page_path.as_str().into()),
-    ])
+    } = response;
+    fields! {
+        "errorCachingMinTTL": min_ttl,
+        "errorCode": error_code,
+        "responseCode": response_code.map(|code| code.to_string()).unwrap_or_default(),
+        "responsePagePath": response_page_path,
+    }
 }

@@ -1,23 +1,26 @@
-//! Follows the order in which CloudFront was seen to return a list that it does not keep in order.
+//! Follows the order in which CloudFront was observed to return a list that it does not keep in order.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::entries;
-use super::items::{BEHAVIORS, ORIGINS};
+use super::entries::entry_name;
+use super::shapes::entries;
 use crate::document::{Node, at_mut, each_mut};
-use crate::provider::dialect::entry_name;
+
+/// Paths that each lead to an `{items}` object.
+type Paths = &'static [&'static [&'static str]];
 
 /// The only lists of the default behavior that are compared by position.
-pub const ASSOCIATIONS: &[&[&str]] = &[&["functionAssociations"], &["lambdaFunctionAssociations"]];
+pub const ASSOCIATIONS: Paths = &[&["functionAssociations"], &["lambdaFunctionAssociations"]];
 
-/// Collections by where they are. Each path leads to an `{items}` object.
+/// Collections by where they are.
 pub struct Lists {
-    pub top: &'static [&'static [&'static str]],
-    pub origin: &'static [&'static [&'static str]],
-    pub group: &'static [&'static [&'static str]],
-    pub behavior: &'static [&'static [&'static str]],
+    pub top: Paths,
+    pub in_origin: Paths,
+    pub in_group: Paths,
+    pub in_behavior: Paths,
 }
 
 /// The entries of a collection by the text in one of their fields.
@@ -27,42 +30,50 @@ pub fn index<'a>(collection: Node<'a>, field: &str) -> BTreeMap<&'a str, Node<'a
         .collect()
 }
 
-pub fn follow(wanted: &mut Value, seen: Node, lists: &Lists) {
-    follow_in(wanted, lists.top, || seen);
+/// Gives these lists of `wanted` the order that they have in `source`.
+pub fn follow(wanted: &mut Value, source: Node, lists: &Lists) {
+    follow_in(wanted, lists.top, || source);
     if let Some(behavior) = wanted.get_mut("defaultCacheBehavior") {
-        follow_in(behavior, ASSOCIATIONS, || seen.get("defaultCacheBehavior"));
+        follow_in(behavior, ASSOCIATIONS, || source.get("defaultCacheBehavior"));
     }
-    for (path, field, inner) in [
-        (ORIGINS, "id", lists.origin),
-        (&["originGroups", "items"], "id", lists.group),
-        (BEHAVIORS, "pathPattern", lists.behavior),
-    ] {
-        if inner.is_empty() {
-            continue;
-        }
-        let known = std::cell::LazyCell::new(|| index(seen.get(path[0]), field));
-        for entry in each_mut(wanted, path) {
-            let name = entry[field].as_str().unwrap_or_default().to_owned();
-            follow_in(entry, inner, || {
-                known.get(name.as_str()).copied().unwrap_or_else(Node::absent)
-            });
+    follow_in_entries(wanted, source, "origins", "id", lists.in_origin);
+    follow_in_entries(wanted, source, "originGroups", "id", lists.in_group);
+    follow_in_entries(wanted, source, "cacheBehaviors", "pathPattern", lists.in_behavior);
+}
+
+/// For the lists within each entry of a collection. Entries are paired by their `key_field`.
+fn follow_in_entries(wanted: &mut Value, source: Node, collection: &str, key_field: &str, lists: Paths) {
+    if lists.is_empty() {
+        return;
+    }
+    let in_source = LazyCell::new(|| index(source.get(collection), key_field));
+    for entry in each_mut(wanted, &[collection, "items"]) {
+        let key = entry[key_field].as_str().unwrap_or_default().to_owned();
+        follow_in(entry, lists, || {
+            in_source.get(key.as_str()).copied().unwrap_or_else(Node::absent)
+        });
+    }
+}
+
+/// `source` is only looked for if a list has several entries, which few have.
+fn follow_in<'a>(wanted: &mut Value, lists: Paths, source: impl Fn() -> Node<'a>) {
+    for path in lists {
+        if let Some(Value::Array(items)) = at_mut(wanted, path).and_then(|collection| collection.get_mut("items"))
+            && items.len() > 1
+        {
+            sort_like(items, source().at(path));
         }
     }
 }
 
-fn follow_in<'a>(wanted: &mut Value, lists: &[&[&str]], seen: impl Fn() -> Node<'a>) {
+/// Does nothing unless `source` has every one of the items.
+fn sort_like(items: &mut [Value], source: Node) {
     let name = |entry: &Value| entry_name(entry).unwrap_or_else(|| entry.to_string());
-    for path in lists {
-        let items = at_mut(wanted, path).and_then(|collection| collection.get_mut("items")?.as_array_mut());
-        let Some(items) = items.filter(|items| items.len() > 1) else {
-            continue;
-        };
-        let places: BTreeMap<_, _> = entries(seen().at(path))
-            .enumerate()
-            .map(|(place, entry)| (name(&entry.to_json()), place))
-            .collect();
-        if items.iter().all(|item| places.contains_key(&name(item))) {
-            items.sort_by_cached_key(|item| places.get(&name(item)).copied());
-        }
+    let positions: BTreeMap<_, _> = entries(source)
+        .enumerate()
+        .map(|(position, entry)| (name(&entry.to_json()), position))
+        .collect();
+    if items.iter().all(|item| positions.contains_key(&name(item))) {
+        items.sort_by_cached_key(|item| positions.get(&name(item)).copied());
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! A block without content is left out: each provider would find it different from what it reads back.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::headers::SecurityHeader;
 use crate::cloudfront::{CachePolicy, Cors, HeadersPolicy, Set};
-use crate::document::object;
+use crate::provider::json::{fields, unless_empty};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
@@ -16,7 +16,7 @@ pub enum Spelling {
     ProviderAws,
 }
 
-pub fn cache_policy(name: &str, content: &CachePolicy, spelling: Spelling) -> Value {
+pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: Spelling) -> Value {
     let CachePolicy {
         min_ttl,
         default_ttl,
@@ -25,68 +25,82 @@ pub fn cache_policy(name: &str, content: &CachePolicy, spelling: Spelling) -> Va
         cookies,
         query,
         compresses,
-    } = content;
-    let part = |behavior: &str, list: &str, names: &Set| match &names[..] {
-        [] => json!({behavior: "none"}),
-        [only] if only == ALL => json!({behavior: "all"}),
-        // Here it does not count the items itself.
-        _ if spelling == Spelling::ProviderAws => {
-            json!({behavior: "whitelist", list: {"items": names, "quantity": names.len()}})
-        }
-        _ => json!({behavior: "whitelist", list: {"items": names}}),
-    };
-    let ttl = |which: &str| [which, if spelling == Spelling::Upjet { "Ttl" } else { "TTL" }].concat();
-    json!({
+    } = policy;
+    let mut config = fields! {
         "comment": name,
         "name": name,
-        ttl("min"): min_ttl,
-        ttl("default"): default_ttl,
-        ttl("max"): max_ttl,
-        "parametersInCacheKeyAndForwardedToOrigin": {
-            "cookiesConfig": part("cookieBehavior", "cookies", cookies),
+        "parametersInCacheKeyAndForwardedToOrigin": fields! {
+            "cookiesConfig": key_part("cookieBehavior", "cookies", cookies, spelling),
             "enableAcceptEncodingBrotli": compresses,
             "enableAcceptEncodingGzip": compresses,
-            "headersConfig": part("headerBehavior", "headers", headers),
-            "queryStringsConfig": part("queryStringBehavior", "queryStrings", query),
+            "headersConfig": key_part("headerBehavior", "headers", headers, spelling),
+            "queryStringsConfig": key_part("queryStringBehavior", "queryStrings", query, spelling),
         },
-    })
+    };
+    let ttl = if spelling == Spelling::Upjet { "Ttl" } else { "TTL" };
+    for (which, seconds) in [("min", min_ttl), ("default", default_ttl), ("max", max_ttl)] {
+        config[[which, ttl].concat()] = json!(seconds);
+    }
+    config
 }
 
-pub fn headers_policy(name: &str, content: &HeadersPolicy, spelling: Spelling) -> Value {
+/// The cookies, the headers or the query keys of a cache key.
+fn key_part(behavior_field: &str, list_field: &str, names: &Set, spelling: Spelling) -> Value {
+    match &names[..] {
+        [] => fields! {behavior_field: "none"},
+        [only] if only == ALL => fields! {behavior_field: "all"},
+        _ => {
+            // provider-aws does not count these items itself.
+            let quantity = if spelling == Spelling::ProviderAws {
+                Some(names.len())
+            } else {
+                None
+            };
+            fields! {
+                behavior_field: "whitelist",
+                list_field: fields! {"items": json!(names), "quantity": quantity},
+            }
+        }
+    }
+}
+
+pub fn headers_policy(name: &str, policy: &HeadersPolicy, spelling: Spelling) -> Value {
     let HeadersPolicy {
         security,
         custom,
         removed,
         cors,
-    } = content;
-    let block = |items: Vec<Value>| Value::from((!items.is_empty()).then(|| json!({"items": items})));
+    } = policy;
     let custom = custom
         .iter()
         .map(|(name, value)| json!({"header": name, "override": true, "value": value}));
-    let blocks = security
-        .values()
-        .map(|(header, overrides)| security_header(header, *overrides, spelling));
-    object([
-        ("comment", name.into()),
-        (
-            "corsConfig",
-            cors.as_ref().map(|cors| cors_config(cors, spelling)).into(),
-        ),
-        ("customHeadersConfig", block(custom.collect())),
-        ("name", name.into()),
-        (
-            "removeHeadersConfig",
-            block(removed.iter().map(|name| json!({"header": name})).collect()),
-        ),
-        (
-            "securityHeadersConfig",
-            (!security.is_empty()).then(|| blocks.collect::<Value>()).into(),
-        ),
-    ])
+    let removed = removed.iter().map(|name| json!({"header": name}));
+    let mut security_blocks = Map::new();
+    for (header, overrides) in security.values() {
+        let (field, mut block) = security_header(header, spelling);
+        block["override"] = (*overrides).into();
+        security_blocks.insert(field.to_owned(), block);
+    }
+    fields! {
+        "comment": name,
+        "corsConfig": cors.as_ref().map(|cors| cors_config(cors, spelling)),
+        "customHeadersConfig": block_of(custom.collect()),
+        "name": name,
+        "removeHeadersConfig": block_of(removed.collect()),
+        "securityHeadersConfig": if security.is_empty() { Value::Null } else { Value::Object(security_blocks) },
+    }
 }
 
-fn security_header(header: &SecurityHeader, overrides: bool, spelling: Spelling) -> (&'static str, Value) {
-    let (name, mut block) = match header {
+fn block_of(items: Vec<Value>) -> Value {
+    if items.is_empty() {
+        return Value::Null;
+    }
+    fields! {"items": items}
+}
+
+/// The name of the header's block, and its content.
+fn security_header(header: &SecurityHeader, spelling: Spelling) -> (&'static str, Value) {
+    match header {
         SecurityHeader::ContentSecurityPolicy(policy) => {
             ("contentSecurityPolicy", json!({"contentSecurityPolicy": policy}))
         }
@@ -106,19 +120,15 @@ fn security_header(header: &SecurityHeader, overrides: bool, spelling: Spelling)
             blocks,
             report_uri,
         } => {
-            let mut block = json!({"modeBlock": blocks, "protection": is_on});
-            if !report_uri.is_empty() {
-                block[if spelling == Spelling::Upjet {
-                    "reportUri"
-                } else {
-                    "reportURI"
-                }] = json!(report_uri);
-            }
+            let uri_field = if spelling == Spelling::Upjet {
+                "reportUri"
+            } else {
+                "reportURI"
+            };
+            let block = fields! {"modeBlock": blocks, "protection": is_on, uri_field: unless_empty(report_uri)};
             ("xssProtection", block)
         }
-    };
-    block["override"] = overrides.into();
-    (name, block)
+    }
 }
 
 fn cors_config(cors: &Cors, spelling: Spelling) -> Value {
@@ -133,16 +143,13 @@ fn cors_config(cors: &Cors, spelling: Spelling) -> Value {
     } = cors;
     // CloudFront always returns this block, and ACK gives it a quantity only if it has a list.
     let states_exposed = !expose_headers.is_empty() || spelling == Spelling::Ack;
-    object([
-        ("accessControlAllowCredentials", (*credentials).into()),
-        ("accessControlAllowHeaders", json!({"items": headers})),
-        ("accessControlAllowMethods", json!({"items": methods})),
-        ("accessControlAllowOrigins", json!({"items": origins})),
-        (
-            "accessControlExposeHeaders",
-            states_exposed.then(|| json!({"items": expose_headers})).into(),
-        ),
-        ("accessControlMaxAgeSec", (*max_age).into()),
-        ("originOverride", (*overrides_origin).into()),
-    ])
+    fields! {
+        "accessControlAllowCredentials": credentials,
+        "accessControlAllowHeaders": json!({"items": headers}),
+        "accessControlAllowMethods": json!({"items": methods}),
+        "accessControlAllowOrigins": json!({"items": origins}),
+        "accessControlExposeHeaders": if states_exposed { json!({"items": expose_headers}) } else { Value::Null },
+        "accessControlMaxAgeSec": *max_age,
+        "originOverride": overrides_origin,
+    }
 }

@@ -2,40 +2,50 @@
 
 use serde_json::Value;
 
-use super::{Dialect, lookup};
+use super::shapes::find_field;
+use super::vocabulary::Dialect;
 
 impl Dialect {
     pub fn without_wrappers(&self, mut config: Value) -> Value {
-        each_block(&mut config, self.modelled(), &|block| {
-            if let Some([only @ Value::Object(_)]) = block.as_array_mut().map(Vec::as_mut_slice) {
-                *block = only.take();
-            }
-        });
+        change_each_block(&mut config, self.modelled(), unwrap_block);
         config
     }
 
     pub fn with_wrappers(&self, mut config: Value) -> Value {
-        each_block(&mut config, self.modelled(), &|block| {
-            if block.is_object() {
-                *block = vec![block.take()].into();
-            }
-        });
+        change_each_block(&mut config, self.modelled(), wrap_block);
         config
     }
 }
 
+fn unwrap_block(block: &mut Value) {
+    if let Some([only @ Value::Object(_)]) = block.as_array_mut().map(Vec::as_mut_slice) {
+        *block = only.take();
+    }
+}
+
+fn wrap_block(block: &mut Value) {
+    if block.is_object() {
+        *block = Value::Array(vec![block.take()]);
+    }
+}
+
 /// Blocks that the writer does not know stay as their author wrote them.
-fn each_block(value: &mut Value, known: &Value, change: &impl Fn(&mut Value)) {
+fn change_each_block(value: &mut Value, known: &Value, change: fn(&mut Value)) {
     match value {
-        Value::Array(entries) => entries.iter_mut().for_each(|entry| each_block(entry, known, change)),
+        Value::Array(entries) => {
+            for entry in entries {
+                change_each_block(entry, known, change);
+            }
+        }
         Value::Object(fields) => {
             for (name, inner) in fields.iter_mut().filter(|(name, _)| *name != "tags") {
-                if let Some((_, known)) = lookup(known, name).filter(|(_, known)| known.is_object() || known.is_array())
-                {
-                    each_block(inner, known, change);
-                    if known.is_object() {
+                match find_field(known, name) {
+                    Some(known @ Value::Array(_)) => change_each_block(inner, known, change),
+                    Some(known @ Value::Object(_)) => {
+                        change_each_block(inner, known, change);
                         change(inner);
                     }
+                    _ => {}
                 }
             }
         }

@@ -1,0 +1,46 @@
+//! Methods and tags, as specs hold them. Tags are null if there are none, so that the field is left out.
+
+use serde_json::Value;
+
+use crate::cloudfront::{Set, Tags, Text, method_rank};
+use crate::document::Tree;
+use crate::provider::json::{fields, list};
+
+/// In the order in which CloudFront returns them.
+pub fn methods(methods: &Set) -> Vec<&Text> {
+    let mut ordered: Vec<_> = methods.iter().collect();
+    ordered.sort_by_key(|method| method_rank(method));
+    ordered
+}
+
+/// Terraform's form: `{KEY: VALUE}`.
+pub fn tag_map(tags: &Tags) -> Tree {
+    if tags.is_empty() {
+        return Tree::Absent;
+    }
+    Tree::Fields(
+        tags.iter()
+            .map(|(key, value)| (key.clone().into(), value.into()))
+            .collect(),
+    )
+}
+
+/// The API's form: `[{key, value}]`.
+pub fn tag_list(tags: &Tags) -> Value {
+    list(tag_entries(tags))
+}
+
+/// The entries of `tag_list`, for a spec that states an empty list.
+pub fn tag_entries(tags: &Tags) -> Vec<Value> {
+    tags.iter()
+        .map(|(key, value)| fields! {"key": key, "value": value})
+        .collect()
+}
+
+/// S3's form: `{tagSet: [{key, value}]}`.
+pub fn tag_set(tags: &Tags) -> Value {
+    if tags.is_empty() {
+        return Value::Null;
+    }
+    fields! {"tagSet": tag_list(tags)}
+}
