@@ -1,26 +1,42 @@
 //! Walks every field of a configuration on every provider: it is written and read back, or it is refused.
 
+use std::path::PathBuf;
+use std::{env, fs};
+
 use serde_json::{Value, json};
 
-use super::{ALL, Provider, field_path, misspelt};
+use super::interface::{Encoding, Provider};
+use super::lint::{field_path, misspelt};
+use super::registry::ALL;
+use super::testing::{encoded, opened};
 use crate::cloudfront::{Config, specimen};
-use crate::document::{Object, Path, Segment};
-use crate::plan::Opened;
+use crate::document::{Path, Segment};
+use crate::plan::{Limits, Opened};
 
-fn manifest(provider: &Provider, config: &Config) -> Value {
-    json!({"spec": provider.encode(config, "reference", Opened::absent()).spec.to_json()})
+fn distribution(provider: &Provider, config: &Config) -> Value {
+    let codec = &provider.distribution;
+    let spec = (codec.encode)(config, &Encoding::new("reference", Opened::absent())).spec;
+    encoded(
+        provider
+            .objects
+            .manifest(provider.capabilities, "key", codec.kind, spec),
+    )
 }
 
+/// The paths of a Website's fields.
 fn refused(provider: &Provider, config: &Config) -> Vec<Path> {
-    let mut paths: Vec<_> = provider
-        .unsupported_in(&config.to_refs())
-        .into_iter()
-        .map(|refusal| refusal.path)
-        .collect();
-    if !provider.capabilities().tags_distributions {
+    let refusals = provider.unsupported_in(&config.to_refs());
+    let mut paths: Vec<_> = refusals.into_iter().map(|refusal| refusal.path).collect();
+    if !provider.capabilities.tags_distributions {
         paths.push("tags".into());
     }
     paths
+}
+
+fn is_refused_in_spec(provider: &Provider, config: &Config, path: &Path) -> bool {
+    refused(provider, config)
+        .iter()
+        .any(|outer| path.is_within(&field_path(provider, outer)))
 }
 
 fn leaves(value: &Value, path: Path) -> Vec<(Path, &Value)> {
@@ -40,7 +56,8 @@ fn leaves(value: &Value, path: Path) -> Vec<(Path, &Value)> {
 
 #[test]
 fn the_specimens_differ_in_every_field() {
-    let [first, second] = [0, 1].map(|variant| json!(specimen(variant)));
+    let first = json!(specimen(0));
+    let second = json!(specimen(1));
     let others = leaves(&second, Path::default());
     for (path, one) in leaves(&first, Path::default()) {
         let other = others.iter().find(|(other, _)| *other == path).map(|(_, value)| *value);
@@ -54,59 +71,60 @@ fn the_specimens_differ_in_every_field() {
 
 #[test]
 fn each_field_is_read_back_or_refused() {
-    for (provider, config) in ALL
-        .into_iter()
-        .flat_map(|provider| [0, 1].map(|variant| (provider, specimen(variant))))
-    {
-        let (name, refused) = (provider.capabilities().name, refused(provider, &config));
-        let object = Object::from(&manifest(provider, &config));
-        let opened = provider.open(object.root());
-        let read_back = provider.read(provider.sent(&opened), &opened).unwrap().sorted();
-        for change in config.changes_to(&read_back) {
-            assert!(
-                refused.iter().any(|path| change.position.is_within(path)),
-                "{name} loses {}",
-                change.label
-            );
-        }
-        for pruned in misspelt(provider, &opened) {
-            let is_refused = refused
-                .iter()
-                .any(|path| pruned.path.is_within(&field_path(provider, path)));
-            assert!(is_refused, "{name} has no {}", pruned.path);
+    for provider in ALL {
+        let name = provider.capabilities.name;
+        for config in [specimen(0), specimen(1)] {
+            let object = opened(&distribution(provider, &config), provider.objects.health);
+            let read_back = provider.read(provider.sent(object), object).unwrap().sorted();
+            let refused = refused(provider, &config);
+            for change in config.changes_to(&read_back) {
+                assert!(
+                    refused.iter().any(|path| change.position.is_within(path)),
+                    "{name} loses {}",
+                    change.label
+                );
+            }
+            for pruned in misspelt(provider, object) {
+                assert!(
+                    is_refused_in_spec(provider, &config, &pruned.path),
+                    "{name} has no {}",
+                    pruned.path
+                );
+            }
         }
     }
+}
+
+/// Null if the schema has no such field.
+fn schema_at<'a>(mut schema: &'a Value, path: &Path) -> &'a Value {
+    for segment in path.segments() {
+        schema = match segment {
+            Segment::Field(name) => schema["properties"]
+                .get(&**name)
+                .unwrap_or(&schema["additionalProperties"]),
+            _ => &schema["items"],
+        };
+    }
+    schema
 }
 
 #[test]
 #[ignore = "needs CLOUDFRONT_TEST_DATA"]
 fn each_field_is_in_the_real_crd_or_refused() {
-    let data = std::path::PathBuf::from(std::env::var_os("CLOUDFRONT_TEST_DATA").unwrap());
+    let data = PathBuf::from(env::var_os("CLOUDFRONT_TEST_DATA").unwrap());
     for (provider, folder) in ALL.into_iter().zip(["provider-aws", "upjet", "upjet", "ack"]) {
-        let (name, config) = (provider.capabilities().name, specimen(0));
+        let name = provider.capabilities.name;
+        let config = specimen(0);
+        let object = distribution(provider, &config);
         let file = data.join(format!("crds/{folder}/cloudfront.{name}_distributions.yaml"));
-        let crd: Value = serde_saphyr::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
-        let api_version = provider.api_version("cloudfront", "Distribution");
-        let mut versions = crd["spec"]["versions"].as_array().unwrap().iter();
-        let version = versions
-            .find(|version| api_version.ends_with(version["name"].as_str().unwrap()))
-            .unwrap();
-        let refused: Vec<_> = refused(provider, &config)
-            .iter()
-            .map(|path| field_path(provider, path))
-            .collect();
-        for (path, _) in leaves(&manifest(provider, &config), Path::default()) {
-            let schema = path
-                .segments()
-                .iter()
-                .fold(&version["schema"]["openAPIV3Schema"], |schema, segment| match segment {
-                    Segment::Field(name) => schema["properties"]
-                        .get(&**name)
-                        .unwrap_or(&schema["additionalProperties"]),
-                    _ => &schema["items"],
-                });
+        let crd: Value = serde_saphyr::from_str(&fs::read_to_string(file).unwrap()).unwrap();
+        let (_, version_name) = object["apiVersion"].as_str().unwrap().split_once('/').unwrap();
+        let versions = crd["spec"]["versions"].as_array().unwrap();
+        let version = versions.iter().find(|version| version["name"] == version_name).unwrap();
+        for (path, _) in leaves(&object["spec"], "spec".into()) {
+            let is_in_crd = !schema_at(&version["schema"]["openAPIV3Schema"], &path).is_null();
             assert!(
-                !schema.is_null() || refused.iter().any(|outer| path.is_within(outer)),
+                is_in_crd || is_refused_in_spec(provider, &config, &path),
                 "{name} has no {path}"
             );
         }

@@ -74,56 +74,31 @@ mod tests {
     use super::*;
 
     #[test]
-    fn waiting_is_no_failure_and_a_failure_keeps_its_words() {
-        for (why, kind, message, want) in [
-            (
-                "a lost race",
-                "Bucket",
-                "cannot apply ProviderConfigUsage: \"1\" already exists",
-                None,
-            ),
+    fn waiting_is_no_failure() {
+        for (why, message) in [
+            ("a lost race", "cannot apply ProviderConfigUsage: \"1\" already exists"),
             (
                 "a deployment",
-                "Distribution",
                 "distribution in 'InProgress' state, cannot be modified until",
-                None,
-            ),
-            ("nothing to add", "Distribution", "AccessDenied", Some("AccessDenied")),
-            (
-                "a name that is taken",
-                "Distribution",
-                "CNAMEAlreadyExists",
-                Some(NAME_IS_TAKEN),
-            ),
-            (
-                "a name whose DNS is elsewhere",
-                "Distribution",
-                "CNAMEAlreadyExists: a DNS record that points to another CloudFront distribution",
-                Some(DNS_POINTS_ELSEWHERE),
-            ),
-            (
-                "another site's record",
-                "Record",
-                "but it already exists",
-                Some(RECORD_EXISTS),
-            ),
-            (
-                "the same on ACK",
-                "RecordSet",
-                "Resource already exists",
-                Some(RECORD_EXISTS),
-            ),
-            (
-                "a CNAME exists too, but cannot be replaced",
-                "Record",
-                "a conflicting RRSet of type CNAME with the same DNS name already exists",
-                Some(CNAME_IN_THE_WAY),
             ),
         ] {
-            match (explain(kind, message), want) {
-                (Some(explained), Some(ending)) => assert!(explained.ends_with(ending), "{why}: {explained}"),
-                (explained, want) => assert_eq!(explained.as_deref(), want, "{why}"),
-            }
+            assert_eq!(explain("Distribution", message), None, "{why}");
         }
+    }
+
+    fn assert_way_out(kind: &str, message: &str, fix: &str) {
+        assert_eq!(explain(kind, message), Some(format!("{message}; {fix}")));
+    }
+
+    #[test]
+    fn a_failure_keeps_its_words_and_gains_the_way_out() {
+        assert_eq!(explain("Distribution", "AccessDenied").as_deref(), Some("AccessDenied"));
+        assert_way_out("Distribution", "CNAMEAlreadyExists", NAME_IS_TAKEN);
+        let elsewhere = "CNAMEAlreadyExists: a DNS record that points to another CloudFront distribution";
+        assert_way_out("Distribution", elsewhere, DNS_POINTS_ELSEWHERE);
+        assert_way_out("Record", "but it already exists", RECORD_EXISTS);
+        assert_way_out("RecordSet", "Resource already exists", RECORD_EXISTS);
+        let conflict = "a conflicting RRSet of type CNAME with the same DNS name already exists";
+        assert_way_out("Record", conflict, CNAME_IN_THE_WAY);
     }
 }

@@ -18,26 +18,39 @@ pub fn hold_content(wanted: &mut Config, source: &Config, quirk: &Quirk) -> Vec<
         .collect()
 }
 
-/// For the behaviors that the provider cannot move to a cache policy: each pattern, and where its settings are.
-pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[(PathPattern, &Config)], quirk: &Quirk) -> Vec<Diagnostic> {
-    let olds = stuck
-        .iter()
-        .filter_map(|(pattern, source)| Some((source.behaviors().find(|old| old.has_pattern(pattern))?, *source)));
-    // One origin's cache settings could make another's private pages public.
-    let is_retargeted = |old: &Behavior| {
+/// A behavior that the provider cannot move from legacy caching to a cache policy.
+pub struct StuckBehavior<'a> {
+    pub pattern: PathPattern,
+    /// The configuration that has its legacy settings.
+    pub source: &'a Config,
+}
+
+impl StuckBehavior<'_> {
+    fn in_source(&self) -> Option<&Behavior> {
+        self.source.behaviors().find(|old| old.has_pattern(&self.pattern))
+    }
+
+    fn gets_another_origin(&self, wanted: &Config) -> bool {
+        let Some(old) = self.in_source() else { return false };
         wanted
             .behaviors()
             .any(|new| new.has_pattern(&old.path_pattern) && new.target != old.target)
-    };
-    if let Some((_, source)) = olds.clone().find(|(old, _)| is_retargeted(old)) {
-        return hold_content(wanted, source, quirk);
     }
-    let hold = |(old, _): (&Behavior, _)| {
-        let new = wanted.behaviors_mut().find(|new| new.has_pattern(&old.path_pattern))?;
-        new.legacy.clone_from(&old.legacy);
-        new.cache_policy.clear();
-        new.origin_request_policy.clear();
-        Some(quirk.in_behavior(&old.path_pattern, "cachePolicy"))
-    };
-    olds.filter_map(hold).collect()
+}
+
+pub fn hold_legacy_caching(wanted: &mut Config, stuck: &[StuckBehavior], quirk: &Quirk) -> Vec<Diagnostic> {
+    // One origin's cache settings could make another's private pages public.
+    if let Some(retargeted) = stuck.iter().find(|behavior| behavior.gets_another_origin(wanted)) {
+        return hold_content(wanted, retargeted.source, quirk);
+    }
+    let mut held = Vec::new();
+    for old in stuck.iter().filter_map(StuckBehavior::in_source) {
+        if let Some(new) = wanted.behaviors_mut().find(|new| new.has_pattern(&old.path_pattern)) {
+            new.legacy.clone_from(&old.legacy);
+            new.cache_policy.clear();
+            new.origin_request_policy.clear();
+            held.push(quirk.in_behavior(&old.path_pattern, "cachePolicy"));
+        }
+    }
+    held
 }

@@ -1,17 +1,13 @@
 //! What Crossplane's own providers have in common: the managed resource.
 
-use serde_json::Value;
-
 use super::failures;
-use super::manifest::ADOPTED;
-use crate::cloudfront::Tags;
-use crate::document::{Code, Diagnostics, Node, Tree, object, tree};
-use crate::plan::{DistributionFacts, Evidence, Health, ObservedCondition, Opened, ProviderConfig};
+use crate::document::{Node, Tree};
+use crate::plan::{DistributionFacts, Evidence, Health, Opened};
+use crate::provider::annotations::{ADOPTED, EXTERNAL_NAME, Recovered};
+use crate::provider::json::tree;
 
-pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
-
-pub fn for_provider(fields: impl Into<Tree>) -> Tree {
-    tree([("forProvider", fields.into())])
+pub fn for_provider(settings: impl Into<Tree>) -> Tree {
+    tree! {"forProvider": settings.into()}
 }
 
 pub fn spec<'a>(object: &Opened<'a>) -> Node<'a> {
@@ -29,8 +25,9 @@ pub fn health(object: &Opened) -> Health {
         ..Health::default()
     };
     let mut is_synced = true;
-    for ObservedCondition { name, status, details } in &object.conditions {
-        match (*name, *status) {
+    for condition in &object.conditions {
+        let details = condition.details;
+        match (condition.name, condition.status) {
             ("Ready", "True") => health.exists = !health.is_terminating,
             ("Synced" | "LastAsyncOperation", "False") if details.get("reason").text() != "ReconcilePaused" => {
                 is_synced = false;
@@ -47,10 +44,11 @@ pub fn health(object: &Opened) -> Health {
     health
 }
 
+/// Whether the object's management policies allow the action.
 pub fn allows(object: &Opened, action: &str) -> bool {
-    let management = object.spec.get("managementPolicies");
-    !management.exists()
-        || management
+    let policies = object.spec.get("managementPolicies");
+    !policies.exists()
+        || policies
             .items()
             .any(|allowed| allowed.text() == "*" || allowed.text() == action)
 }
@@ -59,21 +57,40 @@ pub fn is_controlled(object: &Opened) -> bool {
     allows(object, "Update") || allows(object, "Create")
 }
 
+/// `deletionPolicy: Orphan` loses against management policies that name Delete.
+pub fn deletes(object: &Opened) -> bool {
+    let names_delete = object
+        .spec
+        .get("managementPolicies")
+        .items()
+        .any(|action| action.text() == "Delete");
+    names_delete || (allows(object, "Delete") && object.spec.get("deletionPolicy").text() != "Orphan")
+}
+
 /// The external name of an adopted distribution. The provider changes it if it has to make a new one.
-pub fn adopted_name<'a>(adopted: &'a str, seen: &'a Opened<'a>) -> &'a str {
-    if seen.annotation(ADOPTED) == Some(adopted) {
-        seen.annotation(EXTERNAL_NAME).unwrap_or(adopted)
+pub fn adopted_name<'a>(adopted: &'a str, observed: &'a Opened<'a>) -> &'a str {
+    if ADOPTED.read(observed) == Some(adopted) {
+        EXTERNAL_NAME.read(observed).unwrap_or(adopted)
     } else {
         adopted
     }
 }
 
+/// The external name that `find` works out, if the object has lost its own.
+pub fn recover_external_name<'a>(object: &Opened, find: impl FnOnce() -> Option<&'a str>) -> Vec<Recovered<'a>> {
+    // A provider that finds no external name may put the object's own name there.
+    let is_lost = EXTERNAL_NAME
+        .read(object)
+        .is_none_or(|name| name == object.metadata.get("name").text());
+    if is_lost && let Some(name) = find() {
+        vec![EXTERNAL_NAME.recovered(name)]
+    } else {
+        Vec::new()
+    }
+}
+
 /// `outputs` holds the distribution's id, ARN, domain name and status.
-pub fn distribution_facts<'a>(
-    object: &'a Opened<'a>,
-    outputs: Node<'a>,
-    caller_reference: Node<'a>,
-) -> DistributionFacts<'a> {
+pub fn distribution_facts<'a>(object: &'a Opened<'a>, outputs: Node<'a>) -> DistributionFacts<'a> {
     // The Ready condition does not tell: upjet sets it at once, provider-aws never while disabled.
     let evidence = match outputs.get("status").text() {
         "Deployed" => Evidence::Deployed,
@@ -84,7 +101,6 @@ pub fn distribution_facts<'a>(
         id: outputs.get("id").filled(),
         arn: outputs.get("arn").filled(),
         domain_name: outputs.get("domainName").filled(),
-        caller_reference: caller_reference.filled(),
         health: Health {
             evidence,
             ..object.health.clone()
@@ -92,31 +108,4 @@ pub fn distribution_facts<'a>(
         is_controlled: is_controlled(object),
         ..DistributionFacts::of(object)
     }
-}
-
-pub fn refuse_config_kind(config: Option<&ProviderConfig>, found: &mut Diagnostics) {
-    if config.is_some_and(|config| config.kind.is_some()) {
-        found.error(
-            Code::Unsupported,
-            "providerConfigRef.kind",
-            "cluster-scoped resources have only one kind of provider configuration",
-            "remove it",
-        );
-    }
-}
-
-/// Tags as a list, which ACK spells the same way.
-pub fn tag_list(tags: &Tags) -> Vec<Value> {
-    tags.iter()
-        .map(|(key, value)| object([("key", key.as_str().into()), ("value", value.as_str().into())]))
-        .collect()
-}
-
-pub fn deletes(object: &Opened) -> bool {
-    let is_listed = object
-        .spec
-        .get("managementPolicies")
-        .items()
-        .any(|action| action.text() == "Delete");
-    is_listed || (allows(object, "Delete") && object.spec.get("deletionPolicy").text() != "Orphan")
 }

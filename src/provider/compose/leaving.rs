@@ -1,32 +1,18 @@
 //! Watches the address records that Crossplane has been told to delete, and has since forgotten.
 //!
-//! A note on the Distribution names their objects, and each call asks for them as required resources.
+//! An annotation on the Distribution names their objects, and each call asks for them as required resources.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::companions::Seen;
-use super::{Composed, Context, Manifest, Provider};
 use crate::document::Node;
 use crate::plan::{DISTRIBUTION, Facts, LeavingRecord};
-
-const LEAVING: &str = "cloudfront.fn.crossplane.io/leaving-records";
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Watched {
-    pub api_version: String,
-    pub kind: String,
-    pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub namespace: Option<String>,
-    dns_name: String,
-}
+use crate::provider::annotations::{LeavingRecords, Watched};
+use crate::provider::interface::{ObservedCompanion, Provider};
+use crate::provider::object::{Composed, Manifest};
 
 /// What Crossplane says of an object that was asked for.
 #[derive(Clone, Copy)]
-pub enum Lookup<'a> {
+pub enum RequiredObject<'a> {
     Unanswered,
     Found(Node<'a>),
     Gone,
@@ -34,58 +20,54 @@ pub enum Lookup<'a> {
 
 /// By the key that each had as a composed resource.
 pub fn watched(composed: &Composed) -> BTreeMap<String, Watched> {
-    let note = composed.seen(DISTRIBUTION).annotation(LEAVING);
-    note.and_then(|note| serde_json::from_str(note).ok())
-        .unwrap_or_default()
+    LeavingRecords::read(composed.get(DISTRIBUTION)).0
 }
 
+/// The watched records that are not known to be gone.
 pub fn leaving_records<'a>(
     provider: &Provider,
     composed: &Composed<'a>,
-    look_up: impl Fn(&str) -> Lookup<'a>,
+    look_up: impl Fn(&str) -> RequiredObject<'a>,
 ) -> Vec<LeavingRecord> {
     let mut records = Vec::new();
-    for (key, Watched { dns_name, .. }) in watched(composed) {
+    for (key, record) in watched(composed) {
         let failure = match look_up(&key) {
-            _ if composed.seen(&key).exists() => None,
-            Lookup::Unanswered => None,
-            Lookup::Found(object) => provider.open(object).health.failure,
-            Lookup::Gone => continue,
+            _ if composed.get(&key).exists() => None,
+            RequiredObject::Unanswered => None,
+            RequiredObject::Found(object) => provider.open(object).health.failure,
+            RequiredObject::Gone => continue,
         };
         records.push(LeavingRecord {
             key,
-            name: dns_name,
+            name: record.dns_name,
             failure,
         });
     }
     records
 }
 
-pub fn note(provider: &Provider, distribution: &mut Manifest, keys: &[String], context: &Context) {
+/// Notes on the Distribution that the records under `keys` are to be watched.
+pub fn watch(provider: &Provider, distribution: &mut Manifest, keys: &[String], composed: &Composed) {
     if keys.is_empty() {
         return;
     }
-    let mut known = watched(context.composed);
-    let mut noted = BTreeMap::new();
+    let mut already_watched = watched(composed);
+    let mut records = LeavingRecords::default();
     for key in keys {
-        noted.extend(
-            known
-                .remove(key)
-                .or_else(|| describe(provider, key, context))
-                .map(|record| (key, record)),
-        );
+        if let Some(record) = already_watched
+            .remove(key)
+            .or_else(|| describe(provider, key, composed))
+        {
+            records.0.insert(key.clone(), record);
+        }
     }
-    distribution.annotate(LEAVING, &serde_json::to_string(&noted).unwrap_or_default());
+    records.write(distribution);
 }
 
-fn describe(provider: &Provider, key: &str, context: &Context) -> Option<Watched> {
-    let object = context.composed.seen(key);
-    let (_, Facts::Record { name: dns_name, .. }) = provider.companions().read(&Seen {
-        key,
-        object,
-        composed: context.composed,
-    })?
-    else {
+fn describe(provider: &Provider, key: &str, composed: &Composed) -> Option<Watched> {
+    let object = composed.get(key);
+    let reading = provider.kinds.read(&ObservedCompanion { key, object, composed })?;
+    let Facts::Record { name: dns_name, .. } = reading.facts else {
         return None;
     };
     Some(Watched {

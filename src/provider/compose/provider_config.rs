@@ -2,57 +2,56 @@
 
 use std::borrow::Cow;
 
-use super::dialect::is_blank;
-use super::manifest::PROVIDER_CONFIG;
-use super::{Context, managed};
 use crate::plan::kinds::lookup;
 use crate::plan::{Opened, ProviderConfig, Step};
+use crate::provider::annotations::{LAST_CREATION, provider_config as annotation};
+use crate::provider::common::managed;
+use crate::provider::dialect::is_blank;
+use crate::provider::interface::WriteContext;
 
 /// A record that is only kept stays with the configuration that reaches its zone, so that it can still be deleted.
-pub fn for_step<'a>(step: &Step, context: &Context<'a>) -> Option<Cow<'a, ProviderConfig>> {
+pub(super) fn for_step<'a>(step: &Step, context: &WriteContext<'a>) -> Option<Cow<'a, ProviderConfig>> {
     if !lookup::is_in_a_zone(&step.key) {
         return context.provider_config.map(Cow::Borrowed);
     }
-    let (wanted, seen) = (
-        context.dns_provider_config.or(context.provider_config),
-        context.composed.seen(&step.key),
-    );
-    if step.resource.is_none() && (wanted.is_some() || seen.has_annotation(PROVIDER_CONFIG)) {
-        return Some(Cow::Owned(in_spec(seen)));
+    let wanted = context.dns_provider_config.or(context.provider_config);
+    let observed = context.composed.get(&step.key);
+    let is_only_kept = step.resource.is_none();
+    if is_only_kept && (wanted.is_some() || annotation::is_on(observed)) {
+        return Some(Cow::Owned(in_spec(observed)));
     }
     wanted.map(Cow::Borrowed)
 }
 
-fn in_spec(seen: &Opened) -> ProviderConfig {
-    let [name, kind] = seen.spec.get("providerConfigRef").pick(["name", "kind"]);
-    ProviderConfig {
-        name: name.filled().unwrap_or("default").to_owned(),
-        kind: kind.filled().map(str::to_owned),
-    }
-}
-
-pub fn describe(config: Option<&ProviderConfig>) -> String {
-    match config {
-        Some(ProviderConfig { name, kind: Some(kind) }) if kind == "ProviderConfig" => format!("{kind}/{name}"),
-        Some(ProviderConfig { name, .. }) => name.clone(),
-        None => "default".to_owned(),
-    }
-}
-
 /// The provider configuration of an observed object, if `wanted` is another and the object may exist in AWS.
-///
-/// One that we did not set may come from a later step, so it only counts once the site states its own.
-pub fn recorded(seen: &Opened, wanted: Option<&ProviderConfig>) -> Option<String> {
-    let was_never_made = seen.is_condition("Synced", "False")
-        && !seen.is_condition("Ready", "True")
-        && is_blank(&managed::status(seen).to_json())
-        && seen.annotation("crossplane.io/external-create-succeeded").is_none();
-    if was_never_made || !seen.spec.exists() {
+pub fn recorded(observed: &Opened, wanted: Option<&ProviderConfig>) -> Option<String> {
+    if was_never_made(observed) || !observed.spec.exists() {
         return None;
     }
-    let recorded = seen
-        .annotation(PROVIDER_CONFIG)
-        .map(str::to_owned)
-        .or_else(|| wanted.map(|_| describe(Some(&in_spec(seen)))));
-    recorded.filter(|recorded| *recorded != describe(wanted))
+    let recorded = match annotation::read(observed) {
+        Some(noted) => noted.to_owned(),
+        // One that we did not set may come from a later step, so it only counts once the site states its own.
+        None if wanted.is_some() => annotation::describe(Some(&in_spec(observed))),
+        None => return None,
+    };
+    if recorded == annotation::describe(wanted) {
+        None
+    } else {
+        Some(recorded)
+    }
+}
+
+fn was_never_made(observed: &Opened) -> bool {
+    observed.is_condition("Synced", "False")
+        && !observed.is_condition("Ready", "True")
+        && is_blank(&managed::status(observed).to_json())
+        && LAST_CREATION.read(observed).is_none()
+}
+
+fn in_spec(observed: &Opened) -> ProviderConfig {
+    let reference = observed.spec.get("providerConfigRef");
+    ProviderConfig {
+        name: reference.get("name").filled().unwrap_or("default").to_owned(),
+        kind: reference.get("kind").filled().map(str::to_owned),
+    }
 }

@@ -3,27 +3,13 @@
 //! Whatever is not recognised as ours is missing from the desired state, and so gets deleted. Therefore
 //! key and kind say what is ours, and the annotations only confirm it.
 
-use super::managed::EXTERNAL_NAME;
-use super::manifest::{ADOPTED, ORPHAN, PART_OF, REREAD};
-use super::{Composed, Provider, reader};
 use crate::plan::kinds::bucket;
 use crate::plan::kinds::record::RecordId;
 use crate::plan::{DISTRIBUTION, Evidence, KeyMatch, Opened};
-
-pub type Annotations<'a> = Vec<(&'static str, &'a str)>;
-
-pub trait Recovering {
-    /// The key of the companion that the object under `key` would be a part of.
-    fn main_key<'a>(&self, _key: &'a str, _composed: &Composed<'a>) -> Option<&'a str> {
-        None
-    }
-
-    /// The id that AWS has assigned, as the object's status shows it.
-    fn assigned_id<'a>(&self, object: &Opened<'a>) -> Option<&'a str>;
-
-    /// The provider's own annotations that the object under `key` has lost.
-    fn lost_annotations<'a>(&self, key: &'a str, composed: &Composed<'a>) -> Annotations<'a>;
-}
+use crate::provider::annotations::{ADOPTED, ORPHAN, PART_OF, REREAD, Recovered, is_ours};
+use crate::provider::interface::{Provider, ReaderKey};
+use crate::provider::object::{Composed, is_managed};
+use crate::provider::registry;
 
 /// What the rest of the call says about whose an object is.
 pub struct Claims<'c> {
@@ -36,107 +22,136 @@ pub struct Claims<'c> {
     pub adopts: bool,
 }
 
-impl<'a> Composed<'a> {
-    pub fn recover(&mut self, provider: &Provider, claims: &Claims) {
-        let unmarked = self
-            .iter()
-            .filter(|(key, object)| !super::is_ours(object) && !(claims.is_anothers)(key));
-        let notes: Vec<_> = unmarked
-            .filter_map(|(key, _)| Some((key, self.notes(provider, key, claims)?)))
-            .collect();
-        for (key, notes) in notes {
-            self.restore(key, notes, true);
-        }
-        let ours = self
-            .iter()
-            .filter(|(_, object)| super::is_ours(object) && super::is_managed(object));
-        let lost = ours.map(|(key, _)| (key, provider.lost_annotations(key, self)));
-        for (key, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
-            self.restore(key, lost, false);
-        }
-    }
+/// The annotations to put back on one object.
+struct Repair<'a> {
+    key: &'a str,
+    annotations: Vec<Recovered<'a>>,
+}
 
-    fn restore(&mut self, key: &str, annotations: Annotations<'a>, are_our_notes: bool) {
-        let Some(object) = self.0.get_mut(key) else { return };
-        for (name, value) in annotations {
-            if object.annotation(name) != Some(value) {
-                object.restore(name, value);
-            }
-        }
-        if are_our_notes {
+impl Composed<'_> {
+    pub fn recover(&mut self, provider: &Provider, claims: &Claims) {
+        for repair in repairs_of_our_annotations(self, provider, claims) {
+            let Some(object) = self.get_mut(repair.key) else {
+                continue;
+            };
+            restore(object, repair.annotations);
             object.is_unmarked = true;
             // The note of a change that is under way went with the others.
             object.health.limit(Evidence::Sent);
         }
-    }
-
-    /// Our notes for an object that has none, if it is ours.
-    fn notes(&self, provider: &Provider, key: &'a str, claims: &Claims) -> Option<Annotations<'a>> {
-        let object = self.seen(key);
-        if object.kind == "Distribution" {
-            return distribution_notes(provider, key, object, claims);
+        for repair in repairs_of_the_providers_annotations(self, provider) {
+            let Some(object) = self.get_mut(repair.key) else {
+                continue;
+            };
+            restore(object, repair.annotations);
         }
-        let main = provider.main_key(key, self).unwrap_or(key);
-        let kind = provider.companions().kind_of(self.seen(main).kind)?;
-        let is_ours = match (kind.recognise_key)(main) {
-            KeyMatch::No => false,
-            KeyMatch::Possible => {
-                (claims.is_wanted)(main)
-                    || super::is_ours(self.seen(main))
-                    || self.has_lost_all()
-                    || self.has_generated_name(main, claims)
-            }
-            KeyMatch::Certain => true,
+    }
+}
+
+fn restore<'a>(object: &mut Opened<'a>, annotations: Vec<Recovered<'a>>) {
+    for Recovered { name, value } in annotations {
+        if object.annotation(name) != Some(value) {
+            object.restore(name, value);
+        }
+    }
+}
+
+/// For the objects that are ours, and no longer say so.
+fn repairs_of_our_annotations<'a>(composed: &Composed<'a>, provider: &Provider, claims: &Claims) -> Vec<Repair<'a>> {
+    let mut repairs = Vec::new();
+    for (key, object) in composed.iter() {
+        if is_ours(object) || (claims.is_anothers)(key) {
+            continue;
+        }
+        let annotations = if object.kind == "Distribution" {
+            distribution_annotations(key, object, provider, claims)
+        } else {
+            companion_annotations(key, composed, provider, claims)
         };
-        if !is_ours || (super::is_managed(self.seen(main)) && !is_of(provider, self.seen(main))) {
-            return None;
+        if let Some(annotations) = annotations {
+            repairs.push(Repair { key, annotations });
         }
-        let mut notes = vec![(PART_OF, main)];
-        // Whether a bucket was to be deleted is not known any more.
-        if kind == &bucket::KIND || RecordId::in_key(key).is_some_and(|id| !id.record_type.is_address()) {
-            notes.push((ORPHAN, "true"));
-        }
-        Some(notes)
     }
-
-    /// Each kind has its name in another field, and some only in their status.
-    fn has_generated_name(&self, key: &str, claims: &Claims) -> bool {
-        self.seen(key)
-            .root
-            .to_json()
-            .to_string()
-            .contains(&(claims.generated_name)(key))
-    }
-
-    /// An unmarked Distribution shows that the other unmarked objects need not be another step's.
-    fn has_lost_all(&self) -> bool {
-        let distribution = self.seen(DISTRIBUTION);
-        distribution.exists() && !super::is_ours(distribution)
-    }
+    repairs
 }
 
-fn is_of(provider: &Provider, object: &Opened) -> bool {
-    super::of_api_version(object.api_version).is_some_and(|own| own.capabilities().name == provider.capabilities().name)
+fn repairs_of_the_providers_annotations<'a>(composed: &Composed<'a>, provider: &Provider) -> Vec<Repair<'a>> {
+    let mut repairs = Vec::new();
+    for (key, object) in composed.iter() {
+        if !is_ours(object) || !is_managed(object) {
+            continue;
+        }
+        let of_its_kind = provider.kinds.main_object(object.kind).and_then(|codec| codec.recover);
+        let recover = of_its_kind.unwrap_or(provider.objects.recover);
+        let annotations = recover(key, composed);
+        if !annotations.is_empty() {
+            repairs.push(Repair { key, annotations });
+        }
+    }
+    repairs
 }
 
-fn distribution_notes<'a>(
-    provider: &Provider,
+/// `None` if the Distribution is neither the site's nor its reader.
+fn distribution_annotations<'a>(
     key: &'a str,
     object: &Opened<'a>,
+    provider: &Provider,
     claims: &Claims,
-) -> Option<Annotations<'a>> {
-    let mut notes = vec![(PART_OF, DISTRIBUTION)];
+) -> Option<Vec<Recovered<'a>>> {
+    let mut annotations = vec![PART_OF.recovered(DISTRIBUTION)];
     if key != DISTRIBUTION {
-        notes.push((REREAD, reader::token_in(key)?));
-    } else if claims.adopts {
-        notes.extend(provider.assigned_id(object).map(|id| (ADOPTED, id)));
+        annotations.push(REREAD.recovered(ReaderKey::token_in(key)?));
+    } else if claims.adopts
+        && let Some(id) = object.status.at(provider.distribution.id_path).filled()
+    {
+        annotations.push(ADOPTED.recovered(id));
     }
-    Some(notes)
+    Some(annotations)
 }
 
-/// A provider that finds no external name may put the object's own name there.
-pub fn has_lost_its_external_name(object: &Opened) -> bool {
-    object
-        .annotation(EXTERNAL_NAME)
-        .is_none_or(|name| name == object.metadata.get("name").text())
+/// `None` if the object is neither one of our companions nor a part of one.
+fn companion_annotations<'a>(
+    key: &'a str,
+    composed: &Composed<'a>,
+    provider: &Provider,
+    claims: &Claims,
+) -> Option<Vec<Recovered<'a>>> {
+    let part = provider.kinds.part(composed.get(key).kind);
+    let main_key = part.and_then(|part| part.companion_of(key, composed)).unwrap_or(key);
+    let main = composed.get(main_key);
+    let kind = provider.kinds.kind_of(main.kind)?;
+    let has_our_key = match (kind.recognise_key)(main_key) {
+        KeyMatch::No => false,
+        KeyMatch::Possible => has_other_signs_of_being_ours(main_key, composed, claims),
+        KeyMatch::Certain => true,
+    };
+    if !has_our_key || is_of_another_provider(main, provider) {
+        return None;
+    }
+    let mut annotations = vec![PART_OF.recovered(main_key)];
+    // Whether a bucket was to be deleted is not known any more. A validation record may serve other certificates.
+    let is_validation_record = RecordId::in_key(key).is_some_and(|id| !id.record_type.is_address());
+    if kind == &bucket::KIND || is_validation_record {
+        annotations.push(ORPHAN.recovered());
+    }
+    Some(annotations)
+}
+
+/// For a key that another step of the pipeline may have chosen too.
+fn has_other_signs_of_being_ours(key: &str, composed: &Composed, claims: &Claims) -> bool {
+    let object = composed.get(key);
+    // If the Distribution has lost its annotations too, their absence says nothing about this object.
+    let distribution = composed.get(DISTRIBUTION);
+    let have_all_been_lost = distribution.exists() && !is_ours(distribution);
+    (claims.is_wanted)(key) || is_ours(object) || have_all_been_lost || mentions(object, &(claims.generated_name)(key))
+}
+
+/// Each kind has its name in another field, and some only in their status.
+fn mentions(object: &Opened, name: &str) -> bool {
+    object.root.to_json().to_string().contains(name)
+}
+
+fn is_of_another_provider(object: &Opened, provider: &Provider) -> bool {
+    let name = registry::of_api_version(object.api_version).map(|other| other.capabilities.name);
+    is_managed(object) && name != Some(provider.capabilities.name)
 }

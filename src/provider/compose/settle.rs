@@ -2,147 +2,153 @@
 
 use serde_json::{Value, json};
 
-use super::companions::Seen;
-use super::managed::EXTERNAL_NAME;
-use super::manifest::{ADOPTED, REREAD, UNCONFIRMED};
-use super::{Composed, Provider};
-use crate::document::{Node, Object, digest, remove, set};
+use crate::document::{Node, Object, digest};
 use crate::plan::kinds::lookup;
 use crate::plan::{Facts, Opened, Validation};
-
-/// What AWS assigns: the real values where they have been observed, else placeholders.
-pub struct Placeholders<'a> {
-    pub id: String,
-    pub arn: String,
-    pub host: &'a str,
-    validations: Vec<Validation<'a>>,
-}
-
-impl<'a> Placeholders<'a> {
-    fn new(provider: &Provider, object: &Value, seen: &Seen<'a>) -> Self {
-        let (mut id, mut arn, mut host, mut validations) = (None, None, None, Vec::new());
-        match provider.companions().read(seen).map(|(_, facts)| facts) {
-            Some(Facts::Link(facts)) if facts.id.is_some_and(|id| id.starts_with("arn:")) => arn = facts.id,
-            Some(Facts::Link(facts)) => id = facts.id,
-            Some(Facts::Certificate {
-                arn: known,
-                validations: records,
-                ..
-            }) => (arn, validations) = (known, records),
-            Some(Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs) => {}
-            None if object["kind"] == "Distribution" => {
-                let facts = provider.observe_distribution(seen.object);
-                (id, arn, host) = (facts.id, facts.arn, facts.domain_name);
-            }
-            None => {}
-        }
-        let (annotations, token) = (&object["metadata"]["annotations"], digest(&[seen.key], 4));
-        let id = id
-            .or(annotations[ADOPTED].as_str())
-            .map_or_else(|| format!("EPLACEHOLDER{}", token.to_uppercase()), str::to_owned);
-        let name = annotations[EXTERNAL_NAME]
-            .as_str()
-            .or(object["spec"]["name"].as_str())
-            .unwrap_or_default();
-        let arn = arn.map(str::to_owned).unwrap_or_else(|| match object["kind"].as_str() {
-            Some("Certificate") => format!("arn:aws:acm:us-east-1:000000000000:certificate/placeholder-{token}"),
-            Some("Function") => format!("arn:aws:cloudfront::000000000000:function/{name}"),
-            _ => format!("arn:aws:cloudfront::000000000000:distribution/{id}"),
-        });
-        Self {
-            id,
-            arn,
-            host: host.unwrap_or("placeholder.cloudfront.net"),
-            validations,
-        }
-    }
-
-    /// The name and the value of the record that validates `name`.
-    pub fn validation(&self, name: &Value) -> (String, &'a str) {
-        let name = name.as_str().unwrap_or_default().trim_start_matches("*.");
-        let real = self.validations.iter().find(|record| {
-            record
-                .name
-                .split_once('.')
-                .is_some_and(|(_, validated)| validated == name)
-        });
-        real.map_or_else(
-            || (format!("_placeholder.{name}"), "_placeholder.acm-validations.aws"),
-            |record| (record.name.to_owned(), record.value),
-        )
-    }
-}
+use crate::provider::annotations::{ADOPTED, EXTERNAL_NAME, REREAD, unconfirmed};
+use crate::provider::common::kinds::dns_endpoint;
+use crate::provider::interface::{ObservedCompanion, Placeholders, Provider};
+use crate::provider::object::{Composed, EXTERNAL_DNS};
+use crate::provider::registry;
 
 /// `desired` as it would be observed.
-pub fn settle(key: &str, desired: &Value, seen: Option<&Object>) -> Object {
-    let Some(provider) = super::of_api_version(desired["apiVersion"].as_str().unwrap_or_default()) else {
-        return Object::from(&super::unmanaged::settle(desired));
+pub fn settle(key: &str, desired: &Value, observed: Option<&Object>) -> Object {
+    let api_version = desired["apiVersion"].as_str().unwrap_or_default();
+    let settled = match registry::of_api_version(api_version) {
+        Some(provider) => {
+            let observed = provider.open(observed.map_or_else(Node::absent, Object::root));
+            settle_managed(provider, key, desired, &observed)
+        }
+        None if api_version == EXTERNAL_DNS => with_status(desired, dns_endpoint::fake_status()),
+        None => return Object::from(desired),
     };
-    if let Some(lookup) = provider.companions().lookup.as_ref().filter(|_| lookup::is_key(key)) {
-        let mut object = desired.clone();
-        object["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": lookup.no_record}]});
-        return Object::from(&object);
+    Object::from(&settled)
+}
+
+fn with_status(desired: &Value, status: Value) -> Value {
+    let mut object = desired.clone();
+    object["status"] = status;
+    object
+}
+
+fn settle_managed(provider: &Provider, key: &str, desired: &Value, observed: &Opened) -> Value {
+    if lookup::is_key(key)
+        && let Some(lookup) = &provider.kinds.lookup
+    {
+        let no_record = json!({"type": "Synced", "status": "False", "message": lookup.no_record});
+        return with_status(desired, json!({"conditions": [no_record]}));
     }
-    let seen = provider.open(seen.map_or_else(Node::absent, Object::root));
-    if is_only_observed(provider, desired, &seen) {
-        let mut seen = seen.root.to_json();
-        set(
-            &mut seen,
-            &["metadata", "annotations", REREAD],
-            desired["metadata"]["annotations"][REREAD].clone(),
-        );
-        return Object::from(&seen);
+    if is_only_observed(provider, desired, observed) {
+        let mut object = observed.root.to_json();
+        REREAD.write_json(&mut object, REREAD.read_json(desired));
+        return object;
     }
+
     let no_parts = Composed::default();
-    let ids = Placeholders::new(
+    let ids = placeholders(
         provider,
         desired,
-        &Seen {
+        &ObservedCompanion {
             key,
-            object: &seen,
+            object: observed,
             composed: &no_parts,
         },
     );
     let mut object = desired.clone();
     // The provider has done all that the note waits for.
-    remove(&mut object, &["metadata", "annotations", UNCONFIRMED]);
-    if object["metadata"]["annotations"].get(EXTERNAL_NAME).is_none() {
-        set(
-            &mut object,
-            &["metadata", "annotations", EXTERNAL_NAME],
-            ids.id.as_str().into(),
-        );
+    unconfirmed::remove_from(&mut object);
+    if object["metadata"]["annotations"].get(EXTERNAL_NAME.name).is_none() {
+        EXTERNAL_NAME.write_json(&mut object, ids.id.as_str());
     }
-    let mut status = match desired["kind"].as_str() {
-        Some("Distribution") => provider.fake_status(&mut object, &ids),
-        Some(kind) if let Some(kind) = provider.companions().object_kind(kind) => (kind.fake_status)(&object, &ids),
+    let kind = desired["kind"].as_str().unwrap_or_default();
+    let mut status = match provider.kinds.main_object(kind) {
+        Some(codec) => (codec.fake_status)(&object, &ids),
+        None if kind == "Distribution" => (provider.distribution.fake_status)(&mut object, &ids),
         // Only upjet has parts, and it shows each as it was sent.
-        _ => json!({"atProvider": object["spec"]["forProvider"]}),
+        None => json!({"atProvider": object["spec"]["forProvider"]}),
     };
     status["conditions"] = json!([{"type": "Ready", "status": "True"}]);
     object["status"] = status;
-    Object::from(&object)
+    object
 }
 
-/// Whether `seen` is a real, adopted distribution that `desired` leaves as it is.
-fn is_only_observed(provider: &Provider, desired: &Value, seen: &Opened) -> bool {
-    desired["kind"] == "Distribution"
-        && seen.annotation(ADOPTED).is_some()
-        && provider.dialect().read(provider.accepted(seen)).is_some()
-        && !provider
-            .observe_distribution(&provider.open(Object::from(desired).root()))
-            .is_controlled
+/// Whether `observed` is a real, adopted distribution that `desired` leaves as it is.
+fn is_only_observed(provider: &Provider, desired: &Value, observed: &Opened) -> bool {
+    if desired["kind"] != "Distribution" || ADOPTED.read(observed).is_none() || !provider.has_accepted(observed) {
+        return false;
+    }
+    let desired = Object::from(desired);
+    !provider
+        .observe_distribution(&provider.open(desired.root()))
+        .is_controlled
 }
 
-/// `looking`, a Distribution that only observes, once it has found `made` under the given id.
-pub fn adopted(mut looking: Value, made: &Object, id: &str) -> Option<Object> {
-    let (made, provider) = (made.root(), super::of_distribution(made.root())?);
+/// What AWS has really assigned to an observed resource.
+#[derive(Default)]
+struct Assigned<'a> {
+    id: Option<&'a str>,
+    arn: Option<&'a str>,
+    host: Option<&'a str>,
+    validations: Vec<Validation<'a>>,
+}
+
+fn assigned<'a>(provider: &Provider, desired: &Value, observed: &ObservedCompanion<'a>) -> Assigned<'a> {
+    let nothing = Assigned::default();
+    match provider.kinds.read(observed).map(|reading| reading.facts) {
+        Some(Facts::Link(link)) if link.id.is_some_and(|id| id.starts_with("arn:")) => Assigned {
+            arn: link.id,
+            ..nothing
+        },
+        Some(Facts::Link(link)) => Assigned { id: link.id, ..nothing },
+        Some(Facts::Certificate { arn, validations, .. }) => Assigned {
+            arn,
+            validations,
+            ..nothing
+        },
+        Some(Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs) => nothing,
+        None if desired["kind"] == "Distribution" => {
+            let facts = provider.observe_distribution(observed.object);
+            Assigned {
+                id: facts.id,
+                arn: facts.arn,
+                host: facts.domain_name,
+                ..nothing
+            }
+        }
+        None => nothing,
+    }
+}
+
+fn placeholders<'a>(provider: &Provider, desired: &'a Value, observed: &ObservedCompanion<'a>) -> Placeholders<'a> {
+    let assigned = assigned(provider, desired, observed);
+    let token = digest(&[observed.key], 4);
+    let id = match assigned.id.or(ADOPTED.read_json(desired)) {
+        Some(id) => id.to_owned(),
+        None => format!("EPLACEHOLDER{}", token.to_uppercase()),
+    };
+    Placeholders {
+        id,
+        host: assigned.host.unwrap_or("placeholder.cloudfront.net"),
+        name: EXTERNAL_NAME
+            .read_json(desired)
+            .or(desired["spec"]["name"].as_str())
+            .unwrap_or_default(),
+        token,
+        observed_arn: assigned.arn,
+        observed_validations: assigned.validations,
+    }
+}
+
+/// `observer`, a Distribution that only observes, once it has found the settled Distribution `made` under this id.
+pub fn adopted(mut observer: Value, made: &Object, id: &str) -> Option<Object> {
+    let made = made.root();
+    let provider = registry::of_distribution(made)?;
     let opened = provider.open(made);
     let placeholder = provider.observe_distribution(&opened).id?;
-    looking["status"] =
-        serde_json::from_str(&made.get("status").to_json().to_string().replace(placeholder, id)).ok()?;
-    if !provider.capabilities().shows_accepted {
-        looking["spec"] = made.get("spec").to_json();
+    let status = made.get("status").to_json().to_string().replace(placeholder, id);
+    observer["status"] = serde_json::from_str(&status).ok()?;
+    if !provider.capabilities.shows_accepted {
+        observer["spec"] = made.get("spec").to_json();
     }
-    Some(Object::from(&looking))
+    Some(Object::from(&observer))
 }

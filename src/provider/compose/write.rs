@@ -1,312 +1,267 @@
-//! What every provider does alike, between the plan's words and Kubernetes objects.
+//! Turns the steps of a plan into Kubernetes objects.
 
-use serde_json::Value;
+use std::mem;
 
-use super::companions::Seen;
-use super::jobs::Encoded;
-use super::manifest::{
-    ADOPTED, ENVIRONMENT_CONFIG, GOES_WITH_SITE, ORPHAN, OURS, PART_OF, PROVIDER_CONFIG, REACHED_ROOT,
-    REPLACED_WEB_ACL, UNCONFIRMED,
+use super::foreign_writes::foreign_writes;
+use super::{leaving, provider_config};
+use crate::document::{Diagnostic, Object, Tree};
+use crate::plan::{Companion, DISTRIBUTION, Distribution, Management, Opened, Resource, Step};
+use crate::provider::annotations::{
+    self, ADOPTED, ENVIRONMENT_CONFIG, EXTERNAL_NAME, GOES_WITH_SITE, ORPHAN, PART_OF, REPLACED_WEB_ACL, REREAD, offer,
+    older_releases, part_of, unconfirmed,
 };
-use super::ownership::foreign_writes;
-use super::tracking::Sending;
-use super::unmanaged::OUTPUTS;
-use super::{Composed, Context, Manifest, Provider, leaving, managed, offer, provider_config};
-use crate::cloudfront::Config;
-use crate::document::{Diagnostic, Object};
-use crate::plan::kinds::lookup;
-use crate::plan::{
-    CertificateState, CompanionFacts, DISTRIBUTION, Distribution, DistributionFacts, Evidence, Facts, Management,
-    Observed, Opened, Resource, Step,
+use crate::provider::interface::{
+    Encoded, Encoding, ManagementSettings, Provider, ReaderKey, Sending, Sent, WriteContext,
 };
+use crate::provider::object::{CONFIG_MAP, Manifest};
 
+/// An object for the desired state.
 pub struct Outgoing {
     pub key: String,
     pub object: Object,
     pub ready: bool,
-    /// The next call will have to wait for the provider, whatever this one has seen.
+    /// The next call will have to wait for the provider, whatever this one has observed.
     pub outdates_status: bool,
     /// The fields of the Distribution that something else has set against this spec.
     pub rewritten: Vec<Diagnostic>,
 }
 
-pub fn observe<'a>(provider: &Provider, composed: &'a Composed<'a>) -> Observed<'a> {
-    let mut observed = Observed::default();
-    for (key, object) in composed.iter() {
-        if key == DISTRIBUTION {
-            let mut facts = observe_distribution(provider, object);
-            if !facts.is_controlled {
-                provider.take_reread(&mut facts, composed);
-            }
-            observed.distribution = Some(facts);
-        } else if object.annotation(PART_OF) == Some(key)
-            && let Some(kind) = provider.companions().kind_of(object.kind)
-            && let Some((health, mut facts)) = provider.companions().read(&Seen { key, object, composed })
-        {
-            if health.is_terminating {
-                make_unusable(&mut facts);
-            }
-            let (orphan, needs_repair) = (object.annotation(ORPHAN).is_some(), object.has_restored());
-            let is_deleted_with_its_object = super::is_managed(object) && provider.deletes(object);
-            let companion = CompanionFacts {
-                kind: if lookup::is_key(key) { &lookup::KIND } else { kind },
-                health,
-                orphan,
-                is_deleted_with_its_object,
-                needs_repair,
-                facts,
-            };
-            observed.companions.insert(key, companion);
+pub fn write(provider: &Provider, steps: &[Step], context: &WriteContext) -> Vec<Outgoing> {
+    let mut outgoing = Vec::with_capacity(steps.len());
+    for step in steps {
+        let writer = StepWriter {
+            provider,
+            step,
+            context,
+        };
+        match &step.resource {
+            Some(Resource::Distribution(planned)) => writer.write_distribution(planned, &mut outgoing),
+            Some(Resource::Companion(companion)) => writer.write_all(writer.encode(companion), &mut outgoing),
+            None => writer.write_all(writer.resend(), &mut outgoing),
         }
     }
-    observed
-}
-
-/// Takes away what would let a distribution start to use it.
-fn make_unusable(facts: &mut Facts) {
-    match facts {
-        Facts::Link(facts) => facts.id = None,
-        Facts::Certificate { state, .. } => *state = CertificateState::Pending,
-        // These are used by their evidence, of which a terminating object has none.
-        Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs => {}
-    }
-}
-
-pub fn observe_distribution<'a>(provider: &Provider, object: &'a Opened<'a>) -> DistributionFacts<'a> {
-    let (accepted, adopted) = (provider.accepted(object), object.annotation(ADOPTED));
-    let mut facts = DistributionFacts {
-        sent: provider.read(provider.sent(object), object).map(Config::sorted),
-        accepted: provider.read_accepted(object).map(Config::sorted),
-        offer: offer::read(object),
-        adopted,
-        replaced_web_acl: object.annotation(REPLACED_WEB_ACL),
-        has_reached_root: object.annotation(REACHED_ROOT).is_some(),
-        inexpressible: adopted
-            .map(|_| provider.dialect().inexpressible(accepted.or(provider.sent(object))))
-            .unwrap_or_default(),
-        ..provider.observe_distribution(object)
-    };
-    if facts.is_controlled && !facts.inexpressible.is_empty() {
-        // What the spec has too, such as from a later step, is not lost by an update. Lists may be in another order.
-        let without_positions = |path: &String| path.replace(|letter: char| letter.is_ascii_digit(), "");
-        let sent: Vec<_> = provider
-            .dialect()
-            .unmodelled(provider.sent(object))
-            .iter()
-            .map(|(path, _)| without_positions(path))
-            .collect();
-        facts
-            .inexpressible
-            .retain(|path| !sent.contains(&without_positions(path)));
-    }
-    if facts.health.is_terminating || object.is_unmarked {
-        facts.health.limit(Evidence::Sent);
-    } else if facts.is_controlled {
-        facts.health.limit(provider.evidence(&facts));
-    }
-    facts
-}
-
-pub fn write(provider: &Provider, steps: &[Step], context: &Context) -> Vec<Outgoing> {
-    let mut outgoing: Vec<_> = steps
-        .iter()
-        .flat_map(|step| write_step(provider, step, context))
-        .collect();
-    keep_unknown_kinds(provider, &mut outgoing, context);
+    keep_unknown_kinds(provider, context, &mut outgoing);
     outgoing
 }
 
-/// A newer version may have composed a kind that this one lacks. It may be in use, so it stays, and its parts too.
-fn keep_unknown_kinds(provider: &Provider, outgoing: &mut Vec<Outgoing>, context: &Context) {
-    let is_unknown = |object: &Opened| object.exists() && !provider.companions().knows(object.kind);
+/// A newer release may have composed a kind that this one lacks. It may be in use, so it stays, and its parts too.
+fn keep_unknown_kinds(provider: &Provider, context: &WriteContext, outgoing: &mut Vec<Outgoing>) {
+    let is_unknown = |object: &Opened| object.exists() && !provider.kinds.knows(object.kind);
     for (key, object) in context.composed.iter() {
-        let Some(main) = object.annotation(PART_OF) else {
+        let Some(main_key) = part_of(object) else { continue };
+        // This release knows a ConfigMap only as a main object.
+        let is_unknown_part = key != main_key && object.kind == CONFIG_MAP.name;
+        let is_from_a_newer_release =
+            is_unknown(object) || is_unknown_part || is_unknown(context.composed.get(main_key));
+        if !is_from_a_newer_release || outgoing.iter().any(|written| written.key == key) {
             continue;
-        };
-        let is_unknown_part = key != main && object.kind == OUTPUTS.object.name;
-        if (is_unknown(object) || is_unknown_part || is_unknown(context.composed.seen(main)))
-            && outgoing.iter().all(|other| other.key != key)
-        {
-            let orphan = object.annotation(ORPHAN).is_some();
-            let step = Step {
-                key: main.to_owned(),
-                resource: None,
-                management: context.management,
-                orphan,
-                ready: true,
-            };
-            let mut manifest = resend(provider, key, object);
-            manifest.carry(managed::EXTERNAL_NAME, object);
-            manage(provider, &mut manifest, &step, None, context);
-            outgoing.push(finish(provider, manifest, &step, context));
         }
+        let step = Step {
+            key: main_key.to_owned(),
+            resource: None,
+            management: context.management,
+            orphan: ORPHAN.is_set(object),
+            ready: true,
+        };
+        let writer = StepWriter {
+            provider,
+            step: &step,
+            context,
+        };
+        let mut manifest = provider.resend(key, object);
+        EXTERNAL_NAME.keep(&mut manifest, object);
+        writer.manage(&mut manifest, None);
+        outgoing.push(writer.finish(manifest));
     }
 }
 
-fn write_step(provider: &Provider, step: &Step, context: &Context) -> Vec<Outgoing> {
-    let encoded = match &step.resource {
-        Some(Resource::Distribution(planned)) => return distribution(provider, step, planned, context),
-        Some(Resource::Companion(companion)) => provider.companions().encode(companion, provider, &step.key, context),
-        None => None,
-    };
-    let mut manifests = encoded.unwrap_or_else(|| {
-        let parts = context
+/// Writes the objects of one step.
+struct StepWriter<'a> {
+    provider: &'a Provider,
+    step: &'a Step,
+    context: &'a WriteContext<'a>,
+}
+
+impl StepWriter<'_> {
+    fn encode(&self, companion: &Companion) -> Vec<Manifest> {
+        let Provider {
+            kinds,
+            capabilities,
+            objects,
+            ..
+        } = self.provider;
+        let encoded = kinds.encode(&self.step.key, companion, capabilities, objects, self.context);
+        encoded.unwrap_or_else(|| self.resend())
+    }
+
+    /// Every observed object of the step, as it was sent.
+    fn resend(&self) -> Vec<Manifest> {
+        let objects = self
+            .context
             .composed
             .iter()
-            .filter(|(_, object)| object.annotation(PART_OF) == Some(&step.key));
-        parts.map(|(key, object)| resend(provider, key, object)).collect()
-    });
-    let config = provider_config::for_step(step, context);
-    let context = &Context {
-        provider_config: config.as_deref(),
-        ..*context
-    };
-    manifests
-        .iter_mut()
-        .for_each(|manifest| manage(provider, manifest, step, None, context));
-    manifests
-        .into_iter()
-        .map(|manifest| finish(provider, manifest, step, context))
-        .collect()
-}
+            .filter(|(_, object)| part_of(object) == Some(&self.step.key));
+        objects.map(|(key, object)| self.provider.resend(key, object)).collect()
+    }
 
-fn finish(provider: &Provider, manifest: Manifest, step: &Step, context: &Context) -> Outgoing {
-    let namespace = (provider.capabilities().is_namespaced || !manifest.is_managed()).then_some(context.namespace);
-    let outdates_status = manifest.outdates_status;
-    let (key, object) = manifest.encode(namespace);
-    Outgoing {
-        key,
-        object,
-        ready: step.ready,
-        outdates_status,
-        rewritten: Vec::new(),
+    fn write_all(&self, manifests: Vec<Manifest>, outgoing: &mut Vec<Outgoing>) {
+        let config = provider_config::for_step(self.step, self.context);
+        let context = WriteContext {
+            provider_config: config.as_deref(),
+            ..*self.context
+        };
+        let writer = StepWriter {
+            context: &context,
+            ..*self
+        };
+        for mut manifest in manifests {
+            writer.manage(&mut manifest, None);
+            outgoing.push(writer.finish(manifest));
+        }
     }
-}
 
-/// Says whose the object is, and how far the provider may go with it.
-fn manage(provider: &Provider, manifest: &mut Manifest, step: &Step, adopted: Option<&str>, context: &Context) {
-    manifest.annotate(PART_OF, &step.key);
-    if let Some(name) = context.environment_config {
-        manifest.annotate(ENVIRONMENT_CONFIG, name);
-    }
-    let orphan = step.orphan && manifest.annotation(GOES_WITH_SITE).is_none();
-    if orphan {
-        manifest.annotate(ORPHAN, "true");
-    }
-    if !manifest.is_managed() {
-        return;
-    }
-    let management = Management {
-        delete: step.management.delete && !orphan,
-        ..step.management
-    };
-    provider.manage(manifest, management, adopted, context);
-    if let Some(config) = context.provider_config {
-        manifest.annotate(PROVIDER_CONFIG, &provider_config::describe(Some(config)));
-    }
-}
-
-fn distribution(provider: &Provider, step: &Step, planned: &Distribution, context: &Context) -> Vec<Outgoing> {
-    let seen = context.composed.seen(DISTRIBUTION);
-    let Encoded {
-        spec,
-        is_detour,
-        is_resent,
-    } = match &planned.config {
-        Some(config) if planned.is_amended => provider.encode_amended(config, &planned.caller_reference, seen),
-        Some(config) => provider.encode(config, &planned.caller_reference, seen),
-        None => Encoded {
-            spec: provider.sent_spec(seen).into(),
-            is_detour: false,
-            is_resent: true,
-        },
-    };
-    let api_version = provider.api_version("cloudfront", "Distribution");
-    let mut manifest = Manifest::new(DISTRIBUTION, api_version, "Distribution", spec);
-    if is_detour {
-        manifest.apply_only_to(seen);
-    }
-    match &planned.offer {
-        Some(offered) if !is_resent => offer::write(&mut manifest, offered),
-        _ => offer::keep(&mut manifest, seen),
-    }
-    manifest.carry(REACHED_ROOT, seen);
-    for (name, value) in [
-        (ADOPTED, &planned.adopted),
-        (REPLACED_WEB_ACL, &planned.replaced_web_acl),
-    ] {
-        value.iter().for_each(|value| manifest.annotate(name, value));
-    }
-    leaving::note(provider, &mut manifest, &planned.leaving_records, context);
-    manage(provider, &mut manifest, step, planned.adopted.as_deref(), context);
-
-    let reader = if let Some(config) = &planned.config {
-        let amended = context
-            .distribution
-            .and_then(|facts| facts.sent.as_ref())
-            .filter(|_| planned.is_amended);
-        provider.track(
+    fn write_distribution(&self, planned: &Distribution, outgoing: &mut Vec<Outgoing>) {
+        let observed = self.context.composed.get(DISTRIBUTION);
+        let Encoded { spec, sent } = self.encode_distribution(planned, observed);
+        let mut manifest = self.distribution_manifest(DISTRIBUTION, spec);
+        if sent == Sent::Workaround {
+            manifest.apply_only_to(observed);
+        }
+        match &planned.offer {
+            Some(offered) if sent != Sent::Observed => offer::write(&mut manifest, offered),
+            _ => offer::keep(&mut manifest, observed),
+        }
+        older_releases::keep(&mut manifest, observed);
+        if let Some(id) = &planned.adopted {
+            ADOPTED.write(&mut manifest, id);
+        }
+        if let Some(web_acl) = &planned.replaced_web_acl {
+            REPLACED_WEB_ACL.write(&mut manifest, web_acl);
+        }
+        leaving::watch(
+            self.provider,
             &mut manifest,
+            &planned.leaving_records,
+            self.context.composed,
+        );
+        self.manage(&mut manifest, planned.adopted.as_deref());
+        let reader_key = self.track(&mut manifest, planned, observed);
+
+        let mut rewritten = Vec::new();
+        let is_controlled = self.context.distribution.is_some_and(|facts| facts.is_controlled);
+        // During a workaround the provider is meant to write to the spec.
+        if is_controlled && sent != Sent::Workaround {
+            rewritten = foreign_writes(self.provider, observed, || manifest.spec.to_json());
+        }
+        outgoing.push(Outgoing {
+            rewritten,
+            ..self.finish(manifest)
+        });
+        if let Some(reader) = reader_key.and_then(|key| self.reader(&key)) {
+            outgoing.push(self.finish(reader));
+        }
+    }
+
+    fn encode_distribution(&self, planned: &Distribution, observed: &Opened) -> Encoded {
+        let Some(config) = &planned.config else {
+            return Encoded {
+                spec: (self.provider.objects.sent_spec)(observed).into(),
+                sent: Sent::Observed,
+            };
+        };
+        let encoding = Encoding {
+            caller_reference: &planned.caller_reference,
+            observed,
+            is_amended: planned.is_amended,
+        };
+        (self.provider.distribution.encode)(config, &encoding)
+    }
+
+    fn distribution_manifest(&self, key: &str, spec: impl Into<Tree>) -> Manifest {
+        self.provider
+            .objects
+            .manifest(self.provider.capabilities, key, self.provider.distribution.kind, spec)
+    }
+
+    /// Lets the provider add what it needs to show that the spec has arrived, or to read the distribution again.
+    fn track(&self, manifest: &mut Manifest, planned: &Distribution, observed: &Opened) -> Option<ReaderKey> {
+        let tracking = &self.provider.tracking;
+        let Some(planned_config) = &planned.config else {
+            unconfirmed::keep(manifest, observed);
+            return (tracking.ask_to_reread)(manifest, planned.reread.as_ref()?, self.context);
+        };
+        // What reaches the provider is what the later steps make of our configuration.
+        let config = match self.context.distribution.and_then(|facts| facts.sent.as_ref()) {
+            Some(amended) if planned.is_amended => amended,
+            _ => planned_config,
+        };
+        (tracking.track)(
+            manifest,
             &Sending {
-                config: amended.unwrap_or(config),
+                config,
                 planned,
-                context,
+                context: self.context,
             },
         )
-    } else {
-        manifest.carry(UNCONFIRMED, seen);
-        planned
-            .reread
-            .as_ref()
-            .and_then(|token| provider.ask_to_reread(&mut manifest, token, context))
-    };
-    let reader = reader.map(|reader| finish(provider, reader.annotated(PART_OF, DISTRIBUTION), step, context));
-    // During a detour the provider is meant to write to it.
-    let is_watched = !is_detour && context.distribution.is_some_and(|facts| facts.is_controlled);
-    let rewritten = if is_watched {
-        foreign_writes(provider, seen, || manifest.spec.to_json())
-    } else {
-        Vec::new()
-    };
-    [Outgoing {
-        rewritten,
-        ..finish(provider, manifest, step, context)
-    }]
-    .into_iter()
-    .chain(reader)
-    .collect()
-}
-
-/// The observed object, to be sent again.
-pub fn resend(provider: &Provider, key: &str, seen: &Opened) -> Manifest {
-    let mut manifest = Manifest::new(key, seen.api_version.to_owned(), seen.kind, Value::Null);
-    if manifest.is_core() {
-        manifest.name = seen.metadata.get("name").filled().map(str::to_owned);
-        manifest.spec = seen.root.get("data").to_json().into();
-        if seen.kind == OUTPUTS.object.name {
-            manifest.namespace = seen.metadata.get("namespace").filled().map(str::to_owned);
-        }
-    } else if !manifest.is_managed() {
-        manifest.spec = seen.spec.to_json().into();
-    } else {
-        manifest.spec = provider.sent_spec(seen).into();
     }
-    for (name, value) in seen.annotations() {
-        if (name.starts_with(OURS) && ![ORPHAN, PROVIDER_CONFIG, ENVIRONMENT_CONFIG].contains(&name))
-            || provider.identifies(name, &manifest.kind)
-        {
-            manifest.annotate(name.to_owned(), value);
+
+    /// `None` while the distribution has no id.
+    fn reader(&self, reader_key: &ReaderKey) -> Option<Manifest> {
+        let id = self.context.distribution?.id?;
+        let key = reader_key.text();
+        let observed = self.context.composed.get(&key);
+        let mut reader = self.distribution_manifest(&key, (self.provider.objects.sent_spec)(observed));
+        self.set_management(&mut reader, Management::OBSERVE, Some(id));
+        // ACK's reading is what it writes into the spec.
+        reader.apply_only_to(observed);
+        REREAD.write(&mut reader, &reader_key.token);
+        PART_OF.write(&mut reader, DISTRIBUTION);
+        Some(reader)
+    }
+
+    /// Says whose the object is, and how far the provider may go with it.
+    fn manage(&self, manifest: &mut Manifest, adopted: Option<&str>) {
+        PART_OF.write(manifest, &self.step.key);
+        if let Some(name) = self.context.environment_config {
+            ENVIRONMENT_CONFIG.write(manifest, name);
+        }
+        let mut management = self.step.management;
+        if self.step.orphan && !GOES_WITH_SITE.is_set_in(manifest) {
+            ORPHAN.set(manifest);
+            management.delete = false;
+        }
+        if manifest.is_managed() {
+            self.set_management(manifest, management, adopted);
+            if let Some(config) = self.context.provider_config {
+                annotations::provider_config::write(manifest, config);
+            }
         }
     }
-    manifest
-}
 
-/// Whether this function composed the object.
-pub fn is_ours(object: &Opened) -> bool {
-    part_of(object).is_some()
-}
+    fn set_management(&self, manifest: &mut Manifest, management: Management, adopted: Option<&str>) {
+        let is_namespaced = self.provider.capabilities.is_namespaced;
+        let settings = ManagementSettings {
+            management,
+            adopted,
+            is_namespaced,
+            context: self.context,
+        };
+        (self.provider.objects.manage)(manifest, &settings);
+    }
 
-/// The key of the resource that one of our objects is, or belongs to.
-pub fn part_of<'a>(object: &Opened<'a>) -> Option<&'a str> {
-    object.annotation(PART_OF)
+    fn finish(&self, mut manifest: Manifest) -> Outgoing {
+        let is_namespaced = self.provider.capabilities.is_namespaced || !manifest.is_managed();
+        let namespace = if is_namespaced {
+            Some(self.context.namespace)
+        } else {
+            None
+        };
+        Outgoing {
+            key: mem::take(&mut manifest.key),
+            outdates_status: manifest.outdates_status,
+            object: manifest.encode(namespace),
+            ready: self.step.ready,
+            rewritten: Vec::new(),
+        }
+    }
 }

@@ -1,134 +1,124 @@
-//! What a provider has to do, with a trait for each job. `Tracking`, `Recovering` and `plan::Limits` are more.
+//! All that is known of one provider.
 
 use serde_json::Value;
 
-use super::companions::Companions;
-use super::dialect::Dialect;
-use super::findings::{OwnFields, Verdict};
-use super::recovery::Recovering;
-use super::refusals::Envelope;
+use super::distribution::{Accepted, DistributionCodec, DistributionLimits};
+use super::kind_table::KindTable;
+use super::lints::{Consequence, Lints};
+use super::objects::Objects;
+use super::stabilizing::Stabilizing;
 use super::tracking::Tracking;
-use super::{Context, Manifest, Placeholders, managed};
 use crate::cloudfront::Config;
 use crate::cloudfront::names::is_resource_id;
-use crate::document::{Change, Diagnostic, Node, Tree};
-use crate::plan::{DistributionFacts, Health, Limits, Management, Opened};
+use crate::document::{Change, Diagnostic, Node};
+use crate::plan::{Capabilities, DistributionFacts, Opened};
+use crate::provider::annotations::EXTERNAL_NAME;
+use crate::provider::dialect::Dialect;
+use crate::provider::object::Manifest;
 
-pub type Provider = dyn AllJobs;
-
-pub trait AllJobs: Limits + Objects + Distributions + Tracking + Recovering + Linting + Rewriting + Sync {}
-
-/// What holds for the provider's objects of every kind.
-pub trait Objects {
-    fn companions(&self) -> &'static Companions;
-    /// The `apiVersion` of a kind in one of AWS's services.
-    fn api_version(&self, service: &str, kind: &str) -> String;
-    fn health(&self, object: &Opened) -> Health;
-    /// The part of an observed spec that we sent.
-    fn sent_spec(&self, seen: &Opened) -> Value;
-    /// Whether an annotation of the provider's says what a companion of this kind is, and so has to be resent.
-    fn identifies(&self, annotation: &str, kind: &str) -> bool;
-    /// Adds what says how far the provider may go, and for an adopted distribution, which it is.
-    fn manage(&self, manifest: &mut Manifest, management: Management, adopted: Option<&str>, context: &Context);
-    /// Whether deleting the object deletes what it stands for in AWS.
-    fn deletes(&self, object: &Opened) -> bool {
-        managed::deletes(object)
-    }
-
-    fn open<'a>(&self, object: Node<'a>) -> Opened<'a> {
-        Opened::new(object, |opened| self.health(opened))
-    }
+pub struct Provider {
+    pub(in crate::provider) capabilities: &'static Capabilities,
+    pub(in crate::provider) objects: Objects,
+    pub(in crate::provider) kinds: &'static KindTable,
+    pub(in crate::provider) distribution: DistributionCodec,
+    pub(in crate::provider) limits: DistributionLimits,
+    pub(in crate::provider) tracking: Tracking,
+    pub(in crate::provider) lints: Lints,
+    pub(in crate::provider) stabilizing: Stabilizing,
 }
 
-/// A Distribution's `spec`.
-pub struct Encoded {
-    pub spec: Tree,
-    /// It is a step on the way to the fixed point, so the provider is expected to write to it.
-    pub is_detour: bool,
-    /// It is the observed one, since the edit has to wait.
-    pub is_resent: bool,
-}
-
-/// Reads and writes its Distribution kind.
-pub trait Distributions {
-    fn dialect(&self) -> &'static Dialect;
-    /// Where a Distribution holds its configuration.
-    fn config_path(&self) -> &'static [&'static str];
-    /// The accepted configuration in the spec's spelling, if the object shows it.
-    fn accepted<'a>(&self, distribution: &Opened<'a>) -> Node<'a>;
-    /// The fixed point of `config`, or the next step towards it from `seen`.
-    fn encode(&self, config: &Config, caller_reference: &str, seen: &Opened) -> Encoded;
-    /// The same where a later step of the pipeline has added to `config`, which no detour must try to remove.
-    fn encode_amended(&self, config: &Config, caller_reference: &str, seen: &Opened) -> Encoded {
-        self.encode(config, caller_reference, seen)
+/// The entries that are used outside this folder, or in many places. Each is described where it is declared.
+impl Provider {
+    pub fn capabilities(&self) -> &'static Capabilities {
+        self.capabilities
     }
-    /// The facts that only this provider can tell; the rest are left empty.
-    fn observe_distribution<'a>(&self, object: &'a Opened<'a>) -> DistributionFacts<'a>;
-    /// Does to `object` what the provider would once it is deployed, and returns its status.
-    fn fake_status(&self, object: &mut Value, ids: &Placeholders) -> Value;
 
-    fn sent<'a>(&self, distribution: &Opened<'a>) -> Node<'a> {
+    pub fn open<'a>(&self, object: Node<'a>) -> Opened<'a> {
+        Opened::new(object, self.objects.health)
+    }
+
+    pub fn deletes(&self, object: &Opened) -> bool {
+        (self.objects.deletes)(object)
+    }
+
+    /// The observed object, to be sent again.
+    pub(in crate::provider) fn resend(&self, key: &str, observed: &Opened) -> Manifest {
+        self.objects
+            .resend(key, observed, self.kinds.is_named_by_us(observed.kind))
+    }
+
+    pub fn dialect(&self) -> &'static Dialect {
+        self.distribution.dialect
+    }
+
+    pub fn config_path(&self) -> &'static [&'static str] {
+        self.distribution.config_path
+    }
+
+    /// The configuration in a Distribution's spec.
+    pub fn sent<'a>(&self, distribution: &Opened<'a>) -> Node<'a> {
         distribution.root.at(self.config_path())
     }
 
-    /// Reads the configuration at `config`, which is part of `distribution`.
-    fn read(&self, config: Node, _distribution: &Opened) -> Option<Config> {
-        self.dialect().read(config)
+    /// The accepted configuration in the spec's spelling, if the object shows it.
+    pub fn accepted<'a>(&self, distribution: &Opened<'a>) -> Node<'a> {
+        match self.distribution.accepted {
+            Accepted::InStatus(path) | Accepted::AmongLeftovers { path, .. } => distribution.status.at(path),
+            Accepted::ReadySpec if distribution.is_condition("Ready", "True") => self.sent(distribution),
+            Accepted::ReadySpec => Node::absent(),
+        }
     }
 
-    /// Reads the accepted configuration, less whatever the object shows that CloudFront does not have.
-    fn read_accepted(&self, distribution: &Opened) -> Option<Config> {
-        self.read(self.accepted(distribution), distribution)
+    /// Whether the object shows a configuration that CloudFront has accepted.
+    pub fn has_accepted(&self, distribution: &Opened) -> bool {
+        self.dialect().read(self.accepted(distribution)).is_some()
     }
 
-    /// The same in the spec's spelling, to copy from.
-    fn accepted_fields(&self, distribution: &Opened) -> Value {
-        self.accepted(distribution).to_json()
+    /// `accepted` as JSON, less whatever the object shows and CloudFront does not have.
+    pub fn accepted_fields(&self, distribution: &Opened) -> Value {
+        match self.distribution.accepted {
+            Accepted::AmongLeftovers { fields, .. } => fields(distribution),
+            Accepted::InStatus(_) | Accepted::ReadySpec => self.accepted(distribution).to_json(),
+        }
     }
-}
 
-/// Says what will happen to a Distribution that someone else wrote.
-pub trait Linting {
-    fn own_fields(&self) -> OwnFields;
-    fn envelope(&self, distribution: &Opened) -> Envelope;
-    /// What a difference between a Distribution and its stable form leads to.
-    fn lint(&self, change: &Change) -> Verdict;
-    /// Settings beyond a `Config` that cannot be made quiet.
-    fn unreadable(&self, _distribution: &Opened) -> Vec<Diagnostic> {
-        Vec::new()
+    pub fn read(&self, config: Node, distribution: &Opened) -> Option<Config> {
+        (self.distribution.read)(config, distribution)
     }
-    /// What may keep it updating, depending on an order that only CloudFront knows.
-    fn doubts(&self, _config: &Config) -> Vec<Diagnostic> {
-        Vec::new()
-    }
-}
 
-/// What `rewrite` has to know to bring such a Distribution to its fixed point.
-pub trait Rewriting {
-    /// Whether it names a distribution that exists already.
-    fn adopts(&self, distribution: &Opened) -> bool {
-        distribution
-            .annotation(managed::EXTERNAL_NAME)
-            .is_some_and(is_resource_id)
+    pub fn read_accepted(&self, distribution: &Opened) -> Option<Config> {
+        match self.distribution.accepted {
+            Accepted::AmongLeftovers { read, .. } => read(distribution),
+            Accepted::InStatus(_) | Accepted::ReadySpec => self.read(self.accepted(distribution), distribution),
+        }
     }
-    /// Whether it compares the field at this path within the configuration with what is accepted.
-    fn reads_back(&self, _path: &[String]) -> bool {
-        true
+
+    pub fn observe_distribution<'a>(&self, distribution: &'a Opened<'a>) -> DistributionFacts<'a> {
+        (self.distribution.observe)(distribution)
     }
-    /// Gives the lists whose order in CloudFront is unknown the order that they have in `source`.
-    fn arrange(&self, _config: &mut Value, _source: Node) {}
-    /// An id without what a detour has added to it.
-    fn plain_id<'a>(&self, id: &'a str) -> &'a str {
-        id
+
+    pub fn lint(&self, change: &Change) -> Option<Consequence> {
+        (self.lints.consequence)(change)
     }
-    /// Whether this API version holds single blocks in lists.
-    fn wraps_blocks(&self, _distribution: &Opened) -> bool {
-        false
+
+    pub fn unreadable(&self, distribution: &Opened) -> Vec<Diagnostic> {
+        (self.lints.unreadable)(self.sent(distribution))
     }
-    /// The top-level fields that stay as their author has them, stated or not.
-    fn left_to_author<'a>(&self, _distribution: &Opened<'a>) -> Vec<&'a str> {
-        Vec::new()
+
+    pub fn order_warnings(&self, config: &Config) -> Vec<Diagnostic> {
+        (self.lints.order_warnings)(config)
     }
-    /// Changes what would undo an edit from outside the configuration.
-    fn clear_the_way(&self, _distribution: &mut Value, _seen: &Opened) {}
+
+    /// Whether the object's API version holds single blocks in lists of one.
+    pub fn wraps_blocks(&self, distribution: &Opened) -> bool {
+        self.lints.crd.wraps_blocks_in == Some(distribution.api_version)
+    }
+
+    /// Whether the object names a distribution that exists already.
+    pub fn adopts(&self, distribution: &Opened) -> bool {
+        match self.stabilizing.adoption_annotation {
+            Some(annotation) => annotation.read(distribution).is_some(),
+            None => EXTERNAL_NAME.read(distribution).is_some_and(is_resource_id),
+        }
+    }
 }

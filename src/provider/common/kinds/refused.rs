@@ -1,0 +1,10 @@
+//! The reasons that several providers give for a kind that they lack.
+
+use crate::document::Code;
+use crate::plan::Quirk;
+
+pub const IDENTITY: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "origin access identities are composed only on provider-aws",
+    fix: "use an origin access control",
+};
