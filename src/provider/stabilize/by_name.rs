@@ -4,27 +4,32 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::provider::Provider;
 use crate::provider::dialect::entry_name;
+use crate::provider::interface::Provider;
+use crate::provider::json::items_of;
 
-/// A list's entries by their names, with and without what the provider adds to an id.
+/// A list's entries by their names, with and without what a workaround has added to an id.
 pub struct ByName<'a>(BTreeMap<String, &'a Value>);
 
 impl<'a> ByName<'a> {
     pub fn of(provider: &Provider, list: &'a Value) -> Self {
-        let mut entries = BTreeMap::new();
-        for entry in list.as_array().into_iter().flatten() {
+        let mut entries = Self(BTreeMap::new());
+        for entry in items_of(list) {
             let Some(name) = entry_name(entry) else { continue };
-            let plain = provider.plain_id(&name).to_owned();
-            let names = if plain == name { vec![name] } else { vec![name, plain] };
-            for name in names {
-                entries
-                    .entry(name)
-                    .and_modify(|shared| *shared = &Value::Null)
-                    .or_insert(entry);
+            let plain_name = (provider.stabilizing.plain_id)(&name);
+            if plain_name != name {
+                entries.add(plain_name.to_owned(), entry);
             }
+            entries.add(name, entry);
         }
-        Self(entries)
+        entries
+    }
+
+    fn add(&mut self, name: String, entry: &'a Value) {
+        self.0
+            .entry(name)
+            .and_modify(|ambiguous| *ambiguous = &Value::Null)
+            .or_insert(entry);
     }
 
     /// Null unless exactly one entry has this name.

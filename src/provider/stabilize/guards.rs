@@ -2,15 +2,18 @@
 //!
 //! It compares the texts before and after, so it holds however the reader comes to miss one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::cloudfront::ForwardedCookies;
 use crate::cloudfront::values::IDENTITY_PREFIX;
 use crate::document::{At, Code, Diagnostic, Path};
-use crate::provider::dialect::lookup;
+use crate::provider::dialect::find_field;
+use crate::provider::json::{fields_of, items_of};
 
+const COOKIE_NAMES: &str = "whitelistednames";
 /// Whatever is under a field whose name starts like one of these keeps someone out, or visitors apart.
 const GUARDS: [&str; 13] = [
     "customheader",
@@ -25,81 +28,91 @@ const GUARDS: [&str; 13] = [
     "trusted",
     "viewerprotocolpolicy",
     "webacl",
-    "whitelistednames",
+    COOKIE_NAMES,
 ];
 
-/// Each text with the places where it stands.
-type Texts<'a> = BTreeMap<&'a str, Vec<Rc<Path>>>;
+/// Each text within a guard, with the guards that have it.
+type GuardTexts<'a> = BTreeMap<&'a str, Vec<Rc<Path>>>;
 
-/// `root` is where both stand in their Distribution.
+/// `root` is where both configurations stand in their Distribution.
 pub fn lost(stated: &Value, written: &Value, root: &Path) -> Vec<Diagnostic> {
-    let (mut before, mut after) = (Texts::new(), Texts::new());
-    find(stated, &At::Root(root), &mut before);
-    find(written, &At::Root(root), &mut after);
-    let lost = before
-        .into_iter()
-        .filter(|(text, places)| after.get(text).map_or(0, Vec::len) < places.len());
-    let fault = "cannot be read whole, so the Distribution is left as it is written";
-    let fix = "give each entry its own event or name, and state the type or mode that the entries belong to";
-    let unwritten = |(text, places): (&str, Vec<Rc<Path>>)| {
-        let kept = after.get(text).map_or(&[][..], Vec::as_slice);
-        places
-            .iter()
-            .find(|place| !kept.contains(place))
-            .or(places.first())
-            .map(|place| Path::clone(place))
-    };
-    lost.filter_map(unwritten)
-        .map(|path| Diagnostic::refusal(Code::Conflict, path, fault, fix))
-        .collect()
+    let mut before = GuardTexts::new();
+    let mut after = GuardTexts::new();
+    find_guards(stated, &At::Root(root), &mut before);
+    find_guards(written, &At::Root(root), &mut after);
+
+    let mut diagnostics = Vec::new();
+    for (text, places) in before {
+        let kept = after.get(text).map(Vec::as_slice).unwrap_or_default();
+        if kept.len() >= places.len() {
+            continue;
+        }
+        if let Some(place) = places.iter().find(|place| !kept.contains(place)).or(places.first()) {
+            let fault = "cannot be read whole, so the Distribution is left as it is written";
+            let fix = "give each entry its own event or name, and state the type or mode that the entries belong to";
+            diagnostics.push(Diagnostic::refusal(Code::Conflict, Path::clone(place), fault, fix));
+        }
+    }
+    diagnostics
 }
 
-fn find<'a>(value: &'a Value, at: &At, found: &mut Texts<'a>) {
-    for (index, entry) in value.as_array().into_iter().flatten().enumerate() {
-        find(entry, &At::Index(at, index), found);
+fn find_guards<'a>(value: &'a Value, at: &At, guard_texts: &mut GuardTexts<'a>) {
+    for (index, entry) in items_of(value).iter().enumerate() {
+        find_guards(entry, &At::Index(at, index), guard_texts);
     }
-    for (name, inner) in value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, _)| *name != "tags")
-    {
+    for (name, inner) in fields_of(value) {
+        let is_ignored = name == "tags" || (starts_like(name, COOKIE_NAMES) && ignores_cookie_names(value));
+        if is_ignored {
+            continue;
+        }
         let at = At::Field(at, name);
-        let starts_with = |start: &str| {
-            name.get(..start.len())
-                .is_some_and(|own| own.eq_ignore_ascii_case(start))
-        };
-        if !GUARDS.into_iter().any(starts_with) {
-            find(inner, &at, found);
-        } else if !(starts_with("whitelistednames") && is_not_a_whitelist(value)) {
-            let mut texts = Vec::new();
-            collect(inner, &mut texts);
-            texts.sort_unstable();
-            texts.dedup();
+        if GUARDS.iter().any(|guard| starts_like(name, guard)) {
+            let mut texts = BTreeSet::new();
+            collect_texts(inner, &mut texts);
             let place = Rc::new(at.to_path());
-            texts
-                .into_iter()
-                .for_each(|text| found.entry(text).or_default().push(Rc::clone(&place)));
+            for text in texts {
+                guard_texts.entry(text).or_default().push(Rc::clone(&place));
+            }
+        } else {
+            find_guards(inner, &at, guard_texts);
         }
     }
 }
 
-fn is_not_a_whitelist(cookies: &Value) -> bool {
-    lookup(cookies, "forward").is_some_and(|(_, mode)| mode == "all" || mode == "none")
+fn starts_like(name: &str, start: &str) -> bool {
+    name.get(..start.len())
+        .is_some_and(|own| own.eq_ignore_ascii_case(start))
 }
 
-fn collect<'a>(value: &'a Value, texts: &mut Vec<&'a str>) {
+fn ignores_cookie_names(cookies: &Value) -> bool {
+    let forward = find_field(cookies, "forward")
+        .and_then(Value::as_str)
+        .map(ForwardedCookies::from);
+    matches!(forward, Some(ForwardedCookies::All | ForwardedCookies::None))
+}
+
+fn collect_texts<'a>(value: &'a Value, texts: &mut BTreeSet<&'a str>) {
     match value {
-        // An identity is written with its prefix, whether or not it was stated with it.
-        Value::String(text) if !text.is_empty() => texts.push(text.strip_prefix(IDENTITY_PREFIX).unwrap_or(text)),
-        Value::Array(entries) => entries.iter().for_each(|entry| collect(entry, texts)),
-        Value::Object(fields) if !is_switched_off(value) => fields.values().for_each(|inner| collect(inner, texts)),
+        Value::String(text) if !text.is_empty() => {
+            // An identity is written with its prefix, whether or not it was stated with it.
+            texts.insert(text.strip_prefix(IDENTITY_PREFIX).unwrap_or(text));
+        }
+        Value::Array(entries) => {
+            for entry in entries {
+                collect_texts(entry, texts);
+            }
+        }
+        Value::Object(fields) if !is_switched_off(value) => {
+            for inner in fields.values() {
+                collect_texts(inner, texts);
+            }
+        }
         _ => {}
     }
 }
 
-/// Its author has said that the entries do not count.
+/// Whether the block's author has said that its entries do not count.
 fn is_switched_off(block: &Value) -> bool {
-    lookup(block, "enabled").is_some_and(|(_, enabled)| enabled == false)
-        || lookup(block, "restrictionType").is_some_and(|(_, kind)| kind == "none")
+    find_field(block, "enabled").is_some_and(|enabled| enabled == false)
+        || find_field(block, "restrictionType").is_some_and(|kind| kind == "none")
 }

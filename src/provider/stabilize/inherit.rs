@@ -7,44 +7,59 @@ use serde_json::Value;
 use super::by_name::ByName;
 use crate::cloudfront::Config;
 use crate::plan::Opened;
-use crate::provider::Provider;
-use crate::provider::dialect::{entry_name, is_blank, lookup};
-use crate::provider::ownership::is_owned_by_composition;
+use crate::provider::dialect::{entry_name, find_field, is_blank, spelling_of};
+use crate::provider::interface::Provider;
+use crate::provider::json::fields_of;
+use crate::provider::object::is_owned_by_composition;
 
-/// Stating a field on the left rules out the live ones on the right.
-const RIVALS: [(&[&str], &[&str]); 7] = [
-    (
-        &["cachePolicyID"],
-        &["forwardedValues", "minTTL", "defaultTTL", "maxTTL"],
-    ),
-    (&["forwardedValues"], &["cachePolicyID", "originRequestPolicyID"]),
-    (
-        &["cloudFrontDefaultCertificate", "iamCertificateID", "acmCertificateRef"],
-        &["acmCertificateARN"],
-    ),
-    (
-        &[
+/// Stating any of `stated` rules out inheriting any of `live`.
+struct Exclusion {
+    stated: &'static [&'static str],
+    live: &'static [&'static str],
+}
+
+const EXCLUSIONS: [Exclusion; 7] = [
+    Exclusion {
+        stated: &["cachePolicyID"],
+        live: &["forwardedValues", "minTTL", "defaultTTL", "maxTTL"],
+    },
+    Exclusion {
+        stated: &["forwardedValues"],
+        live: &["cachePolicyID", "originRequestPolicyID"],
+    },
+    Exclusion {
+        stated: &["cloudFrontDefaultCertificate", "iamCertificateID", "acmCertificateRef"],
+        live: &["acmCertificateARN"],
+    },
+    Exclusion {
+        stated: &[
             "customOriginConfig",
             "vpcOriginConfig",
             "originAccessControlID",
             "originAccessControlIdRef",
             "originAccessControlIdSelector",
         ],
-        &["s3OriginConfig"],
-    ),
-    (&["s3OriginConfig", "vpcOriginConfig"], &["customOriginConfig"]),
-    (&["s3OriginConfig", "customOriginConfig"], &["vpcOriginConfig"]),
-    (
-        &[
+        live: &["s3OriginConfig"],
+    },
+    Exclusion {
+        stated: &["s3OriginConfig", "vpcOriginConfig"],
+        live: &["customOriginConfig"],
+    },
+    Exclusion {
+        stated: &["s3OriginConfig", "customOriginConfig"],
+        live: &["vpcOriginConfig"],
+    },
+    Exclusion {
+        stated: &[
             "originAccessControlIdRef",
             "originAccessControlIdSelector",
             "originAccessIdentityRef",
             "originAccessIdentitySelector",
         ],
-        &["originAccessControlID", "originAccessIdentity"],
-    ),
+        live: &["originAccessControlID", "originAccessIdentity"],
+    },
 ];
-/// These follow from other fields.
+/// These follow from other fields, so they are never inherited.
 const DERIVED: [&str; 4] = [
     "certificate",
     "certificateSource",
@@ -52,19 +67,19 @@ const DERIVED: [&str; 4] = [
     "tags",
 ];
 
-struct Inheritance<'a> {
-    provider: &'a Provider,
-    seen: &'a Opened<'a>,
-    /// The paths that were inherited last time, or `None` the first time.
-    noted: Option<BTreeSet<&'a str>>,
-    /// There are no notes, though this has run before. What the author once stated cannot be told from the rest.
-    has_lost_notes: bool,
-    inherited: Vec<String>,
+/// What is known of the fields that the author never stated.
+enum History<'a> {
+    /// Stabilize has not run on this object, so `managedFields` tells.
+    FirstPass,
+    /// The paths that were inherited last time.
+    Noted(BTreeSet<&'a str>),
+    /// Stabilize has run, and its notes are gone. What the author once stated cannot be told from the rest.
+    NotesLost,
 }
 
-/// One place in the four documents that are walked side by side with what is stated.
+/// What four other documents have at one place of the stated configuration.
 #[derive(Clone, Copy)]
-struct Beside<'a> {
+struct Counterparts<'a> {
     /// Where values are inherited from.
     source: &'a Value,
     sent: &'a Value,
@@ -74,157 +89,168 @@ struct Beside<'a> {
     known: &'a Value,
 }
 
-/// Returns the paths that were filled in.
+/// Fills in `stated`, and returns the paths that it has inherited.
 pub fn fill(
     provider: &Provider,
     stated: &mut Value,
     defaults: &Config,
-    seen: &Opened,
-    noted: Option<&[String]>,
+    observed: &Opened,
+    old_notes: Option<&[String]>,
 ) -> Vec<String> {
     let dialect = provider.dialect();
-    let sent = dialect.without_wrappers(provider.sent(seen).to_json());
+    let sent = &dialect.without_wrappers(provider.sent(observed).to_json());
     let default = &(dialect.write)(defaults);
-    let has_lost_notes = noted.is_none() && owns_every_setting(provider, seen, default);
+    let history = match old_notes {
+        Some(paths) => History::Noted(paths.iter().map(String::as_str).collect()),
+        None if owns_every_setting(provider, observed, default) => History::NotesLost,
+        None => History::FirstPass,
+    };
     // Only the first time is a value taken from the status, since one that lags behind would swing it to and fro.
-    let takes_accepted = noted.is_none() && !has_lost_notes && dialect.read(provider.accepted(seen)).is_some();
-    let source = if takes_accepted {
-        &dialect.without_wrappers(provider.accepted_fields(seen))
+    let source = if matches!(history, History::FirstPass) && provider.has_accepted(observed) {
+        &dialect.without_wrappers(provider.accepted_fields(observed))
     } else {
-        &sent
+        sent
     };
-    let beside = Beside {
-        source,
-        sent: &sent,
-        default,
-        known: dialect.modelled(),
-    };
-    let noted = noted.map(|paths| paths.iter().map(String::as_str).collect());
-    let mut inheritance = Inheritance {
+    let mut walk = Walk {
         provider,
-        seen,
-        noted,
-        has_lost_notes,
+        observed,
+        history,
+        path: Vec::new(),
+        outermost_list: None,
         inherited: Vec::new(),
     };
-    inheritance.walk(stated, beside, &mut Vec::new(), None);
-    inheritance.inherited
+    walk.value(
+        stated,
+        Counterparts {
+            source,
+            sent,
+            default,
+            known: dialect.modelled(),
+        },
+    );
+    walk.inherited
 }
 
 /// We state every plain setting, also where it has its default, which hardly an author does.
-fn owns_every_setting(provider: &Provider, seen: &Opened, default: &Value) -> bool {
-    let (initial, settings) = (provider.left_to_author(seen), default.as_object().into_iter().flatten());
-    let mut plain =
-        settings.filter(|(name, value)| !value.is_object() && !value.is_array() && !initial.contains(&name.as_str()));
-    plain.all(|(name, _)| is_owned_by_composition(seen, &[provider.config_path(), &[name]].concat()))
+fn owns_every_setting(provider: &Provider, observed: &Opened, default: &Value) -> bool {
+    let left_to_author = (provider.stabilizing.left_to_author)(observed);
+    for (name, value) in fields_of(default) {
+        let is_stated_by_us = !value.is_object() && !value.is_array() && !left_to_author.contains(&name.as_str());
+        if is_stated_by_us && !is_owned_by_composition(observed, &[provider.config_path(), &[name]].concat()) {
+            return false;
+        }
+    }
+    true
 }
 
-/// In each method, `list` is the length of the path to the outermost list around the value.
-impl Inheritance<'_> {
-    fn walk(&mut self, stated: &mut Value, beside: Beside, path: &mut Vec<String>, list: Option<usize>) {
+struct Walk<'a> {
+    provider: &'a Provider,
+    observed: &'a Opened<'a>,
+    history: History<'a>,
+    /// Where the walk is, by the names of fields and of list entries.
+    path: Vec<String>,
+    /// How much of `path` leads to the outermost list that the walk is in.
+    outermost_list: Option<usize>,
+    inherited: Vec<String>,
+}
+
+impl Walk<'_> {
+    fn value(&mut self, stated: &mut Value, others: Counterparts) {
         match stated {
-            Value::Array(entries) => self.walk_list(entries, beside, path, list.unwrap_or(path.len())),
-            Value::Object(_) => self.walk_object(stated, beside, path, list),
+            Value::Array(entries) => self.list(entries, others),
+            Value::Object(_) => self.object(stated, others),
             _ => {}
         }
     }
 
-    fn walk_list(&mut self, entries: &mut [Value], beside: Beside, path: &mut Vec<String>, list: usize) {
-        let lists = [beside.source, beside.sent, beside.default].map(|list| ByName::of(self.provider, list));
+    fn list(&mut self, entries: &mut [Value], others: Counterparts) {
+        let source = ByName::of(self.provider, others.source);
+        let sent = ByName::of(self.provider, others.sent);
+        let default = ByName::of(self.provider, others.default);
+        let enclosing_list = self.outermost_list;
+        self.outermost_list = enclosing_list.or(Some(self.path.len()));
         for entry in entries {
             let Some(name) = entry_name(entry) else { continue };
-            let [source, sent, default] = lists.each_ref().map(|list| list.get(&name));
-            path.push(name);
-            self.walk(
-                entry,
-                Beside {
-                    source,
-                    sent,
-                    default,
-                    ..beside
-                },
-                path,
-                Some(list),
-            );
-            path.pop();
+            let inner = Counterparts {
+                source: source.get(&name),
+                sent: sent.get(&name),
+                default: default.get(&name),
+                ..others
+            };
+            self.path.push(name);
+            self.value(entry, inner);
+            self.path.pop();
         }
+        self.outermost_list = enclosing_list;
     }
 
-    fn walk_object(&mut self, stated: &mut Value, beside: Beside, path: &mut Vec<String>, list: Option<usize>) {
-        for (name, source) in beside.source.as_object().into_iter().flatten() {
-            let Some((_, known)) = lookup(beside.known, name) else {
+    fn object(&mut self, stated: &mut Value, others: Counterparts) {
+        for (name, source) in fields_of(others.source) {
+            let Some(known) = find_field(others.known, name) else {
                 continue;
             };
-            if DERIVED.iter().any(|derived| derived.eq_ignore_ascii_case(name)) {
+            if is_among(name, &DERIVED) {
                 continue;
             }
-            let sent = &beside.sent[name];
-            let default = lookup(beside.default, name).map_or(&Value::Null, |(_, default)| default);
-            let own_spelling = lookup(stated, name)
-                .filter(|(_, own)| !own.is_null())
-                .map(|(own, _)| own.clone());
-            path.push(name.clone());
-            if let Some(own) = own_spelling {
-                self.walk(
-                    &mut stated[own],
-                    Beside {
+            let sent = &others.sent[name];
+            let default = find_field(others.default, name).unwrap_or(&Value::Null);
+            self.path.push(name.clone());
+            if let Some(authors_name) = spelling_of(stated, name).filter(|own| !stated[*own].is_null()).cloned() {
+                self.value(
+                    &mut stated[authors_name],
+                    Counterparts {
                         source,
                         sent,
                         default,
                         known,
                     },
-                    path,
-                    list,
                 );
-            } else if !is_alike(source, default) && !has_rival(stated, name) && self.was_never_owned(path, list, sent) {
+            } else if !is_alike(source, default) && !is_ruled_out(stated, name) && self.was_never_owned(sent) {
                 stated[name] = source.clone();
-                self.inherited.push(path.join("."));
+                self.inherited.push(self.path.join("."));
             }
-            path.pop();
+            self.path.pop();
         }
     }
 
-    fn was_never_owned(&self, path: &[String], list: Option<usize>, sent: &Value) -> bool {
-        if let Some(noted) = &self.noted {
-            let path = path.join(".");
-            let mut parents = path.match_indices('.').map(|(end, _)| &path[..end]);
-            return noted.contains(path.as_str()) || parents.any(|parent| noted.contains(parent));
+    /// For the field where the walk is, which has the value `sent` in the observed spec.
+    fn was_never_owned(&self, sent: &Value) -> bool {
+        match &self.history {
+            History::Noted(noted) => {
+                let path = self.path.join(".");
+                let mut parents = path.match_indices('.').map(|(end, _)| &path[..end]);
+                noted.contains(path.as_str()) || parents.any(|parent| noted.contains(parent))
+            }
+            History::NotesLost => true,
+            History::FirstPass => {
+                // A list is owned whole, so within one the question is whether our last apply had the field.
+                let owned_whole = &self.path[..self.outermost_list.unwrap_or(self.path.len())];
+                let mut path = self.provider.config_path().to_vec();
+                path.extend(owned_whole.iter().map(String::as_str));
+                let was_stated = !sent.is_null() && is_owned_by_composition(self.observed, &path);
+                !was_stated && (self.provider.stabilizing.reads_back)(&self.path)
+            }
         }
-        if self.has_lost_notes {
-            return true;
-        }
-        // A list is owned whole, so within one the question is whether our last apply had the field.
-        let owned = self
-            .provider
-            .config_path()
-            .iter()
-            .copied()
-            .chain(path[..list.unwrap_or(path.len())].iter().map(String::as_str));
-        let is_ours = !sent.is_null() && is_owned_by_composition(self.seen, &owned.collect::<Vec<_>>());
-        !is_ours && self.provider.reads_back(path)
     }
 }
 
 /// Blank and absent are the same, unless the default is something else.
-fn is_alike(accepted: &Value, default: &Value) -> bool {
-    match (accepted, default) {
-        (Value::Object(fields), Value::Object(_)) => fields.iter().all(|(name, value)| {
-            is_alike(
-                value,
-                lookup(default, name).map_or(&Value::Null, |(_, default)| default),
-            )
-        }),
-        _ => accepted == default || (is_blank(accepted) && is_blank(default)),
+fn is_alike(live: &Value, default: &Value) -> bool {
+    if let (Value::Object(fields), Value::Object(_)) = (live, default) {
+        return fields
+            .iter()
+            .all(|(name, value)| is_alike(value, find_field(default, name).unwrap_or(&Value::Null)));
     }
+    live == default || (is_blank(live) && is_blank(default))
 }
 
-fn has_rival(stated: &Value, name: &str) -> bool {
-    let mut ruling_out = RIVALS
+fn is_ruled_out(stated: &Value, live_field: &str) -> bool {
+    let is_stated = |name: &&str| find_field(stated, name).is_some_and(|value| value.is_object() || !is_blank(value));
+    EXCLUSIONS
         .iter()
-        .filter(|(_, ruled_out)| ruled_out.iter().any(|field| field.eq_ignore_ascii_case(name)));
-    ruling_out.any(|(rivals, _)| {
-        rivals
-            .iter()
-            .any(|rival| lookup(stated, rival).is_some_and(|(_, value)| !is_blank(value) || value.is_object()))
-    })
+        .any(|exclusion| is_among(live_field, exclusion.live) && exclusion.stated.iter().any(is_stated))
+}
+
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|other| other.eq_ignore_ascii_case(name))
 }

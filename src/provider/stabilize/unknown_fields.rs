@@ -1,59 +1,83 @@
 //! Puts back what reading and writing a Distribution would lose.
 
+use std::slice;
+
 use serde_json::{Map, Value, json};
 
 use super::by_name::ByName;
 use crate::document::{Object, remove};
 use crate::plan::Opened;
-use crate::provider::Provider;
-use crate::provider::dialect::{entry_name, is_blank, lookup};
+use crate::provider::dialect::{entry_name, is_blank, spelling_of};
+use crate::provider::interface::Provider;
+use crate::provider::json::fields_of;
 
 const CERTIFICATE: &str = "viewerCertificate";
+/// The writer does not know these either, and they are still not the author's to keep.
+const NEVER_PUT_BACK: [&str; 3] = ["tags", "quantity", "callerReference"];
 
-pub fn unknown_fields(provider: &Provider, stable: &mut Value, stated: &Value, desired: &Opened) {
+/// Adds to the configuration that we have `written` what only the author's `stated` one has.
+pub fn put_back(provider: &Provider, written: &mut Value, stated: &Value, desired: &Opened) {
     let dialect = provider.dialect();
-    graft(provider, stable, stated, dialect.modelled());
+    put_back_within(provider, written, stated, dialect.modelled());
     // A certificate of another kind must not be taken for none.
     let certificate = Object::from(&json!({CERTIFICATE: stated[CERTIFICATE]}));
     if !dialect.inexpressible(certificate.root()).is_empty() {
-        stable[CERTIFICATE] = stated[CERTIFICATE].clone();
+        written[CERTIFICATE] = stated[CERTIFICATE].clone();
     }
-    for name in provider.left_to_author(desired) {
-        match stated.get(name) {
-            Some(value) => stable[name] = value.clone(),
-            None => drop(remove(stable, &[name])),
+    for name in (provider.stabilizing.left_to_author)(desired) {
+        if let Some(value) = stated.get(name) {
+            written[name] = value.clone();
+        } else {
+            remove(written, &[name]);
         }
     }
 }
 
-fn graft(provider: &Provider, stable: &mut Value, stated: &Value, known: &Value) {
-    if let Value::Array(entries) = stable {
-        let stated = ByName::of(provider, stated);
-        for entry in entries {
-            let Some(name) = entry_name(entry) else { continue };
-            graft(provider, entry, stated.get(provider.plain_id(&name)), known);
-        }
-    }
-    let Value::Object(fields) = stable else { return };
-    for (name, value) in stated
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, _)| !matches!(name.as_str(), "tags" | "quantity" | "callerReference"))
-    {
-        match lookup(known, name) {
-            Some((own, known)) if let Some(inner) = fields.get_mut(own) => graft(provider, inner, value, known),
-            // A block that is left out for being empty may still hold a reference.
-            Some((own, known)) => {
-                let mut rest = Value::Object(Map::new());
-                graft(provider, &mut rest, value, known);
-                if !is_blank(&rest) {
-                    fields.insert(own.clone(), rest);
-                }
+fn put_back_within(provider: &Provider, written: &mut Value, stated: &Value, known: &Value) {
+    match written {
+        Value::Array(entries) => {
+            let stated = ByName::of(provider, stated);
+            for entry in entries {
+                let Some(name) = entry_name(entry) else { continue };
+                put_back_within(
+                    provider,
+                    entry,
+                    stated.get((provider.stabilizing.plain_id)(&name)),
+                    known,
+                );
             }
-            None if value.is_null() || value.as_array().is_some_and(Vec::is_empty) => {}
-            None if is_blank(value) && !provider.reads_back(std::slice::from_ref(name)) => {}
-            None => drop(fields.insert(name.clone(), value.clone())),
+        }
+        Value::Object(fields) => put_back_fields(provider, fields, stated, known.get(0).unwrap_or(known)),
+        _ => {}
+    }
+}
+
+fn put_back_fields(provider: &Provider, written: &mut Map<String, Value>, stated: &Value, known: &Value) {
+    for (name, value) in fields_of(stated) {
+        if NEVER_PUT_BACK.contains(&name.as_str()) {
+            continue;
+        }
+        let Some(our_name) = spelling_of(known, name) else {
+            if !would_only_churn(provider, name, value) {
+                written.insert(name.clone(), value.clone());
+            }
+            continue;
+        };
+        if let Some(inner) = written.get_mut(our_name) {
+            put_back_within(provider, inner, value, &known[our_name]);
+        } else {
+            // A block that is left out for being empty may still hold a reference.
+            let mut rest = Value::Object(Map::new());
+            put_back_within(provider, &mut rest, value, &known[our_name]);
+            if !is_blank(&rest) {
+                written.insert(our_name.clone(), rest);
+            }
         }
     }
+}
+
+/// Whether an unknown field means nothing, while the provider would drop it or find it different.
+fn would_only_churn(provider: &Provider, name: &String, value: &Value) -> bool {
+    let is_empty = value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+    is_empty || (is_blank(value) && !(provider.stabilizing.reads_back)(slice::from_ref(name)))
 }
