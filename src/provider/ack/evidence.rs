@@ -1,176 +1,311 @@
-//! Gets ACK to say of the present spec that it is Ready.
+//! Gets ACK to say of the present spec of a Distribution or a Bucket that it is Ready.
 //!
-//! ACK's status names no generation, and is Ready right after an update. But each pass rewrites the
-//! times in it, a new generation starts a pass, and a pass that finds a deployment under way keeps
-//! polling. So after a change:
+//! # Flow
 //!
-//! 1. We note the status, and wait for another. That one may still be from a pass on the old spec.
-//! 2. We note it too, and if ACK is at rest, *nudge* it with a new generation that means nothing new.
-//! 3. The next Ready status is about our spec. If that pass made an update, we nudge once more.
+//! The annotation `unconfirmed` holds a stage, and a digest of the status. Each new status moves the stage on.
 //!
-//! A second update shows that ACK finds a difference whatever we send. While it polls it would then
-//! redeploy without end, so it is made read-only until it has come to rest.
+//! 1. `Sent` or `Overtaking`: we have sent a change and noted the status. The next may still be about the old spec.
+//! 2. `PassEnded`: another status has come. If ACK is at rest, we force a reconcile with a new generation that means
+//!    nothing new. The next Ready status is about our spec.
+//! 3. `Updated`: a pass has made an update, so we force one more.
+//! 4. A Ready status that brings no update confirms the spec, and the note goes.
 //!
-//! Each step is applied only to the version of the object that it was decided on.
+//! `UpdatedTwice` shows that ACK finds a difference whatever we send. While it polls it would then redeploy without
+//! end, so we brake: the object is read-only until it has come to rest.
+//!
+//! # Guarantees
+//!
+//! - A spec counts as deployed only once a pass that began after it was applied has ended Ready, or updated again.
+//! - Each step is applied only to the version of the object that it was decided on.
+//!
+//! # Assumptions
+//!
+//! - ACK's status names no generation, and is Ready right after an update.
+//! - Each pass rewrites the times in the status, and each update moves the ETag.
+//! - A new generation starts a pass, and a pass that finds a deployment under way keeps polling.
 
-use serde::{Deserialize, Serialize};
-
-use super::{READ_ONLY, is_ready};
+use super::status::{self, is_ready};
 use crate::document::digest;
 use crate::plan::{Evidence, Opened};
-use crate::provider::Manifest;
-use crate::provider::manifest::UNCONFIRMED;
-use crate::provider::ownership::applied_after_status;
+use crate::provider::annotations::unconfirmed::{self, AckProgress, AckStage};
+use crate::provider::annotations::{BRAKE, READ_ONLY};
+use crate::provider::object::{Manifest, applied_after_status};
 
-/// Says that read-only is our brake, and not the site's wish.
-const BRAKE: &str = "cloudfront.fn.crossplane.io/brake";
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Stage {
-    /// Sent to an object that had an earlier change under way, so the next update may be for that.
-    Overtaking,
-    Sent,
-    /// The next status is about this spec.
-    Seen,
-    /// ACK has made the update for this spec.
-    Updated,
-    /// It has made a second one. It updates only what is deployed, so the first has reached the edge.
-    Restless,
+/// What the status shows of ACK's work since the note was made.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    None,
+    MadeAnUpdate,
+    /// A pass has made no update, and ended Ready.
+    CameToRest,
+    /// A pass has made no update, and ACK will look again by itself.
+    StillPolling,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Note {
-    stage: Stage,
-    /// A digest of the status when the note was made.
-    status: String,
-    etag: String,
-    /// The object's, before the apply that brought the note.
-    #[serde(default)]
-    generation: Option<i64>,
+enum Transition {
+    KeepNote,
+    /// The present status is noted with this stage.
+    Note(AckStage),
+    Confirm,
 }
 
-impl Note {
-    fn now(stage: Stage, object: &Opened) -> Self {
-        let status = digest(&[&object.status.to_json().to_string()], 8);
-        Self {
-            stage,
-            status,
-            etag: object.status.get("eTag").text().to_owned(),
-            generation: object.metadata.get("generation").as_integer(),
-        }
-    }
-
-    fn on(object: &Opened) -> Option<Self> {
-        serde_json::from_str(object.annotation(UNCONFIRMED)?).ok()
+fn transition(stage: AckStage, pass: Pass, is_braking: bool) -> Transition {
+    use AckStage::{Overtaking, PassEnded, Sent, Updated, UpdatedTwice};
+    match (stage, pass) {
+        (_, Pass::None) => Transition::KeepNote,
+        (Overtaking, _) | (Sent, Pass::CameToRest | Pass::StillPolling) => Transition::Note(PassEnded),
+        (Sent | PassEnded, Pass::MadeAnUpdate) => Transition::Note(Updated),
+        (Updated | UpdatedTwice, Pass::MadeAnUpdate) => Transition::Note(UpdatedTwice),
+        // A read-only pass makes no update, and so proves nothing.
+        (UpdatedTwice, Pass::CameToRest) if is_braking => Transition::Note(UpdatedTwice),
+        (PassEnded | Updated | UpdatedTwice, Pass::CameToRest) => Transition::Confirm,
+        // A note of each poll would only be one more write.
+        (PassEnded | Updated | UpdatedTwice, Pass::StillPolling) => Transition::KeepNote,
     }
 }
 
-/// What follows from the note on an object and its present status. No note is left once all is confirmed.
-struct Confirming {
-    note: Option<Note>,
-    needs_nudge: bool,
+/// What to send next. The default is for a spec that is confirmed.
+#[derive(Default)]
+struct Next {
+    note: Option<AckProgress>,
+    force_reconcile: bool,
 }
 
-fn confirming(object: &Opened) -> Confirming {
-    let Some(old) = Note::on(object) else {
-        return Confirming {
-            note: None,
-            needs_nudge: false,
-        };
+/// For an object whose spec does not change in this call.
+fn advance(object: &Opened) -> Next {
+    let Some(noted) = AckProgress::read(object) else {
+        return Next::default();
     };
-    let (new, is_ready) = (Note::now(old.stage, object), is_ready(object));
-    if new.status == old.status || !object.status.get("conditions").exists() {
-        // The times have whole seconds, so a pass within the same one leaves no trace.
-        let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
-        let needs_nudge = is_ready && old.stage != Stage::Restless && (may_have_passed || is_unmoved(object));
-        return Confirming {
-            note: Some(old),
-            needs_nudge,
+    let present = note_of(object, noted.stage);
+    let pass = pass_between(&noted, &present, object);
+    match transition(noted.stage, pass, BRAKE.is_set(object)) {
+        Transition::Confirm => Next::default(),
+        Transition::Note(stage) => Next {
+            force_reconcile: needs_another_pass(object, stage),
+            note: Some(AckProgress { stage, ..present }),
+        },
+        Transition::KeepNote => {
+            let is_stalled = pass == Pass::None && may_never_show_a_pass(object);
+            Next {
+                force_reconcile: is_stalled && needs_another_pass(object, noted.stage),
+                note: Some(noted),
+            }
+        }
+    }
+}
+
+/// For an object that gets a new spec, or that has lost its note with its other annotations.
+fn start(object: &Opened) -> Next {
+    if object.is_unmarked {
+        // There may be no change to start a pass.
+        return Next {
+            note: Some(note_of(object, AckStage::Overtaking)),
+            force_reconcile: true,
         };
     }
-    let has_updated = new.etag != old.etag && !old.etag.is_empty() && !new.etag.is_empty();
-    let stage = match (old.stage, has_updated) {
-        (Stage::Overtaking, _) | (Stage::Sent, false) => Stage::Seen,
-        (Stage::Sent | Stage::Seen, true) => Stage::Updated,
-        (Stage::Updated | Stage::Restless, true) => Stage::Restless,
-        (Stage::Restless, false) if is_ready && is_braking(object) => Stage::Restless,
-        (_, false) if is_ready => {
-            return Confirming {
-                note: None,
-                needs_nudge: false,
-            };
-        }
-        // ACK polls by itself, and a note of each poll would only be one more write.
-        (_, false) => {
-            return Confirming {
-                note: Some(old),
-                needs_nudge: false,
-            };
-        }
+    let is_at_rest = is_ready(object) && of(object) == Evidence::Deployed;
+    let stage = if is_at_rest {
+        AckStage::Sent
+    } else {
+        AckStage::Overtaking
     };
-    Confirming {
-        note: Some(Note { stage, ..new }),
-        needs_nudge: is_ready && stage != Stage::Restless,
+    Next {
+        note: Some(note_of(object, stage)),
+        force_reconcile: false,
     }
+}
+
+fn note_of(object: &Opened, stage: AckStage) -> AckProgress {
+    AckProgress {
+        stage,
+        status: digest(&[&object.status.to_json().to_string()], 8),
+        etag: status::etag(object).to_owned(),
+        generation: status::generation(object),
+    }
+}
+
+fn pass_between(noted: &AckProgress, present: &AckProgress, object: &Opened) -> Pass {
+    let has_both_etags = !noted.etag.is_empty() && !present.etag.is_empty();
+    if present.status == noted.status || !object.status.get("conditions").exists() {
+        Pass::None
+    } else if has_both_etags && present.etag != noted.etag {
+        Pass::MadeAnUpdate
+    } else if is_ready(object) {
+        Pass::CameToRest
+    } else {
+        Pass::StillPolling
+    }
+}
+
+/// While an object is not Ready, ACK polls by itself. After a second update, another pass would bring a third.
+fn needs_another_pass(object: &Opened, stage: AckStage) -> bool {
+    is_ready(object) && stage != AckStage::UpdatedTwice
+}
+
+fn may_never_show_a_pass(object: &Opened) -> bool {
+    // The times have whole seconds, so a pass within the same second leaves no trace.
+    let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
+    may_have_passed || was_undone(object)
+}
+
+/// Whether a later step of the pipeline has undone our last change to the spec, so that no pass will come of it.
+pub fn was_undone(object: &Opened) -> bool {
+    let Some(noted) = AckProgress::read(object) else {
+        return false;
+    };
+    let present = note_of(object, noted.stage);
+    let has_same_generation = noted.generation.is_some() && noted.generation == present.generation;
+    is_ready(object) && has_same_generation && noted.status == present.status
+}
+
+/// `None` once the spec is confirmed.
+fn stage(object: &Opened) -> Option<AckStage> {
+    advance(object).note.map(|note| note.stage)
 }
 
 /// The most that can be said of the spec, whatever the status claims.
-pub fn evidence(object: &Opened) -> Evidence {
-    match confirming(object).note.map(|note| note.stage) {
-        None | Some(Stage::Restless) => Evidence::Deployed,
-        Some(Stage::Updated) => Evidence::Accepted,
-        Some(Stage::Overtaking | Stage::Sent | Stage::Seen) => Evidence::Sent,
+pub fn of(object: &Opened) -> Evidence {
+    match stage(object) {
+        Some(AckStage::Overtaking | AckStage::Sent | AckStage::PassEnded) => Evidence::Sent,
+        Some(AckStage::Updated) => Evidence::Accepted,
+        Some(AckStage::UpdatedTwice) | None => Evidence::Deployed,
     }
 }
 
-/// Whether a later step of the pipeline has undone our last change or nudge, so that no pass will come of it.
-pub fn is_unmoved(object: &Opened) -> bool {
-    Note::on(object).is_some_and(|old| {
-        let new = Note::now(old.stage, object);
-        is_ready(object) && old.generation.is_some() && (old.generation, old.status) == (new.generation, new.status)
-    })
-}
-
-pub fn is_restless(object: &Opened) -> bool {
-    confirming(object)
-        .note
-        .is_some_and(|note| note.stage == Stage::Restless)
-}
-
-pub fn is_braking(object: &Opened) -> bool {
-    object.annotation(BRAKE).is_some()
+pub fn has_updated_twice(object: &Opened) -> bool {
+    stage(object) == Some(AckStage::UpdatedTwice)
 }
 
 /// Whether no pass has ended since the last change.
-pub fn is_unseen(object: &Opened) -> bool {
-    confirming(object)
-        .note
-        .is_some_and(|note| matches!(note.stage, Stage::Overtaking | Stage::Sent))
+pub fn awaits_a_first_pass(object: &Opened) -> bool {
+    matches!(stage(object), Some(AckStage::Overtaking | AckStage::Sent))
 }
 
-/// Puts the next note on `manifest`, and returns whether its spec must be nudged.
-pub fn follow(manifest: &mut Manifest, seen: &Opened, is_change: bool) -> bool {
-    let Confirming { note, needs_nudge } = if is_change || seen.is_unmarked {
-        let is_at_rest = is_ready(seen) && evidence(seen) == Evidence::Deployed && !seen.is_unmarked;
-        let stage = if is_at_rest { Stage::Sent } else { Stage::Overtaking };
-        // Where a note was lost there may be no change to start a pass.
-        Confirming {
-            note: Some(Note::now(stage, seen)),
-            needs_nudge: seen.is_unmarked,
-        }
+/// Puts the next note on `manifest`, and returns whether the caller must force a reconcile.
+pub fn follow(manifest: &mut Manifest, observed: &Opened, is_change: bool) -> bool {
+    let next = if is_change || observed.is_unmarked {
+        start(observed)
     } else {
-        confirming(seen)
+        advance(observed)
     };
-    if note.is_some() || seen.annotation(UNCONFIRMED).is_some() {
-        manifest.apply_only_to(seen);
+    if next.note.is_some() || unconfirmed::is_on(observed) {
+        manifest.apply_only_to(observed);
     }
-    if let Some(note) = note {
-        if note.stage == Stage::Restless && !is_ready(seen) {
-            manifest.annotate(READ_ONLY, "true");
-            manifest.annotate(BRAKE, "true");
+    if let Some(note) = next.note {
+        if note.stage == AckStage::UpdatedTwice && !is_ready(observed) {
+            READ_ONLY.write(manifest, "true");
+            BRAKE.set(manifest);
         }
-        manifest.annotate(UNCONFIRMED, &serde_json::to_string(&note).unwrap_or_default());
+        note.write(manifest);
     }
-    needs_nudge
+    next.force_reconcile
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::AckStage::{Overtaking, PassEnded, Sent, Updated, UpdatedTwice};
+    use super::*;
+    use crate::provider::testing::{annotated, encoded, manifest, merged, opened};
+
+    const FORCE: bool = true;
+    const WAIT: bool = false;
+
+    fn object(generation: i64, time: &str, etag: &str, ready: &str) -> Value {
+        let condition = json!({"type": "Ready", "status": ready, "lastTransitionTime": time});
+        let metadata = json!({"generation": generation, "resourceVersion": "7"});
+        json!({"metadata": metadata, "status": {"eTag": etag, "conditions": [condition]}})
+    }
+
+    fn before() -> Value {
+        object(1, "before", "A", "True")
+    }
+
+    /// `present`, with a note of this stage that was made at `before()`.
+    fn noted(stage: AckStage, present: &Value) -> &'static Opened<'static> {
+        let mut note = manifest(json!({}));
+        note_of(opened(&before(), status::health), stage).write(&mut note);
+        opened(&merged(encoded(note), present), status::health)
+    }
+
+    #[test]
+    fn each_new_status_moves_the_stage_on() {
+        let no_pass = &object(2, "before", "A", "True");
+        let at_rest = &object(2, "after", "A", "True");
+        let polling = &object(2, "after", "A", "False");
+        let updated = &object(2, "after", "B", "True");
+        let deploying = &object(2, "after", "B", "False");
+        let undone = &before();
+        let no_etag = &object(2, "after", "", "True");
+        let no_status = &json!({});
+        let braked = &merged(at_rest.clone(), &annotated(BRAKE.name, "true"));
+        for (why, stage, present, want, force) in [
+            ("the old status proves nothing", Sent, no_pass, Some(Sent), WAIT),
+            ("nor does a lost status", PassEnded, no_status, Some(PassEnded), WAIT),
+            ("an undone change starts no pass", Sent, undone, Some(Sent), FORCE),
+            (
+                "the first pass may be an old one",
+                Sent,
+                at_rest,
+                Some(PassEnded),
+                FORCE,
+            ),
+            ("ACK polls by itself", Sent, polling, Some(PassEnded), WAIT),
+            ("an update from rest is ours", Sent, updated, Some(Updated), FORCE),
+            ("an empty ETag has not moved", Sent, no_etag, Some(PassEnded), FORCE),
+            ("it may be an older update", Overtaking, updated, Some(PassEnded), FORCE),
+            ("the second pass is ours", PassEnded, updated, Some(Updated), FORCE),
+            ("no update was needed", PassEnded, at_rest, None, WAIT),
+            ("the deployment lasts", Updated, polling, Some(Updated), WAIT),
+            ("the deployment has ended", Updated, at_rest, None, WAIT),
+            ("a second update", Updated, updated, Some(UpdatedTwice), WAIT),
+            ("a third", UpdatedTwice, deploying, Some(UpdatedTwice), WAIT),
+            ("it rests only by force", UpdatedTwice, braked, Some(UpdatedTwice), WAIT),
+            ("it rests by itself", UpdatedTwice, at_rest, None, WAIT),
+        ] {
+            let next = advance(noted(stage, present));
+            assert_eq!(next.note.map(|note| note.stage), want, "{why}");
+            assert_eq!(next.force_reconcile, force, "{why}");
+        }
+    }
+
+    #[test]
+    fn the_stage_limits_the_evidence() {
+        for (why, stage, want) in [
+            ("nothing has happened", Sent, Evidence::Sent),
+            ("an older change is in the way", Overtaking, Evidence::Sent),
+            ("the pass may have been an old one", PassEnded, Evidence::Sent),
+            ("ACK is Ready right after an update", Updated, Evidence::Accepted),
+            ("ACK updates only what is deployed", UpdatedTwice, Evidence::Deployed),
+        ] {
+            assert_eq!(of(noted(stage, &object(2, "before", "A", "True"))), want, "{why}");
+        }
+    }
+
+    #[test]
+    fn a_change_overtakes_unless_ack_is_at_rest() {
+        let not_ready = object(1, "before", "A", "False");
+        for (why, observed, want) in [
+            ("at rest", opened(&before(), status::health), Sent),
+            ("deploying", opened(&not_ready, status::health), Overtaking),
+            ("Ready, but not confirmed", noted(Updated, &before()), Overtaking),
+        ] {
+            assert_eq!(start(observed).note.map(|note| note.stage), Some(want), "{why}");
+        }
+    }
+
+    #[test]
+    fn the_brake_is_on_only_while_a_second_update_deploys() {
+        for (why, stage, ready, want) in [
+            ("the first update", PassEnded, "False", false),
+            ("the second, while ACK polls", Updated, "False", true),
+            ("the second, at rest", Updated, "True", false),
+        ] {
+            let mut written = manifest(json!({}));
+            follow(&mut written, noted(stage, &object(2, "after", "B", ready)), false);
+            assert_eq!(BRAKE.is_set_in(&written), want, "{why}");
+            assert_eq!(encoded(written)["metadata"]["resourceVersion"], "7", "{why}");
+        }
+    }
 }

@@ -2,18 +2,42 @@
 
 use serde_json::Value;
 
-use super::{Ack, quirks};
-use crate::cloudfront::Config;
-use crate::document::{Change, Code, Diagnostic, Severity};
-use crate::plan::{Opened, Quirk};
-use crate::provider::findings::{OwnFields, Verdict};
-use crate::provider::jobs::{Distributions, Linting};
-use crate::provider::refusals::Envelope;
+use super::order;
+use super::spec::CONFIG;
+use crate::document::{Change, Code, Diagnostic, Node, Severity};
+use crate::plan::Quirk;
+use crate::provider::interface::{Consequence, Crd, Lints};
 
-const OWN_FIELDS: OwnFields = OwnFields {
-    more: "cacheTagConfig connectionFunctionAssociation connectionMode continuousDeploymentPolicyID staging tenantConfig viewerMtlsConfig \
-        acmCertificateRef iamCertificateID ipAddressType originMtlsConfig responseCompletionTimeout s3OriginConfig.originReadTimeout ownerAccountID",
-    less: "",
+pub const LINTS: Lints = Lints {
+    crd: CRD,
+    consequence,
+    unreadable,
+    order_warnings: order::lists_in_unknown_order,
+};
+
+const CRD: Crd = Crd {
+    versions: &["v1alpha1"],
+    wraps_blocks_in: None,
+    spec_fields: &[CONFIG, "tags"],
+    required: &[&["spec", CONFIG]],
+    required_to_write: &[],
+    extra_fields: &[
+        "cacheTagConfig",
+        "connectionFunctionAssociation",
+        "connectionMode",
+        "continuousDeploymentPolicyID",
+        "staging",
+        "tenantConfig",
+        "viewerMtlsConfig",
+        "acmCertificateRef",
+        "iamCertificateID",
+        "ipAddressType",
+        "originMtlsConfig",
+        "responseCompletionTimeout",
+        "s3OriginConfig.originReadTimeout",
+        "ownerAccountID",
+    ],
+    lacking_fields: &[],
     repeated_in: None,
 };
 
@@ -32,48 +56,43 @@ static REORDERED: Quirk = Quirk {
     reason: "CloudFront returns this list in another order, and ACK compares by position",
     fix: "use the order that --fix prints",
 };
+static CERTIFICATE_REFERENCE: Quirk = Quirk {
+    code: Code::Refilled,
+    reason: "ACK swaps it for the ARN after create, and refuses both once the Composition restores it",
+    fix: "give acmCertificateARN",
+};
 
-impl Linting for Ack {
-    fn own_fields(&self) -> OwnFields {
-        OWN_FIELDS
-    }
-
-    fn envelope(&self, _distribution: &Opened) -> Envelope {
-        Envelope {
-            versions: &["v1alpha1"],
-            spec_fields: &["distributionConfig", "tags"],
-            required: vec!["distributionConfig"],
+fn consequence(change: &Change) -> Option<Consequence> {
+    let quirk = if change.reordered {
+        &REORDERED
+    } else if change.is_reshuffle() {
+        if !change.is_inside_list() {
+            return None;
         }
-    }
+        &REORDERED
+    } else if is_stated(change.old.as_ref()) {
+        &DIFFERENT
+    } else if is_stated(change.new.as_ref()) && change.is_inside_list() {
+        &WIPED
+    } else {
+        // Outside a list, ACK writes a missing value into the spec once, and it stays.
+        return None;
+    };
+    Some((Severity::UpdatesForEver, quirk))
+}
 
-    fn lint(&self, change: &Change) -> Verdict {
-        let is_nothing = |side: &Option<Value>| {
-            side.as_ref()
-                .is_none_or(|value| value.is_null() || value.as_array().is_some_and(Vec::is_empty))
-        };
-        let quirk = match (is_nothing(&change.old), is_nothing(&change.new)) {
-            _ if change.reordered => &REORDERED,
-            _ if change.is_reshuffle() => change.is_inside_list().then_some(&REORDERED)?,
-            (true, true) => return None,
-            // Outside a list, ACK writes it into the spec once and it stays.
-            (true, false) => change.is_inside_list().then_some(&WIPED)?,
-            (false, _) => &DIFFERENT,
-        };
-        Some((Severity::UpdatesForEver, quirk))
+/// ACK treats `[]` as absent.
+fn is_stated(value: Option<&Value>) -> bool {
+    match value {
+        None | Some(Value::Null) => false,
+        Some(Value::Array(entries)) => !entries.is_empty(),
+        Some(_) => true,
     }
+}
 
-    fn unreadable(&self, distribution: &Opened) -> Vec<Diagnostic> {
-        let config = self.sent(distribution);
-        let path = "spec.distributionConfig.viewerCertificate.acmCertificateRef";
-        let fault = "ACK swaps it for the ARN after create, and refuses both once the Composition restores it";
-        let is_referred = config.at(&["viewerCertificate", "acmCertificateRef"]).exists();
-        is_referred
-            .then(|| Diagnostic::refusal(Code::Refilled, path, fault, "give acmCertificateARN"))
-            .into_iter()
-            .collect()
+fn unreadable(config: Node) -> Vec<Diagnostic> {
+    if config.at(&["viewerCertificate", "acmCertificateRef"]).exists() {
+        return vec![CERTIFICATE_REFERENCE.at("spec.distributionConfig.viewerCertificate.acmCertificateRef")];
     }
-
-    fn doubts(&self, config: &Config) -> Vec<Diagnostic> {
-        quirks::lists_in_unknown_order(config)
-    }
+    Vec::new()
 }

@@ -1,72 +1,66 @@
-//! The evidence for a Distribution on ACK, whose status holds no configuration.
+//! Applies `evidence.rs` to a Distribution, and forces the reconciles that it asks for.
 
 use serde_json::Value;
 
-use super::reading::Order;
-use super::{Ack, confirmation, reading};
-use crate::document::{Node, at_mut, each_mut};
-use crate::plan::{DistributionFacts, Evidence};
-use crate::provider::dialect::items::{self, ORIGINS};
-use crate::provider::tracking::{Sending, Tracking};
-use crate::provider::{Composed, Context, Manifest, reader};
+use super::evidence;
+use super::reader::{self, Order};
+use super::spec::CONFIG;
+use crate::document::{at_mut, each_mut};
+use crate::plan::Opened;
+use crate::provider::dialect::collections::{self, ORIGINS};
+use crate::provider::interface::{ReaderKey, Sending, Tracking};
+use crate::provider::object::Manifest;
+
+pub const TRACKING: Tracking = Tracking {
+    evidence: |facts| evidence::of(facts.object),
+    track,
+    ask_to_reread: |_, token, _| Some(ReaderKey::new(token)),
+    take_reread: reader::take_reread,
+};
 
 /// ACK compares this list as a set, and it always has two entries or more.
-const METHODS: [&str; 4] = ["distributionConfig", "defaultCacheBehavior", "allowedMethods", "items"];
+const METHODS: [&str; 4] = [CONFIG, "defaultCacheBehavior", "allowedMethods", "items"];
 
-impl Tracking for Ack {
-    fn evidence(&self, facts: &DistributionFacts) -> Evidence {
-        confirmation::evidence(facts.object)
+fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
+    let facts = sending.context.distribution?;
+    let observed = facts.object;
+    let order = reader::learn_order(manifest, sending, observed);
+
+    let has_new_config = sending.planned.is_edit || sending.planned.is_newly_amended;
+    // Lifting read-only starts no pass, and what ACK did while it lasted is not known.
+    let is_taking_control = !facts.is_controlled;
+    // Updates that a wrong order has caused must not count as second updates, so a new order starts afresh.
+    let has_new_order = matches!(order, Order::Corrected);
+    let is_change = has_new_config || is_taking_control || has_new_order;
+    let force_reconcile = evidence::follow(manifest, observed, is_change);
+
+    let spec = manifest.spec.json_mut();
+    order_methods(spec, observed, force_reconcile || is_taking_control);
+    if force_reconcile && evidence::was_undone(observed) {
+        state_empty_headers(spec);
     }
-
-    fn track(&self, manifest: &mut Manifest, sending: &Sending) -> Option<Manifest> {
-        let facts = sending.context.distribution?;
-        // Lifting read-only starts no pass, and what ACK did while it lasted is not known.
-        let is_taking_control = !facts.is_controlled;
-        let order = reading::learn_order(manifest, sending, facts.object);
-        // Updates that were caused by a wrong order must not count as restlessness, so a new order starts afresh.
-        let is_change = sending.planned.is_edit
-            || sending.planned.is_newly_amended
-            || is_taking_control
-            || matches!(order, Order::Corrected);
-        let needs_nudge = confirmation::follow(manifest, facts.object, is_change);
-        order_methods(
-            manifest.spec.json_mut(),
-            facts.object.spec,
-            needs_nudge || is_taking_control,
-        );
-        if needs_nudge && confirmation::is_unmoved(facts.object) {
-            nudge_by_headers(manifest.spec.json_mut());
-        }
-        if let Order::ToBeRead(token) = order {
-            reader::compose(self, &token, sending.context)
-        } else {
-            None
-        }
-    }
-
-    fn ask_to_reread(&self, _: &mut Manifest, token: &str, context: &Context) -> Option<Manifest> {
-        reader::compose(self, token, context)
-    }
-
-    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
-        reading::take_reading(facts, composed);
+    match order {
+        Order::NeedsReader(reader_key) => Some(reader_key),
+        Order::Unchanged | Order::Corrected => None,
     }
 }
 
-/// For a pipeline in which a later step sets the methods. To ACK, an empty list is the same as none.
-fn nudge_by_headers(spec: &mut Value) {
-    each_mut(&mut spec["distributionConfig"], ORIGINS)
-        .for_each(|origin| items::state_empty(origin, &["customHeaders"]));
-}
-
-/// The nudge reverses the methods. Otherwise they stay the way round that they are.
-fn order_methods(spec: &mut Value, seen_spec: Node, is_nudge: bool) {
+/// Reversing the methods makes a new generation that means nothing new. Otherwise they stay the way round that they are.
+fn order_methods(spec: &mut Value, observed: &Opened, force_reconcile: bool) {
     let Some(Value::Array(methods)) = at_mut(spec, &METHODS) else {
         return;
     };
-    let reversed: Vec<_> = methods.iter().rev().cloned().collect();
-    let was_reversed = seen_spec.at(&METHODS).equals(&reversed.clone().into());
-    if was_reversed != is_nudge {
-        *methods = reversed;
+    let reversed: Value = methods.iter().rev().cloned().collect();
+    let was_reversed = observed.spec.at(&METHODS).equals(&reversed);
+    let is_reversed = if force_reconcile { !was_reversed } else { was_reversed };
+    if is_reversed {
+        methods.reverse();
+    }
+}
+
+/// Forces a reconcile in a pipeline whose later step sets the methods. To ACK, an empty list is the same as none.
+fn state_empty_headers(spec: &mut Value) {
+    for origin in each_mut(&mut spec[CONFIG], ORIGINS) {
+        collections::state_empty(origin, &["customHeaders"]);
     }
 }

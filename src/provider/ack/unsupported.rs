@@ -2,11 +2,17 @@
 //!
 //! It shares its writer with provider-aws, and the API server would prune a field that only the other has.
 
-use super::quirks::ONLY_ON_UPJET;
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref};
-use crate::document::Diagnostic;
+use crate::document::{Code, Diagnostic};
+use crate::plan::Quirk;
 
-pub fn unsupported_in(config: &Config<Ref>) -> Vec<Diagnostic> {
+const ONLY_ON_UPJET: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "ACK has no such field",
+    fix: "remove it, or use upjet",
+};
+
+pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
     let Config {
         description: _,
         enabled: _,
@@ -24,24 +30,26 @@ pub fn unsupported_in(config: &Config<Ref>) -> Vec<Diagnostic> {
         default_cache_behavior: _,
         cache_behaviors: _,
         custom_error_responses: _,
-        // They stand beside the configuration.
+        // The tags stand beside the configuration.
         tags: _,
         viewer_mtls: _,
         anycast_ip_list_id,
     } = config;
-    let origins = origins
-        .iter()
-        .enumerate()
-        .flat_map(|(index, one)| origin(one, Place::Origin(index)));
-    let behaviors = config.placed_behaviors().flat_map(|(place, one)| behavior(one, place));
-    let mut refused: Vec<_> = origins.chain(behaviors).collect();
+    let mut refused = Vec::new();
+    for origin in origins {
+        refused.extend(in_origin(origin));
+    }
+    for (place, behavior) in config.placed_behaviors() {
+        refused.extend(in_behavior(behavior, place));
+    }
     if !anycast_ip_list_id.is_empty() {
         refused.push(ONLY_ON_UPJET.at("anycastIPListID"));
     }
     refused
 }
 
-fn origin(origin: &Origin<Ref>, _: Place) -> Vec<Diagnostic> {
+/// ACK has all of an origin. The fields are named so that the compiler asks about a new one.
+fn in_origin(origin: &Origin<Ref>) -> Vec<Diagnostic> {
     let Origin {
         id: _,
         domain_name: _,
@@ -74,7 +82,7 @@ fn origin(origin: &Origin<Ref>, _: Place) -> Vec<Diagnostic> {
     }
 }
 
-fn behavior(behavior: &Behavior<Ref>, place: Place) -> Vec<Diagnostic> {
+fn in_behavior(behavior: &Behavior<Ref>, place: Place) -> Vec<Diagnostic> {
     let Behavior {
         path_pattern: _,
         target: _,

@@ -1,115 +1,244 @@
 //! A bucket on ACK, which has its policy, CORS rules and versioning in the one object.
+//!
+//! # Flow
+//!
+//! 1. The spec states everything, since ACK deletes from the bucket whatever is left out, S3's own defaults included.
+//! 2. Where the observed spec has other settings than ours, `as-sent` notes ours.
+//! 3. `evidence.rs` follows each change until ACK has confirmed it. To force a reconcile, we toggle a space after the
+//!    policy.
+//!
+//! # Guarantees
+//!
+//! - A grant that is not known now leaves the policy as it was sent.
+//! - CORS rules and versioning are reported only once they are in force.
+//!
+//! # Assumptions
+//!
+//! - ACK compares a policy by its meaning, so the space causes a pass and no update.
+//! - ACK suspends versioning when it is left out.
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::companions::ADOPT_OR_CREATE;
-use super::{ADOPTION_POLICY, REGION, confirmation};
-use crate::document::{Node, object};
-use crate::plan::kinds::bucket::{Bucket, CorsRule};
-use crate::plan::{Facts, Grant, Health};
-use crate::provider::Manifest;
-use crate::provider::as_sent::{self, AsSent};
-use crate::provider::companions::{Seen, Writer};
+use super::shared::{self, ADOPT_OR_CREATE};
+use crate::document::Node;
+use crate::plan::kinds::bucket::{self, Bucket, CorsRule};
+use crate::plan::{Facts, Grant, Opened};
+use crate::provider::ack::evidence;
+use crate::provider::annotations::{ADOPTION_POLICY, AsSent, REGION};
 use crate::provider::dialect::cors_rules;
-use crate::provider::managed::tag_list;
+use crate::provider::dialect::lists::tag_set;
+use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
+use crate::provider::json::{fields, unless_empty};
+use crate::provider::object::Manifest;
 
-fn rules_in(cors: Node) -> BTreeSet<CorsRule> {
-    cors_rules::read(cors.get("corsRules"))
+pub static CODEC: Codec<Bucket> = Codec {
+    kind: &bucket::KIND,
+    object: ObjectCodec {
+        recover: Some(shared::recover_region),
+        ..shared::object("s3", "Bucket", read)
+    },
+    encode,
+    unsupported: |_| None,
+};
+
+const POLICY: &str = "policy";
+const CORS: &str = "cors";
+const VERSIONING: &str = "versioning";
+
+/// The settings whose changes we follow until they are in force.
+#[derive(PartialEq)]
+struct Settings<'a> {
+    /// Without the trailing space. Empty is none.
+    policy: &'a str,
+    cors: BTreeSet<CorsRule>,
+    versioning: Option<&'a str>,
 }
 
-pub fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (mut health, sent) = (object.health.clone(), AsSent::of(object));
-    health.limit(confirmation::evidence(object));
+impl<'a> Settings<'a> {
+    fn read(field: impl Fn(&str) -> Node<'a>) -> Self {
+        Self {
+            policy: field(POLICY).text().trim_end(),
+            cors: cors_rules::read(field(CORS).get("corsRules")),
+            versioning: field(VERSIONING).get("status").filled(),
+        }
+    }
+
+    fn fields_that_differ(&self, other: &Self) -> Vec<&'static str> {
+        let mut fields = Vec::new();
+        if self.policy != other.policy {
+            fields.push(POLICY);
+        }
+        if self.cors != other.cors {
+            fields.push(CORS);
+        }
+        if self.versioning != other.versioning {
+            fields.push(VERSIONING);
+        }
+        fields
+    }
+}
+
+fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
+    let object = observed.object;
+    let mut health = object.health.clone();
+    health.limit(evidence::of(object));
+
+    let as_sent = AsSent::read(object);
+    let mut cors = BTreeSet::new();
+    let mut is_versioned = None;
+    if health.is_deployed() {
+        let in_force = Settings::read(|name| as_sent.field(name));
+        cors = in_force.cors;
+        is_versioned = Some(in_force.versioning == Some(Bucket::VERSIONED));
+    }
     let facts = Facts::Bucket {
         name: object.spec.get("name").text(),
-        region: object.annotation(REGION).unwrap_or_default(),
-        grant: sent.field("policy").filled().map(Grant::of_policy),
-        cors: if health.is_deployed() {
-            rules_in(sent.field("cors"))
-        } else {
-            BTreeSet::new()
-        },
-        is_versioned: health
-            .is_deployed()
-            .then(|| sent.field("versioning").get("status").text() == Bucket::VERSIONED),
+        region: REGION.read(object).unwrap_or_default(),
+        grant: as_sent.field(POLICY).filled().map(Grant::of_policy),
+        cors,
+        is_versioned,
         deletes_files: Some(false),
     };
-    (health, facts)
+    Reading { health, facts }
 }
 
-/// Whatever is left out is deleted from the bucket, S3's own defaults included. Versioning is then suspended.
-pub fn encode_bucket(
-    bucket @ Bucket {
-        name,
-        region,
-        grant,
-        cors,
-        tags,
-        ..
-    }: &Bucket,
-    writer: &Writer,
-) -> Vec<Manifest> {
-    let (seen, versioning) = (writer.seen(), bucket.versioning_status(false));
-    let sent = AsSent::of(seen);
-    let policy = grant.as_ref().map_or_else(
-        || sent.field("policy").text().trim_end().to_owned(),
-        |grant| grant.policy(name),
-    );
-    let rule = json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
-    let blocked = json!({"blockPublicACLs": true, "blockPublicPolicy": true, "ignorePublicACLs": true, "restrictPublicBuckets": true});
-    let spec = object([
-        (
-            "cors",
-            (!cors.is_empty())
-                .then(|| object([("corsRules", cors_rules::write(cors))]))
-                .into(),
-        ),
-        ("encryption", object([("rules", vec![rule].into())])),
-        ("name", name.as_str().into()),
-        (
-            "ownershipControls",
-            json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]}),
-        ),
-        ("policy", (!policy.is_empty()).then_some(policy.as_str()).into()),
-        ("publicAccessBlock", blocked),
-        (
-            "tagging",
-            (!tags.is_empty())
-                .then(|| object([("tagSet", tag_list(tags).into())]))
-                .into(),
-        ),
-        ("versioning", versioning.map(|status| json!({"status": status})).into()),
-    ]);
-    let mut manifest = writer
-        .manifest(spec)
-        .annotated(REGION, region)
-        .annotated(ADOPTION_POLICY, ADOPT_OR_CREATE);
-
-    let names = ["policy", "cors", "versioning"];
-    let compare = |[other_policy, other_cors, other_versioning]: [Node; 3]| {
-        let has_versioning = other_versioning.get("status").filled() == versioning;
-        [
-            other_policy.text().trim_end() == policy,
-            rules_in(other_cors) == *cors,
-            has_versioning,
-        ]
+fn encode(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
+    let observed = writer.observed();
+    let as_sent = AsSent::read(observed);
+    let sent = Settings::read(|name| as_sent.field(name));
+    let new_policy = bucket.grant.as_ref().map(|grant| grant.policy(&bucket.name));
+    let wanted = Settings {
+        policy: new_policy.as_deref().unwrap_or(sent.policy),
+        cors: bucket.cors.clone(),
+        versioning: bucket.versioning_status(false),
     };
-    let is_change = seen.exists() && compare(names.map(|name| sent.field(name))).contains(&false);
-    let is_seen = compare(seen.spec.pick(names));
-    as_sent::note(
-        &mut manifest,
-        seen,
-        std::array::from_fn::<_, 3, _>(|index| (names[index], is_seen[index])),
-    );
 
-    // The nudge is a space after the policy, which ACK compares by its meaning. A later step's policy has none.
-    let [has_our_policy, ..] = is_seen;
-    let cannot_be_nudged = !has_our_policy && !is_change && confirmation::is_unmoved(seen);
-    let needs_nudge = !cannot_be_nudged && confirmation::follow(&mut manifest, seen, is_change);
-    if !policy.is_empty() && seen.spec.get("policy").text().ends_with(' ') != needs_nudge {
-        manifest.spec.json_mut()["policy"] = format!("{policy} ").into();
-    }
+    let mut manifest = writer.manifest(spec(bucket, &wanted));
+    REGION.write(&mut manifest, &bucket.region);
+    ADOPTION_POLICY.write(&mut manifest, ADOPT_OR_CREATE);
+    follow(&mut manifest, observed, &wanted, &sent);
     vec![manifest]
+}
+
+fn spec(bucket: &Bucket, settings: &Settings) -> Value {
+    let encryption =
+        json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}, "bucketKeyEnabled": false});
+    let mut spec = fields! {
+        "encryption": fields! {"rules": vec![encryption]},
+        "name": &bucket.name,
+        "ownershipControls": json!({"rules": [{"objectOwnership": "BucketOwnerEnforced"}]}),
+        POLICY: unless_empty(settings.policy),
+        "publicAccessBlock": fields! {
+            "blockPublicACLs": true,
+            "blockPublicPolicy": true,
+            "ignorePublicACLs": true,
+            "restrictPublicBuckets": true,
+        },
+        "tagging": tag_set(&bucket.tags),
+        VERSIONING: settings.versioning.map(|status| json!({"status": status})),
+    };
+    if !settings.cors.is_empty() {
+        spec[CORS] = fields! {"corsRules": cors_rules::write(&settings.cors)};
+    }
+    spec
+}
+
+enum State {
+    /// We send other settings than last time.
+    Changed,
+    /// The last change is confirmed, or on its way.
+    Unchanged,
+    /// A later step of the pipeline writes the policy, without our space. No pass will come, so we stop waiting.
+    Unconfirmable,
+}
+
+fn state(observed: &Opened, wanted: &Settings, sent: &Settings, in_spec: &Settings) -> State {
+    if observed.exists() && wanted != sent {
+        State::Changed
+    } else if wanted.policy != in_spec.policy && evidence::was_undone(observed) {
+        State::Unconfirmable
+    } else {
+        State::Unchanged
+    }
+}
+
+/// Adds to `manifest` what it takes to learn that the wanted settings are in force.
+fn follow(manifest: &mut Manifest, observed: &Opened, wanted: &Settings, sent: &Settings) {
+    let in_spec = Settings::read(|name| observed.spec.get(name));
+    AsSent::write(manifest, observed, &wanted.fields_that_differ(&in_spec));
+
+    let force_reconcile = match state(observed, wanted, sent, &in_spec) {
+        State::Changed => evidence::follow(manifest, observed, true),
+        State::Unchanged => evidence::follow(manifest, observed, false),
+        State::Unconfirmable => false,
+    };
+    // Toggling a trailing space makes ACK reconcile again.
+    let was_padded = observed.spec.get(POLICY).text().ends_with(' ');
+    let is_padded = if force_reconcile { !was_padded } else { was_padded };
+    if is_padded && !wanted.policy.is_empty() {
+        manifest.spec.set(&[POLICY], format!("{} ", wanted.policy));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::provider::ack::status;
+    use crate::provider::annotations::unconfirmed::AckProgress;
+    use crate::provider::annotations::unconfirmed::AckStage::{PassEnded, Sent};
+    use crate::provider::testing::{encoded, manifest, merged, opened};
+
+    /// A Ready bucket with this policy, as ACK left it at `time`.
+    fn ready(policy: &str, generation: i64, time: &str) -> Value {
+        let status = json!({"conditions": [{"type": "Ready", "status": "True", "lastTransitionTime": time}]});
+        json!({"metadata": {"generation": generation}, "spec": {"policy": policy}, "status": status})
+    }
+
+    /// What we send for this policy.
+    fn send(policy: &str, observed: &Value) -> Value {
+        let observed = opened(observed, status::health);
+        let as_sent = AsSent::read(observed);
+        let wanted = Settings {
+            policy,
+            cors: BTreeSet::new(),
+            versioning: None,
+        };
+        let mut manifest = manifest(json!({"policy": policy}));
+        follow(
+            &mut manifest,
+            observed,
+            &wanted,
+            &Settings::read(|name| as_sent.field(name)),
+        );
+        encoded(manifest)
+    }
+
+    #[test]
+    fn a_change_is_followed_until_a_forced_pass_confirms_it() {
+        let settled = &ready("old", 1, "0");
+        let just_sent = &merged(send("new", settled), &ready("new", 2, "0"));
+        let first_pass = &merged(just_sent.clone(), &ready("new", 2, "1"));
+        let second_pass = &merged(send("new", first_pass), &ready("new ", 3, "2"));
+        let padded_pass = &merged(just_sent.clone(), &ready("new ", 2, "1"));
+        let overwritten = &merged(just_sent.clone(), &ready("theirs", 1, "0"));
+        let no_policy = &merged(send("", settled), &ready("", 2, "1"));
+        for (why, observed, wanted, policy, stage) in [
+            ("a new bucket needs no note", &Value::Null, "new", "new", None),
+            ("nothing changes", settled, "old", "old", None),
+            ("a change is noted", settled, "new", "new", Some(Sent)),
+            ("the old status proves nothing", just_sent, "new", "new", Some(Sent)),
+            ("a space forces a pass", first_pass, "new", "new ", Some(PassEnded)),
+            ("so does its removal", padded_pass, "new", "new", Some(PassEnded)),
+            ("once confirmed, the space stays", second_pass, "new", "new ", None),
+            ("a later step drops the space", overwritten, "new", "new", None),
+            ("a space alone is no policy", no_policy, "", "", Some(PassEnded)),
+        ] {
+            let sent = send(wanted, observed);
+            assert_eq!(sent["spec"]["policy"], policy, "{why}");
+            let note = AckProgress::read(opened(&sent, status::health));
+            assert_eq!(note.map(|note| note.stage), stage, "{why}");
+        }
+    }
 }

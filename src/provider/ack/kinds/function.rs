@@ -1,8 +1,33 @@
-//! What ACK has a kind for, and still cannot send.
+//! A CloudFront Function on ACK.
+//!
+//! Its ARN is there before it is published, and `liveETag` lags. But with auto-publish it is Ready only once it is
+//! live. A Function has no field with which to force a reconcile. So a change notes the ETag, which must move, and
+//! the next change waits until it has.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use super::shared::{self, ADOPT_OR_CREATE};
 use crate::document::Code;
-use crate::plan::Quirk;
-use crate::plan::kinds::function::Function;
+use crate::plan::kinds::function::{self, Function, SentCode};
+use crate::plan::{Facts, LinkFacts, Opened, Quirk};
+use crate::provider::ack::status;
+use crate::provider::annotations::unconfirmed::{self, BeforeNewCode};
+use crate::provider::annotations::{ADOPTION_POLICY, AUTO_PUBLISH, CODE_DIGEST, CodeAsSent, HOLDS_PASSWORD, Recovered};
+use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
+use crate::provider::json::fields;
+use crate::provider::object::{Composed, Manifest};
+
+pub static CODEC: Codec<Function> = Codec {
+    kind: &function::KIND,
+    object: ObjectCodec {
+        recover: Some(recover),
+        fake_status: |_, ids| json!({"ackResourceMetadata": {"arn": ids.function_arn()}}),
+        ..shared::object("cloudfront", "Function", read)
+    },
+    encode,
+    unsupported,
+};
 
 const NO_STORE: Quirk = Quirk {
     code: Code::Unsupported,
@@ -10,6 +35,141 @@ const NO_STORE: Quirk = Quirk {
     fix: "use upjet, or make the function elsewhere and attach it by functionARN",
 };
 
-pub fn in_function(function: &Function) -> Option<&'static Quirk> {
-    (!function.store.is_empty()).then_some(&NO_STORE)
+fn unsupported(function: &Function) -> Option<&'static Quirk> {
+    if function.store.is_empty() {
+        None
+    } else {
+        Some(&NO_STORE)
+    }
+}
+
+/// How far the code in the observed spec has come.
+#[derive(Debug, PartialEq)]
+enum Publishing {
+    UnderWay,
+    Failed,
+    Done,
+}
+
+fn publishing(function: &Opened) -> Publishing {
+    if status::is_ready(function) && !awaits_a_new_etag(function) {
+        Publishing::Done
+    } else if function.health.failure.is_some() {
+        Publishing::Failed
+    } else {
+        Publishing::UnderWay
+    }
+}
+
+fn awaits_a_new_etag(function: &Opened) -> bool {
+    let Some(before) = BeforeNewCode::read(function) else {
+        return false;
+    };
+    // A later step of the pipeline may set the very field that was changed.
+    let was_undone = before.generation.is_some() && before.generation == status::generation(function);
+    status::etag(function) == before.etag && !was_undone
+}
+
+fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
+    let object = observed.object;
+    let sent_version = CODE_DIGEST.read(object);
+    let base64 = object.spec.get("functionCode").text();
+    let facts = LinkFacts {
+        name: object.spec.get("name").text(),
+        id: status::arn(object),
+        version: if publishing(object) == Publishing::Done {
+            sent_version
+        } else {
+            None
+        },
+        references: Vec::new(),
+        sent_code: sent_version.map(|version| SentCode { version, base64 }),
+    };
+    Reading::of(object, Facts::Link(facts))
+}
+
+fn encode(function: &Function, writer: &Writer) -> Vec<Manifest> {
+    let observed = writer.observed();
+    let version = function.code_version();
+    let code = BASE64_STANDARD.encode(&function.code);
+    let is_in_spec = has_code(observed, &code, &function.runtime);
+    let mut manifest = writer.manifest(fields! {
+        "functionCode": code,
+        "functionConfig": fields! {"comment": writer.key, "runtime": &function.runtime},
+        "name": writer.name,
+    });
+    ADOPTION_POLICY.write(&mut manifest, ADOPT_OR_CREATE);
+    AUTO_PUBLISH.set(&mut manifest);
+    CODE_DIGEST.write(&mut manifest, &version);
+    if function.holds_a_password() {
+        HOLDS_PASSWORD.set(&mut manifest);
+    }
+
+    let mut is_change = false;
+    if observed.exists() && !is_in_spec {
+        // If we have sent this very code before, a later step of the pipeline makes the difference.
+        let as_sent = CodeAsSent::new(&version, &function.runtime);
+        is_change = !as_sent.is_on(observed);
+        as_sent.write(&mut manifest);
+    }
+    match publishing(observed) {
+        Publishing::UnderWay if is_change => return writer.resend(writer.key).into_iter().collect(),
+        Publishing::Done if is_change => note_etag(&mut manifest, observed),
+        Publishing::UnderWay | Publishing::Failed if !is_change => unconfirmed::keep(&mut manifest, observed),
+        // No note is needed: either all is done, or the function is not Ready until the new code is live.
+        _ => {}
+    }
+    vec![manifest]
+}
+
+fn has_code(function: &Opened, base64: &str, runtime: &str) -> bool {
+    function.spec.get("functionCode").as_str() == Some(base64)
+        && function.spec.at(&["functionConfig", "runtime"]).as_str() == Some(runtime)
+}
+
+fn note_etag(manifest: &mut Manifest, observed: &Opened) {
+    let etag = status::etag(observed);
+    if !etag.is_empty() {
+        BeforeNewCode {
+            etag,
+            generation: status::generation(observed),
+        }
+        .write(manifest);
+    }
+}
+
+fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
+    if AUTO_PUBLISH.is_set(composed.get(key)) {
+        Vec::new()
+    } else {
+        vec![AUTO_PUBLISH.recovered()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Publishing::{Done, Failed, UnderWay};
+    use super::*;
+    use crate::provider::testing::{merged, opened, unconfirmed};
+
+    #[test]
+    fn new_code_is_live_once_the_etag_has_moved() {
+        for (why, note, etag, condition, want) in [
+            ("nothing was changed", "", "A", "Ready", Done),
+            ("it is being created", "", "", "Other", UnderWay),
+            ("Ready is about the old code", "A 1", "A", "Ready", UnderWay),
+            ("the new code is live", "A 1", "B", "Ready", Done),
+            ("it is updated, but not published", "A 1", "B", "Other", UnderWay),
+            ("the new code was refused", "A 1", "A", "ACK.Terminal", Failed),
+            ("a later step has undone the change", "A 2", "A", "Ready", Done),
+            ("an older release noted no generation", "A", "A", "Ready", UnderWay),
+        ] {
+            let status = json!({"eTag": etag, "conditions": [{"type": condition, "status": "True"}]});
+            let function = merged(
+                unconfirmed(note),
+                &json!({"metadata": {"generation": 2}, "status": status}),
+            );
+            assert_eq!(publishing(opened(&function, status::health)), want, "{why}");
+        }
+    }
 }

@@ -1,0 +1,52 @@
+//! What the status of any ACK object says.
+
+use crate::plan::{Evidence, Health, Opened};
+use crate::provider::common::failures;
+
+/// The evidence is only what the status claims: it does not say which spec it is about.
+pub fn health(object: &Opened) -> Health {
+    let error = error(object);
+    let is_terminating = object.is_terminating;
+    let exists = is_ready(object) && !is_terminating;
+    let evidence = if exists {
+        Evidence::Deployed
+    } else if error.is_none() && !is_terminating && object.status.get("id").exists() {
+        Evidence::Accepted
+    } else {
+        Evidence::Sent
+    };
+    Health {
+        exists,
+        evidence,
+        failure: error.and_then(|message| failures::explain(object.kind, message)),
+        is_name_taken: error.is_some_and(|message| failures::is_a_taken_record(object.kind, message)),
+        is_terminating,
+    }
+}
+
+fn error<'a>(object: &Opened<'a>) -> Option<&'a str> {
+    for name in ["ACK.Terminal", "ACK.Recoverable"] {
+        if object.is_condition(name, "True") {
+            return Some(object.condition(name).get("message").text());
+        }
+    }
+    None
+}
+
+/// `ACK.ResourceSynced` can be true beside an error; `Ready` cannot.
+pub fn is_ready(object: &Opened) -> bool {
+    object.is_condition("Ready", "True")
+}
+
+pub fn arn<'a>(object: &Opened<'a>) -> Option<&'a str> {
+    object.status.at(&["ackResourceMetadata", "arn"]).filled()
+}
+
+/// Empty if the kind has none, or the resource has not been made yet.
+pub fn etag<'a>(object: &Opened<'a>) -> &'a str {
+    object.status.get("eTag").text()
+}
+
+pub fn generation(object: &Opened) -> Option<i64> {
+    object.metadata.get("generation").as_integer()
+}
