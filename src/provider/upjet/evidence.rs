@@ -1,173 +1,144 @@
-//! How upjet shows that an edit has arrived, and how it is made to show that soon.
+//! How upjet shows that CloudFront has accepted a Distribution's spec.
 //!
-//! An update runs in the background, while the status stays as it was and claims the new generation.
-//! Comparing status and spec misses two edits: one that undoes an update in flight, and one that only
-//! removes a block, which the status never forgets. So each edit notes the ETag, which must move.
+//! # Flow
 //!
-//! upjet polls every ten minutes. With `waitForDeployment` it looks again as soon as a deployment
-//! ends. Switching that is an update by itself, so it is switched along with a real one.
+//! A spec goes through the variants of `State` from top to bottom. Comparing status and spec misses two edits: one
+//! that undoes an update in flight, and one that only removes a block. So `tracking.rs` notes the ETag with each edit,
+//! and the ETag must move.
+//!
+//! # Guarantees
+//!
+//! - What the status says of the deployment counts only once it is about the present spec.
+//!
+//! # Assumptions
+//!
+//! - An update runs in the background, while the status stays as it was and claims the new generation.
+//! - The status never forgets a block that it has once shown.
+//! - Each update moves the ETag.
 
-use super::Upjet;
-use crate::cloudfront::{Config, Origin, OriginKind};
-use crate::document::Node;
 use crate::plan::{DistributionFacts, Evidence, Opened};
-use crate::provider::jobs::{Distributions, Objects};
-use crate::provider::managed::{self, EXTERNAL_NAME};
-use crate::provider::manifest::{REREAD, UNCONFIRMED};
-use crate::provider::tracking::{Sending, Tracking};
-use crate::provider::{Composed, Context, Manifest, offer, reader};
+use crate::provider::annotations::unconfirmed::BeforeEdit;
+use crate::provider::common::managed;
 
+/// With this field upjet looks again as soon as a deployment ends, and not at its next poll.
 pub const WAIT: &str = "waitForDeployment";
-/// Marks a distribution that has not yet been deployed with all that its site wants.
-const FIRST_ROLLOUT: &str = "cloudfront.fn.crossplane.io/first-rollout";
 
-/// What CloudFront had before the edits that it has not been seen to accept.
-#[derive(Clone)]
-struct Before<'a> {
-    etag: &'a str,
-    digest: String,
+#[derive(Debug, PartialEq)]
+enum State {
+    /// The provider has yet to look at the present spec.
+    Unread,
+    /// CloudFront still has the ETag from before the last edit.
+    EtagUnmoved,
+    StatusDiffers,
+    /// Only `waitForDeployment` has yet to be switched on, which is an update too.
+    StartingToWait,
+    /// The status is about the present spec.
+    Shown,
 }
 
-impl<'a> Before<'a> {
-    fn shown_by(facts: &DistributionFacts<'a>) -> Option<Self> {
-        Some(Self {
-            etag: etag(facts.object)?,
-            digest: facts.accepted.as_ref()?.digest(),
-        })
+fn state(facts: &DistributionFacts) -> State {
+    let object = facts.object;
+    if object.is_stale {
+        State::Unread
+    } else if pending_edit(facts).is_some() {
+        State::EtagUnmoved
+    } else if !shows_the_spec(facts) {
+        State::StatusDiffers
+    } else if spec_waits(object) && !status_waits(object) {
+        State::StartingToWait
+    } else {
+        State::Shown
     }
 }
 
-fn etag<'a>(object: &Opened<'a>) -> Option<&'a str> {
-    managed::status(object).get("etag").filled()
+/// The most that can be said of the spec, whatever the status claims.
+pub fn of(facts: &DistributionFacts) -> Evidence {
+    match state(facts) {
+        State::Unread | State::EtagUnmoved | State::StatusDiffers | State::StartingToWait => Evidence::Sent,
+        State::Shown => Evidence::Deployed,
+    }
 }
 
-fn unconfirmed<'a>(facts: &DistributionFacts<'a>) -> Option<Before<'a>> {
-    let (noted, digest) = facts.object.annotation(UNCONFIRMED)?.split_once(' ')?;
-    let is_unmoved = etag(facts.object).is_none_or(|etag| etag == noted);
+/// The note of the edits that CloudFront has yet to accept, if there are any.
+pub fn pending_edit<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>> {
+    let before = BeforeEdit::read(facts.object)?;
+    if etag(facts.object).is_some_and(|etag| etag != before.etag) {
+        return None;
+    }
     // A later step of the pipeline may set the very field that was edited.
-    let came_to_nothing = || facts.sent.as_ref().is_some_and(|sent| sent.digest() == digest);
-    (is_unmoved && !came_to_nothing()).then(|| Before {
-        etag: noted,
-        digest: digest.to_owned(),
-    })
+    let was_undone = facts.sent.as_ref().is_some_and(|sent| sent.digest() == before.digest);
+    if was_undone { None } else { Some(before) }
 }
 
-fn waits(part: Node) -> bool {
-    part.get(WAIT).is_true()
+pub fn shows_the_spec(facts: &DistributionFacts) -> bool {
+    match (&facts.accepted, &facts.sent) {
+        (Some(accepted), Some(sent)) => accepted.serves_like(sent),
+        _ => false,
+    }
 }
 
-fn shows_the_spec(facts: &DistributionFacts) -> bool {
-    facts
-        .accepted
-        .as_ref()
-        .zip(facts.sent.as_ref())
-        .is_some_and(|(accepted, sent)| accepted.serves_like(sent))
+pub fn etag<'a>(distribution: &Opened<'a>) -> Option<&'a str> {
+    managed::status(distribution).get("etag").filled()
 }
 
-impl Tracking for Upjet {
-    fn evidence(&self, facts: &DistributionFacts) -> Evidence {
-        let object = facts.object;
-        let starts_to_wait = waits(managed::spec(object)) && !waits(managed::status(object));
-        if shows_the_spec(facts) && !starts_to_wait && !object.is_stale && unconfirmed(facts).is_none() {
-            Evidence::Deployed
-        } else {
-            Evidence::Sent
-        }
-    }
+pub fn spec_waits(distribution: &Opened) -> bool {
+    managed::spec(distribution).get(WAIT).is_true()
+}
 
-    fn track(&self, manifest: &mut Manifest, sending: &Sending) -> Option<Manifest> {
-        match sending.context.distribution {
-            Some(facts) => self.follow(manifest, sending, facts),
-            None => manifest.annotate(FIRST_ROLLOUT, "true"),
-        }
-        None
-    }
+pub fn status_waits(distribution: &Opened) -> bool {
+    managed::status(distribution).get(WAIT).is_true()
+}
 
-    /// A new annotation starts a pass, which may leave no trace. A reader shows which ETag it must find.
-    fn ask_to_reread(&self, manifest: &mut Manifest, token: &str, context: &Context) -> Option<Manifest> {
-        manifest.annotate(REREAD, token);
-        reader::compose(self, token, context)
-    }
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
 
-    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
-        let Some(reader) = reader::observed(composed) else {
-            return;
+    use super::State::{EtagUnmoved, Shown, StartingToWait, StatusDiffers, Unread};
+    use super::*;
+    use crate::cloudfront::specimen;
+    use crate::provider::testing::{merged, opened, stale, unconfirmed};
+
+    #[test]
+    fn a_status_counts_only_once_it_is_about_the_spec() {
+        let sent = &specimen(0).sorted();
+        let old = &specimen(1).sorted();
+        let noted = |digest: String, etag: &str| {
+            merged(
+                unconfirmed(&format!("A {digest}")),
+                &json!({"status": {"atProvider": {"etag": etag}}}),
+            )
         };
-        let health = reader.health.clone();
-        facts.health.failure = facts.health.failure.take().or(health.failure);
-        let has_read = managed::status(reader).get("arn").exists();
-        if has_read && etag(reader).is_none_or(|fresh| etag(facts.object) == Some(fresh)) {
-            facts.reread = reader.annotation(REREAD);
-            // A new status has none of the blocks that an old one keeps.
-            facts.accepted = self.read_accepted(reader).map(Config::sorted).or(facts.accepted.take());
+        let unmoved = &noted(old.digest(), "A");
+        let moved = &noted(old.digest(), "B");
+        let no_etag = &noted(old.digest(), "");
+        let undone = &noted(sent.digest(), "A");
+        let asked = &json!({"spec": {"forProvider": {WAIT: true}}});
+        let waiting = &merged(asked.clone(), &json!({"status": {"atProvider": {WAIT: true}}}));
+        let plain = &json!({});
+        for (why, object, accepted, want) in [
+            ("settled", plain, Some(sent), Shown),
+            ("the status is of an older generation", &stale(), Some(sent), Unread),
+            ("there is no status yet", plain, None, StatusDiffers),
+            ("the update is in flight", plain, Some(old), StatusDiffers),
+            (
+                "a removed block shows only in the ETag",
+                unmoved,
+                Some(sent),
+                EtagUnmoved,
+            ),
+            ("a lost ETag has not moved", no_etag, Some(sent), EtagUnmoved),
+            ("the ETag has moved", moved, Some(sent), Shown),
+            ("it has moved for an earlier edit", moved, Some(old), StatusDiffers),
+            ("a later step has undone the edit", undone, Some(sent), Shown),
+            ("switching the wait on is an update", asked, Some(sent), StartingToWait),
+            ("the wait is on", waiting, Some(sent), Shown),
+        ] {
+            let facts = DistributionFacts {
+                sent: Some(sent.clone()),
+                accepted: accepted.cloned(),
+                ..DistributionFacts::of(opened(object, managed::health))
+            };
+            assert_eq!(state(&facts), want, "{why}");
         }
     }
-}
-
-impl Upjet {
-    fn follow(&self, manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts) {
-        let object = facts.object;
-        let (is_edit, is_final) = (sending.planned.is_edit, sending.planned.is_final);
-        let is_first_rollout = object.annotation(FIRST_ROLLOUT).is_some();
-        let can_update = sending.context.management.update && object.annotation(EXTERNAL_NAME).is_some();
-        // While upjet waits it sends nothing else, neither the rest of a first rollout nor a web ACL.
-        let may_wait = (is_final || !is_first_rollout) && !sending.planned.follows_web_acl;
-        let mut will_wait = waits(managed::spec(object));
-        let mut note = unconfirmed(facts);
-
-        if can_update && is_edit {
-            let before = note.clone().or_else(|| Before::shown_by(facts));
-            let is_undo = before
-                .as_ref()
-                .is_some_and(|before| before.digest == sending.config.digest());
-            let is_hard_to_see = (is_undo && note.is_some()) || may_only_remove_a_block(facts, sending.config);
-            if is_hard_to_see && is_updating(facts) {
-                manifest
-                    .spec
-                    .set(&["forProvider"], self.sent_spec(object)["forProvider"].take());
-                offer::keep(manifest, object);
-            } else if is_undo {
-                (will_wait, note) = (waits(managed::status(object)), None);
-            } else {
-                (will_wait, note) = (may_wait, before);
-            }
-        } else if can_update && is_first_rollout && may_wait {
-            // The site needs no further update, so switching it on costs one. That is cheapest early in the first deployment.
-            will_wait |= facts.health.evidence == Evidence::Accepted;
-        }
-
-        manifest.spec.set(&["forProvider", WAIT], will_wait);
-        // The ETag may have moved for an earlier edit, and this one has yet to follow.
-        if note.is_none() && !is_edit && object.annotation(UNCONFIRMED).is_some() && !shows_the_spec(facts) {
-            note = Before::shown_by(facts);
-        }
-        if let Some(Before { etag, digest }) = note {
-            manifest.annotate(UNCONFIRMED, &format!("{etag} {digest}"));
-        }
-        let has_arrived = is_final && facts.health.is_deployed() && !is_edit;
-        if !will_wait && !has_arrived {
-            manifest.carry(FIRST_ROLLOUT, object);
-        }
-    }
-}
-
-/// The provider has seen the spec, and has neither applied it nor failed.
-fn is_updating(facts: &DistributionFacts) -> bool {
-    facts.is_controlled
-        && managed::allows(facts.object, "Update")
-        && !facts.health.is_accepted()
-        && facts.health.failure.is_none()
-        && !facts.object.is_stale
-}
-
-/// Such an edit shows only in the ETag. So it waits for an update in flight, which moves the ETag too.
-fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
-    let loses_a_block = |old: &Origin, new: &Origin| {
-        // What differs between two VPC origins is all read back. One that names the site's own account never settles.
-        let is_same_block = matches!((&old.kind, &new.kind), (OriginKind::Vpc { .. }, OriginKind::Vpc { .. }));
-        (new.kind != old.kind && !is_same_block) || (new.shield_region.is_empty() && !old.shield_region.is_empty())
-    };
-    let mut sent = facts.sent.iter().flat_map(|spec| &spec.origins);
-    let loses_mtls = config.viewer_mtls.is_none() && facts.sent.as_ref().is_some_and(|old| old.viewer_mtls.is_some());
-    loses_mtls || sent.any(|old| config.origin(&old.id).is_some_and(|new| loses_a_block(old, new)))
 }

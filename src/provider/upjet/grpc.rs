@@ -5,42 +5,54 @@
 use serde_json::{Value, json};
 
 use crate::cloudfront::Config;
-use crate::document::{Node, Tree, each_mut};
+use crate::document::{Tree, each_mut};
 use crate::plan::Opened;
-use crate::provider::ownership::{is_foreign, is_owned_by_composition};
-use crate::provider::{is_ours, managed};
+use crate::provider::annotations::is_ours;
+use crate::provider::common::managed;
+use crate::provider::object::{is_foreign, is_owned_by_composition};
 
 const FIELD: &str = "grpcConfig";
 
-fn is_stated(distribution: &Opened) -> bool {
-    let [default, ordered] = managed::spec(distribution).pick(["defaultCacheBehavior", "orderedCacheBehavior"]);
-    let path = ["spec", "forProvider", "defaultCacheBehavior", FIELD];
-    let is_anothers = || is_foreign(distribution, &path) && !is_owned_by_composition(distribution, &path);
-    ordered.items().any(|behavior: Node| behavior.get(FIELD).exists())
-        || (default.get(FIELD).exists() && !is_anothers())
-}
-
-pub fn state_on_every_behavior(wanted: &mut Tree, config: &Config, seen: &Opened) {
-    let is_in_play = config.behaviors().any(|behavior| behavior.grpc) || (is_ours(seen) && is_stated(seen));
-    if !is_in_play {
+pub fn state_on_every_behavior(wanted: &mut Tree, config: &Config, observed: &Opened) {
+    let was_stated = is_ours(observed) && is_stated(observed);
+    if !uses_grpc(config) && !was_stated {
         return;
     }
-    let switch_off = |behavior: &mut Value| {
-        if behavior.get(FIELD).is_none() {
-            behavior[FIELD] = json!({"enabled": false});
-        }
-    };
-    each_mut(wanted.json_mut(), &["orderedCacheBehavior"]).for_each(switch_off);
-    switch_off(&mut wanted.json_mut()["defaultCacheBehavior"]);
+    let wanted = wanted.json_mut();
+    for behavior in each_mut(wanted, &["orderedCacheBehavior"]) {
+        switch_off_unless_stated(behavior);
+    }
+    switch_off_unless_stated(&mut wanted["defaultCacheBehavior"]);
+}
+
+fn switch_off_unless_stated(behavior: &mut Value) {
+    if behavior.get(FIELD).is_none() {
+        behavior[FIELD] = json!({"enabled": false});
+    }
 }
 
 /// What someone has turned on in the console causes no update, so none must be waited for.
-pub fn ignore_unless_stated(mut accepted: Config, distribution: &Opened) -> Config {
-    if accepted.behaviors().any(|behavior| behavior.grpc)
-        && managed::is_controlled(distribution)
-        && !is_stated(distribution)
-    {
-        accepted.behaviors_mut().for_each(|behavior| behavior.grpc = false);
+pub fn ignore_unless_stated(accepted: &mut Config, distribution: &Opened) {
+    if uses_grpc(accepted) && managed::is_controlled(distribution) && !is_stated(distribution) {
+        for behavior in accepted.behaviors_mut() {
+            behavior.grpc = false;
+        }
     }
-    accepted
+}
+
+fn uses_grpc(config: &Config) -> bool {
+    config.behaviors().any(|behavior| behavior.grpc)
+}
+
+/// Whether the Composition has put the field on any behavior of the spec.
+fn is_stated(distribution: &Opened) -> bool {
+    let [default, ordered] = managed::spec(distribution).pick(["defaultCacheBehavior", "orderedCacheBehavior"]);
+    if ordered.items().any(|behavior| behavior.get(FIELD).exists()) {
+        return true;
+    }
+    if !default.get(FIELD).exists() {
+        return false;
+    }
+    let path = ["spec", "forProvider", "defaultCacheBehavior", FIELD];
+    is_owned_by_composition(distribution, &path) || !is_foreign(distribution, &path)
 }

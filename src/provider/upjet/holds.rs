@@ -1,17 +1,15 @@
-//! What upjet cannot do quietly, and what it cannot change.
+//! What upjet cannot change. Terraform takes some values from the old state when a spec leaves them out.
+//!
+//! What is live decides whether a value sticks. The value itself is taken from the spec where it has
+//! one, since following a status that lags behind would swap two values for ever.
 
 use crate::cloudfront::{Behavior, Config, Forwarded, PathPattern, Set};
 use crate::document::{Code, Diagnostic};
 use crate::plan::{DistributionFacts, Quirk};
-use crate::provider::holding::hold_content;
-use crate::provider::is_ours;
-use crate::provider::ownership::is_foreign;
+use crate::provider::annotations::EXTERNAL_NAME;
+use crate::provider::common::holding::hold_content;
+use crate::provider::interface::{ForeignSetting, NewerSetting};
 
-pub const MERGES_STATE: Quirk = Quirk {
-    code: Code::Refilled,
-    reason: "with LateInitialize, upjet merges AWS's state into the spec, which undoes removals",
-    fix: "leave LateInitialize out; it is added for as long as a new resource needs it",
-};
 /// https://github.com/hashicorp/terraform-provider-aws/issues/19243
 const COUNTRIES_STAY: Quirk = Quirk {
     code: Code::Held,
@@ -34,128 +32,134 @@ const SET_BY_ANOTHER: Quirk = Quirk {
     fix: "state it, or remove it from the Distribution with kubectl",
 };
 
-type ListOf = fn(&mut Forwarded) -> &mut Set;
-
-/// The lists that Terraform computes, and so takes from the old state when they are left out.
-const COMPUTED: [(&str, ListOf); 2] = [
-    ("forwardedValues.headers", |forwarded| &mut forwarded.headers),
-    ("forwardedValues.queryStringCacheKeys", |forwarded| {
-        &mut forwarded.query_string_cache_keys
-    }),
+pub const FOREIGN_SETTINGS: &[ForeignSetting] = &[
+    ForeignSetting {
+        setting: NewerSetting::AnycastIpList,
+        path: &["spec", "forProvider", "anycastIpListId"],
+        quirk: SET_BY_ANOTHER,
+    },
+    ForeignSetting {
+        setting: NewerSetting::ViewerMtls,
+        path: &["spec", "forProvider", "viewerMtlsConfig"],
+        quirk: SET_BY_ANOTHER,
+    },
+    ForeignSetting {
+        setting: NewerSetting::GrpcByDefault,
+        path: &["spec", "forProvider", "defaultCacheBehavior", "grpcConfig", "enabled"],
+        quirk: SET_BY_ANOTHER,
+    },
 ];
 
-/// What is live decides whether a value sticks. The value itself is taken from the spec where it has
-/// one, since following a status that lags behind would swap two values for ever.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
-    let is_created = facts.id.is_some() || facts.object.has_annotation(super::EXTERNAL_NAME);
-    let may_be_accepted = if is_created { facts.sent.as_ref() } else { None };
-    let (Some(accepted), Some(current)) = (facts.accepted.as_ref().or(may_be_accepted), facts.current()) else {
-        return Vec::new();
-    };
     let mut held = Vec::new();
-    if wanted.geo_restriction.is_none() && accepted.geo_restriction.is_some() {
+    let Some(live) = may_be_live(facts) else { return held };
+    let Some(current) = facts.current() else { return held };
+
+    if wanted.geo_restriction.is_none() && live.geo_restriction.is_some() {
         wanted.geo_restriction = current
             .geo_restriction
-            .clone()
-            .or_else(|| accepted.geo_restriction.clone());
+            .as_ref()
+            .or(live.geo_restriction.as_ref())
+            .cloned();
         held.push(COUNTRIES_STAY.at("geoRestriction"));
     }
-    // Behaviors are paired by position. One that serves something else must not get the old one's lists.
-    let takes_over = |new: &Behavior, old: &Behavior| {
-        (!new.has_pattern(&old.path_pattern) || new.target != old.target) && inherits(new, old)
-    };
-    let mut pairs = wanted.cache_behaviors.iter().zip(&accepted.cache_behaviors);
-    if takes_over(&wanted.default_cache_behavior, &accepted.default_cache_behavior)
-        || pairs.any(|(new, old)| takes_over(new, old))
-    {
+    if would_move_a_list(wanted, live) {
         held.extend(hold_content(wanted, current, &LIST_MOVES));
     }
-    let (default, olds) = (
+    held.extend(hold_signers(&mut wanted.default_cache_behavior, current, live));
+    for (new, old) in wanted.cache_behaviors.iter_mut().zip(&live.cache_behaviors) {
+        held.extend(hold_forwarded_lists(new, old, current));
+    }
+    held.extend(hold_forwarded_lists(
         &mut wanted.default_cache_behavior,
-        [current, accepted].map(|config| &config.default_cache_behavior),
-    );
-    for (field, list, olds) in [
-        (
-            "trustedKeyGroups",
-            &mut default.trusted_key_groups,
-            olds.map(|old| old.trusted_key_groups.clone()),
-        ),
-        (
-            "trustedSigners",
-            &mut default.trusted_signers,
-            olds.map(|old| old.trusted_signers.clone()),
-        ),
-    ] {
-        if keep(list, olds) {
-            held.push(LIST_STAYS.in_behavior(&PathPattern::default(), field));
-        }
-    }
-
-    let ordered = wanted.cache_behaviors.iter_mut().zip(&accepted.cache_behaviors);
-    for (new, old) in ordered.chain([(&mut wanted.default_cache_behavior, &accepted.default_cache_behavior)]) {
-        let (Some(legacy), Some(_)) = (&mut new.legacy, &old.legacy) else {
-            continue;
-        };
-        let sent = current
-            .behaviors()
-            .find(|sent| sent.has_pattern(&new.path_pattern))
-            .unwrap_or(old);
-        for (field, list) in COMPUTED {
-            let olds = [sent, old].map(|old| list(&mut forwarded(old)).clone());
-            if keep(list(&mut legacy.forwarded), olds) {
-                held.push(LIST_STAYS.in_behavior(&new.path_pattern, field));
-            }
-        }
-    }
+        &live.default_cache_behavior,
+        current,
+    ));
     held
 }
 
-/// Until a Website could state these, patching the Distribution was the only way to have them.
-pub fn hold_foreign(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
+/// What was accepted, or what was sent to a distribution that exists and has no status yet.
+fn may_be_live<'a>(facts: &'a DistributionFacts) -> Option<&'a Config> {
+    let is_created = facts.id.is_some() || facts.object.has_annotation(EXTERNAL_NAME.name);
+    match &facts.accepted {
+        Some(accepted) => Some(accepted),
+        None if is_created => facts.sent.as_ref(),
+        None => None,
+    }
+}
+
+/// Terraform pairs behaviors by position. One that serves something else must not get the old one's lists.
+fn would_move_a_list(wanted: &Config, live: &Config) -> bool {
+    let mut ordered = wanted.cache_behaviors.iter().zip(&live.cache_behaviors);
+    inherits_from_another(&wanted.default_cache_behavior, &live.default_cache_behavior)
+        || ordered.any(|(new, old)| inherits_from_another(new, old))
+}
+
+fn inherits_from_another(new: &Behavior, old: &Behavior) -> bool {
+    let Some(new_lists) = forwarded(new) else { return false };
+    let Some(old_lists) = forwarded(old) else { return false };
+    if new.has_pattern(&old.path_pattern) && new.target == old.target {
+        return false;
+    }
+    sticks(&new_lists.headers, &old_lists.headers)
+        || sticks(&new_lists.query_string_cache_keys, &old_lists.query_string_cache_keys)
+}
+
+/// Only on the default behavior does Terraform compute these.
+fn hold_signers(new: &mut Behavior, current: &Config, live: &Config) -> Vec<Diagnostic> {
+    let sent = &current.default_cache_behavior;
+    let old = &live.default_cache_behavior;
     let mut held = Vec::new();
-    let Some(sent) = &facts.sent else { return held };
-    let is_anothers =
-        |path: &[&str]| is_ours(facts.object) && is_foreign(facts.object, &[&["spec", "forProvider"], path].concat());
-    if wanted.anycast_ip_list_id.is_empty() && !sent.anycast_ip_list_id.is_empty() && is_anothers(&["anycastIpListId"])
-    {
-        wanted.anycast_ip_list_id.clone_from(&sent.anycast_ip_list_id);
-        held.push(SET_BY_ANOTHER.at("anycastIPListID"));
+    if refill(
+        &mut new.trusted_key_groups,
+        &sent.trusted_key_groups,
+        &old.trusted_key_groups,
+    ) {
+        held.push(LIST_STAYS.in_behavior(&PathPattern::default(), "trustedKeyGroups"));
     }
-    if wanted.viewer_mtls.is_none() && sent.viewer_mtls.is_some() && is_anothers(&["viewerMtlsConfig"]) {
-        wanted.take_mtls(sent);
-        held.push(SET_BY_ANOTHER.at("viewerMTLS"));
-    }
-    let default = &mut wanted.default_cache_behavior;
-    if !default.grpc
-        && sent.default_cache_behavior.grpc
-        && is_anothers(&["defaultCacheBehavior", "grpcConfig", "enabled"])
-    {
-        default.grpc = true;
-        held.push(SET_BY_ANOTHER.in_behavior(&PathPattern::default(), "grpc"));
+    if refill(&mut new.trusted_signers, &sent.trusted_signers, &old.trusted_signers) {
+        held.push(LIST_STAYS.in_behavior(&PathPattern::default(), "trustedSigners"));
     }
     held
 }
 
-fn forwarded(behavior: &Behavior) -> Forwarded {
-    behavior
-        .legacy
-        .as_ref()
-        .map(|legacy| legacy.forwarded.clone())
-        .unwrap_or_default()
-}
-
-fn inherits(new: &Behavior, old: &Behavior) -> bool {
-    new.legacy.is_some()
-        && COMPUTED
-            .iter()
-            .any(|(_, list)| list(&mut forwarded(new)).is_empty() && !list(&mut forwarded(old)).is_empty())
-}
-
-/// Refills a list that was emptied and has accepted entries, and returns whether it did.
-fn keep(list: &mut Set, [sent, accepted]: [Set; 2]) -> bool {
-    let sticks = list.is_empty() && !accepted.is_empty();
-    if sticks {
-        *list = if sent.is_empty() { accepted } else { sent };
+/// `live` is the behavior that has the position of `new`.
+fn hold_forwarded_lists(new: &mut Behavior, live: &Behavior, current: &Config) -> Vec<Diagnostic> {
+    let mut held = Vec::new();
+    let Some(old) = forwarded(live) else { return held };
+    let sent = current
+        .behaviors()
+        .find(|sent| sent.has_pattern(&new.path_pattern))
+        .and_then(forwarded)
+        .unwrap_or(old);
+    let Some(legacy) = &mut new.legacy else { return held };
+    let lists = &mut legacy.forwarded;
+    if refill(&mut lists.headers, &sent.headers, &old.headers) {
+        held.push(LIST_STAYS.in_behavior(&new.path_pattern, "forwardedValues.headers"));
     }
-    sticks
+    if refill(
+        &mut lists.query_string_cache_keys,
+        &sent.query_string_cache_keys,
+        &old.query_string_cache_keys,
+    ) {
+        held.push(LIST_STAYS.in_behavior(&new.path_pattern, "forwardedValues.queryStringCacheKeys"));
+    }
+    held
+}
+
+fn forwarded(behavior: &Behavior) -> Option<&Forwarded> {
+    behavior.legacy.as_ref().map(|legacy| &legacy.forwarded)
+}
+
+fn sticks(wanted: &Set, live: &Set) -> bool {
+    wanted.is_empty() && !live.is_empty()
+}
+
+/// Refills a list whose live entries would stick, and returns whether it did.
+fn refill(wanted: &mut Set, sent: &Set, live: &Set) -> bool {
+    if !sticks(wanted, live) {
+        return false;
+    }
+    wanted.clone_from(if sent.is_empty() { live } else { sent });
+    true
 }

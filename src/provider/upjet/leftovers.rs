@@ -5,21 +5,52 @@
 
 use serde_json::Value;
 
+use crate::cloudfront::Config;
 use crate::document::{Fields, Node};
 use crate::plan::Opened;
-use crate::provider::dialect::{block, entries};
-use crate::provider::manifest::PART_OF;
-use crate::provider::{is_ours, managed};
+use crate::provider::annotations::is_ours;
+use crate::provider::common::managed;
+use crate::provider::dialect::{block, blocks, entries};
 
-const ORIGIN_BLOCKS: [&str; 4] = [
-    "customOriginConfig",
-    "originShield",
-    "s3OriginConfig",
-    "vpcOriginConfig",
-];
+/// Reads the status as if it had no leftovers.
+pub fn read_accepted(distribution: &Opened) -> Option<Config> {
+    blocks::DIALECT.read_with(managed::status(distribution), &|parent, name| {
+        if is_leftover(distribution, parent, name) {
+            Node::absent()
+        } else {
+            block(parent.field(name))
+        }
+    })
+}
 
-/// Whether the field `name` of `parent`, which is part of the status of `distribution`, is such a block.
-pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
+/// A copy of the status without its leftovers.
+pub fn accepted_fields(distribution: &Opened) -> Value {
+    let status = managed::status(distribution);
+    let mut copy = status.to_json();
+    remove_leftovers(distribution, status, &mut copy);
+    copy
+}
+
+fn remove_leftovers(distribution: &Opened, original: Node, copy: &mut Value) {
+    match copy {
+        Value::Array(entries) => {
+            for (item, entry) in original.items().zip(entries) {
+                remove_leftovers(distribution, item, entry);
+            }
+        }
+        Value::Object(fields) => {
+            let parent = original.open();
+            fields.retain(|name, _| !is_leftover(distribution, &parent, name));
+            for (name, inner) in fields {
+                remove_leftovers(distribution, original.get(name), inner);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// For the field `name` of `parent`, which is part of the status of `distribution`.
+fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
     let shown = block(parent.field(name));
     if !shown.is_object() {
         return false;
@@ -32,16 +63,15 @@ pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
     let is_absent_from = |sent: Node| sent.exists() && !sent.field(name).exists() && has_been_applied(distribution);
     match name {
         "forwardedValues" => parent.get("cachePolicyId").filled().is_some(),
-        "loggingConfig" => parent
-            .get("loggingV1Enabled")
-            .as_bool()
-            .map_or_else(|| is_absent_from(sent), |is_on| !is_on),
+        "loggingConfig" => match parent.get("loggingV1Enabled").as_bool() {
+            Some(is_enabled) => !is_enabled,
+            None => is_absent_from(sent),
+        },
         "viewerMtlsConfig" => is_ours(distribution) && sent.get("origin").exists() && is_absent_from(sent),
-        _ if ORIGIN_BLOCKS.contains(&name) => {
+        "customOriginConfig" | "originShield" | "s3OriginConfig" | "vpcOriginConfig" => {
             let id = parent.get("originId").text();
-            entries(sent.get("origin"))
-                .find(|origin| origin.get("originId").text() == id)
-                .is_some_and(is_absent_from)
+            let sent_origin = entries(sent.get("origin")).find(|origin| origin.get("originId").text() == id);
+            sent_origin.is_some_and(is_absent_from)
         }
         _ => false,
     }
@@ -49,30 +79,5 @@ pub fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
 
 /// A site that is only observed now keeps the spec that it last sent. Someone else's may be incomplete.
 fn has_been_applied(distribution: &Opened) -> bool {
-    managed::is_controlled(distribution) || distribution.annotation(PART_OF).is_some()
-}
-
-/// `part` of the status of `distribution`, without such blocks.
-pub fn without_leftovers(distribution: &Opened, part: Node) -> Value {
-    let mut cleaned = part.to_json();
-    remove_leftovers(distribution, part, &mut cleaned);
-    cleaned
-}
-
-fn remove_leftovers(distribution: &Opened, part: Node, cleaned: &mut Value) {
-    match cleaned {
-        Value::Array(entries) => {
-            part.items()
-                .zip(entries)
-                .for_each(|(item, entry)| remove_leftovers(distribution, item, entry));
-        }
-        Value::Object(fields) => {
-            let parent = part.open();
-            fields.retain(|name, _| !is_leftover(distribution, &parent, name));
-            fields
-                .iter_mut()
-                .for_each(|(name, inner)| remove_leftovers(distribution, part.get(name), inner));
-        }
-        _ => {}
-    }
+    is_ours(distribution) || managed::is_controlled(distribution)
 }

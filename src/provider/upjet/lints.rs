@@ -2,39 +2,87 @@
 
 use serde_json::Value;
 
-use super::Upjet;
 use crate::cloudfront::values::is_system_tag;
 use crate::document::{Change, Code, Severity};
-use crate::plan::{Limits, Opened, Quirk};
+use crate::plan::Quirk;
 use crate::provider::dialect::is_blank;
-use crate::provider::findings::{OwnFields, Verdict};
-use crate::provider::jobs::Linting;
-use crate::provider::managed;
-use crate::provider::refusals::Envelope;
+use crate::provider::interface::{Consequence, Crd, Lints};
+use crate::provider::json::fields_of;
 
-const OWN_FIELDS: OwnFields = OwnFields {
-    more: "anycastIpListId connectionFunctionAssociation continuousDeploymentPolicyId retainOnDelete staging viewerMtlsConfig waitForDeployment \
-        grpcConfig iamCertificateId ipAddressType responseCompletionTimeout ownerAccountId functionArnRef functionArnSelector lambdaArnRef \
-        lambdaArnSelector originAccessControlIdRef originAccessControlIdSelector originAccessIdentityRef originAccessIdentitySelector",
-    less: "",
+pub const fn for_crd(crd: Crd) -> Lints {
+    Lints {
+        crd,
+        consequence,
+        unreadable: |_| Vec::new(),
+        order_warnings: |_| Vec::new(),
+    }
+}
+
+pub const NAMESPACED_CRD: Crd = Crd {
+    versions: &["v1beta1"],
+    wraps_blocks_in: None,
+    spec_fields: &[
+        "forProvider",
+        "initProvider",
+        "managementPolicies",
+        "providerConfigRef",
+        "writeConnectionSecretToRef",
+    ],
+    required: &[&["spec", "forProvider"]],
+    required_to_write: &[
+        "defaultCacheBehavior",
+        "enabled",
+        "origin",
+        "restrictions",
+        "viewerCertificate",
+    ],
+    extra_fields: &[
+        "anycastIpListId",
+        "connectionFunctionAssociation",
+        "continuousDeploymentPolicyId",
+        "retainOnDelete",
+        "staging",
+        "viewerMtlsConfig",
+        "waitForDeployment",
+        "grpcConfig",
+        "iamCertificateId",
+        "ipAddressType",
+        "responseCompletionTimeout",
+        "ownerAccountId",
+        "functionArnRef",
+        "functionArnSelector",
+        "lambdaArnRef",
+        "lambdaArnSelector",
+        "originAccessControlIdRef",
+        "originAccessControlIdSelector",
+        "originAccessIdentityRef",
+        "originAccessIdentitySelector",
+    ],
+    lacking_fields: &[],
     repeated_in: Some("initProvider"),
 };
-/// The namespaced kind lacks the first two.
-static SPEC_FIELDS: [&str; 7] = [
-    "deletionPolicy",
-    "publishConnectionDetailsTo",
-    "forProvider",
-    "initProvider",
-    "managementPolicies",
-    "providerConfigRef",
-    "writeConnectionSecretToRef",
-];
-const REQUIRED_TO_WRITE: [&str; 5] = [
-    "forProvider.defaultCacheBehavior",
-    "forProvider.enabled",
-    "forProvider.origin",
-    "forProvider.restrictions",
-    "forProvider.viewerCertificate",
+
+pub const CLUSTER_CRD: Crd = Crd {
+    versions: &["v1beta1", "v1beta2"],
+    wraps_blocks_in: Some("cloudfront.aws.upbound.io/v1beta1"),
+    spec_fields: &[
+        "deletionPolicy",
+        "publishConnectionDetailsTo",
+        "forProvider",
+        "initProvider",
+        "managementPolicies",
+        "providerConfigRef",
+        "writeConnectionSecretToRef",
+    ],
+    ..NAMESPACED_CRD
+};
+
+const WITHOUT_DEFAULT: [&str; 5] = [
+    "allowedMethods",
+    "cachedMethods",
+    "originSslProtocols",
+    "httpPort",
+    "httpsPort",
 ];
 
 static EMPTY_LIST: Quirk = Quirk {
@@ -63,62 +111,40 @@ static REQUIRED: Quirk = Quirk {
     fix: "state it",
 };
 
-impl Linting for Upjet {
-    fn own_fields(&self) -> OwnFields {
-        OWN_FIELDS
+fn consequence(change: &Change) -> Option<Consequence> {
+    let field = change.fields().next_back()?;
+    if change.reordered || change.is_reshuffle() {
+        return None;
     }
-
-    fn envelope(&self, distribution: &Opened) -> Envelope {
-        let mut required = vec!["forProvider"];
-        if distribution.spec.get("forProvider").exists() && managed::is_controlled(distribution) {
-            let initial = distribution.spec.get("initProvider");
-            let is_initial = |path: &str| initial.get(path.trim_start_matches("forProvider.")).exists();
-            required.extend(REQUIRED_TO_WRITE.into_iter().filter(|path| !is_initial(path)));
-        }
-        let spec_fields = if self.capabilities().is_namespaced {
-            &SPEC_FIELDS[2..]
-        } else {
-            &SPEC_FIELDS
-        };
-        let versions: &[_] = if self.capabilities().is_namespaced {
-            &["v1beta1"]
-        } else {
-            &["v1beta1", "v1beta2"]
-        };
-        Envelope {
-            versions,
-            spec_fields,
-            required,
-        }
+    match (&change.old, &change.new) {
+        (Some(stated), None) => of_needless_field(change, field, stated),
+        (Some(stated), Some(_)) if !is_blank(stated) => Some((Severity::UpdatesForEver, &REWRITTEN)),
+        _ if WITHOUT_DEFAULT.contains(&field) => Some((Severity::Refused, &REQUIRED)),
+        _ => None,
     }
+}
 
-    fn lint(&self, change: &Change) -> Verdict {
-        let field = change.fields().next_back()?;
-        match (&change.old, &change.new) {
-            _ if change.reordered || change.is_reshuffle() => None,
-            (Some(tags), None) if field == "tags" => tags
-                .as_object()?
-                .keys()
-                .any(|key| is_system_tag(key))
-                .then_some((Severity::GenerationClimbs, &SYSTEM_TAG)),
-            (Some(_), None) if change.fields().next() == Some("tags") => {
-                Some((Severity::GenerationClimbs, &SYSTEM_TAG))
-            }
-            (Some(Value::Array(entries)), None) if entries.is_empty() => {
-                Some((Severity::GenerationClimbs, &EMPTY_LIST))
-            }
-            (Some(old), None)
-                if (is_blank(old) && !old.is_object()) || (field == "minimumProtocolVersion" && old == "TLSv1") =>
-            {
-                None
-            }
-            (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
-            (Some(old), Some(_)) if !is_blank(old) => Some((Severity::UpdatesForEver, &REWRITTEN)),
-            _ => matches!(
-                field,
-                "allowedMethods" | "cachedMethods" | "originSslProtocols" | "httpPort" | "httpsPort"
-            )
-            .then_some((Severity::Refused, &REQUIRED)),
-        }
+/// For a field that is stated, and that the fixed point does not have.
+fn of_needless_field(change: &Change, field: &str, stated: &Value) -> Option<Consequence> {
+    if field == "tags" {
+        let has_system_tag = fields_of(stated).any(|(key, _)| is_system_tag(key));
+        return if has_system_tag {
+            Some((Severity::GenerationClimbs, &SYSTEM_TAG))
+        } else {
+            None
+        };
+    }
+    if change.fields().next() == Some("tags") {
+        return Some((Severity::GenerationClimbs, &SYSTEM_TAG));
+    }
+    if stated.as_array().is_some_and(Vec::is_empty) {
+        return Some((Severity::GenerationClimbs, &EMPTY_LIST));
+    }
+    let is_zero_value = is_blank(stated) && !stated.is_object();
+    let is_default = field == "minimumProtocolVersion" && stated == "TLSv1";
+    if is_zero_value || is_default {
+        None
+    } else {
+        Some((Severity::UpdatesForEver, &UNREAD))
     }
 }

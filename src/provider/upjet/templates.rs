@@ -9,7 +9,7 @@ use crate::cloudfront::{Config, Ref};
 use crate::document::{At, Code, Diagnostic, Path};
 use crate::plan::Quirk;
 
-pub const TEMPLATE: Quirk = Quirk {
+const TEMPLATE: Quirk = Quirk {
     code: Code::Unsupported,
     reason: "upjet evaluates text of the form ${name(…)} as an HCL template",
     fix: "write it another way",
@@ -27,12 +27,16 @@ pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
     find(config)
 }
 
-pub fn is_in(content: &impl Serialize) -> bool {
-    !find(content).is_empty()
+pub fn in_content(content: &impl Serialize) -> Option<&'static Quirk> {
+    if find(content).is_empty() {
+        None
+    } else {
+        Some(&TEMPLATE)
+    }
 }
 
-/// A function's code, in a form that upjet leaves alone.
-pub fn shield(code: &str) -> Cow<'_, str> {
+/// A function's code, in a form that upjet leaves alone: text that ends in a line break is no template.
+pub fn escape(code: &str) -> Cow<'_, str> {
     if is_template(code) {
         Cow::Owned([code, "\n"].concat())
     } else {
@@ -60,35 +64,35 @@ fn is_template(text: &str) -> bool {
 fn called_name(expression: &str) -> Option<&str> {
     let length = expression.find(|character: char| !character.is_ascii_alphanumeric() && character != '_')?;
     let (name, rest) = expression.split_at(length);
-    (!name.is_empty() && rest.trim_ascii_start().starts_with('(')).then_some(name)
+    let is_call = !name.is_empty() && rest.trim_ascii_start().starts_with('(');
+    if is_call { Some(name) } else { None }
 }
 
 fn find(content: &impl Serialize) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut diagnostics = Vec::new();
     // Text is cheaper to make than a tree.
     if serde_json::to_string(content).is_ok_and(|text| text.contains("${")) {
-        find_within(
-            &serde_json::to_value(content).unwrap_or_default(),
-            &At::Root(&Path::default()),
-            &mut found,
-        );
+        let json = serde_json::to_value(content).unwrap_or_default();
+        find_within(&json, &At::Root(&Path::default()), &mut diagnostics);
     }
-    found
+    diagnostics
 }
 
-fn find_within(value: &Value, at: &At, found: &mut Vec<Diagnostic>) {
+fn find_within(value: &Value, at: &At, diagnostics: &mut Vec<Diagnostic>) {
     match value {
-        Value::String(text) if is_template(text) => found.push(TEMPLATE.at(at.to_path())),
+        Value::String(text) if is_template(text) => diagnostics.push(TEMPLATE.at(at.to_path())),
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {
                 // A set has been sorted, so the position of an entry would mislead.
                 let entry = At::Index(at, index);
-                find_within(item, if item.is_object() { &entry } else { at }, found);
+                find_within(item, if item.is_object() { &entry } else { at }, diagnostics);
             }
         }
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(name, inner)| find_within(inner, &At::Field(at, name), found)),
+        Value::Object(fields) => {
+            for (name, inner) in fields {
+                find_within(inner, &At::Field(at, name), diagnostics);
+            }
+        }
         _ => {}
     }
 }

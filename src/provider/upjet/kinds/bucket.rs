@@ -4,86 +4,93 @@
 
 use std::collections::BTreeSet;
 
-use crate::document::{Node, tree};
-use crate::plan::kinds::bucket::{Bucket, CorsRule};
+use super::shared;
+use crate::document::Node;
+use crate::plan::kinds::bucket::{self, Bucket, CorsRule};
 use crate::plan::{Evidence, Facts, Grant, Health, Opened};
-use crate::provider::Manifest;
-use crate::provider::as_sent::{self, AsSent};
-use crate::provider::companions::{Seen, Writer};
-use crate::provider::dialect::{blocks, cors_rules};
-use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
-use crate::provider::manifest::GOES_WITH_SITE;
-use crate::provider::ownership::is_owned_by_composition;
+use crate::provider::annotations::{AsSent, EXTERNAL_NAME, GOES_WITH_SITE, Recovered};
+use crate::provider::common::managed::{self, for_provider};
+use crate::provider::dialect::cors_rules;
+use crate::provider::dialect::lists::tag_map;
+use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Part, Reading, Writer};
+use crate::provider::json::tree;
+use crate::provider::object::{Composed, Manifest, ObjectKind, is_owned_by_composition};
+use crate::provider::upjet::status;
 
-pub const BLOCK_PREFIX: &str = "public-access-block-";
-pub const BLOCK_KIND: &str = "BucketPublicAccessBlock";
-pub const POLICY_PREFIX: &str = "policy-";
-pub const CORS_PREFIX: &str = "cors-";
-pub const CORS_KIND: &str = "BucketCorsConfiguration";
-pub const VERSIONING_PREFIX: &str = "versioning-";
-pub const VERSIONING_KIND: &str = "BucketVersioning";
+pub const ACCESS_BLOCK: Part = Part::single(
+    "public-access-block-",
+    ObjectKind::new("s3", "v1beta1", "BucketPublicAccessBlock"),
+);
+const POLICY: Part = Part::single("policy-", ObjectKind::new("s3", "v1beta1", "BucketPolicy"));
+const CORS: Part = Part::single("cors-", ObjectKind::new("s3", "v1beta1", "BucketCorsConfiguration"));
+const VERSIONING: Part = Part::single("versioning-", ObjectKind::new("s3", "v1beta2", "BucketVersioning"));
 
-const VERSIONING: &str = "versioningConfiguration";
+const VERSIONING_FIELD: &str = "versioningConfiguration";
 const FORCE_DESTROY: &str = "forceDestroy";
+
+pub static CODEC: Codec<Bucket> = Codec {
+    kind: &bucket::KIND,
+    object: ObjectCodec {
+        parts: &[ACCESS_BLOCK, POLICY, CORS, VERSIONING],
+        is_named_by_us: true,
+        recover: Some(recover),
+        ..shared::object(ObjectKind::new("s3", "v1beta2", "Bucket"), read)
+    },
+    encode,
+    unsupported: |_| None,
+};
+
+fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
+    let bucket = observed.object;
+    let part = |part: Part| observed.composed.get(&part.key(observed.key));
+    let access_block = part(ACCESS_BLOCK);
+    let policy = part(POLICY);
+    let cors = part(CORS);
+    let versioning = part(VERSIONING);
+
+    let exists = bucket.health.exists && access_block.health.exists;
+    let objects = [bucket, access_block, policy, cors, versioning];
+    let health = Health {
+        exists,
+        evidence: if exists && is_read_back(policy) {
+            policy.health.evidence
+        } else {
+            Evidence::Sent
+        },
+        failure: objects.iter().find_map(|object| object.health.failure.clone()),
+        is_name_taken: false,
+        is_terminating: bucket.is_terminating,
+    };
+    let facts = Facts::Bucket {
+        name: EXTERNAL_NAME.read(bucket).unwrap_or_default(),
+        region: managed::spec(bucket).get("region").text(),
+        grant: grant_in(AsSent::read(policy).field("policy")),
+        cors: cors_in_force(cors),
+        is_versioned: versioning_in_force(versioning),
+        deletes_files: force_destroy_in_force(bucket),
+    };
+    Reading { health, facts }
+}
 
 fn grant_in(policy: Node) -> Option<Grant> {
     policy.filled().map(Grant::of_policy)
 }
 
-/// The field as it is in the spec, and as it is read back.
-fn both<'a>(part: &Opened<'a>, field: &str) -> [Node<'a>; 2] {
-    [managed::spec(part).get(field), managed::status(part).get(field)]
-}
-
-/// Listing or the demand for TLS was sent, and the status does not show it yet. The grant must not change
-/// until it does: that old status would pass for proof that it has been revoked.
-fn is_gaining(policy: &Opened) -> bool {
-    let [sent, read_back] = both(policy, "policy");
-    if sent.text() == read_back.text() || !managed::allows(policy, "Update") || policy.health.failure.is_some() {
-        return false;
-    }
-    let grants = grant_in(sent).zip(grant_in(read_back));
-    grants.is_some_and(|(new, old)| (new.lists && !old.lists) || (new.requires_tls && !old.requires_tls))
-}
-
-pub fn read_bucket<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let [block, policy, cors, versioning] = [BLOCK_PREFIX, POLICY_PREFIX, CORS_PREFIX, VERSIONING_PREFIX]
-        .map(|prefix| composed.seen(&[prefix, key].concat()));
-    let exists = object.health.exists && block.health.exists;
-    let [sent, read_back] = both(policy, "policy");
-    let is_applied = exists && (read_back.text() == sent.text() || grant_in(read_back) == grant_in(sent));
-    let health = Health {
-        is_name_taken: false,
-        exists,
-        evidence: if is_applied {
-            policy.health.evidence
-        } else {
-            Evidence::Sent
-        },
-        failure: [*object, block, policy, cors, versioning]
-            .iter()
-            .find_map(|part| part.health.failure.clone()),
-        is_terminating: object.is_terminating,
-    };
-    let [sent, read_back] = both(object, FORCE_DESTROY).map(Node::is_true);
-    let facts = Facts::Bucket {
-        name: object.annotation(EXTERNAL_NAME).unwrap_or_default(),
-        region: managed::spec(object).get("region").text(),
-        grant: grant_in(AsSent::of(policy).field("policy")),
-        cors: cors_in_force(cors),
-        is_versioned: versioning_in_force(versioning),
-        deletes_files: (sent == read_back).then(|| AsSent::of(object).field(FORCE_DESTROY).is_true()),
-    };
-    (health, facts)
+/// S3 may return a policy in other words, so two texts that differ are compared by their meaning.
+fn is_read_back(policy: &Opened) -> bool {
+    let sent = managed::spec(policy).get("policy");
+    let read_back = managed::status(policy).get("policy");
+    sent.text() == read_back.text() || grant_in(sent) == grant_in(read_back)
 }
 
 fn cors_in_force(part: &Opened) -> BTreeSet<CorsRule> {
     if !part.health.exists {
         return BTreeSet::new();
     }
-    let [sent, read_back] = both(part, "corsRule").map(cors_rules::read);
+    let sent = cors_rules::read(managed::spec(part).get("corsRule"));
+    let read_back = cors_rules::read(managed::status(part).get("corsRule"));
     if sent == read_back {
-        cors_rules::read(AsSent::of(part).field("corsRule"))
+        cors_rules::read(AsSent::read(part).field("corsRule"))
     } else {
         read_back
     }
@@ -93,126 +100,151 @@ fn versioning_in_force(part: &Opened) -> Option<bool> {
     if !part.exists() {
         return Some(false);
     }
-    let [sent, read_back] = both(part, VERSIONING).map(|versioning| versioning.get("status").text());
-    let is_applied = part.health.exists && sent == read_back;
-    is_applied.then(|| AsSent::of(part).field(VERSIONING).get("status").text() == Bucket::VERSIONED)
+    if !part.health.exists || versioning_status(managed::spec(part)) != versioning_status(managed::status(part)) {
+        return None;
+    }
+    Some(AsSent::read(part).field(VERSIONING_FIELD).get("status").text() == Bucket::VERSIONED)
+}
+
+fn versioning_status(settings: Node<'_>) -> &str {
+    settings.at(&[VERSIONING_FIELD, "status"]).text()
+}
+
+fn force_destroy_in_force(bucket: &Opened) -> Option<bool> {
+    let sent = managed::spec(bucket).get(FORCE_DESTROY).is_true();
+    let read_back = managed::status(bucket).get(FORCE_DESTROY).is_true();
+    if sent == read_back {
+        Some(AsSent::read(bucket).field(FORCE_DESTROY).is_true())
+    } else {
+        None
+    }
 }
 
 /// S3 encrypts every bucket by default, and this provider leaves that alone.
-pub fn encode_bucket(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
-    let (name, region, block_key) = (&bucket.name, &bucket.region, [BLOCK_PREFIX, writer.key].concat());
+fn encode(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
     let mut manifests = vec![main_object(bucket, writer)];
     // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
-    let is_ours = writer.seen().health.exists || writer.context.composed.seen(&block_key).exists();
+    let is_ours = writer.observed().health.exists || writer.observed_part(&ACCESS_BLOCK.key(writer.key)).exists();
     if is_ours {
-        let fields = tree([
-            ("blockPublicAcls", true.into()),
-            ("blockPublicPolicy", true.into()),
-            ("bucket", name.into()),
-            ("ignorePublicAcls", true.into()),
-            ("region", region.into()),
-            ("restrictPublicBuckets", true.into()),
-        ]);
-        manifests.push(writer.part(block_key, BLOCK_KIND, for_provider(fields)));
+        manifests.push(access_block(bucket, writer));
         manifests.extend(cors(bucket, writer));
         manifests.extend(versioning(bucket, writer));
+        manifests.extend(policy(bucket, writer));
     } else {
-        manifests.extend(writer.resend(&[VERSIONING_PREFIX, writer.key].concat()));
+        manifests.extend(writer.resend(&VERSIONING.key(writer.key)));
+        manifests.extend(writer.resend(&POLICY.key(writer.key)));
     }
-    manifests.extend(policy(bucket, bucket.grant.as_ref().filter(|_| is_ours), writer));
     manifests
 }
 
-fn main_object(
-    Bucket {
-        name,
-        region,
-        deletes_files,
-        tags,
-        ..
-    }: &Bucket,
-    writer: &Writer,
-) -> Manifest {
-    let seen = writer.seen();
-    let in_spec = managed::spec(seen).get(FORCE_DESTROY);
+fn main_object(bucket: &Bucket, writer: &Writer) -> Manifest {
+    let observed = writer.observed();
+    let in_spec = managed::spec(observed).get(FORCE_DESTROY);
     // Late initialisation would put `true` back if it were only left out.
-    let is_stated =
-        *deletes_files || (in_spec.exists() && is_owned_by_composition(seen, &["spec", "forProvider", FORCE_DESTROY]));
-    let fields = tree([
-        (FORCE_DESTROY, is_stated.then_some(*deletes_files).into()),
-        ("region", region.as_str().into()),
-        ("tags", blocks::tags(tags)),
-    ]);
-    let mut manifest = writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name);
-    as_sent::note(
-        &mut manifest,
-        seen,
-        [(FORCE_DESTROY, in_spec.is_true() == *deletes_files)],
-    );
+    let was_stated = in_spec.exists() && is_owned_by_composition(observed, &["spec", "forProvider", FORCE_DESTROY]);
+    let force_destroy = if bucket.deletes_files || was_stated {
+        Some(bucket.deletes_files)
+    } else {
+        None
+    };
+    let mut manifest = writer.manifest(for_provider(tree! {
+        FORCE_DESTROY: force_destroy,
+        "region": &bucket.region,
+        "tags": tag_map(&bucket.tags),
+    }));
+    EXTERNAL_NAME.write(&mut manifest, &bucket.name);
+    if in_spec.is_true() != bucket.deletes_files {
+        AsSent::write(&mut manifest, observed, &[FORCE_DESTROY]);
+    }
     manifest
 }
 
-fn cors(Bucket { name, region, cors, .. }: &Bucket, writer: &Writer) -> Option<Manifest> {
-    cors.first()?;
-    let key = [CORS_PREFIX, writer.key].concat();
-    let seen = writer.context.composed.seen(&key);
-    let fields = tree([
-        ("bucket", name.into()),
-        ("corsRule", cors_rules::write(cors).into()),
-        ("region", region.into()),
-    ]);
-    let mut manifest = writer
-        .part(key, CORS_KIND, for_provider(fields))
-        .annotated(GOES_WITH_SITE, "true");
-    as_sent::note(
-        &mut manifest,
-        seen,
-        [(
-            "corsRule",
-            cors_rules::read(managed::spec(seen).get("corsRule")) == *cors,
-        )],
-    );
-    Some(manifest)
-}
-
-/// It is left behind with its bucket, so dropping it would not suspend anything.
-fn versioning(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
-    let key = [VERSIONING_PREFIX, writer.key].concat();
-    let seen = writer.context.composed.seen(&key);
-    let status = bucket.versioning_status(seen.exists())?;
-    let fields = tree([
-        ("bucket", (&bucket.name).into()),
-        ("region", (&bucket.region).into()),
-        (VERSIONING, tree([("status", status.into())])),
-    ]);
-    let mut manifest = writer.part(key, VERSIONING_KIND, for_provider(fields));
-    as_sent::note(
-        &mut manifest,
-        seen,
-        [(
-            VERSIONING,
-            managed::spec(seen).at(&[VERSIONING, "status"]).text() == status,
-        )],
-    );
-    Some(manifest)
-}
-
-fn policy(Bucket { name, region, .. }: &Bucket, grant: Option<&Grant>, writer: &Writer) -> Option<Manifest> {
-    let key = [POLICY_PREFIX, writer.key].concat();
-    let seen = writer.context.composed.seen(&key);
-    let Some(grant) = grant.filter(|_| !is_gaining(seen)) else {
-        return writer.resend(&key);
+fn access_block(bucket: &Bucket, writer: &Writer) -> Manifest {
+    let settings = tree! {
+        "blockPublicAcls": true,
+        "blockPublicPolicy": true,
+        "bucket": &bucket.name,
+        "ignorePublicAcls": true,
+        "region": &bucket.region,
+        "restrictPublicBuckets": true,
     };
-    let policy = grant.policy(name);
-    let is_seen = managed::spec(seen).get("policy").text() == policy;
-    let fields = tree([
-        ("bucket", name.into()),
-        ("policy", policy.into()),
-        ("region", region.into()),
-    ]);
-    let mut manifest = writer
-        .part(key, "BucketPolicy", for_provider(fields))
-        .annotated(GOES_WITH_SITE, "true");
-    as_sent::note(&mut manifest, seen, [("policy", is_seen)]);
+    writer.part(ACCESS_BLOCK.key(writer.key), ACCESS_BLOCK.kind, for_provider(settings))
+}
+
+fn cors(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
+    if bucket.cors.is_empty() {
+        return None;
+    }
+    let key = CORS.key(writer.key);
+    let observed = writer.observed_part(&key);
+    let settings = tree! {
+        "bucket": &bucket.name,
+        "corsRule": cors_rules::write(&bucket.cors),
+        "region": &bucket.region,
+    };
+    let mut manifest = writer.part(key, CORS.kind, for_provider(settings));
+    GOES_WITH_SITE.set(&mut manifest);
+    if cors_rules::read(managed::spec(observed).get("corsRule")) != bucket.cors {
+        AsSent::write(&mut manifest, observed, &["corsRule"]);
+    }
     Some(manifest)
+}
+
+/// This part is left behind with its bucket, so dropping it would not suspend anything.
+fn versioning(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
+    let key = VERSIONING.key(writer.key);
+    let observed = writer.observed_part(&key);
+    let status = bucket.versioning_status(observed.exists())?;
+    let settings = tree! {
+        "bucket": &bucket.name,
+        "region": &bucket.region,
+        VERSIONING_FIELD: tree! {"status": status},
+    };
+    let mut manifest = writer.part(key, VERSIONING.kind, for_provider(settings));
+    if versioning_status(managed::spec(observed)) != status {
+        AsSent::write(&mut manifest, observed, &[VERSIONING_FIELD]);
+    }
+    Some(manifest)
+}
+
+fn policy(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
+    let key = POLICY.key(writer.key);
+    let observed = writer.observed_part(&key);
+    let policy = match &bucket.grant {
+        Some(grant) if !is_gaining(observed) => grant.policy(&bucket.name),
+        _ => return writer.resend(&key),
+    };
+    let is_in_spec = managed::spec(observed).get("policy").text() == policy;
+    let settings = tree! {"bucket": &bucket.name, "policy": policy, "region": &bucket.region};
+    let mut manifest = writer.part(key, POLICY.kind, for_provider(settings));
+    GOES_WITH_SITE.set(&mut manifest);
+    if !is_in_spec {
+        AsSent::write(&mut manifest, observed, &["policy"]);
+    }
+    Some(manifest)
+}
+
+/// Listing or the demand for TLS was sent, and the status does not show it yet. The grant must not change
+/// until it does: that old status would pass for proof that it has been revoked.
+fn is_gaining(policy: &Opened) -> bool {
+    let sent = managed::spec(policy).get("policy");
+    let read_back = managed::status(policy).get("policy");
+    if sent.text() == read_back.text() || !managed::allows(policy, "Update") || policy.health.failure.is_some() {
+        return false;
+    }
+    let Some(new) = grant_in(sent) else { return false };
+    let Some(old) = grant_in(read_back) else { return false };
+    (new.lists && !old.lists) || (new.requires_tls && !old.requires_tls)
+}
+
+/// Specs are asked first, since the status may be of a bucket that the provider has made by mistake.
+fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
+    let object = composed.get(key);
+    let name_in = |part: Part| managed::spec(composed.get(&part.key(key))).get("bucket").filled();
+    managed::recover_external_name(object, || {
+        bucket::name_in_key(key)
+            .or(name_in(ACCESS_BLOCK))
+            .or(name_in(POLICY))
+            .or(status::id(object))
+    })
 }

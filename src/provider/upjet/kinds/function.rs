@@ -3,167 +3,242 @@
 //! upjet compares only the DEVELOPMENT stage, so it forgets a publish that failed after the code was
 //! taken. Therefore new code is sent with `publish: false`, which then turns true. That change is all
 //! that the second update has, so upjet repeats it until it succeeds, and only then shows it.
+//!
+//! The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
+//! as empty code. So each version has its own Secret, which exists before and after it is referred to.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
 
-use super::templates;
-use crate::document::{Tree, tree};
-use crate::plan::kinds::function::{Function, SentCode};
-use crate::plan::{Facts, Health, LinkFacts, Opened};
-use crate::provider::Manifest;
-use crate::provider::as_sent::{self, AsSent};
-use crate::provider::companions::{Seen, Writer};
-use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
-use crate::provider::manifest::CODE_DIGEST;
+use crate::document::Tree;
+use crate::plan::kinds::function::{self, Function, SentCode};
+use crate::plan::{Facts, LinkFacts, Opened};
+use crate::provider::annotations::{AsSent, CODE_DIGEST, EXTERNAL_NAME, Recovered};
+use crate::provider::common::managed::{self, for_provider};
+use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Part, Reading, Writer};
+use crate::provider::json::{tree, unless_empty};
+use crate::provider::object::{Composed, Manifest, ObjectKind, SECRET};
+use crate::provider::upjet::{status, templates};
 
-pub const SECRET_PREFIX: &str = "code-";
+/// Its key is `code-FUNCTION-VERSION`.
+const CODE: Part = Part {
+    kind: SECRET,
+    key_prefix: "code-",
+    main_key: |suffix, _, _| suffix.rsplit_once('-').map(|(function, _version)| function),
+};
 
-fn secret_key(function: &str, version: &str) -> String {
-    [SECRET_PREFIX, function, "-", version].concat()
+pub static CODEC: Codec<Function> = Codec {
+    kind: &function::KIND,
+    object: ObjectCodec {
+        kind: ObjectKind::new("cloudfront", "v1beta1", "Function"),
+        parts: &[CODE],
+        is_named_by_us: true,
+        read,
+        recover: Some(recover),
+        fake_status: |object, ids| status::fake(object, json!({"arn": ids.function_arn(), "liveStageEtag": ids.id})),
+    },
+    encode,
+    unsupported: |_| None,
+};
+
+/// How far the code in the observed spec has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stage {
+    /// `publish: false` is sent, and has not been applied.
+    Uploading,
+    Uploaded,
+    /// `publish: true` is sent, and has not been applied.
+    Publishing,
+    /// `publish: true` is sent, and there is no status to say more.
+    Unknown,
+    /// `publish: true` was applied and there is no live stage, so a publish has failed and been forgotten.
+    Forgotten,
+    Published,
+}
+
+fn stage(function: &Opened) -> Stage {
+    let status = managed::status(function);
+    let sent = managed::spec(function).get("publish").is_true();
+    let applied = status.get("publish").as_bool();
+    match (sent, applied) {
+        (false, Some(false)) => Stage::Uploaded,
+        (false, Some(true) | None) => Stage::Uploading,
+        (true, Some(false)) => Stage::Publishing,
+        (true, _) if status.get("liveStageEtag").filled().is_some() => Stage::Published,
+        (true, Some(true)) => Stage::Forgotten,
+        (true, None) => Stage::Unknown,
+    }
+}
+
+fn should_publish(function: &Function, version: &str, writer: &Writer) -> bool {
+    // Without Update there is no second step.
+    if !writer.context.management.update {
+        return true;
+    }
+    let observed = writer.observed();
+    let has_new_code = CODE_DIGEST.read(observed) != Some(version);
+    if has_new_code || AsSent::read(observed).field("runtime").text() != function.runtime {
+        return false;
+    }
+    match stage(observed) {
+        Stage::Uploading | Stage::Forgotten => false,
+        Stage::Uploaded | Stage::Publishing | Stage::Unknown | Stage::Published => true,
+    }
+}
+
+fn secret_key(function_key: &str, version: &str) -> String {
+    CODE.key(&[function_key, "-", version].concat())
 }
 
 fn code_in<'a>(secret: &Opened<'a>) -> &'a str {
     secret.root.at(&["data", "code"]).text()
 }
 
-/// `publish` as it was sent, and as it was last applied.
-fn publish(function: &Opened) -> (bool, Option<bool>) {
-    (
-        managed::spec(function).get("publish").is_true(),
-        managed::status(function).get("publish").as_bool(),
-    )
+/// The name of the Secret that the function's spec refers to: `FUNCTION-VERSION`.
+fn secret_in_use<'a>(function: &Opened<'a>) -> &'a str {
+    managed::spec(function).at(&["codeSecretRef", "name"]).text()
 }
 
-fn has_live_stage(function: &Opened) -> bool {
-    managed::status(function).get("liveStageEtag").filled().is_some()
-}
-
-/// The digest of the code that is live, if that is known.
-fn published<'a>(function: &Opened<'a>) -> Option<&'a str> {
-    let (sent, applied) = publish(function);
-    let is_live = sent && applied != Some(false) && has_live_stage(function);
-    if is_live && function.health.is_deployed() {
-        function.annotation(CODE_DIGEST)
-    } else {
-        None
-    }
-}
-
-fn should_publish(seen: &Opened, version: &str) -> bool {
-    if seen.annotation(CODE_DIGEST) != Some(version) {
-        return false;
-    }
-    match publish(seen) {
-        (_, Some(false)) => true,
-        // With no live stage, a publish has failed and been forgotten.
-        (sent, Some(true)) => sent && has_live_stage(seen),
-        (sent, None) => sent,
-    }
-}
-
-fn is_being_published(seen: &Opened) -> bool {
-    publish(seen) == (true, Some(false)) && seen.health.failure.is_none()
-}
-
-pub fn read_function<'a>(Seen { key, object, composed }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (name, id) = (
-        object.annotation(EXTERNAL_NAME).unwrap_or_default(),
-        managed::status(object).get("arn").filled(),
-    );
-    let sent = |version| SentCode {
-        version,
-        base64: code_in(composed.seen(&secret_key(key, version))),
-    };
-    let sent_code = object.annotation(CODE_DIGEST).map(sent);
+fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
+    let object = observed.object;
+    let sent_version = CODE_DIGEST.read(object);
+    let is_live = stage(object) == Stage::Published && object.health.is_deployed();
+    let sent_code = sent_version.map(|version| {
+        let secret = observed.composed.get(&secret_key(observed.key, version));
+        SentCode {
+            version,
+            base64: code_in(secret),
+        }
+    });
     let facts = LinkFacts {
+        name: EXTERNAL_NAME.read(object).unwrap_or_default(),
+        id: managed::status(object).get("arn").filled(),
+        version: if is_live { sent_version } else { None },
         references: Vec::new(),
-        name,
-        id,
-        version: published(object),
         sent_code,
     };
-    (object.health.clone(), Facts::Link(facts))
+    Reading::of(object, Facts::Link(facts))
 }
 
-/// The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
-/// as empty code. So each version has its own Secret, which exists before and after it is referred to.
-pub fn encode_function(function: &Function, writer: &Writer) -> Vec<Manifest> {
-    let (seen, version) = (writer.seen(), function.code_version());
-    let (secret_key, code) = (
-        secret_key(writer.key, &version),
-        BASE64_STANDARD.encode(&*templates::shield(&function.code)),
-    );
-    let secret = writer.context.composed.seen(&secret_key);
+fn encode(function: &Function, writer: &Writer) -> Vec<Manifest> {
+    let version = function.code_version();
+    let code = BASE64_STANDARD.encode(&*templates::escape(&function.code));
+    let secret_key = secret_key(writer.key, &version);
+    let observed_secret = writer.observed_part(&secret_key);
+    let secret_name = match observed_secret.metadata.get("name").filled() {
+        Some(name) => name.to_owned(),
+        None => format!("{}-{version}", writer.name),
+    };
+
     let mut manifests = older_secrets(writer, &secret_key);
-    // The end of the old code's publishing would be taken for that of the new.
-    let is_busy = writer.context.management.update && is_being_published(seen);
-    let secret_name = secret.metadata.get("name").filled();
-    let secret_name = secret_name.map_or_else(|| format!("{}-{version}", writer.name), str::to_owned);
-    // An edition's code can change for as long as the function does not refer to it.
-    let has_the_code = secret.exists() && (function.edition.is_none() || code_in(secret) == code);
-    if has_the_code && !is_busy {
-        manifests.push(with_code(
-            function,
-            &version,
-            secret_reference(&secret_name, secret, writer),
-            writer,
-        ));
+    // The version of code with a password is no digest of it, so its Secret may hold other code until it is applied.
+    let has_the_code = observed_secret.exists() && (!function.holds_a_password() || code_in(observed_secret) == code);
+    if has_the_code && !is_busy_publishing(writer) {
+        let reference = secret_reference(&secret_name, observed_secret, writer);
+        manifests.push(main_object(function, &version, reference, writer));
     } else {
         manifests.extend(writer.resend(writer.key));
     }
-    let data = tree([("code", code.into())]);
-    let mut secret = Manifest::new(secret_key, "v1".to_owned(), "Secret", data);
+    let mut secret = writer.part(secret_key, SECRET, tree! {"code": code});
     secret.name = Some(secret_name);
     manifests.push(secret);
     manifests
 }
 
+/// New code has to wait, since the end of the old code's publishing would be taken for that of the new.
+fn is_busy_publishing(writer: &Writer) -> bool {
+    let observed = writer.observed();
+    writer.context.management.update && stage(observed) == Stage::Publishing && observed.health.failure.is_none()
+}
+
 /// The Secret of an earlier version stays for as long as the function refers to it.
-fn older_secrets(writer: &Writer, newest: &str) -> Vec<Manifest> {
-    let referred = managed::spec(writer.seen()).at(&["codeSecretRef", "name"]).text();
-    let secrets = writer.seen_parts("Secret");
-    let in_use = secrets.filter(|(key, secret)| *key != newest && secret.metadata.get("name").text() == referred);
-    in_use.filter_map(|(key, _)| writer.resend(key)).collect()
+fn older_secrets(writer: &Writer, newest_key: &str) -> Vec<Manifest> {
+    let in_use = secret_in_use(writer.observed());
+    let mut manifests = Vec::new();
+    for (key, secret) in writer.observed_parts(SECRET) {
+        if key != newest_key && secret.metadata.get("name").text() == in_use {
+            manifests.extend(writer.resend(key));
+        }
+    }
+    manifests
 }
 
 fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Tree {
-    let mut reference = tree([("key", "code".into()), ("name", name.into())]);
-    if !writer.provider.capabilities().is_namespaced {
+    let mut reference = tree! {"key": "code", "name": name};
+    if !writer.capabilities.is_namespaced {
         // Crossplane leaves an object in the namespace where it was made.
-        reference.set(
-            &["namespace"],
-            secret
-                .metadata
-                .get("namespace")
-                .filled()
-                .unwrap_or(writer.context.namespace),
-        );
+        let namespace = secret
+            .metadata
+            .get("namespace")
+            .filled()
+            .unwrap_or(writer.context.namespace);
+        reference.set(&["namespace"], namespace);
     }
     reference
 }
 
-fn with_code(Function { runtime, store, .. }: &Function, version: &str, secret: Tree, writer: &Writer) -> Manifest {
-    let seen = writer.seen();
-    let has_new_runtime = AsSent::of(seen).field("runtime").text() != runtime;
-    // Without Update there is no second step.
-    let publish = !writer.context.management.update || (should_publish(seen, version) && !has_new_runtime);
-    let fields = tree([
-        ("codeSecretRef", secret),
-        ("comment", writer.key.into()),
-        (
-            "keyValueStoreAssociations",
-            Tree::list(Some(store).filter(|arn| !arn.is_empty())),
-        ),
-        ("publish", publish.into()),
-        ("runtime", runtime.as_str().into()),
-    ]);
-    let mut manifest = writer.manifest(for_provider(fields));
-    as_sent::note(
-        &mut manifest,
-        seen,
-        [("runtime", managed::spec(seen).get("runtime").text() == runtime)],
-    );
+fn main_object(function: &Function, version: &str, secret_reference: Tree, writer: &Writer) -> Manifest {
+    let mut manifest = writer.manifest(for_provider(tree! {
+        "codeSecretRef": secret_reference,
+        "comment": writer.key,
+        "keyValueStoreAssociations": Tree::list(unless_empty(&function.store)),
+        "publish": should_publish(function, version, writer),
+        "runtime": &function.runtime,
+    }));
+    EXTERNAL_NAME.write(&mut manifest, writer.name);
+    CODE_DIGEST.write(&mut manifest, version);
+    let observed = writer.observed();
+    if managed::spec(observed).get("runtime").text() != function.runtime {
+        AsSent::write(&mut manifest, observed, &["runtime"]);
+    }
     manifest
-        .annotated(EXTERNAL_NAME, writer.name)
-        .annotated(CODE_DIGEST, version)
+}
+
+/// The Secret's name is asked first, since the status may be of a function that the provider has made by mistake.
+fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
+    let object = composed.get(key);
+    let Some((name, version)) = secret_in_use(object).rsplit_once('-') else {
+        return managed::recover_external_name(object, || status::id(object));
+    };
+    let mut recovered = managed::recover_external_name(object, || Some(name));
+    if object.is_unmarked {
+        recovered.push(CODE_DIGEST.recovered(version));
+    }
+    recovered
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::provider::testing::opened;
+
+    #[test]
+    fn code_is_published_only_once_the_status_shows_the_second_step() {
+        for (why, sent, applied, live_etag, want) in [
+            ("it is being created", false, None, "", Stage::Uploading),
+            (
+                "the status is of the old code",
+                false,
+                Some(true),
+                "A",
+                Stage::Uploading,
+            ),
+            ("the first step is through", false, Some(false), "A", Stage::Uploaded),
+            (
+                "the live stage has the old code",
+                true,
+                Some(false),
+                "A",
+                Stage::Publishing,
+            ),
+            ("the second step is through", true, Some(true), "B", Stage::Published),
+            ("a restored object has no status", true, None, "", Stage::Unknown),
+            ("it has been read since", true, None, "B", Stage::Published),
+            ("nothing is live", true, Some(true), "", Stage::Forgotten),
+        ] {
+            let status = json!({"atProvider": {"publish": applied, "liveStageEtag": live_etag}});
+            let function = json!({"spec": {"forProvider": {"publish": sent}}, "status": status});
+            assert_eq!(stage(opened(&function, managed::health)), want, "{why}");
+        }
+    }
 }

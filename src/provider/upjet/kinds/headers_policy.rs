@@ -1,10 +1,25 @@
-//! The functions and policies that upjet has kinds for, and still cannot send.
+//! A response headers policy on upjet.
 
-use super::templates::{self, TEMPLATE};
+use super::shared;
+use crate::cloudfront::HeadersPolicy;
 use crate::cloudfront::headers::SecurityHeader;
-use crate::cloudfront::{CachePolicy, HeadersPolicy};
 use crate::document::Code;
 use crate::plan::Quirk;
+use crate::plan::kinds::headers_policy;
+use crate::provider::common::managed::for_provider;
+use crate::provider::dialect::policies::{self, Spelling};
+use crate::provider::interface::{Codec, Writer};
+use crate::provider::object::{Manifest, ObjectKind};
+use crate::provider::upjet::templates;
+
+const OBJECT: ObjectKind = ObjectKind::new("cloudfront", "v1beta2", "ResponseHeadersPolicy");
+
+pub static CODEC: Codec<HeadersPolicy> = Codec {
+    kind: &headers_policy::KIND,
+    object: shared::object(OBJECT, shared::read_name_and_id),
+    encode,
+    unsupported,
+};
 
 /// Terraform takes 0 for unset, and leaves the field out.
 const ZERO_AGE: Quirk = Quirk {
@@ -13,19 +28,19 @@ const ZERO_AGE: Quirk = Quirk {
     fix: "use 1",
 };
 
-pub fn in_cache_policy(policy: &CachePolicy) -> Option<&'static Quirk> {
-    templates::is_in(policy).then_some(&TEMPLATE)
+fn encode(policy: &HeadersPolicy, writer: &Writer) -> Vec<Manifest> {
+    let settings = policies::headers_policy(writer.name, policy, Spelling::Upjet);
+    vec![writer.manifest(for_provider(settings))]
 }
 
-pub fn in_headers_policy(policy: &HeadersPolicy) -> Option<&'static Quirk> {
-    if has_zero_age(policy) {
+fn unsupported(policy: &HeadersPolicy) -> Option<&'static Quirk> {
+    for (header, _) in policy.security.values() {
+        if matches!(header, SecurityHeader::StrictTransportSecurity { max_age: 0, .. }) {
+            return Some(&ZERO_AGE);
+        }
+    }
+    if policy.cors.as_ref().is_some_and(|cors| cors.max_age == Some(0)) {
         return Some(&ZERO_AGE);
     }
-    templates::is_in(policy).then_some(&TEMPLATE)
-}
-
-fn has_zero_age(policy: &HeadersPolicy) -> bool {
-    let mut headers = policy.security.values();
-    headers.any(|(header, _)| matches!(header, SecurityHeader::StrictTransportSecurity { max_age: 0, .. }))
-        || policy.cors.as_ref().is_some_and(|cors| cors.max_age == Some(0))
+    templates::in_content(policy)
 }

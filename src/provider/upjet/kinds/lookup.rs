@@ -1,12 +1,14 @@
 //! How upjet shows a record without writing it: as an object that only observes.
 
-use crate::document::{Node, tree};
+use crate::document::Node;
 use crate::plan::Opened;
 use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
-use crate::provider::Manifest;
-use crate::provider::companions::{LookupCodec, Writer};
+use crate::provider::annotations::EXTERNAL_NAME;
+use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::block;
-use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
+use crate::provider::interface::{LookupCodec, Writer};
+use crate::provider::json::tree;
+use crate::provider::object::Manifest;
 
 pub const CODEC: LookupCodec = LookupCodec {
     encode,
@@ -17,16 +19,11 @@ pub const CODEC: LookupCodec = LookupCodec {
 fn encode(RecordLookup(record): &RecordLookup, writer: &Writer) -> Manifest {
     let zone = record.zone.id();
     let name = record.name.as_str();
-    let kind = record.record_type;
-    let fields = tree([
-        ("name", name.into()),
-        ("type", kind.name().into()),
-        ("zoneId", zone.into()),
-    ]);
-    let terraform_id = format!("{zone}_{name}_{}", kind.name());
-    writer
-        .manifest(for_provider(fields))
-        .annotated(EXTERNAL_NAME, &terraform_id)
+    let record_type = record.record_type.name();
+    let mut manifest = writer.manifest(for_provider(tree! {"name": name, "type": record_type, "zoneId": zone}));
+    let terraform_id = format!("{zone}_{name}_{record_type}");
+    EXTERNAL_NAME.write(&mut manifest, &terraform_id);
+    manifest
 }
 
 fn read(lookup: &Opened) -> LookupResult {

@@ -1,34 +1,41 @@
-//! VPC origins and the permissions of a Lambda function, on upjet.
+//! A VPC origin on upjet.
 
-use super::companions::health_with_a_way_out;
-use crate::document::{Tree, tree};
-use crate::plan::kinds::permission::{self, LambdaFunction, Permission};
+use super::shared;
+use crate::document::Tree;
 use crate::plan::kinds::vpc_origin::{self, VpcOrigin};
-use crate::plan::{Facts, Health, LinkFacts};
-use crate::provider::Manifest;
-use crate::provider::companions::{Seen, Writer};
-use crate::provider::dialect::blocks;
-use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
+use crate::plan::{Facts, LinkFacts};
+use crate::provider::common::managed::{self, for_provider};
+use crate::provider::dialect::lists::tag_map;
+use crate::provider::interface::{Codec, ObservedCompanion, Reading, Writer};
+use crate::provider::json::tree;
+use crate::provider::object::{Manifest, ObjectKind};
 
 const ENDPOINT: &str = "vpcOriginEndpointConfig";
 
-/// Its creation ends only once it is deployed.
-pub fn read_vpc_origin<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let (name, id) = (
+pub static CODEC: Codec<VpcOrigin> = Codec {
+    kind: &vpc_origin::KIND,
+    object: shared::object(ObjectKind::new("cloudfront", "v1beta1", "VPCOrigin"), read),
+    encode,
+    unsupported: |_| None,
+};
+
+fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
+    let object = observed.object;
+    let mut facts = LinkFacts::new(
         managed::spec(object).at(&[ENDPOINT, "name"]),
         managed::status(object).get("id"),
     );
-    (
-        health_with_a_way_out(object),
-        Facts::Link(LinkFacts {
-            version: object.health.exists.then_some(vpc_origin::DEPLOYED),
-            ..LinkFacts::new(name, id)
-        }),
-    )
+    // Its creation ends only once it is deployed.
+    if object.health.exists {
+        facts.version = Some(vpc_origin::DEPLOYED);
+    }
+    Reading {
+        health: shared::health_with_a_way_out(object),
+        facts: Facts::Link(facts),
+    }
 }
 
-pub fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
-    let name = writer.name;
+fn encode(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
     let VpcOrigin {
         arn,
         protocol_policy,
@@ -37,52 +44,14 @@ pub fn encode_vpc_origin(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
         ssl_protocols,
         tags,
     } = origin;
-    // Here alone Terraform asks for the quantity.
-    let protocols = tree([
-        ("items", Tree::list(ssl_protocols)),
-        ("quantity", (ssl_protocols.len() as i64).into()),
-    ]);
-    let endpoint = tree([
-        ("arn", arn.into()),
-        ("httpPort", (*http_port).into()),
-        ("httpsPort", (*https_port).into()),
-        ("name", name.into()),
-        ("originProtocolPolicy", protocol_policy.as_str().into()),
-        ("originSslProtocols", protocols),
-    ]);
-    vec![writer.manifest(for_provider(tree([("tags", blocks::tags(tags)), (ENDPOINT, endpoint)])))]
-}
-
-pub fn read_permission<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let statement_id = managed::spec(object).get("statementId").text();
-    let facts = LinkFacts {
-        name: statement_id,
-        id: object.health.exists.then_some(statement_id),
-        ..LinkFacts::default()
+    let endpoint = tree! {
+        "arn": arn,
+        "httpPort": *http_port,
+        "httpsPort": *https_port,
+        "name": writer.name,
+        "originProtocolPolicy": protocol_policy.as_str(),
+        // Here alone Terraform asks for the quantity.
+        "originSslProtocols": tree! {"items": Tree::list(ssl_protocols), "quantity": ssl_protocols.len() as i64},
     };
-    (object.health.clone(), Facts::Link(facts))
-}
-
-pub fn encode_permission(permission: &Permission, writer: &Writer) -> Vec<Manifest> {
-    let Permission {
-        url_id: _,
-        function: LambdaFunction { region, name, alias },
-        action,
-    } = permission;
-    let statement_id = writer.name;
-    let distribution_arn = writer.ids.in_role(permission::SOURCE).next();
-    let fields = tree([
-        ("action", (*action).into()),
-        ("functionName", name.into()),
-        ("principal", permission::PRINCIPAL.into()),
-        ("qualifier", Tree::unless_empty(alias)),
-        ("region", region.into()),
-        ("sourceArn", distribution_arn.into()),
-        ("statementId", statement_id.into()),
-    ]);
-    vec![
-        writer
-            .manifest(for_provider(fields))
-            .annotated(EXTERNAL_NAME, statement_id),
-    ]
+    vec![writer.manifest(for_provider(tree! {"tags": tag_map(tags), ENDPOINT: endpoint}))]
 }

@@ -1,0 +1,92 @@
+//! Writes and observes a Distribution on upjet.
+
+use serde_json::{Value, json};
+
+use super::evidence::WAIT;
+use super::{grpc, leftovers, objects, removals, status};
+use crate::cloudfront::Config;
+use crate::plan::Opened;
+use crate::provider::common::managed::{self, for_provider};
+use crate::provider::dialect::{block, blocks};
+use crate::provider::interface::{Accepted, DistributionCodec, Encoded, Encoding, Placeholders, Sent};
+use crate::provider::object::ObjectKind;
+
+pub const CODEC: DistributionCodec = DistributionCodec {
+    kind: ObjectKind::new("cloudfront", "v1beta2", "Distribution"),
+    dialect: &blocks::DIALECT,
+    config_path: &["spec", "forProvider"],
+    id_path: &["atProvider", "id"],
+    accepted: Accepted::AmongLeftovers {
+        path: &["atProvider"],
+        fields: leftovers::accepted_fields,
+        read: read_accepted,
+    },
+    read: |config, _| blocks::DIALECT.read(config),
+    observe: |object| managed::distribution_facts(object, managed::status(object)),
+    encode,
+    fake_status,
+};
+
+pub fn read_accepted(distribution: &Opened) -> Option<Config> {
+    let mut accepted = leftovers::read_accepted(distribution)?;
+    grpc::ignore_unless_stated(&mut accepted, distribution);
+    Some(accepted)
+}
+
+fn encode(config: &Config, encoding: &Encoding) -> Encoded {
+    let observed = encoding.observed;
+    let mut wanted = blocks::write(config);
+    grpc::state_on_every_behavior(&mut wanted, config, observed);
+    // A creation that waits has its id only in the provider's memory, and a restart makes a second distribution.
+    wanted.set(&[WAIT], false);
+    if config.certificate.is_none()
+        && let Some(version) = unusual_tls_version(observed)
+    {
+        wanted.set(&["viewerCertificate", "minimumProtocolVersion"], version);
+    }
+    if removals::must_wait_for_the_id(&wanted, observed) {
+        return Encoded {
+            spec: for_provider(objects::sent_settings(observed)),
+            sent: Sent::Observed,
+        };
+    }
+    Encoded {
+        spec: for_provider(wanted),
+        sent: Sent::FixedPoint,
+    }
+}
+
+/// A distribution from before 2020 may read back another minimum than TLSv1 with CloudFront's own certificate.
+fn unusual_tls_version<'a>(observed: &Opened<'a>) -> Option<&'a str> {
+    let accepted = block(managed::status(observed).get("viewerCertificate"));
+    if !accepted.get("cloudfrontDefaultCertificate").is_true() {
+        return None;
+    }
+    accepted
+        .get("minimumProtocolVersion")
+        .filled()
+        .filter(|version| *version != "TLSv1")
+}
+
+pub fn left_to_author<'a>(distribution: &Opened<'a>) -> Vec<&'a str> {
+    // A default of ours would override what `initProvider` has.
+    let mut fields: Vec<_> = distribution
+        .spec
+        .get("initProvider")
+        .entries()
+        .map(|(name, _)| name)
+        .collect();
+    fields.push(WAIT);
+    fields
+}
+
+fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
+    let outputs = json!({
+        "arn": ids.distribution_arn(),
+        "domainName": ids.host,
+        "id": ids.id,
+        "loggingV1Enabled": object["spec"]["forProvider"].get("loggingConfig").is_some(),
+        "status": "Deployed",
+    });
+    status::fake(object, outputs)
+}

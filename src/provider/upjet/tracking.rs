@@ -1,0 +1,272 @@
+//! Sends what `evidence.rs` will need with each spec, and makes upjet show an edit soon.
+//!
+//! # Flow
+//!
+//! An edit notes the ETag from before it. Further edits keep that note until the ETag has moved.
+//!
+//! upjet polls every ten minutes. With `waitForDeployment` it looks again as soon as a deployment ends. Switching
+//! that on is an update by itself, so it is switched along with a real one.
+//!
+//! # Guarantees
+//!
+//! - An edit that shows only in the ETag is not sent while another update, which moves the ETag too, is in flight.
+//!
+//! # Assumptions
+//!
+//! - While upjet waits for a deployment, it sends nothing else.
+
+use super::evidence::{self, WAIT, etag};
+use super::{distribution, objects};
+use crate::cloudfront::{Config, Origin, OriginKind};
+use crate::plan::{DistributionFacts, Evidence};
+use crate::provider::annotations::unconfirmed::{self, BeforeEdit};
+use crate::provider::annotations::{EXTERNAL_NAME, FIRST_ROLLOUT, REREAD, offer};
+use crate::provider::common::managed;
+use crate::provider::interface::{ReaderKey, Sending, Tracking, WriteContext, observed_reader};
+use crate::provider::object::{Composed, Manifest};
+
+pub const TRACKING: Tracking = Tracking {
+    evidence: evidence::of,
+    track,
+    ask_to_reread,
+    take_reread,
+};
+
+#[derive(Debug, PartialEq)]
+enum Action {
+    /// There is no edit, or none that the provider could apply.
+    Repeat,
+    /// The first rollout needs no further update, so switching the wait on costs one.
+    StartWaiting,
+    SendEdit,
+    /// The edit goes back to what CloudFront has, so no update will follow.
+    SendUndo,
+    /// The observed spec is sent again, until the update in flight has ended.
+    HoldEdit,
+}
+
+fn next_action(sending: &Sending, facts: &DistributionFacts) -> Action {
+    let can_update = sending.context.management.update && EXTERNAL_NAME.read(facts.object).is_some();
+    if !can_update {
+        return Action::Repeat;
+    }
+    if !sending.planned.is_edit {
+        // The extra update is cheapest early in the first deployment.
+        let is_first_deployment = FIRST_ROLLOUT.is_set(facts.object) && facts.health.evidence == Evidence::Accepted;
+        return if is_first_deployment && may_wait(sending, facts) {
+            Action::StartWaiting
+        } else {
+            Action::Repeat
+        };
+    }
+    let is_undo = before_edits(facts).is_some_and(|before| before.digest == sending.config.digest());
+    let undoes_a_pending_edit = is_undo && evidence::pending_edit(facts).is_some();
+    let shows_only_in_the_etag = undoes_a_pending_edit || may_only_remove_a_block(facts, sending.config);
+    if shows_only_in_the_etag && is_updating(facts) {
+        Action::HoldEdit
+    } else if is_undo {
+        Action::SendUndo
+    } else {
+        Action::SendEdit
+    }
+}
+
+fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
+    match sending.context.distribution {
+        Some(facts) => follow(manifest, sending, facts),
+        None => FIRST_ROLLOUT.set(manifest),
+    }
+    None
+}
+
+fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts) {
+    let observed = facts.object;
+    let is_edit = sending.planned.is_edit;
+    let action = next_action(sending, facts);
+    if action == Action::HoldEdit {
+        manifest.spec.set(&["forProvider"], objects::sent_settings(observed));
+        offer::keep(manifest, observed);
+    }
+
+    let will_wait = match action {
+        Action::Repeat | Action::HoldEdit => evidence::spec_waits(observed),
+        Action::StartWaiting => true,
+        Action::SendEdit => may_wait(sending, facts),
+        Action::SendUndo => evidence::status_waits(observed),
+    };
+    manifest.spec.set(&["forProvider", WAIT], will_wait);
+
+    let note = match action {
+        Action::SendEdit => before_edits(facts),
+        Action::SendUndo => None,
+        // The ETag may have moved for an earlier edit, while the last one has yet to follow.
+        _ if !is_edit && unconfirmed::is_on(observed) && !evidence::shows_the_spec(facts) => before_edits(facts),
+        Action::Repeat | Action::StartWaiting | Action::HoldEdit => evidence::pending_edit(facts),
+    };
+    if let Some(note) = note {
+        note.write(manifest);
+    }
+
+    let has_arrived = sending.planned.is_final && facts.health.is_deployed() && !is_edit;
+    if !will_wait && !has_arrived {
+        FIRST_ROLLOUT.keep(manifest, observed);
+    }
+}
+
+/// What CloudFront had before the edits that it has yet to accept, or else what it has now.
+fn before_edits<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>> {
+    if let Some(noted) = evidence::pending_edit(facts) {
+        return Some(noted);
+    }
+    Some(BeforeEdit {
+        etag: etag(facts.object)?,
+        digest: facts.accepted.as_ref()?.digest(),
+    })
+}
+
+/// Waiting would hold up the rest of a first rollout, or a web ACL that has to be put back.
+fn may_wait(sending: &Sending, facts: &DistributionFacts) -> bool {
+    let has_more_to_send = FIRST_ROLLOUT.is_set(facts.object) && !sending.planned.is_final;
+    !has_more_to_send && !sending.planned.follows_web_acl
+}
+
+/// The provider has read the spec, and has neither applied it nor failed.
+fn is_updating(facts: &DistributionFacts) -> bool {
+    let may_update = facts.is_controlled && managed::allows(facts.object, "Update");
+    let has_ended = facts.health.is_accepted() || facts.health.failure.is_some();
+    may_update && !facts.object.is_stale && !has_ended
+}
+
+fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
+    let Some(sent) = &facts.sent else { return false };
+    if sent.viewer_mtls.is_some() && config.viewer_mtls.is_none() {
+        return true;
+    }
+    sent.origins
+        .iter()
+        .any(|old| config.origin(&old.id).is_some_and(|new| may_lose_a_block(old, new)))
+}
+
+fn may_lose_a_block(old: &Origin, new: &Origin) -> bool {
+    if !old.shield_region.is_empty() && new.shield_region.is_empty() {
+        return true;
+    }
+    match (&old.kind, &new.kind) {
+        // What differs between two VPC origins is all read back. One that names the site's own account never settles.
+        (OriginKind::Vpc { .. }, OriginKind::Vpc { .. }) => false,
+        _ => old.kind != new.kind,
+    }
+}
+
+/// A new annotation starts a pass, which may leave no trace. A reader shows which ETag that pass must find.
+fn ask_to_reread(manifest: &mut Manifest, token: &str, _: &WriteContext) -> Option<ReaderKey> {
+    REREAD.write(manifest, token);
+    Some(ReaderKey::new(token))
+}
+
+fn take_reread<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
+    let Some(reader) = observed_reader(composed) else {
+        return;
+    };
+    if facts.health.failure.is_none() {
+        facts.health.failure.clone_from(&reader.health.failure);
+    }
+    let has_read = managed::status(reader).get("arn").exists();
+    let has_caught_up = etag(reader).is_none() || etag(reader) == etag(facts.object);
+    if !has_read || !has_caught_up {
+        return;
+    }
+    facts.reread = REREAD.read(reader);
+    // A new status has none of the blocks that an old one keeps.
+    if let Some(accepted) = distribution::read_accepted(reader) {
+        facts.accepted = Some(accepted.sorted());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::Action::{HoldEdit, Repeat, SendEdit, SendUndo, StartWaiting};
+    use super::Evidence::{Accepted, Deployed, Sent};
+    use super::*;
+    use crate::cloudfront::specimen;
+    use crate::plan::{Distribution, Health};
+    use crate::provider::testing::{annotated, context, merged, opened, stale, unconfirmed};
+
+    fn version(name: &str) -> Config {
+        Config {
+            description: name.into(),
+            ..specimen(0)
+        }
+        .sorted()
+    }
+
+    /// For a distribution whose status shows `version("old")`.
+    fn action(object: &Value, evidence: Evidence, sent: &Config, wanted: &Config) -> Action {
+        let facts = DistributionFacts {
+            sent: Some(sent.clone()),
+            accepted: Some(version("old")),
+            is_controlled: true,
+            health: Health {
+                evidence,
+                ..Health::default()
+            },
+            ..DistributionFacts::of(opened(object, managed::health))
+        };
+        let planned = Distribution {
+            config: None,
+            is_edit: sent != wanted,
+            is_amended: false,
+            is_newly_amended: false,
+            offer: None,
+            caller_reference: String::new(),
+            adopted: None,
+            replaced_web_acl: None,
+            is_final: true,
+            follows_web_acl: false,
+            reread: None,
+            leaving_records: Vec::new(),
+        };
+        let composed = Composed::default();
+        let context = &context(&composed, &facts);
+        next_action(
+            &Sending {
+                config: wanted,
+                planned: &planned,
+                context,
+            },
+            &facts,
+        )
+    }
+
+    #[test]
+    fn an_edit_waits_only_if_its_end_could_not_be_told() {
+        let old = &version("old");
+        let new = &version("new");
+        let third = &version("third");
+        let no_mtls = &Config {
+            viewer_mtls: None,
+            ..version("new")
+        };
+        let unsaved = &json!({"status": {"atProvider": {"etag": "A"}}});
+        let saved = &merged(annotated(EXTERNAL_NAME.name, "E1"), unsaved);
+        let first = &merged(annotated(FIRST_ROLLOUT.name, "true"), saved);
+        let edited = &merged(unconfirmed(&format!("A {}", old.digest())), saved);
+        let unread = &merged(stale(), edited);
+        for (why, object, evidence, sent, wanted, want) in [
+            ("settled", saved, Deployed, old, old, Repeat),
+            ("no update before the id is saved", unsaved, Sent, old, new, Repeat),
+            ("the first deployment lasts", first, Accepted, old, old, StartWaiting),
+            ("it has ended unwatched", first, Deployed, old, old, Repeat),
+            ("a plain edit", saved, Deployed, old, new, SendEdit),
+            ("the status will show a second edit", edited, Sent, new, third, SendEdit),
+            ("an undo of an update in flight", edited, Sent, new, old, HoldEdit),
+            ("an undo before the update began", unread, Sent, new, old, SendUndo),
+            ("a block goes during an update", edited, Sent, new, no_mtls, HoldEdit),
+            ("a block goes at rest", saved, Deployed, old, no_mtls, SendEdit),
+        ] {
+            assert_eq!(action(object, evidence, sent, wanted), want, "{why}");
+        }
+    }
+}
