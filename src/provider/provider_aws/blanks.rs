@@ -1,161 +1,251 @@
-//! The detour for fields that have no key to change: send `""` or `items: []` until the live value
+//! The workaround for fields that have no key to change: send `""` or `items: []` until the live value
 //! is gone, then withdraw it, since a standing blank is a difference for ever.
 
 use serde_json::{Value, json};
 
-use super::{SeenConfig, rekey};
+use super::observed::ObservedConfig;
+use super::rekey;
 use crate::document::{Node, at_mut, each_mut, remove};
-use crate::provider::dialect::items::{
+use crate::provider::dialect::collections::{
     self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS, TOP_COLLECTIONS,
 };
 use crate::provider::dialect::order::index;
 use crate::provider::dialect::{entries, has_entries};
 
-#[derive(Default)]
-struct Blanks {
-    is_detour: bool,
-    /// An `items: []` has done its work, and only the provider can take it away.
-    needs_rewrite: bool,
-}
-
 /// Returns whether a blank was written.
-pub fn apply(wanted: &mut Value, seen: SeenConfig) -> bool {
+pub fn apply(wanted: &mut Value, observed: ObservedConfig) -> bool {
     let mut blanks = Blanks::default();
     for behavior in each_mut(wanted, BEHAVIORS) {
-        let Some(pattern) = behavior["pathPattern"]
-            .as_str()
-            .filter(|pattern| !rekey::can_toggle(pattern))
-        else {
-            continue;
-        };
-        let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
-            entries(config.get("cacheBehaviors"))
-                .find(|old| old.get("pathPattern").text() == pattern)
-                .unwrap_or_else(Node::absent)
-        });
-        blanks.behavior(behavior, SeenConfig { sent, accepted, ..seen }, true);
+        if let Some(pattern) = behavior["pathPattern"].as_str()
+            && !rekey::can_toggle(pattern)
+        {
+            let sent = behavior_in(observed.sent, pattern);
+            let accepted = behavior_in(observed.accepted, pattern);
+            blanks.behavior(
+                behavior,
+                ObservedConfig {
+                    sent,
+                    accepted,
+                    ..observed
+                },
+                Ownership::WholeList,
+            );
+        }
     }
+    let default_behavior = observed.at(&["defaultCacheBehavior"]);
     blanks.behavior(
         &mut wanted["defaultCacheBehavior"],
-        seen.inner(&["defaultCacheBehavior"]),
-        false,
+        default_behavior,
+        Ownership::EachField,
     );
     for path in TOP_COLLECTIONS {
-        blanks.collection(wanted, path, seen, false);
+        blanks.collection(wanted, path, observed, Ownership::EachField);
     }
     for field in ["aCMCertificateARN", "certificate"] {
         blanks.text(
             &mut wanted["viewerCertificate"],
             field,
-            seen.inner(&["viewerCertificate"]),
+            observed.at(&["viewerCertificate"]),
         );
     }
     if blanks.needs_rewrite {
-        provoke_rewrite(wanted, seen);
+        provoke_rewrite(wanted, observed);
     }
-    blanks.is_detour
+    blanks.has_written
 }
 
-impl SeenConfig<'_> {
-    fn inner(self, path: &[&str]) -> Self {
-        Self {
-            sent: self.sent.at(path),
-            accepted: self.accepted.at(path),
-            ..self
-        }
-    }
+fn behavior_in<'a>(config: Node<'a>, pattern: &str) -> Node<'a> {
+    let mut behaviors = entries(config.get("cacheBehaviors"));
+    behaviors
+        .find(|behavior| behavior.get("pathPattern").text() == pattern)
+        .unwrap_or_else(Node::absent)
+}
 
-    fn shows_entries(self) -> bool {
-        has_entries(self.accepted) || has_entries(self.sent)
-    }
+/// How server-side apply treats a place of the spec.
+#[derive(Clone, Copy, PartialEq)]
+enum Ownership {
+    EachField,
+    /// It is within a list, which each apply replaces whole.
+    WholeList,
+}
 
-    fn is_a_later_steps(self) -> bool {
-        self.is_amended && (has_entries(self.sent) || self.sent.filled().is_some())
-    }
+/// What to send for a collection that is wanted empty.
+#[derive(Debug, PartialEq)]
+enum Emptying {
+    AsWanted,
+    Blank,
+    /// The blank has done its work, and only a write of the provider's can take it away.
+    BlankUntilRewritten,
+    /// The blank has done its work, and goes along with its collection.
+    LeaveOut,
+}
 
-    /// Only meaningful when `shows_entries` is false.
-    fn holds_blank(self) -> bool {
-        self.sent.get("items").exists()
+/// Server-side apply refuses the step from `{items: []}` to a bare `{}`:
+/// <https://github.com/kubernetes/kubernetes/issues/135841>
+fn emptying(collection: ObservedConfig, would_be_bare: bool) -> Emptying {
+    if is_from_a_later_step(collection) {
+        Emptying::AsWanted
+    } else if shows_entries(collection) {
+        Emptying::Blank
+    } else if !has_items_in_spec(collection) {
+        Emptying::AsWanted
+    } else if would_be_bare && collection.writes_back {
+        Emptying::BlankUntilRewritten
+    } else if collection.is_stale {
+        Emptying::Blank
+    } else if would_be_bare {
+        Emptying::LeaveOut
+    } else {
+        Emptying::AsWanted
     }
+}
+
+fn shows_entries(collection: ObservedConfig) -> bool {
+    has_entries(collection.accepted) || has_entries(collection.sent)
+}
+
+fn has_items_in_spec(collection: ObservedConfig) -> bool {
+    collection.sent.get("items").exists()
+}
+
+fn is_from_a_later_step(field: ObservedConfig) -> bool {
+    field.is_amended && (has_entries(field.sent) || field.sent.filled().is_some())
+}
+
+/// In each method, `observed` is at the same place as `wanted`.
+#[derive(Default)]
+struct Blanks {
+    has_written: bool,
+    needs_rewrite: bool,
 }
 
 impl Blanks {
-    fn behavior(&mut self, wanted: &mut Value, seen: SeenConfig, is_in_list: bool) {
+    fn behavior(&mut self, wanted: &mut Value, observed: ObservedConfig, ownership: Ownership) {
         for id in OPTIONAL_IDS {
-            self.text(wanted, id, seen);
+            self.text(wanted, id, observed);
         }
-        for trust in ["trustedKeyGroups", "trustedSigners"] {
-            let seen = seen.inner(&[trust]);
-            if wanted.get(trust).is_none() && seen.shows_entries() && !seen.is_a_later_steps() {
-                wanted[trust] = json!({"enabled": false});
+        for field in ["trustedKeyGroups", "trustedSigners"] {
+            let signers = observed.at(&[field]);
+            if wanted.get(field).is_none() && shows_entries(signers) && !is_from_a_later_step(signers) {
+                wanted[field] = json!({"enabled": false});
             }
         }
         for path in BEHAVIOR_COLLECTIONS {
-            self.collection(wanted, path, seen, is_in_list);
+            self.collection(wanted, path, observed, ownership);
         }
-        let names = seen.inner(COOKIE_NAMES);
-        // If a typed write has emptied it to `{}`, nobody owns it, and it must be ours to be removed.
-        let lingers = names.sent.exists() && (names.is_stale || !(names.holds_blank() || is_in_list));
-        if let Some(cookies) =
-            at_mut(wanted, &COOKIE_NAMES[..2]).filter(|cookies| cookies.get("whitelistedNames").is_none())
-            && (names.shows_entries() || lingers)
-            && !names.is_a_later_steps()
-        {
-            cookies["whitelistedNames"] = json!({"items": []});
-            self.is_detour = true;
-        }
+        self.cookie_names(wanted, observed, ownership);
     }
 
-    fn text(&mut self, wanted: &mut Value, field: &str, seen: SeenConfig) {
-        let seen @ SeenConfig {
-            sent,
-            accepted,
-            is_stale,
-            ..
-        } = seen.inner(&[field]);
-        if seen.is_a_later_steps() {
+    fn text(&mut self, wanted: &mut Value, field: &str, observed: ObservedConfig) {
+        let text = observed.at(&[field]);
+        if wanted.get(field).is_some() || is_from_a_later_step(text) {
             return;
         }
-        if wanted.get(field).is_none() && (accepted.filled().or(sent.filled()).is_some() || (sent.exists() && is_stale))
-        {
+        let shows_a_value = text.accepted.filled().is_some() || text.sent.filled().is_some();
+        let is_blank_unread = text.sent.exists() && text.is_stale;
+        if shows_a_value || is_blank_unread {
             wanted[field] = "".into();
-            self.is_detour = true;
+            self.has_written = true;
         }
     }
 
-    fn collection(&mut self, wanted: &mut Value, path: &[&str], seen: SeenConfig, is_in_list: bool) {
-        let Some(collection) = at_mut(wanted, path).filter(|collection| collection.get("items").is_none()) else {
+    fn collection(&mut self, wanted: &mut Value, path: &[&str], observed: ObservedConfig, ownership: Ownership) {
+        let Some(collection) = at_mut(wanted, path) else { return };
+        if collection.get("items").is_some() {
+            return;
+        }
+        let would_be_bare = ownership == Ownership::EachField && *collection == json!({});
+        match emptying(observed.at(path), would_be_bare) {
+            Emptying::AsWanted => return,
+            Emptying::LeaveOut => {
+                remove(wanted, path);
+                return;
+            }
+            Emptying::BlankUntilRewritten => self.needs_rewrite = true,
+            Emptying::Blank => {}
+        }
+        collections::state_empty(wanted, path);
+        self.has_written = true;
+    }
+
+    /// Unlike the other collections, the cookie names are absent when there are none.
+    fn cookie_names(&mut self, wanted: &mut Value, observed: ObservedConfig, ownership: Ownership) {
+        let Some(cookies) = at_mut(wanted, &["forwardedValues", "cookies"]) else {
             return;
         };
-        let is_bare = !is_in_list && *collection == json!({});
-        let seen = seen.inner(path);
-        if seen.is_a_later_steps() {
+        let names = observed.at(COOKIE_NAMES);
+        if cookies.get("whitelistedNames").is_some() || is_from_a_later_step(names) {
             return;
         }
-        if !seen.shows_entries() {
-            match (seen.holds_blank(), is_bare) {
-                (false, _) => return,
-                // Server-side apply refuses the step from `{items: []}` to `{}`:
-                // https://github.com/kubernetes/kubernetes/issues/135841
-                (true, true) if seen.writes_back => self.needs_rewrite = true,
-                (true, _) if seen.is_stale => {}
-                (true, true) => return drop(remove(wanted, path)),
-                (true, false) => return,
-            }
+        // If a write of the provider's has emptied it to `{}`, nobody owns it, and it must be ours to be removed.
+        let is_unowned = ownership == Ownership::EachField && !has_items_in_spec(names);
+        let lingers = names.sent.exists() && (names.is_stale || is_unowned);
+        if shows_entries(names) || lingers {
+            cookies["whitelistedNames"] = json!({"items": []});
+            self.has_written = true;
         }
-        items::state_empty(wanted, path);
-        self.is_detour = true;
     }
 }
 
-/// Leaves out a field that the provider will refill with the same value. Its typed write drops every empty list.
-fn provoke_rewrite(wanted: &mut Value, seen: SeenConfig) {
-    let accepted = index(seen.accepted.get("origins"), "id");
-    let is_refilled = |origin: &&mut Value| {
-        let old = origin["id"].as_str().and_then(|id| accepted.get(id));
-        old.is_some_and(|old| old.get("connectionAttempts").equals(&origin["connectionAttempts"]))
-    };
-    if let Some(origin) = each_mut(wanted, ORIGINS).find(is_refilled) {
-        remove(origin, &["connectionAttempts"]);
+/// Leaves out a field that the provider will refill with the same value. Its write drops every empty list.
+fn provoke_rewrite(wanted: &mut Value, observed: ObservedConfig) {
+    const FIELD: &str = "connectionAttempts";
+    let accepted = index(observed.accepted.get("origins"), "id");
+    for origin in each_mut(wanted, ORIGINS) {
+        let live = origin["id"].as_str().and_then(|id| accepted.get(id));
+        if live.is_some_and(|live| live.get(FIELD).equals(&origin[FIELD])) {
+            remove(origin, &[FIELD]);
+            return;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Emptying::{AsWanted, Blank, BlankUntilRewritten, LeaveOut};
+    use super::*;
+    use crate::provider::testing::node;
+
+    #[test]
+    fn a_blank_is_sent_until_the_live_entries_are_gone() {
+        let filled = node(&json!({"items": ["a"]}));
+        let blank = node(&json!({"items": []}));
+        let bare = node(&json!({}));
+        let settled = ObservedConfig {
+            sent: bare,
+            accepted: bare,
+            writes_back: true,
+            is_stale: false,
+            is_amended: false,
+        };
+        let live = ObservedConfig {
+            accepted: filled,
+            ..settled
+        };
+        let amended = ObservedConfig {
+            sent: filled,
+            is_amended: true,
+            ..live
+        };
+        let emptied = ObservedConfig { sent: blank, ..settled };
+        let unwritten = ObservedConfig {
+            writes_back: false,
+            ..emptied
+        };
+        let unread = ObservedConfig {
+            is_stale: true,
+            ..emptied
+        };
+        for (why, observed, would_be_bare, want) in [
+            ("there is nothing to remove", settled, true, AsWanted),
+            ("CloudFront has entries", live, true, Blank),
+            ("a later step adds them", amended, true, AsWanted),
+            ("the status may be from before them", unread, false, Blank),
+            ("they are gone", emptied, false, AsWanted),
+            ("our apply cannot make it bare", emptied, true, BlankUntilRewritten),
+            ("nor will the provider", unwritten, true, LeaveOut),
+        ] {
+            assert_eq!(emptying(observed, would_be_bare), want, "{why}");
+        }
     }
 }

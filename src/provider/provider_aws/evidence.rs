@@ -1,66 +1,103 @@
-//! provider-aws shows the whole live configuration, so the evidence is that it equals the spec.
+//! How provider-aws shows that CloudFront has accepted a Distribution's spec.
+//!
+//! # Flow
+//!
+//! A spec goes through the variants of `State` from top to bottom. No note is needed, since the status holds the whole
+//! live configuration.
+//!
+//! # Guarantees
+//!
+//! - What the status says of the deployment counts only once it is about the present spec.
+//!
+//! # Assumptions
+//!
+//! - The status is CloudFront's own answer, with nothing left over from an earlier one.
+//! - The provider never compares an origin's access control, or an ordered behavior's functions. If someone adds them
+//!   in the console, no update follows.
 
-use serde_json::json;
-
-use super::ProviderAws;
 use crate::cloudfront::Config;
 use crate::plan::{DistributionFacts, Evidence};
-use crate::provider::manifest::REREAD;
-use crate::provider::tracking::Tracking;
-use crate::provider::{Composed, Context, Manifest};
 
-impl Tracking for ProviderAws {
-    fn evidence(&self, facts: &DistributionFacts) -> Evidence {
-        let is_live = facts
-            .accepted
-            .as_ref()
-            .zip(facts.sent.as_ref())
-            .is_some_and(|(accepted, sent)| {
-                accepted.serves_like(sent) || without_what_is_never_read(accepted, sent).serves_like(sent)
-            });
-        if is_live && !facts.object.is_stale {
-            Evidence::Deployed
-        } else {
-            Evidence::Sent
-        }
-    }
+#[derive(Debug, PartialEq)]
+enum State {
+    /// The provider has yet to look at the present spec.
+    Unread,
+    StatusDiffers,
+    /// The status is about the present spec.
+    Shown,
+}
 
-    /// Any new generation makes the provider read, and naming an action twice means nothing new.
-    fn ask_to_reread(&self, manifest: &mut Manifest, token: &str, context: &Context) -> Option<Manifest> {
-        let seen = context.composed.seen(&manifest.key);
-        let was_doubled = seen.spec.get("managementPolicies").items().count() > 1;
-        let is_asked = seen.annotation(REREAD) == Some(token);
-        let is_doubled = if is_asked { was_doubled } else { !was_doubled };
-        if is_doubled {
-            manifest.spec.json_mut()["managementPolicies"] = json!(["Observe", "Observe"]);
-        }
-        manifest.annotate(REREAD, token);
-        None
-    }
-
-    fn take_reread<'a>(&self, facts: &mut DistributionFacts<'a>, _: &'a Composed<'a>) {
-        if !facts.object.is_stale && facts.health.failure.is_none() {
-            facts.reread = facts.object.annotation(REREAD);
-        }
+fn state(facts: &DistributionFacts) -> State {
+    match (&facts.accepted, &facts.sent) {
+        _ if facts.object.is_stale => State::Unread,
+        (Some(accepted), Some(sent)) if needs_no_update(accepted, sent) => State::Shown,
+        _ => State::StatusDiffers,
     }
 }
 
-/// The provider does not see these when someone adds them in the console, so no update will follow.
-fn without_what_is_never_read(accepted: &Config, sent: &Config) -> Config {
-    let mut seen = accepted.clone();
+/// The most that can be said of the spec, whatever the status claims.
+pub fn of(facts: &DistributionFacts) -> Evidence {
+    match state(facts) {
+        State::Unread | State::StatusDiffers => Evidence::Sent,
+        State::Shown => Evidence::Deployed,
+    }
+}
+
+fn needs_no_update(accepted: &Config, sent: &Config) -> bool {
+    accepted.serves_like(sent) || as_the_provider_reads_it(accepted, sent).serves_like(sent)
+}
+
+/// `accepted` without the settings that the provider never compares, unless we have sent some ourselves.
+fn as_the_provider_reads_it(accepted: &Config, sent: &Config) -> Config {
+    let mut read = accepted.clone();
     if sent.origins.iter().all(|origin| origin.access_control_id.is_empty()) {
-        seen.origins
-            .iter_mut()
-            .for_each(|origin| origin.access_control_id.clear());
+        for origin in &mut read.origins {
+            origin.access_control_id.clear();
+        }
     }
     if sent
         .cache_behaviors
         .iter()
         .all(|behavior| behavior.function_associations.is_empty())
     {
-        seen.cache_behaviors
-            .iter_mut()
-            .for_each(|behavior| behavior.function_associations.clear());
+        for behavior in &mut read.cache_behaviors {
+            behavior.function_associations.clear();
+        }
     }
-    seen
+    read
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::State::{Shown, StatusDiffers, Unread};
+    use super::*;
+    use crate::cloudfront::specimen;
+    use crate::provider::common::managed;
+    use crate::provider::testing::{opened, stale};
+
+    #[test]
+    fn a_status_counts_only_once_it_is_about_the_spec() {
+        let guarded = &specimen(0).sorted();
+        let bare = &as_the_provider_reads_it(guarded, &Config::default());
+        let other = &specimen(1).sorted();
+        let read = &json!({});
+        assert!(!guarded.serves_like(bare));
+        for (why, object, sent, accepted, want) in [
+            ("settled", read, bare, Some(bare), Shown),
+            ("an undo is not read yet", &stale(), bare, Some(bare), Unread),
+            ("there is no status yet", read, bare, None, StatusDiffers),
+            ("the update has yet to come", read, bare, Some(other), StatusDiffers),
+            ("the console's additions stay", read, bare, Some(guarded), Shown),
+            ("our own guards must show", read, guarded, Some(bare), StatusDiffers),
+        ] {
+            let facts = DistributionFacts {
+                sent: Some(sent.clone()),
+                accepted: accepted.cloned(),
+                ..DistributionFacts::of(opened(object, managed::health))
+            };
+            assert_eq!(state(&facts), want, "{why}");
+        }
+    }
 }

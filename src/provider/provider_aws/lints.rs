@@ -2,19 +2,47 @@
 
 use serde_json::Value;
 
-use super::ProviderAws;
-use crate::document::{Change, Code, Diagnostic, Path, Severity};
-use crate::plan::{Opened, Quirk};
+use super::observed::CONFIG;
+use crate::document::{Change, Code, Diagnostic, Node, Path, Severity};
+use crate::plan::Quirk;
 use crate::provider::dialect::is_blank;
-use crate::provider::findings::{OwnFields, Verdict};
-use crate::provider::jobs::{Distributions, Linting};
-use crate::provider::refusals::Envelope;
+use crate::provider::interface::{Consequence, Crd, Lints};
 
-const OWN_FIELDS: OwnFields = OwnFields {
-    more: "callerReference staging continuousDeploymentPolicyID aCMCertificateARN iamCertificateID whitelistedNames.quantity members.quantity",
-    less: "acmCertificateARN vpcOriginConfig",
+pub const LINTS: Lints = Lints {
+    crd: CRD,
+    consequence,
+    unreadable,
+    order_warnings: |_| Vec::new(),
+};
+
+const CRD: Crd = Crd {
+    versions: &["v1alpha1"],
+    wraps_blocks_in: None,
+    // Older versions have `providerRef`.
+    spec_fields: &[
+        "deletionPolicy",
+        "forProvider",
+        "managementPolicies",
+        "providerConfigRef",
+        "providerRef",
+        "publishConnectionDetailsTo",
+        "writeConnectionSecretToRef",
+    ],
+    required: &[&["spec", "forProvider", CONFIG], &["spec", "forProvider", "region"]],
+    required_to_write: &[],
+    extra_fields: &[
+        "callerReference",
+        "staging",
+        "continuousDeploymentPolicyID",
+        "aCMCertificateARN",
+        "iamCertificateID",
+        "whitelistedNames.quantity",
+        "members.quantity",
+    ],
+    lacking_fields: &["acmCertificateARN", "vpcOriginConfig"],
     repeated_in: None,
 };
+
 const NEVER_READ: [&str; 2] = ["staging", "continuousDeploymentPolicyID"];
 
 static REFILLED: Quirk = Quirk {
@@ -61,59 +89,50 @@ pub fn reads_back(path: &[String]) -> bool {
     }
 }
 
-impl Linting for ProviderAws {
-    fn own_fields(&self) -> OwnFields {
-        OWN_FIELDS
-    }
-
-    fn envelope(&self, _distribution: &Opened) -> Envelope {
-        Envelope {
-            versions: &["v1alpha1"],
-            // Older versions have `providerRef`.
-            spec_fields: &[
-                "deletionPolicy",
-                "forProvider",
-                "managementPolicies",
-                "providerConfigRef",
-                "providerRef",
-                "publishConnectionDetailsTo",
-                "writeConnectionSecretToRef",
-            ],
-            required: vec!["forProvider.distributionConfig", "forProvider.region"],
-        }
-    }
-
-    fn lint(&self, change: &Change) -> Verdict {
-        let field = change.fields().next_back()?;
-        match (&change.old, &change.new) {
-            _ if change.reordered => change
-                .fields()
-                .any(|field| field == "customErrorResponses")
-                .then_some((Severity::UpdatesForEver, &UNSORTED)),
-            _ if field == "cloudFrontDefaultCertificate" || change.is_reshuffle() => None,
-            (None | Some(Value::Null), _) if change.is_inside_list() => {
-                change.new.as_ref().map(|_| (Severity::GenerationClimbs, &REFILLED))
-            }
-            (None | Some(Value::Null), _) => {
-                (field == "certificate").then_some((Severity::Warning, &STALE_CERTIFICATE))
-            }
-            (Some(_), None) if field.ends_with("TTL") => Some((Severity::Refused, &MIXED_CACHING)),
-            (Some(old), None) if field == "items" && is_blank(old) => Some((Severity::UpdatesForEver, &EMPTY_LIST)),
-            (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
-            (Some(_), Some(_)) => Some((Severity::UpdatesForEver, &REWRITTEN)),
-        }
-    }
-
-    fn unreadable(&self, distribution: &Opened) -> Vec<Diagnostic> {
-        let config = self.sent(distribution);
-        let stated = NEVER_READ
-            .into_iter()
-            .filter(|field| !is_blank(&config.get(field).to_json()));
-        let finding = |field| Diagnostic {
-            fix: "use another provider for continuous deployment".to_owned(),
-            severity: Severity::UpdatesForEver,
-            ..UNREAD.at(Path::from("spec.forProvider.distributionConfig").field(field))
+fn consequence(change: &Change) -> Option<Consequence> {
+    let field = change.fields().next_back()?;
+    if change.reordered {
+        let is_compared_by_position = change.fields().any(|field| field == "customErrorResponses");
+        return if is_compared_by_position {
+            Some((Severity::UpdatesForEver, &UNSORTED))
+        } else {
+            None
         };
-        stated.map(finding).collect()
     }
+    if field == "cloudFrontDefaultCertificate" || change.is_reshuffle() {
+        return None;
+    }
+    match (&change.old, &change.new) {
+        (None | Some(Value::Null), _) => of_missing_field(change, field),
+        (Some(_), Some(_)) => Some((Severity::UpdatesForEver, &REWRITTEN)),
+        (Some(_), None) if field.ends_with("TTL") => Some((Severity::Refused, &MIXED_CACHING)),
+        (Some(stated), None) if field == "items" && is_blank(stated) => Some((Severity::UpdatesForEver, &EMPTY_LIST)),
+        (Some(_), None) => Some((Severity::UpdatesForEver, &UNREAD)),
+    }
+}
+
+/// Outside a list, the provider writes a missing value into the spec once, and it stays.
+fn of_missing_field(change: &Change, field: &str) -> Option<Consequence> {
+    let is_inside_list = change.is_inside_list();
+    if is_inside_list && change.new.is_some() {
+        Some((Severity::GenerationClimbs, &REFILLED))
+    } else if !is_inside_list && field == "certificate" {
+        Some((Severity::Warning, &STALE_CERTIFICATE))
+    } else {
+        None
+    }
+}
+
+fn unreadable(config: Node) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for field in NEVER_READ {
+        if !is_blank(&config.get(field).to_json()) {
+            diagnostics.push(Diagnostic {
+                fix: "use another provider for continuous deployment".to_owned(),
+                severity: Severity::UpdatesForEver,
+                ..UNREAD.at(Path::from("spec.forProvider.distributionConfig").field(field))
+            });
+        }
+    }
+    diagnostics
 }

@@ -1,26 +1,56 @@
-//! The detour for list entries: late initialisation pairs them with live ones by key, so an entry
-//! that has to lose something gets a key that means the same and matches nothing.
+//! The workaround for an origin or a behavior that has to lose a value.
 //!
-//! An origin's id gets a rising suffix. A behavior's pattern gains or loses its leading slash.
+//! # Flow
+//!
+//! Late initialisation pairs each entry with the live one that has its key, and fills in whatever the entry lacks. So
+//! a value that is left out would stick. Such an entry gets a key that means the same and matches nothing:
+//!
+//! - An origin's id gets a rising revision: `site`, `site--1`, `site--2`.
+//! - A behavior's pattern gains or loses its leading slash.
+//!
+//! Every other entry keeps the key that it is observed with. `undo` takes the revisions off a configuration that is read.
+//!
+//! # Guarantees
+//!
+//! - Whatever names an origin is renamed along with it.
+//! - No key changes because of a value that a later step of the pipeline adds.
+//!
+//! # Assumptions
+//!
+//! - No user's id ends like a revision. `unsupported.rs` refuses one that does.
+//! - CloudFront matches a pattern alike with and without its leading slash.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::SeenConfig;
+use super::observed::ObservedConfig;
 use crate::cloudfront::{Config, pattern};
 use crate::document::{Node, each_mut};
-use crate::provider::dialect::items::{self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS};
+use crate::provider::dialect::collections::{
+    self, BEHAVIOR_COLLECTIONS, BEHAVIORS, COOKIE_NAMES, OPTIONAL_IDS, ORIGINS,
+};
 use crate::provider::dialect::{entries, has_entries};
+use crate::provider::json::items_of;
 
-/// The id as the user wrote it, and its revision.
-pub fn split(id: &str) -> (&str, u32) {
-    let revised = id
-        .rsplit_once("--")
-        .and_then(|(base, digits)| Some((base, digits.parse::<u32>().ok()?)));
-    revised
-        .filter(|(base, revision)| *revision > 0 && id == format!("{base}--{revision}"))
-        .unwrap_or((id, 0))
+/// An origin's id in a spec.
+pub struct RevisedId<'a> {
+    /// The id as the user wrote it.
+    pub plain: &'a str,
+    /// 0 if the id has none.
+    pub revision: u32,
+}
+
+impl<'a> RevisedId<'a> {
+    pub fn parse(id: &'a str) -> Self {
+        if let Some((plain, digits)) = id.rsplit_once("--")
+            && !digits.starts_with(['0', '+'])
+            && let Ok(revision) = digits.parse()
+        {
+            return Self { plain, revision };
+        }
+        Self { plain: id, revision: 0 }
+    }
 }
 
 /// Without its slash, `/` would be empty and `/*` the default behavior's pattern.
@@ -28,132 +58,321 @@ pub fn can_toggle(path_pattern: &str) -> bool {
     !matches!(pattern::bare(path_pattern), "" | "*") && !path_pattern.starts_with("//")
 }
 
+/// Gives each origin its plain id, unless another origin has that.
 pub fn undo(mut config: Config) -> Config {
-    let revised: Vec<_> = config
-        .origins
-        .iter()
-        .filter(|origin| split(&origin.id).1 > 0)
-        .map(|origin| origin.id.clone())
-        .collect();
-    for id in &revised {
-        if config.origin(split(id).0).is_none() {
-            config.rename_origin(id, split(id).0);
+    let ids = config.origins.iter().map(|origin| &origin.id);
+    let revised_ids: Vec<_> = ids.filter(|id| RevisedId::parse(id).revision > 0).cloned().collect();
+    for id in &revised_ids {
+        let plain = RevisedId::parse(id).plain;
+        if config.origin(plain).is_none() {
+            config.rename_origin(id, plain);
         }
     }
     config
 }
 
-/// Returns whether a key changed just now.
-pub fn apply(wanted: &mut Value, seen: SeenConfig) -> bool {
-    origins(wanted, seen) | behaviors(wanted, seen)
+/// Gives each origin and behavior of `wanted` its key. Returns whether any key is new.
+pub fn apply(wanted: &mut Value, observed: ObservedConfig) -> bool {
+    let has_new_id = rekey_origins(wanted, observed);
+    let has_new_pattern = rekey_behaviors(wanted, observed);
+    has_new_id || has_new_pattern
 }
 
-fn origins(wanted: &mut Value, seen: SeenConfig) -> bool {
-    let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
-        let by_base = entries(config.get("origins")).map(|origin| (split(origin.get("id").text()), origin));
-        by_base
-            .map(|((base, revision), origin)| (base, (revision, origin)))
-            .collect::<BTreeMap<_, _>>()
-    });
-    let (mut renamed, mut is_new) = (BTreeMap::new(), false);
-    for origin in each_mut(wanted, ORIGINS) {
+#[derive(Clone, Copy)]
+struct ObservedOrigin<'a> {
+    revision: u32,
+    fields: Node<'a>,
+}
+
+enum Revision {
+    Keep(u32),
+    RaiseTo(u32),
+}
+
+fn rekey_origins(wanted: &mut Value, observed: ObservedConfig) -> bool {
+    let sent = origins_by_plain_id(observed.sent);
+    let accepted = origins_by_plain_id(observed.accepted);
+    let mut new_ids = BTreeMap::new();
+    let mut has_raised = false;
+    for origin in items_of(&wanted["origins"]["items"]) {
         let id = origin["id"].as_str().unwrap_or_default();
-        let known = || sent.get(id).into_iter().chain(accepted.get(id));
-        let Some(&(mut revision, _)) = known().next() else {
-            continue;
+        let revision = match next_revision(origin, sent.get(id), accepted.get(id), observed.is_amended) {
+            Revision::Keep(revision) => revision,
+            Revision::RaiseTo(revision) => {
+                has_raised = true;
+                revision
+            }
         };
-        let is_a_later_steps = seen.is_amended && sent.get(id).is_some_and(|(_, old)| origin_would_stick(origin, *old));
-        if !is_a_later_steps && known().any(|(other, old)| *other == revision && origin_would_stick(origin, *old)) {
-            revision = known()
-                .map(|(revision, _)| revision.wrapping_add(1))
-                .max()
-                .unwrap_or_default();
-            is_new = true;
-        }
         if revision > 0 {
-            renamed.insert(id.to_owned(), Value::from(format!("{id}--{revision}")));
+            new_ids.insert(id.to_owned(), format!("{id}--{revision}"));
         }
     }
-    let rename = |holder: &mut Value, field: &str| {
-        if let Some(new) = holder[field].as_str().and_then(|id| renamed.get(id)) {
-            holder[field] = new.clone();
-        }
-    };
-    if !renamed.is_empty() {
-        each_mut(wanted, ORIGINS).for_each(|origin| rename(origin, "id"));
-        items::behaviors_mut(wanted, |behavior| rename(behavior, "targetOriginID"));
-        for group in each_mut(wanted, &["originGroups", "items"]) {
-            each_mut(group, &["members", "items"]).for_each(|member| rename(member, "originID"));
-        }
+    if !new_ids.is_empty() {
+        rename_origins(wanted, &new_ids);
     }
-    is_new
+    has_raised
 }
 
-fn origin_would_stick(wanted: &Value, old: Node) -> bool {
-    let changes_type = ["customOriginConfig", "s3OriginConfig"]
-        .iter()
-        .any(|kind| old.get(kind).exists() && wanted.get(kind).is_none());
+fn origins_by_plain_id(config: Node<'_>) -> BTreeMap<&str, ObservedOrigin<'_>> {
+    let mut origins = BTreeMap::new();
+    for fields in entries(config.get("origins")) {
+        let RevisedId { plain, revision } = RevisedId::parse(fields.get("id").text());
+        origins.insert(plain, ObservedOrigin { revision, fields });
+    }
+    origins
+}
+
+fn next_revision(
+    wanted: &Value,
+    sent: Option<&ObservedOrigin>,
+    accepted: Option<&ObservedOrigin>,
+    is_amended: bool,
+) -> Revision {
+    let Some(current) = sent.or(accepted) else {
+        return Revision::Keep(0);
+    };
+    let sticks_from_spec = sent.is_some_and(|old| would_stick_to_origin(wanted, old.fields));
+    if sticks_from_spec && is_amended {
+        // A later step adds the value, and would add it under a new id too.
+        return Revision::Keep(current.revision);
+    }
+    // A live origin of another revision is not paired with this one.
+    let paired = accepted.filter(|live| live.revision == current.revision);
+    let sticks_from_status = paired.is_some_and(|live| would_stick_to_origin(wanted, live.fields));
+    if !sticks_from_spec && !sticks_from_status {
+        return Revision::Keep(current.revision);
+    }
+    let after_current = current.revision.wrapping_add(1);
+    let after_accepted = accepted.map_or(0, |live| live.revision.wrapping_add(1));
+    Revision::RaiseTo(after_current.max(after_accepted))
+}
+
+/// Whether `old` has a value that `wanted` lacks, and that late initialisation would copy.
+fn would_stick_to_origin(wanted: &Value, old: Node) -> bool {
+    let loses = |block| old.get(block).exists() && wanted.get(block).is_none();
+    let changes_type = loses("customOriginConfig") || loses("s3OriginConfig");
     let loses_shield = old.at(&["originShield", "enabled"]).is_true() && wanted["originShield"]["enabled"] == false;
     // Live headers replace the spec's whole, edits and all.
-    let headers = wanted["customHeaders"]["items"]
-        .as_array()
-        .map_or(&[][..], Vec::as_slice);
-    let old_headers = || entries(old.get("customHeaders"));
-    let keeps_headers = old_headers().count() == headers.len()
-        && old_headers().all(|old| headers.iter().any(|header| old.equals(header)));
-    changes_type || loses_shield || (old_headers().next().is_some() && !keeps_headers)
+    let old_headers = old.get("customHeaders");
+    let changes_headers = has_entries(old_headers) && !are_same_headers(old_headers, &wanted["customHeaders"]);
+    changes_type || loses_shield || changes_headers
 }
 
-fn behaviors(wanted: &mut Value, seen: SeenConfig) -> bool {
-    let [sent, accepted] = [seen.sent, seen.accepted].map(|config| {
-        let behaviors = entries(config.get("cacheBehaviors"));
-        behaviors
-            .map(|behavior| (pattern::bare(behavior.get("pathPattern").text()), behavior))
-            .collect::<BTreeMap<_, _>>()
-    });
-    let mut is_new = false;
-    for behavior in each_mut(wanted, BEHAVIORS) {
-        let Some(bare) = behavior["pathPattern"]
-            .as_str()
-            .filter(|stated| can_toggle(stated))
-            .map(pattern::bare)
-        else {
-            continue;
-        };
-        let Some(known) = sent.get(bare).or(accepted.get(bare)) else {
-            continue;
-        };
-        let key = known.get("pathPattern").text();
-        // With late initialisation, a value that sticks shows in the spec, and the status is not saved.
-        // Without it, the spec stays ours, and only the status shows such a value.
-        let old = if seen.writes_back {
-            Some(known)
-        } else {
-            accepted.get(bare).filter(|old| old.get("pathPattern").text() == key)
-        };
-        let is_a_later_steps = seen.is_amended && behavior_would_stick(behavior, *known);
-        let toggles = !is_a_later_steps && old.is_some_and(|old| behavior_would_stick(behavior, *old));
-        behavior["pathPattern"] = if toggles == key.starts_with('/') {
-            bare.to_owned()
-        } else {
-            format!("/{bare}")
+/// In any order.
+fn are_same_headers(old: Node, wanted: &Value) -> bool {
+    let wanted = items_of(&wanted["items"]);
+    entries(old).count() == wanted.len() && entries(old).all(|old| wanted.iter().any(|header| old.equals(header)))
+}
+
+fn rename_origins(config: &mut Value, new_ids: &BTreeMap<String, String>) {
+    let rename = |holder: &mut Value, field: &str| {
+        if let Some(new_id) = holder[field].as_str().and_then(|id| new_ids.get(id)) {
+            holder[field] = new_id.as_str().into();
         }
-        .into();
-        is_new |= toggles;
+    };
+    for origin in each_mut(config, ORIGINS) {
+        rename(origin, "id");
     }
-    is_new
+    rename(&mut config["defaultCacheBehavior"], "targetOriginID");
+    for behavior in each_mut(config, BEHAVIORS) {
+        rename(behavior, "targetOriginID");
+    }
+    for group in each_mut(config, &["originGroups", "items"]) {
+        for member in each_mut(group, &["members", "items"]) {
+            rename(member, "originID");
+        }
+    }
 }
 
-fn behavior_would_stick(wanted: &Value, old: Node) -> bool {
-    let read_back = BEHAVIOR_COLLECTIONS
-        .into_iter()
-        .chain([COOKIE_NAMES])
-        .filter(|path| *path != ["functionAssociations"]);
-    read_back
-        .into_iter()
-        .any(|path| !items::is_filled(wanted, path) && has_entries(old.at(path)))
-        || OPTIONAL_IDS
-            .iter()
-            .any(|id| wanted.get(id).is_none() && old.get(id).filled().is_some())
-        || (wanted.get("forwardedValues").is_none() && old.get("forwardedValues").exists())
+fn rekey_behaviors(wanted: &mut Value, observed: ObservedConfig) -> bool {
+    let sent = behaviors_by_bare_pattern(observed.sent);
+    let accepted = behaviors_by_bare_pattern(observed.accepted);
+    let mut has_toggled = false;
+    for behavior in each_mut(wanted, BEHAVIORS) {
+        let stated = behavior["pathPattern"].as_str().unwrap_or_default();
+        if !can_toggle(stated) {
+            continue;
+        }
+        let bare = pattern::bare(stated);
+        let live = accepted.get(bare).copied();
+        let Some(current) = sent.get(bare).copied().or(live) else {
+            continue;
+        };
+
+        let toggles = must_toggle(behavior, current, live, observed);
+        let had_slash = pattern_of(current).starts_with('/');
+        let has_slash = if toggles { !had_slash } else { had_slash };
+        let key = if has_slash { format!("/{bare}") } else { bare.to_owned() };
+        behavior["pathPattern"] = key.into();
+        has_toggled |= toggles;
+    }
+    has_toggled
+}
+
+fn pattern_of(behavior: Node<'_>) -> &str {
+    behavior.get("pathPattern").text()
+}
+
+fn behaviors_by_bare_pattern(config: Node<'_>) -> BTreeMap<&str, Node<'_>> {
+    let behaviors = entries(config.get("cacheBehaviors"));
+    behaviors
+        .map(|behavior| (pattern::bare(pattern_of(behavior)), behavior))
+        .collect()
+}
+
+/// `current` is the behavior in the spec, or else the `live` one.
+fn must_toggle(wanted: &Value, current: Node, live: Option<Node>, observed: ObservedConfig) -> bool {
+    let sticks_from_current = would_stick_to_behavior(wanted, current);
+    if sticks_from_current && observed.is_amended {
+        // A later step adds the value, and would add it under a new pattern too.
+        return false;
+    }
+    if observed.writes_back {
+        // With late initialisation, a value that sticks shows in the spec, and the status is not saved.
+        return sticks_from_current;
+    }
+    // Without late initialisation the spec stays ours, and only the status shows such a value.
+    let paired = live.filter(|live| pattern_of(*live) == pattern_of(current));
+    paired.is_some_and(|live| would_stick_to_behavior(wanted, live))
+}
+
+/// Whether `old` has a value that `wanted` lacks, and that late initialisation would copy.
+fn would_stick_to_behavior(wanted: &Value, old: Node) -> bool {
+    for path in BEHAVIOR_COLLECTIONS.into_iter().chain([COOKIE_NAMES]) {
+        let is_read_back = path != ["functionAssociations"];
+        if is_read_back && !collections::is_filled(wanted, path) && has_entries(old.at(path)) {
+            return true;
+        }
+    }
+    for id in OPTIONAL_IDS {
+        if wanted.get(id).is_none() && old.get(id).filled().is_some() {
+            return true;
+        }
+    }
+    wanted.get("forwardedValues").is_none() && old.get("forwardedValues").exists()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::provider::testing::node;
+
+    /// A configuration with one origin and what names it, from words such as "a--1 shield". Empty is none.
+    fn with_origin(words: &str) -> Value {
+        let id = words.split(' ').next();
+        let kind = if words.contains("s3") {
+            "s3OriginConfig"
+        } else {
+            "customOriginConfig"
+        };
+        let headers: Vec<_> = words.split(' ').filter(|word| word.contains('=')).collect();
+        let shield = json!({"enabled": words.contains("shield")});
+        json!({
+            "origins": {"items": [{"id": id, kind: {}, "originShield": shield, "customHeaders": {"items": headers}}]},
+            "originGroups": {"items": [{"members": {"items": [{"originID": id}]}}]},
+            "defaultCacheBehavior": {"targetOriginID": id},
+            "cacheBehaviors": {"items": [{"targetOriginID": id}]},
+        })
+    }
+
+    /// A configuration with one behavior, from its pattern and the fields that it has.
+    fn with_behavior(words: &str) -> Value {
+        let mut words = words.split(' ');
+        let mut behavior = json!({"pathPattern": words.next()});
+        for word in words {
+            match word {
+                "policy" => behavior["responseHeadersPolicyID"] = "id".into(),
+                "signed" => behavior["trustedKeyGroups"] = json!({"items": ["id"]}),
+                "function" => behavior["functionAssociations"] = json!({"items": ["arn"]}),
+                "legacy" => behavior["forwardedValues"] = json!({}),
+                other => panic!("{other}"),
+            }
+        }
+        json!({"cacheBehaviors": {"items": [behavior]}})
+    }
+
+    #[derive(Clone, Copy, PartialEq)]
+    enum Mode {
+        Usual,
+        Amended,
+        NoLateInit,
+    }
+    use Mode::{Amended, NoLateInit, Usual};
+
+    fn observed(sent: &Value, accepted: &Value, mode: Mode) -> ObservedConfig<'static> {
+        ObservedConfig {
+            sent: node(sent),
+            accepted: node(accepted),
+            writes_back: mode != NoLateInit,
+            is_stale: false,
+            is_amended: mode == Amended,
+        }
+    }
+
+    #[test]
+    fn only_a_plain_number_is_a_revision() {
+        for (why, id, plain, revision) in [
+            ("no revision", "a", "a", 0),
+            ("the last one counts", "a--1--12", "a--1", 12),
+            ("we never write 0", "a--0", "a--0", 0),
+            ("nor a leading zero", "a--01", "a--01", 0),
+            ("nor a sign", "a--+1", "a--+1", 0),
+            ("a word", "a--b", "a--b", 0),
+        ] {
+            let parsed = RevisedId::parse(id);
+            assert_eq!(parsed.plain, plain, "{why}");
+            assert_eq!(parsed.revision, revision, "{why}");
+        }
+    }
+
+    #[test]
+    fn an_origin_gets_a_new_id_if_a_value_would_stick() {
+        for (why, mode, accepted, sent, wanted, want, is_new) in [
+            ("a new origin", Usual, "", "", "a", "a", false),
+            ("adding is no trouble", Usual, "a", "a", "a x=1", "a x=1", false),
+            ("a revision stays", Usual, "a--1", "a--1", "a", "a--1", false),
+            ("the shield goes", Usual, "a shield", "a shield", "a", "a--1", true),
+            ("the type changes", Usual, "a s3", "a s3", "a", "a--1", true),
+            ("a header changes", Usual, "a x=1", "a x=1", "a x=2", "a--1 x=2", true),
+            ("only their order", Usual, "a y= x=", "", "a x= y=", "a x= y=", false),
+            ("only CloudFront has it", Usual, "a x=1", "a", "a", "a--1", true),
+            ("raised already", Usual, "a x=1", "a--1", "a", "a--1", false),
+            ("past the live id", Usual, "a--3", "a--1 x=1", "a", "a--4", true),
+            ("a later step adds it", Amended, "a x=1", "a x=1", "a", "a", false),
+            ("that step does not", Amended, "a x=1", "a", "a", "a--1", true),
+        ] {
+            let mut config = with_origin(wanted);
+            let has_new_key = apply(&mut config, observed(&with_origin(sent), &with_origin(accepted), mode));
+            assert_eq!(config, with_origin(want), "{why}");
+            assert_eq!(has_new_key, is_new, "{why}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_toggles_its_slash_if_a_value_would_stick() {
+        for (why, mode, accepted, sent, wanted, want, is_new) in [
+            ("a new behavior", Usual, "", "", "/a", "/a", false),
+            ("the spelling stays", Usual, "a", "a", "/a", "a", false),
+            ("an id goes", Usual, "/a policy", "/a policy", "/a", "a", true),
+            ("a list goes", Usual, "a signed", "a signed", "/a", "/a", true),
+            ("legacy caching goes", Usual, "/a legacy", "", "/a", "a", true),
+            ("never read back", Usual, "", "/a function", "/a", "/a", false),
+            ("toggled already", Usual, "/a policy", "a", "/a", "a", false),
+            ("`*` is the default's", Usual, "", "/* policy", "/*", "/*", false),
+            ("a later step adds it", Amended, "", "/a policy", "/a", "/a", false),
+            ("only the status tells", NoLateInit, "/a policy", "/a", "/a", "a", true),
+            ("it is not live yet", NoLateInit, "/a", "/a policy", "/a", "/a", false),
+            ("an old status", NoLateInit, "/a policy", "a", "/a", "a", false),
+        ] {
+            let mut config = with_behavior(wanted);
+            let has_new_key = apply(
+                &mut config,
+                observed(&with_behavior(sent), &with_behavior(accepted), mode),
+            );
+            assert_eq!(config, with_behavior(want), "{why}");
+            assert_eq!(has_new_key, is_new, "{why}");
+        }
+    }
 }

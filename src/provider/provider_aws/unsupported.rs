@@ -2,12 +2,44 @@
 //!
 //! It shares its writer with ACK, and the API server would prune a field that only the other has.
 
-use super::quirks::{ACCESS_CONTROL, ONLY_ON_UPJET, ORDERED_FUNCTION, RESERVED_ID, TOO_NEW, VPC_ORIGIN};
-use super::rekey;
+use super::rekey::RevisedId;
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref, Reference};
-use crate::document::Diagnostic;
+use crate::document::{Code, Diagnostic};
+use crate::plan::Quirk;
 
-pub fn unsupported_in(config: &Config<Ref>) -> Vec<Diagnostic> {
+/// Since v0.38.0.
+pub const ACCESS_CONTROL: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "provider-aws never reads an origin access control back, so it would update for ever",
+    fix: "use an origin access identity, or another provider",
+};
+/// Since v0.25.0: https://github.com/crossplane-contrib/provider-aws/issues/1359
+const ORDERED_FUNCTION: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "provider-aws never reads functions back from an ordered behavior, so it would update for ever",
+    fix: "attach it to the default behavior, use Lambda@Edge, or move to upjet (aws.upbound.io)",
+};
+pub const VPC_ORIGIN: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "provider-aws has no VPC origins",
+    fix: "use a public endpoint, or another provider",
+};
+const TOO_NEW: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "provider-aws has no such field",
+    fix: "remove it, or use upjet or ACK",
+};
+const ONLY_ON_UPJET: Quirk = Quirk {
+    fix: "remove it, or use upjet",
+    ..TOO_NEW
+};
+const RESERVED_ID: Quirk = Quirk {
+    code: Code::Unsupported,
+    reason: "on provider-aws, ids that end in -- and a number are used to get edits through",
+    fix: "choose another id",
+};
+
+pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
     let Config {
         description: _,
         enabled: _,
@@ -25,17 +57,18 @@ pub fn unsupported_in(config: &Config<Ref>) -> Vec<Diagnostic> {
         default_cache_behavior: _,
         cache_behaviors: _,
         custom_error_responses: _,
-        // `Capabilities::tags_distributions` keeps them out, with a warning.
+        // `Capabilities::tags_distributions` keeps the tags out, with a warning.
         tags: _,
         viewer_mtls,
         anycast_ip_list_id,
     } = config;
-    let origins = origins
-        .iter()
-        .enumerate()
-        .flat_map(|(index, one)| origin(one, Place::Origin(index)));
-    let behaviors = config.placed_behaviors().flat_map(|(place, one)| behavior(one, place));
-    let mut refused: Vec<_> = origins.chain(behaviors).collect();
+    let mut refused = Vec::new();
+    for (index, origin) in origins.iter().enumerate() {
+        refused.extend(in_origin(origin, Place::Origin(index)));
+    }
+    for (place, behavior) in config.placed_behaviors() {
+        refused.extend(in_behavior(behavior, place));
+    }
     if viewer_mtls.is_some() {
         refused.push(TOO_NEW.at("viewerMTLS"));
     }
@@ -45,7 +78,7 @@ pub fn unsupported_in(config: &Config<Ref>) -> Vec<Diagnostic> {
     refused
 }
 
-fn origin(origin: &Origin<Ref>, place: Place) -> Vec<Diagnostic> {
+fn in_origin(origin: &Origin<Ref>, place: Place) -> Vec<Diagnostic> {
     let Origin {
         id,
         domain_name: _,
@@ -82,13 +115,13 @@ fn origin(origin: &Origin<Ref>, place: Place) -> Vec<Diagnostic> {
     if *response_completion_timeout != 0 {
         refused.push(TOO_NEW.at(place.path("responseCompletionTimeout")));
     }
-    if rekey::split(id).1 > 0 {
+    if RevisedId::parse(id).revision > 0 {
         refused.push(RESERVED_ID.at(place.path("id")));
     }
     refused
 }
 
-fn behavior(behavior: &Behavior<Ref>, place: Place) -> Vec<Diagnostic> {
+fn in_behavior(behavior: &Behavior<Ref>, place: Place) -> Vec<Diagnostic> {
     let Behavior {
         path_pattern: _,
         target: _,

@@ -1,122 +1,162 @@
 //! A bucket on provider-aws, which spells a policy as fields and not as JSON.
+//!
+//! It has no CORS rules, since `cors` needs a response headers policy, which is refused here.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::document::{Node, object};
-use crate::plan::kinds::bucket::Bucket;
-use crate::plan::{Facts, Grant, Health, PolicyStatement, keys_and_strings};
-use crate::provider::Manifest;
-use crate::provider::as_sent::{self, AsSent};
-use crate::provider::companions::{Seen, Writer};
-use crate::provider::managed::{self, EXTERNAL_NAME, for_provider, tag_list};
-use crate::provider::ownership::is_owned_by_composition;
+use crate::document::Node;
+use crate::plan::kinds::bucket::{self, Bucket};
+use crate::plan::{Facts, Grant, Opened, Stated, texts};
+use crate::provider::annotations::{AsSent, EXTERNAL_NAME, Recovered};
+use crate::provider::common::managed::{self, for_provider};
+use crate::provider::dialect::lists::tag_set;
+use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
+use crate::provider::json::fields;
+use crate::provider::object::{Composed, Manifest, ObjectKind, is_owned_by_composition};
 
+const POLICY: &str = "policy";
 const VERSIONING: &str = "versioningConfiguration";
+
+pub static CODEC: Codec<Bucket> = Codec {
+    kind: &bucket::KIND,
+    object: ObjectCodec {
+        kind: ObjectKind::new("s3", "v1beta1", "Bucket"),
+        parts: &[],
+        is_named_by_us: true,
+        read,
+        recover: Some(recover),
+        fake_status: |_, _| json!({"atProvider": {}}),
+    },
+    encode,
+    unsupported: |_| None,
+};
+
+fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
+    let object = observed.object;
+    let as_sent = AsSent::read(object);
+    let is_in_force = object.health.is_deployed();
+    let facts = Facts::Bucket {
+        name: EXTERNAL_NAME.read(object).unwrap_or_default(),
+        region: managed::spec(object).get("locationConstraint").text(),
+        grant: grant_in(as_sent.field(POLICY)),
+        cors: BTreeSet::new(),
+        is_versioned: if is_in_force {
+            Some(is_versioned(as_sent.field(VERSIONING)))
+        } else {
+            None
+        },
+        deletes_files: Some(false),
+    };
+    Reading::of(object, facts)
+}
 
 fn is_versioned(versioning: Node) -> bool {
     versioning.get("status").text() == Bucket::VERSIONED
 }
 
-fn grant_in(policy: Node) -> Grant {
-    Grant::of_statements(policy.get("statements").items().map(|statement| PolicyStatement {
+fn grant_in(policy: Node) -> Option<Grant> {
+    if !policy.exists() {
+        return None;
+    }
+    let statements = policy.get("statements").items().map(|statement| Stated {
         allows: statement.get("effect").text() == "Allow",
-        principals: keys_and_strings(&statement.get("principal").to_json()),
-        actions: keys_and_strings(&statement.get("action").to_json()),
-        condition: keys_and_strings(&statement.get("condition").to_json()),
-    }))
+        principals: texts(&statement.get("principal").to_json()),
+        actions: texts(&statement.get("action").to_json()),
+        condition: texts(&statement.get("condition").to_json()),
+    });
+    Some(Grant::of_statements(statements))
 }
 
-pub fn read_bucket<'a>(Seen { object, .. }: &Seen<'a>) -> (Health, Facts<'a>) {
-    let sent = AsSent::of(object);
-    let policy = sent.field("policy");
-    let facts = Facts::Bucket {
-        name: object.annotation(EXTERNAL_NAME).unwrap_or_default(),
-        region: managed::spec(object).get("locationConstraint").text(),
-        grant: policy.exists().then(|| grant_in(policy)),
-        cors: BTreeSet::new(),
-        is_versioned: object
-            .health
-            .is_deployed()
-            .then(|| is_versioned(sent.field(VERSIONING))),
-        deletes_files: Some(false),
+fn encode(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
+    let observed = writer.observed();
+    let in_spec = managed::spec(observed);
+    let policy = match &bucket.grant {
+        Some(grant) => policy(grant, &bucket.name),
+        None => AsSent::read(observed).field(POLICY).to_json(),
     };
-    (object.health.clone(), facts)
-}
-
-/// What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
-/// It has no CORS rules, since `cors` needs the kind of policy that is refused here.
-pub fn encode_bucket(
-    bucket @ Bucket {
-        name,
-        region,
-        grant,
-        tags,
-        ..
-    }: &Bucket,
-    writer: &Writer,
-) -> Vec<Manifest> {
-    let (seen, in_spec) = (writer.seen(), managed::spec(writer.seen()));
-    let policy = grant.as_ref().map_or_else(
-        || AsSent::of(seen).field("policy").to_json(),
-        |grant| policy(grant, name),
-    );
     // Versioning that someone else turned on is the provider's copy, and none of our business.
-    let was_sent =
-        in_spec.get(VERSIONING).exists() && is_owned_by_composition(seen, &["spec", "forProvider", VERSIONING]);
-    let is_seen = [
-        ("policy", in_spec.get("policy").equals(&policy)),
-        (
-            VERSIONING,
-            is_versioned(in_spec.get(VERSIONING)) == (bucket.versioning == Some(true)),
-        ),
-    ];
-    let blocked = json!({"blockPublicAcls": true, "blockPublicPolicy": true, "ignorePublicAcls": true, "restrictPublicBuckets": true});
-    let encryption = json!({"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]});
-    let fields = object([
-        ("locationConstraint", region.as_str().into()),
-        ("objectOwnership", "BucketOwnerEnforced".into()),
-        ("paymentConfiguration", json!({"payer": "BucketOwner"})),
-        ("policy", policy),
-        ("publicAccessBlockConfiguration", blocked),
-        ("serverSideEncryptionConfiguration", encryption),
-        (
-            "tagging",
-            (!tags.is_empty())
-                .then(|| object([("tagSet", tag_list(tags).into())]))
-                .into(),
-        ),
-        (
-            VERSIONING,
-            bucket
-                .versioning_status(was_sent)
-                .map(|status| json!({"status": status}))
-                .into(),
-        ),
-    ]);
-    let mut manifest = writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name);
-    as_sent::note(&mut manifest, seen, is_seen);
+    let was_versioning_sent =
+        in_spec.get(VERSIONING).exists() && is_owned_by_composition(observed, &["spec", "forProvider", VERSIONING]);
+
+    let mut differing = Vec::new();
+    if !in_spec.get(POLICY).equals(&policy) {
+        differing.push(POLICY);
+    }
+    if is_versioned(in_spec.get(VERSIONING)) != (bucket.versioning == Some(true)) {
+        differing.push(VERSIONING);
+    }
+    let settings = settings(bucket, policy, bucket.versioning_status(was_versioning_sent));
+    let mut manifest = writer.manifest(for_provider(settings));
+    EXTERNAL_NAME.write(&mut manifest, &bucket.name);
+    AsSent::write(&mut manifest, observed, &differing);
     vec![manifest]
 }
 
-/// Access controls are refused on this provider, so only identities are granted.
+/// What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
+fn settings(bucket: &Bucket, policy: Value, versioning: Option<&str>) -> Value {
+    let encryption = json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}});
+    fields! {
+        "locationConstraint": &bucket.region,
+        "objectOwnership": "BucketOwnerEnforced",
+        "paymentConfiguration": json!({"payer": "BucketOwner"}),
+        POLICY: policy,
+        "publicAccessBlockConfiguration": fields! {
+            "blockPublicAcls": true,
+            "blockPublicPolicy": true,
+            "ignorePublicAcls": true,
+            "restrictPublicBuckets": true,
+        },
+        "serverSideEncryptionConfiguration": fields! {"rules": vec![encryption]},
+        "tagging": tag_set(&bucket.tags),
+        VERSIONING: versioning.map(|status| json!({"status": status})),
+    }
+}
+
+/// Access controls are refused on this provider, so the only readers are identities.
 fn policy(grant: &Grant, bucket: &str) -> Value {
-    let readers = grant.identities.iter().map(|identity| {
-        let principal = json!({"awsPrincipals": [{"iamUserArn": Grant::identity_arn(identity)}]});
-        json!({"action": grant.actions(), "effect": "Allow", "principal": principal, "resource": grant.resources(bucket)})
-    });
-    let writers = grant.writers.iter().map(|arn| {
-        let principal = json!({"awsPrincipals": [{"iamRoleArn": arn}]});
-        json!({"action": Grant::WRITING, "effect": "Allow", "principal": principal, "resource": Grant::everything_in(bucket)})
-    });
-    let only_tls = grant.requires_tls.then(|| {
-        let condition = json!([{"conditions": [{"key": Grant::SECURE_TRANSPORT, "stringValue": "false"}], "operatorKey": "Bool"}]);
-        let (principal, resource) = (json!({"allowAnon": true}), Grant::everything_in(bucket));
-        json!({"action": ["s3:*"], "condition": condition, "effect": "Deny", "principal": principal, "resource": resource})
-    });
-    object([
-        ("statements", readers.chain(writers).chain(only_tls).collect()),
-        ("version", "2012-10-17".into()),
-    ])
+    let mut statements = Vec::new();
+    for identity in &grant.identities {
+        statements.push(json!({
+            "action": grant.actions(),
+            "effect": "Allow",
+            "principal": {"awsPrincipals": [{"iamUserArn": Grant::identity_arn(identity)}]},
+            "resource": grant.resources(bucket),
+        }));
+    }
+    for role in &grant.writers {
+        statements.push(json!({
+            "action": Grant::WRITING,
+            "effect": "Allow",
+            "principal": {"awsPrincipals": [{"iamRoleArn": role}]},
+            "resource": Grant::everything_in(bucket),
+        }));
+    }
+    if grant.requires_tls {
+        let without_tls = json!({"key": Grant::SECURE_TRANSPORT, "stringValue": "false"});
+        statements.push(json!({
+            "action": ["s3:*"],
+            "condition": [{"conditions": [without_tls], "operatorKey": "Bool"}],
+            "effect": "Deny",
+            "principal": {"allowAnon": true},
+            "resource": Grant::everything_in(bucket),
+        }));
+    }
+    fields! {"statements": statements, "version": "2012-10-17"}
+}
+
+fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
+    let object = composed.get(key);
+    managed::recover_external_name(object, || bucket::name_in_key(key).or_else(|| name_in_an_arn(object)))
+}
+
+/// The policy is asked first, since the status may be of a bucket that the provider has made by mistake.
+fn name_in_an_arn<'a>(bucket: &Opened<'a>) -> Option<&'a str> {
+    let statements = managed::spec(bucket).at(&[POLICY, "statements"]).items();
+    let first_resource = statements
+        .flat_map(|statement| statement.get("resource").items())
+        .next();
+    let arn = first_resource.unwrap_or(managed::status(bucket).get("arn")).text();
+    Some(arn.strip_prefix("arn:aws:s3:::")?.trim_end_matches("/*"))
 }

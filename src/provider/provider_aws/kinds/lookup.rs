@@ -7,11 +7,13 @@
 
 use serde_json::json;
 
+use super::shared;
 use crate::plan::Opened;
 use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
-use crate::provider::Manifest;
-use crate::provider::companions::{LookupCodec, Writer};
-use crate::provider::managed::{self, EXTERNAL_NAME, for_provider};
+use crate::provider::annotations::EXTERNAL_NAME;
+use crate::provider::common::managed::{self, for_provider};
+use crate::provider::interface::{LookupCodec, Writer};
+use crate::provider::object::Manifest;
 
 const NO_SUCH_REGION: &str = "lookup-only";
 
@@ -22,28 +24,19 @@ pub const CODEC: LookupCodec = LookupCodec {
 };
 
 fn encode(RecordLookup(record): &RecordLookup, writer: &Writer) -> Manifest {
-    let zone = record.zone.id();
-    let name = record.name.as_str();
-    let kind = record.record_type;
-    let fields = json!({"region": NO_SUCH_REGION, "type": kind.name(), "zoneId": zone});
-    writer.manifest(for_provider(fields)).annotated(EXTERNAL_NAME, name)
+    let settings = json!({"region": NO_SUCH_REGION, "type": record.record_type.name(), "zoneId": record.zone.id()});
+    let mut manifest = writer.manifest(for_provider(settings));
+    EXTERNAL_NAME.write(&mut manifest, &record.name);
+    manifest
 }
 
 fn read(lookup: &Opened) -> LookupResult {
     // The spec is filled once. If the record changes after that, the provider tries in vain to put it back.
-    if lookup
-        .health
-        .failure
-        .as_ref()
-        .is_some_and(|failure| failure.contains("update failed"))
+    if let Some(failure) = &lookup.health.failure
+        && failure.contains("update failed")
     {
         return LookupResult::PointsAt("a target that has changed since it was looked up".to_owned());
     }
-    let spec = managed::spec(lookup);
-    let addresses: Vec<_> = spec
-        .get("resourceRecords")
-        .items()
-        .map(|one| one.get("value").text())
-        .collect();
-    LookupResult::of_record(spec.at(&["aliasTarget", "dnsName"]).text(), &addresses)
+    let alias_target = managed::spec(lookup).at(&["aliasTarget", "dnsName"]).text();
+    LookupResult::of_record(alias_target, &shared::record_values(lookup))
 }

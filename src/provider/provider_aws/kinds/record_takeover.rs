@@ -1,4 +1,4 @@
-//! The detour for a name that has an A or AAAA record already.
+//! The workaround for a name that has an A or AAAA record already.
 //!
 //! provider-aws takes that record for its own, and copies its `ttl`, `resourceRecords` and
 //! `evaluateTargetHealth` into the spec, where Route 53 refuses them or they fight with ours. It looks
@@ -7,76 +7,91 @@
 
 use serde_json::json;
 
+use super::shared;
 use crate::plan::Opened;
-use crate::provider::Manifest;
-use crate::provider::managed::{self, EXTERNAL_NAME};
-use crate::provider::manifest::UNCONFIRMED;
-use crate::provider::ownership::{is_foreign, is_owned_by_composition};
+use crate::provider::annotations::unconfirmed::{self, BeforeTakeover};
+use crate::provider::annotations::{EXTERNAL_NAME, LAST_CREATION, PAUSED, REPLACED_RECORD};
+use crate::provider::common::managed;
+use crate::provider::object::{Manifest, is_foreign, is_owned_by_composition};
 
-const REPLACED: &str = "cloudfront.fn.crossplane.io/replaced-record";
-const LAST_CREATION: &str = "crossplane.io/external-create-succeeded";
 const AN_ALIAS: &str = "an alias";
-const COPIED: [&str; 2] = ["ttl", "resourceRecords"];
+/// The fields of a plain record, which an alias must not have.
+const PLAIN_FIELDS: [&str; 2] = ["ttl", "resourceRecords"];
 
-fn has_copies(record: &Opened) -> bool {
-    let spec = managed::spec(record);
-    let alias = spec.get("aliasTarget");
-    // A later step of the pipeline may ask for that itself.
-    let is_asked_for =
-        || is_owned_by_composition(record, &["spec", "forProvider", "aliasTarget", "evaluateTargetHealth"]);
-    alias.exists()
-        && ((alias.get("evaluateTargetHealth").is_true() && !is_asked_for())
-            || COPIED.iter().any(|name| spec.get(name).exists()))
+/// The takeover lasts until the provider has created the record once more than when it began.
+pub fn is_under_way(record: &Opened) -> bool {
+    let awaits_creation =
+        BeforeTakeover::read(record).is_some_and(|before| before.last_creation == last_creation(record));
+    awaits_creation || has_copied_fields(record)
 }
 
 fn last_creation<'a>(record: &Opened<'a>) -> &'a str {
-    record.annotation(LAST_CREATION).unwrap_or("never")
+    LAST_CREATION.read(record).unwrap_or("never")
 }
 
-/// The detour lasts until the provider has created the record once more than when it began.
-pub fn is_under_way(record: &Opened) -> bool {
-    has_copies(record) || record.annotation(UNCONFIRMED) == Some(last_creation(record))
+fn has_copied_fields(record: &Opened) -> bool {
+    let spec = managed::spec(record);
+    let alias = spec.get("aliasTarget");
+    if !alias.exists() {
+        return false;
+    }
+    if PLAIN_FIELDS.iter().any(|field| spec.get(field).exists()) {
+        return true;
+    }
+    // A later step of the pipeline may ask for health evaluation itself.
+    alias.get("evaluateTargetHealth").is_true()
+        && !is_owned_by_composition(record, &["spec", "forProvider", "aliasTarget", "evaluateTargetHealth"])
 }
 
-/// What had the name before. A record that is in sync and was never created has been found.
+/// What the name pointed at before.
 pub fn replaced<'a>(record: &Opened<'a>) -> Option<&'a str> {
-    let was_found = record.annotation(LAST_CREATION).is_none()
-        && record.is_condition("Synced", "True")
-        && record.is_condition("Ready", "True");
-    record.annotation(REPLACED).or(was_found.then_some(AN_ALIAS))
+    if let Some(noted) = REPLACED_RECORD.read(record) {
+        return Some(noted);
+    }
+    // A record that is in sync and was never created was there already.
+    let is_in_sync = record.is_condition("Synced", "True") && record.is_condition("Ready", "True");
+    if is_in_sync && LAST_CREATION.read(record).is_none() {
+        Some(AN_ALIAS)
+    } else {
+        None
+    }
 }
 
-pub fn take_over(manifest: &mut Manifest, name: &str, seen: &Opened) {
-    manifest.carry(REPLACED, seen);
-    if !is_under_way(seen) {
+pub fn apply(manifest: &mut Manifest, name: &str, observed: &Opened) {
+    REPLACED_RECORD.keep(manifest, observed);
+    if !is_under_way(observed) {
         return;
     }
-    if seen.annotation(UNCONFIRMED).is_none() {
-        let values: Vec<_> = managed::spec(seen)
-            .get("resourceRecords")
-            .items()
-            .map(|one| one.get("value").text())
-            .collect();
-        manifest.annotate(
-            REPLACED,
-            &if values.is_empty() {
-                AN_ALIAS.to_owned()
-            } else {
-                values.join(", ")
-            },
-        );
+    let is_beginning = !unconfirmed::is_on(observed);
+    if is_beginning {
+        let values = shared::record_values(observed);
+        let replaced = if values.is_empty() {
+            AN_ALIAS.to_owned()
+        } else {
+            values.join(", ")
+        };
+        REPLACED_RECORD.write(manifest, &replaced);
     }
-    manifest.annotate(UNCONFIRMED, last_creation(seen));
-    manifest.annotate(EXTERNAL_NAME, &name.to_uppercase());
-    manifest.apply_only_to(seen);
-    // What the provider owns stays when we leave it out. Another value makes it ours, to drop next.
-    if COPIED
+    BeforeTakeover {
+        last_creation: last_creation(observed),
+    }
+    .write(manifest);
+    EXTERNAL_NAME.write(manifest, &name.to_uppercase());
+    manifest.apply_only_to(observed);
+    if PLAIN_FIELDS
         .iter()
-        .any(|name| is_foreign(seen, &["spec", "forProvider", name]))
+        .any(|field| is_foreign(observed, &["spec", "forProvider", field]))
     {
-        let ttl = managed::spec(seen).get("ttl").as_integer().unwrap_or_default();
-        manifest.spec.json_mut()["forProvider"]["ttl"] = i64::from(ttl == 0).into();
-        manifest.spec.json_mut()["forProvider"]["resourceRecords"] = json!([]);
-        manifest.annotate("crossplane.io/paused", "true");
+        claim_plain_fields(manifest, observed);
     }
+}
+
+/// What the provider owns stays when we leave it out. Another value makes it ours, to drop in the next call.
+/// The provider is paused meanwhile, since that value is not meant for Route 53.
+fn claim_plain_fields(manifest: &mut Manifest, observed: &Opened) {
+    let copied_ttl = managed::spec(observed).get("ttl").as_integer().unwrap_or_default();
+    let other_ttl = if copied_ttl == 0 { 1 } else { 0 };
+    manifest.spec.set(&["forProvider", "ttl"], other_ttl);
+    manifest.spec.set(&["forProvider", "resourceRecords"], json!([]));
+    PAUSED.set(manifest);
 }

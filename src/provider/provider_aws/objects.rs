@@ -1,0 +1,77 @@
+//! What holds for provider-aws's objects of every kind: their management policies, and their external names.
+//!
+//! Without its external name, provider-aws makes a resource again under the name of its object.
+
+use serde_json::{Value, json};
+
+use super::kinds::TABLE;
+use super::observed::CONFIG;
+use crate::cloudfront::HOME_REGION;
+use crate::plan::kinds::lookup;
+use crate::plan::{Management, Opened};
+use crate::provider::annotations::{EXTERNAL_NAME, Recovered};
+use crate::provider::common::managed;
+use crate::provider::interface::{ManagementSettings, Objects};
+use crate::provider::json::fields;
+use crate::provider::object::{Composed, Manifest, is_owned_by_composition};
+
+pub const OBJECTS: Objects = Objects {
+    only_version: None,
+    identifying_annotations: &[EXTERNAL_NAME.name],
+    health: managed::health,
+    sent_spec,
+    check_management: |_, _, _| {},
+    manage,
+    deletes: managed::deletes,
+    recover,
+};
+
+fn sent_spec(observed: &Opened) -> Value {
+    let settings = managed::spec(observed);
+    if !settings.exists() {
+        return json!({"forProvider": {CONFIG: {}, "region": HOME_REGION}});
+    }
+    fields! {"forProvider": settings.to_json()}
+}
+
+fn manage(manifest: &mut Manifest, settings: &ManagementSettings) {
+    let management = settings.management;
+    // A lookup has its own way to change nothing.
+    if needs_management_policies(management) && !lookup::is_key(&manifest.key) {
+        manifest.spec.set(&["managementPolicies"], json!(management.actions()));
+    }
+    if !management.delete {
+        manifest.spec.set(&["deletionPolicy"], "Orphan");
+    }
+    if let Some(config) = settings.context.provider_config {
+        manifest.spec.set(&["providerConfigRef"], json!({"name": config.name}));
+    }
+
+    let observed = settings.context.composed.get(&manifest.key);
+    if let Some(id) = settings.adopted {
+        EXTERNAL_NAME.write(manifest, managed::adopted_name(id, observed));
+    } else if !TABLE.is_named_by_us(&manifest.kind) && have_put_back_the_id(observed) {
+        EXTERNAL_NAME.keep(manifest, observed);
+    }
+}
+
+/// Management policies are behind a flag here, so they are only written when `deletionPolicy` will not do.
+fn needs_management_policies(management: Management) -> bool {
+    let all_but_delete = Management {
+        is_stated: true,
+        delete: false,
+        ..Management::UNSET
+    };
+    management.is_stated && management != all_but_delete
+}
+
+/// An id that we have put back is ours from then on, and would go again if we left it out.
+fn have_put_back_the_id(observed: &Opened) -> bool {
+    EXTERNAL_NAME.was_recovered(observed) || is_owned_by_composition(observed, &EXTERNAL_NAME.path())
+}
+
+/// For the Distribution and its reader.
+fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
+    let object = composed.get(key);
+    managed::recover_external_name(object, || managed::status(object).at(&["distribution", "id"]).filled())
+}

@@ -1,0 +1,37 @@
+//! Makes provider-aws read a Distribution again. An edit needs no note here, and a reading no second object.
+
+use serde_json::json;
+
+use super::evidence;
+use crate::plan::DistributionFacts;
+use crate::provider::annotations::REREAD;
+use crate::provider::interface::{ReaderKey, Tracking, WriteContext};
+use crate::provider::object::{Composed, Manifest};
+
+pub const TRACKING: Tracking = Tracking {
+    evidence: evidence::of,
+    track: |_, _| None,
+    ask_to_reread,
+    take_reread,
+};
+
+/// Any new generation makes the provider read, and naming an action twice means nothing new.
+fn ask_to_reread(manifest: &mut Manifest, token: &str, context: &WriteContext) -> Option<ReaderKey> {
+    let observed = context.composed.get(&manifest.key);
+    let force_reconcile = REREAD.read(observed) != Some(token);
+    let was_doubled = observed.spec.get("managementPolicies").items().count() > 1;
+    let is_doubled = if force_reconcile { !was_doubled } else { was_doubled };
+    if is_doubled {
+        manifest
+            .spec
+            .set(&["managementPolicies"], json!(["Observe", "Observe"]));
+    }
+    REREAD.write(manifest, token);
+    None
+}
+
+fn take_reread<'a>(facts: &mut DistributionFacts<'a>, _: &'a Composed<'a>) {
+    if !facts.object.is_stale && facts.health.failure.is_none() {
+        facts.reread = REREAD.read(facts.object);
+    }
+}
