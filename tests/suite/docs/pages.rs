@@ -263,3 +263,37 @@ fn troubleshooting_quotes_real_messages() {
         [""; 0]
     );
 }
+
+/// Whether a string has the form of an annotation's or a label's name, such as `crossplane.io/paused`.
+fn is_a_metadata_name(text: &str) -> bool {
+    let Some((domain, name)) = text.split_once('/') else {
+        return false;
+    };
+    let is_a_domain = (domain.ends_with(".io") || domain.ends_with(".aws")) && !domain.contains([' ', ':']);
+    // An API version has a digit.
+    let is_a_name = !name.is_empty() && name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '-');
+    // That domain names a field manager and a key of the pipeline's context.
+    is_a_domain && is_a_name && domain != "apiextensions.crossplane.io"
+}
+
+#[test]
+fn every_annotation_in_the_source_has_a_row_on_its_page() {
+    let page = fs::read_to_string(root().join("docs/reference/annotations.md")).unwrap();
+    let first_cells: String = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| ")?.split(" | ").next())
+        .collect();
+    let mut count = 0;
+    for path in files_under("src", "rs") {
+        let source = fs::read_to_string(&path).unwrap();
+        for name in source.split('"').filter(|text| is_a_metadata_name(text)) {
+            let short_name = name.trim_start_matches("cloudfront.fn.crossplane.io/");
+            assert!(
+                first_cells.contains(&format!("`{short_name}`")),
+                "{name} of {path:?} has no row"
+            );
+            count += 1;
+        }
+    }
+    assert!(count >= 30, "only {count} names were found");
+}
