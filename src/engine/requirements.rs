@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use crate::document::{Node, Object};
-use crate::provider::Lookup;
+use crate::provider::RequiredObject;
 
 pub struct Requirement {
     pub key: String,
@@ -58,12 +58,12 @@ impl<'a> FileObjects<'a> {
 }
 
 impl Fetched<'_> {
-    pub fn look_up(&self, key: &str) -> Lookup<'_> {
+    pub fn look_up(&self, key: &str) -> RequiredObject<'_> {
         match self.answers.get(key) {
-            Some(Some(object)) => Lookup::Found(object.root()),
-            Some(None) => Lookup::Gone,
-            None if self.caller == Caller::Offline => Lookup::Gone,
-            None => Lookup::Unanswered,
+            Some(Some(object)) => RequiredObject::Found(object.root()),
+            Some(None) => RequiredObject::Gone,
+            None if self.caller == Caller::Offline => RequiredObject::Gone,
+            None => RequiredObject::Unanswered,
         }
     }
 }

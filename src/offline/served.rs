@@ -9,7 +9,7 @@ use super::settle::settle_as_live;
 use crate::api;
 use crate::cloudfront::{Config, Ref, Reference};
 use crate::document::{Code, Diagnostics};
-use crate::provider::rewrite::with_named_references;
+use crate::provider::stabilize::with_named_references;
 use crate::trace::Served;
 
 /// A site or a distribution. A document may hold several.

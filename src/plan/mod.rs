@@ -20,6 +20,6 @@ pub use health::{Evidence, Health};
 pub use kind::{Content, Ids, KeyMatch, Kind};
 pub use kinds::distribution::DISTRIBUTION;
 pub use management::Management;
-pub use opened::{ObservedCondition, Opened};
+pub use opened::Opened;
 pub use quirk::Quirk;
 pub use resource::{Companion, Distribution, Offer, ProviderConfig, Resource, Step};

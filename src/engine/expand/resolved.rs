@@ -12,7 +12,7 @@ use crate::cloudfront::{Config, Ref};
 use crate::document::{Code, Diagnostics, Node, Path, quoted};
 use crate::engine::call::Call;
 use crate::engine::requirements::{Caller, Fetched};
-use crate::plan::{Management, ProviderConfig};
+use crate::plan::{Limits, Management, ProviderConfig};
 use crate::provider::Provider;
 use crate::site::{self, Owner, Site};
 

@@ -7,12 +7,12 @@ use crate::engine::call::Call;
 use crate::engine::conditions::{self, Instability};
 use crate::engine::environment_config::EnvironmentConfig;
 use crate::plan::Observed;
-use crate::provider::{self, Composed, Context, Outgoing};
+use crate::provider::{self, Composed, Outgoing, WriteContext};
 use crate::rollout::{Awaited, Plan};
 
 /// The answer has yet to get its diagnostics, its requirements and the `Valid` condition.
 pub fn answer(call: &Call, resolved: &Resolved, composed: &Composed, observed: &Observed, plan: Plan) -> Answer {
-    let context = Context {
+    let context = WriteContext {
         composed,
         distribution: observed.distribution.as_ref(),
         management: resolved.site.management,

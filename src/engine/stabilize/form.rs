@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::budget::Budget;
-use super::notes;
 use crate::cloudfront::{Config, rules};
 use crate::document::{Code, Diagnostic, Severity};
-use crate::plan::Opened;
+use crate::plan::{Limits, Opened};
+use crate::provider::annotations::stabilized;
 use crate::provider::dialect::has_entries;
-use crate::provider::rewrite::Draft;
+use crate::provider::stabilize::Draft;
 use crate::provider::{self, Provider};
 use crate::site;
 
@@ -40,7 +40,7 @@ pub fn stabilize(provider: &Provider, desired: &Opened, observed: &Opened, budge
     }
 
     let mut draft = Draft::of(provider, desired);
-    let old_notes = notes::read(observed);
+    let old_notes = stabilized::read(observed);
     let new_notes = complete_from_observed(&mut draft, observed, old_notes.as_deref());
     let config = read_with_defaults(&draft)?;
 
@@ -57,7 +57,7 @@ pub fn stabilize(provider: &Provider, desired: &Opened, observed: &Opened, budge
         as_stated(&draft, mistyped)
     };
     if observed.exists() {
-        notes::write(&mut form.object, &new_notes);
+        stabilized::write(&mut form.object, &new_notes);
     }
     Some(Stabilized::Form(form))
 }
@@ -131,7 +131,7 @@ impl Rewrite<'_> {
         let written = self.draft.write(&config, facts.as_ref())?;
 
         // The provider is expected to write before our first pass, during a workaround, and to resolve a reference.
-        let expects_writes = self.is_first_pass || written.is_detour || self.draft.has_references();
+        let expects_writes = self.is_first_pass || written.is_workaround || self.draft.has_references();
         let is_controlled = facts.is_some_and(|facts| facts.is_controlled);
         let foreign_writes = if is_controlled && !expects_writes {
             provider::foreign_writes(provider, self.observed, || written.object["spec"].clone())
@@ -231,7 +231,10 @@ mod tests {
         ] {
             let object = stable_form(&distribution(stated), Some(&observed)).unwrap().object;
             assert_eq!(object["spec"]["forProvider"]["origin"][0]["originPath"], path, "{why}");
-            assert_eq!(object["metadata"]["annotations"][notes::ANNOTATION], noted, "{why}");
+            assert_eq!(
+                object["metadata"]["annotations"]["cloudfront.fn.crossplane.io/stabilized"], noted,
+                "{why}"
+            );
         }
     }
 }

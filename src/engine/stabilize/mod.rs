@@ -5,7 +5,6 @@
 
 mod budget;
 mod form;
-mod notes;
 mod run;
 
 pub use budget::Budget;

@@ -2,12 +2,12 @@
 
 use super::budget::Budget;
 use super::form::{Stabilized, stabilize};
-use super::notes;
 use crate::document::{Diagnostic, Diagnostics, Node, Object, Path, Segment};
 use crate::engine::answer::{Answer, Desired};
 use crate::engine::call::Call;
 use crate::engine::conditions;
 use crate::plan::Opened;
+use crate::provider::annotations::stabilized;
 use crate::provider::{self, Provider};
 
 /// `diagnostics` are those of the input.
@@ -23,7 +23,7 @@ pub fn run(call: &Call, diagnostics: Diagnostics) -> Answer {
             continue;
         };
         let desired = provider.open(desired.root());
-        if provider::is_ours(&desired) || notes::are_on(&desired) {
+        if provider::is_ours(&desired) || stabilized::is_on(&desired) {
             follows_our_step = true;
             continue;
         }
@@ -57,7 +57,7 @@ fn observed_distribution<'a>(provider: &Provider, call: &'a Call, key: &str) -> 
 
 /// Until the live values of an adopted distribution can be seen, filling in defaults would overwrite them.
 fn is_adopted_and_unread(provider: &Provider, desired: &Opened, observed: &Opened) -> bool {
-    provider.adopts(desired) && !notes::are_on(observed) && !provider::has_been_read(provider, observed)
+    provider.adopts(desired) && !stabilized::is_on(observed) && !provider::has_been_read(provider, observed)
 }
 
 fn add(answer: &mut Answer, key: &str, stabilized: Stabilized, observed: &Opened) {
@@ -66,7 +66,7 @@ fn add(answer: &mut Answer, key: &str, stabilized: Stabilized, observed: &Opened
     let instability = &mut answer.instability;
     match stabilized {
         // Passing it on as its author wrote it would drop whatever it has inherited, so the call is refused.
-        Stabilized::TooLarge(errors) if notes::are_on(observed) => {
+        Stabilized::TooLarge(errors) if stabilized::is_on(observed) => {
             for error in errors {
                 answer.diagnostics.add(in_resource(error));
             }

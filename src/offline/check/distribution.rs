@@ -10,7 +10,7 @@ use crate::document::{Change, Code, Diagnostic, Object, Path, Severity, diff};
 use crate::engine::stabilize::{Budget, Stabilized, stabilize};
 use crate::plan::Opened;
 use crate::provider::dialect::{block, entry_name, is_secret};
-use crate::provider::rewrite::references_in;
+use crate::provider::stabilize::references_in;
 use crate::provider::{self, Provider};
 
 /// A longer value is left to `--fix`.
@@ -149,7 +149,7 @@ fn risks(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let Some(config) = provider.dialect().read(sent) else {
         return Vec::new();
     };
-    let mut risks = provider.doubts(&config);
+    let mut risks = provider.order_warnings(&config);
     risks.extend(quotas::check(&config.to_refs()));
     let iam_certificate = block(sent.field("viewerCertificate"))
         .field("iamCertificateID")

@@ -8,7 +8,7 @@ use crate::document::{Object, Severity};
 use crate::offline::check::check;
 use crate::plan::DISTRIBUTION;
 use crate::provider;
-use crate::provider::rewrite::with_named_references;
+use crate::provider::stabilize::with_named_references;
 use crate::trace::{self, Served};
 
 /// An unknown field may be refused or only dropped, so the changes are shown beside a refusal.

@@ -9,5 +9,5 @@ mod inherit;
 mod references;
 mod unknown_fields;
 
-pub use draft::{Draft, Rewritten};
+pub use draft::Draft;
 pub use references::{references_in, with_named_references};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::document::Node;
 use crate::plan::kinds::bucket::{self, Bucket};
-use crate::plan::{Facts, Grant, Opened, Stated, texts};
+use crate::plan::{Facts, Grant, Opened, PolicyStatement, keys_and_strings};
 use crate::provider::annotations::{AsSent, EXTERNAL_NAME, Recovered};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::lists::tag_set;
@@ -60,11 +60,11 @@ fn grant_in(policy: Node) -> Option<Grant> {
     if !policy.exists() {
         return None;
     }
-    let statements = policy.get("statements").items().map(|statement| Stated {
+    let statements = policy.get("statements").items().map(|statement| PolicyStatement {
         allows: statement.get("effect").text() == "Allow",
-        principals: texts(&statement.get("principal").to_json()),
-        actions: texts(&statement.get("action").to_json()),
-        condition: texts(&statement.get("condition").to_json()),
+        principals: keys_and_strings(&statement.get("principal").to_json()),
+        actions: keys_and_strings(&statement.get("action").to_json()),
+        condition: keys_and_strings(&statement.get("condition").to_json()),
     });
     Some(Grant::of_statements(statements))
 }
