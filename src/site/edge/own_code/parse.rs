@@ -9,12 +9,8 @@ use oxc_span::SourceType;
 /// In bytes that may be read.
 pub const FUNCTION_BUDGET: usize = 250_000;
 /// Each byte can open a level of nesting. Only the part of a stack that is used takes memory.
-/// An unoptimised parser has larger frames, and the unit tests are built so even without debug assertions.
-const STACK_PER_BYTE: usize = if cfg!(any(test, debug_assertions)) {
-    16 << 10
-} else {
-    4 << 10
-};
+/// The figure fits an unoptimised parser, whose frames are four times as large.
+const STACK_PER_BYTE: usize = 16 << 10;
 const LEAST_STACK: usize = 128 << 10;
 
 /// An expression can follow these, so a parenthesis after one is not a call.
