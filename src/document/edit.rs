@@ -35,14 +35,14 @@ pub fn remove(value: &mut Value, path: &[&str]) -> Option<Value> {
 }
 
 /// Sets the value at `path`. The objects on the way are made, in place of whatever else is there.
-pub fn set(mut value: &mut Value, path: &[&str], new: Value) {
+pub fn set(mut value: &mut Value, path: &[&str], new: impl Into<Value>) {
     for key in path {
         if !value.is_object() {
             *value = Value::Object(Map::new());
         }
         value = &mut value[key];
     }
-    *value = new;
+    *value = new.into();
 }
 
 /// Removes what the path leads to, or else the innermost thing that it leads through, and returns where that was.

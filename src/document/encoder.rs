@@ -1,12 +1,9 @@
 //! Encodes JSON as a `google.protobuf.Struct`.
 
-use std::borrow::Cow;
-
 use bytes::{Buf, Bytes};
 use prost::encoding::{encode_varint, encoded_len_varint};
 use serde_json::{Map, Value};
 
-use super::tree::Tree;
 use super::wire::{BOOL, ENTRY, ITEM, KEY, LIST, NULL, NUMBER, STRUCT, TEXT, VALUE};
 
 /// Enough for most objects but a Distribution.
@@ -16,12 +13,6 @@ const MAX_VARINT_BYTES: usize = 10;
 pub fn encode_json(fields: &Map<String, Value>) -> Bytes {
     let mut encoder = Encoder::new();
     encoder.json_fields(fields);
-    encoder.finish()
-}
-
-pub fn encode_tree(fields: &[(Cow<str>, Tree)]) -> Bytes {
-    let mut encoder = Encoder::new();
-    encoder.tree_fields(fields);
     encoder.finish()
 }
 
@@ -77,28 +68,6 @@ impl Encoder {
                 }
             }),
             Value::Object(fields) => self.field(STRUCT, |encoder| encoder.json_fields(fields)),
-        }
-    }
-
-    fn tree_fields(&mut self, fields: &[(Cow<str>, Tree)]) {
-        for (key, value) in fields.iter().rev() {
-            self.entry(key, |encoder| encoder.tree(value));
-        }
-    }
-
-    fn tree(&mut self, tree: &Tree) {
-        match tree {
-            Tree::Absent => self.prepend(&[NULL, 0]),
-            Tree::Bool(flag) => self.prepend(&[BOOL, u8::from(*flag)]),
-            Tree::Number(number) => self.number(*number as f64),
-            Tree::Text(text) => self.text(TEXT, text),
-            Tree::List(items) => self.field(LIST, |encoder| {
-                for item in items.iter().rev() {
-                    encoder.field(ITEM, |encoder| encoder.tree(item));
-                }
-            }),
-            Tree::Fields(fields) => self.field(STRUCT, |encoder| encoder.tree_fields(fields)),
-            Tree::Json(value) => self.json(value),
         }
     }
 

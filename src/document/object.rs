@@ -9,7 +9,6 @@ use bytes::Bytes;
 use serde_json::{Map, Value};
 
 use super::encoder;
-use super::tree::Tree;
 use super::view::Node;
 use super::wire;
 
@@ -63,15 +62,6 @@ impl From<&Value> for Object {
         match value {
             Value::Object(fields) => encoder::encode_json(fields).into(),
             _ => Self::default(),
-        }
-    }
-}
-
-impl From<&Tree> for Object {
-    fn from(tree: &Tree) -> Self {
-        match tree {
-            Tree::Fields(fields) => encoder::encode_tree(fields).into(),
-            other => Self::from(&other.to_json()),
         }
     }
 }

@@ -91,7 +91,7 @@ impl Pipeline {
             return Cow::Borrowed(composite);
         }
         let mut applied = composite.clone();
-        set(&mut applied, &["metadata", "namespace"], "default".into());
+        set(&mut applied, &["metadata", "namespace"], "default");
         Cow::Owned(applied)
     }
 

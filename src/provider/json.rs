@@ -12,14 +12,6 @@ macro_rules! fields {
 }
 pub(super) use fields;
 
-/// `fields!` for a `Tree`. Give the fields in the order of their names.
-macro_rules! tree {
-    ($($name:tt: $value:expr),* $(,)?) => {
-        $crate::document::tree([$(($name, $crate::document::Tree::from($value))),*])
-    };
-}
-pub(super) use tree;
-
 /// Null if there are no entries, so that `fields!` leaves the list out.
 pub fn list(entries: impl IntoIterator<Item = impl IntoJson>) -> Value {
     let entries: Vec<Value> = entries.into_iter().map(IntoJson::into_json).collect();

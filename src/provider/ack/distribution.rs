@@ -69,7 +69,7 @@ fn encode(config: &Config, encoding: &Encoding) -> Encoded {
         }
     }
     Encoded {
-        spec: fields! {CONFIG: wanted, "tags": tags}.into(),
+        spec: fields! {CONFIG: wanted, "tags": tags},
         sent,
     }
 }

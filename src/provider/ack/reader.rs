@@ -58,7 +58,7 @@ pub fn learn_order(manifest: &mut Manifest, sending: &Sending, observed: &Opened
     }
 
     IN_ORDER.write(manifest, &config_digest);
-    let config = &mut manifest.spec.json_mut()[CONFIG];
+    let config = &mut manifest.spec[CONFIG];
     let before = config.clone();
     order::arrange(config, spec::config_in(reader));
     if *config == before {

@@ -34,7 +34,7 @@ fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
     let is_change = has_new_config || is_taking_control || has_new_order;
     let force_reconcile = evidence::follow(manifest, observed, is_change);
 
-    let spec = manifest.spec.json_mut();
+    let spec = &mut manifest.spec;
     order_methods(spec, observed, force_reconcile || is_taking_control);
     if force_reconcile && evidence::was_undone(observed) {
         state_empty_headers(spec);

@@ -42,8 +42,8 @@ impl<'a> AsSent<'a> {
         if !observed.exists() || differing.is_empty() {
             return;
         }
-        let spec = manifest.spec.to_json();
-        let in_spec = spec.get("forProvider").unwrap_or(&spec);
+        let spec = &manifest.spec;
+        let in_spec = spec.get("forProvider").unwrap_or(spec);
         let mut noted = Map::new();
         for &name in differing {
             let value_if_any = in_spec.get(name).into_iter().cloned().collect();

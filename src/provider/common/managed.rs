@@ -1,13 +1,15 @@
 //! What Crossplane's own providers have in common: the managed resource.
 
+use serde_json::Value;
+
 use super::failures;
-use crate::document::{Node, Tree};
+use crate::document::Node;
 use crate::plan::{DistributionFacts, Evidence, Health, Opened};
 use crate::provider::annotations::{ADOPTED, EXTERNAL_NAME, Recovered};
-use crate::provider::json::tree;
+use crate::provider::json::fields;
 
-pub fn for_provider(settings: impl Into<Tree>) -> Tree {
-    tree! {"forProvider": settings.into()}
+pub fn for_provider(settings: Value) -> Value {
+    fields! {"forProvider": settings}
 }
 
 pub fn spec<'a>(object: &Opened<'a>) -> Node<'a> {

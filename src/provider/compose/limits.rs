@@ -34,7 +34,7 @@ impl Limits for Provider {
 
     fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool {
         let encoding = Encoding::new(facts.caller_reference.unwrap_or_default(), Opened::absent());
-        let fixed_point = || (self.distribution.encode)(config, &encoding).spec.to_json();
+        let fixed_point = || (self.distribution.encode)(config, &encoding).spec;
         !foreign_writes(self, facts.object, fixed_point).is_empty()
     }
 

@@ -2,9 +2,11 @@
 
 use std::mem;
 
+use serde_json::Value;
+
 use super::foreign_writes::foreign_writes;
 use super::{leaving, provider_config};
-use crate::document::{Diagnostic, Object, Tree};
+use crate::document::{Diagnostic, Object};
 use crate::plan::{Companion, DISTRIBUTION, Distribution, Management, Opened, Resource, Step};
 use crate::provider::annotations::{
     self, ADOPTED, ENVIRONMENT_CONFIG, EXTERNAL_NAME, GOES_WITH_SITE, ORPHAN, PART_OF, REPLACED_WEB_ACL, REREAD, offer,
@@ -151,7 +153,7 @@ impl StepWriter<'_> {
         let is_controlled = self.context.distribution.is_some_and(|facts| facts.is_controlled);
         // During a workaround the provider is meant to write to the spec.
         if is_controlled && sent != Sent::Workaround {
-            rewritten = foreign_writes(self.provider, observed, || manifest.spec.to_json());
+            rewritten = foreign_writes(self.provider, observed, || manifest.spec.clone());
         }
         outgoing.push(Outgoing {
             rewritten,
@@ -165,7 +167,7 @@ impl StepWriter<'_> {
     fn encode_distribution(&self, planned: &Distribution, observed: &Opened) -> Encoded {
         let Some(config) = &planned.config else {
             return Encoded {
-                spec: (self.provider.objects.sent_spec)(observed).into(),
+                spec: (self.provider.objects.sent_spec)(observed),
                 sent: Sent::Observed,
             };
         };
@@ -177,7 +179,7 @@ impl StepWriter<'_> {
         (self.provider.distribution.encode)(config, &encoding)
     }
 
-    fn distribution_manifest(&self, key: &str, spec: impl Into<Tree>) -> Manifest {
+    fn distribution_manifest(&self, key: &str, spec: Value) -> Manifest {
         self.provider
             .objects
             .manifest(self.provider.capabilities, key, self.provider.distribution.kind, spec)

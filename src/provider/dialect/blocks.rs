@@ -5,6 +5,8 @@
 
 use std::sync::OnceLock;
 
+use serde_json::Value;
+
 use super::lists::{methods, tag_map};
 use super::vocabulary::Dialect;
 use crate::cloudfront::values::IDENTITY_PREFIX;
@@ -12,12 +14,12 @@ use crate::cloudfront::{
     Behavior, Certificate, Config, ErrorResponse, Forwarded, GeoRestriction, Lambda, Logging, Origin, OriginGroup,
     OriginKind, ViewerMtls,
 };
-use crate::document::Tree;
-use crate::provider::json::{tree, unless_empty, unless_zero};
+use crate::document::set;
+use crate::provider::json::{fields, list, unless_empty, unless_zero};
 
 pub static DIALECT: Dialect = Dialect {
     is_terraform: true,
-    write: |config| write(config).to_json(),
+    write,
     behaviors: "orderedCacheBehavior",
     origins: "origin",
     groups: "originGroup",
@@ -36,7 +38,7 @@ pub static DIALECT: Dialect = Dialect {
     readable: OnceLock::new(),
 };
 
-pub fn write(config: &Config) -> Tree {
+pub fn write(config: &Config) -> Value {
     let Config {
         description,
         enabled,
@@ -59,22 +61,22 @@ pub fn write(config: &Config) -> Tree {
         anycast_ip_list_id,
     } = config;
     // Empty text is stated at the top level, where late initialisation would refill an absent field.
-    tree! {
-        "aliases": Tree::list(aliases),
-        "anycastIpListId": Tree::unless_empty(anycast_ip_list_id),
+    fields! {
+        "aliases": list(aliases),
+        "anycastIpListId": unless_empty(anycast_ip_list_id),
         "comment": description,
-        "customErrorResponse": Tree::list(custom_error_responses.iter().map(error_response)),
+        "customErrorResponse": list(custom_error_responses.iter().map(error_response)),
         "defaultCacheBehavior": behavior(default_cache_behavior),
         "defaultRootObject": default_root_object,
         "enabled": *enabled,
         "httpVersion": http_version,
         "isIpv6Enabled": *ipv6,
         "loggingConfig": logging.as_ref().map(logging_config),
-        "orderedCacheBehavior": Tree::list(cache_behaviors.iter().map(behavior)),
-        "origin": Tree::list(origins.iter().map(origin)),
-        "originGroup": Tree::list(origin_groups.iter().map(group)),
+        "orderedCacheBehavior": list(cache_behaviors.iter().map(behavior)),
+        "origin": list(origins.iter().map(origin)),
+        "originGroup": list(origin_groups.iter().map(group)),
         "priceClass": price_class,
-        "restrictions": tree! {"geoRestriction": restriction(geo_restriction.as_ref())},
+        "restrictions": fields! {"geoRestriction": restriction(geo_restriction.as_ref())},
         "tags": tag_map(tags),
         "viewerCertificate": viewer_certificate(certificate.as_ref()),
         "viewerMtlsConfig": viewer_mtls.as_ref().map(mtls),
@@ -82,49 +84,50 @@ pub fn write(config: &Config) -> Tree {
     }
 }
 
-fn restriction(restriction: Option<&GeoRestriction>) -> Tree {
+fn restriction(restriction: Option<&GeoRestriction>) -> Value {
     let Some(GeoRestriction { kind, countries }) = restriction else {
-        return tree! {"restrictionType": "none"};
+        return fields! {"restrictionType": "none"};
     };
-    tree! {"locations": Tree::list(countries), "restrictionType": kind.as_str()}
+    fields! {"locations": list(countries), "restrictionType": kind.as_str()}
 }
 
-fn logging_config(logging: &Logging) -> Tree {
+fn logging_config(logging: &Logging) -> Value {
     let Logging {
         bucket,
         prefix,
         include_cookies,
     } = logging;
-    tree! {"bucket": bucket, "includeCookies": *include_cookies, "prefix": prefix}
+    fields! {"bucket": bucket, "includeCookies": *include_cookies, "prefix": prefix}
 }
 
-fn viewer_certificate(certificate: Option<&Certificate>) -> Tree {
+fn viewer_certificate(certificate: Option<&Certificate>) -> Value {
     let Some(Certificate {
         arn,
         minimum_protocol_version,
     }) = certificate
     else {
-        return tree! {"cloudfrontDefaultCertificate": true};
+        return fields! {"cloudfrontDefaultCertificate": true};
     };
-    tree! {
+    fields! {
         "acmCertificateArn": arn,
         "minimumProtocolVersion": minimum_protocol_version,
         "sslSupportMethod": "sni-only",
     }
 }
 
-fn mtls(mtls: &ViewerMtls) -> Tree {
+fn mtls(mtls: &ViewerMtls) -> Value {
     let ViewerMtls {
         mode,
         trust_store_id,
         advertise_trust_store_ca_names,
         ignore_certificate_expiry,
     } = mtls;
-    let mut config = tree! {"mode": mode.as_str()};
+    let mut config = fields! {"mode": mode.as_str()};
     if !trust_store_id.is_empty() {
-        config.set(
+        set(
+            &mut config,
             &["trustStoreConfig"],
-            tree! {
+            fields! {
                 "advertiseTrustStoreCaNames": *advertise_trust_store_ca_names,
                 "ignoreCertificateExpiry": *ignore_certificate_expiry,
                 "trustStoreId": trust_store_id,
@@ -134,7 +137,7 @@ fn mtls(mtls: &ViewerMtls) -> Tree {
     config
 }
 
-fn origin(origin: &Origin) -> Tree {
+fn origin(origin: &Origin) -> Value {
     let Origin {
         id,
         domain_name,
@@ -149,16 +152,16 @@ fn origin(origin: &Origin) -> Tree {
     } = origin;
     let headers = headers
         .iter()
-        .map(|(name, secret)| tree! {"name": name, "value": secret.0.as_str()});
-    let shield = unless_empty(shield_region).map(|region| tree! {"enabled": true, "originShieldRegion": region});
-    let mut origin = tree! {
+        .map(|(name, secret)| fields! {"name": name, "value": secret.0.as_str()});
+    let shield = unless_empty(shield_region).map(|region| fields! {"enabled": true, "originShieldRegion": region});
+    let mut origin = fields! {
         "connectionAttempts": *connection_attempts,
         "connectionTimeout": *connection_timeout,
-        "customHeader": Tree::list(headers),
+        "customHeader": list(headers),
         "domainName": domain_name,
-        "originAccessControlId": Tree::unless_empty(access_control_id),
+        "originAccessControlId": unless_empty(access_control_id),
         "originId": id,
-        "originPath": Tree::unless_empty(path),
+        "originPath": unless_empty(path),
         "originShield": shield,
         "responseCompletionTimeout": unless_zero(*response_completion_timeout),
     };
@@ -166,13 +169,14 @@ fn origin(origin: &Origin) -> Tree {
     origin
 }
 
-fn add_kind(origin: &mut Tree, kind: &OriginKind) {
+fn add_kind(origin: &mut Value, kind: &OriginKind) {
     match kind {
         OriginKind::S3 { identity } if identity.is_empty() => {}
         OriginKind::S3 { identity } => {
-            origin.set(
+            set(
+                origin,
                 &["s3OriginConfig"],
-                tree! {"originAccessIdentity": format!("{IDENTITY_PREFIX}{identity}")},
+                fields! {"originAccessIdentity": format!("{IDENTITY_PREFIX}{identity}")},
             );
         }
         OriginKind::Custom {
@@ -184,16 +188,17 @@ fn add_kind(origin: &mut Tree, kind: &OriginKind) {
             keepalive_timeout,
             ip_address_type,
         } => {
-            origin.set(
+            set(
+                origin,
                 &["customOriginConfig"],
-                tree! {
+                fields! {
                     "httpPort": *http_port,
                     "httpsPort": *https_port,
-                    "ipAddressType": Tree::unless_empty(ip_address_type),
+                    "ipAddressType": unless_empty(ip_address_type),
                     "originKeepaliveTimeout": *keepalive_timeout,
                     "originProtocolPolicy": protocol_policy.as_str(),
                     "originReadTimeout": *read_timeout,
-                    "originSslProtocols": Tree::list(ssl_protocols),
+                    "originSslProtocols": list(ssl_protocols),
                 },
             );
         }
@@ -203,12 +208,13 @@ fn add_kind(origin: &mut Tree, kind: &OriginKind) {
             keepalive_timeout,
             owner,
         } => {
-            origin.set(
+            set(
+                origin,
                 &["vpcOriginConfig"],
-                tree! {
+                fields! {
                     "originKeepaliveTimeout": *keepalive_timeout,
                     "originReadTimeout": *read_timeout,
-                    "ownerAccountId": Tree::unless_empty(owner),
+                    "ownerAccountId": unless_empty(owner),
                     "vpcOriginId": id,
                 },
             );
@@ -216,20 +222,20 @@ fn add_kind(origin: &mut Tree, kind: &OriginKind) {
     }
 }
 
-fn group(group: &OriginGroup) -> Tree {
+fn group(group: &OriginGroup) -> Value {
     let OriginGroup {
         id,
         members,
         status_codes,
     } = group;
-    tree! {
-        "failoverCriteria": tree! {"statusCodes": Tree::list(status_codes.iter().copied())},
-        "member": Tree::list(members.iter().map(|member| tree! {"originId": member})),
+    fields! {
+        "failoverCriteria": fields! {"statusCodes": list(status_codes.iter().copied())},
+        "member": list(members.iter().map(|member| fields! {"originId": member})),
         "originId": id,
     }
 }
 
-fn behavior(behavior: &Behavior) -> Tree {
+fn behavior(behavior: &Behavior) -> Value {
     let Behavior {
         path_pattern,
         target,
@@ -252,42 +258,42 @@ fn behavior(behavior: &Behavior) -> Tree {
     } = behavior;
     let functions = function_associations
         .iter()
-        .map(|(event, arn)| tree! {"eventType": event, "functionArn": arn});
+        .map(|(event, arn)| fields! {"eventType": event, "functionArn": arn});
     let lambdas = lambda_function_associations
         .iter()
         .map(|(event, lambda)| lambda_association(event, lambda));
     let legacy = legacy.as_ref();
-    tree! {
-        "allowedMethods": Tree::list(methods(allowed_methods)),
-        "cachePolicyId": Tree::unless_empty(cache_policy),
-        "cachedMethods": Tree::list(methods(cached_methods)),
+    fields! {
+        "allowedMethods": list(methods(allowed_methods)),
+        "cachePolicyId": unless_empty(cache_policy),
+        "cachedMethods": list(methods(cached_methods)),
         "compress": *compress,
         "defaultTtl": legacy.map(|legacy| legacy.default_ttl),
-        "fieldLevelEncryptionId": Tree::unless_empty(field_level_encryption),
+        "fieldLevelEncryptionId": unless_empty(field_level_encryption),
         "forwardedValues": legacy.map(|legacy| forwarded(&legacy.forwarded)),
-        "functionAssociation": Tree::list(functions),
-        "grpcConfig": if *grpc { tree! {"enabled": true} } else { Tree::Absent },
-        "lambdaFunctionAssociation": Tree::list(lambdas),
+        "functionAssociation": list(functions),
+        "grpcConfig": if *grpc { fields! {"enabled": true} } else { Value::Null },
+        "lambdaFunctionAssociation": list(lambdas),
         "maxTtl": legacy.map(|legacy| legacy.max_ttl),
         "minTtl": legacy.map(|legacy| legacy.min_ttl),
-        "originRequestPolicyId": Tree::unless_empty(origin_request_policy),
-        "pathPattern": Tree::unless_empty(path_pattern.as_str()),
-        "realtimeLogConfigArn": Tree::unless_empty(realtime_log_config),
-        "responseHeadersPolicyId": Tree::unless_empty(response_headers_policy),
+        "originRequestPolicyId": unless_empty(origin_request_policy),
+        "pathPattern": unless_empty(path_pattern.as_str()),
+        "realtimeLogConfigArn": unless_empty(realtime_log_config),
+        "responseHeadersPolicyId": unless_empty(response_headers_policy),
         "smoothStreaming": *smooth_streaming,
         "targetOriginId": target,
-        "trustedKeyGroups": Tree::list(trusted_key_groups),
-        "trustedSigners": Tree::list(trusted_signers),
+        "trustedKeyGroups": list(trusted_key_groups),
+        "trustedSigners": list(trusted_signers),
         "viewerProtocolPolicy": viewer_protocol_policy.as_str(),
     }
 }
 
-fn lambda_association(event: &str, lambda: &Lambda) -> Tree {
+fn lambda_association(event: &str, lambda: &Lambda) -> Value {
     let Lambda { arn, include_body } = lambda;
-    tree! {"eventType": event, "includeBody": *include_body, "lambdaArn": arn}
+    fields! {"eventType": event, "includeBody": *include_body, "lambdaArn": arn}
 }
 
-fn forwarded(forwarded: &Forwarded) -> Tree {
+fn forwarded(forwarded: &Forwarded) -> Value {
     let Forwarded {
         query_string,
         query_string_cache_keys,
@@ -295,25 +301,25 @@ fn forwarded(forwarded: &Forwarded) -> Tree {
         cookies,
         cookie_names,
     } = forwarded;
-    tree! {
-        "cookies": tree! {"forward": cookies.as_str(), "whitelistedNames": Tree::list(cookie_names)},
-        "headers": Tree::list(headers),
+    fields! {
+        "cookies": fields! {"forward": cookies.as_str(), "whitelistedNames": list(cookie_names)},
+        "headers": list(headers),
         "queryString": *query_string,
-        "queryStringCacheKeys": Tree::list(query_string_cache_keys),
+        "queryStringCacheKeys": list(query_string_cache_keys),
     }
 }
 
-fn error_response(response: &ErrorResponse) -> Tree {
+fn error_response(response: &ErrorResponse) -> Value {
     let ErrorResponse {
         error_code,
         response_code,
         response_page_path,
         min_ttl,
     } = response;
-    tree! {
+    fields! {
         "errorCachingMinTtl": *min_ttl,
         "errorCode": *error_code,
         "responseCode": *response_code,
-        "responsePagePath": Tree::unless_empty(response_page_path),
+        "responsePagePath": unless_empty(response_page_path),
     }
 }

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use crate::cloudfront::{Set, Tags, Text, method_rank};
-use crate::document::Tree;
 use crate::provider::json::{fields, list};
 
 /// In the order in which CloudFront returns them.
@@ -14,15 +13,11 @@ pub fn methods(methods: &Set) -> Vec<&Text> {
 }
 
 /// Terraform's form: `{KEY: VALUE}`.
-pub fn tag_map(tags: &Tags) -> Tree {
+pub fn tag_map(tags: &Tags) -> Value {
     if tags.is_empty() {
-        return Tree::Absent;
+        return Value::Null;
     }
-    Tree::Fields(
-        tags.iter()
-            .map(|(key, value)| (key.clone().into(), value.into()))
-            .collect(),
-    )
+    tags.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect()
 }
 
 /// The API's form: `[{key, value}]`.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::placeholders::Placeholders;
 use crate::cloudfront::{Config, Ref};
-use crate::document::{Diagnostic, Node, Tree};
+use crate::document::{Diagnostic, Node};
 use crate::plan::{DistributionFacts, Opened, Quirk};
 use crate::provider::dialect::Dialect;
 use crate::provider::object::ObjectKind;
@@ -88,7 +88,7 @@ impl<'a> Encoding<'a> {
 }
 
 pub struct Encoded {
-    pub spec: Tree,
+    pub spec: Value,
     pub sent: Sent,
 }
 

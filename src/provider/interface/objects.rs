@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::context::WriteContext;
-use crate::document::{Diagnostics, Tree};
+use crate::document::Diagnostics;
 use crate::plan::{Capabilities, Health, Management, Opened, ProviderConfig};
 use crate::provider::annotations::{self, EXTERNAL_NAME, Recovered};
 use crate::provider::object::{Api, CONFIG_MAP, Composed, Manifest, ObjectKind};
@@ -39,13 +39,7 @@ pub struct ManagementSettings<'a> {
 }
 
 impl Objects {
-    pub fn manifest(
-        &self,
-        provider: &Capabilities,
-        key: impl Into<String>,
-        kind: ObjectKind,
-        spec: impl Into<Tree>,
-    ) -> Manifest {
+    pub fn manifest(&self, provider: &Capabilities, key: impl Into<String>, kind: ObjectKind, spec: Value) -> Manifest {
         let api_version = match kind.api {
             Api::Managed { service, version } => {
                 [service, ".", provider.name, "/", self.only_version.unwrap_or(version)].concat()
@@ -57,17 +51,17 @@ impl Objects {
 
     /// The observed object, to be sent again. An external name that AWS has assigned is left to `manage`.
     pub fn resend(&self, key: &str, observed: &Opened, is_named_by_us: bool) -> Manifest {
-        let mut manifest = Manifest::new(key, observed.api_version.to_owned(), observed.kind, Tree::Absent);
+        let mut manifest = Manifest::new(key, observed.api_version.to_owned(), observed.kind, Value::Null);
         if manifest.is_core() {
             manifest.name = observed.metadata.get("name").filled().map(str::to_owned);
-            manifest.spec = observed.root.get("data").to_json().into();
+            manifest.spec = observed.root.get("data").to_json();
             if observed.kind == CONFIG_MAP.name {
                 manifest.namespace = observed.metadata.get("namespace").filled().map(str::to_owned);
             }
         } else if manifest.is_managed() {
-            manifest.spec = (self.sent_spec)(observed).into();
+            manifest.spec = (self.sent_spec)(observed);
         } else {
-            manifest.spec = observed.spec.to_json().into();
+            manifest.spec = observed.spec.to_json();
         }
         for (name, value) in observed.annotations() {
             if name == EXTERNAL_NAME.name && !is_named_by_us {

@@ -1,8 +1,9 @@
 //! What a codec is given to write one companion.
 
+use serde_json::Value;
+
 use super::context::WriteContext;
 use super::objects::Objects;
-use crate::document::Tree;
 use crate::plan::{Capabilities, Ids, Opened};
 use crate::provider::annotations::part_of;
 use crate::provider::object::{Manifest, ObjectKind};
@@ -22,11 +23,11 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// The main object.
-    pub fn manifest(&self, spec: impl Into<Tree>) -> Manifest {
+    pub fn manifest(&self, spec: Value) -> Manifest {
         self.part(self.key, self.main_kind, spec)
     }
 
-    pub fn part(&self, key: impl Into<String>, kind: ObjectKind, spec: impl Into<Tree>) -> Manifest {
+    pub fn part(&self, key: impl Into<String>, kind: ObjectKind, spec: Value) -> Manifest {
         self.objects.manifest(self.capabilities, key, kind, spec)
     }
 

@@ -1,13 +1,13 @@
 //! An object to compose.
 
-use std::borrow::Cow;
-
 use compact_str::CompactString;
 
+use serde_json::{Map, Value};
+
 use super::kind::{CORE, is_managed_api};
-use crate::document::{Object, Tree};
+use crate::document::Object;
 use crate::plan::Opened;
-use crate::provider::json::tree;
+use crate::provider::json::fields;
 
 pub struct Manifest {
     pub key: String,
@@ -20,13 +20,13 @@ pub struct Manifest {
     resource_version: Option<String>,
     /// Applying it makes the status stale, although nothing changes in AWS.
     pub outdates_status: bool,
-    annotations: Vec<(Cow<'static, str>, Tree)>,
+    annotations: Map<String, Value>,
     /// For a core kind, its `data`.
-    pub spec: Tree,
+    pub spec: Value,
 }
 
 impl Manifest {
-    pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: impl Into<Tree>) -> Self {
+    pub fn new(key: impl Into<String>, api_version: String, kind: &str, spec: Value) -> Self {
         Self {
             key: key.into(),
             api_version,
@@ -35,8 +35,8 @@ impl Manifest {
             namespace: None,
             resource_version: None,
             outdates_status: false,
-            annotations: Vec::new(),
-            spec: spec.into(),
+            annotations: Map::new(),
+            spec,
         }
     }
 
@@ -46,18 +46,16 @@ impl Manifest {
     }
 
     /// Only `provider::annotations` knows the names, so write an annotation through its type there.
-    pub fn annotate(&mut self, name: impl Into<Cow<'static, str>>, value: &str) {
-        let name = name.into();
-        self.remove_annotation(&name);
-        self.annotations.push((name, value.into()));
+    pub fn annotate(&mut self, name: impl Into<String>, value: &str) {
+        self.annotations.insert(name.into(), value.into());
     }
 
     pub fn remove_annotation(&mut self, name: &str) {
-        self.annotations.retain(|(other, _)| other != name);
+        self.annotations.remove(name);
     }
 
     pub fn has_annotation(&self, name: &str) -> bool {
-        self.annotations.iter().any(|(other, _)| other == name)
+        self.annotations.contains_key(name)
     }
 
     pub fn is_managed(&self) -> bool {
@@ -69,19 +67,19 @@ impl Manifest {
         self.api_version == CORE
     }
 
-    pub fn encode(mut self, default_namespace: Option<&str>) -> Object {
+    pub fn encode(self, default_namespace: Option<&str>) -> Object {
         let content_field = if self.is_core() { "data" } else { "spec" };
-        self.annotations.sort_by(|(left, _), (right, _)| left.cmp(right));
-        let metadata = tree! {
-            "annotations": Tree::Fields(self.annotations),
+        let metadata = fields! {
+            "annotations": Value::Object(self.annotations),
             "name": self.name,
             "namespace": self.namespace.as_deref().or(default_namespace),
             "resourceVersion": self.resource_version,
         };
-        let mut object = tree! {"apiVersion": self.api_version, "kind": &self.kind, "metadata": metadata};
-        if !self.spec.is_absent() {
-            object.set(&[content_field], self.spec);
-        }
-        Object::from(&object)
+        Object::from(&fields! {
+            "apiVersion": self.api_version,
+            "kind": &self.kind,
+            "metadata": metadata,
+            content_field: self.spec,
+        })
     }
 }

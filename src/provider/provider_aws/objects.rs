@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::kinds::TABLE;
 use super::observed::CONFIG;
 use crate::cloudfront::HOME_REGION;
+use crate::document::set;
 use crate::plan::kinds::lookup;
 use crate::plan::{Management, Opened};
 use crate::provider::annotations::{EXTERNAL_NAME, Recovered};
@@ -38,13 +39,13 @@ fn manage(manifest: &mut Manifest, settings: &ManagementSettings) {
     let management = settings.management;
     // A lookup has its own way to change nothing.
     if needs_management_policies(management) && !lookup::is_key(&manifest.key) {
-        manifest.spec.set(&["managementPolicies"], json!(management.actions()));
+        set(&mut manifest.spec, &["managementPolicies"], json!(management.actions()));
     }
     if !management.delete {
-        manifest.spec.set(&["deletionPolicy"], "Orphan");
+        set(&mut manifest.spec, &["deletionPolicy"], "Orphan");
     }
     if let Some(config) = settings.context.provider_config {
-        manifest.spec.set(&["providerConfigRef"], json!({"name": config.name}));
+        set(&mut manifest.spec, &["providerConfigRef"], json!({"name": config.name}));
     }
 
     let observed = settings.context.composed.get(&manifest.key);

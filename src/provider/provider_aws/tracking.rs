@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::evidence;
+use crate::document::set;
 use crate::plan::DistributionFacts;
 use crate::provider::annotations::REREAD;
 use crate::provider::interface::{ReaderKey, Tracking, WriteContext};
@@ -22,9 +23,11 @@ fn ask_to_reread(manifest: &mut Manifest, token: &str, context: &WriteContext) -
     let was_doubled = observed.spec.get("managementPolicies").items().count() > 1;
     let is_doubled = if force_reconcile { !was_doubled } else { was_doubled };
     if is_doubled {
-        manifest
-            .spec
-            .set(&["managementPolicies"], json!(["Observe", "Observe"]));
+        set(
+            &mut manifest.spec,
+            &["managementPolicies"],
+            json!(["Observe", "Observe"]),
+        );
     }
     REREAD.write(manifest, token);
     None

@@ -84,7 +84,7 @@ impl<'a> Draft<'a> {
         let Encoded { mut spec, sent } = (provider.distribution.encode)(config, &encoding);
 
         let path_in_spec = provider.config_path().get(1..)?;
-        let mut stable = at_mut(spec.json_mut(), path_in_spec)?.take();
+        let mut stable = at_mut(&mut spec, path_in_spec)?.take();
         if caller_reference.is_none() {
             remove(&mut stable, &["callerReference"]);
         }
@@ -100,7 +100,7 @@ impl<'a> Draft<'a> {
         if sent == Sent::Workaround
             && let Some(version) = observed.metadata.get("resourceVersion").filled()
         {
-            set(&mut object, &["metadata", "resourceVersion"], version.into());
+            set(&mut object, &["metadata", "resourceVersion"], version);
         }
         Some(Rewritten {
             object,

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::evidence::WAIT;
 use super::{grpc, leftovers, objects, removals, status};
 use crate::cloudfront::Config;
+use crate::document::set;
 use crate::plan::Opened;
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::{block, blocks};
@@ -38,11 +39,11 @@ fn encode(config: &Config, encoding: &Encoding) -> Encoded {
     let mut wanted = blocks::write(config);
     grpc::state_on_every_behavior(&mut wanted, config, observed);
     // A creation that waits has its id only in the provider's memory, and a restart makes a second distribution.
-    wanted.set(&[WAIT], false);
+    set(&mut wanted, &[WAIT], false);
     if config.certificate.is_none()
         && let Some(version) = unusual_tls_version(observed)
     {
-        wanted.set(&["viewerCertificate", "minimumProtocolVersion"], version);
+        set(&mut wanted, &["viewerCertificate", "minimumProtocolVersion"], version);
     }
     if removals::must_wait_for_the_id(&wanted, observed) {
         return Encoded {

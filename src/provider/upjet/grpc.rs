@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use crate::cloudfront::Config;
-use crate::document::{Tree, each_mut};
+use crate::document::each_mut;
 use crate::plan::Opened;
 use crate::provider::annotations::is_ours;
 use crate::provider::common::managed;
@@ -13,12 +13,11 @@ use crate::provider::object::{is_foreign, is_owned_by_composition};
 
 const FIELD: &str = "grpcConfig";
 
-pub fn state_on_every_behavior(wanted: &mut Tree, config: &Config, observed: &Opened) {
+pub fn state_on_every_behavior(wanted: &mut Value, config: &Config, observed: &Opened) {
     let was_stated = is_ours(observed) && is_stated(observed);
     if !uses_grpc(config) && !was_stated {
         return;
     }
-    let wanted = wanted.json_mut();
     for behavior in each_mut(wanted, &["orderedCacheBehavior"]) {
         switch_off_unless_stated(behavior);
     }

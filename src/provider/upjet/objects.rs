@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::kinds::{TABLE, bucket};
 use super::status;
 use crate::cloudfront::values::is_system_tag;
-use crate::document::{Code, Diagnostics, Severity, Tree, remove};
+use crate::document::{Code, Diagnostics, Severity, remove, set};
 use crate::plan::{Management, Opened, ProviderConfig, Quirk};
 use crate::provider::annotations::{EXTERNAL_NAME, Recovered};
 use crate::provider::common::managed;
@@ -70,14 +70,14 @@ fn manage(manifest: &mut Manifest, settings: &ManagementSettings) {
         keep_assigned_id(manifest, &mut management, settings);
     }
     // `deletionPolicy: Orphan` loses against a list with Delete, so orphaning leaves Delete out.
-    let actions = management.actions().into_iter().map(Tree::from).collect();
-    manifest.spec.set(&["managementPolicies"], Tree::List(actions));
+    let actions = management.actions().into_iter().map(Value::from).collect();
+    set(&mut manifest.spec, &["managementPolicies"], Value::Array(actions));
 
     if let Some(config) = settings.context.provider_config {
-        manifest.spec.set(&["providerConfigRef", "name"], &config.name);
+        set(&mut manifest.spec, &["providerConfigRef", "name"], config.name.as_str());
         if settings.is_namespaced {
             let kind = config.kind.as_deref().unwrap_or("ClusterProviderConfig");
-            manifest.spec.set(&["providerConfigRef", "kind"], kind);
+            set(&mut manifest.spec, &["providerConfigRef", "kind"], kind);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::document::Tree;
 use crate::plan::{Management, Opened};
 use crate::provider::annotations::{EXTERNAL_NAME, is_ours};
 use crate::provider::common::managed;
@@ -20,11 +19,11 @@ const REMOVABLE: [&str; 5] = [
 const NEWER_REMOVABLE: [&str; 2] = ["anycastIpListId", "viewerMtlsConfig"];
 
 /// Late initialisation is on until the id is saved. The rest of the edit waits too: aliases need their certificate.
-pub fn must_wait_for_the_id(wanted: &Tree, observed: &Opened) -> bool {
+pub fn must_wait_for_the_id(wanted: &Value, observed: &Opened) -> bool {
     if EXTERNAL_NAME.read(observed).is_some() || observed.health.failure.is_some() {
         return false;
     }
-    let is_removed = |field: &&str| !wanted.has(field) && managed::spec(observed).get(field).exists();
+    let is_removed = |field: &&str| wanted.get(field).is_none() && managed::spec(observed).get(field).exists();
     REMOVABLE.iter().any(is_removed) || (is_ours(observed) && NEWER_REMOVABLE.iter().any(is_removed))
 }
 

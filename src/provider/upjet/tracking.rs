@@ -18,6 +18,7 @@
 use super::evidence::{self, WAIT, etag};
 use super::{distribution, objects};
 use crate::cloudfront::{Config, Origin, OriginKind};
+use crate::document::set;
 use crate::plan::{DistributionFacts, Evidence};
 use crate::provider::annotations::unconfirmed::{self, BeforeEdit};
 use crate::provider::annotations::{EXTERNAL_NAME, FIRST_ROLLOUT, REREAD, offer};
@@ -84,7 +85,7 @@ fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts)
     let is_edit = sending.planned.is_edit;
     let action = next_action(sending, facts);
     if action == Action::HoldEdit {
-        manifest.spec.set(&["forProvider"], objects::sent_settings(observed));
+        set(&mut manifest.spec, &["forProvider"], objects::sent_settings(observed));
         offer::keep(manifest, observed);
     }
 
@@ -94,7 +95,7 @@ fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts)
         Action::SendEdit => may_wait(sending, facts),
         Action::SendUndo => evidence::status_waits(observed),
     };
-    manifest.spec.set(&["forProvider", WAIT], will_wait);
+    set(&mut manifest.spec, &["forProvider", WAIT], will_wait);
 
     let note = match action {
         Action::SendEdit => before_edits(facts),

@@ -22,7 +22,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::shared::{self, ADOPT_OR_CREATE};
-use crate::document::Node;
+use crate::document::{Node, set};
 use crate::plan::kinds::bucket::{self, Bucket, CorsRule};
 use crate::plan::{Facts, Grant, Opened};
 use crate::provider::ack::evidence;
@@ -178,7 +178,7 @@ fn follow(manifest: &mut Manifest, observed: &Opened, wanted: &Settings, sent: &
     let was_padded = observed.spec.get(POLICY).text().ends_with(' ');
     let is_padded = if force_reconcile { !was_padded } else { was_padded };
     if is_padded && !wanted.policy.is_empty() {
-        manifest.spec.set(&[POLICY], format!("{} ", wanted.policy));
+        set(&mut manifest.spec, &[POLICY], format!("{} ", wanted.policy));
     }
 }
 

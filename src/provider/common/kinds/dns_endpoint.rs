@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::unmanaged::health;
-use crate::document::Tree;
+use crate::document::set;
 use crate::plan::kinds::record::{self, Record, RecordId, RecordType, TTL};
 use crate::plan::{Evidence, Facts};
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::{fields, list};
 use crate::provider::object::{DNS_ENDPOINT, Manifest};
 
 pub static CODEC: Codec<Record> = Codec {
@@ -72,22 +72,22 @@ fn encode(record: &Record, writer: &Writer) -> Vec<Manifest> {
     } else {
         vec![endpoint(record)]
     };
-    vec![writer.manifest(tree! {"endpoints": Tree::List(endpoints)})]
+    vec![writer.manifest(fields! {"endpoints": Value::Array(endpoints)})]
 }
 
 /// An address is a CNAME too. On Route 53, external-dns turns that into A and AAAA aliases.
-fn endpoint(record: &Record) -> Tree {
-    let mut endpoint = tree! {
+fn endpoint(record: &Record) -> Value {
+    let mut endpoint = fields! {
         "dnsName": &record.id.name,
         "recordType": "CNAME",
-        "targets": Tree::list([&record.value]),
+        "targets": list([&record.value]),
     };
     if record.id.record_type.is_address() {
         // Route 53 allows no health evaluation on an alias to CloudFront, and external-dns turns it on by default.
-        let setting = tree! {"name": "aws/evaluate-target-health", "value": "false"};
-        endpoint.set(&["providerSpecific"], Tree::list([setting]));
+        let setting = fields! {"name": "aws/evaluate-target-health", "value": "false"};
+        set(&mut endpoint, &["providerSpecific"], list([setting]));
     } else {
-        endpoint.set(&["recordTTL"], TTL);
+        set(&mut endpoint, &["recordTTL"], TTL);
     }
     endpoint
 }

@@ -6,7 +6,7 @@ use super::unmanaged::health;
 use crate::plan::kinds::outputs::{self, Outputs};
 use crate::plan::{Evidence, Facts};
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::fields;
 use crate::provider::object::{CONFIG_MAP, Manifest};
 
 pub static CODEC: Codec<Outputs> = Codec {
@@ -39,7 +39,7 @@ fn encode(outputs: &Outputs, writer: &Writer) -> Vec<Manifest> {
         distribution_id,
         bucket,
     } = outputs;
-    let mut manifest = writer.manifest(tree! {
+    let mut manifest = writer.manifest(fields! {
         "BUCKET": bucket.as_ref().map(|bucket| &bucket.name),
         "DISTRIBUTION_ID": distribution_id,
         "REGION": bucket.as_ref().map(|bucket| &bucket.region),

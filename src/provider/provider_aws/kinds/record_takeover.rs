@@ -8,6 +8,7 @@
 use serde_json::json;
 
 use super::shared;
+use crate::document::set;
 use crate::plan::Opened;
 use crate::provider::annotations::unconfirmed::{self, BeforeTakeover};
 use crate::provider::annotations::{EXTERNAL_NAME, LAST_CREATION, PAUSED, REPLACED_RECORD};
@@ -91,7 +92,7 @@ pub fn apply(manifest: &mut Manifest, name: &str, observed: &Opened) {
 fn claim_plain_fields(manifest: &mut Manifest, observed: &Opened) {
     let copied_ttl = managed::spec(observed).get("ttl").as_integer().unwrap_or_default();
     let other_ttl = if copied_ttl == 0 { 1 } else { 0 };
-    manifest.spec.set(&["forProvider", "ttl"], other_ttl);
-    manifest.spec.set(&["forProvider", "resourceRecords"], json!([]));
+    set(&mut manifest.spec, &["forProvider", "ttl"], other_ttl);
+    set(&mut manifest.spec, &["forProvider", "resourceRecords"], json!([]));
     PAUSED.set(manifest);
 }

@@ -4,7 +4,7 @@ use super::shared;
 use crate::plan::kinds::access::{self, AccessControl};
 use crate::provider::common::managed::for_provider;
 use crate::provider::interface::{Codec, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::fields;
 use crate::provider::object::{Manifest, ObjectKind};
 
 const OBJECT: ObjectKind = ObjectKind::new("cloudfront", "v1beta1", "OriginAccessControl");
@@ -17,7 +17,7 @@ pub static CODEC: Codec<AccessControl> = Codec {
 };
 
 fn encode(control: &AccessControl, writer: &Writer) -> Vec<Manifest> {
-    let settings = tree! {
+    let settings = fields! {
         "description": writer.name,
         "name": writer.name,
         "originAccessControlOriginType": control.origin_type(),

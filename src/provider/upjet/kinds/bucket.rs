@@ -13,7 +13,7 @@ use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::cors_rules;
 use crate::provider::dialect::lists::tag_map;
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Part, Reading, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::fields;
 use crate::provider::object::{Composed, Manifest, ObjectKind, is_owned_by_composition};
 use crate::provider::upjet::status;
 
@@ -147,7 +147,7 @@ fn main_object(bucket: &Bucket, writer: &Writer) -> Manifest {
     } else {
         None
     };
-    let mut manifest = writer.manifest(for_provider(tree! {
+    let mut manifest = writer.manifest(for_provider(fields! {
         FORCE_DESTROY: force_destroy,
         "region": &bucket.region,
         "tags": tag_map(&bucket.tags),
@@ -160,7 +160,7 @@ fn main_object(bucket: &Bucket, writer: &Writer) -> Manifest {
 }
 
 fn access_block(bucket: &Bucket, writer: &Writer) -> Manifest {
-    let settings = tree! {
+    let settings = fields! {
         "blockPublicAcls": true,
         "blockPublicPolicy": true,
         "bucket": &bucket.name,
@@ -177,7 +177,7 @@ fn cors(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
     }
     let key = CORS.key(writer.key);
     let observed = writer.observed_part(&key);
-    let settings = tree! {
+    let settings = fields! {
         "bucket": &bucket.name,
         "corsRule": cors_rules::write(&bucket.cors),
         "region": &bucket.region,
@@ -195,10 +195,10 @@ fn versioning(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
     let key = VERSIONING.key(writer.key);
     let observed = writer.observed_part(&key);
     let status = bucket.versioning_status(observed.exists())?;
-    let settings = tree! {
+    let settings = fields! {
         "bucket": &bucket.name,
         "region": &bucket.region,
-        VERSIONING_FIELD: tree! {"status": status},
+        VERSIONING_FIELD: fields! {"status": status},
     };
     let mut manifest = writer.part(key, VERSIONING.kind, for_provider(settings));
     if versioning_status(managed::spec(observed)) != status {
@@ -215,7 +215,7 @@ fn policy(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
         _ => return writer.resend(&key),
     };
     let is_in_spec = managed::spec(observed).get("policy").text() == policy;
-    let settings = tree! {"bucket": &bucket.name, "policy": policy, "region": &bucket.region};
+    let settings = fields! {"bucket": &bucket.name, "policy": policy, "region": &bucket.region};
     let mut manifest = writer.part(key, POLICY.kind, for_provider(settings));
     GOES_WITH_SITE.set(&mut manifest);
     if !is_in_spec {

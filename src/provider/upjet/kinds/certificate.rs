@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::shared;
 use crate::cloudfront::HOME_REGION;
-use crate::document::{Tree, digest};
+use crate::document::digest;
 use crate::plan::kinds::certificate::{self, CertificateRequest};
 use crate::plan::{CertificateState, Facts, Opened, Validation};
 use crate::provider::annotations::EXTERNAL_NAME;
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::lists::tag_map;
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Part, Placeholders, Reading, Writer};
-use crate::provider::json::{items_of, tree};
+use crate::provider::json::{fields, items_of, list};
 use crate::provider::object::{Composed, Manifest, ObjectKind};
 use crate::provider::upjet::status;
 
@@ -81,16 +81,16 @@ fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
 
 fn encode(request: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
     let CertificateRequest { names, tags } = request;
-    let settings = tree! {
+    let settings = fields! {
         "domainName": names.first(),
         "region": HOME_REGION,
-        "subjectAlternativeNames": Tree::list(names),
+        "subjectAlternativeNames": list(names),
         "tags": tag_map(tags),
         "validationMethod": "DNS",
     };
     let mut manifests = vec![writer.manifest(for_provider(settings))];
     if let Some(arn) = managed::status(writer.observed()).get("arn").filled() {
-        let settings = tree! {"certificateArn": arn, "region": HOME_REGION};
+        let settings = fields! {"certificateArn": arn, "region": HOME_REGION};
         manifests.push(writer.part(issuance_key(arn), ISSUANCE.kind, for_provider(settings)));
     } else {
         for (key, _) in writer.observed_parts(ISSUANCE.kind) {

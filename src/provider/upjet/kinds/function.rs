@@ -8,15 +8,15 @@
 //! as empty code. So each version has its own Secret, which exists before and after it is referred to.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::document::Tree;
+use crate::document::set;
 use crate::plan::kinds::function::{self, Function, SentCode};
 use crate::plan::{Facts, LinkFacts, Opened};
 use crate::provider::annotations::{AsSent, CODE_DIGEST, EXTERNAL_NAME, Recovered};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Part, Reading, Writer};
-use crate::provider::json::{tree, unless_empty};
+use crate::provider::json::{fields, list, unless_empty};
 use crate::provider::object::{Composed, Manifest, ObjectKind, SECRET};
 use crate::provider::upjet::{status, templates};
 
@@ -139,7 +139,7 @@ fn encode(function: &Function, writer: &Writer) -> Vec<Manifest> {
     } else {
         manifests.extend(writer.resend(writer.key));
     }
-    let mut secret = writer.part(secret_key, SECRET, tree! {"code": code});
+    let mut secret = writer.part(secret_key, SECRET, fields! {"code": code});
     secret.name = Some(secret_name);
     manifests.push(secret);
     manifests
@@ -163,8 +163,8 @@ fn older_secrets(writer: &Writer, newest_key: &str) -> Vec<Manifest> {
     manifests
 }
 
-fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Tree {
-    let mut reference = tree! {"key": "code", "name": name};
+fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Value {
+    let mut reference = fields! {"key": "code", "name": name};
     if !writer.capabilities.is_namespaced {
         // Crossplane leaves an object in the namespace where it was made.
         let namespace = secret
@@ -172,16 +172,16 @@ fn secret_reference(name: &str, secret: &Opened, writer: &Writer) -> Tree {
             .get("namespace")
             .filled()
             .unwrap_or(writer.context.namespace);
-        reference.set(&["namespace"], namespace);
+        set(&mut reference, &["namespace"], namespace);
     }
     reference
 }
 
-fn main_object(function: &Function, version: &str, secret_reference: Tree, writer: &Writer) -> Manifest {
-    let mut manifest = writer.manifest(for_provider(tree! {
+fn main_object(function: &Function, version: &str, secret_reference: Value, writer: &Writer) -> Manifest {
+    let mut manifest = writer.manifest(for_provider(fields! {
         "codeSecretRef": secret_reference,
         "comment": writer.key,
-        "keyValueStoreAssociations": Tree::list(unless_empty(&function.store)),
+        "keyValueStoreAssociations": list(unless_empty(&function.store)),
         "publish": should_publish(function, version, writer),
         "runtime": &function.runtime,
     }));

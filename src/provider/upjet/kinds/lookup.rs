@@ -7,7 +7,7 @@ use crate::provider::annotations::EXTERNAL_NAME;
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::block;
 use crate::provider::interface::{LookupCodec, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::fields;
 use crate::provider::object::Manifest;
 
 pub const CODEC: LookupCodec = LookupCodec {
@@ -20,7 +20,9 @@ fn encode(RecordLookup(record): &RecordLookup, writer: &Writer) -> Manifest {
     let zone = record.zone.id();
     let name = record.name.as_str();
     let record_type = record.record_type.name();
-    let mut manifest = writer.manifest(for_provider(tree! {"name": name, "type": record_type, "zoneId": zone}));
+    let mut manifest = writer.manifest(for_provider(
+        fields! {"name": name, "type": record_type, "zoneId": zone},
+    ));
     let terraform_id = format!("{zone}_{name}_{record_type}");
     EXTERNAL_NAME.write(&mut manifest, &terraform_id);
     manifest

@@ -1,13 +1,12 @@
 //! A Lambda function's permission on upjet. Its name is the id of its statement.
 
 use super::shared;
-use crate::document::Tree;
 use crate::plan::kinds::permission::{self, LambdaFunction, Permission};
 use crate::plan::{Facts, LinkFacts};
 use crate::provider::annotations::{EXTERNAL_NAME, Recovered};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::{fields, unless_empty};
 use crate::provider::object::{Composed, Manifest, ObjectKind};
 use crate::provider::upjet::status;
 
@@ -40,11 +39,11 @@ fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
 
 fn encode(permission: &Permission, writer: &Writer) -> Vec<Manifest> {
     let LambdaFunction { region, name, alias } = &permission.function;
-    let mut manifest = writer.manifest(for_provider(tree! {
+    let mut manifest = writer.manifest(for_provider(fields! {
         "action": permission.action,
         "functionName": name,
         "principal": permission::PRINCIPAL,
-        "qualifier": Tree::unless_empty(alias),
+        "qualifier": unless_empty(alias),
         "region": region,
         "sourceArn": writer.ids.in_role(permission::SOURCE).next(),
         STATEMENT_ID: writer.name,

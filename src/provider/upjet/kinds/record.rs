@@ -2,12 +2,12 @@
 
 use super::shared;
 use crate::cloudfront::HOSTED_ZONE_ID;
-use crate::document::Tree;
+use crate::document::set;
 use crate::plan::Facts;
 use crate::plan::kinds::record::{self, Record, RecordType, TTL};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::interface::{Codec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::{fields, list};
 use crate::provider::object::{Manifest, ObjectKind};
 
 pub static CODEC: Codec<Record> = Codec {
@@ -32,20 +32,21 @@ fn encode(record: &Record, writer: &Writer) -> Vec<Manifest> {
     let Record { id, value, overwrite } = record;
     // Turning it off again would be an update of the record.
     let allows_overwrite = *overwrite || managed::spec(writer.observed()).get("allowOverwrite").is_true();
-    let mut settings = tree! {
+    let mut settings = fields! {
         "allowOverwrite": allows_overwrite,
         "name": &id.name,
         "type": id.record_type.name(),
         "zoneId": id.zone.id(),
     };
     if id.record_type.is_address() {
-        settings.set(
+        set(
+            &mut settings,
             &["alias"],
-            tree! {"evaluateTargetHealth": false, "name": value, "zoneId": HOSTED_ZONE_ID},
+            fields! {"evaluateTargetHealth": false, "name": value, "zoneId": HOSTED_ZONE_ID},
         );
     } else {
-        settings.set(&["records"], Tree::list([format!("{value}.")]));
-        settings.set(&["ttl"], TTL);
+        set(&mut settings, &["records"], list([format!("{value}.")]));
+        set(&mut settings, &["ttl"], TTL);
     }
     vec![writer.manifest(for_provider(settings))]
 }

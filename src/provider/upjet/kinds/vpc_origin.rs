@@ -1,13 +1,12 @@
 //! A VPC origin on upjet.
 
 use super::shared;
-use crate::document::Tree;
 use crate::plan::kinds::vpc_origin::{self, VpcOrigin};
 use crate::plan::{Facts, LinkFacts};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::lists::tag_map;
 use crate::provider::interface::{Codec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::tree;
+use crate::provider::json::{fields, list};
 use crate::provider::object::{Manifest, ObjectKind};
 
 const ENDPOINT: &str = "vpcOriginEndpointConfig";
@@ -44,14 +43,14 @@ fn encode(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
         ssl_protocols,
         tags,
     } = origin;
-    let endpoint = tree! {
+    let endpoint = fields! {
         "arn": arn,
         "httpPort": *http_port,
         "httpsPort": *https_port,
         "name": writer.name,
         "originProtocolPolicy": protocol_policy.as_str(),
         // Here alone Terraform asks for the quantity.
-        "originSslProtocols": tree! {"items": Tree::list(ssl_protocols), "quantity": ssl_protocols.len() as i64},
+        "originSslProtocols": fields! {"items": list(ssl_protocols), "quantity": ssl_protocols.len() as i64},
     };
-    vec![writer.manifest(for_provider(tree! {"tags": tag_map(tags), ENDPOINT: endpoint}))]
+    vec![writer.manifest(for_provider(fields! {"tags": tag_map(tags), ENDPOINT: endpoint}))]
 }
