@@ -5,6 +5,7 @@ mod support;
 
 mod cli;
 mod docs;
+mod layers;
 mod provider;
 mod rollout;
 mod server;
