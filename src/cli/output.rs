@@ -72,8 +72,8 @@ pub fn report(file: &str, diagnostics: &Diagnostics) {
     for diagnostic in &diagnostics.errors {
         error(format_args!("{file}: {diagnostic}"));
     }
-    if diagnostics.uncounted > 0 {
-        error(format_args!("{file}: and {} more", diagnostics.uncounted));
+    if diagnostics.omitted_errors > 0 {
+        error(format_args!("{file}: and {} more", diagnostics.omitted_errors));
     }
     if diagnostics.errors.is_empty() {
         for diagnostic in &diagnostics.warnings {

@@ -15,7 +15,7 @@ pub use config::{
 };
 pub use names::{PathPattern, S3Bucket, Service, host, is_website_endpoint, pattern};
 pub use order::{method_rank, origin_rank};
-pub use policies::{CachePolicy, Cors, HeadersPolicy, cache_policy, forwarding, headers, managed_policies};
+pub use policies::{CachePolicy, Cors, HeadersPolicy, forwarding, headers, managed_policies};
 pub use rules::{quotas, unknown_values};
 pub use text::{Set, Text};
 pub use values::{HOME_REGION, HOSTED_ZONE_ID};

@@ -60,7 +60,7 @@ pub struct Diagnostics {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
     /// How many errors came after `errors` was full.
-    pub uncounted: usize,
+    pub omitted_errors: usize,
 }
 
 impl Diagnostics {
@@ -71,7 +71,7 @@ impl Diagnostics {
                 self.warnings.push(diagnostic);
             }
         } else if self.is_full() {
-            self.uncounted += 1;
+            self.omitted_errors += 1;
         } else {
             self.errors.push(diagnostic);
         }
@@ -91,7 +91,7 @@ impl Diagnostics {
         for diagnostic in other.errors.into_iter().chain(other.warnings) {
             self.add(diagnostic);
         }
-        self.uncounted += other.uncounted;
+        self.omitted_errors += other.omitted_errors;
     }
 
     /// Whether further errors are only counted, so that finding a good hint for one is wasted.

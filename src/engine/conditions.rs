@@ -57,7 +57,7 @@ pub fn refused(diagnostics: &Diagnostics) -> Vec<Condition> {
         name: VALID,
         status: Some(false),
         reason: "Invalid",
-        message: join_capped(&diagnostics.errors, diagnostics.uncounted),
+        message: join_capped(&diagnostics.errors, diagnostics.omitted_errors),
         needs_event: false,
     };
     let unknown = |name| Condition {

@@ -83,7 +83,7 @@ fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
 /// A bucket's generated name is settled by the rollout, not by the site.
 fn name_the_buckets(served: &mut Served, live: &Config) {
     for origin in served.config.origins.iter_mut() {
-        if origin.domain_name.known().is_none() {
+        if origin.domain_name.known_id().is_none() {
             origin.domain_name = Ref::Given(match live.origin(&origin.id) {
                 Some(live) => live.domain_name.clone(),
                 None => "placeholder.s3.amazonaws.com".into(),

@@ -52,7 +52,7 @@ pub struct DistributionFacts<'a> {
     /// The token of the last request to read it again that the provider has answered.
     pub reread: Option<&'a str>,
     /// What the provider has shown that it will go on updating.
-    pub troubles: Vec<Diagnostic>,
+    pub endless_updates: Vec<Diagnostic>,
     /// For an adopted distribution: live settings that no Website can state.
     pub inexpressible: Vec<String>,
 }
@@ -214,7 +214,7 @@ impl<'a> DistributionFacts<'a> {
             replaced_web_acl: None,
             has_reached_root: false,
             reread: None,
-            troubles: Vec::new(),
+            endless_updates: Vec::new(),
             inexpressible: Vec::new(),
         }
     }

@@ -17,7 +17,7 @@ pub struct Opened<'a> {
     /// Annotations that were lost, and have been worked out again. They win over those that it has.
     restored: Vec<(&'static str, &'a str)>,
     /// The object is ours, but has lost our annotations.
-    pub is_unmarked: bool,
+    pub has_lost_annotations: bool,
     pub is_terminating: bool,
     /// The provider has yet to look at the present spec. ACK and old providers do not say, and neither
     /// does upjet for an object on which a background operation was the first to set `Synced`.
@@ -54,7 +54,7 @@ impl<'a> Opened<'a> {
             conditions: status.get("conditions").items().map(condition).collect(),
             annotations: metadata.get("annotations").open(),
             restored: Vec::new(),
-            is_unmarked: false,
+            has_lost_annotations: false,
             is_terminating: metadata.get("deletionTimestamp").exists(),
             metadata,
             is_stale: false,

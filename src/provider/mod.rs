@@ -34,7 +34,7 @@ mod testing;
 mod upjet;
 
 pub use annotations::{
-    holds_a_password, is_ours, part_of, steers_management, was_composed_with_an_environment_config, whole_of,
+    holds_a_password, is_ours, part_of, part_of_json, steers_management, was_composed_with_an_environment_config,
 };
 pub use compose::{
     Claims, Outgoing, RequiredObject, adopted, distribution_id, foreign_writes, has_been_read, leaving_records,

@@ -22,7 +22,7 @@ pub use progress::{Awaited, Obstacle, Phase, Progress};
 pub use state::Plan;
 
 use self::distribution::Gates;
-use self::graph::{LinkedConfig, Links, Node};
+use self::graph::{GraphNode, LinkedConfig, Links};
 use self::names::addresses::{self, Serving};
 use self::names::{certificate, old_records, staying};
 use self::state::Rollout;
@@ -113,6 +113,6 @@ pub fn plan(
     rollout.plan
 }
 
-fn is_access(node: &Node) -> bool {
+fn is_access(node: &GraphNode) -> bool {
     node.kind() == &access::CONTROL || node.kind() == &access::IDENTITY
 }

@@ -11,14 +11,14 @@ use crate::plan::kinds::permission::{self, LambdaFunction};
 use crate::site::PrivateFunction;
 
 /// Each field holds for every private function.
-pub struct Readiness {
+pub struct PermissionReadiness {
     /// Sending the wanted origins makes no function refuse what is served now.
     pub can_serve: bool,
     pub are_granted: bool,
 }
 
-pub fn readiness(rollout: &Rollout) -> Readiness {
-    let mut readiness = Readiness {
+pub fn readiness(rollout: &Rollout) -> PermissionReadiness {
+    let mut readiness = PermissionReadiness {
         can_serve: true,
         are_granted: true,
     };

@@ -21,7 +21,7 @@ use super::grpc_metrics::CountedCall;
 use super::handshake::shake_hands;
 use super::listen;
 use super::metrics::Metrics;
-use super::service::Service;
+use super::service::RunnerService;
 use super::transfer::in_turn;
 use crate::function::proto::DESCRIPTORS;
 use crate::function::proto::v1::function_runner_service_server as v1;
@@ -46,7 +46,7 @@ const CONNECTION_WINDOW: u32 = 2 * MAX_STREAMS * STREAM_WINDOW;
 /// Requests for health and reflection hold only a name. They take no turn, so this is what bounds their memory.
 const MAX_QUERY_BYTES: usize = 16 << 10;
 
-pub async fn routes(function: Service, max_request_bytes: usize) -> Result<Routes> {
+pub async fn routes(function: RunnerService, max_request_bytes: usize) -> Result<Routes> {
     let (reporter, health) = tonic_health::server::health_reporter();
     for name in [v1::SERVICE_NAME, v1beta1::SERVICE_NAME] {
         reporter.set_service_status(name, ServingStatus::Serving).await;

@@ -26,7 +26,7 @@ use tokio::sync::Notify;
 use certificates::Certificates;
 use metrics::Metrics;
 pub use options::Options;
-use service::Service;
+use service::RunnerService;
 
 /// Kubernetes kills the pod 30 s after SIGTERM, and a client that never hangs up must not decide that.
 const DRAIN_TIME: Duration = Duration::from_secs(20);
@@ -63,7 +63,7 @@ fn read_certificates(options: &Options) -> Result<Option<Certificates>> {
 async fn serve(options: &Options, certificates: Option<Certificates>) -> Result<()> {
     let metrics = Arc::new(Metrics::new());
     let max_request_bytes = usize::from(options.max_recv_message_size) << 20;
-    let routes = grpc::routes(Service::new(Arc::clone(&metrics)), max_request_bytes).await?;
+    let routes = grpc::routes(RunnerService::new(Arc::clone(&metrics)), max_request_bytes).await?;
     crate::api::load_schema();
 
     let mut terminate = signals::terminate()?;

@@ -14,13 +14,13 @@ use crate::function::proto::v1::{self, RunFunctionRequest, RunFunctionResponse, 
 use crate::function::proto::v1beta1;
 
 #[derive(Clone)]
-pub struct Service {
+pub struct RunnerService {
     metrics: Arc<Metrics>,
     /// Always `function::run`, but in the test of a panic.
     function: fn(RunFunctionRequest) -> RunFunctionResponse,
 }
 
-impl Service {
+impl RunnerService {
     pub fn new(metrics: Arc<Metrics>) -> Self {
         Self {
             metrics,
@@ -104,7 +104,7 @@ fn name_of(encoded_composite: &Bytes) -> String {
 }
 
 #[tonic::async_trait]
-impl v1::function_runner_service_server::FunctionRunnerService for Service {
+impl v1::function_runner_service_server::FunctionRunnerService for RunnerService {
     async fn run_function(
         &self,
         request: Request<RunFunctionRequest>,
@@ -114,7 +114,7 @@ impl v1::function_runner_service_server::FunctionRunnerService for Service {
 }
 
 #[tonic::async_trait]
-impl v1beta1::function_runner_service_server::FunctionRunnerService for Service {
+impl v1beta1::function_runner_service_server::FunctionRunnerService for RunnerService {
     async fn run_function(
         &self,
         request: Request<RunFunctionRequest>,
@@ -136,9 +136,9 @@ mod tests {
                 function::run(request)
             }
         };
-        let service = Service {
+        let service = RunnerService {
             function,
-            ..Service::new(Arc::new(Metrics::new()))
+            ..RunnerService::new(Arc::new(Metrics::new()))
         };
         let doomed = RunFunctionRequest {
             meta: Some(v1::RequestMeta::default()),

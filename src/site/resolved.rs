@@ -6,7 +6,7 @@ use super::cluster::Source;
 use super::edge::EdgeRules;
 use super::origins::{BucketOrigin, PrivateFunction};
 use super::own_resource::{self, OwnResource};
-use super::settings::{Settings, Zones};
+use super::settings::{SiteSettings, Zones};
 use crate::cloudfront::{Config, Ref, Set, Tags, Text};
 use crate::plan::kinds::outputs;
 use crate::plan::{Management, ProviderConfig};
@@ -44,7 +44,7 @@ pub struct Site {
 
 impl Site {
     /// A site that has settings, and nothing that origins or behaviors would bring.
-    pub(super) fn undescribed(config: Config<Ref>, settings: Settings) -> Self {
+    pub(super) fn undescribed(config: Config<Ref>, settings: SiteSettings) -> Self {
         Self {
             config,
             domain: settings.domain,

@@ -138,7 +138,7 @@ impl Served {
                 .as_ref()
                 .filter(|mtls| mtls.mode == ViewerMtlsMode::Required)
                 .map(|_| Guard::ClientCertificate),
-            has_web_acl.then(|| Guard::WebAcl(config.web_acl_id.known().unwrap_or_default().into())),
+            has_web_acl.then(|| Guard::WebAcl(config.web_acl_id.known_id().unwrap_or_default().into())),
             config.geo_restriction.clone().map(Guard::GeoRestriction),
         ];
         guards.into_iter().flatten().collect()
@@ -172,7 +172,7 @@ impl Served {
         let function = |event: &str| match behavior.function_associations.get(event)? {
             _ if event == VIEWER_REQUEST && !rules.0.is_empty() => rules.own_code().map(|own| own.name.clone()),
             Ref::Own { key, .. } => crate::plan::kinds::function::own_name_in_key(key).map(str::to_owned),
-            other => other.known().map(str::to_owned),
+            other => other.known_id().map(str::to_owned),
         };
         let on = |event: &str| {
             let name =

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::served::Served;
-use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::managed_policies::{self, Catalog, Names};
-use crate::cloudfront::values::set;
+use crate::cloudfront::values::{ALL, set};
 use crate::cloudfront::{
     Behavior, CachePolicy, Cors, ForwardedCookies, HeadersPolicy, LegacyCaching, Ref, Reference, Set, Text,
 };
@@ -75,7 +74,7 @@ fn all_if(is_all: bool) -> Set {
 impl Served {
     /// `parameter` is what makes the site compose such a policy itself.
     fn policy_name(&self, reference: &Ref, catalog: &Catalog, parameter: &str) -> String {
-        let Some(id) = reference.known() else {
+        let Some(id) = reference.known_id() else {
             return parameter.to_owned();
         };
         catalog
@@ -92,7 +91,7 @@ impl Served {
                 self.policy_name(&behavior.cache_policy, &managed_policies::CACHE, "cacheKey"),
                 match own {
                     Some(own) => Some(own.clone()),
-                    _ => behavior.cache_policy.known().and_then(CachePolicy::managed),
+                    _ => behavior.cache_policy.known_id().and_then(CachePolicy::managed),
                 },
             ),
         };
@@ -155,7 +154,7 @@ impl Served {
         }
         let policy = Some(self.policy_name(reference, &managed_policies::ORIGIN_REQUEST, ""));
         let Some(managed) = reference
-            .known()
+            .known_id()
             .and_then(|id| managed_policies::ORIGIN_REQUEST.find(id))
         else {
             return Parts {
@@ -182,7 +181,7 @@ impl Served {
         let reference = Some(&behavior.response_headers_policy).filter(|reference| !reference.is_empty())?;
         let content = match self.own::<HeadersPolicy>(reference) {
             Some(own) => Some(own.clone()),
-            _ => reference.known().and_then(HeadersPolicy::managed),
+            _ => reference.known_id().and_then(HeadersPolicy::managed),
         };
         let is_known = content.is_some();
         let HeadersPolicy {

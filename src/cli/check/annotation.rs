@@ -6,7 +6,7 @@ use super::findings::Finding;
 use crate::cli::files::{Failure, Loaded, Position};
 use crate::document::{Code, Diagnostic};
 
-pub struct Annotation {
+pub struct LineNote {
     /// From the root of the repository, with forward slashes.
     pub file: String,
     pub position: Position,
@@ -16,13 +16,13 @@ pub struct Annotation {
     pub message: String,
 }
 
-pub fn annotations(findings: &[Finding], loaded: &Loaded) -> Vec<Annotation> {
+pub fn annotations(findings: &[Finding], loaded: &Loaded) -> Vec<LineNote> {
     let unreadable = loaded.failures.iter().map(of_failure);
     unreadable.chain(findings.iter().map(of_finding)).collect()
 }
 
-fn of_failure(failure: &Failure) -> Annotation {
-    Annotation {
+fn of_failure(failure: &Failure) -> LineNote {
+    LineNote {
         file: repository_path(&failure.file, MAIN_SEPARATOR),
         position: failure.position.unwrap_or(Position::START),
         level: "error",
@@ -31,9 +31,9 @@ fn of_failure(failure: &Failure) -> Annotation {
     }
 }
 
-fn of_finding(finding: &Finding) -> Annotation {
+fn of_finding(finding: &Finding) -> LineNote {
     let Diagnostic { path, fault, fix, .. } = &finding.diagnostic;
-    Annotation {
+    LineNote {
         file: repository_path(finding.file, MAIN_SEPARATOR),
         position: finding.position,
         level: if finding.is_warning() { "warning" } else { "error" },

@@ -44,8 +44,8 @@ pub fn check(pipeline: &Pipeline, document: &Document) -> Option<Report> {
         .retain(|finding| mistakes.errors.iter().all(|mistake| mistake.path != finding.path));
     report.findings.extend(mistakes.errors);
     report.findings.extend(mistakes.warnings);
-    if report.uncounted > 0 {
-        let fault = format!("has {} more errors", report.uncounted);
+    if report.omitted_errors > 0 {
+        let fault = format!("has {} more errors", report.omitted_errors);
         let fix = "correct these, and check again";
         report
             .findings

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::annotation::{Annotation, annotations};
+use super::annotation::{LineNote, annotations};
 use super::findings::Finding;
 use crate::cli::files::{Loaded, Position, passed_over};
 use crate::cli::output::{GRAVE, NOTABLE, one_line};
@@ -58,7 +58,7 @@ pub fn github(findings: &[Finding], loaded: &Loaded) -> String {
     commands
 }
 
-fn github_command(annotation: &Annotation) -> String {
+fn github_command(annotation: &LineNote) -> String {
     let level = annotation.level;
     let file = escape_for_github(&annotation.file)
         .replace(':', "%3A")

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::annotation::{Annotation, annotations};
+use super::annotation::{LineNote, annotations};
 use super::findings::Finding;
 use crate::cli::files::{Loaded, passed_over};
 use crate::document::{Code, Entry};
@@ -36,7 +36,7 @@ fn rule(entry: &Entry) -> Value {
     })
 }
 
-fn result(annotation: &Annotation) -> Value {
+fn result(annotation: &LineNote) -> Value {
     let place = json!({
         "artifactLocation": {"uri": utf8_percent_encode(&annotation.file, ENCODED).to_string()},
         "region": {"startLine": annotation.position.line, "startColumn": annotation.position.column},

@@ -1,6 +1,6 @@
 //! Tells a request's way in words, with a line for each thing that happens to it and none for the rest.
 
-use crate::cloudfront::cache_policy::ALL;
+use crate::cloudfront::values::ALL;
 use crate::cloudfront::{ErrorResponse, GeoRule, Set};
 use crate::trace::{Caching, Guard, Journey, OriginRequest, Parts, ResponseHeaders};
 

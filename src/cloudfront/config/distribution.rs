@@ -190,7 +190,7 @@ impl<R: Reference> Config<R> {
         self.origins
             .iter()
             .flat_map(|origin| origin.headers.values())
-            .filter_map(|secret| secret.0.known())
+            .filter_map(|secret| secret.0.known_id())
     }
 
     pub fn rename_origin(&mut self, old: &str, new: &str) {

@@ -90,7 +90,7 @@ impl<R: Reference> Origin<R> {
 
     /// Empty while the origin is a bucket of the site's that has no name yet.
     pub fn host(&self) -> &str {
-        self.domain_name.known().unwrap_or_default()
+        self.domain_name.known_id().unwrap_or_default()
     }
 
     pub fn is_bucket(&self) -> bool {

@@ -30,7 +30,7 @@ pub enum Identifier {
 /// What a slot holds: a `Ref`, or plain text once every id is known.
 pub trait Reference: Clone + Default + Ord + Serialize + From<Text> {
     /// The text that checks and reports go by. `None` for what the site composes, while that has no id.
-    fn known(&self) -> Option<&str>;
+    fn known_id(&self) -> Option<&str>;
 
     /// The key of what the site composes for it, while that has no id.
     fn own_key(&self) -> Option<&str> {
@@ -38,7 +38,7 @@ pub trait Reference: Clone + Default + Ord + Serialize + From<Text> {
     }
 
     fn is_empty(&self) -> bool {
-        self.known() == Some("")
+        self.known_id() == Some("")
     }
 }
 
@@ -57,12 +57,12 @@ impl From<Text> for Ref {
 /// For reports of what would change.
 impl Serialize for Ref {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.known().unwrap_or("(pending)"))
+        serializer.serialize_str(self.known_id().unwrap_or("(pending)"))
     }
 }
 
 impl Reference for Ref {
-    fn known(&self) -> Option<&str> {
+    fn known_id(&self) -> Option<&str> {
         match self {
             Self::Given(text) | Self::Awaited(text) => Some(text),
             Self::Own { .. } | Self::Distribution(_) => None,
@@ -90,7 +90,7 @@ impl Ref {
 }
 
 impl Reference for Text {
-    fn known(&self) -> Option<&str> {
+    fn known_id(&self) -> Option<&str> {
         Some(self)
     }
 }

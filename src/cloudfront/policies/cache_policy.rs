@@ -6,8 +6,7 @@ use super::headers::{is_listed, is_token};
 use super::managed_policies::{CACHE, Compression, Names};
 use super::ttls::check_ttl_order;
 use crate::cloudfront::text::Set;
-pub use crate::cloudfront::values::ALL;
-use crate::cloudfront::values::{UNLESS_RAISED, set};
+use crate::cloudfront::values::{ALL, UNLESS_RAISED, set};
 use crate::document::{Code, Diagnostic, quoted};
 
 const MAX_NAME_BYTES: usize = 1024;

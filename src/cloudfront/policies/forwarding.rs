@@ -6,7 +6,6 @@
 use super::cache_policy::CachePolicy;
 use super::managed_policies::{CACHE, Contents, ORIGIN_REQUEST};
 use crate::cloudfront::config::{Behavior, Ref, Reference};
-pub use crate::cloudfront::values::PREFLIGHT_HEADERS;
 
 pub const HOST: &str = "Host";
 
@@ -25,7 +24,7 @@ impl Forwarding<'_> {
         if let Some(own_policy) = self.own_policy {
             return Some(own_policy.has_header(header));
         }
-        let managed = CACHE.find(self.behavior.cache_policy.known()?)?;
+        let managed = CACHE.find(self.behavior.cache_policy.known_id()?)?;
         Some(managed.contents.has(header))
     }
 
@@ -48,13 +47,13 @@ impl Forwarding<'_> {
     pub fn cache_policy(&self) -> Option<CachePolicy> {
         match self.own_policy {
             Some(own_policy) => Some(own_policy.clone()),
-            None => CachePolicy::managed(self.behavior.cache_policy.known()?),
+            None => CachePolicy::managed(self.behavior.cache_policy.known_id()?),
         }
     }
 
     /// What the origin request policy forwards, if it is a managed one.
     pub fn origin_request_policy(&self) -> Option<&'static Contents> {
-        let managed = ORIGIN_REQUEST.find(self.behavior.origin_request_policy.known()?)?;
+        let managed = ORIGIN_REQUEST.find(self.behavior.origin_request_policy.known_id()?)?;
         Some(&managed.contents)
     }
 }

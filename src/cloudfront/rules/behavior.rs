@@ -108,7 +108,7 @@ fn is_exactly(methods: &Set, sorted: &[&str]) -> bool {
 
 /// Refuses the id of a managed policy that belongs in another field.
 fn check_policy_type(field: &'static str, policy: &Ref, report: &mut Reporter) {
-    let Some(id) = policy.known().filter(|id| !id.is_empty()) else {
+    let Some(id) = policy.known_id().filter(|id| !id.is_empty()) else {
         return;
     };
     for (right_field, catalog) in &POLICY_FIELDS {
@@ -122,7 +122,7 @@ fn check_policy_type(field: &'static str, policy: &Ref, report: &mut Reporter) {
 }
 
 fn check_key_groups(behavior: &Behavior<Ref>, report: &mut Reporter) {
-    for id in behavior.trusted_key_groups.iter().filter_map(Ref::known) {
+    for id in behavior.trusted_key_groups.iter().filter_map(Ref::known_id) {
         if id.starts_with('K') && is_resource_id(id) {
             let fault = format!("{} is a public key's id", quoted(id));
             let fix = "put the key into a key group, and give that group's id";

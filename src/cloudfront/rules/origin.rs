@@ -189,7 +189,7 @@ fn check_headers(origin: &Origin<Ref>, report: &mut Reporter) {
     let mut earlier_names = BTreeSet::new();
     let mut total_bytes = 0;
     for (name, secret) in &origin.headers {
-        let value = secret.0.known().unwrap_or_default();
+        let value = secret.0.known_id().unwrap_or_default();
         total_bytes += name.len() + value.len();
         if name.len() > 256 || !is_token(name) {
             // The key may be a whole `Name: value` line, so it is not shown.

@@ -2,7 +2,7 @@
 
 use super::reporter::Reporter;
 use crate::cloudfront::config::{Behavior, Config, Place, Ref};
-pub use crate::cloudfront::values::UNLESS_RAISED;
+use crate::cloudfront::values::UNLESS_RAISED;
 use crate::document::{Code, Diagnostic};
 
 pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {

@@ -27,7 +27,7 @@ pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
         check_certificate(arn, report);
     }
     check_root_object(&config.default_root_object, report);
-    if let Some(web_acl) = config.web_acl_id.known() {
+    if let Some(web_acl) = config.web_acl_id.known_id() {
         check_web_acl(web_acl, report);
     }
     if let Some(restriction) = &config.geo_restriction {

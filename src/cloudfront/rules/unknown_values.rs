@@ -48,7 +48,7 @@ fn check_origin(origin: &Origin<Ref>, report: &mut Reporter) {
 }
 
 fn check_behavior(behavior: &Behavior<Ref>, report: &mut Reporter) {
-    for id in behavior.trusted_key_groups.iter().filter_map(Ref::known) {
+    for id in behavior.trusted_key_groups.iter().filter_map(Ref::known_id) {
         if !is_uuid(id) {
             let fault = not_known_as(id, "a key group's id");
             let fix = "give its id, which is a UUID, and not its name";

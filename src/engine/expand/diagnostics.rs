@@ -35,7 +35,7 @@ impl SiteDiagnostics {
                 located.add(warning);
             }
         }
-        located.uncounted += self.in_parameters.uncounted;
+        located.omitted_errors += self.in_parameters.omitted_errors;
         located
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::usage::Usage;
-use crate::cloudfront::quotas::UNLESS_RAISED;
+use crate::cloudfront::values::UNLESS_RAISED;
 use crate::document::{Code, Diagnostic, quoted};
 use crate::offline::documents::Identity;
 use crate::plan::kinds;

@@ -9,7 +9,7 @@ use crate::document::{Diagnostic, Path};
 pub struct Report {
     pub findings: Vec<Diagnostic>,
     /// How many more errors there are than `findings` holds.
-    pub uncounted: usize,
+    pub omitted_errors: usize,
     pub passed_over: Vec<UncheckedPart>,
     pub usage: Usage,
     /// The document with its Distributions in their stable form, if it has any.

@@ -24,7 +24,7 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
     departures.retain(|departure| !diagnostics.errors.iter().any(|error| says_the_same(error, departure)));
     Report {
         findings: [diagnostics.errors, departures, diagnostics.warnings, unapplied].concat(),
-        uncounted: diagnostics.uncounted,
+        omitted_errors: diagnostics.omitted_errors,
         usage: Usage::of_site(document, &settled.observed),
         ..Report::default()
     }

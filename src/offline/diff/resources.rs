@@ -124,7 +124,7 @@ fn dropped(key: &str, object: &Value, spare: &mut Vec<&ResourceDiff>) -> Resourc
 fn take_code(resources: &mut Resources) -> BTreeMap<String, Value> {
     let mut code = BTreeMap::new();
     for (_, secret) in resources.extract_if(.., |_, object| object["kind"] == "Secret") {
-        if let Some(function) = provider::whole_of(&secret) {
+        if let Some(function) = provider::part_of_json(&secret) {
             code.insert(function.to_owned(), secret["data"].clone());
         }
     }

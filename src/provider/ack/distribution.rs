@@ -35,9 +35,9 @@ const NEVER_EQUAL: Quirk = Quirk {
 };
 
 fn observe<'a>(object: &'a Opened<'a>) -> DistributionFacts<'a> {
-    let mut troubles = Vec::new();
+    let mut endless_updates = Vec::new();
     if evidence::has_updated_twice(object) {
-        troubles.push(NEVER_EQUAL.at("distribution"));
+        endless_updates.push(NEVER_EQUAL.at("distribution"));
     }
     DistributionFacts {
         id: object.status.get("id").filled(),
@@ -46,7 +46,7 @@ fn observe<'a>(object: &'a Opened<'a>) -> DistributionFacts<'a> {
         // `status.status` is of no use: it can say InProgress for ten hours after an update.
         health: object.health.clone(),
         is_controlled: READ_ONLY.read(object) != Some("true") || BRAKE.is_set(object),
-        troubles,
+        endless_updates,
         ..DistributionFacts::of(object)
     }
 }

@@ -96,7 +96,7 @@ fn advance(object: &Opened) -> Next {
 
 /// For an object that gets a new spec, or that has lost its note with its other annotations.
 fn start(object: &Opened) -> Next {
-    if object.is_unmarked {
+    if object.has_lost_annotations {
         // There may be no change to start a pass.
         return Next {
             note: Some(note_of(object, AckStage::Overtaking)),
@@ -183,7 +183,7 @@ pub fn awaits_a_first_pass(object: &Opened) -> bool {
 
 /// Puts the next note on `manifest`, and returns whether the caller must force a reconcile.
 pub fn follow(manifest: &mut Manifest, observed: &Opened, is_change: bool) -> bool {
-    let next = if is_change || observed.is_unmarked {
+    let next = if is_change || observed.has_lost_annotations {
         start(observed)
     } else {
         advance(observed)

@@ -23,5 +23,6 @@ pub use names::{
 };
 pub use plain::{Annotation, Recovered};
 pub use queries::{
-    holds_a_password, is_ours, is_resent, part_of, steers_management, was_composed_with_an_environment_config, whole_of,
+    holds_a_password, is_ours, is_resent, part_of, part_of_json, steers_management,
+    was_composed_with_an_environment_config,
 };

@@ -19,7 +19,7 @@ pub fn part_of<'a>(object: &Opened<'a>) -> Option<&'a str> {
 }
 
 /// `part_of`, for an object in JSON.
-pub fn whole_of(object: &Value) -> Option<&str> {
+pub fn part_of_json(object: &Value) -> Option<&str> {
     PART_OF.read_json(object)
 }
 

@@ -86,7 +86,7 @@ pub fn observe_distribution<'a>(provider: &Provider, object: &'a Opened<'a>) -> 
     if facts.adopted.is_some() {
         facts.inexpressible = inexpressible(provider, &facts);
     }
-    if facts.health.is_terminating || object.is_unmarked {
+    if facts.health.is_terminating || object.has_lost_annotations {
         facts.health.limit(Evidence::Sent);
     } else if facts.is_controlled {
         let evidence = (provider.tracking.evidence)(&facts);

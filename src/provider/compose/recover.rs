@@ -35,7 +35,7 @@ impl Composed<'_> {
                 continue;
             };
             restore(object, repair.annotations);
-            object.is_unmarked = true;
+            object.has_lost_annotations = true;
             // The note of a change that is under way went with the others.
             object.health.limit(Evidence::Sent);
         }

@@ -4,19 +4,19 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::headers::SecurityHeader;
+use crate::cloudfront::values::ALL;
 use crate::cloudfront::{CachePolicy, Cors, HeadersPolicy, Set};
 use crate::provider::json::{fields, unless_empty};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spelling {
+pub enum PolicySpelling {
     Upjet,
     Ack,
     ProviderAws,
 }
 
-pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: Spelling) -> Value {
+pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: PolicySpelling) -> Value {
     let CachePolicy {
         min_ttl,
         default_ttl,
@@ -37,7 +37,11 @@ pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: Spelling) -> Val
             "queryStringsConfig": key_part("queryStringBehavior", "queryStrings", query, spelling),
         },
     };
-    let ttl = if spelling == Spelling::Upjet { "Ttl" } else { "TTL" };
+    let ttl = if spelling == PolicySpelling::Upjet {
+        "Ttl"
+    } else {
+        "TTL"
+    };
     for (which, seconds) in [("min", min_ttl), ("default", default_ttl), ("max", max_ttl)] {
         config[[which, ttl].concat()] = json!(seconds);
     }
@@ -45,13 +49,13 @@ pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: Spelling) -> Val
 }
 
 /// The cookies, the headers or the query keys of a cache key.
-fn key_part(behavior_field: &str, list_field: &str, names: &Set, spelling: Spelling) -> Value {
+fn key_part(behavior_field: &str, list_field: &str, names: &Set, spelling: PolicySpelling) -> Value {
     match &names[..] {
         [] => fields! {behavior_field: "none"},
         [only] if only == ALL => fields! {behavior_field: "all"},
         _ => {
             // provider-aws does not count these items itself.
-            let quantity = if spelling == Spelling::ProviderAws {
+            let quantity = if spelling == PolicySpelling::ProviderAws {
                 Some(names.len())
             } else {
                 None
@@ -64,7 +68,7 @@ fn key_part(behavior_field: &str, list_field: &str, names: &Set, spelling: Spell
     }
 }
 
-pub fn headers_policy(name: &str, policy: &HeadersPolicy, spelling: Spelling) -> Value {
+pub fn headers_policy(name: &str, policy: &HeadersPolicy, spelling: PolicySpelling) -> Value {
     let HeadersPolicy {
         security,
         custom,
@@ -99,7 +103,7 @@ fn block_of(items: Vec<Value>) -> Value {
 }
 
 /// The name of the header's block, and its content.
-fn security_header(header: &SecurityHeader, spelling: Spelling) -> (&'static str, Value) {
+fn security_header(header: &SecurityHeader, spelling: PolicySpelling) -> (&'static str, Value) {
     match header {
         SecurityHeader::ContentSecurityPolicy(policy) => {
             ("contentSecurityPolicy", json!({"contentSecurityPolicy": policy}))
@@ -120,7 +124,7 @@ fn security_header(header: &SecurityHeader, spelling: Spelling) -> (&'static str
             blocks,
             report_uri,
         } => {
-            let uri_field = if spelling == Spelling::Upjet {
+            let uri_field = if spelling == PolicySpelling::Upjet {
                 "reportUri"
             } else {
                 "reportURI"
@@ -131,7 +135,7 @@ fn security_header(header: &SecurityHeader, spelling: Spelling) -> (&'static str
     }
 }
 
-fn cors_config(cors: &Cors, spelling: Spelling) -> Value {
+fn cors_config(cors: &Cors, spelling: PolicySpelling) -> Value {
     let Cors {
         origins,
         methods,
@@ -142,7 +146,7 @@ fn cors_config(cors: &Cors, spelling: Spelling) -> Value {
         overrides_origin,
     } = cors;
     // CloudFront always returns this block, and ACK gives it a quantity only if it has a list.
-    let states_exposed = !expose_headers.is_empty() || spelling == Spelling::Ack;
+    let states_exposed = !expose_headers.is_empty() || spelling == PolicySpelling::Ack;
     fields! {
         "accessControlAllowCredentials": credentials,
         "accessControlAllowHeaders": json!({"items": headers}),

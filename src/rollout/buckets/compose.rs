@@ -164,7 +164,7 @@ fn add_to_status(
     let access = wanted
         .origin(&origin.origin_id)
         .map(|origin| origin.identity().unwrap_or(&origin.access_control_id));
-    let access_id = access.and_then(Reference::known).filter(|id| !id.is_empty());
+    let access_id = access.and_then(Reference::known_id).filter(|id| !id.is_empty());
     rollout.plan.status.buckets.push(BucketStatus {
         origin_id: origin.origin_id.to_string(),
         name: name.clone(),

@@ -101,7 +101,7 @@ impl Grantee<'_> {
     }
 
     fn is_generated(&self, function: &impl Reference) -> bool {
-        match function.known() {
+        match function.known_id() {
             Some(arn) => self.generated_functions.iter().any(|name| is_arn_of(arn, name)),
             None => function.own_key().is_some_and(is_generated_key),
         }
@@ -110,7 +110,7 @@ impl Grantee<'_> {
     /// Adds the way in which the origin is read to the grant. `None` while the id for that is not known.
     fn admit(&self, origin: &Origin<impl Reference>, mut grant: Grant) -> Option<Grant> {
         if let Some(identity) = origin.identity() {
-            grant.identities.insert(identity.known()?.to_owned());
+            grant.identities.insert(identity.known_id()?.to_owned());
         } else if self.can_sign && !origin.access_control_id.is_empty() {
             grant.distribution = Some(self.arn?.to_owned());
         }

@@ -158,7 +158,7 @@ fn hold_what_cannot_change(rollout: &mut Rollout, observed: &DistributionFacts, 
     };
     let held_by_others = rollout.provider.hold_foreign(config, observed);
     let held_by_provider = amendments::hold(rollout, config, observed);
-    rollout.plan.held = [held_by_provider, held_by_others, observed.troubles.clone()].concat();
+    rollout.plan.held = [held_by_provider, held_by_others, observed.endless_updates.clone()].concat();
     passwords::report_held(rollout, &passwords, config);
 }
 

@@ -67,7 +67,7 @@ fn keep_content(config: &mut Config<Ref>, current: &Config) {
     config.take_content(&current.to_refs());
 
     // No protection of the whole site is lifted yet: the behaviors that wait may have the guard that replaces it.
-    if config.web_acl_id.known().is_none_or(str::is_empty) {
+    if config.web_acl_id.known_id().is_none_or(str::is_empty) {
         config.web_acl_id = Ref::Given(current.web_acl_id.clone());
     }
     if config.geo_restriction.is_none() {

@@ -7,5 +7,5 @@ mod retire;
 mod tests;
 
 pub use links::{LinkedConfig, Links};
-pub use nodes::{Node, compose, link};
+pub use nodes::{GraphNode, compose, link};
 pub use retire::keep_what_is_in_use;

@@ -16,7 +16,7 @@ use crate::rollout::state::{Deletion, Rollout};
 use crate::site::OwnResource;
 
 /// One of the site's resources, and what is to become of it in this call.
-pub struct Node<'a> {
+pub struct GraphNode<'a> {
     own: &'a OwnResource,
     key: Text,
     action: Action,
@@ -33,14 +33,14 @@ enum Action {
     },
 }
 
-impl Node<'_> {
+impl GraphNode<'_> {
     pub fn kind(&self) -> &'static Kind {
         self.own.kind()
     }
 }
 
 /// Adds to `links` each resource that can be used. A resource comes after those that it refers to.
-pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Node<'a>> {
+pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<GraphNode<'a>> {
     let is_left_to_user = |kind: &Kind| !kind.is_required && rollout.provider.refusal(kind).is_some();
     let mut resources: Vec<_> = rollout
         .site
@@ -52,9 +52,9 @@ pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<Node<'a>> {
     resources.into_iter().map(|own| link_one(rollout, own, links)).collect()
 }
 
-fn link_one<'a>(rollout: &Rollout<'a>, own: &'a OwnResource, links: &mut Links) -> Node<'a> {
+fn link_one<'a>(rollout: &Rollout<'a>, own: &'a OwnResource, links: &mut Links) -> GraphNode<'a> {
     let Some(ids) = links.ids_of(&own.references) else {
-        return Node {
+        return GraphNode {
             own,
             key: own.key.clone(),
             action: Action::WaitForReferences,
@@ -87,7 +87,7 @@ fn link_one<'a>(rollout: &Rollout<'a>, own: &'a OwnResource, links: &mut Links) 
             },
         },
     };
-    Node { own, key, action }
+    GraphNode { own, key, action }
 }
 
 fn observed<'a>(rollout: &Rollout<'a>, key: &str, kind: &Kind) -> Option<&'a LinkFacts<'a>> {
@@ -131,7 +131,7 @@ fn are_references_in_force(rollout: &Rollout, key: &str, kind: &Kind, ids: &Ids)
     is_sent && rollout.observed.has(key, Health::is_deployed)
 }
 
-pub fn compose(rollout: &mut Rollout, Node { own, key, action }: Node) {
+pub fn compose(rollout: &mut Rollout, GraphNode { own, key, action }: GraphNode) {
     if !rollout.may_write {
         return;
     }

@@ -12,7 +12,7 @@ use crate::document::Diagnostics;
 use crate::site::origins::{OriginNotes, Role};
 
 /// A behavior that still lacks the policies which the site composes for it.
-pub struct Draft {
+pub struct BehaviorDraft {
     pub behavior: Behavior<Ref>,
     pub notes: BehaviorNotes,
     pub cache_key: Option<StatedKey>,
@@ -28,7 +28,7 @@ pub fn read_all(
     config: &Config<Ref>,
     origins: &OriginNotes,
     diagnostics: &mut Diagnostics,
-) -> Vec<Draft> {
+) -> Vec<BehaviorDraft> {
     let mut drafts = Vec::with_capacity(ordered.len() + 1);
     for (index, stated) in ordered.into_iter().enumerate() {
         let mut draft = read(stated.behavior, Place::Behavior(index), config, origins, diagnostics);
@@ -48,7 +48,7 @@ fn read(
     config: &Config<Ref>,
     origins: &OriginNotes,
     diagnostics: &mut Diagnostics,
-) -> Draft {
+) -> BehaviorDraft {
     let target = target_of(&stated, config, origins);
     let mut header_values = stated.response_headers.take().unwrap_or_default();
     response_headers::refuse_duplicates(&header_values, place, diagnostics);
@@ -77,7 +77,7 @@ fn read(
     if notes.has_cors {
         cors::let_preflights_through(&mut stated, target);
     }
-    Draft {
+    BehaviorDraft {
         behavior: defaults::complete(stated, target, place, diagnostics),
         notes,
         cache_key,

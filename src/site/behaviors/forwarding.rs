@@ -4,9 +4,9 @@
 //! forwards no more than its key, or one visitor's page could be put in front of the next.
 
 use super::notes::BehaviorNotes;
-use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::forwarding::{Forwarding, HOST};
 use crate::cloudfront::managed_policies::{CORS_S3_ORIGIN, HOST_HEADER_ONLY};
+use crate::cloudfront::values::ALL;
 use crate::cloudfront::{Behavior, CachePolicy, Ref};
 use crate::site::origins::Role;
 use crate::site::own_resource::{OwnResource, content_of};

@@ -1,7 +1,7 @@
 //! Takes all of a site's behaviors through the steps that complete them.
 
 use super::cache_keys::CachePolicies;
-use super::draft::{self, Draft};
+use super::draft::{self, BehaviorDraft};
 use super::notes::BehaviorNotes;
 use super::preflights::{self, AllowedByBucket, BucketRules};
 use super::response_headers::HeadersPolicies;
@@ -74,7 +74,7 @@ pub fn resolve(
 
 /// Also settles the origin request policies, which depend on the cache policies. Returns the policies to compose.
 fn attach_cache_policies(
-    drafts: &mut [Draft],
+    drafts: &mut [BehaviorDraft],
     serves_several_names: bool,
     provider: &dyn Limits,
     diagnostics: &mut Diagnostics,
@@ -96,7 +96,7 @@ fn attach_cache_policies(
 
 /// Returns the response headers policies to compose.
 fn attach_headers_policies(
-    drafts: &mut [Draft],
+    drafts: &mut [BehaviorDraft],
     config: &Config<Ref>,
     provider: &dyn Limits,
     diagnostics: &mut Diagnostics,

@@ -6,9 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{cors, forwarding};
 use crate::api::parameters;
-use crate::cloudfront::cache_policy::ALL;
-use crate::cloudfront::forwarding::PREFLIGHT_HEADERS;
-use crate::cloudfront::values::set;
+use crate::cloudfront::values::{ALL, PREFLIGHT_HEADERS, set};
 use crate::cloudfront::{Behavior, Config, Cors, Origin, Place, Ref, Set, Text};
 use crate::document::{Code, Diagnostics};
 use crate::plan::kinds::bucket::CorsRule;

@@ -1,11 +1,11 @@
 //! CloudFront signs a request without reading its body, so a private function refuses most requests that have one.
 
-use super::draft::Draft;
+use super::draft::BehaviorDraft;
 use crate::document::{Code, Diagnostics, quoted};
 use crate::site::origins::PrivateFunction;
 
 /// Stating `allowedMethods` shows that the user knows, and ends the warning.
-pub fn warn(drafts: &[Draft], private_functions: &[PrivateFunction], diagnostics: &mut Diagnostics) {
+pub fn warn(drafts: &[BehaviorDraft], private_functions: &[PrivateFunction], diagnostics: &mut Diagnostics) {
     for private in private_functions {
         for draft in drafts {
             if draft.behavior.target == private.origin_id && !draft.notes.states_methods {

@@ -99,7 +99,7 @@ impl<'a> HeadersPolicies<'a> {
 
 /// `None` for a policy of the account's own, whose content is not known.
 fn policy_beneath(behavior: &Behavior<Ref>) -> Option<HeadersPolicy> {
-    match behavior.response_headers_policy.known().unwrap_or_default() {
+    match behavior.response_headers_policy.known_id().unwrap_or_default() {
         "" => Some(HeadersPolicy::default()),
         id => HeadersPolicy::managed(id),
     }

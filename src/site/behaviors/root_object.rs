@@ -1,6 +1,6 @@
 //! `defaultRootObject`: the file that a request for `/` gets.
 
-use super::draft::Draft;
+use super::draft::BehaviorDraft;
 use crate::cloudfront::{Config, Ref, Text};
 use crate::document::{Code, Diagnostics, quoted};
 use crate::site::optional::text_or;
@@ -15,7 +15,7 @@ pub fn default_for(role: Role) -> &'static str {
 
 pub fn resolve(
     stated: Option<String>,
-    drafts: &[Draft],
+    drafts: &[BehaviorDraft],
     config: &Config<Ref>,
     origins: &OriginNotes,
     diagnostics: &mut Diagnostics,

@@ -182,7 +182,7 @@ impl Route<'_> {
 }
 
 fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service) -> Option<Diagnostic> {
-    let (OriginKind::Custom { .. }, Some(host)) = (&origin.kind, origin.domain_name.known()) else {
+    let (OriginKind::Custom { .. }, Some(host)) = (&origin.kind, origin.domain_name.known_id()) else {
         return None;
     };
     let path = || place.path("domainName");

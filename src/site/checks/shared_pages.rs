@@ -6,9 +6,9 @@
 
 use super::serving::service;
 use super::targets::Targets;
-use crate::cloudfront::cache_policy::ALL;
 use crate::cloudfront::forwarding::{Forwarding, HOST};
 use crate::cloudfront::managed_policies::{Contents, Names};
+use crate::cloudfront::values::ALL;
 use crate::cloudfront::{CachePolicy, LegacyCaching, Place, Service};
 use crate::document::{Code, Diagnostic};
 use crate::site::behaviors::BehaviorNotes;

@@ -14,7 +14,7 @@ use crate::plan::kinds::function::Function;
 use crate::site::cluster::Cluster;
 use crate::site::own_resource::{OwnResource, WithResources};
 use crate::site::owner::Owner;
-use crate::site::settings::Settings;
+use crate::site::settings::SiteSettings;
 
 /// A quarter of an account's functions. Each may repeat 10 kB of redirects.
 const MAX_GENERATED: usize = 25;
@@ -22,7 +22,7 @@ const MAX_GENERATED: usize = 25;
 pub struct Generator<'a> {
     pub owner: &'a Owner,
     pub cluster: &'a dyn Cluster,
-    pub settings: &'a Settings,
+    pub settings: &'a SiteSettings,
     pub own_functions: OwnFunctions,
 }
 

@@ -35,7 +35,7 @@ pub fn resolve(
     let response_completion_timeout = custom.response_completion_timeout.unwrap_or_default();
     let kind = match non_empty(custom.vpc_origin_id.as_deref()) {
         Some(vpc_origin_id) => behind_a_vpc_origin(vpc_origin_id, custom, path, diagnostics),
-        None => public(host.known().unwrap_or_default(), custom, path, diagnostics),
+        None => public(host.known_id().unwrap_or_default(), custom, path, diagnostics),
     };
     Origin {
         response_completion_timeout,

@@ -9,20 +9,20 @@ use crate::document::{Code, Diagnostics, quoted};
 use crate::plan::{Limits, Management, ProviderConfig};
 use crate::site::optional::non_empty;
 
-pub struct ManagementSettings {
+pub struct SiteManagement {
     /// The existing distribution that the site adopts.
     pub distribution_id: Option<String>,
     pub policies: Management,
     pub provider_config: Option<ProviderConfig>,
 }
 
-impl ManagementSettings {
+impl SiteManagement {
     pub fn only_observes_an_adopted_distribution(&self) -> bool {
         self.distribution_id.is_some() && !self.policies.writes()
     }
 }
 
-pub fn resolve(stated: &Parameters, provider: &dyn Limits, diagnostics: &mut Diagnostics) -> ManagementSettings {
+pub fn resolve(stated: &Parameters, provider: &dyn Limits, diagnostics: &mut Diagnostics) -> SiteManagement {
     let distribution_id = non_empty(stated.distribution_id.as_deref()).map(String::from);
     if let Some(id) = &distribution_id
         && !is_resource_id(id)
@@ -44,7 +44,7 @@ pub fn resolve(stated: &Parameters, provider: &dyn Limits, diagnostics: &mut Dia
 
     let provider_config = stated.provider_config_ref.as_ref().map(provider_config);
     provider.check_management(policies, provider_config.as_ref(), diagnostics);
-    ManagementSettings {
+    SiteManagement {
         distribution_id,
         policies,
         provider_config,

@@ -19,10 +19,10 @@ use crate::api::parameters::Parameters;
 use crate::cloudfront::{Config, Ref, Set, Tags, Text};
 use crate::document::Diagnostics;
 use crate::plan::Limits;
-use management::ManagementSettings;
+use management::SiteManagement;
 
 /// The settings that are no part of the distribution's configuration. `Site` describes each.
-pub struct Settings {
+pub struct SiteSettings {
     pub domain: Option<Text>,
     pub redirect_from: Set,
     pub zones: Zones,
@@ -30,7 +30,7 @@ pub struct Settings {
     pub keeps_web_acl: bool,
     pub tags: Tags,
     pub outputs: Option<String>,
-    pub management: ManagementSettings,
+    pub management: SiteManagement,
 }
 
 /// Returns a configuration that has no origins or behaviors yet, and the other settings.
@@ -40,7 +40,7 @@ pub fn resolve(
     owner: &Owner,
     provider: &dyn Limits,
     diagnostics: &mut Diagnostics,
-) -> (Config<Ref>, Settings) {
+) -> (Config<Ref>, SiteSettings) {
     let capabilities = provider.capabilities();
     let names = names::resolve(stated, diagnostics);
     let certificate = certificate::resolve(stated, &names, capabilities, diagnostics);
@@ -63,7 +63,7 @@ pub fn resolve(
         },
         ..other_fields
     };
-    let settings = Settings {
+    let settings = SiteSettings {
         domain: names.domain,
         redirect_from: names.redirect_from,
         zones,

@@ -7,30 +7,30 @@ use serde_json::Value;
 
 use super::mapping::Mapping;
 use super::outline::{Mistake, Outline, Parsed};
-use super::part::Part;
+use super::part::FilePart;
 use super::position::Position;
 use super::scalar::{self, Version};
-use super::size::Size;
+use super::size::DocumentSize;
 use super::unreadable::{MAX_DEPTH, Unreadable};
 
 /// A value that aliases may stand for.
 struct Anchored {
     parsed: Parsed,
-    size: Size,
+    size: DocumentSize,
     depth: usize,
 }
 
 pub struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
-    part: Part<'a>,
+    part: FilePart<'a>,
     version: Version,
     anchors: HashMap<usize, Anchored>,
     /// Of all that the file has made so far.
-    size: &'a mut Size,
+    size: &'a mut DocumentSize,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(part: Part<'a>, version: Version, size: &'a mut Size) -> Self {
+    pub fn new(part: FilePart<'a>, version: Version, size: &'a mut DocumentSize) -> Self {
         Self {
             parser: Parser::new_from_str(part.text),
             part,
@@ -73,7 +73,7 @@ impl<'a> Builder<'a> {
             return Err(Unreadable::too_deep(position));
         }
         let size_before = *self.size;
-        let own_size = Size {
+        let own_size = DocumentSize {
             values: 1,
             maps: usize::from(matches!(event, Event::MappingStart { .. })),
             text_bytes: event.scalar().map_or(0, |(text, _)| text.len()),
@@ -109,7 +109,7 @@ impl<'a> Builder<'a> {
         if depth + anchored.depth > MAX_DEPTH {
             return Err(Unreadable::too_deep(position));
         }
-        let copy = Size {
+        let copy = DocumentSize {
             aliased_values: anchored.size.values,
             ..anchored.size
         };

@@ -24,20 +24,20 @@ pub use position::Position;
 pub use unreadable::Unreadable;
 
 use self::builder::Builder;
-use self::part::Part;
+use self::part::FilePart;
 use self::scalar::Version;
-use self::size::Size;
+use self::size::DocumentSize;
 
 #[derive(Default)]
-pub struct Contents {
+pub struct FileContents {
     pub documents: Vec<Parsed>,
     /// Where each text starts that kubectl drops unread.
     pub dropped: Vec<Position>,
 }
 
-pub fn parse(file: &str) -> Result<Contents, Unreadable> {
-    let mut contents = Contents::default();
-    let mut size = Size::default();
+pub fn parse(file: &str) -> Result<FileContents, Unreadable> {
+    let mut contents = FileContents::default();
+    let mut size = DocumentSize::default();
     for part in split::parts(file) {
         let part = part?;
         let prepared = prepare::prepare(part)?;
@@ -52,7 +52,7 @@ pub fn parse(file: &str) -> Result<Contents, Unreadable> {
 }
 
 /// `size` counts all that the file has made so far.
-fn parse_part(part: Part, size: &mut Size) -> Result<Option<Parsed>, Unreadable> {
+fn parse_part(part: FilePart, size: &mut DocumentSize) -> Result<Option<Parsed>, Unreadable> {
     let mut size_before = *size;
     match Builder::new(part, Version::Kubectl, size).document()? {
         Some(document) if !part.is_json && aws_cli::wrote(&document.value) => {

@@ -5,16 +5,16 @@ use granit_parser::Marker;
 use super::position::Position;
 
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct FilePart<'a> {
     pub text: &'a str,
     /// Where in the file the part starts.
     pub start: Position,
     pub is_json: bool,
 }
 
-impl Part<'_> {
-    pub fn with_text(self, text: &str) -> Part<'_> {
-        Part {
+impl FilePart<'_> {
+    pub fn with_text(self, text: &str) -> FilePart<'_> {
+        FilePart {
             text,
             start: self.start,
             is_json: self.is_json,

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use granit_parser::{ScalarStyle, Scanner, StrInput, TokenType};
 
-use super::part::Part;
+use super::part::FilePart;
 use super::position::Position;
 use super::split::is_blank_or_comment;
 use super::tokens::{BLANKS, TokenChecker};
@@ -20,7 +20,7 @@ pub struct Prepared<'a> {
     pub dropped: Option<Position>,
 }
 
-pub fn prepare(mut part: Part) -> Result<Prepared, Unreadable> {
+pub fn prepare(mut part: FilePart) -> Result<Prepared, Unreadable> {
     if part.is_json {
         return Ok(Prepared {
             text: part.text.into(),
@@ -66,7 +66,7 @@ struct Layout {
 }
 
 /// Checks each token of the first document. `spaced` is the part's text with no tabs as indentation.
-fn scan(part: Part, spaced: &str) -> Result<Layout, Unreadable> {
+fn scan(part: FilePart, spaced: &str) -> Result<Layout, Unreadable> {
     let mut layout = Layout::default();
     let mut checker = TokenChecker::new(part);
     for token in Scanner::new(StrInput::new(spaced)) {

@@ -11,7 +11,7 @@ const MAX_TEXT_BYTES: usize = 64 << 20;
 const MAX_ALIASED_VALUES: usize = 500_000;
 
 #[derive(Clone, Copy, Default)]
-pub struct Size {
+pub struct DocumentSize {
     pub values: usize,
     pub maps: usize,
     pub text_bytes: usize,
@@ -19,7 +19,7 @@ pub struct Size {
     pub aliased_values: usize,
 }
 
-impl Size {
+impl DocumentSize {
     /// What one more copy of all that was added since `earlier` takes.
     pub fn since(self, earlier: Self) -> Self {
         Self {

@@ -5,13 +5,13 @@ use std::iter;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::part::Part;
+use super::part::FilePart;
 use super::position::Position;
 use super::unreadable::Unreadable;
 
 const SEPARATOR: &str = "---";
 
-pub fn parts(file: &str) -> Box<dyn Iterator<Item = Result<Part<'_>, Unreadable>> + '_> {
+pub fn parts(file: &str) -> Box<dyn Iterator<Item = Result<FilePart<'_>, Unreadable>> + '_> {
     if is_json(file) {
         Box::new(json_values(file).map(Ok))
     } else {
@@ -25,13 +25,13 @@ fn is_json(file: &str) -> bool {
     file.trim_start().starts_with(['{', '[']) && values.all(|value| value.is_ok())
 }
 
-fn json_values(file: &str) -> impl Iterator<Item = Part<'_>> {
+fn json_values(file: &str) -> impl Iterator<Item = FilePart<'_>> {
     let mut values = Deserializer::from_str(file).into_iter::<IgnoredAny>();
     let mut start = Position::START;
     iter::from_fn(move || {
         let offset = values.byte_offset();
         values.next()?.ok()?;
-        let part = Part {
+        let part = FilePart {
             text: &file[offset..values.byte_offset()],
             start,
             is_json: true,
@@ -49,7 +49,7 @@ struct YamlParts<'a> {
 }
 
 impl<'a> Iterator for YamlParts<'a> {
-    type Item = Result<Part<'a>, Unreadable>;
+    type Item = Result<FilePart<'a>, Unreadable>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.rest.is_empty() {
@@ -61,7 +61,7 @@ impl<'a> Iterator for YamlParts<'a> {
 }
 
 impl<'a> YamlParts<'a> {
-    fn take_part(&mut self) -> Result<Part<'a>, Unreadable> {
+    fn take_part(&mut self) -> Result<FilePart<'a>, Unreadable> {
         let text = self.rest;
         let start = self.position_in_line(1);
         let mut length = 0;
@@ -82,7 +82,7 @@ impl<'a> YamlParts<'a> {
             }
             length += line.len();
         }
-        Ok(Part {
+        Ok(FilePart {
             text: &text[..length],
             start,
             is_json: false,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use granit_parser::{ScalarStyle, TokenType};
 
-use super::part::Part;
+use super::part::FilePart;
 use super::unreadable::{QUOTE_THE_STAR, USE_SPACES, Unreadable};
 
 pub const BLANKS: [char; 2] = [' ', '\t'];
@@ -26,7 +26,7 @@ enum Previous {
 
 /// Is given a part's tokens one by one.
 pub struct TokenChecker<'a> {
-    part: Part<'a>,
+    part: FilePart<'a>,
     open_brackets: usize,
     /// The column of each indented list or map that is open.
     indents: Vec<usize>,
@@ -36,7 +36,7 @@ pub struct TokenChecker<'a> {
 }
 
 impl<'a> TokenChecker<'a> {
-    pub fn new(part: Part<'a>) -> Self {
+    pub fn new(part: FilePart<'a>) -> Self {
         Self {
             part,
             open_brackets: 0,

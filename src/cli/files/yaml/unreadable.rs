@@ -2,7 +2,7 @@
 
 use granit_parser::{ErrorKind, ScanError};
 
-use super::part::Part;
+use super::part::FilePart;
 use super::position::Position;
 
 pub const MAX_DEPTH: usize = 60;
@@ -25,7 +25,7 @@ impl Unreadable {
         Self::new(position, format!("is over the limit of {MAX_DEPTH} levels of nesting"))
     }
 
-    pub(super) fn by_the_parser(part: Part, error: &ScanError) -> Self {
+    pub(super) fn by_the_parser(part: FilePart, error: &ScanError) -> Self {
         let position = part.position_of(error.marker());
         if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
             return Self::too_deep(position);

@@ -201,7 +201,7 @@ fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
         return managed::recover_external_name(object, || status::id(object));
     };
     let mut recovered = managed::recover_external_name(object, || Some(name));
-    if object.is_unmarked {
+    if object.has_lost_annotations {
         recovered.push(CODE_DIGEST.recovered(version));
     }
     recovered
