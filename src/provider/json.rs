@@ -13,7 +13,7 @@ macro_rules! fields {
 pub(super) use fields;
 
 /// Null if there are no entries, so that `fields!` leaves the list out.
-pub fn list(entries: impl IntoIterator<Item = impl IntoJson>) -> Value {
+pub fn list_or_null(entries: impl IntoIterator<Item = impl IntoJson>) -> Value {
     let entries: Vec<Value> = entries.into_iter().map(IntoJson::into_json).collect();
     if entries.is_empty() {
         Value::Null

@@ -34,7 +34,7 @@ use crate::document::Diagnostics;
 use crate::plan::Limits;
 use behaviors::{RoutingMode, StatedBehaviors};
 use checks::Targets;
-use edge::{Generator, OwnFunctions, SiteWideRules};
+use edge::{Generator, SiteWideRules, UserFunctions};
 use origins::StatedOrigins;
 
 /// The Site is only fit for use if `diagnostics` has no errors.
@@ -53,13 +53,13 @@ pub fn resolve(
     let (mut config, settings) = settings::resolve(&parameters, input, owner, provider, diagnostics);
 
     // Origins.
-    let only_redirects = edge::redirects::are_all_there_is(&parameters);
+    let redirect_only = edge::redirects::is_redirect_only_site(&parameters);
     let mut stated = StatedOrigins {
         load_balancer: parameters.load_balancer,
         bucket: parameters.bucket,
         listed: parameters.origins.unwrap_or_default(),
     };
-    if only_redirects {
+    if redirect_only {
         stated.listed.push(origins::nowhere());
     }
     let from_cluster = origins::read_from_cluster(&stated, owner, cluster, diagnostics);
@@ -104,11 +104,12 @@ pub fn resolve(
     }
 
     // The site's own functions, and the rules that each behavior needs at the edge.
-    let own_functions = OwnFunctions::resolve(parameters.functions.unwrap_or_default(), &notes, provider, diagnostics);
+    let user_functions =
+        UserFunctions::resolve(parameters.functions.unwrap_or_default(), &notes, provider, diagnostics);
     for (behavior, notes) in config.behaviors_mut().zip(&notes) {
-        behavior.function_associations = own_functions.associations(notes, diagnostics);
+        behavior.function_associations = user_functions.associations(notes, diagnostics);
     }
-    let redirects = edge::redirects::resolve(parameters.redirects.unwrap_or_default(), only_redirects, diagnostics);
+    let redirects = edge::redirects::resolve(parameters.redirects.unwrap_or_default(), redirect_only, diagnostics);
     let site_wide = SiteWideRules {
         redirects_names: settings.domain.is_some() && !settings.redirect_from.is_empty(),
         redirects: redirects.as_ref(),
@@ -129,7 +130,7 @@ pub fn resolve(
         owner,
         cluster,
         settings: &settings,
-        own_functions,
+        user_functions,
     };
     let generated = generator
         .generate(choices.behaviors, redirects, &config, diagnostics)

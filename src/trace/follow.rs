@@ -159,7 +159,7 @@ impl Served {
         };
         let (code, rules) = (self.unseen_code(position, behavior), self.rules.of_behavior(position));
         for rule in &rules.0 {
-            if let Rule::OwnCode(_) = rule {
+            if let Rule::UserCode(_) = rule {
                 journey
                     .unseen_code
                     .extend(code.iter().filter(|code| code.event == VIEWER_REQUEST).cloned());
@@ -275,7 +275,7 @@ fn parameter_of(rule: &Rule) -> &'static str {
         Rule::RedirectNames { .. } => "redirectFrom",
         Rule::Password(_) => "basicAuth",
         Rule::Redirects(_) => "an entry of redirects",
-        Rule::OwnCode(_) => "a function",
+        Rule::UserCode(_) => "a function",
         Rule::Routing(Routing::DirectoryIndex) => DIRECTORY_INDEX,
         Rule::Routing(Routing::SinglePageApp { .. }) => SINGLE_PAGE_APP,
     }

@@ -170,7 +170,7 @@ impl Served {
     pub(super) fn unseen_code(&self, position: usize, behavior: &Behavior<Ref>) -> Vec<UnseenCode> {
         let rules = self.rules.of_behavior(position);
         let function = |event: &str| match behavior.function_associations.get(event)? {
-            _ if event == VIEWER_REQUEST && !rules.0.is_empty() => rules.own_code().map(|own| own.name.clone()),
+            _ if event == VIEWER_REQUEST && !rules.0.is_empty() => rules.user_code().map(|own| own.name.clone()),
             Ref::Own { key, .. } => crate::plan::kinds::function::own_name_in_key(key).map(str::to_owned),
             other => other.known_id().map(str::to_owned),
         };

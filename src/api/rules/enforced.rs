@@ -243,7 +243,7 @@ fn bucket_or_host(origin: Option<&Value>) -> Option<&str> {
         .into_iter()
         .filter_map(Value::as_str)
         .find(|text| !text.is_empty())?;
-    Some(S3Bucket::behind(text).map_or(text, |bucket| bucket.name))
+    Some(S3Bucket::from_host(text).map_or(text, |bucket| bucket.name))
 }
 
 /// A function that the platform attaches by name must be the one in its `defaults`.

@@ -11,9 +11,9 @@ use crate::cloudfront::text::Text;
 pub enum Ref {
     /// An id, an ARN, a host or a header's value. Empty means none.
     Given(Text),
-    /// A resource that this site composes under `key`. `guards` says that it keeps visitors out, so that nothing
-    /// which uses it may be served until it has its id.
-    Own { key: Text, guards: bool },
+    /// A resource that this site composes under `key`. `is_required` says that whatever uses it may not be
+    /// served until it has its id, as with a password function. Otherwise the slot is left empty meanwhile.
+    Own { key: Text, is_required: bool },
     /// The site's own distribution, for the resources that follow it.
     Distribution(Identifier),
     /// A value that has yet to be read from the cluster. Checks and reports see this stand-in, which cannot be sent.
@@ -79,13 +79,13 @@ impl Reference for Ref {
 
 impl Ref {
     /// Whether the resource has no id yet, and serving without it would expose something.
-    pub fn is_a_missing_guard(&self) -> bool {
-        matches!(self, Self::Own { guards: true, .. })
+    pub fn is_required_and_missing(&self) -> bool {
+        matches!(self, Self::Own { is_required: true, .. })
     }
 
     /// Whether the resource may keep visitors out. One that is given by its id cannot be inspected, so it counts.
     pub fn may_guard(&self) -> bool {
-        matches!(self, Self::Given(_) | Self::Own { guards: true, .. })
+        matches!(self, Self::Given(_) | Self::Own { is_required: true, .. })
     }
 }
 

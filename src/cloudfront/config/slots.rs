@@ -47,8 +47,8 @@ impl Config<Ref> {
         let mut is_sendable = true;
         let config = self.map(|_, reference| match reference {
             Ref::Given(text) => Some(text),
-            Ref::Own { guards: false, .. } => None,
-            Ref::Own { guards: true, .. } | Ref::Distribution(_) | Ref::Awaited(_) => {
+            Ref::Own { is_required: false, .. } => None,
+            Ref::Own { is_required: true, .. } | Ref::Distribution(_) | Ref::Awaited(_) => {
                 is_sendable = false;
                 None
             }
@@ -199,9 +199,9 @@ mod tests {
 
     #[test]
     fn what_has_no_id_is_left_out_unless_it_guards() {
-        let own = |guards| Ref::Own {
+        let own = |is_required| Ref::Own {
             key: "function-a".into(),
-            guards,
+            is_required,
         };
         for (why, function, want) in [
             ("an ARN is sent", Ref::Given("arn".into()), Some(1)),

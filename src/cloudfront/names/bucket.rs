@@ -21,23 +21,23 @@ pub struct S3Bucket<'a> {
 
 impl<'a> S3Bucket<'a> {
     /// The bucket behind a REST endpoint.
-    pub fn behind(host: &'a str) -> Option<Self> {
+    pub fn from_host(host: &'a str) -> Option<Self> {
         if is_website_endpoint(host) {
             None
         } else {
-            Self::behind_any(host)
+            Self::from_any_host(host)
         }
     }
 
     /// The bucket behind a REST endpoint or a website endpoint.
-    pub fn behind_any(host: &'a str) -> Option<Self> {
+    pub fn from_any_host(host: &'a str) -> Option<Self> {
         let (name, endpoint) = host.strip_suffix(".amazonaws.com")?.rsplit_once(".s3")?;
         Self::on_endpoint(name, endpoint)
     }
 
     /// The bucket that `host` and `path` lead to, and the path within it. S3's own hosts take the name from the path.
     pub fn at(host: &'a str, path: &'a str) -> Option<(Self, &'a str)> {
-        if let Some(bucket) = Self::behind_any(host) {
+        if let Some(bucket) = Self::from_any_host(host) {
             return Some((bucket, path));
         }
         let endpoint = host.strip_suffix(".amazonaws.com")?.strip_prefix("s3")?;
@@ -111,7 +111,7 @@ mod tests {
             ("accelerated", "files.s3-accelerate", "files", None),
         ] {
             let host = format!("{stem}.amazonaws.com");
-            assert_eq!(S3Bucket::behind(&host), Some(S3Bucket { name, region }), "{why}");
+            assert_eq!(S3Bucket::from_host(&host), Some(S3Bucket { name, region }), "{why}");
         }
     }
 
@@ -126,7 +126,7 @@ mod tests {
             ("someone else's domain", "files.s3.amazonaws.com.example.com"),
             ("a load balancer", "app.us-east-1.elb.amazonaws.com"),
         ] {
-            assert_eq!(S3Bucket::behind(host), None, "{why}");
+            assert_eq!(S3Bucket::from_host(host), None, "{why}");
         }
     }
 

@@ -72,7 +72,7 @@ pub struct Function {
     pub store: String,
     /// Only code that holds a password has one. It changes with the code, and stands for the code in the version:
     /// a digest of the code would let whoever sees a key or a name try passwords against it.
-    pub edition: Option<Text>,
+    pub revision: Option<Text>,
 }
 
 /// The code that an observed function's spec holds.
@@ -84,29 +84,29 @@ pub struct SentCode<'a> {
 
 impl Function {
     pub fn holds_a_password(&self) -> bool {
-        self.edition.is_some()
+        self.revision.is_some()
     }
 
     /// Annotations and keys hold it, so it may not change.
     pub fn code_version(&self) -> String {
-        match &self.edition {
-            Some(edition) => [digest(&[&self.store], STORE_DIGITS).as_str(), edition].concat(),
+        match &self.revision {
+            Some(revision) => [digest(&[&self.store], STORE_DIGITS).as_str(), revision].concat(),
             None if self.store.is_empty() => digest(&[&self.code], 10),
             None => digest(&[&self.code, &self.store], 10),
         }
     }
 
-    /// The function with the edition that was sent if nothing has changed since, and else with the next edition.
+    /// The function with the revision that was sent if nothing has changed since, and else with the next revision.
     pub fn following(&self, sent: Option<SentCode>) -> Self {
         let sent = sent.unwrap_or_default();
-        let sent_edition = sent.version.get(STORE_DIGITS..).unwrap_or_default();
+        let sent_revision = sent.version.get(STORE_DIGITS..).unwrap_or_default();
         let mut function = Self {
-            edition: Some(sent_edition.into()),
+            revision: Some(sent_revision.into()),
             ..self.clone()
         };
         let is_unchanged = function.code_version() == sent.version && BASE64_STANDARD.encode(&self.code) == sent.base64;
         if !is_unchanged {
-            function.edition = Some(digest(&[sent.version], 6).into());
+            function.revision = Some(digest(&[sent.version], 6).into());
         }
         function
     }

@@ -15,7 +15,7 @@ use crate::cloudfront::{
     OriginKind, ViewerMtls,
 };
 use crate::document::set;
-use crate::provider::json::{fields, list, unless_empty, unless_zero};
+use crate::provider::json::{fields, list_or_null, unless_empty, unless_zero};
 
 pub static DIALECT: Dialect = Dialect {
     is_terraform: true,
@@ -62,19 +62,19 @@ pub fn write(config: &Config) -> Value {
     } = config;
     // Empty text is stated at the top level, where late initialisation would refill an absent field.
     fields! {
-        "aliases": list(aliases),
+        "aliases": list_or_null(aliases),
         "anycastIpListId": unless_empty(anycast_ip_list_id),
         "comment": description,
-        "customErrorResponse": list(custom_error_responses.iter().map(error_response)),
+        "customErrorResponse": list_or_null(custom_error_responses.iter().map(error_response)),
         "defaultCacheBehavior": behavior(default_cache_behavior),
         "defaultRootObject": default_root_object,
         "enabled": *enabled,
         "httpVersion": http_version,
         "isIpv6Enabled": *ipv6,
         "loggingConfig": logging.as_ref().map(logging_config),
-        "orderedCacheBehavior": list(cache_behaviors.iter().map(behavior)),
-        "origin": list(origins.iter().map(origin)),
-        "originGroup": list(origin_groups.iter().map(group)),
+        "orderedCacheBehavior": list_or_null(cache_behaviors.iter().map(behavior)),
+        "origin": list_or_null(origins.iter().map(origin)),
+        "originGroup": list_or_null(origin_groups.iter().map(group)),
         "priceClass": price_class,
         "restrictions": fields! {"geoRestriction": restriction(geo_restriction.as_ref())},
         "tags": tag_map(tags),
@@ -88,7 +88,7 @@ fn restriction(restriction: Option<&GeoRestriction>) -> Value {
     let Some(GeoRestriction { kind, countries }) = restriction else {
         return fields! {"restrictionType": "none"};
     };
-    fields! {"locations": list(countries), "restrictionType": kind.as_str()}
+    fields! {"locations": list_or_null(countries), "restrictionType": kind.as_str()}
 }
 
 fn logging_config(logging: &Logging) -> Value {
@@ -157,7 +157,7 @@ fn origin(origin: &Origin) -> Value {
     let mut origin = fields! {
         "connectionAttempts": *connection_attempts,
         "connectionTimeout": *connection_timeout,
-        "customHeader": list(headers),
+        "customHeader": list_or_null(headers),
         "domainName": domain_name,
         "originAccessControlId": unless_empty(access_control_id),
         "originId": id,
@@ -198,7 +198,7 @@ fn add_kind(origin: &mut Value, kind: &OriginKind) {
                     "originKeepaliveTimeout": *keepalive_timeout,
                     "originProtocolPolicy": protocol_policy.as_str(),
                     "originReadTimeout": *read_timeout,
-                    "originSslProtocols": list(ssl_protocols),
+                    "originSslProtocols": list_or_null(ssl_protocols),
                 },
             );
         }
@@ -229,8 +229,8 @@ fn group(group: &OriginGroup) -> Value {
         status_codes,
     } = group;
     fields! {
-        "failoverCriteria": fields! {"statusCodes": list(status_codes.iter().copied())},
-        "member": list(members.iter().map(|member| fields! {"originId": member})),
+        "failoverCriteria": fields! {"statusCodes": list_or_null(status_codes.iter().copied())},
+        "member": list_or_null(members.iter().map(|member| fields! {"originId": member})),
         "originId": id,
     }
 }
@@ -264,16 +264,16 @@ fn behavior(behavior: &Behavior) -> Value {
         .map(|(event, lambda)| lambda_association(event, lambda));
     let legacy = legacy.as_ref();
     fields! {
-        "allowedMethods": list(methods(allowed_methods)),
+        "allowedMethods": list_or_null(methods(allowed_methods)),
         "cachePolicyId": unless_empty(cache_policy),
-        "cachedMethods": list(methods(cached_methods)),
+        "cachedMethods": list_or_null(methods(cached_methods)),
         "compress": *compress,
         "defaultTtl": legacy.map(|legacy| legacy.default_ttl),
         "fieldLevelEncryptionId": unless_empty(field_level_encryption),
         "forwardedValues": legacy.map(|legacy| forwarded(&legacy.forwarded)),
-        "functionAssociation": list(functions),
+        "functionAssociation": list_or_null(functions),
         "grpcConfig": if *grpc { fields! {"enabled": true} } else { Value::Null },
-        "lambdaFunctionAssociation": list(lambdas),
+        "lambdaFunctionAssociation": list_or_null(lambdas),
         "maxTtl": legacy.map(|legacy| legacy.max_ttl),
         "minTtl": legacy.map(|legacy| legacy.min_ttl),
         "originRequestPolicyId": unless_empty(origin_request_policy),
@@ -282,8 +282,8 @@ fn behavior(behavior: &Behavior) -> Value {
         "responseHeadersPolicyId": unless_empty(response_headers_policy),
         "smoothStreaming": *smooth_streaming,
         "targetOriginId": target,
-        "trustedKeyGroups": list(trusted_key_groups),
-        "trustedSigners": list(trusted_signers),
+        "trustedKeyGroups": list_or_null(trusted_key_groups),
+        "trustedSigners": list_or_null(trusted_signers),
         "viewerProtocolPolicy": viewer_protocol_policy.as_str(),
     }
 }
@@ -302,10 +302,10 @@ fn forwarded(forwarded: &Forwarded) -> Value {
         cookie_names,
     } = forwarded;
     fields! {
-        "cookies": fields! {"forward": cookies.as_str(), "whitelistedNames": list(cookie_names)},
-        "headers": list(headers),
+        "cookies": fields! {"forward": cookies.as_str(), "whitelistedNames": list_or_null(cookie_names)},
+        "headers": list_or_null(headers),
         "queryString": *query_string,
-        "queryStringCacheKeys": list(query_string_cache_keys),
+        "queryStringCacheKeys": list_or_null(query_string_cache_keys),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::cloudfront::{
     Behavior, Certificate, Config, ErrorResponse, Forwarded, GeoRestriction, Lambda, Logging, Origin, OriginGroup,
     OriginKind, Set, ViewerMtls,
 };
-use crate::provider::json::{IntoJson, fields, list, unless_empty, unless_zero};
+use crate::provider::json::{IntoJson, fields, list_or_null, unless_empty, unless_zero};
 
 pub static DIALECT: Dialect = Dialect {
     is_terraform: false,
@@ -38,7 +38,7 @@ pub static DIALECT: Dialect = Dialect {
 
 /// `{items: […]}`, or `{}` if there are no entries.
 fn collection(entries: impl IntoIterator<Item = impl IntoJson>) -> Value {
-    fields! {"items": list(entries)}
+    fields! {"items": list_or_null(entries)}
 }
 
 pub fn write(config: &Config) -> Value {
@@ -89,7 +89,7 @@ fn restriction(restriction: Option<&GeoRestriction>) -> Value {
     let Some(GeoRestriction { kind, countries }) = restriction else {
         return json!({"restrictionType": "none"});
     };
-    fields! {"items": list(countries), "restrictionType": kind.as_str()}
+    fields! {"items": list_or_null(countries), "restrictionType": kind.as_str()}
 }
 
 fn logging_config(logging: Option<&Logging>) -> Value {
@@ -268,8 +268,8 @@ fn behavior(behavior: &Behavior) -> Value {
     let legacy = legacy.as_ref();
     fields! {
         "allowedMethods": fields! {
-            "cachedMethods": fields! {"items": list(methods(cached_methods))},
-            "items": list(methods(allowed_methods)),
+            "cachedMethods": fields! {"items": list_or_null(methods(cached_methods))},
+            "items": list_or_null(methods(allowed_methods)),
         },
         "cachePolicyID": unless_empty(cache_policy),
         "compress": compress,
@@ -299,7 +299,7 @@ fn lambda_association(event: &str, lambda: &Lambda) -> Value {
 }
 
 fn trusted(signers: &Set) -> Value {
-    fields! {"enabled": !signers.is_empty(), "items": list(signers)}
+    fields! {"enabled": !signers.is_empty(), "items": list_or_null(signers)}
 }
 
 fn forwarded(forwarded: &Forwarded) -> Value {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::cloudfront::{Set, Tags, Text, method_rank};
-use crate::provider::json::{fields, list};
+use crate::provider::json::{fields, list_or_null};
 
 /// In the order in which CloudFront returns them.
 pub fn methods(methods: &Set) -> Vec<&Text> {
@@ -22,7 +22,7 @@ pub fn tag_map(tags: &Tags) -> Value {
 
 /// The API's form: `[{key, value}]`.
 pub fn tag_list(tags: &Tags) -> Value {
-    list(tag_entries(tags))
+    list_or_null(tag_entries(tags))
 }
 
 /// The entries of `tag_list`, for a spec that states an empty list.

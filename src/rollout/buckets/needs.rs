@@ -83,7 +83,7 @@ impl Grantee<'_> {
             may_list: self.may_list,
         };
         for origin in &config.origins {
-            let Some(bucket) = S3Bucket::behind(origin.host()) else {
+            let Some(bucket) = S3Bucket::from_host(origin.host()) else {
                 continue;
             };
             if config.may_use_http_for(origin) {
@@ -189,7 +189,7 @@ mod tests {
         assert_eq!(Vec::from_iter(grant.identities), ["A"]);
         let pending = Ref::Own {
             key: "access".into(),
-            guards: false,
+            is_required: false,
         };
         assert_eq!(needed(None, &site(pending, "")), None);
     }

@@ -60,7 +60,8 @@ fn keep_names(config: &mut Config<Ref>, current: Option<&Config>) {
 }
 
 fn keep_content(config: &mut Config<Ref>, current: &Config) {
-    let lacks_a_guard = config.web_acl_id.is_a_missing_guard() || config.behaviors().any(lacks_a_guarding_function);
+    let lacks_a_guard =
+        config.web_acl_id.is_required_and_missing() || config.behaviors().any(lacks_a_guarding_function);
     if lacks_a_guard && !current.enabled {
         config.enabled = false;
     }
@@ -82,7 +83,10 @@ fn keep_content(config: &mut Config<Ref>, current: &Config) {
 }
 
 fn lacks_a_guarding_function(behavior: &Behavior<Ref>) -> bool {
-    behavior.function_associations.values().any(Ref::is_a_missing_guard)
+    behavior
+        .function_associations
+        .values()
+        .any(Ref::is_required_and_missing)
 }
 
 #[cfg(test)]
@@ -99,7 +103,7 @@ mod tests {
     fn missing_guard() -> Ref {
         Ref::Own {
             key: "guard".into(),
-            guards: true,
+            is_required: true,
         }
     }
 

@@ -76,7 +76,7 @@ fn successors<'a>(rollout: &Rollout<'a>, bucket: &'a str) -> impl Iterator<Item 
     let current = rollout.current();
     rollout.site.buckets.iter().filter(move |stated| {
         let origin = current.and_then(|current| current.origin(&stated.origin_id));
-        let served = origin.and_then(|origin| S3Bucket::behind(origin.host()));
+        let served = origin.and_then(|origin| S3Bucket::from_host(origin.host()));
         served.is_some_and(|served| served.name == bucket)
     })
 }

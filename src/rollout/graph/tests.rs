@@ -108,7 +108,7 @@ fn open_site() -> Site {
 fn guarded_site(list: &str) -> Site {
     let guard = |key: &str| Ref::Own {
         key: key.into(),
-        guards: true,
+        is_required: true,
     };
     let firewall = OwnResource::new("firewall".into(), Path::default(), Empty(&FIREWALL));
     let mut site = open_site();

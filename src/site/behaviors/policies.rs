@@ -41,7 +41,7 @@ impl<'a, T: Content + Serialize> Policies<'a, T> {
             }
         };
         // Without its policy a behavior would cache what it must not, or lack its security headers.
-        Ref::Own { key, guards: true }
+        Ref::Own { key, is_required: true }
     }
 
     pub fn into_resources(self) -> Vec<OwnResource> {

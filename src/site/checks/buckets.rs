@@ -56,7 +56,7 @@ fn check_log_bucket(site: &Site, diagnostics: &mut Diagnostics) {
     let Some(logging) = &site.config.logging else {
         return;
     };
-    let Some(logs) = S3Bucket::behind(&logging.bucket) else {
+    let Some(logs) = S3Bucket::from_host(&logging.bucket) else {
         return;
     };
     let is_the_log_bucket = |bucket: &BucketOrigin| bucket.name.as_deref() == Some(logs.name);

@@ -226,10 +226,10 @@ mod tests {
             ..Behavior::default()
         };
         let given = |arn: &str| running(Ref::Given(arn.into()));
-        let own = |guards| {
+        let own = |is_required| {
             running(Ref::Own {
                 key: "own".into(),
-                guards,
+                is_required,
             })
         };
         for (why, earlier, later, is_missing) in [

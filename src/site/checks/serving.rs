@@ -128,7 +128,7 @@ impl Route<'_> {
 
     /// A website endpoint takes the Host header for the name of a bucket.
     fn is_named_after_the_site(&self) -> bool {
-        let bucket = S3Bucket::behind_any(self.origin.host()).map(|bucket| bucket.name);
+        let bucket = S3Bucket::from_any_host(self.origin.host()).map(|bucket| bucket.name);
         let served_names = names::served(&self.site.config.aliases, &self.site.redirect_from);
         self.service == Service::WebsiteEndpoint && served_names.eq(bucket)
     }

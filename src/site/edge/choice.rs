@@ -5,7 +5,7 @@ use crate::cloudfront::Text;
 
 /// Behaviors with the same choice share one generated function.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RuleChoice {
+pub struct RuleSelection {
     pub routing: Option<Routing>,
     /// It runs `redirectFrom`.
     pub redirects_names: bool,
@@ -14,10 +14,10 @@ pub struct RuleChoice {
     /// The name of the Secret that holds the login.
     pub password: Option<Text>,
     /// A name under `functions`.
-    pub own_code: Option<String>,
+    pub user_code: Option<String>,
 }
 
-impl RuleChoice {
+impl RuleSelection {
     /// The site's own code does not count, since by itself it is attached as it is.
     pub fn needs_generated_code(&self) -> bool {
         self.routing.is_some() || self.redirects_names || self.redirects_paths || self.password.is_some()
@@ -28,7 +28,7 @@ pub struct BehaviorChoice {
     /// The name of the Secret that is to guard the behavior, even if its function has been refused.
     pub password: Option<Text>,
     /// `None` if the behavior gets no generated function.
-    pub rules: Option<RuleChoice>,
+    pub rules: Option<RuleSelection>,
 }
 
 impl BehaviorChoice {

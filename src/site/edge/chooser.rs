@@ -2,7 +2,7 @@
 //!
 //! The site's own function is chained in. Code that is attached by ARN cannot be, so it excludes the rules.
 
-use super::choice::{BehaviorChoice, RuleChoice};
+use super::choice::{BehaviorChoice, RuleSelection};
 use super::logins;
 use super::routing::{self, SiteRouting};
 use super::rules::{Redirects, Routing};
@@ -106,13 +106,18 @@ impl Chooser<'_> {
         Some(secret_name)
     }
 
-    fn rules(&mut self, behavior: &Behavior<Ref>, notes: &BehaviorNotes, password: Option<Text>) -> Option<RuleChoice> {
-        let mut choice = RuleChoice {
+    fn rules(
+        &mut self,
+        behavior: &Behavior<Ref>,
+        notes: &BehaviorNotes,
+        password: Option<Text>,
+    ) -> Option<RuleSelection> {
+        let mut choice = RuleSelection {
             routing: self.routing.for_behavior(notes, self.provider, self.diagnostics),
             redirects_names: self.redirects_names,
             redirects_paths: self.redirects.is_some(),
             password,
-            own_code: None,
+            user_code: None,
         };
         if !choice.needs_generated_code() || self.provider.refusal(&function::KIND).is_some() {
             return None;
@@ -122,8 +127,8 @@ impl Chooser<'_> {
             return None;
         }
 
-        choice.own_code = own_function_on_viewer_request(notes);
-        if choice.own_code.is_some() && choice.redirects_names && notes.turns_routing_off() {
+        choice.user_code = own_function_on_viewer_request(notes);
+        if choice.user_code.is_some() && choice.redirects_names && notes.turns_routing_off() {
             choice.redirects_names = false;
             warn_of_names_that_stay(notes.place, self.diagnostics);
         }
@@ -141,7 +146,7 @@ impl Chooser<'_> {
     }
 
     /// The rules give way to code that is attached by ARN only where the behavior says so, and a password never does.
-    fn report_excluded_rules(&mut self, choice: &RuleChoice, behavior: &Behavior<Ref>, notes: &BehaviorNotes) {
+    fn report_excluded_rules(&mut self, choice: &RuleSelection, behavior: &Behavior<Ref>, notes: &BehaviorNotes) {
         let place = notes.place;
         if choice.password.is_some() {
             let fault =

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::choice::{BehaviorChoice, RuleChoice};
-use super::own_functions::OwnFunctions;
+use super::choice::{BehaviorChoice, RuleSelection};
 use super::rules::{Redirects, Rule, Rules};
 use super::site_rules::EdgeRules;
+use super::user_functions::UserFunctions;
 use super::{logins, redirect_loops, redirects};
 use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_REQUEST};
 use crate::cloudfront::{Config, Ref, Reference, Text};
@@ -23,7 +23,7 @@ pub struct Generator<'a> {
     pub owner: &'a Owner,
     pub cluster: &'a dyn Cluster,
     pub settings: &'a SiteSettings,
-    pub own_functions: OwnFunctions,
+    pub user_functions: UserFunctions,
 }
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub struct Generated {
 /// One function for each distinct choice of rules.
 struct Functions<'a> {
     resources: Vec<OwnResource>,
-    references: BTreeMap<&'a RuleChoice, Ref>,
+    references: BTreeMap<&'a RuleSelection, Ref>,
     /// None of them is over CloudFront's limit.
     all_fit: bool,
 }
@@ -73,7 +73,7 @@ impl Generator<'_> {
         // An own function that runs only within generated ones is not made by itself as well.
         let attached = keys_still_attached(config, &on_viewer_request);
         let is_needed = |name: &str, key: &str| !rules.chained.contains_key(name) || attached.contains(key);
-        let mut resources = self.own_functions.into_resources(is_needed);
+        let mut resources = self.user_functions.into_resources(is_needed);
         resources.extend(functions.resources);
         WithResources {
             value: Generated {
@@ -87,7 +87,7 @@ impl Generator<'_> {
     /// Reads each login and prepares each own function that the choices name.
     fn gather_rules(
         &self,
-        choices: Vec<Option<RuleChoice>>,
+        choices: Vec<Option<RuleSelection>>,
         redirects: Option<Redirects>,
         diagnostics: &mut Diagnostics,
     ) -> EdgeRules {
@@ -95,7 +95,7 @@ impl Generator<'_> {
         let mut function_names = BTreeSet::new();
         for choice in choices.iter().flatten() {
             secret_names.extend(&choice.password);
-            function_names.extend(&choice.own_code);
+            function_names.extend(&choice.user_code);
         }
         let mut logins = BTreeMap::new();
         for name in secret_names {
@@ -103,7 +103,7 @@ impl Generator<'_> {
         }
         let mut chained = BTreeMap::new();
         for name in function_names {
-            if let Some(code) = self.own_functions.chain(name, diagnostics) {
+            if let Some(code) = self.user_functions.chain(name, diagnostics) {
                 chained.insert(name.clone(), code);
             }
         }
@@ -130,7 +130,7 @@ impl Generator<'_> {
             // The functions have most of their code in common, so only the first that is too large is reported.
             if functions.all_fit && code.len() > MAX_FUNCTION_BYTES {
                 functions.all_fit = false;
-                self.refuse_the_size(&rules, code.len(), diagnostics);
+                self.report_too_large(&rules, code.len(), diagnostics);
             }
             if functions.all_fit
                 && let Some(search_code) = search_code
@@ -141,7 +141,7 @@ impl Generator<'_> {
             let key = rules.key();
             let reference = Ref::Own {
                 key: key.clone(),
-                guards: rules.guards(),
+                is_required: rules.guards(),
             };
             let mut resource = OwnResource::new(key, "routing".into(), self.function(choice, code));
             resource.awaited_login = site_rules.login(choice).and_then(|login| login.awaited.clone());
@@ -152,19 +152,19 @@ impl Generator<'_> {
     }
 
     /// A generated function has the runtime and the key value store of the own function that it chains.
-    fn function(&self, choice: &RuleChoice, code: String) -> Function {
-        let own = choice.own_code.as_ref().and_then(|name| self.own_functions.get(name));
+    fn function(&self, choice: &RuleSelection, code: String) -> Function {
+        let own = choice.user_code.as_ref().and_then(|name| self.user_functions.get(name));
         Function {
             runtime: own.map_or(RUNTIME, |own| &own.runtime).to_owned(),
             store: own.map(|own| own.store.clone()).unwrap_or_default(),
             code,
-            // `rollout` fills in the edition of a function that has a password.
-            edition: choice.password.as_ref().map(|_| Text::default()),
+            // `rollout` fills in the revision of a function that has a password.
+            revision: choice.password.as_ref().map(|_| Text::default()),
         }
     }
 
     /// Blames the redirects if fewer would fit, else the site's own code, else the names.
-    fn refuse_the_size(&self, rules: &Rules, bytes: usize, diagnostics: &mut Diagnostics) {
+    fn report_too_large(&self, rules: &Rules, bytes: usize, diagnostics: &mut Diagnostics) {
         if let Some(redirects) = rules.redirects()
             && let fitting @ 1.. = how_many_fit(rules, redirects)
         {
@@ -173,8 +173,8 @@ impl Generator<'_> {
             let fix =
                 "join some into a prefix that ends in *, or keep them in a key value store for a function of your own";
             diagnostics.error(Code::OverLimit, "redirects", fault, fix);
-        } else if let Some(own) = rules.own_code() {
-            let path = self.own_functions.path_of_code(&own.name);
+        } else if let Some(own) = rules.user_code() {
+            let path = self.user_functions.path_of_code(&own.name);
             let fault = format!("with the site's rules it takes {bytes} bytes, over a function's limit of 10 kB");
             diagnostics.error(Code::OverLimit, path, fault, "shorten it");
         } else {
@@ -184,7 +184,7 @@ impl Generator<'_> {
     }
 }
 
-fn distinct(choices: &[Option<RuleChoice>]) -> BTreeSet<&RuleChoice> {
+fn distinct(choices: &[Option<RuleSelection>]) -> BTreeSet<&RuleSelection> {
     choices.iter().flatten().collect()
 }
 
@@ -205,7 +205,7 @@ fn keys_still_attached<'a>(config: &'a Config<Ref>, on_viewer_request: &[Option<
 /// How many redirects from the start of the list fit a function, beside its other rules.
 fn how_many_fit(rules: &Rules, all: &Redirects) -> usize {
     let fits = |count: &usize| {
-        let fewer = Redirects::new(all.list[..*count].to_vec(), all.are_alone);
+        let fewer = Redirects::new(all.list[..*count].to_vec(), all.redirect_only);
         let mut with_fewer = rules.clone();
         for rule in &mut with_fewer.0 {
             if let Rule::Redirects(redirects) = rule {

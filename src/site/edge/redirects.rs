@@ -9,7 +9,7 @@ use crate::document::{Code, Diagnostics, Path, quoted};
 const TARGET_FIX: &str = "give a path such as /plans, or a URL such as https://blog.example.com/";
 
 /// Whether the site names no origin, and needs none.
-pub fn are_all_there_is(stated: &Parameters) -> bool {
+pub fn is_redirect_only_site(stated: &Parameters) -> bool {
     let lists_origins = stated.origins.as_ref().is_some_and(|origins| !origins.is_empty());
     if lists_origins || stated.bucket.is_some() || stated.load_balancer.is_some() {
         return false;
@@ -19,7 +19,11 @@ pub fn are_all_there_is(stated: &Parameters) -> bool {
 }
 
 /// `None` if there are none, or if one is refused.
-pub fn resolve(stated: Vec<parameters::Redirect>, are_alone: bool, diagnostics: &mut Diagnostics) -> Option<Redirects> {
+pub fn resolve(
+    stated: Vec<parameters::Redirect>,
+    redirect_only: bool,
+    diagnostics: &mut Diagnostics,
+) -> Option<Redirects> {
     let mut list = Vec::with_capacity(stated.len());
     for (index, redirect) in stated.iter().enumerate() {
         list.extend(read(redirect, index, diagnostics));
@@ -28,7 +32,7 @@ pub fn resolve(stated: Vec<parameters::Redirect>, are_alone: bool, diagnostics: 
         return None;
     }
 
-    let redirects = Redirects::new(list, are_alone);
+    let redirects = Redirects::new(list, redirect_only);
     for (index, covered_by) in redirects.covered_by.iter().enumerate() {
         if let Some(earlier) = covered_by {
             let fault = format!("is never reached, since redirects[{earlier}] comes first");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::choice::RuleChoice;
+use super::choice::RuleSelection;
 use super::logins::Login;
 use super::rules::{ChainedCode, Redirects, Rule, Rules};
 use crate::cloudfront::{Set, Text};
@@ -11,7 +11,7 @@ use crate::site::cluster::Source;
 #[derive(Default)]
 pub struct EdgeRules {
     /// One for each of `Config::behaviors`.
-    pub(super) choices: Vec<Option<RuleChoice>>,
+    pub(super) choices: Vec<Option<RuleSelection>>,
     pub(super) redirect_from: Set,
     pub(super) domain: Text,
     pub(super) redirects: Option<Redirects>,
@@ -50,7 +50,7 @@ impl EdgeRules {
     }
 
     /// Puts the chosen rules into the order in which they run.
-    pub(super) fn rules<'a>(&'a self, choice: &'a RuleChoice) -> Rules<'a> {
+    pub(super) fn rules<'a>(&'a self, choice: &'a RuleSelection) -> Rules<'a> {
         let mut rules = Vec::new();
         if choice.redirects_names {
             rules.push(Rule::RedirectNames {
@@ -66,10 +66,10 @@ impl EdgeRules {
         {
             rules.push(Rule::Redirects(redirects));
         }
-        if let Some(name) = &choice.own_code
+        if let Some(name) = &choice.user_code
             && let Some(code) = self.chained.get(name)
         {
-            rules.push(Rule::OwnCode(code));
+            rules.push(Rule::UserCode(code));
         }
         if let Some(routing) = &choice.routing {
             rules.push(Rule::Routing(routing));
@@ -77,7 +77,7 @@ impl EdgeRules {
         Rules(rules)
     }
 
-    pub(super) fn login(&self, choice: &RuleChoice) -> Option<&Login> {
+    pub(super) fn login(&self, choice: &RuleSelection) -> Option<&Login> {
         self.logins.get(choice.password.as_ref()?)
     }
 }

@@ -12,7 +12,7 @@ use crate::site::own_resource::OwnResource;
 
 /// `None` if no bucket needs it.
 pub fn for_buckets(buckets: &[BucketOrigin], provider: &Capabilities) -> Option<OwnResource> {
-    let first = buckets.iter().find(|bucket| bucket.needs_access)?;
+    let first = buckets.iter().find(|bucket| bucket.needs_composed_access)?;
     let key = FOR_BUCKETS.into();
     let path = first.path.clone();
     if provider.needs_identity {
@@ -26,7 +26,7 @@ pub fn for_buckets(buckets: &[BucketOrigin], provider: &Capabilities) -> Option<
 pub fn attach_to_bucket(origin: &mut Origin<Ref>, provider: &Capabilities) {
     let reference = Ref::Own {
         key: FOR_BUCKETS.into(),
-        guards: false,
+        is_required: false,
     };
     if provider.needs_identity {
         origin.kind = OriginKind::S3 { identity: reference };
@@ -43,6 +43,6 @@ pub fn for_functions(path: Path) -> OwnResource {
 pub fn functions_reference() -> Ref {
     Ref::Own {
         key: FOR_LAMBDA.into(),
-        guards: false,
+        is_required: false,
     }
 }

@@ -29,7 +29,7 @@ pub struct BucketOrigin {
     pub requires_tls: bool,
     pub writers: BTreeSet<String>,
     /// It is read through the site's own access control or identity.
-    pub needs_access: bool,
+    pub needs_composed_access: bool,
     /// What the behaviors that reach it need for their preflights.
     pub cors: BTreeSet<CorsRule>,
 }
@@ -70,8 +70,8 @@ pub fn resolve(
 ) -> (Origin<Ref>, BucketOrigin) {
     let name = non_empty(stated.name.as_deref());
     let host = non_empty(stated.domain_name.clone());
-    let behind_host = host.as_deref().and_then(S3Bucket::behind);
-    let region_in_host = behind_host.and_then(|bucket| bucket.region);
+    let bucket_in_host = host.as_deref().and_then(S3Bucket::from_host);
+    let region_in_host = bucket_in_host.and_then(|bucket| bucket.region);
     let region = text_or(stated.region.clone(), region_in_host.unwrap_or(default_region));
     let create = stated.create.unwrap_or(name.is_none() && host.is_none());
     let identity = stated.identity.as_deref().unwrap_or_default();
@@ -96,7 +96,7 @@ pub fn resolve(
     let writers = stated.writers.unwrap_or_default();
     check_writers(&writers, &path, diagnostics);
 
-    let name_in_host = behind_host.map(|bucket| bucket.name).or(host.as_deref());
+    let name_in_host = bucket_in_host.map(|bucket| bucket.name).or(host.as_deref());
     let deletion_policy = text_or(stated.deletion_policy, ORPHAN);
     let bucket = BucketOrigin {
         origin_id: id.clone(),
@@ -109,7 +109,7 @@ pub fn resolve(
         versioning: stated.versioning,
         requires_tls: create && stated.require_tls == Some(true),
         writers,
-        needs_access: !is_public && !has_given_access,
+        needs_composed_access: !is_public && !has_given_access,
         cors: BTreeSet::new(),
     };
     let host = host.map_or_else(|| default_host(&bucket), Ref::Given);
@@ -124,7 +124,7 @@ fn default_host(bucket: &BucketOrigin) -> Ref {
     let Some(name) = bucket.name.as_deref().filter(|name| S3Bucket::is_name(name)) else {
         return Ref::Own {
             key: bucket.generated_key().into(),
-            guards: true,
+            is_required: true,
         };
     };
     let region = if is_region(&bucket.region) {
@@ -140,14 +140,14 @@ fn default_host(bucket: &BucketOrigin) -> Ref {
 }
 
 fn check_name(name: Option<&str>, host: Option<&str>, create: bool, path: &Path, diagnostics: &mut Diagnostics) {
-    let behind_host = host.and_then(S3Bucket::behind);
-    match (name, host, behind_host) {
+    let bucket_in_host = host.and_then(S3Bucket::from_host);
+    match (name, host, bucket_in_host) {
         (Some(name), ..) if !S3Bucket::is_name(name) => {
             let fault = format!("{} is not a bucket's name", quoted(name));
             let fix = "use 3 to 63 lower-case letters, digits, dots and dashes";
             diagnostics.error(Code::Malformed, path.join("name"), fault, fix);
         }
-        (Some(name), _, Some(behind_host)) if name != behind_host.name => {
+        (Some(name), _, Some(bucket_in_host)) if name != bucket_in_host.name => {
             let fault = "belongs to another bucket than name";
             diagnostics.error(Code::Conflict, path.join("domainName"), fault, "remove one of the two");
         }

@@ -108,7 +108,7 @@ impl ListBuilder<'_> {
 
     fn bucket(&mut self, id: Text, stated: parameters::Bucket, common: parameters::Common, path: Path) -> Origin<Ref> {
         let (mut origin, bucket) = buckets::resolve(id, stated, common, self.default_region, path, self.diagnostics);
-        if bucket.needs_access {
+        if bucket.needs_composed_access {
             access::attach_to_bucket(&mut origin, self.provider);
         }
         self.origins.buckets.push(bucket);

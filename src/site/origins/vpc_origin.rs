@@ -53,7 +53,7 @@ pub fn resolve(
     // Without an id, CloudFront takes no such origin.
     let id = Ref::Own {
         key: key.clone(),
-        guards: true,
+        is_required: true,
     };
     WithResources {
         value: OriginKind::Vpc {

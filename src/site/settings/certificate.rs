@@ -27,7 +27,7 @@ pub fn resolve(
         check_request(names, provider, diagnostics);
         Ref::Own {
             key: REFERENCE.into(),
-            guards: true,
+            is_required: true,
         }
     } else {
         if stated.minimum_protocol_version.is_some() {

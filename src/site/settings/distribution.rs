@@ -105,7 +105,7 @@ fn logging(stated: &parameters::Logging, owner: &Owner, diagnostics: &mut Diagno
 
 /// `bucket` is a bucket's name, or already its host.
 fn log_host(bucket: Text, diagnostics: &mut Diagnostics) -> Text {
-    if S3Bucket::behind(&bucket).is_some() {
+    if S3Bucket::from_host(&bucket).is_some() {
         return bucket;
     }
     if !S3Bucket::is_name(&bucket) {

@@ -7,7 +7,7 @@ use crate::document::set;
 use crate::plan::kinds::record::{self, Record, RecordId, RecordType, TTL};
 use crate::plan::{Evidence, Facts};
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::{fields, list};
+use crate::provider::json::{fields, list_or_null};
 use crate::provider::object::{DNS_ENDPOINT, Manifest};
 
 pub static CODEC: Codec<Record> = Codec {
@@ -80,12 +80,12 @@ fn endpoint(record: &Record) -> Value {
     let mut endpoint = fields! {
         "dnsName": &record.id.name,
         "recordType": "CNAME",
-        "targets": list([&record.value]),
+        "targets": list_or_null([&record.value]),
     };
     if record.id.record_type.is_address() {
         // Route 53 allows no health evaluation on an alias to CloudFront, and external-dns turns it on by default.
         let setting = fields! {"name": "aws/evaluate-target-health", "value": "false"};
-        set(&mut endpoint, &["providerSpecific"], list([setting]));
+        set(&mut endpoint, &["providerSpecific"], list_or_null([setting]));
     } else {
         set(&mut endpoint, &["recordTTL"], TTL);
     }

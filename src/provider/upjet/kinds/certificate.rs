@@ -14,7 +14,7 @@ use crate::provider::annotations::EXTERNAL_NAME;
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::lists::tag_map;
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Part, Placeholders, Reading, Writer};
-use crate::provider::json::{fields, items_of, list};
+use crate::provider::json::{fields, items_of, list_or_null};
 use crate::provider::object::{Composed, Manifest, ObjectKind};
 use crate::provider::upjet::status;
 
@@ -84,7 +84,7 @@ fn encode(request: &CertificateRequest, writer: &Writer) -> Vec<Manifest> {
     let settings = fields! {
         "domainName": names.first(),
         "region": HOME_REGION,
-        "subjectAlternativeNames": list(names),
+        "subjectAlternativeNames": list_or_null(names),
         "tags": tag_map(tags),
         "validationMethod": "DNS",
     };

@@ -16,7 +16,7 @@ use crate::plan::{Facts, LinkFacts, Opened};
 use crate::provider::annotations::{AsSent, CODE_DIGEST, EXTERNAL_NAME, Recovered};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Part, Reading, Writer};
-use crate::provider::json::{fields, list, unless_empty};
+use crate::provider::json::{fields, list_or_null, unless_empty};
 use crate::provider::object::{Composed, Manifest, ObjectKind, SECRET};
 use crate::provider::upjet::{status, templates};
 
@@ -181,7 +181,7 @@ fn main_object(function: &Function, version: &str, secret_reference: Value, writ
     let mut manifest = writer.manifest(for_provider(fields! {
         "codeSecretRef": secret_reference,
         "comment": writer.key,
-        "keyValueStoreAssociations": list(unless_empty(&function.store)),
+        "keyValueStoreAssociations": list_or_null(unless_empty(&function.store)),
         "publish": should_publish(function, version, writer),
         "runtime": &function.runtime,
     }));

@@ -7,7 +7,7 @@ use crate::plan::Facts;
 use crate::plan::kinds::record::{self, Record, RecordType, TTL};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::interface::{Codec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::{fields, list};
+use crate::provider::json::{fields, list_or_null};
 use crate::provider::object::{Manifest, ObjectKind};
 
 pub static CODEC: Codec<Record> = Codec {
@@ -45,7 +45,7 @@ fn encode(record: &Record, writer: &Writer) -> Vec<Manifest> {
             fields! {"evaluateTargetHealth": false, "name": value, "zoneId": HOSTED_ZONE_ID},
         );
     } else {
-        set(&mut settings, &["records"], list([format!("{value}.")]));
+        set(&mut settings, &["records"], list_or_null([format!("{value}.")]));
         set(&mut settings, &["ttl"], TTL);
     }
     vec![writer.manifest(for_provider(settings))]

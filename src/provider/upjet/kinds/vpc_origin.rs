@@ -6,7 +6,7 @@ use crate::plan::{Facts, LinkFacts};
 use crate::provider::common::managed::{self, for_provider};
 use crate::provider::dialect::lists::tag_map;
 use crate::provider::interface::{Codec, ObservedCompanion, Reading, Writer};
-use crate::provider::json::{fields, list};
+use crate::provider::json::{fields, list_or_null};
 use crate::provider::object::{Manifest, ObjectKind};
 
 const ENDPOINT: &str = "vpcOriginEndpointConfig";
@@ -50,7 +50,7 @@ fn encode(origin: &VpcOrigin, writer: &Writer) -> Vec<Manifest> {
         "name": writer.name,
         "originProtocolPolicy": protocol_policy.as_str(),
         // Here alone Terraform asks for the quantity.
-        "originSslProtocols": fields! {"items": list(ssl_protocols), "quantity": ssl_protocols.len() as i64},
+        "originSslProtocols": fields! {"items": list_or_null(ssl_protocols), "quantity": ssl_protocols.len() as i64},
     };
     vec![writer.manifest(for_provider(fields! {"tags": tag_map(tags), ENDPOINT: endpoint}))]
 }

@@ -9,7 +9,7 @@ use oxc_ast_visit::Visit;
 
 use super::prefixing::prefixes_blindly;
 use super::query::may_replace_query;
-use crate::site::edge::own_code::with_syntax_tree;
+use crate::site::edge::user_code::with_syntax_tree;
 
 /// What the generated code defines at the top level.
 const RESERVED_NAMES: [&str; 3] = ["handler", "moved", "redirected"];

@@ -52,7 +52,7 @@ impl Rule<'_> {
             }
             Self::Password(password) => password.javascript(),
             Self::Redirects(_) => REDIRECT.to_owned(),
-            Self::OwnCode(own) => own.call(),
+            Self::UserCode(own) => own.call(),
             Self::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
             Self::Routing(Routing::SinglePageApp { page }) => [LAST_SEGMENT, &to_app(page)].concat(),
         }
@@ -73,7 +73,7 @@ impl<'a> Rules<'a> {
     }
 
     pub fn javascript_with(&self, search_code: Option<&SearchCode>) -> String {
-        let own = self.own_code();
+        let own = self.user_code();
         let is_async = own.is_some_and(|own| own.is_async);
         let parts = [
             own.map_or("", |own| &own.code),
@@ -88,7 +88,7 @@ impl<'a> Rules<'a> {
     }
 
     fn statements(&self) -> String {
-        let prefixes_blindly = self.own_code().is_some_and(|own| own.prefixes_blindly);
+        let prefixes_blindly = self.user_code().is_some_and(|own| own.prefixes_blindly);
         let statements_of = |rules: &[Rule]| rules.iter().map(Rule::javascript).collect::<String>();
         match self.0.as_slice() {
             [earlier @ .., Rule::Routing(Routing::DirectoryIndex)] if prefixes_blindly => [
@@ -104,7 +104,7 @@ impl<'a> Rules<'a> {
 
     /// The JavaScript function `moved`, if a rule needs it.
     fn moved(&self) -> &'static str {
-        let may_replace_query = |rule: &Rule| matches!(rule, Rule::OwnCode(own) if own.may_replace_query);
+        let may_replace_query = |rule: &Rule| matches!(rule, Rule::UserCode(own) if own.may_replace_query);
         let mut with_any_query = self.0.iter().skip_while(|rule| !may_replace_query(rule));
         if with_any_query.any(Rule::can_redirect) {
             query::MOVED_WITH_ANY_QUERY

@@ -50,7 +50,7 @@ impl Rule<'_> {
             Self::RedirectNames { .. } | Self::Password(_) => request.unchanged(),
             Self::Redirects(redirects) => redirects.apply(request),
             // What the site's own code does is not known, so it is taken to let the request through.
-            Self::OwnCode(_) => request.unchanged(),
+            Self::UserCode(_) => request.unchanged(),
             Self::Routing(routing) => routing.apply(request),
         }
     }

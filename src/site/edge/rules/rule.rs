@@ -22,7 +22,7 @@ pub enum Rule<'a> {
     },
     Password(&'a Password),
     Redirects(&'a Redirects),
-    OwnCode(&'a ChainedCode),
+    UserCode(&'a ChainedCode),
     Routing(&'a Routing),
 }
 
@@ -34,7 +34,7 @@ impl Rule<'_> {
     /// Whether it keeps anyone out. Nothing behind such a rule is served without it.
     fn guards(&self) -> bool {
         match self {
-            Self::Password(_) | Self::OwnCode(_) => true,
+            Self::Password(_) | Self::UserCode(_) => true,
             Self::RedirectNames { .. } | Self::Redirects(_) | Self::Routing(_) => false,
         }
     }
@@ -43,7 +43,7 @@ impl Rule<'_> {
     pub(super) fn can_redirect(&self) -> bool {
         match self {
             Self::RedirectNames { .. } | Self::Redirects(_) | Self::Routing(Routing::DirectoryIndex) => true,
-            Self::Password(_) | Self::OwnCode(_) | Self::Routing(Routing::SinglePageApp { .. }) => false,
+            Self::Password(_) | Self::UserCode(_) | Self::Routing(Routing::SinglePageApp { .. }) => false,
         }
     }
 }
@@ -53,9 +53,9 @@ impl<'a> Rules<'a> {
         self.0.iter().any(Rule::guards)
     }
 
-    pub fn own_code(&self) -> Option<&'a ChainedCode> {
+    pub fn user_code(&self) -> Option<&'a ChainedCode> {
         self.0.iter().find_map(|rule| match rule {
-            Rule::OwnCode(own) => Some(*own),
+            Rule::UserCode(own) => Some(*own),
             _ => None,
         })
     }

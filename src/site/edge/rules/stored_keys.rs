@@ -33,7 +33,7 @@ const TO_INDEX: &str = r"  if (last === '') request.uri += 'index.html';
 
 impl Rules<'_> {
     pub fn key(&self) -> Text {
-        match self.own_code() {
+        match self.user_code() {
             Some(_) => function::chained_key(&self.first_release_text()),
             None => function::generated_key(&self.first_release_text()),
         }
@@ -61,8 +61,8 @@ fn first_release_statements(rule: &Rule) -> String {
         }
         Rule::Password(password) => format!("password {}\n", password.secret_name),
         // Gaining or losing every origin takes a deployment, and the code must change with it.
-        Rule::Redirects(redirects) => format!("redirects {}\n", redirects.are_alone),
-        Rule::OwnCode(own) => format!("own {}\n", own.name),
+        Rule::Redirects(redirects) => format!("redirects {}\n", redirects.redirect_only),
+        Rule::UserCode(own) => format!("own {}\n", own.name),
         Rule::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
         Rule::Routing(Routing::SinglePageApp { page }) => {
             format!("{LAST_SEGMENT}  if (last.indexOf('.') < 0) request.uri = '{page}';\n")

@@ -143,7 +143,7 @@ fn the_javascript_does_what_the_rules_mean() {
             },
             Rule::Password(&password),
             Rule::Redirects(&redirects),
-            Rule::OwnCode(random.choice(&own).unwrap()),
+            Rule::UserCode(random.choice(&own).unwrap()),
             Rule::Routing(&routing),
         ];
         let rules = Rules(all.into_iter().filter(|_| random.u8(..3) > 0).collect());
@@ -223,7 +223,7 @@ fn own_code_runs_before_routing_and_keeps_its_meaning() {
         ),
     ] {
         let own = ChainedCode::new("own", code).expect(why);
-        let code = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
+        let code = Rules(vec![Rule::UserCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
         assert_eq!(
             &outcome(&run(&code, &[ViewerRequest::get("a.com", "/a.html")])[0]),
             want,
@@ -268,7 +268,7 @@ fn own_code_that_would_change_its_meaning_is_not_chained() {
 fn an_import_stays_at_the_top() {
     let code = "import cf from 'cloudfront';\nasync function handler(e) { return await cf.kvs().get('a') }";
     let own = ChainedCode::new("own", code).unwrap();
-    let chained = Rules(vec![Rule::OwnCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
+    let chained = Rules(vec![Rule::UserCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
     assert!(
         chained.starts_with("import cf from 'cloudfront';\nasync function own_handler(e)"),
         "{chained}"

@@ -2,8 +2,8 @@
 
 mod associations;
 mod chaining;
-mod own_code;
 mod passwords;
 mod redirect_cost;
 mod redirects;
 mod routing;
+mod user_code;

@@ -14,17 +14,17 @@ pub struct Redirects {
     /// For each of `list`, the position of an earlier redirect that takes all of its requests.
     pub covered_by: Vec<Option<usize>>,
     /// The site has no origin, so nothing but these answers.
-    pub are_alone: bool,
+    pub redirect_only: bool,
     /// One cell for each `Layout`, so that a site's functions share the work.
     search_codes: [OnceCell<SearchCode>; Layout::ALL.len()],
 }
 
 impl Redirects {
-    pub fn new(list: Vec<Redirect>, are_alone: bool) -> Self {
+    pub fn new(list: Vec<Redirect>, redirect_only: bool) -> Self {
         Self {
             covered_by: find_covered(&list),
             list,
-            are_alone,
+            redirect_only,
             search_codes: Default::default(),
         }
     }

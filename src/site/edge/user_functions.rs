@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::own_code::{self, NO_HANDLER, Verdict, WRITE_A_HANDLER};
 use super::rules::ChainedCode;
+use super::user_code::{self, NO_HANDLER, Verdict, WRITE_A_HANDLER};
 use crate::api::parameters::{self, FunctionAssociation};
 use crate::cloudfront::names::{made_of, parse_arn};
 use crate::cloudfront::values::RUNTIME;
@@ -17,9 +17,9 @@ use crate::site::optional::text_or;
 use crate::site::own_resource::OwnResource;
 
 /// The entries of `functions`, by name.
-pub struct OwnFunctions(BTreeMap<String, OwnFunction>);
+pub struct UserFunctions(BTreeMap<String, UserFunction>);
 
-struct OwnFunction {
+struct UserFunction {
     /// Its position under `functions`.
     index: usize,
     key: Text,
@@ -27,17 +27,17 @@ struct OwnFunction {
     verdict: Verdict,
 }
 
-impl OwnFunctions {
+impl UserFunctions {
     pub fn resolve(
         stated: Vec<parameters::Function>,
         notes: &[BehaviorNotes],
         provider: &dyn Limits,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let verdicts = own_code::check(&stated, notes, diagnostics);
+        let verdicts = user_code::check(&stated, notes, diagnostics);
         let mut by_name = BTreeMap::new();
         for (index, (stated, verdict)) in stated.into_iter().zip(verdicts).enumerate() {
-            if !own_code::is_attached(&stated, notes) {
+            if !user_code::is_attached(&stated, notes) {
                 let fault = "no behavior runs this function";
                 let fix = "name it under a behavior's functionAssociations, or remove it";
                 diagnostics.warn(Code::NoEffect, path(index, "name"), fault, fix);
@@ -46,7 +46,7 @@ impl OwnFunctions {
                 runtime: text_or(stated.runtime, RUNTIME).into(),
                 code: stated.code.unwrap_or_default(),
                 store: stated.store.unwrap_or_default(),
-                edition: None,
+                revision: None,
             };
             if !content.code.contains("handler") {
                 diagnostics.error(Code::Missing, path(index, "code"), NO_HANDLER, WRITE_A_HANDLER);
@@ -66,7 +66,7 @@ impl OwnFunctions {
                 let key = function::own_key(&name);
                 by_name.insert(
                     name,
-                    OwnFunction {
+                    UserFunction {
                         index,
                         key,
                         content,
@@ -123,7 +123,7 @@ impl OwnFunctions {
         // The user's code may keep visitors out, so it counts as a guard.
         Some(Ref::Own {
             key: own.key.clone(),
-            guards: true,
+            is_required: true,
         })
     }
 
