@@ -1,4 +1,4 @@
-//! Walks every field of a configuration on every provider: it is written and read back, or it is refused.
+//! Tests that every provider either writes and reads back each field of a configuration, or refuses the field.
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -23,7 +23,7 @@ fn distribution(provider: &Provider, config: &Config) -> Value {
     )
 }
 
-/// The paths of a Website's fields.
+/// The fields that the provider refuses, by their paths in a Website.
 fn refused(provider: &Provider, config: &Config) -> Vec<Path> {
     let refusals = provider.unsupported_in(&config.to_refs());
     let mut paths: Vec<_> = refusals.into_iter().map(|refusal| refusal.path).collect();
@@ -95,7 +95,7 @@ fn each_field_is_read_back_or_refused() {
     }
 }
 
-/// Null if the schema has no such field.
+/// The schema of the field at `path`. Null if there is no such field.
 fn schema_at<'a>(mut schema: &'a Value, path: &Path) -> &'a Value {
     for segment in path.segments() {
         schema = match segment {

@@ -1,13 +1,14 @@
-//! The providers. Each has one form of a resource that it neither rewrites nor finds different.
+//! The AWS providers. On each, a resource has one spec that the provider neither rewrites nor finds different from AWS:
+//! its fixed point.
 //!
-//! A provider encodes what `rollout` decides and reads back what is observed. When a resource may
-//! appear or go is not its business.
+//! The code here encodes what `rollout` decides, and reads back what is observed. It does not decide when a resource
+//! may appear or go.
 //!
 //! Each row uses only the rows above it:
 //!
 //! | Folder | Has |
 //! |---|---|
-//! | `json`, `dialect` | How CloudFront's settings are spelt in a spec |
+//! | `json`, `dialect` | How CloudFront's settings are named and shaped in a spec |
 //! | `object`, `annotations` | Kubernetes objects, and what we remember on them |
 //! | `interface` | What a provider has to supply |
 //! | `common` | What several providers supply alike |

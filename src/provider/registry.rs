@@ -28,7 +28,7 @@ pub fn choose(name: Option<&str>, is_namespaced: bool) -> &'static Provider {
     }
 }
 
-/// An `apiVersion` has the form `SERVICE.PROVIDER/VERSION`.
+/// The provider of an `apiVersion`, which has the form `SERVICE.PROVIDER/VERSION`.
 pub fn of_api_version(api_version: &str) -> Option<&'static Provider> {
     let (group, _version) = api_version.split_once('/')?;
     let (_service, name) = group.split_once('.')?;

@@ -7,7 +7,8 @@ use super::object::{Composed, Manifest};
 use crate::document::{Node, Object};
 use crate::plan::{DistributionFacts, Health, Management, Opened};
 
-/// The JSON as it is read from a request, where null is absent. It is leaked, so that a table of cases needs no owner for it.
+/// The JSON as a `Node`, as it is read from a request, where null is absent. The memory is leaked, so that a table of
+/// cases needs no variable to keep it alive.
 pub fn node(object: &Value) -> Node<'static> {
     if object.is_null() {
         return Node::absent();

@@ -14,7 +14,7 @@ use crate::provider::dialect::items;
 use crate::provider::dialect::lists::{tag_entries, tag_list};
 use crate::provider::interface::{Accepted, DistributionCodec, Encoded, Encoding, Placeholders, Sent};
 use crate::provider::json::fields;
-use crate::provider::object::{ObjectKind, is_foreign, is_owned_by_composition};
+use crate::provider::object::{ObjectKind, is_owned_by_composition, is_owned_by_other_manager};
 
 pub const CODEC: DistributionCodec = DistributionCodec {
     kind: ObjectKind::new("cloudfront", "v1alpha1", "Distribution"),
@@ -74,6 +74,7 @@ fn encode(config: &Config, encoding: &Encoding) -> Encoded {
     }
 }
 
+/// The configuration as CloudFront reads it back, which ACK neither rewrites nor finds different.
 fn fixed_point(config: &Config, observed: &Opened) -> Value {
     let mut wanted = items::write(config);
     wanted["continuousDeploymentPolicyID"] = "".into();
@@ -86,16 +87,19 @@ fn fixed_point(config: &Config, observed: &Opened) -> Value {
     order::arrange(&mut wanted, spec::config_in(observed));
     // ACK treats `[]` as absent, and server-side apply refuses the step from `{items: …}` to `{}`.
     for path in TOP_COLLECTIONS {
-        collections::state_empty(&mut wanted, path);
+        collections::add_empty_items(&mut wanted, path);
     }
     for path in BEHAVIOR_COLLECTIONS {
-        collections::state_empty(&mut wanted["defaultCacheBehavior"], path);
+        collections::add_empty_items(&mut wanted["defaultCacheBehavior"], path);
     }
     wanted
 }
 
-/// After adoption ACK owns every field, and one that we leave out stays. Writing `""` once makes it
-/// ours alone, so that it goes when it is left out next. Returns whether any was written.
+/// Writes `""` for each optional field that ACK has copied into the spec at adoption, and that `wanted` leaves out.
+/// Returns whether it wrote any.
+///
+/// ACK is such a field's manager, so the field stays when we leave it out. Writing `""` once makes us its only manager,
+/// so that it goes when we next leave it out.
 fn take_over_copied_fields(wanted: &mut Value, observed: &Opened) -> bool {
     let optional_fields: [(&str, &[&str]); 2] = [
         ("defaultCacheBehavior", &OPTIONAL_IDS),
@@ -106,7 +110,7 @@ fn take_over_copied_fields(wanted: &mut Value, observed: &Opened) -> bool {
         for field in fields {
             let path = ["spec", CONFIG, block, field];
             let is_dropped = wanted[block].get(field).is_none() && observed.root.at(&path).filled().is_some();
-            if is_dropped && is_foreign(observed, &path) {
+            if is_dropped && is_owned_by_other_manager(observed, &path) {
                 wanted[block][field] = "".into();
                 has_written = true;
             }

@@ -1,17 +1,20 @@
-//! Gets ACK to say of the present spec of a Distribution or a Bucket that it is Ready.
+//! Finds out when ACK's Ready condition is about the present spec of a Distribution or a Bucket.
+//!
+//! A pass is one reconcile by ACK. The note is the annotation `unconfirmed`.
 //!
 //! # Flow
 //!
-//! The annotation `unconfirmed` holds a stage, and a digest of the status. Each new status moves the stage on.
+//! The note has a stage, and a digest of the status. Each new status moves the stage on.
 //!
-//! 1. `Sent` or `Overtaking`: we have sent a change and noted the status. The next may still be about the old spec.
-//! 2. `PassEnded`: another status has come. If ACK is at rest, we force a reconcile with a new generation that means
-//!    nothing new. The next Ready status is about our spec.
-//! 3. `Updated`: a pass has made an update, so we force one more.
+//! 1. `Sent` or `Overtaking`: we have sent a change and noted the status. The next status may still be about the old
+//!    spec.
+//! 2. `PassEnded`: another status has come. If ACK is idle, we force a reconcile with a change of the spec that means
+//!    nothing. The next Ready status is about our spec.
+//! 3. `Updated`: a pass has made an update, so we force one more pass.
 //! 4. A Ready status that brings no update confirms the spec, and the note goes.
 //!
-//! `UpdatedTwice` shows that ACK finds a difference whatever we send. While it polls it would then redeploy without
-//! end, so we brake: the object is read-only until it has come to rest.
+//! `UpdatedTwice` shows that ACK finds a difference whatever we send. While ACK polls it would then redeploy without
+//! end, so we make the object read-only until it is Ready. The annotation `brake` records that we did so.
 //!
 //! # Guarantees
 //!
@@ -29,23 +32,26 @@ use crate::document::digest;
 use crate::plan::{Evidence, Opened};
 use crate::provider::annotations::unconfirmed::{self, AckProgress, AckStage};
 use crate::provider::annotations::{BRAKE, READ_ONLY};
-use crate::provider::object::{Manifest, applied_after_status};
+use crate::provider::object::{Manifest, seconds_from_status_to_apply};
 
 /// What the status shows of ACK's work since the note was made.
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
+    /// No pass has left a trace.
     None,
     MadeAnUpdate,
     /// A pass has made no update, and ended Ready.
-    CameToRest,
+    EndedReady,
     /// A pass has made no update, and ACK will look again by itself.
     StillPolling,
 }
 
+/// What to do with the note.
 enum Transition {
     KeepNote,
-    /// The present status is noted with this stage.
+    /// The note is rewritten with this stage and the present status.
     Note(AckStage),
+    /// The spec is confirmed, and the note goes.
     Confirm,
 }
 
@@ -53,30 +59,30 @@ fn transition(stage: AckStage, pass: Pass, is_braking: bool) -> Transition {
     use AckStage::{Overtaking, PassEnded, Sent, Updated, UpdatedTwice};
     match (stage, pass) {
         (_, Pass::None) => Transition::KeepNote,
-        (Overtaking, _) | (Sent, Pass::CameToRest | Pass::StillPolling) => Transition::Note(PassEnded),
+        (Overtaking, _) | (Sent, Pass::EndedReady | Pass::StillPolling) => Transition::Note(PassEnded),
         (Sent | PassEnded, Pass::MadeAnUpdate) => Transition::Note(Updated),
         (Updated | UpdatedTwice, Pass::MadeAnUpdate) => Transition::Note(UpdatedTwice),
         // A read-only pass makes no update, and so proves nothing.
-        (UpdatedTwice, Pass::CameToRest) if is_braking => Transition::Note(UpdatedTwice),
-        (PassEnded | Updated | UpdatedTwice, Pass::CameToRest) => Transition::Confirm,
+        (UpdatedTwice, Pass::EndedReady) if is_braking => Transition::Note(UpdatedTwice),
+        (PassEnded | Updated | UpdatedTwice, Pass::EndedReady) => Transition::Confirm,
         // A note of each poll would only be one more write.
         (PassEnded | Updated | UpdatedTwice, Pass::StillPolling) => Transition::KeepNote,
     }
 }
 
-/// What to send next. The default is for a spec that is confirmed.
+/// What to send next. The default, with no note, is for a spec that is confirmed.
 #[derive(Default)]
 struct Next {
     note: Option<AckProgress>,
     force_reconcile: bool,
 }
 
-/// For an object whose spec does not change in this call.
+/// What to send next for an object whose spec does not change in this call.
 fn advance(object: &Opened) -> Next {
     let Some(noted) = AckProgress::read(object) else {
         return Next::default();
     };
-    let present = note_of(object, noted.stage);
+    let present = current_note(object, noted.stage);
     let pass = pass_between(&noted, &present, object);
     match transition(noted.stage, pass, BRAKE.is_set(object)) {
         Transition::Confirm => Next::default(),
@@ -94,28 +100,24 @@ fn advance(object: &Opened) -> Next {
     }
 }
 
-/// For an object that gets a new spec, or that has lost its note with its other annotations.
+/// What to send next for an object that gets a new spec, or that has lost its note with its other annotations.
 fn start(object: &Opened) -> Next {
     if object.has_lost_annotations {
-        // There may be no change to start a pass.
+        // The spec may be unchanged, and then only a forced reconcile starts a pass.
         return Next {
-            note: Some(note_of(object, AckStage::Overtaking)),
+            note: Some(current_note(object, AckStage::Overtaking)),
             force_reconcile: true,
         };
     }
-    let is_at_rest = is_ready(object) && of(object) == Evidence::Deployed;
-    let stage = if is_at_rest {
-        AckStage::Sent
-    } else {
-        AckStage::Overtaking
-    };
+    let is_idle = is_ready(object) && upper_bound(object) == Evidence::Deployed;
+    let stage = if is_idle { AckStage::Sent } else { AckStage::Overtaking };
     Next {
-        note: Some(note_of(object, stage)),
+        note: Some(current_note(object, stage)),
         force_reconcile: false,
     }
 }
 
-fn note_of(object: &Opened, stage: AckStage) -> AckProgress {
+fn current_note(object: &Opened, stage: AckStage) -> AckProgress {
     AckProgress {
         stage,
         status: digest(&[&object.status.to_json().to_string()], 8),
@@ -131,40 +133,41 @@ fn pass_between(noted: &AckProgress, present: &AckProgress, object: &Opened) -> 
     } else if has_both_etags && present.etag != noted.etag {
         Pass::MadeAnUpdate
     } else if is_ready(object) {
-        Pass::CameToRest
+        Pass::EndedReady
     } else {
         Pass::StillPolling
     }
 }
 
-/// While an object is not Ready, ACK polls by itself. After a second update, another pass would bring a third.
+/// Whether to force a reconcile. While an object is not Ready, ACK polls by itself. After a second update, another pass
+/// would bring a third update.
 fn needs_another_pass(object: &Opened, stage: AckStage) -> bool {
     is_ready(object) && stage != AckStage::UpdatedTwice
 }
 
 fn may_never_show_a_pass(object: &Opened) -> bool {
     // The times have whole seconds, so a pass within the same second leaves no trace.
-    let may_have_passed = applied_after_status(object).is_some_and(|seconds| seconds <= 1);
+    let may_have_passed = seconds_from_status_to_apply(object).is_some_and(|seconds| seconds <= 1);
     may_have_passed || was_undone(object)
 }
 
-/// Whether a later step of the pipeline has undone our last change to the spec, so that no pass will come of it.
+/// Whether a later pipeline step has undone our last change to the spec, so that the change starts no pass.
 pub fn was_undone(object: &Opened) -> bool {
     let Some(noted) = AckProgress::read(object) else {
         return false;
     };
-    let present = note_of(object, noted.stage);
+    let present = current_note(object, noted.stage);
     let has_same_generation = noted.generation.is_some() && noted.generation == present.generation;
     is_ready(object) && has_same_generation && noted.status == present.status
 }
 
-/// `None` once the spec is confirmed.
+/// The stage after the present status is taken into account. `None` once the spec is confirmed.
 fn stage(object: &Opened) -> Option<AckStage> {
     advance(object).note.map(|note| note.stage)
 }
 
-/// The most that can be said of the spec, whatever the status claims.
-pub fn of(object: &Opened) -> Evidence {
+/// The furthest that the spec is known to have come, whatever the status claims.
+pub fn upper_bound(object: &Opened) -> Evidence {
     match stage(object) {
         Some(AckStage::Overtaking | AckStage::Sent | AckStage::PassEnded) => Evidence::Sent,
         Some(AckStage::Updated) => Evidence::Accepted,
@@ -181,7 +184,8 @@ pub fn awaits_a_first_pass(object: &Opened) -> bool {
     matches!(stage(object), Some(AckStage::Overtaking | AckStage::Sent))
 }
 
-/// Puts the next note on `manifest`, and returns whether the caller must force a reconcile.
+/// Puts the next note on `manifest`, and returns whether the caller must force a reconcile. `is_change` says that the
+/// spec is new.
 pub fn follow(manifest: &mut Manifest, observed: &Opened, is_change: bool) -> bool {
     let next = if is_change || observed.has_lost_annotations {
         start(observed)
@@ -189,7 +193,7 @@ pub fn follow(manifest: &mut Manifest, observed: &Opened, is_change: bool) -> bo
         advance(observed)
     };
     if next.note.is_some() || unconfirmed::is_on(observed) {
-        manifest.apply_only_to(observed);
+        manifest.require_version_of(observed);
     }
     if let Some(note) = next.note {
         if note.stage == AckStage::UpdatedTwice && !is_ready(observed) {
@@ -225,7 +229,7 @@ mod tests {
     /// `present`, with a note of this stage that was made at `before()`.
     fn noted(stage: AckStage, present: &Value) -> &'static Opened<'static> {
         let mut note = manifest(json!({}));
-        note_of(opened(&before(), status::health), stage).write(&mut note);
+        current_note(opened(&before(), status::health), stage).write(&mut note);
         opened(&merged(encoded(note), present), status::health)
     }
 
@@ -279,7 +283,11 @@ mod tests {
             ("ACK is Ready right after an update", Updated, Evidence::Accepted),
             ("ACK updates only what is deployed", UpdatedTwice, Evidence::Deployed),
         ] {
-            assert_eq!(of(noted(stage, &object(2, "before", "A", "True"))), want, "{why}");
+            assert_eq!(
+                upper_bound(noted(stage, &object(2, "before", "A", "True"))),
+                want,
+                "{why}"
+            );
         }
     }
 

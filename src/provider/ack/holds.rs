@@ -1,4 +1,4 @@
-//! What ACK cannot change: the settings that it has copied into the spec, and so owns.
+//! The settings that cannot be removed on ACK: it has copied them into the spec, and so is their field manager.
 
 use super::spec::CONFIG;
 use crate::cloudfront::{Config, PathPattern};
@@ -7,7 +7,7 @@ use crate::plan::{DistributionFacts, Opened, Quirk};
 use crate::provider::common::holding::{StuckBehavior, hold_legacy_caching};
 use crate::provider::dialect::collections::COOKIE_NAMES;
 use crate::provider::interface::{ForeignSetting, NewerSetting};
-use crate::provider::object::is_foreign;
+use crate::provider::object::is_owned_by_other_manager;
 
 pub const FOREIGN_SETTINGS: &[ForeignSetting] = &[ForeignSetting {
     setting: NewerSetting::ViewerMtls,
@@ -28,7 +28,8 @@ const LEGACY_STAYS: Quirk = Quirk {
 
 const LEGACY_FIELDS: [&str; 4] = ["forwardedValues", "minTTL", "defaultTTL", "maxTTL"];
 
-/// Only the default behavior is affected, since a list of behaviors is owned whole.
+/// Puts back into `wanted` the legacy cache settings that ACK owns, and returns a diagnostic for each. Only the default
+/// behavior is affected, since the list of other behaviors is owned whole.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let Some(sent) = &facts.sent else { return Vec::new() };
     let Some(old) = &sent.default_cache_behavior.legacy else {
@@ -54,7 +55,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
 }
 
 fn ack_owns(distribution: &Opened, path_in_default_behavior: &[&str]) -> bool {
-    is_foreign(
+    is_owned_by_other_manager(
         distribution,
         &[&["spec", CONFIG, "defaultCacheBehavior"], path_in_default_behavior].concat(),
     )

@@ -1,4 +1,5 @@
-//! What ACK does with a Distribution that is not at its fixed point.
+//! What ACK does with a Distribution that is not at its fixed point, the spec that ACK neither rewrites nor finds
+//! different.
 
 use serde_json::Value;
 
@@ -81,7 +82,7 @@ fn consequence(change: &Change) -> Option<Consequence> {
     Some((Severity::UpdatesForEver, quirk))
 }
 
-/// ACK treats `[]` as absent.
+/// Whether ACK sees a value. It treats `[]` as absent.
 fn is_stated(value: Option<&Value>) -> bool {
     match value {
         None | Some(Value::Null) => false,

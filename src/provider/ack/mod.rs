@@ -1,7 +1,7 @@
 //! AWS Controllers for Kubernetes.
 //!
-//! ACK compares the spec with CloudFront's read-back exactly, by position inside lists, and repeats
-//! the update on every resync while they differ. So the spec is that read-back.
+//! ACK compares the spec exactly with what CloudFront reads back, by position inside lists, and repeats the update on
+//! every resync while they differ. So we write the spec just as CloudFront reads it back.
 
 mod distribution;
 mod evidence;

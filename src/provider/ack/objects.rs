@@ -1,4 +1,5 @@
-//! What holds for ACK's objects of every kind. It keeps ids in the status, and the limits of its control in annotations.
+//! What ACK does alike for objects of every kind. It keeps ids in the status, and has annotations in place of
+//! management policies.
 
 use serde_json::{Value, json};
 
@@ -12,7 +13,7 @@ use crate::provider::interface::{ManagementSettings, Objects};
 use crate::provider::object::{Composed, Manifest};
 
 pub const OBJECTS: Objects = Objects {
-    only_version: None,
+    version_override: None,
     identifying_annotations: &[ADOPTION_POLICY.name, REGION.name, AUTO_PUBLISH.name],
     health: status::health,
     sent_spec,
@@ -63,7 +64,8 @@ fn deletes(object: &Opened) -> bool {
 }
 
 fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
-    // Whether control of an adopted distribution had been taken is not known, so it is taken again, with every check.
+    // Whether we had taken control of an adopted distribution is not known. So it becomes read-only, and control is
+    // taken again with every check.
     if key == DISTRIBUTION && ADOPTED.was_recovered(composed.get(key)) {
         return vec![READ_ONLY.recovered("true")];
     }

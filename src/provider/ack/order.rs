@@ -1,4 +1,5 @@
-//! ACK compares lists by position. With another order than CloudFront's, it would update again and again.
+//! Puts lists in CloudFront's order. ACK compares lists by position, so with another order it would update again and
+//! again.
 
 use serde_json::Value;
 
@@ -17,7 +18,7 @@ const UNKNOWN_ORDER: Quirk = Quirk {
     fix: "use fewer entries, a Website, or another provider",
 };
 
-/// ACK writes CloudFront's order of these into the spec once, after it creates or adopts.
+/// ACK writes CloudFront's order of these lists into the spec once, after it creates or adopts a distribution.
 const COMPARED_BY_POSITION: Lists = Lists {
     top: &[&["origins"], &["originGroups"]],
     in_origin: &[&["customHeaders"], &["customOriginConfig", "originSSLProtocols"]],

@@ -1,7 +1,8 @@
-//! What CloudFront has, from a reader. ACK copies the live configuration into a spec only as it adopts.
+//! Learns the live configuration from a reader: a second, read-only Distribution object that adopts the same
+//! distribution. ACK copies the live configuration into a spec only as it adopts.
 //!
-//! A reader serves before taking control, and to learn CloudFront's order of the lists that ACK compares by position.
-//! Its spec is filled before its status says so, and also while a deployment lasts.
+//! We use a reader before we take control of a distribution, and to learn CloudFront's order of the lists that ACK
+//! compares by position. ACK fills the reader's spec before its status says so, and also while a deployment lasts.
 
 use super::spec::{self, CONFIG};
 use super::{evidence, order, status};
@@ -12,7 +13,7 @@ use crate::provider::dialect::items;
 use crate::provider::interface::{ReaderKey, Sending, observed_reader};
 use crate::provider::object::{Composed, Manifest};
 
-pub fn take_reread<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
+pub fn apply_reread_result<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
     let Some(reader) = observed_reader(composed) else {
         return;
     };

@@ -12,7 +12,7 @@ pub fn config_in<'a>(distribution: &Opened<'a>) -> Node<'a> {
     distribution.spec.get(CONFIG)
 }
 
-/// The tags stand beside the configuration, so they are taken from `distribution`.
+/// Reads a configuration. The tags are outside it in the spec, so they are taken from `distribution`.
 pub fn read(config: Node, distribution: &Opened) -> Option<Config> {
     let config = items::DIALECT.read(config)?;
     Some(Config {

@@ -3,7 +3,8 @@
 use crate::plan::{Evidence, Health, Opened};
 use crate::provider::common::failures;
 
-/// The evidence is only what the status claims: it does not say which spec it is about.
+/// The health that the status claims. The status does not say which spec it is about, so its evidence may be out of
+/// date.
 pub fn health(object: &Opened) -> Health {
     let error = error(object);
     let is_terminating = object.is_terminating;
@@ -19,7 +20,7 @@ pub fn health(object: &Opened) -> Health {
         exists,
         evidence,
         failure: error.and_then(|message| failures::explain(object.kind, message)),
-        is_name_taken: error.is_some_and(|message| failures::is_a_taken_record(object.kind, message)),
+        is_name_taken: error.is_some_and(|message| failures::is_record_name_taken(object.kind, message)),
         is_terminating,
     }
 }
@@ -33,7 +34,7 @@ fn error<'a>(object: &Opened<'a>) -> Option<&'a str> {
     None
 }
 
-/// `ACK.ResourceSynced` can be true beside an error; `Ready` cannot.
+/// Goes by `Ready`, which unlike `ACK.ResourceSynced` cannot be true beside an error.
 pub fn is_ready(object: &Opened) -> bool {
     object.is_condition("Ready", "True")
 }

@@ -12,13 +12,13 @@ use crate::provider::interface::{ReaderKey, Sending, Tracking};
 use crate::provider::object::Manifest;
 
 pub const TRACKING: Tracking = Tracking {
-    evidence: |facts| evidence::of(facts.object),
+    evidence: |facts| evidence::upper_bound(facts.object),
     track,
     ask_to_reread: |_, token, _| Some(ReaderKey::new(token)),
-    take_reread: reader::take_reread,
+    apply_reread_result: reader::apply_reread_result,
 };
 
-/// ACK compares this list as a set, and it always has two entries or more.
+/// The list that we reverse to force a reconcile. ACK compares it as a set, and it always has two entries or more.
 const METHODS: [&str; 4] = [CONFIG, "defaultCacheBehavior", "allowedMethods", "items"];
 
 fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
@@ -27,7 +27,7 @@ fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
     let order = reader::learn_order(manifest, sending, observed);
 
     let has_new_config = sending.planned.is_edit || sending.planned.is_newly_amended;
-    // Lifting read-only starts no pass, and what ACK did while it lasted is not known.
+    // Lifting read-only starts no reconcile, and what ACK did while the object was read-only is not known.
     let is_taking_control = !facts.is_controlled;
     // Updates that a wrong order has caused must not count as second updates, so a new order starts afresh.
     let has_new_order = matches!(order, Order::Corrected);
@@ -45,7 +45,8 @@ fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
     }
 }
 
-/// Reversing the methods makes a new generation that means nothing new. Otherwise they stay the way round that they are.
+/// Keeps the default behavior's methods in their observed order, or reverses that order to force a reconcile. The
+/// reversal makes a new generation and changes nothing in CloudFront.
 fn order_methods(spec: &mut Value, observed: &Opened, force_reconcile: bool) {
     let Some(Value::Array(methods)) = at_mut(spec, &METHODS) else {
         return;
@@ -58,9 +59,10 @@ fn order_methods(spec: &mut Value, observed: &Opened, force_reconcile: bool) {
     }
 }
 
-/// Forces a reconcile in a pipeline whose later step sets the methods. To ACK, an empty list is the same as none.
+/// Another way to force a reconcile, for a pipeline in which a later step sets the methods. To ACK, an empty list of
+/// headers is the same as no list.
 fn state_empty_headers(spec: &mut Value) {
     for origin in each_mut(&mut spec[CONFIG], ORIGINS) {
-        collections::state_empty(origin, &["customHeaders"]);
+        collections::add_empty_items(origin, &["customHeaders"]);
     }
 }

@@ -1,6 +1,7 @@
-//! What ACK does with each field: `_` means that its CRD has it, and the rest is refused.
+//! Reports the fields of a `Config` that ACK's CRD lacks. Every field is named, and `_` means that the CRD has it.
 //!
-//! It shares its writer with provider-aws, and the API server would prune a field that only the other has.
+//! ACK shares `dialect/items.rs` with provider-aws, and the API server would prune a field that is written but not in
+//! the CRD.
 
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref};
 use crate::document::{Code, Diagnostic};
@@ -48,7 +49,7 @@ pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
     refused
 }
 
-/// ACK has all of an origin. The fields are named so that the compiler asks about a new one.
+/// ACK has every field of an origin. The fields are named so that a new field is a compile error here.
 fn in_origin(origin: &Origin<Ref>) -> Vec<Diagnostic> {
     let Origin {
         id: _,

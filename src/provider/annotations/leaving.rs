@@ -1,4 +1,5 @@
-//! `leaving-records` names the address records that Crossplane has been told to delete, and has since forgotten.
+//! The annotation `leaving-records`, on a Distribution. It names the A and AAAA records that Crossplane has been told
+//! to delete, and no longer reports as observed.
 
 use std::collections::BTreeMap;
 
@@ -8,14 +9,14 @@ use super::names::LEAVING_RECORDS;
 use crate::plan::Opened;
 use crate::provider::object::Manifest;
 
-/// A JSON object, by the key that each record had as a composed resource.
+/// The records, by the composition resource name that each had. The annotation has them as a JSON object.
 #[derive(Default)]
-pub struct LeavingRecords(pub BTreeMap<String, Watched>);
+pub struct LeavingRecords(pub BTreeMap<String, WatchedRecord>);
 
-/// The object of one such record.
+/// Identifies the Kubernetes object of a record that is being deleted.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Watched {
+pub struct WatchedRecord {
     pub api_version: String,
     pub kind: String,
     pub name: String,

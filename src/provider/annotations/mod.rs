@@ -1,7 +1,7 @@
-//! The function's only memory: annotations on what it composes.
+//! Annotations on the composed objects, which are the only state that this composition function keeps.
 //!
-//! `names.rs` lists them all. Most are a `Flag` or a plain `Annotation`. One with a format has a type that reads and
-//! writes it, in a file of its own. Users' clusters hold these formats, so none may change.
+//! `names.rs` lists them all. Most are a `Flag` or a plain `Annotation`. An annotation with a format has a file that
+//! reads and writes it. Users' clusters store these formats, so no format may change.
 
 mod as_sent;
 mod leaving;
@@ -15,7 +15,7 @@ pub mod stabilized;
 pub mod unconfirmed;
 
 pub use as_sent::{AsSent, CodeAsSent};
-pub use leaving::{LeavingRecords, Watched};
+pub use leaving::{LeavingRecords, WatchedRecord};
 pub use names::{
     ADOPTED, ADOPTION_FIELDS, ADOPTION_POLICY, AUTO_PUBLISH, BRAKE, CODE_DIGEST, DELETION_POLICY, ENVIRONMENT_CONFIG,
     EXTERNAL_NAME, FIRST_ROLLOUT, GOES_WITH_SITE, HOLDS_PASSWORD, IN_ORDER, LAST_CREATION, ORPHAN, PART_OF, PAUSED,
@@ -23,6 +23,6 @@ pub use names::{
 };
 pub use plain::{Annotation, Recovered};
 pub use queries::{
-    holds_a_password, is_ours, is_resent, part_of, part_of_json, steers_management,
+    holds_a_password, is_copied_on_resend, is_ours, part_of, part_of_json, steers_management,
     was_composed_with_an_environment_config,
 };

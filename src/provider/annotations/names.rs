@@ -2,12 +2,13 @@
 
 use super::plain::{Annotation, Flag};
 
-/// How the names of our own annotations start.
+/// The prefix of the annotations that this composition function defines.
 pub const OUR_PREFIX: &str = "cloudfront.fn.crossplane.io/";
 
 // Ours, on any object.
 
-/// The key of the resource that the object is, or belongs to. It also marks the object as ours.
+/// The key (composition resource name) of the resource that the object is, or belongs to. It also marks the object as
+/// ours.
 pub const PART_OF: Annotation = Annotation::new("cloudfront.fn.crossplane.io/part-of");
 /// The resource stays in AWS when the object is dropped.
 pub const ORPHAN: Flag = Flag::new("cloudfront.fn.crossplane.io/orphan");
@@ -18,24 +19,26 @@ pub const ENVIRONMENT_CONFIG: Annotation = Annotation::new("cloudfront.fn.crossp
 
 /// The id of the existing distribution that the site has adopted.
 pub const ADOPTED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/adopted");
-/// The token for which the provider was last asked to read an observed distribution again.
+/// The token of our last request that the provider read an observe-only distribution again.
 pub const REREAD: Annotation = Annotation::new("cloudfront.fn.crossplane.io/reread");
-/// The web ACL that something else has replaced with another, and that must not be followed again.
+/// The web ACL that something outside the site has replaced. If the provider shows it again, the site must not go back
+/// to it.
 pub const REPLACED_WEB_ACL: Annotation = Annotation::new("cloudfront.fn.crossplane.io/replaced-web-acl");
-/// On upjet: it has not yet been deployed with all that its site wants.
+/// On upjet: the distribution has not yet been deployed with all that its site wants.
 pub const FIRST_ROLLOUT: Flag = Flag::new("cloudfront.fn.crossplane.io/first-rollout");
 /// On ACK: the digest of the configuration whose lists are in CloudFront's order.
 pub const IN_ORDER: Annotation = Annotation::new("cloudfront.fn.crossplane.io/in-order");
-/// On ACK: read-only is our way to stop endless updates, and not the site's wish. A bucket can have it too.
+/// On ACK: we have made the object read-only to stop endless updates, and the user has not asked for that. A Bucket can
+/// have this flag too.
 pub const BRAKE: Flag = Flag::new("cloudfront.fn.crossplane.io/brake");
 
-// Ours, on a companion.
+// Ours, on the site's other resources.
 
-/// A part, such as a bucket's policy, that is removed with the site even when the rest is left behind.
+/// The object, such as a bucket's policy, is deleted with the site even when the bucket is left behind.
 pub const GOES_WITH_SITE: Flag = Flag::new("cloudfront.fn.crossplane.io/goes-with-site");
 /// The version of the code in a function's spec.
 pub const CODE_DIGEST: Annotation = Annotation::new("cloudfront.fn.crossplane.io/code-digest");
-/// A function whose spec has the digest of a login.
+/// The function's code contains the digest of a password.
 pub const HOLDS_PASSWORD: Flag = Flag::new("cloudfront.fn.crossplane.io/holds-password");
 /// On provider-aws: what a record's name pointed at before.
 pub const REPLACED_RECORD: Annotation = Annotation::new("cloudfront.fn.crossplane.io/replaced-record");
@@ -67,6 +70,6 @@ pub const ADOPTION_FIELDS: Annotation = Annotation::new("services.k8s.aws/adopti
 pub const ADOPTION_POLICY: Annotation = Annotation::new("services.k8s.aws/adoption-policy");
 pub const AUTO_PUBLISH: Flag = Flag::new("cloudfront.services.k8s.aws/auto-publish");
 pub const DELETION_POLICY: Annotation = Annotation::new("services.k8s.aws/deletion-policy");
-/// ACK goes by its value, which someone else may have set to `false`.
+/// Not a `Flag`, since ACK goes by the value, which someone else may have set to `false`.
 pub const READ_ONLY: Annotation = Annotation::new("services.k8s.aws/read-only");
 pub const REGION: Annotation = Annotation::new("services.k8s.aws/region");

@@ -1,4 +1,6 @@
-//! A Distribution's `Offer`: `offered` holds `DIGEST` or `DIGEST RESULT`, and `amended` one field on each line.
+//! Stores a Distribution's `Offer`: which configuration we handed on to later pipeline steps, and what they changed.
+//!
+//! The annotation `offered` has `DIGEST` or `DIGEST RESULT`, and `amended` has one field on each line.
 
 use super::names::{AMENDED, OFFERED};
 use crate::plan::{Offer, Opened};
@@ -27,7 +29,7 @@ pub fn write(manifest: &mut Manifest, offer: &Offer) {
     }
 }
 
-/// Puts the observed offer back, for a manifest that has the observed spec in place of the planned one.
+/// Copies the two annotations from `observed`, for a manifest that has the observed spec in place of the planned spec.
 pub fn keep(manifest: &mut Manifest, observed: &Opened) {
     for annotation in [OFFERED, AMENDED] {
         manifest.remove_annotation(annotation.name);

@@ -6,7 +6,7 @@ use super::names::REACHED_BUCKET_ROOT;
 use crate::plan::Opened;
 use crate::provider::object::Manifest;
 
-/// The first release marked the sites on ACK whose buckets must never be granted listing.
+/// Whether the first release has marked this site, on ACK, as one whose buckets must never be granted `ListBucket`.
 pub fn has_reached_bucket_root(distribution: &Opened) -> bool {
     REACHED_BUCKET_ROOT.is_set(distribution)
 }

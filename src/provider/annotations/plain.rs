@@ -6,7 +6,7 @@ use crate::document::set;
 use crate::plan::Opened;
 use crate::provider::object::Manifest;
 
-/// An annotation that holds text. Empty text reads as none.
+/// An annotation whose value is text. Empty text reads as absent.
 #[derive(Clone, Copy)]
 pub struct Annotation {
     pub name: &'static str,
@@ -29,7 +29,7 @@ impl Annotation {
         Self { name }
     }
 
-    /// Where an object has it.
+    /// The annotation's path within an object.
     pub fn path(self) -> [&'static str; 3] {
         ["metadata", "annotations", self.name]
     }
@@ -42,7 +42,7 @@ impl Annotation {
         manifest.annotate(self.name, value);
     }
 
-    /// Sends it again, if the observed object has it.
+    /// Copies the annotation from `observed`, if it is there.
     pub fn keep(self, manifest: &mut Manifest, observed: &Opened) {
         if let Some(value) = self.read(observed) {
             self.write(manifest, value);
@@ -61,7 +61,7 @@ impl Annotation {
         Recovered { name: self.name, value }
     }
 
-    /// Whether the object had lost it, and this call has worked it out again.
+    /// Whether the object had lost the annotation, and this call has worked it out again.
     pub fn was_recovered(self, object: &Opened) -> bool {
         object.restored(self.name).is_some()
     }
@@ -84,7 +84,7 @@ impl Flag {
         Annotation::new(self.name).write(manifest, "true");
     }
 
-    /// Sends it again, if the observed object has it.
+    /// Copies the flag from `observed`, if it is there.
     pub fn keep(self, manifest: &mut Manifest, observed: &Opened) {
         Annotation::new(self.name).keep(manifest, observed);
     }

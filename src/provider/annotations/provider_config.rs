@@ -1,4 +1,5 @@
-//! `provider-config` names the provider configuration that we set: `NAME`, or `ProviderConfig/NAME` in a namespace.
+//! The annotation `provider-config`, which names the provider configuration that we set: `NAME`, or
+//! `ProviderConfig/NAME` for a namespaced one.
 
 use super::names::PROVIDER_CONFIG;
 use crate::plan::{Opened, ProviderConfig};

@@ -1,4 +1,4 @@
-//! What an object's annotations say of it, for callers that need not know their names.
+//! Questions that an object's annotations answer, for callers that need not know the annotations' names.
 
 use serde_json::Value;
 
@@ -8,12 +8,13 @@ use super::names::{
 use crate::document::Node;
 use crate::plan::Opened;
 
-/// Whether this function composed the object.
+/// Whether this composition function composed the object.
 pub fn is_ours(object: &Opened) -> bool {
     part_of(object).is_some()
 }
 
-/// The key of the resource that one of our objects is, or is a part of.
+/// The key (composition resource name) of the resource that the object is, or is a part of. `None` if the object is not
+/// ours.
 pub fn part_of<'a>(object: &Opened<'a>) -> Option<&'a str> {
     PART_OF.read(object)
 }
@@ -31,13 +32,13 @@ pub fn holds_a_password(function: &Value) -> bool {
     function["metadata"]["annotations"].get(HOLDS_PASSWORD.name).is_some()
 }
 
-/// Whether an annotation says how far a provider may go.
+/// Whether the annotation limits what a provider may do, as management policies do.
 pub fn steers_management(annotation: &str) -> bool {
     annotation == DELETION_POLICY.name || annotation == READ_ONLY.name
 }
 
-/// Whether it is one of ours that goes along when an observed object is sent again.
-pub fn is_resent(annotation: &str) -> bool {
+/// Whether the annotation is one of ours that is copied when an observed object is sent again.
+pub fn is_copied_on_resend(annotation: &str) -> bool {
     let decided_on_each_call = [ORPHAN.name, PROVIDER_CONFIG.name, ENVIRONMENT_CONFIG.name];
     annotation.starts_with(OUR_PREFIX) && !decided_on_each_call.contains(&annotation)
 }

@@ -1,6 +1,8 @@
-//! `stabilized` is a JSON list of the fields that Stabilize has filled in, and the references that it has resolved.
+//! The annotation `stabilized`: a JSON list of the fields that Stabilize has filled in, and of the references that it
+//! has resolved.
 //!
-//! Once we write a field, the Composition owns it. This list remembers which fields the author never stated.
+//! Once we write a field, the Composition is its field manager, so `managedFields` no longer tells which fields the
+//! author never stated. This list does.
 
 use serde_json::{Value, json};
 

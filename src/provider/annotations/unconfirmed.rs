@@ -1,6 +1,7 @@
-//! `unconfirmed` holds what a status said when a change was sent, so that a later status can be told from it.
+//! The annotation `unconfirmed`, which records what a status said when a change was sent, so that a newer status can be
+//! recognised.
 //!
-//! It has four formats. The provider and the kind of the object decide which one it is in.
+//! The annotation has four formats. The provider and the kind of the object decide which is used.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -49,10 +50,10 @@ impl<'a> BeforeEdit<'a> {
 #[derive(Serialize, Deserialize)]
 pub struct AckProgress {
     pub stage: AckStage,
-    /// A digest of the status when the note was made.
+    /// A digest of the status when the annotation was written.
     pub status: String,
     pub etag: String,
-    /// The object's generation before the apply that brought the note. A note of an older release lacks it.
+    /// The object's generation before the apply that wrote the annotation. `None` if an older release wrote it.
     #[serde(default)]
     pub generation: Option<i64>,
 }
@@ -60,16 +61,16 @@ pub struct AckProgress {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum AckStage {
-    /// The change was sent while an earlier one was under way, so the next update may be for the earlier one.
+    /// The change was sent while an earlier change was under way, so the next update may be for the earlier change.
     Overtaking,
-    /// The change was sent while ACK was at rest.
+    /// The change was sent while ACK was idle.
     Sent,
-    /// A pass has ended since, so the next status is about this spec.
+    /// ACK has finished a reconcile since the change, so the next status is about this spec.
     #[serde(rename = "seen")]
     PassEnded,
     /// ACK has made the update for this spec.
     Updated,
-    /// ACK has made a second update. It updates only what is deployed, so the first has reached the edge.
+    /// ACK has made a second update. ACK updates only what is deployed, so the first update has reached the edge.
     #[serde(rename = "restless")]
     UpdatedTwice,
 }
@@ -87,7 +88,7 @@ impl AckProgress {
 /// On an ACK Function, as `ETAG GENERATION`: what the object showed before its code was changed.
 pub struct BeforeNewCode<'a> {
     pub etag: &'a str,
-    /// A note of an older release has the ETag alone.
+    /// `None` if an older release wrote the annotation, with the ETag alone.
     pub generation: Option<i64>,
 }
 
@@ -109,7 +110,8 @@ impl<'a> BeforeNewCode<'a> {
     }
 }
 
-/// On a provider-aws record, as a time or `never`: when the provider had last created it as the takeover began.
+/// On a provider-aws record that is overwriting an existing DNS record: when the provider had last created our record
+/// before that began, or `never`.
 pub struct BeforeTakeover<'a> {
     pub last_creation: &'a str,
 }

@@ -1,7 +1,7 @@
-//! Tells a provider's errors from its ways of waiting, and adds the way out where there is one.
+//! Tells a provider's real errors from the messages that only mean waiting, and adds a fix where one is known.
 
-/// What providers report as errors, and what passes by itself.
-const PASSING: [&str; 4] = [
+/// Messages that providers report as errors, but that go away by themselves.
+const TRANSIENT: [&str; 4] = [
     // ACK, after it has made or found a resource.
     "Reconciling to sync additional fields",
     "adopted resource, requeuing",
@@ -15,39 +15,39 @@ const RECORD_KINDS: [&str; 3] = ["Record", "RecordSet", "ResourceRecordSet"];
 
 const RECORD_EXISTS: &str = "the name has a record already, which is left alone; \
     set replaceRecords: true to move its visitors here";
-const CNAME_IN_THE_WAY: &str = "the name has a CNAME record, which no A record can replace; \
+const CNAME_CONFLICT: &str = "the name has a CNAME record, which no A record can replace; \
     delete that record in Route 53 to move its visitors here";
 const NAME_IS_TAKEN: &str = "another distribution has one of the site's names; remove the name there, or here";
 const DNS_POINTS_ELSEWHERE: &str = "the DNS record of one of the site's names, or a wildcard record that covers it, \
     points at another distribution; delete that record, or give the name a record of its own that points at \
     status.domainName";
 
-fn says_it_exists(message: &str) -> bool {
+fn is_already_exists_error(message: &str) -> bool {
     message.contains("already exists") || message.contains("AlreadyExists")
 }
 
-/// Two passes of a Crossplane provider race to note that they use a provider configuration.
-fn is_a_lost_race(message: &str) -> bool {
-    says_it_exists(message) && message.contains("ProviderConfigUsage")
+/// Whether two reconciles of a Crossplane provider have raced to create the same ProviderConfigUsage.
+fn is_usage_race(message: &str) -> bool {
+    is_already_exists_error(message) && message.contains("ProviderConfigUsage")
 }
 
-fn is_a_conflict_with_a_cname(message: &str) -> bool {
+fn is_cname_conflict(message: &str) -> bool {
     message.contains("conflict") && message.contains("CNAME")
 }
 
 /// Whether a record was refused because its name has a record of the same type.
-pub fn is_a_taken_record(kind: &str, message: &str) -> bool {
+pub fn is_record_name_taken(kind: &str, message: &str) -> bool {
     RECORD_KINDS.contains(&kind)
-        && says_it_exists(message)
-        && !is_a_lost_race(message)
-        && !is_a_conflict_with_a_cname(message)
+        && is_already_exists_error(message)
+        && !is_usage_race(message)
+        && !is_cname_conflict(message)
 }
 
-fn way_out(kind: &str, message: &str) -> Option<&'static str> {
-    if is_a_taken_record(kind, message) {
+fn suggested_fix(kind: &str, message: &str) -> Option<&'static str> {
+    if is_record_name_taken(kind, message) {
         Some(RECORD_EXISTS)
-    } else if RECORD_KINDS.contains(&kind) && is_a_conflict_with_a_cname(message) {
-        Some(CNAME_IN_THE_WAY)
+    } else if RECORD_KINDS.contains(&kind) && is_cname_conflict(message) {
+        Some(CNAME_CONFLICT)
     } else if message.contains("points to another CloudFront distribution") {
         // CloudFront gives this the code CNAMEAlreadyExists too.
         Some(DNS_POINTS_ELSEWHERE)
@@ -58,12 +58,13 @@ fn way_out(kind: &str, message: &str) -> Option<&'static str> {
     }
 }
 
-/// The failure that `message` tells of on an object of this kind, unless it only tells of waiting.
+/// The provider's `message` about an object of this kind, with a fix if one is known. `None` if the message only means
+/// waiting.
 pub fn explain(kind: &str, message: &str) -> Option<String> {
-    if is_a_lost_race(message) || PASSING.iter().any(|passing| message.contains(passing)) {
+    if is_usage_race(message) || TRANSIENT.iter().any(|transient| message.contains(transient)) {
         return None;
     }
-    Some(match way_out(kind, message) {
+    Some(match suggested_fix(kind, message) {
         Some(fix) => format!("{message}; {fix}"),
         None => message.to_owned(),
     })
@@ -86,19 +87,19 @@ mod tests {
         }
     }
 
-    fn assert_way_out(kind: &str, message: &str, fix: &str) {
+    fn assert_fix(kind: &str, message: &str, fix: &str) {
         assert_eq!(explain(kind, message), Some(format!("{message}; {fix}")));
     }
 
     #[test]
     fn a_failure_keeps_its_words_and_gains_the_way_out() {
         assert_eq!(explain("Distribution", "AccessDenied").as_deref(), Some("AccessDenied"));
-        assert_way_out("Distribution", "CNAMEAlreadyExists", NAME_IS_TAKEN);
+        assert_fix("Distribution", "CNAMEAlreadyExists", NAME_IS_TAKEN);
         let elsewhere = "CNAMEAlreadyExists: a DNS record that points to another CloudFront distribution";
-        assert_way_out("Distribution", elsewhere, DNS_POINTS_ELSEWHERE);
-        assert_way_out("Record", "but it already exists", RECORD_EXISTS);
-        assert_way_out("RecordSet", "Resource already exists", RECORD_EXISTS);
+        assert_fix("Distribution", elsewhere, DNS_POINTS_ELSEWHERE);
+        assert_fix("Record", "but it already exists", RECORD_EXISTS);
+        assert_fix("RecordSet", "Resource already exists", RECORD_EXISTS);
         let conflict = "a conflicting RRSet of type CNAME with the same DNS name already exists";
-        assert_way_out("Record", conflict, CNAME_IN_THE_WAY);
+        assert_fix("Record", conflict, CNAME_CONFLICT);
     }
 }

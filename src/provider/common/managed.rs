@@ -1,4 +1,4 @@
-//! What Crossplane's own providers have in common: the managed resource.
+//! Reads and writes a Crossplane managed resource, for provider-aws and upjet.
 
 use serde_json::Value;
 
@@ -20,7 +20,8 @@ pub fn status<'a>(object: &Opened<'a>) -> Node<'a> {
     object.status.get("atProvider")
 }
 
-/// The evidence is that of a kind whose provider applies a spec within the pass that reports on it.
+/// The health that the conditions show. It takes Ready and Synced for deployed, which is right only for a kind whose
+/// spec the provider applies before it reports.
 pub fn health(object: &Opened) -> Health {
     let mut health = Health {
         is_terminating: object.is_terminating,
@@ -35,7 +36,7 @@ pub fn health(object: &Opened) -> Health {
                 is_synced = false;
                 let message = details.get("message").or(details.get("reason")).text();
                 health.failure = health.failure.or_else(|| failures::explain(object.kind, message));
-                health.is_name_taken |= failures::is_a_taken_record(object.kind, message);
+                health.is_name_taken |= failures::is_record_name_taken(object.kind, message);
             }
             _ => {}
         }
@@ -55,11 +56,13 @@ pub fn allows(object: &Opened, action: &str) -> bool {
             .any(|allowed| allowed.text() == "*" || allowed.text() == action)
 }
 
+/// Whether the provider may write to the resource in AWS, and does not only observe it.
 pub fn is_controlled(object: &Opened) -> bool {
     allows(object, "Update") || allows(object, "Create")
 }
 
-/// `deletionPolicy: Orphan` loses against management policies that name Delete.
+/// Whether deleting the object deletes the resource in AWS. Management policies that name Delete override
+/// `deletionPolicy: Orphan`.
 pub fn deletes(object: &Opened) -> bool {
     let names_delete = object
         .spec
@@ -69,7 +72,8 @@ pub fn deletes(object: &Opened) -> bool {
     names_delete || (allows(object, "Delete") && object.spec.get("deletionPolicy").text() != "Orphan")
 }
 
-/// The external name of an adopted distribution. The provider changes it if it has to make a new one.
+/// The external name to send for a distribution that was adopted by the id `adopted`. The observed external name wins,
+/// since the provider changes it if it has to make a new distribution.
 pub fn adopted_name<'a>(adopted: &'a str, observed: &'a Opened<'a>) -> &'a str {
     if ADOPTED.read(observed) == Some(adopted) {
         EXTERNAL_NAME.read(observed).unwrap_or(adopted)
@@ -78,9 +82,9 @@ pub fn adopted_name<'a>(adopted: &'a str, observed: &'a Opened<'a>) -> &'a str {
     }
 }
 
-/// The external name that `find` works out, if the object has lost its own.
+/// The external name that `find` works out, if the object has lost that annotation. Otherwise empty.
 pub fn recover_external_name<'a>(object: &Opened, find: impl FnOnce() -> Option<&'a str>) -> Vec<Recovered<'a>> {
-    // A provider that finds no external name may put the object's own name there.
+    // A provider that finds no external name may put `metadata.name` there.
     let is_lost = EXTERNAL_NAME
         .read(object)
         .is_none_or(|name| name == object.metadata.get("name").text());
@@ -91,9 +95,11 @@ pub fn recover_external_name<'a>(object: &Opened, find: impl FnOnce() -> Option<
     }
 }
 
-/// `outputs` holds the distribution's id, ARN, domain name and status.
+/// The facts of a managed Distribution. `outputs` is the block of its status that has the id, ARN, domain name and
+/// status.
 pub fn distribution_facts<'a>(object: &'a Opened<'a>, outputs: Node<'a>) -> DistributionFacts<'a> {
-    // The Ready condition does not tell: upjet sets it at once, provider-aws never while disabled.
+    // The Ready condition does not show a deployment: upjet sets it at once, and provider-aws never while the
+    // distribution is disabled.
     let evidence = match outputs.get("status").text() {
         "Deployed" => Evidence::Deployed,
         "" => Evidence::Sent,

@@ -1,6 +1,6 @@
-//! Keeps the newer settings that another field manager has put into a Distribution's spec.
+//! Keeps the newer settings, such as viewer mTLS, that another field manager has put into a Distribution's spec.
 //!
-//! Until a Website could state them, patching the Distribution was the only way to have them. Leaving such a
+//! Until a Website could state these settings, patching the Distribution was the only way to have them. Leaving such a
 //! setting out does not remove it, so the site has to plan with it.
 
 use crate::cloudfront::{Config, PathPattern};
@@ -8,14 +8,15 @@ use crate::document::Diagnostic;
 use crate::plan::DistributionFacts;
 use crate::provider::annotations::is_ours;
 use crate::provider::interface::{ForeignSetting, NewerSetting, Provider};
-use crate::provider::object::is_foreign;
+use crate::provider::object::is_owned_by_other_manager;
 
+/// Puts into `wanted` each such setting that it lacks, and returns a diagnostic for each.
 pub fn hold(provider: &Provider, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let mut held = Vec::new();
     let Some(sent) = &facts.sent else { return held };
     for foreign in provider.limits.foreign_settings {
         let is_dropped = is_set(foreign.setting, sent) && !is_set(foreign.setting, wanted);
-        if is_dropped && is_ours(facts.object) && is_foreign(facts.object, foreign.path) {
+        if is_dropped && is_ours(facts.object) && is_owned_by_other_manager(facts.object, foreign.path) {
             held.push(put_back(foreign, wanted, sent));
         }
     }

@@ -1,4 +1,4 @@
-//! Finds the fields of a Distribution that something other than the Composition has set against our spec.
+//! Finds the fields of a Distribution that another field manager has set in conflict with our spec.
 
 use std::cell::LazyCell;
 
@@ -15,20 +15,21 @@ use crate::provider::object::{is_owned_by_composition, other_managers};
 const MAX_DEPTH: usize = 12;
 
 enum Conflict {
-    /// We leave the value out, and it stays.
+    /// We leave the field out, and the other manager's value stays.
     Merged,
-    /// We state another value, and the two writers take turns.
+    /// We state another value, and we and the other manager overwrite each other in turn.
     Rewritten,
 }
 
 /// A field that another manager owns.
 struct OwnedField<'a> {
     path: &'a [&'a str],
-    /// Its entry in `managedFields`.
+    /// The field's subtree of `managedFields`.
     ownership: Node<'a>,
 }
 
-/// `spec` gives the spec that we send. It is seldom called, since most of the time nothing else owns a field.
+/// A warning for each conflicting field. `spec` builds the spec that we send, and is called only if another manager
+/// owns a field, which is rare.
 pub fn foreign_writes(provider: &Provider, observed: &Opened, spec: impl FnOnce() -> Value) -> Vec<Diagnostic> {
     let spec = LazyCell::new(spec);
     let mut diagnostics = Vec::new();
@@ -74,14 +75,14 @@ fn conflict(provider: &Provider, observed: &Opened, field: &OwnedField, spec: &V
     }
 }
 
-/// For a field that we leave out.
+/// The conflict, if any, over a field that our spec leaves out.
 fn conflict_with_omission(provider: &Provider, observed: &Opened, path: &[&str]) -> Option<Conflict> {
-    let is_also_set_by_a_later_step = is_ours(observed) && is_owned_by_composition(observed, path);
-    if is_also_set_by_a_later_step {
+    let is_set_by_later_step = is_ours(observed) && is_owned_by_composition(observed, path);
+    if is_set_by_later_step {
         return None;
     }
     let path_in_config = path.strip_prefix(provider.config_path())?;
-    // Stabilize leaves the newer settings to their author.
+    // Stabilize leaves the newer settings, such as viewer mTLS, as the user wrote them.
     let known = if is_ours(observed) {
         provider.dialect().readable()
     } else {
@@ -94,7 +95,7 @@ fn conflict_with_omission(provider: &Provider, observed: &Opened, path: &[&str])
     }
 }
 
-/// In a set, each entry has its own owner.
+/// Whether server-side apply treats the list as a set, in which each entry has a separate owner.
 fn is_a_set(ownership: Node) -> bool {
     ownership.entries().any(|(key, _)| key.starts_with("v:"))
 }

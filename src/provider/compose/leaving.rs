@@ -1,12 +1,13 @@
-//! Watches the address records that Crossplane has been told to delete, and has since forgotten.
+//! Watches the A and AAAA records that Crossplane has been told to delete, and no longer reports as observed.
 //!
-//! An annotation on the Distribution names their objects, and each call asks for them as required resources.
+//! An annotation on the Distribution names the records' objects, and each call asks for those objects as required
+//! resources.
 
 use std::collections::BTreeMap;
 
 use crate::document::Node;
 use crate::plan::{DISTRIBUTION, Facts, LeavingRecord};
-use crate::provider::annotations::{LeavingRecords, Watched};
+use crate::provider::annotations::{LeavingRecords, WatchedRecord};
 use crate::provider::interface::{ObservedCompanion, Provider};
 use crate::provider::object::{Composed, Manifest};
 
@@ -18,8 +19,8 @@ pub enum RequiredObject<'a> {
     Gone,
 }
 
-/// By the key that each had as a composed resource.
-pub fn watched(composed: &Composed) -> BTreeMap<String, Watched> {
+/// The records that the annotation names, by the composition resource name that each had.
+pub fn watched(composed: &Composed) -> BTreeMap<String, WatchedRecord> {
     LeavingRecords::read(composed.get(DISTRIBUTION)).0
 }
 
@@ -46,7 +47,7 @@ pub fn leaving_records<'a>(
     records
 }
 
-/// Notes on the Distribution that the records under `keys` are to be watched.
+/// Writes on the Distribution the annotation that names the records with these `keys`.
 pub fn watch(provider: &Provider, distribution: &mut Manifest, keys: &[String], composed: &Composed) {
     if keys.is_empty() {
         return;
@@ -64,13 +65,13 @@ pub fn watch(provider: &Provider, distribution: &mut Manifest, keys: &[String], 
     records.write(distribution);
 }
 
-fn describe(provider: &Provider, key: &str, composed: &Composed) -> Option<Watched> {
+fn describe(provider: &Provider, key: &str, composed: &Composed) -> Option<WatchedRecord> {
     let object = composed.get(key);
     let reading = provider.kinds.read(&ObservedCompanion { key, object, composed })?;
     let Facts::Record { name: dns_name, .. } = reading.facts else {
         return None;
     };
-    Some(Watched {
+    Some(WatchedRecord {
         api_version: object.api_version.to_owned(),
         kind: object.kind.to_owned(),
         name: object.metadata.get("name").text().to_owned(),

@@ -1,4 +1,4 @@
-//! Between the plan's words and Kubernetes objects, on any provider.
+//! Translates between the plan and Kubernetes objects, on any provider.
 //!
 //! A call opens the observed objects, `recover`s lost annotations, `observe`s the facts, and after `rollout` has
 //! planned, `write`s each step. Offline, `settle` stands in for the provider between two calls.

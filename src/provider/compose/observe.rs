@@ -28,7 +28,7 @@ pub fn observe<'a>(provider: &Provider, composed: &'a Composed<'a>) -> Observed<
         if key == DISTRIBUTION {
             let mut facts = observe_distribution(provider, object);
             if !facts.is_controlled {
-                (provider.tracking.take_reread)(&mut facts, composed);
+                (provider.tracking.apply_reread_result)(&mut facts, composed);
             }
             observed.distribution = Some(facts);
         } else if let Some(facts) = observe_companion(provider, &ObservedCompanion { key, object, composed }) {
@@ -38,7 +38,8 @@ pub fn observe<'a>(provider: &Provider, composed: &'a Composed<'a>) -> Observed<
     observed
 }
 
-/// `None` unless the object is the main object of one of our companions.
+/// The facts of a companion, which is any resource of the site but its Distribution. `None` unless the object is ours,
+/// and is the companion's main object.
 fn observe_companion<'a>(provider: &Provider, observed: &ObservedCompanion<'a>) -> Option<CompanionFacts<'a>> {
     let object = observed.object;
     if part_of(object) != Some(observed.key) {
@@ -68,7 +69,7 @@ fn make_unusable(facts: &mut Facts) {
     match facts {
         Facts::Link(facts) => facts.id = None,
         Facts::Certificate { state, .. } => *state = CertificateState::Pending,
-        // These are used by their evidence, of which a terminating object has none.
+        // Other resources use these kinds only on their `Evidence`, and a terminating object has none.
         Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs => {}
     }
 }
@@ -102,7 +103,8 @@ fn inexpressible(provider: &Provider, facts: &DistributionFacts) -> Vec<String> 
         .dialect()
         .inexpressible(provider.accepted(facts.object).or(sent));
     if facts.is_controlled && !paths.is_empty() {
-        // What the spec has too, such as from a later step, is not lost. Its lists may be in another order.
+        // A setting that the spec has too, such as from a later pipeline step, is not lost. The spec's lists may be in
+        // another order.
         let unmodelled = provider.dialect().unmodelled(sent);
         let in_spec: Vec<_> = unmodelled.iter().map(|(path, _)| without_positions(path)).collect();
         paths.retain(|path| !in_spec.contains(&without_positions(path)));
@@ -114,12 +116,12 @@ fn without_positions(path: &str) -> String {
     path.replace(|letter: char| letter.is_ascii_digit(), "")
 }
 
-/// Whether the provider has looked at the live distribution. A pass that fills the spec may leave no status.
+/// Whether the provider has looked at the live distribution. A reconcile that fills the spec may leave no status.
 pub fn has_been_read(provider: &Provider, observed: &Opened) -> bool {
     provider.has_accepted(observed) || observed.is_condition("Synced", "True")
 }
 
-/// The id of the distribution that an object stands for, if it tells.
+/// The id of the distribution that an object stands for, from its status or its external name.
 pub fn distribution_id<'a>(provider: &Provider, object: &'a Opened<'a>) -> Option<&'a str> {
     let external_name = EXTERNAL_NAME.read(object).filter(|name| is_resource_id(name));
     provider.observe_distribution(object).id.or(external_name)

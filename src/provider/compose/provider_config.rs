@@ -9,7 +9,8 @@ use crate::provider::common::managed;
 use crate::provider::dialect::is_blank;
 use crate::provider::interface::WriteContext;
 
-/// A record that is only kept stays with the configuration that reaches its zone, so that it can still be deleted.
+/// The provider configuration for the objects of one step of the plan. A DNS record that is only sent again keeps the
+/// configuration that reaches its zone, so that it can still be deleted.
 pub(super) fn for_step<'a>(step: &Step, context: &WriteContext<'a>) -> Option<Cow<'a, ProviderConfig>> {
     if !lookup::is_in_a_zone(&step.key) {
         return context.provider_config.map(Cow::Borrowed);
@@ -18,20 +19,22 @@ pub(super) fn for_step<'a>(step: &Step, context: &WriteContext<'a>) -> Option<Co
     let observed = context.composed.get(&step.key);
     let is_only_kept = step.resource.is_none();
     if is_only_kept && (wanted.is_some() || annotation::is_on(observed)) {
-        return Some(Cow::Owned(in_spec(observed)));
+        return Some(Cow::Owned(config_in_spec(observed)));
     }
     wanted.map(Cow::Borrowed)
 }
 
-/// The provider configuration of an observed object, if `wanted` is another and the object may exist in AWS.
+/// The name of an observed object's provider configuration, if that differs from `wanted` and the resource may exist in
+/// AWS.
 pub fn recorded(observed: &Opened, wanted: Option<&ProviderConfig>) -> Option<String> {
-    if was_never_made(observed) || !observed.spec.exists() {
+    if was_never_created(observed) || !observed.spec.exists() {
         return None;
     }
     let recorded = match annotation::read(observed) {
         Some(noted) => noted.to_owned(),
-        // One that we did not set may come from a later step, so it only counts once the site states its own.
-        None if wanted.is_some() => annotation::describe(Some(&in_spec(observed))),
+        // A configuration that we did not set may come from a later pipeline step, so it counts only once the site
+        // names a configuration too.
+        None if wanted.is_some() => annotation::describe(Some(&config_in_spec(observed))),
         None => return None,
     };
     if recorded == annotation::describe(wanted) {
@@ -41,14 +44,14 @@ pub fn recorded(observed: &Opened, wanted: Option<&ProviderConfig>) -> Option<St
     }
 }
 
-fn was_never_made(observed: &Opened) -> bool {
+fn was_never_created(observed: &Opened) -> bool {
     observed.is_condition("Synced", "False")
         && !observed.is_condition("Ready", "True")
         && is_blank(&managed::status(observed).to_json())
         && LAST_CREATION.read(observed).is_none()
 }
 
-fn in_spec(observed: &Opened) -> ProviderConfig {
+fn config_in_spec(observed: &Opened) -> ProviderConfig {
     let reference = observed.spec.get("providerConfigRef");
     ProviderConfig {
         name: reference.get("name").filled().unwrap_or("default").to_owned(),

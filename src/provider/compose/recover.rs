@@ -1,7 +1,7 @@
 //! Works out again what lost annotations said, as after a restore or an edit by hand.
 //!
-//! Whatever is not recognised as ours is missing from the desired state, and so gets deleted. Therefore
-//! key and kind say what is ours, and the annotations only confirm it.
+//! Whatever is not recognised as ours is missing from the desired state, and so gets deleted. Therefore an object's key
+//! (its composition resource name) and kind say whether it is ours, and the annotations only confirm that.
 
 use crate::plan::kinds::bucket;
 use crate::plan::kinds::record::RecordId;
@@ -11,14 +11,15 @@ use crate::provider::interface::{Provider, ReaderKey};
 use crate::provider::object::{Composed, is_managed};
 use crate::provider::registry;
 
-/// What the rest of the call says about whose an object is.
+/// What the rest of the call knows about which keys are the site's.
 pub struct Claims<'c> {
-    /// An earlier step composes this key.
+    /// Whether an earlier pipeline step composes this key.
     pub is_anothers: &'c dyn Fn(&str) -> bool,
-    /// The site asks for this key.
+    /// Whether the site asks for this key.
     pub is_wanted: &'c dyn Fn(&str) -> bool,
-    /// The name that the site generates for this key. No other step's resource has it.
+    /// The name in AWS that the site generates for this key. No resource of another pipeline step has that name.
     pub generated_name: &'c dyn Fn(&str) -> String,
+    /// The site adopts an existing distribution.
     pub adopts: bool,
 }
 
@@ -30,16 +31,16 @@ struct Repair<'a> {
 
 impl Composed<'_> {
     pub fn recover(&mut self, provider: &Provider, claims: &Claims) {
-        for repair in repairs_of_our_annotations(self, provider, claims) {
+        for repair in our_annotation_repairs(self, provider, claims) {
             let Some(object) = self.get_mut(repair.key) else {
                 continue;
             };
             restore(object, repair.annotations);
             object.has_lost_annotations = true;
-            // The note of a change that is under way went with the others.
+            // The annotation `unconfirmed` was lost with the others, so a change may be under way.
             object.health.limit(Evidence::Sent);
         }
-        for repair in repairs_of_the_providers_annotations(self, provider) {
+        for repair in provider_annotation_repairs(self, provider) {
             let Some(object) = self.get_mut(repair.key) else {
                 continue;
             };
@@ -56,8 +57,8 @@ fn restore<'a>(object: &mut Opened<'a>, annotations: Vec<Recovered<'a>>) {
     }
 }
 
-/// For the objects that are ours, and no longer say so.
-fn repairs_of_our_annotations<'a>(composed: &Composed<'a>, provider: &Provider, claims: &Claims) -> Vec<Repair<'a>> {
+/// The repairs for the objects that are ours, but have lost the annotation `part-of`.
+fn our_annotation_repairs<'a>(composed: &Composed<'a>, provider: &Provider, claims: &Claims) -> Vec<Repair<'a>> {
     let mut repairs = Vec::new();
     for (key, object) in composed.iter() {
         if is_ours(object) || (claims.is_anothers)(key) {
@@ -75,14 +76,14 @@ fn repairs_of_our_annotations<'a>(composed: &Composed<'a>, provider: &Provider, 
     repairs
 }
 
-fn repairs_of_the_providers_annotations<'a>(composed: &Composed<'a>, provider: &Provider) -> Vec<Repair<'a>> {
+fn provider_annotation_repairs<'a>(composed: &Composed<'a>, provider: &Provider) -> Vec<Repair<'a>> {
     let mut repairs = Vec::new();
     for (key, object) in composed.iter() {
         if !is_ours(object) || !is_managed(object) {
             continue;
         }
-        let of_its_kind = provider.kinds.main_object(object.kind).and_then(|codec| codec.recover);
-        let recover = of_its_kind.unwrap_or(provider.objects.recover);
+        let codec_recover = provider.kinds.main_object(object.kind).and_then(|codec| codec.recover);
+        let recover = codec_recover.unwrap_or(provider.objects.recover);
         let annotations = recover(key, composed);
         if !annotations.is_empty() {
             repairs.push(Repair { key, annotations });
@@ -91,7 +92,8 @@ fn repairs_of_the_providers_annotations<'a>(composed: &Composed<'a>, provider: &
     repairs
 }
 
-/// `None` if the Distribution is neither the site's nor its reader.
+/// The annotations to put back on a Distribution. `None` if it is neither the site's Distribution nor a reader, which
+/// is the observe-only copy that `Tracking` can ask for.
 fn distribution_annotations<'a>(
     key: &'a str,
     object: &Opened<'a>,
@@ -109,7 +111,7 @@ fn distribution_annotations<'a>(
     Some(annotations)
 }
 
-/// `None` if the object is neither one of our companions nor a part of one.
+/// The annotations to put back on any other object. `None` if it is neither one of our resources nor a part of one.
 fn companion_annotations<'a>(
     key: &'a str,
     composed: &Composed<'a>,
@@ -122,14 +124,15 @@ fn companion_annotations<'a>(
     let kind = provider.kinds.kind_of(main.kind)?;
     let has_our_key = match (kind.recognise_key)(main_key) {
         KeyMatch::No => false,
-        KeyMatch::Possible => has_other_signs_of_being_ours(main_key, composed, claims),
+        KeyMatch::Possible => is_probably_ours(main_key, composed, claims),
         KeyMatch::Certain => true,
     };
     if !has_our_key || is_of_another_provider(main, provider) {
         return None;
     }
     let mut annotations = vec![PART_OF.recovered(main_key)];
-    // Whether a bucket was to be deleted is not known any more. A validation record may serve other certificates.
+    // Both are left in AWS: whether a bucket was to be deleted is not known any more, and a validation record may serve
+    // other certificates.
     let is_validation_record = RecordId::in_key(key).is_some_and(|id| !id.record_type.is_address());
     if kind == &bucket::KIND || is_validation_record {
         annotations.push(ORPHAN.recovered());
@@ -137,16 +140,20 @@ fn companion_annotations<'a>(
     Some(annotations)
 }
 
-/// For a key that another step of the pipeline may have chosen too.
-fn has_other_signs_of_being_ours(key: &str, composed: &Composed, claims: &Claims) -> bool {
+/// Whether the object is ours, though another pipeline step could have chosen its key too.
+fn is_probably_ours(key: &str, composed: &Composed, claims: &Claims) -> bool {
     let object = composed.get(key);
     // If the Distribution has lost its annotations too, their absence says nothing about this object.
     let distribution = composed.get(DISTRIBUTION);
-    let have_all_been_lost = distribution.exists() && !is_ours(distribution);
-    (claims.is_wanted)(key) || is_ours(object) || have_all_been_lost || mentions(object, &(claims.generated_name)(key))
+    let all_lost_annotations = distribution.exists() && !is_ours(distribution);
+    (claims.is_wanted)(key)
+        || is_ours(object)
+        || all_lost_annotations
+        || mentions(object, &(claims.generated_name)(key))
 }
 
-/// Each kind has its name in another field, and some only in their status.
+/// Whether `name` is anywhere in the object. Each kind has its name in a different field, and some only in their
+/// status.
 fn mentions(object: &Opened, name: &str) -> bool {
     object.root.to_json().to_string().contains(name)
 }

@@ -11,7 +11,7 @@ use crate::provider::interface::{ObservedCompanion, Placeholders, Provider};
 use crate::provider::object::{Composed, EXTERNAL_DNS};
 use crate::provider::registry;
 
-/// `desired` as it would be observed.
+/// `desired` as it would be observed once the provider has finished with it.
 pub fn settle(key: &str, desired: &Value, observed: Option<&Object>) -> Object {
     let api_version = desired["apiVersion"].as_str().unwrap_or_default();
     let settled = match registry::of_api_version(api_version) {
@@ -55,7 +55,7 @@ fn settle_managed(provider: &Provider, key: &str, desired: &Value, observed: &Op
         },
     );
     let mut object = desired.clone();
-    // The provider has done all that the note waits for.
+    // The provider has done all that the annotation `unconfirmed` waits for.
     unconfirmed::remove_from(&mut object);
     if object["metadata"]["annotations"].get(EXTERNAL_NAME.name).is_none() {
         EXTERNAL_NAME.write_json(&mut object, ids.id.as_str());
@@ -64,7 +64,8 @@ fn settle_managed(provider: &Provider, key: &str, desired: &Value, observed: &Op
     let mut status = match provider.kinds.main_object(kind) {
         Some(codec) => (codec.fake_status)(&object, &ids),
         None if kind == "Distribution" => (provider.distribution.fake_status)(&mut object, &ids),
-        // Only upjet has parts, and it shows each as it was sent.
+        // The object is a part of a resource, such as a bucket's policy. Only upjet has parts, and it shows each as it
+        // was sent.
         None => json!({"atProvider": object["spec"]["forProvider"]}),
     };
     status["conditions"] = json!([{"type": "Ready", "status": "True"}]);
@@ -93,29 +94,32 @@ struct Assigned<'a> {
 }
 
 fn assigned<'a>(provider: &Provider, desired: &Value, observed: &ObservedCompanion<'a>) -> Assigned<'a> {
-    let nothing = Assigned::default();
+    let unassigned = Assigned::default();
     match provider.kinds.read(observed).map(|reading| reading.facts) {
         Some(Facts::Link(link)) if link.id.is_some_and(|id| id.starts_with("arn:")) => Assigned {
             arn: link.id,
-            ..nothing
+            ..unassigned
         },
-        Some(Facts::Link(link)) => Assigned { id: link.id, ..nothing },
+        Some(Facts::Link(link)) => Assigned {
+            id: link.id,
+            ..unassigned
+        },
         Some(Facts::Certificate { arn, validations, .. }) => Assigned {
             arn,
             validations,
-            ..nothing
+            ..unassigned
         },
-        Some(Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs) => nothing,
+        Some(Facts::Bucket { .. } | Facts::Record { .. } | Facts::Lookup(_) | Facts::Outputs) => unassigned,
         None if desired["kind"] == "Distribution" => {
             let facts = provider.observe_distribution(observed.object);
             Assigned {
                 id: facts.id,
                 arn: facts.arn,
                 host: facts.domain_name,
-                ..nothing
+                ..unassigned
             }
         }
-        None => nothing,
+        None => unassigned,
     }
 }
 
@@ -139,16 +143,17 @@ fn placeholders<'a>(provider: &Provider, desired: &'a Value, observed: &Observed
     }
 }
 
-/// `observer`, a Distribution that only observes, once it has found the settled Distribution `made` under this id.
-pub fn adopted(mut observer: Value, made: &Object, id: &str) -> Option<Object> {
-    let made = made.root();
-    let provider = registry::of_distribution(made)?;
-    let opened = provider.open(made);
+/// Fakes an adoption: the observe-only Distribution `observer`, as it would look after it has found a distribution with
+/// this `id` and the settings of `settled`.
+pub fn adopted(mut observer: Value, settled: &Object, id: &str) -> Option<Object> {
+    let settled = settled.root();
+    let provider = registry::of_distribution(settled)?;
+    let opened = provider.open(settled);
     let placeholder = provider.observe_distribution(&opened).id?;
-    let status = made.get("status").to_json().to_string().replace(placeholder, id);
+    let status = settled.get("status").to_json().to_string().replace(placeholder, id);
     observer["status"] = serde_json::from_str(&status).ok()?;
     if !provider.capabilities.shows_accepted {
-        observer["spec"] = made.get("spec").to_json();
+        observer["spec"] = settled.get("spec").to_json();
     }
     Some(Object::from(&observer))
 }

@@ -19,12 +19,13 @@ use crate::provider::object::{CONFIG_MAP, Manifest};
 
 /// An object for the desired state.
 pub struct Outgoing {
+    /// The composition resource name.
     pub key: String,
     pub object: Object,
     pub ready: bool,
     /// The next call will have to wait for the provider, whatever this one has observed.
     pub outdates_status: bool,
-    /// The fields of the Distribution that something else has set against this spec.
+    /// A warning for each field of the Distribution that another field manager has set in conflict with this spec.
     pub rewritten: Vec<Diagnostic>,
 }
 
@@ -46,7 +47,8 @@ pub fn write(provider: &Provider, steps: &[Step], context: &WriteContext) -> Vec
     outgoing
 }
 
-/// A newer release may have composed a kind that this one lacks. It may be in use, so it stays, and its parts too.
+/// Sends again the objects of kinds that a newer release has composed and this release lacks, with their parts, since
+/// they may be in use.
 fn keep_unknown_kinds(provider: &Provider, context: &WriteContext, outgoing: &mut Vec<Outgoing>) {
     let is_unknown = |object: &Opened| object.exists() && !provider.kinds.knows(object.kind);
     for (key, object) in context.composed.iter() {
@@ -77,7 +79,7 @@ fn keep_unknown_kinds(provider: &Provider, context: &WriteContext, outgoing: &mu
     }
 }
 
-/// Writes the objects of one step.
+/// Writes the objects of one step of the plan.
 struct StepWriter<'a> {
     provider: &'a Provider,
     step: &'a Step,
@@ -127,7 +129,7 @@ impl StepWriter<'_> {
         let Encoded { spec, sent } = self.encode_distribution(planned, observed);
         let mut manifest = self.distribution_manifest(DISTRIBUTION, spec);
         if sent == Sent::Workaround {
-            manifest.apply_only_to(observed);
+            manifest.require_version_of(observed);
         }
         match &planned.offer {
             Some(offered) if sent != Sent::Observed => offer::write(&mut manifest, offered),
@@ -192,7 +194,7 @@ impl StepWriter<'_> {
             unconfirmed::keep(manifest, observed);
             return (tracking.ask_to_reread)(manifest, planned.reread.as_ref()?, self.context);
         };
-        // What reaches the provider is what the later steps make of our configuration.
+        // What reaches the provider is what later pipeline steps make of our configuration.
         let config = match self.context.distribution.and_then(|facts| facts.sent.as_ref()) {
             Some(amended) if planned.is_amended => amended,
             _ => planned_config,
@@ -207,21 +209,22 @@ impl StepWriter<'_> {
         )
     }
 
-    /// `None` while the distribution has no id.
+    /// The manifest of a reader: a second Distribution that only observes the site's. `None` while the distribution has
+    /// no id.
     fn reader(&self, reader_key: &ReaderKey) -> Option<Manifest> {
         let id = self.context.distribution?.id?;
         let key = reader_key.text();
         let observed = self.context.composed.get(&key);
         let mut reader = self.distribution_manifest(&key, (self.provider.objects.sent_spec)(observed));
         self.set_management(&mut reader, Management::OBSERVE, Some(id));
-        // ACK's reading is what it writes into the spec.
-        reader.apply_only_to(observed);
+        // ACK writes what it reads into the spec, and our apply must not undo that.
+        reader.require_version_of(observed);
         REREAD.write(&mut reader, &reader_key.token);
         PART_OF.write(&mut reader, DISTRIBUTION);
         Some(reader)
     }
 
-    /// Says whose the object is, and how far the provider may go with it.
+    /// Marks the object as ours, and sets its management policies and provider configuration.
     fn manage(&self, manifest: &mut Manifest, adopted: Option<&str>) {
         PART_OF.write(manifest, &self.step.key);
         if let Some(name) = self.context.environment_config {

@@ -1,7 +1,7 @@
 //! Encodes a distribution as Terraform's AWS provider reads it back.
 //!
-//! An empty list or a block that is switched off is never written: upjet's typed writes drop the
-//! first, and the second is read back as absent. Each function names every field, so the compiler asks for a new one.
+//! An empty list is never written, since upjet drops it when it writes the object. Nor is a block that is switched off,
+//! since it is read back as absent. Each function destructures every field, so a new field is a compile error here.
 
 use std::sync::OnceLock;
 

@@ -1,4 +1,5 @@
-//! Where the API's dialect has its collections, and the edits that provider-aws and ACK both make to it.
+//! The paths of the `{items}` collections in the API's form of a configuration, and the edits that provider-aws and ACK
+//! both make to that form.
 
 use serde_json::Value;
 
@@ -33,19 +34,21 @@ pub const OPTIONAL_IDS: [&str; 4] = [
     "realtimeLogConfigARN",
 ];
 
-pub fn is_filled(parent: &Value, path: &[&str]) -> bool {
+/// Whether the collection at `path` has any items.
+pub fn has_items(parent: &Value, path: &[&str]) -> bool {
     let collection = path.iter().fold(parent, |outer, name| &outer[name]);
     collection["items"].get(0).is_some()
 }
 
 /// Gives an empty collection an explicit `items: []`.
-pub fn state_empty(parent: &mut Value, path: &[&str]) {
+pub fn add_empty_items(parent: &mut Value, path: &[&str]) {
     if let Some(Value::Object(collection)) = at_mut(parent, path) {
         collection.entry("items").or_insert_with(|| Value::Array(Vec::new()));
     }
 }
 
-/// Distributions from before 2020 read back other TLS settings with CloudFront's own certificate.
+/// If both use CloudFront's default certificate, copies its TLS settings from `accepted` to `wanted`. Distributions
+/// from before 2020 read back unusual values for them.
 pub fn keep_default_certificate(wanted: &mut Value, accepted: Node) {
     let certificate = &mut wanted["viewerCertificate"];
     let accepted = accepted.get("viewerCertificate");

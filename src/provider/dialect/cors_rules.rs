@@ -1,4 +1,4 @@
-//! A bucket's CORS rules, which upjet and ACK spell alike.
+//! A bucket's CORS rules, which have the same form on upjet and ACK.
 
 use std::collections::BTreeSet;
 

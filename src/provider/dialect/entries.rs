@@ -1,10 +1,10 @@
-//! What names a list entry and what is secret, in any provider's spelling.
+//! Which field names a list entry, and which fields are secret, on any provider.
 
 use serde_json::Value;
 
 use crate::cloudfront::pattern;
 
-/// The first of these that an entry has is its name.
+/// An entry's name is the value of the first of these fields that it has.
 const NAMING_FIELDS: [&str; 8] = [
     "pathPattern",
     "id",
@@ -16,7 +16,8 @@ const NAMING_FIELDS: [&str; 8] = [
     "key",
 ];
 
-/// A pattern means the same with and without its leading slash.
+/// The name by which a list entry is paired with its counterpart in another list. A path pattern always gets its
+/// leading slash, since it means the same without.
 pub fn entry_name(entry: &Value) -> Option<String> {
     let entry = entry.as_object()?;
     if let Some(path_pattern) = entry.get("pathPattern").and_then(Value::as_str) {
@@ -28,7 +29,8 @@ pub fn entry_name(entry: &Value) -> Option<String> {
     }
 }
 
-/// Origin headers and a Secret's content. They go by name, since a manifest may have them in the wrong place.
+/// Whether the path `fields` leads to origin headers or to a Secret's content. The field's name decides, since a
+/// manifest may have the field in the wrong place.
 pub fn is_secret(fields: &[&str]) -> bool {
     let Some(&name) = fields.last() else { return false };
     let lower_case = name.to_ascii_lowercase();
@@ -39,7 +41,7 @@ pub fn is_secret(fields: &[&str]) -> bool {
     (name == "data" || is_a_header) && !fields.contains(&"forwardedValues")
 }
 
-/// Where ACK has a function's code. upjet has it in a Secret's `data`.
+/// Whether the path `fields` leads to a function's code on ACK. upjet has the code in a Secret's `data`.
 pub fn is_code(fields: &[&str]) -> bool {
     fields.last() == Some(&"functionCode")
 }

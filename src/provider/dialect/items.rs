@@ -1,6 +1,7 @@
 //! Encodes a distribution as CloudFront's API reads it back, less the quantities.
 //!
-//! provider-aws and ACK both start from this form. Each function names every field, so the compiler asks for a new one.
+//! provider-aws and ACK both start from this form. Each function destructures every field, so a new field is a compile
+//! error here.
 
 use std::sync::OnceLock;
 
@@ -110,7 +111,7 @@ fn viewer_certificate(certificate: Option<&Certificate>) -> Value {
         minimum_protocol_version,
     }) = certificate
     else {
-        // With its own certificate CloudFront stores `TLSv1` and `vip`, whatever it is sent.
+        // With its default certificate CloudFront stores `TLSv1` and `vip`, whatever it is sent.
         return fields! {
             "certificateSource": "cloudfront",
             "cloudFrontDefaultCertificate": true,

@@ -1,7 +1,8 @@
-//! Which fields a dialect's writer knows, and so which settings a `Config` cannot hold.
+//! Which fields `Dialect::write` knows, and so which settings a `Config` cannot express.
 //!
-//! They are taken from what it writes for a specimen, so that no second list can fall behind. The result is a
-//! tree of sample values, in which a list holds one entry with the fields of all.
+//! The fields are taken from what `write` gives for a specimen, a `Config` with every field set, so that there is no
+//! second list to keep up to date. The result is a tree of sample values, in which each list has a single entry with
+//! all the fields that an entry can have.
 
 use serde_json::Value;
 
@@ -10,7 +11,7 @@ use super::vocabulary::Dialect;
 use crate::cloudfront::{Config, specimen};
 use crate::document::Node;
 
-/// What a response or a status holds beside the settings.
+/// The fields of an API response or of a status that are not settings.
 const NOT_SETTINGS: &[&str] = &[
     "arn",
     "callerReference",
@@ -30,7 +31,7 @@ const NOT_SETTINGS: &[&str] = &[
     "trustedSigners",
     "waitForDeployment",
 ];
-/// Newer fields, each with the JSON that means the same as leaving it out.
+/// Fields that CloudFront added lately, each with the JSON value that means the same as leaving the field out.
 const NEUTRAL: [(&str, &str); 3] = [
     ("connectionMode", "\"direct\""),
     ("selectionCriteria", "\"default\""),
@@ -41,13 +42,14 @@ const NEUTRAL: [(&str, &str); 3] = [
 type Setting = (String, Value);
 
 impl Dialect {
-    /// The fields that Stabilize and `check` write anew. The newer settings stay as their author has them.
+    /// Samples of the fields that Stabilize and `check` write anew. The newer settings, such as viewer mTLS, are not
+    /// among them, and stay as their author has them.
     pub fn modelled(&self) -> &Value {
         self.modelled
             .get_or_init(|| self.fields_written_for(specimen(0).without_newer_settings()))
     }
 
-    /// The fields that a Website can state, the newer settings included.
+    /// Samples of the fields that a Website can state, the newer settings included.
     pub fn readable(&self) -> &Value {
         self.readable.get_or_init(|| self.fields_written_for(specimen(0)))
     }
@@ -63,7 +65,7 @@ impl Dialect {
         known
     }
 
-    /// The settings in `config` that the writer does not know.
+    /// The settings in `config` that `write` does not know.
     pub fn unmodelled(&self, config: Node) -> Vec<Setting> {
         let mut settings = Vec::new();
         collect_unmodelled(config, self.readable(), "", &mut settings);
@@ -91,13 +93,13 @@ impl Dialect {
     }
 }
 
-/// provider-aws shows a VPC origin with no configuration at all.
+/// Whether a non-S3 origin has no block for its type, which is how provider-aws shows a VPC origin.
 fn has_no_type(origin: Node) -> bool {
     let types = ["customOriginConfig", "vpcOriginConfig", "s3OriginConfig"];
     !origin.field("domainName").text().contains(".s3") && !types.iter().any(|name| origin.field(name).exists())
 }
 
-/// Whether this value at this path of a configuration changes what the distribution does, as far as `known` tells.
+/// Whether a value changes what the distribution does: `known` has a field at `path`, and the value is not blank.
 pub fn has_meaning(known: &Value, path: &[&str], value: Node) -> bool {
     let is_known = path
         .iter()
@@ -106,7 +108,8 @@ pub fn has_meaning(known: &Value, path: &[&str], value: Node) -> bool {
     is_known && !is_blank(&value.to_json())
 }
 
-/// What a `Config` cannot hold of a certificate: a dedicated address, and the security policy of one in IAM.
+/// The certificate's settings that a `Config` cannot express: a dedicated IP address, and the security policy of a
+/// certificate in IAM.
 pub fn unusual_certificate(config: Node) -> Vec<Setting> {
     let certificate = block(config.field("viewerCertificate"));
     let is_in_acm = certificate.field("acmCertificateARN").filled().is_some();

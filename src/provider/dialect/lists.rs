@@ -1,11 +1,12 @@
-//! Methods and tags, as specs hold them. Tags are null if there are none, so that the field is left out.
+//! HTTP methods and tags, in the forms that specs have. Without tags the result is null, so that `fields!` leaves the
+//! field out.
 
 use serde_json::Value;
 
 use crate::cloudfront::{Set, Tags, Text, method_rank};
 use crate::provider::json::{fields, list_or_null};
 
-/// In the order in which CloudFront returns them.
+/// The methods in the order in which CloudFront returns them.
 pub fn methods(methods: &Set) -> Vec<&Text> {
     let mut ordered: Vec<_> = methods.iter().collect();
     ordered.sort_by_key(|method| method_rank(method));

@@ -1,7 +1,7 @@
-//! How CloudFront's settings are spelt in a spec.
+//! How CloudFront's settings are named and shaped in a provider's spec.
 //!
-//! A distribution has two dialects: the API's `{items}` collections, and Terraform's blocks. Most names differ only
-//! in letter case, so one reader serves both, and the API's own responses.
+//! A distribution has two forms, or dialects: the API's, with `{items}` collections, and Terraform's, with blocks. Most
+//! names differ only in letter case, so `read.rs` reads both dialects, and also the API's responses.
 
 pub mod blocks;
 pub mod collections;

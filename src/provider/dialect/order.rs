@@ -1,4 +1,4 @@
-//! Follows the order in which CloudFront was observed to return a list that it does not keep in order.
+//! CloudFront reorders some lists. This file sorts our lists into the order that CloudFront was observed to return.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ type Paths = &'static [&'static [&'static str]];
 /// The only lists of the default behavior that are compared by position.
 pub const ASSOCIATIONS: Paths = &[&["functionAssociations"], &["lambdaFunctionAssociations"]];
 
-/// Collections by where they are.
+/// The collections to sort, by the part of the configuration that their paths start from.
 pub struct Lists {
     pub top: Paths,
     pub in_origin: Paths,
@@ -30,7 +30,7 @@ pub fn index<'a>(collection: Node<'a>, field: &str) -> BTreeMap<&'a str, Node<'a
         .collect()
 }
 
-/// Gives these lists of `wanted` the order that they have in `source`.
+/// Sorts the `lists` of `wanted` into the order that they have in `source`.
 pub fn follow(wanted: &mut Value, source: Node, lists: &Lists) {
     follow_in(wanted, lists.top, || source);
     if let Some(behavior) = wanted.get_mut("defaultCacheBehavior") {
@@ -41,7 +41,8 @@ pub fn follow(wanted: &mut Value, source: Node, lists: &Lists) {
     follow_in_entries(wanted, source, "cacheBehaviors", "pathPattern", lists.in_behavior);
 }
 
-/// For the lists within each entry of a collection. Entries are paired by their `key_field`.
+/// Sorts the `lists` within each entry of a collection. The entries of `wanted` and `source` are paired by their
+/// `key_field`.
 fn follow_in_entries(wanted: &mut Value, source: Node, collection: &str, key_field: &str, lists: Paths) {
     if lists.is_empty() {
         return;
@@ -55,7 +56,7 @@ fn follow_in_entries(wanted: &mut Value, source: Node, collection: &str, key_fie
     }
 }
 
-/// `source` is only looked for if a list has several entries, which few have.
+/// Sorts the `lists` of one block. `source` is called only if a list has several entries, which few have.
 fn follow_in<'a>(wanted: &mut Value, lists: Paths, source: impl Fn() -> Node<'a>) {
     for path in lists {
         if let Some(Value::Array(items)) = at_mut(wanted, path).and_then(|collection| collection.get_mut("items"))
@@ -66,7 +67,7 @@ fn follow_in<'a>(wanted: &mut Value, lists: Paths, source: impl Fn() -> Node<'a>
     }
 }
 
-/// Does nothing unless `source` has every one of the items.
+/// Sorts `items` into their order in `source`. Does nothing unless `source` has every item.
 fn sort_like(items: &mut [Value], source: Node) {
     let name = |entry: &Value| entry_name(entry).unwrap_or_else(|| entry.to_string());
     let positions: BTreeMap<_, _> = entries(source)

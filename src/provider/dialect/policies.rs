@@ -1,4 +1,4 @@
-//! Cache and response headers policies. The providers' shapes differ only in a few names.
+//! Encodes cache policies and response headers policies. The providers' forms differ only in a few names.
 //!
 //! A block without content is left out: each provider would find it different from what it reads back.
 
@@ -10,13 +10,13 @@ use crate::cloudfront::{CachePolicy, Cors, HeadersPolicy, Set};
 use crate::provider::json::{fields, unless_empty};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum PolicySpelling {
+pub enum PolicyDialect {
     Upjet,
     Ack,
     ProviderAws,
 }
 
-pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: PolicySpelling) -> Value {
+pub fn cache_policy(name: &str, policy: &CachePolicy, dialect: PolicyDialect) -> Value {
     let CachePolicy {
         min_ttl,
         default_ttl,
@@ -30,18 +30,14 @@ pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: PolicySpelling) 
         "comment": name,
         "name": name,
         "parametersInCacheKeyAndForwardedToOrigin": fields! {
-            "cookiesConfig": key_part("cookieBehavior", "cookies", cookies, spelling),
+            "cookiesConfig": key_part("cookieBehavior", "cookies", cookies, dialect),
             "enableAcceptEncodingBrotli": compresses,
             "enableAcceptEncodingGzip": compresses,
-            "headersConfig": key_part("headerBehavior", "headers", headers, spelling),
-            "queryStringsConfig": key_part("queryStringBehavior", "queryStrings", query, spelling),
+            "headersConfig": key_part("headerBehavior", "headers", headers, dialect),
+            "queryStringsConfig": key_part("queryStringBehavior", "queryStrings", query, dialect),
         },
     };
-    let ttl = if spelling == PolicySpelling::Upjet {
-        "Ttl"
-    } else {
-        "TTL"
-    };
+    let ttl = if dialect == PolicyDialect::Upjet { "Ttl" } else { "TTL" };
     for (which, seconds) in [("min", min_ttl), ("default", default_ttl), ("max", max_ttl)] {
         config[[which, ttl].concat()] = json!(seconds);
     }
@@ -49,13 +45,13 @@ pub fn cache_policy(name: &str, policy: &CachePolicy, spelling: PolicySpelling) 
 }
 
 /// The cookies, the headers or the query keys of a cache key.
-fn key_part(behavior_field: &str, list_field: &str, names: &Set, spelling: PolicySpelling) -> Value {
+fn key_part(behavior_field: &str, list_field: &str, names: &Set, dialect: PolicyDialect) -> Value {
     match &names[..] {
         [] => fields! {behavior_field: "none"},
         [only] if only == ALL => fields! {behavior_field: "all"},
         _ => {
             // provider-aws does not count these items itself.
-            let quantity = if spelling == PolicySpelling::ProviderAws {
+            let quantity = if dialect == PolicyDialect::ProviderAws {
                 Some(names.len())
             } else {
                 None
@@ -68,7 +64,7 @@ fn key_part(behavior_field: &str, list_field: &str, names: &Set, spelling: Polic
     }
 }
 
-pub fn headers_policy(name: &str, policy: &HeadersPolicy, spelling: PolicySpelling) -> Value {
+pub fn headers_policy(name: &str, policy: &HeadersPolicy, dialect: PolicyDialect) -> Value {
     let HeadersPolicy {
         security,
         custom,
@@ -81,21 +77,21 @@ pub fn headers_policy(name: &str, policy: &HeadersPolicy, spelling: PolicySpelli
     let removed = removed.iter().map(|name| json!({"header": name}));
     let mut security_blocks = Map::new();
     for (header, overrides) in security.values() {
-        let (field, mut block) = security_header(header, spelling);
+        let (field, mut block) = security_header(header, dialect);
         block["override"] = (*overrides).into();
         security_blocks.insert(field.to_owned(), block);
     }
     fields! {
         "comment": name,
-        "corsConfig": cors.as_ref().map(|cors| cors_config(cors, spelling)),
-        "customHeadersConfig": block_of(custom.collect()),
+        "corsConfig": cors.as_ref().map(|cors| cors_config(cors, dialect)),
+        "customHeadersConfig": items_block(custom.collect()),
         "name": name,
-        "removeHeadersConfig": block_of(removed.collect()),
+        "removeHeadersConfig": items_block(removed.collect()),
         "securityHeadersConfig": if security.is_empty() { Value::Null } else { Value::Object(security_blocks) },
     }
 }
 
-fn block_of(items: Vec<Value>) -> Value {
+fn items_block(items: Vec<Value>) -> Value {
     if items.is_empty() {
         return Value::Null;
     }
@@ -103,7 +99,7 @@ fn block_of(items: Vec<Value>) -> Value {
 }
 
 /// The name of the header's block, and its content.
-fn security_header(header: &SecurityHeader, spelling: PolicySpelling) -> (&'static str, Value) {
+fn security_header(header: &SecurityHeader, dialect: PolicyDialect) -> (&'static str, Value) {
     match header {
         SecurityHeader::ContentSecurityPolicy(policy) => {
             ("contentSecurityPolicy", json!({"contentSecurityPolicy": policy}))
@@ -124,7 +120,7 @@ fn security_header(header: &SecurityHeader, spelling: PolicySpelling) -> (&'stat
             blocks,
             report_uri,
         } => {
-            let uri_field = if spelling == PolicySpelling::Upjet {
+            let uri_field = if dialect == PolicyDialect::Upjet {
                 "reportUri"
             } else {
                 "reportURI"
@@ -135,7 +131,7 @@ fn security_header(header: &SecurityHeader, spelling: PolicySpelling) -> (&'stat
     }
 }
 
-fn cors_config(cors: &Cors, spelling: PolicySpelling) -> Value {
+fn cors_config(cors: &Cors, dialect: PolicyDialect) -> Value {
     let Cors {
         origins,
         methods,
@@ -146,7 +142,7 @@ fn cors_config(cors: &Cors, spelling: PolicySpelling) -> Value {
         overrides_origin,
     } = cors;
     // CloudFront always returns this block, and ACK gives it a quantity only if it has a list.
-    let states_exposed = !expose_headers.is_empty() || spelling == PolicySpelling::Ack;
+    let states_exposed = !expose_headers.is_empty() || dialect == PolicyDialect::Ack;
     fields! {
         "accessControlAllowCredentials": credentials,
         "accessControlAllowHeaders": json!({"items": headers}),

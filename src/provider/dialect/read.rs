@@ -1,5 +1,5 @@
-//! Reads a distribution in either dialect. An omitted field gets the default that CloudFront would
-//! give it, and one that has no default stays empty.
+//! Reads a distribution into a `Config`, in the API's form or in Terraform's. An omitted field gets the default that
+//! CloudFront would give it, or stays empty if there is no default.
 
 use super::shapes::{block, entries};
 use super::vocabulary::Dialect;
@@ -14,11 +14,12 @@ use crate::document::{Fields, Node};
 pub type FindBlock<'f> = &'f dyn for<'a> Fn(&Fields<'a>, &str) -> Node<'a>;
 
 impl Dialect {
-    /// `None` if there are no origins, as in a spec that only observes.
+    /// Reads a configuration. `None` if it has no origins, as in a spec that only observes.
     pub fn read(&self, config: Node) -> Option<Config> {
         self.read_with(config, &|parent, name| block(parent.field(name)))
     }
 
+    /// `read`, with the caller's way to find optional blocks.
     pub fn read_with(&self, config: Node, find: FindBlock) -> Option<Config> {
         let config = &config.open();
         let origins: Vec<_> = entries(config.field(self.origins))
@@ -133,9 +134,11 @@ impl Dialect {
             origin_request_policy: text(behavior, "originRequestPolicyID"),
             response_headers_policy: text(behavior, "responseHeadersPolicyID"),
             function_associations: functions
-                .map(|one| (event(one), one.field("functionARN").text().into()))
+                .map(|association| (event(association), association.field("functionARN").text().into()))
                 .collect(),
-            lambda_function_associations: lambdas.map(|one| (event(one), self.lambda(one))).collect(),
+            lambda_function_associations: lambdas
+                .map(|association| (event(association), self.lambda(association)))
+                .collect(),
             trusted_key_groups: set(unless_disabled(behavior.field("trustedKeyGroups"))),
             trusted_signers: set(unless_disabled(behavior.field("trustedSigners"))),
             realtime_log_config: text(behavior, "realtimeLogConfigARN"),
@@ -180,7 +183,8 @@ impl Dialect {
         })
     }
 
-    /// Terraform sends 0 for a TTL that is not stated. Where CloudFront would refuse that order, its own defaults apply.
+    /// The minimum, default and maximum TTL. Terraform sends 0 for a TTL that is not stated. Where the three would then
+    /// not ascend, which CloudFront refuses, CloudFront's defaults apply.
     fn complete_ttls(&self, stated: [Option<i64>; 3]) -> [i64; 3] {
         let with_zeros = stated.map(Option::unwrap_or_default);
         if self.is_terraform && with_zeros.is_sorted() {
@@ -240,7 +244,7 @@ fn origin_kind(origin: &Fields, find: FindBlock) -> OriginKind {
             ssl_protocols: set(connection.field("originSSLProtocols")),
             read_timeout,
             keepalive_timeout,
-            // A `Config` has the default as empty text.
+            // In a `Config`, empty text stands for the default, IPv4.
             ip_address_type: if ip_address_type == values::IPV4 {
                 Text::default()
             } else {
@@ -295,7 +299,8 @@ fn event(association: Node) -> Text {
     association.field("eventType").text().into()
 }
 
-/// The API keeps the entries of a block that is switched off, and ignores them.
+/// The block, or an absent node if it has `enabled: false`. The API keeps the entries of such a block, and ignores
+/// them.
 fn unless_disabled(node: Node<'_>) -> Node<'_> {
     if node.field("enabled").as_bool() == Some(false) {
         Node::absent()
@@ -320,7 +325,7 @@ fn set(collection: Node) -> Set {
     entries(collection).filter_map(text_or_digits).collect()
 }
 
-/// YAML reads an account's id as a number.
+/// The entry as text, even if it is a number: YAML reads an account's id as a number.
 fn text_or_digits(entry: Node) -> Option<Text> {
     match entry.as_str() {
         Some(text) => Some(text.into()),

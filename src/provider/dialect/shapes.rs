@@ -1,10 +1,10 @@
-//! Reads blocks, lists and fields in whichever shape and letter case a dialect has them.
+//! Reads blocks, lists and fields in whichever shape and letter case a provider has them.
 
 use serde_json::{Map, Value};
 
 use crate::document::Node;
 
-/// A nested object. upjet's older API version wraps it in a list of one.
+/// A nested object, without the list of one in which upjet's older API version wraps it.
 pub fn block(node: Node<'_>) -> Node<'_> {
     node.items().next().unwrap_or(node)
 }
@@ -18,7 +18,7 @@ pub fn has_entries(node: Node) -> bool {
     entries(node).next().is_some()
 }
 
-/// False, zero, empty, or made of nothing else.
+/// Whether the value is null, false, zero or empty, or contains only such values.
 pub fn is_blank(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().all(is_blank),
@@ -40,7 +40,7 @@ pub fn find_field<'a>(parent: &'a Value, name: &str) -> Option<&'a Value> {
     Some(value)
 }
 
-/// The name of the field that `find_field` finds, in the parent's own letter case.
+/// The name of the field that `find_field` finds, in the letter case that `parent` has.
 pub fn spelling_of<'a>(parent: &'a Value, name: &str) -> Option<&'a String> {
     fields_in(parent)?.keys().find(|field| field.eq_ignore_ascii_case(name))
 }

@@ -1,4 +1,4 @@
-//! The names in which two dialects differ by more than letter case.
+//! A dialect is one form of a distribution's JSON: the API's, or Terraform's.
 
 use std::sync::OnceLock;
 
@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::cloudfront::Config;
 
+/// A dialect's encoder, and the names of the fields in which the two dialects differ by more than letter case.
 pub struct Dialect {
     pub is_terraform: bool,
     pub write: fn(&Config) -> Value,

@@ -1,4 +1,4 @@
-//! upjet's older API version wraps every single block in a list of one.
+//! Removes and adds wrappers: the lists of one in which upjet's older API version has every single block.
 
 use serde_json::Value;
 
@@ -29,7 +29,7 @@ fn wrap_block(block: &mut Value) {
     }
 }
 
-/// Blocks that the writer does not know stay as their author wrote them.
+/// Applies `change` to each block that `known` has. Other blocks stay as their author wrote them.
 fn change_each_block(value: &mut Value, known: &Value, change: fn(&mut Value)) {
     match value {
         Value::Array(entries) => {

@@ -1,4 +1,7 @@
-//! How a provider writes and reads one kind of companion. Each file of a provider's `kinds/` has one `Codec`.
+//! How a provider writes and reads one kind of companion, which is any resource of a site but its Distribution.
+//!
+//! A companion is one main Kubernetes object, and on some providers further objects, called parts. An object's key is
+//! its composition resource name. Each file of a provider's `kinds/` has one `Codec`.
 
 use serde_json::Value;
 
@@ -13,9 +16,9 @@ use crate::provider::object::{Composed, Manifest, ObjectKind};
 pub struct Codec<T> {
     pub kind: &'static Kind,
     pub object: ObjectCodec,
-    /// The main object and its parts.
+    /// Writes the main object and its parts.
     pub encode: fn(&T, &Writer) -> Vec<Manifest>,
-    /// Why the provider cannot send this content, though it has the kind.
+    /// Why the provider cannot send this content, though it has the kind. `None` if it can.
     pub unsupported: fn(&T) -> Option<&'static Quirk>,
 }
 
@@ -26,16 +29,16 @@ pub struct ObjectCodec {
     /// The Kubernetes kind of the main object, which has the companion's key.
     pub kind: ObjectKind,
     pub parts: &'static [Part],
-    /// We set its external name. For the other kinds AWS assigns it.
+    /// We set the main object's external name. If false, the name is an id that AWS assigns, or there is none.
     pub is_named_by_us: bool,
     pub read: Read,
-    /// `None` leaves the main object to `Objects::recover`.
+    /// Works out the main object's lost annotations. With `None`, `Objects::recover` does that.
     pub recover: Option<Recover>,
     /// The status that the provider would give the main object once AWS has it.
     pub fake_status: fn(&Value, &Placeholders) -> Value,
 }
 
-/// A further object that a companion takes. Its key is a prefix and a suffix.
+/// A further Kubernetes object of a companion, such as a bucket's policy. Its key is `key_prefix` and a suffix.
 pub struct Part {
     pub kind: ObjectKind,
     pub key_prefix: &'static str,
@@ -67,7 +70,7 @@ pub struct ObservedCompanion<'a> {
     pub key: &'a str,
     /// The main object.
     pub object: &'a Opened<'a>,
-    /// Where its parts are.
+    /// All observed objects, among which are the companion's parts.
     pub composed: &'a Composed<'a>,
 }
 
@@ -78,7 +81,7 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    /// For a companion that is as healthy as its main object says.
+    /// A reading whose health is that of the main object.
     pub fn of(object: &Opened, facts: Facts<'a>) -> Self {
         Self {
             health: object.health.clone(),
@@ -87,7 +90,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// A `Codec` whatever its content, so that one table can hold them all.
+/// A `Codec` of any content type, so that one table can list all codecs.
 pub trait AnyCodec: Sync {
     fn kind(&self) -> &'static Kind;
     fn object(&self) -> &ObjectCodec;
@@ -113,7 +116,8 @@ impl<T: Content> AnyCodec for Codec<T> {
     }
 }
 
-/// A lookup is an object of the record's kind, and is told from a record by its key.
+/// Writes and reads a lookup: an object that shows where an existing DNS record points, without changing it. A lookup
+/// has the same Kubernetes kind as a record, and differs by its key.
 pub struct LookupCodec {
     pub encode: fn(&RecordLookup, &Writer) -> Manifest,
     pub read: fn(&Opened) -> LookupResult,

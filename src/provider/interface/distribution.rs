@@ -1,4 +1,4 @@
-//! How a provider reads and writes its Distribution kind, and what it cannot do with one.
+//! How a provider reads and writes its Distribution kind, and what it cannot do with a Distribution.
 
 use serde_json::Value;
 
@@ -12,42 +12,43 @@ use crate::provider::object::ObjectKind;
 pub struct DistributionCodec {
     pub kind: ObjectKind,
     pub dialect: &'static Dialect,
-    /// Where the object holds its configuration.
+    /// The path of the configuration within the object.
     pub config_path: &'static [&'static str],
-    /// Where its status holds the id that CloudFront has assigned.
+    /// The path, within the status, of the id that CloudFront has assigned.
     pub id_path: &'static [&'static str],
     pub accepted: Accepted,
-    /// Reads a configuration that is part of the given object.
+    /// Reads a configuration that is part of the given object. `None` if it has no origins.
     pub read: fn(Node, &Opened) -> Option<Config>,
     /// The facts that only this provider can tell. The rest are left empty.
     pub observe: for<'a> fn(&'a Opened<'a>) -> DistributionFacts<'a>,
-    /// The fixed point of the configuration, or the next step towards it.
+    /// Writes the configuration's fixed point, which is the spec that the provider neither rewrites nor finds
+    /// different, or the next step towards that spec.
     pub encode: fn(&Config, &Encoding) -> Encoded,
-    /// Does to the object what the provider would once it is deployed, and returns its status.
+    /// Changes the object as the provider would have by the time it is deployed, and returns its status.
     pub fake_status: fn(&mut Value, &Placeholders) -> Value,
 }
 
 /// Where a Distribution shows the configuration that CloudFront has accepted.
 pub enum Accepted {
-    /// The status has it at this path.
+    /// The status has the configuration at this path.
     InStatus(&'static [&'static str]),
-    /// The status has it at this path, among blocks that CloudFront does not have.
+    /// The status has the configuration at this path, among leftover blocks that CloudFront does not have.
     AmongLeftovers {
         path: &'static [&'static str],
-        /// The configuration in the spec's spelling, without those blocks.
+        /// The configuration with the spec's field names, without the leftover blocks.
         fields: fn(&Opened) -> Value,
         /// Reads what `fields` gives, without making that copy.
         read: fn(&Opened) -> Option<Config>,
     },
-    /// The status has no configuration, so a spec that is Ready stands in for it.
+    /// The status has no configuration, so the spec counts as accepted while the object is Ready.
     ReadySpec,
 }
 
-/// The paths of the diagnostics are those of a `Config`.
+/// What a provider cannot do with a Distribution. The paths of the diagnostics are those of a `Config`.
 pub struct DistributionLimits {
-    /// What the provider cannot write, or cannot keep quiet.
+    /// Reports the settings that the provider cannot write, or would update for ever.
     pub unsupported_in: fn(&Config<Ref>) -> Vec<Diagnostic>,
-    /// Puts back into a wanted configuration the accepted values that the provider cannot change, and names them.
+    /// Puts back into a wanted configuration the accepted values that the provider cannot change, and reports each.
     pub hold: fn(&mut Config, &DistributionFacts) -> Vec<Diagnostic>,
     pub foreign_settings: &'static [ForeignSetting],
 }
@@ -55,7 +56,7 @@ pub struct DistributionLimits {
 /// A setting that stays in the spec for as long as another field manager owns it.
 pub struct ForeignSetting {
     pub setting: NewerSetting,
-    /// Where the object has it.
+    /// The setting's path within the object.
     pub path: &'static [&'static str],
     pub quirk: Quirk,
 }
@@ -72,7 +73,7 @@ pub enum NewerSetting {
 pub struct Encoding<'a> {
     pub caller_reference: &'a str,
     pub observed: &'a Opened<'a>,
-    /// A later step of the pipeline adds to the configuration, and no workaround must try to remove that.
+    /// A later pipeline step adds to the configuration, and no workaround may try to remove those additions.
     pub is_amended: bool,
 }
 
@@ -96,7 +97,7 @@ pub struct Encoded {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sent {
     FixedPoint,
-    /// A step on the way to the fixed point. The provider is expected to write to it.
+    /// A temporary spec on the way to the fixed point. The provider is expected to write to this spec.
     Workaround,
     /// The observed spec, since the edit has to wait.
     Observed,

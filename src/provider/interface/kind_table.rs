@@ -1,4 +1,5 @@
-//! The table in which a provider supplies each kind of companion, or says why it cannot.
+//! A provider's table of the kinds of companion (a site's resources besides its Distribution): a codec for each kind,
+//! or the reason why there is none.
 
 use super::codec::{AnyCodec, LookupCodec, ObjectCodec, ObservedCompanion, Part, Reading};
 use super::context::WriteContext;
@@ -9,12 +10,13 @@ use crate::plan::kinds::record;
 use crate::plan::{Capabilities, Companion, Content, Kind, Quirk};
 use crate::provider::object::Manifest;
 
-/// A test holds each provider's table to `plan::kinds::ALL`. An `object_kind` is the `kind` of a Kubernetes object.
+/// A test checks that each provider's table covers `plan::kinds::ALL`. In the methods, `kind` is a kind of companion,
+/// and `object_kind` is the `kind` of a Kubernetes object.
 pub struct KindTable {
     pub codecs: &'static [&'static dyn AnyCodec],
     /// The kinds that the provider has no codec for, each with the reason.
     pub refused: &'static [(&'static Kind, Quirk)],
-    /// `None` goes with `Capabilities::looks_up_records`.
+    /// `None` if `Capabilities::looks_up_records` is false.
     pub lookup: Option<LookupCodec>,
 }
 
@@ -47,12 +49,12 @@ impl KindTable {
         self.codecs.iter().find_map(|codec| part_in(*codec, object_kind))
     }
 
-    /// The kind of companion that has such a main object.
+    /// The kind of companion whose main object has this Kubernetes kind.
     pub fn kind_of(&self, object_kind: &str) -> Option<&'static Kind> {
         self.codec_with_main_object(object_kind).map(AnyCodec::kind)
     }
 
-    /// The kind of companion that has such a part.
+    /// The kind of companion that has a part of this Kubernetes kind.
     pub fn kind_with_part(&self, object_kind: &str) -> Option<&'static Kind> {
         let codec = self
             .codecs
@@ -61,7 +63,7 @@ impl KindTable {
         Some(codec.kind())
     }
 
-    /// Whether this release composes such objects.
+    /// Whether this release composes objects of this Kubernetes kind.
     pub fn knows(&self, object_kind: &str) -> bool {
         object_kind == "Distribution" || self.main_object(object_kind).is_some() || self.part(object_kind).is_some()
     }
@@ -71,7 +73,7 @@ impl KindTable {
             .is_some_and(|object| object.is_named_by_us)
     }
 
-    /// `None` if the object is not the main one of any kind.
+    /// Reads a companion with its codec. `None` if the object is not the main object of any kind.
     pub fn read<'a>(&self, observed: &ObservedCompanion<'a>) -> Option<Reading<'a>> {
         if lookup::is_key(observed.key) {
             return Some(self.lookup.as_ref()?.reading(observed.object));
@@ -80,7 +82,7 @@ impl KindTable {
         Some((codec.read)(observed))
     }
 
-    /// `None` for a kind that the provider refuses.
+    /// Writes a companion's objects with its codec. `None` for a kind that the provider refuses.
     pub fn encode(
         &self,
         key: &str,

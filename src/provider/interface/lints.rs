@@ -1,36 +1,40 @@
-//! What will happen on a provider to a Distribution that someone else wrote.
+//! What `check` and Stabilize need to predict how a provider treats a Distribution that the user wrote.
 
 use crate::cloudfront::Config;
 use crate::document::{Change, Diagnostic, Node, Severity};
 use crate::plan::Quirk;
 
-/// How bad a difference from the fixed point is, and why.
+/// How bad it is that a spec differs from the fixed point (the spec that the provider neither rewrites nor finds
+/// different), and why.
 pub type Consequence = (Severity, &'static Quirk);
 
 pub struct Lints {
     pub crd: Crd,
     /// What a difference between a Distribution and its fixed point leads to, if anything.
     pub consequence: fn(&Change) -> Option<Consequence>,
-    /// The settings in a spec's configuration that a `Config` does not hold, and that cannot be made quiet.
+    /// Reports the settings in a spec that a `Config` cannot express, and that cause trouble however the rest is
+    /// written.
     pub unreadable: fn(Node) -> Vec<Diagnostic>,
-    /// What may keep the provider updating, depending on an order that only CloudFront knows.
+    /// Reports the lists that may keep the provider updating, depending on an order that only CloudFront knows.
     pub order_warnings: fn(&Config) -> Vec<Diagnostic>,
 }
 
-/// The provider's Distribution CRD, as far as the dialect's writer does not tell.
+/// What the provider's Distribution CRD has and requires, beyond the fields that `Dialect::write` writes.
 pub struct Crd {
     pub versions: &'static [&'static str],
-    /// The `apiVersion` that holds single blocks in lists of one.
+    /// The `apiVersion` that wraps each single block in a list of one, if any does.
     pub wraps_blocks_in: Option<&'static str>,
+    /// The fields directly under `spec`.
     pub spec_fields: &'static [&'static str],
     /// The paths that every object must have.
     pub required: &'static [&'static [&'static str]],
-    /// The fields of the configuration that it must have if it may create or update, unless `repeated_in` has them.
+    /// The fields of the configuration that an object must have if it may create or update, unless the block
+    /// `repeated_in` has them.
     pub required_to_write: &'static [&'static str],
-    /// The fields of the configuration that the CRD has and the writer does not know, by how their paths end.
+    /// The fields of the configuration that the CRD has and `Dialect::modelled` lacks, by how their paths end.
     pub extra_fields: &'static [&'static str],
-    /// The fields of the configuration that the writer knows and the CRD does not have.
+    /// The fields of the configuration that `Dialect::modelled` has and the CRD lacks.
     pub lacking_fields: &'static [&'static str],
-    /// A second block of the spec that has the configuration's fields.
+    /// A second block of the spec that has the configuration's fields, such as `initProvider`.
     pub repeated_in: Option<&'static str>,
 }

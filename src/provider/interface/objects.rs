@@ -1,4 +1,4 @@
-//! What holds for a provider's objects of every kind.
+//! What a provider does alike for its objects of every kind.
 
 use serde_json::Value;
 
@@ -8,16 +8,16 @@ use crate::plan::{Capabilities, Health, Management, Opened, ProviderConfig};
 use crate::provider::annotations::{self, EXTERNAL_NAME, Recovered};
 use crate::provider::object::{Api, CONFIG_MAP, Composed, Manifest, ObjectKind};
 
-/// Works out the provider's own annotations that the object under a key has lost.
+/// Works out the provider's annotations, such as the external name, that the object with this key has lost.
 pub type Recover = for<'a> fn(&'a str, &Composed<'a>) -> Vec<Recovered<'a>>;
 
 pub struct Objects {
-    /// The API version of every kind, in place of the one that each kind states.
-    pub only_version: Option<&'static str>,
+    /// The API version of every kind. With `None`, each `ObjectKind` has its own version.
+    pub version_override: Option<&'static str>,
     pub health: fn(&Opened) -> Health,
     /// The part of an observed spec that we sent.
     pub sent_spec: fn(&Opened) -> Value,
-    /// The provider's own annotations that say which resource an object is, and so go along when it is sent again.
+    /// The provider's annotations that say which resource an object is. They are copied when the object is sent again.
     pub identifying_annotations: &'static [&'static str],
     /// Reports the management settings that the provider cannot follow.
     pub check_management: fn(Management, Option<&ProviderConfig>, &mut Diagnostics),
@@ -25,11 +25,11 @@ pub struct Objects {
     pub manage: fn(&mut Manifest, &ManagementSettings),
     /// Whether deleting the object deletes what it stands for in AWS.
     pub deletes: fn(&Opened) -> bool,
-    /// For a Distribution, a part, and every kind whose codec has no `recover` of its own.
+    /// Used for a Distribution, for a part, and for every kind whose codec has no `recover`.
     pub recover: Recover,
 }
 
-/// How far a provider may go with one object.
+/// What a provider may do with one object.
 pub struct ManagementSettings<'a> {
     pub management: Management,
     /// The id of the existing distribution that the object stands for.
@@ -41,9 +41,14 @@ pub struct ManagementSettings<'a> {
 impl Objects {
     pub fn manifest(&self, provider: &Capabilities, key: impl Into<String>, kind: ObjectKind, spec: Value) -> Manifest {
         let api_version = match kind.api {
-            Api::Managed { service, version } => {
-                [service, ".", provider.name, "/", self.only_version.unwrap_or(version)].concat()
-            }
+            Api::Managed { service, version } => [
+                service,
+                ".",
+                provider.name,
+                "/",
+                self.version_override.unwrap_or(version),
+            ]
+            .concat(),
             Api::Unmanaged(api_version) => api_version.to_owned(),
         };
         Manifest::new(key, api_version, kind.name, spec)
@@ -67,7 +72,7 @@ impl Objects {
             if name == EXTERNAL_NAME.name && !is_named_by_us {
                 continue;
             }
-            if annotations::is_resent(name) || self.identifying_annotations.contains(&name) {
+            if annotations::is_copied_on_resend(name) || self.identifying_annotations.contains(&name) {
                 manifest.annotate(name.to_owned(), value);
             }
         }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::plan::Validation;
 
-/// The real values where they have been observed, and else placeholders.
+/// The real values where they have been observed, and placeholders elsewhere.
 pub struct Placeholders<'a> {
     pub id: String,
     /// A distribution's domain name.
@@ -17,7 +17,7 @@ pub struct Placeholders<'a> {
     pub observed_validations: Vec<Validation<'a>>,
 }
 
-/// The record that proves one name of a certificate.
+/// The DNS record that validates one name of a certificate.
 pub struct FakeValidation<'a> {
     pub name: String,
     pub value: &'a str,

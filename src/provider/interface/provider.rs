@@ -27,7 +27,8 @@ pub struct Provider {
     pub(in crate::provider) stabilizing: Stabilizing,
 }
 
-/// The entries that are used outside this folder, or in many places. Each is described where it is declared.
+/// Shortcuts to the table's entries that are used outside this folder, or in many places. Each entry is described where
+/// it is declared.
 impl Provider {
     pub fn capabilities(&self) -> &'static Capabilities {
         self.capabilities
@@ -60,7 +61,8 @@ impl Provider {
         distribution.root.at(self.config_path())
     }
 
-    /// The accepted configuration in the spec's spelling, if the object shows it.
+    /// The configuration that CloudFront has accepted, with the spec's field names. Absent if the object does not show
+    /// it.
     pub fn accepted<'a>(&self, distribution: &Opened<'a>) -> Node<'a> {
         match self.distribution.accepted {
             Accepted::InStatus(path) | Accepted::AmongLeftovers { path, .. } => distribution.status.at(path),
@@ -109,7 +111,7 @@ impl Provider {
         (self.lints.order_warnings)(config)
     }
 
-    /// Whether the object's API version holds single blocks in lists of one.
+    /// Whether the object's API version wraps each single block in a list of one.
     pub fn wraps_blocks(&self, distribution: &Opened) -> bool {
         self.lints.crd.wraps_blocks_in == Some(distribution.api_version)
     }

@@ -1,13 +1,14 @@
-//! A reader is a second Distribution that only observes the site's, and is dropped once it has.
+//! A reader is a second, observe-only Distribution object for the site's distribution. It is dropped once it has read
+//! the live state.
 //!
-//! Whatever a new object shows is fresh, even where a status does not say how old it is.
+//! A status may not say how old it is, but whatever a new object shows is fresh.
 
 use crate::plan::Opened;
 use crate::provider::object::Composed;
 
 const PREFIX: &str = "distribution-reread-";
 
-/// Each token makes a new object, and so a new reading.
+/// A reader's composition resource name. Each token makes a new object, and so a new reading.
 pub struct ReaderKey {
     pub token: String,
 }

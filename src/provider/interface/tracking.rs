@@ -1,7 +1,7 @@
-//! How a provider lets us know that a Distribution's spec has arrived.
+//! How we learn on a provider that a Distribution's spec has reached CloudFront.
 //!
-//! Crossplane calls again as soon as it has applied, so a new spec is always observed beside an old
-//! status first. Where a status does not say which spec it is about, a note in an annotation does.
+//! Crossplane calls again as soon as it has applied, so a new spec is always observed beside an old status first. Where
+//! a status does not say which spec it is about, the annotation `unconfirmed` records the old status.
 
 use super::context::WriteContext;
 use super::reader::ReaderKey;
@@ -9,16 +9,19 @@ use crate::cloudfront::Config;
 use crate::plan::{Distribution, DistributionFacts, Evidence};
 use crate::provider::object::{Composed, Manifest};
 
-/// The two functions that write return the key of a reader, if they need one composed.
+/// `track` and `ask_to_reread` return a `ReaderKey` if they need a reader composed: a second, observe-only
+/// Distribution.
 pub struct Tracking {
-    /// The most that can be said of a controlled distribution's spec, whatever its status claims.
+    /// The furthest that the spec is known to have come, whatever the status claims. Only for a distribution that the
+    /// provider may write to.
     pub evidence: fn(&DistributionFacts) -> Evidence,
-    /// Adds what `evidence` will need. It may put the observed spec back until an earlier edit is through.
+    /// Adds to the manifest what `evidence` will need. It may put the observed spec back until an earlier edit is
+    /// through.
     pub track: fn(&mut Manifest, &Sending) -> Option<ReaderKey>,
-    /// Makes the provider read an observed distribution again, once for each token.
+    /// Makes the provider read an observe-only distribution again, once for each token.
     pub ask_to_reread: fn(&mut Manifest, token: &str, &WriteContext) -> Option<ReaderKey>,
-    /// Adds the answer to the facts, once there is one.
-    pub take_reread: for<'a> fn(&mut DistributionFacts<'a>, &'a Composed<'a>),
+    /// Adds the result of `ask_to_reread` to the facts, once there is a result.
+    pub apply_reread_result: for<'a> fn(&mut DistributionFacts<'a>, &'a Composed<'a>),
 }
 
 /// A configuration that is about to be sent.

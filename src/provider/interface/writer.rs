@@ -1,4 +1,4 @@
-//! What a codec is given to write one companion.
+//! What a codec is given to write one companion (a resource of a site besides its Distribution).
 
 use serde_json::Value;
 
@@ -9,10 +9,11 @@ use crate::provider::annotations::part_of;
 use crate::provider::object::{Manifest, ObjectKind};
 
 pub struct Writer<'a> {
+    /// The companion's composition resource name.
     pub key: &'a str,
-    /// The companion's name in AWS, for a kind whose content has none.
+    /// The companion's name in AWS. Empty for a kind whose content has the name.
     pub name: &'a str,
-    /// What the companion refers to.
+    /// The ids of the resources that the companion refers to.
     pub ids: &'a Ids,
     pub context: &'a WriteContext<'a>,
     pub capabilities: &'a Capabilities,
@@ -22,11 +23,12 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// The main object.
+    /// The manifest of the companion's main object.
     pub fn manifest(&self, spec: Value) -> Manifest {
         self.part(self.key, self.main_kind, spec)
     }
 
+    /// The manifest of a further object of the companion.
     pub fn part(&self, key: impl Into<String>, kind: ObjectKind, spec: Value) -> Manifest {
         self.objects.manifest(self.capabilities, key, kind, spec)
     }
@@ -46,7 +48,7 @@ impl<'a> Writer<'a> {
         objects.filter(move |(_, object)| object.kind == kind.name && part_of(object) == Some(self.key))
     }
 
-    /// The object under this key as it was sent, if there is one.
+    /// The observed object with this key, to be sent again unchanged. `None` if there is no such object.
     pub fn resend(&self, key: &str) -> Option<Manifest> {
         let observed = self.observed_part(key);
         if !observed.exists() {

@@ -1,4 +1,4 @@
-//! The fields that take only certain words, or only an id.
+//! Checks the fields that take only certain words, or only an id.
 
 use crate::cloudfront::managed_policies::{CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS};
 use crate::cloudfront::names::is_uuid;
@@ -58,8 +58,8 @@ fn unknown_security_policy(at: &At, value: Node) -> Option<Diagnostic> {
     Some(Diagnostic::warning(Code::NotAllowed, at.to_path(), fault, fix))
 }
 
-/// For a policy that is given by its name.
-pub fn not_a_policy_id(at: &At, name: &str, value: Node) -> Option<Diagnostic> {
+/// Reports a policy's id field whose value is no UUID, as when the policy is given by its name.
+pub fn invalid_policy_id(at: &At, name: &str, value: Node) -> Option<Diagnostic> {
     let catalogs = [
         ("cachePolicyID", CACHE),
         ("originRequestPolicyID", ORIGIN_REQUEST),

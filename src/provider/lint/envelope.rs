@@ -1,4 +1,4 @@
-//! What the CRD refuses in the part of a Distribution that is around its configuration.
+//! What the CRD refuses in a Distribution outside its configuration, such as in `apiVersion` or `providerConfigRef`.
 
 use super::choices::unknown_word;
 use super::unknown_fields::PRUNED;
@@ -20,14 +20,14 @@ pub fn check_envelope(provider: &Provider, distribution: &Opened) -> Vec<Diagnos
 
 fn unknown_fields(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let within = |path: &[&str], known: &[&str]| unknown_fields_within(provider, distribution, path, known);
-    let in_reference = if provider.capabilities.is_namespaced {
+    let reference_fields = if provider.capabilities.is_namespaced {
         ["name", "kind"]
     } else {
         ["name", "policy"]
     };
     let mut diagnostics = within(&[], &["apiVersion", "kind", "metadata", "spec", "status"]);
     diagnostics.extend(within(&["spec"], provider.lints.crd.spec_fields));
-    diagnostics.extend(within(&["spec", "providerConfigRef"], &in_reference));
+    diagnostics.extend(within(&["spec", "providerConfigRef"], &reference_fields));
     // provider-aws has one more block around the configuration.
     if let [spec, for_provider, config] = provider.config_path() {
         diagnostics.extend(within(&[spec, for_provider], &[config, "region"]));

@@ -36,7 +36,7 @@ fn path_of_place(dialect: &Dialect, root: Path, place: Place) -> Path {
     }
 }
 
-/// In the API's letter case.
+/// The spec's name for a Website's field, in the letter case of CloudFront's API.
 fn name_in_spec<'a>(dialect: &Dialect, field: &'a str) -> &'a str {
     match field {
         "description" => "comment",

@@ -1,4 +1,4 @@
-//! What `check` says of a Distribution that someone else wrote: why it would be refused, and where in it.
+//! What `check` says of a Distribution that the user wrote: why it would be refused, and at which field.
 
 mod choices;
 mod envelope;

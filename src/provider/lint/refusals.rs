@@ -1,10 +1,11 @@
-//! Why a Distribution's CRD or CloudFront would refuse it, beyond the rules for a `Config`.
+//! Why the CRD or CloudFront would refuse a Distribution, beyond the rules for a `Config`.
 //!
-//! Reading a Distribution fills its gaps and keeps any text, so these faults show only in what was written.
+//! Reading a Distribution into a `Config` fills its gaps and accepts any text, so these faults show only in the
+//! manifest.
 
-use super::choices::{not_a_policy_id, unknown_word};
+use super::choices::{invalid_policy_id, unknown_word};
 use super::envelope::check_envelope;
-use super::types::refused_by_the_crd;
+use super::types::crd_type_mismatch;
 use super::walk::visit_fields;
 use crate::document::{Change, Code, Diagnostic, Node, Path, Severity};
 use crate::plan::{Opened, Quirk};
@@ -24,16 +25,16 @@ pub fn refusals(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
 
     let is_multi_tenant = config.field("connectionMode").text() == "tenant-only";
     visit_fields(provider.dialect(), config, &root, |field| {
-        diagnostics.extend(refused_by_the_crd(provider, distribution, field));
+        diagnostics.extend(crd_type_mismatch(provider, distribution, field));
         if !(is_multi_tenant && field.name == "priceClass") {
             diagnostics.extend(unknown_word(field.at, field.name, field.value));
-            diagnostics.extend(not_a_policy_id(field.at, field.name, field.value));
+            diagnostics.extend(invalid_policy_id(field.at, field.name, field.value));
         }
     });
     diagnostics.extend(missing_support_method(config, &root));
 
     let creates = provider.observe_distribution(distribution).is_controlled && !provider.adopts(distribution);
-    // Terraform's CRDs require these themselves.
+    // upjet's CRDs require these two fields themselves.
     if creates && config.exists() && !provider.dialect().is_terraform {
         if !has_entries(config.get("origins")) {
             diagnostics.push(REQUIRED.at(root.join("origins")));
@@ -48,8 +49,8 @@ pub fn refusals(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
 fn missing_support_method(config: Node, root: &Path) -> Option<Diagnostic> {
     let certificate = block(config.field("viewerCertificate"));
     let states = |name| certificate.field(name).filled().is_some();
-    let has_own_certificate = states("acmCertificateARN") || states("iamCertificateID");
-    if !has_own_certificate || states("sslSupportMethod") {
+    let has_custom_certificate = states("acmCertificateARN") || states("iamCertificateID");
+    if !has_custom_certificate || states("sslSupportMethod") {
         return None;
     }
     let path = root.join("viewerCertificate.sslSupportMethod");
@@ -61,7 +62,8 @@ fn missing_support_method(config: Node, root: &Path) -> Option<Diagnostic> {
     ))
 }
 
-/// The consequence of a difference from the fixed point that every provider shares.
+/// The consequence, on any provider, of a `change` that adds a field which CloudFront requires. `None` for any other
+/// change.
 pub fn missing_requirement(change: &Change) -> Option<Consequence> {
     let field = change.fields().next_back()?;
     let required = [

@@ -1,4 +1,4 @@
-//! Values of the wrong type: those that we cannot read, and those that we can and the CRD refuses.
+//! Finds values of the wrong type: those that we cannot read, and those that we can read but the CRD refuses.
 
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ pub fn mistyped(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     mistyped_in(provider.dialect(), provider.sent(distribution), &root)
 }
 
-/// `mistyped`, for a configuration that stands at `root`.
+/// `mistyped`, for a configuration whose path is `root`.
 pub fn mistyped_in(dialect: &Dialect, config: Node, root: &Path) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     visit_fields(dialect, config, root, |field| {
@@ -45,13 +45,13 @@ fn unreadable(dialect: &Dialect, field: &StatedField) -> Option<Diagnostic> {
             fix,
         ));
     }
-    let fault = format!("is not {}", lacking_type(dialect, field, sample)?);
+    let fault = format!("is not {}", expected_type(dialect, field, sample)?);
     let fix = "correct it; YAML needs quotes around NO, on and the like";
     Some(Diagnostic::refusal(Code::WrongType, field.path(), fault, fix))
 }
 
-/// The type of the sample, unless the field's value can be read as that.
-fn lacking_type(dialect: &Dialect, field: &StatedField, sample: &Value) -> Option<&'static str> {
+/// The type that the field should have, in words. `None` if its value can be read as the type of `sample`.
+fn expected_type(dialect: &Dialect, field: &StatedField, sample: &Value) -> Option<&'static str> {
     let value = field.value;
     let is_list_of_objects = || value.is_list() && value.items().all(Node::is_object);
     let (is_readable, wanted) = match sample {
@@ -73,8 +73,8 @@ fn lacking_type(dialect: &Dialect, field: &StatedField, sample: &Value) -> Optio
     if is_readable { None } else { Some(wanted) }
 }
 
-/// For a value that our reader takes, and the CRD does not.
-pub fn refused_by_the_crd(provider: &Provider, distribution: &Opened, field: &StatedField) -> Option<Diagnostic> {
+/// Reports a value whose type we can read, but the CRD refuses.
+pub fn crd_type_mismatch(provider: &Provider, distribution: &Opened, field: &StatedField) -> Option<Diagnostic> {
     let value = field.value;
     let wraps_blocks = provider.wraps_blocks(distribution);
     let wanted = match field.sample() {

@@ -13,7 +13,8 @@ pub fn misspelt(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let mut diagnostics = misspelt_in(provider, provider.sent(distribution), &root);
     if let Some(block) = provider.lints.crd.repeated_in {
         for diagnostic in misspelt_in(provider, distribution.spec.get(block), &Path::from("spec").join(block)) {
-            // Nothing rewrites this block, so a quantity is no more curable there than any other field.
+            // Stabilize and `--fix` do not rewrite this block, so they cannot remove a `quantity` from it. It is
+            // reported like any other unknown field.
             diagnostics.push(Diagnostic {
                 code: Code::UnknownField,
                 ..diagnostic
@@ -46,7 +47,7 @@ fn check_name(crd: &Crd, field: &StatedField, root: &Path) -> Option<Diagnostic>
         Code::UnknownField,
         path,
         PRUNED,
-        way_out(crd, field),
+        suggested_fix(crd, field),
     ))
 }
 
@@ -59,12 +60,12 @@ fn reference_in_default_behavior(name: &str, path: Path, root: &Path) -> Option<
     Some(Diagnostic::refusal(Code::UnknownField, path, PRUNED, fix))
 }
 
-fn way_out(crd: &Crd, field: &StatedField) -> String {
+fn suggested_fix(crd: &Crd, field: &StatedField) -> String {
     let name = field.name;
     let is_only_on_other_providers = crd.lacking_fields.contains(&name);
     let known = fields_of(field.known_here).map(|(known, _)| known.as_str());
     let candidates: Vec<_> = known.filter(|known| !crd.lacking_fields.contains(known)).collect();
-    // Where the extra fields belong is not known, so they are only offered for a near miss.
+    // Which block each of `extra_fields` belongs in is not known, so they are suggested only for a near miss.
     match nearest(name, candidates.iter().chain(crd.extra_fields).copied()) {
         Some(hint) if !is_only_on_other_providers || hint.eq_ignore_ascii_case(name) => instead_of_field(name, [hint]),
         _ if is_only_on_other_providers => "remove it, since this provider does not have it".to_owned(),

@@ -1,4 +1,4 @@
-//! Walks a configuration side by side with the fields that its dialect's writer knows.
+//! Walks a configuration side by side with `Dialect::modelled`, which has a sample value for each field that we write.
 
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ pub struct StatedField<'a> {
     pub at: &'a At<'a>,
     pub name: &'a str,
     pub value: Node<'a>,
-    /// Samples of the fields that the writer knows in this block.
+    /// Samples of the fields that we write in the block that has this field.
     pub known_here: &'a Value,
 }
 
@@ -19,13 +19,13 @@ impl StatedField<'_> {
         self.at.to_path()
     }
 
-    /// What the writer writes under this name in any letter case. Null if it knows no such field.
+    /// The sample of this field, found in any letter case. Null if we write no such field.
     pub fn sample(&self) -> &Value {
         find_field(self.known_here, self.name).unwrap_or(&Value::Null)
     }
 }
 
-/// Visits each field of a configuration that stands at `root`. It does not enter the fields that are unknown.
+/// Visits each field of a configuration whose path is `root`. It does not descend into unknown fields.
 pub fn visit_fields(dialect: &Dialect, config: Node, root: &Path, mut visit: impl FnMut(&StatedField)) {
     visit_within(config, dialect.modelled(), &At::Root(root), &mut visit);
 }

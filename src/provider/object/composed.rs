@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::plan::Opened;
 
-/// The observed objects by key.
+/// The observed objects by key, which is the composition resource name.
 #[derive(Default)]
 pub struct Composed<'a>(BTreeMap<&'a str, Opened<'a>>);
 

@@ -10,18 +10,19 @@ use crate::plan::Opened;
 use crate::provider::json::fields;
 
 pub struct Manifest {
+    /// The composition resource name.
     pub key: String,
     pub api_version: String,
     pub kind: CompactString,
     pub name: Option<String>,
-    /// Its namespace, if that is not the one of the site's other objects.
+    /// `None` if the object is in the same namespace as the site's other objects.
     pub namespace: Option<String>,
     /// The API server refuses the apply if the object has changed since this version.
     resource_version: Option<String>,
-    /// Applying it makes the status stale, although nothing changes in AWS.
+    /// Applying this manifest makes the object's status stale, although nothing changes in AWS.
     pub outdates_status: bool,
     annotations: Map<String, Value>,
-    /// For a core kind, its `data`.
+    /// The object's `spec`, or for a core kind its `data`.
     pub spec: Value,
 }
 
@@ -40,12 +41,13 @@ impl Manifest {
         }
     }
 
-    /// Crossplane applies a while after it has read, and would undo what a provider wrote in between.
-    pub fn apply_only_to(&mut self, observed: &Opened) {
+    /// Makes the apply fail if the object has changed since it was observed. Crossplane applies a while after it has
+    /// read, and would otherwise undo what a provider wrote in between.
+    pub fn require_version_of(&mut self, observed: &Opened) {
         self.resource_version = observed.metadata.get("resourceVersion").filled().map(str::to_owned);
     }
 
-    /// Only `provider::annotations` knows the names, so write an annotation through its type there.
+    /// Prefer the types in `provider::annotations`, which is the only module that knows the annotations' names.
     pub fn annotate(&mut self, name: impl Into<String>, value: &str) {
         self.annotations.insert(name.into(), value.into());
     }
@@ -62,7 +64,7 @@ impl Manifest {
         is_managed_api(&self.api_version)
     }
 
-    /// A kind of Kubernetes itself, such as a Secret. It has `data` in place of a spec.
+    /// Whether this is a kind of Kubernetes itself, such as a Secret, which has `data` in place of a spec.
     pub fn is_core(&self) -> bool {
         self.api_version == CORE
     }

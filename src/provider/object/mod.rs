@@ -8,4 +8,4 @@ mod ownership;
 pub use composed::Composed;
 pub use kind::{Api, CONFIG_MAP, DNS_ENDPOINT, EXTERNAL_DNS, ObjectKind, SECRET, is_managed};
 pub use manifest::Manifest;
-pub use ownership::{applied_after_status, is_foreign, is_owned_by_composition, other_managers};
+pub use ownership::{is_owned_by_composition, is_owned_by_other_manager, other_managers, seconds_from_status_to_apply};

@@ -1,4 +1,4 @@
-//! Who wrote which field of an object, as `metadata.managedFields` tells it.
+//! Which field manager owns which field of an object, according to `metadata.managedFields`.
 
 use prost_types::Timestamp;
 
@@ -38,7 +38,7 @@ impl<'a> FieldManager<'a> {
         fields.exists()
     }
 
-    /// In seconds, by the API server's clock.
+    /// When this manager last wrote, in seconds by the API server's clock.
     fn time(self) -> Option<i64> {
         let time: Timestamp = self.0.get("time").text().parse().ok()?;
         Some(time.seconds)
@@ -58,13 +58,13 @@ pub fn is_owned_by_composition(object: &Opened, path: &[&str]) -> bool {
     managers(object).any(|manager| manager.is_composition() && manager.owns(path))
 }
 
-/// A field that another manager owns stays in the spec when we leave it out.
-pub fn is_foreign(object: &Opened, path: &[&str]) -> bool {
+/// Whether a manager other than the Composition owns the field. Such a field stays in the spec when we leave it out.
+pub fn is_owned_by_other_manager(object: &Opened, path: &[&str]) -> bool {
     other_managers(object).any(|manager| manager.owns(path))
 }
 
-/// The seconds from the last change of the status to our last apply.
-pub fn applied_after_status(object: &Opened) -> Option<i64> {
+/// The seconds from the last change of the status to our last apply. `None` if either time is unknown.
+pub fn seconds_from_status_to_apply(object: &Opened) -> Option<i64> {
     let applies = managers(object).filter(|manager| manager.is_composition());
     let last_apply = applies.filter_map(FieldManager::time).max()?;
     let status_writes = managers(object).filter(|manager| manager.writes_status());

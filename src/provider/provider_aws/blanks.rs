@@ -1,5 +1,6 @@
-//! The workaround for fields that have no key to change: send `""` or `items: []` until the live value
-//! is gone, then withdraw it, since a standing blank is a difference for ever.
+//! The workaround for removing a value where `rekey.rs` has no id or pattern to change. We send a blank, `""` or
+//! `items: []`, until the live value is gone. Then we withdraw the blank, since the provider would find it different
+//! for ever.
 
 use serde_json::{Value, json};
 
@@ -12,7 +13,7 @@ use crate::provider::dialect::collections::{
 use crate::provider::dialect::order::index;
 use crate::provider::dialect::{entries, has_entries};
 
-/// Returns whether a blank was written.
+/// Writes into `wanted` the blanks that are needed now. Returns whether it wrote any.
 pub fn apply(wanted: &mut Value, observed: ObservedConfig) -> bool {
     let mut blanks = Blanks::default();
     for behavior in each_mut(wanted, BEHAVIORS) {
@@ -65,7 +66,7 @@ fn behavior_in<'a>(config: Node<'a>, pattern: &str) -> Node<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Ownership {
     EachField,
-    /// It is within a list, which each apply replaces whole.
+    /// The place is within a list, which each apply replaces whole.
     WholeList,
 }
 
@@ -74,13 +75,14 @@ enum Ownership {
 enum Emptying {
     AsWanted,
     Blank,
-    /// The blank has done its work, and only a write of the provider's can take it away.
+    /// The live entries are gone, but only a write by the provider can take the blank away.
     BlankUntilRewritten,
-    /// The blank has done its work, and goes along with its collection.
+    /// The live entries are gone, and the blank is left out along with its collection.
     LeaveOut,
 }
 
-/// Server-side apply refuses the step from `{items: []}` to a bare `{}`:
+/// What to send for a collection that is wanted empty. `would_be_bare` says that we would send `{}` for it, outside
+/// any list. Server-side apply refuses the step from `{items: []}` to that:
 /// <https://github.com/kubernetes/kubernetes/issues/135841>
 fn emptying(collection: ObservedConfig, would_be_bare: bool) -> Emptying {
     if is_from_a_later_step(collection) {
@@ -112,7 +114,8 @@ fn is_from_a_later_step(field: ObservedConfig) -> bool {
     field.is_amended && (has_entries(field.sent) || field.sent.filled().is_some())
 }
 
-/// In each method, `observed` is at the same place as `wanted`.
+/// Writes blanks, and remembers what it has done. In each method, `observed` is at the same place of the configuration
+/// as `wanted`.
 #[derive(Default)]
 struct Blanks {
     has_written: bool,
@@ -164,7 +167,7 @@ impl Blanks {
             Emptying::BlankUntilRewritten => self.needs_rewrite = true,
             Emptying::Blank => {}
         }
-        collections::state_empty(wanted, path);
+        collections::add_empty_items(wanted, path);
         self.has_written = true;
     }
 
@@ -177,7 +180,8 @@ impl Blanks {
         if cookies.get("whitelistedNames").is_some() || is_from_a_later_step(names) {
             return;
         }
-        // If a write of the provider's has emptied it to `{}`, nobody owns it, and it must be ours to be removed.
+        // If a write by the provider has emptied the field to `{}`, no manager owns it. We must own it before we can
+        // remove it.
         let is_unowned = ownership == Ownership::EachField && !has_items_in_spec(names);
         let lingers = names.sent.exists() && (names.is_stale || is_unowned);
         if shows_entries(names) || lingers {
@@ -187,7 +191,8 @@ impl Blanks {
     }
 }
 
-/// Leaves out a field that the provider will refill with the same value. Its write drops every empty list.
+/// Makes the provider write the spec, which drops every empty list. To that end it leaves out a field that the provider
+/// will refill with the same value.
 fn provoke_rewrite(wanted: &mut Value, observed: ObservedConfig) {
     const FIELD: &str = "connectionAttempts";
     let accepted = index(observed.accepted.get("origins"), "id");

@@ -34,7 +34,8 @@ const IN_ACCEPTED_ORDER: Lists = Lists {
     in_group: &[],
     in_behavior: ASSOCIATIONS,
 };
-/// Headers follow the spec instead: the provider writes their order there, and saves no status in that pass.
+/// Origin headers follow the spec instead: the provider writes their order there, and saves no status in that
+/// reconcile.
 const IN_SENT_ORDER: Lists = Lists {
     in_origin: &[&["customHeaders"]],
     ..IN_ACCEPTED_ORDER
@@ -80,7 +81,8 @@ pub fn arrange(config: &mut Value, source: Node) {
     order::follow(config, source, &IN_SENT_ORDER);
 }
 
-/// The API's form, less what the provider never reads back. A protection in use is never left out.
+/// The spec that the provider neither rewrites nor finds different: the API's form, less the empty fields that it never
+/// reads back. An access control or a function that is in use is never left out.
 fn fixed_point(config: &Config, caller_reference: &str) -> Value {
     let mut wanted = items::write(config);
     wanted["callerReference"] = caller_reference.into();
@@ -94,7 +96,7 @@ fn fixed_point(config: &Config, caller_reference: &str) -> Value {
     }
     for behavior in each_mut(&mut wanted, BEHAVIORS) {
         for field in UNREAD_WHEN_EMPTY {
-            if !collections::is_filled(behavior, &[field]) {
+            if !collections::has_items(behavior, &[field]) {
                 remove(behavior, &[field]);
             }
         }
@@ -114,7 +116,7 @@ fn fake_status(object: &mut Value, ids: &Placeholders) -> Value {
     json!({"atProvider": {"distribution": distribution}})
 }
 
-/// The provider does this whenever it writes the spec.
+/// Drops each `items: []`, as the provider does whenever it writes the spec.
 fn drop_empty_items(value: &mut Value) {
     match value {
         Value::Array(entries) => {

@@ -2,8 +2,8 @@
 //!
 //! # Flow
 //!
-//! A spec goes through the variants of `State` from top to bottom. No note is needed, since the status holds the whole
-//! live configuration.
+//! A spec goes through the variants of `State` from top to bottom. The annotation `unconfirmed` is not needed, since
+//! the status has the whole live configuration.
 //!
 //! # Guarantees
 //!
@@ -35,8 +35,8 @@ fn state(facts: &DistributionFacts) -> State {
     }
 }
 
-/// The most that can be said of the spec, whatever the status claims.
-pub fn of(facts: &DistributionFacts) -> Evidence {
+/// The furthest that the spec is known to have come, whatever the status claims.
+pub fn upper_bound(facts: &DistributionFacts) -> Evidence {
     match state(facts) {
         State::Unread | State::StatusDiffers => Evidence::Sent,
         State::Shown => Evidence::Deployed,
@@ -44,11 +44,11 @@ pub fn of(facts: &DistributionFacts) -> Evidence {
 }
 
 fn needs_no_update(accepted: &Config, sent: &Config) -> bool {
-    accepted.serves_like(sent) || as_the_provider_reads_it(accepted, sent).serves_like(sent)
+    accepted.serves_like(sent) || without_uncompared_settings(accepted, sent).serves_like(sent)
 }
 
 /// `accepted` without the settings that the provider never compares, unless we have sent some ourselves.
-fn as_the_provider_reads_it(accepted: &Config, sent: &Config) -> Config {
+fn without_uncompared_settings(accepted: &Config, sent: &Config) -> Config {
     let mut read = accepted.clone();
     if sent.origins.iter().all(|origin| origin.access_control_id.is_empty()) {
         for origin in &mut read.origins {
@@ -80,7 +80,7 @@ mod tests {
     #[test]
     fn a_status_counts_only_once_it_is_about_the_spec() {
         let guarded = &specimen(0).sorted();
-        let bare = &as_the_provider_reads_it(guarded, &Config::default());
+        let bare = &without_uncompared_settings(guarded, &Config::default());
         let other = &specimen(1).sorted();
         let read = &json!({});
         assert!(!guarded.serves_like(bare));

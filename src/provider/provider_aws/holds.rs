@@ -1,4 +1,4 @@
-//! What provider-aws cannot change.
+//! Holds (keeps at their old values) the settings that provider-aws cannot change.
 
 use super::rekey;
 use crate::cloudfront::names::is_resource_id;
@@ -24,7 +24,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let mut stuck = Vec::new();
     for behavior in wanted.behaviors() {
         let pattern = &behavior.path_pattern;
-        // A behavior that cannot get a new key cannot leave legacy caching.
+        // A behavior can leave legacy caching only if `rekey.rs` can change its pattern.
         if behavior.legacy.is_none()
             && !rekey::can_toggle(pattern.as_str())
             && let Some(source) = source_of_legacy_caching(pattern, facts)
@@ -37,7 +37,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     }
     let mut held = hold_legacy_caching(wanted, &stuck, &LEGACY_STAYS);
     if let Some(accepted) = &facts.accepted {
-        held.extend(added_in_the_console(accepted, wanted));
+        held.extend(report_console_additions(accepted, wanted));
     }
     held
 }
@@ -66,13 +66,13 @@ fn says_deployed(facts: &DistributionFacts) -> bool {
     managed::status(facts.object).at(&["distribution", "status"]).text() == "Deployed"
 }
 
-/// Until the distribution is created, its external name is the name of its object.
+/// Whether CloudFront has the distribution. Until then, the external name is the object's name and no id.
 fn is_created(facts: &DistributionFacts) -> bool {
     facts.id.is_some() || EXTERNAL_NAME.read(facts.object).is_some_and(is_resource_id)
 }
 
-/// What is live and not wanted, and will stay since the provider does not read it.
-fn added_in_the_console(accepted: &Config, wanted: &Config) -> Vec<Diagnostic> {
+/// Reports the settings that are live and not wanted, and will stay since the provider does not read them.
+fn report_console_additions(accepted: &Config, wanted: &Config) -> Vec<Diagnostic> {
     let mut held = Vec::new();
     for live in &accepted.origins {
         if !live.access_control_id.is_empty()

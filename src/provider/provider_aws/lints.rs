@@ -1,4 +1,5 @@
-//! What provider-aws does with a Distribution that is not at its fixed point.
+//! What provider-aws does with a Distribution that is not at its fixed point, the spec that it neither rewrites nor
+//! finds different.
 
 use serde_json::Value;
 
@@ -103,7 +104,7 @@ fn consequence(change: &Change) -> Option<Consequence> {
         return None;
     }
     match (&change.old, &change.new) {
-        (None | Some(Value::Null), _) => of_missing_field(change, field),
+        (None | Some(Value::Null), _) => missing_field_consequence(change, field),
         (Some(_), Some(_)) => Some((Severity::UpdatesForEver, &REWRITTEN)),
         (Some(_), None) if field.ends_with("TTL") => Some((Severity::Refused, &MIXED_CACHING)),
         (Some(stated), None) if field == "items" && is_blank(stated) => Some((Severity::UpdatesForEver, &EMPTY_LIST)),
@@ -111,8 +112,9 @@ fn consequence(change: &Change) -> Option<Consequence> {
     }
 }
 
-/// Outside a list, the provider writes a missing value into the spec once, and it stays.
-fn of_missing_field(change: &Change, field: &str) -> Option<Consequence> {
+/// The consequence of a field that the spec leaves out. Outside a list, the provider writes the value into the spec
+/// once, and it stays.
+fn missing_field_consequence(change: &Change, field: &str) -> Option<Consequence> {
     let is_inside_list = change.is_inside_list();
     if is_inside_list && change.new.is_some() {
         Some((Severity::GenerationClimbs, &REFILLED))

@@ -1,9 +1,8 @@
 //! crossplane-contrib/provider-aws, v0.50.4 or later.
 //!
-//! It fills every unset field of the spec from the live distribution, and then compares strictly:
-//! unset, `""`, `false`, `{}` and `[]` all differ. So a field that it reads back must be stated, one
-//! that it does not must be absent, and leaving a field out never removes it. `rekey` and `blanks` are the two
-//! workarounds that do.
+//! The provider fills every unset field of the spec from the live distribution, and then compares strictly: unset,
+//! `""`, `false`, `{}` and `[]` all differ. So a field that it reads back must be stated, any other field must be
+//! absent, and leaving a field out never removes it. `rekey` and `blanks` are the two workarounds that remove a value.
 
 mod blanks;
 mod distribution;

@@ -1,6 +1,6 @@
-//! What holds for provider-aws's objects of every kind: their management policies, and their external names.
+//! What provider-aws does alike for objects of every kind: management policies, and external names.
 //!
-//! Without its external name, provider-aws makes a resource again under the name of its object.
+//! Without the external name, provider-aws creates a resource again under the name of its object.
 
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ use crate::provider::json::fields;
 use crate::provider::object::{Composed, Manifest, is_owned_by_composition};
 
 pub const OBJECTS: Objects = Objects {
-    only_version: None,
+    version_override: None,
     identifying_annotations: &[EXTERNAL_NAME.name],
     health: managed::health,
     sent_spec,
@@ -37,7 +37,7 @@ fn sent_spec(observed: &Opened) -> Value {
 
 fn manage(manifest: &mut Manifest, settings: &ManagementSettings) {
     let management = settings.management;
-    // A lookup has its own way to change nothing.
+    // A lookup needs no policies to change nothing: Route 53 refuses its spec. See `kinds/lookup.rs`.
     if needs_management_policies(management) && !lookup::is_key(&manifest.key) {
         set(&mut manifest.spec, &["managementPolicies"], json!(management.actions()));
     }
@@ -51,7 +51,7 @@ fn manage(manifest: &mut Manifest, settings: &ManagementSettings) {
     let observed = settings.context.composed.get(&manifest.key);
     if let Some(id) = settings.adopted {
         EXTERNAL_NAME.write(manifest, managed::adopted_name(id, observed));
-    } else if !TABLE.is_named_by_us(&manifest.kind) && have_put_back_the_id(observed) {
+    } else if !TABLE.is_named_by_us(&manifest.kind) && has_restored_external_name(observed) {
         EXTERNAL_NAME.keep(manifest, observed);
     }
 }
@@ -66,12 +66,13 @@ fn needs_management_policies(management: Management) -> bool {
     management.is_stated && management != all_but_delete
 }
 
-/// An id that we have put back is ours from then on, and would go again if we left it out.
-fn have_put_back_the_id(observed: &Opened) -> bool {
+/// Whether we have restored a lost external name. We are then its field manager, so it would go again if we left it
+/// out.
+fn has_restored_external_name(observed: &Opened) -> bool {
     EXTERNAL_NAME.was_recovered(observed) || is_owned_by_composition(observed, &EXTERNAL_NAME.path())
 }
 
-/// For the Distribution and its reader.
+/// Works out the lost external name of a Distribution.
 fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
     let object = composed.get(key);
     managed::recover_external_name(object, || managed::status(object).at(&["distribution", "id"]).filled())

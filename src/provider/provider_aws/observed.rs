@@ -17,7 +17,7 @@ pub struct ObservedConfig<'a> {
     pub writes_back: bool,
     /// The provider has yet to look at `sent`.
     pub is_stale: bool,
-    /// What `sent` has beyond what is wanted comes from a later step of the pipeline, and stays.
+    /// What `sent` has beyond what is wanted comes from a later pipeline step, and must stay.
     pub is_amended: bool,
 }
 

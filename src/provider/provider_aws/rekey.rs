@@ -2,8 +2,9 @@
 //!
 //! # Flow
 //!
-//! Late initialisation pairs each entry with the live one that has its key, and fills in whatever the entry lacks. So
-//! a value that is left out would stick. Such an entry gets a key that means the same and matches nothing:
+//! Late initialisation pairs origins by their id and behaviors by their path pattern: their keys. It fills in from the
+//! live entry whatever ours lacks, so a value that is left out would stick. Such an entry gets a new key that means the
+//! same and matches no live entry:
 //!
 //! - An origin's id gets a rising revision: `site`, `site--1`, `site--2`.
 //! - A behavior's pattern gains or loses its leading slash.
@@ -37,7 +38,7 @@ use crate::provider::json::items_of;
 pub struct RevisedId<'a> {
     /// The id as the user wrote it.
     pub plain: &'a str,
-    /// 0 if the id has none.
+    /// 0 if the id has no revision.
     pub revision: u32,
 }
 
@@ -53,12 +54,13 @@ impl<'a> RevisedId<'a> {
     }
 }
 
-/// Without its slash, `/` would be empty and `/*` the default behavior's pattern.
+/// Whether the pattern means the same with and without its leading slash. Without the slash, `/` would be empty and
+/// `/*` the default behavior's pattern.
 pub fn can_toggle(path_pattern: &str) -> bool {
     !matches!(pattern::bare(path_pattern), "" | "*") && !path_pattern.starts_with("//")
 }
 
-/// Gives each origin its plain id, unless another origin has that.
+/// Takes the revision off each origin's id, unless another origin has the plain id.
 pub fn undo(mut config: Config) -> Config {
     let ids = config.origins.iter().map(|origin| &origin.id);
     let revised_ids: Vec<_> = ids.filter(|id| RevisedId::parse(id).revision > 0).cloned().collect();
@@ -89,6 +91,7 @@ enum Revision {
     RaiseTo(u32),
 }
 
+/// Gives each origin its revised id. Returns whether any revision was raised.
 fn rekey_origins(wanted: &mut Value, observed: ObservedConfig) -> bool {
     let sent = origins_by_plain_id(observed.sent);
     let accepted = origins_by_plain_id(observed.accepted);
@@ -136,7 +139,7 @@ fn next_revision(
         // A later step adds the value, and would add it under a new id too.
         return Revision::Keep(current.revision);
     }
-    // A live origin of another revision is not paired with this one.
+    // The provider does not pair this origin with a live origin of another revision.
     let paired = accepted.filter(|live| live.revision == current.revision);
     let sticks_from_status = paired.is_some_and(|live| would_stick_to_origin(wanted, live.fields));
     if !sticks_from_spec && !sticks_from_status {
@@ -158,7 +161,7 @@ fn would_stick_to_origin(wanted: &Value, old: Node) -> bool {
     changes_type || loses_shield || changes_headers
 }
 
-/// In any order.
+/// Whether the two have the same headers, in any order.
 fn are_same_headers(old: Node, wanted: &Value) -> bool {
     let wanted = items_of(&wanted["items"]);
     entries(old).count() == wanted.len() && entries(old).all(|old| wanted.iter().any(|header| old.equals(header)))
@@ -184,6 +187,8 @@ fn rename_origins(config: &mut Value, new_ids: &BTreeMap<String, String>) {
     }
 }
 
+/// Gives each behavior's pattern its leading slash, or takes the slash off. Returns whether any pattern differs from
+/// the observed one.
 fn rekey_behaviors(wanted: &mut Value, observed: ObservedConfig) -> bool {
     let sent = behaviors_by_bare_pattern(observed.sent);
     let accepted = behaviors_by_bare_pattern(observed.accepted);
@@ -220,7 +225,8 @@ fn behaviors_by_bare_pattern(config: Node<'_>) -> BTreeMap<&str, Node<'_>> {
         .collect()
 }
 
-/// `current` is the behavior in the spec, or else the `live` one.
+/// Whether the behavior needs the other form of its pattern. `current` is the behavior in the spec, or else the `live`
+/// behavior.
 fn must_toggle(wanted: &Value, current: Node, live: Option<Node>, observed: ObservedConfig) -> bool {
     let sticks_from_current = would_stick_to_behavior(wanted, current);
     if sticks_from_current && observed.is_amended {
@@ -240,7 +246,7 @@ fn must_toggle(wanted: &Value, current: Node, live: Option<Node>, observed: Obse
 fn would_stick_to_behavior(wanted: &Value, old: Node) -> bool {
     for path in BEHAVIOR_COLLECTIONS.into_iter().chain([COOKIE_NAMES]) {
         let is_read_back = path != ["functionAssociations"];
-        if is_read_back && !collections::is_filled(wanted, path) && has_entries(old.at(path)) {
+        if is_read_back && !collections::has_items(wanted, path) && has_entries(old.at(path)) {
             return true;
         }
     }
@@ -259,7 +265,8 @@ mod tests {
     use super::*;
     use crate::provider::testing::node;
 
-    /// A configuration with one origin and what names it, from words such as "a--1 shield". Empty is none.
+    /// A configuration with one origin and what names it, from words such as "a--1 shield". Empty text stands for no
+    /// origin.
     fn with_origin(words: &str) -> Value {
         let id = words.split(' ').next();
         let kind = if words.contains("s3") {

@@ -1,4 +1,5 @@
-//! Makes provider-aws read a Distribution again. An edit needs no note here, and a reading no second object.
+//! Makes provider-aws read a Distribution again. Unlike the other providers, it needs no annotation to track an edit,
+//! and no second object to read.
 
 use serde_json::json;
 
@@ -10,13 +11,14 @@ use crate::provider::interface::{ReaderKey, Tracking, WriteContext};
 use crate::provider::object::{Composed, Manifest};
 
 pub const TRACKING: Tracking = Tracking {
-    evidence: evidence::of,
+    evidence: evidence::upper_bound,
     track: |_, _| None,
     ask_to_reread,
-    take_reread,
+    apply_reread_result,
 };
 
-/// Any new generation makes the provider read, and naming an action twice means nothing new.
+/// Toggles between `[Observe]` and `[Observe, Observe]`, which mean the same. Any new generation makes the provider
+/// read.
 fn ask_to_reread(manifest: &mut Manifest, token: &str, context: &WriteContext) -> Option<ReaderKey> {
     let observed = context.composed.get(&manifest.key);
     let force_reconcile = REREAD.read(observed) != Some(token);
@@ -33,7 +35,7 @@ fn ask_to_reread(manifest: &mut Manifest, token: &str, context: &WriteContext) -
     None
 }
 
-fn take_reread<'a>(facts: &mut DistributionFacts<'a>, _: &'a Composed<'a>) {
+fn apply_reread_result<'a>(facts: &mut DistributionFacts<'a>, _: &'a Composed<'a>) {
     if !facts.object.is_stale && facts.health.failure.is_none() {
         facts.reread = REREAD.read(facts.object);
     }

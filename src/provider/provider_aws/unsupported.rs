@@ -1,6 +1,8 @@
-//! What provider-aws does with each field: `_` means that its CRD has it, and the rest is refused.
+//! Reports the fields of a `Config` that provider-aws cannot handle. Every field is named, and `_` means that it is
+//! supported.
 //!
-//! It shares its writer with ACK, and the API server would prune a field that only the other has.
+//! provider-aws shares `dialect/items.rs` with ACK, and the API server would prune a field that is written but not in
+//! the CRD.
 
 use super::rekey::RevisedId;
 use crate::cloudfront::{Behavior, Config, Origin, OriginKind, Place, Ref, Reference};

@@ -8,7 +8,8 @@ use crate::provider::dialect::entry_name;
 use crate::provider::interface::Provider;
 use crate::provider::json::items_of;
 
-/// A list's entries by their names, with and without what a workaround has added to an id.
+/// A list's entries by their names. An origin is found both with and without the suffix that a workaround has added to
+/// its id.
 pub struct ByName<'a>(BTreeMap<String, &'a Value>);
 
 impl<'a> ByName<'a> {
@@ -32,7 +33,7 @@ impl<'a> ByName<'a> {
             .or_insert(entry);
     }
 
-    /// Null unless exactly one entry has this name.
+    /// The entry with this name. Null if there is none, or more than one.
     pub fn get(&self, name: &str) -> &'a Value {
         self.0.get(name).copied().unwrap_or(&Value::Null)
     }

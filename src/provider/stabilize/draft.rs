@@ -1,4 +1,5 @@
-//! Someone else's Distribution on its way to the fixed point.
+//! The user's Distribution, while Stabilize rewrites it to the fixed point: the spec that the provider neither rewrites
+//! nor finds different.
 
 use serde_json::Value;
 
@@ -11,13 +12,13 @@ use crate::provider::interface::{Encoded, Encoding, Provider, Sent};
 pub struct Draft<'a> {
     provider: &'a Provider,
     desired: &'a Opened<'a>,
-    /// The configuration as its author states it, without wrappers.
+    /// The configuration as its author states it, without the lists of one in which an older API version wraps blocks.
     stated: Value,
 }
 
 pub struct Rewritten {
     pub object: Value,
-    /// It is a workaround on the way to the fixed point, so the provider is expected to write to it.
+    /// `object` is a temporary spec on the way to the fixed point, and the provider is expected to write to it.
     pub is_workaround: bool,
 }
 
@@ -30,7 +31,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Leaves out the newer settings, which are among the fields that are put back as they were.
+    /// The stated configuration, without the newer settings such as viewer mTLS, which `write` puts back as they were.
+    /// `None` if it has no origins.
     pub fn read(&self) -> Option<Config> {
         let config = self.provider.dialect().read(Object::from(&self.stated).root())?;
         Some(config.without_newer_settings())
@@ -41,7 +43,8 @@ impl<'a> Draft<'a> {
         references::has_any(&self.stated)
     }
 
-    /// Replaces references with the ids that `observed` has for them. Returns the notes to keep.
+    /// Replaces references with the ids that `observed` has for them. Returns entries for the annotation `stabilized`,
+    /// which the next call passes as `old_notes`.
     pub fn resolve_references(&mut self, observed: &Opened, old_notes: &[String]) -> Vec<String> {
         if !self.has_references() {
             return Vec::new();
@@ -49,19 +52,21 @@ impl<'a> Draft<'a> {
         references::resolve(&mut self.stated, &unwrapped_config(self.provider, observed), old_notes)
     }
 
-    /// Fills in from `observed` what the author never owned and differs from `defaults`. Returns the notes to keep.
+    /// Fills in from `observed` each field that the author never stated, and whose value differs from `defaults`.
+    /// Returns entries for the annotation `stabilized`.
     pub fn inherit(&mut self, defaults: &Config, observed: &Opened, old_notes: Option<&[String]>) -> Vec<String> {
         inherit::fill(self.provider, &mut self.stated, defaults, observed, old_notes)
     }
 
-    /// The guards that the author states, and that would be missing if the draft were written as `config`.
+    /// Reports the security settings that the author states, and that would be missing if the draft were written as
+    /// `config`.
     pub fn lost_guards(&self, config: &Config) -> Vec<Diagnostic> {
         let mut written = (self.provider.dialect().write)(config);
         unknown_fields::put_back(self.provider, &mut written, &self.stated, self.desired);
         guards::lost(&self.stated, &written, &Path::of_fields(self.provider.config_path()))
     }
 
-    /// The desired object as its author wrote it, with what it has inherited.
+    /// The desired object as its author wrote it, with the fields that `inherit` has filled in.
     pub fn as_stated(&self) -> Value {
         let mut object = self.desired.root.to_json();
         if self.stated != unwrapped_config(self.provider, self.desired) {
@@ -96,7 +101,7 @@ impl<'a> Draft<'a> {
         let mut object = self.desired.root.to_json();
         *at_mut(&mut object, provider.config_path())? = self.wrapped(stable);
         (provider.stabilizing.protect_edit)(&mut object, observed);
-        // The provider's write is a step of the workaround, and an apply that was decided before it would undo it.
+        // The provider's write is a step of the workaround, so an apply that was decided before that write must fail.
         if sent == Sent::Workaround
             && let Some(version) = observed.metadata.get("resourceVersion").filled()
         {

@@ -1,6 +1,7 @@
-//! Finds the guards that reading a Distribution and writing it again would lose.
+//! Finds the guards that would be lost by reading a Distribution and writing it again. A guard is a security setting:
+//! it keeps someone out, or keeps visitors apart in the cache.
 //!
-//! It compares the texts before and after, so it holds however the reader comes to miss one.
+//! The check compares the strings before and after, so it works whatever the reason why a guard was not read.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -14,7 +15,7 @@ use crate::provider::dialect::find_field;
 use crate::provider::json::{fields_of, items_of};
 
 const COOKIE_NAMES: &str = "whitelistednames";
-/// Whatever is under a field whose name starts like one of these keeps someone out, or visitors apart.
+/// A field is a guard if its name starts with one of these, in any letter case.
 const GUARDS: [&str; 13] = [
     "customheader",
     "fieldlevelencryption",
@@ -31,10 +32,11 @@ const GUARDS: [&str; 13] = [
     COOKIE_NAMES,
 ];
 
-/// Each text within a guard, with the guards that have it.
+/// Each string within a guard, with the paths of the guards that have it.
 type GuardTexts<'a> = BTreeMap<&'a str, Vec<Rc<Path>>>;
 
-/// `root` is where both configurations stand in their Distribution.
+/// A diagnostic for each string in a guard of `stated` that `written` has lost. `root` is the path of both
+/// configurations in their Distribution.
 pub fn lost(stated: &Value, written: &Value, root: &Path) -> Vec<Diagnostic> {
     let mut before = GuardTexts::new();
     let mut after = GuardTexts::new();
@@ -61,12 +63,12 @@ fn find_guards<'a>(value: &'a Value, at: &At, guard_texts: &mut GuardTexts<'a>) 
         find_guards(entry, &At::Index(at, index), guard_texts);
     }
     for (name, inner) in fields_of(value) {
-        let is_ignored = name == "tags" || (starts_like(name, COOKIE_NAMES) && ignores_cookie_names(value));
+        let is_ignored = name == "tags" || (starts_with_ignore_case(name, COOKIE_NAMES) && ignores_cookie_names(value));
         if is_ignored {
             continue;
         }
         let at = At::Field(at, name);
-        if GUARDS.iter().any(|guard| starts_like(name, guard)) {
+        if GUARDS.iter().any(|guard| starts_with_ignore_case(name, guard)) {
             let mut texts = BTreeSet::new();
             collect_texts(inner, &mut texts);
             let place = Rc::new(at.to_path());
@@ -79,9 +81,9 @@ fn find_guards<'a>(value: &'a Value, at: &At, guard_texts: &mut GuardTexts<'a>) 
     }
 }
 
-fn starts_like(name: &str, start: &str) -> bool {
+fn starts_with_ignore_case(name: &str, start: &str) -> bool {
     name.get(..start.len())
-        .is_some_and(|own| own.eq_ignore_ascii_case(start))
+        .is_some_and(|prefix| prefix.eq_ignore_ascii_case(start))
 }
 
 fn ignores_cookie_names(cookies: &Value) -> bool {

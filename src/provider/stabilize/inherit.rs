@@ -1,4 +1,4 @@
-//! A field that the Composition never owned keeps its live value, and does not fall back to a default.
+//! Lets each field that the Composition never owned inherit its live value, so that it does not fall back to a default.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::provider::interface::Provider;
 use crate::provider::json::fields_of;
 use crate::provider::object::is_owned_by_composition;
 
-/// Stating any of `stated` rules out inheriting any of `live`.
+/// If the author states any of the fields in `stated`, none of the fields in `live` is inherited.
 struct Exclusion {
     stated: &'static [&'static str],
     live: &'static [&'static str],
@@ -73,23 +73,26 @@ enum History<'a> {
     FirstPass,
     /// The paths that were inherited last time.
     Noted(BTreeSet<&'a str>),
-    /// Stabilize has run, and its notes are gone. What the author once stated cannot be told from the rest.
+    /// Stabilize has run, but the annotation `stabilized` is gone. What the author once stated cannot be told from the
+    /// rest.
     NotesLost,
 }
 
-/// What four other documents have at one place of the stated configuration.
+/// What four other configurations have at one place of the stated configuration.
 #[derive(Clone, Copy)]
 struct Counterparts<'a> {
     /// Where values are inherited from.
     source: &'a Value,
+    /// The observed spec.
     sent: &'a Value,
     /// What we would write if nothing were inherited.
     default: &'a Value,
-    /// The fields that the writer knows.
+    /// Samples of the fields that we write, from `Dialect::modelled`.
     known: &'a Value,
 }
 
-/// Fills in `stated`, and returns the paths that it has inherited.
+/// Fills in `stated`, and returns the paths of the inherited fields. `old_notes` is the list in the annotation
+/// `stabilized`, or `None` without that annotation.
 pub fn fill(
     provider: &Provider,
     stated: &mut Value,
@@ -105,7 +108,8 @@ pub fn fill(
         None if owns_every_setting(provider, observed, default) => History::NotesLost,
         None => History::FirstPass,
     };
-    // Only the first time is a value taken from the status, since one that lags behind would swing it to and fro.
+    // Values are taken from the status only on the first pass, since a status that lags behind would swing them to and
+    // fro.
     let source = if matches!(history, History::FirstPass) && provider.has_accepted(observed) {
         &dialect.without_wrappers(provider.accepted_fields(observed))
     } else {
@@ -131,7 +135,8 @@ pub fn fill(
     walk.inherited
 }
 
-/// We state every plain setting, also where it has its default, which hardly an author does.
+/// Whether the Composition owns every top-level scalar, which shows that Stabilize has run. We state each even at its
+/// default, and hardly any author does.
 fn owns_every_setting(provider: &Provider, observed: &Opened, default: &Value) -> bool {
     let left_to_author = (provider.stabilizing.left_to_author)(observed);
     for (name, value) in fields_of(default) {
@@ -149,7 +154,7 @@ struct Walk<'a> {
     history: History<'a>,
     /// Where the walk is, by the names of fields and of list entries.
     path: Vec<String>,
-    /// How much of `path` leads to the outermost list that the walk is in.
+    /// How many segments of `path` lead to the outermost list that the walk is in. `None` outside any list.
     outermost_list: Option<usize>,
     inherited: Vec<String>,
 }
@@ -195,7 +200,10 @@ impl Walk<'_> {
             let sent = &others.sent[name];
             let default = find_field(others.default, name).unwrap_or(&Value::Null);
             self.path.push(name.clone());
-            if let Some(authors_name) = spelling_of(stated, name).filter(|own| !stated[*own].is_null()).cloned() {
+            if let Some(authors_name) = spelling_of(stated, name)
+                .filter(|stated_name| !stated[*stated_name].is_null())
+                .cloned()
+            {
                 self.value(
                     &mut stated[authors_name],
                     Counterparts {
@@ -205,7 +213,7 @@ impl Walk<'_> {
                         known,
                     },
                 );
-            } else if !is_alike(source, default) && !is_ruled_out(stated, name) && self.was_never_owned(sent) {
+            } else if !equals_default(source, default) && !is_ruled_out(stated, name) && self.was_never_owned(sent) {
                 stated[name] = source.clone();
                 self.inherited.push(self.path.join("."));
             }
@@ -213,7 +221,7 @@ impl Walk<'_> {
         }
     }
 
-    /// For the field where the walk is, which has the value `sent` in the observed spec.
+    /// Whether the author has never stated the field at `self.path`. `sent` is its value in the observed spec.
     fn was_never_owned(&self, sent: &Value) -> bool {
         match &self.history {
             History::Noted(noted) => {
@@ -234,12 +242,12 @@ impl Walk<'_> {
     }
 }
 
-/// Blank and absent are the same, unless the default is something else.
-fn is_alike(live: &Value, default: &Value) -> bool {
+/// Whether the live value equals the default. A blank value and an absent value count as equal.
+fn equals_default(live: &Value, default: &Value) -> bool {
     if let (Value::Object(fields), Value::Object(_)) = (live, default) {
         return fields
             .iter()
-            .all(|(name, value)| is_alike(value, find_field(default, name).unwrap_or(&Value::Null)));
+            .all(|(name, value)| equals_default(value, find_field(default, name).unwrap_or(&Value::Null)));
     }
     live == default || (is_blank(live) && is_blank(default))
 }

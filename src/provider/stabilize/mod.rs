@@ -1,6 +1,6 @@
-//! Works on a Distribution that someone else wrote, in its provider's spelling.
+//! Rewrites a Distribution that the user wrote, using its provider's field names.
 //!
-//! A `Config` does not hold everything. So a `Draft` keeps the author's fields beside it, and puts the rest back.
+//! A `Config` cannot express every field. So a `Draft` keeps the author's JSON, and puts back what the `Config` lacks.
 
 mod by_name;
 mod draft;

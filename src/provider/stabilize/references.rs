@@ -1,6 +1,6 @@
 //! Replaces a `…Ref` or `…Selector` inside a list with the id that the provider resolved.
 //!
-//! The resolver writes the whole list back, and the Composition erases its work, for ever.
+//! Otherwise the provider's resolver writes the whole list back, and the Composition erases the id again, for ever.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +22,7 @@ fn target_of(field: &str) -> Option<&str> {
     field.strip_suffix("Ref").or_else(|| field.strip_suffix("Selector"))
 }
 
-/// One diagnostic for each reference inside a list of a configuration that stands at `root`.
+/// One diagnostic for each reference inside a list, in a configuration whose path is `root`.
 pub fn references_in(config: &Value, root: &Path) -> Vec<Diagnostic> {
     let mut paths = Vec::new();
     find_references(config, &At::Root(root), &mut paths);
@@ -58,7 +58,8 @@ fn is_in_a_list(at: &At) -> bool {
     }
 }
 
-/// Returns a note for each reference that it has replaced, so that the id is kept until the reference itself changes.
+/// Replaces the references in `stated` with the ids in `observed`. Returns an entry of the annotation `stabilized` for
+/// each, so that the id is kept until the reference itself changes.
 pub fn resolve(stated: &mut Value, observed: &Value, old_notes: &[String]) -> Vec<String> {
     let mut resolver = Resolver {
         old_notes: old_notes.iter().collect(),
@@ -132,7 +133,8 @@ fn is_same_reference(observed: &Value, stated: &Value) -> bool {
     observed == stated || observed.get("name").is_some_and(|name| *name == stated["name"])
 }
 
-/// With each reference to edge code in place of the ARN that it stands for, so that two can be told apart offline.
+/// A copy in which each reference to a CloudFront Function or a Lambda@Edge function has become a stand-in for its ARN,
+/// so that two functions can be told apart offline.
 pub fn with_named_references(value: &Value) -> Value {
     match value {
         Value::Array(entries) => entries.iter().map(with_named_references).collect(),

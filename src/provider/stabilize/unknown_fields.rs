@@ -12,14 +12,15 @@ use crate::provider::interface::Provider;
 use crate::provider::json::fields_of;
 
 const CERTIFICATE: &str = "viewerCertificate";
-/// The writer does not know these either, and they are still not the author's to keep.
+/// These fields are never copied from the author's configuration, even where `Dialect::modelled` lacks them.
 const NEVER_PUT_BACK: [&str; 3] = ["tags", "quantity", "callerReference"];
 
-/// Adds to the configuration that we have `written` what only the author's `stated` one has.
+/// Adds to `written`, our configuration, the fields that only `stated`, the author's configuration, has.
 pub fn put_back(provider: &Provider, written: &mut Value, stated: &Value, desired: &Opened) {
     let dialect = provider.dialect();
     put_back_within(provider, written, stated, dialect.modelled());
-    // A certificate of another kind must not be taken for none.
+    // A certificate that a `Config` cannot express, such as one in IAM, must not be replaced by the default
+    // certificate.
     let certificate = Object::from(&json!({CERTIFICATE: stated[CERTIFICATE]}));
     if !dialect.inexpressible(certificate.root()).is_empty() {
         written[CERTIFICATE] = stated[CERTIFICATE].clone();

@@ -38,14 +38,15 @@ fn encode(config: &Config, encoding: &Encoding) -> Encoded {
     let observed = encoding.observed;
     let mut wanted = blocks::write(config);
     grpc::state_on_every_behavior(&mut wanted, config, observed);
-    // A creation that waits has its id only in the provider's memory, and a restart makes a second distribution.
+    // While a creation waits for the deployment, the id is only in the provider's memory, and a restart would make a
+    // second distribution.
     set(&mut wanted, &[WAIT], false);
     if config.certificate.is_none()
         && let Some(version) = unusual_tls_version(observed)
     {
         set(&mut wanted, &["viewerCertificate", "minimumProtocolVersion"], version);
     }
-    if removals::must_wait_for_the_id(&wanted, observed) {
+    if removals::must_wait_for_saved_id(&wanted, observed) {
         return Encoded {
             spec: for_provider(objects::sent_settings(observed)),
             sent: Sent::Observed,
@@ -57,7 +58,8 @@ fn encode(config: &Config, encoding: &Encoding) -> Encoded {
     }
 }
 
-/// A distribution from before 2020 may read back another minimum than TLSv1 with CloudFront's own certificate.
+/// The accepted minimum TLS version with CloudFront's default certificate, unless it is the usual TLSv1. A distribution
+/// from before 2020 may read back another version.
 fn unusual_tls_version<'a>(observed: &Opened<'a>) -> Option<&'a str> {
     let accepted = block(managed::status(observed).get("viewerCertificate"));
     if !accepted.get("cloudfrontDefaultCertificate").is_true() {

@@ -2,9 +2,9 @@
 //!
 //! # Flow
 //!
-//! A spec goes through the variants of `State` from top to bottom. Comparing status and spec misses two edits: one
-//! that undoes an update in flight, and one that only removes a block. So `tracking.rs` notes the ETag with each edit,
-//! and the ETag must move.
+//! A spec goes through the variants of `State` from top to bottom. Comparing status and spec misses two kinds of edit:
+//! an edit that undoes an update in flight, and an edit that only removes a block. So `tracking.rs` records the ETag
+//! with each edit, in the annotation `unconfirmed`, and the ETag must move.
 //!
 //! # Guarantees
 //!
@@ -42,7 +42,7 @@ fn state(facts: &DistributionFacts) -> State {
         State::Unread
     } else if pending_edit(facts).is_some() {
         State::EtagUnmoved
-    } else if !shows_the_spec(facts) {
+    } else if !status_matches_spec(facts) {
         State::StatusDiffers
     } else if spec_waits(object) && !status_waits(object) {
         State::StartingToWait
@@ -51,15 +51,15 @@ fn state(facts: &DistributionFacts) -> State {
     }
 }
 
-/// The most that can be said of the spec, whatever the status claims.
-pub fn of(facts: &DistributionFacts) -> Evidence {
+/// The furthest that the spec is known to have come, whatever the status claims.
+pub fn upper_bound(facts: &DistributionFacts) -> Evidence {
     match state(facts) {
         State::Unread | State::EtagUnmoved | State::StatusDiffers | State::StartingToWait => Evidence::Sent,
         State::Shown => Evidence::Deployed,
     }
 }
 
-/// The note of the edits that CloudFront has yet to accept, if there are any.
+/// What CloudFront had before the edits that it has yet to accept. `None` if there are no such edits.
 pub fn pending_edit<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>> {
     let before = BeforeEdit::read(facts.object)?;
     if etag(facts.object).is_some_and(|etag| etag != before.etag) {
@@ -70,7 +70,7 @@ pub fn pending_edit<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>>
     if was_undone { None } else { Some(before) }
 }
 
-pub fn shows_the_spec(facts: &DistributionFacts) -> bool {
+pub fn status_matches_spec(facts: &DistributionFacts) -> bool {
     match (&facts.accepted, &facts.sent) {
         (Some(accepted), Some(sent)) => accepted.serves_like(sent),
         _ => false,

@@ -1,6 +1,8 @@
-//! Terraform computes `grpcConfig`: a behavior that leaves it out gets that of the one which had its position.
+//! Handles `grpcConfig`, which Terraform computes: a behavior that leaves it out gets the value of the behavior that
+//! had its position.
 //!
-//! So once a site has stated it on one behavior, it states it on all, for good. Until then it is not the site's business.
+//! So once a site has stated `grpcConfig` on one behavior, we state it on all behaviors, for good. Until then we ignore
+//! the field.
 
 use serde_json::{Value, json};
 
@@ -9,7 +11,7 @@ use crate::document::each_mut;
 use crate::plan::Opened;
 use crate::provider::annotations::is_ours;
 use crate::provider::common::managed;
-use crate::provider::object::{is_foreign, is_owned_by_composition};
+use crate::provider::object::{is_owned_by_composition, is_owned_by_other_manager};
 
 const FIELD: &str = "grpcConfig";
 
@@ -30,7 +32,8 @@ fn switch_off_unless_stated(behavior: &mut Value) {
     }
 }
 
-/// What someone has turned on in the console causes no update, so none must be waited for.
+/// Clears gRPC in `accepted` unless the spec states it. gRPC that someone has turned on in the console causes no
+/// update, so we must not wait for one.
 pub fn ignore_unless_stated(accepted: &mut Config, distribution: &Opened) {
     if uses_grpc(accepted) && managed::is_controlled(distribution) && !is_stated(distribution) {
         for behavior in accepted.behaviors_mut() {
@@ -53,5 +56,5 @@ fn is_stated(distribution: &Opened) -> bool {
         return false;
     }
     let path = ["spec", "forProvider", "defaultCacheBehavior", FIELD];
-    is_owned_by_composition(distribution, &path) || !is_foreign(distribution, &path)
+    is_owned_by_composition(distribution, &path) || !is_owned_by_other_manager(distribution, &path)
 }

@@ -1,13 +1,14 @@
-//! What upjet cannot change. Terraform takes some values from the old state when a spec leaves them out.
+//! Holds (keeps at their old values) the settings that upjet cannot change. Terraform takes some values from the old
+//! state when a spec leaves them out, so those values stick.
 //!
-//! What is live decides whether a value sticks. The value itself is taken from the spec where it has
-//! one, since following a status that lags behind would swap two values for ever.
+//! What is live decides whether a value sticks. The value itself is taken from the spec if the spec has it, since
+//! following a status that lags behind would swap two values for ever.
 
 use crate::cloudfront::{Behavior, Config, Forwarded, PathPattern, Set};
 use crate::document::{Code, Diagnostic};
 use crate::plan::{DistributionFacts, Quirk};
 use crate::provider::annotations::EXTERNAL_NAME;
-use crate::provider::common::holding::hold_content;
+use crate::provider::common::holding::hold_origins_and_behaviors;
 use crate::provider::interface::{ForeignSetting, NewerSetting};
 
 /// https://github.com/hashicorp/terraform-provider-aws/issues/19243
@@ -26,7 +27,7 @@ const LIST_MOVES: Quirk = Quirk {
     reason: "upjet would give a legacy behavior the forwarded headers or query keys of the one that had its place, so origins and behaviors are kept",
     fix: "use a cachePolicy on the behaviors that move, or add new ones at the end",
 };
-const SET_BY_ANOTHER: Quirk = Quirk {
+const SET_BY_OTHER_MANAGER: Quirk = Quirk {
     code: Code::Held,
     reason: "something else has set it on the Distribution, so leaving it out does not remove it",
     fix: "state it, or remove it from the Distribution with kubectl",
@@ -36,23 +37,26 @@ pub const FOREIGN_SETTINGS: &[ForeignSetting] = &[
     ForeignSetting {
         setting: NewerSetting::AnycastIpList,
         path: &["spec", "forProvider", "anycastIpListId"],
-        quirk: SET_BY_ANOTHER,
+        quirk: SET_BY_OTHER_MANAGER,
     },
     ForeignSetting {
         setting: NewerSetting::ViewerMtls,
         path: &["spec", "forProvider", "viewerMtlsConfig"],
-        quirk: SET_BY_ANOTHER,
+        quirk: SET_BY_OTHER_MANAGER,
     },
     ForeignSetting {
         setting: NewerSetting::GrpcByDefault,
         path: &["spec", "forProvider", "defaultCacheBehavior", "grpcConfig", "enabled"],
-        quirk: SET_BY_ANOTHER,
+        quirk: SET_BY_OTHER_MANAGER,
     },
 ];
 
+/// Puts back into `wanted` the values that would stick, and returns a diagnostic for each.
 pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
     let mut held = Vec::new();
-    let Some(live) = may_be_live(facts) else { return held };
+    let Some(live) = possibly_live_config(facts) else {
+        return held;
+    };
     let Some(current) = facts.current() else { return held };
 
     if wanted.geo_restriction.is_none() && live.geo_restriction.is_some() {
@@ -63,8 +67,8 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
             .cloned();
         held.push(COUNTRIES_STAY.at("geoRestriction"));
     }
-    if would_move_a_list(wanted, live) {
-        held.extend(hold_content(wanted, current, &LIST_MOVES));
+    if would_inherit_lists(wanted, live) {
+        held.extend(hold_origins_and_behaviors(wanted, current, &LIST_MOVES));
     }
     held.extend(hold_signers(&mut wanted.default_cache_behavior, current, live));
     for (new, old) in wanted.cache_behaviors.iter_mut().zip(&live.cache_behaviors) {
@@ -79,7 +83,7 @@ pub fn hold(wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic> {
 }
 
 /// What was accepted, or what was sent to a distribution that exists and has no status yet.
-fn may_be_live<'a>(facts: &'a DistributionFacts) -> Option<&'a Config> {
+fn possibly_live_config<'a>(facts: &'a DistributionFacts) -> Option<&'a Config> {
     let is_created = facts.id.is_some() || facts.object.has_annotation(EXTERNAL_NAME.name);
     match &facts.accepted {
         Some(accepted) => Some(accepted),
@@ -88,24 +92,25 @@ fn may_be_live<'a>(facts: &'a DistributionFacts) -> Option<&'a Config> {
     }
 }
 
-/// Terraform pairs behaviors by position. One that serves something else must not get the old one's lists.
-fn would_move_a_list(wanted: &Config, live: &Config) -> bool {
+/// Whether a behavior would inherit the forwarded headers or query keys of a behavior with another pattern or origin.
+/// Terraform pairs behaviors by position.
+fn would_inherit_lists(wanted: &Config, live: &Config) -> bool {
     let mut ordered = wanted.cache_behaviors.iter().zip(&live.cache_behaviors);
-    inherits_from_another(&wanted.default_cache_behavior, &live.default_cache_behavior)
-        || ordered.any(|(new, old)| inherits_from_another(new, old))
+    inherits_lists(&wanted.default_cache_behavior, &live.default_cache_behavior)
+        || ordered.any(|(new, old)| inherits_lists(new, old))
 }
 
-fn inherits_from_another(new: &Behavior, old: &Behavior) -> bool {
+fn inherits_lists(new: &Behavior, old: &Behavior) -> bool {
     let Some(new_lists) = forwarded(new) else { return false };
     let Some(old_lists) = forwarded(old) else { return false };
     if new.has_pattern(&old.path_pattern) && new.target == old.target {
         return false;
     }
-    sticks(&new_lists.headers, &old_lists.headers)
-        || sticks(&new_lists.query_string_cache_keys, &old_lists.query_string_cache_keys)
+    would_stick(&new_lists.headers, &old_lists.headers)
+        || would_stick(&new_lists.query_string_cache_keys, &old_lists.query_string_cache_keys)
 }
 
-/// Only on the default behavior does Terraform compute these.
+/// Keeps the default behavior's trusted key groups and signers. Terraform computes them on no other behavior.
 fn hold_signers(new: &mut Behavior, current: &Config, live: &Config) -> Vec<Diagnostic> {
     let sent = &current.default_cache_behavior;
     let old = &live.default_cache_behavior;
@@ -123,7 +128,8 @@ fn hold_signers(new: &mut Behavior, current: &Config, live: &Config) -> Vec<Diag
     held
 }
 
-/// `live` is the behavior that has the position of `new`.
+/// Keeps the forwarded headers and query keys that `new` would empty. `live` is the behavior that has the position of
+/// `new`.
 fn hold_forwarded_lists(new: &mut Behavior, live: &Behavior, current: &Config) -> Vec<Diagnostic> {
     let mut held = Vec::new();
     let Some(old) = forwarded(live) else { return held };
@@ -151,13 +157,13 @@ fn forwarded(behavior: &Behavior) -> Option<&Forwarded> {
     behavior.legacy.as_ref().map(|legacy| &legacy.forwarded)
 }
 
-fn sticks(wanted: &Set, live: &Set) -> bool {
+fn would_stick(wanted: &Set, live: &Set) -> bool {
     wanted.is_empty() && !live.is_empty()
 }
 
 /// Refills a list whose live entries would stick, and returns whether it did.
 fn refill(wanted: &mut Set, sent: &Set, live: &Set) -> bool {
-    if !sticks(wanted, live) {
+    if !would_stick(wanted, live) {
         return false;
     }
     wanted.clone_from(if sent.is_empty() { live } else { sent });

@@ -1,7 +1,7 @@
-//! The blocks in a Distribution's status that CloudFront does not have.
+//! Finds leftovers: the blocks in a Distribution's status that CloudFront does not have.
 //!
-//! upjet decodes each observation into the old status. A block that is absent arrives as `{}`, which
-//! changes nothing, so it shows as `{}` or with whatever once stood at that position of its list.
+//! upjet decodes each observation into the old status. A block that is absent arrives as `{}`, which changes nothing.
+//! So the status shows the block as `{}`, or with whatever once stood at that position of its list.
 
 use serde_json::Value;
 
@@ -49,7 +49,7 @@ fn remove_leftovers(distribution: &Opened, original: Node, copy: &mut Value) {
     }
 }
 
-/// For the field `name` of `parent`, which is part of the status of `distribution`.
+/// Whether the field `name` of `parent` is a leftover. `parent` is part of the status of `distribution`.
 fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
     let shown = block(parent.field(name));
     if !shown.is_object() {
@@ -77,7 +77,8 @@ fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
     }
 }
 
-/// A site that is only observed now keeps the spec that it last sent. Someone else's may be incomplete.
+/// Whether the spec was applied to CloudFront. Our spec was, even if the site only observes now. The user's
+/// observe-only spec may be incomplete.
 fn has_been_applied(distribution: &Opened) -> bool {
     is_ours(distribution) || managed::is_controlled(distribution)
 }

@@ -1,4 +1,5 @@
-//! What upjet does with a Distribution that is not at its fixed point.
+//! What upjet does with a Distribution that is not at its fixed point, the spec that upjet neither rewrites nor finds
+//! different.
 
 use serde_json::Value;
 
@@ -117,15 +118,15 @@ fn consequence(change: &Change) -> Option<Consequence> {
         return None;
     }
     match (&change.old, &change.new) {
-        (Some(stated), None) => of_needless_field(change, field, stated),
+        (Some(stated), None) => extra_field_consequence(change, field, stated),
         (Some(stated), Some(_)) if !is_blank(stated) => Some((Severity::UpdatesForEver, &REWRITTEN)),
         _ if WITHOUT_DEFAULT.contains(&field) => Some((Severity::Refused, &REQUIRED)),
         _ => None,
     }
 }
 
-/// For a field that is stated, and that the fixed point does not have.
-fn of_needless_field(change: &Change, field: &str, stated: &Value) -> Option<Consequence> {
+/// The consequence of a field that is stated, and that the fixed point does not have.
+fn extra_field_consequence(change: &Change, field: &str, stated: &Value) -> Option<Consequence> {
     if field == "tags" {
         let has_system_tag = fields_of(stated).any(|(key, _)| is_system_tag(key));
         return if has_system_tag {

@@ -1,7 +1,7 @@
 //! provider-upjet-aws 2.x, in its cluster-scoped and its namespaced kinds.
 //!
-//! It plans with Terraform's engine, so a spec is quiet when it plans clean. It learns a resource's
-//! id only through late initialisation, which is therefore on until the id is saved, and then off.
+//! upjet plans with Terraform's engine, so a spec causes no updates when its plan is empty. upjet saves a resource's id
+//! only through late initialisation, which is therefore on until the id is saved, and then off.
 
 mod distribution;
 mod evidence;
@@ -37,7 +37,7 @@ const CAPABILITIES: Capabilities = Capabilities {
 pub static NAMESPACED: Provider = provider(
     &CAPABILITIES,
     Objects {
-        only_version: Some("v1beta1"),
+        version_override: Some("v1beta1"),
         ..objects::OBJECTS
     },
     lints::NAMESPACED_CRD,

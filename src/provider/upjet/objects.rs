@@ -1,6 +1,6 @@
-//! What holds for upjet's objects of every kind: their management policies, and their external names.
+//! What upjet does alike for objects of every kind: management policies, and external names.
 //!
-//! Without its external name, upjet makes a resource again as soon as it has forgotten it.
+//! Without the external name, upjet creates a resource again as soon as it no longer has the id in memory.
 
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ use crate::provider::json::fields;
 use crate::provider::object::{Composed, Manifest, is_owned_by_composition};
 
 pub const OBJECTS: Objects = Objects {
-    only_version: None,
+    version_override: None,
     identifying_annotations: &[EXTERNAL_NAME.name],
     health: managed::health,
     sent_spec,
@@ -62,14 +62,15 @@ fn manage(manifest: &mut Manifest, settings: &ManagementSettings) {
     if !management.is_stated {
         management.late_initialize = false;
     }
-    // An access block goes with its bucket anyway, and a bucket that S3 refuses to delete must not be left open.
+    // A public access block is deleted along with its bucket anyway, and a bucket that S3 refuses to delete must not be
+    // left open.
     if manifest.kind == bucket::ACCESS_BLOCK.kind.name {
         management.delete = false;
     }
     if !TABLE.is_named_by_us(&manifest.kind) {
         keep_assigned_id(manifest, &mut management, settings);
     }
-    // `deletionPolicy: Orphan` loses against a list with Delete, so orphaning leaves Delete out.
+    // Management policies with Delete override `deletionPolicy: Orphan`, so orphaning leaves Delete out.
     let actions = management.actions().into_iter().map(Value::from).collect();
     set(&mut manifest.spec, &["managementPolicies"], Value::Array(actions));
 
@@ -82,7 +83,7 @@ fn manage(manifest: &mut Manifest, settings: &ManagementSettings) {
     }
 }
 
-/// Lends an object LateInitialize until the provider has saved its id, and from then on sends that id.
+/// Adds LateInitialize to an object until the provider has saved its id, and from then on sends that id.
 fn keep_assigned_id(manifest: &mut Manifest, management: &mut Management, settings: &ManagementSettings) {
     let observed = settings.context.composed.get(&manifest.key);
     let adopted_id = settings.adopted.map(|id| managed::adopted_name(id, observed));
@@ -100,8 +101,8 @@ fn keep_assigned_id(manifest: &mut Manifest, management: &mut Management, settin
     manifest.outdates_status = !management.late_initialize && has_just_saved_its_id(observed);
 }
 
-/// Whether it still has the LateInitialize that it was lent. We apply the id only along with taking that back, so
-/// this holds once, even if a later step goes on setting the policy.
+/// Whether the object still has the LateInitialize that we added. We first apply the id in the call that removes
+/// LateInitialize, so this is true only once, even if a later pipeline step goes on setting that policy.
 fn has_just_saved_its_id(observed: &Opened) -> bool {
     managed::allows(observed, "LateInitialize")
         && is_owned_by_composition(observed, &["spec", "managementPolicies"])

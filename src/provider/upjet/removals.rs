@@ -1,4 +1,5 @@
-//! Late initialisation would copy a field that has been removed back from AWS, and own it from then on.
+//! Protects the removal of a field from late initialisation, which would copy the field back from AWS. upjet would then
+//! be the field's manager.
 
 use serde_json::{Value, json};
 
@@ -15,11 +16,12 @@ const REMOVABLE: [&str; 5] = [
     "orderedCacheBehavior",
     "originGroup",
 ];
-/// More such fields, which Stabilize leaves to their author.
+/// More such fields. They are newer settings, which Stabilize leaves as their author has them.
 const NEWER_REMOVABLE: [&str; 2] = ["anycastIpListId", "viewerMtlsConfig"];
 
-/// Late initialisation is on until the id is saved. The rest of the edit waits too: aliases need their certificate.
-pub fn must_wait_for_the_id(wanted: &Value, observed: &Opened) -> bool {
+/// Whether the edit removes a field while the id is not saved, and so late initialisation is still on. The whole edit
+/// then waits, since aliases, for example, need their certificate.
+pub fn must_wait_for_saved_id(wanted: &Value, observed: &Opened) -> bool {
     if EXTERNAL_NAME.read(observed).is_some() || observed.health.failure.is_some() {
         return false;
     }
@@ -36,7 +38,7 @@ pub fn suspend_late_initialization(desired: &mut Value, observed: &Opened) {
     }
     let is_removing = REMOVABLE
         .iter()
-        .any(|field| spec["forProvider"].get(field).is_none() && shows(observed, field));
+        .any(|field| spec["forProvider"].get(field).is_none() && has_value(observed, field));
     let is_suspension_unread = observed.is_stale && !managed::allows(observed, "LateInitialize");
     if is_removing || is_suspension_unread {
         let delete = spec["deletionPolicy"] != "Orphan";
@@ -49,7 +51,7 @@ pub fn suspend_late_initialization(desired: &mut Value, observed: &Opened) {
     }
 }
 
-fn shows(observed: &Opened, field: &str) -> bool {
+fn has_value(observed: &Opened, field: &str) -> bool {
     !is_blank(&managed::spec(observed).get(field).to_json())
         || !is_blank(&managed::status(observed).get(field).to_json())
 }

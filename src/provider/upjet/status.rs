@@ -11,7 +11,7 @@ pub fn id<'a>(object: &Opened<'a>) -> Option<&'a str> {
     managed::status(object).get("id").filled()
 }
 
-/// A status is the spec as it was applied, and the `outputs` that AWS adds to it.
+/// A faked status: the spec as it was applied, and the `outputs` that AWS adds to it.
 pub fn fake(object: &Value, outputs: Value) -> Value {
     let mut status = object["spec"]["forProvider"].clone();
     if let Value::Object(status) = &mut status

@@ -1,4 +1,5 @@
-//! upjet tries each text that has `${name(…}` as an HCL template, and sends AWS the result if it evaluates.
+//! Finds text that upjet would alter. upjet tries each text that has `${name(…}` as an HCL template, and sends AWS the
+//! result if the template evaluates.
 
 use std::borrow::Cow;
 
@@ -15,14 +16,15 @@ const TEMPLATE: Quirk = Quirk {
     fix: "write it another way",
 };
 
-/// All that upjet's `pkg/controller/hcl.go` defines. A call of any other name fails, and the text stays.
+/// The functions that upjet's `pkg/controller/hcl.go` defines. A call of any other name fails, and the text stays.
 const FUNCTIONS: &str = "abs base64decode base64encode ceil chomp chunklist coalescelist compact concat contains \
     csvdecode distinct element flatten floor format formatdate formatlist indent join jsondecode jsonencode keys log \
     lower max merge min parseint pow range regex regexall reverse setintersection setproduct setsubtract setunion \
     signum slice sort split strrev substr timeadd title trim trimprefix trimspace trimsuffix upper values yamldecode \
     yamlencode zipmap";
 
-/// It looks at all that is written, so that no field can be forgotten.
+/// Reports each template in the configuration. The whole serialised `Config` is searched, so that no field can be
+/// forgotten.
 pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
     find(config)
 }
@@ -44,7 +46,8 @@ pub fn escape(code: &str) -> Cow<'_, str> {
     }
 }
 
-/// The arguments are not judged, so this also holds of some calls that would fail.
+/// Whether upjet may evaluate the text. The arguments are not checked, so this is also true of some calls that would
+/// fail.
 fn is_template(text: &str) -> bool {
     let (Some(start), Some(end)) = (text.find("${"), text.rfind('}')) else {
         return false;
@@ -56,7 +59,8 @@ fn is_template(text: &str) -> bool {
     text[..end].match_indices("${").any(|(offset, _)| {
         // HCL reads `$${` as `${`, whatever follows.
         let is_escape = text[..offset].ends_with('$');
-        called_name(&text[offset + 2..end]).is_some_and(|name| is_escape || FUNCTIONS.split(' ').any(|one| one == name))
+        called_name(&text[offset + 2..end])
+            .is_some_and(|name| is_escape || FUNCTIONS.split(' ').any(|known| known == name))
     })
 }
 
@@ -70,7 +74,7 @@ fn called_name(expression: &str) -> Option<&str> {
 
 fn find(content: &impl Serialize) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    // Text is cheaper to make than a tree.
+    // Serialising to a string is cheaper than to a `Value`, and most content has no `${`.
     if serde_json::to_string(content).is_ok_and(|text| text.contains("${")) {
         let json = serde_json::to_value(content).unwrap_or_default();
         find_within(&json, &At::Root(&Path::default()), &mut diagnostics);

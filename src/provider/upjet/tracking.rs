@@ -2,10 +2,11 @@
 //!
 //! # Flow
 //!
-//! An edit notes the ETag from before it. Further edits keep that note until the ETag has moved.
+//! With an edit we write a note, the annotation `unconfirmed`, of the ETag from before the edit. Further edits keep
+//! that note until the ETag has moved.
 //!
-//! upjet polls every ten minutes. With `waitForDeployment` it looks again as soon as a deployment ends. Switching
-//! that on is an update by itself, so it is switched along with a real one.
+//! upjet polls every ten minutes. With `waitForDeployment` it looks again as soon as a deployment ends. Switching that
+//! field on is an update by itself, so it is switched along with a real update.
 //!
 //! # Guarantees
 //!
@@ -27,23 +28,23 @@ use crate::provider::interface::{ReaderKey, Sending, Tracking, WriteContext, obs
 use crate::provider::object::{Composed, Manifest};
 
 pub const TRACKING: Tracking = Tracking {
-    evidence: evidence::of,
+    evidence: evidence::upper_bound,
     track,
     ask_to_reread,
-    take_reread,
+    apply_reread_result,
 };
 
 #[derive(Debug, PartialEq)]
 enum Action {
     /// There is no edit, or none that the provider could apply.
     Repeat,
-    /// The first rollout needs no further update, so switching the wait on costs one.
+    /// Switches `waitForDeployment` on in an update by itself, since the first rollout needs no further update.
     StartWaiting,
     SendEdit,
     /// The edit goes back to what CloudFront has, so no update will follow.
     SendUndo,
     /// The observed spec is sent again, until the update in flight has ended.
-    HoldEdit,
+    DelayEdit,
 }
 
 fn next_action(sending: &Sending, facts: &DistributionFacts) -> Action {
@@ -60,11 +61,11 @@ fn next_action(sending: &Sending, facts: &DistributionFacts) -> Action {
             Action::Repeat
         };
     }
-    let is_undo = before_edits(facts).is_some_and(|before| before.digest == sending.config.digest());
+    let is_undo = state_before_edits(facts).is_some_and(|before| before.digest == sending.config.digest());
     let undoes_a_pending_edit = is_undo && evidence::pending_edit(facts).is_some();
     let shows_only_in_the_etag = undoes_a_pending_edit || may_only_remove_a_block(facts, sending.config);
     if shows_only_in_the_etag && is_updating(facts) {
-        Action::HoldEdit
+        Action::DelayEdit
     } else if is_undo {
         Action::SendUndo
     } else {
@@ -84,13 +85,13 @@ fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts)
     let observed = facts.object;
     let is_edit = sending.planned.is_edit;
     let action = next_action(sending, facts);
-    if action == Action::HoldEdit {
+    if action == Action::DelayEdit {
         set(&mut manifest.spec, &["forProvider"], objects::sent_settings(observed));
         offer::keep(manifest, observed);
     }
 
     let will_wait = match action {
-        Action::Repeat | Action::HoldEdit => evidence::spec_waits(observed),
+        Action::Repeat | Action::DelayEdit => evidence::spec_waits(observed),
         Action::StartWaiting => true,
         Action::SendEdit => may_wait(sending, facts),
         Action::SendUndo => evidence::status_waits(observed),
@@ -98,11 +99,13 @@ fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts)
     set(&mut manifest.spec, &["forProvider", WAIT], will_wait);
 
     let note = match action {
-        Action::SendEdit => before_edits(facts),
+        Action::SendEdit => state_before_edits(facts),
         Action::SendUndo => None,
         // The ETag may have moved for an earlier edit, while the last one has yet to follow.
-        _ if !is_edit && unconfirmed::is_on(observed) && !evidence::shows_the_spec(facts) => before_edits(facts),
-        Action::Repeat | Action::StartWaiting | Action::HoldEdit => evidence::pending_edit(facts),
+        _ if !is_edit && unconfirmed::is_on(observed) && !evidence::status_matches_spec(facts) => {
+            state_before_edits(facts)
+        }
+        Action::Repeat | Action::StartWaiting | Action::DelayEdit => evidence::pending_edit(facts),
     };
     if let Some(note) = note {
         note.write(manifest);
@@ -115,7 +118,7 @@ fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts)
 }
 
 /// What CloudFront had before the edits that it has yet to accept, or else what it has now.
-fn before_edits<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>> {
+fn state_before_edits<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>> {
     if let Some(noted) = evidence::pending_edit(facts) {
         return Some(noted);
     }
@@ -125,13 +128,14 @@ fn before_edits<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>> {
     })
 }
 
-/// Waiting would hold up the rest of a first rollout, or a web ACL that has to be put back.
+/// Whether `waitForDeployment` may be on. Waiting would delay the rest of a first rollout, or a web ACL that has to be
+/// put back.
 fn may_wait(sending: &Sending, facts: &DistributionFacts) -> bool {
     let has_more_to_send = FIRST_ROLLOUT.is_set(facts.object) && !sending.planned.is_final;
     !has_more_to_send && !sending.planned.follows_web_acl
 }
 
-/// The provider has read the spec, and has neither applied it nor failed.
+/// Whether the provider has read the spec, and has neither applied it nor failed.
 fn is_updating(facts: &DistributionFacts) -> bool {
     let may_update = facts.is_controlled && managed::allows(facts.object, "Update");
     let has_ended = facts.health.is_accepted() || facts.health.failure.is_some();
@@ -153,19 +157,21 @@ fn may_lose_a_block(old: &Origin, new: &Origin) -> bool {
         return true;
     }
     match (&old.kind, &new.kind) {
-        // What differs between two VPC origins is all read back. One that names the site's own account never settles.
+        // The status shows every difference between two VPC origins. An origin that names the site's account as its
+        // owner never settles.
         (OriginKind::Vpc { .. }, OriginKind::Vpc { .. }) => false,
         _ => old.kind != new.kind,
     }
 }
 
-/// A new annotation starts a pass, which may leave no trace. A reader shows which ETag that pass must find.
+/// A new annotation starts a reconcile, which may leave no trace. So a reader, a second Distribution that only
+/// observes, shows which ETag that reconcile must find.
 fn ask_to_reread(manifest: &mut Manifest, token: &str, _: &WriteContext) -> Option<ReaderKey> {
     REREAD.write(manifest, token);
     Some(ReaderKey::new(token))
 }
 
-fn take_reread<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
+fn apply_reread_result<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>) {
     let Some(reader) = observed_reader(composed) else {
         return;
     };
@@ -178,7 +184,7 @@ fn take_reread<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>
         return;
     }
     facts.reread = REREAD.read(reader);
-    // A new status has none of the blocks that an old one keeps.
+    // The reader's status is new, so it has none of the leftover blocks that an old status keeps.
     if let Some(accepted) = distribution::read_accepted(reader) {
         facts.accepted = Some(accepted.sorted());
     }
@@ -188,7 +194,7 @@ fn take_reread<'a>(facts: &mut DistributionFacts<'a>, composed: &'a Composed<'a>
 mod tests {
     use serde_json::{Value, json};
 
-    use super::Action::{HoldEdit, Repeat, SendEdit, SendUndo, StartWaiting};
+    use super::Action::{DelayEdit, Repeat, SendEdit, SendUndo, StartWaiting};
     use super::Evidence::{Accepted, Deployed, Sent};
     use super::*;
     use crate::cloudfront::specimen;
@@ -262,9 +268,9 @@ mod tests {
             ("it has ended unwatched", first, Deployed, old, old, Repeat),
             ("a plain edit", saved, Deployed, old, new, SendEdit),
             ("the status will show a second edit", edited, Sent, new, third, SendEdit),
-            ("an undo of an update in flight", edited, Sent, new, old, HoldEdit),
+            ("an undo of an update in flight", edited, Sent, new, old, DelayEdit),
             ("an undo before the update began", unread, Sent, new, old, SendUndo),
-            ("a block goes during an update", edited, Sent, new, no_mtls, HoldEdit),
+            ("a block goes during an update", edited, Sent, new, no_mtls, DelayEdit),
             ("a block goes at rest", saved, Deployed, old, no_mtls, SendEdit),
         ] {
             assert_eq!(action(object, evidence, sent, wanted), want, "{why}");

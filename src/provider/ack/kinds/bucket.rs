@@ -3,18 +3,18 @@
 //! # Flow
 //!
 //! 1. The spec states everything, since ACK deletes from the bucket whatever is left out, S3's own defaults included.
-//! 2. Where the observed spec has other settings than ours, `as-sent` notes ours.
+//! 2. Where the observed spec has other settings than ours, the annotation `as-sent` records ours.
 //! 3. `evidence.rs` follows each change until ACK has confirmed it. To force a reconcile, we toggle a space after the
 //!    policy.
 //!
 //! # Guarantees
 //!
-//! - A grant that is not known now leaves the policy as it was sent.
+//! - While the bucket's grant (who may read it) is not known, the policy stays as it was sent.
 //! - CORS rules and versioning are reported only once they are in force.
 //!
 //! # Assumptions
 //!
-//! - ACK compares a policy by its meaning, so the space causes a pass and no update.
+//! - ACK compares a policy by its meaning, so the space causes a reconcile and no update.
 //! - ACK suspends versioning when it is left out.
 
 use std::collections::BTreeSet;
@@ -50,7 +50,7 @@ const VERSIONING: &str = "versioning";
 /// The settings whose changes we follow until they are in force.
 #[derive(PartialEq)]
 struct Settings<'a> {
-    /// Without the trailing space. Empty is none.
+    /// The policy's JSON, without the trailing space. Empty if there is no policy.
     policy: &'a str,
     cors: BTreeSet<CorsRule>,
     versioning: Option<&'a str>,
@@ -83,7 +83,7 @@ impl<'a> Settings<'a> {
 fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
     let object = observed.object;
     let mut health = object.health.clone();
-    health.limit(evidence::of(object));
+    health.limit(evidence::upper_bound(object));
 
     let as_sent = AsSent::read(object);
     let mut cors = BTreeSet::new();
@@ -150,7 +150,7 @@ enum State {
     Changed,
     /// The last change is confirmed, or on its way.
     Unchanged,
-    /// A later step of the pipeline writes the policy, without our space. No pass will come, so we stop waiting.
+    /// A later pipeline step writes the policy, without our trailing space. No reconcile will come, so we stop waiting.
     Unconfirmable,
 }
 

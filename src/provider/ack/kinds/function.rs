@@ -1,8 +1,8 @@
 //! A CloudFront Function on ACK.
 //!
-//! Its ARN is there before it is published, and `liveETag` lags. But with auto-publish it is Ready only once it is
-//! live. A Function has no field with which to force a reconcile. So a change notes the ETag, which must move, and
-//! the next change waits until it has.
+//! A Function has its ARN before it is published, and `liveETag` lags. But with auto-publish a Function is Ready only
+//! once it is live. It has no field with which to force a reconcile. So a change records the old ETag in the annotation
+//! `unconfirmed`, and the next change waits until the ETag has moved.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
@@ -107,16 +107,17 @@ fn encode(function: &Function, writer: &Writer) -> Vec<Manifest> {
 
     let mut is_change = false;
     if observed.exists() && !is_in_spec {
-        // If we have sent this very code before, a later step of the pipeline makes the difference.
+        // If we have sent this very code before, the difference comes from a later pipeline step, and is no change of
+        // ours.
         let as_sent = CodeAsSent::new(&version, &function.runtime);
-        is_change = !as_sent.is_on(observed);
+        is_change = !as_sent.matches(observed);
         as_sent.write(&mut manifest);
     }
     match publishing(observed) {
         Publishing::UnderWay if is_change => return writer.resend(writer.key).into_iter().collect(),
-        Publishing::Done if is_change => note_etag(&mut manifest, observed),
+        Publishing::Done if is_change => record_etag(&mut manifest, observed),
         Publishing::UnderWay | Publishing::Failed if !is_change => unconfirmed::keep(&mut manifest, observed),
-        // No note is needed: either all is done, or the function is not Ready until the new code is live.
+        // No ETag needs recording: either all is done, or the function is not Ready until the new code is live.
         _ => {}
     }
     vec![manifest]
@@ -127,7 +128,7 @@ fn has_code(function: &Opened, base64: &str, runtime: &str) -> bool {
         && function.spec.at(&["functionConfig", "runtime"]).as_str() == Some(runtime)
 }
 
-fn note_etag(manifest: &mut Manifest, observed: &Opened) {
+fn record_etag(manifest: &mut Manifest, observed: &Opened) {
     let etag = status::etag(observed);
     if !etag.is_empty() {
         BeforeNewCode {

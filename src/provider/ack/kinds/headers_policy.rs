@@ -3,7 +3,7 @@
 use super::shared;
 use crate::cloudfront::HeadersPolicy;
 use crate::plan::kinds::headers_policy;
-use crate::provider::dialect::policies::{self, PolicySpelling};
+use crate::provider::dialect::policies::{self, PolicyDialect};
 use crate::provider::interface::{Codec, Writer};
 use crate::provider::json::fields;
 use crate::provider::object::Manifest;
@@ -20,6 +20,6 @@ pub static CODEC: Codec<HeadersPolicy> = Codec {
 };
 
 fn encode(policy: &HeadersPolicy, writer: &Writer) -> Vec<Manifest> {
-    let config = policies::headers_policy(writer.name, policy, PolicySpelling::Ack);
+    let config = policies::headers_policy(writer.name, policy, PolicyDialect::Ack);
     vec![writer.manifest(fields! {CONFIG: config})]
 }

@@ -1,4 +1,5 @@
-//! The companions of a site on ACK, with a file for each kind. Each is one object, and has no external name.
+//! A site's resources besides its Distribution, on ACK, with a file for each kind. Each resource is one object, and has
+//! no external name.
 
 mod access_control;
 mod bucket;

@@ -7,7 +7,8 @@ use crate::provider::annotations::{REGION, Recovered};
 use crate::provider::interface::{ObjectCodec, Read, Reading};
 use crate::provider::object::{Composed, ObjectKind};
 
-/// Without this adoption policy, ACK gives up for good on what a site has left behind or made under another object.
+/// The adoption policy that takes over an existing resource. Without it, ACK gives up for good on a resource that a
+/// site has left behind, or has made under another object.
 pub const ADOPT_OR_CREATE: &str = "adopt-or-create";
 
 /// The codec of an object whose status has an id, and that has no annotation to lose.
@@ -28,7 +29,7 @@ pub fn read_name_and_id<'a>(object: &Opened<'a>, config: &str) -> Reading<'a> {
     Reading::of(object, Facts::Link(facts))
 }
 
-/// For the kinds that have their region in an annotation.
+/// Works out a lost region annotation from the status, for the kinds that have their region in an annotation.
 pub fn recover_region<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
     let object = composed.get(key);
     if REGION.read(object).is_none()

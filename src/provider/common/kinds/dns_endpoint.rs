@@ -28,7 +28,7 @@ pub fn fake_status() -> Value {
     json!({"observedGeneration": 1})
 }
 
-/// external-dns says only which generation it has read. It writes the records in the same pass.
+/// external-dns reports only which generation it has read. It writes the records in the same reconcile.
 fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
     let object = observed.object;
     let generation_read = object.status.get("observedGeneration").as_integer().unwrap_or_default();
@@ -43,7 +43,7 @@ fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
     let mut withdrawal = None;
     let is_withdrawn = object.spec.get("endpoints").items().next().is_none();
     if is_withdrawn {
-        // What was never read has left no record behind.
+        // A DNSEndpoint that external-dns never read has left no record behind.
         withdrawal = Some(if generation_read == 0 {
             Evidence::Deployed
         } else {
@@ -75,7 +75,7 @@ fn encode(record: &Record, writer: &Writer) -> Vec<Manifest> {
     vec![writer.manifest(fields! {"endpoints": Value::Array(endpoints)})]
 }
 
-/// An address is a CNAME too. On Route 53, external-dns turns that into A and AAAA aliases.
+/// An A or AAAA record is written as a CNAME too. On Route 53, external-dns turns that CNAME into A and AAAA aliases.
 fn endpoint(record: &Record) -> Value {
     let mut endpoint = fields! {
         "dnsName": &record.id.name,

@@ -1,4 +1,4 @@
-//! The companions that no AWS provider manages, and that are the same on each.
+//! The resources of a site that no AWS provider manages, and that are therefore the same on every provider.
 
 pub mod dns_endpoint;
 pub mod outputs;

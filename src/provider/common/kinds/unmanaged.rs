@@ -2,7 +2,7 @@
 
 use crate::plan::{Evidence, Health, Opened};
 
-/// It exists until its deletion begins, and `evidence` counts until then too.
+/// The object counts as existing, with the given `evidence`, until its deletion begins.
 pub fn health(object: &Opened, evidence: Evidence) -> Health {
     let is_terminating = object.is_terminating;
     let evidence = if is_terminating { Evidence::Sent } else { evidence };

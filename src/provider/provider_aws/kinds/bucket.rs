@@ -1,6 +1,7 @@
-//! A bucket on provider-aws, which spells a policy as fields and not as JSON.
+//! A bucket on provider-aws, which takes a policy as fields and not as JSON.
 //!
-//! It has no CORS rules, since `cors` needs a response headers policy, which is refused here.
+//! The bucket has no CORS rules, since the parameter `cors` needs a response headers policy, which is refused on this
+//! provider.
 
 use std::collections::BTreeSet;
 
@@ -76,7 +77,7 @@ fn encode(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
         Some(grant) => policy(grant, &bucket.name),
         None => AsSent::read(observed).field(POLICY).to_json(),
     };
-    // Versioning that someone else turned on is the provider's copy, and none of our business.
+    // If someone else turned versioning on, the provider has copied it into the spec, and we leave it alone.
     let was_versioning_sent =
         in_spec.get(VERSIONING).exists() && is_owned_by_composition(observed, &["spec", "forProvider", VERSIONING]);
 
@@ -94,7 +95,8 @@ fn encode(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
     vec![manifest]
 }
 
-/// What S3 sets by itself is stated, since it would be late-initialised or, for encryption, deleted on every poll.
+/// The bucket's `forProvider`. S3's defaults are stated, since they would be late-initialised or, for encryption,
+/// deleted on every poll.
 fn settings(bucket: &Bucket, policy: Value, versioning: Option<&str>) -> Value {
     let encryption = json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}});
     fields! {
@@ -114,7 +116,8 @@ fn settings(bucket: &Bucket, policy: Value, versioning: Option<&str>) -> Value {
     }
 }
 
-/// Access controls are refused on this provider, so the only readers are identities.
+/// The bucket's policy. Origin access controls are refused on this provider, so CloudFront reads only through origin
+/// access identities.
 fn policy(grant: &Grant, bucket: &str) -> Value {
     let mut statements = Vec::new();
     for identity in &grant.identities {
@@ -148,11 +151,12 @@ fn policy(grant: &Grant, bucket: &str) -> Value {
 
 fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
     let object = composed.get(key);
-    managed::recover_external_name(object, || bucket::name_in_key(key).or_else(|| name_in_an_arn(object)))
+    managed::recover_external_name(object, || bucket::name_in_key(key).or_else(|| name_from_arn(object)))
 }
 
-/// The policy is asked first, since the status may be of a bucket that the provider has made by mistake.
-fn name_in_an_arn<'a>(bucket: &Opened<'a>) -> Option<&'a str> {
+/// The bucket's name, from an ARN. The policy comes before the status, which may be of a bucket that the provider has
+/// made by mistake.
+fn name_from_arn<'a>(bucket: &Opened<'a>) -> Option<&'a str> {
     let statements = managed::spec(bucket).at(&[POLICY, "statements"]).items();
     let first_resource = statements
         .flat_map(|statement| statement.get("resource").items())

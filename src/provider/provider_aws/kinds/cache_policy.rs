@@ -8,7 +8,7 @@ use crate::document::Code;
 use crate::plan::kinds::cache_policy;
 use crate::plan::{Facts, LinkFacts, Quirk};
 use crate::provider::common::managed::{self, for_provider};
-use crate::provider::dialect::policies::{self, PolicySpelling};
+use crate::provider::dialect::policies::{self, PolicyDialect};
 use crate::provider::interface::{Codec, ObjectCodec, ObservedCompanion, Reading, Writer};
 use crate::provider::json::fields;
 use crate::provider::object::{Manifest, ObjectKind};
@@ -49,7 +49,7 @@ fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
 }
 
 fn encode(policy: &CachePolicy, writer: &Writer) -> Vec<Manifest> {
-    let config = policies::cache_policy(writer.name, policy, PolicySpelling::ProviderAws);
+    let config = policies::cache_policy(writer.name, policy, PolicyDialect::ProviderAws);
     vec![writer.manifest(for_provider(fields! {CONFIG: config, "region": HOME_REGION}))]
 }
 

@@ -1,9 +1,9 @@
-//! How provider-aws shows a record without writing it.
+//! A lookup on provider-aws: an object that shows where an existing DNS record points, without changing it.
 //!
-//! It can only observe where a flag turns management policies on, and by default that flag is off. But it fills an
-//! empty spec from the record that it finds. Where it finds none it tries to write one, so the spec is one that
-//! Route 53 always refuses: it has no target, and a latency region that does not exist. The provider sends that
-//! region and never compares it, so a record that is found is left as it is.
+//! The provider can only observe if a flag turns management policies on, and by default that flag is off. But it fills
+//! an empty spec from the record that it finds. If it finds no record it tries to write one, so we send a spec that
+//! Route 53 always refuses: no target, and a latency region that does not exist. The provider sends that region and
+//! never compares it, so a record that is found is left as it is.
 
 use serde_json::json;
 

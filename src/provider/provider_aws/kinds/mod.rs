@@ -1,4 +1,5 @@
-//! The companions of a site on provider-aws, with a file for each kind. Each is one object.
+//! A site's resources besides its Distribution, on provider-aws, with a file for each kind. Each resource is one
+//! object.
 
 mod access_identity;
 mod bucket;

@@ -7,7 +7,7 @@ use crate::provider::common::managed;
 pub const SHARE_A_POLICY: &str =
     "make the policy elsewhere, name it under the input's policies and give that name; or use upjet or ACK";
 
-/// For a kind whose external name is the id that its status has at this path.
+/// Works out a lost external name, for a kind whose external name is the id that its status has at `id_path`.
 pub fn recover_id<'a>(object: &Opened<'a>, id_path: &[&str]) -> Vec<Recovered<'a>> {
     managed::recover_external_name(object, || managed::status(object).at(id_path).filled())
 }

@@ -1,4 +1,4 @@
-//! A bucket on upjet, whose access block, policy, CORS rules and versioning are objects of their own.
+//! A bucket on upjet. Its public access block, policy, CORS rules and versioning are separate objects, called parts.
 //!
 //! An update runs in the background, so only what is read back tells that a part is in force.
 
@@ -76,7 +76,8 @@ fn grant_in(policy: Node) -> Option<Grant> {
     policy.filled().map(Grant::of_policy)
 }
 
-/// S3 may return a policy in other words, so two texts that differ are compared by their meaning.
+/// Whether the status shows the policy in the spec. S3 may reword a policy, so two texts that differ are compared by
+/// their meaning.
 fn is_read_back(policy: &Opened) -> bool {
     let sent = managed::spec(policy).get("policy");
     let read_back = managed::status(policy).get("policy");
@@ -96,6 +97,7 @@ fn cors_in_force(part: &Opened) -> BTreeSet<CorsRule> {
     }
 }
 
+/// Whether the bucket is versioned. `None` while a change is not yet read back.
 fn versioning_in_force(part: &Opened) -> Option<bool> {
     if !part.exists() {
         return Some(false);
@@ -110,6 +112,7 @@ fn versioning_status(settings: Node<'_>) -> &str {
     settings.at(&[VERSIONING_FIELD, "status"]).text()
 }
 
+/// Whether the files would be deleted with the bucket. `None` while a change is not yet read back.
 fn force_destroy_in_force(bucket: &Opened) -> Option<bool> {
     let sent = managed::spec(bucket).get(FORCE_DESTROY).is_true();
     let read_back = managed::status(bucket).get(FORCE_DESTROY).is_true();
@@ -120,10 +123,12 @@ fn force_destroy_in_force(bucket: &Opened) -> Option<bool> {
     }
 }
 
-/// S3 encrypts every bucket by default, and this provider leaves that alone.
+/// Writes the bucket and its parts. Encryption needs no part: S3 encrypts every bucket by default, and upjet leaves
+/// that alone.
 fn encode(bucket: &Bucket, writer: &Writer) -> Vec<Manifest> {
     let mut manifests = vec![main_object(bucket, writer)];
-    // The name may turn out to be taken, and nothing is tried on a stranger's bucket.
+    // The parts wait until the bucket is ours: its name may turn out to be taken, and nothing may be tried on a
+    // stranger's bucket.
     let is_ours = writer.observed().health.exists || writer.observed_part(&ACCESS_BLOCK.key(writer.key)).exists();
     if is_ours {
         manifests.push(access_block(bucket, writer));
@@ -190,7 +195,7 @@ fn cors(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
     Some(manifest)
 }
 
-/// This part is left behind with its bucket, so dropping it would not suspend anything.
+/// The versioning part. Once it exists we keep sending it, since dropping the object would not suspend versioning.
 fn versioning(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
     let key = VERSIONING.key(writer.key);
     let observed = writer.observed_part(&key);
@@ -211,7 +216,7 @@ fn policy(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
     let key = POLICY.key(writer.key);
     let observed = writer.observed_part(&key);
     let policy = match &bucket.grant {
-        Some(grant) if !is_gaining(observed) => grant.policy(&bucket.name),
+        Some(grant) if !has_unconfirmed_addition(observed) => grant.policy(&bucket.name),
         _ => return writer.resend(&key),
     };
     let is_in_spec = managed::spec(observed).get("policy").text() == policy;
@@ -224,9 +229,9 @@ fn policy(bucket: &Bucket, writer: &Writer) -> Option<Manifest> {
     Some(manifest)
 }
 
-/// Listing or the demand for TLS was sent, and the status does not show it yet. The grant must not change
-/// until it does: that old status would pass for proof that it has been revoked.
-fn is_gaining(policy: &Opened) -> bool {
+/// Whether `ListBucket` or the demand for TLS was added to the policy, and the status does not show that yet. The
+/// policy must not change until it does: the old status would pass for proof that the addition has been revoked.
+fn has_unconfirmed_addition(policy: &Opened) -> bool {
     let sent = managed::spec(policy).get("policy");
     let read_back = managed::status(policy).get("policy");
     if sent.text() == read_back.text() || !managed::allows(policy, "Update") || policy.health.failure.is_some() {
@@ -237,7 +242,8 @@ fn is_gaining(policy: &Opened) -> bool {
     (new.lists && !old.lists) || (new.requires_tls && !old.requires_tls)
 }
 
-/// Specs are asked first, since the status may be of a bucket that the provider has made by mistake.
+/// Works out a lost external name. The parts' specs come before the status, which may be of a bucket that the provider
+/// has made by mistake.
 fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
     let object = composed.get(key);
     let name_in = |part: Part| managed::spec(composed.get(&part.key(key))).get("bucket").filled();

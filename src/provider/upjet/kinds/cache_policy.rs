@@ -4,7 +4,7 @@ use super::shared;
 use crate::cloudfront::CachePolicy;
 use crate::plan::kinds::cache_policy;
 use crate::provider::common::managed::for_provider;
-use crate::provider::dialect::policies::{self, PolicySpelling};
+use crate::provider::dialect::policies::{self, PolicyDialect};
 use crate::provider::interface::{Codec, Writer};
 use crate::provider::object::{Manifest, ObjectKind};
 use crate::provider::upjet::templates;
@@ -19,6 +19,6 @@ pub static CODEC: Codec<CachePolicy> = Codec {
 };
 
 fn encode(policy: &CachePolicy, writer: &Writer) -> Vec<Manifest> {
-    let settings = policies::cache_policy(writer.name, policy, PolicySpelling::Upjet);
+    let settings = policies::cache_policy(writer.name, policy, PolicyDialect::Upjet);
     vec![writer.manifest(for_provider(settings))]
 }

@@ -1,7 +1,7 @@
 //! A certificate on upjet.
 //!
-//! Its status lags by up to a poll of ten minutes. So it has a CertificateValidation, which is Ready as soon as the
-//! certificate is issued.
+//! A Certificate's status lags by up to a poll of ten minutes. So we also compose a CertificateValidation, which is
+//! Ready as soon as the certificate is issued.
 
 use serde_json::{Value, json};
 
@@ -36,7 +36,8 @@ pub static CODEC: Codec<CertificateRequest> = Codec {
     unsupported: |_| None,
 };
 
-/// The ARN is in the key, since it cannot be changed and a certificate that timed out gets a new one.
+/// The composition resource name of the CertificateValidation. It depends on the ARN, since that object's ARN cannot be
+/// changed, and a certificate that timed out gets a new ARN.
 fn issuance_key(arn: &str) -> String {
     ISSUANCE.key(&digest(&[arn], 8))
 }

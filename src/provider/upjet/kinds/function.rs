@@ -1,11 +1,12 @@
-//! A CloudFront Function on upjet: its code in a Secret, and publishing as a step of its own.
+//! A CloudFront Function on upjet. Its code is in a Secret, and publishing is a separate update.
 //!
-//! upjet compares only the DEVELOPMENT stage, so it forgets a publish that failed after the code was
-//! taken. Therefore new code is sent with `publish: false`, which then turns true. That change is all
-//! that the second update has, so upjet repeats it until it succeeds, and only then shows it.
+//! upjet compares only the DEVELOPMENT stage, so it forgets a publish that failed after the code was uploaded.
+//! Therefore new code is sent with `publish: false`, which then turns true. The second update changes nothing else, so
+//! upjet repeats it until it succeeds, and only then shows `publish: true` in the status.
 //!
-//! The code comes only from a Secret, whose edits go unnoticed for a poll and whose absence reads
-//! as empty code. So each version has its own Secret, which exists before and after it is referred to.
+//! upjet reads the code only from a Secret. It does not notice an edit of the Secret until its next poll, and reads a
+//! missing Secret as empty code. So each version has a separate Secret, which exists before and after the Function
+//! refers to it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
@@ -20,7 +21,7 @@ use crate::provider::json::{fields, list_or_null, unless_empty};
 use crate::provider::object::{Composed, Manifest, ObjectKind, SECRET};
 use crate::provider::upjet::{status, templates};
 
-/// Its key is `code-FUNCTION-VERSION`.
+/// The Secret with the code. Its composition resource name is `code-FUNCTION-VERSION`.
 const CODE: Part = Part {
     kind: SECRET,
     key_prefix: "code-",
@@ -71,7 +72,7 @@ fn stage(function: &Opened) -> Stage {
 }
 
 fn should_publish(function: &Function, version: &str, writer: &Writer) -> bool {
-    // Without Update there is no second step.
+    // Without the management policy Update there can be no second update, so the code is published at once.
     if !writer.context.management.update {
         return true;
     }
@@ -131,9 +132,11 @@ fn encode(function: &Function, writer: &Writer) -> Vec<Manifest> {
     };
 
     let mut manifests = older_secrets(writer, &secret_key);
-    // The version of code with a password is no digest of it, so its Secret may hold other code until it is applied.
-    let has_the_code = observed_secret.exists() && (!function.holds_a_password() || code_in(observed_secret) == code);
-    if has_the_code && !is_busy_publishing(writer) {
+    // If the code has a password, its version is no digest of the code. So the Secret may have other code until we have
+    // applied it.
+    let secret_has_code =
+        observed_secret.exists() && (!function.holds_a_password() || code_in(observed_secret) == code);
+    if secret_has_code && !is_busy_publishing(writer) {
         let reference = secret_reference(&secret_name, observed_secret, writer);
         manifests.push(main_object(function, &version, reference, writer));
     } else {
@@ -145,7 +148,8 @@ fn encode(function: &Function, writer: &Writer) -> Vec<Manifest> {
     manifests
 }
 
-/// New code has to wait, since the end of the old code's publishing would be taken for that of the new.
+/// Whether the old code is being published. New code has to wait, or the end of that publishing would be taken for the
+/// new code's.
 fn is_busy_publishing(writer: &Writer) -> bool {
     let observed = writer.observed();
     writer.context.management.update && stage(observed) == Stage::Publishing && observed.health.failure.is_none()
@@ -194,7 +198,8 @@ fn main_object(function: &Function, version: &str, secret_reference: Value, writ
     manifest
 }
 
-/// The Secret's name is asked first, since the status may be of a function that the provider has made by mistake.
+/// Works out a lost external name and code version. The Secret's name comes before the status, which may be of a
+/// function that the provider has made by mistake.
 fn recover<'a>(key: &'a str, composed: &Composed<'a>) -> Vec<Recovered<'a>> {
     let object = composed.get(key);
     let Some((name, version)) = secret_in_use(object).rsplit_once('-') else {

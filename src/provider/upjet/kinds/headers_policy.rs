@@ -7,7 +7,7 @@ use crate::document::Code;
 use crate::plan::Quirk;
 use crate::plan::kinds::headers_policy;
 use crate::provider::common::managed::for_provider;
-use crate::provider::dialect::policies::{self, PolicySpelling};
+use crate::provider::dialect::policies::{self, PolicyDialect};
 use crate::provider::interface::{Codec, Writer};
 use crate::provider::object::{Manifest, ObjectKind};
 use crate::provider::upjet::templates;
@@ -29,7 +29,7 @@ const ZERO_AGE: Quirk = Quirk {
 };
 
 fn encode(policy: &HeadersPolicy, writer: &Writer) -> Vec<Manifest> {
-    let settings = policies::headers_policy(writer.name, policy, PolicySpelling::Upjet);
+    let settings = policies::headers_policy(writer.name, policy, PolicyDialect::Upjet);
     vec![writer.manifest(for_provider(settings))]
 }
 

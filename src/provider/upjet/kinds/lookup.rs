@@ -1,4 +1,4 @@
-//! How upjet shows a record without writing it: as an object that only observes.
+//! A lookup on upjet: an observe-only Record, which shows where an existing DNS record points.
 
 use crate::document::Node;
 use crate::plan::Opened;

@@ -1,5 +1,5 @@
-//! The companions of a site on upjet, with a file for each kind. A bucket, a certificate and a function each take
-//! several objects. Each object's version is that of the cluster-scoped kind.
+//! A site's resources besides its Distribution, on upjet, with a file for each kind. A bucket, a certificate and a
+//! function each take several objects. The API versions in these files are those of the cluster-scoped kinds.
 
 mod access_control;
 pub mod bucket;

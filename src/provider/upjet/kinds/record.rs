@@ -30,7 +30,7 @@ fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
 
 fn encode(record: &Record, writer: &Writer) -> Vec<Manifest> {
     let Record { id, value, overwrite } = record;
-    // Turning it off again would be an update of the record.
+    // Once on, `allowOverwrite` stays on, since turning it off would be an update of the record.
     let allows_overwrite = *overwrite || managed::spec(writer.observed()).get("allowOverwrite").is_true();
     let mut settings = fields! {
         "allowOverwrite": allows_overwrite,

@@ -28,13 +28,14 @@ pub fn read_name_and_id<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
     let object = observed.object;
     let facts = LinkFacts::new(managed::spec(object).get("name"), managed::status(object).get("id"));
     Reading {
-        health: health_with_a_way_out(object),
+        health: health_with_lost_id_hint(object),
         facts: Facts::Link(facts),
     }
 }
 
-/// The health of something whose name is unique, and whose id AWS assigns.
-pub fn health_with_a_way_out(object: &Opened) -> Health {
+/// The object's health, with advice added to an AlreadyExists error. For a kind whose name is unique, and whose id AWS
+/// assigns.
+pub fn health_with_lost_id_hint(object: &Opened) -> Health {
     let mut health = object.health.clone();
     if let Some(failure) = &mut health.failure
         && failure.contains("AlreadyExists")

@@ -24,12 +24,12 @@ fn read<'a>(observed: &ObservedCompanion<'a>) -> Reading<'a> {
         managed::spec(object).at(&[ENDPOINT, "name"]),
         managed::status(object).get("id"),
     );
-    // Its creation ends only once it is deployed.
+    // upjet finishes creating a VPC origin only once it is deployed.
     if object.health.exists {
         facts.version = Some(vpc_origin::DEPLOYED);
     }
     Reading {
-        health: shared::health_with_a_way_out(object),
+        health: shared::health_with_lost_id_hint(object),
         facts: Facts::Link(facts),
     }
 }
