@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::parameters::{Parameters, ProviderConfigRef};
-use super::words::{Host, Lower, Mode, ProviderName};
+use super::words::{Host, Mode, ProviderName, Region};
 
 /// How function-cloudfront treats the composite resources of one Composition.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -21,7 +21,7 @@ pub struct Input {
     #[expect(dead_code, reason = "it gives the schema; the engine reads it before the layers")]
     pub environment_config: Option<String>,
     /// The region of buckets that name none. Default: us-east-1.
-    pub region: Option<Lower>,
+    pub region: Option<Region>,
     /// The namespace for namespaced resources of a cluster-scoped composite resource. Default: crossplane-system.
     pub namespace: Option<String>,
     /// Route 53 zone ids by name. When set, a site may use no other zone.

@@ -9,7 +9,7 @@ pub const INPUT_KIND: &str = "Input";
 
 /// Where a site has its parameters.
 pub const PARAMETERS_PATH: &str = "spec.parameters";
-/// The fields of a step's input that are no settings.
+/// The fields of a step's input that are not settings.
 pub const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 /// Crossplane adds these fields to a composite's spec: the first in version 2, and the others before.
 pub const CROSSPLANE_FIELDS: [&str; 13] = [
@@ -27,7 +27,7 @@ pub const CROSSPLANE_FIELDS: [&str; 13] = [
     "resourceRefs",
     "writeConnectionSecretToRef",
 ];
-/// Crossplane puts a composite's name into a label.
+/// The longest name of a composite. Crossplane puts the name into a label.
 pub const MAX_NAME: usize = 63;
 
 /// Whether Kubernetes allows these characters in the name of an object. The length is not checked.
@@ -40,7 +40,8 @@ fn is_label(label: &str) -> bool {
     !label.is_empty() && !label.starts_with('-') && !label.ends_with('-') && label.bytes().all(is_allowed)
 }
 
-/// Other kinds have `spec.parameters` too. Those of a site name an origin, a behavior, a redirect or a distribution.
+/// Whether `spec.parameters` are a site's, since other kinds have that field too. A site's parameters name an origin, a
+/// behavior, a redirect or a distribution.
 pub fn looks_like_a_site(parameters: &Value) -> bool {
     let Some(fields) = parameters.as_object() else {
         return false;

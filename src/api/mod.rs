@@ -1,6 +1,6 @@
 //! What people write and read: parameters, the step input and the status.
 //!
-//! The Rust types are the one source of the schemas, of the tolerant reader and of the XRDs.
+//! The Rust types are the one source of the JSON schemas, of the XRDs, and of the tolerant parsing in `layers`.
 
 pub mod input;
 mod layers;
@@ -17,6 +17,6 @@ pub use rules::Merged;
 #[cfg(test)]
 pub use schema::definitions;
 pub use schema::{
-    departures_from_input_schema, departures_from_xrd, input_schema, is_secret, load_schema, takes_text, unserved_kind,
-    website_schema,
+    check_version_and_kind, departures_from_xrd, input_schema, input_schema_violations, is_secret, is_text_field,
+    load_schema, website_schema,
 };

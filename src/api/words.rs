@@ -1,5 +1,6 @@
-//! The text types of the parameters. The schema of each says how it may be spelt, and the reader brings it to one
-//! spelling.
+//! The string types of the parameters and of the input, and the values that have a special meaning.
+//!
+//! Each type's schema lists its allowed values, or says how parsing normalises a value, such as to lower case.
 
 use std::borrow::Cow;
 
@@ -8,16 +9,23 @@ use serde::Deserialize;
 
 use crate::cloudfront::{ForwardedCookies, OriginProtocolPolicy, Text, ViewerMtlsMode, ViewerProtocolPolicy, values};
 
-/// The schema keyword that names a rule in `schema::Spelling`.
-pub const SPELLING: &str = "x-spelling";
-/// In place of a policy or of routing, or as a bucket's access.
+/// The schema keyword that says how parsing normalises a string. Its value selects a `schema::Normalisation`.
+pub const NORMALISE_AS: &str = "x-spelling";
+/// The value that turns a setting off: a behavior's policy, `routing`, or a bucket's `access`.
 pub const NONE: &str = "None";
+/// The input's `mode` that rewrites the Distributions of earlier steps, and composes no site.
 pub const STABILIZE: &str = "Stabilize";
+/// The `webACLID` that keeps whichever web ACL something else has attached.
 pub const EXTERNAL: &str = "External";
+/// The `routing` that serves `fallbackPath` for a path whose last segment has no dot.
 pub const SINGLE_PAGE_APP: &str = "SinglePageApp";
+/// The `routing` that serves a folder's index page.
 pub const DIRECTORY_INDEX: &str = "DirectoryIndex";
+/// The `deletionPolicy` that leaves a dropped bucket in AWS.
 pub const ORPHAN: &str = "Orphan";
+/// The `deletionPolicy` that deletes a dropped bucket even if it has files.
 pub const DELETE_WITH_FILES: &str = "DeleteWithFiles";
+/// The values of the input's `provider`.
 pub const PROVIDERS: [&str; 4] = [
     "aws.crossplane.io",
     "aws.upbound.io",
@@ -25,8 +33,8 @@ pub const PROVIDERS: [&str; 4] = [
     "services.k8s.aws",
 ];
 
-/// Each line defines a text type whose schema has one more keyword: `Name: keyword => value;`.
-macro_rules! words {
+/// Each line defines a string type, and one keyword to add to its JSON schema: `Name: keyword => value;`.
+macro_rules! string_types {
     ($($name:ident: $keyword:expr => $value:expr;)*) => {$(
         #[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $name(pub Text);
@@ -49,14 +57,14 @@ macro_rules! words {
     )*};
 }
 
-words! {
-    Host: SPELLING => "host";
-    Lower: SPELLING => "lower";
-    Country: SPELLING => "upper";
+string_types! {
+    Host: NORMALISE_AS => "host";
+    Region: NORMALISE_AS => "lower";
+    Country: NORMALISE_AS => "upper";
     HeaderValue: "maxLength" => 8192;
-    CachePolicy: SPELLING => "cachePolicy";
-    OriginRequestPolicy: SPELLING => "originRequestPolicy";
-    ResponseHeadersPolicy: SPELLING => "responseHeadersPolicy";
+    CachePolicy: NORMALISE_AS => "cachePolicy";
+    OriginRequestPolicy: NORMALISE_AS => "originRequestPolicy";
+    ResponseHeadersPolicy: NORMALISE_AS => "responseHeadersPolicy";
     ViewerProtocol: "enum" => ViewerProtocolPolicy::WORDS;
     OriginProtocol: "enum" => OriginProtocolPolicy::WORDS;
     OriginTls: "enum" => values::ORIGIN_TLS;
@@ -68,13 +76,15 @@ words! {
     Method: "enum" => values::ALL_METHODS;
     CookieForwarding: "enum" => ForwardedCookies::WORDS;
     ViewerEvent: "enum" => values::VIEWER_EVENTS;
-    Event: "enum" => values::EVENTS;
+    LambdaEvent: "enum" => values::EVENTS;
     Runtime: "enum" => values::RUNTIMES;
     Routing: "enum" => [NONE, SINGLE_PAGE_APP, DIRECTORY_INDEX];
-    Access: "enum" => [NONE];
+    // A bucket's `access`. Its one value, `None`, makes CloudFront read the bucket anonymously.
+    BucketAccess: "enum" => [NONE];
     DeletionPolicy: "enum" => [ORPHAN, "Delete", DELETE_WITH_FILES];
     ManagementAction: "enum" => ["*", "Observe", "Create", "Update", "Delete", "LateInitialize"];
     ProviderConfigKind: "enum" => ["ClusterProviderConfig", "ProviderConfig"];
+    // The input's `mode`. `Expand` composes a site from its parameters, and is the default.
     Mode: "enum" => ["Expand", STABILIZE];
     ProviderName: "enum" => PROVIDERS;
 }

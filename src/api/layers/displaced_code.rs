@@ -1,7 +1,7 @@
-//! Warns where a list of edge functions takes the place of an inherited one, and leaves an event without its function.
+//! Warns where a behavior's list of edge functions replaces an inherited list, so that an event loses its function.
 //!
-//! Lists replace each other whole. So a behavior that adds a function for the response loses the one that guarded
-//! its requests. An empty list says that none is wanted, and is not warned of.
+//! Lists replace each other whole. So a behavior that lists only a response function loses the inherited request
+//! function, which may be an access check. An empty list asks for no functions, and gets no warning.
 
 use serde_json::Value;
 
@@ -15,17 +15,17 @@ const LISTS: [&str; 2] = ["functionAssociations", "lambdaFunctionAssociations"];
 const NAME_FIELDS: [&str; 3] = ["function", "functionARN", "lambdaFunctionARN"];
 const PLATFORM_DEFAULTS: &str = "the platform's defaults";
 
-/// A list that a behavior gets unless it states its own.
+/// A list that a behavior inherits unless the behavior states a list itself.
 #[derive(Clone, Copy)]
 struct InheritedList<'a> {
     associations: &'a [Value],
-    /// What a message calls the place that states it.
+    /// How a warning refers to the place that states the list.
     source: &'static str,
 }
 
 pub fn check(site: &FieldMap, defaults: &FieldMap, enforced: &FieldMap, layers: Layers, diagnostics: &mut Diagnostics) {
     for field in LISTS {
-        // An enforced list overrides those of the site, which has a warning of its own.
+        // An enforced list overrides the site's lists, and that gets a separate warning.
         if associations(enforced.get(ALL_BEHAVIORS), field).is_some() {
             continue;
         }
@@ -52,7 +52,7 @@ impl ListCheck<'_> {
         let platform_all = self.inherited(defaults.get(ALL_BEHAVIORS), PLATFORM_DEFAULTS);
         let root = At::Root(&Path::default());
 
-        // Each list takes the place of the nearest one that is stated beneath it.
+        // Each of the site's lists replaces the nearest list of lower precedence.
         if let Some(all) = site.get(ALL_BEHAVIORS) {
             let at = At::Field(&root, ALL_BEHAVIORS);
             self.check_behavior(all, platform_default, &at);
@@ -83,7 +83,7 @@ impl ListCheck<'_> {
         }
         for association in inherited.associations {
             let event = &association["eventType"];
-            if !stated.iter().any(|own| own["eventType"] == *event) {
+            if !stated.iter().any(|other| other["eventType"] == *event) {
                 self.warn_of_loss(association, inherited.source, at);
             }
         }

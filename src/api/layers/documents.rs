@@ -1,4 +1,4 @@
-//! The documents as they were written, in which a field is traced back to who stated it.
+//! The documents as they were written. A diagnostic's path is traced back to the document that stated the field.
 
 use super::inheritance::ALL_BEHAVIORS;
 use crate::api::manifest::PARAMETERS_PATH;
@@ -8,7 +8,7 @@ use crate::document::{Node, Path, Segment};
 
 const CORS: &str = "cors";
 
-/// The four documents that can state a site's parameters. One that does not exist is an absent node.
+/// The four documents that can state a site's parameters. A missing document is an absent node.
 #[derive(Clone, Copy)]
 pub struct Layers<'a> {
     pub environment_config: Node<'a>,
@@ -25,7 +25,7 @@ pub(super) struct InputLayer<'a> {
     pub node: Node<'a>,
 }
 
-/// A place that holds parameters: the site's own, or the `defaults` or `enforced` of one input layer.
+/// One set of parameters: the site's, or the `defaults` or `enforced` of one input layer.
 struct ParameterLayer<'a> {
     root: Path,
     node: Node<'a>,
@@ -68,12 +68,13 @@ impl<'a> Layers<'a> {
         })
     }
 
-    /// The path of a parameter as the site spells it.
+    /// The full path of a parameter in the site, with each field named as the user wrote it.
     pub(in crate::api) fn in_site(&self, path: &Path) -> Path {
         as_written(PARAMETERS_PATH.into(), self.site, path).path
     }
 
-    /// Where a field of the input was stated: in the highest layer that has it, or else that has most of its path.
+    /// The full path of a field of the input: in the highest layer that has the field, or else in the layer that has
+    /// most of its path.
     pub fn in_input(&self, path: impl Into<Path>) -> Path {
         let path = path.into();
         let written_in = |layer: InputLayer| as_written(layer.root.into(), layer.node, &path);
@@ -88,25 +89,26 @@ impl<'a> Layers<'a> {
         best.path
     }
 
-    /// Where a parameter was stated and in which spelling, or where it should have been.
+    /// The full path of a parameter in the layer that stated it, as it was written there. If no layer did, the path at
+    /// which it belongs.
     pub fn locate(&self, path: &Path) -> Path {
-        let places = places_for(path);
-        if let Some(stated) = self.find_stated(&places) {
+        let candidates = candidate_paths(path);
+        if let Some(stated) = self.find_stated(&candidates) {
             return stated;
         }
-        // A field that `cors` lacks belongs beside those that it has.
+        // A missing field of `cors` is reported in the layer that states the rest of `cors`.
         if is_field_of_cors(path)
-            && let Some(beside) = self.find_with_stated_parent(&places)
+            && let Some(beside) = self.find_with_stated_parent(&candidates)
         {
             return beside;
         }
         self.in_site(path)
     }
 
-    fn find_stated(&self, places: &[Path]) -> Option<Path> {
+    fn find_stated(&self, candidates: &[Path]) -> Option<Path> {
         for layer in self.parameter_layers() {
-            for place in places {
-                let written = as_written(layer.root.clone(), layer.node, place);
+            for candidate in candidates {
+                let written = as_written(layer.root.clone(), layer.node, candidate);
                 if written.exists {
                     return Some(written.path);
                 }
@@ -115,11 +117,11 @@ impl<'a> Layers<'a> {
         None
     }
 
-    fn find_with_stated_parent(&self, places: &[Path]) -> Option<Path> {
-        for place in places {
+    fn find_with_stated_parent(&self, candidates: &[Path]) -> Option<Path> {
+        for candidate in candidates {
             for layer in self.parameter_layers() {
-                let written = as_written(layer.root, layer.node, place);
-                if written.depth + 1 == place.segments().len() {
+                let written = as_written(layer.root, layer.node, candidate);
+                if written.depth + 1 == candidate.segments().len() {
                     return Some(written.path);
                 }
             }
@@ -127,25 +129,25 @@ impl<'a> Layers<'a> {
         None
     }
 
-    /// Whether a located path is the site's own, and not the platform's.
+    /// Whether a result of `locate` points into the site, and not into the platform's settings.
     pub fn is_in_site(path: &Path) -> bool {
         path.is_within(&PARAMETERS_PATH.into())
     }
 }
 
-/// The places at which one layer can state a parameter, the nearest first.
-fn places_for(path: &Path) -> Vec<Path> {
+/// The paths at which one layer can state a parameter, the most specific first.
+fn candidate_paths(path: &Path) -> Vec<Path> {
     let (behavior, field) = Place::of(path);
     if !matches!(behavior, Place::Behavior(_) | Place::DefaultBehavior) {
         return vec![path.clone()];
     }
     let as_header = cors_header(&field).map(|header| Path::from("responseHeaders").field(header));
-    let mut places = Vec::new();
+    let mut candidates = Vec::new();
     for field in [field].into_iter().chain(as_header) {
-        places.push(behavior.path(field.clone()));
-        places.push(Path::from(ALL_BEHAVIORS).join(field));
+        candidates.push(behavior.path(field.clone()));
+        candidates.push(Path::from(ALL_BEHAVIORS).join(field));
     }
-    places
+    candidates
 }
 
 fn is_field_of_cors(path: &Path) -> bool {
@@ -153,7 +155,7 @@ fn is_field_of_cors(path: &Path) -> bool {
     matches!(field.segments(), [Segment::Field(parent), _] if parent == CORS)
 }
 
-/// The response header that states the same as this field of a behavior.
+/// The response header that has the same effect as this field of a behavior's `cors`.
 fn cors_header(field: &Path) -> Option<&'static str> {
     Some(match field.fields().collect::<Vec<_>>()[..] {
         [CORS] | [CORS, "origins"] => "Access-Control-Allow-Origin",
@@ -166,15 +168,15 @@ fn cors_header(field: &Path) -> Option<&'static str> {
     })
 }
 
-/// A path as one document spells it.
+/// A path with the field names that one document uses.
 struct WrittenPath {
     path: Path,
     exists: bool,
-    /// How many of its segments exist in the document.
+    /// How many of the path's segments exist in the document.
     depth: usize,
 }
 
-/// Follows `path` from `node`, which is at `root`, and takes each key as it is spelt there.
+/// Follows `path` from `node`, which is at `root`, and takes each field's name as the document has it.
 fn as_written(root: Path, mut node: Node, path: &Path) -> WrittenPath {
     let mut written = root;
     let mut depth = 0;
@@ -210,10 +212,10 @@ fn as_written(root: Path, mut node: Node, path: &Path) -> WrittenPath {
     }
 }
 
-/// The key and value of the field that the reader takes for `name`.
+/// The key and value that parsing takes for the field `name`: in any letter case, or under a provider's synonym.
 fn find_field<'a>(object: Node<'a>, name: &str) -> Option<(&'a str, Node<'a>)> {
     object
         .entries()
-        .filter(|(key, _)| key.eq_ignore_ascii_case(name) || pasted::own_name(key) == name)
+        .filter(|(key, _)| key.eq_ignore_ascii_case(name) || pasted::canonical_name(key) == name)
         .min_by_key(|(key, _)| *key)
 }

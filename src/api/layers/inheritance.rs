@@ -22,7 +22,8 @@ const ORIGIN_REQUEST_POLICY: &str = "originRequestPolicy";
 /// The `x-choice` that `cachePolicy`, `forwardedValues` and the TTLs have.
 const CACHING: &str = "caching";
 
-/// Kubernetes would not store the result, and building it would take many times the request's size.
+/// The limit on all copies of `allCacheBehaviors` together. Kubernetes would not store more, and building more would
+/// take many times the request's size.
 const MAX_INHERITED_BYTES: usize = 1 << 20;
 
 /// Whether the `allCacheBehaviors` of these layers are too large to copy into every behavior.
@@ -42,7 +43,7 @@ pub fn is_too_large(layers: &[&FieldMap]) -> bool {
     bytes * behaviors > MAX_INHERITED_BYTES || values * behaviors > MAX_VALUES
 }
 
-/// The refusal of an `allCacheBehaviors` that `is_too_large`.
+/// The error for when `is_too_large` is true.
 pub fn too_large(path: Path) -> Diagnostic {
     let fault = "copied into every behavior, it is over the limit of 1 MB or 25000 values";
     Diagnostic::refusal(Code::OverLimit, path, fault, "shorten it, or use policies")
@@ -57,7 +58,7 @@ fn count_values(value: &Value) -> usize {
     1 + within
 }
 
-/// Lays one layer of parameters over another, and returns the paths of the values that it overrode.
+/// Merges `upper` into `lower`, and returns the paths of the values in `lower` that were overridden.
 pub fn overlay(lower: &mut FieldMap, upper: &FieldMap) -> Vec<Path> {
     let mut overridden = Vec::new();
     let root = Path::default();
@@ -71,8 +72,9 @@ pub fn overlay(lower: &mut FieldMap, upper: &FieldMap) -> Vec<Path> {
     overridden
 }
 
-/// If the site has a password, removes `basicAuth` from the behaviors in `defaults`, where it would override that.
-pub fn let_the_sites_password_win(defaults: &mut FieldMap, site: &FieldMap) {
+/// If the site sets `basicAuth`, removes `basicAuth` from the behaviors in `defaults`, where it would override the
+/// site's.
+pub fn prefer_site_basic_auth(defaults: &mut FieldMap, site: &FieldMap) {
     let secret_name = site.get(BASIC_AUTH).and_then(|auth| auth["secretName"].as_str());
     if secret_name.is_none_or(str::is_empty) {
         return;
@@ -85,8 +87,8 @@ pub fn let_the_sites_password_win(defaults: &mut FieldMap, site: &FieldMap) {
     }
 }
 
-/// Moves `allCacheBehaviors` into each behavior, and notes in `inherited` which fields came from it.
-pub fn hand_down(parameters: &mut FieldMap) {
+/// Moves the fields of `allCacheBehaviors` into each behavior, and lists those fields in the behavior's `inherited`.
+pub fn apply_all_behaviors(parameters: &mut FieldMap) {
     let Some(Value::Object(all)) = parameters.remove(ALL_BEHAVIORS) else {
         return;
     };
@@ -95,9 +97,9 @@ pub fn hand_down(parameters: &mut FieldMap) {
         let caching = CachingStyle::of(behavior, &all);
         let mut inherited = FieldMap::new();
         for (name, value) in &all {
-            if let Some(own) = behavior.get_mut(name) {
-                add_up(name, own, value);
-            } else if !caching.rules_out(name) {
+            if let Some(stated) = behavior.get_mut(name) {
+                merge_inherited_map(name, stated, value);
+            } else if !caching.excludes(name) {
                 behavior.insert(name.clone(), value.clone());
                 inherited.insert(name.clone(), true.into());
             }
@@ -106,29 +108,29 @@ pub fn hand_down(parameters: &mut FieldMap) {
     }
 }
 
-/// Lays a behavior's own map over that of all behaviors, if the field is marked so. Thus a behavior that states one
-/// header keeps the others of the site.
-fn add_up(name: &str, own: &mut Value, of_all: &Value) {
+/// Merges the map from `allCacheBehaviors` beneath a behavior's map, if the field has `x-adds-up`. Thus a behavior that
+/// states one response header keeps the site's other headers.
+fn merge_inherited_map(name: &str, stated: &mut Value, inherited: &Value) {
     if !behavior_shape().field(name).is_some_and(|field| field.marks.adds_up) {
         return;
     }
-    let mut lower = FieldMap::from_iter([(name.to_owned(), of_all.clone())]);
-    let upper = FieldMap::from_iter([(name.to_owned(), own.take())]);
+    let mut lower = FieldMap::from_iter([(name.to_owned(), inherited.clone())]);
+    let upper = FieldMap::from_iter([(name.to_owned(), stated.take())]);
     merge(&mut lower, &upper, behavior_shape());
-    *own = lower.remove(name).unwrap_or_default();
+    *stated = lower.remove(name).unwrap_or_default();
 }
 
-/// The way of caching that a behavior's own fields choose. It inherits no field that belongs to another way.
+/// The style of caching that a behavior's stated fields choose. The behavior inherits no field of another style.
 #[derive(Clone, Copy)]
 enum CachingStyle {
     Unstated,
     /// A cache policy that exists already.
     Policy,
     /// A cache policy that is composed from `cacheKey` and the TTLs.
-    OwnKey,
+    CacheKey,
     Legacy,
     /// TTLs with no `cacheKey` anywhere, which means legacy caching.
-    TtlsAlone,
+    TtlsOnly,
 }
 
 impl CachingStyle {
@@ -140,28 +142,29 @@ impl CachingStyle {
             return Self::Legacy;
         }
         if behavior.get(CACHE_KEY).is_some_and(|key| *key != json!({})) {
-            return Self::OwnKey;
+            return Self::CacheKey;
         }
-        // Of the fields of this choice, only the TTLs are left.
+        // Of the `CACHING` fields, only the TTLs can still be present here.
         let has_ttl = behavior_shape()
             .fields_of_choice(CACHING)
             .any(|name| behavior.contains_key(name));
         if !has_ttl {
             Self::Unstated
         } else if behavior.contains_key(CACHE_KEY) || all.contains_key(CACHE_KEY) {
-            Self::OwnKey
+            Self::CacheKey
         } else {
-            Self::TtlsAlone
+            Self::TtlsOnly
         }
     }
 
-    fn rules_out(self, field: &str) -> bool {
+    /// Whether a behavior of this style must not inherit the field.
+    fn excludes(self, field: &str) -> bool {
         match self {
             Self::Unstated => false,
             Self::Policy => field == CACHE_KEY || behavior_shape().fields_of_choice(CACHING).any(|name| name == field),
-            Self::OwnKey => matches!(field, CACHE_POLICY | FORWARDED_VALUES),
+            Self::CacheKey => matches!(field, CACHE_POLICY | FORWARDED_VALUES),
             Self::Legacy => matches!(field, CACHE_KEY | CACHE_POLICY | ORIGIN_REQUEST_POLICY),
-            Self::TtlsAlone => matches!(field, CACHE_POLICY | ORIGIN_REQUEST_POLICY),
+            Self::TtlsOnly => matches!(field, CACHE_POLICY | ORIGIN_REQUEST_POLICY),
         }
     }
 }
@@ -192,7 +195,7 @@ fn behaviors(parameters: &mut FieldMap) -> Vec<(Place, &mut FieldMap)> {
 mod tests {
     use super::*;
 
-    /// Two values that meet, and the result.
+    /// Two values to merge, and the expected result.
     struct Case {
         why: &'static str,
         lower: Value,
@@ -276,7 +279,7 @@ mod tests {
         ];
         for case in cases {
             let mut parameters = fields(json!({ALL_BEHAVIORS: case.lower, DEFAULT_BEHAVIOR: case.upper}));
-            hand_down(&mut parameters);
+            apply_all_behaviors(&mut parameters);
             let behavior = &mut parameters[DEFAULT_BEHAVIOR];
             behavior.as_object_mut().unwrap().remove("inherited");
             assert_eq!(*behavior, case.want, "{}", case.why);

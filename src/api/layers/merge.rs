@@ -1,6 +1,7 @@
-//! Lays normalised parameters over each other, as their schema says.
+//! Merges layers of normalised parameters, as their schema directs.
 //!
-//! Objects and maps merge by key. Lists replace whole, and so does whatever is marked so (see `schema::marks`).
+//! Objects and maps merge by key. A list replaces the lower list whole, and so does an object with `x-replaces-whole`
+//! (see `schema::marks`).
 
 use serde_json::{Map, Value};
 
@@ -10,12 +11,12 @@ use crate::document::{At, Path};
 /// An object as the normaliser leaves it: each field has the name and the type that the schema gives it.
 pub type FieldMap = Map<String, Value>;
 
-/// Lays `upper` over `lower`.
+/// Merges `upper` into `lower`. Where both have a value, `upper` wins.
 pub fn merge(lower: &mut FieldMap, upper: &FieldMap, shape: &Shape) {
     merge_at(lower, upper, shape, &At::Root(&Path::default()), &mut Vec::new());
 }
 
-/// Like `merge`, and adds to `overridden` the path of each value of `lower` that gave way.
+/// Like `merge`, and adds to `overridden` the path of each value of `lower` that was replaced or removed.
 pub fn merge_at(lower: &mut FieldMap, upper: &FieldMap, shape: &Shape, at: &At, overridden: &mut Vec<Path>) {
     for name in displaced_by(upper, shape) {
         if !upper.contains_key(name) && lower.remove(name).is_some() {
@@ -34,7 +35,7 @@ pub fn merge_at(lower: &mut FieldMap, upper: &FieldMap, shape: &Shape, at: &At, 
             && merges_by_key(field, new_fields)
         {
             if field.marks.keys_ignore_case {
-                remove_other_spellings(old_fields, new_fields, &at, overridden);
+                remove_case_variants(old_fields, new_fields, &at, overridden);
             }
             merge_at(old_fields, new_fields, &field.shape, &at, overridden);
         } else if old != new {
@@ -45,11 +46,11 @@ pub fn merge_at(lower: &mut FieldMap, upper: &FieldMap, shape: &Shape, at: &At, 
 }
 
 fn merges_by_key(field: &Field, upper: &FieldMap) -> bool {
-    let undoes_all_beneath = field.marks.adds_up && upper.is_empty();
-    !field.marks.replaces_whole && !undoes_all_beneath
+    let clears_lower_layers = field.marks.adds_up && upper.is_empty();
+    !field.marks.replaces_whole && !clears_lower_layers
 }
 
-/// The fields that give way to those that `upper` states.
+/// The fields to remove from the lower layer, because they conflict with a field that `upper` states.
 fn displaced_by<'a>(upper: &FieldMap, shape: &'a Shape) -> Vec<&'a str> {
     let mut names = Vec::new();
     for field in upper.keys().filter_map(|name| shape.field(name)) {
@@ -61,13 +62,13 @@ fn displaced_by<'a>(upper: &FieldMap, shape: &'a Shape) -> Vec<&'a str> {
     names
 }
 
-/// Removes each key that `upper` has in another letter case.
-fn remove_other_spellings(lower: &mut FieldMap, upper: &FieldMap, at: &At, overridden: &mut Vec<Path>) {
+/// Removes from `lower` each key that `upper` has in another letter case.
+fn remove_case_variants(lower: &mut FieldMap, upper: &FieldMap, at: &At, overridden: &mut Vec<Path>) {
     lower.retain(|key, _| {
-        let is_respelt = !upper.contains_key(key) && upper.keys().any(|other| other.eq_ignore_ascii_case(key));
-        if is_respelt {
+        let is_case_variant = !upper.contains_key(key) && upper.keys().any(|other| other.eq_ignore_ascii_case(key));
+        if is_case_variant {
             overridden.push(at.to_path().field(key));
         }
-        !is_respelt
+        !is_case_variant
     });
 }

@@ -1,7 +1,8 @@
-//! The documents that state a site's parameters, and how they are laid over each other.
+//! The documents that state a site's parameters, and how they are merged.
 //!
-//! The platform speaks through an EnvironmentConfig, the pipeline's environment and the step's input. Each of these
-//! can have `defaults`, which lie beneath the site's own parameters, and `enforced`, which lie above them.
+//! The platform's settings come from an EnvironmentConfig, the pipeline's environment and the step's input. Each of
+//! these can have `defaults`, which the site's parameters override, and `enforced`, which override the site's
+//! parameters.
 
 pub mod displaced_code;
 mod documents;
@@ -12,4 +13,4 @@ mod policy_names;
 mod read;
 
 pub use documents::Layers;
-pub use read::{Platform, typed};
+pub use read::{Platform, deserialize_fields};

@@ -1,7 +1,7 @@
-//! Brings what a user wrote to one spelling, guided by the schema.
+//! Parses what a user wrote into canonical field names and values, guided by the schema.
 //!
-//! Tolerant in spelling, strict in meaning. A bad value is reported and left out, so that reading
-//! goes on and all errors come at once. No message repeats free text, which may be a secret.
+//! Letter case and providers' synonyms are tolerated, but an unclear meaning is not. A bad value is reported and left
+//! out, so that parsing goes on and all errors come at once. No message repeats free text, which may be a secret.
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
@@ -9,14 +9,14 @@ use std::ops::RangeInclusive;
 use serde_json::{Map, Value};
 
 use super::policy_names::PolicyNames;
-use crate::api::schema::{ListShape, Shape, Spelling, pasted};
+use crate::api::schema::{ListShape, Normalisation, Shape, pasted};
 use crate::api::words::NONE;
 use crate::cloudfront::managed_policies::Catalog;
 use crate::cloudfront::names::is_uuid;
 use crate::cloudfront::rules::printable;
 use crate::document::{At, Code, Diagnostics, Node, Scalar, instead_of_field, nearest, one_of, quoted};
 
-/// Each method that reads a value returns `None` if that is absent or has been refused.
+/// Each method that reads a value returns `None` if the value is absent or has been reported as invalid.
 pub struct Normaliser<'a> {
     pub policies: &'a PolicyNames,
     pub diagnostics: &'a mut Diagnostics,
@@ -28,7 +28,7 @@ impl Normaliser<'_> {
         self.diagnostics.error(code, at.to_path().fit_to_print(), fault, fix);
     }
 
-    /// Reports a value, and returns the `None` that stands for it.
+    /// Reports an invalid value, and returns `None` in its place.
     fn refuse<T>(&mut self, code: Code, at: &At, fault: impl Into<String>, fix: impl Into<String>) -> Option<T> {
         self.report(code, at, fault, fix);
         None
@@ -48,16 +48,19 @@ impl Normaliser<'_> {
             Shape::Map { values, max_entries } => self.map(node, values, *max_entries, at),
             Shape::List(list) if node.is_object() => self.wrapped_list(node, list, at),
             Shape::List(list) => self.list(node, list, at),
-            Shape::Text { spelling, max_bytes } => {
+            Shape::Text {
+                normalisation,
+                max_bytes,
+            } => {
                 let text = self.text(node, *max_bytes, at)?;
-                self.respell(&text, spelling, at).map(Value::String)
+                self.normalise_text(&text, normalisation, at).map(Value::String)
             }
             Shape::Integer(range) => self.integer(node, range, at).map(Value::from),
-            Shape::Bool => self.flag(node, at).map(Value::Bool),
+            Shape::Bool => self.boolean(node, at).map(Value::Bool),
         }
     }
 
-    /// `ignored` are the keys that are neither read nor refused.
+    /// Reads an object. The keys in `ignored` are neither read nor reported as unknown.
     pub fn object(&mut self, node: Node, shape: &Shape, ignored: &[&str], at: &At) -> Option<Map<String, Value>> {
         if let Some(block) = terraform_block(node) {
             return self.object(block, shape, ignored, &At::Index(at, 0));
@@ -80,7 +83,7 @@ impl Normaliser<'_> {
         let mut object = Map::new();
         for (key, value) in entries {
             let at = At::Field(at, key);
-            let Some(field) = shape.field(key).or_else(|| shape.field(pasted::own_name(key))) else {
+            let Some(field) = shape.field(key).or_else(|| shape.field(pasted::canonical_name(key))) else {
                 self.report_unknown_field(key, shape, &at);
                 continue;
             };
@@ -163,9 +166,9 @@ impl Normaliser<'_> {
             let fix = "write the list as [a, b] or {items: [a, b]}";
             return self.refuse(Code::UnknownField, &At::Field(at, key), "unknown field in a list", fix);
         }
-        let mut spellings = wrapper.entries().filter(|(key, _)| key.eq_ignore_ascii_case("items"));
-        let (items_key, items) = spellings.next().unwrap_or(("items", Node::absent()));
-        if spellings.next().is_some() {
+        let mut items_fields = wrapper.entries().filter(|(key, _)| key.eq_ignore_ascii_case("items"));
+        let (items_key, items) = items_fields.next().unwrap_or(("items", Node::absent()));
+        if items_fields.next().is_some() {
             return self.refuse(Code::Duplicate, at, "items is given twice", "keep one spelling");
         }
 
@@ -207,25 +210,25 @@ impl Normaliser<'_> {
         self.refuse(Code::NotAllowed, at, fault, format!("use {min} to {max}"))
     }
 
-    /// Takes `true` and `false` also as text, in any letter case.
-    fn flag(&mut self, node: Node, at: &At) -> Option<bool> {
-        if let Some(flag) = node.as_bool() {
-            return Some(flag);
+    /// Reads a boolean, which may also be written as text in any letter case.
+    fn boolean(&mut self, node: Node, at: &At) -> Option<bool> {
+        if let Some(boolean) = node.as_bool() {
+            return Some(boolean);
         }
         match node.text().to_ascii_lowercase().parse() {
-            Ok(flag) => Some(flag),
+            Ok(boolean) => Some(boolean),
             Err(_) => self.refuse(Code::WrongType, at, "is neither true nor false", "give one of the two"),
         }
     }
 
-    /// Takes a whole number as its digits.
+    /// Reads a string. A whole number is accepted too, and becomes its digits.
     fn text<'n>(&mut self, node: Node<'n>, max_bytes: usize, at: &At) -> Option<Cow<'n, str>> {
         match node.scalar() {
             Some(Scalar::Text(text)) if text.len() > max_bytes => {
                 let fault = format!("is over the limit of {max_bytes} bytes");
                 self.refuse(Code::OverLimit, at, fault, "shorten it")
             }
-            Some(Scalar::Text(text)) if text.contains(char::is_control) && !may_have_lines(at) => {
+            Some(Scalar::Text(text)) if text.contains(char::is_control) && !allows_line_breaks(at) => {
                 self.refuse(Code::Malformed, at, printable::FAULT, printable::FIX)
             }
             Some(Scalar::Text(text)) => Some(text.into()),
@@ -238,14 +241,14 @@ impl Normaliser<'_> {
         }
     }
 
-    fn respell(&mut self, text: &str, spelling: &Spelling, at: &At) -> Option<String> {
-        match spelling {
-            Spelling::Exact => Some(text.to_owned()),
-            Spelling::Lower => Some(text.to_ascii_lowercase()),
-            Spelling::Upper => Some(text.to_ascii_uppercase()),
-            Spelling::Host => Some(pasted::host(&text.to_ascii_lowercase()).to_owned()),
-            Spelling::Choice(choices) => self.choice(text, choices, at),
-            Spelling::Policy(catalog) => self.policy_id(text, catalog, at),
+    fn normalise_text(&mut self, text: &str, normalisation: &Normalisation, at: &At) -> Option<String> {
+        match normalisation {
+            Normalisation::Exact => Some(text.to_owned()),
+            Normalisation::Lower => Some(text.to_ascii_lowercase()),
+            Normalisation::Upper => Some(text.to_ascii_uppercase()),
+            Normalisation::Host => Some(pasted::host(&text.to_ascii_lowercase()).to_owned()),
+            Normalisation::Choice(choices) => self.choice(text, choices, at),
+            Normalisation::Policy(catalog) => self.policy_id(text, catalog, at),
         }
     }
 
@@ -280,7 +283,7 @@ impl Normaliser<'_> {
     }
 }
 
-/// Terraform spells a block as a list of one object.
+/// The object in a list of exactly one object, which is how Terraform writes a block.
 fn terraform_block(node: Node<'_>) -> Option<Node<'_>> {
     let mut items = node.items();
     match (items.next(), items.next()) {
@@ -294,7 +297,7 @@ fn sort_key(entry: &Value) -> (Option<&str>, Option<i64>) {
     (entry.as_str(), entry.as_i64())
 }
 
-/// Whether the API has this key beside the items of the list at `list`.
+/// Whether CloudFront's API has this key beside `items`, in the object that wraps the list at `list`.
 fn belongs_in_wrapper(key: &str, list: &At) -> bool {
     if key.eq_ignore_ascii_case("cachedMethods") {
         return matches!(list, At::Field(_, name) if name.eq_ignore_ascii_case("allowedMethods"));
@@ -304,8 +307,9 @@ fn belongs_in_wrapper(key: &str, list: &At) -> bool {
         .any(|known| known.eq_ignore_ascii_case(key))
 }
 
-/// The texts that people write as a YAML block. Each has rules of its own for what else it may hold.
-fn may_have_lines(at: &At) -> bool {
+/// Whether the field may have line breaks, since people write it as a YAML block. Other rules check its remaining
+/// characters.
+fn allows_line_breaks(at: &At) -> bool {
     match at {
         At::Field(At::Field(_, map), _) if map.eq_ignore_ascii_case("responseHeaders") => true,
         At::Field(_, name) => name.eq_ignore_ascii_case("code") || name.eq_ignore_ascii_case("description"),

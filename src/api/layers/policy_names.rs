@@ -12,7 +12,7 @@ use crate::document::{Code, Diagnostics, Node, Path};
 pub struct PolicyNames(BTreeMap<String, String>);
 
 impl PolicyNames {
-    /// Adds the names that one layer defines. They are read before the rest of it, which may use them.
+    /// Adds the names that one layer defines. They are read before the layer's other fields, which may use them.
     pub fn add(&mut self, layer: Node, root: &'static str, diagnostics: &mut Diagnostics) {
         let mut entries: Vec<_> = layer.field("policies").entries().collect();
         entries.sort_by_key(|(name, _)| *name);
@@ -37,16 +37,17 @@ impl PolicyNames {
         self.0.keys().map(String::as_str)
     }
 
+    /// The names, keyed by policy id.
     pub fn by_id(&self) -> BTreeMap<String, String> {
         self.0.iter().map(|(name, id)| (id.clone(), name.clone())).collect()
     }
 
     pub fn has_id(&self, id: &str) -> bool {
-        self.0.values().any(|own| own == id)
+        self.0.values().any(|known| known == id)
     }
 }
 
-/// Whether a behavior that gives this as its policy means something else by it.
+/// Whether the name already has a meaning as a behavior's policy: a managed policy, `None` or an id.
 fn is_reserved(name: &str) -> bool {
     let catalogs = [CACHE, ORIGIN_REQUEST, RESPONSE_HEADERS];
     let is_managed = catalogs.iter().any(|catalog| catalog.id(name).is_some());

@@ -1,4 +1,4 @@
-//! Reads each layer by its schema, and combines the platform's three into one.
+//! Parses each layer by its schema, and merges the platform's three layers into one.
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -13,7 +13,7 @@ use crate::api::manifest::{ENVELOPE, PARAMETERS_PATH};
 use crate::api::schema::{self, INPUT};
 use crate::document::{At, Code, Diagnostics, MAX_VALUES, Node, Path};
 
-/// The input, with the platform's parameters set apart for merging.
+/// The platform's merged settings. `defaults` and `enforced` stay untyped, to be merged with each site.
 pub struct Platform {
     pub input: Input,
     pub(in crate::api) defaults: FieldMap,
@@ -30,7 +30,7 @@ impl Layers<'_> {
             }
         }
 
-        // A layer may use the policy names of any other.
+        // A layer may use the policy names that any other layer defines.
         let mut policies = PolicyNames::default();
         for layer in &layers {
             policies.add(layer.node, layer.root, diagnostics);
@@ -53,14 +53,14 @@ impl Layers<'_> {
             merge(&mut settings, &fields, &INPUT);
         }
         Platform {
-            input: typed(settings, "input", diagnostics),
+            input: deserialize_fields(settings, "input", diagnostics),
             defaults,
             enforced,
             policies,
         }
     }
 
-    /// The site's own parameters, in one spelling.
+    /// The site's parameters, normalised and not yet merged with the platform's.
     pub(in crate::api) fn read_site(&self, policies: &PolicyNames, diagnostics: &mut Diagnostics) -> FieldMap {
         if !self.site.exists() || !check_size(self.site, PARAMETERS_PATH, diagnostics) {
             return FieldMap::new();
@@ -73,7 +73,8 @@ impl Layers<'_> {
     }
 }
 
-/// Takes the parameters under `field` out of a layer, and lays them over those of the layers beneath.
+/// Takes the parameters under `field` out of `layer`, and merges them into `beneath`, which has those of the lower
+/// layers.
 fn move_parameters(
     field: &str,
     layer: &mut FieldMap,
@@ -91,7 +92,8 @@ fn move_parameters(
     inheritance::overlay(beneath, &parameters);
 }
 
-/// Returns whether the layer is small enough to read. Each value takes many times its bytes once it is read.
+/// Reports a layer that is too large, and returns whether the layer fits. A parsed value takes many times its encoded
+/// size.
 fn check_size(layer: Node, root: &'static str, diagnostics: &mut Diagnostics) -> bool {
     let fits = layer.count_values(MAX_VALUES) <= MAX_VALUES;
     if !fits {
@@ -101,8 +103,13 @@ fn check_size(layer: Node, root: &'static str, diagnostics: &mut Diagnostics) ->
     fits
 }
 
-/// Normalised fields always fit their type, since its schema guided the reading.
-pub fn typed<T: DeserializeOwned + Default>(fields: FieldMap, root: &'static str, diagnostics: &mut Diagnostics) -> T {
+/// Deserialises normalised fields. They always fit `T`, whose schema guided the parsing, so a failure is an internal
+/// error.
+pub fn deserialize_fields<T: DeserializeOwned + Default>(
+    fields: FieldMap,
+    root: &'static str,
+    diagnostics: &mut Diagnostics,
+) -> T {
     T::deserialize(Value::Object(fields)).unwrap_or_else(|_| {
         let fix = "report this as a fault of function-cloudfront";
         diagnostics.error(Code::Internal, root, "could not be read", fix);

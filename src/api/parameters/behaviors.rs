@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::api::words::{
-    CachePolicy, CookieForwarding, Event, HeaderValue, Method, OriginRequestPolicy, ResponseHeadersPolicy, Routing,
-    ViewerEvent, ViewerProtocol,
+    CachePolicy, CookieForwarding, HeaderValue, LambdaEvent, Method, OriginRequestPolicy, ResponseHeadersPolicy,
+    Routing, ViewerEvent, ViewerProtocol,
 };
 
 const CORS_AS_HEADERS: [&str; 6] = [
@@ -119,7 +119,7 @@ pub struct Behavior {
     pub inherited: Inherited,
 }
 
-/// Which of a behavior's fields come from `allCacheBehaviors`, for the rules that ask what it states itself.
+/// Which of a behavior's fields come from `allCacheBehaviors`, for the checks that ask what the behavior states itself.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Inherited {
@@ -199,7 +199,7 @@ pub struct FunctionAssociation {
 #[serde(rename_all = "camelCase")]
 pub struct LambdaAssociation {
     /// When it runs.
-    pub event_type: Option<Event>,
+    pub event_type: Option<LambdaEvent>,
     /// A numbered version in us-east-1.
     #[serde(rename = "lambdaFunctionARN")]
     #[schemars(extend("x-in-account" = true))]

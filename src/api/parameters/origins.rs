@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::api::words::{Access, DeletionPolicy, Host, IpAddressType, Lower, OriginProtocol, OriginTls};
+use crate::api::words::{BucketAccess, DeletionPolicy, Host, IpAddressType, OriginProtocol, OriginTls, Region};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct BucketOrigin {
@@ -22,7 +22,7 @@ pub struct Bucket {
     #[schemars(extend("x-in-account" = true, "x-also-by" = ["domainName"], "x-of-one-origin" = true))]
     pub name: Option<String>,
     /// Default: the input's region.
-    pub region: Option<Lower>,
+    pub region: Option<Region>,
     /// Create and manage the bucket. Default: true when it has no name.
     pub create: Option<bool>,
     /// What becomes of a created bucket when the site drops it. Delete takes only an empty one. DeleteWithFiles needs upjet. Default: Orphan.
@@ -40,7 +40,7 @@ pub struct Bucket {
     pub domain_name: Option<Host>,
     /// None reads the bucket anonymously.
     #[schemars(extend("x-choice" = "access"))]
-    pub access: Option<Access>,
+    pub access: Option<BucketAccess>,
     /// An existing origin access identity.
     #[serde(rename = "originAccessIdentityID")]
     #[schemars(extend("x-choice" = "access", "x-in-account" = true))]
@@ -67,7 +67,7 @@ pub struct Common {
     #[schemars(range(min = 1, max = 10))]
     pub connection_timeout: Option<i64>,
     /// Turns on Origin Shield in this region.
-    pub shield_region: Option<Lower>,
+    pub shield_region: Option<Region>,
     /// An existing origin access control. Without one, a bucket gets the site's own.
     #[serde(rename = "originAccessControlID")]
     #[schemars(extend("x-choice" = "access", "x-in-account" = true))]

@@ -1,33 +1,33 @@
-//! Lays a site between the platform's `defaults` and `enforced`, and holds it to the platform's rules.
+//! Merges a site with the platform's `defaults` and `enforced`, and checks the site against the platform's rules.
 
 use super::enforced::{self, Gap};
 use super::fields::{BUCKET, FUNCTIONS, LOAD_BALANCER, ORIGINS};
 use super::{forbidden, isolation};
 use crate::api::layers::inheritance::{self, ALL_BEHAVIORS, overlay};
 use crate::api::layers::merge::FieldMap;
-use crate::api::layers::{Layers, Platform, displaced_code, typed};
+use crate::api::layers::{Layers, Platform, deserialize_fields, displaced_code};
 use crate::api::manifest::PARAMETERS_PATH;
 use crate::api::parameters::Parameters;
 use crate::document::{Code, Diagnostic, Diagnostics, Path, Severity};
 
-/// A site's parameters with all layers in them.
+/// A site's parameters, merged with the platform's.
 #[derive(Default)]
 pub struct Merged {
     pub parameters: Parameters,
-    /// Where the site may get past what is enforced.
+    /// The fields by which the site may bypass `enforced`. See `Gap`.
     pub gaps: Vec<Gap>,
-    /// The parameters before they were typed. Kept only while there are gaps.
+    /// The untyped parameters, for `with_gaps_closed`. Empty if there are no gaps.
     fields: FieldMap,
 }
 
 impl Merged {
-    /// The parameters as they would be with the first `count` gaps closed.
-    pub fn closing(&self, count: usize) -> Parameters {
+    /// The parameters as they would be if the first `count` gaps had the values that `enforced` asks for.
+    pub fn with_gaps_closed(&self, count: usize) -> Parameters {
         let mut fields = self.fields.clone();
         for gap in self.gaps.iter().take(count) {
             gap.close(&mut fields);
         }
-        typed(fields, PARAMETERS_PATH, &mut Diagnostics::default())
+        deserialize_fields(fields, PARAMETERS_PATH, &mut Diagnostics::default())
     }
 }
 
@@ -44,7 +44,7 @@ impl Platform {
         self.input.isolate_tenants == Some(true)
     }
 
-    /// Lays the site over `defaults`, and `enforced` over both.
+    /// Merges the site over `defaults`, and `enforced` over both.
     pub fn merge(&self, layers: Layers, diagnostics: &mut Diagnostics) -> Merged {
         let site = layers.read_site(&self.policies, diagnostics);
         self.check_forbidden(&site, layers, diagnostics);
@@ -52,36 +52,36 @@ impl Platform {
             diagnostics.add(inheritance::too_large(layers.locate(&ALL_BEHAVIORS.into())));
             return Merged::default();
         }
-        let enforced = fitted_to(&site, &self.enforced);
-        let has_own_origins = site.contains_key(ORIGINS) && !enforced.contains_key(ORIGINS);
+        let enforced = without_absent_origins(&site, &self.enforced);
+        let uses_site_origins = site.contains_key(ORIGINS) && !enforced.contains_key(ORIGINS);
         if !enforced.is_empty() || self.isolates_tenants() {
             self.check_against_enforced(site.clone(), &enforced, layers, diagnostics);
         }
         displaced_code::check(&site, &self.defaults, &enforced, layers, diagnostics);
 
-        let mut merged = self.over_defaults(site);
+        let mut merged = self.merge_over_defaults(site);
         overlay(&mut merged, &enforced);
-        inheritance::hand_down(&mut merged);
+        inheritance::apply_all_behaviors(&mut merged);
 
-        let gaps = self.find_gaps(&merged, has_own_origins, layers);
+        let gaps = self.find_gaps(&merged, uses_site_origins, layers);
         let fields = if gaps.is_empty() {
             FieldMap::new()
         } else {
             merged.clone()
         };
         Merged {
-            parameters: typed(merged, PARAMETERS_PATH, diagnostics),
+            parameters: deserialize_fields(merged, PARAMETERS_PATH, diagnostics),
             gaps,
             fields,
         }
     }
 
-    fn find_gaps(&self, merged: &FieldMap, has_own_origins: bool, layers: Layers) -> Vec<Gap> {
+    fn find_gaps(&self, merged: &FieldMap, uses_site_origins: bool, layers: Layers) -> Vec<Gap> {
         if !self.enforces_anything() {
             return Vec::new();
         }
         let mut gaps = enforced::gaps_in_behaviors(merged, &self.enforced);
-        if has_own_origins {
+        if uses_site_origins {
             gaps.extend(enforced::gaps_in_origins(merged, &self.enforced));
         }
         gaps.extend(enforced::gaps_in_functions(merged, &self.enforced, &self.defaults));
@@ -90,27 +90,27 @@ impl Platform {
         gaps
     }
 
-    fn over_defaults(&self, site: FieldMap) -> FieldMap {
-        let mut merged = fitted_to(&site, &self.defaults);
+    fn merge_over_defaults(&self, site: FieldMap) -> FieldMap {
+        let mut merged = without_absent_origins(&site, &self.defaults);
         if merged.is_empty() {
             return site;
         }
-        inheritance::let_the_sites_password_win(&mut merged, &site);
+        inheritance::prefer_site_basic_auth(&mut merged, &site);
         overlay(&mut merged, &site);
         merged
     }
 
-    /// Parameters that are not the site's: first as they are, then with what is enforced laid over them.
+    /// Types the parameters that describe a live distribution twice: as they are, and with `enforced` merged over them.
     pub fn without_and_with_enforced(&self, mut parameters: FieldMap) -> [Parameters; 2] {
-        // What is enforced may attach the platform's functions by name.
+        // `enforced` may attach the platform's functions by name.
         if let Some(functions) = self.defaults.get(FUNCTIONS) {
             parameters.insert(FUNCTIONS.to_owned(), functions.clone());
         }
         let mut with_enforced = parameters.clone();
-        overlay(&mut with_enforced, &fitted_to(&parameters, &self.enforced));
+        overlay(&mut with_enforced, &without_absent_origins(&parameters, &self.enforced));
         [parameters, with_enforced].map(|mut fields| {
-            inheritance::hand_down(&mut fields);
-            typed(fields, PARAMETERS_PATH, &mut Diagnostics::default())
+            inheritance::apply_all_behaviors(&mut fields);
+            deserialize_fields(fields, PARAMETERS_PATH, &mut Diagnostics::default())
         })
     }
 
@@ -131,6 +131,7 @@ impl Platform {
         }
     }
 
+    /// Warns of each value that `enforced` overrides, and applies `isolateTenants`.
     fn check_against_enforced(
         &self,
         mut site: FieldMap,
@@ -151,15 +152,15 @@ impl Platform {
     }
 }
 
-/// A platform's layer without the origins that the site lacks.
+/// A copy of a platform's layer, without `bucket` or `loadBalancer` where the site lacks that origin.
 ///
 /// The platform may tune `bucket` and `loadBalancer`, but never add them.
-fn fitted_to(site: &FieldMap, layer: &FieldMap) -> FieldMap {
-    let mut fitted = layer.clone();
+fn without_absent_origins(site: &FieldMap, layer: &FieldMap) -> FieldMap {
+    let mut trimmed = layer.clone();
     for origin in [BUCKET, LOAD_BALANCER] {
         if !site.contains_key(origin) {
-            fitted.remove(origin);
+            trimmed.remove(origin);
         }
     }
-    fitted
+    trimmed
 }

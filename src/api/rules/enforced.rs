@@ -1,8 +1,11 @@
-//! Finds the gaps: the fields by which a site may get past `enforced`, even after that has been laid over the site.
+//! Finds the gaps: the fields by which a site may bypass `enforced`, even after `enforced` has been merged over the
+//! site.
 //!
-//! For example, `routing` is enforced for the site, and one behavior states another for itself.
-//! Such a gap matters only if closing it changes the site, which the engine finds out by resolving both.
-//! Throughout, `merged` has all layers in it, and `allCacheBehaviors` handed down.
+//! For example, `routing` is enforced for the site, and one behavior states another `routing` for itself. To close a
+//! gap is to give the field the enforced value. A gap matters only if closing it changes the site, which the engine
+//! finds out by resolving the site both ways.
+//!
+//! Throughout, `merged` has all layers in it, with `allCacheBehaviors` already moved into each behavior.
 
 use serde_json::{Value, json};
 
@@ -15,9 +18,9 @@ use crate::cloudfront::headers::CORS_PREFIX;
 use crate::cloudfront::{HeadersPolicy, S3Bucket};
 use crate::document::Path;
 
-const SAME_OR_NONE: &str = "remove it; on a pattern that matches every path, state the same as the platform";
+const BEHAVIOR_FIX: &str = "remove it; on a pattern that matches every path, state the same as the platform";
 
-/// One field of one behavior, origin or function, and the value that the rule asks of it.
+/// One field of one behavior, origin or function, and the value that a rule in `enforced` requires there.
 pub struct Gap {
     /// The path of the rule within `enforced`.
     pub rule: Path,
@@ -26,9 +29,9 @@ pub struct Gap {
     list: &'static str,
     /// The position in `list`. `None` for the default behavior.
     index: Option<usize>,
-    /// The field, or `bucket` and a field of that.
+    /// The path within the entry: one field, or `bucket` and a field of the bucket.
     names: Vec<&'static str>,
-    /// Null asks that the field is not stated.
+    /// The required value. Null requires that the field is not stated.
     value: Value,
 }
 
@@ -41,17 +44,17 @@ impl Gap {
         entry.join(Path::of_fields(&self.names))
     }
 
-    /// Gives the field the value that the rule asks of it.
+    /// Sets the field to the required value.
     pub fn close(&self, parameters: &mut FieldMap) {
-        let mut asked = self.value.clone();
+        let mut patch = self.value.clone();
         for name in self.names.iter().rev() {
-            asked = json!({*name: asked});
+            patch = json!({*name: patch});
         }
         if let Some(entry) = self.entry_in(parameters)
-            && let Value::Object(asked) = asked
+            && let Value::Object(patch) = patch
             && let Some(list) = schema::field_at(&[self.list])
         {
-            merge(entry, &asked, &list.shape);
+            merge(entry, &patch, &list.shape);
             entry.retain(|_, value| !value.is_null());
         }
     }
@@ -65,8 +68,8 @@ impl Gap {
     }
 }
 
-/// The value that a rule asks of one field of a behavior. Null asks that the field is not stated.
-struct Demand {
+/// The value that a rule requires of one field of a behavior. Null requires that the field is not stated.
+struct RequiredValue {
     rule: Path,
     field: &'static str,
     value: Value,
@@ -96,22 +99,22 @@ fn gaps_in_behavior(behavior: &FieldMap, index: Option<usize>, enforced: &FieldM
         &[ALL_BEHAVIORS]
     };
     let mut gaps = Vec::new();
-    for demand in demands_on(behavior, parents, enforced) {
-        if behavior.get(demand.field) != Some(&demand.value) {
+    for required in required_values(behavior, parents, enforced) {
+        if behavior.get(required.field) != Some(&required.value) {
             gaps.push(Gap {
-                rule: demand.rule,
-                fix: SAME_OR_NONE,
+                rule: required.rule,
+                fix: BEHAVIOR_FIX,
                 list,
                 index,
-                names: vec![demand.field],
-                value: demand.value,
+                names: vec![required.field],
+                value: required.value,
             });
         }
     }
     gaps
 }
 
-/// A behavior with such a pattern takes the place of the default behavior.
+/// Whether the behavior's pattern is so wide, as `/*` is, that the behavior takes the place of the default behavior.
 fn matches_every_path(behavior: &FieldMap) -> bool {
     let pattern = behavior.get("pathPattern").and_then(Value::as_str).unwrap_or_default();
     pattern.contains('*') && pattern.chars().all(|character| "/*?.".contains(character))
@@ -123,21 +126,22 @@ fn enforced_in<'a>(enforced: &'a FieldMap, parent: &'static str) -> impl Iterato
     fields.filter_map(move |(name, value)| Some((schema::field_at(&[parent, name])?, value)))
 }
 
-/// `parents` are the parameters of `enforced` whose fields hold for this behavior.
-fn demands_on(behavior: &FieldMap, parents: &[&'static str], enforced: &FieldMap) -> Vec<Demand> {
+/// The values that `enforced` requires of this behavior. `parents` are the parameters of `enforced` whose fields apply
+/// to it.
+fn required_values(behavior: &FieldMap, parents: &[&'static str], enforced: &FieldMap) -> Vec<RequiredValue> {
     let is_enforced = |name: &str| {
         let mut parents = parents.iter().filter_map(|parent| enforced.get(*parent));
         parents.any(|fields| fields.get(name).is_some())
     };
-    let mut demands = Vec::new();
+    let mut required = Vec::new();
 
     // A parameter of the whole site, such as `routing`, can be overridden by each behavior.
     for (name, value) in enforced {
-        if behavior.get(name).is_some_and(|own| own != value)
+        if behavior.get(name).is_some_and(|stated| stated != value)
             && !is_enforced(name)
             && let Some(field) = schema::field_at(&[ALL_BEHAVIORS, name])
         {
-            demands.push(Demand {
+            required.push(RequiredValue {
                 rule: Path::of_fields(&[name]),
                 field: &field.name,
                 value: Value::Null,
@@ -147,60 +151,64 @@ fn demands_on(behavior: &FieldMap, parents: &[&'static str], enforced: &FieldMap
 
     for &parent in parents {
         for (field, value) in enforced_in(enforced, parent) {
-            let mut demand = |name: &'static str, value: Value| {
+            let mut require = |name: &'static str, value: Value| {
                 let rule = Path::of_fields(&[parent, &field.name]);
-                demands.push(Demand {
+                required.push(RequiredValue {
                     rule,
                     field: name,
                     value,
                 });
             };
             if parent == DEFAULT_BEHAVIOR {
-                demand(&field.name, value.clone());
+                require(&field.name, value.clone());
             }
-            for name in changing_response_headers(behavior, &field.name, value) {
+            for name in conflicting_header_fields(behavior, &field.name, value) {
                 if !is_enforced(name) {
-                    demand(name, Value::Null);
+                    require(name, Value::Null);
                 }
             }
-            let keeps_visitors_out = value.get(0).is_some();
+            let restricts_access = value.get(0).is_some();
             for name in &field.marks.widened_by {
-                if keeps_visitors_out && behavior.contains_key(name) && !is_enforced(name) {
-                    demand(name, json!([]));
+                if restricts_access && behavior.contains_key(name) && !is_enforced(name) {
+                    require(name, json!([]));
                 }
             }
         }
     }
-    demands
+    required
 }
 
-/// The fields with which a behavior changes the headers that an enforced field gives. It may add to a managed policy.
-fn changing_response_headers(behavior: &FieldMap, enforced_field: &str, value: &Value) -> Vec<&'static str> {
+/// The behavior's fields that change a response header which the enforced field sets. Adding other headers to a managed
+/// policy is allowed.
+fn conflicting_header_fields(behavior: &FieldMap, enforced_field: &str, value: &Value) -> Vec<&'static str> {
     let is_policy = enforced_field == "responseHeadersPolicy";
     let mut policy = HeadersPolicy::default();
     if is_policy && let Some(managed) = value.as_str().and_then(HeadersPolicy::managed) {
         policy = managed;
     }
-    let binds_all = is_policy && value == NONE;
-    let binds_cors = binds_all || policy.cors.is_some() || enforced_field == "cors";
-    let is_bound = |name: &String| {
+    let locks_all_headers = is_policy && value == NONE;
+    let locks_cors = locks_all_headers || policy.cors.is_some() || enforced_field == "cors";
+    let is_locked = |name: &String| {
         let name = name.to_ascii_lowercase();
-        binds_all || policy.security.contains_key(name.as_str()) || (binds_cors && name.starts_with(CORS_PREFIX))
+        locks_all_headers
+            || policy.security.contains_key(name.as_str())
+            || (locks_cors && name.starts_with(CORS_PREFIX))
     };
 
     let mut fields = Vec::new();
     if let Some(Value::Object(headers)) = behavior.get("responseHeaders")
-        && headers.keys().any(is_bound)
+        && headers.keys().any(is_locked)
     {
         fields.push("responseHeaders");
     }
-    if is_policy && binds_cors && behavior.contains_key("cors") {
+    if is_policy && locks_cors && behavior.contains_key("cors") {
         fields.push("cors");
     }
     fields
 }
 
-/// What is enforced on `bucket` holds for every bucket, and what is on `loadBalancer` for every custom origin.
+/// The gaps in `origins`. What is enforced on `bucket` applies to every bucket, and what is enforced on `loadBalancer`
+/// applies to every custom origin.
 pub fn gaps_in_origins(merged: &FieldMap, enforced: &FieldMap) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for (index, origin) in entries(merged, ORIGINS) {
@@ -246,7 +254,8 @@ fn bucket_or_host(origin: Option<&Value>) -> Option<&str> {
     Some(S3Bucket::from_host(text).map_or(text, |bucket| bucket.name))
 }
 
-/// A function that the platform attaches by name must be the one in its `defaults`.
+/// The gaps in `functions`. A function that the platform attaches by name must equal the function of that name in
+/// `defaults`.
 pub fn gaps_in_functions(merged: &FieldMap, enforced: &FieldMap, defaults: &FieldMap) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for (parent, behavior) in stated_behaviors(enforced) {

@@ -1,4 +1,4 @@
-//! What all the rules need to find in a layer's parameters.
+//! Field names and lookups that the platform's rules share.
 
 use serde_json::Value;
 
@@ -19,7 +19,7 @@ pub fn entries<'a>(parameters: &'a FieldMap, list: &str) -> impl Iterator<Item =
         .filter_map(|(index, entry)| Some((index, entry.as_object()?)))
 }
 
-/// The custom origins whose host is a bucket's endpoint, and which so name a bucket: each host with its path.
+/// The path and the host of each custom origin whose host is a bucket's endpoint. Such an origin names a bucket too.
 pub fn buckets_as_custom_origins(parameters: &FieldMap) -> Vec<(Path, &str)> {
     let mut buckets = Vec::new();
     if let Some(load_balancer) = parameters.get(LOAD_BALANCER)

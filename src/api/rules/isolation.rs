@@ -1,4 +1,4 @@
-//! `isolateTenants`: finds what a site names in the account, where it may be another team's.
+//! `isolateTenants`: refuses a site that names an existing AWS resource, which may be another team's.
 
 use std::collections::BTreeSet;
 
@@ -11,44 +11,44 @@ use crate::api::schema::{self, Field, Shape};
 use crate::api::words::{EXTERNAL, NONE};
 use crate::document::{At, Code, Diagnostic, Path};
 
-const NAMES_IN_ACCOUNT: &str = "names something that exists in the account, which isolateTenants forbids";
+const IN_ACCOUNT_FAULT: &str = "names something that exists in the account, which isolateTenants forbids";
 const REPLACE_RECORDS: &str = "replaceRecords";
-const ASK: &str = "remove it, or ask the platform to supply it";
-/// Stands for the field of a host that is a bucket's endpoint, whichever field holds it.
+const ASK_THE_PLATFORM: &str = "remove it, or ask the platform to supply it";
+/// The field name under which `Supplied` lists a bucket's endpoint, whichever field really has it.
 const BUCKET_HOST: &str = "host";
 
-/// What the platform's layers name in the account: the name of each field, with its text.
+/// The AWS resources that the platform's layers name, as pairs of a field's name and its value.
 type Supplied<'a> = BTreeSet<(&'a str, &'a str)>;
 
-/// `site` has what is enforced laid over it.
+/// `site` already has `enforced` merged over it.
 pub fn check(site: &FieldMap, platform: &Platform) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     let mut refuse = |path: Path, fault: &str, fix: &str| {
         diagnostics.push(Diagnostic::refusal(Code::Forbidden, path, fault, fix));
     };
-    for path in not_supplied(site, platform) {
-        refuse(path, NAMES_IN_ACCOUNT, ASK);
+    for path in unsupplied_references(site, platform) {
+        refuse(path, IN_ACCOUNT_FAULT, ASK_THE_PLATFORM);
     }
     if site.contains_key("managementPolicies") && !platform.enforced.contains_key("managementPolicies") {
         refuse("managementPolicies".into(), "isolateTenants forbids it", "remove it");
     }
     if replaces_records(site) && !replaces_records(&platform.defaults) && !replaces_records(&platform.enforced) {
         let fault = "could take another team's visitors, which isolateTenants forbids";
-        refuse(REPLACE_RECORDS.into(), fault, ASK);
+        refuse(REPLACE_RECORDS.into(), fault, ASK_THE_PLATFORM);
     }
-    for path in created_under_a_name(site, platform) {
+    for path in named_bucket_creations(site, platform) {
         let fault = "would take over a bucket that the platform shares, which isolateTenants forbids";
         refuse(path, fault, "remove it");
     }
     diagnostics
 }
 
-/// Where the site names something in the account that the platform does not offer.
-fn not_supplied(site: &FieldMap, platform: &Platform) -> Vec<Path> {
+/// The paths at which the site names an AWS resource that the platform does not supply.
+fn unsupplied_references(site: &FieldMap, platform: &Platform) -> Vec<Path> {
     let root = At::Root(&Path::default());
     let mut supplied = Supplied::new();
     for layer in [&platform.defaults, &platform.enforced] {
-        visit(layer, schema::parameters(), &root, &mut |field, text, _| {
+        visit_account_references(layer, schema::parameters(), &root, &mut |field, text, _| {
             supplied.insert((&field.name, text));
         });
         for (_, host) in buckets_as_custom_origins(layer) {
@@ -57,9 +57,9 @@ fn not_supplied(site: &FieldMap, platform: &Platform) -> Vec<Path> {
     }
 
     let mut paths = Vec::new();
-    visit(site, schema::parameters(), &root, &mut |field, text, at| {
-        let is_offered = supplied.contains(&(&field.name, text)) || is_listed_in_input(field, text, platform);
-        if !is_offered && !names_nothing(field, text) {
+    visit_account_references(site, schema::parameters(), &root, &mut |field, text, at| {
+        let is_supplied = supplied.contains(&(&field.name, text)) || is_listed_in_input(field, text, platform);
+        if !is_supplied && !names_nothing(field, text) {
             paths.push(at.to_path());
         }
     });
@@ -71,7 +71,7 @@ fn not_supplied(site: &FieldMap, platform: &Platform) -> Vec<Path> {
     paths
 }
 
-/// Whether the input's `zones` or `policies` cover the text. A zone outside `zones` is refused elsewhere.
+/// Whether the input's `zones` or `policies` allow this value. A zone outside `zones` is refused elsewhere.
 fn is_listed_in_input(field: &Field, text: &str, platform: &Platform) -> bool {
     if field.name == "zone" {
         return platform.input.zones.is_some();
@@ -79,6 +79,7 @@ fn is_listed_in_input(field: &Field, text: &str, platform: &Platform) -> bool {
     field.policy_catalog().is_some() && platform.policies.has_id(text)
 }
 
+/// Whether the value refers to nothing in the account: it is empty, `None`, `External` or a managed policy.
 fn names_nothing(field: &Field, text: &str) -> bool {
     if let Some(catalog) = field.policy_catalog() {
         return text == NONE || catalog.find(text).is_some();
@@ -94,8 +95,8 @@ fn replaces_records(layer: &FieldMap) -> bool {
     layer.get(REPLACE_RECORDS).is_some_and(|value| value == true)
 }
 
-/// Where a site asks to manage a bucket that has a name. Only the platform can have supplied that name.
-fn created_under_a_name(site: &FieldMap, platform: &Platform) -> Vec<Path> {
+/// The paths at which a site sets `create` on a named bucket. Only the platform can have supplied that name.
+fn named_bucket_creations(site: &FieldMap, platform: &Platform) -> Vec<Path> {
     let is_named = |name: Option<&Value>| name.is_some_and(|name| name != "");
     let mut paths = Vec::new();
     let name = bucket_field(site, "name").or(bucket_field(&platform.defaults, "name"));
@@ -122,8 +123,8 @@ fn creates_bucket(parent: &FieldMap) -> bool {
     bucket_field(parent, "create").is_some_and(|create| create == true)
 }
 
-/// Visits each text under a field that is marked as in the account.
-fn visit<'a>(
+/// Calls `on_name` for each string under a field that has `x-in-account`.
+fn visit_account_references<'a>(
     fields: &'a FieldMap,
     shape: &'static Shape,
     at: &At,
@@ -137,10 +138,10 @@ fn visit<'a>(
                 on_name(field, text, &at);
             }
         } else if let Value::Object(inner) = value {
-            visit(inner, &field.shape, &at, on_name);
+            visit_account_references(inner, &field.shape, &at, on_name);
         } else {
             for (index, entry) in entries(fields, name) {
-                visit(entry, &field.shape, &At::Index(&at, index), on_name);
+                visit_account_references(entry, &field.shape, &At::Index(&at, index), on_name);
             }
         }
     }

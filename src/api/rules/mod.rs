@@ -1,6 +1,7 @@
-//! A platform's rules. Each binds an effect, by whichever field a site reaches it.
+//! A platform's rules: `enforced`, `forbidden` and `isolateTenants`. A rule applies to an effect, whichever field a
+//! site uses to get that effect.
 //!
-//! Which fields have the same effect is derived from the schema and its marks, so a new parameter is covered.
+//! The schema and its `x-` keywords say which fields have the same effect, so the rules cover a new parameter too.
 
 mod apply;
 mod enforced;

@@ -1,4 +1,4 @@
-//! Holds our own kinds to their shipped schemas, which are stricter than the function's reader.
+//! Checks our kinds against their published schemas, which are stricter than the function's parsing.
 //!
 //! The API server sees a Website first, and drops or refuses whatever is not spelt as the XRD has it.
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::pasted;
 use super::roots::{self, INPUT};
-use super::shape::{Shape, Spelling};
+use super::shape::{Normalisation, Shape};
 use crate::api::manifest::{
     API_VERSION, CROSSPLANE_FIELDS, ENVELOPE, GROUP, INPUT_KIND, MAX_NAME, PARAMETERS_PATH, SITE_KINDS, is_object_name,
 };
@@ -16,7 +16,7 @@ const TOP_FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status
 const DROPPED: &str = "the schema has no such field, so the API server drops it or refuses the apply";
 
 /// Refuses a document in our API group whose version or kind does not exist.
-pub fn unserved_kind(document: &Value) -> Option<Diagnostic> {
+pub fn check_version_and_kind(document: &Value) -> Option<Diagnostic> {
     let version = document["apiVersion"].as_str()?;
     if version.split('/').next() != Some(GROUP) {
         return None;
@@ -41,9 +41,9 @@ pub fn unserved_kind(document: &Value) -> Option<Diagnostic> {
     Some(Diagnostic::refusal(Code::Undefined, "kind", fault, fix))
 }
 
-/// What the API server would drop or refuse in a Website. Nothing for a composite of someone's own XRD.
+/// What the API server would drop or refuse in a Website. Empty for a composite of a user's XRD.
 pub fn departures_from_xrd(site: &Value) -> Vec<Diagnostic> {
-    if let Some(refusal) = unserved_kind(site) {
+    if let Some(refusal) = check_version_and_kind(site) {
         return vec![refusal];
     }
     if site["apiVersion"] != API_VERSION {
@@ -58,8 +58,9 @@ pub fn departures_from_xrd(site: &Value) -> Vec<Diagnostic> {
     [diagnostics.errors, diagnostics.warnings].concat()
 }
 
-/// These are only warnings, since nothing validates a step's input before the function reads it.
-pub fn departures_from_input_schema(input: &Value) -> Vec<Diagnostic> {
+/// Where a step's input breaks its schema. These are only warnings, since nothing validates the input before the
+/// function reads it.
+pub fn input_schema_violations(input: &Value) -> Vec<Diagnostic> {
     let mut settings = input.clone();
     if let Some(fields) = settings.as_object_mut() {
         fields.retain(|name, _| !ENVELOPE.contains(&name.as_str()));
@@ -90,12 +91,12 @@ fn check_name(metadata: &Value, diagnostics: &mut Diagnostics) {
 fn check_envelope(site: &Value, diagnostics: &mut Diagnostics) {
     for name in keys(site) {
         if !TOP_FIELDS.contains(&name) {
-            diagnostics.add(stray_field(Path::default(), name));
+            diagnostics.add(unknown_field(Path::default(), name));
         }
     }
     for name in keys(&site["spec"]) {
         if name != "parameters" && !CROSSPLANE_FIELDS.contains(&name) {
-            diagnostics.add(stray_field(Path::from("spec"), name));
+            diagnostics.add(unknown_field(Path::from("spec"), name));
         }
     }
 }
@@ -104,7 +105,7 @@ fn keys(object: &Value) -> impl Iterator<Item = &str> {
     object.as_object().into_iter().flatten().map(|(key, _)| key.as_str())
 }
 
-fn stray_field(parent: Path, name: &str) -> Diagnostic {
+fn unknown_field(parent: Path, name: &str) -> Diagnostic {
     let fix = match roots::parameters().field(name) {
         Some(field) => format!("move it to spec.parameters.{}", field.name),
         None if nearest(name, ["parameters"]).is_some() => "write it as spec.parameters".to_owned(),
@@ -138,22 +139,25 @@ fn check_value(value: &Value, shape: &Shape, at: &At, diagnostics: &mut Diagnost
                 check_value(entry, &list.items, &At::Index(at, index), diagnostics);
             }
         }
-        (Shape::Text { spelling, .. }, Value::String(text)) => {
-            if let Spelling::Choice(choices) = spelling {
+        (Shape::Text { normalisation, .. }, Value::String(text)) => {
+            if let Normalisation::Choice(choices) = normalisation {
                 check_letter_case(text, choices, at, diagnostics);
             }
         }
         _ => {
             let path = at.to_path().fit_to_print();
             let fault = "has another type than the schema, so the API server refuses it";
-            diagnostics.error(Code::WrongType, path, fault, how_to_write(shape));
+            diagnostics.error(Code::WrongType, path, fault, type_fix(shape));
         }
     }
 }
 
 fn check_field(name: &str, value: &Value, parent: &Shape, at: &At, diagnostics: &mut Diagnostics) {
     let at = At::Field(at, name);
-    let fix = match parent.field(name).or_else(|| parent.field(pasted::own_name(name))) {
+    let fix = match parent
+        .field(name)
+        .or_else(|| parent.field(pasted::canonical_name(name)))
+    {
         Some(field) if field.name == name => {
             check_value(value, &field.shape, &at, diagnostics);
             return;
@@ -172,7 +176,7 @@ fn check_letter_case(text: &str, choices: &[String], at: &At, diagnostics: &mut 
     }
 }
 
-fn how_to_write(shape: &Shape) -> &'static str {
+fn type_fix(shape: &Shape) -> &'static str {
     match shape {
         Shape::Text { .. } => "put it in quotes",
         Shape::Bool => "write true or false, without quotes",

@@ -1,36 +1,36 @@
-//! What the schema says of a field besides its type, as `x-` keywords on the Rust field.
+//! A field's marks: what the schema says of the field besides its type, as `x-` keywords on the Rust field.
 //!
-//! Merging, masking and the platform's rules go by these, so a field means the same whatever it is called.
+//! Merging, masking and the platform's rules go by these keywords, and not by a field's name.
 
 use serde_json::Value;
 
-/// Every keyword of ours starts so. Kubernetes would refuse them, so the XRDs leave them out.
+/// The prefix of our keywords. Kubernetes would refuse them, so the XRDs leave them out.
 pub const PREFIX: &str = "x-";
 
 #[derive(Default)]
 pub struct Marks {
     /// `x-replaces-whole`: an object whose fields only make sense together, so layers do not merge it.
     pub replaces_whole: bool,
-    /// `x-choice`: fields that name the same choice answer one question. A layer that states one replaces them all.
+    /// `x-choice`: a group of alternative fields. A layer that states any of them replaces the whole group.
     pub choice: Option<String>,
-    /// `x-displaces`: the fields beside it that a layer takes away by stating this one.
+    /// `x-displaces`: the sibling fields that are removed from lower layers when a layer states this field.
     pub displaces: Vec<String>,
-    /// `x-keys-ignore-case`: a map in which two spellings of a key are one key.
+    /// `x-keys-ignore-case`: a map whose keys are compared without regard to letter case.
     pub keys_ignore_case: bool,
-    /// `x-adds-up`: a map to which a behavior adds what `allCacheBehaviors` has. An empty one undoes all beneath it.
+    /// `x-adds-up`: a behavior's map that merges with the map in `allCacheBehaviors`. An empty map inherits nothing.
     pub adds_up: bool,
-    /// `x-secret`: its values are never shown.
+    /// `x-secret`: the field's values are never shown.
     pub is_secret: bool,
-    /// `x-in-account`: it names something that exists in the AWS account, and that may be another team's.
+    /// `x-in-account`: the field names an existing resource in the AWS account, which may be another team's.
     pub is_in_account: bool,
-    /// `x-also-by`: the fields beside it that reach its effect too, so that forbidding it forbids them.
+    /// `x-also-by`: the sibling fields that can have the same effect, so that forbidding this field forbids them too.
     /// `map.key` is one key of a map.
     pub also_by: Vec<String>,
-    /// `x-widened-by`: the fields beside it that let in visitors whom this one keeps out.
+    /// `x-widened-by`: the sibling fields that let in visitors whom this field keeps out.
     pub widened_by: Vec<String>,
-    /// `x-in-origins`: its name in an entry of `origins`, where that is another.
+    /// `x-in-origins`: the field's name in an entry of `origins`, if the name differs there.
     pub name_in_origins: Option<String>,
-    /// `x-of-one-origin`: it only makes sense for one host, so enforcing it leaves other hosts alone.
+    /// `x-of-one-origin`: the field only makes sense for one host, so enforcing it leaves other hosts alone.
     pub is_of_one_origin: bool,
 }
 

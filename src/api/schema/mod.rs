@@ -1,4 +1,4 @@
-//! The schema that the Rust types give: in the form that the reader walks, and in the forms that are shipped.
+//! The schema that the Rust types give: as a `Shape`, which guides parsing, and in the forms that are published.
 
 mod conformity;
 mod marks;
@@ -9,9 +9,9 @@ mod published;
 mod roots;
 mod shape;
 
-pub use conformity::{departures_from_input_schema, departures_from_xrd, unserved_kind};
+pub use conformity::{check_version_and_kind, departures_from_xrd, input_schema_violations};
 #[cfg(test)]
 pub use packaging::definitions;
 pub use published::{input_schema, website_schema};
-pub use roots::{INPUT, field_at, is_secret, load_schema, parameters, takes_text};
-pub use shape::{Field, ListShape, Shape, Spelling};
+pub use roots::{INPUT, field_at, is_secret, is_text_field, load_schema, parameters};
+pub use shape::{Field, ListShape, Normalisation, Shape};

@@ -52,11 +52,12 @@ fn input_crd() -> Value {
     })
 }
 
+/// `version` is that of Crossplane's XRD API. `spec` has the fields in which the two XRDs differ.
 fn xrd(version: &str, mut spec: Value) -> Value {
     let name = format!("{}.{GROUP}", spec["names"]["plural"].as_str().unwrap_or_default());
     let parameters = structural(schema_of::<Parameters>());
     let mut status = structural(schema_of::<Status>());
-    // By this default the function can tell whether the installed XRD declares the field.
+    // This default lets the function tell whether the installed XRD declares the field.
     status["properties"]["buckets"]["items"]["properties"]["region"]["default"] = "".into();
     spec["group"] = GROUP.into();
     spec["versions"] = json!([{

@@ -1,4 +1,4 @@
-//! Spellings from elsewhere, so that a behavior from a manifest or a host from the console works as it is pasted.
+//! Accepts what users paste from elsewhere: a behavior from a provider's manifest, or a host from the AWS console.
 
 use crate::document::Node;
 
@@ -13,8 +13,8 @@ const SYNONYMS: [(&str, &str); 6] = [
 ];
 const TTLS: [&str; 3] = ["minTTL", "defaultTTL", "maxTTL"];
 
-/// Our name for a field that has a provider's. Any other key stays as it is.
-pub fn own_name(key: &str) -> &str {
+/// Our name for a field that `key` gives by a provider's name. Any other key is returned as it is.
+pub fn canonical_name(key: &str) -> &str {
     match SYNONYMS.iter().find(|(theirs, _)| theirs.eq_ignore_ascii_case(key)) {
         Some((_, ours)) => ours,
         None => key,
@@ -27,14 +27,15 @@ pub fn host(text: &str) -> &str {
     host.strip_suffix('.').unwrap_or(host)
 }
 
-/// `None` for a URL with a port or a path. That says more than a host, so it is left to be refused.
+/// The host of an HTTPS URL. `None` for a URL with a port or a path, so that validation refuses it later.
 fn host_of_url(url: &str) -> Option<&str> {
     let rest = url.strip_prefix("https://")?;
     let host = rest.strip_suffix('/').unwrap_or(rest);
     if host.contains(['/', ':']) { None } else { Some(host) }
 }
 
-/// Rearranges a behavior's fields into ours, and leaves out those that a provider writes to mean "unset".
+/// Converts a provider's layout of a behavior to ours, and leaves out the fields that a provider writes to mean
+/// "unset".
 pub fn rearrange_behavior<'a>(behavior: Node<'a>, fields: &mut Vec<(&'a str, Node<'a>)>) {
     if behavior.field("cachePolicyID").filled().is_some() {
         fields.retain(|(key, value)| !is_zero_ttl(key, *value));

@@ -1,4 +1,4 @@
-//! The schemas as others get them: structural for Kubernetes, and strict for editors.
+//! The published schemas: structural for Kubernetes, and strict for editors.
 
 use serde_json::{Value, json};
 
@@ -18,18 +18,18 @@ pub fn website_schema() -> Value {
         "description": "A website on CloudFront.",
         "properties": {"spec": spec, "status": {"type": "object"}},
     });
-    let mut schema = document(body, &SITE_KINDS, &["apiVersion", "kind", "metadata", "spec"]);
+    let mut schema = manifest_schema(body, &SITE_KINDS, &["apiVersion", "kind", "metadata", "spec"]);
     schema["properties"]["metadata"]["properties"]["name"] = json!({"type": "string", "maxLength": MAX_NAME});
     schema
 }
 
 pub fn input_schema() -> Value {
     let body = strict(structural(schema_of::<Input>()));
-    document(body, &[INPUT_KIND], &["apiVersion", "kind"])
+    manifest_schema(body, &[INPUT_KIND], &["apiVersion", "kind"])
 }
 
-/// Makes a schema that of a whole manifest of one of these kinds.
-fn document(mut schema: Value, kinds: &[&str], required: &[&str]) -> Value {
+/// Extends a schema to a whole manifest of one of these kinds.
+fn manifest_schema(mut schema: Value, kinds: &[&str], required: &[&str]) -> Value {
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = kinds[0].into();
     schema["type"] = "object".into();
@@ -41,7 +41,7 @@ fn document(mut schema: Value, kinds: &[&str], required: &[&str]) -> Value {
     schema
 }
 
-/// Rejects the unknown fields that Kubernetes would drop.
+/// Makes a schema reject the unknown fields that Kubernetes would drop.
 fn strict(mut schema: Value) -> Value {
     for keyword in ["items", "additionalProperties"] {
         if let Some(inner) = schema.get_mut(keyword) {

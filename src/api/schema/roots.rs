@@ -13,7 +13,7 @@ pub fn load_schema() {
     LazyLock::force(&INPUT);
 }
 
-/// The shape of `spec.parameters`, which the input's `defaults` has too.
+/// The shape of `spec.parameters`, taken from the input's `defaults`, which has the same type.
 pub fn parameters() -> &'static Shape {
     &INPUT.field("defaults").expect("`Input` has the field defaults").shape
 }
@@ -33,8 +33,9 @@ pub fn is_secret(names: &[&str]) -> bool {
     field_at(names).is_some_and(|field| field.marks.is_secret)
 }
 
-/// Whether the path leads to text or a list of texts, from the root of a site, a step or an EnvironmentConfig.
-pub fn takes_text(path: &Path) -> bool {
+/// Whether the field at `path` takes a string or a list of strings. The path starts at the root of a site, a
+/// Composition, a step or an EnvironmentConfig.
+pub fn is_text_field(path: &Path) -> bool {
     match shape_in_document(path) {
         Some(Shape::Text { .. }) => true,
         Some(Shape::List(list)) => matches!(*list.items, Shape::Text { .. }),

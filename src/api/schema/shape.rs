@@ -1,4 +1,4 @@
-//! `Shape`: a JSON schema in the form that the reader walks.
+//! `Shape`: a JSON schema, compiled into the form that guides parsing and merging.
 
 use std::ops::RangeInclusive;
 
@@ -7,18 +7,24 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 use super::marks::Marks;
-use crate::api::words::SPELLING;
+use crate::api::words::NORMALISE_AS;
 use crate::cloudfront::managed_policies::{self, Catalog};
 
-/// For lists, maps and text whose schema states no limit of its own.
+/// The limits for lists, maps and text whose schema states none.
 const MAX_ENTRIES: usize = 500;
 const MAX_TEXT: usize = 2048;
 
 pub enum Shape {
     Object(Vec<Field>),
-    Map { values: Box<Shape>, max_entries: usize },
+    Map {
+        values: Box<Shape>,
+        max_entries: usize,
+    },
     List(ListShape),
-    Text { spelling: Spelling, max_bytes: usize },
+    Text {
+        normalisation: Normalisation,
+        max_bytes: usize,
+    },
     Integer(RangeInclusive<i64>),
     Bool,
 }
@@ -36,8 +42,9 @@ pub struct Field {
     pub marks: Marks,
 }
 
-/// How the reader brings a text to one spelling.
-pub enum Spelling {
+/// How parsing normalises a string.
+pub enum Normalisation {
+    /// Left as it is.
     Exact,
     Lower,
     Upper,
@@ -69,7 +76,7 @@ impl Field {
     pub fn policy_catalog(&self) -> Option<&'static Catalog> {
         match self.shape {
             Shape::Text {
-                spelling: Spelling::Policy(catalog),
+                normalisation: Normalisation::Policy(catalog),
                 ..
             } => Some(catalog),
             _ => None,
@@ -106,7 +113,7 @@ impl Shape {
             }
             Some("boolean") => Self::Bool,
             _ => Self::Text {
-                spelling: Spelling::compile(schema),
+                normalisation: Normalisation::compile(schema),
                 max_bytes: limit("maxLength").unwrap_or(MAX_TEXT),
             },
         }
@@ -139,12 +146,12 @@ impl Shape {
     }
 }
 
-impl Spelling {
+impl Normalisation {
     fn compile(schema: &Value) -> Self {
         if let Some(choices) = schema["enum"].as_array() {
             return Self::Choice(choices.iter().filter_map(Value::as_str).map(str::to_owned).collect());
         }
-        match schema[SPELLING].as_str() {
+        match schema[NORMALISE_AS].as_str() {
             Some("lower") => Self::Lower,
             Some("upper") => Self::Upper,
             Some("host") => Self::Host,
