@@ -1,11 +1,11 @@
-//! The texts of a configuration, and sets of them.
+//! The string type of a configuration, and sets of such strings.
 
 use std::ops::Deref;
 
 use compact_str::CompactString;
 use serde::Serialize;
 
-/// Most values are short or empty, and this holds them without allocating.
+/// A string that stores short values without allocating. Most values are short or empty.
 pub type Text = CompactString;
 
 /// A sorted list without duplicates. Most sets hold two or three methods, for which a tree costs far more.

@@ -7,7 +7,7 @@ pub const HOSTED_ZONE_ID: &str = "Z2FDTNDATAQYW2";
 /// The only region whose certificates and Lambda functions CloudFront takes.
 pub const HOME_REGION: &str = "us-east-1";
 
-/// Alone in a list of cookies, query keys or headers, it stands for all of them.
+/// As the only entry in a list of cookies, query keys or headers, `*` stands for all of them.
 pub const ALL: &str = "*";
 /// The headers by which a browser asks for CORS.
 pub const PREFLIGHT_HEADERS: [&str; 3] = [
@@ -19,7 +19,8 @@ pub const PREFLIGHT_HEADERS: [&str; 3] = [
 pub const ORIGIN_TLS: &[&str] = &["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"];
 pub const HTTP_VERSIONS: &[&str] = &["http1.1", "http2", "http3", "http2and3"];
 pub const PRICE_CLASSES: &[&str] = &["PriceClass_100", "PriceClass_200", "PriceClass_All"];
-/// `SSLv3` is left out: it needs a dedicated address, and certificates are served by SNI.
+/// The values of `minimumProtocolVersion`. `SSLv3` is left out: it needs a dedicated address, and certificates are
+/// served by SNI.
 pub const VIEWER_TLS: &[&str] = &[
     "TLSv1",
     "TLSv1_2016",
@@ -48,7 +49,7 @@ pub const FAILOVER_CODES: &[i64] = &[400, 403, 404, 416, 429, 500, 502, 503, 504
 
 pub const SHIELD_REGIONS: &str = "ap-northeast-1 ap-northeast-2 ap-south-1 ap-southeast-1 ap-southeast-2 eu-central-1 \
     eu-west-1 eu-west-2 me-central-1 sa-east-1 us-east-1 us-east-2 us-west-2";
-/// How the regions of the other partitions start.
+/// The prefixes of the regions outside AWS's standard partition.
 pub const OTHER_PARTITIONS: &[&str] = &["cn-", "us-gov-", "us-iso", "eu-iso", "eusc-"];
 /// ISO 3166-1, and XK for Kosovo.
 pub const COUNTRIES: &str = "\
@@ -59,7 +60,7 @@ pub const COUNTRIES: &str = "\
     MP MQ MR MS MT MU MV MW MX MY MZ NA NC NE NF NG NI NL NO NP NR NU NZ OM PA PE PF PG PH PK PL PM PN PR PS PT PW \
     PY QA RE RO RS RU RW SA SB SC SD SE SG SH SI SJ SK SL SM SN SO SR SS ST SV SX SY SZ TC TD TF TG TH TJ TK TL TM \
     TN TO TR TT TV TW TZ UA UG UM US UY UZ VA VC VE VG VI VN VU WF WS XK YE YT ZA ZM ZW";
-/// The opt-in regions that opened after 2022.
+/// The regions whose buckets an origin access identity cannot read: the opt-in regions that opened after 2022.
 pub const REGIONS_WITHOUT_IDENTITIES: &[&str] = &[
     "ap-east-2",
     "ap-southeast-4",
@@ -90,7 +91,7 @@ pub fn set(values: &[&str]) -> Set {
     values.iter().map(|value| (*value).into()).collect()
 }
 
-/// The minimum, default and maximum TTL. One that is not stated gets its usual value, within the stated ones.
+/// The minimum, default and maximum TTL. A TTL that is not stated gets its usual value, kept within the stated TTLs.
 pub fn complete_ttls(stated: [Option<i64>; 3], usual_default: i64) -> [i64; 3] {
     let [stated_min, stated_default, stated_max] = stated;
     let min = stated_min.unwrap_or(0);
@@ -101,7 +102,7 @@ pub fn complete_ttls(stated: [Option<i64>; 3], usual_default: i64) -> [i64; 3] {
     [min, default, max]
 }
 
-/// Tags that AWS or a controller adds. They are never written and never count as a difference.
+/// Whether AWS or a controller adds this tag. Such tags are never written and never count as a difference.
 pub fn is_system_tag(key: &str) -> bool {
     ["aws:", "crossplane-", "services.k8s.aws/"].iter().any(|prefix| {
         let start = key.get(..prefix.len());

@@ -25,9 +25,10 @@ pub struct Behavior<R = Text> {
     pub cache_policy: R,
     pub origin_request_policy: R,
     pub response_headers_policy: R,
+    /// `None` if the behavior states no legacy TTLs and forwarded values, as with a cache policy.
     #[serde(flatten)]
     pub legacy: Option<LegacyCaching>,
-    /// ARNs by event type.
+    /// The CloudFront Functions' ARNs, by event type.
     pub function_associations: BTreeMap<Text, R>,
     pub lambda_function_associations: BTreeMap<Text, Lambda>,
     pub trusted_key_groups: Set<R>,
@@ -78,11 +79,12 @@ impl<R: Reference> Behavior<R> {
         self.viewer_protocol_policy == ViewerProtocolPolicy::AllowAll
     }
 
+    /// Whether visitors need a signed URL or cookie.
     pub fn is_signed(&self) -> bool {
         !self.trusted_key_groups.is_empty() || !self.trusted_signers.is_empty()
     }
 
-    /// Lambda@Edge on the origin request can replace the origin, its path and the Host header.
+    /// Whether Lambda@Edge runs on the origin request, where it can replace the origin, its path and the Host header.
     pub fn can_change_its_origin(&self) -> bool {
         self.lambda_function_associations.contains_key(ORIGIN_REQUEST)
     }
@@ -91,7 +93,7 @@ impl<R: Reference> Behavior<R> {
         self.path_pattern.is_same_as(pattern)
     }
 
-    /// Code that sees a visitor's request may change its path, unless it is a function that `is_harmless`.
+    /// Whether code on the viewer request may change the path. A function that `is_harmless` is known not to.
     pub(super) fn may_rewrite_the_path(&self, is_harmless: impl Fn(&R) -> bool) -> bool {
         let function = self.function_associations.get(VIEWER_REQUEST);
         function.is_some_and(|function| !is_harmless(function))

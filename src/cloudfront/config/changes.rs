@@ -8,12 +8,12 @@ use super::reference::Reference;
 use crate::cloudfront::names::pattern;
 use crate::document::{self, Change};
 
-/// Tags are set beside the configuration, and start no deployment.
+/// Whether the change starts a deployment. Only a change of tags does not.
 pub fn reaches_the_edge(change: &Change) -> bool {
     change.fields().next() != Some("tags")
 }
 
-/// What pairs a list entry with its older self: a behavior's pattern, an origin's id, or an error's code.
+/// The name that pairs an old list entry with a new one: a behavior's pattern, an origin's id, or an error's code.
 fn entry_name(entry: &Value) -> Option<String> {
     if let Some(path_pattern) = entry["pathPattern"].as_str() {
         return Some(format!("/{}", pattern::bare(path_pattern)));
@@ -25,7 +25,7 @@ fn entry_name(entry: &Value) -> Option<String> {
 }
 
 impl<R: Reference> Config<R> {
-    /// What would change if this became `new`, under the Website's names. Both must be sorted.
+    /// The changes from this configuration to `new`, under the Website's field names. Both must be sorted.
     pub fn changes_to(&self, new: &Self) -> Vec<Change> {
         if self == new {
             return Vec::new();
@@ -63,11 +63,13 @@ impl<R: Reference> Config<R> {
         self.changes_to(new).into_iter().filter(reaches_the_edge).collect()
     }
 
+    /// Whether the two configurations differ at most in their tags and in the leading slashes of their patterns.
     pub fn serves_like(&self, other: &Self) -> bool {
         self.edge_changes_to(other).is_empty()
     }
 
-    /// A digest that two configurations share if they serve alike. Annotations hold it, so it may not change.
+    /// A digest that two configurations share if they serve alike. Annotations store it, so the algorithm may not
+    /// change.
     pub fn digest(&self) -> String {
         let mut served = self.clone().sorted();
         served.tags.clear();

@@ -1,6 +1,6 @@
-//! The enumerations of CloudFront that our own decisions depend on.
+//! The enumerations of CloudFront that our decisions depend on.
 //!
-//! Each keeps a word that it does not know, so that a value newer than this code survives a round trip.
+//! Each enum keeps an unknown value in `Other`, so that a value newer than this code survives a round trip.
 
 use serde::{Serialize, Serializer};
 
@@ -12,7 +12,7 @@ macro_rules! choice {
         #[derive(Clone, Debug, PartialEq)]
         pub enum $name {
             $($variant,)*
-            /// Empty if it is not stated.
+            /// A value that this code does not know. Empty if no value is stated.
             Other(Text),
         }
 
@@ -67,7 +67,7 @@ choice! {
 }
 
 choice! {
-    /// How CloudFront speaks to an origin that is no bucket.
+    /// The protocol that CloudFront uses to reach a custom origin.
     OriginProtocolPolicy {
         HttpOnly = "http-only",
         HttpsOnly = "https-only",

@@ -20,7 +20,7 @@ pub struct Config<R = Text> {
     pub description: Text,
     pub enabled: bool,
     pub aliases: Set,
-    /// `None` is CloudFront's own certificate.
+    /// `None` means CloudFront's default certificate.
     pub certificate: Option<Certificate<R>>,
     pub default_root_object: Text,
     pub http_version: Text,
@@ -87,7 +87,7 @@ pub struct ErrorResponse {
 }
 
 impl<R: Reference> Config<R> {
-    /// In order of precedence, so the default behavior comes last.
+    /// All behaviors in order of precedence, so the default behavior comes last.
     pub fn behaviors(&self) -> impl Iterator<Item = &Behavior<R>> {
         self.cache_behaviors.iter().chain([&self.default_cache_behavior])
     }
@@ -98,6 +98,7 @@ impl<R: Reference> Config<R> {
             .chain([&mut self.default_cache_behavior])
     }
 
+    /// Like `behaviors`, each with its `Place` for diagnostics.
     pub fn placed_behaviors(&self) -> impl Iterator<Item = (Place, &Behavior<R>)> {
         let ordered = (0..self.cache_behaviors.len()).map(Place::Behavior);
         ordered.chain([Place::DefaultBehavior]).zip(self.behaviors())
@@ -111,7 +112,7 @@ impl<R: Reference> Config<R> {
         self.origin_groups.iter().find(|group| group.id == id)
     }
 
-    /// The origins that a target stands for, the primary first.
+    /// The origin with the id `target`, or the members of the group with that id, the primary first.
     pub fn origins_behind<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin<R>> {
         let members = self.group(target).into_iter().flat_map(|group| &group.members);
         let ids = [target].into_iter().chain(members.map(Text::as_str));
@@ -129,28 +130,29 @@ impl<R: Reference> Config<R> {
 
     /// The origins that may be asked for `/`. With `ListBucket`, a bucket answers that with a list of every object.
     ///
-    /// Code that sees a request may turn its path into `/`, unless it is known not to.
+    /// Viewer-request code may turn any path into `/`. `is_harmless` says which functions are known not to.
     pub fn origins_asked_for_the_root(&self, is_harmless: impl Fn(&R) -> bool) -> Vec<&Origin<R>> {
-        // An origin's own path goes before the `/`, so that it is not asked for its root.
-        let mut asked_under_their_path = BTreeSet::new();
-        // Lambda@Edge can take the origin's path away as well.
-        let mut asked_for_anything = BTreeSet::new();
+        // The targets that may get `/`. An origin path is put before the `/`, so only an origin without one is asked
+        // for its root.
+        let mut root_targets = BTreeSet::new();
+        // The targets whose origin path Lambda@Edge can remove as well.
+        let mut lambda_targets = BTreeSet::new();
         if self.default_root_object.is_empty() {
-            asked_under_their_path.insert(&self.root_behavior().target);
+            root_targets.insert(&self.root_behavior().target);
         }
         for behavior in self.behaviors() {
             if behavior.can_change_its_origin() {
-                asked_for_anything.insert(&behavior.target);
+                lambda_targets.insert(&behavior.target);
             } else if behavior.may_rewrite_the_path(&is_harmless) {
-                asked_under_their_path.insert(&behavior.target);
+                root_targets.insert(&behavior.target);
             }
         }
 
         let mut origins = Vec::new();
-        for target in asked_under_their_path {
+        for target in root_targets {
             origins.extend(self.origins_behind(target).filter(|origin| origin.path.is_empty()));
         }
-        for target in asked_for_anything {
+        for target in lambda_targets {
             origins.extend(self.origins_behind(target));
         }
         origins
@@ -159,7 +161,7 @@ impl<R: Reference> Config<R> {
     /// Whether CloudFront may speak plain HTTP to the origin.
     pub fn may_use_http_for(&self, origin: &Origin<R>) -> bool {
         match &origin.kind {
-            // Unless it signs through an access control, CloudFront asks a bucket by the visitor's own protocol.
+            // Without an origin access control, CloudFront reaches a bucket over the visitor's protocol.
             OriginKind::S3 { .. } => origin.access_control_id.is_empty() && self.has_http_visitors(origin),
             OriginKind::Custom { protocol_policy, .. } => match protocol_policy {
                 OriginProtocolPolicy::HttpOnly => true,
@@ -177,11 +179,11 @@ impl<R: Reference> Config<R> {
             .any(|reached| reached.id == origin.id)
     }
 
-    pub fn offers_http2(&self) -> bool {
+    pub fn supports_http2(&self) -> bool {
         self.http_version.starts_with("http2")
     }
 
-    pub fn offers_http3(&self) -> bool {
+    pub fn supports_http3(&self) -> bool {
         self.http_version.contains('3')
     }
 
@@ -212,7 +214,8 @@ impl<R: Reference> Config<R> {
         }
     }
 
-    /// Copies the settings that decide which request reaches which file. They guard each other, so they move together.
+    /// Copies from `source` the settings that decide which request reaches which file. Mixing old and new settings
+    /// could expose a file, so they are copied together.
     pub fn take_content(&mut self, source: &Self) {
         self.origins.clone_from(&source.origins);
         self.origin_groups.clone_from(&source.origin_groups);

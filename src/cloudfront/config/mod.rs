@@ -1,9 +1,10 @@
-//! `Config`: what a distribution does, with every default filled in and no provider's spelling.
+//! `Config`: what a distribution does, with every default filled in, and independent of any provider's field names.
 //!
 //! The enumerations that our decisions depend on are in `choices`, and the others are text. Empty text means "none".
 //! Fields serialise under the Website's names, which is how differences are reported.
 //!
-//! The type parameter `R` is the type of each slot: a field that can name something the site composes. See `reference`.
+//! A slot is a field that can name a resource which the site composes, such as a cache policy's id. The type parameter
+//! `R` is the type of each slot. See `reference`.
 
 mod behavior;
 mod changes;

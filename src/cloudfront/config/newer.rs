@@ -7,7 +7,7 @@ use super::reference::Reference;
 use crate::document::Path;
 
 impl<R: Reference> Config<R> {
-    /// The paths of the newer settings that are in use. An entry of a list goes by its name.
+    /// The paths of the newer settings that are in use. A path names a list entry by its id or pattern.
     pub fn newer_settings(&self) -> Vec<Path> {
         let mut used = Vec::new();
         if self.viewer_mtls.is_some() {
@@ -37,24 +37,24 @@ impl<R: Reference> Config<R> {
         used
     }
 
-    /// The newer settings in use that no Website can state, in words for a message.
+    /// Describes, for a message, each newer setting in use that a Website cannot state.
     pub fn beyond_a_website(&self) -> Vec<String> {
-        let mut beyond = Vec::new();
+        let mut descriptions = Vec::new();
         if let Some(mtls) = &self.viewer_mtls {
             if mtls.advertise_trust_store_ca_names {
-                beyond.push("viewerMTLS.advertiseTrustStoreCaNames".to_owned());
+                descriptions.push("viewerMTLS.advertiseTrustStoreCaNames".to_owned());
             }
             if mtls.ignore_certificate_expiry {
-                beyond.push("viewerMTLS.ignoreCertificateExpiry".to_owned());
+                descriptions.push("viewerMTLS.ignoreCertificateExpiry".to_owned());
             }
         }
         for origin in &self.origins {
             if origin.is_bucket() && origin.response_completion_timeout != 0 {
                 let id = &origin.id;
-                beyond.push(format!("the response completion timeout of the bucket origin {id}"));
+                descriptions.push(format!("the response completion timeout of the bucket origin {id}"));
             }
         }
-        beyond
+        descriptions
     }
 
     pub fn without_newer_settings(mut self) -> Self {
@@ -74,7 +74,7 @@ impl<R: Reference> Config<R> {
         self
     }
 
-    /// Copies viewer mTLS. The HTTP version comes along, since mTLS excludes HTTP/3.
+    /// Copies viewer mTLS from `source`, and the HTTP version too, since mTLS excludes HTTP/3.
     pub fn take_mtls(&mut self, source: &Config) {
         self.viewer_mtls.clone_from(&source.viewer_mtls);
         self.http_version.clone_from(&source.http_version);

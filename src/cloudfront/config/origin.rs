@@ -45,7 +45,7 @@ pub enum OriginKind<R = Text> {
         ssl_protocols: Set,
         read_timeout: i64,
         keepalive_timeout: i64,
-        /// Empty is IPv4.
+        /// Empty means IPv4.
         #[serde(skip_serializing_if = "is_unset")]
         ip_address_type: Text,
     },
@@ -54,7 +54,7 @@ pub enum OriginKind<R = Text> {
         id: R,
         read_timeout: i64,
         keepalive_timeout: i64,
-        /// Empty is the distribution's own account.
+        /// The account that shares the VPC origin. Empty means the distribution's account.
         #[serde(rename = "vpcOriginOwnerID", skip_serializing_if = "is_unset")]
         owner: Text,
     },
@@ -88,7 +88,7 @@ impl<R: Reference> Origin<R> {
         }
     }
 
-    /// Empty while the origin is a bucket of the site's that has no name yet.
+    /// The origin's domain name. Empty while the origin is a bucket that the site composes and that has no name yet.
     pub fn host(&self) -> &str {
         self.domain_name.known_id().unwrap_or_default()
     }
@@ -99,7 +99,8 @@ impl<R: Reference> Origin<R> {
 }
 
 impl Origin<Ref> {
-    /// The bucket or host that holds the origin's files, and the folder in it. Equal for origins with the same files.
+    /// Where the origin's files are: a bucket or host, and the folder in it. Equal for origins that serve the same
+    /// files. A bucket that the site composes is identified by its resource key.
     pub fn files(&self) -> (&str, &str) {
         if let Some(key) = self.domain_name.own_key() {
             return (key, &self.path);
@@ -112,7 +113,7 @@ impl Origin<Ref> {
 }
 
 impl<R> OriginKind<R> {
-    /// The seconds for which CloudFront waits for an answer. A bucket has no such setting.
+    /// The seconds for which CloudFront waits for a response. `None` for a bucket, which has no such setting.
     pub fn read_timeout(&self) -> Option<i64> {
         match self {
             Self::S3 { .. } => None,
@@ -120,7 +121,7 @@ impl<R> OriginKind<R> {
         }
     }
 
-    /// The seconds for which CloudFront keeps an idle connection. A bucket has no such setting.
+    /// The seconds for which CloudFront keeps an idle connection. `None` for a bucket, which has no such setting.
     pub fn keepalive_timeout(&self) -> Option<i64> {
         match self {
             Self::S3 { .. } => None,

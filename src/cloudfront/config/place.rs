@@ -1,11 +1,12 @@
 //! The parts of a distribution that a diagnostic can be about.
 //!
-//! Paths use the Website's names. Whoever reports one moves it to where its own document has the field.
+//! Paths use the Website's field names. A caller that reports on another kind of document translates the path.
 
 use crate::document::{Code, Diagnostic, Path, Segment};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
+    /// The settings of the distribution as a whole.
     Top,
     Origin(usize),
     Group(usize),
@@ -15,6 +16,7 @@ pub enum Place {
 }
 
 impl Place {
+    /// The full path of a field within this part.
     pub fn path(self, field: impl Into<Path>) -> Path {
         let part = match self {
             Self::Top => Path::default(),

@@ -1,7 +1,8 @@
 //! How a configuration names other resources.
 //!
-//! A site wants a `Config<Ref>`, in which what it composes itself has no id yet. Providers take only a
-//! `Config<Text>`, so no stand-in for an id can be sent. `Config::map` is the one walk over all such slots.
+//! A site resolves to a `Config<Ref>`, in which the resources that the site composes have no ids yet. Providers take
+//! only a `Config<Text>`, so no stand-in for an id can be sent. A field that names another resource is called a slot,
+//! and `Config::map` visits every slot.
 
 use serde::{Serialize, Serializer};
 
@@ -11,16 +12,17 @@ use crate::cloudfront::text::Text;
 pub enum Ref {
     /// An id, an ARN, a host or a header's value. Empty means none.
     Given(Text),
-    /// A resource that this site composes under `key`. `is_required` says that whatever uses it may not be
-    /// served until it has its id, as with a password function. Otherwise the slot is left empty meanwhile.
+    /// A resource that this site composes under the resource key `key`. If `is_required`, whatever uses the resource
+    /// may not be served until the resource has an id, as with a basicAuth function. Otherwise the slot is left empty
+    /// meanwhile.
     Own { key: Text, is_required: bool },
-    /// The site's own distribution, for the resources that follow it.
+    /// The site's distribution, for the resources that need its id or ARN.
     Distribution(Identifier),
     /// A value that has yet to be read from the cluster. Checks and reports see this stand-in, which cannot be sent.
     Awaited(Text),
 }
 
-/// Which name of the distribution a resource needs.
+/// Which identifier of the distribution a resource needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Identifier {
     Id,
@@ -29,10 +31,10 @@ pub enum Identifier {
 
 /// What a slot holds: a `Ref`, or plain text once every id is known.
 pub trait Reference: Clone + Default + Ord + Serialize + From<Text> {
-    /// The text that checks and reports go by. `None` for what the site composes, while that has no id.
+    /// The id or value, for checks and reports. `None` for a resource that the site composes, while it has no id.
     fn known_id(&self) -> Option<&str>;
 
-    /// The key of what the site composes for it, while that has no id.
+    /// The resource key, if this refers to a resource that the site composes and that has no id yet.
     fn own_key(&self) -> Option<&str> {
         None
     }
@@ -83,7 +85,8 @@ impl Ref {
         matches!(self, Self::Own { is_required: true, .. })
     }
 
-    /// Whether the resource may keep visitors out. One that is given by its id cannot be inspected, so it counts.
+    /// Whether the resource may keep visitors out. A resource that is given by its id cannot be inspected, so it
+    /// counts.
     pub fn may_guard(&self) -> bool {
         matches!(self, Self::Given(_) | Self::Own { is_required: true, .. })
     }

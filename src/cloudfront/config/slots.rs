@@ -1,4 +1,4 @@
-//! The one walk over the slots of a configuration: the fields that name another resource.
+//! Visits the slots of a configuration: the fields that name another resource.
 
 use std::collections::BTreeMap;
 
@@ -30,19 +30,20 @@ impl Config {
         self.clone().map(|_, name| Some(Ref::Given(name)))
     }
 
-    /// Whether `test` holds for some slot that is not empty, and the name in it.
+    /// Whether `test` is true for any slot that is not empty. `test` gets the slot and its value.
     pub fn names_any(&self, test: impl Fn(Slot, &str) -> bool) -> bool {
-        let mut has_passed = false;
+        let mut has_match = false;
         self.clone().map(|slot, name| {
-            has_passed |= !name.is_empty() && test(slot, &name);
+            has_match |= !name.is_empty() && test(slot, &name);
             Some(name)
         });
-        has_passed
+        has_match
     }
 }
 
 impl Config<Ref> {
-    /// Leaves out the resources that have no id yet. `None` if a guard or an awaited value is among them.
+    /// The configuration without the resources that have no id yet. `None` if a required resource or an awaited value
+    /// is missing.
     pub fn into_sendable(self) -> Option<Config> {
         let mut is_sendable = true;
         let config = self.map(|_, reference| match reference {
@@ -58,7 +59,7 @@ impl Config<Ref> {
 }
 
 impl<R> Config<R> {
-    /// Replaces what each slot holds. `None` empties it.
+    /// Replaces each slot's value with the result of `change`. A result of `None` empties the slot.
     pub fn map<S: Default + Ord>(self, mut change: impl FnMut(Slot, R) -> Option<S>) -> Config<S> {
         Config {
             certificate: self.certificate.and_then(|certificate| certificate.map(&mut change)),

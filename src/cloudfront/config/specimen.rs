@@ -1,6 +1,6 @@
-//! A configuration in which every field is in use. It lists them all, so a new one has to be added here.
+//! A sample configuration in which every field is in use. It lists all fields, so a new field has to be added here.
 //!
-//! What a writer makes of it tells which fields that writer knows.
+//! Writing the sample in a provider's format shows which fields that provider's writer knows.
 
 use super::behavior::{Behavior, Forwarded, Lambda, LegacyCaching};
 use super::choices::ForwardedCookies;
@@ -9,7 +9,7 @@ use super::origin::{Origin, OriginGroup, OriginKind, Secret};
 use crate::cloudfront::names::PathPattern;
 use crate::cloudfront::text::{Set, Text};
 
-/// Variants 0 and 1 differ in every value, so one of them shows a field that is not carried through.
+/// Variants 0 and 1 differ in every value, so a field that a conversion drops is noticed in at least one variant.
 pub fn specimen(variant: i64) -> Config {
     let text = |stem: &str| Text::from(format!("{stem}{variant}"));
     Config {

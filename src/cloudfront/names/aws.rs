@@ -11,7 +11,7 @@ pub fn is_uuid(id: &str) -> bool {
     group_lengths.eq([8, 4, 4, 4, 12]) && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
 }
 
-/// The ids of distributions, access controls, identities and hosted zones.
+/// Whether `id` has the form of the id of a distribution, an access control, an identity or a hosted zone.
 pub fn is_resource_id(id: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit();
     (2..=32).contains(&id.len()) && id.bytes().all(is_allowed)
@@ -21,7 +21,7 @@ pub fn is_account(id: &str) -> bool {
     id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether it has the form of `eu-west-1`. AWS adds regions, so there is no list.
+/// Whether `region` has the form of `eu-west-1`. AWS adds regions, so there is no list.
 pub fn is_region(region: &str) -> bool {
     let is_lower_case = !region.bytes().any(|byte| byte.is_ascii_uppercase());
     let ends_in_number = region.rsplit('-').next().is_some_and(|last| last.parse::<u8>().is_ok());

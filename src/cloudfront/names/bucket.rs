@@ -1,4 +1,4 @@
-//! A bucket is a name and a region. Several hosts reach it, and only this module knows them.
+//! A bucket is a name and a region. Several hosts reach one bucket, and only this module knows their forms.
 
 use std::net::Ipv4Addr;
 
@@ -32,10 +32,11 @@ impl<'a> S3Bucket<'a> {
     /// The bucket behind a REST endpoint or a website endpoint.
     pub fn from_any_host(host: &'a str) -> Option<Self> {
         let (name, endpoint) = host.strip_suffix(".amazonaws.com")?.rsplit_once(".s3")?;
-        Self::on_endpoint(name, endpoint)
+        Self::from_endpoint(name, endpoint)
     }
 
-    /// The bucket that `host` and `path` lead to, and the path within it. S3's own hosts take the name from the path.
+    /// The bucket that `host` and `path` lead to, and the path within the bucket. With a path-style host, such as
+    /// `s3.amazonaws.com`, the path starts with the bucket's name.
     pub fn at(host: &'a str, path: &'a str) -> Option<(Self, &'a str)> {
         if let Some(bucket) = Self::from_any_host(host) {
             return Some((bucket, path));
@@ -43,11 +44,12 @@ impl<'a> S3Bucket<'a> {
         let endpoint = host.strip_suffix(".amazonaws.com")?.strip_prefix("s3")?;
         let path = path.strip_prefix('/').unwrap_or(path);
         let (name, inner_path) = path.split_at(path.find('/').unwrap_or(path.len()));
-        Some((Self::on_endpoint(name, endpoint)?, inner_path))
+        Some((Self::from_endpoint(name, endpoint)?, inner_path))
     }
 
-    /// `endpoint` is what stands between `s3` and `.amazonaws.com`. `None` if no bucket is reached that way.
-    fn on_endpoint(name: &'a str, endpoint: &'a str) -> Option<Self> {
+    /// Reads the region from `endpoint`, the text between `s3` and `.amazonaws.com`. `None` if that is not a bucket's
+    /// endpoint.
+    fn from_endpoint(name: &'a str, endpoint: &'a str) -> Option<Self> {
         let mut rest = endpoint;
         for variant in ENDPOINT_VARIANTS {
             rest = rest.strip_prefix(variant).unwrap_or(rest);
@@ -73,7 +75,7 @@ impl<'a> S3Bucket<'a> {
         }
     }
 
-    /// Whether S3 keeps such names for itself, and creates no bucket under one.
+    /// Whether S3 reserves the name, so that no bucket can be created with it.
     pub fn is_reserved(name: &str) -> bool {
         name.parse::<Ipv4Addr>().is_ok()
             || RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))

@@ -11,7 +11,7 @@ fn is_label(label: &str) -> bool {
     (1..=63).contains(&label.len()) && made_of(label, "-_") && !label.starts_with('-') && !label.ends_with('-')
 }
 
-/// A host, or a wildcard for those one level below it.
+/// Whether `name` is a host, or a wildcard such as `*.example.com`.
 pub fn is_alias(name: &str) -> bool {
     is_host(name.strip_prefix("*.").unwrap_or(name))
 }
@@ -34,7 +34,7 @@ pub fn registered_domain(name: &str) -> &str {
     }
 }
 
-/// Where in `name` the suffix starts under which anyone can register a domain.
+/// The offset in `name` of its public suffix, such as `co.uk`, under which anyone can register a domain.
 fn public_suffix_start(name: &str) -> Option<usize> {
     let mut rest = name;
     loop {

@@ -12,7 +12,8 @@ const BUDGET: usize = 20_000_000;
 /// A step of a search takes about as long as this many comparisons.
 const SEARCH_COST: usize = 100;
 
-/// A behavior's pattern as it was written, so that any survives a round trip. The default behavior's is empty.
+/// A behavior's pattern as it was written, so that even an invalid pattern survives a round trip. The default
+/// behavior's pattern is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PathPattern(Text);
 
@@ -48,7 +49,7 @@ impl PathPattern {
         if self.is_default() { "*" } else { &self.0 }
     }
 
-    /// Without the leading slash, which means nothing.
+    /// The pattern without its leading slash, which does not affect matching.
     pub fn bare(&self) -> &str {
         bare(&self.0)
     }
@@ -75,7 +76,7 @@ impl PathPattern {
         Comparer::default().matches(self, path)
     }
 
-    /// Two paths that the pattern matches: its shortest, and one that other patterns are unlikely to.
+    /// Two paths that the pattern matches: the shortest, and a path that other patterns are unlikely to match.
     pub fn examples(&self) -> [String; 2] {
         [self.example("", "x"), self.example("x0", "x")]
     }
@@ -93,7 +94,8 @@ impl PathPattern {
         format!("/{filled}")
     }
 
-    /// Patterns, without their leading slash, for those of its paths that end in a slash.
+    /// Patterns for the folders that this pattern matches, that is, the paths that end in a slash. The results have no
+    /// leading slash.
     pub fn folders(&self) -> Vec<String> {
         let pattern = self.glob();
         let stem = pattern.trim_end_matches('*');
@@ -117,7 +119,7 @@ pub struct Comparer {
 }
 
 impl Comparer {
-    /// Whether answers have stopped being reliable.
+    /// Whether the `BUDGET` is used up, after which results are unreliable.
     pub fn is_exhausted(&self) -> bool {
         self.spent > BUDGET
     }
@@ -126,7 +128,8 @@ impl Comparer {
         self.glob_matches(pattern.glob(), bare(path), wildcards::accepts)
     }
 
-    /// A pattern all of whose paths match both, if any path does.
+    /// A pattern that matches only paths which both `left` and `right` match. `None` if there is no such path, or the
+    /// budget is used up.
     pub fn intersection(&mut self, left: &PathPattern, right: &PathPattern) -> Option<PathPattern> {
         self.spent += SEARCH_COST;
         if self.is_exhausted() || !self.overlap(left, right) {
@@ -138,12 +141,12 @@ impl Comparer {
         Some(PathPattern(format!("/{}", common?).into()))
     }
 
-    /// Whether some path matches both.
+    /// Whether some path matches both patterns.
     pub fn overlap(&mut self, left: &PathPattern, right: &PathPattern) -> bool {
         let left = left.glob();
         let right = right.glob();
         match (left.contains('*'), right.contains('*')) {
-            // Each one's star can absorb the other's middle, so only the ends can conflict.
+            // Each pattern's star can absorb the other pattern's middle, so only the ends can conflict.
             (true, true) => {
                 wildcards::agree_up_to_a_star(left.bytes(), right.bytes())
                     && wildcards::agree_up_to_a_star(left.bytes().rev(), right.bytes().rev())
@@ -153,13 +156,14 @@ impl Comparer {
         }
     }
 
-    /// Whether `wide` matches every path that `narrow` does. It errs only towards "no".
+    /// Whether `wide` matches every path that `narrow` does. It may wrongly return false, but never wrongly true.
     pub fn covers(&mut self, wide: &PathPattern, narrow: &PathPattern) -> bool {
         self.glob_matches(wide.bare(), narrow.bare(), wildcards::covers)
     }
 
-    /// Whether `pattern` matches all of `subject`. `fits` compares each character of the pattern but a star.
-    fn glob_matches(&mut self, pattern: &str, subject: &str, fits: impl Fn(u8, u8) -> bool) -> bool {
+    /// Whether `pattern` matches all of `subject`. `char_matches` compares each character of the pattern other than a
+    /// star.
+    fn glob_matches(&mut self, pattern: &str, subject: &str, char_matches: impl Fn(u8, u8) -> bool) -> bool {
         let pattern = pattern.as_bytes();
         let subject = subject.as_bytes();
         let mut cursor = Cursor::default();
@@ -174,7 +178,7 @@ impl Comparer {
                     cursor.in_pattern += 1;
                     after_last_star = Some(cursor);
                 }
-                Some(&wanted) if fits(wanted, character) => {
+                Some(&wanted) if char_matches(wanted, character) => {
                     cursor.in_pattern += 1;
                     cursor.in_subject += 1;
                 }

@@ -6,7 +6,7 @@ use super::bucket::{S3Bucket, is_website_endpoint};
 pub enum Service {
     Bucket,
     WebsiteEndpoint,
-    /// Under the name that AWS gave it, which no certificate covers.
+    /// A load balancer under the host name that AWS gave it, which no certificate covers.
     LoadBalancer {
         is_internal: bool,
     },
@@ -23,25 +23,27 @@ impl Service {
         let Some(name) = host.strip_suffix(".amazonaws.com") else {
             return Self::Unknown;
         };
-        // A service's own label is the last, or the one before the region.
-        let is_of = |service: &str| name.rsplit('.').take(2).any(|label| label == service);
+        // The service's label is the last one, or the one before the region.
+        let has_label = |service: &str| name.rsplit('.').take(2).any(|label| label == service);
         if is_website_endpoint(host) {
             Self::WebsiteEndpoint
         } else if S3Bucket::at(host, "").is_some() {
             Self::Bucket
-        } else if is_of("elb") {
+        } else if has_label("elb") {
             Self::LoadBalancer {
                 is_internal: name.trim_start_matches("dualstack.").starts_with("internal-"),
             }
-        } else if is_of("execute-api") && !name.starts_with("d-") {
-            // `d-` is the target of a custom domain, which goes by that domain's name.
+        } else if has_label("execute-api") && !name.starts_with("d-") {
+            // A host that starts with `d-` is the target of a custom domain, and expects that domain as its Host
+            // header.
             Self::ApiGateway
         } else {
             Self::Unknown
         }
     }
 
-    /// What a message calls the service, if it finds its resource by the Host header and so refuses the site's.
+    /// The service's name for a message, if the service routes by the Host header and so fails when the visitor's Host
+    /// is forwarded. `None` for other services.
     pub fn needing_its_own_host(self) -> Option<&'static str> {
         match self {
             Self::Bucket | Self::WebsiteEndpoint => Some("a bucket"),

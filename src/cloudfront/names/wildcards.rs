@@ -12,7 +12,7 @@ pub fn can_be_equal(left: u8, right: u8) -> bool {
     left == right || left == b'?' || right == b'?'
 }
 
-/// Whether `wide` matches whatever `narrow` does.
+/// Whether the pattern character `wide` matches whatever the pattern character `narrow` does.
 pub fn covers(wide: u8, narrow: u8) -> bool {
     wide == narrow || (wide == b'?' && narrow != b'*')
 }
@@ -30,7 +30,7 @@ pub fn agree_up_to_a_star(left: impl Iterator<Item = u8>, right: impl Iterator<I
     true
 }
 
-/// A backtracking search for a pattern all of whose paths match two others.
+/// A backtracking search for a pattern that matches only paths which two other patterns both match.
 #[derive(Default)]
 pub struct IntersectionSearch {
     /// The remaining lengths of the two patterns at each step so far. A step that comes up again led nowhere.
@@ -81,7 +81,7 @@ impl IntersectionSearch {
         }
     }
 
-    /// Adds `character` and goes on. Takes it back if that leads nowhere.
+    /// Adds `character` to `common` and goes on. Removes the character again if the search then fails.
     fn try_with(&mut self, character: u8, left: &[u8], right: &[u8]) -> bool {
         self.common.push(character);
         let succeeded = self.intersect(left, right);

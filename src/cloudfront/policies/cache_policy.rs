@@ -11,10 +11,11 @@ use crate::document::{Code, Diagnostic, quoted};
 
 const MAX_NAME_BYTES: usize = 1024;
 const NAMES_QUOTA: usize = 10;
-const NEVER_IN_A_KEY: &str = "connection content-length cookie expect proxy-* te trailer transfer-encoding upgrade \
+const FORBIDDEN_HEADERS: &str = "connection content-length cookie expect proxy-* te trailer transfer-encoding upgrade \
     x-edge-* x-real-ip";
 
-/// Resource keys hold a digest of the serialised policy, so how it serialises may not change.
+/// A composed policy's resource key contains a digest of this struct as serialised, so its serialisation may not
+/// change.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CachePolicy {
     pub min_ttl: i64,
@@ -23,12 +24,12 @@ pub struct CachePolicy {
     pub headers: Set,
     pub cookies: Set,
     pub query: Set,
-    /// Gzip and Brotli are in the key. Without that, CloudFront compresses nothing.
+    /// Whether Gzip and Brotli are in the cache key. Without them, CloudFront compresses nothing.
     pub compresses: bool,
 }
 
 impl CachePolicy {
-    /// The policy with its headers in lower case, so that two with the same effect are equal.
+    /// The policy with its headers in lower case, so that two policies with the same effect are equal.
     pub fn meaning(&self) -> Self {
         Self {
             headers: self.headers.iter().map(|name| name.to_ascii_lowercase()).collect(),
@@ -37,7 +38,7 @@ impl CachePolicy {
     }
 
     pub fn has_header(&self, name: &str) -> bool {
-        self.headers.iter().any(|own| own.eq_ignore_ascii_case(name))
+        self.headers.iter().any(|listed| listed.eq_ignore_ascii_case(name))
     }
 
     /// The content of the managed policy with this id.
@@ -66,7 +67,7 @@ impl CachePolicy {
     pub fn managed_equal(&self) -> Option<&'static str> {
         let meaning = self.meaning();
         for policy in CACHE.policies() {
-            // A site's own policy never has Gzip without Brotli.
+            // A policy that a site composes never has Gzip without Brotli.
             let compression = policy.caching.map(|caching| caching.compression);
             if compression == Some(Compression::GzipOnly) {
                 continue;
@@ -78,7 +79,7 @@ impl CachePolicy {
         None
     }
 
-    /// The paths of the diagnostics are within a behavior.
+    /// Checks the policy against CloudFront's rules. The diagnostics' paths are relative to a behavior.
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         diagnostics.extend(check_ttl_order(self.min_ttl, self.default_ttl, self.max_ttl));
@@ -116,7 +117,7 @@ impl CachePolicy {
         if !is_token(name) {
             return Some(refusal("is not a header's name", "give the name alone"));
         }
-        if is_listed(NEVER_IN_A_KEY, name) {
+        if is_listed(FORBIDDEN_HEADERS, name) {
             let fix = "remove it; cookies go under cacheKey.cookies";
             return Some(refusal("cannot be in a cache key", fix));
         }

@@ -1,7 +1,7 @@
-//! What of a request is in a behavior's cache key, and what reaches its origin.
+//! Which parts of a request are in a behavior's cache key, and which reach its origin.
 //!
-//! The origin gets the union of the key and the origin request policy. A policy that is made elsewhere
-//! cannot be inspected, so the answer to some questions is `None`.
+//! The origin gets the union of the cache key and the origin request policy. A custom policy that is given by its id
+//! cannot be inspected, so `None` means that the answer is unknown.
 
 use super::cache_policy::CachePolicy;
 use super::managed_policies::{CACHE, Contents, ORIGIN_REQUEST};
@@ -12,7 +12,7 @@ pub const HOST: &str = "Host";
 #[derive(Clone, Copy)]
 pub struct Forwarding<'a> {
     pub behavior: &'a Behavior<Ref>,
-    /// The behavior's cache policy, if the site composes that.
+    /// The behavior's cache policy, if the site composes the policy.
     pub own_policy: Option<&'a CachePolicy>,
 }
 
@@ -28,6 +28,7 @@ impl Forwarding<'_> {
         Some(managed.contents.has(header))
     }
 
+    /// Whether the header reaches the origin. `None` if that is unknown.
     pub fn forwards(&self, header: &str) -> Option<bool> {
         match (self.has_in_key(header), self.has_in_origin_request_policy(header)) {
             (Some(true), _) | (_, Some(true)) => Some(true),
@@ -43,7 +44,7 @@ impl Forwarding<'_> {
         Some(self.origin_request_policy()?.has(header))
     }
 
-    /// The content of the cache policy, unless the behavior has legacy settings or a policy that is made elsewhere.
+    /// The content of the cache policy. `None` for legacy caching, and for a custom policy that is given by its id.
     pub fn cache_policy(&self) -> Option<CachePolicy> {
         match self.own_policy {
             Some(own_policy) => Some(own_policy.clone()),

@@ -1,4 +1,4 @@
-//! The names of HTTP headers, and the six security headers for which CloudFront has blocks of their own.
+//! The names of HTTP headers, and the six security headers that have dedicated fields in a response headers policy.
 
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ pub fn is_token(name: &str) -> bool {
     !name.is_empty() && made_of(name, "!#$%&'*+-.^_`|~")
 }
 
-/// Whether one of `words` is the name in some letter case. A final `*` in one stands for any rest.
+/// Whether `name`, in any letter case, is among the space-separated `words`. A word that ends in `*` is a prefix.
 pub fn is_listed(words: &str, name: &str) -> bool {
     let name = Text::from(name).to_ascii_lowercase();
     words.split(' ').any(|word| match word.strip_suffix('*') {
@@ -83,7 +83,8 @@ impl SecurityHeader {
         }
     }
 
-    /// `None` if the name is no security header's. The error says what CloudFront can send under that name.
+    /// Parses a header. `None` if `name` is not a security header. The error lists the values that CloudFront can send
+    /// under that name.
     pub fn parse(name: &str, value: &str) -> Option<Result<Self, String>> {
         let header = match name.to_ascii_lowercase().as_str() {
             "content-security-policy" => Ok(Self::ContentSecurityPolicy(value.into())),

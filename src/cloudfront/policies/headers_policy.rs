@@ -11,7 +11,7 @@ use crate::cloudfront::values::{ALL, ALL_METHODS, READ_METHODS, UNLESS_RAISED, s
 use crate::document::{Code, Diagnostic, Path};
 
 /// The headers that no policy may set or remove.
-const CLOUDFRONTS_OWN: &str = "connection content-encoding content-length expect host keep-alive proxy-authenticate \
+const RESERVED_HEADERS: &str = "connection content-encoding content-length expect host keep-alive proxy-authenticate \
     proxy-authorization proxy-connection trailer transfer-encoding upgrade via warning x-accel-buffering \
     x-accel-charset x-accel-limit-rate x-accel-redirect x-amz-cf-* x-amzn-auth x-amzn-cf-billing x-amzn-cf-id \
     x-amzn-cf-xff x-amzn-errortype x-amzn-fle-profile x-amzn-header-count x-amzn-header-order \
@@ -27,10 +27,11 @@ const MANAGED_SECURITY_HEADERS: [(&str, &str); 5] = [
     ("x-xss-protection", "1; mode=block"),
 ];
 
-/// Resource keys hold a digest of the serialised policy, so how it serialises may not change.
+/// A composed policy's resource key contains a digest of this struct as serialised, so its serialisation may not
+/// change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct HeadersPolicy {
-    /// By name in lower case, each with whether it replaces the origin's.
+    /// The security headers, by name in lower case. The `bool` says whether the header replaces the origin's.
     pub security: BTreeMap<Text, (SecurityHeader, bool)>,
     /// Each custom header replaces the origin's.
     pub custom: BTreeMap<Text, Text>,
@@ -55,7 +56,7 @@ impl Cors {
         Self {
             origins: set(&[ALL]),
             methods: set(READ_METHODS),
-            // AWS's own list is empty, which no other policy's may be. Browsers allow this header anyway.
+            // The managed policy lists no header, but a custom policy must list one. Browsers allow `Accept` anyway.
             headers: set(&["Accept"]),
             expose_headers: Set::new(),
             credentials: false,
@@ -104,8 +105,8 @@ impl HeadersPolicy {
         }
     }
 
-    /// The id of the managed policy that has the same effect. An origin without headers of its own, such as a
-    /// bucket, gives a policy nothing to replace.
+    /// The id of the managed policy that has the same effect. If the origin sends no security headers, as a bucket does
+    /// not, it makes no difference whether a policy replaces them.
     pub fn managed_equal(&self, origin_has_headers: bool) -> Option<&'static str> {
         // No managed policy adds a custom header or removes one.
         if !self.custom.is_empty() || !self.removed.is_empty() {
@@ -118,9 +119,9 @@ impl HeadersPolicy {
                 policy.without_overrides()
             }
         };
-        let own_effect = effect(self.clone());
+        let wanted_effect = effect(self.clone());
         let mut ids = RESPONSE_HEADERS.policies().map(|policy| policy.id);
-        ids.find(|id| Self::managed(id).is_some_and(|managed| effect(managed) == own_effect))
+        ids.find(|id| Self::managed(id).is_some_and(|managed| effect(managed) == wanted_effect))
     }
 
     fn without_overrides(mut self) -> Self {
@@ -130,7 +131,7 @@ impl HeadersPolicy {
         self
     }
 
-    /// The policy with its names in lower case, so that two with the same effect are equal.
+    /// The policy with its header names in lower case, so that two policies with the same effect are equal.
     pub fn meaning(&self) -> Self {
         let mut custom = BTreeMap::new();
         for (name, value) in &self.custom {
@@ -144,8 +145,8 @@ impl HeadersPolicy {
         }
     }
 
-    /// Sets a header in the block that CloudFront demands for it. An empty value removes the header.
-    /// The diagnostic's path is empty, and no value is repeated in it.
+    /// Sets a header, as a security header or a custom one. An empty value removes the header. Returns an error or a
+    /// quota warning, whose path is empty and which never repeats the value.
     pub fn set(&mut self, name: &str, value: &str) -> Option<Diagnostic> {
         if let Some(refusal) = check_header(name, value) {
             return Some(refusal);
@@ -178,7 +179,7 @@ impl HeadersPolicy {
         self.removed.insert(name.into());
     }
 
-    /// Warns if the header that was just set passes a quota.
+    /// Warns if the header that was just set exceeds a quota.
     fn check_quotas(&self, name: &str, value: &str) -> Option<Diagnostic> {
         let warning = |fault: String, fix: &str| {
             let fix = format!("{fix}, {UNLESS_RAISED}");
@@ -202,7 +203,7 @@ fn check_header(name: &str, value: &str) -> Option<Diagnostic> {
         let fix = "give the name alone, with no colon";
         return Some(refusal(Code::Malformed, "is not a header's name", fix));
     }
-    if is_listed(CLOUDFRONTS_OWN, name) {
+    if is_listed(RESERVED_HEADERS, name) {
         let fault = "CloudFront lets no policy set or remove this header";
         return Some(refusal(Code::NotAllowed, fault, "remove it"));
     }

@@ -9,14 +9,14 @@ pub struct ManagedPolicy {
     pub name: &'static str,
     pub id: &'static str,
     pub contents: Contents,
-    /// Only a cache policy has these settings.
+    /// `None` unless this is a cache policy.
     pub caching: Option<Caching>,
 }
 
-/// What a cache policy has in its key, or an origin request policy forwards.
+/// The parts of a request that a cache policy has in its cache key, or that an origin request policy forwards.
 pub struct Contents {
     pub headers: Names,
-    /// All cookies or none: no managed policy takes only some.
+    /// True for all cookies and false for none. No managed policy takes only some.
     pub has_cookies: bool,
     /// The names of query parameters, or `ALL`.
     pub query: &'static [&'static str],
@@ -63,7 +63,7 @@ const OPTIMIZED: Caching = Caching {
     max_ttl: MAX_TTL,
     compression: Compression::GzipAndBrotli,
 };
-const AS_THE_ORIGIN_SAYS: Caching = Caching {
+const ORIGIN_CONTROLLED: Caching = Caching {
     min_ttl: 0,
     default_ttl: 0,
     ..OPTIMIZED
@@ -75,7 +75,7 @@ const EVERYTHING: Contents = Contents {
     has_cookies: true,
     query: &[ALL],
 };
-const BY_ORIGIN_HEADERS: Contents = Contents {
+const ORIGIN_CONTROLLED_KEY: Contents = Contents {
     has_cookies: true,
     ..headers(&[
         "Host",
@@ -161,17 +161,17 @@ pub const CACHE: Catalog = Catalog(&[
     ManagedPolicy {
         name: "UseOriginCacheControlHeaders",
         id: "83da9c7e-98b4-4e11-a168-04f0df8e2c65",
-        contents: BY_ORIGIN_HEADERS,
-        caching: Some(AS_THE_ORIGIN_SAYS),
+        contents: ORIGIN_CONTROLLED_KEY,
+        caching: Some(ORIGIN_CONTROLLED),
     },
     ManagedPolicy {
         name: "UseOriginCacheControlHeaders-QueryStrings",
         id: "4cc15a8a-d715-48a4-82b8-cc0b614638fe",
         contents: Contents {
             query: &[ALL],
-            ..BY_ORIGIN_HEADERS
+            ..ORIGIN_CONTROLLED_KEY
         },
-        caching: Some(AS_THE_ORIGIN_SAYS),
+        caching: Some(ORIGIN_CONTROLLED),
     },
 ]);
 

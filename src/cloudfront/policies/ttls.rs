@@ -2,7 +2,7 @@
 
 use crate::document::{Code, Diagnostic};
 
-/// The path of the refusal is within a behavior.
+/// Refuses TTLs that are out of order. The diagnostic's path is relative to a behavior.
 pub fn check_ttl_order(min_ttl: i64, default_ttl: i64, max_ttl: i64) -> Option<Diagnostic> {
     let field = if min_ttl > default_ttl {
         "minTTL"

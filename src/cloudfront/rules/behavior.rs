@@ -67,7 +67,7 @@ fn check_target(config: &Config<Ref>, behavior: &Behavior<Ref>, report: &mut Rep
         }
         return;
     }
-    // A site without any origin is refused for that alone.
+    // A site without any origin already gets an error for that.
     if config.origin(target).is_some() || config.origins.is_empty() {
         return;
     }
@@ -86,19 +86,19 @@ fn check_methods(behavior: &Behavior<Ref>, report: &mut Reporter) {
     const NO_SUCH_SET: &str = "CloudFront has no such set";
     let allowed = &behavior.allowed_methods;
     let cached = &behavior.cached_methods;
-    if !only_reads(allowed) && !is_exactly(allowed, ALL_METHODS) {
+    if !is_read_only(allowed) && !is_exactly(allowed, ALL_METHODS) {
         let fix = "use GET and HEAD, those and OPTIONS, or all seven";
         report.refuse(Code::NotAllowed, "allowedMethods", NO_SUCH_SET, fix);
-    } else if only_reads(cached) && !cached.is_subset(allowed) {
+    } else if is_read_only(cached) && !cached.is_subset(allowed) {
         let fault = "OPTIONS is cached but not allowed";
         report.refuse(Code::Conflict, "cachedMethods", fault, "add it to allowedMethods");
     }
-    if !only_reads(cached) {
+    if !is_read_only(cached) {
         report.refuse(Code::NotAllowed, "cachedMethods", NO_SUCH_SET, USE_READ_METHODS);
     }
 }
 
-fn only_reads(methods: &Set) -> bool {
+fn is_read_only(methods: &Set) -> bool {
     is_exactly(methods, READ_METHODS) || is_exactly(methods, READ_METHODS_AND_OPTIONS)
 }
 

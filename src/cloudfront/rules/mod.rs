@@ -1,4 +1,4 @@
-//! What CloudFront refuses, of which the providers' CRDs check almost nothing.
+//! Checks for what CloudFront would refuse. The providers' CRDs check almost none of it.
 //!
 //! `quotas` and `unknown_values` only warn, and are run apart from `check`.
 

@@ -37,7 +37,7 @@ fn check_viewer_mtls(config: &Config<Ref>, mtls: &ViewerMtls, diagnostics: &mut 
         report.refuse(Code::Missing, TRUST_STORE, "is missing", fix);
     }
     check_id(TRUST_STORE, &mtls.trust_store_id, report);
-    if config.offers_http3() {
+    if config.supports_http3() {
         let fault = "viewer mTLS excludes HTTP/3";
         report.refuse(Code::Conflict, "httpVersion", fault, "use http2");
     }
@@ -80,7 +80,7 @@ fn check_grpc(config: &Config<Ref>, behavior: &Behavior<Ref>, report: &mut Repor
         refuse("gRPC needs a public origin that speaks HTTPS", fix);
     } else if !behavior.allowed_methods.contains("POST") {
         refuse("gRPC needs POST", "allow all seven methods");
-    } else if !config.offers_http2() {
+    } else if !config.supports_http2() {
         refuse("gRPC needs HTTP/2", "set httpVersion to http2 or http2and3");
     } else if !behavior.lambda_function_associations.is_empty() {
         let fix = "remove one of the two from this behavior";

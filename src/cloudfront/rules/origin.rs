@@ -14,7 +14,7 @@ use crate::document::{Code, Diagnostic, one_of, quoted};
 const FORBIDDEN_HEADERS: &str = "cache-control connection content-length cookie host if-match if-modified-since \
     if-none-match if-range if-unmodified-since max-forwards pragma proxy-authorization proxy-connection range \
     request-range te trailer transfer-encoding upgrade via x-amz-* x-edge-* x-real-ip";
-/// For the names and values of one origin's headers together.
+/// The limit for the names and values of one origin's headers together.
 const MAX_HEADER_BYTES: usize = 10_240;
 
 pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
@@ -110,7 +110,8 @@ fn check_shield_region(region: &str, report: &mut Reporter) {
     }
 }
 
-/// The resources through which CloudFront gets at a private origin.
+/// Checks the references through which CloudFront reaches a private origin: an access control, an identity or a VPC
+/// origin.
 fn check_access(origin: &Origin<Ref>, report: &mut Reporter) {
     check_resource_id("originAccessControlID", &origin.access_control_id, report);
     if let Some(identity) = origin.identity() {

@@ -1,7 +1,8 @@
-//! No name, path or id holds a line break or another control character. One gets there by a slip, such as YAML's `|`.
+//! Refuses a line break or another control character in a name, path or id. Such a character comes from a slip, such as
+//! YAML's `|`.
 //!
-//! A Website's texts are checked when they are read. This covers the texts of a Distribution whose syntax no other
-//! rule checks.
+//! A Website's strings are checked when they are parsed. This module covers the strings of a Distribution whose syntax
+//! no other rule checks.
 
 use super::reporter::Reporter;
 use crate::cloudfront::config::{Behavior, Config, OriginKind, Place, Ref};

@@ -1,4 +1,4 @@
-//! The quotas of a new account. AWS raises them on request, so passing one is only a warning.
+//! The quotas of a new account. AWS raises them on request, so exceeding a quota is only a warning.
 
 use super::reporter::Reporter;
 use crate::cloudfront::config::{Behavior, Config, Place, Ref};

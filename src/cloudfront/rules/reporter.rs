@@ -14,7 +14,7 @@ impl<'a> Reporter<'a> {
         Self { place, diagnostics }
     }
 
-    /// Adds a diagnostic whose path is within the part.
+    /// Adds a diagnostic whose path is relative to `place`.
     #[cold]
     pub fn add(&mut self, diagnostic: Diagnostic) {
         let placed = diagnostic.moved(|field| self.place.path(field.clone()));

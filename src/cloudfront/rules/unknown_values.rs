@@ -25,7 +25,7 @@ pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
 
 fn check_country(country: &str, report: &mut Reporter) {
     if !has_word(COUNTRIES, country) {
-        let fault = not_known_as(country, "a country");
+        let fault = unknown_value_fault(country, "a country");
         let fix = "use ISO 3166 codes, such as GB or SE";
         report.warn(Code::Malformed, "geoRestriction", fault, fix);
     }
@@ -34,14 +34,14 @@ fn check_country(country: &str, report: &mut Reporter) {
 fn check_origin(origin: &Origin<Ref>, report: &mut Reporter) {
     let region = &origin.shield_region;
     if !region.is_empty() && !has_word(SHIELD_REGIONS, region) {
-        let fault = not_known_as(region, "a region with Origin Shield");
+        let fault = unknown_value_fault(region, "a region with Origin Shield");
         let fix = format!("use the nearest of {}", SHIELD_REGIONS.replace(' ', ", "));
         report.warn(Code::Malformed, "shieldRegion", fault, fix);
     }
     if let OriginKind::Vpc { id: Ref::Given(id), .. } = &origin.kind
         && !id.starts_with("vo_")
     {
-        let fault = not_known_as(id, "a VPC origin's id");
+        let fault = unknown_value_fault(id, "a VPC origin's id");
         let fix = "give the one that starts with vo_";
         report.warn(Code::Malformed, "vpcOriginID", fault, fix);
     }
@@ -50,27 +50,27 @@ fn check_origin(origin: &Origin<Ref>, report: &mut Reporter) {
 fn check_behavior(behavior: &Behavior<Ref>, report: &mut Reporter) {
     for id in behavior.trusted_key_groups.iter().filter_map(Ref::known_id) {
         if !is_uuid(id) {
-            let fault = not_known_as(id, "a key group's id");
+            let fault = unknown_value_fault(id, "a key group's id");
             let fix = "give its id, which is a UUID, and not its name";
             report.warn(Code::Malformed, "trustedKeyGroups", fault, fix);
         }
     }
     for signer in &behavior.trusted_signers {
         if signer != "self" && !is_account(signer) {
-            let fault = not_known_as(signer, "an account");
+            let fault = unknown_value_fault(signer, "an account");
             let fix = "give self, or twelve digits in quotes";
             report.warn(Code::Malformed, "trustedSigners", fault, fix);
         }
     }
     let log_config = &behavior.realtime_log_config;
     if !log_config.is_empty() && !is_log_config_arn(log_config) {
-        let fault = not_known_as(log_config, "a real-time log configuration");
+        let fault = unknown_value_fault(log_config, "a real-time log configuration");
         let fix = "give arn:aws:cloudfront::ACCOUNT:realtime-log-config/NAME";
         report.warn(Code::Malformed, "realtimeLogConfigARN", fault, fix);
     }
     let encryption = &behavior.field_level_encryption;
     if !encryption.is_empty() && !is_resource_id(encryption) {
-        let fault = not_known_as(encryption, "an id");
+        let fault = unknown_value_fault(encryption, "an id");
         let fix = "give one such as C3KM2WVD605UAY";
         report.warn(Code::Malformed, "fieldLevelEncryptionID", fault, fix);
     }
@@ -84,6 +84,6 @@ fn has_word(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 
-fn not_known_as(value: &str, what: &str) -> String {
+fn unknown_value_fault(value: &str, what: &str) -> String {
     format!("{} is not known as {what}", quoted(value))
 }
