@@ -1,24 +1,27 @@
-//! What kind of trouble a diagnostic tells of, and how grave it is. Decisions go by these, never by wording.
+//! A diagnostic's code and severity. Decisions go by these two, never by a message's wording.
 //!
 //! A code's name is API. Its text is the entry in `docs/reference/findings.md`, and the rule in SARIF.
 
-/// What follows if nothing is done. The derived order only sorts reports.
+/// What happens if the diagnostic is ignored. The derived order only sorts reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Refused,
+    /// The platform enforces another value.
     Overridden,
+    /// The provider and the Composition keep rewriting the spec.
     GenerationClimbs,
+    /// The provider updates the distribution on every pass.
     UpdatesForEver,
-    /// It is accepted and may well be quiet.
+    /// The document is accepted, and may well cause no churn.
     Warning,
 }
 
 impl Severity {
-    pub fn is_at_least_as_grave_as(self, other: Self) -> bool {
-        self.gravity() >= other.gravity()
+    pub fn is_at_least(self, other: Self) -> bool {
+        self.rank() >= other.rank()
     }
 
-    fn gravity(self) -> u8 {
+    fn rank(self) -> u8 {
         match self {
             Self::Refused => 4,
             Self::Overridden => 3,
@@ -57,8 +60,8 @@ impl Code {
         Self::ENTRIES[self as usize].name
     }
 
-    /// Whether the fault is in the form that a schema lays down: which fields exist, their types and their choices.
-    pub fn is_about_form(self) -> bool {
+    /// Whether a schema could find the fault: an unknown field, a wrong type, or a value that is not allowed.
+    pub fn is_schema_violation(self) -> bool {
         matches!(
             self,
             Self::UnknownField | Self::Quantity | Self::WrongType | Self::NotAllowed

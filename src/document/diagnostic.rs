@@ -1,6 +1,6 @@
-//! Errors and warnings: the place, the fault and the way out.
+//! Errors and warnings. Each has a path, a fault that says what is wrong, and a fix that says what to do.
 //!
-//! `#[cold]` moves the code that reports them out of the way of a sound site, which makes calls faster.
+//! `#[cold]` keeps the reporting code off the path that a valid site takes, which makes calls faster.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use super::path::Path;
 /// How many errors are kept, and how many warnings.
 const MAX_KEPT: usize = 100;
 
-/// Sorts by place.
+/// One error or warning. Diagnostics sort by their paths.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
     pub path: Path,
@@ -40,7 +40,7 @@ impl Diagnostic {
         Self { severity, ..self }
     }
 
-    /// The same trouble, at the place that another document has for it.
+    /// The same diagnostic with its path translated by `to`, such as into another document's field names.
     pub fn moved(self, to: impl FnOnce(&Path) -> Path) -> Self {
         Self {
             path: to(&self.path),
@@ -94,12 +94,12 @@ impl Diagnostics {
         self.omitted_errors += other.omitted_errors;
     }
 
-    /// Whether further errors are only counted, so that finding a good hint for one is wasted.
+    /// Whether further errors are only counted, so that work on a good hint would be wasted.
     pub fn is_full(&self) -> bool {
         self.errors.len() >= MAX_KEPT
     }
 
-    /// Fields arrive in any order, and the same trouble must give the same text.
+    /// Sorts and removes duplicates. Fields arrive in any order, and the same errors must give the same message.
     pub fn sort(&mut self) {
         for list in [&mut self.errors, &mut self.warnings] {
             list.sort();

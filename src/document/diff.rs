@@ -6,18 +6,21 @@ use serde_json::{Map, Value};
 
 use super::path::{Path, Segment};
 
-/// What names a list entry, in the document at hand.
+/// Returns the name that identifies a list entry, such as its id. `None` if the entry has no name.
 pub type NameOf = fn(&Value) -> Option<String>;
 
 /// One difference. Its values may be secrets, so it can be printed only as `Masked`.
 pub struct Change {
-    /// `origins[s3Origin].path`
+    /// The path with list entries by name: `origins[s3Origin].path`.
     pub label: Path,
-    /// `origins[1].path`, by the position in the old list, or in the new one for an added entry.
+    /// The path with list entries by index: `origins[1].path`. The index is in the old list, or in the new list for an
+    /// added entry.
     pub position: Path,
+    /// `None` if the value is added.
     pub old: Option<Value>,
+    /// `None` if the value is removed.
     pub new: Option<Value>,
-    /// The list has its entries in another order; `old` and `new` hold their names.
+    /// Whether this change is a new order of a list's entries. If so, `old` and `new` list the entries' names.
     pub reordered: bool,
 }
 
@@ -30,7 +33,7 @@ pub fn diff(old: &Value, new: &Value, name_of: NameOf) -> Vec<Change> {
     differ.changes
 }
 
-/// Where the walk is, in the two forms that a `Change` has.
+/// The path being compared, in the two forms that a `Change` has.
 #[derive(Default)]
 struct Location {
     label: Path,

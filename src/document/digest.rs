@@ -1,4 +1,5 @@
-//! Short digests for resource keys, names and annotations. Live resources hold them, so they may not change.
+//! Short digests for resource keys, names and annotations. Live resources contain them, so the algorithm may not
+//! change.
 
 use ring::digest::{Context, SHA256};
 

@@ -34,7 +34,7 @@ pub fn remove(value: &mut Value, path: &[&str]) -> Option<Value> {
     at_mut(value, parents)?.as_object_mut()?.remove(*last)
 }
 
-/// Sets the value at `path`. The objects on the way are made, in place of whatever else is there.
+/// Sets the value at `path`. Each parent that is missing or is not an object is replaced with an object.
 pub fn set(mut value: &mut Value, path: &[&str], new: impl Into<Value>) {
     for key in path {
         if !value.is_object() {
@@ -45,7 +45,7 @@ pub fn set(mut value: &mut Value, path: &[&str], new: impl Into<Value>) {
     *value = new.into();
 }
 
-/// Removes what the path leads to, or else the innermost thing that it leads through, and returns where that was.
+/// Removes the value at `path`, or else its innermost parent that exists. Returns the path of what was removed.
 pub fn remove_along(value: &mut Value, path: &[Segment]) -> Option<Path> {
     let (first, rest) = path.split_first()?;
     let inner = match first {

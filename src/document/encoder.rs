@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::wire::{BOOL, ENTRY, ITEM, KEY, LIST, NULL, NUMBER, STRUCT, TEXT, VALUE};
 
-/// Enough for most objects but a Distribution.
+/// The buffer's first size, which is enough for most objects other than a Distribution.
 const INITIAL_BYTES: usize = 1000;
 const MAX_VARINT_BYTES: usize = 10;
 
@@ -80,9 +80,9 @@ impl Encoder {
         self.buffer.len() - self.start
     }
 
-    /// Room for `length` more bytes at the front.
+    /// Reserves `length` more bytes at the front, and returns them.
     #[inline(always)]
-    fn claim(&mut self, length: usize) -> &mut [u8] {
+    fn reserve_front(&mut self, length: usize) -> &mut [u8] {
         if length > self.start {
             self.grow(length);
         }
@@ -92,7 +92,7 @@ impl Encoder {
 
     #[inline(always)]
     fn prepend(&mut self, bytes: &[u8]) {
-        self.claim(bytes.len()).copy_from_slice(bytes);
+        self.reserve_front(bytes.len()).copy_from_slice(bytes);
     }
 
     #[cold]

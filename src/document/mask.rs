@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::diff::Change;
 use super::path::{Path, Segment};
 
-/// Whether the field that these names lead to is a secret, in the document at hand.
+/// Returns whether the field that these names lead to is a secret.
 pub type IsSecret = fn(&[&str]) -> bool;
 
 pub struct Masked {
@@ -38,7 +38,7 @@ impl Change {
     }
 }
 
-/// An empty object has nothing to hide, and is shown.
+/// The placeholder for a secret. An empty object has nothing to hide, and is shown.
 fn hide(value: &Value) -> Value {
     match value {
         Value::Object(fields) if fields.is_empty() => value.clone(),

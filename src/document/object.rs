@@ -23,7 +23,7 @@ impl Object {
         Node::root(&self.encoded, &self.damaged)
     }
 
-    /// The size of the encoding.
+    /// The size of the encoding, in bytes.
     pub fn bytes(&self) -> usize {
         self.encoded.len()
     }
@@ -38,7 +38,7 @@ impl Object {
         self.damaged.load(Ordering::Relaxed)
     }
 
-    /// Sets fields within the top-level object `key`, and leaves the bytes of all others alone.
+    /// A copy with `fields` set within the top-level object `key`. All other fields keep their bytes.
     pub fn extended(&self, key: &str, fields: &Map<String, Value>) -> Self {
         let outer = wire::take_entries(&self.encoded, |name| name == key);
         let old_value = outer.taken.first().copied().unwrap_or_default();

@@ -1,12 +1,12 @@
-//! A place in a document, such as `cacheBehaviors[1].targetOriginID`.
+//! The path of a value in a document, such as `cacheBehaviors[1].targetOriginID`.
 
 use std::borrow::Cow;
 use std::fmt;
 
 use super::wording::cut;
 
-/// How many bytes of a key are printed.
-const MAX_KEY: usize = 64;
+/// How many bytes of a field's name are printed.
+const MAX_NAME_BYTES: usize = 64;
 
 /// Sorts segment by segment, so that a report has `[2]` before `[10]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,12 +34,13 @@ impl Segment {
 }
 
 impl Path {
-    /// Reads a path as people write it. A key that holds a dot or a bracket needs `field`.
+    /// Parses a path as people write it. For a name that contains a dot or a bracket, use `field`.
     pub fn parse(text: &str) -> Self {
         Self::split(text, |name| name.to_owned().into())
     }
 
-    /// `to_name` lets a static text lend its field names, where any other has to copy them.
+    /// Splits a path into segments. `to_name` borrows each field's name from a static string, or copies it from any
+    /// other.
     fn split<'a>(text: &'a str, to_name: impl Fn(&'a str) -> Cow<'static, str>) -> Self {
         let segment = |part: &'a str| match part.strip_suffix(']') {
             Some(entry) => Segment::of_entry(entry),
@@ -73,11 +74,11 @@ impl Path {
         self.0.iter().cloned().chain(inner.into().0).collect()
     }
 
-    /// With each key cut short and escaped, since a user may write anything in its place.
+    /// The path with each field's name cut short and escaped, since a user may write anything as a name.
     pub fn fit_to_print(mut self) -> Self {
         for segment in &mut self.0 {
             if let Segment::Field(name) = segment {
-                *name = cut(name, MAX_KEY).escape_debug().to_string().into();
+                *name = cut(name, MAX_NAME_BYTES).escape_debug().to_string().into();
             }
         }
         self
@@ -103,7 +104,7 @@ impl Path {
         self.0.ends_with(&end.0)
     }
 
-    /// Whether one of the two is the other or lies inside it.
+    /// Whether the two paths are equal, or one lies inside the other.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.is_within(other) || other.is_within(self)
     }

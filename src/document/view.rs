@@ -12,9 +12,9 @@ use super::wire::{self, BOOL, ENTRY, ITEM, KEY, LIST, NULL, NUMBER, RawEntry, ST
 
 /// How deep a part may nest when it is decoded in full.
 const MAX_DEPTH: usize = 64;
-/// How many values a document may hold that is read in full.
+/// The most values that a document may have if it is read in full.
 pub const MAX_VALUES: usize = 25_000;
-/// Room for the fields of a behavior.
+/// The capacity that `open` starts with, which fits the fields of a behavior.
 const USUAL_FIELDS: usize = 24;
 /// A Struct holds each number as a double, which is exact up to here.
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
@@ -43,7 +43,7 @@ pub enum Scalar<'a> {
 }
 
 impl<'a> Content<'a> {
-    /// Reads the outermost level of an encoded value. `None` if that is malformed.
+    /// Reads the outermost level of an encoded value. `None` if that level is malformed.
     #[inline(always)]
     fn parse(encoded: &'a [u8]) -> Option<Self> {
         let content = match encoded {
@@ -81,7 +81,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Marks the object as damaged if a step of reading it has failed.
+    /// Returns `read`, and flags the object as damaged if `read` is `None`.
     #[inline(always)]
     fn or_damaged<T>(self, read: Option<T>) -> Option<T> {
         if read.is_none() {
@@ -175,7 +175,7 @@ impl<'a> Node<'a> {
         picked
     }
 
-    /// Splits an object into its fields once, for a reader that asks for many of them.
+    /// Splits an object into its fields once, for a caller that asks for many of them.
     pub fn open(self) -> Fields<'a> {
         let capacity = if self.is_object() { USUAL_FIELDS } else { 0 };
         let mut entries = Vec::with_capacity(capacity);
@@ -238,12 +238,12 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The text, unless it is absent or empty.
+    /// The string, unless it is absent or empty.
     pub fn filled(self) -> Option<&'a str> {
         self.as_str().filter(|text| !text.is_empty())
     }
 
-    /// The text, or else an empty one.
+    /// The string. Empty if the node is not a string.
     pub fn text(self) -> &'a str {
         self.as_str().unwrap_or_default()
     }
@@ -293,7 +293,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Null if the node nests too deeply.
+    /// Decodes the node in full. Null if it nests too deeply.
     pub fn to_json(self) -> Value {
         self.decode(MAX_DEPTH).unwrap_or_default()
     }

@@ -65,7 +65,7 @@ pub struct RawEntry<'a> {
 }
 
 impl<'a> RawEntry<'a> {
-    /// Encoders may leave out the key or the value when it is empty.
+    /// `None` if the entry is malformed. Encoders may leave out the key or the value when it is empty.
     #[inline]
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
         let (key, rest) = split_field(KEY, bytes).unwrap_or((&[], bytes));
@@ -80,9 +80,9 @@ impl<'a> RawEntry<'a> {
 
 /// A Struct with some of its entries taken out.
 pub struct Partition<'a> {
-    /// The encoded values of those entries.
+    /// The encoded values of the entries that were taken out.
     pub taken: Vec<&'a [u8]>,
-    /// The Struct without them. Whatever is malformed stays in it.
+    /// The Struct without those entries. Malformed bytes stay in it.
     pub remainder: Vec<u8>,
 }
 

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-/// Kubernetes allows 32 kB in a condition's message; this much is still readable.
+/// The most bytes in a condition's message. Kubernetes allows 32 kB, but this much is still readable.
 const MAX_MESSAGE: usize = 8000;
 const MAX_QUOTED: usize = 80;
 const MAX_CHOICES: usize = 16;
-/// The Jaro-Winkler distance up to which a word counts as misspelt. A slip of the hand is well within it.
+/// The Jaro-Winkler distance up to which a word counts as misspelt. A typo is well within this distance.
 const MAX_DISTANCE: f64 = 0.16;
 
 /// Joins as many lines as fit a condition, and counts the rest. `more` is how many the caller left out.
@@ -19,7 +19,7 @@ pub fn join_capped(lines: &[impl fmt::Display], more: usize) -> String {
     }
 }
 
-/// The first lines, as many as fit a condition. The first is always there, and is cut short if need be.
+/// The first lines, as many as fit a condition's message. The first line is always included, cut short if need be.
 pub fn fitting_lines(lines: &[impl fmt::Display]) -> Vec<String> {
     let mut fitting = Vec::new();
     let mut bytes = 0;
@@ -58,7 +58,7 @@ pub fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-/// The known word that was probably meant, if one is near enough for that.
+/// The known word that was probably meant. `None` if no word is near enough.
 #[cold]
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = cut(word, MAX_QUOTED).to_lowercase();
@@ -74,7 +74,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     best
 }
 
-/// The way out for a field that is not among `known`.
+/// The advice for an unknown field: the nearest of the `known` names, or else to remove the field.
 #[cold]
 pub fn instead_of_field<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
