@@ -11,17 +11,18 @@ use crate::rollout::Obstacle;
 pub struct Desired {
     pub key: String,
     pub object: Object,
-    /// `None` leaves its readiness as an earlier step set it.
+    /// `None` leaves the resource's readiness as an earlier step set it.
     pub ready: Option<bool>,
 }
 
-/// With errors in `diagnostics`, only `conditions` and `requirements` are filled: a refusal changes nothing.
+/// The result of one call. With errors in `diagnostics`, only `conditions` and `requirements` are filled, since a
+/// refusal changes nothing.
 #[derive(Default)]
 pub struct Answer {
     pub diagnostics: Diagnostics,
     pub resources: Vec<Desired>,
     pub status: Option<Value>,
-    /// Something is held back, so the composite is not ready even if all that exists is.
+    /// The rollout is not done, so the composite is not ready even if every existing resource is.
     pub is_waiting: bool,
     /// What the site waits for may come without an event on the composite, so Crossplane should call again soon.
     pub expects_progress: bool,
@@ -38,7 +39,7 @@ impl Answer {
         !self.diagnostics.errors.is_empty()
     }
 
-    /// Drops all that would change something.
+    /// Keeps only the diagnostics and the requirements, and sets the conditions of a refusal.
     pub(super) fn into_refusal(self) -> Self {
         Self {
             conditions: conditions::refused(&self.diagnostics),

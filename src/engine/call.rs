@@ -27,16 +27,17 @@ impl<'a> Call<'a> {
         self.context.root().at(&[ENVIRONMENT, "cloudfront"])
     }
 
-    /// A field of the input, or else of the environment. The EnvironmentConfig has no say in it.
+    /// A field of the input, or else of the environment. The EnvironmentConfig that the input names is not consulted.
     pub fn setting(&self, name: &str) -> Node<'a> {
         self.input.root().field(name).or(self.environment().field(name))
     }
 
+    /// Whether the step has `mode: Stabilize`.
     pub fn stabilizes(&self) -> bool {
         self.setting("mode").text().eq_ignore_ascii_case(STABILIZE)
     }
 
-    /// `None` if the input names none, or has no use for one.
+    /// The EnvironmentConfig that the input names. `None` if it names none, and in `mode: Stabilize`.
     pub(super) fn environment_config(&self) -> Option<EnvironmentConfig<'_>> {
         let name = self.setting(environment_config::FIELD).filled()?;
         if self.stabilizes() {

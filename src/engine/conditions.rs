@@ -1,4 +1,5 @@
-//! The composite's three conditions. They are always sent, since Crossplane keeps one that is left out.
+//! The composite's three conditions. They are always sent, since Crossplane keeps the old value of a condition that is
+//! left out.
 
 use crate::document::{Diagnostic, Diagnostics, Node, join_capped};
 use crate::rollout::{Phase, Progress};
@@ -9,16 +10,17 @@ pub const STABLE: &str = "Stable";
 
 pub struct Condition {
     pub name: &'static str,
-    /// `None` is Unknown.
+    /// `None` means Unknown.
     pub status: Option<bool>,
     pub reason: &'static str,
     pub message: String,
-    /// The condition tells of trouble that the composite does not show yet.
+    /// Whether to emit an event: the condition reports a problem that the composite does not show yet.
     pub needs_event: bool,
 }
 
 impl Condition {
-    /// Crossplane turns every result into an event, so a message that the composite already shows gets none.
+    /// Clears `needs_event` if the composite already shows this message, since Crossplane turns every result into an
+    /// event.
     pub(super) fn skip_event_if_shown(&mut self, composite: Node) {
         let is_same =
             |shown: Node| shown.get("type").text() == self.name && shown.get("message").text() == self.message;
@@ -31,9 +33,9 @@ impl Condition {
 /// Why `Stable` is False.
 #[derive(Default)]
 pub struct Instability {
-    /// What the provider will not apply.
+    /// The settings that the provider will not apply.
     pub held: Vec<Diagnostic>,
-    /// What something else writes.
+    /// The fields that another writer keeps changing.
     pub rewritten: Vec<Diagnostic>,
 }
 

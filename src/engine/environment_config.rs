@@ -1,6 +1,6 @@
 //! The EnvironmentConfig that the input names. It is the lowest layer of the input.
 //!
-//! It may hold zones and rules, so a site that was composed with it is never composed without it.
+//! The EnvironmentConfig may contain zones and rules, so a site that was composed with one is refused once it is gone.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use crate::api::{Layers, is_object_name};
 use crate::document::{Code, Diagnostics, Node, Object, quoted};
 use crate::provider;
 
-/// The field of the input that names it.
+/// The field of the input that names the EnvironmentConfig.
 pub const FIELD: &str = "environmentConfig";
 const KIND: &str = "EnvironmentConfig";
 const REQUIREMENT: &str = "environment-config";
@@ -30,7 +30,7 @@ enum State<'a> {
 
 impl<'a> EnvironmentConfig<'a> {
     pub fn named(name: &'a str, fetched: &'a Fetched) -> Self {
-        // Crossplane is never asked for a malformed name, so no answer is awaited for one.
+        // Crossplane is never asked for a malformed name, so no answer is awaited for such a name.
         let state = if fetched.caller == Caller::Offline || !is_object_name(name) {
             fetched
                 .from_files
@@ -57,12 +57,14 @@ impl<'a> EnvironmentConfig<'a> {
         }
     }
 
-    /// The name to note on what is composed. An EnvironmentConfig without settings may be deleted without harm.
+    /// The name to record on the composed resources. `None` if there are no settings, since the EnvironmentConfig may
+    /// then be deleted without harm.
     pub fn name_if_in_use(self) -> Option<&'a str> {
         let has_settings = self.settings().entries().next().is_some();
         if has_settings { Some(self.name) } else { None }
     }
 
+    /// `None` for a malformed name.
     pub fn requirement(self) -> Option<Requirement> {
         if !is_object_name(self.name) {
             return None;
@@ -103,24 +105,25 @@ impl<'a> EnvironmentConfig<'a> {
         }
 
         let exists = matches!(self.state, State::Found(_));
-        let lack = if exists {
+        let problem = if exists {
             "has no data.cloudfront"
         } else {
             "does not exist"
         };
         if caller != Caller::Offline && was_in_use(observed) {
             let name = quoted(self.name);
-            let fault = format!("the site was composed with an EnvironmentConfig, and {name} {lack}");
+            let fault = format!("the site was composed with an EnvironmentConfig, and {name} {problem}");
             let fix = "restore it; to do without, give it `data: {cloudfront: {}}`";
             diagnostics.error(Code::Missing, layers.in_input(FIELD), fault, fix);
         } else if exists {
-            let fault = format!("{} {lack}", quoted(self.name));
+            let fault = format!("{} {problem}", quoted(self.name));
             let fix = "put the input's fields there";
             diagnostics.warn(Code::NoEffect, layers.in_input(FIELD), fault, fix);
         }
     }
 }
 
+/// Whether any observed resource was composed with an EnvironmentConfig.
 fn was_in_use(observed: &BTreeMap<&str, Object>) -> bool {
     let mut objects = observed.values().map(Object::root);
     objects.any(provider::was_composed_with_an_environment_config)

@@ -11,7 +11,7 @@ use crate::document::{Code, Diagnostics, Object, Path};
 /// The part of the work that is the same for each call with one composite and input.
 pub enum Job<'a> {
     Expand(Box<Resolved<'a>>),
-    /// With what is wrong with the input.
+    /// Carries the input's diagnostics.
     Stabilize(Diagnostics),
     /// Nothing can be decided before the EnvironmentConfig of this name has been fetched.
     AwaitEnvironmentConfig(&'a str),
@@ -35,7 +35,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// `call` may observe other resources than the call that the job was made of.
+    /// Runs the job. `call` may observe other resources than the call that was given to `Job::of`.
     pub fn answer(&mut self, call: &Call) -> Answer {
         let mut answer = match self {
             Self::Expand(resolved) => expand::run(call, resolved),

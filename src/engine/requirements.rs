@@ -1,7 +1,7 @@
 //! What we ask Crossplane to fetch besides the composed resources, and what it has fetched.
 //!
-//! Crossplane calls again with the answers until two responses ask for the same, and uses only the
-//! last response. So what is asked for never depends on an answer, and is the same beside an error.
+//! Crossplane calls again with the fetched objects until two responses have the same requirements, and uses only the
+//! last response. So our requirements never depend on a fetched object, and stay the same when there is an error.
 
 use std::collections::BTreeMap;
 
@@ -14,13 +14,14 @@ pub struct Requirement {
     pub kind: String,
     pub name: String,
     pub namespace: Option<String>,
-    /// Crossplane 1.x would look for it in no namespace, and fail the reconcile before we could say why.
+    /// Whether to hide the requirement from Crossplane 1.x, which would ignore the namespace, and fail the reconcile
+    /// before we could say why.
     pub needs_version_2: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Caller {
-    /// One of our own commands, for which whatever is dropped is gone.
+    /// One of our commands. Nothing is fetched, and a dropped resource counts as gone at once.
     #[default]
     Offline,
     Crossplane1,
@@ -32,7 +33,7 @@ pub enum Caller {
 #[derive(Default)]
 pub struct Fetched<'a> {
     pub caller: Caller,
-    /// By the key of each requirement. `None` says that there is no such object.
+    /// The fetched objects, by the key of their requirement. `None` means that there is no such object.
     pub answers: BTreeMap<&'a str, Option<Object>>,
     /// The request lists Crossplane's capabilities, so its version is known without an answer.
     pub states_capabilities: bool,
@@ -48,7 +49,10 @@ impl<'a> FileObjects<'a> {
     pub fn find(self, kind: &str, namespace: &str, name: &str) -> Option<Node<'a>> {
         for object in self.0.iter().map(Object::root) {
             let metadata = object.get("metadata");
-            let is_in_namespace = metadata.get("namespace").filled().is_none_or(|own| own == namespace);
+            let is_in_namespace = metadata
+                .get("namespace")
+                .filled()
+                .is_none_or(|stated| stated == namespace);
             if is_in_namespace && object.get("kind").text() == kind && metadata.get("name").text() == name {
                 return Some(object);
             }

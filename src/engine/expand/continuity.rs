@@ -28,7 +28,7 @@ pub fn check(resolved: &Resolved, composed: &Composed, diagnostics: &mut SiteDia
         }
     }
     for (key, object) in managed() {
-        // A zone is in one account, so a record that is given another provider configuration strands nothing.
+        // A zone is in one account, so giving a DNS record another provider configuration strands nothing.
         if lookup::is_in_a_zone(key) {
             continue;
         }
@@ -46,7 +46,7 @@ fn is_our_managed_resource(key: &str, object: &Opened) -> bool {
     key == DISTRIBUTION || (provider::is_ours(object) && provider::is_managed(object))
 }
 
-/// `cloudfront.aws.upbound.io/v1beta2` is of `aws.upbound.io`.
+/// The provider in an API version: `aws.upbound.io` for `cloudfront.aws.upbound.io/v1beta2`.
 fn provider_of(api_version: &str) -> Option<&str> {
     let (_service, rest) = api_version.split_once('.')?;
     rest.split('/').next()

@@ -1,7 +1,7 @@
 //! Refuses what needs a namespace on Crossplane 1.x.
 //!
-//! Crossplane 1.x reads nothing from a namespace, and keeps no namespace in its references. It would lose
-//! sight of a namespaced object at once, and make another on every reconcile.
+//! Crossplane 1.x reads nothing from a namespace, and keeps no namespace in its references. It would lose track of a
+//! namespaced object at once, and create another object on every reconcile.
 
 use crate::document::{Code, Diagnostic, Diagnostics, quoted};
 use crate::engine::answer::Desired;
@@ -10,12 +10,13 @@ use crate::engine::requirements::{Caller, Requirement};
 use crate::plan::kinds::record::Zone;
 use crate::site::Site;
 
-/// Returns the requirement whose answer tells the version, where the version matters and the request does not state it.
+/// Adds an error if the caller is Crossplane 1.x and the site needs a namespace. Returns a `version_probe` where the
+/// version matters and the request does not state it.
 pub fn check(call: &Call, site: &Site, resources: &[Desired], diagnostics: &mut Diagnostics) -> Option<Requirement> {
     if !may_be_version_1(call) {
         return None;
     }
-    let refusal = first_need_of_a_namespace(call, site, resources)?;
+    let refusal = namespace_refusal(call, site, resources)?;
     if call.fetched.caller == Caller::Crossplane1 {
         diagnostics.add(refusal);
     }
@@ -23,12 +24,13 @@ pub fn check(call: &Call, site: &Site, resources: &[Desired], diagnostics: &mut 
 }
 
 fn may_be_version_1(call: &Call) -> bool {
-    // Only a composite of the old kind has this field directly in its spec.
+    // Only a legacy (v1-style) composite has this field directly in its spec.
     let is_legacy = call.composite.root().at(&["spec", "compositionRevisionRef"]).exists();
     is_legacy && !call.fetched.states_capabilities && call.fetched.caller != Caller::Offline
 }
 
-fn first_need_of_a_namespace(call: &Call, site: &Site, resources: &[Desired]) -> Option<Diagnostic> {
+/// The error for the first feature of the site that needs a namespace. `None` if no feature does.
+fn namespace_refusal(call: &Call, site: &Site, resources: &[Desired]) -> Option<Diagnostic> {
     if let Some(source) = site.sources.first() {
         let name = quoted(&source.name);
         let fault = format!("reading the {} {name} needs Crossplane 2.0", source.kind.name());
@@ -62,7 +64,8 @@ fn first_need_of_a_namespace(call: &Call, site: &Site, resources: &[Desired]) ->
     Some(Diagnostic::refusal(Code::Unsupported, path, fault, fix))
 }
 
-/// Asks for something that does not exist, only to see in which field of the next request the answer comes.
+/// A requirement that reveals Crossplane's version. It asks for an object that does not exist, only to see which field
+/// of the next request has the answer.
 fn version_probe() -> Requirement {
     Requirement {
         key: "crossplane-version".to_owned(),

@@ -5,9 +5,10 @@ use crate::document::{Code, Diagnostics};
 
 #[derive(Clone, Default)]
 pub struct SiteDiagnostics {
-    /// With whole paths, such as `input.provider`.
+    /// The diagnostics with full paths, such as `input.provider`.
     pub in_request: Diagnostics,
-    /// With paths within the merged parameters. The site or the platform may have stated the field.
+    /// The diagnostics with paths relative to the merged parameters. The site or the platform may have stated the
+    /// field.
     pub in_parameters: Diagnostics,
 }
 
@@ -16,7 +17,7 @@ impl SiteDiagnostics {
         !self.in_request.errors.is_empty() || !self.in_parameters.errors.is_empty()
     }
 
-    /// Joins the two lists, and spells each path as its author did.
+    /// Joins the two lists, and translates each relative path to where and how its author wrote the field.
     pub fn locate(self, layers: Layers) -> Diagnostics {
         let mut located = self.in_request;
         let request_errors = located.errors.len();
@@ -30,7 +31,7 @@ impl SiteDiagnostics {
         }
         for warning in self.in_parameters.warnings {
             let warning = warning.moved(|path| layers.locate(path));
-            // A platform's default is meant only for the sites that it fits.
+            // A platform's default need not have an effect on every site, so it gets no such warning.
             if warning.code != Code::NoEffect || Layers::is_in_site(&warning.path) {
                 located.add(warning);
             }

@@ -1,6 +1,6 @@
 //! `mode: Expand`: composes a Website's resources.
 //!
-//! 1. Resolve: read the parameters into a `Site`. Nothing that is observed has a say in this.
+//! 1. Resolve: read the parameters into a `Site`. The observed resources play no part in this.
 //! 2. Observe: open the composed resources that exist, and read facts from them.
 //! 3. Plan: `rollout` decides what should exist now.
 //! 4. Write: the provider encodes the plan.
@@ -64,7 +64,7 @@ fn compose(call: &Call, resolved: &mut Resolved, composed: &Composed, diagnostic
     let mut plan = rollout::plan(site, &resolved.owner, resolved.provider, &observed, in_parameters);
     // A site can state `outputs` only under an XRD that is new enough for the whole status.
     if site.outputs.is_none() {
-        older_xrd::fit(&mut plan.status, call.composite.root());
+        older_xrd::omit_undeclared_fields(&mut plan.status, call.composite.root());
     }
     resolved.platform_rules(call).report_unmet(&observed, &mut plan);
     request_size::check(call, resolved, composed, &plan, in_parameters);

@@ -13,7 +13,8 @@ use crate::plan::{DistributionFacts, Observed};
 use crate::provider::{self, Claims, Composed};
 use crate::site::Site;
 
-/// An object of ours that has lost its annotations gets them back, as far as they can be worked out.
+/// Opens the observed resources. Where an object of ours has lost its annotations, they are recovered as far as
+/// possible.
 pub fn open<'a>(call: &'a Call, resolved: &Resolved) -> Composed<'a> {
     let claims = Claims {
         is_anothers: &|key| call.desired.contains_key(key),
@@ -26,7 +27,7 @@ pub fn open<'a>(call: &'a Call, resolved: &Resolved) -> Composed<'a> {
     composed
 }
 
-/// The providers' errors in the result hold no secrets, so a condition may repeat them.
+/// Reads the facts for `rollout`. The providers' errors in them are redacted, so a condition may repeat those errors.
 pub fn facts<'a>(call: &'a Call, resolved: &Resolved, composed: &'a Composed<'a>) -> Observed<'a> {
     let site = &resolved.site;
     let mut observed = provider::observe(resolved.provider, composed);
@@ -40,7 +41,8 @@ pub fn facts<'a>(call: &'a Call, resolved: &Resolved, composed: &'a Composed<'a>
     observed
 }
 
-/// A record that was dropped is no longer observed, so it has to be fetched to see when it is gone.
+/// Asks Crossplane for each DNS record that the site has dropped. Such a record is no longer observed, so it has to be
+/// fetched to see when it is gone.
 pub fn leaving_record_requirements(composed: &Composed) -> Vec<Requirement> {
     let mut requirements = Vec::new();
     for (key, record) in provider::watched(composed) {
@@ -62,17 +64,17 @@ fn redact_passwords(observed: &mut Observed, site: &Site) {
     let digests = site.login_digests.iter().map(Text::as_str);
     let secrets = digests.chain(codes.iter().map(String::as_str));
 
-    let of_companions = observed
+    let resource_failures = observed
         .companions
         .values_mut()
         .map(|companion| &mut companion.health.failure);
-    let of_records = observed.leaving_records.iter_mut().map(|record| &mut record.failure);
-    for failure in of_companions.chain(of_records).flatten() {
+    let record_failures = observed.leaving_records.iter_mut().map(|record| &mut record.failure);
+    for failure in resource_failures.chain(record_failures).flatten() {
         *failure = redact(failure, secrets.clone().collect());
     }
 }
 
-/// The code of each failed function that holds a password, in Base64, as a provider's error would quote it.
+/// The code of each failed function that checks a password, in Base64, as a provider's error would quote it.
 fn failed_code_with_passwords(observed: &Observed, site: &Site) -> Vec<String> {
     let mut codes = Vec::new();
     for resource in &site.resources {
@@ -87,7 +89,8 @@ fn failed_code_with_passwords(observed: &Observed, site: &Site) -> Vec<String> {
     codes
 }
 
-/// The error may quote the wanted, the sent or the accepted configuration.
+/// Hides the values of origin headers in the Distribution's error, which may quote the wanted, the sent or the accepted
+/// configuration.
 fn redact_origin_headers(distribution: &mut DistributionFacts, site: &Site) {
     let Some(failure) = &mut distribution.health.failure else {
         return;

@@ -7,10 +7,10 @@ use crate::api::status::Status;
 use crate::document::Node;
 
 /// Leaves out the buckets' regions once Crossplane has applied an answer and the composite shows none.
-pub fn fit(status: &mut Status, composite: Node) {
+pub fn omit_undeclared_fields(status: &mut Status, composite: Node) {
     let may_be_undeclared = match composite.at(&["status", "buckets"]).items().next() {
         Some(bucket) => !bucket.get("region").exists(),
-        None => has_composed(composite.get("spec")),
+        None => has_resource_refs(composite.get("spec")),
     };
     if may_be_undeclared {
         for bucket in &mut status.buckets {
@@ -19,8 +19,9 @@ pub fn fit(status: &mut Status, composite: Node) {
     }
 }
 
-/// A composite of the old kind lists its resources directly in its spec, and one of the new kind under `crossplane`.
-fn has_composed(spec: Node) -> bool {
+/// Whether the composite lists any resources: directly in its spec if it is a legacy composite, else under
+/// `crossplane`.
+fn has_resource_refs(spec: Node) -> bool {
     let lists_resources = |fields: Node| fields.get("resourceRefs").items().next().is_some();
     lists_resources(spec) || lists_resources(spec.get("crossplane"))
 }

@@ -1,6 +1,7 @@
-//! Looks for a ConfigMap under the name that a site's outputs are to get.
+//! Checks whether a ConfigMap already has the name in `outputs.configMapName`.
 //!
-//! Crossplane would take it over and later delete it, so writing a Website would be a way to overwrite any ConfigMap.
+//! Crossplane would take that ConfigMap over and later delete it, so writing a Website would be a way to overwrite any
+//! ConfigMap.
 
 use crate::document::{Node, Object};
 use crate::engine::call::Call;
@@ -11,7 +12,7 @@ const REQUIREMENT: &str = "outputs-name";
 const KIND: &str = "ConfigMap";
 
 pub fn requirement(call: &Call, site: &Site, namespace: &str) -> Option<Requirement> {
-    let name = name_to_claim(call, site)?;
+    let name = name_to_check(call, site)?;
     Some(Requirement {
         key: REQUIREMENT.to_owned(),
         api_version: "v1".to_owned(),
@@ -22,9 +23,10 @@ pub fn requirement(call: &Call, site: &Site, namespace: &str) -> Option<Requirem
     })
 }
 
-/// False before the ConfigMap has been fetched. That is safe, since Crossplane then discards our response.
+/// Whether a ConfigMap of that name exists and is not the composite's. False before the ConfigMap has been fetched,
+/// which is safe, since Crossplane then discards our response.
 pub fn is_taken(call: &Call, site: &Site, namespace: &str) -> bool {
-    let Some(name) = name_to_claim(call, site) else {
+    let Some(name) = name_to_check(call, site) else {
         return false;
     };
     let config_map = if call.fetched.caller == Caller::Offline {
@@ -36,8 +38,8 @@ pub fn is_taken(call: &Call, site: &Site, namespace: &str) -> bool {
     config_map.is_some_and(|config_map| !is_owned_by(config_map, call.composite.root()))
 }
 
-/// The name of the outputs, for as long as the site has not composed them.
-fn name_to_claim<'a>(call: &Call, site: &'a Site) -> Option<&'a str> {
+/// The ConfigMap's name. `None` if the site has no outputs, or has composed the ConfigMap already.
+fn name_to_check<'a>(call: &Call, site: &'a Site) -> Option<&'a str> {
     let key = site.outputs_key()?;
     if call.observed.contains_key(key.as_str()) {
         return None;

@@ -1,4 +1,4 @@
-//! Whose a site is, which provider composes it, and in which namespace.
+//! Decides a site's provider, its namespace, and its `Owner`: the identity of the composite or its claim.
 
 use crate::api::Layers;
 use crate::api::input::Input;
@@ -10,7 +10,7 @@ const DEFAULT_NAMESPACE: &str = "crossplane-system";
 
 pub struct Placement {
     pub provider: &'static Provider,
-    /// For the composed objects that need one.
+    /// The namespace of those composed objects that are namespaced.
     pub namespace: String,
     pub owner: Owner,
 }
@@ -18,15 +18,15 @@ pub struct Placement {
 impl Placement {
     /// `metadata` is the composite's.
     pub fn of(metadata: Node, input: &Input, layers: Layers, diagnostics: &mut Diagnostics) -> Self {
-        let own_namespace = metadata.get("namespace").filled();
+        let composite_namespace = metadata.get("namespace").filled();
         let named_provider = input.provider.as_ref().map(|name| name.0.as_str());
-        let provider = provider::choose(named_provider, own_namespace.is_some());
-        if own_namespace.is_some() && !provider.capabilities().is_namespaced {
+        let provider = provider::choose(named_provider, composite_namespace.is_some());
+        if composite_namespace.is_some() && !provider.capabilities().is_namespaced {
             let fault = "its kinds are cluster-scoped, and Crossplane does not let a namespaced resource compose those";
             let fix = "use aws.m.upbound.io or services.k8s.aws, or a cluster-scoped XRD";
             diagnostics.warn(Code::Unsupported, layers.in_input("provider"), fault, fix);
         }
-        let namespace = match own_namespace.or(input.namespace.as_deref()) {
+        let namespace = match composite_namespace.or(input.namespace.as_deref()) {
             None | Some("") => DEFAULT_NAMESPACE,
             Some(namespace) => namespace,
         };
@@ -40,7 +40,7 @@ impl Placement {
 
 fn owner(metadata: Node, namespace: &str) -> Owner {
     let name = metadata.get("name").text();
-    // Only a cluster-scoped composite has a claim. On any other, its author could set these labels.
+    // Only a cluster-scoped composite has a claim. On a namespaced composite, the user could forge these labels.
     let claim_labels = match metadata.get("namespace").filled() {
         None => metadata.get("labels"),
         Some(_) => Node::absent(),
@@ -56,7 +56,8 @@ fn owner(metadata: Node, namespace: &str) -> Owner {
     }
 }
 
-/// A composite that was read from a file has no uid.
+/// The seed of generated names: the composite's uid. A composite that was read from a file has no uid, so its namespace
+/// and name are used.
 fn seed(metadata: Node) -> String {
     if let Some(uid) = metadata.get("uid").filled() {
         return uid.to_owned();

@@ -15,7 +15,7 @@ use crate::provider::Provider;
 use crate::rollout::Plan;
 use crate::site::{self, Owner, Site, allowed_names};
 
-/// Some rules are judged by resolving other parameters for the same owner, so this holds all that resolving takes.
+/// All that `site::resolve` needs, since some rules are checked by resolving the site again with other parameters.
 pub struct PlatformRules<'a> {
     pub platform: &'a Platform,
     pub layers: Layers<'a>,
@@ -65,20 +65,20 @@ impl PlatformRules<'_> {
         }
     }
 
-    /// A gap is a field by which a site may get past what is enforced. Refuses the first gap whose closing would
-    /// change `site`, which must be valid.
+    /// A gap is a field by which a site may bypass `enforced`, and closing the gap gives the field the enforced value.
+    /// Refuses the first gap whose closing would change `site`, which must be valid.
     pub fn check_gaps(&self, site: &Site, merged: &Merged, diagnostics: &mut Diagnostics) {
-        let first_are_harmless = |count: usize| {
+        let is_unchanged_by_closing = |count: usize| {
             let mut in_parameters = Diagnostics::default();
-            let closed = self.resolve(merged.closing(count), &mut in_parameters);
+            let closed = self.resolve(merged.with_gaps_closed(count), &mut in_parameters);
             in_parameters.errors.is_empty() && closed == *site
         };
-        if merged.gaps.is_empty() || first_are_harmless(merged.gaps.len()) {
+        if merged.gaps.is_empty() || is_unchanged_by_closing(merged.gaps.len()) {
             return;
         }
         // Each try resolves the whole site, so this is a binary search.
         let counts: Vec<_> = (1..merged.gaps.len()).collect();
-        let harmless = counts.partition_point(|count| first_are_harmless(*count));
+        let harmless = counts.partition_point(|count| is_unchanged_by_closing(*count));
         let gap = &merged.gaps[harmless];
 
         let rule = self.layers.in_input(Path::from("enforced").join(gap.rule.clone()));
@@ -86,7 +86,8 @@ impl PlatformRules<'_> {
         diagnostics.error(Code::Forbidden, self.layers.locate(&gap.path()), fault, gap.fix);
     }
 
-    /// Without Update in a site's `managementPolicies`, what is enforced never reaches its distribution.
+    /// Reports the enforced settings that the live distribution lacks and will never get, because the site's
+    /// `managementPolicies` have no Update.
     pub fn report_unmet(&self, observed: &Observed, plan: &mut Plan) {
         let accepted = observed.distribution.as_ref().and_then(|facts| facts.accepted.as_ref());
         if let Some(accepted) = accepted
@@ -100,7 +101,7 @@ impl PlatformRules<'_> {
         }
     }
 
-    /// The enforced settings that a live distribution lacks, of those in which it differs from `wanted`.
+    /// The paths of the enforced settings that `accepted` lacks, among the settings in which it differs from `wanted`.
     fn unmet(&self, accepted: &Config, wanted: &Config<Ref>) -> BTreeSet<String> {
         let mut unmet = BTreeSet::new();
         let differences = accepted.to_refs().changes_to(wanted);

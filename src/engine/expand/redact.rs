@@ -1,18 +1,18 @@
-//! Makes a provider's error fit to repeat: no secrets, and the same text for the same trouble.
+//! Makes a provider's error safe to show: no secrets, and no request ids that would change the text on every retry.
 //!
-//! A secret may have been escaped on its way, as JSON, XML or a URL. That changes all but its letters and
-//! digits, so it is found by those.
+//! A secret may have been escaped on its way, as JSON, XML or a URL. Escaping leaves only letters and digits unchanged,
+//! so the search looks for those.
 
 use std::ops::Range;
 
 const HIDDEN: &str = "(hidden)";
-/// Each is followed by an id that differs on every retry.
+/// The labels that are followed by an id which differs on every retry.
 const ID_LABELS: [&str; 3] = ["id:", "RequestID:", "HostID:"];
-/// A shorter secret is part of many ordinary words, and is hidden only where it stands alone.
-const SHORT: usize = 6;
-/// The most that one escaped byte becomes, as in `\\\\u003c` or `&amp;quot;`.
+/// A secret below this length is part of many ordinary words, and is hidden only where it stands alone.
+const SHORT_SECRET_BYTES: usize = 6;
+/// The most bytes that one escaped byte becomes, as in `\\\\u003c` or `&amp;quot;`.
 const ESCAPED_BYTES: usize = 12;
-/// The most that is searched: the length of a message times that of all secrets.
+/// The limit on the search: the length of the message times the length of all secrets.
 const MAX_WORK: usize = 20_000_000;
 
 pub fn redact(message: &str, mut secrets: Vec<&str>) -> String {
@@ -47,9 +47,9 @@ fn without_secrets(message: &str, secrets: &[&str]) -> String {
 
 fn occurrences(message: &str, secret: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
-    for spelling in [secret, &secret.escape_debug().to_string()] {
-        for (start, _) in message.match_indices(spelling) {
-            ranges.push(start..start + spelling.len());
+    for form in [secret, &secret.escape_debug().to_string()] {
+        for (start, _) in message.match_indices(form) {
+            ranges.push(start..start + form.len());
         }
     }
     if let Some((first, others)) = runs(secret).split_first() {
@@ -59,7 +59,7 @@ fn occurrences(message: &str, secret: &str) -> Vec<Range<usize>> {
             }
         }
     }
-    if secret.len() < SHORT {
+    if secret.len() < SHORT_SECRET_BYTES {
         ranges.retain(|range| stands_alone(message, range));
     }
     ranges
@@ -90,7 +90,7 @@ fn runs(secret: &str) -> Vec<Run<'_>> {
     runs
 }
 
-/// Where the runs end, if they follow each other from `offset` on.
+/// The offset at which the last run ends, if the message has the runs one after another from `offset` on.
 fn end_of_runs(message: &str, mut offset: usize, runs: &[Run]) -> Option<usize> {
     for run in runs {
         let latest_end = message.floor_char_boundary(offset + run.gap * ESCAPED_BYTES + run.text.len());
@@ -129,18 +129,14 @@ mod tests {
 
     #[test]
     fn a_secret_is_found_however_it_is_spelt() {
-        for (why, secret, spelling) in [
+        for (why, secret, form) in [
             ("with a space in it", "Bearer x1", "Bearer x1"),
             ("escaped as JSON", r#"pa"ss\wo<rd"#, r#"pa\"ss\\wo\u003crd"#),
             ("escaped as XML", "pass\"word&s", "pass&quot;word&amp;s"),
             ("escaped as a URL", "pass/wordéx", "pass%2Fword%C3%A9x"),
             ("with no letters at all", r#""!\"#, r#"\"!\\"#),
         ] {
-            assert_eq!(
-                redact(&format!("got {spelling}"), vec![secret]),
-                "got (hidden)",
-                "{why}"
-            );
+            assert_eq!(redact(&format!("got {form}"), vec![secret]), "got (hidden)", "{why}");
         }
     }
 

@@ -1,7 +1,7 @@
 //! Refuses an edit after which Crossplane's requests would be too large to receive.
 //!
-//! What an edit drops stays until the edit is deployed, beside what the edit adds. So two sites that each fit
-//! may not fit on the way from one to the other.
+//! The resources that an edit drops stay until the edit is deployed, beside the resources that it adds. So the old and
+//! the new site may each fit, and the transition between them may not.
 
 use std::collections::BTreeSet;
 
@@ -38,7 +38,7 @@ fn unwanted_bytes(call: &Call, composed: &Composed, plan: &Plan) -> usize {
     let mut bytes = 0;
     for (key, object) in composed.iter() {
         let is_wanted = provider::part_of(object).is_some_and(|whole| wanted_keys.contains(whole));
-        // A lookup goes in the same apply in which its record comes.
+        // A DNS lookup is removed in the same apply that creates its record, so it does not count.
         if !is_wanted && !lookup::is_key(key) {
             bytes += call.observed.get(key).map_or(0, Object::bytes);
         }

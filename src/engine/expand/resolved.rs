@@ -1,4 +1,4 @@
-//! The first step of `mode: Expand`: all that follows from the composite and the input, whatever is observed.
+//! The first step of `mode: Expand`: all that follows from the composite and the input, without the observed resources.
 
 use std::mem;
 
@@ -21,10 +21,10 @@ pub struct Resolved<'a> {
     pub platform: Platform,
     pub(super) layers: Layers<'a>,
     pub(super) provider: &'static Provider,
-    /// For the composed objects that need one.
+    /// The namespace of those composed objects that are namespaced.
     pub(super) namespace: String,
     pub(super) owner: Owner,
-    /// The provider configuration of records, where the platform gives them their own.
+    /// The provider configuration of DNS records. `None` if they use the site's.
     pub(super) dns_provider_config: Option<ProviderConfig>,
     pub(super) diagnostics: SiteDiagnostics,
 }
@@ -127,7 +127,7 @@ pub fn wanted_configuration(call: &Call, platform: &Platform, diagnostics: &mut 
     site.config
 }
 
-/// For a `spec` without `parameters`.
+/// For a `spec` without `parameters`: refuses any field that looks like a misspelling of that name.
 fn refuse_misspelt_parameters(spec: Node, diagnostics: &mut Diagnostics) {
     for (name, _) in spec.entries() {
         if name.to_ascii_lowercase().starts_with("par") {
@@ -137,7 +137,8 @@ fn refuse_misspelt_parameters(spec: Node, diagnostics: &mut Diagnostics) {
     }
 }
 
-/// In a cluster the `Deployed` condition says this, and `check` and `diff` do not show that.
+/// Warns of each Secret, Ingress or Service that the site would wait for. In a cluster the `Deployed` condition reports
+/// these, but `check` and `diff` do not show that condition.
 fn warn_of_unusable_sources(site: &Site, diagnostics: &mut Diagnostics) {
     let logins = site
         .resources

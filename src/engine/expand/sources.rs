@@ -1,4 +1,5 @@
-//! Asks for, and hands out, what a site reads from the cluster. It is always from the site's own namespace.
+//! Requests the Secrets, Ingresses and Services that a site reads, and looks them up. They always come from the site's
+//! namespace.
 
 use crate::engine::requirements::{Caller, Fetched, Requirement};
 use crate::site::{Cluster, Fetch, Owner, Source};

@@ -1,4 +1,4 @@
-//! Has the provider encode a plan, and makes an answer of it.
+//! Has the provider encode a plan, and builds the `Answer` from the result.
 
 use super::resolved::Resolved;
 use crate::document::{Code, Diagnostics, Path};
@@ -10,7 +10,7 @@ use crate::plan::Observed;
 use crate::provider::{self, Composed, Outgoing, WriteContext};
 use crate::rollout::{Awaited, Plan};
 
-/// The answer has yet to get its diagnostics, its requirements and the `Valid` condition.
+/// Builds the answer. The caller adds the diagnostics, the requirements and the `Valid` condition.
 pub fn answer(call: &Call, resolved: &Resolved, composed: &Composed, observed: &Observed, plan: Plan) -> Answer {
     let context = WriteContext {
         composed,
@@ -59,7 +59,7 @@ pub fn answer(call: &Call, resolved: &Resolved, composed: &Composed, observed: &
     }
 }
 
-/// Our resource would replace the one that an earlier step wants under the same key.
+/// Refuses each resource whose key an earlier step uses, since our resource would replace that step's.
 pub fn refuse_taken_keys(call: &Call, resources: &[Desired], diagnostics: &mut Diagnostics) {
     for resource in resources {
         if call.desired.contains_key(resource.key.as_str()) {

@@ -6,10 +6,11 @@ use crate::provider::Provider;
 use crate::provider::dialect::entries;
 
 const MAX_DISTRIBUTIONS: usize = 50;
-/// An entry of two values grows to some dozens with its defaults. A Website may have as many entries.
+/// The limit on behaviors, origins and groups. An entry of two values grows to some dozens with its defaults. A Website
+/// may have as many entries.
 const MAX_ENTRIES: usize = 800;
 
-/// What the call has taken on so far.
+/// The size of the Distributions that the call has accepted so far.
 #[derive(Default)]
 pub struct Budget {
     distributions: usize,
@@ -19,7 +20,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Takes on one more Distribution, or says why not.
+    /// Counts one more Distribution. Fails, and counts nothing, if that would exceed a limit.
     pub fn spend(&mut self, provider: &Provider, desired: &Opened) -> Result<(), Diagnostic> {
         let dialect = provider.dialect();
         let length = |list| entries(provider.sent(desired).field(list)).count();

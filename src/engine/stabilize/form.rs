@@ -1,4 +1,5 @@
-//! The stable form of one Distribution: complete it from what is observed, read it, check it, and write it again.
+//! Computes a Distribution's stable form: the spec that its provider neither rewrites nor finds different. The
+//! Distribution is completed from what is observed, then read, checked, and written again.
 
 use serde_json::Value;
 
@@ -28,7 +29,7 @@ pub struct StableForm {
 
 /// `None` for a Distribution that has nothing to stabilize.
 pub fn stabilize(provider: &Provider, desired: &Opened, observed: &Opened, budget: &mut Budget) -> Option<Stabilized> {
-    if !states_a_configuration(provider, desired) {
+    if !needs_stabilizing(provider, desired) {
         return None;
     }
     let mistyped = provider::mistyped(provider, desired);
@@ -62,16 +63,17 @@ pub fn stabilize(provider: &Provider, desired: &Opened, observed: &Opened, budge
     Some(Stabilized::Form(form))
 }
 
-/// A Distribution that states no origins, or is only observed, has nothing that could churn. A multi-tenant one
-/// may not have most of the defaults.
-fn states_a_configuration(provider: &Provider, desired: &Opened) -> bool {
+/// Whether there is anything to stabilize. A Distribution that states no origins, or is only observed, has nothing that
+/// could churn. A multi-tenant Distribution is left alone, since it may not have most of the defaults.
+fn needs_stabilizing(provider: &Provider, desired: &Opened) -> bool {
     let config = provider.sent(desired);
     has_entries(config.field(provider.dialect().origins))
         && config.field("connectionMode").text() != "tenant-only"
         && provider.observe_distribution(desired).is_controlled
 }
 
-/// Takes over what the provider has resolved or filled in, and returns the notes that say so.
+/// Copies into `draft` what the provider has resolved or filled in. Returns the notes that list those fields, for the
+/// `stabilized` annotation.
 fn complete_from_observed(draft: &mut Draft, observed: &Opened, old_notes: Option<&[String]>) -> Vec<String> {
     if !observed.exists() {
         return Vec::new();
@@ -90,7 +92,8 @@ fn read_with_defaults(draft: &Draft) -> Option<Config> {
     Some(config)
 }
 
-/// For a Distribution that is not fully understood. Rewriting it would mean guessing, which could drop a protection.
+/// Passes on a Distribution that is not fully understood, as its author wrote it. Rewriting it would mean guessing,
+/// which could drop a protection.
 fn as_stated(draft: &Draft, diagnostics: Vec<Diagnostic>) -> StableForm {
     StableForm {
         object: draft.as_stated(),
@@ -145,7 +148,7 @@ impl Rewrite<'_> {
         })
     }
 
-    /// What CloudFront refuses and what the provider cannot keep quiet, at the provider's paths.
+    /// What CloudFront would refuse and what the provider would update for ever, with paths in the provider's spec.
     fn check(&self, config: &Config) -> Vec<Diagnostic> {
         let config = config.to_refs();
         let mut diagnostics = Vec::new();

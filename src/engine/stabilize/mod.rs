@@ -1,7 +1,8 @@
-//! `mode: Stabilize`: rewrites the Distributions of earlier steps to their providers' fixed points.
+//! `mode: Stabilize`: rewrites each Distribution of an earlier step to its fixed point, the spec that its provider
+//! neither rewrites nor finds different.
 //!
-//! It keeps what each one means and the fields that it does not know, and it never takes a
-//! protection away to gain quiet. What cannot be made quiet is reported.
+//! A Distribution keeps its meaning and any unknown fields, and never loses a protection for the sake of ending churn.
+//! Churn that cannot be ended is reported.
 
 mod budget;
 mod form;

@@ -32,7 +32,7 @@ pub fn run(call: &Call, diagnostics: Diagnostics) -> Answer {
             continue;
         }
         if let Some(stabilized) = stabilize(provider, &desired, &observed, &mut budget) {
-            add(&mut answer, key, stabilized, &observed);
+            add_to_answer(&mut answer, key, stabilized, &observed);
         }
     }
 
@@ -55,17 +55,19 @@ fn observed_distribution<'a>(provider: &Provider, call: &'a Call, key: &str) -> 
     }
 }
 
-/// Until the live values of an adopted distribution can be seen, filling in defaults would overwrite them.
+/// Whether the provider has yet to read an adopted distribution. Until then, filling in defaults would overwrite its
+/// live values.
 fn is_adopted_and_unread(provider: &Provider, desired: &Opened, observed: &Opened) -> bool {
     provider.adopts(desired) && !stabilized::is_on(observed) && !provider::has_been_read(provider, observed)
 }
 
-fn add(answer: &mut Answer, key: &str, stabilized: Stabilized, observed: &Opened) {
+fn add_to_answer(answer: &mut Answer, key: &str, stabilized: Stabilized, observed: &Opened) {
     let resource = Path::default().with(Segment::Resource(key.to_owned()));
     let in_resource = |diagnostic: Diagnostic| diagnostic.moved(|path| resource.join(path.clone()));
     let instability = &mut answer.instability;
     match stabilized {
-        // Passing it on as its author wrote it would drop whatever it has inherited, so the call is refused.
+        // The Distribution was stabilized before. Passing it on as written would drop its inherited fields, so the call
+        // is refused.
         Stabilized::TooLarge(errors) if stabilized::is_on(observed) => {
             for error in errors {
                 answer.diagnostics.add(in_resource(error));
