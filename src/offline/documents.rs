@@ -12,13 +12,13 @@ pub fn is_environment_config(document: &Value) -> bool {
     document["kind"] == "EnvironmentConfig" && document["data"].get("cloudfront").is_some()
 }
 
-/// Of the XRD that we ship, and not of someone's own.
+/// Whether the document is a Website of the XRD that we ship, and not of a user's XRD.
 pub fn is_our_website(document: &Value) -> bool {
     document["apiVersion"] == API_VERSION && document["kind"] == "Website"
 }
 
-/// Any kind with `spec.parameters` may be a site. A Website without them is one that will be refused,
-/// unless it is only the status that `render` prints.
+/// Whether the document is a site. Any kind with `spec.parameters` may be one. A Website without parameters counts too,
+/// and will be refused, unless it is only the status that `render` prints.
 pub fn is_composite(document: &Value) -> bool {
     let is_website = document["kind"].as_str().is_some_and(|kind| kind.ends_with("Website"));
     match document["spec"].get("parameters") {
@@ -44,7 +44,7 @@ impl Identity {
     }
 }
 
-/// `Website web/shop`
+/// The document's kind, namespace and name, such as `Website web/shop`.
 pub fn title(document: &Value) -> String {
     let metadata = &document["metadata"];
     let kind = document["kind"].as_str().unwrap_or_default();
@@ -54,11 +54,11 @@ pub fn title(document: &Value) -> String {
         Some(namespace) => format!("{kind} {namespace}/{name}"),
         None => format!("{kind} {name}"),
     };
-    // A line break would let a name pass for a line of our own.
+    // A line break would let a name forge a line of our output.
     title.replace(char::is_control, " ")
 }
 
-/// Empty for what is no list.
+/// The entries of a list. Empty if the value is not a list.
 pub fn entries(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }

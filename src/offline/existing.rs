@@ -11,13 +11,13 @@ use crate::provider::dialect::{Dialect, items};
 use crate::provider::{self, Provider};
 use crate::site;
 
-/// The fields of a response that are no settings.
+/// The fields of a response that are not settings.
 const NOT_SETTINGS: [&str; 3] = ["ETag", "InProgressInvalidationBatches", "AliasICPRecordals"];
 
 pub struct ExistingDistribution {
     pub id: Option<String>,
     pub(super) config: Config,
-    /// What `config` lacks.
+    /// The settings in the document that `config` lacks.
     pub(super) unread: Vec<UnreadSetting>,
     /// `None` for a response of CloudFront's API.
     pub(super) manifest: Option<ManifestDetails>,
@@ -32,10 +32,10 @@ pub struct ManifestDetails {
 }
 
 pub enum UnreadSetting {
-    /// A Website has no parameter for the setting at this place.
+    /// A Website has no parameter for the setting at this path.
     Inexpressible(String),
     Mistyped(Diagnostic),
-    /// The document is a list of distributions, which leaves out two settings.
+    /// The document is the output of `list-distributions`, which leaves out `logging` and `defaultRootObject`.
     NotListed,
 }
 
@@ -63,7 +63,7 @@ impl fmt::Display for UnreadSetting {
 }
 
 impl ExistingDistribution {
-    /// `config` is what was read from `written`, and `mistyped` what could not be.
+    /// `config` is what was read from `written`, and `mistyped` has the errors for what could not be read.
     fn new(dialect: &Dialect, written: Node, mut config: Config, mistyped: Vec<Diagnostic>) -> Self {
         site::fill_required(&mut config);
         let mut unread = Vec::new();
@@ -81,7 +81,7 @@ impl ExistingDistribution {
         }
     }
 
-    /// A manifest shows only what its provider can see.
+    /// A note on the settings that the manifest's provider cannot see. `None` for a response of CloudFront's API.
     pub fn blind_spots(&self) -> Option<String> {
         Some(self.manifest.as_ref()?.provider.capabilities().blind_spots())
     }
@@ -107,7 +107,7 @@ pub fn distributions_in(document: &Value) -> Vec<ExistingDistribution> {
     distributions
 }
 
-/// `None` if it has no origins.
+/// Reads a distribution in the format of CloudFront's API. `None` if it has no origins.
 fn from_response(written: Node, id: Node) -> Option<ExistingDistribution> {
     written.at(&["Origins", "Items"]).items().next()?;
     let dialect = &items::DIALECT;
@@ -119,7 +119,7 @@ fn from_response(written: Node, id: Node) -> Option<ExistingDistribution> {
     })
 }
 
-/// What is live is the truth where the manifest shows it, and the spec is where it does not.
+/// Reads the live configuration where the manifest shows it, and otherwise the spec.
 fn from_manifest(provider: &'static Provider, manifest: &Opened) -> Option<ExistingDistribution> {
     let accepted_fields = Object::from(&provider.accepted_fields(manifest));
     let accepted = provider.read(accepted_fields.root(), manifest);

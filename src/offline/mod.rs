@@ -1,4 +1,4 @@
-//! What only the commands run. It works on documents, with no cluster and no I/O.
+//! The logic that only the commands use. It works on documents, with no cluster and no I/O.
 //!
 //! `pipeline.rs` stands in for Crossplane, and `settle.rs` for a provider. The commands' work is built on those two.
 

@@ -14,7 +14,7 @@ use crate::engine::{self, Answer, Call, ENVIRONMENT, Fetched, FileObjects, Job, 
 use crate::provider::{self, Provider};
 use crate::trace::Served;
 
-/// Composed resources.
+/// Composed resources, by their keys in the Composition.
 pub type ObjectsByKey = BTreeMap<String, Object>;
 
 #[derive(Clone, PartialEq)]
@@ -23,16 +23,16 @@ pub struct Pipeline {
     context: Object,
     /// The objects that sites read from the cluster.
     pub required_resources: Vec<Object>,
-    /// In this cluster, a Website may be the claim of a cluster-scoped composite.
+    /// Whether a Website may be the claim of a cluster-scoped composite here.
     pub serves_claims: bool,
     /// The `compositeTypeRef` of the Composition that the input came from, or null.
     pub composite_type: Value,
 }
 
-/// What a site states, whatever is observed.
+/// A site as its parameters resolve, without the observed resources.
 #[derive(Default)]
 pub struct StatedSite {
-    /// `None` if the site only names a distribution. Of a site that is not valid, parts may be missing.
+    /// What the site serves. `None` if the site only names a distribution. For an invalid site, parts may be missing.
     pub served: Option<Served>,
     pub is_valid: bool,
 }
@@ -73,7 +73,8 @@ impl Pipeline {
         }
     }
 
-    /// A site of someone's own XRD may leave its origin to the platform. Then only the Composition tells what it is.
+    /// Whether the document is a site. A site of a user's XRD may leave its origin to the platform, and then only the
+    /// Composition's `compositeTypeRef` identifies it.
     pub fn is_site(&self, document: &Value) -> bool {
         let is_same = |field| self.composite_type.get(field) == Some(&document[field]);
         let is_composed_here = is_same("apiVersion") && is_same("kind");
@@ -84,7 +85,8 @@ impl Pipeline {
         self.serves_claims && documents::is_our_website(document)
     }
 
-    /// Our Website is namespaced wherever it is applied, so one that names no namespace is not for provider-aws.
+    /// The composite as the API server would store it. Our Website is namespaced, so it gets the namespace `default` if
+    /// it has none and the input names no provider. Otherwise provider-aws would be chosen for it.
     pub fn as_applied<'a>(&self, composite: &'a Value) -> Cow<'a, Value> {
         let namespace = composite["metadata"]["namespace"].as_str().unwrap_or_default();
         if !documents::is_our_website(composite) || !namespace.is_empty() || self.setting("provider").is_some() {
@@ -114,7 +116,7 @@ impl Pipeline {
         setting.filled().map(str::to_owned)
     }
 
-    /// The call for a composite of which nothing exists yet.
+    /// The call for a composite that has no composed resources yet.
     pub(super) fn first_call<'a>(&'a self, composite: &'a Object) -> Call<'a> {
         Call {
             composite,
@@ -146,8 +148,8 @@ impl Pipeline {
         StatedSite::of(Job::of(&self.first_call(&Object::from(composite))))
     }
 
-    /// What a Website asks of its distribution. The input's provider wins over `provider`, and without either the
-    /// most capable one is assumed.
+    /// What a Website asks of its distribution. The input's provider wins over `provider`, and without either the most
+    /// capable provider is assumed.
     pub fn wanted_configuration(
         &self,
         website: &Value,

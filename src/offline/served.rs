@@ -62,7 +62,8 @@ fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
         served: None,
         diagnostics: settled.answer.diagnostics,
     };
-    // The function's warnings are about deploying the site, which `check` reports. What the XRD drops changes the story.
+    // The function's warnings are about deploying the site, and `check` reports them. Only the fields that the XRD
+    // drops affect the explanation.
     site.diagnostics.warnings = api::departures_from_xrd(document);
     if !site.diagnostics.errors.is_empty() {
         return site;
@@ -74,14 +75,15 @@ fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
         return site;
     };
     if let Some(live) = live {
-        name_the_buckets(&mut served, &live);
+        fill_bucket_hosts(&mut served, &live);
     }
     site.served = Some(served);
     site
 }
 
-/// A bucket's generated name is settled by the rollout, not by the site.
-fn name_the_buckets(served: &mut Served, live: &Config) {
+/// Fills in the hosts of the buckets that the site creates. Their names are decided by the rollout, not by the
+/// parameters.
+fn fill_bucket_hosts(served: &mut Served, live: &Config) {
     for origin in served.config.origins.iter_mut() {
         if origin.domain_name.known_id().is_none() {
             origin.domain_name = Ref::Given(match live.origin(&origin.id) {

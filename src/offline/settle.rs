@@ -9,14 +9,14 @@ use crate::engine::{Answer, Desired, Job};
 use crate::plan::DISTRIBUTION;
 use crate::provider;
 
-/// The longest rollout takes about a dozen.
+/// The most reconciles to run. The longest rollout takes about a dozen.
 const MAX_ROUNDS: usize = 40;
 const DISTRIBUTION_ID: &str = "distributionID";
 const MANAGEMENT_POLICIES: &str = "managementPolicies";
 
 #[derive(Default)]
 pub struct Settled {
-    /// The last answer. Never to settle is an error in it.
+    /// The last answer. It has an error if the site never settles.
     pub answer: Answer,
     pub stated: StatedSite,
     /// The resources as they are observed in the end.
@@ -37,11 +37,11 @@ pub fn settle(pipeline: &Pipeline, composite: &Value, observed: ObjectsByKey) ->
     settle_within(MAX_ROUNDS, pipeline, composite, observed)
 }
 
-/// Settles a site that is taken to be live already, even where its policies would not let it be created.
+/// Settles a site that is taken to be live already, even where its `managementPolicies` would not let it be created.
 pub fn settle_as_live(pipeline: &Pipeline, composite: &Value) -> Settled {
     let mut observed = ObjectsByKey::new();
-    if let Some(policies) = spelling_of(composite, MANAGEMENT_POLICIES)
-        && spelling_of(composite, DISTRIBUTION_ID).is_none()
+    if let Some(policies) = stated_key(composite, MANAGEMENT_POLICIES)
+        && stated_key(composite, DISTRIBUTION_ID).is_none()
     {
         let mut fully_managed = composite.clone();
         remove(&mut fully_managed, &["spec", "parameters", policies]);
@@ -74,13 +74,13 @@ fn settle_within(rounds: usize, pipeline: &Pipeline, composite: &Value, mut obse
         cluster.apply(answer.resources);
     }
     Settled {
-        answer: last_answer.unwrap_or_else(|| unsettled(rounds)),
+        answer: last_answer.unwrap_or_else(|| unsettled_answer(rounds)),
         stated: StatedSite::of(job),
         observed: cluster.observed,
     }
 }
 
-fn unsettled(rounds: usize) -> Answer {
+fn unsettled_answer(rounds: usize) -> Answer {
     let fault = format!("still changes after {rounds} reconciles, so its end state is not known");
     let fix = "report this as a fault of function-cloudfront";
     let mut answer = Answer::default();
@@ -127,7 +127,7 @@ fn is_among(key: &str, resources: &[Desired]) -> bool {
 
 /// The distribution that a site adopts, as it would be observed if it were just what the site describes.
 fn adopted_distribution(pipeline: &Pipeline, composite: &Value) -> Option<Object> {
-    let id_field = spelling_of(composite, DISTRIBUTION_ID)?;
+    let id_field = stated_key(composite, DISTRIBUTION_ID)?;
     let id = composite["spec"]["parameters"][id_field].as_str()?;
 
     let mut new_site = composite.clone();
@@ -141,8 +141,9 @@ fn adopted_distribution(pipeline: &Pipeline, composite: &Value) -> Option<Object
     provider::adopted(adopting.object.root().to_json(), as_if_new.get(DISTRIBUTION)?, id)
 }
 
-/// A parameter's name as the site spells it, since the function reads names in any case.
-fn spelling_of<'a>(composite: &'a Value, parameter: &str) -> Option<&'a str> {
+/// The key under which the site states a parameter, since the function reads names in any letter case. `None` if the
+/// site does not state it.
+fn stated_key<'a>(composite: &'a Value, parameter: &str) -> Option<&'a str> {
     let names = composite["spec"]["parameters"].as_object()?.keys();
     names
         .map(String::as_str)

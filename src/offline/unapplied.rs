@@ -26,7 +26,7 @@ pub fn unapplied_parts(answer: &Answer) -> Vec<Unapplied> {
             obstacle: obstacle.clone(),
         });
     }
-    for obstacle in obstacles_to_stability(&answer.instability) {
+    for obstacle in stable_condition_lines(&answer.instability) {
         parts.push(Unapplied {
             condition: STABLE,
             obstacle,
@@ -35,8 +35,8 @@ pub fn unapplied_parts(answer: &Answer) -> Vec<Unapplied> {
     parts
 }
 
-/// As many as the `Stable` condition has room for, and then how many more there are.
-fn obstacles_to_stability(instability: &Instability) -> Vec<Obstacle> {
+/// The lines of the `Stable` condition: as many as its message has room for, and then a count of the rest.
+fn stable_condition_lines(instability: &Instability) -> Vec<Obstacle> {
     let diagnostics = instability.sorted();
     let (shown, hidden) = diagnostics.split_at(fitting_lines(&diagnostics).len());
     let mut obstacles = Vec::new();
@@ -63,7 +63,7 @@ mod tests {
                 held: (0..count).map(held).collect(),
                 rewritten: Vec::new(),
             };
-            let obstacles = obstacles_to_stability(&instability);
+            let obstacles = stable_condition_lines(&instability);
             let lines: Vec<_> = obstacles.iter().map(Obstacle::to_string).collect();
             assert_eq!(lines.join("\n"), join_capped(&instability.held, 0), "{why}");
         }

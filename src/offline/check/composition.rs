@@ -1,4 +1,4 @@
-//! Checks a Composition: our own inputs, and the Distributions that are the base of a resource template.
+//! Checks a Composition: this function's inputs, and the Distributions that are the base of a resource template.
 
 use serde_json::Value;
 
@@ -12,65 +12,65 @@ use crate::offline::pipeline::Pipeline;
 use crate::plan::DISTRIBUTION;
 use crate::provider;
 
-const PATCHED: &str =
+const PATCHED_REASON: &str =
     "only in part, since patched fields are known only once rendered; --fix leaves the whole base as it is";
-const OTHER_FUNCTION: &str = "what another function composes is known only once rendered";
+const OTHER_FUNCTION_REASON: &str = "what another function composes is known only once rendered";
 
 pub fn check(pipeline: &Pipeline, composition: &Value) -> Report {
     let mut stable = composition.clone();
-    let mut walk = Walk {
+    let mut checker = CompositionChecker {
         pipeline,
-        report: Report::of(patches_of_a_late_distribution(composition)),
+        report: Report::of(check_distribution_patches(composition)),
         is_stabilized_later: false,
     };
-    // A Composition of the old mode has its templates directly in its spec.
+    // A Composition with `mode: Resources` has its templates directly in its spec.
     if let Some(spec) = stable.get_mut("spec") {
-        walk.check_templates(spec, &"spec".into());
+        checker.check_templates(spec, &"spec".into());
     }
-    // From the last step back, since a step is stabilized by any that follows it.
+    // From the last step back, since a Stabilize step affects all the steps before it.
     for (index, step) in each_mut(&mut stable, &["spec", "pipeline"]).enumerate().rev() {
-        walk.check_step(step, step_path(index));
+        checker.check_step(step, step_path(index));
     }
     Report {
         stable: Some(stable),
-        ..walk.report
+        ..checker.report
     }
 }
 
-/// Goes through a Composition, and puts each Distribution that it can into its stable form.
-struct Walk<'a> {
+/// Checks a Composition's steps, and rewrites each Distribution to its stable form where possible.
+struct CompositionChecker<'a> {
     pipeline: &'a Pipeline,
     report: Report,
-    /// A step with `mode: Stabilize` follows the step at hand.
+    /// Whether a step with `mode: Stabilize` follows the current step.
     is_stabilized_later: bool,
 }
 
-impl Walk<'_> {
+impl CompositionChecker<'_> {
     fn check_step(&mut self, step: &mut Value, step_path: Path) {
         let Some(input) = step.get_mut("input") else {
-            self.report.pass_over(step_path, OTHER_FUNCTION);
+            self.report.pass_over(step_path, OTHER_FUNCTION_REASON);
             return;
         };
         let input_path = step_path.join("input");
         if documents::is_input(input) {
             self.report.add_within(&step_path, input::check(self.pipeline, input));
             self.is_stabilized_later |= stabilizes(input);
-        } else if let Some(finding) = api::unserved_kind(input) {
+        } else if let Some(finding) = api::check_version_and_kind(input) {
             self.report
                 .add_within(&input_path, vec![finding.with_severity(Severity::Warning)]);
         } else if input["resources"].is_array() {
             self.check_templates(input, &input_path);
         } else if self.is_stabilized_later {
-            self.report.pass_over(input_path, OTHER_FUNCTION);
+            self.report.pass_over(input_path, OTHER_FUNCTION_REASON);
         } else {
             self.report_unreadable(input, input_path);
         }
     }
 
-    /// `holder` has `resources`, and the `patchSets` that they share.
-    fn check_templates(&mut self, holder: &mut Value, path: &Path) {
-        let patch_sets = holder["patchSets"].clone();
-        for (index, template) in each_mut(holder, &["resources"]).enumerate() {
+    /// Checks the templates in `parent.resources`, which share `parent.patchSets`.
+    fn check_templates(&mut self, parent: &mut Value, path: &Path) {
+        let patch_sets = parent["patchSets"].clone();
+        for (index, template) in each_mut(parent, &["resources"]).enumerate() {
             let base_path = path.join("resources").index(index).field("base");
             self.check_template(template, &patch_sets, base_path);
         }
@@ -87,22 +87,23 @@ impl Walk<'_> {
             return;
         };
         let mut findings = if self.is_stabilized_later {
-            checked.lasting
+            checked.unfixable
         } else {
-            [checked.curable, checked.lasting].concat()
+            [checked.fixable, checked.unfixable].concat()
         };
         let patched = patches::patched_paths(template, patch_sets);
-        findings.retain(|finding| !patched.iter().any(|patched| patches::may_cure(patched, finding)));
+        findings.retain(|finding| !patched.iter().any(|patched| patches::may_fix(patched, finding)));
         self.report.add_within(&base_path, findings);
 
         if patched.iter().any(provider::touches_a_configuration) {
-            self.report.pass_over(base_path, PATCHED);
+            self.report.pass_over(base_path, PATCHED_REASON);
         } else if let Some(stable) = checked.stable {
             template["base"] = stable;
         }
     }
 
-    /// For a part such as a Go template or a KCL program.
+    /// Reports a part that cannot be checked, such as a Go template or a KCL program: with a warning if it seems to
+    /// contain a Distribution, else as skipped.
     fn report_unreadable(&mut self, part: &Value, path: Path) {
         let text = part.to_string();
         if text.contains("Distribution") && text.contains("cloudfront") {
@@ -112,19 +113,20 @@ impl Walk<'_> {
                 .findings
                 .push(Diagnostic::warning(Code::Unchecked, path, fault, fix));
         } else {
-            self.report.pass_over(path, OTHER_FUNCTION);
+            self.report.pass_over(path, OTHER_FUNCTION_REASON);
         }
     }
 }
 
-/// A site has no Distribution until what that refers to exists, and function-patch-and-transform fails until then.
-fn patches_of_a_late_distribution(composition: &Value) -> Vec<Diagnostic> {
+/// Warns of each function-patch-and-transform step that patches a site's Distribution. The Distribution is composed
+/// only once the resources that it refers to exist, and such a step fails until then.
+fn check_distribution_patches(composition: &Value) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     let mut follows_expand = false;
     for (index, step) in entries(&composition["spec"]["pipeline"]).iter().enumerate() {
         let input = &step["input"];
         follows_expand |= documents::is_input(input) && !stabilizes(input);
-        if follows_expand && let Some(template) = patch_of_the_distribution(input) {
+        if follows_expand && let Some(template) = distribution_patch_index(input) {
             let path = step_path(index).join("input.resources").index(template);
             let fault = "this step fails while there is no distribution, so a new site with functions, \
                 policies of its own or a VPC origin is never created";
@@ -136,7 +138,7 @@ fn patches_of_a_late_distribution(composition: &Value) -> Vec<Diagnostic> {
 }
 
 /// The index of the template with which function-patch-and-transform patches an earlier step's Distribution.
-fn patch_of_the_distribution(input: &Value) -> Option<usize> {
+fn distribution_patch_index(input: &Value) -> Option<usize> {
     if !input["apiVersion"].as_str()?.starts_with("pt.fn.crossplane.io/") {
         return None;
     }

@@ -1,8 +1,9 @@
-//! Checks a Distribution that is written out: against its CRD, CloudFront's rules, and its stable form.
+//! Checks a Distribution's manifest against its CRD, CloudFront's rules, and its stable form, which `mode: Stabilize`
+//! would write.
 
 use serde_json::Value;
 
-use super::report::{Report, add_elsewhere};
+use super::report::{Report, add_unless_covered};
 use super::usage::Usage;
 use crate::cloudfront::quotas;
 use crate::cloudfront::values::is_system_tag;
@@ -13,16 +14,16 @@ use crate::provider::dialect::{block, entry_name, is_secret};
 use crate::provider::stabilize::references_in;
 use crate::provider::{self, Provider};
 
-/// A longer value is left to `--fix`.
+/// The most bytes of a value that a finding suggests. A longer value is left to `--fix`.
 const MAX_SUGGESTED: usize = 100;
 
 #[derive(Default)]
 pub struct CheckedDistribution {
-    /// What `mode: Stabilize` and `--fix` cure.
-    pub curable: Vec<Diagnostic>,
-    /// What only the author can cure.
-    pub lasting: Vec<Diagnostic>,
-    /// `None` if the Distribution has to stay as it is.
+    /// The findings that `mode: Stabilize` and `--fix` correct.
+    pub fixable: Vec<Diagnostic>,
+    /// The findings that only the author can correct.
+    pub unfixable: Vec<Diagnostic>,
+    /// The stable form. `None` if the Distribution has to stay as it is.
     pub stable: Option<Value>,
     usage: Usage,
 }
@@ -38,23 +39,23 @@ pub fn check(document: &Value) -> Option<CheckedDistribution> {
     };
     for finding in provider::misspelt(provider, distribution) {
         if finding.code == Code::Quantity {
-            checked.curable.push(finding);
+            checked.fixable.push(finding);
         } else {
-            checked.lasting.push(finding);
+            checked.unfixable.push(finding);
         }
     }
     match stabilize(provider, distribution, Opened::absent(), &mut Budget::default()) {
         Some(Stabilized::TooLarge(errors)) => {
-            checked.lasting.extend(errors);
+            checked.unfixable.extend(errors);
             return Some(checked);
         }
         Some(Stabilized::Form(form)) => {
             checked.add_differences(provider, document, &form.object);
-            checked.lasting.extend(form.diagnostics);
-            checked.lasting.extend(risks(provider, distribution));
+            checked.unfixable.extend(form.diagnostics);
+            checked.unfixable.extend(risks(provider, distribution));
             checked.stable = Some(form.object);
         }
-        None => checked.lasting.extend(provider::mistyped(provider, distribution)),
+        None => checked.unfixable.extend(provider::mistyped(provider, distribution)),
     }
     checked.add_refusals(provider, distribution);
     Some(checked)
@@ -63,14 +64,14 @@ pub fn check(document: &Value) -> Option<CheckedDistribution> {
 impl CheckedDistribution {
     pub fn into_report(self) -> Report {
         Report {
-            findings: [self.curable, self.lasting].concat(),
+            findings: [self.fixable, self.unfixable].concat(),
             usage: self.usage,
             stable: self.stable,
             ..Report::default()
         }
     }
 
-    /// Where the document differs from its stable form in a way that the provider minds.
+    /// Adds a finding for each difference from the stable form that matters to the provider.
     fn add_differences(&mut self, provider: &Provider, document: &Value, stable: &Value) {
         let root = Path::of_fields(provider.config_path());
         let mut written = configuration_of(provider, document);
@@ -84,40 +85,41 @@ impl CheckedDistribution {
             if let Some(finding) = finding_for(provider, &root, &change)
                 && !self.has_finding_in_any_case(&finding.path)
             {
-                self.curable.push(finding);
+                self.fixable.push(finding);
             }
         }
         for reference in references_in(&written, &root) {
-            // A lasting finding there says that the CRD has no such reference.
-            if !self.has_lasting_finding(&reference.path) {
-                self.curable.push(reference);
+            // An unfixable finding at that path already says that the CRD has no such reference.
+            if !self.has_unfixable_finding(&reference.path) {
+                self.fixable.push(reference);
             }
         }
     }
 
-    /// What the API server refuses. A refusal is curable if the stable form does not get it.
+    /// Adds what the API server would refuse. A refusal is fixable if the stable form does not get it.
     fn add_refusals(&mut self, provider: &Provider, distribution: &Opened) {
         let mut refusals = provider::refusals(provider, distribution);
-        refusals.retain(|refusal| !self.has_lasting_finding(&refusal.path));
+        refusals.retain(|refusal| !self.has_unfixable_finding(&refusal.path));
         if !refusals.is_empty()
             && let Some(stable) = &self.stable
         {
             let stable = Object::from(stable);
             let remaining = provider::refusals(provider, &provider.open(stable.root()));
-            let is_cured = |refusal: &mut Diagnostic| remaining.iter().all(|other| other.fault != refusal.fault);
-            add_elsewhere(&mut self.curable, refusals.extract_if(.., is_cured).collect());
+            let is_fixed = |refusal: &mut Diagnostic| remaining.iter().all(|other| other.fault != refusal.fault);
+            add_unless_covered(&mut self.fixable, refusals.extract_if(.., is_fixed).collect());
         }
-        self.lasting.extend(refusals);
+        self.unfixable.extend(refusals);
     }
 
-    fn has_lasting_finding(&self, path: &Path) -> bool {
-        self.lasting.iter().any(|finding| finding.path == *path)
+    fn has_unfixable_finding(&self, path: &Path) -> bool {
+        self.unfixable.iter().any(|finding| finding.path == *path)
     }
 
-    /// A field in the wrong letter case is reported as misspelt, and should not be reported as missing too.
+    /// Whether a finding has this path in any letter case. A field in the wrong case is reported as misspelt, and
+    /// should not be reported as missing too.
     fn has_finding_in_any_case(&self, path: &Path) -> bool {
         let path = path.to_string();
-        let mut findings = self.curable.iter().chain(&self.lasting);
+        let mut findings = self.fixable.iter().chain(&self.unfixable);
         findings.any(|finding| finding.path.to_string().eq_ignore_ascii_case(&path))
     }
 }
@@ -143,7 +145,7 @@ fn finding_for(provider: &Provider, root: &Path, change: &Change) -> Option<Diag
     Some(finding)
 }
 
-/// What is accepted here, and may still fail in AWS or surprise its author.
+/// Warnings about what the API server accepts, but that may still fail in AWS or surprise the author.
 fn risks(provider: &Provider, distribution: &Opened) -> Vec<Diagnostic> {
     let sent = provider.sent(distribution);
     let Some(config) = provider.dialect().read(sent) else {

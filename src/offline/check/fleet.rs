@@ -1,4 +1,5 @@
-//! What is wrong only between documents. Each finding is a warning, since they may be meant for different clusters.
+//! Finds conflicts between documents. Each finding is a warning, since the documents may be meant for different
+//! clusters.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ use crate::plan::kinds;
 pub struct FleetMember<'a> {
     /// `None` if the document has no name.
     pub identity: Option<Identity>,
-    /// Its file and line.
+    /// The document's file and line.
     pub place: String,
     pub usage: &'a Usage,
 }
@@ -26,7 +27,7 @@ pub fn check_fleet(members: &[FleetMember]) -> Vec<Vec<Diagnostic>> {
     findings
 }
 
-/// Returns the index of each member that does not repeat an earlier one.
+/// Warns of duplicate documents, and returns the index of each member that is not a duplicate.
 fn check_identities(members: &[FleetMember], findings: &mut [Vec<Diagnostic>]) -> Vec<usize> {
     let mut distinct = Vec::new();
     let mut first_with = BTreeMap::new();

@@ -1,8 +1,8 @@
-//! Checks a step's input, by itself and by what it does to the plainest sites.
+//! Checks a step's input, by itself and by running a few minimal sample sites with it.
 
 use serde_json::{Value, json};
 
-use super::report::add_elsewhere;
+use super::report::add_unless_covered;
 use crate::api::input::Input;
 use crate::api::{self, API_VERSION};
 use crate::cloudfront::names::is_region;
@@ -15,15 +15,15 @@ pub fn check(pipeline: &Pipeline, input: &Value) -> Vec<Diagnostic> {
     let pipeline = pipeline.with_input(input);
     let mut diagnostics = Diagnostics::default();
     let platform = pipeline.platform(&mut diagnostics);
-    let mut on_sites = Vec::new();
+    let mut sample_findings = Vec::new();
     if !pipeline.stabilizes() {
         check_settings(&platform.input, &mut diagnostics);
-        on_sites = on_plain_sites(&pipeline);
+        sample_findings = check_with_sample_sites(&pipeline);
     }
     let mut findings = [diagnostics.errors, diagnostics.warnings].concat();
-    add_elsewhere(&mut findings, on_sites);
+    add_unless_covered(&mut findings, sample_findings);
     findings.retain(|finding| finding.path.is_within(&"input".into()));
-    add_elsewhere(&mut findings, api::departures_from_input_schema(input));
+    add_unless_covered(&mut findings, api::input_schema_violations(input));
     findings
 }
 
@@ -36,7 +36,7 @@ pub fn check_environment_config(pipeline: &Pipeline, config: &Value) -> Vec<Diag
     findings.into_iter().map(|finding| finding.moved(in_data)).collect()
 }
 
-/// The function reads the region and the zones only for a site that uses them.
+/// Checks the region and the zones, which the function itself checks only for a site that uses them.
 fn check_settings(input: &Input, diagnostics: &mut Diagnostics) {
     if let Some(region) = &input.region
         && !region.0.is_empty()
@@ -54,19 +54,20 @@ fn check_settings(input: &Input, diagnostics: &mut Diagnostics) {
     }
 }
 
-/// An error that depends on what else a site states counts only if each plain site gets it, and then as a warning.
-fn on_plain_sites(pipeline: &Pipeline) -> Vec<Diagnostic> {
+/// The errors that the input causes on the sample sites. An error that depends on what else a site states counts only
+/// if every sample gets it, and then as a warning.
+fn check_with_sample_sites(pipeline: &Pipeline) -> Vec<Diagnostic> {
     let load_balancer = json!({"endpoint": "origin.example.com"});
-    let plain_sites = [
+    let sample_sites = [
         json!({"bucket": {}}),
         json!({"loadBalancer": load_balancer}),
         json!({"bucket": {}, "loadBalancer": load_balancer, "domain": "www.example.com"}),
     ];
-    let errors_by_site = plain_sites.map(|parameters| errors_of_site(pipeline, parameters));
+    let errors_by_site = sample_sites.map(|parameters| errors_of_site(pipeline, parameters));
 
     let mut findings = Vec::new();
     for error in errors_by_site.iter().flatten() {
-        if holds_for_any_site(error) {
+        if is_independent_of_site(error) {
             findings.push(error.clone());
         } else if errors_by_site.iter().all(|errors| errors.contains(error)) {
             findings.push(error.clone().with_severity(Severity::Warning));
@@ -86,10 +87,10 @@ fn errors_of_site(pipeline: &Pipeline, parameters: Value) -> Vec<Diagnostic> {
     answer.diagnostics.errors
 }
 
-fn holds_for_any_site(error: &Diagnostic) -> bool {
-    let is_of_the_value = matches!(
+fn is_independent_of_site(error: &Diagnostic) -> bool {
+    let is_invalid_value = matches!(
         error.code,
         Code::Malformed | Code::NotAllowed | Code::OverLimit | Code::Unsupported
     );
-    is_of_the_value || error.path.is_within(&"input.forbidden".into())
+    is_invalid_value || error.path.is_within(&"input.forbidden".into())
 }

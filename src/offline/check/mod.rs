@@ -18,7 +18,7 @@ use super::documents;
 use super::pipeline::Pipeline;
 use crate::api;
 
-/// `None` if the document is nothing that we know.
+/// Checks one document. `None` if it is of no kind that `check` knows.
 pub fn check(pipeline: &Pipeline, document: &Value) -> Option<Report> {
     let mut report = if pipeline.is_site(document) {
         site::check(pipeline, document)
@@ -28,7 +28,7 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Option<Report> {
         Report::of(input::check_environment_config(pipeline, document))
     } else if document["kind"] == "Composition" {
         composition::check(pipeline, document)
-    } else if let Some(finding) = api::unserved_kind(document) {
+    } else if let Some(finding) = api::check_version_and_kind(document) {
         Report::of(vec![finding])
     } else {
         distribution::check(document)?.into_report()

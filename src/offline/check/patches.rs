@@ -1,4 +1,4 @@
-//! Which findings in a template's base a patch may cure. What a patch writes is known only once it is rendered.
+//! Which findings in a template's base a patch may fix. What a patch writes is known only once it is rendered.
 
 use serde_json::Value;
 
@@ -19,10 +19,13 @@ const BLOCKS: [&str; 8] = [
 
 /// The fields of the base that the template's patches write, with those of the patch sets that it uses.
 pub fn patched_paths(template: &Value, patch_sets: &Value) -> Vec<Path> {
-    let own = entries(&template["patches"]);
-    let mut paths: Vec<_> = own.iter().filter_map(patched_path).collect();
+    let patches = entries(&template["patches"]);
+    let mut paths: Vec<_> = patches.iter().filter_map(patched_path).collect();
     for set in entries(patch_sets) {
-        if own.iter().any(|patch| patch.get("patchSetName") == Some(&set["name"])) {
+        if patches
+            .iter()
+            .any(|patch| patch.get("patchSetName") == Some(&set["name"]))
+        {
             paths.extend(entries(&set["patches"]).iter().filter_map(patched_path));
         }
     }
@@ -38,27 +41,28 @@ fn patched_path(patch: &Value) -> Option<Path> {
     Some(Path::parse(path.as_str()?))
 }
 
-pub fn may_cure(patched: &Path, finding: &Diagnostic) -> bool {
-    may_cure_from_afar(patched, finding) || overlap(finding.path.segments(), reach(patched, finding.code))
+pub fn may_fix(patched: &Path, finding: &Diagnostic) -> bool {
+    may_fix_other_field(patched, finding) || overlap(finding.path.segments(), patch_scope(patched, finding.code))
 }
 
-/// The part of the base in which a patch may cure findings of this code: the patched field, or its whole block.
-fn reach(patched: &Path, code: Code) -> &[Segment] {
+/// The part of the base in which a patch may fix findings of this code: the patched field, or its whole block.
+fn patch_scope(patched: &Path, code: Code) -> &[Segment] {
     let segments = patched.segments();
-    let is_about_spelling = matches!(code, Code::UnknownField | Code::Quantity | Code::WrongType);
+    let is_about_one_field = matches!(code, Code::UnknownField | Code::Quantity | Code::WrongType);
     let is_block = |segment: &Segment| matches!(segment, Segment::Field(name) if BLOCKS.contains(&&**name));
     match segments.iter().position(is_block) {
-        Some(block) if !is_about_spelling => &segments[..=block],
+        Some(block) if !is_about_one_field => &segments[..=block],
         _ => segments,
     }
 }
 
-fn may_cure_from_afar(patched: &Path, finding: &Diagnostic) -> bool {
+/// Whether the patch may fix a finding about another field than the patched one.
+fn may_fix_other_field(patched: &Path, finding: &Diagnostic) -> bool {
     let patches_any = |names: &[&str]| patched.fields().any(|field| names.contains(&field));
     match finding.code {
         Code::Missing if finding.path.ends_with(&"aliases".into()) => patches_any(&["viewerCertificate"]),
         // A Distribution that only observes needs no configuration.
-        Code::Missing if is_at_the_top(&finding.path) => {
+        Code::Missing if is_top_level_setting(&finding.path) => {
             patches_any(&["managementPolicies", "annotations", "initProvider"])
         }
         // The patch may add or rename the origin that a behavior refers to.
@@ -70,7 +74,7 @@ fn may_cure_from_afar(patched: &Path, finding: &Diagnostic) -> bool {
     }
 }
 
-fn is_at_the_top(path: &Path) -> bool {
+fn is_top_level_setting(path: &Path) -> bool {
     let parent = path.fields().rev().nth(1);
     matches!(parent, Some("forProvider" | "distributionConfig"))
 }
@@ -83,6 +87,6 @@ fn overlap(finding: &[Segment], patched: &[Segment]) -> bool {
         ([Segment::Field(_), ..], [Segment::Index(0), patched @ ..]) => overlap(finding, patched),
         // `[*]` is any entry.
         ([Segment::Index(_), finding @ ..], [Segment::Named(_), patched @ ..]) => overlap(finding, patched),
-        ([own, finding @ ..], [other, patched @ ..]) => own == other && overlap(finding, patched),
+        ([left, finding @ ..], [right, patched @ ..]) => left == right && overlap(finding, patched),
     }
 }

@@ -1,4 +1,4 @@
-//! What `check` has to say of one document.
+//! The result of checking one document.
 
 use serde_json::Value;
 
@@ -10,6 +10,7 @@ pub struct Report {
     pub findings: Vec<Diagnostic>,
     /// How many more errors there are than `findings` holds.
     pub omitted_errors: usize,
+    /// The parts of the document that were skipped.
     pub passed_over: Vec<UncheckedPart>,
     pub usage: Usage,
     /// The document with its Distributions in their stable form, if it has any.
@@ -40,7 +41,7 @@ impl Report {
         self.passed_over.push(UncheckedPart { path, reason });
     }
 
-    /// By place, with each fault once.
+    /// Sorts the findings by path, and removes repeats of a fault at one path.
     pub(super) fn sort(&mut self) {
         self.findings.sort();
         self.findings
@@ -48,12 +49,13 @@ impl Report {
     }
 }
 
-/// Adds those of `more` whose place has no finding as grave yet, since one mistake often shows in several ways.
-pub fn add_elsewhere(findings: &mut Vec<Diagnostic>, mut more: Vec<Diagnostic>) {
+/// Adds each finding in `more`, unless an overlapping path already has a finding that is at least as severe. One
+/// mistake often shows in several ways.
+pub fn add_unless_covered(findings: &mut Vec<Diagnostic>, mut more: Vec<Diagnostic>) {
     more.retain(|new| !findings.iter().any(|known| covers(known, new)));
     findings.extend(more);
 }
 
 fn covers(known: &Diagnostic, new: &Diagnostic) -> bool {
-    known.path.overlaps(&new.path) && known.severity.is_at_least_as_grave_as(new.severity)
+    known.path.overlaps(&new.path) && known.severity.is_at_least(new.severity)
 }

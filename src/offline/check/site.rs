@@ -17,25 +17,26 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
     if pipeline.may_be_a_claim(document) {
         diagnostics
             .warnings
-            .retain(|warning| !is_about_the_providers_scope(warning));
+            .retain(|warning| !is_provider_scope_warning(warning));
     }
-    // The function reads more spellings than the API server lets through to it.
-    let mut departures = api::departures_from_xrd(document);
-    departures.retain(|departure| !diagnostics.errors.iter().any(|error| says_the_same(error, departure)));
+    // The function tolerates field names and types that the API server would drop or refuse first.
+    let mut violations = api::departures_from_xrd(document);
+    violations.retain(|violation| !diagnostics.errors.iter().any(|error| is_same_error(error, violation)));
     Report {
-        findings: [diagnostics.errors, departures, diagnostics.warnings, unapplied].concat(),
+        findings: [diagnostics.errors, violations, diagnostics.warnings, unapplied].concat(),
         omitted_errors: diagnostics.omitted_errors,
         usage: Usage::of_site(document, &settled.observed),
         ..Report::default()
     }
 }
 
-fn says_the_same(error: &Diagnostic, departure: &Diagnostic) -> bool {
-    error.code.is_about_form() && departure.path.is_within(&error.path)
+fn is_same_error(error: &Diagnostic, violation: &Diagnostic) -> bool {
+    error.code.is_schema_violation() && violation.path.is_within(&error.path)
 }
 
-/// A claim has a namespace, and the composite that is made for it has none.
-fn is_about_the_providers_scope(warning: &Diagnostic) -> bool {
+/// Whether this is the warning that a namespaced site cannot use a cluster-scoped provider. It does not apply to a
+/// claim, whose composite has no namespace.
+fn is_provider_scope_warning(warning: &Diagnostic) -> bool {
     warning.code == Code::Unsupported && warning.path.ends_with(&"provider".into())
 }
 

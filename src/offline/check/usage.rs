@@ -1,4 +1,4 @@
-//! What one document takes that there is only so much of: host names, and its share of an account's quotas.
+//! The limited things that one document uses: host names, and its share of an account's quotas.
 
 use serde_json::Value;
 
@@ -21,12 +21,12 @@ pub struct Usage {
 
 pub struct Alias {
     pub name: Text,
-    /// The field that states it.
+    /// The field that states the name.
     pub path: Path,
 }
 
 impl Usage {
-    /// A Distribution that is only observed takes nothing.
+    /// A Distribution that is only observed uses nothing.
     pub fn of_distribution(provider: &Provider, distribution: &Opened) -> Self {
         if !provider.observe_distribution(distribution).is_controlled {
             return Self::default();
@@ -53,7 +53,7 @@ impl Usage {
         };
         let mut usage = Self::of_distribution(provider, &provider.open(distribution));
         for alias in &mut usage.aliases {
-            alias.path = Path::from("spec.parameters").field(parameter_stating(site, &alias.name));
+            alias.path = Path::from("spec.parameters").field(parameter_of_alias(site, &alias.name));
         }
         for (key, object) in composed {
             if !key.starts_with(DISTRIBUTION) {
@@ -69,7 +69,8 @@ fn position_of_kind(object: Node) -> Option<usize> {
     kinds::ALL.iter().position(|listed| *listed == kind)
 }
 
-fn parameter_stating(site: &Value, name: &str) -> &'static str {
+/// The parameter in which the site states this host name.
+fn parameter_of_alias(site: &Value, name: &str) -> &'static str {
     for parameter in ["aliases", "redirectFrom"] {
         let names = documents::entries(&site["spec"]["parameters"][parameter]);
         if names.iter().any(|listed| listed == name) {

@@ -1,4 +1,4 @@
-//! What an imported Website does not say of its distribution, or says differently.
+//! What an imported Website leaves out of its distribution, or states differently.
 
 use std::fmt;
 
@@ -12,9 +12,9 @@ pub enum Lost {
         failure: Diagnostic,
         removed: Path,
     },
-    /// No description passes `check`, so the Website has none.
+    /// The parameters could not be made to pass `check`, so all of them were left out.
     Description,
-    /// What is wrong with the description.
+    /// An error in the imported parameters.
     Refused(Diagnostic),
     /// The Website would make this change to the distribution.
     Changed(Masked),

@@ -1,4 +1,4 @@
-//! `import`: describes a distribution as a Website, and resolves that again to see what was lost.
+//! `import`: converts a distribution to a Website, and resolves the Website again to see what was lost.
 
 mod lost;
 mod repair;
@@ -30,19 +30,19 @@ pub fn import(pipeline: &Pipeline, distribution: ExistingDistribution) -> Import
     lost.extend(repair::repair(pipeline, &frame, &mut parameters));
 
     let provider = distribution.manifest.map(|manifest| manifest.provider);
-    match pipeline.wanted_configuration(&frame.in_control(&parameters), provider) {
+    match pipeline.wanted_configuration(&frame.managing_website(&parameters), provider) {
         Ok(wanted) => {
             for change in config.to_refs().changes_to(&wanted) {
                 lost.push(Lost::Changed(change.masked(api::is_secret)));
             }
         }
-        // Without a description there is nothing to compare.
+        // Without parameters there is nothing to compare.
         Err(_) if parameters == json!({}) => {}
         Err(errors) => lost.extend(errors.into_iter().map(Lost::Refused)),
     }
     lost.dedup_by_key(|lost| lost.to_string());
 
-    let website = frame.observing(&parameters);
+    let website = frame.observing_website(&parameters);
     let is_usable = distribution.id.is_some() || repair::failures(pipeline, &website).is_empty();
     Imported {
         website: if is_usable { Some(website) } else { None },

@@ -1,6 +1,7 @@
-//! Leaves out of a description what `check` would fail.
+//! Removes the imported parameters that `check` would fail.
 //!
-//! Taking control would then change the distribution. Adoption shows that, and refuses where a protection would go.
+//! Letting the Website manage the distribution would then change it. Adoption shows those changes, and refuses any that
+//! would remove a protection.
 
 use serde_json::{Value, json};
 
@@ -10,12 +11,12 @@ use crate::document::{Diagnostic, Path, Segment, Severity, remove_along};
 use crate::offline::check::check;
 use crate::offline::pipeline::Pipeline;
 
-/// Each takes a whole check.
+/// The most parameters to remove, since each removal takes a whole run of `check`.
 const MAX_REPAIRS: usize = 50;
 
 /// Returns what was left out, and what is still wrong.
 pub fn repair(pipeline: &Pipeline, frame: &WebsiteFrame, parameters: &mut Value) -> Vec<Lost> {
-    let failures_of = |parameters: &Value| failures(pipeline, &frame.observing(parameters));
+    let failures_of = |parameters: &Value| failures(pipeline, &frame.observing_website(parameters));
     let mut lost = Vec::new();
     for _ in 0..MAX_REPAIRS {
         let Some(failure) = failures_of(parameters).into_iter().next() else {
@@ -42,14 +43,14 @@ pub fn failures(pipeline: &Pipeline, website: &Value) -> Vec<Diagnostic> {
     findings
 }
 
-/// The result is within the parameters. `None` for a failure that is elsewhere.
+/// The path to remove for a failure, relative to the parameters. `None` for a failure outside the parameters.
 fn part_to_remove(failure: &Path) -> Option<&[Segment]> {
     let in_parameters = failure
         .segments()
         .strip_prefix(Path::from("spec.parameters").segments())?;
     let fields: Vec<_> = failure.fields().collect();
     match fields[..] {
-        // A bucket without its name would be a new one, so the whole of `origins[n]` goes with what names it.
+        // A bucket without its name would be a new bucket, so a bad name or host removes the whole of `origins[n]`.
         ["spec", "parameters", "origins", .., "name" | "domainName"] => in_parameters.get(..2),
         _ => Some(in_parameters),
     }

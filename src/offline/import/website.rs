@@ -34,7 +34,7 @@ impl WebsiteFrame {
     }
 
     /// The Website that would manage such a distribution.
-    pub fn in_control(&self, parameters: &Value) -> Value {
+    pub fn managing_website(&self, parameters: &Value) -> Value {
         json!({
             "apiVersion": API_VERSION,
             "kind": "Website",
@@ -44,8 +44,8 @@ impl WebsiteFrame {
     }
 
     /// The Website that adopts the distribution and only observes it. Without an id there is nothing to adopt.
-    pub fn observing(&self, parameters: &Value) -> Value {
-        let mut website = self.in_control(parameters);
+    pub fn observing_website(&self, parameters: &Value) -> Value {
+        let mut website = self.managing_website(parameters);
         if let Some(id) = &self.distribution_id {
             let parameters = &mut website["spec"]["parameters"];
             parameters["distributionID"] = id.as_str().into();
@@ -55,7 +55,7 @@ impl WebsiteFrame {
     }
 }
 
-/// A name that is too long keeps its start, and a digest tells it from others that start alike.
+/// Turns `wanted` into a valid object name. A name that is too long is cut, and gets a digest to keep it unique.
 fn valid_name(wanted: &str) -> String {
     if wanted.len() <= MAX_NAME && is_object_name(wanted) {
         return wanted.to_owned();
