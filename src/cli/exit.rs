@@ -5,14 +5,14 @@ use std::process::ExitCode;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
     Success,
-    /// Something was refused, or found.
+    /// Something was refused, or the command has findings.
     Findings,
-    /// The call was wrong, or a file could not be read.
+    /// The arguments were wrong, or a file could not be read.
     Unusable,
 }
 
 impl Exit {
-    /// Notes that something was refused or found. An unreadable file is graver, and still decides the code.
+    /// Turns `Success` into `Findings`. `Unusable` is more severe, and stays.
     pub fn note_finding(&mut self) {
         if *self == Self::Success {
             *self = Self::Findings;

@@ -28,7 +28,7 @@ pub struct Arguments {
     settings: Settings,
 }
 
-struct InFile<'a> {
+struct FileDistribution<'a> {
     file: &'a str,
     distribution: ExistingDistribution,
 }
@@ -42,24 +42,24 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     });
     passed_over::report(&loaded.passed_over);
 
-    let mut given = Vec::new();
+    let mut distributions = Vec::new();
     for document in &loaded.documents {
         let file = &document.file;
         output::report(file, &document.yaml_mistakes());
         for distribution in offline::distributions_in(&document.value) {
-            given.push(InFile { file, distribution });
+            distributions.push(FileDistribution { file, distribution });
         }
     }
-    if given.is_empty() && exit == Exit::Success {
+    if distributions.is_empty() && exit == Exit::Success {
         let fix = "give the JSON of `aws cloudfront get-distribution`, or a Distribution's manifest";
         bail!("{}: holds no distribution; {fix}", arguments.path.display());
     }
     if let Some(id) = &arguments.id {
-        set_id(&mut given, id)?;
+        set_id(&mut distributions, id)?;
     }
 
-    for InFile { file, distribution } in given {
-        note_what_the_file_lacks(file, &distribution);
+    for FileDistribution { file, distribution } in distributions {
+        note_missing_details(file, &distribution);
         let imported = offline::import(&pipeline, distribution);
         if let Some(website) = &imported.website {
             output::print_document(website)?;
@@ -73,15 +73,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(exit)
 }
 
-fn set_id(given: &mut [InFile], id: &str) -> Result<()> {
+fn set_id(distributions: &mut [FileDistribution], id: &str) -> Result<()> {
     if !is_resource_id(id) {
         bail!("--id: {id:?} is not a distribution's id; give one such as E2QWRUHEXAMPLE");
     }
-    if given.len() > 1 {
-        bail!("--id fits one distribution, and {} are given", given.len());
+    if distributions.len() > 1 {
+        bail!("--id fits one distribution, and {} are given", distributions.len());
     }
-    if let [InFile { file, distribution }] = given {
-        if distribution.id.as_ref().is_some_and(|own| own != id) {
+    if let [FileDistribution { file, distribution }] = distributions {
+        if distribution.id.as_ref().is_some_and(|stated| stated != id) {
             bail!("{file}: describes another distribution than --id {id}; leave the flag out");
         }
         distribution.id = Some(id.to_owned());
@@ -89,7 +89,7 @@ fn set_id(given: &mut [InFile], id: &str) -> Result<()> {
     Ok(())
 }
 
-fn note_what_the_file_lacks(file: &str, distribution: &ExistingDistribution) {
+fn note_missing_details(file: &str, distribution: &ExistingDistribution) {
     if distribution.id.is_none() {
         let note = "has no id, so this Website describes a new distribution; give --id to adopt the live one";
         output::note(format_args!("{file}: {note}"));

@@ -12,7 +12,7 @@ use crate::document::Diagnostics;
 pub const GRAVE: Style = AnsiColor::Red.on_default().bold();
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
 
-/// A reader that hangs up, as `head` does, is no error.
+/// Writes the text. A closed pipe, as `head` leaves behind, is not an error.
 fn write_to(mut stream: impl Write, text: impl Display) -> Result<()> {
     match stream.write_all(text.to_string().as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the result"),
@@ -24,7 +24,7 @@ pub fn print(text: impl Display) -> Result<()> {
     write_to(io::stdout().lock(), text)
 }
 
-/// Styles reach only a terminal.
+/// Prints with colours if stdout is a terminal, and without them otherwise.
 pub fn print_styled(text: impl Display) -> Result<()> {
     write_to(anstream::stdout(), text)
 }
@@ -41,8 +41,8 @@ pub fn tell(message: impl Display) {
     }
 }
 
-/// Escapes control characters. In a file's name or a key, a line break would start a line that passes for our own,
-/// or that a CI runner takes for a command.
+/// Escapes control characters. A line break in a file's name or a key could forge a line of our output, or a command to
+/// a CI runner.
 pub fn one_line(text: impl Display) -> String {
     let mut line = String::new();
     for character in text.to_string().chars() {
@@ -67,7 +67,7 @@ pub fn error(message: impl Display) {
     tell(format_args!("{GRAVE}error{GRAVE:#}: {}", one_line(message)));
 }
 
-/// Tells a document's errors, or its warnings if it has no errors.
+/// Prints a document's errors, or its warnings if it has no errors.
 pub fn report(file: &str, diagnostics: &Diagnostics) {
     for diagnostic in &diagnostics.errors {
         error(format_args!("{file}: {diagnostic}"));
@@ -82,7 +82,7 @@ pub fn report(file: &str, diagnostics: &Diagnostics) {
     }
 }
 
-/// Quotes whatever YAML 1.1, and so kubectl, would read as something else.
+/// The document as YAML, with quotes around whatever YAML 1.1, and so kubectl, would read as something else.
 fn yaml(document: &Value) -> Result<String> {
     let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true };
     Ok(serde_saphyr::to_string_with_options(document, options)?)

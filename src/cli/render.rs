@@ -33,17 +33,18 @@ pub struct Arguments {
     settings: Settings,
 }
 
-/// By key.
+/// The observed resources, by their keys in the Composition.
 type ObservedResources = BTreeMap<String, Value>;
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let pipeline = arguments.settings.load()?;
     let mut loaded = files::load(&[&arguments.composite]);
     let mut exit = loaded.report_failures();
-    let is_alone = loaded.documents.len() == 1;
-    let is_meant = |value: &Value| pipeline.is_site(value) || (is_alone && value["spec"]["parameters"].is_object());
+    let is_only_document = loaded.documents.len() == 1;
+    let should_render =
+        |value: &Value| pipeline.is_site(value) || (is_only_document && value["spec"]["parameters"].is_object());
     loaded.pass_over("not a composite resource with a site's parameters", |value| {
-        !is_meant(value)
+        !should_render(value)
     });
     passed_over::report(&loaded.passed_over);
 
@@ -67,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         answer.diagnostics.extend(document.yaml_mistakes());
         output::report(&document.file, &answer.diagnostics);
         if answer.is_refused() {
-            note_a_missing_namespace(&pipeline, composite);
+            note_missing_namespace(&pipeline, composite);
             exit.note_finding();
         } else {
             print(composite, answer, &observed)?;
@@ -78,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
 fn read_observed(paths: &[PathBuf]) -> Result<ObservedResources> {
     let mut observed = BTreeMap::new();
-    for Document { file, value, .. } in files::load(paths).complete()? {
+    for Document { file, value, .. } in files::load(paths).into_all_documents()? {
         let Some(key) = value["metadata"]["annotations"][KEY_ANNOTATION].as_str() else {
             // The output of `render` may be given as it is, and starts with the composite.
             if offline::is_composite(&value) || value.get("spec").is_none() {
@@ -102,7 +103,8 @@ fn encode(observed: &ObservedResources) -> ObjectsByKey {
         .collect()
 }
 
-fn note_a_missing_namespace(pipeline: &Pipeline, composite: &Value) {
+/// Prints a hint if the site is invalid only because it has no namespace.
+fn note_missing_namespace(pipeline: &Pipeline, composite: &Value) {
     if !pipeline.stated_site(composite).is_valid && pipeline.stated_site(&pipeline.as_applied(composite)).is_valid {
         output::note("without a namespace it is rendered for provider-aws; add one, or give --provider");
     }
@@ -113,7 +115,7 @@ fn print(composite: &Value, mut answer: Answer, observed: &ObservedResources) ->
     answer.resources.sort_by(|left, right| left.key.cmp(&right.key));
     for resource in &answer.resources {
         let name = &composite["metadata"]["name"];
-        output::print_document(&as_crossplane_applies(resource, name, observed.get(&resource.key)))?;
+        output::print_document(&with_crossplane_metadata(resource, name, observed.get(&resource.key)))?;
     }
     Ok(())
 }
@@ -151,8 +153,8 @@ fn condition(condition: &Condition) -> Value {
     fields
 }
 
-/// With the name, the label and the annotation that Crossplane adds.
-fn as_crossplane_applies(resource: &Desired, composite_name: &Value, observed: Option<&Value>) -> Value {
+/// The resource with the name, the label and the annotation that Crossplane adds.
+fn with_crossplane_metadata(resource: &Desired, composite_name: &Value, observed: Option<&Value>) -> Value {
     let mut applied = resource.object.root().to_json();
     let metadata = &mut applied["metadata"];
     if let Some(name) = observed.and_then(|observed| observed["metadata"].get("name")) {

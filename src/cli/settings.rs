@@ -44,7 +44,7 @@ impl Settings {
         let composes_x_websites = composite_types.iter().any(|composed| composed["kind"] == "XWebsite");
         pipeline.serves_claims = self.provider.is_some() || composes_x_websites;
         pipeline.composite_type = composite_types.into_iter().next().unwrap_or_default();
-        for document in files::load(&self.required_resources).complete()? {
+        for document in files::load(&self.required_resources).into_all_documents()? {
             pipeline.required_resources.push(Object::from(&document.value));
         }
 
@@ -71,9 +71,9 @@ impl Settings {
     }
 }
 
-/// Fails for any file that is not read as it was meant, since these files would change every site.
+/// Loads the platform's files. Fails on an unreadable file or a YAML error, since these files affect every site.
 fn load_strictly(paths: &[PathBuf]) -> Result<Vec<Document>> {
-    let documents = files::load(paths).complete()?;
+    let documents = files::load(paths).into_all_documents()?;
     for document in &documents {
         let mistakes = document.yaml_mistakes();
         if let Some(error) = mistakes.errors.first() {
@@ -96,7 +96,7 @@ fn merge(lower: &mut Value, upper: &Value) {
     }
 }
 
-/// The one Input among the documents and their steps. A Composition without one has the empty input.
+/// The one Input among the documents and their steps. A Composition without an Input gives an empty input.
 fn only_input(documents: &[Document], path: &Path) -> Result<Value> {
     let mut inputs = Vec::new();
     for Document { value, .. } in documents {

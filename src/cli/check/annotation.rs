@@ -7,7 +7,7 @@ use crate::cli::files::{Failure, Loaded, Position};
 use crate::document::{Code, Diagnostic};
 
 pub struct LineNote {
-    /// From the root of the repository, with forward slashes.
+    /// The file's path from the root of the repository, with forward slashes.
     pub file: String,
     pub position: Position,
     /// `error` or `warning`.

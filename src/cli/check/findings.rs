@@ -12,7 +12,7 @@ pub struct CheckedDocument<'a> {
 pub struct Finding<'a> {
     pub file: &'a str,
     pub position: Position,
-    /// The title of its document.
+    /// The document's kind, namespace and name.
     pub object: String,
     pub diagnostic: Diagnostic,
 }
@@ -22,7 +22,7 @@ impl Finding<'_> {
         self.diagnostic.severity == Severity::Warning
     }
 
-    /// What follows if nothing is done.
+    /// What happens if the finding is ignored.
     pub fn effect(&self) -> &'static str {
         match self.diagnostic.severity {
             Severity::Refused => "refused",
@@ -34,7 +34,7 @@ impl Finding<'_> {
     }
 }
 
-/// Checks a document's value and its text. `None` if it is nothing that we know.
+/// Checks a document's value and its YAML text. `None` if the document is of no kind that `check` knows.
 pub fn check(pipeline: &Pipeline, document: &Document) -> Option<Report> {
     let mut report = offline::check(pipeline, &document.value)?;
     // A mistake in the text is the cause of whatever else is found in that field.
@@ -75,8 +75,8 @@ pub fn checked_documents<'a>(
     checked
 }
 
-/// Each document's own findings and those between documents, in the order of the files.
-pub fn of_all<'a>(checked: &[CheckedDocument<'a>]) -> Vec<Finding<'a>> {
+/// The findings within each document and between documents, in the order of the files.
+pub fn collect_all<'a>(checked: &[CheckedDocument<'a>]) -> Vec<Finding<'a>> {
     let fleet: Vec<_> = checked.iter().map(fleet_member).collect();
     let mut findings = Vec::new();
     for (CheckedDocument { document, report }, in_fleet) in checked.iter().zip(offline::check_fleet(&fleet)) {

@@ -26,7 +26,7 @@ fn text_line(finding: &Finding) -> String {
     format!("{place}: {style}{effect}{style:#}: {advice} [{code}]\n")
 }
 
-/// `checked` counts documents.
+/// `checked` is the number of documents that were checked.
 pub fn json(findings: &[Finding], loaded: &Loaded, checked: usize) -> Value {
     json!({
         "checked": checked,
@@ -69,7 +69,7 @@ fn github_command(annotation: &LineNote) -> String {
     format!("::{level} file={file},line={line},col={column},title={title}::{message}\n")
 }
 
-/// A line break in a user's text would start a command of its own.
+/// Escapes text for a workflow command. A line break in a user's text would start a new command.
 fn escape_for_github(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }

@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let reports: Vec<_> = loaded.documents.par_iter().map(check).collect();
     let checked = findings::checked_documents(&loaded.documents, &reports, &mut loaded.passed_over);
-    let findings = findings::of_all(&checked);
+    let findings = findings::collect_all(&checked);
 
     if arguments.fix {
         output::tell(formats::text(&findings).trim_end());

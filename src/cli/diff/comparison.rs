@@ -1,4 +1,4 @@
-//! Pairs the sites of two sides, and collects what differs.
+//! Pairs the sites before and after an edit, and collects what differs.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -35,7 +35,7 @@ impl Effect {
     }
 }
 
-/// By identity, whichever file each is in.
+/// The documents of one side by identity, whichever file each document is in.
 type Documents = BTreeMap<Identity, Document>;
 
 /// All sites before the edit, or all after it.
@@ -83,7 +83,7 @@ impl Comparison {
         self.changed.iter().map(|site| effect.count_in(&site.diff)).sum()
     }
 
-    /// Reads one side, and notes what it could not or did not read.
+    /// Reads the old or the new side, and records the files and documents that were unreadable or skipped.
     pub fn load(&mut self, path: &Path, exclusions: &Exclusions) -> Result<Documents> {
         let mut loaded = files::load_except(&[path], exclusions);
         loaded.report_failures();

@@ -23,10 +23,10 @@ pub fn page(comparison: &Comparison) -> String {
     page += &remarks("Warnings:", &comparison.caveats);
     page += &remarks("Not compared:", &passed_over::lines(&comparison.passed_over));
 
-    // The gravest sites come first, since the end may be cut off.
-    let gravest_first = [Effect::Unguarded, Effect::Deleted, Effect::Refused];
+    // The sites with the most severe effects come first, since the end may be cut off.
+    let by_severity = [Effect::Unguarded, Effect::Deleted, Effect::Refused];
     let mut sites: Vec<_> = comparison.changed.iter().collect();
-    sites.sort_by_key(|site| gravest_first.map(|effect| effect.count_in(&site.diff) == 0));
+    sites.sort_by_key(|site| by_severity.map(|effect| effect.count_in(&site.diff) == 0));
     for (shown, site) in sites.iter().enumerate() {
         let lines: Vec<_> = site_lines(site).into_iter().map(|line| line.text).collect();
         let block = fenced(&lines, MAX_LINES_OF_A_SITE);
@@ -49,7 +49,8 @@ fn remarks(heading: &str, lines: &[String]) -> String {
     format!("{heading}\n\n{}", fenced(lines, MAX_LINES_OF_REMARKS))
 }
 
-/// A user's text stays text: no line of it can close the fence, which has a longer run of backticks.
+/// Puts the lines into a code block. The fence is longer than any run of backticks in them, so a user's text cannot
+/// close it.
 fn fenced(lines: &[String], max_lines: usize) -> String {
     let mut text = String::new();
     for line in lines.iter().take(max_lines) {

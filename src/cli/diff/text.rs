@@ -33,7 +33,7 @@ fn paragraph(lines: &[Line]) -> String {
     lines.iter().map(styled).collect()
 }
 
-/// A headline, and then a line for each grave effect.
+/// A headline, and then a line for each severe effect.
 pub fn summary(comparison: &Comparison) -> Vec<Line> {
     let redeploying = comparison.count(Effect::Redeploy);
     let mut lines = vec![line(
@@ -86,8 +86,8 @@ fn resource_lines(resource: &ResourceDiff) -> Vec<Line> {
         lines.push(line(PLAIN, "      its code changes".to_owned()));
     }
     for change in &resource.changes {
-        let is_told_already = resource.code_changes && is_code(change);
-        if !is_told_already {
+        let is_already_shown = resource.code_changes && is_code(change);
+        if !is_already_shown {
             lines.push(line(PLAIN, format!("      {change}")));
         }
     }

@@ -17,7 +17,7 @@ pub struct Candidate {
     pub served: Served,
 }
 
-/// Reports each site that cannot be explained, and returns the others with the exit that this leads to.
+/// Reports each site that cannot be explained. Returns the other sites, and the exit code so far.
 pub fn load(pipeline: &Pipeline, path: &Path) -> (Vec<Candidate>, Exit) {
     let mut loaded = files::load(&[path]);
     let mut exit = loaded.report_failures();
@@ -51,7 +51,7 @@ pub fn pick<'a>(candidates: &'a [Candidate], address: &Address) -> Result<&'a Se
         .iter()
         .filter(|site| site.served.config.aliases.contains(name))
         .collect();
-    // As in CloudFront, a name of a site's own wins over another site's wildcard.
+    // As in CloudFront, an exact alias wins over another site's wildcard.
     if serving.is_empty() {
         serving = candidates.iter().filter(|site| site.served.has_name(name)).collect();
     }

@@ -55,7 +55,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut journeys = Vec::new();
     for address in &arguments.addresses {
         let served = match &candidates[..] {
-            // Beside a site that could not be read, the only other one may not be the one that was meant.
+            // A single site is used whatever its names are, unless another site failed to load and may be the one that
+            // was meant.
             [only] if exit == Exit::Success => &only.served,
             _ => candidates::pick(&candidates, address)?,
         };

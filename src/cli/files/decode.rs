@@ -1,4 +1,4 @@
-//! Makes documents of the bytes of one file.
+//! Decodes and parses the bytes of one file into documents.
 
 use std::sync::Arc;
 
@@ -12,8 +12,8 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 pub fn decode(file: &str, bytes: &[u8]) -> Loaded {
     // A byte order mark decides the encoding, and is dropped.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    let is_no_text = |character| character == '\0' || (is_malformed && character == char::REPLACEMENT_CHARACTER);
-    if let Some(offset) = text.find(is_no_text) {
+    let is_invalid = |character| character == '\0' || (is_malformed && character == char::REPLACEMENT_CHARACTER);
+    if let Some(offset) = text.find(is_invalid) {
         let position = Position::after(&text[..offset]);
         return Loaded::failed(file, Some(position), "is not UTF-8 text; save it as UTF-8");
     }

@@ -8,7 +8,7 @@ use super::yaml::{Mistake, Outline, Parsed, Position};
 use crate::document::{At, Code, Diagnostic, Diagnostics, Path, Segment};
 use crate::{api, offline};
 
-/// Findings name an Input's fields as a step has them, beneath this field.
+/// The first segment of each finding's path in an Input, as in a pipeline step.
 const INPUT: &str = "input";
 
 pub struct Document {
@@ -18,7 +18,7 @@ pub struct Document {
 }
 
 impl Document {
-    /// Adds what was parsed to `documents`. Of an array or a Kubernetes List, it adds the items.
+    /// Adds the parsed value to `documents`. For an array or a Kubernetes List, adds each item.
     pub(super) fn collect(file: &Arc<str>, parsed: Parsed, documents: &mut Vec<Self>) {
         let Parsed { value, outline } = unwrap_list(parsed);
         match value {
@@ -40,7 +40,7 @@ impl Document {
         self.outline.position
     }
 
-    /// Where a finding's path leads.
+    /// The position in the file that a finding's path leads to.
     pub fn locate(&self, path: &Path) -> Position {
         match path.segments() {
             [Segment::Field(first), rest @ ..] if first == INPUT && offline::is_input(&self.value) => {
@@ -50,7 +50,7 @@ impl Document {
         }
     }
 
-    /// The mistakes that only the text shows, since the value has lost them.
+    /// The mistakes that only the YAML text shows, such as a repeated key, since the parsed value has lost them.
     pub fn yaml_mistakes(&self) -> Diagnostics {
         let root = if offline::is_input(&self.value) {
             Path::from(INPUT)
@@ -98,7 +98,7 @@ fn diagnose(path: Path, mistake: Mistake) -> Option<Diagnostic> {
             let fix = "move the << to the top of its map";
             Some(Diagnostic::warning(Code::RepeatedKey, path.fit_to_print(), fault, fix))
         }
-        Mistake::AlteredNumber if api::takes_text(&path) => {
+        Mistake::AlteredNumber if api::is_text_field(&path) => {
             let fault = "YAML reads this as a number, with other digits than the ones written";
             let fix = "put it in quotes";
             Some(Diagnostic::refusal(Code::WrongType, path.fit_to_print(), fault, fix))

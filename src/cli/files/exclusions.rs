@@ -14,12 +14,12 @@ pub struct Exclusions {
 impl Exclusions {
     /// Whether the path, or a folder that it is in, is excluded.
     pub(super) fn covers(&self, path: &Path) -> bool {
-        let covers = |pattern| path.ancestors().any(|path| matches_an_end(pattern, path));
+        let covers = |pattern| path.ancestors().any(|path| matches_suffix(pattern, path));
         self.exclude.iter().any(covers)
     }
 }
 
-fn matches_an_end(pattern: &Pattern, path: &Path) -> bool {
+fn matches_suffix(pattern: &Pattern, path: &Path) -> bool {
     (0..path.iter().count()).any(|start| {
         let end: PathBuf = path.iter().skip(start).collect();
         pattern.matches_path(&end)

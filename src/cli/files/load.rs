@@ -70,12 +70,12 @@ fn load_folder(folder: &Path, exclusions: &Exclusions) -> io::Result<Loaded> {
     Ok(paths.par_iter().map(load).reduce(Loaded::default, Loaded::append))
 }
 
-/// For a path that was found in a folder, and not named by the user.
+/// Why to skip a path that was found in a folder, and not named by the user. `None` means to read it.
 fn reason_to_skip(path: &Path) -> Option<&'static str> {
     if path.file_name()?.as_encoded_bytes().starts_with(b".") {
         return Some("hidden");
     }
-    // A link that leads nowhere may stand for sites, so it is not skipped but fails.
+    // A broken link may stand for sites, so it is not skipped, and reading it fails.
     let target = path.metadata().ok()?;
     if target.is_dir() && path.is_symlink() {
         // Such links could form a loop.

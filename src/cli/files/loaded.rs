@@ -1,4 +1,4 @@
-//! What could be read, what could not, and what was not tried.
+//! The result of loading files: the documents, the files that could not be read, and what was skipped.
 
 use std::fmt;
 use std::path::Path;
@@ -65,10 +65,11 @@ impl Loaded {
         self
     }
 
-    /// A shell hides the failure of a pipe's first command. Where no output would be a pass, it has to fail here.
+    /// Turns each empty pipe into a failure. A shell hides the failure of a pipe's first command, and `check` would
+    /// otherwise pass on no input.
     pub fn refuse_empty_pipes(&mut self) {
         for file in self.empty_pipes.drain(..) {
-            self.passed_over.retain(|passed_over| !passed_over.is_of(&file));
+            self.passed_over.retain(|passed_over| !passed_over.is_in_file(&file));
             self.failures.push(Failure {
                 file,
                 position: None,
@@ -92,15 +93,15 @@ impl Loaded {
         }
     }
 
-    /// Takes out the documents that a command has no use for.
+    /// Moves the documents that a command has no use for to `passed_over`.
     pub fn pass_over(&mut self, reason: &str, is_unwanted: impl Fn(&Value) -> bool) {
         for document in self.documents.extract_if(.., |document| is_unwanted(&document.value)) {
             self.passed_over.push(PassedOver::document(&document, reason));
         }
     }
 
-    /// The documents, for a caller that has no use for some of them without the others.
-    pub fn complete(self) -> Result<Vec<Document>> {
+    /// The documents, for a caller that needs all of them. Fails if any file could not be read.
+    pub fn into_all_documents(self) -> Result<Vec<Document>> {
         if let Some(failure) = self.failures.first() {
             bail!("{failure}");
         }

@@ -1,6 +1,6 @@
 //! Reads YAML and JSON from files, folders and standard input, as kubectl would understand it.
 //!
-//! `load.rs` finds the files, `decode.rs` makes documents of one file's bytes, and `yaml/` parses its text.
+//! `load.rs` finds the files, `decode.rs` turns one file's bytes into documents, and `yaml/` parses the text.
 
 mod decode;
 mod document;

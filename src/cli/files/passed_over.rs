@@ -1,4 +1,5 @@
-//! What a command was given and did not read. It always says so, since silence would look like approval.
+//! The files, documents and parts that a command skipped. The command always lists them, since silence would look like
+//! approval.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -11,13 +12,13 @@ use crate::cli::output;
 use crate::document::Path;
 use crate::offline;
 
-/// How many are named for each reason. JSON has them all.
+/// How many skipped items are named for each reason. The JSON output has them all.
 const MAX_NAMED: usize = 5;
 
 #[derive(Serialize)]
 pub struct PassedOver {
     file: String,
-    /// `None` is the whole file.
+    /// The document or part that was skipped. `None` means the whole file.
     object: Option<String>,
     reason: String,
 }
@@ -53,7 +54,7 @@ impl PassedOver {
         Self::new(&document.file, Some(object), reason)
     }
 
-    pub fn is_of(&self, file: &str) -> bool {
+    pub fn is_in_file(&self, file: &str) -> bool {
         self.file == file
     }
 
@@ -65,7 +66,7 @@ impl PassedOver {
     }
 }
 
-/// A line for each reason.
+/// One line of text for each reason, naming what was skipped for it.
 pub fn lines(all: &[PassedOver]) -> Vec<String> {
     let mut by_reason: BTreeMap<&str, Vec<&PassedOver>> = BTreeMap::new();
     for passed_over in all {

@@ -2,15 +2,16 @@
 
 use serde_json::Value;
 
-/// CloudFront's answer about a distribution has one of these, whether it is whole or `--query` has cut it.
-const MARKS: [&str; 4] = [
+/// JSON pointers, one of which exists in any response about a distribution, whether it is whole or `--query` has cut
+/// it.
+const RESPONSE_POINTERS: [&str; 4] = [
     "/Distribution/DistributionConfig",
     "/DistributionConfig/Origins",
     "/DistributionList/Items",
     "/Origins/Items",
 ];
 
-pub fn wrote(document: &Value) -> bool {
+pub fn is_output(document: &Value) -> bool {
     match document {
         Value::Array(pages) => pages.iter().any(is_about_a_distribution),
         page => is_about_a_distribution(page),
@@ -18,5 +19,5 @@ pub fn wrote(document: &Value) -> bool {
 }
 
 fn is_about_a_distribution(page: &Value) -> bool {
-    page.get("kind").is_none() && MARKS.iter().any(|mark| page.pointer(mark).is_some())
+    page.get("kind").is_none() && RESPONSE_POINTERS.iter().any(|mark| page.pointer(mark).is_some())
 }

@@ -25,7 +25,7 @@ pub struct Builder<'a> {
     part: FilePart<'a>,
     version: Version,
     anchors: HashMap<usize, Anchored>,
-    /// Of all that the file has made so far.
+    /// The total size of the values that were built from this file so far.
     size: &'a mut DocumentSize,
 }
 
@@ -40,7 +40,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A part has one document at most. Reading goes on to the part's end, for the errors there.
+    /// Parses the part's document. `None` if the part is empty. Reading goes on to the part's end, to find any errors
+    /// there.
     pub fn document(mut self) -> Result<Option<Parsed>, Unreadable> {
         let mut document = None;
         loop {
@@ -62,7 +63,7 @@ impl<'a> Builder<'a> {
     fn next_event(&mut self) -> Result<(Event<'a>, Position), Unreadable> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, self.part.position_of(&span.start))),
-            Some(Err(error)) => Err(Unreadable::by_the_parser(self.part, &error)),
+            Some(Err(error)) => Err(Unreadable::from_parser_error(self.part, &error)),
             None => Err(Unreadable::new(self.part.start, "ends too early")),
         }
     }
@@ -73,13 +74,13 @@ impl<'a> Builder<'a> {
             return Err(Unreadable::too_deep(position));
         }
         let size_before = *self.size;
-        let own_size = DocumentSize {
+        let node_size = DocumentSize {
             values: 1,
             maps: usize::from(matches!(event, Event::MappingStart { .. })),
             text_bytes: event.scalar().map_or(0, |(text, _)| text.len()),
             aliased_values: 0,
         };
-        self.size.grow(own_size, position)?;
+        self.size.grow(node_size, position)?;
 
         let anchor = event.anchor_id();
         let parsed = match event {

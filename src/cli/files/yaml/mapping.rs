@@ -17,7 +17,7 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    /// `position` is the key's.
+    /// Adds an entry, whose key is at `position`.
     pub fn insert(&mut self, key: String, position: Position, parsed: Parsed) {
         let mut outline = parsed.outline;
         outline.position = position;
@@ -30,7 +30,7 @@ impl Mapping {
         self.children.push(outline);
     }
 
-    /// `maps` are what the `<<` at `position` stands for. The first of them that has a key wins.
+    /// Applies the `<<` at `position`, which stands for `maps`. Where several maps have a key, the first map wins.
     pub fn merge(&mut self, position: Position, maps: Vec<Parsed>) -> Result<(), Unreadable> {
         let mut taken = HashSet::new();
         for map in maps {
@@ -49,7 +49,7 @@ impl Mapping {
         Ok(())
     }
 
-    /// `position` is that of the `<<`.
+    /// Adds an entry that came through the `<<` at `position`.
     fn insert_merged(&mut self, key: String, position: Position, parsed: Parsed) {
         let Parsed { value, mut outline } = parsed;
         if self.fields.get(&key).is_some_and(|earlier| *earlier != value) {

@@ -2,7 +2,7 @@
 //!
 //! 1. `split` cuts the file into parts, at each `---`.
 //! 2. `prepare` makes a part fit for our parser, and has `tokens` refuse what kubectl would refuse or misread.
-//! 3. `builder` makes a value and an outline of the parser's events.
+//! 3. `builder` turns the parser's events into a value and an `Outline`, which has the positions.
 //!
 //! No message quotes the text, which may hold a secret.
 
@@ -31,7 +31,7 @@ use self::size::DocumentSize;
 #[derive(Default)]
 pub struct FileContents {
     pub documents: Vec<Parsed>,
-    /// Where each text starts that kubectl drops unread.
+    /// The start of each piece of text that kubectl drops unread.
     pub dropped: Vec<Position>,
 }
 
@@ -51,11 +51,11 @@ pub fn parse(file: &str) -> Result<FileContents, Unreadable> {
     Ok(contents)
 }
 
-/// `size` counts all that the file has made so far.
+/// Parses a part as kubectl would, or as YAML 1.2 if the AWS CLI wrote it. `size` is the file's running total.
 fn parse_part(part: FilePart, size: &mut DocumentSize) -> Result<Option<Parsed>, Unreadable> {
     let mut size_before = *size;
     match Builder::new(part, Version::Kubectl, size).document()? {
-        Some(document) if !part.is_json && aws_cli::wrote(&document.value) => {
+        Some(document) if !part.is_json && aws_cli::is_output(&document.value) => {
             Builder::new(part, Version::AwsCli, &mut size_before).document()
         }
         document => Ok(document),

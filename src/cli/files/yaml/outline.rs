@@ -12,7 +12,7 @@ pub struct Parsed {
     pub outline: Outline,
 }
 
-/// Something that YAML accepts, and that its author hardly meant.
+/// Something that YAML accepts, but that its author probably did not mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mistake {
     /// The key is given more than once, and the last value wins.
@@ -23,7 +23,7 @@ pub enum Mistake {
     AlteredNumber,
 }
 
-/// A tree beside a document's value.
+/// A tree in the shape of a document's value, with the position of each node and any mistake there.
 #[derive(Clone)]
 pub struct Outline {
     /// Where the value's key is, or the value itself if it has no key.
@@ -51,12 +51,12 @@ impl Outline {
         }
     }
 
-    /// How many levels of nesting are beneath it.
+    /// How many levels of nesting are beneath this node.
     pub fn depth(&self) -> usize {
         self.children.iter().map(|child| child.depth() + 1).max().unwrap_or(0)
     }
 
-    /// Where the path leads, or as far along it as the document goes.
+    /// The position of the value at `path`, or of its innermost parent that exists.
     pub fn locate(&self, path: &[Segment]) -> Position {
         let mut outline = self;
         for segment in path {
@@ -79,7 +79,8 @@ impl Outline {
         }
     }
 
-    /// Terraform wraps a block in a list of one, which paths leave out.
+    /// Looks for the child inside a list of one entry. Terraform wraps a block in such a list, and paths leave the list
+    /// out.
     fn child_in_wrapper(&self, segment: &Segment) -> Option<&Self> {
         match &*self.children {
             [only] if only.key.is_none() => only.child(segment),
@@ -87,10 +88,10 @@ impl Outline {
         }
     }
 
-    fn last_field(&self, is_it: impl Fn(&str) -> bool) -> Option<&Self> {
+    fn last_field(&self, is_wanted: impl Fn(&str) -> bool) -> Option<&Self> {
         self.children
             .iter()
-            .rfind(|child| child.key.as_deref().is_some_and(&is_it))
+            .rfind(|child| child.key.as_deref().is_some_and(&is_wanted))
     }
 
     /// `at` is the path of this outline's value.

@@ -1,6 +1,6 @@
 //! A place in a file.
 
-/// Both count from 1.
+/// The line and the column both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: u32,
@@ -19,7 +19,7 @@ impl Position {
         }
     }
 
-    /// Where in the file `inner` is, which counts from this position.
+    /// The position in the file of `inner`, which is relative to this position.
     pub fn moved_by(self, inner: Self) -> Self {
         let column = if inner.line == 1 {
             self.column + inner.column - 1

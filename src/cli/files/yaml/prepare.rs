@@ -1,6 +1,6 @@
-//! Returns the text that makes our parser, which reads YAML 1.2, read what kubectl does.
+//! Adjusts a part's text so that our YAML 1.2 parser reads it as kubectl does.
 //!
-//! Every position in that text is the same as in the file.
+//! Every position in the adjusted text is the same as in the file.
 
 use std::borrow::Cow;
 use std::iter;
@@ -16,7 +16,8 @@ use super::unreadable::Unreadable;
 
 pub struct Prepared<'a> {
     pub text: Cow<'a, str>,
-    /// kubectl reads one document of a part, and drops the rest without a word. This is where that rest starts.
+    /// Where the text after the part's first document starts, which kubectl silently drops. `None` if there is no such
+    /// text.
     pub dropped: Option<Position>,
 }
 
@@ -70,7 +71,7 @@ fn scan(part: FilePart, spaced: &str) -> Result<Layout, Unreadable> {
     let mut layout = Layout::default();
     let mut checker = TokenChecker::new(part);
     for token in Scanner::new(StrInput::new(spaced)) {
-        let token = token.map_err(|error| Unreadable::by_the_parser(part, &error))?;
+        let token = token.map_err(|error| Unreadable::from_parser_error(part, &error))?;
         let (span, token) = token.into_parts();
         let range = span.byte_range().unwrap_or(checker.offset()..checker.offset());
         let has_begun = checker.has_begun();
@@ -82,7 +83,7 @@ fn scan(part: FilePart, spaced: &str) -> Result<Layout, Unreadable> {
             }
             TokenType::DocumentEnd { .. } => {
                 let what = "has ... with no document before it";
-                return Err(Unreadable::by_kubectl(
+                return Err(Unreadable::kubectl_mismatch(
                     part.position_at(range.start),
                     what,
                     "remove that line",

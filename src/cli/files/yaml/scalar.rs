@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Number, Value};
 
-/// Whose YAML a document is.
+/// Which tool's version of YAML applies to a document.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Version {
     Kubectl,
@@ -11,7 +11,7 @@ pub enum Version {
     AwsCli,
 }
 
-/// The error is the fault and the way out.
+/// The value of an unquoted word. The error is a message with the fault and its fix.
 pub fn unquoted(word: &str, version: Version) -> Result<Value, &'static str> {
     let unsigned = word.strip_prefix(['+', '-']).unwrap_or(word);
     if matches!(unsigned, ".inf" | ".Inf" | ".INF") || matches!(word, ".nan" | ".NaN" | ".NAN") {
@@ -20,7 +20,7 @@ pub fn unquoted(word: &str, version: Version) -> Result<Value, &'static str> {
     Ok(resolve(word, version).unwrap_or_else(|| word.into()))
 }
 
-/// `tag` is `int` for `!!int`, and `None` for a tag that is not YAML's own, which makes text.
+/// The value of a tagged word. `tag` is `int` for `!!int`, and `None` for a non-standard tag, which gives a string.
 pub fn tagged(word: &str, tag: Option<&str>) -> Result<Value, &'static str> {
     let resolved = || resolve(word, Version::Kubectl);
     let value = match tag {
@@ -37,7 +37,7 @@ pub fn tagged(word: &str, tag: Option<&str>) -> Result<Value, &'static str> {
     value.ok_or("has a value that does not fit its !! tag; remove the tag")
 }
 
-/// `None` is text.
+/// The null, boolean or number that a word stands for. `None` if the word is a string.
 fn resolve(word: &str, version: Version) -> Option<Value> {
     let has_short_booleans = version == Version::Kubectl;
     match word {

@@ -4,7 +4,7 @@ use super::position::Position;
 use super::unreadable::Unreadable;
 
 const MAX_VALUES: usize = 2_000_000;
-/// Each takes some 700 bytes, however little it holds.
+/// Each map takes some 700 bytes, however little it holds.
 const MAX_MAPS: usize = 250_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
 /// How many values a file's aliases may stand for.
@@ -20,7 +20,7 @@ pub struct DocumentSize {
 }
 
 impl DocumentSize {
-    /// What one more copy of all that was added since `earlier` takes.
+    /// The size of all that was added since `earlier`.
     pub fn since(self, earlier: Self) -> Self {
         Self {
             values: self.values - earlier.values,
@@ -30,7 +30,7 @@ impl DocumentSize {
         }
     }
 
-    /// Fails, at `position`, if the sum is over a limit.
+    /// Adds `more`. Fails, at `position`, if the sum is over a limit.
     pub fn grow(&mut self, more: Self, position: Position) -> Result<(), Unreadable> {
         self.values += more.values;
         self.maps += more.maps;

@@ -19,7 +19,7 @@ pub fn parts(file: &str) -> Box<dyn Iterator<Item = Result<FilePart<'_>, Unreada
     }
 }
 
-/// jq prints one object after another. kubectl reads that, although it is no YAML.
+/// Whether the file is a series of JSON values, as jq prints them. kubectl reads such a file, although it is not YAML.
 fn is_json(file: &str) -> bool {
     let mut values = Deserializer::from_str(file).into_iter::<IgnoredAny>();
     file.trim_start().starts_with(['{', '[']) && values.all(|value| value.is_ok())
@@ -41,7 +41,8 @@ fn json_values(file: &str) -> impl Iterator<Item = FilePart<'_>> {
     })
 }
 
-/// A line that starts with `---` ends a part and is dropped. If it would leave the part empty, it starts the part.
+/// The parts of a YAML file. A line that starts with `---` ends a part and is dropped, unless it is the part's first
+/// line.
 struct YamlParts<'a> {
     rest: &'a str,
     /// The number of the first line of `rest`.

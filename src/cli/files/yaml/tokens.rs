@@ -1,4 +1,4 @@
-//! Refuses the tokens that are sound in YAML 1.2, and that kubectl refuses or takes for something else.
+//! Refuses the tokens that are valid in YAML 1.2, but that kubectl refuses or takes for something else.
 
 use std::ops::Range;
 
@@ -8,10 +8,10 @@ use super::part::FilePart;
 use super::unreadable::{QUOTE_THE_STAR, USE_SPACES, Unreadable};
 
 pub const BLANKS: [char; 2] = [' ', '\t'];
-const TAB: &str = "has a tab as indentation";
+const TAB_FAULT: &str = "has a tab as indentation";
 /// YAML 1.1 ends a line at each of these.
 const OLD_LINE_BREAKS: &[char] = &['\u{85}', '\u{2028}', '\u{2029}'];
-/// The only one of them that changes a value in quotes.
+/// The only one of those line breaks that changes a value in quotes.
 const OLD_LINE_BREAKS_IN_QUOTES: &[char] = &['\u{85}'];
 
 /// The last token that was written out, and not merely implied.
@@ -24,7 +24,7 @@ enum Previous {
     Other,
 }
 
-/// Is given a part's tokens one by one.
+/// Checks a part's tokens, which `step` is given one by one.
 pub struct TokenChecker<'a> {
     part: FilePart<'a>,
     open_brackets: usize,
@@ -97,10 +97,11 @@ impl<'a> TokenChecker<'a> {
     }
 
     fn refuse(&self, offset: usize, what: &str, fix: &str) -> Result<(), Unreadable> {
-        Err(Unreadable::by_kubectl(self.part.position_at(offset), what, fix))
+        Err(Unreadable::kubectl_mismatch(self.part.position_at(offset), what, fix))
     }
 
-    /// Between two tokens are white space, comments, and the `-` or `:` that a token without width stands for.
+    /// Refuses tabs as indentation in the gap between two tokens. A gap has white space, comments, and the `-` or `:`
+    /// that a token without width stands for.
     fn check_tabs(&self, gap: Range<usize>) -> Result<(), Unreadable> {
         let mut follows_unquoted = matches!(self.previous, Previous::Unquoted(_));
         let mut offset = gap.start;
@@ -108,14 +109,14 @@ impl<'a> TokenChecker<'a> {
             let starts_a_line = offset == 0 || self.part.text[..offset].ends_with('\n');
             let is_indented_badly = match first_tab(line) {
                 None => false,
-                // The value could go on in this line, so spaces have to take the line past its parent.
+                // The unquoted value could continue on this line, so spaces have to indent the line past its parent.
                 Some(column) if follows_unquoted => self.indents.last().is_some_and(|indent| column <= *indent),
                 Some(_) => self.open_brackets == 0,
             };
             let content = line.trim_start_matches(BLANKS);
             let has_tab_after_dash = content.strip_prefix('-').and_then(first_tab).is_some();
             if (starts_a_line && is_indented_badly) || has_tab_after_dash {
-                return self.refuse(offset, TAB, USE_SPACES);
+                return self.refuse(offset, TAB_FAULT, USE_SPACES);
             }
             follows_unquoted &= content.trim().is_empty();
             offset += line.len();
@@ -156,7 +157,7 @@ impl<'a> TokenChecker<'a> {
         match style {
             ScalarStyle::SingleQuoted { .. } => self.check_line_breaks(range, OLD_LINE_BREAKS_IN_QUOTES),
             ScalarStyle::DoubleQuoted { .. } => {
-                if let Some(at) = escape_of_json_alone(written) {
+                if let Some(at) = find_json_only_escape(written) {
                     let what = "has an escape that only JSON knows";
                     return self.refuse(range.start + at, what, "write the character itself");
                 }
@@ -180,7 +181,7 @@ impl<'a> TokenChecker<'a> {
         for (line_break, _) in written.match_indices('\n') {
             let line_start = line_break + 1;
             if first_tab(&written[line_start..]).is_some_and(|tab| tab < indent) {
-                return self.refuse(range.start + line_start, TAB, USE_SPACES);
+                return self.refuse(range.start + line_start, TAB_FAULT, USE_SPACES);
             }
         }
         self.check_line_breaks(range, OLD_LINE_BREAKS)
@@ -219,7 +220,7 @@ fn first_tab(text: &str) -> Option<usize> {
 }
 
 /// The offset of `\/`, or of half a surrogate pair such as `\ud83d`.
-fn escape_of_json_alone(quoted: &str) -> Option<usize> {
+fn find_json_only_escape(quoted: &str) -> Option<usize> {
     let mut bytes = quoted.bytes().enumerate();
     while let Some((at, _)) = bytes.find(|(_, byte)| *byte == b'\\') {
         let code = || u32::from_str_radix(quoted.get(at + 2..at + 6)?, 16).ok();

@@ -11,7 +11,7 @@ pub const USE_SPACES: &str = "indent with spaces";
 
 pub struct Unreadable {
     pub position: Position,
-    /// With the way out.
+    /// The message: what is wrong, and how to fix it.
     pub fault: String,
 }
 
@@ -25,24 +25,24 @@ impl Unreadable {
         Self::new(position, format!("is over the limit of {MAX_DEPTH} levels of nesting"))
     }
 
-    pub(super) fn by_the_parser(part: FilePart, error: &ScanError) -> Self {
+    pub(super) fn from_parser_error(part: FilePart, error: &ScanError) -> Self {
         let position = part.position_of(error.marker());
         if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
             return Self::too_deep(position);
         }
         let line_index = error.marker().line().saturating_sub(1);
         let line = part.text.lines().nth(line_index).unwrap_or_default();
-        let fix = way_out(error.kind(), line);
+        let fix = suggest_fix(error.kind(), line);
         Self::new(position, format!("is not YAML: {}; {fix}", error.info()))
     }
 
-    /// For YAML that is sound, and that kubectl does not take as it is meant.
-    pub(super) fn by_kubectl(position: Position, what: &str, fix: &str) -> Self {
+    /// The error for valid YAML that kubectl refuses or misreads.
+    pub(super) fn kubectl_mismatch(position: Position, what: &str, fix: &str) -> Self {
         Self::new(position, format!("{what}, which kubectl refuses or misreads; {fix}"))
     }
 }
 
-fn way_out(kind: &ErrorKind, line: &str) -> &'static str {
+fn suggest_fix(kind: &ErrorKind, line: &str) -> &'static str {
     match kind {
         ErrorKind::UnknownAnchor | ErrorKind::MissingAnchorOrAliasName => QUOTE_THE_STAR,
         _ if line.trim_start_matches(' ').starts_with('\t') => USE_SPACES,
