@@ -1,6 +1,6 @@
-//! Between Crossplane's messages and the engine.
+//! Converts between Crossplane's messages and the engine's `Call` and `Answer`.
 //!
-//! Whatever the engine has no opinion on is moved from the request to the response unread.
+//! Whatever the engine does not change is moved from the request to the response unread.
 
 mod objects;
 pub mod proto;

@@ -9,6 +9,7 @@ use crate::engine::{Caller, Fetched, FileObjects, Requirement};
 
 type Answers = BTreeMap<String, Resources>;
 
+/// Collects the fetched objects, and infers Crossplane's version from the field in which they came.
 pub fn read<'a>(extra: &'a Answers, required: &'a Answers, states_capabilities: bool) -> Fetched<'a> {
     let caller = if states_capabilities || !required.is_empty() {
         Caller::Crossplane2

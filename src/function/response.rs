@@ -8,9 +8,11 @@ use super::proto::v1::{self, Ready, Resource, ResponseMeta, RunFunctionResponse,
 use super::requirements;
 use crate::engine::{self, Answer};
 
-/// With realtime compositions this is also how often Crossplane calls when nothing changes.
+/// How long Crossplane may cache a response. With realtime compositions this is also how often it calls when nothing
+/// changes.
 const TTL_SECONDS: i64 = 60;
-/// Crossplane sees no event when a dropped record goes, and few while its circuit breaker is open.
+/// The shorter TTL during a rollout. Crossplane sees no event when a dropped DNS record goes, and few events while its
+/// circuit breaker is open.
 const TTL_SECONDS_WHILE_WAITING: i64 = 5;
 
 /// `tag`, `desired` and `context` are the request's. The answer is added to `desired`.
@@ -52,7 +54,7 @@ fn add_resource(desired: &mut State, resource: engine::Desired) {
     }
 }
 
-/// The fields that earlier steps put into the composite's status stay.
+/// Adds our fields to the composite's status, and keeps the fields that earlier steps put there.
 fn add_status(desired: &mut State, status: &Value) {
     let Value::Object(fields) = status else {
         return;
@@ -73,8 +75,8 @@ fn mark_composite_unready(desired: &mut State) {
     composite.set_ready(Ready::False);
 }
 
-/// Crossplane makes an event of each result, so a condition gets one only while its message is new. A refusal gets one on
-/// every call, since only a Fatal result stops the pipeline.
+/// The results, each of which Crossplane turns into an event. So a condition gets a result only while its message is
+/// new. A refusal gets a result on every call, since only a Fatal result stops the pipeline.
 fn results(conditions: &[engine::Condition], is_refused: bool) -> Vec<v1::Result> {
     let severity = if is_refused { Severity::Fatal } else { Severity::Warning };
     let mut results = Vec::new();
