@@ -11,12 +11,12 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::server::WebPkiClientVerifier;
 use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 
-/// Crossplane rotates the certificates in place, so each new connection looks at the files again.
+/// The TLS configuration. Crossplane rotates the certificates in place, so each new connection reads the files again.
 pub struct Certificates {
     folder: PathBuf,
     /// What was last read, which may be unusable.
     files: PemFiles,
-    /// From the last files that were usable.
+    /// Built from the last files that were usable.
     acceptor: TlsAcceptor,
 }
 

@@ -13,20 +13,20 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 use tonic::transport::server::Connected;
 
-use super::turns::Share;
+use super::turns::ConnectionTurns;
 
-/// A live client answers a ping every ten seconds. This finds the dead clients that no ping can reach: those that
-/// never start HTTP/2, and those whose socket is full.
+/// How long a client may send nothing. A live client answers a ping every ten seconds. This limit finds the dead
+/// clients that no ping can reach: those that never start HTTP/2, and those whose socket is full.
 const MAX_SILENCE: Duration = Duration::from_secs(25);
 
-/// One type with and without TLS, so that HTTP/2 is compiled once.
+/// A socket with or without TLS. One type for both means that HTTP/2 is compiled once.
 pub trait Transport: AsyncRead + AsyncWrite + Send {}
 impl<T: AsyncRead + AsyncWrite + Send> Transport for T {}
 
 /// What the calls of one connection share. tonic puts it into the extensions of each request.
 #[derive(Clone, Default)]
 pub struct Client {
-    pub turns: Share,
+    pub turns: ConnectionTurns,
     hang_up: Arc<Notify>,
 }
 
@@ -37,14 +37,14 @@ impl Client {
     }
 }
 
-/// tonic can only ask a client to leave, and waits for one that does not read. So a connection is closed from
-/// beneath: once it is hung up, too old or silent for too long, every read and write fails.
+/// A socket that the server can close by force. tonic can only ask a client to leave, and waits for a client that does
+/// not read. So once the connection is hung up, too old or silent for too long, every read and write fails.
 pub struct Connection {
     transport: Pin<Box<dyn Transport>>,
     client: Client,
     /// Done once the connection is hung up or too old.
     closed: MaybeDone<BoxFuture<'static, ()>>,
-    /// Starts again with each read.
+    /// The timer for `MAX_SILENCE`, which starts again with each read.
     silence: Pin<Box<Sleep>>,
 }
 
@@ -61,8 +61,8 @@ impl Connection {
         }
     }
 
-    /// Also has the connection's task woken when it closes.
-    fn open_transport(&mut self, context: &mut Context) -> io::Result<Pin<&mut dyn Transport>> {
+    /// The transport, or an error if the connection is closed. Also has the connection's task woken when it closes.
+    fn transport_if_open(&mut self, context: &mut Context) -> io::Result<Pin<&mut dyn Transport>> {
         if self.closed.poll_unpin(context).is_ready() {
             return Err(io::ErrorKind::ConnectionAborted.into());
         }
@@ -83,7 +83,7 @@ impl Connected for Connection {
 
 impl AsyncRead for Connection {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        ready!(self.open_transport(context)?.poll_read(context, buffer))?;
+        ready!(self.transport_if_open(context)?.poll_read(context, buffer))?;
         self.silence.as_mut().reset(Instant::now() + MAX_SILENCE);
         Poll::Ready(Ok(()))
     }
@@ -91,7 +91,7 @@ impl AsyncRead for Connection {
 
 impl AsyncWrite for Connection {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        self.open_transport(context)?.poll_write(context, bytes)
+        self.transport_if_open(context)?.poll_write(context, bytes)
     }
 
     fn poll_write_vectored(
@@ -99,7 +99,7 @@ impl AsyncWrite for Connection {
         context: &mut Context,
         slices: &[io::IoSlice],
     ) -> Poll<io::Result<usize>> {
-        self.open_transport(context)?.poll_write_vectored(context, slices)
+        self.transport_if_open(context)?.poll_write_vectored(context, slices)
     }
 
     fn is_write_vectored(&self) -> bool {
@@ -107,10 +107,10 @@ impl AsyncWrite for Connection {
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        self.open_transport(context)?.poll_flush(context)
+        self.transport_if_open(context)?.poll_flush(context)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        self.open_transport(context)?.poll_shutdown(context)
+        self.transport_if_open(context)?.poll_shutdown(context)
     }
 }

@@ -18,32 +18,34 @@ use tower::service_fn;
 use super::certificates::Certificates;
 use super::connection::Connection;
 use super::grpc_metrics::CountedCall;
-use super::handshake::shake_hands;
+use super::handshake::handshake;
 use super::listen;
 use super::metrics::Metrics;
 use super::service::RunnerService;
-use super::transfer::in_turn;
+use super::transfer::run_in_turn;
 use crate::function::proto::DESCRIPTORS;
 use crate::function::proto::v1::function_runner_service_server as v1;
 use crate::function::proto::v1beta1::function_runner_service_server as v1beta1;
 
 /// A call's deadline, unless its caller gives a shorter one.
 const CALL_TIME: Duration = Duration::from_secs(60);
-/// Crossplane looks up replicas only when a connection ends, so without this new ones get no calls.
+/// The age at which a client is asked to reconnect. Crossplane looks up replicas only when a connection ends, so new
+/// replicas would otherwise get no calls.
 const MAX_CONNECTION_AGE: Duration = Duration::from_secs(300);
-/// When a connection that was asked to leave is closed. tonic has `max_connection_age_grace` for that, but with it
-/// tonic never asks.
+/// The age at which a connection is closed by force. tonic has `max_connection_age_grace` for that, but with that
+/// option tonic never asks the client to leave first.
 const CONNECTION_LIFETIME: Duration = MAX_CONNECTION_AGE.saturating_add(CALL_TIME);
 
 const PING_AFTER: Duration = Duration::from_secs(10);
 const PING_TIMEOUT: Duration = Duration::from_secs(10);
 
 const MAX_STREAMS: u32 = 200;
-/// How much of its request a call may send before its turn.
+/// How much of its request a call may send before its turn (see `turns`).
 const STREAM_WINDOW: u32 = 64 << 10;
-/// The calls that wait must not use up the connection's window, or those whose turn it is could never finish.
+/// The waiting calls must not use up the connection's window, or the calls whose turn it is could never finish.
 const CONNECTION_WINDOW: u32 = 2 * MAX_STREAMS * STREAM_WINDOW;
-/// Requests for health and reflection hold only a name. They take no turn, so this is what bounds their memory.
+/// The limit on requests for health and reflection, which contain only a name. They take no turn, so only this limit
+/// bounds their memory.
 const MAX_QUERY_BYTES: usize = 16 << 10;
 
 pub async fn routes(function: RunnerService, max_request_bytes: usize) -> Result<Routes> {
@@ -66,10 +68,11 @@ pub async fn routes(function: RunnerService, max_request_bytes: usize) -> Result
     Ok(routes)
 }
 
-/// The clients that have shaken hands. Any number do so at once, so that a slow one delays nobody.
+/// The connections that have completed their handshake. Any number of handshakes run at once, so that a slow client
+/// delays nobody.
 pub fn connections(listener: TcpListener, mut certificates: Option<Certificates>) -> impl Stream<Item = Connection> {
     listen::sockets(listener)
-        .map(move |socket| shake_hands(socket, certificates.as_mut().map(Certificates::acceptor)))
+        .map(move |socket| handshake(socket, certificates.as_mut().map(Certificates::acceptor)))
         .buffer_unordered(usize::MAX)
         .filter_map(future::ready)
         .map(|transport| Connection::new(transport, CONNECTION_LIFETIME))
@@ -82,7 +85,7 @@ pub async fn serve(
     metrics: Arc<Metrics>,
     stop: impl Future<Output = ()>,
 ) -> Result<()> {
-    let counted_and_in_turn = layer_fn(move |routes: Routes| {
+    let metrics_and_turns = layer_fn(move |routes: Routes| {
         let metrics = Arc::clone(&metrics);
         service_fn(move |request: Request<Body>| {
             let call = metrics.grpc.start(request.uri().path());
@@ -97,7 +100,7 @@ pub async fn serve(
         .max_concurrent_streams(MAX_STREAMS)
         .initial_stream_window_size(STREAM_WINDOW)
         .initial_connection_window_size(CONNECTION_WINDOW)
-        .layer(counted_and_in_turn)
+        .layer(metrics_and_turns)
         .add_routes(routes)
         .serve_with_incoming_shutdown(connections.map(Ok::<_, Infallible>), stop)
         .await?;
@@ -109,7 +112,7 @@ async fn answer(
     request: Request<Body>,
     call: Option<CountedCall>,
 ) -> Result<Response<Body>, Infallible> {
-    let response = in_turn(routes, request).await?;
+    let response = run_in_turn(routes, request).await?;
     if let Some(call) = call {
         call.finish(response.headers());
     }

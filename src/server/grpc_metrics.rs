@@ -30,7 +30,7 @@ struct Method {
     started: Counter,
     received: Counter,
     sent: Counter,
-    /// By the number of the status code.
+    /// The counters of ended calls, indexed by the number of the status code.
     handled: Vec<Counter>,
 }
 
@@ -54,7 +54,7 @@ impl GrpcMetrics {
             ];
             let mut handled_by_code = Vec::new();
             for number in 0..=LAST_CODE as i32 {
-                let mut labels_with_code = vec![("grpc_code", name_in_go(Code::from_i32(number)))];
+                let mut labels_with_code = vec![("grpc_code", go_code_name(Code::from_i32(number)))];
                 labels_with_code.extend_from_slice(&labels);
                 handled_by_code.push(handled.get_or_create_owned(&labels_with_code));
             }
@@ -69,7 +69,8 @@ impl GrpcMetrics {
         Self { methods }
     }
 
-    /// `None` for a path that is not counted. A label that a client could choose would be a way to fill the memory.
+    /// Counts a call as started. `None` for a path that is not counted, since a label that a client could choose would
+    /// be a way to fill the memory.
     pub fn start(&self, path: &str) -> Option<CountedCall> {
         let method = self.methods.iter().find(|method| method.path == path)?;
         method.started.inc();
@@ -81,14 +82,15 @@ impl GrpcMetrics {
     }
 }
 
-/// A call is counted as handled when it is dropped. If that is before `finish`, its caller left or its deadline passed.
+/// A call in progress, which is counted as handled when it is dropped. A drop before `finish` means that its caller
+/// left or its deadline passed.
 pub struct CountedCall {
     method: Arc<Method>,
     code: Code,
 }
 
 impl CountedCall {
-    /// A unary call that fails has its status in the headers, since no answer follows.
+    /// Records the call's status. A unary call that fails has its status in the headers, since no body follows.
     pub fn finish(mut self, headers: &HeaderMap) {
         self.code = Status::from_header_map(headers).map_or(Code::Ok, |status| status.code());
     }
@@ -103,7 +105,7 @@ impl Drop for CountedCall {
     }
 }
 
-fn name_in_go(code: Code) -> String {
+fn go_code_name(code: Code) -> String {
     match code {
         Code::Ok => "OK".to_owned(),
         Code::Cancelled => "Canceled".to_owned(),

@@ -1,4 +1,4 @@
-//! Makes a socket ready for HTTP/2. tonic's own TLS cannot reload its certificates, so the handshake is done here.
+//! Makes a socket ready for HTTP/2. tonic's built-in TLS cannot reload its certificates, so the handshake is done here.
 
 use std::io;
 use std::pin::Pin;
@@ -15,8 +15,8 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// HTTP/2 reads frame by frame. With this buffer, the request of an ordinary site takes one read.
 const READ_BUFFER_BYTES: usize = 64 << 10;
 
-/// `None` if the handshake fails, which is logged.
-pub async fn shake_hands(socket: TcpStream, tls: Option<TlsAcceptor>) -> Option<Pin<Box<dyn Transport>>> {
+/// Buffers the socket, and does the TLS handshake if `tls` is given. `None` if the handshake fails, which is logged.
+pub async fn handshake(socket: TcpStream, tls: Option<TlsAcceptor>) -> Option<Pin<Box<dyn Transport>>> {
     let client = socket.peer_addr().ok().map(tracing::field::display);
     let socket = Box::pin(BufReader::with_capacity(READ_BUFFER_BYTES, socket));
     let Some(tls) = tls else {

@@ -41,7 +41,7 @@ pub fn sockets(listener: TcpListener) -> impl Stream<Item = TcpStream> {
         })
 }
 
-/// In the order to try them, so that a host without IPv6 falls back to IPv4.
+/// The socket addresses for `address`, in the order to try them, so that a host without IPv6 falls back to IPv4.
 fn candidates(address: &str) -> Result<Vec<SocketAddr>> {
     let Some(port) = address.strip_prefix(':') else {
         return Ok(address.to_socket_addrs()?.collect());

@@ -1,6 +1,7 @@
 //! Prometheus metrics, served over plain HTTP.
 //!
-//! Prometheus asks in HTTP/1, on a port of its own and without a client certificate. So hyper serves it, and not tonic.
+//! Prometheus scrapes over HTTP/1, on a separate port and without a client certificate. So hyper serves the metrics,
+//! and not tonic.
 
 use std::convert::Infallible;
 use std::pin::pin;

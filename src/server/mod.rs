@@ -1,4 +1,4 @@
-//! The gRPC server. It is tonic's, and each file that stands in for a part of tonic says why.
+//! The gRPC server, built on tonic. Each file that replaces a part of tonic says why.
 //!
 //! A socket goes through `listen`, `handshake` and `connection` to tonic's server, which `grpc` sets up. A call then
 //! waits for one of the `turns`, is timed by `transfer`, and is answered by `service`.
@@ -30,14 +30,15 @@ use service::RunnerService;
 
 /// Kubernetes kills the pod 30 s after SIGTERM, and a client that never hangs up must not decide that.
 const DRAIN_TIME: Duration = Duration::from_secs(20);
-/// How many tasks run before the sockets are looked at again. With tokio's 61, one client's backlog of large sites
-/// would keep another's call unseen for most of a second.
+/// How many tasks run before the sockets are polled again. With tokio's default of 61, one client's backlog of large
+/// sites would keep another client's call unseen for most of a second.
 const TASKS_BETWEEN_POLLS: u32 = 8;
 
 pub fn run(options: &Options) -> Result<()> {
     let certificates = read_certificates(options)?;
     logging::start(options.debug)?;
-    // A call is short and never waits, so handing it between threads would cost more than it saves.
+    // A call is short and never waits, so one thread runs them all: handing a call between threads would cost more than
+    // it saves.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .event_interval(TASKS_BETWEEN_POLLS)
         .enable_all()

@@ -16,7 +16,7 @@ use crate::function::proto::v1beta1;
 #[derive(Clone)]
 pub struct RunnerService {
     metrics: Arc<Metrics>,
-    /// Always `function::run`, but in the test of a panic.
+    /// Always `function::run`, except in the test of a panic.
     function: fn(RunFunctionRequest) -> RunFunctionResponse,
 }
 
@@ -59,7 +59,7 @@ enum CallOutcome {
 }
 
 impl CallOutcome {
-    /// In the metrics and in the log.
+    /// The outcome's name in the metrics and in the log.
     fn label(self) -> &'static str {
         match self {
             Self::Answered => "answered",
@@ -76,7 +76,8 @@ fn is_fatal(response: &RunFunctionResponse) -> bool {
         .any(|result| result.severity() == Severity::Fatal)
 }
 
-/// The reason for a refusal may quote the site, so it is not logged. It is in the composite's own conditions.
+/// Logs a call's outcome. The reason for a refusal may quote the site, so it appears only in the composite's
+/// conditions.
 fn log(encoded_composite: Option<&Bytes>, outcome: CallOutcome, took: Duration) {
     tracing::debug!(
         composite = encoded_composite.map(name_of),

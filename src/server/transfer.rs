@@ -1,5 +1,5 @@
-//! Runs a call within its turn. A slow client must not keep the turn, so the request has a deadline to arrive, and
-//! the answer has a deadline to leave.
+//! Runs a call within its turn, the permit to use memory (see `turns`). A slow client must not keep the turn, so the
+//! request has a deadline to arrive, and the answer has a deadline to leave.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -17,10 +17,10 @@ use tower::ServiceExt;
 use super::connection::Client;
 use super::turns::Turn;
 
-/// For the request to arrive, and again for the answer to leave.
+/// The time for the request to arrive, and again for the answer to leave.
 const TRANSFER_TIME: Duration = Duration::from_secs(10);
 
-pub async fn in_turn(routes: Routes, request: Request<Body>) -> Result<Response<Body>, Infallible> {
+pub async fn run_in_turn(routes: Routes, request: Request<Body>) -> Result<Response<Body>, Infallible> {
     // Health and reflection take no turn, so that a busy server still answers its probes.
     if !request.uri().path().ends_with("/RunFunction") {
         return routes.oneshot(request).await;
@@ -34,8 +34,8 @@ pub async fn in_turn(routes: Routes, request: Request<Body>) -> Result<Response<
     }
 }
 
-/// HTTP/2 takes a whole answer into its queue long before the client has read it. So the turn is tied to the
-/// answer's bytes, and ends when the last of them is dropped.
+/// Keeps the turn until the answer has been written. HTTP/2 takes a whole answer into its queue long before the client
+/// has read it. So the turn is tied to the answer's bytes, and ends when the last of them is dropped.
 fn hold_until_written(answer: Body, turn: Turn, client: Client) -> Body {
     let (sender, mut all_written) = mpsc::channel(1);
     tokio::spawn(async move {
