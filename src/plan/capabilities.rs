@@ -10,21 +10,22 @@ pub struct Capabilities {
     /// Buckets are read through an origin access identity, not an access control.
     pub needs_identity: bool,
     pub tags_distributions: bool,
-    /// Only one of a certificate's validation records is ever shown.
+    /// The provider shows only one of a certificate's validation records.
     pub shows_one_validation: bool,
     /// A request that AWS refused is not tried again.
     pub refusal_is_final: bool,
     /// The status holds the live configuration.
     pub shows_accepted: bool,
-    /// It can show where a record points without writing it. A provider that cannot refuses a record that exists.
+    /// The provider can show where a DNS record points without writing it. A provider that cannot do so refuses to
+    /// write over an existing record.
     pub looks_up_records: bool,
-    /// It can delete a bucket's files along with it.
+    /// The provider can delete a bucket's files along with the bucket.
     pub empties_buckets: bool,
-    /// How many objects a created bucket takes.
+    /// How many Kubernetes objects a created bucket takes.
     pub bucket_objects: usize,
-    /// How often an object holds its tags, in its spec, status and managed fields.
+    /// How many copies of its tags an object has, across its spec, status and managed fields.
     pub tag_copies: usize,
-    /// Settings of a live distribution that it cannot see, and that its next update erases.
+    /// Settings of a live distribution that the provider cannot see, and that its next update erases.
     pub blind_to: &'static [&'static str],
 }
 
@@ -42,19 +43,21 @@ impl Capabilities {
 /// What `site` and `rollout` may ask of a provider. The paths of its diagnostics are those of a `Config`.
 pub trait Limits {
     fn capabilities(&self) -> &'static Capabilities;
-    /// Why it cannot compose this kind, if it cannot.
+    /// Why the provider cannot compose this kind. `None` if it can.
     fn refusal(&self, kind: &Kind) -> Option<&'static Quirk>;
-    /// What it cannot write, or cannot keep quiet.
+    /// The settings that the provider cannot write, or would update endlessly.
     fn unsupported_in(&self, config: &Config<Ref>) -> Vec<Diagnostic>;
-    /// Why it cannot compose this content, though it has the kind.
+    /// Why the provider cannot compose this content, though it has the kind. `None` if it can.
     fn unsupported(&self, content: &dyn Content) -> Option<&'static Quirk>;
-    /// Reports management settings that it cannot follow.
+    /// Reports management settings that the provider cannot follow.
     fn check_management(&self, management: Management, config: Option<&ProviderConfig>, diagnostics: &mut Diagnostics);
-    /// Whether a writer outside the pipeline has set a field of the spec against `config`.
+    /// Whether a writer outside the pipeline has set a field of the spec to another value than `config` has.
     fn is_rewritten(&self, config: &Config, facts: &DistributionFacts) -> bool;
-    /// Puts back into a wanted configuration the accepted values that it cannot change, and names them.
+    /// Holds back each edit that the provider cannot make, by putting the accepted value back into `wanted`. Returns a
+    /// diagnostic for each such field.
     fn hold(&self, wanted: &mut Config, facts: &DistributionFacts) -> Vec<Diagnostic>;
-    /// Puts back the newer settings that another writer keeps in the spec, and names them.
+    /// Copies into `wanted` the settings that another field manager keeps in the spec, among those of
+    /// `Config::newer_settings`. Returns a diagnostic for each.
     fn hold_foreign(&self, _wanted: &mut Config, _facts: &DistributionFacts) -> Vec<Diagnostic> {
         Vec::new()
     }

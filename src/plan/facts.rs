@@ -13,6 +13,7 @@ use crate::document::{Diagnostic, Node};
 #[derive(Default)]
 pub struct Observed<'a> {
     pub distribution: Option<DistributionFacts<'a>>,
+    /// The resources that the site composes beside its Distribution, by key.
     pub companions: BTreeMap<&'a str, CompanionFacts<'a>>,
     pub leaving_records: Vec<LeavingRecord>,
     /// A ConfigMap that is not the site's has the name that the outputs are to get.
@@ -28,9 +29,9 @@ pub struct LeavingRecord {
 }
 
 pub struct DistributionFacts<'a> {
-    /// The observed object, in which its provider can find what these facts leave out.
+    /// The observed object, in which the provider's code can find what these facts leave out.
     pub object: &'a Opened<'a>,
-    /// The configuration in its spec.
+    /// The configuration in the object's spec.
     pub sent: Option<Config>,
     /// What we handed on to the rest of the pipeline when that spec was sent.
     pub offer: Option<Offer>,
@@ -41,17 +42,17 @@ pub struct DistributionFacts<'a> {
     pub domain_name: Option<&'a str>,
     pub caller_reference: Option<&'a str>,
     pub health: Health,
-    /// Whether the provider may write to it.
+    /// Whether the provider may write to the distribution.
     pub is_controlled: bool,
-    /// The id by which the site has adopted it.
+    /// The `distributionID` by which the site adopted the distribution. `None` if the site created it.
     pub adopted: Option<&'a str>,
-    /// The web ACL that one which was attached from outside has replaced.
+    /// With `webACLID: External`: the previous web ACL, which something else has replaced with the present one.
     pub replaced_web_acl: Option<&'a str>,
-    /// The first release marked sites on ACK that must never be granted listing.
+    /// The site's buckets must never be granted `ListBucket`. Only the first release set this flag, on ACK.
     pub has_reached_root: bool,
-    /// The token of the last request to read it again that the provider has answered.
+    /// The token of the last request to reread the distribution that the provider has answered.
     pub reread: Option<&'a str>,
-    /// What the provider has shown that it will go on updating.
+    /// The fields that the provider has been seen to update again and again.
     pub endless_updates: Vec<Diagnostic>,
     /// For an adopted distribution: live settings that no Website can state.
     pub inexpressible: Vec<String>,
@@ -60,11 +61,12 @@ pub struct DistributionFacts<'a> {
 pub struct CompanionFacts<'a> {
     pub kind: &'static Kind,
     pub health: Health,
-    /// It was sent with the wish that it stay in AWS when its object goes.
+    /// The last apply asked for the resource to stay in AWS when its object is deleted.
     pub orphan: bool,
-    /// Dropping its object as it is now would delete it in AWS.
+    /// Dropping its object as it is now would delete the resource in AWS.
     pub is_deleted_with_its_object: bool,
-    /// Its object lacks annotations. Deleted now, it could be left in AWS, or be removed there against our wish.
+    /// Its object has lost our annotations. If the object were deleted now, the resource could be left in AWS, or be
+    /// removed there against our wish.
     pub needs_repair: bool,
     pub facts: Facts<'a>,
 }
@@ -72,7 +74,7 @@ pub struct CompanionFacts<'a> {
 pub enum Facts<'a> {
     /// The facts of every kind that needs nothing but the graph of references.
     Link(LinkFacts<'a>),
-    /// `grant` is the one that was sent. The bucket's evidence is about it.
+    /// `grant` is the bucket policy that was last sent. The bucket's `Evidence` says how far that policy has come.
     Bucket {
         name: &'a str,
         region: &'a str,
@@ -94,7 +96,7 @@ pub enum Facts<'a> {
         name: String,
         record_type: RecordType,
         replaced: Option<&'a str>,
-        /// How far its removal has come, if external-dns has been asked for that.
+        /// How far the record's removal has come. `None` unless external-dns has been asked to remove it.
         withdrawal: Option<Evidence>,
     },
     Lookup(LookupResult),
@@ -104,7 +106,7 @@ pub enum Facts<'a> {
 /// What it takes to refer to a resource, and to know what that resource refers to.
 #[derive(Default)]
 pub struct LinkFacts<'a> {
-    /// Its name in AWS.
+    /// The resource's name in AWS.
     pub name: &'a str,
     /// The id or the ARN by which others refer to it.
     pub id: Option<&'a str>,
@@ -142,7 +144,7 @@ impl<'a> Facts<'a> {
 pub enum CertificateState<'a> {
     Pending,
     Issued,
-    /// ACM's word for it, such as `EXPIRED`.
+    /// With ACM's status, such as `EXPIRED`.
     Unusable(&'a str),
 }
 
@@ -168,11 +170,11 @@ impl Observed<'_> {
         self.companions.get(key).map(|companion| &companion.facts)
     }
 
-    /// Whether the companion is observed, and its health has this quality.
-    pub fn has(&self, key: &str, quality: impl FnOnce(&Health) -> bool) -> bool {
+    /// Whether the companion with this key is observed, and its health passes `test`.
+    pub fn has(&self, key: &str, test: impl FnOnce(&Health) -> bool) -> bool {
         self.companions
             .get(key)
-            .is_some_and(|companion| quality(&companion.health))
+            .is_some_and(|companion| test(&companion.health))
     }
 }
 
@@ -186,7 +188,7 @@ impl DistributionFacts<'_> {
         }
     }
 
-    /// What the edge has, when nothing else is on its way there.
+    /// The configuration that the edge has. `None` while another may be on its way there.
     pub fn deployed(&self) -> Option<&Config> {
         if self.health.is_deployed() {
             self.accepted.as_ref()
@@ -221,7 +223,7 @@ impl<'a> DistributionFacts<'a> {
 }
 
 impl<'a> Validation<'a> {
-    /// ACM gives the name and the value with a trailing dot, and neither at first.
+    /// `None` until ACM shows both the name and the value. Their trailing dots are dropped.
     pub fn new(name: Node<'a>, value: Node<'a>) -> Option<Self> {
         Some(Self {
             name: name.filled()?.trim_end_matches('.'),

@@ -1,8 +1,8 @@
-//! What a provider's word on an object is worth.
+//! How far an object has come, as its provider reports it.
 //!
-//! A configuration is *wanted* by the Website, *sent* once it is in a spec, *accepted* once AWS has
-//! it, and *deployed* once every edge location has it. A Ready condition proves none of the later
-//! ones, since it may be about an earlier spec. Each provider supplies the evidence in its own way.
+//! A configuration is *wanted* by the Website, *sent* once it is in a spec, *accepted* once AWS has it, and *deployed*
+//! once every edge location has it. A Ready condition proves neither of the last two states, since it may be about an
+//! earlier spec. Each provider supplies the evidence in its own way.
 
 /// How far the present spec is known to have come. Whatever cannot be undone waits for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -10,7 +10,7 @@ pub enum Evidence {
     #[default]
     Sent,
     Accepted,
-    /// For a bucket's grant or a record: it is in force.
+    /// Every edge location has it. For a bucket's policy or a DNS record, this means that it is in force.
     Deployed,
 }
 
@@ -23,7 +23,7 @@ pub struct Health {
     pub failure: Option<String>,
     /// The failure is that AWS has another resource of this name. So nothing was made, and nothing would be deleted.
     pub is_name_taken: bool,
-    /// Its deletion has begun and cannot be called off, so nothing may start to use it.
+    /// Its deletion has begun and cannot be called off, so nothing may start to use the resource.
     pub is_terminating: bool,
 }
 
@@ -36,9 +36,9 @@ impl Health {
         self.evidence == Evidence::Deployed
     }
 
-    /// Takes back whatever was claimed beyond `most`.
-    pub fn limit(&mut self, most: Evidence) {
-        self.evidence = match (self.evidence, most) {
+    /// Lowers the evidence to `at_most`, if it is higher.
+    pub fn limit(&mut self, at_most: Evidence) {
+        self.evidence = match (self.evidence, at_most) {
             (Evidence::Sent, _) | (_, Evidence::Sent) => Evidence::Sent,
             (Evidence::Accepted, _) | (_, Evidence::Accepted) => Evidence::Accepted,
             (Evidence::Deployed, Evidence::Deployed) => Evidence::Deployed,

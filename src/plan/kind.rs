@@ -1,4 +1,4 @@
-//! How a kind of resource is described, in no provider's spelling. Each file of `kinds/` describes one.
+//! How a kind of resource is described, for all providers alike. Each file of `kinds/` describes a kind.
 
 use std::any::Any;
 use std::collections::BTreeSet;
@@ -9,18 +9,22 @@ use crate::cloudfront::{Slot, Text};
 pub struct Kind {
     /// Tells kinds apart. Users never see it.
     pub name: &'static str,
-    /// Whether a key is one that this function gives to such a resource.
+    /// Whether a key in Crossplane's map of composed resources is one that this function gives to the kind.
     pub recognise_key: fn(&str) -> KeyMatch,
-    /// Whether a distribution can name such a resource in this slot.
+    /// Whether a distribution can name such a resource in this slot. A slot is a field of the configuration that takes
+    /// an id.
     pub fits_slot: fn(Slot) -> bool,
-    /// The kinds that it can refer to, besides the distribution. They are linked before it, and dropped after it.
+    /// The kinds that this kind can refer to, besides the distribution. Those get their ids first, and are dropped
+    /// last.
     pub refers_to: &'static [&'static Kind],
-    /// What it has to be before it is of use, as `Deployed` says it: "waiting for KEY to be ...".
+    /// The state that the resource must reach before it can be used, as the `Deployed` condition words it: "waiting for
+    /// KEY to be ...".
     pub usable_state: &'static str,
-    /// While a site waits for several kinds, `Deployed` names only the one with the highest figure.
+    /// While a site waits for several kinds, `Deployed` names only the kind with the highest `slowness`.
     pub slowness: u8,
     pub quota: Option<Quota>,
-    /// Its content is in its key, so an edit makes another. `diff` then says "replaced" and not "deleted".
+    /// The key has a digest of the content, so an edit makes a new resource. `diff` then says "replaced" and not
+    /// "deleted".
     pub is_replaced_on_edit: bool,
     /// A provider that lacks the kind refuses the site. If false, the resource is left for the user to make.
     pub is_required: bool,
@@ -86,7 +90,8 @@ pub trait Content: Any + ComparableContent + Send + Sync {
         None
     }
 
-    /// Its key, where that depends on the ids that it refers to, because AWS cannot change them.
+    /// The resource's key, for a kind whose key depends on the ids that it refers to, because AWS cannot change those.
+    /// `None` for other kinds.
     fn key_with(&self, _ids: &Ids) -> Option<Text> {
         None
     }
@@ -104,34 +109,34 @@ impl Ids {
     pub fn in_role(&self, role: &str) -> impl Iterator<Item = &str> {
         self.0
             .iter()
-            .filter(move |(own, _)| *own == role)
+            .filter(move |(its_role, _)| *its_role == role)
             .map(|(_, id)| id.as_str())
     }
 
-    /// Whether these are all the ids, in any order.
-    pub fn are_exactly(&self, ids: &[&str]) -> bool {
-        let own: BTreeSet<&str> = self.0.iter().map(|(_, id)| id.as_str()).collect();
-        own == ids.iter().copied().collect()
+    /// Whether `ids` are exactly these ids, in any order.
+    pub fn same_set_as(&self, ids: &[&str]) -> bool {
+        let known: BTreeSet<&str> = self.0.iter().map(|(_, id)| id.as_str()).collect();
+        known == ids.iter().copied().collect()
     }
 
     pub fn contains(&self, id: &str) -> bool {
-        self.0.iter().any(|(_, own)| own == id)
+        self.0.iter().any(|(_, known)| known == id)
     }
 }
 
 /// What a resource adds to each of Crossplane's requests.
 pub struct Size {
-    /// Each counts as an ordinary Kubernetes object, most of which is metadata.
+    /// How many Kubernetes objects it takes. Each counts at an ordinary object's size, most of which is metadata.
     pub objects: usize,
     pub has_tags: bool,
-    pub further_bytes: usize,
+    pub extra_bytes: usize,
 }
 
 impl Size {
     pub const ONE_OBJECT: Self = Self {
         objects: 1,
         has_tags: false,
-        further_bytes: 0,
+        extra_bytes: 0,
     };
 }
 

@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Management {
-    /// False for `["*"]` and for none, which leave each provider its own best choice.
+    /// False for `["*"]` and for unset policies, which both leave the choice to each provider.
     pub is_stated: bool,
     pub observe: bool,
     pub create: bool,

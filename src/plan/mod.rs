@@ -1,4 +1,5 @@
-//! The types that `rollout` and the providers share: what is observed, and what should exist. Neither knows the other.
+//! The types that `rollout` and the providers share: what is observed, and what should exist. `rollout` and the
+//! providers do not use each other.
 
 mod capabilities;
 mod facts;

@@ -1,4 +1,4 @@
-//! A Kubernetes object, opened once so that no reader has to scan it again.
+//! A Kubernetes object whose top-level fields are located once, so that later reads need not scan it again.
 
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ pub struct Opened<'a> {
     pub status: Node<'a>,
     pub conditions: Vec<ObservedCondition<'a>>,
     annotations: Fields<'a>,
-    /// Annotations that were lost, and have been worked out again. They win over those that it has.
+    /// Annotations that were lost, and have been worked out again. They win over those on the object.
     restored: Vec<(&'static str, &'a str)>,
     /// The object is ours, but has lost our annotations.
     pub has_lost_annotations: bool,
@@ -22,7 +22,7 @@ pub struct Opened<'a> {
     /// The provider has yet to look at the present spec. ACK and old providers do not say, and neither
     /// does upjet for an object on which a background operation was the first to set `Synced`.
     pub is_stale: bool,
-    /// As far as the object alone tells. Its kind may have more to say.
+    /// The health as far as the object alone tells. The code for its kind may know more.
     pub health: Health,
 }
 
@@ -84,14 +84,14 @@ impl<'a> Opened<'a> {
         self.restored(name).or_else(|| self.annotations.get(name).filled())
     }
 
-    /// A name that comes twice has its right value last.
+    /// The object's annotations, followed by the restored ones. If a name comes twice, the later value counts.
     pub fn annotations(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let own = self
+        let on_object = self
             .metadata
             .get("annotations")
             .entries()
             .map(|(name, value)| (name, value.text()));
-        own.chain(self.restored.iter().copied())
+        on_object.chain(self.restored.iter().copied())
     }
 
     pub fn restore(&mut self, name: &'static str, value: &'a str) {

@@ -1,4 +1,4 @@
-//! What should exist, in no provider's spelling.
+//! What should exist, in a form that is the same for every provider.
 
 use std::sync::Arc;
 
@@ -8,10 +8,10 @@ use crate::cloudfront::Config;
 /// One resource under its permanent key. A provider may need several objects for it.
 pub struct Step {
     pub key: String,
-    /// `None` resends what was sent.
+    /// `None` sends the observed resource again as it was last sent.
     pub resource: Option<Resource>,
     pub management: Management,
-    /// Leave it in AWS when it is dropped, whatever the policies.
+    /// Leave the resource in AWS when it is dropped, whatever the management policies.
     pub orphan: bool,
     /// What Crossplane is told of the resource's readiness.
     pub ready: bool,
@@ -44,13 +44,13 @@ impl Companion {
 pub struct Distribution {
     /// `None` leaves the observed spec as it is, or empty.
     pub config: Option<Config>,
-    /// `config` serves otherwise than the current configuration, because the Website was edited.
+    /// `config` would serve differently from the current configuration, because the Website was edited.
     pub is_edit: bool,
     /// A later step of the pipeline changes the Distribution, and has done so to this very `config`.
     pub is_amended: bool,
     /// What the later steps make of `config` has changed since the last call.
     pub is_newly_amended: bool,
-    /// `None` keeps the offer that is noted.
+    /// `None` keeps the `Offer` that is noted on the Distribution.
     pub offer: Option<Offer>,
     pub caller_reference: String,
     /// The id of the distribution that the site adopts.
@@ -59,7 +59,7 @@ pub struct Distribution {
     pub replaced_web_acl: Option<String>,
     /// Nothing of the wanted configuration waits for a later update.
     pub is_final: bool,
-    /// Something else attaches its web ACL, which has to be put back soon after a provider removes it.
+    /// Something else attaches the web ACL, which has to be put back soon after a provider removes it.
     pub follows_web_acl: bool,
     /// Asks the provider to read the distribution again, once for each token.
     pub reread: Option<String>,
@@ -67,7 +67,7 @@ pub struct Distribution {
     pub leaving_records: Vec<String>,
 }
 
-/// The note of which configuration we handed on to the rest of the pipeline.
+/// Which configuration we handed on to the later steps of the pipeline. It is noted in an annotation.
 #[derive(Clone, Default)]
 pub struct Offer {
     /// `Config::digest` of that configuration.

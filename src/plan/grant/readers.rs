@@ -1,4 +1,4 @@
-//! Who a grant admits, and how two grants compare.
+//! Who a grant admits, and how two grants compare. A reader is the distribution or an origin access identity.
 
 use std::collections::BTreeSet;
 
@@ -24,13 +24,14 @@ impl Grant {
     pub const WRITING: [&str; 4] = ["s3:AbortMultipartUpload", "s3:DeleteObject", LIST, "s3:PutObject"];
     pub const SECURE_TRANSPORT: &str = "aws:SecureTransport";
 
-    /// Whether it admits no reader.
+    /// Whether the grant admits no reader.
     pub fn is_empty(&self) -> bool {
         self.distribution.is_none() && self.identities.is_empty()
     }
 
-    /// Whether it admits all the readers of `needed`, by any protocol that they use, and lists no more than that allows.
-    pub fn suits(&self, needed: &Self) -> bool {
+    /// Whether this grant admits all the readers of `needed`, by any protocol that they use, and allows listing only if
+    /// `needed` does.
+    pub fn satisfies(&self, needed: &Self) -> bool {
         let admits_distribution = needed.distribution.is_none() || self.distribution == needed.distribution;
         let admits_identities = self.identities.is_superset(&needed.identities);
         let shuts_out_http = self.requires_tls && !needed.requires_tls;
@@ -38,8 +39,9 @@ impl Grant {
         admits_distribution && admits_identities && !shuts_out_http && !exposes_a_listing
     }
 
-    /// The readers of both, with listing and the demand for TLS only if both have it. The writers stay its own.
-    pub fn joined_with(mut self, other: &Self) -> Self {
+    /// A grant for the readers of both. It allows listing, or demands TLS, only if both do. The writers are those of
+    /// `self`.
+    pub fn merged_with(mut self, other: &Self) -> Self {
         self.distribution = self.distribution.or_else(|| other.distribution.clone());
         self.identities.extend(other.identities.iter().cloned());
         self.lists &= other.lists;
@@ -74,7 +76,7 @@ mod tests {
             ("listing is optional", "A", "A lists", true),
             ("listing would expose the root", "A lists", "A", false),
         ] {
-            assert_eq!(grant(sent).suits(&grant(needed)), want, "{why}");
+            assert_eq!(grant(sent).satisfies(&grant(needed)), want, "{why}");
         }
     }
 }

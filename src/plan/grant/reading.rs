@@ -6,7 +6,7 @@ use super::readers::{CLOUDFRONT, Grant, IDENTITY_ARN_PREFIX, LIST};
 
 const DISTRIBUTION_ARN_PREFIX: &str = "arn:aws:cloudfront::";
 
-/// One statement of a policy, in no provider's spelling.
+/// One statement of a policy, in a form that is the same for every provider.
 pub struct PolicyStatement {
     pub allows: bool,
     pub principals: Vec<String>,
@@ -25,7 +25,7 @@ impl PolicyStatement {
         }
     }
 
-    /// An action in a policy may have wildcards, and its case does not matter.
+    /// Whether the statement names `action`. An action in a policy may have wildcards, and its case does not matter.
     fn covers(&self, action: &str) -> bool {
         let options = glob::MatchOptions {
             case_sensitive: false,
@@ -65,7 +65,8 @@ impl Grant {
         }
     }
 
-    /// Each statement is judged by its own principal, so that what another may do is not taken for CloudFront's.
+    /// Each statement is judged by its own principal, so that another principal's rights are not taken for
+    /// CloudFront's.
     pub fn of_statements(statements: impl IntoIterator<Item = PolicyStatement>) -> Self {
         let mut grant = Self::default();
         for statement in statements {

@@ -1,4 +1,4 @@
-//! A grant as a bucket policy. Another order of the fields or the statements would update every bucket's policy.
+//! A grant as a bucket policy. Reordering the fields or the statements would update every bucket's policy.
 
 use serde::Serialize;
 
@@ -61,7 +61,7 @@ impl Grant {
         format!("{IDENTITY_ARN_PREFIX}{id}")
     }
 
-    /// What its readers may do.
+    /// The S3 actions that the grant's readers are allowed.
     pub fn actions(&self) -> Vec<&'static str> {
         if self.lists {
             vec!["s3:GetObject", LIST]
@@ -70,7 +70,7 @@ impl Grant {
         }
     }
 
-    /// What its readers may do that to.
+    /// The ARNs to which `actions` apply.
     pub fn resources(&self, bucket: &str) -> Vec<String> {
         if self.lists {
             Self::everything_in(bucket)
@@ -81,18 +81,18 @@ impl Grant {
 
     pub fn policy(&self, bucket: &str) -> String {
         to_json(&PolicyDocument {
-            statement: self.each_statement(bucket),
+            statement: self.statement_list(bucket),
             version: "2012-10-17",
         })
     }
 
     /// The statements alone, for the owner of a bucket to add to its policy.
     pub fn statements(&self, bucket: &str) -> String {
-        let statements: Vec<String> = self.each_statement(bucket).iter().map(to_json).collect();
+        let statements: Vec<String> = self.statement_list(bucket).iter().map(to_json).collect();
         statements.join(",")
     }
 
-    fn each_statement(&self, bucket: &str) -> Vec<Statement<'_>> {
+    fn statement_list(&self, bucket: &str) -> Vec<Statement<'_>> {
         let allow_reading = |principal, condition| Statement {
             action: self.actions(),
             condition,

@@ -3,9 +3,9 @@
 use crate::cloudfront::Slot;
 use crate::plan::kind::{Content, KeyMatch, Kind, Quota};
 
-/// The key of the one control or identity through which a site reads its buckets.
+/// The key of the one access control or identity through which a site reads its buckets.
 pub const FOR_BUCKETS: &str = "origin-access";
-/// The key of the one control through which it calls function URLs.
+/// The key of the one access control through which a site calls function URLs.
 pub const FOR_LAMBDA: &str = "lambda-access";
 
 pub static CONTROL: Kind = Kind {
@@ -49,7 +49,7 @@ pub enum AccessControl {
 }
 
 impl AccessControl {
-    /// CloudFront's word for what it signs for.
+    /// CloudFront's `OriginAccessControlOriginType`.
     pub fn origin_type(self) -> &'static str {
         match self {
             Self::ForBuckets => "s3",

@@ -22,12 +22,12 @@ pub static KIND: Kind = Kind {
     ..Kind::USUAL
 };
 
-/// The key of a bucket whose name is generated.
+/// The composed resource's key, for a bucket whose name is generated.
 pub fn key_for_origin(origin_id: &str) -> String {
     [GENERATED_PREFIX, origin_id].concat()
 }
 
-/// The key of a bucket whose name the site states.
+/// The composed resource's key, for a bucket whose name the site states.
 pub fn key_for_name(name: &str) -> String {
     [NAMED_PREFIX, name].concat()
 }
@@ -40,10 +40,10 @@ pub fn name_in_key(key: &str) -> Option<&str> {
 pub struct Bucket {
     pub name: String,
     pub region: String,
-    /// `None` is not known now, and leaves the grant that was sent in place.
+    /// The bucket's policy. `None` while that is not known, which leaves the policy that was last sent in place.
     pub grant: Option<Grant>,
     pub cors: BTreeSet<CorsRule>,
-    /// `None` suspends versioning only if the site had turned it on.
+    /// `Some(false)` always suspends versioning. `None` suspends it only if the site had turned it on.
     pub versioning: Option<bool>,
     /// When the bucket is deleted, its files go too.
     pub deletes_files: bool,
@@ -62,7 +62,8 @@ impl Bucket {
     pub const VERSIONED: &str = "Enabled";
     const SUSPENDED: &str = "Suspended";
 
-    /// S3's word for its versioning, if there is anything to send. It can never be turned off again, only suspended.
+    /// S3's versioning status, or `None` if there is nothing to send. Versioning can never be turned off again, only
+    /// suspended.
     pub fn versioning_status(&self, was_sent_before: bool) -> Option<&'static str> {
         match self.versioning {
             Some(true) => Some(Self::VERSIONED),

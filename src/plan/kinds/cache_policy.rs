@@ -1,4 +1,4 @@
-//! A cache policy. It is never edited, which ACK could not do, but replaced.
+//! A cache policy. An edit replaces the policy, since ACK cannot update one.
 
 use super::digest_key;
 use crate::cloudfront::{CachePolicy, Slot, Text};
@@ -38,7 +38,7 @@ impl Content for CachePolicy {
         Size {
             objects: 1,
             has_tags: false,
-            further_bytes: 2 * to_json(self).len(),
+            extra_bytes: 2 * to_json(self).len(),
         }
     }
 }

@@ -1,10 +1,11 @@
-//! A certificate that the site requests from ACM. Its names are in its key, so a new one is made beside the old.
+//! A certificate that the site requests from ACM. Its key has a digest of its host names, so new names get a new
+//! certificate beside the old.
 
 use super::digest_key;
 use crate::cloudfront::{Set, Slot, Tags, Text};
 use crate::plan::kind::{Content, KeyMatch, Kind};
 
-/// What a configuration refers to. `rollout` decides which of the requested certificates that is now.
+/// The key in a configuration's `Ref::Own`. `rollout` decides which of the requested certificates it stands for now.
 pub const REFERENCE: &str = "certificate";
 const PREFIX: &str = "certificate-";
 const RENEWED: &str = "-renewed";
@@ -19,8 +20,8 @@ pub static KIND: Kind = Kind {
     ..Kind::USUAL
 };
 
-/// ACM does not renew a certificate that has lapsed, and one in use cannot be deleted. So each set
-/// of names has two keys, and a successor is requested under the one that is free.
+/// The two keys for a certificate with these names. ACM does not renew a certificate that has lapsed, and a certificate
+/// in use cannot be deleted. So a successor is requested under whichever key is free.
 pub fn keys(names: &Set) -> [String; 2] {
     let names: Vec<&str> = names.iter().map(Text::as_str).collect();
     let first = digest_key::build(PREFIX, &names);

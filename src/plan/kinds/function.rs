@@ -1,4 +1,4 @@
-//! A CloudFront Function: the site's own code, generated rules, or both chained into one.
+//! A CloudFront Function: the user's code, generated code, or generated code that embeds the user's.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -7,7 +7,7 @@ use crate::cloudfront::{Slot, Text};
 use crate::document::digest;
 use crate::plan::kind::{Content, KeyMatch, Kind, Quota, Size};
 
-const OWN_PREFIX: &str = "function-";
+const USER_PREFIX: &str = "function-";
 const GENERATED_PREFIX: &str = "routing-";
 const CHAINED_PREFIX: &str = "chained-";
 /// The version of a function with a password starts with this many digits for its key value store.
@@ -37,12 +37,13 @@ fn recognise_key(key: &str) -> KeyMatch {
 }
 
 /// The key of an entry of the site's `functions`.
-pub fn own_key(name: &str) -> Text {
-    [OWN_PREFIX, name].concat().into()
+pub fn user_key(name: &str) -> Text {
+    [USER_PREFIX, name].concat().into()
 }
 
+/// The name under `functions`, if this is the key of a user's function.
 pub fn own_name_in_key(key: &str) -> Option<&str> {
-    key.strip_prefix(OWN_PREFIX)
+    key.strip_prefix(USER_PREFIX)
 }
 
 /// The key of a function that has only generated code. `rules` is a text that tells its rules from any others.
@@ -54,7 +55,7 @@ pub fn is_generated_key(key: &str) -> bool {
     key.starts_with(GENERATED_PREFIX)
 }
 
-/// The key of a generated function that runs the site's own code too.
+/// The key of a generated function that embeds a user's function.
 pub fn chained_key(rules: &str) -> Text {
     digest_key::build(CHAINED_PREFIX, &[rules])
 }
@@ -68,10 +69,10 @@ pub fn is_arn_of(arn: &str, name: &str) -> bool {
 pub struct Function {
     pub runtime: String,
     pub code: String,
-    /// The ARN of its key value store, or nothing.
+    /// The ARN of its key value store, or empty.
     pub store: String,
-    /// Only code that holds a password has one. It changes with the code, and stands for the code in the version:
-    /// a digest of the code would let whoever sees a key or a name try passwords against it.
+    /// `Some` exactly when the code has a password. The revision changes with the code, and stands for the code in the
+    /// version: a digest of the code would let whoever sees a key or a name try passwords against it.
     pub revision: Option<Text>,
 }
 
@@ -87,7 +88,8 @@ impl Function {
         self.revision.is_some()
     }
 
-    /// Annotations and keys hold it, so it may not change.
+    /// A short text that changes whenever the code or the store does. Annotations and keys in users' clusters contain
+    /// it, so the way it is computed may not change.
     pub fn code_version(&self) -> String {
         match &self.revision {
             Some(revision) => [digest(&[&self.store], STORE_DIGITS).as_str(), revision].concat(),
@@ -97,7 +99,7 @@ impl Function {
     }
 
     /// The function with the revision that was sent if nothing has changed since, and else with the next revision.
-    pub fn following(&self, sent: Option<SentCode>) -> Self {
+    pub fn with_revision_after(&self, sent: Option<SentCode>) -> Self {
         let sent = sent.unwrap_or_default();
         let sent_revision = sent.version.get(STORE_DIGITS..).unwrap_or_default();
         let mut function = Self {
@@ -126,7 +128,7 @@ impl Content for Function {
         Size {
             objects: 2,
             has_tags: false,
-            further_bytes: self.code.len() * 4 / 3,
+            extra_bytes: self.code.len() * 4 / 3,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A lookup shows what a name has in Route 53, before the site writes a record there.
+//! A lookup shows which record a host name has in Route 53, before the site writes a record there.
 
 use super::record::RecordId;
 use crate::plan::kind::{Content, KeyMatch, Kind};
@@ -20,7 +20,7 @@ pub fn is_in_a_zone(key: &str) -> bool {
     RecordId::in_key(key).is_some() || is_key(key)
 }
 
-/// An object that stands for an address record, and can neither change nor delete it.
+/// An object that observes an A or AAAA record, and can neither change nor delete that record.
 #[derive(PartialEq)]
 pub struct RecordLookup(pub RecordId);
 

@@ -1,6 +1,7 @@
 //! The kinds of resource that a site composes. Each file has a kind's descriptor, its content and its keys.
 //!
-//! Users' clusters hold the keys, so no key may change.
+//! A key is a resource's name in Crossplane's map of composed resources. Users' clusters store the keys, so no key may
+//! change.
 
 pub mod access;
 pub mod bucket;

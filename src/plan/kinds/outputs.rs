@@ -1,4 +1,4 @@
-//! The ConfigMap that tells the job that uploads where the site is.
+//! The ConfigMap from which an upload job learns the site's URL, distribution and bucket.
 
 use crate::plan::kind::{Content, KeyMatch, Kind};
 

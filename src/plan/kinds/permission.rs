@@ -36,14 +36,14 @@ pub struct Permission {
 #[derive(Clone, PartialEq)]
 pub struct LambdaFunction {
     pub region: Text,
-    /// Its name or its ARN.
+    /// The function's name or ARN.
     pub name: Text,
-    /// Empty if it has none.
+    /// Empty if the URL belongs to no alias.
     pub alias: Text,
 }
 
 impl Permission {
-    /// No part of a permission can be edited, so all are in its key.
+    /// No part of a permission can be edited, so every part goes into its key.
     pub fn key(&self, distribution_arn: &str) -> Text {
         let LambdaFunction { region, name, alias } = &self.function;
         let prefix = format!("{PREFIX}{}-", self.url_id);

@@ -72,7 +72,7 @@ impl RecordType {
         }
     }
 
-    /// Its name in DNS.
+    /// The type's name in DNS.
     pub fn name(self) -> &'static str {
         match self {
             Self::A => "A",
@@ -141,9 +141,9 @@ pub fn is_external_key(key: &str) -> bool {
 #[derive(PartialEq)]
 pub struct Record {
     pub id: RecordId,
-    /// Without a trailing dot. Empty withdraws a record of external-dns.
+    /// Without a trailing dot. An empty value asks external-dns to remove the record.
     pub value: String,
-    /// Take over a record that exists already. It counts only when the object is made.
+    /// Take over a record that exists already. This takes effect only when the object is created.
     pub overwrite: bool,
 }
 

@@ -1,13 +1,14 @@
 //! The VPC origin through which a site reaches a private load balancer.
 //!
-//! CloudFront refuses to edit one that is attached. So its content is in its key, and a change makes another.
+//! CloudFront refuses to edit a VPC origin that is attached. So its key has a digest of its settings, and an edit makes
+//! a new VPC origin.
 
 use super::digest_key;
 use crate::cloudfront::{OriginProtocolPolicy, Set, Slot, Tags, Text};
 use crate::plan::kind::{Content, KeyMatch, Kind, Quota, Size};
 
 const PREFIX: &str = "vpc-origin-";
-/// Its only version. It has an id for some minutes before it can be attached.
+/// The only `Content::version` of a VPC origin, which has an id for some minutes before it can be attached.
 pub const DEPLOYED: &str = "deployed";
 
 pub static KIND: Kind = Kind {
