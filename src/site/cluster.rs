@@ -17,6 +17,7 @@ pub enum SourceKind {
     Service,
 }
 
+/// An object in the site's namespace that the site reads a value from.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Source {
     pub kind: SourceKind,
@@ -31,7 +32,7 @@ pub enum Fetch<'a> {
     Found(Node<'a>),
     NotFound,
     NotFetchedYet,
-    /// A command was not given it, and shows the site as if it were there.
+    /// An offline command was not given the object, and shows the site as if the object were there.
     Placeholder,
 }
 
@@ -73,18 +74,19 @@ impl Source {
         })
     }
 
-    /// What `take` finds in the object. `None` asks for a placeholder, and an error says what has to happen first.
+    /// What `extract` finds in the object. `Ok(None)` tells the caller to use a placeholder, and an error says what has
+    /// to happen first.
     pub fn read<T>(
         &self,
         owner: &Owner,
         cluster: &dyn Cluster,
-        take: impl FnOnce(Node) -> Result<T, String>,
+        extract: impl FnOnce(Node) -> Result<T, String>,
     ) -> Result<Option<T>, String> {
         let content = match cluster.get(self) {
             Fetch::Found(object) if self.kind == SourceKind::Secret && !is_readable(object) => {
                 Err(format!("to get the label {READABLE}: \"true\""))
             }
-            Fetch::Found(object) => take(object).map(Some),
+            Fetch::Found(object) => extract(object).map(Some),
             Fetch::NotFound => Err("to be created".to_owned()),
             Fetch::NotFetchedYet => Err("to be fetched".to_owned()),
             Fetch::Placeholder => Ok(None),
@@ -100,7 +102,8 @@ fn is_readable(secret: Node) -> bool {
     secret.at(&["metadata", "labels", READABLE]).text() == "true"
 }
 
-/// Only a Secret in a file has `stringData`. A value from a file often ends in a line break, which nobody means.
+/// The value under `key` without trailing line breaks, which often come from a file by accident. `None` if it is
+/// missing or empty. Only a Secret that an offline command reads has `stringData`.
 pub fn secret_value(secret: Node, key: &str) -> Option<Vec<u8>> {
     let mut bytes = match secret.at(&["stringData", key]).as_str() {
         Some(text) => text.into(),

@@ -40,7 +40,8 @@ use origins::StatedOrigins;
 /// The Site is only fit for use if `diagnostics` has no errors.
 ///
 /// Each pass returns what it made, and only this function puts that into the configuration. A pass that composes
-/// resources returns them beside the value for its slot: `config.slot = pass(..).add_to(&mut resources)`.
+/// resources returns them beside the value for the configuration's field:
+/// `config.field = pass(..).add_to(&mut resources)`.
 pub fn resolve(
     parameters: Parameters,
     input: &Input,
@@ -60,7 +61,7 @@ pub fn resolve(
         listed: parameters.origins.unwrap_or_default(),
     };
     if redirect_only {
-        stated.listed.push(origins::nowhere());
+        stated.listed.push(origins::placeholder_origin());
     }
     let from_cluster = origins::read_from_cluster(&stated, owner, cluster, diagnostics);
     let mut origins = origins::resolve(
@@ -103,7 +104,7 @@ pub fn resolve(
         bucket.cors = behaviors.bucket_rules.for_origin(&bucket.origin_id);
     }
 
-    // The site's own functions, and the rules that each behavior needs at the edge.
+    // The user's functions, and the rules that each behavior needs at the edge.
     let user_functions =
         UserFunctions::resolve(parameters.functions.unwrap_or_default(), &notes, provider, diagnostics);
     for (behavior, notes) in config.behaviors_mut().zip(&notes) {
@@ -111,7 +112,7 @@ pub fn resolve(
     }
     let redirects = edge::redirects::resolve(parameters.redirects.unwrap_or_default(), redirect_only, diagnostics);
     let site_wide = SiteWideRules {
-        redirects_names: settings.domain.is_some() && !settings.redirect_from.is_empty(),
+        has_redirect_from: settings.domain.is_some() && !settings.redirect_from.is_empty(),
         redirects: redirects.as_ref(),
         basic_auth: parameters.basic_auth,
         routing: parameters.routing.map(|word| RoutingMode::of(&word.0)),
@@ -121,7 +122,7 @@ pub fn resolve(
     let choices = edge::choose(site_wide, &config, &notes, provider, diagnostics);
     config.default_root_object = choices.root_object;
 
-    // Behaviors are compared by the code that they state, before it is chained into generated functions.
+    // Behaviors are compared by the code that they state, before that code is embedded in generated functions.
     let targets = Targets::of(&config);
     checks::precedence::check(&config, &notes, &choices.behaviors, &targets, diagnostics);
 
@@ -143,7 +144,7 @@ pub fn resolve(
     resources.extend(origins::permissions(&origins.private_functions));
 
     let mut sources = from_cluster.sources;
-    sources.extend(generated.rules.sources());
+    sources.extend(generated.site_rules.sources());
     let mut site = Site {
         is_described: true,
         buckets: origins.buckets,
@@ -151,8 +152,8 @@ pub fn resolve(
         private_functions: origins.private_functions,
         sources,
         awaited: from_cluster.awaited,
-        login_digests: generated.rules.login_digests(),
-        edge_rules: generated.rules,
+        login_digests: generated.site_rules.login_digests(),
+        edge_rules: generated.site_rules,
         ..Site::undescribed(config, settings)
     };
 

@@ -11,7 +11,7 @@ pub fn set_of(words: Option<impl IntoIterator<Item = impl Into<Text>>>) -> Set {
     words.into_iter().flatten().map(Into::into).collect()
 }
 
-/// A list that is stated as empty stays empty.
+/// `default` if the list is left out. A list that is stated as empty stays empty.
 pub fn set_or(words: Option<impl IntoIterator<Item = impl Into<Text>>>, default: &[&str]) -> Set {
     if words.is_some() {
         set_of(words)
@@ -20,7 +20,7 @@ pub fn set_or(words: Option<impl IntoIterator<Item = impl Into<Text>>>, default:
     }
 }
 
-/// Empty text in a parameter means "none", which lets a site undo a platform's default.
+/// `None` for empty text too. Empty text lets a site undo a platform's default.
 pub fn non_empty(text: Option<impl Into<Text>>) -> Option<Text> {
     text.map(Into::into).filter(|text| !text.is_empty())
 }

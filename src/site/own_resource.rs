@@ -9,16 +9,17 @@ use crate::plan::{Content, Kind, Limits};
 /// A resource that the site composes. The configuration and other resources refer to it as `Ref::Own` with its key.
 pub struct OwnResource {
     pub key: Text,
-    /// The parameter that asks for it.
+    /// The parameter that asks for the resource.
     pub path: Path,
     pub content: Arc<dyn Content>,
-    /// What it refers to, each with the role that it has there. It is composed once all of them have ids.
+    /// What the resource refers to, each target with its role. The resource is composed once all targets have ids.
     pub references: Vec<(&'static str, Ref)>,
-    /// For a function whose login cannot be read. Its code admits nobody, and `rollout` decides whether to publish it.
+    /// `Some` for a function whose `basicAuth` Secret cannot be read. Its code admits nobody, and `rollout` decides
+    /// whether to publish it.
     pub awaited_login: Option<AwaitedLogin>,
 }
 
-/// A login whose Secret cannot be used yet.
+/// A `basicAuth` username and password whose Secret cannot be used yet.
 #[derive(Clone, PartialEq)]
 pub struct AwaitedLogin {
     /// What has to happen before the login can be used.
@@ -27,15 +28,15 @@ pub struct AwaitedLogin {
     pub was_looked_for: bool,
 }
 
-/// What a pass made, such as the `Ref` for a slot, and the resources that the site composes for it.
+/// What a pass made, such as the `Ref` for a field of the configuration, and the resources that the site composes for
+/// it.
 pub struct WithResources<T> {
     pub value: T,
     pub resources: Vec<OwnResource>,
 }
 
 impl<T> WithResources<T> {
-    /// A value that needs no resources.
-    pub fn alone(value: T) -> Self {
+    pub fn without_resources(value: T) -> Self {
         Self {
             value,
             resources: Vec::new(),
@@ -91,7 +92,7 @@ impl PartialEq for OwnResource {
 /// The resource that `reference` names, if it is one of `resources`.
 pub fn find<'a>(resources: &'a [OwnResource], reference: &Ref) -> Option<&'a OwnResource> {
     let key = reference.own_key()?;
-    resources.iter().find(|own| own.key == key)
+    resources.iter().find(|resource| resource.key == key)
 }
 
 /// The content of the resource that `reference` names, if it is one of `resources` and of this type.

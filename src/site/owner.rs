@@ -13,9 +13,9 @@ pub struct Owner {
     pub user_facing_name: Text,
     /// What `{namespace}` stands for, and where the site reads from the cluster: the claim's, where there is one.
     pub namespace: Text,
-    /// Its uid, else its namespace and name.
+    /// What makes generated names unique: the composite's uid, else its namespace and name.
     pub seed: String,
-    /// What it takes in a request, together with the step's input and context.
+    /// The composite's size in a request, together with the step's input and context.
     pub bytes: usize,
 }
 

@@ -13,7 +13,7 @@ use crate::plan::{Management, ProviderConfig};
 
 #[derive(PartialEq)]
 pub struct Site {
-    /// Sorted.
+    /// In the order that `Config::sort` gives.
     pub config: Config<Ref>,
     /// False for an adopted distribution of which nothing but the id is stated.
     pub is_described: bool,
@@ -23,19 +23,20 @@ pub struct Site {
     pub resources: Vec<OwnResource>,
     pub edge_rules: EdgeRules,
     pub private_functions: Vec<PrivateFunction>,
-    /// What it reads from the cluster.
+    /// The objects that the site reads from the cluster.
     pub sources: BTreeSet<Source>,
-    /// What its origins need from the cluster and lack. Until then they hold a `Ref::Awaited`.
+    /// What has to happen in the cluster before the origins have all their values. Until then they have a
+    /// `Ref::Awaited`.
     pub awaited: BTreeSet<String>,
-    /// What its functions hold in place of passwords. No message may repeat one.
+    /// The salted digests that the site's functions have in place of passwords. No message may repeat a digest.
     pub login_digests: Set,
     pub zones: Zones,
-    /// It may write over an address record that points elsewhere.
+    /// The site may write over an address record that points elsewhere.
     pub replaces_records: bool,
     /// Something else attaches a web ACL, which the site leaves in place.
     pub keeps_web_acl: bool,
     pub tags: Tags,
-    /// The name of the ConfigMap.
+    /// The name of the ConfigMap for the outputs.
     pub outputs: Option<String>,
     pub distribution_id: Option<String>,
     pub management: Management,
@@ -79,7 +80,7 @@ impl Site {
         }
     }
 
-    /// The resource that a slot of the configuration refers to, if the site composes it.
+    /// The resource that `reference` names, if the site composes it.
     pub fn own(&self, reference: &Ref) -> Option<&OwnResource> {
         own_resource::find(&self.resources, reference)
     }
@@ -90,9 +91,9 @@ impl Site {
 
     /// Whether one of `resources`, a bucket with a generated name or the outputs has this key.
     pub fn asks_for(&self, key: &str) -> bool {
-        self.resources.iter().any(|own| own.key == key)
+        self.resources.iter().any(|resource| resource.key == key)
             || self.created_buckets().any(|bucket| bucket.generated_key() == key)
-            || self.outputs_key().is_some_and(|own| own == key)
+            || self.outputs_key().is_some_and(|outputs_key| outputs_key == key)
     }
 
     pub(super) fn created_buckets(&self) -> impl Iterator<Item = &BucketOrigin> {

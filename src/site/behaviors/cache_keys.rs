@@ -57,7 +57,8 @@ impl<'a> CachePolicies<'a> {
         }
     }
 
-    /// Returns the behavior's cache policy: a managed one if that is equal, else one of the site's own.
+    /// Returns the behavior's cache policy: an equal managed policy if there is one, else a policy that the site
+    /// composes.
     pub fn resolve(
         &mut self,
         stated: StatedKey,
@@ -76,7 +77,7 @@ impl<'a> CachePolicies<'a> {
             query: set_of(stated.key.query),
             compresses: behavior.compress && max_ttl > 0,
         };
-        if self.serves_several_names && mixes_names_up(&policy, behavior) {
+        if self.serves_several_names && needs_host_in_key(&policy, behavior) {
             policy = self.with_host(policy, place, diagnostics);
         }
 
@@ -99,7 +100,8 @@ impl<'a> CachePolicies<'a> {
         self.policies.into_resources()
     }
 
-    /// Adds Host to the key. If that alone is what the provider cannot compose, the refusal says why it is needed.
+    /// Adds Host to the cache key. If the provider could compose the policy only without Host, the error says why Host
+    /// is needed.
     fn with_host(&self, policy: CachePolicy, place: Place, diagnostics: &mut Diagnostics) -> CachePolicy {
         let mut with_host = policy.clone();
         with_host.headers.insert(HOST.into());
@@ -122,8 +124,8 @@ impl<'a> CachePolicies<'a> {
     }
 }
 
-/// An origin that is told the name may answer each name differently, so the name must be in the key.
-fn mixes_names_up(policy: &CachePolicy, behavior: &Behavior<Ref>) -> bool {
+/// Whether the origin gets Host while the cache key lacks it. Such an origin may answer each host name differently.
+fn needs_host_in_key(policy: &CachePolicy, behavior: &Behavior<Ref>) -> bool {
     let forwarding = Forwarding {
         behavior,
         own_policy: Some(policy),

@@ -1,4 +1,5 @@
-//! `cors`: its two spellings, its defaults and its rules.
+//! `cors`: its defaults and its checks. A behavior states it as a field, or as Access-Control headers in
+//! `responseHeaders`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,17 +15,17 @@ use crate::cloudfront::{Cors, Place, Set, Text};
 use crate::document::{Code, Diagnostics, quoted};
 use crate::site::optional::{set_of, set_or};
 
-/// With credentials a browser takes `*` for a name, so the usual ones are listed.
+/// With credentials a browser takes `*` for a header's name, so the usual headers are listed.
 const HEADERS_WITH_CREDENTIALS: &[&str] = &["Authorization", "Content-Type"];
 
 /// What one of `responseHeaders` turns out to be.
 enum HeaderReading {
-    NotOfCors,
+    NotCors,
     Read,
     Refused { fix: &'static str },
 }
 
-/// A behavior's `cors`, whether it is stated as such or as headers. Those are taken out of `headers`.
+/// A behavior's `cors`, whether it is stated as such or as headers. Such headers are taken out of `headers`.
 pub fn take(
     as_field: Option<parameters::Cors>,
     headers: &mut BTreeMap<String, HeaderValue>,
@@ -55,7 +56,7 @@ fn take_headers(
 ) -> parameters::Cors {
     let mut cors = parameters::Cors::default();
     headers.retain(|name, value| match read_header(name, &value.0, &mut cors) {
-        HeaderReading::NotOfCors => true,
+        HeaderReading::NotCors => true,
         HeaderReading::Read => false,
         HeaderReading::Refused { fix } => {
             let path = place.path("responseHeaders").field(name);
@@ -70,7 +71,7 @@ fn take_headers(
 fn read_header(name: &str, value: &str, cors: &mut parameters::Cors) -> HeaderReading {
     // An empty value asks for the header to be removed.
     if value.is_empty() {
-        return HeaderReading::NotOfCors;
+        return HeaderReading::NotCors;
     }
     let refused = |fix| HeaderReading::Refused { fix };
     match name.to_ascii_lowercase().strip_prefix(CORS_PREFIX) {
@@ -92,7 +93,7 @@ fn read_header(name: &str, value: &str, cors: &mut parameters::Cors) -> HeaderRe
             Ok(seconds @ 0..) => cors.max_age = Some(seconds.into()),
             _ => return refused("give a number of seconds"),
         },
-        _ => return HeaderReading::NotOfCors,
+        _ => return HeaderReading::NotCors,
     }
     HeaderReading::Read
 }
@@ -103,8 +104,8 @@ fn words(list: &str) -> BTreeSet<String> {
 }
 
 /// Allows OPTIONS and forwards a preflight's headers, wherever the behavior does not say otherwise.
-pub fn let_preflights_through(stated: &mut parameters::Behavior, target: TargetKind) {
-    if target.is_for_reading() && stated.allowed_methods.is_none() {
+pub fn allow_preflights(stated: &mut parameters::Behavior, target: TargetKind) {
+    if target.is_read_only() && stated.allowed_methods.is_none() {
         let methods = READ_METHODS_AND_OPTIONS.iter().map(|method| Method((*method).into()));
         stated.allowed_methods = Some(methods.collect());
     }
@@ -121,14 +122,14 @@ pub fn let_preflights_through(stated: &mut parameters::Behavior, target: TargetK
     }
 }
 
-/// `beneath` is the CORS of the managed policy that the behavior's headers are laid over.
-pub fn complete(stated: &parameters::Cors, beneath: Option<&Cors>, allowed_methods: &Set) -> Cors {
+/// Fills in the defaults. `base` is the CORS of the managed policy that the behavior's headers are laid over.
+pub fn complete(stated: &parameters::Cors, base: Option<&Cors>, allowed_methods: &Set) -> Cors {
     let credentials = stated.credentials.unwrap_or_default();
     let usual_headers = if credentials { HEADERS_WITH_CREDENTIALS } else { &[ALL] };
     Cors {
-        origins: match (&stated.origins, beneath) {
+        origins: match (&stated.origins, base) {
             (Some(origins), _) => normalised(origins),
-            (None, Some(beneath)) => normalised(&beneath.origins),
+            (None, Some(base)) => normalised(&base.origins),
             (None, None) => Set::new(),
         },
         methods: match &stated.methods {

@@ -21,8 +21,9 @@ pub struct TargetKind {
 }
 
 impl TargetKind {
-    /// CloudFront takes no other methods for an origin group.
-    pub fn is_for_reading(self) -> bool {
+    /// Whether only the methods that read are allowed by default. CloudFront takes no other methods for an origin
+    /// group.
+    pub fn is_read_only(self) -> bool {
         self.role.is_static() || self.is_group
     }
 }
@@ -37,7 +38,7 @@ pub fn default_target(config: &Config<impl Reference>) -> Option<Text> {
     Some(group.map_or(first, |group| &group.id).clone())
 }
 
-/// The result has no path pattern and no CloudFront Functions.
+/// Fills in the behavior's defaults. The result has no path pattern and no CloudFront Functions.
 pub fn complete<R: Reference>(
     stated: parameters::Behavior,
     target: TargetKind,
@@ -52,7 +53,7 @@ pub fn complete<R: Reference>(
             target.role.usual_origin_request_policy(),
         ),
     };
-    let usual_methods = if target.is_for_reading() {
+    let usual_methods = if target.is_read_only() {
         READ_METHODS
     } else {
         ALL_METHODS
@@ -101,7 +102,7 @@ fn lambdas_by_event(
             continue;
         };
         if lambdas.contains_key(&event.0) {
-            refuse_a_second_function(&event.0, path(), diagnostics);
+            report_duplicate_event(&event.0, path(), diagnostics);
         }
         let lambda = Lambda {
             arn: text_or(association.arn, ""),
@@ -112,7 +113,7 @@ fn lambdas_by_event(
     lambdas
 }
 
-pub fn refuse_a_second_function(event: &str, path: Path, diagnostics: &mut Diagnostics) {
+pub fn report_duplicate_event(event: &str, path: Path, diagnostics: &mut Diagnostics) {
     let fault = format!("{event} has a function already, and CloudFront runs one for each event");
     let fix = "join the two into one function, or remove one";
     diagnostics.error(Code::Duplicate, path, fault, fix);

@@ -21,7 +21,7 @@ pub struct BehaviorDraft {
     pub cors: Option<Cors>,
 }
 
-/// In order of precedence, so the default behavior comes last.
+/// A draft for each behavior. They are in order of precedence, so the default behavior comes last.
 pub fn read_all(
     ordered: Vec<PathBehavior>,
     mut default: parameters::Behavior,
@@ -75,7 +75,7 @@ fn read(
         basic_auth: stated.basic_auth.take(),
     };
     if notes.has_cors {
-        cors::let_preflights_through(&mut stated, target);
+        cors::allow_preflights(&mut stated, target);
     }
     BehaviorDraft {
         behavior: defaults::complete(stated, target, place, diagnostics),
@@ -91,7 +91,7 @@ fn target_of(stated: &parameters::Behavior, config: &Config<Ref>, origins: &Orig
     let role = match origins.role(config, id) {
         // A function URL or the like may be given as the load balancer. It refuses the site's Host, unless
         // Lambda@Edge puts the origin's own Host back.
-        Role::LoadBalancer if refuses_the_sites_host(config, id) && !has_lambda_on_origin_request(stated) => {
+        Role::LoadBalancer if rejects_forwarded_host(config, id) && !has_lambda_on_origin_request(stated) => {
             Role::Other
         }
         role => role,
@@ -102,7 +102,7 @@ fn target_of(stated: &parameters::Behavior, config: &Config<Ref>, origins: &Orig
     }
 }
 
-fn refuses_the_sites_host(config: &Config<Ref>, target: &str) -> bool {
+fn rejects_forwarded_host(config: &Config<Ref>, target: &str) -> bool {
     let primary = config.origins_behind(target).next();
     primary.is_some_and(|origin| Service::at(origin.host()).needing_its_own_host().is_some())
 }

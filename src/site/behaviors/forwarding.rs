@@ -1,7 +1,7 @@
 //! The origin request policy of a behavior that states none.
 //!
-//! What the edge keeps is given to everyone whose request has the same cache key. So a behavior that keeps answers
-//! forwards no more than its key, or one visitor's page could be put in front of the next.
+//! A cached response is given to everyone whose request has the same cache key. So a behavior that caches forwards no
+//! more than its cache key, or one visitor's page could be served to the next.
 
 use super::notes::BehaviorNotes;
 use crate::cloudfront::forwarding::{Forwarding, HOST};
@@ -21,12 +21,9 @@ pub fn of<'a>(behavior: &'a Behavior<Ref>, resources: &'a [OwnResource]) -> Forw
     }
 }
 
-/// `None` if the behavior keeps the origin request policy that it has.
-pub fn to_suit_the_cache_policy(
-    behavior: &Behavior<Ref>,
-    notes: &BehaviorNotes,
-    resources: &[OwnResource],
-) -> Option<Ref> {
+/// The origin request policy that suits the behavior's cache policy. `None` if the behavior keeps the origin request
+/// policy that it has.
+pub fn policy_for_cache_key(behavior: &Behavior<Ref>, notes: &BehaviorNotes, resources: &[OwnResource]) -> Option<Ref> {
     if notes.states_origin_request_policy || notes.role.is_static() {
         return None;
     }
@@ -39,9 +36,11 @@ pub fn to_suit_the_cache_policy(
     Some(Ref::Given(policy.into()))
 }
 
-/// For an origin that is not static. `key` is `None` if the cache policy is not known.
+/// The id of the default origin request policy for an origin that is not static, or empty for none. `key` is the cache
+/// policy, or `None` if that is not known.
 ///
-/// The key itself always reaches the origin, so a managed policy is enough, and none of the account's 20 is used up.
+/// The cache key itself always reaches the origin, so a managed policy is enough, and none of the account's 20 custom
+/// policies is used up.
 pub fn default_policy(role: Role, key: Option<&CachePolicy>) -> &'static str {
     let everything = role.usual_origin_request_policy();
     let Some(key) = key.filter(|key| key.default_ttl > 0) else {

@@ -20,7 +20,7 @@ pub struct StatedBehaviors {
     pub root_object: Option<String>,
 }
 
-/// None of them has a CloudFront Function yet. `edge` supplies those.
+/// No behavior has a CloudFront Function yet. `edge` supplies those.
 pub struct Behaviors {
     pub ordered: Vec<Behavior<Ref>>,
     pub default: Behavior<Ref>,
@@ -30,7 +30,7 @@ pub struct Behaviors {
     pub bucket_rules: BucketRules,
 }
 
-/// Of `config`, only the names, the origins and their groups are read.
+/// Completes every behavior. Of `config`, only the aliases, the origins and their groups are read.
 pub fn resolve(
     stated: StatedBehaviors,
     config: &Config<Ref>,
@@ -87,7 +87,7 @@ fn attach_cache_policies(
     }
     let resources = policies.into_resources();
     for draft in drafts {
-        if let Some(policy) = forwarding::to_suit_the_cache_policy(&draft.behavior, &draft.notes, &resources) {
+        if let Some(policy) = forwarding::policy_for_cache_key(&draft.behavior, &draft.notes, &resources) {
             draft.behavior.origin_request_policy = policy;
         }
     }

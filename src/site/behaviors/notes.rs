@@ -26,7 +26,8 @@ pub struct BehaviorNotes {
 }
 
 impl BehaviorNotes {
-    /// It has `routing: None`, which also lets its own edge code take the place of the site's rules.
+    /// Whether the behavior has `routing: None`, which also lets the user's edge code take the place of the site's
+    /// rules.
     pub fn turns_routing_off(&self) -> bool {
         self.routing == Some(RoutingMode::Off)
     }
@@ -59,7 +60,7 @@ pub enum OwnList {
     Filled,
 }
 
-/// The lists with which a behavior guards its files.
+/// The lists with which a behavior can keep visitors out: signing, and edge code.
 pub struct OwnLists {
     pub trusted_key_groups: OwnList,
     pub trusted_signers: OwnList,

@@ -1,6 +1,6 @@
-//! The policies that a site composes. An account has room for 20 of each type, so equal ones are made once.
+//! The policies that a site composes. An account has room for 20 of each type, so equal policies are made once.
 //!
-//! A policy's content is in its key. It is never edited, which ACK could not do, but replaced.
+//! A policy's key has a digest of its content. So an edit replaces the policy, since ACK cannot update one.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use crate::site::own_resource::OwnResource;
 pub struct Policies<'a, T> {
     key_of: fn(&T) -> Text,
     provider: &'a dyn Limits,
-    keys_by_meaning: BTreeMap<String, Text>,
+    keys_by_content: BTreeMap<String, Text>,
     composed: Vec<OwnResource>,
 }
 
@@ -24,19 +24,20 @@ impl<'a, T: Content + Serialize> Policies<'a, T> {
         Self {
             key_of,
             provider,
-            keys_by_meaning: BTreeMap::new(),
+            keys_by_content: BTreeMap::new(),
             composed: Vec::new(),
         }
     }
 
-    /// Refers to the policy with this `meaning`, and composes `content` if there is none yet.
-    pub fn refer_to(&mut self, meaning: &T, content: T, path: Path, diagnostics: &mut Diagnostics) -> Ref {
-        let meaning = serde_json::to_string(meaning).unwrap_or_default();
-        let key = match self.keys_by_meaning.get(&meaning) {
+    /// Refers to a policy that has the effect of `content`, and composes `content` if there is none yet. `normalised`
+    /// is `content` with its header names in lower case.
+    pub fn refer_to(&mut self, normalised: &T, content: T, path: Path, diagnostics: &mut Diagnostics) -> Ref {
+        let normalised = serde_json::to_string(normalised).unwrap_or_default();
+        let key = match self.keys_by_content.get(&normalised) {
             Some(key) => key.clone(),
             None => {
                 let key = self.compose(content, path, diagnostics);
-                self.keys_by_meaning.insert(meaning, key.clone());
+                self.keys_by_content.insert(normalised, key.clone());
                 key
             }
         };

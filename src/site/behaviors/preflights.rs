@@ -1,6 +1,7 @@
 //! What a CORS preflight needs on its way.
 //!
-//! CloudFront adds the headers, but passes a preflight on to the origin. A bucket refuses one unless it has a rule.
+//! CloudFront adds the headers, but passes a preflight on to the origin. A bucket refuses a preflight unless it has a
+//! CORS rule.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -69,19 +70,20 @@ impl<'a> AllowedByBucket<'a> {
     /// A rule holds for the whole bucket, and CloudFront passes on the bucket's answer to a CORS origin that the
     /// behavior does not allow.
     pub fn is_wider_than(&self, behavior: &Behavior<Ref>, stated: Option<&parameters::Cors>) -> bool {
-        let own = stated.map(allowed_origins).unwrap_or_default();
-        if own.contains(ALL) {
+        let of_behavior = stated.map(allowed_origins).unwrap_or_default();
+        if of_behavior.contains(ALL) {
             return false;
         }
         buckets_behind(behavior, self.config).any(|origin| {
             let (bucket, _) = origin.files();
             let mut of_bucket = self.allowed.get(bucket).into_iter().flatten();
-            of_bucket.any(|allowed| !own.contains(allowed))
+            of_bucket.any(|allowed| !of_behavior.contains(allowed))
         })
     }
 }
 
-/// Where none are stated they are those of a managed policy, each of which allows all.
+/// The CORS origins that a behavior allows. If it states none, they come from a managed policy, and every managed
+/// policy allows all.
 fn allowed_origins(stated: &parameters::Cors) -> Set {
     match &stated.origins {
         Some(origins) => cors::normalised(origins),

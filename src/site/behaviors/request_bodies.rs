@@ -4,7 +4,8 @@ use super::draft::BehaviorDraft;
 use crate::document::{Code, Diagnostics, quoted};
 use crate::site::origins::PrivateFunction;
 
-/// Stating `allowedMethods` shows that the user knows, and ends the warning.
+/// Warns of each behavior that targets a private function. Stating `allowedMethods` shows that the user knows, and ends
+/// the warning.
 pub fn warn(drafts: &[BehaviorDraft], private_functions: &[PrivateFunction], diagnostics: &mut Diagnostics) {
     for private in private_functions {
         for draft in drafts {

@@ -25,7 +25,7 @@ pub struct StatedHeaders {
 }
 
 pub struct ResolvedHeaders {
-    /// A managed policy if that is equal, else one of the site's own.
+    /// An equal managed policy if there is one, else a policy that the site composes.
     pub policy: Ref,
     /// The stated `cors`, with its defaults.
     pub cors: Option<Cors>,
@@ -61,7 +61,7 @@ impl<'a> HeadersPolicies<'a> {
         } else {
             return None;
         };
-        let Some(mut policy) = policy_beneath(behavior) else {
+        let Some(mut policy) = base_policy(behavior) else {
             let fault = "cannot be laid over a responseHeadersPolicy of the account's own, whose headers are not known";
             let fix = "list all the headers here, with `responseHeadersPolicy: None`";
             diagnostics.error(Code::Conflict, path, fault, fix);
@@ -69,17 +69,17 @@ impl<'a> HeadersPolicies<'a> {
         };
         set_headers(&mut policy, &stated.values, place, diagnostics);
 
-        let mut own_cors = None;
+        let mut stated_cors = None;
         if let Some(stated) = &stated.cors {
             let cors = cors::complete(stated, policy.cors.as_ref(), &behavior.allowed_methods);
             cors::check(&cors, place, diagnostics);
             policy.cors = Some(cors.clone());
-            own_cors = Some(cors);
+            stated_cors = Some(cors);
         }
         if policy.cors.is_some() {
             refuse_removing_cors_headers(&policy, place, diagnostics);
             if self.allowed_by_bucket.is_wider_than(behavior, stated.cors.as_ref()) {
-                // CloudFront removes the bucket's answer first, and then adds its own for an origin that it allows.
+                // CloudFront removes the bucket's header first, and then adds its own for a CORS origin that it allows.
                 policy.removed.insert(ALLOW_ORIGIN.into());
             }
         }
@@ -89,7 +89,10 @@ impl<'a> HeadersPolicies<'a> {
             Some(id) => Ref::Given(id.into()),
             None => self.policies.refer_to(&policy.meaning(), policy, path, diagnostics),
         };
-        Some(ResolvedHeaders { policy, cors: own_cors })
+        Some(ResolvedHeaders {
+            policy,
+            cors: stated_cors,
+        })
     }
 
     pub fn into_resources(self) -> Vec<OwnResource> {
@@ -97,8 +100,9 @@ impl<'a> HeadersPolicies<'a> {
     }
 }
 
-/// `None` for a policy of the account's own, whose content is not known.
-fn policy_beneath(behavior: &Behavior<Ref>) -> Option<HeadersPolicy> {
+/// The policy that the stated headers are laid over. `None` for a custom policy that is given by id, whose content is
+/// not known.
+fn base_policy(behavior: &Behavior<Ref>) -> Option<HeadersPolicy> {
     match behavior.response_headers_policy.known_id().unwrap_or_default() {
         "" => Some(HeadersPolicy::default()),
         id => HeadersPolicy::managed(id),

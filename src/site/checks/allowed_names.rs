@@ -1,4 +1,4 @@
-//! Confines a site's names to those that the platform allows it.
+//! Confines a site's host names to those that the platform allows it.
 
 use crate::api::words::Host;
 use crate::cloudfront::host::{is_alias, is_within};

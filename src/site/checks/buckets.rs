@@ -1,4 +1,4 @@
-//! Holds a site's buckets against each other, against the provider and against the rest of the distribution.
+//! Checks a site's buckets against each other, against the provider and against the rest of the distribution.
 
 use crate::cloudfront::values::REGIONS_WITHOUT_IDENTITIES;
 use crate::cloudfront::{Config, Origin, Ref, S3Bucket};

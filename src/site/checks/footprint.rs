@@ -29,12 +29,12 @@ struct Footprint {
     request: usize,
 }
 
-/// An estimate of a whole request.
+/// An estimate of a whole request's size.
 pub fn request_bytes(site: &Site, owner: &Owner, provider: &Capabilities) -> usize {
     estimate(site, owner, provider).request
 }
 
-/// Refuses a site that is too large.
+/// Whether the site is small enough. If it is not, an error is reported.
 pub fn fits(site: &Site, owner: &Owner, provider: &Capabilities, diagnostics: &mut Diagnostics) -> bool {
     let forwarded: usize = site.config.behaviors().map(forwarded_names).sum();
     if forwarded > MAX_FORWARDED_NAMES {
@@ -102,7 +102,7 @@ fn bucket_bytes(bucket: &BucketOrigin, tags: usize, provider: &Capabilities) -> 
     if !bucket.cors.is_empty() {
         bytes += OBJECT + 2 * json_bytes(&bucket.cors);
     }
-    for arn in &bucket.writers {
+    for arn in &bucket.writer_arns {
         bytes += 3 * (arn.len() + 400);
     }
     bytes
@@ -111,7 +111,7 @@ fn bucket_bytes(bucket: &BucketOrigin, tags: usize, provider: &Capabilities) -> 
 fn resource_bytes(resource: &OwnResource, tags: usize) -> usize {
     let size = resource.content.size();
     let tags = if size.has_tags { tags } else { 0 };
-    size.objects * OBJECT + tags + size.further_bytes
+    size.objects * OBJECT + tags + size.extra_bytes
 }
 
 /// A name has an A record, and may have an AAAA record and one that validates the certificate.

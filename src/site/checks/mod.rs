@@ -31,7 +31,7 @@ pub fn check(
     diagnostics: &mut Diagnostics,
 ) {
     let config = &site.config;
-    let with_paths_of_the_config = [
+    let config_diagnostics = [
         rules::check(config),
         provider.unsupported_in(config),
         quotas::check(config),
@@ -39,7 +39,7 @@ pub fn check(
         serving::check(site, targets),
         shared_pages::check(site, behaviors, targets),
     ];
-    for diagnostic in with_paths_of_the_config.into_iter().flatten() {
+    for diagnostic in config_diagnostics.into_iter().flatten() {
         diagnostics.add(diagnostic.moved(|path| origins.as_stated(path)));
     }
     buckets::check(site, provider.capabilities(), diagnostics);

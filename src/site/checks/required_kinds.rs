@@ -7,8 +7,8 @@ use crate::site::own_resource::require_kind;
 use crate::site::resolved::Site;
 
 pub fn check(site: &Site, provider: &dyn Limits, diagnostics: &mut Diagnostics) {
-    let required = site.resources.iter().filter(|own| own.kind().is_required);
-    let mut requests: Vec<_> = required.map(|own| (own.kind(), &own.path)).collect();
+    let required = site.resources.iter().filter(|resource| resource.kind().is_required);
+    let mut requests: Vec<_> = required.map(|resource| (resource.kind(), &resource.path)).collect();
     // One parameter may ask for several resources of a kind.
     requests.dedup();
     for (kind, path) in requests {
@@ -23,7 +23,7 @@ pub fn check(site: &Site, provider: &dyn Limits, diagnostics: &mut Diagnostics) 
         require_kind(&certificate::KIND, || "certificateARN".into(), provider, diagnostics);
     }
     let names = &site.config.aliases;
-    if names.iter().any(|name| site.zones.holding(name).is_some()) {
+    if names.iter().any(|name| site.zones.zone_id_for(name).is_some()) {
         require_kind(&record::KIND, || "zone".into(), provider, diagnostics);
     }
 }

@@ -1,7 +1,7 @@
-//! Holds what each behavior forwards against each origin that it can reach, in a failover too.
+//! Checks what each behavior forwards against each origin that it can reach, in a failover too.
 //!
-//! The rest of a site may work, so nearly all of this is a warning. None is given on a guess, and no fix
-//! falls back to HTTP. Paths are those of the configuration.
+//! The rest of a site may work, so nearly all of this is a warning. No warning is given on a guess, and no fix falls
+//! back to HTTP. Paths are those of the configuration.
 
 use super::targets::Targets;
 use crate::cloudfront::forwarding::{Forwarding, HOST};
@@ -30,9 +30,9 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     let mut is_reached = vec![false; origins.len()];
     for (position, (place, behavior)) in site.config.placed_behaviors().enumerate() {
-        let behind = targets.origins(position);
+        let origin_positions = targets.origins(position);
         let is_in_a_vpc = |index: &usize| matches!(origins[*index].kind, OriginKind::Vpc { .. });
-        if has_lambda_on_an_origin_event(behavior) && behind.iter().any(is_in_a_vpc) {
+        if has_lambda_on_an_origin_event(behavior) && origin_positions.iter().any(is_in_a_vpc) {
             let path = place.path("lambdaFunctionAssociations");
             let fault = "a VPC origin takes no Lambda@Edge on origin events";
             let fix = "use a viewer event";
@@ -42,7 +42,7 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
             continue;
         }
         let forwarding = forwarding::of(behavior, &site.resources);
-        for (rank, &index) in behind.iter().enumerate() {
+        for (rank, &index) in origin_positions.iter().enumerate() {
             is_reached[index] = true;
             let route = Route {
                 site,
@@ -80,7 +80,7 @@ pub fn service(origin: &Origin<Ref>) -> Service {
 
 impl Route<'_> {
     /// Words for a message about the second origin of a group.
-    fn in_a_failover(&self) -> &'static str {
+    fn failover_suffix(&self) -> &'static str {
         if self.is_failover { " in a failover" } else { "" }
     }
 
@@ -88,10 +88,11 @@ impl Route<'_> {
         Diagnostic::warning(Code::CannotServe, self.place.path(field), fault, fix)
     }
 
-    /// Most of AWS's services refuse a request whose Host is not their own.
+    /// Warns if the behavior forwards Host to an origin that refuses it. Most of AWS's services refuse a request whose
+    /// Host is not their own.
     fn rejected_host(&self) -> Option<Diagnostic> {
         let what = self.service.needing_its_own_host()?;
-        if self.forwarding.forwards(HOST) != Some(true) || self.is_named_after_the_site() {
+        if self.forwarding.forwards(HOST) != Some(true) || self.is_bucket_named_after_the_site() {
             return None;
         }
         let is_in_key = self.forwarding.has_in_key(HOST) == Some(true);
@@ -103,37 +104,39 @@ impl Route<'_> {
             let fix = "this policy has Host in its key; use another, such as CachingOptimized or CachingDisabled";
             ("cachePolicy", fix)
         } else {
-            ("originRequestPolicy", self.policy_without_host())
+            ("originRequestPolicy", self.fix_without_host())
         };
         let id = quoted(&self.origin.id);
-        let when = self.in_a_failover();
+        let when = self.failover_suffix();
         let fault = format!("forwards Host to {id}, and {what} refuses that{when}");
         Some(self.warning(field, fault, fix))
     }
 
-    fn keeps_answers(&self) -> bool {
+    fn caches_by_default(&self) -> bool {
         let policy = self.forwarding.cache_policy();
         policy.is_some_and(|policy| policy.default_ttl > 0)
     }
 
-    fn policy_without_host(&self) -> &'static str {
+    fn fix_without_host(&self) -> &'static str {
         if self.origin.is_bucket() && !self.is_failover {
             "use None, or CORS-S3Origin"
-        } else if self.keeps_answers() {
+        } else if self.caches_by_default() {
             "use None, which forwards only the cache key"
         } else {
             "use AllViewerExceptHostHeader, which forwards all the rest"
         }
     }
 
-    /// A website endpoint takes the Host header for the name of a bucket.
-    fn is_named_after_the_site(&self) -> bool {
+    /// Whether the origin is the website endpoint of a bucket that has the site's only host name. A website endpoint
+    /// takes the Host header for the name of a bucket.
+    fn is_bucket_named_after_the_site(&self) -> bool {
         let bucket = S3Bucket::from_any_host(self.origin.host()).map(|bucket| bucket.name);
         let served_names = names::served(&self.site.config.aliases, &self.site.redirect_from);
         self.service == Service::WebsiteEndpoint && served_names.eq(bucket)
     }
 
-    /// CloudFront accepts an origin's certificate for the origin's own name, or for a Host that it forwards.
+    /// Warns if a load balancer's certificate cannot match. CloudFront accepts an origin's certificate for the origin's
+    /// own name, or for a Host that it forwards.
     fn uncovered_name(&self) -> Option<Diagnostic> {
         let Service::LoadBalancer { is_internal } = self.service else {
             return None;
@@ -150,9 +153,9 @@ impl Route<'_> {
             return None;
         }
         let id = quoted(&self.origin.id);
-        let when = self.in_a_failover();
+        let when = self.failover_suffix();
         let fault = format!("{id} answers with 502{when}, since no certificate covers a load balancer's own name");
-        let own_name =
+        let custom_name =
             "give the load balancer a DNS name of yours that its certificate covers, and use that as its host";
         let other_way = if self.is_failover {
             ""
@@ -160,12 +163,12 @@ impl Route<'_> {
             "; or set a domain that its certificate covers, and forward Host"
         } else if self.behavior.legacy.is_some() {
             "; or add Host to forwardedValues.headers"
-        } else if self.keeps_answers() {
+        } else if self.caches_by_default() {
             "; or forward Host, and else only the cache key, with `originRequestPolicy: HostHeaderOnly`"
         } else {
             "; or forward Host and all the rest with `originRequestPolicy: AllViewer`"
         };
-        Some(self.warning("targetOriginID", fault, &[own_name, other_way].concat()))
+        Some(self.warning("targetOriginID", fault, &[custom_name, other_way].concat()))
     }
 
     /// `None` for a bucket, and for a VPC origin that was made elsewhere.
@@ -174,13 +177,14 @@ impl Route<'_> {
             OriginKind::S3 { .. } => None,
             OriginKind::Custom { protocol_policy, .. } => Some(protocol_policy),
             OriginKind::Vpc { id, .. } => {
-                let own: &VpcOrigin = content_of(&self.site.resources, id)?;
-                Some(&own.protocol_policy)
+                let vpc_origin: &VpcOrigin = content_of(&self.site.resources, id)?;
+                Some(&vpc_origin.protocol_policy)
             }
         }
     }
 }
 
+/// Reports an origin that is an internal load balancer, or is the site itself.
 fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service) -> Option<Diagnostic> {
     let (OriginKind::Custom { .. }, Some(host)) = (&origin.kind, origin.domain_name.known_id()) else {
         return None;

@@ -1,8 +1,8 @@
-//! What the edge keeps is given to everyone whose request has the same cache key. So whatever else reaches the origin
-//! can put one visitor's page in front of the next.
+//! Warns where one visitor's page could be served to another. A cached response is given to everyone whose request has
+//! the same cache key, so the danger is whatever reaches the origin and is not in that key.
 //!
-//! An origin that marks an answer as cacheable has said that it may be shared. This is about the answers that say
-//! nothing, which are kept where the default TTL is above 0.
+//! An origin that marks a response as cacheable has said that it may be shared. These checks are about the responses
+//! that say nothing, which are cached where the default TTL is above 0.
 
 use super::serving::service;
 use super::targets::Targets;
@@ -16,7 +16,8 @@ use crate::site::behaviors::forwarding::{self, AUTHORIZATION};
 use crate::site::resolved::Site;
 use crate::site::settings::names;
 
-/// Warns of what the site has stated, and of the Host that a load balancer cannot do without.
+/// Checks the forwarding that the user has stated. Host is checked even where it is forwarded by default, as it is to a
+/// load balancer.
 pub fn check(site: &Site, notes: &[BehaviorNotes], targets: &Targets) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     let serves_several_names = names::serves_several(&site.config.aliases, &site.redirect_from);
@@ -52,9 +53,9 @@ pub fn check(site: &Site, notes: &[BehaviorNotes], targets: &Targets) -> Vec<Dia
 
 fn query_beyond_a_legacy_key(legacy: &LegacyCaching, place: Place) -> Option<Diagnostic> {
     let forwarded = &legacy.forwarded;
-    let keeps_answers = legacy.default_ttl > 0 && !forwarded.headers.contains(ALL);
-    let keys_a_part_of_the_query = forwarded.query_string && !forwarded.query_string_cache_keys.is_empty();
-    if !keeps_answers || !keys_a_part_of_the_query {
+    let caches_by_default = legacy.default_ttl > 0 && !forwarded.headers.contains(ALL);
+    let has_partial_query_key = forwarded.query_string && !forwarded.query_string_cache_keys.is_empty();
+    if !caches_by_default || !has_partial_query_key {
         return None;
     }
     let fault = "the origin gets the whole query, of which the cache key has a part, so one visitor's page is served to another";
@@ -65,7 +66,7 @@ fn query_beyond_a_legacy_key(legacy: &LegacyCaching, place: Place) -> Option<Dia
 }
 
 fn forwarded_beyond_the_key(forwarding: Forwarding, key: &CachePolicy, place: Place) -> Option<Diagnostic> {
-    let parts = left_out(forwarding.origin_request_policy()?, key);
+    let parts = missing_from_key(forwarding.origin_request_policy()?, key);
     if parts.is_empty() {
         return None;
     }
@@ -78,18 +79,18 @@ fn forwarded_beyond_the_key(forwarding: Forwarding, key: &CachePolicy, place: Pl
     } else {
         "use None, and the origin gets only the cache key"
     };
-    let keep_less = if forwarding.own_policy.is_some() {
+    let cache_less = if forwarding.own_policy.is_some() {
         "set defaultTTL to 0, and only what the origin marks as cacheable is kept"
     } else {
         "use `cachePolicy: CachingDisabled`, and nothing is kept"
     };
     let path = place.path("originRequestPolicy");
-    let fix = format!("{forward_less}; or {keep_less}");
+    let fix = format!("{forward_less}; or {cache_less}");
     Some(Diagnostic::warning(Code::SharedPage, path, fault, fix))
 }
 
 /// What an origin request policy forwards and the key lacks. Host matters only to a site with several names.
-fn left_out(forwarded: &Contents, key: &CachePolicy) -> Vec<&'static str> {
+fn missing_from_key(forwarded: &Contents, key: &CachePolicy) -> Vec<&'static str> {
     let mut parts = Vec::new();
     if forwarded.has_cookies && !key.cookies.contains(ALL) {
         parts.push("cookies");

@@ -7,9 +7,9 @@ use crate::cloudfront::{Config, Ref};
 pub struct Targets {
     /// For each of `Config::behaviors`, the positions of its origins, the primary first.
     origins: Vec<Vec<usize>>,
-    /// For each origin, the position of the first one that has the same files.
+    /// For each origin, the position of the first origin that has the same files.
     files: Vec<usize>,
-    /// For each origin, the position of the first one that has the same bucket or host, whatever the folder.
+    /// For each origin, the position of the first origin that has the same bucket or host, whatever the folder.
     hosts: Vec<usize>,
 }
 
@@ -41,15 +41,16 @@ impl Targets {
         &self.origins[behavior]
     }
 
-    /// The folders of each two origins of these behaviors that have one bucket or host, and different folders in it.
+    /// Wherever an origin of each behavior has the same bucket or host but another folder, the pair of those folders.
+    /// `one` and `other` are positions in `Config::behaviors`.
     pub fn folders_in_one_place<'a>(&self, config: &'a Config<Ref>, one: usize, other: usize) -> Vec<[&'a str; 2]> {
         let mut pairs = Vec::new();
-        for &own in &self.origins[one] {
+        for &ours in &self.origins[one] {
             for &theirs in &self.origins[other] {
-                if self.hosts[own] == self.hosts[theirs] && self.files[own] != self.files[theirs] {
-                    let (_, own_folder) = config.origins[own].files();
+                if self.hosts[ours] == self.hosts[theirs] && self.files[ours] != self.files[theirs] {
+                    let (_, our_folder) = config.origins[ours].files();
                     let (_, their_folder) = config.origins[theirs].files();
-                    pairs.push([own_folder, their_folder]);
+                    pairs.push([our_folder, their_folder]);
                 }
             }
         }
@@ -59,6 +60,6 @@ impl Targets {
     /// Whether one path leads both behaviors to the same file.
     pub fn share_files(&self, one: usize, other: usize) -> bool {
         let files_of = |behavior: usize| self.origins[behavior].iter().map(|origin| self.files[*origin]);
-        files_of(one).any(|own| files_of(other).any(|theirs| own == theirs))
+        files_of(one).any(|ours| files_of(other).any(|theirs| ours == theirs))
     }
 }

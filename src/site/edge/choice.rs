@@ -3,36 +3,37 @@
 use super::rules::Routing;
 use crate::cloudfront::Text;
 
-/// Behaviors with the same choice share one generated function.
+/// The rules that one behavior runs. Behaviors with the same selection share one generated function.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RuleSelection {
     pub routing: Option<Routing>,
-    /// It runs `redirectFrom`.
-    pub redirects_names: bool,
-    /// It runs `redirects`.
-    pub redirects_paths: bool,
-    /// The name of the Secret that holds the login.
-    pub password: Option<Text>,
-    /// A name under `functions`.
-    pub user_code: Option<String>,
+    /// The behavior runs `redirectFrom`.
+    pub has_redirect_from: bool,
+    /// The behavior runs `redirects`.
+    pub has_redirects: bool,
+    /// The name of the Secret with the username and password.
+    pub basic_auth_secret: Option<Text>,
+    /// The user's function to embed, by its name under `functions`.
+    pub user_function: Option<String>,
 }
 
 impl RuleSelection {
-    /// The site's own code does not count, since by itself it is attached as it is.
+    /// A user's function does not count: with no other rule, it is attached as it is.
     pub fn needs_generated_code(&self) -> bool {
-        self.routing.is_some() || self.redirects_names || self.redirects_paths || self.password.is_some()
+        self.routing.is_some() || self.has_redirect_from || self.has_redirects || self.basic_auth_secret.is_some()
     }
 }
 
+/// What `chooser` has decided for one behavior.
 pub struct BehaviorChoice {
-    /// The name of the Secret that is to guard the behavior, even if its function has been refused.
+    /// The name of the behavior's `basicAuth` Secret, even if its function has been refused.
     pub password: Option<Text>,
     /// `None` if the behavior gets no generated function.
-    pub rules: Option<RuleSelection>,
+    pub selection: Option<RuleSelection>,
 }
 
 impl BehaviorChoice {
     pub fn routing(&self) -> Option<&Routing> {
-        self.rules.as_ref()?.routing.as_ref()
+        self.selection.as_ref()?.routing.as_ref()
     }
 }

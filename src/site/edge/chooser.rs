@@ -1,6 +1,7 @@
 //! Decides which rules run on each behavior's viewer request. `generator` turns them into functions.
 //!
-//! The site's own function is chained in. Code that is attached by ARN cannot be, so it excludes the rules.
+//! A generated function embeds the user's function. Code that is attached by ARN cannot be embedded, so a behavior with
+//! such code can have no rules.
 
 use super::choice::{BehaviorChoice, RuleSelection};
 use super::logins;
@@ -19,7 +20,7 @@ use crate::site::own_resource::require_kind;
 /// What the site states for all its behaviors.
 pub struct SiteWideRules<'a> {
     /// The site has `redirectFrom`, and a domain to redirect to.
-    pub redirects_names: bool,
+    pub has_redirect_from: bool,
     pub redirects: Option<&'a Redirects>,
     pub basic_auth: Option<BasicAuth>,
     pub routing: Option<RoutingMode>,
@@ -36,15 +37,15 @@ pub struct Choices {
 
 struct Chooser<'a> {
     provider: &'a dyn Limits,
-    redirects_names: bool,
+    has_redirect_from: bool,
     redirects: Option<&'a Redirects>,
-    site_password: Option<Text>,
+    site_secret: Option<Text>,
     routing: SiteRouting,
     comparer: Comparer,
     diagnostics: &'a mut Diagnostics,
 }
 
-/// The behaviors of `config` have the functions that they state.
+/// Chooses the rules of each behavior. In `config`, each behavior still has the functions that the user stated.
 pub fn choose(
     stated: SiteWideRules,
     config: &Config<Ref>,
@@ -52,20 +53,20 @@ pub fn choose(
     provider: &dyn Limits,
     diagnostics: &mut Diagnostics,
 ) -> Choices {
-    if stated.redirects_names {
+    if stated.has_redirect_from {
         require_kind(&function::KIND, || "redirectFrom".into(), provider, diagnostics);
     }
     if stated.redirects.is_some() {
         require_kind(&function::KIND, || "redirects".into(), provider, diagnostics);
     }
-    let site_password = stated
+    let site_secret = stated
         .basic_auth
         .and_then(|stated| logins::secret_name(&stated, Place::Top, diagnostics));
     let mut chooser = Chooser {
         provider,
-        redirects_names: stated.redirects_names,
+        has_redirect_from: stated.has_redirect_from,
         redirects: stated.redirects,
-        site_password,
+        site_secret,
         routing: SiteRouting::new(stated.routing, stated.fallback_path, diagnostics),
         comparer: Comparer::default(),
         diagnostics,
@@ -73,19 +74,22 @@ pub fn choose(
 
     let mut behaviors = Vec::with_capacity(notes.len());
     for (behavior, notes) in config.behaviors().zip(notes) {
-        let password = chooser.password(notes);
-        let rules = chooser.rules(behavior, notes, password.clone());
-        behaviors.push(BehaviorChoice { password, rules });
+        let secret = chooser.basic_auth_secret(notes);
+        let selection = chooser.select_rules(behavior, notes, secret.clone());
+        behaviors.push(BehaviorChoice {
+            password: secret,
+            selection,
+        });
     }
-    let root_object = match routing::app_at_the_root(config, &behaviors) {
+    let root_object = match routing::root_object_for_app(config, &behaviors) {
         Some(page) if !stated.states_root_object => page,
         _ => config.default_root_object.clone(),
     };
 
     let Chooser {
-        site_password, routing, ..
+        site_secret, routing, ..
     } = chooser;
-    if site_password.is_some() && behaviors.iter().all(|choice| choice.password.is_none()) {
+    if site_secret.is_some() && behaviors.iter().all(|behavior| behavior.password.is_none()) {
         let fault = "guards nothing: each behavior has `basicAuth: {}`";
         diagnostics.warn(Code::NoEffect, "basicAuth", fault, "remove that from the behaviors");
     }
@@ -95,60 +99,65 @@ pub fn choose(
 }
 
 impl Chooser<'_> {
-    /// The name of the Secret that guards the behavior.
-    fn password(&mut self, notes: &BehaviorNotes) -> Option<Text> {
+    /// The name of the behavior's `basicAuth` Secret. `None` if the behavior has no password.
+    fn basic_auth_secret(&mut self, notes: &BehaviorNotes) -> Option<Text> {
         let (secret_name, stated_at) = match &notes.basic_auth {
-            Some(own) => (logins::secret_name(own, notes.place, self.diagnostics)?, notes.place),
-            None => (self.site_password.clone()?, Place::Top),
+            Some(on_behavior) => (
+                logins::secret_name(on_behavior, notes.place, self.diagnostics)?,
+                notes.place,
+            ),
+            None => (self.site_secret.clone()?, Place::Top),
         };
         let path = || stated_at.path("basicAuth");
         require_kind(&function::KIND, path, self.provider, self.diagnostics);
         Some(secret_name)
     }
 
-    fn rules(
+    /// `None` if the behavior gets no generated function.
+    fn select_rules(
         &mut self,
         behavior: &Behavior<Ref>,
         notes: &BehaviorNotes,
-        password: Option<Text>,
+        basic_auth_secret: Option<Text>,
     ) -> Option<RuleSelection> {
-        let mut choice = RuleSelection {
+        let mut selection = RuleSelection {
             routing: self.routing.for_behavior(notes, self.provider, self.diagnostics),
-            redirects_names: self.redirects_names,
-            redirects_paths: self.redirects.is_some(),
-            password,
-            user_code: None,
+            has_redirect_from: self.has_redirect_from,
+            has_redirects: self.redirects.is_some(),
+            basic_auth_secret,
+            user_function: None,
         };
-        if !choice.needs_generated_code() || self.provider.refusal(&function::KIND).is_some() {
+        if !selection.needs_generated_code() || self.provider.refusal(&function::KIND).is_some() {
             return None;
         }
         if has_viewer_code_by_arn(behavior) {
-            self.report_excluded_rules(&choice, behavior, notes);
+            self.report_excluded_rules(&selection, behavior, notes);
             return None;
         }
 
-        choice.user_code = own_function_on_viewer_request(notes);
-        if choice.user_code.is_some() && choice.redirects_names && notes.turns_routing_off() {
-            choice.redirects_names = false;
-            warn_of_names_that_stay(notes.place, self.diagnostics);
+        selection.user_function = user_function_on_viewer_request(notes);
+        if selection.user_function.is_some() && selection.has_redirect_from && notes.turns_routing_off() {
+            selection.has_redirect_from = false;
+            warn_of_skipped_redirect_from(notes.place, self.diagnostics);
         }
-        if choice.routing == Some(Routing::DirectoryIndex) && behavior.is_signed() {
+        if selection.routing == Some(Routing::DirectoryIndex) && behavior.is_signed() {
             let fault = "redirects /x to /x/, and a signed URL is not valid for where it is redirected to";
             let fix = "set `routing: None` on this behavior, unless it is used with signed cookies alone";
             self.diagnostics
                 .warn(Code::Surprising, notes.place.path("routing"), fault, fix);
         }
-        if choice.needs_generated_code() {
-            Some(choice)
+        if selection.needs_generated_code() {
+            Some(selection)
         } else {
             None
         }
     }
 
-    /// The rules give way to code that is attached by ARN only where the behavior says so, and a password never does.
-    fn report_excluded_rules(&mut self, choice: &RuleSelection, behavior: &Behavior<Ref>, notes: &BehaviorNotes) {
+    /// Reports the rules that a behavior loses to code that is attached by ARN. That is an error unless the behavior
+    /// has `routing: None`, and losing `basicAuth` always is.
+    fn report_excluded_rules(&mut self, selection: &RuleSelection, behavior: &Behavior<Ref>, notes: &BehaviorNotes) {
         let place = notes.place;
-        if choice.password.is_some() {
+        if selection.basic_auth_secret.is_some() {
             let fault =
                 "basicAuth needs a function, and this behavior's viewer events have code that is attached by ARN";
             let fix = "move that code under functions, or state `basicAuth: {}` on this behavior";
@@ -159,8 +168,8 @@ impl Chooser<'_> {
 
         let loses_redirects = self.has_redirects_within(&behavior.path_pattern);
         if notes.turns_routing_off() {
-            if choice.redirects_names {
-                warn_of_names_that_stay(place, self.diagnostics);
+            if selection.has_redirect_from {
+                warn_of_skipped_redirect_from(place, self.diagnostics);
             }
             if loses_redirects {
                 let fault = "makes redirects give way to this behavior's own edge code, so some may not apply";
@@ -171,9 +180,9 @@ impl Chooser<'_> {
             return;
         }
 
-        let excluded = if choice.routing.is_some() {
+        let excluded = if selection.routing.is_some() {
             "routing"
-        } else if choice.redirects_names {
+        } else if selection.has_redirect_from {
             "redirectFrom"
         } else if loses_redirects {
             "redirects"
@@ -186,7 +195,7 @@ impl Chooser<'_> {
             .error(Code::Conflict, place.path("routing"), fault, fix);
     }
 
-    /// Also true if the patterns are too intricate to tell.
+    /// Whether some redirect matches a path within `pattern`. Also true if the patterns are too intricate to tell.
     fn has_redirects_within(&mut self, pattern: &PathPattern) -> bool {
         let Some(redirects) = self.redirects else {
             return false;
@@ -200,7 +209,7 @@ impl Chooser<'_> {
 }
 
 /// The function's name under `functions`.
-fn own_function_on_viewer_request(notes: &BehaviorNotes) -> Option<String> {
+fn user_function_on_viewer_request(notes: &BehaviorNotes) -> Option<String> {
     for association in &notes.functions {
         if association
             .event_type
@@ -213,15 +222,16 @@ fn own_function_on_viewer_request(notes: &BehaviorNotes) -> Option<String> {
     None
 }
 
-/// CloudFront lets no function share a behavior with Lambda@Edge on either viewer event.
+/// Whether the behavior has code by ARN that leaves no room for a generated function. CloudFront lets no function share
+/// a behavior with Lambda@Edge on either viewer event.
 fn has_viewer_code_by_arn(behavior: &Behavior<Ref>) -> bool {
     let has_function = matches!(behavior.function_associations.get(VIEWER_REQUEST), Some(Ref::Given(_)));
     let has_lambda_on = |event: &&str| behavior.lambda_function_associations.contains_key(*event);
     has_function || VIEWER_EVENTS.iter().any(has_lambda_on)
 }
 
-/// For a behavior that `redirectFrom` does not apply to.
-fn warn_of_names_that_stay(place: Place, diagnostics: &mut Diagnostics) {
+/// For a behavior that `redirectFrom` does not apply to. Only the default behavior gets the warning.
+fn warn_of_skipped_redirect_from(place: Place, diagnostics: &mut Diagnostics) {
     if place == Place::DefaultBehavior {
         let fault = "gives way to the default behavior's own edge code, so most paths are not redirected";
         diagnostics.warn(Code::Surprising, "redirectFrom", fault, "redirect in that code");

@@ -1,4 +1,7 @@
-//! Turns each behavior's rules into a CloudFront Function, which takes the place of the own function that it chains.
+//! Turns each behavior's rules into a generated CloudFront Function.
+//!
+//! A behavior runs only one function on its viewer request. So if the user has a function there, the generated function
+//! embeds its code and replaces it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,8 +19,11 @@ use crate::site::own_resource::{OwnResource, WithResources};
 use crate::site::owner::Owner;
 use crate::site::settings::SiteSettings;
 
-/// A quarter of an account's functions. Each may repeat 10 kB of redirects.
+/// The most functions that one site may generate. Each counts against the account's default quota of 100, and may
+/// repeat up to 10 kB of redirects.
 const MAX_GENERATED: usize = 25;
+/// The parameter that a diagnostic about a generated function points at, whichever rules the function has.
+const PARAMETER: &str = "routing";
 
 pub struct Generator<'a> {
     pub owner: &'a Owner,
@@ -30,19 +36,19 @@ pub struct Generator<'a> {
 pub struct Generated {
     /// For each of `Config::behaviors`, the generated function that it is to run, if any.
     pub on_viewer_request: Vec<Option<Ref>>,
-    pub rules: EdgeRules,
+    pub site_rules: EdgeRules,
 }
 
-/// One function for each distinct choice of rules.
+/// One function for each distinct selection of rules.
 struct Functions<'a> {
     resources: Vec<OwnResource>,
     references: BTreeMap<&'a RuleSelection, Ref>,
-    /// None of them is over CloudFront's limit.
+    /// No function is over CloudFront's size limit.
     all_fit: bool,
 }
 
 impl Generator<'_> {
-    /// The resources are all of the site's functions, its own and the generated ones.
+    /// The returned resources are all of the site's functions: the user's and the generated ones.
     pub fn generate(
         self,
         choices: Vec<BehaviorChoice>,
@@ -50,70 +56,77 @@ impl Generator<'_> {
         config: &Config<Ref>,
         diagnostics: &mut Diagnostics,
     ) -> WithResources<Generated> {
-        let choices: Vec<_> = choices.into_iter().map(|choice| choice.rules).collect();
-        let count = distinct(&choices).len();
+        let selections: Vec<_> = choices.into_iter().map(|choice| choice.selection).collect();
+        let count = distinct(&selections).len();
         if count > MAX_GENERATED {
             let fault = format!("they need {count} different functions, over the limit of {MAX_GENERATED}");
             let fix = "let more share a fallbackPath or basicAuth";
             diagnostics.error(Code::OverLimit, "cacheBehaviors", fault, fix);
-            return WithResources::alone(Generated::default());
+            return WithResources::without_resources(Generated::default());
         }
 
-        let rules = self.gather_rules(choices, redirects, diagnostics);
-        let functions = self.functions(&rules, diagnostics);
+        let site_rules = self.gather_rules(selections, redirects, diagnostics);
+        let functions = self.functions(&site_rules, diagnostics);
         if functions.all_fit {
-            redirect_loops::check(&rules, config, diagnostics);
+            redirect_loops::check(&site_rules, config, diagnostics);
         }
-        let mut on_viewer_request = Vec::with_capacity(rules.choices.len());
-        for choice in &rules.choices {
-            let reference = choice.as_ref().and_then(|choice| functions.references.get(choice));
+        let mut on_viewer_request = Vec::with_capacity(site_rules.selections.len());
+        for selection in &site_rules.selections {
+            let reference = selection
+                .as_ref()
+                .and_then(|selection| functions.references.get(selection));
             on_viewer_request.push(reference.cloned());
         }
 
-        // An own function that runs only within generated ones is not made by itself as well.
-        let attached = keys_still_attached(config, &on_viewer_request);
-        let is_needed = |name: &str, key: &str| !rules.chained.contains_key(name) || attached.contains(key);
+        // An embedded function is also composed by itself only if some behavior still runs it directly. Behaviors refer
+        // to a function by its resource key, while `embedded` lists it by its name under `functions`.
+        let attached_keys = keys_still_attached(config, &on_viewer_request);
+        let is_needed = |name: &str, key: &str| {
+            let is_embedded = site_rules.embedded.contains_key(name);
+            let is_attached = attached_keys.contains(key);
+            is_attached || !is_embedded
+        };
         let mut resources = self.user_functions.into_resources(is_needed);
         resources.extend(functions.resources);
         WithResources {
             value: Generated {
                 on_viewer_request,
-                rules,
+                site_rules,
             },
             resources,
         }
     }
 
-    /// Reads each login and prepares each own function that the choices name.
+    /// Reads each `basicAuth` Secret that the selections name, and prepares each user's function for embedding.
     fn gather_rules(
         &self,
-        choices: Vec<Option<RuleSelection>>,
+        selections: Vec<Option<RuleSelection>>,
         redirects: Option<Redirects>,
         diagnostics: &mut Diagnostics,
     ) -> EdgeRules {
         let mut secret_names = BTreeSet::new();
         let mut function_names = BTreeSet::new();
-        for choice in choices.iter().flatten() {
-            secret_names.extend(&choice.password);
-            function_names.extend(&choice.user_code);
+        for selection in selections.iter().flatten() {
+            secret_names.extend(&selection.basic_auth_secret);
+            function_names.extend(&selection.user_function);
         }
         let mut logins = BTreeMap::new();
         for name in secret_names {
             logins.insert(name.clone(), logins::read(name, self.owner, self.cluster));
         }
-        let mut chained = BTreeMap::new();
+        let mut embedded = BTreeMap::new();
         for name in function_names {
-            if let Some(code) = self.user_functions.chain(name, diagnostics) {
-                chained.insert(name.clone(), code);
+            if let Some(code) = self.user_functions.embed(name, diagnostics) {
+                embedded.insert(name.clone(), code);
             }
         }
         EdgeRules {
-            choices,
+            selections,
             redirect_from: self.settings.redirect_from.clone(),
             domain: self.settings.domain.clone().unwrap_or_default(),
             redirects,
             logins,
-            chained,
+            embedded,
         }
     }
 
@@ -123,58 +136,65 @@ impl Generator<'_> {
             references: BTreeMap::new(),
             all_fit: true,
         };
-        for choice in distinct(&site_rules.choices) {
-            let rules = site_rules.rules(choice);
-            let search_code = rules.search_code();
-            let code = rules.javascript_with(search_code);
+        for selection in distinct(&site_rules.selections) {
+            let rules = site_rules.rules_for(selection);
+            let redirects_code = rules.redirects_code();
+            let code = rules.javascript_with(redirects_code);
             // The functions have most of their code in common, so only the first that is too large is reported.
             if functions.all_fit && code.len() > MAX_FUNCTION_BYTES {
                 functions.all_fit = false;
                 self.report_too_large(&rules, code.len(), diagnostics);
             }
             if functions.all_fit
-                && let Some(search_code) = search_code
+                && let Some(redirects_code) = redirects_code
             {
-                redirects::warn_if_slow(search_code, diagnostics);
+                redirects::warn_if_slow(redirects_code, diagnostics);
             }
 
             let key = rules.key();
             let reference = Ref::Own {
                 key: key.clone(),
-                is_required: rules.guards(),
+                is_required: rules.restricts_access(),
             };
-            let mut resource = OwnResource::new(key, "routing".into(), self.function(choice, code));
-            resource.awaited_login = site_rules.login(choice).and_then(|login| login.awaited.clone());
-            functions.references.insert(choice, reference);
+            let mut resource = OwnResource::new(key, PARAMETER.into(), self.function(selection, code));
+            resource.awaited_login = site_rules.login(selection).and_then(|login| login.awaited.clone());
+            functions.references.insert(selection, reference);
             functions.resources.push(resource);
         }
         functions
     }
 
-    /// A generated function has the runtime and the key value store of the own function that it chains.
-    fn function(&self, choice: &RuleSelection, code: String) -> Function {
-        let own = choice.user_code.as_ref().and_then(|name| self.user_functions.get(name));
+    /// A generated function has the runtime and the key value store of the user's function that it embeds.
+    fn function(&self, selection: &RuleSelection, code: String) -> Function {
+        let embedded = selection
+            .user_function
+            .as_ref()
+            .and_then(|name| self.user_functions.get(name));
         Function {
-            runtime: own.map_or(RUNTIME, |own| &own.runtime).to_owned(),
-            store: own.map(|own| own.store.clone()).unwrap_or_default(),
+            runtime: embedded.map_or(RUNTIME, |embedded| &embedded.runtime).to_owned(),
+            store: embedded.map(|embedded| embedded.store.clone()).unwrap_or_default(),
             code,
-            // `rollout` fills in the revision of a function that has a password.
-            revision: choice.password.as_ref().map(|_| Text::default()),
+            // `Some` says that the code has a password. The text is empty because the revision depends on the observed
+            // function, so `rollout` fills it in.
+            revision: selection.basic_auth_secret.as_ref().map(|_| Text::default()),
         }
     }
 
-    /// Blames the redirects if fewer would fit, else the site's own code, else the names.
+    /// Blames `redirects` if fewer of them would fit, else the user's function, else the host names of `redirectFrom`.
     fn report_too_large(&self, rules: &Rules, bytes: usize, diagnostics: &mut Diagnostics) {
+        let fitting = rules
+            .redirects()
+            .map_or(0, |redirects| count_fitting_redirects(rules, redirects));
         if let Some(redirects) = rules.redirects()
-            && let fitting @ 1.. = how_many_fit(rules, redirects)
+            && fitting > 0
         {
             let all = redirects.list.len();
             let fault = format!("only the first {fitting} of {all} fit a function's limit of 10 kB");
             let fix =
                 "join some into a prefix that ends in *, or keep them in a key value store for a function of your own";
             diagnostics.error(Code::OverLimit, "redirects", fault, fix);
-        } else if let Some(own) = rules.user_code() {
-            let path = self.user_functions.path_of_code(&own.name);
+        } else if let Some(embedded) = rules.user_code() {
+            let path = self.user_functions.path_of_code(&embedded.name);
             let fault = format!("with the site's rules it takes {bytes} bytes, over a function's limit of 10 kB");
             diagnostics.error(Code::OverLimit, path, fault, "shorten it");
         } else {
@@ -184,11 +204,11 @@ impl Generator<'_> {
     }
 }
 
-fn distinct(choices: &[Option<RuleSelection>]) -> BTreeSet<&RuleSelection> {
-    choices.iter().flatten().collect()
+fn distinct(selections: &[Option<RuleSelection>]) -> BTreeSet<&RuleSelection> {
+    selections.iter().flatten().collect()
 }
 
-/// The keys of the own functions that some behavior still runs once the generated functions are in place.
+/// The keys of the user's functions that some behavior still runs once the generated functions are in place.
 fn keys_still_attached<'a>(config: &'a Config<Ref>, on_viewer_request: &[Option<Ref>]) -> BTreeSet<&'a str> {
     let mut keys = BTreeSet::new();
     for (behavior, generated) in config.behaviors().zip(on_viewer_request) {
@@ -203,7 +223,7 @@ fn keys_still_attached<'a>(config: &'a Config<Ref>, on_viewer_request: &[Option<
 }
 
 /// How many redirects from the start of the list fit a function, beside its other rules.
-fn how_many_fit(rules: &Rules, all: &Redirects) -> usize {
+fn count_fitting_redirects(rules: &Rules, all: &Redirects) -> usize {
     let fits = |count: &usize| {
         let fewer = Redirects::new(all.list[..*count].to_vec(), all.redirect_only);
         let mut with_fewer = rules.clone();
@@ -214,6 +234,7 @@ fn how_many_fit(rules: &Rules, all: &Redirects) -> usize {
         }
         with_fewer.javascript().len() <= MAX_FUNCTION_BYTES
     };
+    // A binary search for the largest count that fits. The whole list is known to be too large.
     let counts: Vec<_> = (1..all.list.len()).collect();
     counts.partition_point(fits)
 }

@@ -1,4 +1,4 @@
-//! The logins that `basicAuth` names.
+//! Reads the Secrets that `basicAuth` names. A login is the username and password in such a Secret.
 
 use super::rules::Password;
 use crate::api::parameters::BasicAuth;
@@ -11,11 +11,11 @@ use crate::site::owner::Owner;
 pub struct Login {
     pub source: Source,
     pub password: Password,
-    /// `None` once the Secret has been read.
+    /// Why the Secret cannot be used yet. `None` once it has been read.
     pub awaited: Option<AwaitedLogin>,
 }
 
-/// `None` for `basicAuth: {}`, and for a name that no Secret can have.
+/// The name of the Secret. `None` for `basicAuth: {}`, and for a name that no Secret can have.
 pub fn secret_name(stated: &BasicAuth, place: Place, diagnostics: &mut Diagnostics) -> Option<Text> {
     let name = stated.secret_name.as_deref()?;
     let path = || place.path("basicAuth").field("secretName");
@@ -50,7 +50,7 @@ pub fn read(secret_name: &Text, owner: &Owner, cluster: &dyn Cluster) -> Login {
     }
 }
 
-/// `user:password`, or what the Secret lacks.
+/// Returns `user:password`. The error says what the Secret lacks.
 fn login_in(secret: Node) -> Result<Vec<u8>, String> {
     let value = |key| secret_value(secret, key).ok_or_else(|| format!("to get a {key}"));
     let user = value("username")?;

@@ -1,4 +1,4 @@
-//! What runs at the edge: the site's own CloudFront Functions, and those that are generated from its rules.
+//! What runs at the edge: the user's CloudFront Functions, and those that are generated from the site's rules.
 //!
 //! `chooser` decides which rules each behavior has, and `generator` makes one function of each set of rules.
 

@@ -1,4 +1,4 @@
-//! Follows each redirect as a browser would, through the site's behaviors and their routing.
+//! Finds redirect loops, by following each redirect as a browser would through the site's behaviors and their routing.
 
 use super::rules::{Redirect, Rule, RuleOutcome, Rules, ViewerRequest};
 use super::site_rules::EdgeRules;
@@ -7,16 +7,16 @@ use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Config, Ref};
 use crate::document::{Code, Diagnostics, quoted};
 
-/// Browsers give up after this many.
+/// Browsers give up after this many redirects.
 const MAX_HOPS: usize = 20;
-/// For all of a site's redirects together.
+/// The most hops to follow, for all of a site's redirects together.
 const HOP_BUDGET: usize = 5000;
 /// How much of a loop a message shows.
 const HOPS_SHOWN: usize = 4;
 
 struct Browser<'a> {
     config: &'a Config<Ref>,
-    /// For each of `Config::behaviors`.
+    /// The rules of each of `Config::behaviors`.
     rules: Vec<Rules<'a>>,
     comparer: Comparer,
     hops: usize,
@@ -31,17 +31,17 @@ pub fn check(site_rules: &EdgeRules, config: &Config<Ref>, diagnostics: &mut Dia
         if browser.hops > HOP_BUDGET || browser.comparer.is_exhausted() {
             let fault = "from here on, redirects are too intricate to check for loops";
             let fix = "point each at its final target";
-            diagnostics.warn(Code::Unchecked, redirects::path(index, "to"), fault, fix);
+            diagnostics.warn(Code::Unchecked, redirects::field_path(index, "to"), fault, fix);
             return;
         }
-        if redirects.covered_by[index].is_some() {
+        if redirects.shadowed_by[index].is_some() {
             continue;
         }
         if let Some(trail) = browser.find_loop(redirect) {
             let shown: Vec<_> = trail.iter().take(HOPS_SHOWN).map(|path| quoted(path)).collect();
             let fault = format!("leads into a loop: {}, and so on", shown.join(" to "));
             let fix = "change a target, or narrow from";
-            diagnostics.error(Code::CannotServe, redirects::path(index, "to"), fault, fix);
+            diagnostics.error(Code::CannotServe, redirects::field_path(index, "to"), fault, fix);
         }
     }
 }
@@ -49,9 +49,9 @@ pub fn check(site_rules: &EdgeRules, config: &Config<Ref>, diagnostics: &mut Dia
 impl<'a> Browser<'a> {
     fn new(site_rules: &'a EdgeRules, config: &'a Config<Ref>) -> Self {
         let mut rules = Vec::new();
-        for position in 0..site_rules.choices.len() {
+        for position in 0..site_rules.selections.len() {
             let mut of_behavior = site_rules.of_behavior(position);
-            // A visitor who has the password is sent round as well.
+            // The password is left out, since a visitor who knows it meets the same loop.
             of_behavior.0.retain(|rule| !matches!(rule, Rule::Password(_)));
             rules.push(of_behavior);
         }
@@ -63,7 +63,8 @@ impl<'a> Browser<'a> {
         }
     }
 
-    /// Asks for the redirect's own path, and for a prefix also for one path below it.
+    /// The paths of the loop that the redirect leads into, if any. It tries `from`, and for a prefix also one path
+    /// below it.
     fn find_loop(&mut self, redirect: &Redirect) -> Option<Vec<String>> {
         let trail = self.endless_trail(redirect.from.clone());
         if trail.is_none() && redirect.is_prefix {
@@ -105,7 +106,8 @@ impl<'a> Browser<'a> {
         }
     }
 
-    /// A name under one of the site's wildcards does not count, since it may belong to another distribution.
+    /// Whether the host is one of the site's aliases. A host that only matches a wildcard does not count, since it may
+    /// belong to another distribution.
     fn is_this_site(&self, authority: &str) -> bool {
         let host = authority.trim_end_matches(":443").trim_end_matches(":80");
         self.config.aliases.contains(&host.to_ascii_lowercase())

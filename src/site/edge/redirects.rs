@@ -1,6 +1,7 @@
-//! Reads `redirects`, and checks each one by itself. `redirect_loops` follows them.
+//! Reads `redirects`, and checks the fields of each entry. `redirect_loops` checks whether the entries together form a
+//! loop.
 
-use super::rules::{Redirect, Redirects, SEARCH_BUDGET, SearchCode};
+use super::rules::{Redirect, Redirects, RedirectsCode, SEARCH_BUDGET};
 use super::url;
 use crate::api::parameters::{self, Parameters};
 use crate::cloudfront::host::is_host;
@@ -8,7 +9,7 @@ use crate::document::{Code, Diagnostics, Path, quoted};
 
 const TARGET_FIX: &str = "give a path such as /plans, or a URL such as https://blog.example.com/";
 
-/// Whether the site names no origin, and needs none.
+/// Whether the site states no origin and redirects `/*`, so that no request needs an origin.
 pub fn is_redirect_only_site(stated: &Parameters) -> bool {
     let lists_origins = stated.origins.as_ref().is_some_and(|origins| !origins.is_empty());
     if lists_origins || stated.bucket.is_some() || stated.load_balancer.is_some() {
@@ -18,7 +19,7 @@ pub fn is_redirect_only_site(stated: &Parameters) -> bool {
     redirects.any(|redirect| redirect.from.as_deref() == Some("/*"))
 }
 
-/// `None` if there are none, or if one is refused.
+/// `None` if the site has no redirects, or if any of them is refused.
 pub fn resolve(
     stated: Vec<parameters::Redirect>,
     redirect_only: bool,
@@ -33,18 +34,18 @@ pub fn resolve(
     }
 
     let redirects = Redirects::new(list, redirect_only);
-    for (index, covered_by) in redirects.covered_by.iter().enumerate() {
-        if let Some(earlier) = covered_by {
+    for (index, shadowed_by) in redirects.shadowed_by.iter().enumerate() {
+        if let Some(earlier) = shadowed_by {
             let fault = format!("is never reached, since redirects[{earlier}] comes first");
             let fix = "move it up, or remove it";
-            diagnostics.warn(Code::Unreachable, path(index, "from"), fault, fix);
+            diagnostics.warn(Code::Unreachable, field_path(index, "from"), fault, fix);
         }
     }
     Some(redirects)
 }
 
-pub(super) fn warn_if_slow(search_code: &SearchCode, diagnostics: &mut Diagnostics) {
-    if search_code.cost > SEARCH_BUDGET {
+pub(super) fn warn_if_slow(redirects_code: &RedirectsCode, diagnostics: &mut Diagnostics) {
+    if redirects_code.cost > SEARCH_BUDGET {
         let budget = SEARCH_BUDGET.as_micros();
         let fault = format!(
             "searching them may take a request over {budget} µs, and CloudFront fails a function that nears 1 ms"
@@ -54,11 +55,11 @@ pub(super) fn warn_if_slow(search_code: &SearchCode, diagnostics: &mut Diagnosti
     }
 }
 
-pub(super) fn path(index: usize, field: &str) -> Path {
+pub(super) fn field_path(index: usize, field: &str) -> Path {
     Path::from("redirects").index(index).field(field)
 }
 
-/// Reports each field that is wrong, and returns the redirect only if none is.
+/// Reports each field that is wrong, and returns the redirect only if all its fields are valid.
 fn read(stated: &parameters::Redirect, index: usize, diagnostics: &mut Diagnostics) -> Option<Redirect> {
     let pattern = stated.from.as_deref().unwrap_or_default();
     let is_prefix = pattern.ends_with('*');
@@ -80,17 +81,19 @@ fn read_from(pattern: &str, index: usize, diagnostics: &mut Diagnostics) -> Opti
     }
     let fault = format!("{} is not a path", quoted(pattern));
     let fix = "give a path such as /pricing, or a prefix such as /blog/*; a host or a query cannot be matched";
-    diagnostics.error(Code::Malformed, path(index, "from"), fault, fix);
+    diagnostics.error(Code::Malformed, field_path(index, "from"), fault, fix);
     None
 }
 
 fn read_to(to: &str, is_prefix: bool, index: usize, diagnostics: &mut Diagnostics) -> Option<String> {
-    let Err((fault, fix)) = check_target(to, is_prefix) else {
-        return Some(url::encode(to));
-    };
-    let fault = format!("{} {fault}", quoted(to));
-    diagnostics.error(Code::Malformed, path(index, "to"), fault, fix);
-    None
+    match check_target(to, is_prefix) {
+        Ok(()) => Some(url::encode(to)),
+        Err((fault, fix)) => {
+            let fault = format!("{} {fault}", quoted(to));
+            diagnostics.error(Code::Malformed, field_path(index, "to"), fault, fix);
+            None
+        }
+    }
 }
 
 fn read_status(stated: Option<i64>, index: usize, diagnostics: &mut Diagnostics) -> Option<u16> {
@@ -99,11 +102,11 @@ fn read_status(stated: Option<i64>, index: usize, diagnostics: &mut Diagnostics)
     }
     let fault = "is not the status of a redirect";
     let fix = "use 301, 302, 307 or 308";
-    diagnostics.error(Code::NotAllowed, path(index, "status"), fault, fix);
+    diagnostics.error(Code::NotAllowed, field_path(index, "status"), fault, fix);
     None
 }
 
-/// An error is the fault and its fix.
+/// Checks a redirect's `to`. The error has the two parts of a diagnostic: what is wrong, and how to fix it.
 fn check_target(to: &str, is_prefix: bool) -> Result<(), (&'static str, &'static str)> {
     // A final `*` stands for the rest of the request's path.
     let takes_rest = to.ends_with('*');
@@ -120,7 +123,10 @@ fn check_target(to: &str, is_prefix: bool) -> Result<(), (&'static str, &'static
     if url::without_query(to).split('/').any(|part| matches!(part, "." | "..")) {
         return Err(("has a . or .. segment", "write the path that it stands for"));
     }
+    // `split` gives a URL's host and all that follows the host, or `None` for text that is not a URL.
     match url::split(fixed_part) {
+        // With `/go*` to `https://example.com*`, a request for `/go.evil.test` would go to
+        // `https://example.com.evil.test`.
         Some((_, "")) if takes_rest => Err(("would let a visitor choose the host", "put a slash before the *")),
         Some((authority, _)) if is_authority(authority) => Ok(()),
         None if to.starts_with('/') && !to.starts_with("//") => Ok(()),

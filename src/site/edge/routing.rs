@@ -12,7 +12,7 @@ use crate::site::behaviors::{BehaviorNotes, RoutingMode};
 use crate::site::origins::Role;
 use crate::site::own_resource::require_kind;
 
-/// What holds for a behavior that does not state its own.
+/// The site-wide `routing` and `fallbackPath`, which apply to each behavior that states none.
 pub struct SiteRouting {
     mode: RoutingMode,
     fallback_page: Option<Text>,
@@ -26,6 +26,7 @@ impl SiteRouting {
         }
     }
 
+    /// `None` if routing is off for the behavior, or the behavior serves no bucket.
     pub fn for_behavior(
         &self,
         notes: &BehaviorNotes,
@@ -34,7 +35,7 @@ impl SiteRouting {
     ) -> Option<Routing> {
         let place = notes.place;
         let page = match &notes.fallback_path {
-            Some(own) => fallback_page(own, place, diagnostics),
+            Some(stated) => fallback_page(stated, place, diagnostics),
             None => self.fallback_page.clone(),
         };
         let mode = notes.routing.unwrap_or(self.mode);
@@ -90,10 +91,11 @@ impl SiteRouting {
     }
 }
 
-/// The root object of a site that has one, and serves a single-page app at `/`.
+/// The page of the single-page app that serves `/`, for use as the root object. `None` if there is no such app, or the
+/// site has no root object.
 ///
 /// AWS does not say whether the root object or the function comes first, so both name the same page.
-pub fn app_at_the_root(config: &Config<Ref>, choices: &[BehaviorChoice]) -> Option<Text> {
+pub fn root_object_for_app(config: &Config<Ref>, choices: &[BehaviorChoice]) -> Option<Text> {
     if config.default_root_object.is_empty() {
         return None;
     }
@@ -124,7 +126,7 @@ fn app_file(choice: &BehaviorChoice) -> Option<&str> {
     }
 }
 
-/// `None` for `""`, and for a path that is refused.
+/// The `fallbackPath`, percent-encoded. `None` for `""`, and for a path that is refused.
 fn fallback_page(stated: &str, place: Place, diagnostics: &mut Diagnostics) -> Option<Text> {
     if stated.is_empty() {
         return None;

@@ -1,38 +1,39 @@
-//! A site's rules: which each behavior runs, and all that they refer to.
+//! The rules of a whole site: which rules each behavior runs, and the data that those rules need.
 
 use std::collections::BTreeMap;
 
 use super::choice::RuleSelection;
 use super::logins::Login;
-use super::rules::{ChainedCode, Redirects, Rule, Rules};
+use super::rules::{EmbeddedCode, Redirects, Rule, Rules};
 use crate::cloudfront::{Set, Text};
 use crate::site::cluster::Source;
 
 #[derive(Default)]
 pub struct EdgeRules {
-    /// One for each of `Config::behaviors`.
-    pub(super) choices: Vec<Option<RuleSelection>>,
+    /// One for each of `Config::behaviors`. `None` for a behavior that gets no generated function.
+    pub(super) selections: Vec<Option<RuleSelection>>,
     pub(super) redirect_from: Set,
     pub(super) domain: Text,
     pub(super) redirects: Option<Redirects>,
-    /// By the name of the Secret.
+    /// The username and password of each `basicAuth` Secret, by the Secret's name.
     pub(super) logins: BTreeMap<Text, Login>,
-    /// By the name under `functions`.
-    pub(super) chained: BTreeMap<String, ChainedCode>,
+    /// The user's functions that generated functions embed, by their names under `functions`.
+    pub(super) embedded: BTreeMap<String, EmbeddedCode>,
 }
 
-/// The other fields end up in the code of the site's functions, which is compared with the site's resources.
+/// Only `selections` is compared. The other fields end up in the code of the site's functions, which is compared with
+/// the site's resources.
 impl PartialEq for EdgeRules {
     fn eq(&self, other: &Self) -> bool {
-        self.choices == other.choices
+        self.selections == other.selections
     }
 }
 
 impl EdgeRules {
     /// The rules of the behavior at this position of `Config::behaviors`.
     pub fn of_behavior(&self, position: usize) -> Rules<'_> {
-        match self.choices.get(position) {
-            Some(Some(choice)) => self.rules(choice),
+        match self.selections.get(position) {
+            Some(Some(selection)) => self.rules_for(selection),
             _ => Rules(Vec::new()),
         }
     }
@@ -49,35 +50,35 @@ impl EdgeRules {
             .collect()
     }
 
-    /// Puts the chosen rules into the order in which they run.
-    pub(super) fn rules<'a>(&'a self, choice: &'a RuleSelection) -> Rules<'a> {
+    /// The selected rules, in the order in which they run.
+    pub(super) fn rules_for<'a>(&'a self, selection: &'a RuleSelection) -> Rules<'a> {
         let mut rules = Vec::new();
-        if choice.redirects_names {
+        if selection.has_redirect_from {
             rules.push(Rule::RedirectNames {
                 names: &self.redirect_from,
                 domain: &self.domain,
             });
         }
-        if let Some(login) = self.login(choice) {
+        if let Some(login) = self.login(selection) {
             rules.push(Rule::Password(&login.password));
         }
-        if choice.redirects_paths
+        if selection.has_redirects
             && let Some(redirects) = &self.redirects
         {
             rules.push(Rule::Redirects(redirects));
         }
-        if let Some(name) = &choice.user_code
-            && let Some(code) = self.chained.get(name)
+        if let Some(name) = &selection.user_function
+            && let Some(code) = self.embedded.get(name)
         {
             rules.push(Rule::UserCode(code));
         }
-        if let Some(routing) = &choice.routing {
+        if let Some(routing) = &selection.routing {
             rules.push(Rule::Routing(routing));
         }
         Rules(rules)
     }
 
-    pub(super) fn login(&self, choice: &RuleSelection) -> Option<&Login> {
-        self.logins.get(choice.password.as_ref()?)
+    pub(super) fn login(&self, selection: &RuleSelection) -> Option<&Login> {
+        self.logins.get(selection.basic_auth_secret.as_ref()?)
     }
 }

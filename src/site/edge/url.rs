@@ -13,12 +13,12 @@ const ENCODED: &AsciiSet = &CONTROLS
     .add(b'}')
     .add(b'\\');
 
-/// What is encoded already stays so.
+/// Percent-encodes the text as a browser would. What is encoded already stays as it is.
 pub fn encode(text: &str) -> String {
     with_upper_escapes(utf8_percent_encode(text, ENCODED).to_string())
 }
 
-/// `%c3` and `%C3` are the same byte, so paths are compared in capitals.
+/// Puts each `%xx` in capitals. `%c3` and `%C3` are the same byte, and must compare as equal.
 pub fn with_upper_escapes(mut path: String) -> String {
     let escapes: Vec<usize> = path.match_indices('%').map(|(start, _)| start).collect();
     for start in escapes {
@@ -36,7 +36,8 @@ pub fn without_query(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or(url)
 }
 
-/// The host of an `http` or `https` URL, with its port, and all that follows it.
+/// Splits an `http` or `https` URL into its host, with any port, and all that follows: `https://a.com:81/x?y` gives
+/// `("a.com:81", "/x?y")`. `None` for any other text.
 pub fn split(url: &str) -> Option<(&str, &str)> {
     let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
     Some(rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len())))

@@ -1,8 +1,8 @@
-//! The CloudFront Functions that a site writes itself, and the behaviors that name them.
+//! The CloudFront Functions that the user writes under `functions`, and the behaviors that name them.
 
 use std::collections::BTreeMap;
 
-use super::rules::ChainedCode;
+use super::rules::EmbeddedCode;
 use super::user_code::{self, NO_HANDLER, Verdict, WRITE_A_HANDLER};
 use crate::api::parameters::{self, FunctionAssociation};
 use crate::cloudfront::names::{made_of, parse_arn};
@@ -12,7 +12,7 @@ use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::Limits;
 use crate::plan::kinds::function::{self, Function};
 use crate::site::behaviors::BehaviorNotes;
-use crate::site::behaviors::defaults::refuse_a_second_function;
+use crate::site::behaviors::defaults::report_duplicate_event;
 use crate::site::optional::text_or;
 use crate::site::own_resource::OwnResource;
 
@@ -40,7 +40,7 @@ impl UserFunctions {
             if !user_code::is_attached(&stated, notes) {
                 let fault = "no behavior runs this function";
                 let fix = "name it under a behavior's functionAssociations, or remove it";
-                diagnostics.warn(Code::NoEffect, path(index, "name"), fault, fix);
+                diagnostics.warn(Code::NoEffect, field_path(index, "name"), fault, fix);
             }
             let content = Function {
                 runtime: text_or(stated.runtime, RUNTIME).into(),
@@ -49,10 +49,10 @@ impl UserFunctions {
                 revision: None,
             };
             if !content.code.contains("handler") {
-                diagnostics.error(Code::Missing, path(index, "code"), NO_HANDLER, WRITE_A_HANDLER);
+                diagnostics.error(Code::Missing, field_path(index, "code"), NO_HANDLER, WRITE_A_HANDLER);
             }
             if !content.store.is_empty() {
-                check_store(&content, path(index, "keyValueStoreARN"), provider, diagnostics);
+                check_store(&content, field_path(index, "keyValueStoreARN"), provider, diagnostics);
             }
 
             let name = stated.name.unwrap_or_default();
@@ -60,10 +60,10 @@ impl UserFunctions {
             if !is_well_formed || by_name.contains_key(&name) {
                 let fault = "is missing, taken or malformed";
                 let fix = "give each its own, of letters, digits, - and _";
-                diagnostics.error(Code::Malformed, path(index, "name"), fault, fix);
+                diagnostics.error(Code::Malformed, field_path(index, "name"), fault, fix);
             }
             if is_well_formed {
-                let key = function::own_key(&name);
+                let key = function::user_key(&name);
                 by_name.insert(
                     name,
                     UserFunction {
@@ -92,7 +92,7 @@ impl UserFunctions {
                 continue;
             };
             if by_event.contains_key(&event.0) {
-                refuse_a_second_function(&event.0, path("eventType"), diagnostics);
+                report_duplicate_event(&event.0, path("eventType"), diagnostics);
             }
             by_event.insert(event.0.clone(), function);
         }
@@ -114,64 +114,64 @@ impl UserFunctions {
                 return None;
             }
         };
-        let Some(own) = self.0.get(name) else {
+        let Some(entry) = self.0.get(name) else {
             let fault = format!("no function is named {}", quoted(name));
             let fix = "add it under functions, or give functionARN";
             diagnostics.error(Code::Undefined, path(), fault, fix);
             return None;
         };
-        // The user's code may keep visitors out, so it counts as a guard.
+        // The user's code may keep visitors out, so the behavior is not served without it.
         Some(Ref::Own {
-            key: own.key.clone(),
+            key: entry.key.clone(),
             is_required: true,
         })
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Function> {
-        self.0.get(name).map(|own| &own.content)
+        self.0.get(name).map(|entry| &entry.content)
     }
 
     pub(super) fn path_of_code(&self, name: &str) -> Path {
         match self.0.get(name) {
-            Some(own) => path(own.index, "code"),
+            Some(entry) => field_path(entry.index, "code"),
             None => "functions".into(),
         }
     }
 
-    /// The function in the form that runs between a behavior's other rules. `None` if it is refused.
-    pub(super) fn chain(&self, name: &str, diagnostics: &mut Diagnostics) -> Option<ChainedCode> {
-        let own = self.0.get(name)?;
-        let obstacle = match own.verdict {
+    /// The function in the form that a generated function embeds. `None` if it cannot be embedded, which is reported.
+    pub(super) fn embed(&self, name: &str, diagnostics: &mut Diagnostics) -> Option<EmbeddedCode> {
+        let entry = self.0.get(name)?;
+        let obstacle = match entry.verdict {
             // Broken code has been refused already.
             Verdict::Broken => return None,
             Verdict::Unparsed => "it is too intricate to be parsed".to_owned(),
-            Verdict::Loads => match ChainedCode::new(name, &own.content.code) {
-                Ok(chained) if chained.is_async && own.content.runtime != RUNTIME => {
+            Verdict::Loads => match EmbeddedCode::new(name, &entry.content.code) {
+                Ok(embedded) if embedded.is_async && entry.content.runtime != RUNTIME => {
                     format!("waiting for its promise needs the runtime {RUNTIME}")
                 }
-                Ok(chained) => return Some(chained),
+                Ok(embedded) => return Some(embedded),
                 Err(obstacle) => obstacle,
             },
         };
         let fault = format!("cannot run in one function with routing, redirects or basicAuth: {obstacle}");
         let fix = "change that, or attach it to a behavior without them";
-        diagnostics.error(Code::Conflict, path(own.index, "code"), fault, fix);
+        diagnostics.error(Code::Conflict, field_path(entry.index, "code"), fault, fix);
         None
     }
 
-    /// `is_needed` is given each function's name and key.
+    /// The resources of those functions that `is_needed` accepts. It is given each function's name and resource key.
     pub(super) fn into_resources(self, is_needed: impl Fn(&str, &str) -> bool) -> Vec<OwnResource> {
         let mut resources = Vec::new();
-        for (name, own) in self.0 {
-            if is_needed(&name, &own.key) {
-                resources.push(OwnResource::new(own.key, "functions".into(), own.content));
+        for (name, entry) in self.0 {
+            if is_needed(&name, &entry.key) {
+                resources.push(OwnResource::new(entry.key, "functions".into(), entry.content));
             }
         }
         resources
     }
 }
 
-fn path(index: usize, field: &str) -> Path {
+fn field_path(index: usize, field: &str) -> Path {
     Path::from("functions").index(index).field(field)
 }
 

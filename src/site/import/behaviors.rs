@@ -38,14 +38,14 @@ pub fn describe_ordered(config: &Config) -> Vec<Description> {
     descriptions
 }
 
-/// What the parameters give for this behavior's target if they say next to nothing else.
+/// The behavior that a site gets for the same target if it states next to nothing else.
 fn usual_behavior(behavior: &Behavior, config: &Config) -> Behavior {
     let role = Role::of_target(config, &behavior.target);
     let target = TargetKind {
         role,
         is_group: config.group(&behavior.target).is_some(),
     };
-    // The default TTL lies between the other two, so it is compared with what those leave.
+    // The default TTL lies between the other two, so its default depends on the minimum and the maximum.
     let stated = parameters::Behavior {
         min_ttl: behavior.legacy.as_ref().map(|legacy| legacy.min_ttl),
         max_ttl: behavior.legacy.as_ref().map(|legacy| legacy.max_ttl),
@@ -59,7 +59,8 @@ fn usual_behavior(behavior: &Behavior, config: &Config) -> Behavior {
     usual
 }
 
-/// `waived` are the guards of later behaviors that this one lacks. It has to state their lists, even as `[]`.
+/// `waived` are the protections (signing, edge code) that later behaviors have and this behavior lacks. It has to state
+/// their lists, even as `[]`.
 fn describe(behavior: &Behavior, usual: &Behavior, states_target: bool, waived: &BTreeSet<GuardKind>) -> Description {
     let Behavior {
         path_pattern,

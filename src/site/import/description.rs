@@ -1,4 +1,4 @@
-//! An object of parameters, from which all that goes without saying is left out.
+//! An object of parameters, from which defaults and empty values are left out.
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};

@@ -10,7 +10,7 @@ use crate::site::behaviors::root_object;
 use crate::site::origins::Role;
 use crate::site::settings::distribution::{MINIMUM_TLS, MTLS_MODE, PRICE_CLASS, default_http_version};
 
-/// `region` is that of buckets which name none.
+/// The parameters that give `config`. `region` is the default region for buckets.
 pub fn describe(config: &Config, region: &str) -> Value {
     let Config {
         description,
@@ -27,7 +27,7 @@ pub fn describe(config: &Config, region: &str) -> Value {
         origins,
         origin_groups,
         default_cache_behavior,
-        // `behaviors` describes these, since each depends on those after it.
+        // `behaviors` describes these from `config`, since each behavior's description depends on the later behaviors.
         cache_behaviors: _,
         custom_error_responses,
         tags,

@@ -71,7 +71,7 @@ pub fn describe(origin: &Origin, default_region: &str) -> Description {
 
 fn describe_bucket(origin: &Origin, identity: &str, default_region: &str) -> Description {
     let mut fields = Description::default();
-    // A name and a region stand only for the host that they would give again.
+    // `name` and `region` are stated only if they give exactly this host again.
     if let Some(bucket) = S3Bucket::from_host(&origin.domain_name)
         && let Some(region) = bucket.region
         && bucket.host() == origin.domain_name

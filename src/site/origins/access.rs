@@ -1,7 +1,8 @@
 //! What CloudFront signs its requests with: one access control or identity for a site's buckets, and one access
 //! control for its private functions.
 //!
-//! Neither is a guard. The bucket or the function does the guarding, by refusing a request that is not signed.
+//! Neither reference is `is_required`: while the id is missing, the bucket or the function refuses the unsigned
+//! requests, so nothing is exposed.
 
 use super::buckets::BucketOrigin;
 use crate::cloudfront::{Origin, OriginKind, Ref};
@@ -10,7 +11,7 @@ use crate::plan::Capabilities;
 use crate::plan::kinds::access::{AccessControl, AccessIdentity, FOR_BUCKETS, FOR_LAMBDA};
 use crate::site::own_resource::OwnResource;
 
-/// `None` if no bucket needs it.
+/// The access control or identity for the site's buckets. `None` if no bucket needs one.
 pub fn for_buckets(buckets: &[BucketOrigin], provider: &Capabilities) -> Option<OwnResource> {
     let first = buckets.iter().find(|bucket| bucket.needs_composed_access)?;
     let key = FOR_BUCKETS.into();

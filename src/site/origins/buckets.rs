@@ -16,26 +16,28 @@ use crate::site::optional::{non_empty, text_or};
 #[derive(PartialEq)]
 pub struct BucketOrigin {
     pub origin_id: Text,
-    /// Where the parameters state it.
+    /// Where the parameters state the bucket.
     pub path: Path,
-    /// `None` asks for a generated one.
+    /// The bucket's name. `None` asks for a generated name.
     pub name: Option<Text>,
     pub region: Text,
     pub create: bool,
+    /// The bucket stays in AWS when the site drops it.
     pub orphan: bool,
     pub deletes_files: bool,
-    /// `None` leaves it off.
+    /// `Some(false)` always suspends versioning. `None` sends nothing, unless the site had turned versioning on.
     pub versioning: Option<bool>,
     pub requires_tls: bool,
-    pub writers: BTreeSet<String>,
-    /// It is read through the site's own access control or identity.
+    /// The ARNs of the IAM roles that may upload to the bucket.
+    pub writer_arns: BTreeSet<String>,
+    /// The bucket is read through an access control or identity that the site composes.
     pub needs_composed_access: bool,
-    /// What the behaviors that reach it need for their preflights.
+    /// The CORS rules that the bucket needs, to answer the preflights of the behaviors that reach it.
     pub cors: BTreeSet<CorsRule>,
 }
 
 impl BucketOrigin {
-    /// The key of the bucket while its name is a generated one.
+    /// The bucket's key among the composed resources, for a bucket with a generated name.
     pub fn generated_key(&self) -> String {
         key_for_origin(&self.origin_id)
     }
@@ -48,7 +50,7 @@ impl BucketOrigin {
             ("deletionPolicy", deletes_alike),
             ("versioning", first.versioning == self.versioning),
             ("requireTLS", first.requires_tls == self.requires_tls),
-            ("writers", first.writers == self.writers),
+            ("writers", first.writer_arns == self.writer_arns),
         ] {
             if !agrees {
                 let other = quoted(&first.origin_id);
@@ -76,8 +78,9 @@ pub fn resolve(
     let create = stated.create.unwrap_or(name.is_none() && host.is_none());
     let identity = stated.identity.as_deref().unwrap_or_default();
     let identity = Text::from(identity.trim_start_matches(IDENTITY_PREFIX));
-    let has_given_access = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
-    // The only value that `access` takes is None.
+    let states_access_id = !identity.is_empty() || common.access_control.as_ref().is_some_and(|id| !id.is_empty());
+    // The only value that the schema allows for `access` is the string "None". So any stated value means a public
+    // bucket.
     let is_public = stated.access.is_some();
 
     check_name(name.as_deref(), host.as_deref(), create, &path, diagnostics);
@@ -86,16 +89,18 @@ pub fn resolve(
         let fault = "is of a form that S3 keeps for itself";
         diagnostics.warn(Code::Malformed, path.join("name"), fault, "choose another");
     }
-    if is_public && (create || has_given_access) {
+    if is_public && (create || states_access_id) {
         let fault = "None is for an existing public bucket, with no access id";
         diagnostics.error(Code::Conflict, path.join("access"), fault, "remove it");
     }
     if !create {
         warn_of_unused_settings(&stated, &path, diagnostics);
     }
-    let writers = stated.writers.unwrap_or_default();
-    check_writers(&writers, &path, diagnostics);
+    let writer_arns = stated.writers.unwrap_or_default();
+    check_writer_arns(&writer_arns, &path, diagnostics);
 
+    // An S3 host that names no bucket, such as an access point's, serves as the name itself. That keeps `name` from
+    // being `None`, which would ask for a generated name.
     let name_in_host = bucket_in_host.map(|bucket| bucket.name).or(host.as_deref());
     let deletion_policy = text_or(stated.deletion_policy, ORPHAN);
     let bucket = BucketOrigin {
@@ -108,8 +113,8 @@ pub fn resolve(
         deletes_files: create && deletion_policy == DELETE_WITH_FILES,
         versioning: stated.versioning,
         requires_tls: create && stated.require_tls == Some(true),
-        writers,
-        needs_composed_access: !is_public && !has_given_access,
+        writer_arns,
+        needs_composed_access: !is_public && !states_access_id,
         cors: BTreeSet::new(),
     };
     let host = host.map_or_else(|| default_host(&bucket), Ref::Given);
@@ -119,7 +124,8 @@ pub fn resolve(
     (common::origin(id, host, kind, common), bucket)
 }
 
-/// A bad name or region has been reported, and must not be again as a bad host.
+/// Returns the bucket's endpoint, for an origin that states no `domainName`. With a generated name, `rollout` fills in
+/// the endpoint. An invalid name or region was already reported, so a stand-in avoids a second error.
 fn default_host(bucket: &BucketOrigin) -> Ref {
     let Some(name) = bucket.name.as_deref().filter(|name| S3Bucket::is_name(name)) else {
         return Ref::Own {
@@ -151,6 +157,8 @@ fn check_name(name: Option<&str>, host: Option<&str>, create: bool, path: &Path,
             let fault = "belongs to another bucket than name";
             diagnostics.error(Code::Conflict, path.join("domainName"), fault, "remove one of the two");
         }
+        // `S3Bucket::from_host` does not parse every S3 host, such as an access point's. So only a host without `.s3`
+        // is refused.
         (_, Some(host), None) if !host.contains(".s3") => {
             let fault = "is not a bucket's endpoint";
             let fix = "make it a custom origin";
@@ -197,15 +205,15 @@ fn warn_of_unused_settings(stated: &parameters::Bucket, path: &Path, diagnostics
     }
 }
 
-fn check_writers(writers: &BTreeSet<String>, path: &Path, diagnostics: &mut Diagnostics) {
-    for writer in writers.iter().filter(|arn| !is_role(arn)) {
+fn check_writer_arns(arns: &BTreeSet<String>, path: &Path, diagnostics: &mut Diagnostics) {
+    for writer in arns.iter().filter(|arn| !is_role_arn(arn)) {
         let fault = format!("{} is not a role's ARN", quoted(writer));
         let fix = "give arn:aws:iam::ACCOUNT:role/NAME, with no wildcard";
         diagnostics.error(Code::Malformed, path.join("writers"), fault, fix);
     }
 }
 
-fn is_role(arn: &str) -> bool {
+fn is_role_arn(arn: &str) -> bool {
     let parts = arn
         .strip_prefix("arn:aws:iam::")
         .and_then(|rest| rest.split_once(":role/"));

@@ -1,4 +1,4 @@
-//! Origins that are no bucket: any host, or one behind a VPC origin that is given by its id.
+//! Origins that are not buckets: any public host, or a host behind a VPC origin that is given by its id.
 
 use super::common;
 use crate::api::parameters::{Common, Custom};
@@ -34,8 +34,8 @@ pub fn resolve(
 ) -> Origin<Ref> {
     let response_completion_timeout = custom.response_completion_timeout.unwrap_or_default();
     let kind = match non_empty(custom.vpc_origin_id.as_deref()) {
-        Some(vpc_origin_id) => behind_a_vpc_origin(vpc_origin_id, custom, path, diagnostics),
-        None => public(host.known_id().unwrap_or_default(), custom, path, diagnostics),
+        Some(vpc_origin_id) => vpc_kind(vpc_origin_id, custom, path, diagnostics),
+        None => custom_kind(host.known_id().unwrap_or_default(), custom, path, diagnostics),
     };
     Origin {
         response_completion_timeout,
@@ -43,7 +43,7 @@ pub fn resolve(
     }
 }
 
-fn behind_a_vpc_origin(id: Text, stated: Custom, path: &Path, diagnostics: &mut Diagnostics) -> OriginKind<Ref> {
+fn vpc_kind(id: Text, stated: Custom, path: &Path, diagnostics: &mut Diagnostics) -> OriginKind<Ref> {
     for field in stated_fields(&stated).filter(|field| SET_BY_A_VPC_ORIGIN.contains(field)) {
         let fault = "a VPC origin sets this itself";
         diagnostics.error(Code::Conflict, path.join(field), fault, "remove it");
@@ -56,12 +56,12 @@ fn behind_a_vpc_origin(id: Text, stated: Custom, path: &Path, diagnostics: &mut 
     }
 }
 
-fn public(host: &str, stated: Custom, path: &Path, diagnostics: &mut Diagnostics) -> OriginKind<Ref> {
+fn custom_kind(host: &str, stated: Custom, path: &Path, diagnostics: &mut Diagnostics) -> OriginKind<Ref> {
     if non_empty(stated.vpc_origin_owner_id).is_some() {
         let path = path.join("vpcOriginOwnerID");
         diagnostics.error(Code::Conflict, path, "goes with vpcOriginID", "give both or neither");
     }
-    let unless_ipv4 = stated.ip_address_type.filter(|word| word.0 != values::IPV4);
+    let non_default_ip_type = stated.ip_address_type.filter(|word| word.0 != values::IPV4);
     OriginKind::Custom {
         protocol_policy: stated
             .protocol_policy
@@ -71,7 +71,7 @@ fn public(host: &str, stated: Custom, path: &Path, diagnostics: &mut Diagnostics
         ssl_protocols: set_or(stated.ssl_protocols, &[ORIGIN_TLS]),
         read_timeout: stated.read_timeout.unwrap_or(values::READ_TIMEOUT),
         keepalive_timeout: stated.keepalive_timeout.unwrap_or(values::KEEPALIVE_TIMEOUT),
-        ip_address_type: text_or(unless_ipv4, ""),
+        ip_address_type: text_or(non_default_ip_type, ""),
     }
 }
 

@@ -15,7 +15,7 @@ use crate::site::cluster::{Cluster, Source, SourceKind, secret_value};
 use crate::site::optional::non_empty;
 use crate::site::owner::Owner;
 
-/// Crossplane fetches each source for every call.
+/// The most objects that a site's origins may read, since Crossplane fetches each for every call.
 const MAX_SOURCES: usize = 30;
 
 pub type SecretHeaders = BTreeMap<Text, Secret<Ref>>;
@@ -39,7 +39,7 @@ pub struct ClusterValues {
 
 pub struct LoadBalancerHost {
     pub host: Ref,
-    /// The field of `loadBalancer` that gives it.
+    /// The field of `loadBalancer` that gives the host.
     pub field: &'static str,
 }
 
@@ -93,17 +93,17 @@ pub fn read_from_cluster(
 }
 
 impl ClusterReader<'_> {
-    /// What `take` finds in the source, else the stand-in. `source` is `None` if its name has been refused.
+    /// What `extract` finds in the source, else the stand-in. `source` is `None` if its name has been refused.
     fn read(
         &mut self,
         source: Option<Source>,
         stand_in: Text,
-        take: impl FnOnce(Node) -> Result<String, String>,
+        extract: impl FnOnce(Node) -> Result<String, String>,
     ) -> Ref {
         let Some(source) = source else {
             return Ref::Given(stand_in);
         };
-        let content = source.read(self.owner, self.cluster, take);
+        let content = source.read(self.owner, self.cluster, extract);
         self.sources.insert(source);
         match content {
             Ok(Some(value)) => Ref::Given(value.into()),
@@ -179,7 +179,8 @@ fn checked_secret(name: &str, key: &str, path: impl Fn() -> Path, diagnostics: &
     Source::named(SourceKind::Secret, name, || path().field("secretName"), diagnostics)
 }
 
-/// An Ingress and a Service show their load balancer alike.
+/// The load balancer's host name, which an Ingress and a Service show in the same field. The error says what to wait
+/// for.
 fn host_in(object: Node) -> Result<String, String> {
     let addresses = object.at(&["status", "loadBalancer", "ingress"]);
     let hosts = addresses

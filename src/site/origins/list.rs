@@ -136,7 +136,7 @@ impl ListBuilder<'_> {
         origin
     }
 
-    /// Lets only the distribution call the function URL that `origin` is.
+    /// Lets only the distribution call the function URL that is the host of `origin`.
     fn make_private(&mut self, origin: &mut Origin<Ref>, function: &str, path: &Path) {
         let Some(url) = FunctionUrl::of(origin, path, self.provider, self.diagnostics) else {
             return;

@@ -9,7 +9,7 @@ use crate::document::Path;
 pub struct OriginNotes {
     /// One for each of the configuration's origins.
     pub(super) origins: Vec<OriginNote>,
-    /// If there is one, it is the first origin.
+    /// `Some` if the site states `loadBalancer`, which is then the first origin.
     pub(super) load_balancer: Option<LoadBalancerNote>,
 }
 
@@ -26,7 +26,7 @@ pub struct LoadBalancerNote {
 }
 
 impl OriginNotes {
-    /// Turns a path in the configuration into the one in the parameters.
+    /// Turns a path in the configuration into the matching path in the parameters.
     pub fn as_stated(&self, path: &Path) -> Path {
         let (Place::Origin(index), field) = Place::of(path) else {
             return path.clone();

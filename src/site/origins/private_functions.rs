@@ -1,4 +1,5 @@
-//! Function URLs that only the distribution may call. It signs through an access control, and the function admits it.
+//! Function URLs that only the distribution may call. The distribution signs its requests through an access control,
+//! and the Lambda function has permissions that admit them.
 
 use crate::cloudfront::names::{is_region, made_of, parse_arn};
 use crate::cloudfront::{Identifier, Origin, OriginKind, OriginProtocolPolicy, Ref, Text};
@@ -83,7 +84,7 @@ pub fn resolve(
     }
 }
 
-/// `region` is the URL's. An error is the fault.
+/// `region` is the URL's. The error says what is wrong with `stated`.
 fn parse_function(stated: &str, region: &str) -> Result<LambdaFunction, &'static str> {
     const MALFORMED: &str = "is neither a function's name nor its ARN";
     let name_and_alias = match parse_arn(stated, "lambda") {
@@ -111,7 +112,7 @@ fn parse_function(stated: &str, region: &str) -> Result<LambdaFunction, &'static
 }
 
 impl PrivateFunction {
-    /// What it takes for the distribution to call it.
+    /// The permissions that the distribution needs to call the function.
     pub fn permissions(&self) -> [Permission; 2] {
         permission::ACTIONS.map(|action| Permission {
             url_id: self.url_id.clone(),

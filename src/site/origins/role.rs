@@ -4,7 +4,7 @@ use crate::cloudfront::managed_policies::{ALL_VIEWER, ALL_VIEWER_EXCEPT_HOST, CA
 use crate::cloudfront::values::DEFAULT_TTL;
 use crate::cloudfront::{Config, Origin, Reference, is_website_endpoint};
 
-/// A group has the role of its primary.
+/// What kind of origin a behavior targets. An origin group has the role of its primary.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Bucket,
@@ -15,7 +15,8 @@ pub enum Role {
 }
 
 impl Role {
-    /// Never `LoadBalancer`, which a configuration does not show. `OriginNotes::role` knows of that.
+    /// The role of the origin or group with this id. It is never `LoadBalancer`, which a configuration does not show;
+    /// `OriginNotes::role` can tell that.
     pub fn of_target(config: &Config<impl Reference>, target: &str) -> Self {
         config
             .origins_behind(target)
@@ -50,7 +51,8 @@ impl Role {
         }
     }
 
-    /// The one that goes with `usual_cache_policy`. `behaviors/forwarding.rs` has those for other cache policies.
+    /// The origin request policy that goes with `usual_cache_policy`, or empty for none. `behaviors/forwarding.rs` has
+    /// the defaults for other cache policies.
     pub fn usual_origin_request_policy(self) -> &'static str {
         match self {
             Self::Bucket | Self::WebsiteEndpoint => "",

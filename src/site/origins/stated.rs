@@ -15,8 +15,9 @@ pub struct StatedOrigins {
     pub listed: Vec<parameters::Origin>,
 }
 
-/// CloudFront needs an origin, also for a site that only redirects. Nobody can have this host name.
-pub fn nowhere() -> parameters::Origin {
+/// A placeholder origin for a site that only redirects, since CloudFront needs an origin. Nobody can have this host
+/// name.
+pub fn placeholder_origin() -> parameters::Origin {
     parameters::Origin {
         id: Some("nowhere".to_owned()),
         domain_name: Some(Host("redirects-only.invalid".into())),

@@ -26,7 +26,7 @@ pub fn resolve(
     else {
         let fault = "makes a VPC origin, and vpcOriginID names one";
         diagnostics.error(Code::Conflict, path, fault, "keep one of the two");
-        return WithResources::alone(kind);
+        return WithResources::without_resources(kind);
     };
     if !is_load_balancer(&arn) {
         let fault = "is not the ARN of an application or network load balancer";

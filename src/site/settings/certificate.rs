@@ -14,7 +14,7 @@ const MAX_COMMON_NAME: usize = 64;
 /// ACM's default quota for one certificate.
 const MAX_NAMES: usize = 10;
 
-/// `None` is CloudFront's own certificate.
+/// `None` means that the site uses CloudFront's default certificate.
 pub fn resolve(
     stated: &Parameters,
     names: &HostNames,
@@ -77,7 +77,7 @@ fn check_request(names: &HostNames, provider: &Capabilities, diagnostics: &mut D
     }
 }
 
-/// A name and its wildcard share one record.
+/// How many validation records the names need. A name and its wildcard share one record.
 fn validation_records(names: &Set) -> usize {
     let validated: Set = names.iter().map(|name| name.trim_start_matches("*.").into()).collect();
     validated.len()

@@ -13,7 +13,7 @@ pub const MTLS_MODE: ViewerMtlsMode = ViewerMtlsMode::Required;
 pub const PRICE_CLASS: &str = "PriceClass_All";
 pub const MINIMUM_TLS: &str = "TLSv1.2_2021";
 
-/// Every other field is left empty.
+/// A configuration with only these fields set. Every other field is left empty.
 pub fn resolve(stated: &Parameters, owner: &Owner, diagnostics: &mut Diagnostics) -> Config<Ref> {
     let description = description(stated.description.as_deref().unwrap_or_default(), diagnostics);
     let geo_restriction = stated

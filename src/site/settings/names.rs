@@ -58,14 +58,14 @@ fn hosts(stated: Option<&BTreeSet<Host>>) -> Set {
     stated.into_iter().flatten().map(|host| host.0.clone()).collect()
 }
 
-/// The names under which requests get past `redirectFrom`.
+/// The host names that are served, which are all but those of `redirectFrom`.
 pub fn served<'a>(all: &'a Set, redirect_from: &Set) -> impl Iterator<Item = &'a str> {
     all.iter()
         .map(Text::as_str)
         .filter(|name| !redirect_from.contains(name))
 }
 
-/// A wildcard counts as several names.
+/// Whether the site serves more than one host name. A wildcard counts as several names.
 pub fn serves_several(all: &Set, redirect_from: &Set) -> bool {
     served(all, redirect_from).count() > 1 || served(all, redirect_from).any(|name| name.starts_with('*'))
 }

@@ -1,4 +1,4 @@
-//! Which Route 53 zone holds a name.
+//! Which Route 53 zone a host name belongs to.
 
 use std::collections::BTreeMap;
 
@@ -11,13 +11,13 @@ use crate::plan::kinds::record::Zone;
 
 #[derive(Default, PartialEq)]
 pub struct Zones {
-    /// Empty for a site that names no zone, which gets no records.
+    /// Zone ids by zone name. Empty for a site that names no zone, which gets no records.
     ids_by_name: BTreeMap<String, String>,
-    /// The site names a zone that the input does not list.
+    /// The name of the site's zone, if the input does not list it.
     pub unlisted: Option<String>,
-    /// The site gives only an id, so the zone's name is taken from the site's own.
+    /// The zone's name as guessed from the site's domain, if the site gives only an id.
     guessed_name: Option<String>,
-    /// external-dns writes the records that no zone holds.
+    /// external-dns writes the records that belong to no zone.
     has_external_dns: bool,
 }
 
@@ -44,7 +44,7 @@ impl Zones {
         is_resource_id(&bare_id(stated))
     }
 
-    /// A site that names a zone may use each one that the input lists.
+    /// A site that names a zone may use every zone that the input lists.
     pub fn resolve(
         zone: Option<Text>,
         input: &Input,
@@ -112,7 +112,8 @@ impl Zones {
         self
     }
 
-    /// An id does not tell the zone's name, so it is taken to hold all that is registered with the domain.
+    /// For an id while the input lists no zones. An id does not tell the zone's name, so the zone is taken to be that
+    /// of the registered domain: `example.com` for `www.example.com`.
     fn by_lone_id(mut self, stated: &str, domain: Option<&Text>, names: &Set, diagnostics: &mut Diagnostics) -> Self {
         let Some(id) = checked_id(stated, diagnostics) else {
             return self;
@@ -122,14 +123,14 @@ impl Zones {
         };
         let registered = registered_domain(main);
         // A zone is seldom made for one host alone, so the names beside the domain are taken to be in it.
-        let surely_held = match main.split_once('.') {
+        let surely_in_zone = match main.split_once('.') {
             Some((_, parent)) if is_within(parent, registered) => parent,
             _ => registered,
         };
         let may_be_meant = |name: &str| domain.is_none() || is_within(name, registered);
         let uncertain = names
             .iter()
-            .find(|name| !is_within(name, surely_held) && may_be_meant(name));
+            .find(|name| !is_within(name, surely_in_zone) && may_be_meant(name));
         if let Some(name) = uncertain {
             let fault = format!(
                 "an id does not tell whether the zone holds both {} and {}",
@@ -144,7 +145,8 @@ impl Zones {
         self
     }
 
-    /// A record that Route 53 has taken shows which name a guessed zone has, whatever the site's first name is now.
+    /// Corrects the guessed name of a zone. Given a zone's id, `written` returns a host name that already has a record
+    /// there, which is better evidence than the site's present names.
     pub fn learn<'a>(&mut self, written: impl FnOnce(&str) -> Option<&'a str>) {
         if let Some(guessed) = &self.guessed_name
             && let Some((_, id)) = self.ids_by_name.pop_first()
@@ -154,30 +156,31 @@ impl Zones {
         }
     }
 
-    /// Whether the name's records would go into a listed zone that is neither `own`, by name or id, nor beneath it.
-    pub fn leads_outside(&self, own: &str, name: &str) -> bool {
-        let own_name = bare_name(own);
-        let own_id = bare_id(own);
-        let mut own_zones = self
+    /// Whether the name's records would go into a listed zone that is neither the `enforced` zone, given by name or id,
+    /// nor beneath that zone.
+    pub fn leads_outside(&self, enforced: &str, name: &str) -> bool {
+        let enforced_name = bare_name(enforced);
+        let enforced_id = bare_id(enforced);
+        let mut enforced_zones = self
             .ids_by_name
             .iter()
-            .filter(|(zone, id)| **zone == own_name || **id == own_id);
-        self.holding(name).is_some() && !own_zones.any(|(zone, _)| is_within(name, zone))
+            .filter(|(zone, id)| **zone == enforced_name || **id == enforced_id);
+        self.zone_id_for(name).is_some() && !enforced_zones.any(|(zone, _)| is_within(name, zone))
     }
 
-    /// Where the name's records are written, unless they are left to the user.
+    /// Where the name's records are written. `None` if they are left to the user.
     pub fn writing(&self, name: &str) -> Option<Zone> {
-        match self.holding(name) {
+        match self.zone_id_for(name) {
             Some(id) => Some(Zone::with_id(id)),
             None if self.has_external_dns => Some(Zone::ExternalDns),
             None => None,
         }
     }
 
-    /// The id of the innermost zone that holds the name.
-    pub fn holding(&self, name: &str) -> Option<&str> {
-        let holding = self.ids_by_name.iter().filter(|(zone, _)| is_within(name, zone));
-        holding.max_by_key(|(zone, _)| zone.len()).map(|(_, id)| id.as_str())
+    /// The id of the innermost zone that contains the name.
+    pub fn zone_id_for(&self, name: &str) -> Option<&str> {
+        let containing = self.ids_by_name.iter().filter(|(zone, _)| is_within(name, zone));
+        containing.max_by_key(|(zone, _)| zone.len()).map(|(_, id)| id.as_str())
     }
 }
 
@@ -205,7 +208,7 @@ mod tests {
 
     fn zone_of(name: &str, zone: Option<&str>, listed: &[(&str, &str)]) -> Option<String> {
         let zones = resolve(zone, listed, &mut Diagnostics::default());
-        zones.holding(name).map(str::to_owned)
+        zones.zone_id_for(name).map(str::to_owned)
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use serde_json::json;
 
-use super::redirects::SearchCode;
+use super::redirects::RedirectsCode;
 use super::rule::{Routing, Rule, Rules};
 use super::{prefixing, query};
 use crate::cloudfront::Text;
@@ -31,7 +31,7 @@ const REDIRECT: &str = "  var answer = redirected(request);
   if (answer) return answer;
 ";
 
-// The variant for own code that prefixes the path must fit wherever the usual code does.
+// The variant for a user's code that prefixes the path must fit wherever the usual code does.
 const _: () = assert!(prefixing::START.len() + prefixing::TO_INDEX.len() <= START.len() + TO_INDEX.len());
 
 fn to_app(page: &str) -> String {
@@ -52,7 +52,7 @@ impl Rule<'_> {
             }
             Self::Password(password) => password.javascript(),
             Self::Redirects(_) => REDIRECT.to_owned(),
-            Self::UserCode(own) => own.call(),
+            Self::UserCode(embedded) => embedded.call(),
             Self::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
             Self::Routing(Routing::SinglePageApp { page }) => [LAST_SEGMENT, &to_app(page)].concat(),
         }
@@ -62,23 +62,25 @@ impl Rule<'_> {
 impl<'a> Rules<'a> {
     /// The whole function, which may be over CloudFront's limit.
     pub fn javascript(&self) -> String {
-        self.javascript_with(self.search_code())
+        self.javascript_with(self.redirects_code())
     }
 
-    /// The code for the function's redirects, in the room that the other rules leave.
-    pub fn search_code(&self) -> Option<&'a SearchCode> {
+    /// The JavaScript that looks up the redirects, chosen to fit the room that the other rules leave. `None` if the
+    /// function has no redirects.
+    pub fn redirects_code(&self) -> Option<&'a RedirectsCode> {
         let redirects = self.redirects()?;
         let room = MAX_FUNCTION_BYTES.saturating_sub(self.javascript_with(None).len());
-        Some(redirects.search_code_within(room))
+        Some(redirects.code_within(room))
     }
 
-    pub fn javascript_with(&self, search_code: Option<&SearchCode>) -> String {
-        let own = self.user_code();
-        let is_async = own.is_some_and(|own| own.is_async);
+    /// The whole function, with this JavaScript for looking up its redirects.
+    pub fn javascript_with(&self, redirects_code: Option<&RedirectsCode>) -> String {
+        let embedded = self.user_code();
+        let is_async = embedded.is_some_and(|embedded| embedded.is_async);
         let parts = [
-            own.map_or("", |own| &own.code),
+            embedded.map_or("", |embedded| &embedded.code),
             self.moved(),
-            search_code.map_or("", |code| &code.javascript),
+            redirects_code.map_or("", |code| &code.javascript),
             if is_async { "async " } else { "" },
             "function handler(event) {\n",
             &self.statements(),
@@ -88,7 +90,7 @@ impl<'a> Rules<'a> {
     }
 
     fn statements(&self) -> String {
-        let prefixes_blindly = self.user_code().is_some_and(|own| own.prefixes_blindly);
+        let prefixes_blindly = self.user_code().is_some_and(|embedded| embedded.prefixes_blindly);
         let statements_of = |rules: &[Rule]| rules.iter().map(Rule::javascript).collect::<String>();
         match self.0.as_slice() {
             [earlier @ .., Rule::Routing(Routing::DirectoryIndex)] if prefixes_blindly => [
@@ -102,9 +104,9 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// The JavaScript function `moved`, if a rule needs it.
+    /// The JavaScript function `moved`, which builds a redirect's response. Empty if no rule needs it.
     fn moved(&self) -> &'static str {
-        let may_replace_query = |rule: &Rule| matches!(rule, Rule::UserCode(own) if own.may_replace_query);
+        let may_replace_query = |rule: &Rule| matches!(rule, Rule::UserCode(embedded) if embedded.may_replace_query);
         let mut with_any_query = self.0.iter().skip_while(|rule| !may_replace_query(rule));
         if with_any_query.any(Rule::can_redirect) {
             query::MOVED_WITH_ANY_QUERY

@@ -49,7 +49,7 @@ impl Rule<'_> {
             Self::Password(password) if !password.admits(request.authorization) => RuleOutcome::Unauthorized,
             Self::RedirectNames { .. } | Self::Password(_) => request.unchanged(),
             Self::Redirects(redirects) => redirects.apply(request),
-            // What the site's own code does is not known, so it is taken to let the request through.
+            // What the user's code does is not known, so it is taken to let the request through.
             Self::UserCode(_) => request.unchanged(),
             Self::Routing(routing) => routing.apply(request),
         }
@@ -73,7 +73,7 @@ impl Routing {
         }
         match self {
             Self::DirectoryIndex if last_segment.is_empty() => RuleOutcome::Forward(format!("{path}index.html")),
-            Self::DirectoryIndex => request.redirect(301, &on_this_site(&format!("/{path}/"))),
+            Self::DirectoryIndex => request.redirect(301, &with_one_leading_slash(&format!("/{path}/"))),
             Self::SinglePageApp { page } => RuleOutcome::Forward(page.to_string()),
         }
     }
@@ -85,7 +85,7 @@ impl Redirects {
         for redirect in &self.list {
             match redirect.target_for(&path) {
                 Some(target) if target.starts_with('/') => {
-                    return request.redirect(redirect.status, &on_this_site(&target));
+                    return request.redirect(redirect.status, &with_one_leading_slash(&target));
                 }
                 Some(url) => return request.redirect(redirect.status, &url),
                 None => {}
@@ -95,8 +95,8 @@ impl Redirects {
     }
 }
 
-/// Leaves one leading slash, since a browser reads `//host` and `/\host` as another site.
-fn on_this_site(path: &str) -> String {
+/// A browser reads `//host` and `/\host` as another site.
+fn with_one_leading_slash(path: &str) -> String {
     let is_leading = |character: char| matches!(character, '/' | '\\') || character.is_whitespace();
     ["/", path.trim_start_matches(is_leading)].concat()
 }

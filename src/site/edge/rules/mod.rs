@@ -1,9 +1,9 @@
 //! What a behavior's one viewer-request function does.
 //!
 //! `rule` has the rules as data, `javascript` the code that runs them at the edge, and `meaning` their effect on a
-//! request. `tests` holds the code to that meaning.
+//! request. `tests` checks that the code has that effect.
 
-mod chaining;
+mod embedding;
 mod javascript;
 mod meaning;
 mod password;
@@ -15,8 +15,8 @@ mod stored_keys;
 #[cfg(test)]
 mod tests;
 
-pub use chaining::ChainedCode;
+pub use embedding::EmbeddedCode;
 pub use meaning::{RuleOutcome, ViewerRequest};
 pub use password::{Admits, Password};
-pub use redirects::{Redirect, Redirects, SEARCH_BUDGET, SearchCode};
+pub use redirects::{Redirect, Redirects, RedirectsCode, SEARCH_BUDGET};
 pub use rule::{Routing, Rule, Rules};

@@ -1,4 +1,4 @@
-//! The rule for `basicAuth`. It holds a salted digest of the login, and never the login.
+//! The rule for `basicAuth`. The code has a salted digest of the login (`user:password`), and never the login itself.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ring::digest::{SHA256, digest};
@@ -20,7 +20,7 @@ pub enum Admits {
 impl Admits {
     /// `None` for code that has no password of ours.
     ///
-    /// The site's own code comes first in a function and could hold the same text, so the last comparison counts.
+    /// The user's code comes first in a function and could hold the same text, so the last comparison counts.
     pub fn by_code(code: &str) -> Option<Self> {
         let (_, digest) = code.rsplit_once(COMPARISON)?;
         if digest.starts_with(NO_DIGIT) {
@@ -38,10 +38,10 @@ pub struct Password {
 }
 
 impl Password {
-    /// `login` is `user:password`. Without one, nobody gets in.
+    /// `login` is `user:password`. With `None`, nobody gets in.
     pub fn new(secret_name: Text, salt: String, login: Option<&[u8]>) -> Self {
         let digest = match login {
-            Some(login) => salted(&salt, &BASE64_STANDARD.encode(login)),
+            Some(login) => salted_digest(&salt, &BASE64_STANDARD.encode(login)),
             // This is as long as any digest, so that a site which fits without its Secret fits with it.
             None => NO_DIGIT.repeat(64),
         };
@@ -59,10 +59,11 @@ impl Password {
     /// Whether this value of the Authorization header lets a visitor in.
     pub fn admits(&self, authorization: &str) -> bool {
         let (scheme, token) = authorization.split_once(' ').unwrap_or_default();
-        scheme.eq_ignore_ascii_case("basic") && salted(&self.salt, token.trim_start_matches(' ')) == self.digest
+        scheme.eq_ignore_ascii_case("basic") && salted_digest(&self.salt, token.trim_start_matches(' ')) == self.digest
     }
 
-    /// A guess changes the digest beyond its control, so the time that a comparison takes tells nothing.
+    /// The statements that check the Authorization header. A visitor cannot steer the digest of a guess, so the time
+    /// that the comparison takes gives nothing away.
     pub fn javascript(&self) -> String {
         let Self { salt, digest, .. } = self;
         format!(
@@ -77,7 +78,7 @@ impl Password {
 }
 
 /// In hexadecimal, as the JavaScript has it.
-fn salted(salt: &str, token: &str) -> String {
+fn salted_digest(salt: &str, token: &str) -> String {
     let hash = digest(&SHA256, [salt, token].concat().as_bytes());
     let nibbles = hash.as_ref().iter().flat_map(|byte| [byte >> 4, byte & 15]);
     nibbles

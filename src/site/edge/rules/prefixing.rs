@@ -1,4 +1,4 @@
-//! `DirectoryIndex` after own code that puts a folder in front of every path.
+//! `DirectoryIndex` after a user's code that puts a folder in front of every path.
 //!
 //! A redirect to the path that such code has made would get the folder a second time, and show it to the visitor.
 //! So the redirect goes to the path that the visitor asked for.
@@ -15,7 +15,7 @@ pub const TO_INDEX: &str = r"  if (!last) request.uri += 'index.html';
   else if (!/\./.test(last)) return moved(request, ('/' + uri + '/').replace(/^[\/\\\s]+/, '/'));
 ";
 
-/// Whether the code prefixes the path and does nothing else with it, so that it cannot tell a prefixed path.
+/// Whether the code prefixes the path and does nothing else with it, so that it would prefix a path twice.
 pub fn prefixes_blindly(program: &Program) -> bool {
     let mut uses = UsesOfThePath::default();
     uses.visit_program(program);

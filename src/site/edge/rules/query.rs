@@ -1,4 +1,4 @@
-//! How a redirect keeps the request's query, also one that the site's own code has replaced.
+//! How a redirect keeps the request's query, even if the user's code has replaced that query.
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{Expression, MemberExpression, ObjectExpression, Program, UnaryOperator};
@@ -20,7 +20,8 @@ pub const MOVED: &str = "function moved(request, location) {
 }
 ";
 
-/// CloudFront lets code set the query to text. This is no longer than `MOVED`, so it fits wherever that does.
+/// CloudFront lets code set the query to text. This variant is at most as long as `MOVED`, so it fits wherever `MOVED`
+/// does.
 pub const MOVED_WITH_ANY_QUERY: &str = "function moved(request, url) {
   var pairs = [], q = request.querystring || {};
   if (typeof q === 'string') pairs = [q];

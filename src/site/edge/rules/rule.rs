@@ -1,6 +1,6 @@
 //! The rules that a generated function can have, as data.
 
-use super::chaining::ChainedCode;
+use super::embedding::EmbeddedCode;
 use super::password::Password;
 use super::redirects::Redirects;
 use crate::cloudfront::{Set, Text};
@@ -15,14 +15,14 @@ pub enum Routing {
 
 #[derive(Clone, Copy)]
 pub enum Rule<'a> {
-    /// These names answer with a redirect to `domain`.
+    /// `redirectFrom`: these host names answer with a redirect to `domain`.
     RedirectNames {
         names: &'a Set,
         domain: &'a str,
     },
     Password(&'a Password),
     Redirects(&'a Redirects),
-    UserCode(&'a ChainedCode),
+    UserCode(&'a EmbeddedCode),
     Routing(&'a Routing),
 }
 
@@ -31,8 +31,9 @@ pub enum Rule<'a> {
 pub struct Rules<'a>(pub Vec<Rule<'a>>);
 
 impl Rule<'_> {
-    /// Whether it keeps anyone out. Nothing behind such a rule is served without it.
-    fn guards(&self) -> bool {
+    /// Whether the rule may keep visitors out. A behavior with such a rule is not served until its function is in
+    /// place.
+    fn restricts_access(&self) -> bool {
         match self {
             Self::Password(_) | Self::UserCode(_) => true,
             Self::RedirectNames { .. } | Self::Redirects(_) | Self::Routing(_) => false,
@@ -49,13 +50,13 @@ impl Rule<'_> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn guards(&self) -> bool {
-        self.0.iter().any(Rule::guards)
+    pub fn restricts_access(&self) -> bool {
+        self.0.iter().any(Rule::restricts_access)
     }
 
-    pub fn user_code(&self) -> Option<&'a ChainedCode> {
+    pub fn user_code(&self) -> Option<&'a EmbeddedCode> {
         self.0.iter().find_map(|rule| match rule {
-            Rule::UserCode(own) => Some(*own),
+            Rule::UserCode(embedded) => Some(*embedded),
             _ => None,
         })
     }

@@ -1,8 +1,8 @@
 //! The key of a generated function: a digest of the code that the first release wrote for its rules.
 //!
-//! That text never runs, and may never change. It keeps a function's key and name when its code is
-//! corrected, so that the correction updates no distribution. Of the newer rules it has only the presence,
-//! so that a password, a redirect or own code is edited in place.
+//! That text never runs, and may never change. It keeps a function's key and name when its code is corrected, so that
+//! the correction updates no distribution. For the newer rules, the text says only that they are present, so that a
+//! password, a redirect or a user's code is edited in place.
 
 use serde_json::json;
 
@@ -62,7 +62,7 @@ fn first_release_statements(rule: &Rule) -> String {
         Rule::Password(password) => format!("password {}\n", password.secret_name),
         // Gaining or losing every origin takes a deployment, and the code must change with it.
         Rule::Redirects(redirects) => format!("redirects {}\n", redirects.redirect_only),
-        Rule::UserCode(own) => format!("own {}\n", own.name),
+        Rule::UserCode(embedded) => format!("own {}\n", embedded.name),
         Rule::Routing(Routing::DirectoryIndex) => [LAST_SEGMENT, TO_INDEX].concat(),
         Rule::Routing(Routing::SinglePageApp { page }) => {
             format!("{LAST_SEGMENT}  if (last.indexOf('.') < 0) request.uri = '{page}';\n")

@@ -125,9 +125,9 @@ fn the_javascript_does_what_the_rules_mean() {
         format!("Basic {}", password.digest()),
     ];
     let logins = [&right[..], &right, &wrong].concat();
-    let own = ["", "async "]
-        .map(|kind| ChainedCode::new("own", &format!("{kind}function handler(e) {{ return e.request }}")));
-    let own = own.map(Result::unwrap);
+    let user_code = ["", "async "]
+        .map(|kind| EmbeddedCode::new("own", &format!("{kind}function handler(e) {{ return e.request }}")));
+    let user_code = user_code.map(Result::unwrap);
     let mut random = Rng::with_seed(1);
     let mut statuses = std::collections::BTreeSet::new();
     for _ in 0..400 {
@@ -143,13 +143,13 @@ fn the_javascript_does_what_the_rules_mean() {
             },
             Rule::Password(&password),
             Rule::Redirects(&redirects),
-            Rule::UserCode(random.choice(&own).unwrap()),
+            Rule::UserCode(random.choice(&user_code).unwrap()),
             Rule::Routing(&routing),
         ];
         let rules = Rules(all.into_iter().filter(|_| random.u8(..3) > 0).collect());
         let requests: Vec<_> = (0..20).map(|_| request(&mut random, &redirects, &logins)).collect();
         let layout = random.choice(Layout::ALL).unwrap();
-        let code = rules.javascript_with(rules.redirects().map(|redirects| redirects.search_code(layout)));
+        let code = rules.javascript_with(rules.redirects().map(|redirects| redirects.code(layout)));
         let has_password = rules.0.iter().any(|rule| matches!(rule, Rule::Password(_)));
         for (request, answer) in requests.iter().zip(run(&code, &requests)) {
             assert_eq!(
@@ -182,7 +182,7 @@ fn without_its_secret_a_password_admits_nobody() {
 }
 
 #[test]
-fn own_code_runs_before_routing_and_keeps_its_meaning() {
+fn user_code_runs_before_routing_and_keeps_its_meaning() {
     let to_index = RuleOutcome::Forward("/x/index.html".to_owned());
     for (why, code, want) in [
         (
@@ -222,8 +222,12 @@ fn own_code_runs_before_routing_and_keeps_its_meaning() {
             &to_index,
         ),
     ] {
-        let own = ChainedCode::new("own", code).expect(why);
-        let code = Rules(vec![Rule::UserCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
+        let user_code = EmbeddedCode::new("own", code).expect(why);
+        let code = Rules(vec![
+            Rule::UserCode(&user_code),
+            Rule::Routing(&Routing::DirectoryIndex),
+        ])
+        .javascript();
         assert_eq!(
             &outcome(&run(&code, &[ViewerRequest::get("a.com", "/a.html")])[0]),
             want,
@@ -233,7 +237,7 @@ fn own_code_runs_before_routing_and_keeps_its_meaning() {
 }
 
 #[test]
-fn own_code_that_would_change_its_meaning_is_not_chained() {
+fn user_code_that_would_change_its_meaning_is_not_embedded() {
     for (code, want) in [
         ("if (true) { var handler = 1 }", "declares no handler"),
         (
@@ -259,7 +263,7 @@ fn own_code_that_would_change_its_meaning_is_not_chained() {
         ),
         ("function handler({moved}) { return moved }", "destructuring"),
     ] {
-        let obstacle = ChainedCode::new("own", code).err().expect(code);
+        let obstacle = EmbeddedCode::new("own", code).err().expect(code);
         assert!(obstacle.contains(want), "{code}: {obstacle}");
     }
 }
@@ -267,10 +271,14 @@ fn own_code_that_would_change_its_meaning_is_not_chained() {
 #[test]
 fn an_import_stays_at_the_top() {
     let code = "import cf from 'cloudfront';\nasync function handler(e) { return await cf.kvs().get('a') }";
-    let own = ChainedCode::new("own", code).unwrap();
-    let chained = Rules(vec![Rule::UserCode(&own), Rule::Routing(&Routing::DirectoryIndex)]).javascript();
+    let user_code = EmbeddedCode::new("own", code).unwrap();
+    let embedded = Rules(vec![
+        Rule::UserCode(&user_code),
+        Rule::Routing(&Routing::DirectoryIndex),
+    ])
+    .javascript();
     assert!(
-        chained.starts_with("import cf from 'cloudfront';\nasync function own_handler(e)"),
-        "{chained}"
+        embedded.starts_with("import cf from 'cloudfront';\nasync function own_handler(e)"),
+        "{embedded}"
     );
 }

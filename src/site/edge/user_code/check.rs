@@ -1,4 +1,4 @@
-//! Runs the checks on each of a site's functions, within a budget for the whole site.
+//! Runs the checks on each of the user's functions, within a budget for the whole site.
 
 use super::problems::{Problems, TEST_IT};
 use super::runtime::Runtime;
@@ -7,7 +7,7 @@ use crate::api::parameters::Function;
 use crate::document::{Code, Diagnostics, Path, Severity};
 use crate::site::behaviors::BehaviorNotes;
 
-/// In bytes that may be read, for all of a site's functions.
+/// The most bytes that the parser may read, for all of a site's functions.
 const SITE_BUDGET: usize = 500_000;
 /// CloudFront runs all code in strict mode. This adds no line, so line numbers stay right.
 const STRICT: &str = "'use strict';";
@@ -18,6 +18,7 @@ pub enum Verdict {
     Unparsed,
     /// The code would fail every request. That has been reported.
     Broken,
+    /// The runtime can load the code, as far as the checks can tell.
     Loads,
 }
 
@@ -26,7 +27,7 @@ pub fn check(functions: &[Function], notes: &[BehaviorNotes], diagnostics: &mut 
     let mut budget = SITE_BUDGET;
     let mut verdicts = Vec::new();
     for (index, function) in functions.iter().enumerate() {
-        let work = parse::most_work(code_of(function));
+        let work = parse::max_bytes_read(code_of(function));
         if work > budget.min(parse::FUNCTION_BUDGET) {
             let fault = "is too intricate to check for mistakes";
             diagnostics.warn(Code::Unchecked, path_of_code(index), fault, TEST_IT);
@@ -125,7 +126,7 @@ mod tests {
             for close in ["", close] {
                 let depth = (MAX_FUNCTION_BYTES - 4) / (level.len() + close.len());
                 let code = [start, &level.repeat(depth), "a", &close.repeat(depth), end].concat();
-                if parse::most_work(&code) <= parse::FUNCTION_BUDGET {
+                if parse::max_bytes_read(&code) <= parse::FUNCTION_BUDGET {
                     let problems = problems_in(&code, Runtime::Second).gravest();
                     assert!(!problems.is_empty(), "{level} is no function");
                 }

@@ -10,7 +10,7 @@ use oxc_span::{GetSpan, SourceType};
 
 use super::problems::{Effect, Problems, TEST_IT};
 
-/// Each name is looked up in every scope around it, so the work is their product.
+/// Each name is looked up in every scope around it, so the work grows with the names times the depth.
 const MAX_SCOPE_DEPTH: usize = 64;
 /// A message may quote any amount of the code.
 const MAX_MESSAGE: usize = 100;

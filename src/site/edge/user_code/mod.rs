@@ -1,7 +1,8 @@
-//! Checks a site's own functions. CloudFront publishes one that cannot run, and then fails each request.
+//! Checks the user's functions. CloudFront publishes even a function that cannot run, and then fails each request.
 //!
-//! CloudFront's runtime behaves like njs 0.7.9, and `tests/suite/scripts/runtime.rs` holds these checks to that engine.
-//! What would fail every request is refused. What fails only some, or what CloudFront may have gained, is a warning.
+//! CloudFront's runtime behaves like njs 0.7.9, and `tests/suite/scripts/runtime.rs` compares these checks with that
+//! engine. What would fail every request is refused. What fails only some, or what CloudFront may have gained, is a
+//! warning.
 
 mod check;
 mod constructs;

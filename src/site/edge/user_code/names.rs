@@ -63,7 +63,7 @@ pub fn check(program: &Program, scoping: &Scoping, runtime: Runtime, problems: &
 struct ProvidedNames<'a> {
     /// The operands of `typeof`.
     tested_globals: BTreeSet<&'a str>,
-    /// The properties that it defines, on any object.
+    /// The properties that the code defines, on any object.
     properties: BTreeSet<&'a str>,
     may_add_globals: bool,
     /// How many functions are open. Outside them, `this` is the global object.
@@ -123,19 +123,19 @@ impl<'a> Visit<'a> for NameChecker<'a, '_> {
             AstKind::NewExpression(call) => self.check_callee(&call.callee),
             _ => {}
         }
-        if !evaluates_all_it_holds(node) {
+        if !always_evaluates_children(node) {
             self.branches += 1;
         }
     }
 
     fn leave_node(&mut self, node: AstKind<'a>) {
-        if !evaluates_all_it_holds(node) {
+        if !always_evaluates_children(node) {
             self.branches -= 1;
         }
     }
 }
 
-fn evaluates_all_it_holds(node: AstKind) -> bool {
+fn always_evaluates_children(node: AstKind) -> bool {
     matches!(
         node,
         AstKind::Program(_)

@@ -1,4 +1,4 @@
-//! Parses a site's code within bounds.
+//! Parses a user's code, with bounds on the stack and the work.
 //!
 //! The parser recurses, and reads some parentheses twice. So it gets a stack that fits the code, and a budget.
 
@@ -6,7 +6,7 @@ use oxc_allocator::Allocator;
 use oxc_parser::{Parser, ParserReturn};
 use oxc_span::SourceType;
 
-/// In bytes that may be read.
+/// The most bytes that the parser may read for one function.
 pub const FUNCTION_BUDGET: usize = 250_000;
 /// Each byte can open a level of nesting. Only the part of a stack that is used takes memory.
 /// The figure fits an unoptimised parser, whose frames are four times as large.
@@ -20,7 +20,8 @@ const BEFORE_EXPRESSIONS: [&str; 10] = [
 /// After names and commas, each of these ends a list of parameters, or shows that there is none.
 const AFTER_PARAMETERS: [&str; 14] = [")", "==", "!", "<", ">", "&", "|", "+", "-", "*", "%", "'", "\"", "?"];
 
-/// Only for code whose `most_work` is within the budget. `read` runs on the larger stack too.
+/// Parses `code`, and gives the result to `read`. Only for code whose `max_bytes_read` is within the budget. `read`
+/// runs on the larger stack too.
 pub fn with_syntax_tree<T>(code: &str, read: impl FnOnce(ParserReturn) -> T) -> T {
     let stack = LEAST_STACK + code.len() * STACK_PER_BYTE;
     stacker::maybe_grow(stack, stack, || {
@@ -32,7 +33,7 @@ pub fn with_syntax_tree<T>(code: &str, read: impl FnOnce(ParserReturn) -> T) -> 
 /// The most bytes that the parser may read.
 ///
 /// What looks like an arrow function's parameters is read again if it is not, and so is all that is nested in it.
-pub fn most_work(code: &str) -> usize {
+pub fn max_bytes_read(code: &str) -> usize {
     let is_read_again = |offset: &usize| may_start_an_expression(&code[..*offset]) && may_nest(&code[offset + 1..]);
     let parentheses = code.match_indices('(').map(|(offset, _)| offset);
     code.len() * (1 + parentheses.filter(is_read_again).count())
@@ -45,7 +46,8 @@ fn may_start_an_expression(before: &str) -> bool {
     word.is_empty() || BEFORE_EXPRESSIONS.contains(&word) || rest.ends_with(['\\', '}'])
 }
 
-/// Parameters hold other code only in a default value or a pattern.
+/// Whether what follows a parenthesis could be parameters with other code nested in them. Parameters hold other code
+/// only in a default value or a pattern.
 fn may_nest(inside: &str) -> bool {
     let rest = inside.trim_start_matches(|character| is_in_name(character) || " \n,.".contains(character));
     !AFTER_PARAMETERS.iter().any(|end| rest.starts_with(end))
@@ -72,7 +74,7 @@ mod tests {
             ("x = (a.b || c);", false),
             ("x = (a, b) => 1;", false),
         ] {
-            assert_eq!(most_work(&part.repeat(500)) > FUNCTION_BUDGET, is_over, "{part}");
+            assert_eq!(max_bytes_read(&part.repeat(500)) > FUNCTION_BUDGET, is_over, "{part}");
         }
     }
 }

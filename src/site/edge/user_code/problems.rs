@@ -8,9 +8,10 @@ pub const NO_HANDLER: &str = "defines no handler";
 pub const WRITE_A_HANDLER: &str = "write `function handler(event) { … }` at its top level";
 pub const TEST_IT: &str = "test it with `aws cloudfront test-function`";
 
-/// For one function. More would crowd the site's other findings out of its condition.
+/// The most problems to report for one function. More would crowd the site's other findings out of its condition.
 const MAX_REPORTED: usize = 5;
 
+/// What a problem does to the function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     NotJavaScript,
@@ -96,7 +97,7 @@ impl Problems {
         self.add(effect, offset, what, fix);
     }
 
-    /// The few that are reported.
+    /// The problems to report, the gravest first.
     pub fn gravest(self) -> Vec<Problem> {
         let mut all: Vec<_> = self.0.into_values().collect();
         all.sort_by_key(|problem| (problem.effect.rank(), problem.offset));

@@ -13,7 +13,7 @@ use super::problems::{Effect, Problems};
 
 /// Possessive quantifiers, verbs, quoting and POSIX classes.
 const PERL_SYNTAX: [&str; 7] = ["++", "*+", "?+", "}+", "(*", r"\Q", "[:"];
-/// After a backslash JavaScript takes these for themselves, and PCRE for a mistake.
+/// After a backslash JavaScript reads these letters literally, and PCRE rejects them.
 const UNKNOWN_ESCAPES: &str = "ijlmqyFIJLMOTY";
 
 pub fn check(literal: &RegExpLiteral, problems: &mut Problems) {
@@ -99,7 +99,7 @@ fn is_unknown_escape(character: &Character) -> bool {
     is_escaped_letter && char::from_u32(character.value).is_some_and(|letter| UNKNOWN_ESCAPES.contains(letter))
 }
 
-/// As in `[\w-.]`, where JavaScript takes the dash for itself.
+/// As in `[\w-.]`, where JavaScript reads the dash literally.
 fn has_range_of_classes(class: &CharacterClass) -> bool {
     let is_class = |item: &_| matches!(item, CharacterClassContents::CharacterClassEscape(_));
     let mut triples = class.body.windows(3);

@@ -1,4 +1,5 @@
-//! Estimates what a list of redirects costs its slowest request. `benches/edge_code.py` holds this to njs.
+//! Estimates what a list of redirects costs its slowest request. `benches/edge_code.py` checks the estimate against
+//! njs.
 //!
 //! The estimate chooses the code, so a change to a figure here publishes some sites' functions again.
 
@@ -7,7 +8,7 @@ use std::time::Duration;
 use super::redirect::Redirect;
 use super::table::Keys;
 
-/// CloudFront gives a function under a millisecond, for all its rules and the site's own code.
+/// CloudFront gives a function under a millisecond, for all its rules and the user's code.
 pub const SEARCH_BUDGET: Duration = Duration::from_micros(100);
 
 // In nanoseconds.
@@ -26,7 +27,7 @@ pub fn of_one_table(redirects: &[&Redirect], table: &str, prefix_lengths: usize,
     let searches = 1 + prefix_lengths;
     let key = if keys == Keys::Digests { DIGEST } else { REPLACE };
     let bytes = (searches + 1) * table.len();
-    let escapes = most(redirects, |from| from.matches('%').count());
+    let escapes = highest_count(redirects, |from| from.matches('%').count());
     nanoseconds(ANSWER + searches * (SEARCH + key) + bytes * BYTE_OF_TABLE + escapes * ESCAPE)
 }
 
@@ -36,13 +37,13 @@ pub fn of_split_tables(redirects: &[&Redirect], tables: &[String], prefix_keys: 
     let sizes = || tables.iter().map(String::len);
     let bytes = sizes().sum::<usize>() + sizes().max().unwrap_or_default();
     let runs_of_escapes = |from: &str| from.split('%').filter(|after| after.len() != 2).count();
-    let runs = most(redirects, runs_of_escapes);
-    let path = REPLACE + most(redirects, str::len) * BYTE_OF_PATH + runs * ESCAPE;
+    let runs = highest_count(redirects, runs_of_escapes);
+    let path = REPLACE + highest_count(redirects, str::len) * BYTE_OF_PATH + runs * ESCAPE;
     nanoseconds(ANSWER + path + tables.len() * (SEARCH + key) + bytes * BYTE_OF_TABLE)
 }
 
 /// The highest count for the `from` of any redirect.
-fn most(redirects: &[&Redirect], count: impl Fn(&str) -> usize) -> usize {
+fn highest_count(redirects: &[&Redirect], count: impl Fn(&str) -> usize) -> usize {
     let counts = redirects.iter().map(|redirect| count(&redirect.from));
     counts.max().unwrap_or_default()
 }

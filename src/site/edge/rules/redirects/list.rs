@@ -1,40 +1,41 @@
 //! A site's redirects, and the choice of the code that searches them.
 //!
-//! That code leaves out a redirect that an earlier one covers. Of the others, the first match is always the longest.
+//! That code leaves out a redirect that an earlier redirect shadows. Of the others, the first match is always the
+//! longest.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use super::code::{Layout, RedirectsCode};
 use super::cost::SEARCH_BUDGET;
 use super::redirect::Redirect;
-use super::search_code::{Layout, SearchCode};
 
 pub struct Redirects {
     pub list: Vec<Redirect>,
     /// For each of `list`, the position of an earlier redirect that takes all of its requests.
-    pub covered_by: Vec<Option<usize>>,
-    /// The site has no origin, so nothing but these answers.
+    pub shadowed_by: Vec<Option<usize>>,
+    /// The site has no origin, so these redirects answer every request.
     pub redirect_only: bool,
     /// One cell for each `Layout`, so that a site's functions share the work.
-    search_codes: [OnceCell<SearchCode>; Layout::ALL.len()],
+    codes: [OnceCell<RedirectsCode>; Layout::ALL.len()],
 }
 
 impl Redirects {
     pub fn new(list: Vec<Redirect>, redirect_only: bool) -> Self {
         Self {
-            covered_by: find_covered(&list),
+            shadowed_by: find_shadowed(&list),
             list,
             redirect_only,
-            search_codes: Default::default(),
+            codes: Default::default(),
         }
     }
 
-    /// The code for a function that has `room` bytes left. If none fits, the result does not either.
+    /// The code for a function that has `room` bytes left. If no layout fits, the result is too large as well.
     ///
-    /// One table is smallest, and is what published functions have. So it stays unless it is too slow.
-    pub fn search_code_within(&self, room: usize) -> &SearchCode {
+    /// A layout with one table is smallest, and is what published functions have. So it is used unless it is too slow.
+    pub fn code_within(&self, room: usize) -> &RedirectsCode {
         let Some(one_table) = self.first_that_fits(&Layout::ONE_TABLE, room) else {
-            return self.search_code(Layout::Digests);
+            return self.code(Layout::Digests);
         };
         if one_table.cost <= SEARCH_BUDGET {
             return one_table;
@@ -45,19 +46,19 @@ impl Redirects {
         }
     }
 
-    fn first_that_fits(&self, layouts: &[Layout], room: usize) -> Option<&SearchCode> {
-        let mut codes = layouts.iter().map(|layout| self.search_code(*layout));
+    fn first_that_fits(&self, layouts: &[Layout], room: usize) -> Option<&RedirectsCode> {
+        let mut codes = layouts.iter().map(|layout| self.code(*layout));
         codes.find(|code| code.javascript.len() <= room)
     }
 
-    pub fn search_code(&self, layout: Layout) -> &SearchCode {
-        self.search_codes[layout as usize].get_or_init(|| SearchCode::new(&self.reachable(), layout))
+    pub fn code(&self, layout: Layout) -> &RedirectsCode {
+        self.codes[layout as usize].get_or_init(|| RedirectsCode::new(&self.reachable(), layout))
     }
 
     fn reachable(&self) -> Vec<&Redirect> {
         let mut reachable = Vec::new();
-        for (redirect, covered_by) in self.list.iter().zip(&self.covered_by) {
-            if covered_by.is_none() {
+        for (redirect, shadowed_by) in self.list.iter().zip(&self.shadowed_by) {
+            if shadowed_by.is_none() {
                 reachable.push(redirect);
             }
         }
@@ -65,10 +66,10 @@ impl Redirects {
     }
 }
 
-fn find_covered(list: &[Redirect]) -> Vec<Option<usize>> {
+fn find_shadowed(list: &[Redirect]) -> Vec<Option<usize>> {
     let mut exact_paths: BTreeMap<&str, usize> = BTreeMap::new();
     let mut prefixes: Vec<(&str, usize)> = Vec::new();
-    let mut covered_by = Vec::with_capacity(list.len());
+    let mut shadowed_by = Vec::with_capacity(list.len());
     for (index, redirect) in list.iter().enumerate() {
         let from = redirect.from.as_str();
         let prefix = prefixes.iter().find(|(prefix, _)| from.starts_with(prefix));
@@ -80,7 +81,7 @@ fn find_covered(list: &[Redirect]) -> Vec<Option<usize>> {
         } else {
             exact_paths.insert(from, index);
         }
-        covered_by.push(earlier);
+        shadowed_by.push(earlier);
     }
-    covered_by
+    shadowed_by
 }

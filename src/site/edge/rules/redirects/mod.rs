@@ -1,14 +1,14 @@
 //! The rule for `redirects`: the list, and the code that searches it for a request's path.
 
+mod code;
 mod cost;
 mod list;
 mod redirect;
-mod search_code;
 mod table;
 
+#[cfg(test)]
+pub use code::Layout;
+pub use code::RedirectsCode;
 pub use cost::SEARCH_BUDGET;
 pub use list::Redirects;
 pub use redirect::Redirect;
-#[cfg(test)]
-pub use search_code::Layout;
-pub use search_code::SearchCode;

@@ -11,7 +11,7 @@ pub struct Redirect {
 }
 
 impl Redirect {
-    /// Where it sends a request for `path`. `None` if it does not match that.
+    /// Where the redirect sends a request for `path`. `None` if `path` does not match.
     pub fn target_for(&self, path: &str) -> Option<String> {
         let rest = path.strip_prefix(&self.from)?;
         if !self.is_prefix && !rest.is_empty() {

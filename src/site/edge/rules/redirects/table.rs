@@ -4,8 +4,8 @@
 //! <301/guide/ /start>install /faq>questions <302https://blog.example.com/ */blog/>*
 //! ```
 //!
-//! `<` starts a group, with its status and the start that its targets share. An entry is a key, `>` and the
-//! rest of its target. A prefix has its `*` in front. Paths are percent-encoded, so none has these marks.
+//! `<` starts a group, with its status and the start that its targets share. An entry is a key, `>` and the rest of its
+//! target. A prefix has its `*` in front. Paths are percent-encoded, so no path has these delimiters.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use ring::digest::{SHA256, digest};
 
 use super::redirect::Redirect;
 
-/// 48 bits. With 1,000 redirects, one other path in 280,000 million is taken for one of them.
+/// 48 bits. With 1,000 redirects, one unrelated path in 280,000 million is taken for a redirect's.
 pub const DIGEST_CHARACTERS: usize = 8;
 /// Each place at which a target could be cut costs time in every call.
 const MAX_CUTS: usize = 6;
@@ -59,7 +59,8 @@ pub fn pack(redirects: &[&Redirect], keys: Keys) -> String {
     table
 }
 
-/// One for each place after a slash at which the target can be cut into a group's start and the rest.
+/// The groups that a redirect could join: one for each place after a slash at which the target can be cut into a
+/// group's start and the rest.
 fn possible_groups(redirect: &Redirect) -> impl Iterator<Item = Group<'_>> {
     let slashes = redirect.to.match_indices('/').take(MAX_CUTS);
     slashes.map(|(slash, _)| Group {
@@ -68,7 +69,7 @@ fn possible_groups(redirect: &Redirect) -> impl Iterator<Item = Group<'_>> {
     })
 }
 
-/// The group that saves the most characters, and of equal ones that with the longest start.
+/// The group that saves the most characters, and in a tie the group with the longest start.
 fn best_group<'a>(redirect: &'a Redirect, possible_members: &BTreeMap<Group<'a>, usize>) -> Group<'a> {
     let mut best = Group {
         status: redirect.status,

@@ -1,4 +1,5 @@
-//! The JavaScript function `redirected`, which returns an answer or nothing.
+//! The JavaScript function `redirected`, which looks up a request's path among the redirects, and returns a response or
+//! nothing.
 //!
 //! It searches for the whole path, and then for the path's start at each length that a prefix has. With one
 //! table, each search reads all of it. With a table for each search, a request reads each entry once.
@@ -37,9 +38,10 @@ impl Layout {
     ];
 }
 
-pub struct SearchCode {
+/// The JavaScript that looks up redirects.
+pub struct RedirectsCode {
     pub javascript: String,
-    /// An estimate, for the slowest request.
+    /// An estimate of its running time, for the slowest request.
     pub cost: Duration,
 }
 
@@ -52,7 +54,7 @@ const SEARCH_ONE_TABLE: &str = r"  var path = request.uri.replace(/%[0-9a-f]{2}/
     var at = table.indexOf(' ' + KEY + '>');
 ";
 
-/// No key has a quote, so a path with one of the table's marks matches nothing from there on.
+/// No key has a quote, so a path with one of the table's delimiters matches nothing from there on.
 const SEARCH_SPLIT_TABLES: &str = r#"  var path = request.uri.replace(/(%[0-9a-f]{2})+/gi, function (codes) { return codes.toUpperCase(); });
   var safe = path.replace(/[ >]/g, '"');
   for (var i = 0; i < tables.length; i++) {
@@ -74,7 +76,7 @@ const ANSWER: &str = r"    if (at < 0) continue;
 }
 ";
 
-impl SearchCode {
+impl RedirectsCode {
     pub fn new(redirects: &[&Redirect], layout: Layout) -> Self {
         match layout {
             Layout::Paths => Self::in_one_table(redirects, Keys::Paths),

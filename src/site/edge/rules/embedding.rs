@@ -1,7 +1,8 @@
-//! Fits a site's own function into a generated one.
+//! Embeds a user's function in a generated function.
 //!
-//! Its code stays at the top level, since CloudFront has no `async` closures and takes `import` only there.
-//! The few names that the generated code defines are renamed in it, wherever they stand, so no scope changes.
+//! The user's code stays at the top level, since CloudFront has no `async` closures and takes `import` only there.
+//! Where that code uses one of `RESERVED_NAMES`, the name gets `PREFIX`. It does so in every scope, so each name still
+//! refers to the same thing.
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{Expression, Program, Statement};
@@ -18,20 +19,20 @@ const GLOBALS: [&str; 2] = ["Object", "require"];
 const PREFIX: &str = "own_";
 const REACHES_GLOBALS: &str = "through globalThis or this, it could replace the generated code";
 
-pub struct ChainedCode {
-    /// Its name under `functions`.
+pub struct EmbeddedCode {
+    /// The function's name under `functions`.
     pub name: String,
     pub code: String,
     /// Its handler may return a promise.
     pub is_async: bool,
-    /// The request that it returns may have its query as text, or none.
+    /// The request that the handler returns may have its query as text, or none.
     pub may_replace_query: bool,
-    /// It puts a folder before the path, even before one that has that folder.
+    /// The code puts a folder before every path, even before a path that has that folder already.
     pub prefixes_blindly: bool,
 }
 
-impl ChainedCode {
-    /// The error says why it cannot be done safely.
+impl EmbeddedCode {
+    /// The error says why the code cannot be embedded safely.
     pub fn new(name: &str, code: &str) -> Result<Self, String> {
         with_syntax_tree(code, |parsed| Self::from_program(name, code, &parsed.program))
     }
@@ -60,7 +61,7 @@ impl ChainedCode {
         })
     }
 
-    /// Statements that go on only if the handler has returned a request.
+    /// The statements that call the user's handler. They end the function unless that handler returns a request.
     pub fn call(&self) -> String {
         let wait = if self.is_async { "await " } else { "" };
         format!("  request = {wait}{PREFIX}handler(event);\n  if (!request || request.statusCode) return request;\n")
@@ -87,7 +88,7 @@ struct Survey {
     /// Where the code has one of `RESERVED_NAMES`, as offsets in bytes.
     to_rename: Vec<usize>,
     is_async: bool,
-    /// The first reason why the code cannot be chained.
+    /// The first reason why the code cannot be embedded.
     obstacle: Option<String>,
 }
 
