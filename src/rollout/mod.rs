@@ -1,8 +1,8 @@
 //! Decides what should exist now, for every provider alike.
 //!
 //! No state is kept between calls: how far a site has come follows from what is observed. Crossplane deletes whatever
-//! is missing from the plan. So a fact that is not known always means "keep", and waiting means sending what stands
-//! now again.
+//! is missing from the plan. So a fact that is not known always means "keep", and waiting means sending the current
+//! state again.
 
 mod buckets;
 mod distribution;
@@ -65,7 +65,8 @@ pub fn plan(
         wanted.aliases.insert(name.clone());
     }
 
-    // What the distribution needs. Failures are told in this order, and a bucket's policy depends on the access.
+    // What the distribution needs. Failures are reported in this order, and a bucket's policy depends on the access
+    // control or identity.
     let (access_nodes, other_nodes): (Vec<_>, Vec<_>) = nodes.into_iter().partition(is_access);
     for node in access_nodes {
         graph::compose(&mut rollout, node);
@@ -74,7 +75,7 @@ pub fn plan(
     for node in other_nodes {
         graph::compose(&mut rollout, node);
     }
-    permissions::list_those_left_to_user(&mut rollout);
+    permissions::list_manual_permissions(&mut rollout);
     let permissions = permissions::readiness(&rollout);
     for request in certificates {
         certificate::compose(&mut rollout, request);
@@ -99,7 +100,7 @@ pub fn plan(
 
     // What follows the distribution.
     let serving = Serving {
-        do_origins_admit_it: buckets.are_readable && permissions.are_granted,
+        origins_admit_distribution: buckets.are_readable && permissions.are_granted,
         is_plan_deployed: deployment.is_deployed,
     };
     addresses::compose(&mut rollout, &serving);
@@ -109,7 +110,7 @@ pub fn plan(
     });
     status::fill(&mut rollout, &staying_names);
     outputs::compose(&mut rollout, &links, buckets.exist);
-    graph::keep_what_is_in_use(&mut rollout, deployment.is_deployed);
+    graph::keep_used_resources(&mut rollout, deployment.is_deployed);
     rollout.plan
 }
 

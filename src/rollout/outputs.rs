@@ -1,4 +1,4 @@
-//! The ConfigMap that tells the job that uploads where the site is.
+//! The ConfigMap from which an upload job learns the site's URL, distribution and bucket.
 
 use super::graph::Links;
 use super::progress::Awaited;
@@ -15,7 +15,7 @@ pub fn compose(rollout: &mut Rollout, links: &Links, buckets_exist: bool) {
     let key = outputs::key(name);
     let is_observed = rollout.observed.facts(&key).is_some();
     if !is_observed {
-        keep_older_ones(rollout);
+        keep_old_config_maps(rollout);
     }
     if rollout.observed.is_outputs_name_taken {
         let fault = format!("the ConfigMap {} exists and is not this site's", quoted(name));
@@ -41,7 +41,7 @@ pub fn compose(rollout: &mut Rollout, links: &Links, buckets_exist: bool) {
     });
 }
 
-/// `None` until a job could use all of it.
+/// The ConfigMap's content. `None` until a job could use all of it.
 fn content(rollout: &Rollout, name: &str, links: &Links, buckets_exist: bool) -> Option<Outputs> {
     if rollout.may_write && !buckets_exist {
         return None;
@@ -59,8 +59,8 @@ fn content(rollout: &Rollout, name: &str, links: &Links, buckets_exist: bool) ->
     })
 }
 
-/// A job needs its ConfigMap until the one with the new name exists.
-fn keep_older_ones(rollout: &mut Rollout) {
+/// A job needs its ConfigMap until the ConfigMap with the new name exists.
+fn keep_old_config_maps(rollout: &mut Rollout) {
     for (key, companion) in &rollout.observed.companions {
         if matches!(companion.facts, Facts::Outputs) {
             rollout.keep(key, Deletion::AsPoliciesSay);
@@ -68,7 +68,8 @@ fn keep_older_ones(rollout: &mut Rollout) {
     }
 }
 
-/// The job deletes what it does not upload, so a bucket that the site only shares comes last.
+/// Prefers the default behavior's bucket, then a bucket that the site creates. The job deletes what it does not upload,
+/// so a bucket that the site only shares comes last.
 fn bucket_to_upload_to<'r>(rollout: &'r Rollout) -> Option<&'r BucketStatus> {
     let site = rollout.site;
     let shown = &rollout.plan.status.buckets;

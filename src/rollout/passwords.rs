@@ -1,4 +1,5 @@
-//! What asks for a password is never left open: not for want of its Secret, and not by a provider that holds an edit.
+//! A behavior with `basicAuth` is never left open: not while its Secret is missing, and not by a provider that holds
+//! back an edit. A login is the username and password in that Secret.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -14,27 +15,31 @@ use crate::site::{Admits, AwaitedLogin, OwnResource};
 /// What becomes of a function whose login cannot be read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WithoutLogin {
-    /// It stays as it is, or is not made, and the edit that needs it waits. That leaves nothing open.
+    /// The function stays as it is, or is not made, and the edit that needs it waits. That leaves nothing open.
     Wait,
-    /// It has a password that is live, which now guards the rest of what the function is for.
+    /// The function is live with an earlier password. It stays as it is, and is also attached to the other behaviors
+    /// that now need it.
     SpreadLivePassword,
-    /// It is published with no login.
+    /// The function is published with code that lets nobody in.
     AdmitNobody,
 }
 
 /// `None` for a resource that needs no login, or whose login has been read.
-pub fn without_login(rollout: &Rollout, own: &OwnResource) -> Option<WithoutLogin> {
-    own.awaited_login.as_ref().map(|login| decide(rollout, own, login))
+pub fn without_login(rollout: &Rollout, resource: &OwnResource) -> Option<WithoutLogin> {
+    resource
+        .awaited_login
+        .as_ref()
+        .map(|login| decide(rollout, resource, login))
 }
 
-fn decide(rollout: &Rollout, own: &OwnResource, login: &AwaitedLogin) -> WithoutLogin {
+fn decide(rollout: &Rollout, resource: &OwnResource, login: &AwaitedLogin) -> WithoutLogin {
     let Some(current) = rollout.current() else {
         return WithoutLogin::Wait;
     };
-    if !login.was_looked_for || !would_waiting_leave_it_open(rollout, current) {
+    if !login.was_looked_for || !would_waiting_expose_a_url(rollout, current) {
         return WithoutLogin::Wait;
     }
-    let is_live = match rollout.observed.facts(&own.key) {
+    let is_live = match rollout.observed.facts(&resource.key) {
         Some(Facts::Link(function)) => {
             admits(function) != Some(Admits::Nobody) && current.behaviors().any(|behavior| runs(behavior, function))
         }
@@ -47,8 +52,8 @@ fn decide(rollout: &Rollout, own: &OwnResource, login: &AwaitedLogin) -> Without
     }
 }
 
-/// Whether a behavior that has no working password now serves a URL that is to have one.
-fn would_waiting_leave_it_open(rollout: &Rollout, current: &Config) -> bool {
+/// Whether a behavior that has no working password now serves a URL that is to have a password.
+fn would_waiting_expose_a_url(rollout: &Rollout, current: &Config) -> bool {
     let wanted = &rollout.site.config;
     let open: Vec<&Behavior> = current
         .behaviors()
@@ -61,7 +66,7 @@ fn would_waiting_leave_it_open(rollout: &Rollout, current: &Config) -> bool {
     if !open.iter().all(is_to_stay_open) {
         return true;
     }
-    // A new pattern takes its URLs from the others, which may be the open ones.
+    // A new pattern takes its URLs from the other behaviors, which may have no password.
     let mut with_a_new_pattern = wanted
         .behaviors()
         .filter(|new| !current.behaviors().any(|old| old.has_pattern(&new.path_pattern)));
@@ -69,11 +74,12 @@ fn would_waiting_leave_it_open(rollout: &Rollout, current: &Config) -> bool {
 }
 
 fn asks_for_a_password(rollout: &Rollout, behavior: &Behavior<Ref>) -> bool {
-    let own = behavior
+    let resource = behavior
         .function_associations
         .get(VIEWER_REQUEST)
         .and_then(|function| rollout.site.own(function));
-    own.and_then(|own| own.content.downcast::<Function>())
+    resource
+        .and_then(|resource| resource.content.downcast::<Function>())
         .is_some_and(Function::holds_a_password)
 }
 
@@ -95,37 +101,38 @@ fn runs(behavior: &Behavior, function: &LinkFacts) -> bool {
         .is_some_and(|arn| is_arn_of(arn, function.name))
 }
 
-/// `None` if its code has no password, or is not known.
+/// Whom the function's sent code lets in. `None` if that code has no password, or is not known.
 fn admits(function: &LinkFacts) -> Option<Admits> {
     let code = BASE64_STANDARD.decode(function.sent_code?.base64).ok()?;
     Admits::by_code(str::from_utf8(&code).ok()?)
 }
 
-/// A behavior that asks for a password, with the ARN of the function that does.
-pub struct Attached {
+/// A behavior that asks for a password, with the ARN of the function that checks it.
+pub struct PasswordAttachment {
     pattern: PathPattern,
     function_arn: Text,
 }
 
-/// `linked` is the site's own configuration, with ids in place of its references.
-pub fn attached(rollout: &Rollout, linked: &Config) -> Vec<Attached> {
-    let mut attached = Vec::new();
+/// The behaviors that ask for a password. `linked` is the site's configuration, with ids in place of its references.
+pub fn attachments(rollout: &Rollout, linked: &Config) -> Vec<PasswordAttachment> {
+    let mut attachments = Vec::new();
     for (wanted, linked) in rollout.site.config.behaviors().zip(linked.behaviors()) {
         if asks_for_a_password(rollout, wanted)
             && let Some(arn) = linked.function_associations.get(VIEWER_REQUEST)
         {
-            attached.push(Attached {
+            attachments.push(PasswordAttachment {
                 pattern: linked.path_pattern.clone(),
                 function_arn: arn.clone(),
             });
         }
     }
-    attached
+    attachments
 }
 
-/// A site whose edit is held back is Ready, but not if a password is part of that edit.
-pub fn report_held(rollout: &mut Rollout, passwords: &[Attached], to_send: &Config) {
-    for Attached { pattern, function_arn } in passwords {
+/// Fails the rollout if `to_send` lacks one of the `passwords`. A site whose edit is held back is Ready, but not if a
+/// password is part of that edit.
+pub fn report_held(rollout: &mut Rollout, passwords: &[PasswordAttachment], to_send: &Config) {
+    for PasswordAttachment { pattern, function_arn } in passwords {
         let behavior = to_send.behaviors().find(|behavior| behavior.has_pattern(pattern));
         let function = behavior.and_then(|behavior| behavior.function_associations.get(VIEWER_REQUEST));
         if function != Some(function_arn) {

@@ -1,7 +1,7 @@
 //! What the permissions of private function URLs mean for the rest of a site. `graph` composes them.
 //!
-//! A permission names the distribution, so it can only follow a new one. Otherwise it comes before its origin is
-//! sent, and goes after the edge has stopped calling that URL.
+//! A permission names the distribution's ARN, so for a new site it comes after the distribution. Otherwise it comes
+//! before its origin is sent, and goes after the edge has stopped calling that URL.
 
 use super::progress::Phase;
 use super::state::Rollout;
@@ -10,7 +10,7 @@ use crate::cloudfront::{Config, Origin};
 use crate::plan::kinds::permission::{self, LambdaFunction};
 use crate::site::PrivateFunction;
 
-/// Each field holds for every private function.
+/// Each field is true only if it is true of every private function.
 pub struct PermissionReadiness {
     /// Sending the wanted origins makes no function refuse what is served now.
     pub can_serve: bool,
@@ -52,7 +52,7 @@ fn is_granted(rollout: &Rollout, private: &PrivateFunction) -> bool {
 }
 
 /// Where the provider has no such kind, the status lists the permissions for the user to add.
-pub fn list_those_left_to_user(rollout: &mut Rollout) {
+pub fn list_manual_permissions(rollout: &mut Rollout) {
     let site = rollout.site;
     if site.private_functions.is_empty() {
         return;

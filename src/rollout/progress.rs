@@ -32,7 +32,7 @@ impl Phase {
         }
     }
 
-    /// Waiting will not clear it.
+    /// Whether this is a phase that waiting will not clear.
     pub fn is_stuck(self) -> bool {
         matches!(self, Self::AdoptionBlocked | Self::Failed)
     }
@@ -61,7 +61,7 @@ impl Awaited {
         }
     }
 
-    /// Only the waits of the highest priority are told. A cause has a higher priority than its consequences.
+    /// Only the waits of the highest priority are reported. A cause has a higher priority than its consequences.
     fn priority(self) -> u16 {
         match self {
             Self::User => 500,
@@ -110,7 +110,7 @@ pub struct Progress {
     /// The gravest phase that any part of the site is in.
     pub phase: Phase,
     pub obstacles: Vec<Obstacle>,
-    /// Every line that is no wait, the obstacles' too. The one that set the phase is first.
+    /// Every line that is not a wait, including those of the obstacles. The line that set the phase is first.
     notes: Vec<String>,
     /// What `waits` are for.
     awaited: Option<Awaited>,
@@ -130,8 +130,8 @@ impl Progress {
         }
     }
 
-    /// Only the wait with the highest priority is told. Each new message is a write to the composite, and some fifty
-    /// writes in a burst open Crossplane's circuit breaker.
+    /// Notes a wait. Only the waits of the highest priority are reported. Each new message is a write to the composite,
+    /// and some fifty writes in a burst open Crossplane's circuit breaker.
     pub fn wait(&mut self, awaited: Awaited, what: impl AsRef<str>) {
         if !self.phase.is_stuck() {
             self.phase = Phase::Waiting;

@@ -63,7 +63,8 @@ impl<'a> Rollout<'a> {
         self.plan.steps.iter().any(|step| step.key == key)
     }
 
-    /// Composes a companion, if the site may. `awaited_state` says what it has yet to be, such as "created".
+    /// Composes a companion, which is a resource beside the Distribution, if the site may write. `awaited_state` says
+    /// what the companion has yet to be, such as "created", and is `None` once it is ready.
     pub fn compose(&mut self, key: &str, companion: Companion, deletion: Deletion, awaited_state: Option<&str>) {
         if !self.may_write || self.has_step(key) {
             return;

@@ -32,7 +32,8 @@ fn reachable_name<'a>(rollout: &Rollout<'a>, served: &'a Config, staying_names: 
     names.find(|name| !name.starts_with('*') && (staying_names.contains(name) || resolves(rollout, name)))
 }
 
-/// Records that the site does not write cannot be seen from here, and are taken to be in place.
+/// Whether the name resolves to the distribution. Records that the site does not write cannot be seen from here, and
+/// are taken to be in place.
 fn resolves(rollout: &Rollout, name: &str) -> bool {
     let site = rollout.site;
     let is_left_to_user = site.config.aliases.contains(name) && site.zones.writing(name).is_none();

@@ -10,7 +10,7 @@ use crate::plan::kinds::bucket::Bucket;
 use crate::plan::{Companion, DistributionFacts, Facts, Grant, Health};
 use crate::rollout::state::{Deletion, Rollout};
 
-/// Each field holds for every created bucket. `Situation` says what it means.
+/// Each field is true only if it is true of every created bucket. `Situation` says what each means.
 pub struct Readiness {
     pub exist: bool,
     pub can_serve: bool,
@@ -30,15 +30,19 @@ pub fn compose(
     };
     let needs = AllNeeds::of(rollout, wanted);
     for bucket in buckets {
-        let namesakes: Vec<&NamedBucket> = buckets.iter().filter(|other| other.name == bucket.name).collect();
-        let is_ours = namesakes.iter().any(|namesake| namesake.origin.create);
-        let grant_for_its_owner = if is_ours { None } else { needs.wanted.of(&bucket.name) };
-        add_to_status(rollout, bucket, wanted, grant_for_its_owner);
+        let same_bucket: Vec<&NamedBucket> = buckets.iter().filter(|other| other.name == bucket.name).collect();
+        let is_ours = same_bucket.iter().any(|other| other.origin.create);
+        let grant_to_suggest = if is_ours {
+            None
+        } else {
+            needs.wanted.for_bucket(&bucket.name)
+        };
+        add_to_status(rollout, bucket, wanted, grant_to_suggest);
         if !bucket.origin.create {
             continue;
         }
-        refuse_a_move(rollout, bucket, diagnostics);
-        check_agreement(bucket, &namesakes, diagnostics);
+        refuse_region_change(rollout, bucket, diagnostics);
+        check_agreement(bucket, &same_bucket, diagnostics);
 
         let situation = situation(rollout, bucket, &needs);
         readiness.exist &= situation.exists;
@@ -48,10 +52,7 @@ pub fn compose(
             name: bucket.name.clone(),
             region: bucket.origin.region.to_string(),
             grant: situation.next_grant(),
-            cors: namesakes
-                .iter()
-                .flat_map(|namesake| namesake.origin.cors.clone())
-                .collect(),
+            cors: same_bucket.iter().flat_map(|other| other.origin.cors.clone()).collect(),
             versioning: bucket.origin.versioning,
             deletes_files: bucket.origin.deletes_files,
             tags: rollout.site.tags.clone(),
@@ -69,15 +70,17 @@ pub fn compose(
     readiness
 }
 
-/// Origins that state one name have been compared already, but a generated name was not known then.
-fn check_agreement(bucket: &NamedBucket, namesakes: &[&NamedBucket], diagnostics: &mut Diagnostics) {
+/// Compares an origin that states a bucket's name with the origin for which that name was generated. `site` has
+/// compared the others, but does not know generated names.
+fn check_agreement(bucket: &NamedBucket, same_bucket: &[&NamedBucket], diagnostics: &mut Diagnostics) {
     if bucket.origin.name.is_some()
-        && let Some(generated) = namesakes.iter().find(|namesake| namesake.origin.name.is_none())
+        && let Some(generated) = same_bucket.iter().find(|other| other.origin.name.is_none())
     {
         bucket.origin.check_agreement_with(generated.origin, diagnostics);
     }
 }
 
+/// Which setting the bucket has yet to get, in the words of `Deployed`. `None` if all are in force.
 fn awaited_setting(wanted: &Bucket, observed: &Facts) -> Option<&'static str> {
     let Facts::Bucket {
         cors,
@@ -100,7 +103,11 @@ fn awaited_setting(wanted: &Bucket, observed: &Facts) -> Option<&'static str> {
     }
 }
 
-fn refuse_a_move(rollout: &Rollout, NamedBucket { origin, key, .. }: &NamedBucket, diagnostics: &mut Diagnostics) {
+fn refuse_region_change(
+    rollout: &Rollout,
+    NamedBucket { origin, key, .. }: &NamedBucket,
+    diagnostics: &mut Diagnostics,
+) {
     let Some(Facts::Bucket {
         region, deletes_files, ..
     }) = rollout.observed.facts(key)
@@ -121,13 +128,16 @@ fn refuse_a_move(rollout: &Rollout, NamedBucket { origin, key, .. }: &NamedBucke
 
 fn situation(rollout: &Rollout, NamedBucket { key, name, origin }: &NamedBucket, needs: &AllNeeds) -> Situation {
     let distribution = rollout.distribution();
-    let for_wanted = needs.wanted.of_own(name, origin);
-    let for_current = needs.current.as_ref().and_then(|current| current.of_own(name, origin));
+    let for_wanted = needs.wanted.for_created_bucket(name, origin);
+    let for_current = needs
+        .current
+        .as_ref()
+        .and_then(|current| current.for_created_bucket(name, origin));
     let mut for_all = for_wanted.clone();
     for other in &needs.sent_and_accepted {
         for_all = for_all
-            .zip(other.of_own(name, origin))
-            .map(|(so_far, more)| so_far.joined_with(&more));
+            .zip(other.for_created_bucket(name, origin))
+            .map(|(so_far, more)| so_far.merged_with(&more));
     }
     let reads_over_http_now = needs
         .current
@@ -150,7 +160,7 @@ fn situation(rollout: &Rollout, NamedBucket { key, name, origin }: &NamedBucket,
     }
 }
 
-/// The owner of a bucket that is not ours is told which statement to add to its policy.
+/// Lists the bucket in the status. The owner of a bucket that is not ours is told which statement to add to its policy.
 fn add_to_status(
     rollout: &mut Rollout,
     NamedBucket { origin, name, .. }: &NamedBucket,

@@ -1,8 +1,9 @@
 //! Who may read a bucket, and when that may change.
 //!
-//! A grant covers the wanted, the sent and the accepted configuration at once, so that a reader is added
-//! before it is used and removed after. Listing goes before a request can reach the bucket's root, and comes
-//! only once the edge is known not to reach it. The demand for TLS comes and goes alike, around requests over HTTP.
+//! A grant is the bucket's policy, and a reader is the distribution or an origin access identity. A grant covers the
+//! wanted, the sent and the accepted configuration at once, so that a reader is added before it is used and removed
+//! after. `ListBucket` is revoked before a request can reach the bucket's root, and granted only once the edge is known
+//! not to reach it. Likewise, TLS is demanded only while no request comes over HTTP.
 
 use crate::plan::Grant;
 use crate::plan::kinds::bucket;
@@ -16,11 +17,13 @@ pub struct Situation {
     pub is_edge_settled: bool,
     pub sent: Option<Grant>,
     pub is_sent_in_force: bool,
-    /// The wanted configuration reads it over HTTP, and the current one does not.
+    /// The wanted configuration reads the bucket over HTTP, and the current one does not.
     pub starts_http: bool,
+    /// The grant that the wanted configuration needs.
     pub for_wanted: Option<Grant>,
+    /// The grant that the current configuration needs.
     pub for_current: Option<Grant>,
-    /// For the wanted, the sent and the accepted configuration together.
+    /// The grant that the wanted, the sent and the accepted configuration need together.
     pub for_all: Option<Grant>,
 }
 
@@ -33,20 +36,21 @@ impl Situation {
         }
     }
 
-    /// The grant to send now. `None` leaves the one that was sent.
+    /// The grant to send now. `None` leaves the grant that was sent.
     pub fn next_grant(&self) -> Option<Grant> {
         let for_all = self.for_all.clone()?;
         if self.is_edge_settled {
             return Some(for_all);
         }
-        // The edge may still run a configuration that we no longer see, so no reader goes and no listing comes.
-        Some(for_all.joined_with(self.sent.as_ref().unwrap_or(&Grant::default())))
+        // The edge may still run a configuration that we no longer see, so no reader is removed and no listing is
+        // granted.
+        Some(for_all.merged_with(self.sent.as_ref().unwrap_or(&Grant::default())))
     }
 
     /// A grant that suits the wanted origins is in force.
     pub fn is_readable(&self) -> bool {
         match (self.in_force(), &self.for_wanted) {
-            (Some(in_force), Some(needed)) => in_force.suits(needed),
+            (Some(in_force), Some(needed)) => in_force.satisfies(needed),
             _ => false,
         }
     }
@@ -54,12 +58,12 @@ impl Situation {
     /// Sending the wanted origins makes the bucket neither refuse them nor list its content.
     pub fn can_serve(&self) -> bool {
         let changes_nothing = self.for_wanted.is_some() && self.for_wanted == self.for_current && !self.starts_http;
-        // A grant names the distribution, so a new one cannot wait for it.
+        // A grant names the distribution, so a new distribution cannot wait for its grant.
         let is_first_version = self.exists && !self.has_distribution;
         self.is_readable() || changes_nothing || is_first_version
     }
 
-    /// What the bucket has yet to be.
+    /// What the bucket has yet to be, in the words of `Deployed`. `None` if it is ready.
     pub fn awaited_state(&self) -> Option<&'static str> {
         if !self.exists {
             Some(bucket::KIND.usable_state)

@@ -1,4 +1,4 @@
-//! Which key and which name each of the site's buckets has.
+//! Which resource key and which S3 name each of the site's buckets has.
 
 use crate::cloudfront::S3Bucket;
 use crate::plan::Facts;
@@ -7,14 +7,15 @@ use crate::rollout::graph::Links;
 use crate::rollout::state::Rollout;
 use crate::site::BucketOrigin;
 
-/// The bucket of one origin. Several origins may have the same.
+/// The bucket of one origin. Several origins may have the same bucket.
 pub struct NamedBucket<'a> {
     pub origin: &'a BucketOrigin,
     pub key: String,
     pub name: String,
 }
 
-/// A bucket's host follows from its name, so it is known before the bucket exists.
+/// Names each bucket, and adds the hosts of generated names to `links`. A host follows from the name, so it is known
+/// before the bucket exists.
 pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<NamedBucket<'a>> {
     let mut buckets = Vec::new();
     for origin in &rollout.site.buckets {
@@ -44,7 +45,7 @@ pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<NamedBucket<'a>
     buckets
 }
 
-/// The key under which the bucket with this name is composed, if it is.
+/// The key under which the bucket with this name is composed, if it is observed.
 pub fn observed_key<'a>(rollout: &Rollout<'a>, bucket: &str) -> Option<&'a str> {
     let mut companions = rollout.observed.companions.iter();
     let (key, _) =

@@ -36,22 +36,23 @@ impl<'a> AllNeeds<'a> {
     }
 }
 
-/// Such code can send a request of any behavior to any bucket.
+/// Whether a user's function may call `updateRequestOrigin` or the like. Such code can send a request of any behavior
+/// to any bucket.
 fn has_code_that_picks_origins(rollout: &Rollout) -> bool {
     let mut functions = rollout
         .site
         .resources
         .iter()
-        .filter_map(|own| own.content.downcast::<Function>());
+        .filter_map(|resource| resource.content.downcast::<Function>());
     functions.any(|function| function.code.contains("RequestOrigin"))
 }
 
 /// The names of the functions that have only generated code, whether they are wanted or observed.
 fn generated_functions(rollout: &Rollout) -> Vec<String> {
     let mut names = Vec::new();
-    for own in &rollout.site.resources {
-        if is_generated_key(&own.key) {
-            names.push(rollout.owner.generate_name(&own.key));
+    for resource in &rollout.site.resources {
+        if is_generated_key(&resource.key) {
+            names.push(rollout.owner.generate_name(&resource.key));
         }
     }
     for (key, companion) in &rollout.observed.companions {
@@ -89,7 +90,9 @@ impl Grantee<'_> {
             if config.may_use_http_for(origin) {
                 needs.read_over_http.insert(bucket.name);
             }
-            let mut grant = needs.of(bucket.name).and_then(|so_far| self.admit(origin, so_far));
+            let mut grant = needs
+                .for_bucket(bucket.name)
+                .and_then(|so_far| self.admit(origin, so_far));
             if let Some(grant) = &mut grant
                 && asked_for_the_root.iter().any(|asked| std::ptr::eq(*asked, origin))
             {
@@ -107,7 +110,8 @@ impl Grantee<'_> {
         }
     }
 
-    /// Adds the way in which the origin is read to the grant. `None` while the id for that is not known.
+    /// Adds to the grant the identity or the distribution that reads the origin. `None` while the identity's id or the
+    /// distribution's ARN is not known.
     fn admit(&self, origin: &Origin<impl Reference>, mut grant: Grant) -> Option<Grant> {
         if let Some(identity) = origin.identity() {
             grant.identities.insert(identity.known_id()?.to_owned());
@@ -127,7 +131,7 @@ pub struct Needs<'a> {
 
 impl Needs<'_> {
     /// The grant for the bucket with this name. `None` while an id for it is not known.
-    pub fn of(&self, bucket: &str) -> Option<Grant> {
+    pub fn for_bucket(&self, bucket: &str) -> Option<Grant> {
         match self.grants.get(bucket) {
             Some(grant) => grant.clone(),
             None => Some(Grant {
@@ -138,11 +142,11 @@ impl Needs<'_> {
     }
 
     /// The grant for a bucket that the site creates, with what its parameters add.
-    pub fn of_own(&self, bucket: &str, stated: &BucketOrigin) -> Option<Grant> {
+    pub fn for_created_bucket(&self, bucket: &str, stated: &BucketOrigin) -> Option<Grant> {
         Some(Grant {
-            writers: stated.writers.clone(),
+            writers: stated.writer_arns.clone(),
             requires_tls: stated.requires_tls && !self.reads_over_http(bucket),
-            ..self.of(bucket)?
+            ..self.for_bucket(bucket)?
         })
     }
 
@@ -180,7 +184,7 @@ mod tests {
             may_list: true,
             generated_functions: Vec::new(),
         };
-        grantee.needs(config).of("files")
+        grantee.needs(config).for_bucket("files")
     }
 
     #[test]

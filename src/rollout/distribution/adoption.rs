@@ -9,7 +9,7 @@ use crate::rollout::progress::{Obstacle, Phase};
 use crate::rollout::state::Rollout;
 use crate::site::Site;
 
-/// An adopted distribution is observed before anything else happens.
+/// False while the site adopts a distribution whose configuration has not been read yet. Nothing is written until then.
 pub fn has_been_observed(site: &Site, observed: &Observed) -> bool {
     let current = observed.distribution.as_ref().and_then(DistributionFacts::current);
     site.distribution_id.is_none() || current.is_some()
@@ -26,7 +26,7 @@ pub fn obstacles(rollout: &Rollout, observed: &DistributionFacts, wanted: &Confi
     };
     let live = live.to_refs();
 
-    for field in settings_beyond_a_website(observed, &live) {
+    for field in inexpressible_settings(observed, &live) {
         obstacles.push(Obstacle::new(
             format!("{field} cannot be kept: no Website can state it"),
             "turn it off first",
@@ -45,7 +45,7 @@ pub fn obstacles(rollout: &Rollout, observed: &DistributionFacts, wanted: &Confi
     obstacles
 }
 
-fn settings_beyond_a_website(observed: &DistributionFacts, live: &Config<Ref>) -> Vec<String> {
+fn inexpressible_settings(observed: &DistributionFacts, live: &Config<Ref>) -> Vec<String> {
     let mut settings = live.beyond_a_website();
     // A later step of the pipeline has put these into the spec, so an update keeps them.
     if observed.is_controlled
@@ -85,7 +85,7 @@ fn lost_by_taking_control(live: &Config<Ref>, wanted: &Config<Ref>) -> BTreeSet<
     }
     for old in live.behaviors() {
         let new = wanted.behaviors().find(|new| new.has_pattern(&old.path_pattern));
-        if !new.is_some_and(|new| keeps_guards(new, old)) {
+        if !new.is_some_and(|new| keeps_signing_and_code(new, old)) {
             lost.insert(format!(
                 "the behavior {}, its signing or its edge code",
                 old.path_pattern.label()
@@ -101,7 +101,7 @@ fn keeps_origin(new: &Origin<Ref>, old: &Origin<Ref>) -> bool {
     new.domain_name == old.domain_name && keeps_access && keeps_headers
 }
 
-fn keeps_guards(new: &Behavior<Ref>, old: &Behavior<Ref>) -> bool {
+fn keeps_signing_and_code(new: &Behavior<Ref>, old: &Behavior<Ref>) -> bool {
     let keeps_signing = new.is_signed() || !old.is_signed();
     keeps_signing && new.runs_code_of(old, old.function_associations.keys())
 }

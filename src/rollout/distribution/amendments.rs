@@ -11,7 +11,7 @@ use crate::plan::{DistributionFacts, Offer};
 use crate::rollout::progress::Phase;
 use crate::rollout::state::Rollout;
 
-/// An annotation has room for far more fields, but a message does not.
+/// The most amended fields to note. An annotation has room for far more, but a message does not.
 const MAX_NOTED_FIELDS: usize = 50;
 
 /// Why the planned configuration is not the current one.
@@ -23,7 +23,7 @@ pub enum Difference {
     Amended,
 }
 
-/// Also returns the offer to note with `planned`.
+/// Says why `planned` differs from the current configuration, and returns the offer to note with `planned`.
 pub fn compare(rollout: &mut Rollout, planned: &Config, gates: Gates) -> (Difference, Offer) {
     let fresh_offer = || Offer {
         digest: planned.digest(),
@@ -35,7 +35,7 @@ pub fn compare(rollout: &mut Rollout, planned: &Config, gates: Gates) -> (Differ
     if observed.current().is_none_or(|current| current.serves_like(planned)) {
         return (
             Difference::None,
-            offer_that_still_holds(observed, gates).unwrap_or_else(fresh_offer),
+            reusable_offer(observed, gates).unwrap_or_else(fresh_offer),
         );
     }
     let Some(amended) = amended_fields(rollout, observed, planned) else {
@@ -60,8 +60,8 @@ pub fn compare(rollout: &mut Rollout, planned: &Config, gates: Gates) -> (Differ
     )
 }
 
-/// The last offer, for a planned configuration that is the current one.
-fn offer_that_still_holds(observed: &DistributionFacts, gates: Gates) -> Option<Offer> {
+/// The last offer, for a planned configuration that is the current one. `None` if a new offer is due.
+fn reusable_offer(observed: &DistributionFacts, gates: Gates) -> Option<Offer> {
     if !observed.is_controlled || observed.sent.is_none() {
         return None;
     }
@@ -110,7 +110,8 @@ pub fn was_offered(rollout: &Rollout, config: &Config<Ref>) -> bool {
     }
 }
 
-/// Like `Limits::hold`, which would take a live value that a later step supplies for one that the site has dropped.
+/// Calls `Limits::hold`, but holds nothing back if later steps set all the fields concerned. `Limits::hold` alone would
+/// take a live value that a later step supplies for a value that the site has dropped.
 pub fn hold(rollout: &Rollout, planned: &mut Config, observed: &DistributionFacts) -> Vec<Diagnostic> {
     let last_amended = || {
         observed

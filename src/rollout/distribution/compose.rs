@@ -2,14 +2,14 @@
 //!
 //! # Flow
 //!
-//! 1. `control` says whether the site is in control of it. If not, it is only observed.
-//! 2. `staging` puts what stands now in place of each part of the edit that has to wait.
-//! 3. If the rest can be sent, the provider holds back what it cannot change, and it is sent.
+//! 1. `control` says whether the site is in control of the distribution. If not, the distribution is only observed.
+//! 2. `staging` puts the current values in place of each part of the edit that has to wait.
+//! 3. If the rest can be sent, the provider holds back what it cannot change, and the result is sent.
 //!
 //! # Guarantees
 //!
 //! - A Distribution that is observed always gets a step, so it is never deleted.
-//! - No configuration is sent that lacks a guard or holds a stand-in.
+//! - No configuration is sent that has a stand-in value, or lacks a function or web ACL that keeps visitors out.
 //! - A distribution that the site adopts is not written to until the whole of the wanted configuration can be sent.
 //!
 //! # Assumptions
@@ -32,7 +32,7 @@ use crate::rollout::state::Rollout;
 pub struct Deployment {
     /// The edge has the configuration that is planned.
     pub is_deployed: bool,
-    /// Nothing but their records holds back the names that the site dropped.
+    /// The names that the site dropped may leave the distribution as soon as their records are gone.
     pub names_may_leave: bool,
 }
 
@@ -51,10 +51,10 @@ enum Action {
 
 pub fn compose(rollout: &mut Rollout, mut wanted: Config<Ref>, gates: Gates) -> Deployment {
     let observed = rollout.distribution();
-    let mut planned = as_it_was_sent(rollout);
+    let mut planned = unchanged_distribution(rollout);
     planned.reread = control::reread_token(rollout, &wanted, gates);
     if let Some(arn) = observed.and_then(|observed| observed.arn) {
-        leave_out_own_account(&mut wanted, arn);
+        clear_same_account_owner(&mut wanted, arn);
     }
     let replaced_web_acl = web_acl::follow_external(rollout, &mut wanted);
 
@@ -115,7 +115,7 @@ fn may_create(rollout: &Rollout, gates: Gates) -> bool {
     if !gates.buckets && rollout.provider.capabilities().refusal_is_final {
         return false;
     }
-    // Without Update there is no second chance, so it is made complete or not at all.
+    // Without Update there is no second chance, so the distribution is created complete or not at all.
     gates.are_all_open() || rollout.site.management.update
 }
 
@@ -123,7 +123,7 @@ fn may_create(rollout: &Rollout, gates: Gates) -> bool {
 fn send(rollout: &mut Rollout, mut planned: Distribution, mut config: Config, gates: Gates) -> bool {
     let observed = rollout.distribution();
     if let Some(observed) = observed {
-        hold_what_cannot_change(rollout, observed, &mut config, gates);
+        hold_unsupported_edits(rollout, observed, &mut config, gates);
     }
     let (difference, offer) = amendments::compare(rollout, &config, gates);
     let last_offer = observed.and_then(|observed| observed.offer.as_ref());
@@ -149,10 +149,10 @@ fn is_spec_deployed(observed: &DistributionFacts) -> bool {
     observed.is_controlled && observed.sent.is_some() && observed.deployed().is_some()
 }
 
-fn hold_what_cannot_change(rollout: &mut Rollout, observed: &DistributionFacts, config: &mut Config, gates: Gates) {
+fn hold_unsupported_edits(rollout: &mut Rollout, observed: &DistributionFacts, config: &mut Config, gates: Gates) {
     // While the behaviors wait, those in `config` are not the wanted ones.
     let passwords = if gates.content {
-        passwords::attached(rollout, config)
+        passwords::attachments(rollout, config)
     } else {
         Vec::new()
     };
@@ -163,7 +163,7 @@ fn hold_what_cannot_change(rollout: &mut Rollout, observed: &DistributionFacts, 
 }
 
 /// CloudFront reads a VPC origin's owner back only if it is another account.
-fn leave_out_own_account(wanted: &mut Config<Ref>, distribution_arn: &str) {
+fn clear_same_account_owner(wanted: &mut Config<Ref>, distribution_arn: &str) {
     let own_account = distribution_arn.split(':').nth(4);
     for origin in &mut wanted.origins {
         if let OriginKind::Vpc { owner, .. } = &mut origin.kind
@@ -175,7 +175,7 @@ fn leave_out_own_account(wanted: &mut Config<Ref>, distribution_arn: &str) {
 }
 
 /// A Distribution that keeps the spec which it is observed with.
-fn as_it_was_sent(rollout: &Rollout) -> Distribution {
+fn unchanged_distribution(rollout: &Rollout) -> Distribution {
     let observed = rollout.distribution();
     let caller_reference = observed.and_then(|observed| observed.caller_reference);
     Distribution {

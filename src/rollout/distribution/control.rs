@@ -40,7 +40,7 @@ pub fn decide(rollout: &Rollout, wanted: &Config<Ref>, gates: Gates, reread_toke
     Control::Write
 }
 
-/// If the distribution has to be read again, a token that tells this request from the one before.
+/// If the distribution has to be read again, a token that tells this request from the previous request.
 pub fn reread_token(rollout: &Rollout, wanted: &Config<Ref>, gates: Gates) -> Option<String> {
     if !rollout.may_write || rollout.distribution()?.is_controlled {
         return None;

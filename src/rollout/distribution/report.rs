@@ -5,7 +5,7 @@ use crate::plan::{DISTRIBUTION, DistributionFacts};
 use crate::rollout::progress::{Awaited, Phase};
 use crate::rollout::state::Rollout;
 
-/// `is_deployed` says whether the edge has `expected`.
+/// Reports the distribution's progress. `is_deployed` says whether the edge has `expected`.
 pub fn progress(rollout: &mut Rollout, expected: &Config, is_deployed: bool) {
     let Some(observed) = rollout.distribution() else {
         rollout.wait(Awaited::Distribution, "the distribution to be created");

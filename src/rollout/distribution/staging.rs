@@ -1,4 +1,4 @@
-//! Puts what stands now in place of each part of an edit that has to wait.
+//! Puts the current values in place of each part of an edit that has to wait.
 //!
 //! Two parts can wait, each as a whole: the content (origins and behaviors) and the names (aliases and
 //! certificate). Everything else goes through at once, except the removal of a protection.
@@ -11,7 +11,7 @@ use crate::rollout::state::Rollout;
 
 pub struct Staged {
     pub config: Config<Ref>,
-    /// Nothing but their records holds back the names that the site dropped.
+    /// The names that the site dropped may leave the distribution as soon as their records are gone.
     pub names_may_leave: bool,
 }
 
@@ -27,7 +27,8 @@ pub fn stage(rollout: &Rollout, mut config: Config<Ref>, gates: Gates) -> Staged
     if !config.enabled && !resolving.is_empty() {
         config.enabled = current.is_some_and(|current| current.enabled);
     }
-    // What stands now has a later step's amendments in it, so it is not copied where our last offer would do.
+    // The current configuration includes what later steps of the pipeline have set. So it is not copied if `config`
+    // only repeats what we last handed on.
     if let Some(current) = current
         && !gates.content
         && !amendments::was_offered(rollout, &config)
@@ -60,14 +61,15 @@ fn keep_names(config: &mut Config<Ref>, current: Option<&Config>) {
 }
 
 fn keep_content(config: &mut Config<Ref>, current: &Config) {
-    let lacks_a_guard =
-        config.web_acl_id.is_required_and_missing() || config.behaviors().any(lacks_a_guarding_function);
-    if lacks_a_guard && !current.enabled {
+    let lacks_protection =
+        config.web_acl_id.is_required_and_missing() || config.behaviors().any(lacks_a_required_function);
+    if lacks_protection && !current.enabled {
         config.enabled = false;
     }
     config.take_content(&current.to_refs());
 
-    // No protection of the whole site is lifted yet: the behaviors that wait may have the guard that replaces it.
+    // No protection of the whole site is lifted yet: the behaviors that wait may have the signing or the function that
+    // replaces it.
     if config.web_acl_id.known_id().is_none_or(str::is_empty) {
         config.web_acl_id = Ref::Given(current.web_acl_id.clone());
     }
@@ -82,7 +84,7 @@ fn keep_content(config: &mut Config<Ref>, current: &Config) {
     }
 }
 
-fn lacks_a_guarding_function(behavior: &Behavior<Ref>) -> bool {
+fn lacks_a_required_function(behavior: &Behavior<Ref>) -> bool {
     behavior
         .function_associations
         .values()

@@ -4,7 +4,8 @@ use crate::cloudfront::{Config, Ref, Reference};
 use crate::rollout::names::resolving_names;
 use crate::rollout::state::Rollout;
 
-/// Puts the live web ACL into `wanted`. Returns the one that it has replaced, to be noted on the Distribution.
+/// Puts the live web ACL into `wanted`. Returns the web ACL that the live one has replaced, to be noted on the
+/// Distribution.
 pub fn follow_external(rollout: &Rollout, wanted: &mut Config<Ref>) -> Option<String> {
     if !rollout.site.keeps_web_acl {
         return None;
@@ -19,7 +20,7 @@ pub fn follow_external(rollout: &Rollout, wanted: &mut Config<Ref>) -> Option<St
     (!next.replaced.is_empty()).then(|| next.replaced.to_owned())
 }
 
-/// Empty is none.
+/// The ARNs of the present web ACL and of the one before it. Empty means none.
 #[derive(Debug, PartialEq)]
 struct WebAcls<'a> {
     current: &'a str,
@@ -27,8 +28,8 @@ struct WebAcls<'a> {
 }
 
 impl<'a> WebAcls<'a> {
-    /// A provider undoes an outside change before we see it, and then shows the old ACL again.
-    /// Following that as well would swap the two for ever.
+    /// Follows `live` if that is a new web ACL. A provider undoes an outside change before we see it, and then shows
+    /// the old ACL again. Following that as well would swap the two for ever.
     fn after_seeing(self, live: &'a str) -> Self {
         let is_known = live.is_empty() || live == self.current || live == self.replaced;
         if is_known {
@@ -42,8 +43,9 @@ impl<'a> WebAcls<'a> {
     }
 }
 
-/// A distribution that is made again has lost the web ACL that something else had attached, while its
-/// visitors are still there. Records are written only for deployed names, so they show that case.
+/// Whether the names must wait for an external web ACL. A distribution that is made again has lost the web ACL that
+/// something else had attached, while its visitors are still there. Records are written only for deployed names, so
+/// records for names that the distribution lacks show that case.
 pub fn is_awaited(rollout: &Rollout, wanted: &Config<Ref>) -> bool {
     if !rollout.site.keeps_web_acl || !wanted.web_acl_id.is_empty() {
         return false;

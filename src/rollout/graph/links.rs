@@ -10,15 +10,17 @@ pub struct Links<'a> {
     distribution: Option<&'a DistributionFacts<'a>>,
     /// The ids of the resources that anything may refer to, by the key in a `Ref::Own`.
     usable: BTreeMap<Text, Text>,
-    /// The names of the resources that may only stay where they are attached already, by that key too.
+    /// The AWS names of the resources that are not usable yet, by the same key. Such a resource may only stay where it
+    /// is attached already.
     unconfirmed: BTreeMap<Text, Text>,
 }
 
 /// The site's configuration, with each id that is known in place of its reference.
 pub struct LinkedConfig {
     pub wanted: Config<Ref>,
+    /// The certificate has its ARN, or the site needs none.
     pub has_certificate: bool,
-    /// Every slot but the certificate's has its id.
+    /// Every reference but the certificate's has its id.
     pub has_content: bool,
 }
 
@@ -67,7 +69,7 @@ impl<'a> Links<'a> {
             }
             if let Some(id) = self
                 .id_of(&reference)
-                .or_else(|| self.attached_already(slot, &reference))
+                .or_else(|| self.attached_function_arn(slot, &reference))
             {
                 return Some(Ref::Given(id.into()));
             }
@@ -84,8 +86,9 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// A function is edited in place. Where it is attached it stays, whatever its status says now.
-    fn attached_already(&self, slot: Slot, reference: &Ref) -> Option<&'a str> {
+    /// The ARN of the function that `reference` names, if the current configuration has it in this slot. A function is
+    /// edited in place, so it stays attached whatever its status says now.
+    fn attached_function_arn(&self, slot: Slot, reference: &Ref) -> Option<&'a str> {
         let Slot::Function { pattern, event } = slot else {
             return None;
         };

@@ -8,4 +8,4 @@ mod tests;
 
 pub use links::{LinkedConfig, Links};
 pub use nodes::{GraphNode, compose, link};
-pub use retire::keep_what_is_in_use;
+pub use retire::keep_used_resources;

@@ -1,4 +1,4 @@
-//! The life of a resource that needs no rules of its own, which is that of most kinds.
+//! The life cycle that most kinds of resource share. Buckets, certificates and records each have a separate one.
 //!
 //! 1. It is composed as soon as everything that it refers to has an id. Until then, whatever was sent for it stays.
 //! 2. Others may refer to it once it has an id itself, and its version is in force.
@@ -17,15 +17,15 @@ use crate::site::OwnResource;
 
 /// One of the site's resources, and what is to become of it in this call.
 pub struct GraphNode<'a> {
-    own: &'a OwnResource,
+    resource: &'a OwnResource,
     key: Text,
     action: Action,
 }
 
 enum Action {
-    /// Something that it refers to has no id yet.
+    /// Something that the resource refers to has no id yet.
     WaitForReferences,
-    /// It is a function whose login cannot be read, and it stays as it is.
+    /// The resource is a function whose `basicAuth` Secret cannot be read, and it stays as it is.
     WaitForLogin,
     Compose {
         companion: Companion,
@@ -35,7 +35,7 @@ enum Action {
 
 impl GraphNode<'_> {
     pub fn kind(&self) -> &'static Kind {
-        self.own.kind()
+        self.resource.kind()
     }
 }
 
@@ -46,40 +46,43 @@ pub fn link<'a>(rollout: &Rollout<'a>, links: &mut Links) -> Vec<GraphNode<'a>> 
         .site
         .resources
         .iter()
-        .filter(|own| !is_left_to_user(own.kind()))
+        .filter(|resource| !is_left_to_user(resource.kind()))
         .collect();
-    resources.sort_by_key(|own| own.kind().depth());
-    resources.into_iter().map(|own| link_one(rollout, own, links)).collect()
+    resources.sort_by_key(|resource| resource.kind().depth());
+    resources
+        .into_iter()
+        .map(|resource| link_one(rollout, resource, links))
+        .collect()
 }
 
-fn link_one<'a>(rollout: &Rollout<'a>, own: &'a OwnResource, links: &mut Links) -> GraphNode<'a> {
-    let Some(ids) = links.ids_of(&own.references) else {
+fn link_one<'a>(rollout: &Rollout<'a>, resource: &'a OwnResource, links: &mut Links) -> GraphNode<'a> {
+    let Some(ids) = links.ids_of(&resource.references) else {
         return GraphNode {
-            own,
-            key: own.key.clone(),
+            resource,
+            key: resource.key.clone(),
             action: Action::WaitForReferences,
         };
     };
-    let key = own.content.key_with(&ids).unwrap_or_else(|| own.key.clone());
-    let observed = observed(rollout, &key, own.kind());
+    let key = resource.content.key_with(&ids).unwrap_or_else(|| resource.key.clone());
+    let observed = observed(rollout, &key, resource.kind());
     // A restored site has another uid, and so would generate other names.
     let name = observed.map_or_else(
         || rollout.owner.generate_name(&key),
         |observed| observed.name.to_owned(),
     );
-    let content = content_to_send(own, observed);
+    let content = content_to_send(resource, observed);
 
-    let without_login = passwords::without_login(rollout, own);
+    let without_login = passwords::without_login(rollout, resource);
     let usable_id = observed.and_then(|observed| usable_id(observed, &*content, without_login));
     match usable_id {
-        Some(id) => links.add_usable(&own.key, id),
-        None => links.add_unconfirmed(&own.key, &name),
+        Some(id) => links.add_usable(&resource.key, id),
+        None => links.add_unconfirmed(&resource.key, &name),
     }
 
     let action = match without_login {
         Some(WithoutLogin::Wait | WithoutLogin::SpreadLivePassword) => Action::WaitForLogin,
         Some(WithoutLogin::AdmitNobody) | None => Action::Compose {
-            is_ready: usable_id.is_some() && are_references_in_force(rollout, &key, own.kind(), &ids),
+            is_ready: usable_id.is_some() && are_references_in_force(rollout, &key, resource.kind(), &ids),
             companion: Companion {
                 content,
                 name: Some(name),
@@ -87,7 +90,7 @@ fn link_one<'a>(rollout: &Rollout<'a>, own: &'a OwnResource, links: &mut Links) 
             },
         },
     };
-    GraphNode { own, key, action }
+    GraphNode { resource, key, action }
 }
 
 fn observed<'a>(rollout: &Rollout<'a>, key: &str, kind: &Kind) -> Option<&'a LinkFacts<'a>> {
@@ -98,16 +101,16 @@ fn observed<'a>(rollout: &Rollout<'a>, key: &str, kind: &Kind) -> Option<&'a Lin
     }
 }
 
-fn content_to_send(own: &OwnResource, observed: Option<&LinkFacts>) -> Arc<dyn Content> {
-    match own.content.downcast::<Function>() {
+fn content_to_send(resource: &OwnResource, observed: Option<&LinkFacts>) -> Arc<dyn Content> {
+    match resource.content.downcast::<Function>() {
         Some(function) if function.holds_a_password() => {
-            Arc::new(function.following(observed.and_then(|observed| observed.sent_code)))
+            Arc::new(function.with_revision_after(observed.and_then(|observed| observed.sent_code)))
         }
-        _ => Arc::clone(&own.content),
+        _ => Arc::clone(&resource.content),
     }
 }
 
-/// Its id, if the version that is in force is one that others may start to use.
+/// The resource's id, if the version that is in force is one that others may start to use.
 fn usable_id<'a>(
     observed: &LinkFacts<'a>,
     wanted: &dyn Content,
@@ -127,11 +130,11 @@ fn are_references_in_force(rollout: &Rollout, key: &str, kind: &Kind, ids: &Ids)
     if kind.refers_to.is_empty() {
         return true;
     }
-    let is_sent = observed(rollout, key, kind).is_some_and(|observed| ids.are_exactly(&observed.references));
+    let is_sent = observed(rollout, key, kind).is_some_and(|observed| ids.same_set_as(&observed.references));
     is_sent && rollout.observed.has(key, Health::is_deployed)
 }
 
-pub fn compose(rollout: &mut Rollout, GraphNode { own, key, action }: GraphNode) {
+pub fn compose(rollout: &mut Rollout, GraphNode { resource, key, action }: GraphNode) {
     if !rollout.may_write {
         return;
     }
@@ -139,16 +142,16 @@ pub fn compose(rollout: &mut Rollout, GraphNode { own, key, action }: GraphNode)
         Action::WaitForReferences => rollout.keep_if_observed(&key),
         Action::WaitForLogin => {
             rollout.keep_if_observed(&key);
-            if let Some(login) = &own.awaited_login {
+            if let Some(login) = &resource.awaited_login {
                 rollout.wait(Awaited::User, &login.what);
             }
         }
         Action::Compose { companion, is_ready } => {
-            if let Some(login) = &own.awaited_login {
+            if let Some(login) = &resource.awaited_login {
                 let fault = format!("basicAuth admits nobody while it waits for {}", login.what);
                 rollout.add_obstacle(Phase::Failed, Obstacle::without_fix(fault));
             }
-            let awaited_state = (!is_ready).then_some(own.kind().usable_state);
+            let awaited_state = (!is_ready).then_some(resource.kind().usable_state);
             rollout.compose(&key, companion, Deletion::AsPoliciesSay, awaited_state);
         }
     }

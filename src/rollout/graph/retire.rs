@@ -1,7 +1,8 @@
 //! Make before break: what the site no longer wants stays until nothing deployed reaches it.
 //!
-//! A resource is reached by the distribution, or by another companion. A companion counts for as long as it is
-//! observed, so a chain of references is dropped one link in each call, starting next to the distribution.
+//! A resource is reached by the distribution, or by another companion, which is any resource beside the distribution. A
+//! companion counts for as long as it is observed, so a chain of references is dropped one link in each call, starting
+//! next to the distribution.
 
 use crate::cloudfront::{Config, Reference, S3Bucket, Slot};
 use crate::plan::kinds::function::{Function, is_arn_of};
@@ -12,12 +13,12 @@ use crate::rollout::state::{Deletion, Rollout};
 use crate::site::BucketOrigin;
 
 /// `is_plan_deployed` says that the edge has the configuration that is planned.
-pub fn keep_what_is_in_use(rollout: &mut Rollout, is_plan_deployed: bool) {
+pub fn keep_used_resources(rollout: &mut Rollout, is_plan_deployed: bool) {
     for (key, companion) in &rollout.observed.companions {
         if is_decided_elsewhere(rollout, companion) || rollout.has_step(key) {
             continue;
         }
-        let deletion = Deletion::orphan_if(companion.orphan || is_spared_bucket(rollout, companion));
+        let deletion = Deletion::orphan_if(companion.orphan || must_orphan_bucket(rollout, companion));
         let must_stay = !rollout.may_write
             || !is_plan_deployed
             || needs_an_update_first(rollout, companion, deletion)
@@ -30,36 +31,39 @@ pub fn keep_what_is_in_use(rollout: &mut Rollout, is_plan_deployed: bool) {
 
 fn is_decided_elsewhere(rollout: &Rollout, companion: &CompanionFacts) -> bool {
     match companion.facts {
-        // `old_records` decides on addresses, except on a refused one, which stands for nothing in AWS.
+        // `old_records` decides on addresses, except on a record that the provider refused, whose object stands for
+        // nothing in AWS.
         Facts::Record { record_type, .. } if record_type.is_address() => {
             rollout.may_write || !companion.health.is_name_taken
         }
-        // A lookup lasts only while it is asked for, and `outputs` decides on its own.
+        // A lookup lasts only while it is asked for, and `outputs` decides on the ConfigMap.
         Facts::Lookup(_) | Facts::Outputs => true,
         Facts::Link(_) | Facts::Bucket { .. } | Facts::Certificate { .. } | Facts::Record { .. } => false,
     }
 }
 
-/// The edit that drops a resource may also forbid its deletion, and its object has to say so before it goes.
+/// Whether the object must be updated before it is dropped. The edit that drops a resource may also forbid its
+/// deletion, and its object has to say so before it goes.
 fn needs_an_update_first(rollout: &Rollout, companion: &CompanionFacts, deletion: Deletion) -> bool {
     let may_be_deleted = rollout.site.management.delete && deletion == Deletion::AsPoliciesSay;
     companion.needs_repair || (companion.is_deleted_with_its_object && !may_be_deleted)
 }
 
-/// A bucket is deleted only if that was allowed before it was dropped, and the edit that drops it does not say otherwise.
-fn is_spared_bucket(rollout: &Rollout, companion: &CompanionFacts) -> bool {
+/// Whether this is a bucket that must stay in AWS when it is dropped. A bucket is deleted only if that was allowed
+/// before it was dropped, and the edit that drops it does not say otherwise.
+fn must_orphan_bucket(rollout: &Rollout, companion: &CompanionFacts) -> bool {
     let Facts::Bucket {
         name, deletes_files, ..
     } = companion.facts
     else {
         return false;
     };
-    let is_now_anothers = rollout
+    let is_now_unmanaged = rollout
         .site
         .buckets
         .iter()
         .any(|stated| !stated.create && stated.name.as_deref() == Some(name));
-    if is_now_anothers {
+    if is_now_unmanaged {
         return true;
     }
     if !rollout.may_write {
@@ -67,8 +71,8 @@ fn is_spared_bucket(rollout: &Rollout, companion: &CompanionFacts) -> bool {
     }
     let may_delete_files = deletes_files != Some(false);
     let allows_less = |successor: &BucketOrigin| successor.orphan || (may_delete_files && !successor.deletes_files);
-    let is_taken_back = successors(rollout, name).any(|successor| successor.create && allows_less(successor));
-    is_taken_back || !companion.is_deleted_with_its_object
+    let is_deletion_revoked = successors(rollout, name).any(|successor| successor.create && allows_less(successor));
+    is_deletion_revoked || !companion.is_deleted_with_its_object
 }
 
 /// What the site now states for the origins that serve this bucket.
@@ -93,7 +97,7 @@ fn may_be_reached(rollout: &Rollout, key: &str, companion: &CompanionFacts) -> b
 
 fn may_be_reached_by_a_companion(rollout: &Rollout, target: &CompanionFacts) -> bool {
     let id = target.facts.id();
-    let is_planned_with_it = rollout.plan.steps.iter().any(|step| match (&step.resource, id) {
+    let is_in_planned_ids = rollout.plan.steps.iter().any(|step| match (&step.resource, id) {
         (Some(Resource::Companion(planned)), Some(id)) => planned.ids.contains(id),
         _ => false,
     });
@@ -102,11 +106,11 @@ fn may_be_reached_by_a_companion(rollout: &Rollout, target: &CompanionFacts) -> 
         .companions
         .values()
         .filter(|other| other.kind.refers_to.contains(&target.kind));
-    is_planned_with_it || referrers.any(|referrer| may_refer_to(referrer, id))
+    is_in_planned_ids || referrers.any(|referrer| may_refer_to(referrer, id))
 }
 
 fn may_refer_to(referrer: &CompanionFacts, id: Option<&str>) -> bool {
-    // Until its spec is in force, AWS may have an earlier one that we no longer see.
+    // Until the referrer's spec is in force, AWS may have an earlier spec that we no longer see.
     if !referrer.health.is_deployed() {
         return true;
     }
@@ -128,7 +132,7 @@ fn may_be_used_by(config: &Config, rollout: &Rollout, key: &str, companion: &Com
     }
 }
 
-/// While a resource's id is not known, whatever stands in a slot for its kind may be that resource.
+/// While a resource's id is not known, any id in a field that takes its kind may be that resource.
 fn may_be_in_a_slot(config: &Config, kind: &Kind, facts: &LinkFacts) -> bool {
     config.names_any(|slot, used| match slot {
         _ if !(kind.fits_slot)(slot) => false,
@@ -153,7 +157,7 @@ fn may_use_bucket(rollout: &Rollout, name: &str, config: &Config) -> bool {
         .site
         .resources
         .iter()
-        .filter_map(|own| own.content.downcast::<Function>());
+        .filter_map(|resource| resource.content.downcast::<Function>());
     let is_in_code = functions.any(|function| function.code.contains(&host_prefix));
     is_an_origin || takes_logs || is_in_code
 }
@@ -168,16 +172,16 @@ fn may_use_certificate(rollout: &Rollout, arn: Option<&str>, config: &Config) ->
     };
     match arn {
         Some(arn) => used.arn == arn,
-        // It may be the one that is used, unless another of ours is known to be.
+        // A certificate whose ARN is not known may be the one in use, unless another of ours is known to be.
         None => !certificates(rollout).any(|(other, _)| other == Some(used.arn.as_str())),
     }
 }
 
 fn may_validate_a_certificate(rollout: &Rollout, record: &str, config: &Config) -> bool {
     // A certificate that shows no validation records yet may need any of them.
-    let may_need_it =
+    let may_need_record =
         |shown: &[Validation]| shown.is_empty() || shown.iter().any(|validation| validation.name == record);
-    if certificates(rollout).any(|(_, shown)| may_need_it(shown)) {
+    if certificates(rollout).any(|(_, shown)| may_need_record(shown)) {
         return true;
     }
     // The certificate for a name may not show its record: its object may be missing, or be of provider-aws.

@@ -11,16 +11,17 @@ use crate::rollout::state::{Deletion, Rollout};
 pub fn has_address(observed: &Observed, name: &str) -> bool {
     observed.companions.values().any(|companion| match &companion.facts {
         Facts::Record {
-            name: own,
+            name: record_name,
             record_type: RecordType::A,
             withdrawal: None,
             ..
-        } => own == name && companion.health.exists,
+        } => record_name == name && companion.health.exists,
         _ => false,
     })
 }
 
-/// Whether visitors can reach a wanted name. Where its records are the user's, all that shows is that it is deployed.
+/// Whether visitors can reach a wanted name. Where its records are the user's, we can only tell that the name is
+/// deployed.
 pub fn answers(rollout: &Rollout, name: &str) -> bool {
     match rollout.site.zones.writing(name) {
         Some(zone) => wanted_records(rollout, &zone, name)
@@ -35,17 +36,18 @@ fn is_deployed(rollout: &Rollout, name: &str) -> bool {
     deployed.is_some_and(|deployed| deployed.enabled && deployed.aliases.contains(name))
 }
 
-/// The A record comes first.
+/// The address records that the name needs, the A record first.
 fn wanted_records(rollout: &Rollout, zone: &Zone, name: &str) -> Vec<RecordId> {
     let mut records = vec![RecordId::new(zone, name, RecordType::A)];
-    // The one CNAME of external-dns serves both.
+    // The one CNAME of external-dns serves both IPv4 and IPv6.
     if rollout.site.config.ipv6 && *zone != Zone::ExternalDns {
         records.push(RecordId::new(zone, name, RecordType::Aaaa));
     }
     records
 }
 
-/// A name that serves the site today must not start redirecting to one that does not answer yet.
+/// Whether `redirectFrom` may take effect. A name that serves the site today must not start redirecting to a domain
+/// that does not answer yet.
 pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
     let site = rollout.site;
     let Some(domain) = &site.domain else { return true };
@@ -74,7 +76,7 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
 /// What has to hold before visitors are sent to the distribution.
 pub struct Serving {
     /// The buckets and the private functions admit the distribution.
-    pub do_origins_admit_it: bool,
+    pub origins_admit_distribution: bool,
     /// The edge has what is planned, as the rest of the pipeline has left it.
     pub is_plan_deployed: bool,
 }
@@ -89,9 +91,9 @@ pub fn compose(rollout: &mut Rollout, serving: &Serving) {
         match (rollout.site.zones.writing(name), target) {
             (Some(zone), Some(target)) => {
                 if serving.is_plan_deployed {
-                    report_a_name_that_was_taken_off(rollout, name);
+                    report_name_removed_by_later_step(rollout, name);
                 }
-                let can_serve = serving.do_origins_admit_it && is_deployed(rollout, name);
+                let can_serve = serving.origins_admit_distribution && is_deployed(rollout, name);
                 compose_for_name(
                     rollout,
                     &Address {
@@ -109,7 +111,7 @@ pub fn compose(rollout: &mut Rollout, serving: &Serving) {
     }
 }
 
-fn report_a_name_that_was_taken_off(rollout: &mut Rollout, name: &str) {
+fn report_name_removed_by_later_step(rollout: &mut Rollout, name: &str) {
     let is_planned = rollout
         .planned_config()
         .is_some_and(|planned| planned.enabled && planned.aliases.contains(name));
@@ -182,7 +184,7 @@ fn compose_for_name(rollout: &mut Rollout, address: &Address) {
             // ACK never tries a refused object again, so it is dropped now and made anew in the next call.
             Stage::Refused(Clearance::TakeOver) if rollout.may_write => wait_for_record(rollout, &record.id),
             Stage::Refused(_) | Stage::Composed => write(rollout, record),
-            Stage::NotComposed(clearance) if are_all_cleared && is_its_turn(rollout, &record.id) => {
+            Stage::NotComposed(clearance) if are_all_cleared && is_next_in_order(rollout, &record.id) => {
                 record.overwrite = clearance == Clearance::TakeOver;
                 write(rollout, record);
             }
@@ -192,7 +194,8 @@ fn compose_for_name(rollout: &mut Rollout, address: &Address) {
     }
 }
 
-fn is_its_turn(rollout: &Rollout, record: &RecordId) -> bool {
+/// An A record can be written at once. An AAAA record waits until its A record is accepted.
+fn is_next_in_order(rollout: &Rollout, record: &RecordId) -> bool {
     let a_record = RecordId {
         record_type: RecordType::A,
         ..record.clone()
@@ -215,7 +218,7 @@ fn write(rollout: &mut Rollout, record: Record) {
     records::compose(rollout, record, Deletion::AsPoliciesSay);
 }
 
-/// It says what is said once the record is composed, since each new message is a write to the composite.
+/// Uses the same message as when the record is composed, since each new message is a write to the composite.
 fn wait_for_record(rollout: &mut Rollout, id: &RecordId) {
     if rollout.may_write {
         rollout.wait(

@@ -22,23 +22,24 @@ pub struct Request<'a> {
 
 struct Candidate<'a> {
     key: String,
-    standing: Standing<'a>,
+    key_state: KeyState<'a>,
 }
 
-/// What is under a key.
+/// The state of the certificate under one of the two keys.
 #[derive(Clone, Copy)]
-enum Standing<'a> {
+enum KeyState<'a> {
     Issued,
     Requested,
+    /// No certificate has the key.
     Free,
-    /// With ACM's word for it.
+    /// Expired or revoked, with ACM's status.
     Lapsed(&'a str),
     Terminating,
 }
 
-impl Standing<'_> {
-    /// The key with the lowest figure is the one to compose under.
-    fn unfitness(self) -> u8 {
+impl KeyState<'_> {
+    /// The key with the lowest rank is the one to compose under.
+    fn rank(self) -> u8 {
         match self {
             Self::Issued => 0,
             Self::Requested => 1,
@@ -75,27 +76,27 @@ fn observed<'a>(rollout: &Rollout<'a>, key: &str) -> ObservedCertificate<'a> {
     }
 }
 
-fn standing<'a>(rollout: &Rollout<'a>, key: &str) -> Standing<'a> {
+fn key_state<'a>(rollout: &Rollout<'a>, key: &str) -> KeyState<'a> {
     let Some(companion) = rollout.observed.companions.get(key) else {
-        return Standing::Free;
+        return KeyState::Free;
     };
     if companion.health.is_terminating {
-        return Standing::Terminating;
+        return KeyState::Terminating;
     }
     match observed(rollout, key).state {
-        CertificateState::Issued => Standing::Issued,
-        CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED")) => Standing::Lapsed(status),
-        CertificateState::Unusable(_) | CertificateState::Pending => Standing::Requested,
+        CertificateState::Issued => KeyState::Issued,
+        CertificateState::Unusable(status @ ("EXPIRED" | "REVOKED")) => KeyState::Lapsed(status),
+        CertificateState::Unusable(_) | CertificateState::Pending => KeyState::Requested,
     }
 }
 
 fn request_for<'a>(rollout: &Rollout<'a>, names: Set) -> Request<'a> {
     let candidates = certificate::keys(&names).map(|key| Candidate {
-        standing: standing(rollout, &key),
+        key_state: key_state(rollout, &key),
         key,
     });
     let [first, second] = &candidates;
-    let better = if second.standing.unfitness() < first.standing.unfitness() {
+    let better = if second.key_state.rank() < first.key_state.rank() {
         second
     } else {
         first
@@ -107,7 +108,8 @@ fn request_for<'a>(rollout: &Rollout<'a>, names: Set) -> Request<'a> {
     }
 }
 
-/// Links the certificate for the wanted and the `staying` names. Returns all that the site requests now.
+/// Links the certificate for the wanted and the `staying` names. Returns all the certificates that the site requests
+/// now.
 pub fn link<'a>(rollout: &Rollout<'a>, staying: &Set, links: &mut Links) -> Vec<Request<'a>> {
     let wanted = &rollout.site.config;
     let Some(reference) = wanted
@@ -133,8 +135,8 @@ pub fn link<'a>(rollout: &Rollout<'a>, staying: &Set, links: &mut Links) -> Vec<
 
     // The certificate for the wanted names alone is requested at once, so that it is issued by the time the old names go.
     let mut requests = vec![request_for(rollout, wanted.aliases.clone()), for_all_names];
-    // provider-aws shows only one validation record of a certificate. An old name that has never had such a record
-    // gets a certificate of its own to show it, until the certificate for all names is issued.
+    // provider-aws shows only one validation record of a certificate. An old name that has never had such a record gets
+    // a certificate of its own to show that record, until the certificate for all names is issued.
     let lacks_old_validations = attached_arn.is_some_and(|arn| !is_ours(rollout, arn));
     if rollout.provider.capabilities().shows_one_validation && lacks_old_validations && !is_issued {
         let old_names: Set = staying
@@ -155,7 +157,7 @@ fn is_ours(rollout: &Rollout, certificate_arn: &str) -> bool {
 
 pub fn compose(rollout: &mut Rollout, Request { names, key, candidates }: Request) {
     for candidate in candidates {
-        if let Standing::Lapsed(status) = candidate.standing {
+        if let KeyState::Lapsed(status) = candidate.key_state {
             rollout.fail(
                 format!("{} is {status}", candidate.key),
                 "it stays attached until its successor is issued",

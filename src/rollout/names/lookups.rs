@@ -1,4 +1,4 @@
-//! Whether the site may write an address record. One that points elsewhere has another site's visitors.
+//! Whether the site may write an address record. A record that points elsewhere has another site's visitors.
 
 use crate::plan::kinds::lookup::{LookupResult, RecordLookup};
 use crate::plan::kinds::record::{RecordId, Zone};
@@ -9,9 +9,9 @@ use crate::rollout::state::Rollout;
 pub enum Clearance {
     /// The name is still being looked up, or has a record that points elsewhere.
     Withheld,
-    /// It may be written where there is none. upjet and ACK refuse if one has appeared meanwhile.
+    /// The record may be written where there is none. upjet and ACK refuse if a record has appeared meanwhile.
     Create,
-    /// It may be written over the record that exists.
+    /// The record may be written over the existing one.
     TakeOver,
 }
 
@@ -20,7 +20,8 @@ pub fn clearance(rollout: &mut Rollout, record: &RecordId, target: &str) -> Clea
     if rollout.site.replaces_records {
         return Clearance::TakeOver;
     }
-    // external-dns leaves alone what it does not own, and a provider that cannot look refuses a record that exists.
+    // external-dns leaves alone what it does not own, and a provider that cannot look records up refuses a record that
+    // exists.
     let is_left_to_the_writer = record.zone == Zone::ExternalDns || !rollout.provider.capabilities().looks_up_records;
     let may_create = rollout.may_write && rollout.site.management.create;
     if is_left_to_the_writer || !may_create {

@@ -1,4 +1,4 @@
-//! A site's names: their certificate, their DNS records, and how an old name gives way to a new one.
+//! A site's host names: their certificate, their DNS records, and how an old name gives way to a new one.
 
 pub mod addresses;
 pub mod certificate;

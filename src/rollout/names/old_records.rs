@@ -51,16 +51,18 @@ pub fn resolving_names<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = &'a st
 /// What becomes of an address record that this call does not compose.
 enum Action {
     Keep,
-    /// Its name could not leave the distribution after it.
+    /// Without the Update policy, the name could not be removed from the distribution after its record.
     KeepForLackOfUpdate,
     /// external-dns is asked to remove it.
     Withdraw,
-    /// Crossplane deletes before it applies, so a note that is sent along with the drop could be lost.
+    /// The record is noted on the Distribution now, and dropped in a later call. Crossplane deletes before it applies,
+    /// so a note that is sent along with the drop could be lost.
     NoteAndKeep,
     DropAndWatch,
 }
 
-/// `may_leave` says of a name that the site dropped whether nothing but its records holds it back.
+/// Keeps or drops each address record that this call does not compose. For a name that the site dropped, `may_leave`
+/// says whether only its records still keep it on the distribution.
 pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
     let mut watched = Vec::new();
     for address in addresses(rollout) {
@@ -122,7 +124,7 @@ fn is_obsolete(rollout: &Rollout, address: &Address, may_leave: &dyn Fn(&str) ->
 }
 
 fn has_moved_to_another_zone(rollout: &Rollout, address: &Address) -> bool {
-    let Some(zone_id) = rollout.site.zones.holding(address.name) else {
+    let Some(zone_id) = rollout.site.zones.zone_id_for(address.name) else {
         return false;
     };
     let successor = RecordId::new(&Zone::with_id(zone_id), address.name, address.record_type);
@@ -150,7 +152,8 @@ fn watch(rollout: &mut Rollout, mut keys: Vec<String>) {
     }
 }
 
-/// A DNSEndpoint that is deleted shows nothing of when its records go. So it is emptied, and dropped once that is read.
+/// A DNSEndpoint that is deleted shows nothing of when its records go. So it is emptied, and dropped once external-dns
+/// has read the empty spec.
 fn withdraw(rollout: &mut Rollout, key: &str, name: &str) {
     if let Some(Facts::Record {
         withdrawal: Some(Evidence::Deployed),

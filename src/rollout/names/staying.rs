@@ -1,6 +1,6 @@
-//! Names are made before they are broken: a name that the site drops stays until every wanted name answers.
+//! Make before break: a host name that the site drops stays until every wanted name answers.
 //!
-//! A change of domain so has three stages.
+//! A change of domain therefore has three stages.
 //!
 //! 1. The distribution gets the new name beside the old one, with a certificate for both.
 //! 2. Once that is deployed, the new name gets its records.
@@ -49,7 +49,7 @@ fn are_names_set_by_a_later_step(observed: &DistributionFacts) -> bool {
     amended_fields.any(|field| field.starts_with("aliases"))
 }
 
-/// A name that was sent and refused has no visitors. Keeping it would make every later update fail too.
+/// A name that was sent and refused has no visitors. Keeping that name would make every later update fail too.
 fn may_have_visitors(rollout: &Rollout, observed: &DistributionFacts, name: &str) -> bool {
     let is_accepted = match &observed.accepted {
         Some(accepted) => accepted.aliases.contains(name),
@@ -65,7 +65,7 @@ fn unanswered_names<'a>(rollout: &Rollout<'a>) -> Vec<&'a str> {
 }
 
 /// With the certificate and all DNS in the user's hands, there is no record to wait for and perhaps no certificate for
-/// both names. One update then does it, and CloudFront keeps the old names if it refuses the new.
+/// both names. One update then swaps the names, and CloudFront keeps the old names if it refuses the new.
 fn is_swapped_in_one_update(rollout: &Rollout, dropped: &Set) -> bool {
     let site = rollout.site;
     let writes_new_records = site
