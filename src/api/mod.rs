@@ -17,6 +17,6 @@ pub use rules::Merged;
 #[cfg(test)]
 pub use schema::definitions;
 pub use schema::{
-    check_version_and_kind, departures_from_xrd, input_schema, input_schema_violations, is_secret, is_text_field,
-    load_schema, website_schema,
+    check_version_and_kind, input_schema, input_schema_violations, is_secret, is_text_field, load_schema,
+    website_schema, xrd_violations,
 };

@@ -22,4 +22,4 @@ pub use mask::{IsSecret, Masked};
 pub use object::Object;
 pub use path::{At, Path, Segment};
 pub use view::{Fields, MAX_VALUES, Node, Scalar};
-pub use wording::{fitting_lines, instead_of_field, join_capped, nearest, one_of, quoted};
+pub use wording::{advice_for_unknown_field, fitting_lines, join_capped, nearest, one_of, quoted};

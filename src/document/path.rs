@@ -75,7 +75,7 @@ impl Path {
     }
 
     /// The path with each field's name cut short and escaped, since a user may write anything as a name.
-    pub fn fit_to_print(mut self) -> Self {
+    pub fn escaped_for_display(mut self) -> Self {
         for segment in &mut self.0 {
             if let Segment::Field(name) = segment {
                 *name = cut(name, MAX_NAME_BYTES).escape_debug().to_string().into();

@@ -76,7 +76,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// The advice for an unknown field: the nearest of the `known` names, or else to remove the field.
 #[cold]
-pub fn instead_of_field<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn advice_for_unknown_field<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     match nearest(name, known.iter().copied()) {
         Some(hint) => format!("the nearest known one is {}", quoted(hint)),

@@ -64,7 +64,7 @@ fn of_site(pipeline: &Pipeline, document: &Value) -> Explainable {
     };
     // The function's warnings are about deploying the site, and `check` reports them. Only the fields that the XRD
     // drops affect the explanation.
-    site.diagnostics.warnings = api::departures_from_xrd(document);
+    site.diagnostics.warnings = api::xrd_violations(document);
     if !site.diagnostics.errors.is_empty() {
         return site;
     }

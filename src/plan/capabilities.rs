@@ -26,14 +26,14 @@ pub struct Capabilities {
     /// How many copies of its tags an object has, across its spec, status and managed fields.
     pub tag_copies: usize,
     /// Settings of a live distribution that the provider cannot see, and that its next update erases.
-    pub blind_to: &'static [&'static str],
+    pub invisible_settings: &'static [&'static str],
 }
 
 impl Capabilities {
-    /// The warning about `blind_to`, for a site that adopts a distribution.
+    /// The warning about `invisible_settings`, for a site that adopts a distribution.
     pub fn blind_spots(&self) -> String {
         let name = self.name;
-        let settings = self.blind_to.join(", ");
+        let settings = self.invisible_settings.join(", ");
         format!(
             "{name} cannot see these, and its first update turns them off: {settings}; make sure that none is in use"
         )

@@ -35,7 +35,7 @@ mod testing;
 mod upjet;
 
 pub use annotations::{
-    holds_a_password, is_ours, part_of, part_of_json, steers_management, was_composed_with_an_environment_config,
+    holds_a_password, is_ours, limits_management, part_of, part_of_json, was_composed_with_an_environment_config,
 };
 pub use compose::{
     Claims, Outgoing, RequiredObject, adopted, distribution_id, foreign_writes, has_been_read, leaving_records,

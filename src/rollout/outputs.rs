@@ -89,7 +89,7 @@ fn bucket_to_upload_to<'r>(rollout: &'r Rollout) -> Option<&'r BucketStatus> {
     // The first origin of a group is its primary.
     let default = site
         .config
-        .origins_behind(&site.config.default_cache_behavior.target)
+        .origins_of_target(&site.config.default_cache_behavior.target)
         .next();
     let mut preferred = default.map(|origin| &origin.id).into_iter().chain(created);
     preferred

@@ -36,6 +36,6 @@ fn reachable_name<'a>(rollout: &Rollout<'a>, served: &'a Config, staying_names: 
 /// are taken to be in place.
 fn resolves(rollout: &Rollout, name: &str) -> bool {
     let site = rollout.site;
-    let is_left_to_user = site.config.aliases.contains(name) && site.zones.writing(name).is_none();
+    let is_left_to_user = site.config.aliases.contains(name) && site.zones.zone_for_records_of(name).is_none();
     !rollout.may_write || is_left_to_user || addresses::has_address(rollout.observed, name)
 }

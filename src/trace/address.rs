@@ -4,7 +4,7 @@ use std::fmt;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use crate::cloudfront::names::made_of;
+use crate::cloudfront::names::is_alphanumeric_or;
 use crate::document::quoted;
 
 /// With all that is not ASCII, this is what no request line can hold.
@@ -24,7 +24,9 @@ impl Address {
     /// Takes a URL, one without its scheme, or a path.
     pub fn parse(text: &str) -> Result<Self, String> {
         let encoded = utf8_percent_encode(text.split('#').next().unwrap_or_default(), ENCODED).to_string();
-        let with_scheme = encoded.split_once("://").filter(|(scheme, _)| made_of(scheme, "+-"));
+        let with_scheme = encoded
+            .split_once("://")
+            .filter(|(scheme, _)| is_alphanumeric_or(scheme, "+-"));
         let (scheme, rest) = with_scheme.unwrap_or(("https", &encoded));
         let (host, rest) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
         let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
@@ -32,7 +34,7 @@ impl Address {
         let has_a_start = if host.is_empty() {
             text.starts_with('/')
         } else {
-            host.contains('.') && made_of(host, "-_.:")
+            host.contains('.') && is_alphanumeric_or(host, "-_.:")
         };
         if !has_a_start || !(is_secure || scheme.eq_ignore_ascii_case("http")) {
             return Err(format!(
@@ -86,7 +88,7 @@ fn with_plain_letters(path: &str) -> String {
         let decoded = path
             .get(start..start + 3)
             .map(|escape| percent_decode_str(escape).decode_utf8_lossy());
-        if let Some(letter) = decoded.filter(|letter| made_of(letter, "-._~")) {
+        if let Some(letter) = decoded.filter(|letter| is_alphanumeric_or(letter, "-._~")) {
             plain.replace_range(start..start + 3, &letter);
         }
     }

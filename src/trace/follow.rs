@@ -205,7 +205,7 @@ impl Served {
         let target = [path.as_str(), if query.is_empty() { "" } else { "?" }, &query.join("&")].concat();
         let mut origins = self
             .config
-            .origins_behind(&behavior.target)
+            .origins_of_target(&behavior.target)
             .map(|origin| OriginRequest {
                 id: origin.id.clone(),
                 url: [

@@ -171,7 +171,7 @@ impl Served {
         let rules = self.rules.of_behavior(position);
         let function = |event: &str| match behavior.function_associations.get(event)? {
             _ if event == VIEWER_REQUEST && !rules.0.is_empty() => rules.user_code().map(|own| own.name.clone()),
-            Ref::Own { key, .. } => crate::plan::kinds::function::own_name_in_key(key).map(str::to_owned),
+            Ref::Own { key, .. } => crate::plan::kinds::function::user_function_name(key).map(str::to_owned),
             other => other.known_id().map(str::to_owned),
         };
         let on = |event: &str| {

@@ -14,7 +14,7 @@ use crate::api::words::NONE;
 use crate::cloudfront::managed_policies::Catalog;
 use crate::cloudfront::names::is_uuid;
 use crate::cloudfront::rules::printable;
-use crate::document::{At, Code, Diagnostics, Node, Scalar, instead_of_field, nearest, one_of, quoted};
+use crate::document::{At, Code, Diagnostics, Node, Scalar, advice_for_unknown_field, nearest, one_of, quoted};
 
 /// Each method that reads a value returns `None` if the value is absent or has been reported as invalid.
 pub struct Normaliser<'a> {
@@ -25,7 +25,8 @@ pub struct Normaliser<'a> {
 impl Normaliser<'_> {
     #[cold]
     fn report(&mut self, code: Code, at: &At, fault: impl Into<String>, fix: impl Into<String>) {
-        self.diagnostics.error(code, at.to_path().fit_to_print(), fault, fix);
+        self.diagnostics
+            .error(code, at.to_path().escaped_for_display(), fault, fix);
     }
 
     /// Reports an invalid value, and returns `None` in its place.
@@ -104,7 +105,7 @@ impl Normaliser<'_> {
         let fix = if self.diagnostics.is_full() {
             String::new()
         } else {
-            instead_of_field(key, parent.field_names())
+            advice_for_unknown_field(key, parent.field_names())
         };
         self.report(Code::UnknownField, at, "unknown field", fix);
     }

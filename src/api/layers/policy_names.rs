@@ -17,7 +17,7 @@ impl PolicyNames {
         let mut entries: Vec<_> = layer.field("policies").entries().collect();
         entries.sort_by_key(|(name, _)| *name);
         for (name, id) in entries {
-            let path = || Path::from(root).field("policies").field(name).fit_to_print();
+            let path = || Path::from(root).field("policies").field(name).escaped_for_display();
             if is_reserved(name) {
                 let fault = "this name has a meaning already";
                 diagnostics.error(Code::Duplicate, path(), fault, "choose another");

@@ -42,7 +42,7 @@ pub fn check_version_and_kind(document: &Value) -> Option<Diagnostic> {
 }
 
 /// What the API server would drop or refuse in a Website. Empty for a composite of a user's XRD.
-pub fn departures_from_xrd(site: &Value) -> Vec<Diagnostic> {
+pub fn xrd_violations(site: &Value) -> Vec<Diagnostic> {
     if let Some(refusal) = check_version_and_kind(site) {
         return vec![refusal];
     }
@@ -117,7 +117,7 @@ fn unknown_field(parent: Path, name: &str) -> Diagnostic {
     } else {
         Severity::Refused
     };
-    let path = parent.field(name).fit_to_print();
+    let path = parent.field(name).escaped_for_display();
     Diagnostic::refusal(Code::UnknownField, path, DROPPED, fix).with_severity(severity)
 }
 
@@ -145,7 +145,7 @@ fn check_value(value: &Value, shape: &Shape, at: &At, diagnostics: &mut Diagnost
             }
         }
         _ => {
-            let path = at.to_path().fit_to_print();
+            let path = at.to_path().escaped_for_display();
             let fault = "has another type than the schema, so the API server refuses it";
             diagnostics.error(Code::WrongType, path, fault, type_fix(shape));
         }
@@ -165,7 +165,7 @@ fn check_field(name: &str, value: &Value, parent: &Shape, at: &At, diagnostics: 
         Some(field) => format!("write {}", field.name),
         None => "remove it".to_owned(),
     };
-    diagnostics.error(Code::UnknownField, at.to_path().fit_to_print(), DROPPED, fix);
+    diagnostics.error(Code::UnknownField, at.to_path().escaped_for_display(), DROPPED, fix);
 }
 
 fn check_letter_case(text: &str, choices: &[String], at: &At, diagnostics: &mut Diagnostics) {

@@ -9,7 +9,7 @@ mod published;
 mod roots;
 mod shape;
 
-pub use conformity::{check_version_and_kind, departures_from_xrd, input_schema_violations};
+pub use conformity::{check_version_and_kind, input_schema_violations, xrd_violations};
 #[cfg(test)]
 pub use packaging::definitions;
 pub use published::{input_schema, website_schema};

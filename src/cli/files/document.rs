@@ -88,7 +88,7 @@ fn diagnose(path: Path, mistake: Mistake) -> Option<Diagnostic> {
             let fault = "is given more than once, and only the last value counts";
             Some(Diagnostic::warning(
                 Code::RepeatedKey,
-                path.fit_to_print(),
+                path.escaped_for_display(),
                 fault,
                 "keep one",
             ))
@@ -96,12 +96,22 @@ fn diagnose(path: Path, mistake: Mistake) -> Option<Diagnostic> {
         Mistake::ReplacedByMerge => {
             let fault = "is replaced by the << after it, since kubectl keeps the last value";
             let fix = "move the << to the top of its map";
-            Some(Diagnostic::warning(Code::RepeatedKey, path.fit_to_print(), fault, fix))
+            Some(Diagnostic::warning(
+                Code::RepeatedKey,
+                path.escaped_for_display(),
+                fault,
+                fix,
+            ))
         }
         Mistake::AlteredNumber if api::is_text_field(&path) => {
             let fault = "YAML reads this as a number, with other digits than the ones written";
             let fix = "put it in quotes";
-            Some(Diagnostic::refusal(Code::WrongType, path.fit_to_print(), fault, fix))
+            Some(Diagnostic::refusal(
+                Code::WrongType,
+                path.escaped_for_display(),
+                fault,
+                fix,
+            ))
         }
         Mistake::AlteredNumber => None,
     }

@@ -99,7 +99,7 @@ impl<R: Reference> Config<R> {
     }
 
     /// Like `behaviors`, each with its `Place` for diagnostics.
-    pub fn placed_behaviors(&self) -> impl Iterator<Item = (Place, &Behavior<R>)> {
+    pub fn behaviors_with_places(&self) -> impl Iterator<Item = (Place, &Behavior<R>)> {
         let ordered = (0..self.cache_behaviors.len()).map(Place::Behavior);
         ordered.chain([Place::DefaultBehavior]).zip(self.behaviors())
     }
@@ -113,7 +113,7 @@ impl<R: Reference> Config<R> {
     }
 
     /// The origin with the id `target`, or the members of the group with that id, the primary first.
-    pub fn origins_behind<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin<R>> {
+    pub fn origins_of_target<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Origin<R>> {
         let members = self.group(target).into_iter().flat_map(|group| &group.members);
         let ids = [target].into_iter().chain(members.map(Text::as_str));
         ids.filter_map(|id| self.origin(id))
@@ -150,10 +150,10 @@ impl<R: Reference> Config<R> {
 
         let mut origins = Vec::new();
         for target in root_targets {
-            origins.extend(self.origins_behind(target).filter(|origin| origin.path.is_empty()));
+            origins.extend(self.origins_of_target(target).filter(|origin| origin.path.is_empty()));
         }
         for target in lambda_targets {
-            origins.extend(self.origins_behind(target));
+            origins.extend(self.origins_of_target(target));
         }
         origins
     }
@@ -175,7 +175,7 @@ impl<R: Reference> Config<R> {
     fn has_http_visitors(&self, origin: &Origin<R>) -> bool {
         self.behaviors()
             .filter(|behavior| behavior.allows_http())
-            .flat_map(|behavior| self.origins_behind(&behavior.target))
+            .flat_map(|behavior| self.origins_of_target(&behavior.target))
             .any(|reached| reached.id == origin.id)
     }
 
@@ -216,7 +216,7 @@ impl<R: Reference> Config<R> {
 
     /// Copies from `source` the settings that decide which request reaches which file. Mixing old and new settings
     /// could expose a file, so they are copied together.
-    pub fn take_content(&mut self, source: &Self) {
+    pub fn copy_routing_from(&mut self, source: &Self) {
         self.origins.clone_from(&source.origins);
         self.origin_groups.clone_from(&source.origin_groups);
         self.default_cache_behavior.clone_from(&source.default_cache_behavior);

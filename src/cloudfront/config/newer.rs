@@ -38,7 +38,7 @@ impl<R: Reference> Config<R> {
     }
 
     /// Describes, for a message, each newer setting in use that a Website cannot state.
-    pub fn beyond_a_website(&self) -> Vec<String> {
+    pub fn settings_a_website_lacks(&self) -> Vec<String> {
         let mut descriptions = Vec::new();
         if let Some(mtls) = &self.viewer_mtls {
             if mtls.advertise_trust_store_ca_names {

@@ -1,7 +1,7 @@
 //! The syntax of AWS's names and ids.
 
 /// Whether `text` holds only ASCII letters, digits and `others`, which must be ASCII too.
-pub fn made_of(text: &str, others: &str) -> bool {
+pub fn is_alphanumeric_or(text: &str, others: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || others.as_bytes().contains(&byte);
     text.bytes().all(is_allowed)
 }
@@ -26,7 +26,7 @@ pub fn is_region(region: &str) -> bool {
     let is_lower_case = !region.bytes().any(|byte| byte.is_ascii_uppercase());
     let ends_in_number = region.rsplit('-').next().is_some_and(|last| last.parse::<u8>().is_ok());
     is_lower_case
-        && made_of(region, "-")
+        && is_alphanumeric_or(region, "-")
         && !region.starts_with('-')
         && region.len() < 32
         && region.split('-').count() >= 3

@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 
 use compact_str::format_compact;
 
-use super::aws::{is_region, made_of};
+use super::aws::{is_alphanumeric_or, is_region};
 use crate::cloudfront::text::Text;
 
 const RESERVED_PREFIXES: [&str; 3] = ["xn--", "sthree-", "amzn-s3-demo-"];
@@ -85,7 +85,7 @@ impl<'a> S3Bucket<'a> {
     pub fn is_name(name: &str) -> bool {
         let is_alphanumeric = |character: char| character.is_ascii_alphanumeric();
         (3..=63).contains(&name.len())
-            && made_of(name, ".-")
+            && is_alphanumeric_or(name, ".-")
             && !name.bytes().any(|byte| byte.is_ascii_uppercase())
             && !name.contains("..")
             && name.starts_with(is_alphanumeric)

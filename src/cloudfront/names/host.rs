@@ -1,6 +1,6 @@
 //! Host names, in lower case and without a trailing dot.
 
-use super::aws::made_of;
+use super::aws::is_alphanumeric_or;
 
 pub fn is_host(name: &str) -> bool {
     let is_address = name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
@@ -8,7 +8,10 @@ pub fn is_host(name: &str) -> bool {
 }
 
 fn is_label(label: &str) -> bool {
-    (1..=63).contains(&label.len()) && made_of(label, "-_") && !label.starts_with('-') && !label.ends_with('-')
+    (1..=63).contains(&label.len())
+        && is_alphanumeric_or(label, "-_")
+        && !label.starts_with('-')
+        && !label.ends_with('-')
 }
 
 /// Whether `name` is a host, or a wildcard such as `*.example.com`.

@@ -7,7 +7,7 @@ pub mod pattern;
 mod service;
 mod wildcards;
 
-pub use aws::{is_account, is_region, is_resource_id, is_uuid, made_of, parse_arn};
+pub use aws::{is_account, is_alphanumeric_or, is_region, is_resource_id, is_uuid, parse_arn};
 pub use bucket::{S3Bucket, is_website_endpoint};
 pub use pattern::PathPattern;
 pub use service::Service;

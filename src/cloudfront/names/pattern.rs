@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::aws::made_of;
+use super::aws::is_alphanumeric_or;
 use super::wildcards::{self, IntersectionSearch};
 use crate::cloudfront::text::Text;
 use crate::document::Path;
@@ -64,7 +64,7 @@ impl PathPattern {
     }
 
     pub fn is_well_formed(&self) -> bool {
-        self.0.len() <= 255 && made_of(&self.0, Self::PUNCTUATION)
+        self.0.len() <= 255 && is_alphanumeric_or(&self.0, Self::PUNCTUATION)
     }
 
     /// Whether the two belong to the same behavior.

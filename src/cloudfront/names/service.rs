@@ -44,7 +44,7 @@ impl Service {
 
     /// The service's name for a message, if the service routes by the Host header and so fails when the visitor's Host
     /// is forwarded. `None` for other services.
-    pub fn needing_its_own_host(self) -> Option<&'static str> {
+    pub fn name_if_it_routes_by_host(self) -> Option<&'static str> {
         match self {
             Self::Bucket | Self::WebsiteEndpoint => Some("a bucket"),
             Self::FunctionUrl => Some("a function URL"),

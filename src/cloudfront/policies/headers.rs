@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::cloudfront::names::made_of;
+use crate::cloudfront::names::is_alphanumeric_or;
 use crate::cloudfront::text::Text;
 
 pub const CORS_PREFIX: &str = "access-control-";
@@ -31,7 +31,7 @@ pub enum SecurityHeader {
 
 /// Whether HTTP allows this as the name of a header.
 pub fn is_token(name: &str) -> bool {
-    !name.is_empty() && made_of(name, "!#$%&'*+-.^_`|~")
+    !name.is_empty() && is_alphanumeric_or(name, "!#$%&'*+-.^_`|~")
 }
 
 /// Whether `name`, in any letter case, is among the space-separated `words`. A word that ends in `*` is a prefix.

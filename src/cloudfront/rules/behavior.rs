@@ -21,7 +21,7 @@ const USE_READ_METHODS: &str = "use GET and HEAD, with or without OPTIONS";
 
 pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
     let mut earlier_patterns = BTreeSet::new();
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         let report = &mut Reporter::new(place, diagnostics);
         if place != Place::DefaultBehavior {
             check_pattern(&behavior.path_pattern, &mut earlier_patterns, report);

@@ -4,7 +4,7 @@ use super::reporter::Reporter;
 use crate::cloudfront::config::{
     Behavior, Config, Origin, OriginKind, OriginProtocolPolicy, Place, Ref, ViewerMtls, ViewerMtlsMode,
 };
-use crate::cloudfront::names::{is_account, made_of};
+use crate::cloudfront::names::{is_account, is_alphanumeric_or};
 use crate::document::{Code, Diagnostic, quoted};
 
 pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
@@ -16,7 +16,7 @@ pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
     for (index, origin) in config.origins.iter().enumerate() {
         check_origin(origin, &mut Reporter::new(Place::Origin(index), diagnostics));
     }
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         if behavior.grpc {
             check_grpc(config, behavior, &mut Reporter::new(place, diagnostics));
         }
@@ -24,7 +24,7 @@ pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 fn check_id(field: &'static str, id: &str, report: &mut Reporter) {
-    if !made_of(id, "_-") {
+    if !is_alphanumeric_or(id, "_-") {
         report.refuse(Code::Malformed, field, "is not an id", "give the id, not the ARN");
     }
 }
@@ -41,7 +41,7 @@ fn check_viewer_mtls(config: &Config<Ref>, mtls: &ViewerMtls, diagnostics: &mut 
         let fault = "viewer mTLS excludes HTTP/3";
         report.refuse(Code::Conflict, "httpVersion", fault, "use http2");
     }
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         if behavior.allows_http() {
             let fault = "viewer mTLS excludes plain HTTP";
             let fix = "use redirect-to-https or https-only";

@@ -30,7 +30,7 @@ pub fn check(config: &Config<Ref>, diagnostics: &mut Vec<Diagnostic>) {
         let report = &mut Reporter::new(Place::ErrorResponse(index), diagnostics);
         check_text("responsePagePath", &response.response_page_path, report);
     }
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         check_behavior(behavior, &mut Reporter::new(place, diagnostics));
     }
 }

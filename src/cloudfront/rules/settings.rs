@@ -3,7 +3,7 @@
 use super::reporter::Reporter;
 use crate::cloudfront::config::{Config, GeoRestriction, Place, Ref, Reference, Tags};
 use crate::cloudfront::names::host::is_alias;
-use crate::cloudfront::names::{is_uuid, made_of, parse_arn};
+use crate::cloudfront::names::{is_alphanumeric_or, is_uuid, parse_arn};
 use crate::cloudfront::values::{HOME_REGION, MAX_COMMENT};
 use crate::document::{Code, Diagnostic, quoted};
 
@@ -93,8 +93,8 @@ fn may_be_a_country(code: &str) -> bool {
 fn check_tags(tags: &Tags, report: &mut Reporter) {
     const PUNCTUATION: &str = " _.:/=+-@";
     for (key, value) in tags {
-        let is_valid_key = (1..=128).contains(&key.len()) && made_of(key, PUNCTUATION);
-        let is_valid_value = value.len() <= 256 && made_of(value, PUNCTUATION);
+        let is_valid_key = (1..=128).contains(&key.len()) && is_alphanumeric_or(key, PUNCTUATION);
+        let is_valid_value = value.len() <= 256 && is_alphanumeric_or(value, PUNCTUATION);
         if !is_valid_key || !is_valid_value {
             let fault = format!("CloudFront does not take the tag {}", quoted(key));
             let fix = "use letters, digits, spaces and _.:/=+-@, up to 128 in a key and 256 in a value";

@@ -17,7 +17,7 @@ pub fn check(config: &Config<Ref>) -> Vec<Diagnostic> {
     for (index, origin) in config.origins.iter().enumerate() {
         check_origin(origin, &mut Reporter::new(Place::Origin(index), &mut diagnostics));
     }
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         check_behavior(behavior, &mut Reporter::new(place, &mut diagnostics));
     }
     diagnostics

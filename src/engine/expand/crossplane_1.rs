@@ -48,7 +48,7 @@ fn namespace_refusal(call: &Call, site: &Site, resources: &[Desired]) -> Option<
         ));
     }
     let mut aliases = site.config.aliases.iter();
-    if aliases.any(|name| site.zones.writing(name) == Some(Zone::ExternalDns)) {
+    if aliases.any(|name| site.zones.zone_for_records_of(name) == Some(Zone::ExternalDns)) {
         let path = call.layers().in_input("dns.externalDNS");
         let fault = "a DNSEndpoint needs Crossplane 2.0";
         let fix = "upgrade Crossplane, or give the site a zone";

@@ -57,7 +57,10 @@ pub(super) fn run(call: &Call, resolved: &mut Resolved) -> Answer {
 /// Observes, plans and writes a valid site.
 fn compose(call: &Call, resolved: &mut Resolved, composed: &Composed, diagnostics: &mut SiteDiagnostics) -> Answer {
     let observed = observe::facts(call, resolved, composed);
-    resolved.site.zones.learn(|zone| rollout::written_name(&observed, zone));
+    resolved
+        .site
+        .zones
+        .correct_zone_names(|zone| rollout::written_name(&observed, zone));
 
     let site = &resolved.site;
     let in_parameters = &mut diagnostics.in_parameters;

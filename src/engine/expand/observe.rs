@@ -17,7 +17,7 @@ use crate::site::Site;
 /// possible.
 pub fn open<'a>(call: &'a Call, resolved: &Resolved) -> Composed<'a> {
     let claims = Claims {
-        is_anothers: &|key| call.desired.contains_key(key),
+        is_from_an_earlier_step: &|key| call.desired.contains_key(key),
         is_wanted: &|key| resolved.site.asks_for(key),
         generated_name: &|key| resolved.owner.generate_name(key),
         adopts: resolved.site.distribution_id.is_some(),

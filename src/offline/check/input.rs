@@ -47,7 +47,7 @@ fn check_settings(input: &Input, diagnostics: &mut Diagnostics) {
     }
     for (name, id) in input.zones.iter().flatten() {
         if !Zones::is_id(id) {
-            let path = Path::from("input.zones").field(name).fit_to_print();
+            let path = Path::from("input.zones").field(name).escaped_for_display();
             let fault = format!("{} is not a zone's id", quoted(id));
             diagnostics.error(Code::Malformed, path, fault, "give one such as Z0123456789ABCDEFGHIJ");
         }

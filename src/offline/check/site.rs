@@ -20,7 +20,7 @@ pub fn check(pipeline: &Pipeline, document: &Value) -> Report {
             .retain(|warning| !is_provider_scope_warning(warning));
     }
     // The function tolerates field names and types that the API server would drop or refuse first.
-    let mut violations = api::departures_from_xrd(document);
+    let mut violations = api::xrd_violations(document);
     violations.retain(|violation| !diagnostics.errors.iter().any(|error| is_same_error(error, violation)));
     Report {
         findings: [diagnostics.errors, violations, diagnostics.warnings, unapplied].concat(),

@@ -47,7 +47,7 @@ struct Comparable {
 
 impl Comparable {
     fn of(resource: &Value) -> Self {
-        let annotations = fields_where(&resource["metadata"]["annotations"], provider::steers_management);
+        let annotations = fields_where(&resource["metadata"]["annotations"], provider::limits_management);
         let mut rest = object([("annotations", annotations), ("data", resource["data"].clone())]);
         if resource["kind"] == "Distribution"
             && let encoded = Object::from(resource)

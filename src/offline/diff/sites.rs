@@ -20,7 +20,7 @@ pub fn compare(old: Side, new: Side) -> SiteDiff {
     }
 
     let departures = match new.document {
-        Some(site) if old.document != new.document => api::departures_from_xrd(site),
+        Some(site) if old.document != new.document => api::xrd_violations(site),
         _ => Vec::new(),
     };
     let mut diff = SiteDiff {
@@ -86,7 +86,7 @@ fn unedited(pipeline: &Pipeline, site: &Value) -> SiteDiff {
 
 /// The new site without the fields that the edit misspells. The API server drops them, and one may be a guard.
 fn pruned(new_site: &Value, old_site: &Value, departures: &[Diagnostic]) -> Value {
-    let old_departures = api::departures_from_xrd(old_site);
+    let old_departures = api::xrd_violations(old_site);
     let mut pruned = new_site.clone();
     for departure in departures {
         if departure.code == Code::UnknownField && !old_departures.contains(departure) {

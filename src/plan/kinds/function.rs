@@ -32,7 +32,7 @@ fn recognise_key(key: &str) -> KeyMatch {
     if digest_key::matches(GENERATED_PREFIX, key) || digest_key::matches(CHAINED_PREFIX, key) {
         KeyMatch::Certain
     } else {
-        KeyMatch::possible_if(own_name_in_key(key).is_some())
+        KeyMatch::possible_if(user_function_name(key).is_some())
     }
 }
 
@@ -42,7 +42,7 @@ pub fn user_key(name: &str) -> Text {
 }
 
 /// The name under `functions`, if this is the key of a user's function.
-pub fn own_name_in_key(key: &str) -> Option<&str> {
+pub fn user_function_name(key: &str) -> Option<&str> {
     key.strip_prefix(USER_PREFIX)
 }
 

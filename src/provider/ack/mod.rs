@@ -33,7 +33,7 @@ static CAPABILITIES: Capabilities = Capabilities {
     empties_buckets: false,
     bucket_objects: 1,
     tag_copies: 1,
-    blind_to: &["gRPC", "an Anycast IP list"],
+    invisible_settings: &["gRPC", "an Anycast IP list"],
 };
 
 pub static PROVIDER: Provider = Provider {

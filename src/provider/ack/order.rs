@@ -61,7 +61,7 @@ pub fn lists_in_unknown_order(config: &Config) -> Vec<Diagnostic> {
             paths.push(Place::Origin(index).path("headers"));
         }
     }
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         for field in unordered_fields(behavior, place) {
             paths.push(place.path(field));
         }

@@ -40,7 +40,7 @@ pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
     for origin in origins {
         refused.extend(in_origin(origin));
     }
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         refused.extend(in_behavior(behavior, place));
     }
     if !anycast_ip_list_id.is_empty() {

@@ -23,6 +23,6 @@ pub use names::{
 };
 pub use plain::{Annotation, Recovered};
 pub use queries::{
-    holds_a_password, is_copied_on_resend, is_ours, part_of, part_of_json, steers_management,
+    holds_a_password, is_copied_on_resend, is_ours, limits_management, part_of, part_of_json,
     was_composed_with_an_environment_config,
 };

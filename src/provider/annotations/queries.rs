@@ -33,7 +33,7 @@ pub fn holds_a_password(function: &Value) -> bool {
 }
 
 /// Whether the annotation limits what a provider may do, as management policies do.
-pub fn steers_management(annotation: &str) -> bool {
+pub fn limits_management(annotation: &str) -> bool {
     annotation == DELETION_POLICY.name || annotation == READ_ONLY.name
 }
 

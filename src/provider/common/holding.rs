@@ -11,7 +11,7 @@ use crate::plan::Quirk;
 /// that this changes.
 pub fn hold_origins_and_behaviors(wanted: &mut Config, source: &Config, quirk: &Quirk) -> Vec<Diagnostic> {
     let asked = wanted.clone().sorted();
-    wanted.take_content(source);
+    wanted.copy_routing_from(source);
     let changes = wanted.changes_to(&asked);
     let fields: BTreeSet<_> = changes.iter().filter_map(|change| change.fields().next()).collect();
     fields

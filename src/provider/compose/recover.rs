@@ -14,7 +14,7 @@ use crate::provider::registry;
 /// What the rest of the call knows about which keys are the site's.
 pub struct Claims<'c> {
     /// Whether an earlier pipeline step composes this key.
-    pub is_anothers: &'c dyn Fn(&str) -> bool,
+    pub is_from_an_earlier_step: &'c dyn Fn(&str) -> bool,
     /// Whether the site asks for this key.
     pub is_wanted: &'c dyn Fn(&str) -> bool,
     /// The name in AWS that the site generates for this key. No resource of another pipeline step has that name.
@@ -61,7 +61,7 @@ fn restore<'a>(object: &mut Opened<'a>, annotations: Vec<Recovered<'a>>) {
 fn our_annotation_repairs<'a>(composed: &Composed<'a>, provider: &Provider, claims: &Claims) -> Vec<Repair<'a>> {
     let mut repairs = Vec::new();
     for (key, object) in composed.iter() {
-        if is_ours(object) || (claims.is_anothers)(key) {
+        if is_ours(object) || (claims.is_from_an_earlier_step)(key) {
             continue;
         }
         let annotations = if object.kind == "Distribution" {

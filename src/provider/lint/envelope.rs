@@ -2,7 +2,7 @@
 
 use super::choices::unknown_word;
 use super::unknown_fields::PRUNED;
-use crate::document::{At, Code, Diagnostic, Node, Path, instead_of_field, one_of};
+use crate::document::{At, Code, Diagnostic, Node, Path, advice_for_unknown_field, one_of};
 use crate::plan::Opened;
 use crate::provider::dialect::find_field;
 use crate::provider::interface::Provider;
@@ -45,9 +45,9 @@ fn unknown_fields_within(provider: &Provider, distribution: &Opened, path: &[&st
         let fix = if is_a_setting {
             format!("move it into {}", provider.config_path().join("."))
         } else {
-            instead_of_field(name, known.iter().copied())
+            advice_for_unknown_field(name, known.iter().copied())
         };
-        let path = Path::of_fields(path).field(name).fit_to_print();
+        let path = Path::of_fields(path).field(name).escaped_for_display();
         diagnostics.push(Diagnostic::refusal(Code::UnknownField, path, PRUNED, fix));
     }
     diagnostics

@@ -1,7 +1,7 @@
 //! The fields of a configuration that the provider's CRD does not have.
 
 use super::walk::{StatedField, visit_fields};
-use crate::document::{Code, Diagnostic, Node, Path, instead_of_field, nearest};
+use crate::document::{Code, Diagnostic, Node, Path, advice_for_unknown_field, nearest};
 use crate::plan::Opened;
 use crate::provider::interface::{Crd, Provider};
 use crate::provider::json::fields_of;
@@ -67,8 +67,10 @@ fn suggested_fix(crd: &Crd, field: &StatedField) -> String {
     let candidates: Vec<_> = known.filter(|known| !crd.lacking_fields.contains(known)).collect();
     // Which block each of `extra_fields` belongs in is not known, so they are suggested only for a near miss.
     match nearest(name, candidates.iter().chain(crd.extra_fields).copied()) {
-        Some(hint) if !is_only_on_other_providers || hint.eq_ignore_ascii_case(name) => instead_of_field(name, [hint]),
+        Some(hint) if !is_only_on_other_providers || hint.eq_ignore_ascii_case(name) => {
+            advice_for_unknown_field(name, [hint])
+        }
         _ if is_only_on_other_providers => "remove it, since this provider does not have it".to_owned(),
-        _ => instead_of_field(name, candidates),
+        _ => advice_for_unknown_field(name, candidates),
     }
 }

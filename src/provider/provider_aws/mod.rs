@@ -31,7 +31,7 @@ static CAPABILITIES: Capabilities = Capabilities {
     empties_buckets: false,
     bucket_objects: 1,
     tag_copies: 1,
-    blind_to: &[
+    invisible_settings: &[
         "viewer mTLS",
         "origin mTLS",
         "gRPC",

@@ -68,7 +68,7 @@ pub fn in_config(config: &Config<Ref>) -> Vec<Diagnostic> {
     for (index, origin) in origins.iter().enumerate() {
         refused.extend(in_origin(origin, Place::Origin(index)));
     }
-    for (place, behavior) in config.placed_behaviors() {
+    for (place, behavior) in config.behaviors_with_places() {
         refused.extend(in_behavior(behavior, place));
     }
     if viewer_mtls.is_some() {

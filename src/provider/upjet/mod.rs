@@ -31,7 +31,7 @@ const CAPABILITIES: Capabilities = Capabilities {
     empties_buckets: true,
     bucket_objects: 3,
     tag_copies: 4,
-    blind_to: &["origin mTLS", "cache tags"],
+    invisible_settings: &["origin mTLS", "cache tags"],
 };
 
 pub static NAMESPACED: Provider = provider(

@@ -46,12 +46,12 @@ pub fn obstacles(rollout: &Rollout, observed: &DistributionFacts, wanted: &Confi
 }
 
 fn inexpressible_settings(observed: &DistributionFacts, live: &Config<Ref>) -> Vec<String> {
-    let mut settings = live.beyond_a_website();
+    let mut settings = live.settings_a_website_lacks();
     // A later step of the pipeline has put these into the spec, so an update keeps them.
     if observed.is_controlled
         && let Some(sent) = &observed.sent
     {
-        let in_spec = sent.beyond_a_website();
+        let in_spec = sent.settings_a_website_lacks();
         settings.retain(|setting| !in_spec.contains(setting));
     }
     [observed.inexpressible.clone(), settings].concat()

@@ -66,7 +66,7 @@ fn keep_content(config: &mut Config<Ref>, current: &Config) {
     if lacks_protection && !current.enabled {
         config.enabled = false;
     }
-    config.take_content(&current.to_refs());
+    config.copy_routing_from(&current.to_refs());
 
     // No protection of the whole site is lifted yet: the behaviors that wait may have the signing or the function that
     // replaces it.

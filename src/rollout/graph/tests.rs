@@ -55,7 +55,7 @@ impl Limits for Anywhere {
             empties_buckets: true,
             bucket_objects: 1,
             tag_copies: 1,
-            blind_to: &[],
+            invisible_settings: &[],
         }
     }
 

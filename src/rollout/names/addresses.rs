@@ -23,7 +23,7 @@ pub fn has_address(observed: &Observed, name: &str) -> bool {
 /// Whether visitors can reach a wanted name. Where its records are the user's, we can only tell that the name is
 /// deployed.
 pub fn answers(rollout: &Rollout, name: &str) -> bool {
-    match rollout.site.zones.writing(name) {
+    match rollout.site.zones.zone_for_records_of(name) {
         Some(zone) => wanted_records(rollout, &zone, name)
             .iter()
             .all(|record| records::is_in_force(rollout, record)),
@@ -60,7 +60,7 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
     if !site.config.enabled || !observed.is_controlled || !redirects_a_live_name {
         return true;
     }
-    let domain_answers = match site.zones.writing(domain) {
+    let domain_answers = match site.zones.zone_for_records_of(domain) {
         Some(zone) => records::is_in_force(rollout, &RecordId::new(&zone, domain, RecordType::A)),
         None => is_deployed(rollout, domain),
     };
@@ -88,7 +88,7 @@ pub fn compose(rollout: &mut Rollout, serving: &Serving) {
     }
     let target = rollout.distribution().and_then(|observed| observed.domain_name);
     for name in &config.aliases {
-        match (rollout.site.zones.writing(name), target) {
+        match (rollout.site.zones.zone_for_records_of(name), target) {
             (Some(zone), Some(target)) => {
                 if serving.is_plan_deployed {
                     report_name_removed_by_later_step(rollout, name);

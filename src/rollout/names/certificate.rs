@@ -188,7 +188,7 @@ pub fn compose(rollout: &mut Rollout, Request { names, key, candidates }: Reques
 }
 
 fn compose_validation(rollout: &mut Rollout, &Validation { name, value }: &Validation, state: CertificateState) {
-    let Some(zone) = rollout.site.zones.writing(name) else {
+    let Some(zone) = rollout.site.zones.zone_for_records_of(name) else {
         if state == CertificateState::Pending && rollout.may_write {
             rollout.wait(Awaited::User, format!("you to create the record {name} CNAME {value}"));
         }

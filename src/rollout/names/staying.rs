@@ -72,7 +72,7 @@ fn is_swapped_in_one_update(rollout: &Rollout, dropped: &Set) -> bool {
         .config
         .aliases
         .iter()
-        .any(|name| site.zones.writing(name).is_some());
+        .any(|name| site.zones.zone_for_records_of(name).is_some());
     let has_old_records = resolving_names(rollout).any(|name| dropped.contains(name));
     has_given_certificate(rollout) && !writes_new_records && !has_old_records
 }

@@ -3,7 +3,7 @@
 use super::cache_keys::{self, StatedKey};
 use super::cors;
 use super::defaults::{self, TargetKind};
-use super::notes::{BehaviorNotes, OwnLists, RoutingMode};
+use super::notes::{BehaviorNotes, RoutingMode, StatedLists};
 use super::response_headers::{self, StatedHeaders};
 use crate::api::parameters::{self, PathBehavior};
 use crate::cloudfront::values::ORIGIN_REQUEST;
@@ -68,7 +68,7 @@ fn read(
         states_routing: stated.routing.is_some() && !inherited.routing,
         states_fallback_path: stated.fallback_path.is_some() && !inherited.fallback_path,
         states_basic_auth: stated.basic_auth.is_some() && !inherited.basic_auth,
-        lists: OwnLists::of(&stated),
+        lists: StatedLists::of(&stated),
         functions: stated.function_associations.take().unwrap_or_default(),
         routing: stated.routing.as_ref().map(|word| RoutingMode::of(&word.0)),
         fallback_path: stated.fallback_path.take(),
@@ -103,8 +103,8 @@ fn target_of(stated: &parameters::Behavior, config: &Config<Ref>, origins: &Orig
 }
 
 fn rejects_forwarded_host(config: &Config<Ref>, target: &str) -> bool {
-    let primary = config.origins_behind(target).next();
-    primary.is_some_and(|origin| Service::at(origin.host()).needing_its_own_host().is_some())
+    let primary = config.origins_of_target(target).next();
+    primary.is_some_and(|origin| Service::at(origin.host()).name_if_it_routes_by_host().is_some())
 }
 
 fn has_lambda_on_origin_request(stated: &parameters::Behavior) -> bool {

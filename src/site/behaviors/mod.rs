@@ -15,4 +15,4 @@ mod response_headers;
 pub mod root_object;
 
 pub use list::{StatedBehaviors, resolve};
-pub use notes::{BehaviorNotes, OwnList, OwnLists, RoutingMode};
+pub use notes::{BehaviorNotes, RoutingMode, StatedList, StatedLists};

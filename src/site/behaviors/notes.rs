@@ -11,7 +11,7 @@ pub struct BehaviorNotes {
     pub has_cors: bool,
     pub states_methods: bool,
     pub states_origin_request_policy: bool,
-    pub lists: OwnLists,
+    pub lists: StatedLists,
 
     // What `edge` resolves. Each may be inherited from `allCacheBehaviors`.
     pub functions: Vec<FunctionAssociation>,
@@ -54,21 +54,21 @@ impl RoutingMode {
 
 /// What a behavior itself says of one list. An inherited list shows no intent, so it counts as unstated.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum OwnList {
+pub enum StatedList {
     Unstated,
     Empty,
     Filled,
 }
 
 /// The lists with which a behavior can keep visitors out: signing, and edge code.
-pub struct OwnLists {
-    pub trusted_key_groups: OwnList,
-    pub trusted_signers: OwnList,
-    pub function_associations: OwnList,
-    pub lambda_function_associations: OwnList,
+pub struct StatedLists {
+    pub trusted_key_groups: StatedList,
+    pub trusted_signers: StatedList,
+    pub function_associations: StatedList,
+    pub lambda_function_associations: StatedList,
 }
 
-impl OwnList {
+impl StatedList {
     fn of(list: Option<impl IntoIterator>, is_inherited: bool) -> Self {
         match list {
             Some(list) if !is_inherited => match list.into_iter().next() {
@@ -80,14 +80,17 @@ impl OwnList {
     }
 }
 
-impl OwnLists {
+impl StatedLists {
     pub fn of(stated: &parameters::Behavior) -> Self {
         let inherited = stated.inherited;
         Self {
-            trusted_key_groups: OwnList::of(stated.trusted_key_groups.as_ref(), inherited.trusted_key_groups),
-            trusted_signers: OwnList::of(stated.trusted_signers.as_ref(), inherited.trusted_signers),
-            function_associations: OwnList::of(stated.function_associations.as_ref(), inherited.function_associations),
-            lambda_function_associations: OwnList::of(
+            trusted_key_groups: StatedList::of(stated.trusted_key_groups.as_ref(), inherited.trusted_key_groups),
+            trusted_signers: StatedList::of(stated.trusted_signers.as_ref(), inherited.trusted_signers),
+            function_associations: StatedList::of(
+                stated.function_associations.as_ref(),
+                inherited.function_associations,
+            ),
+            lambda_function_associations: StatedList::of(
                 stated.lambda_function_associations.as_ref(),
                 inherited.lambda_function_associations,
             ),

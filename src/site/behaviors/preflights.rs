@@ -93,7 +93,7 @@ fn allowed_origins(stated: &parameters::Cors) -> Set {
 
 fn buckets_behind<'a>(behavior: &'a Behavior<Ref>, config: &'a Config<Ref>) -> impl Iterator<Item = &'a Origin<Ref>> {
     config
-        .origins_behind(&behavior.target)
+        .origins_of_target(&behavior.target)
         .filter(|origin| origin.is_bucket())
 }
 

@@ -119,7 +119,7 @@ fn set_headers(
         // YAML's block styles are the way to write a long policy, and a header has one line.
         let lines: Vec<_> = value.0.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         if let Some(diagnostic) = policy.set(name, &lines.join(" ")) {
-            let path = place.path("responseHeaders").field(name).fit_to_print();
+            let path = place.path("responseHeaders").field(name).escaped_for_display();
             diagnostics.add(diagnostic.moved(|_| path));
         }
     }
@@ -139,7 +139,7 @@ pub fn refuse_duplicates(values: &BTreeMap<String, HeaderValue>, place: Place, d
     let mut names = BTreeSet::new();
     for name in values.keys() {
         if !names.insert(name.to_ascii_lowercase()) {
-            let path = place.path("responseHeaders").field(name).fit_to_print();
+            let path = place.path("responseHeaders").field(name).escaped_for_display();
             diagnostics.error(Code::Duplicate, path, "is given twice", "keep one spelling");
         }
     }

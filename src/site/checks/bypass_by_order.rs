@@ -8,7 +8,7 @@ use super::targets::Targets;
 use crate::cloudfront::pattern::Comparer;
 use crate::cloudfront::{Behavior, Config, Place, Ref, Text};
 use crate::document::{Code, Diagnostic, Diagnostics, quoted};
-use crate::site::behaviors::{BehaviorNotes, OwnList, OwnLists};
+use crate::site::behaviors::{BehaviorNotes, StatedList, StatedLists};
 
 /// What can keep a visitor from a file. Each comes in two lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +53,11 @@ pub fn is_guarded(behavior: &Behavior<Ref>) -> bool {
 }
 
 /// A guard of `guarded` that `open` neither has nor waives, and the list that it would have to state.
-pub fn unwaived(open: &Behavior<Ref>, lists: &OwnLists, guarded: &Behavior<Ref>) -> Option<(GuardKind, &'static str)> {
+pub fn unwaived(
+    open: &Behavior<Ref>,
+    lists: &StatedLists,
+    guarded: &Behavior<Ref>,
+) -> Option<(GuardKind, &'static str)> {
     missing_guards(open, guarded).find_map(|guard| {
         let list = list_to_state(lists_in_use(guarded, guard), lists_stated(lists, guard))?;
         Some((guard, guard.fields()[list]))
@@ -99,7 +103,7 @@ impl GuardKind {
 }
 
 /// What a behavior states for both lists of a guard, in the order of `GuardKind::fields`.
-fn lists_stated(lists: &OwnLists, guard: GuardKind) -> [OwnList; 2] {
+fn lists_stated(lists: &StatedLists, guard: GuardKind) -> [StatedList; 2] {
     match guard {
         GuardKind::Signing => [lists.trusted_key_groups, lists.trusted_signers],
         GuardKind::EdgeCode => [lists.function_associations, lists.lambda_function_associations],
@@ -145,11 +149,11 @@ fn admits_no_more_signers(earlier: &Behavior<Ref>, later: &Behavior<Ref>) -> boo
 /// Which of a guard's two lists an earlier behavior has yet to state, given those that a later one uses.
 ///
 /// It must state a list in use as `[]`. Where it has entries of its own there, it states the other list instead.
-fn list_to_state(in_use: [bool; 2], own: [OwnList; 2]) -> Option<usize> {
+fn list_to_state(in_use: [bool; 2], own: [StatedList; 2]) -> Option<usize> {
     for (list, other) in [(0, 1), (1, 0)] {
         match (in_use[list], own[list], own[other]) {
-            (true, OwnList::Unstated, _) => return Some(list),
-            (true, OwnList::Filled, OwnList::Unstated) => return Some(other),
+            (true, StatedList::Unstated, _) => return Some(list),
+            (true, StatedList::Filled, StatedList::Unstated) => return Some(other),
             _ => {}
         }
     }
@@ -169,7 +173,7 @@ fn refusal(index: usize, earlier: &Behavior<Ref>, later: &Behavior<Ref>, guard: 
 
 #[cfg(test)]
 mod tests {
-    use super::OwnList::*;
+    use super::StatedList::*;
     use super::*;
     use crate::cloudfront::values::set;
 

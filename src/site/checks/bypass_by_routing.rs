@@ -28,7 +28,7 @@ pub fn check(
         bypass_by_order::is_guarded(behavior) || choices[*position].password.is_some()
     };
     let guarded: Vec<_> = config.behaviors().enumerate().filter(is_guarded).collect();
-    for (position, ((place, open), own_notes)) in config.placed_behaviors().zip(notes).enumerate() {
+    for (position, ((place, open), own_notes)) in config.behaviors_with_places().zip(notes).enumerate() {
         let Some(rule) = choices[position].routing() else {
             continue;
         };

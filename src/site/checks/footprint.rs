@@ -118,7 +118,7 @@ fn resource_bytes(resource: &OwnResource, tags: usize) -> usize {
 fn record_bytes(site: &Site) -> usize {
     let records_for_a_name = 1 + usize::from(site.config.ipv6) + usize::from(site.requests_certificate());
     let names = site.config.aliases.iter();
-    let with_records = names.filter(|name| site.zones.writing(name).is_some());
+    let with_records = names.filter(|name| site.zones.zone_for_records_of(name).is_some());
     with_records.count() * records_for_a_name * OBJECT
 }
 

@@ -17,7 +17,7 @@ pub fn check(
     diagnostics: &mut Diagnostics,
 ) {
     let mut comparer = Comparer::default();
-    for (position, (place, behavior)) in config.placed_behaviors().enumerate() {
+    for (position, (place, behavior)) in config.behaviors_with_places().enumerate() {
         if let Some(covering) = covering(&config.cache_behaviors[..position], behavior, &mut comparer) {
             let fault = format!(
                 "is never reached, since {} comes first",

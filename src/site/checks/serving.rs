@@ -29,7 +29,7 @@ pub fn check(site: &Site, targets: &Targets) -> Vec<Diagnostic> {
     let services: Vec<_> = origins.iter().map(service).collect();
     let mut diagnostics = Vec::new();
     let mut is_reached = vec![false; origins.len()];
-    for (position, (place, behavior)) in site.config.placed_behaviors().enumerate() {
+    for (position, (place, behavior)) in site.config.behaviors_with_places().enumerate() {
         let origin_positions = targets.origins(position);
         let is_in_a_vpc = |index: &usize| matches!(origins[*index].kind, OriginKind::Vpc { .. });
         if has_lambda_on_an_origin_event(behavior) && origin_positions.iter().any(is_in_a_vpc) {
@@ -91,7 +91,7 @@ impl Route<'_> {
     /// Warns if the behavior forwards Host to an origin that refuses it. Most of AWS's services refuse a request whose
     /// Host is not their own.
     fn rejected_host(&self) -> Option<Diagnostic> {
-        let what = self.service.needing_its_own_host()?;
+        let what = self.service.name_if_it_routes_by_host()?;
         if self.forwarding.forwards(HOST) != Some(true) || self.is_bucket_named_after_the_site() {
             return None;
         }
@@ -201,7 +201,7 @@ fn unreachable(site: &Site, place: Place, origin: &Origin<Ref>, service: Service
     let fault = "is one of the site's own names, so CloudFront asks itself once DNS points to it";
     let fix = "give the origin a name of its own, such as origin.example.com";
     // Without a zone, the name may lead to the origin until its owner moves it.
-    let is_certain = site.config.enabled && site.management.writes() && site.zones.writing(host).is_some();
+    let is_certain = site.config.enabled && site.management.writes() && site.zones.zone_for_records_of(host).is_some();
     if is_certain {
         Some(Diagnostic::refusal(Code::CannotServe, path(), fault, fix))
     } else {

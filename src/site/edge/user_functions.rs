@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::rules::EmbeddedCode;
 use super::user_code::{self, NO_HANDLER, Verdict, WRITE_A_HANDLER};
 use crate::api::parameters::{self, FunctionAssociation};
-use crate::cloudfront::names::{made_of, parse_arn};
+use crate::cloudfront::names::{is_alphanumeric_or, parse_arn};
 use crate::cloudfront::values::RUNTIME;
 use crate::cloudfront::{Ref, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
@@ -56,7 +56,7 @@ impl UserFunctions {
             }
 
             let name = stated.name.unwrap_or_default();
-            let is_well_formed = !name.is_empty() && made_of(&name, "-_");
+            let is_well_formed = !name.is_empty() && is_alphanumeric_or(&name, "-_");
             if !is_well_formed || by_name.contains_key(&name) {
                 let fault = "is missing, taken or malformed";
                 let fix = "give each its own, of letters, digits, - and _";
@@ -192,5 +192,5 @@ fn is_store_arn(arn: &str) -> bool {
     let Some((_, resource)) = parse_arn(arn, "cloudfront") else {
         return false;
     };
-    resource.starts_with("key-value-store/") && made_of(arn, "-_:/")
+    resource.starts_with("key-value-store/") && is_alphanumeric_or(arn, "-_:/")
 }

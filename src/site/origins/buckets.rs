@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::common;
 use crate::api::parameters::{self, Common};
 use crate::api::words::{DELETE_WITH_FILES, ORPHAN};
-use crate::cloudfront::names::{is_account, is_region, made_of};
+use crate::cloudfront::names::{is_account, is_alphanumeric_or, is_region};
 use crate::cloudfront::values::{IDENTITY_PREFIX, OTHER_PARTITIONS};
 use crate::cloudfront::{HOME_REGION, Origin, OriginKind, Ref, S3Bucket, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
@@ -217,5 +217,5 @@ fn is_role_arn(arn: &str) -> bool {
     let parts = arn
         .strip_prefix("arn:aws:iam::")
         .and_then(|rest| rest.split_once(":role/"));
-    parts.is_some_and(|(account, name)| is_account(account) && !name.is_empty() && made_of(name, "+=,.@_-/"))
+    parts.is_some_and(|(account, name)| is_account(account) && !name.is_empty() && is_alphanumeric_or(name, "+=,.@_-/"))
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::stated::StatedOrigins;
 use crate::api::parameters::{Common, LoadBalancer, SecretKey};
 use crate::cloudfront::host::is_host;
-use crate::cloudfront::names::made_of;
+use crate::cloudfront::names::is_alphanumeric_or;
 use crate::cloudfront::values::MAX_HEADER_VALUE;
 use crate::cloudfront::{Ref, Secret, Text};
 use crate::document::{Code, Diagnostics, Node, Path, digest, quoted};
@@ -141,7 +141,7 @@ impl ClusterReader<'_> {
     fn headers(&mut self, stated: &Common, origin_path: impl Fn() -> Path) -> SecretHeaders {
         let mut headers = SecretHeaders::new();
         for (header, secret_key) in stated.secret_headers.iter().flatten() {
-            let path = || origin_path().field("secretHeaders").field(header).fit_to_print();
+            let path = || origin_path().field("secretHeaders").field(header).escaped_for_display();
             let plain_names = stated.headers.iter().flat_map(BTreeMap::keys).map(String::as_str);
             let secret_names = headers.keys().map(Text::as_str);
             if plain_names
@@ -171,7 +171,7 @@ fn checked_secret(name: &str, key: &str, path: impl Fn() -> Path, diagnostics: &
         diagnostics.error(Code::Missing, path(), "lacks secretName or key", "give both");
         return None;
     }
-    if !made_of(key, "-_.") {
+    if !is_alphanumeric_or(key, "-_.") {
         let path = path().field("key");
         diagnostics.error(Code::Malformed, path, "is not a Secret's key", "give the key's name");
         return None;

@@ -51,7 +51,7 @@ impl OriginNotes {
     }
 
     pub fn role(&self, config: &Config<Ref>, target: &str) -> Role {
-        let Some(primary) = config.origins_behind(target).next() else {
+        let Some(primary) = config.origins_of_target(target).next() else {
             return Role::Other;
         };
         match Role::of_origin(primary) {

@@ -1,7 +1,7 @@
 //! Function URLs that only the distribution may call. The distribution signs its requests through an access control,
 //! and the Lambda function has permissions that admit them.
 
-use crate::cloudfront::names::{is_region, made_of, parse_arn};
+use crate::cloudfront::names::{is_alphanumeric_or, is_region, parse_arn};
 use crate::cloudfront::{Identifier, Origin, OriginKind, OriginProtocolPolicy, Ref, Text};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::Capabilities;
@@ -92,8 +92,8 @@ fn parse_function(stated: &str, region: &str) -> Result<LambdaFunction, &'static
         Some((_, resource)) => resource.strip_prefix("function:").ok_or(MALFORMED)?,
         None => stated,
     };
-    let is_word = |word: &str| !word.is_empty() && made_of(word, "-_");
-    if !made_of(stated, "-_:") || !name_and_alias.splitn(2, ':').all(is_word) {
+    let is_word = |word: &str| !word.is_empty() && is_alphanumeric_or(word, "-_");
+    if !is_alphanumeric_or(stated, "-_:") || !name_and_alias.splitn(2, ':').all(is_word) {
         return Err(MALFORMED);
     }
     // The name stays an ARN if it is stated as one.

@@ -19,7 +19,7 @@ impl Role {
     /// `OriginNotes::role` can tell that.
     pub fn of_target(config: &Config<impl Reference>, target: &str) -> Self {
         config
-            .origins_behind(target)
+            .origins_of_target(target)
             .next()
             .map_or(Self::Other, Self::of_origin)
     }

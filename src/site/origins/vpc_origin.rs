@@ -1,6 +1,6 @@
 //! The VPC origin through which a site reaches a private load balancer.
 
-use crate::cloudfront::names::{made_of, parse_arn};
+use crate::cloudfront::names::{is_alphanumeric_or, parse_arn};
 use crate::cloudfront::{OriginKind, Ref, Tags, Text};
 use crate::document::{Code, Diagnostics, Path};
 use crate::plan::kinds::vpc_origin::VpcOrigin;
@@ -70,5 +70,6 @@ fn is_load_balancer(arn: &str) -> bool {
     let Some((_, resource)) = parse_arn(arn, "elasticloadbalancing") else {
         return false;
     };
-    made_of(arn, ":/-") && (resource.starts_with("loadbalancer/app/") || resource.starts_with("loadbalancer/net/"))
+    is_alphanumeric_or(arn, ":/-")
+        && (resource.starts_with("loadbalancer/app/") || resource.starts_with("loadbalancer/net/"))
 }

@@ -147,7 +147,7 @@ impl Zones {
 
     /// Corrects the guessed name of a zone. Given a zone's id, `written` returns a host name that already has a record
     /// there, which is better evidence than the site's present names.
-    pub fn learn<'a>(&mut self, written: impl FnOnce(&str) -> Option<&'a str>) {
+    pub fn correct_zone_names<'a>(&mut self, written: impl FnOnce(&str) -> Option<&'a str>) {
         if let Some(guessed) = &self.guessed_name
             && let Some((_, id)) = self.ids_by_name.pop_first()
         {
@@ -169,7 +169,7 @@ impl Zones {
     }
 
     /// Where the name's records are written. `None` if they are left to the user.
-    pub fn writing(&self, name: &str) -> Option<Zone> {
+    pub fn zone_for_records_of(&self, name: &str) -> Option<Zone> {
         match self.zone_id_for(name) {
             Some(id) => Some(Zone::with_id(id)),
             None if self.has_external_dns => Some(Zone::ExternalDns),
