@@ -3,17 +3,17 @@
 use std::sync::LazyLock;
 
 use super::Health;
-use crate::document::{Fields, Node};
+use crate::document::Node;
 
 pub struct Opened<'a> {
     pub root: Node<'a>,
     pub api_version: &'a str,
     pub kind: &'a str,
-    pub metadata: Fields<'a>,
+    pub metadata: Node<'a>,
     pub spec: Node<'a>,
     pub status: Node<'a>,
     pub conditions: Vec<ObservedCondition<'a>>,
-    annotations: Fields<'a>,
+    annotations: Node<'a>,
     /// Annotations that were lost, and have been worked out again. They win over those on the object.
     restored: Vec<(&'static str, &'a str)>,
     /// The object is ours, but has lost our annotations.
@@ -36,7 +36,8 @@ impl<'a> Opened<'a> {
     pub fn new(root: Node<'a>, health: impl FnOnce(&Self) -> Health) -> Self {
         let [api_version, kind, metadata, spec, status] =
             root.pick(["apiVersion", "kind", "metadata", "spec", "status"]);
-        let metadata = metadata.open();
+        let [annotations, deletion_time, generation] =
+            metadata.pick(["annotations", "deletionTimestamp", "generation"]);
         let condition = |details: Node<'a>| {
             let [name, status] = details.pick(["type", "status"]);
             ObservedCondition {
@@ -52,16 +53,16 @@ impl<'a> Opened<'a> {
             spec,
             status,
             conditions: status.get("conditions").items().map(condition).collect(),
-            annotations: metadata.get("annotations").open(),
+            annotations,
             restored: Vec::new(),
             has_lost_annotations: false,
-            is_terminating: metadata.get("deletionTimestamp").exists(),
+            is_terminating: deletion_time.exists(),
             metadata,
             is_stale: false,
             health: Health::default(),
         };
         let looked_at = opened.condition("Synced").get("observedGeneration").as_integer();
-        let generation = opened.metadata.get("generation").as_integer();
+        let generation = generation.as_integer();
         opened.is_stale = looked_at
             .zip(generation)
             .is_some_and(|(looked_at, generation)| looked_at < generation);
@@ -86,11 +87,7 @@ impl<'a> Opened<'a> {
 
     /// The object's annotations, followed by the restored ones. If a name comes twice, the later value counts.
     pub fn annotations(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let on_object = self
-            .metadata
-            .get("annotations")
-            .entries()
-            .map(|(name, value)| (name, value.text()));
+        let on_object = self.annotations.entries().map(|(name, value)| (name, value.text()));
         on_object.chain(self.restored.iter().copied())
     }
 

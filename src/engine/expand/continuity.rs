@@ -29,10 +29,9 @@ pub fn check(resolved: &Resolved, composed: &Composed, diagnostics: &mut SiteDia
     }
     for (key, object) in managed() {
         // A zone is in one account, so giving a DNS record another provider configuration strands nothing.
-        if lookup::is_in_a_zone(key) {
-            continue;
-        }
-        if let Some(old) = provider_config::recorded(object, resolved.site.provider_config.as_ref()) {
+        if let Some(old) = provider_config::recorded(object, resolved.site.provider_config.as_ref())
+            && !lookup::is_in_a_zone(key)
+        {
             let fault = format!("was {} and cannot change", quoted(&old));
             diagnostics
                 .in_parameters
