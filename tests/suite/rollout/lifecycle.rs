@@ -393,6 +393,12 @@ fn the_benchmark_request_is_a_settled_site() {
         response.keys()
     );
     assert_eq!(response.keys().len(), 12, "{:?}", response.keys());
+    for (key, observed) in recorded["observed"].as_object().unwrap() {
+        let desired = response.resource(key);
+        for (name, value) in desired["metadata"]["annotations"].as_object().unwrap() {
+            assert_eq!(&observed["metadata"]["annotations"][name], value, "{name} of {key}");
+        }
+    }
 }
 
 #[test]
