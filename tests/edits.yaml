@@ -1,4 +1,4 @@
-# The edits of docs/churn.md. The models and the lab each make them to `base`.
+# The edits of docs/internals/churn.md. The models and the lab each make them to `base`.
 # `before` and `edit` are merge patches. `held` names the field that a provider cannot change.
 base:
   domain: a.example.com

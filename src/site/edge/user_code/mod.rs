@@ -1,6 +1,6 @@
 //! Checks the user's functions. CloudFront publishes even a function that cannot run, and then fails each request.
 //!
-//! CloudFront's runtime behaves like njs 0.7.9, and `tests/suite/scripts/runtime.rs` compares these checks with that
+//! CloudFront's runtime behaves like njs 0.7.9, and `tests/suite/site/edge/user_code.rs` compares these checks with that
 //! engine. What would fail every request is refused. What fails only some, or what CloudFront may have gained, is a
 //! warning.
 
