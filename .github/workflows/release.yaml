@@ -37,6 +37,7 @@ jobs:
     - run: rustup toolchain install 1.95 --profile minimal --component llvm-tools && rustup default 1.95
     - run: |
         binary=$(scripts/profiled-binary)
+        "$binary" render examples/website.yaml --settled
         BINARY=$binary scripts/package
     - uses: actions/upload-artifact@v4
       with:
