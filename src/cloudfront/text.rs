@@ -1,4 +1,4 @@
-//! The string type of a configuration, and sets of such strings.
+//! The string type of CloudFront configurations, and sets of such strings.
 
 use std::ops::Deref;
 
@@ -8,7 +8,7 @@ use serde::Serialize;
 /// A string that stores short values without allocating. Most values are short or empty.
 pub type Text = CompactString;
 
-/// A sorted list without duplicates. Most sets hold two or three methods, for which a tree costs far more.
+/// A sorted list without duplicates. Most sets are tiny, such as GET and HEAD, so a `Vec` is cheaper than a `BTreeSet`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Set<T = Text>(Vec<T>);
 

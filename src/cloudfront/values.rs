@@ -1,4 +1,4 @@
-//! CloudFront's constants: its enumerations, defaults and limits.
+//! CloudFront's enumerations, defaults and limits, and the few functions that apply them.
 
 use super::text::Set;
 
@@ -9,7 +9,7 @@ pub const HOME_REGION: &str = "us-east-1";
 
 /// As the only entry in a list of cookies, query keys or headers, `*` stands for all of them.
 pub const ALL: &str = "*";
-/// The headers by which a browser asks for CORS.
+/// The headers of a CORS preflight request.
 pub const PREFLIGHT_HEADERS: [&str; 3] = [
     "Origin",
     "Access-Control-Request-Headers",
@@ -19,8 +19,8 @@ pub const PREFLIGHT_HEADERS: [&str; 3] = [
 pub const ORIGIN_TLS: &[&str] = &["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"];
 pub const HTTP_VERSIONS: &[&str] = &["http1.1", "http2", "http3", "http2and3"];
 pub const PRICE_CLASSES: &[&str] = &["PriceClass_100", "PriceClass_200", "PriceClass_All"];
-/// The values of `minimumProtocolVersion`. `SSLv3` is left out: it needs a dedicated address, and certificates are
-/// served by SNI.
+/// The values of `minimumProtocolVersion`. `SSLv3` is left out: it needs a dedicated IP address, and this function
+/// always uses SNI.
 pub const VIEWER_TLS: &[&str] = &[
     "TLSv1",
     "TLSv1_2016",
@@ -37,8 +37,8 @@ pub const VIEWER_REQUEST: &str = "viewer-request";
 pub const ORIGIN_REQUEST: &str = "origin-request";
 pub const VIEWER_EVENTS: &[&str] = &[VIEWER_REQUEST, "viewer-response"];
 pub const EVENTS: &[&str] = &[VIEWER_REQUEST, "viewer-response", ORIGIN_REQUEST, "origin-response"];
-pub const RUNTIME: &str = "cloudfront-js-2.0";
-pub const RUNTIMES: &[&str] = &["cloudfront-js-1.0", RUNTIME];
+pub const DEFAULT_RUNTIME: &str = "cloudfront-js-2.0";
+pub const RUNTIMES: &[&str] = &["cloudfront-js-1.0", DEFAULT_RUNTIME];
 
 pub const READ_METHODS: &[&str] = &["GET", "HEAD"];
 pub const READ_METHODS_AND_OPTIONS: &[&str] = &["GET", "HEAD", "OPTIONS"];
@@ -72,37 +72,42 @@ pub const REGIONS_WITHOUT_IDENTITIES: &[&str] = &[
     "mx-central-1",
 ];
 
-pub const CONNECTION_ATTEMPTS: i64 = 3;
-pub const CONNECTION_TIMEOUT: i64 = 10;
-pub const READ_TIMEOUT: i64 = 30;
-pub const KEEPALIVE_TIMEOUT: i64 = 5;
-pub const ERROR_TTL: i64 = 10;
+// CloudFront's defaults. Timeouts and TTLs are in seconds.
+pub const DEFAULT_CONNECTION_ATTEMPTS: i64 = 3;
+pub const DEFAULT_CONNECTION_TIMEOUT: i64 = 10;
+pub const DEFAULT_READ_TIMEOUT: i64 = 30;
+pub const DEFAULT_KEEPALIVE_TIMEOUT: i64 = 5;
+pub const DEFAULT_ERROR_TTL: i64 = 10;
 pub const DEFAULT_TTL: i64 = 86_400;
-pub const MAX_TTL: i64 = 31_536_000;
+pub const DEFAULT_MAX_TTL: i64 = 31_536_000;
+
+// CloudFront's limits. The first two are in characters.
 pub const MAX_HEADER_VALUE: usize = 1783;
 pub const MAX_COMMENT: usize = 128;
 pub const MAX_FUNCTION_BYTES: usize = 10_240;
+
+/// What an S3 origin puts before the id of an origin access identity.
 pub const IDENTITY_PREFIX: &str = "origin-access-identity/cloudfront/";
 
-/// Ends the advice of each warning about a default quota.
+/// The suffix of warnings about a quota that AWS can raise.
 pub const UNLESS_RAISED: &str = "unless AWS has raised it for the account";
 
 pub fn set(values: &[&str]) -> Set {
     values.iter().map(|value| (*value).into()).collect()
 }
 
-/// The minimum, default and maximum TTL. A TTL that is not stated gets its usual value, kept within the stated TTLs.
-pub fn complete_ttls(stated: [Option<i64>; 3], usual_default: i64) -> [i64; 3] {
+/// Fills in the missing TTLs of `[min, default, max]`, adjusting the fallbacks so that min <= default <= max.
+pub fn complete_ttls(stated: [Option<i64>; 3], fallback_default: i64) -> [i64; 3] {
     let [stated_min, stated_default, stated_max] = stated;
     let min = stated_min.unwrap_or(0);
-    let usual_max = MAX_TTL.max(min).max(stated_default.unwrap_or(0));
-    let max = stated_max.unwrap_or(usual_max);
+    let fallback_max = DEFAULT_MAX_TTL.max(min).max(stated_default.unwrap_or(0));
+    let max = stated_max.unwrap_or(fallback_max);
     // `clamp` would panic where the stated bounds are out of order, which is reported later.
-    let default = stated_default.unwrap_or(usual_default.min(max).max(min));
+    let default = stated_default.unwrap_or(fallback_default.min(max).max(min));
     [min, default, max]
 }
 
-/// Whether AWS or a controller adds this tag. Such tags are never written and never count as a difference.
+/// Whether AWS or a controller adds this tag. This function never sets or compares such tags.
 pub fn is_system_tag(key: &str) -> bool {
     ["aws:", "crossplane-", "services.k8s.aws/"].iter().any(|prefix| {
         let start = key.get(..prefix.len());

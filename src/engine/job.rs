@@ -27,7 +27,7 @@ impl<'a> Job<'a> {
             }
             config.check(layers, call.fetched.caller, &call.observed, &mut diagnostics);
         }
-        let platform = layers.read_input(&mut diagnostics);
+        let platform = layers.read_platform(&mut diagnostics);
         if platform.input.mode.as_ref().is_some_and(|mode| mode.0 == STABILIZE) {
             Self::Stabilize(diagnostics)
         } else {

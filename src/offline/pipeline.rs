@@ -98,7 +98,7 @@ impl Pipeline {
     }
 
     pub fn platform(&self, diagnostics: &mut Diagnostics) -> Platform {
-        self.first_call(&Object::default()).layers().read_input(diagnostics)
+        self.first_call(&Object::default()).layers().read_platform(diagnostics)
     }
 
     pub fn region(&self) -> String {
@@ -158,7 +158,7 @@ impl Pipeline {
         let composite = Object::from(website);
         let call = self.first_call(&composite);
         let mut diagnostics = Diagnostics::default();
-        let mut platform = call.layers().read_input(&mut diagnostics);
+        let mut platform = call.layers().read_platform(&mut diagnostics);
         if platform.input.provider.is_none() {
             let provider = provider.unwrap_or_else(|| provider::choose(None, true));
             platform.input.provider = Some(ProviderName(provider.capabilities().name.into()));

@@ -1,5 +1,5 @@
-//! Runs a call within its turn, the permit to use memory (see `turns`). A slow client must not keep the turn, so the
-//! request has a deadline to arrive, and the answer has a deadline to leave.
+//! Runs each call while it holds a turn, which is a permit that bounds memory (see `turns`). A slow client must not
+//! keep the turn, so the request has a deadline to arrive, and the response has a deadline to leave.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -28,6 +28,7 @@ pub async fn run_in_turn(routes: Routes, request: Request<Body>) -> Result<Respo
     let client: &Client = request.extensions().get().expect("tonic gives each request its client");
     let client = client.clone();
     let turn = client.turns.wait_for_a_turn().await;
+    // Computing never yields, so the timeout can only fire while the request is still arriving.
     match timeout(TRANSFER_TIME, routes.oneshot(request)).await {
         Ok(response) => Ok(response?.map(|answer| hold_until_written(answer, turn, client))),
         Err(_) => Ok(Status::deadline_exceeded("the request did not arrive in time").into_http()),
@@ -37,6 +38,7 @@ pub async fn run_in_turn(routes: Routes, request: Request<Body>) -> Result<Respo
 /// Keeps the turn until the answer has been written. HTTP/2 takes a whole answer into its queue long before the client
 /// has read it. So the turn is tied to the answer's bytes, and ends when the last of them is dropped.
 fn hold_until_written(answer: Body, turn: Turn, client: Client) -> Body {
+    // Nothing is sent on this channel. `recv` returns once every chunk has dropped its sender.
     let (sender, mut all_written) = mpsc::channel(1);
     tokio::spawn(async move {
         if timeout(TRANSFER_TIME, all_written.recv()).await.is_err() {
@@ -45,22 +47,22 @@ fn hold_until_written(answer: Body, turn: Turn, client: Client) -> Body {
         }
         drop(turn);
     });
-    let track = move |bytes| {
-        Bytes::from_owner(Unwritten {
+    let attach_sender = move |bytes| {
+        Bytes::from_owner(PendingChunk {
             bytes,
             _sender: sender.clone(),
         })
     };
-    Body::new(answer.map_frame(move |frame| frame.map_data(&track)))
+    Body::new(answer.map_frame(move |frame| frame.map_data(&attach_sender)))
 }
 
-/// A part of an answer. Nothing is sent on the channel, which closes when the last part is dropped.
-struct Unwritten {
+/// A chunk of a response that has yet to be written.
+struct PendingChunk {
     bytes: Bytes,
     _sender: mpsc::Sender<Infallible>,
 }
 
-impl AsRef<[u8]> for Unwritten {
+impl AsRef<[u8]> for PendingChunk {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }

@@ -80,7 +80,7 @@ pub fn resolve(
     }
 
     // Behaviors.
-    let states_root_object = parameters.default_root_object.is_some();
+    let has_stated_root_object = parameters.default_root_object.is_some();
     let stated = StatedBehaviors {
         ordered: parameters.cache_behaviors.unwrap_or_default(),
         default: parameters.default_cache_behavior.unwrap_or_default(),
@@ -117,7 +117,7 @@ pub fn resolve(
         basic_auth: parameters.basic_auth,
         routing: parameters.routing.map(|word| RoutingMode::of(&word.0)),
         fallback_path: parameters.fallback_path,
-        states_root_object,
+        has_stated_root_object,
     };
     let choices = edge::choose(site_wide, &config, &notes, provider, diagnostics);
     config.default_root_object = choices.root_object;

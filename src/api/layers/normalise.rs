@@ -45,7 +45,7 @@ impl Normaliser<'_> {
             return None;
         }
         match shape {
-            Shape::Object(_) => self.object(node, shape, &[], at).map(Value::Object),
+            Shape::Object(_) => self.read_object(node, shape, &[], at).map(Value::Object),
             Shape::Map { values, max_entries } => self.map(node, values, *max_entries, at),
             Shape::List(list) if node.is_object() => self.wrapped_list(node, list, at),
             Shape::List(list) => self.list(node, list, at),
@@ -62,9 +62,9 @@ impl Normaliser<'_> {
     }
 
     /// Reads an object. The keys in `ignored` are neither read nor reported as unknown.
-    pub fn object(&mut self, node: Node, shape: &Shape, ignored: &[&str], at: &At) -> Option<Map<String, Value>> {
+    pub fn read_object(&mut self, node: Node, shape: &Shape, ignored: &[&str], at: &At) -> Option<Map<String, Value>> {
         if let Some(block) = terraform_block(node) {
-            return self.object(block, shape, ignored, &At::Index(at, 0));
+            return self.read_object(block, shape, ignored, &At::Index(at, 0));
         }
         if !node.is_object() {
             let fix = format!("give fields such as {}", one_of(shape.field_names().take(4)));

@@ -1,4 +1,7 @@
-//! Parses each layer by its schema, and merges the platform's three layers into one.
+//! Parses the site's parameters and the platform team's configuration by their schemas.
+//!
+//! The platform's configuration comes in three layers. From the lowest precedence up, they are the EnvironmentConfig,
+//! the pipeline's environment and the function's input. Each can hold any field of the input.
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -13,7 +16,8 @@ use crate::api::manifest::{ENVELOPE, PARAMETERS_PATH};
 use crate::api::schema::{self, INPUT};
 use crate::document::{At, Code, Diagnostics, MAX_VALUES, Node, Path};
 
-/// The platform's merged settings. `defaults` and `enforced` stay untyped, to be merged with each site.
+/// The platform's layers, merged. `defaults` and `enforced` stay untyped, to be merged with each site, and `input` has
+/// all other fields.
 pub struct Platform {
     pub input: Input,
     pub(in crate::api) defaults: FieldMap,
@@ -22,7 +26,7 @@ pub struct Platform {
 }
 
 impl Layers<'_> {
-    pub fn read_input(&self, diagnostics: &mut Diagnostics) -> Platform {
+    pub fn read_platform(&self, diagnostics: &mut Diagnostics) -> Platform {
         let mut layers = Vec::new();
         for layer in self.input_layers() {
             if layer.node.exists() && check_size(layer.node, layer.root, diagnostics) {
@@ -36,7 +40,7 @@ impl Layers<'_> {
             policies.add(layer.node, layer.root, diagnostics);
         }
 
-        let mut settings = FieldMap::new();
+        let mut input = FieldMap::new();
         let mut defaults = FieldMap::new();
         let mut enforced = FieldMap::new();
         for layer in layers {
@@ -46,14 +50,14 @@ impl Layers<'_> {
                 diagnostics,
             };
             let mut fields = normaliser
-                .object(layer.node, &INPUT, &ENVELOPE, &At::Root(&root))
+                .read_object(layer.node, &INPUT, &ENVELOPE, &At::Root(&root))
                 .unwrap_or_default();
             move_parameters("defaults", &mut fields, &mut defaults, &root, diagnostics);
             move_parameters("enforced", &mut fields, &mut enforced, &root, diagnostics);
-            merge(&mut settings, &fields, &INPUT);
+            merge(&mut input, &fields, &INPUT);
         }
         Platform {
-            input: deserialize_fields(settings, "input", diagnostics),
+            input: deserialize_fields(input, "input", diagnostics),
             defaults,
             enforced,
             policies,
@@ -67,33 +71,35 @@ impl Layers<'_> {
         }
         let root = Path::from(PARAMETERS_PATH);
         let mut normaliser = Normaliser { policies, diagnostics };
+        let ignored_fields = &[];
         normaliser
-            .object(self.site, schema::parameters(), &[], &At::Root(&root))
+            .read_object(self.site, schema::parameters(), ignored_fields, &At::Root(&root))
             .unwrap_or_default()
     }
 }
 
-/// Takes the parameters under `field` out of `layer`, and merges them into `beneath`, which has those of the lower
-/// layers.
+/// Takes the parameters under `field` out of `layer`, and merges them into `merged_so_far`, which has those of the
+/// lower layers.
 fn move_parameters(
     field: &str,
     layer: &mut FieldMap,
-    beneath: &mut FieldMap,
+    merged_so_far: &mut FieldMap,
     root: &Path,
     diagnostics: &mut Diagnostics,
 ) {
     let Some(Value::Object(parameters)) = layer.remove(field) else {
         return;
     };
-    if inheritance::is_too_large(&[beneath, &parameters]) {
+    // `allCacheBehaviors` is copied into every behavior, which multiplies its size.
+    if inheritance::is_too_large(&[merged_so_far, &parameters]) {
         diagnostics.add(inheritance::too_large(root.clone().field(field).field(ALL_BEHAVIORS)));
         return;
     }
-    inheritance::overlay(beneath, &parameters);
+    inheritance::overlay(merged_so_far, &parameters);
 }
 
-/// Reports a layer that is too large, and returns whether the layer fits. A parsed value takes many times its encoded
-/// size.
+/// Reports a layer that is too large, and returns whether the layer fits. The limit bounds memory, because parsed
+/// values are much larger than their encoding.
 fn check_size(layer: Node, root: &'static str, diagnostics: &mut Diagnostics) -> bool {
     let fits = layer.count_values(MAX_VALUES) <= MAX_VALUES;
     if !fits {

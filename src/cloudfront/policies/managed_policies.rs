@@ -1,6 +1,6 @@
 //! The policies that AWS manages, which have the same id in every account.
 
-use crate::cloudfront::values::{ALL, MAX_TTL, PREFLIGHT_HEADERS};
+use crate::cloudfront::values::{ALL, DEFAULT_MAX_TTL, PREFLIGHT_HEADERS};
 
 /// The managed policies of one type.
 pub struct Catalog(&'static [ManagedPolicy]);
@@ -60,7 +60,7 @@ const DAY: i64 = 86_400;
 const OPTIMIZED: Caching = Caching {
     min_ttl: 1,
     default_ttl: DAY,
-    max_ttl: MAX_TTL,
+    max_ttl: DEFAULT_MAX_TTL,
     compression: Compression::GzipAndBrotli,
 };
 const ORIGIN_CONTROLLED: Caching = Caching {

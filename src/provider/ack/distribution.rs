@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::spec::{self, CONFIG};
 use super::{evidence, order, status};
 use crate::cloudfront::Config;
-use crate::cloudfront::values::READ_TIMEOUT;
+use crate::cloudfront::values::DEFAULT_READ_TIMEOUT;
 use crate::document::{Code, Object, each_mut};
 use crate::plan::{DistributionFacts, Opened, Quirk};
 use crate::provider::annotations::{ADOPTED, BRAKE, IN_ORDER, READ_ONLY};
@@ -81,7 +81,7 @@ fn fixed_point(config: &Config, observed: &Opened) -> Value {
     wanted["staging"] = false.into();
     for origin in each_mut(&mut wanted, ORIGINS) {
         if let Some(bucket) = origin.get_mut("s3OriginConfig") {
-            bucket["originReadTimeout"] = READ_TIMEOUT.into();
+            bucket["originReadTimeout"] = DEFAULT_READ_TIMEOUT.into();
         }
     }
     order::arrange(&mut wanted, spec::config_in(observed));

@@ -82,8 +82,8 @@ impl Dialect {
             headers: entries(origin.field(self.headers))
                 .map(|header| self.header(header))
                 .collect(),
-            connection_attempts: number(origin, "connectionAttempts", values::CONNECTION_ATTEMPTS),
-            connection_timeout: number(origin, "connectionTimeout", values::CONNECTION_TIMEOUT),
+            connection_attempts: number(origin, "connectionAttempts", values::DEFAULT_CONNECTION_ATTEMPTS),
+            connection_timeout: number(origin, "connectionTimeout", values::DEFAULT_CONNECTION_TIMEOUT),
             shield_region: unless_disabled(find(origin, "originShield"))
                 .field("originShieldRegion")
                 .text()
@@ -156,7 +156,11 @@ impl Dialect {
 
     fn error_response(&self, response: Node) -> ErrorResponse {
         let response = &response.open();
-        let default_ttl = if self.is_terraform { 0 } else { values::ERROR_TTL };
+        let default_ttl = if self.is_terraform {
+            0
+        } else {
+            values::DEFAULT_ERROR_TTL
+        };
         ErrorResponse {
             error_code: number(response, "errorCode", 0),
             response_code: response.field("responseCode").as_integer().filter(|code| *code != 0),
@@ -233,8 +237,8 @@ fn origin_kind(origin: &Fields, find: FindBlock) -> OriginKind {
     let custom = find(origin, "customOriginConfig");
     let vpc = find(origin, "vpcOriginConfig");
     let connection = &custom.or(vpc).open();
-    let read_timeout = number(connection, "originReadTimeout", values::READ_TIMEOUT);
-    let keepalive_timeout = number(connection, "originKeepaliveTimeout", values::KEEPALIVE_TIMEOUT);
+    let read_timeout = number(connection, "originReadTimeout", values::DEFAULT_READ_TIMEOUT);
+    let keepalive_timeout = number(connection, "originKeepaliveTimeout", values::DEFAULT_KEEPALIVE_TIMEOUT);
     if custom.is_object() {
         let ip_address_type = text(connection, "ipAddressType");
         OriginKind::Custom {

@@ -20,7 +20,7 @@ pub struct StatedKey {
 }
 
 /// Takes the key and its TTLs out of a behavior, so that they do not select legacy caching.
-pub fn take(stated: &mut parameters::Behavior, place: Place, diagnostics: &mut Diagnostics) -> Option<StatedKey> {
+pub fn extract(stated: &mut parameters::Behavior, place: Place, diagnostics: &mut Diagnostics) -> Option<StatedKey> {
     let key = stated.cache_key.take()?;
     // `cacheKey: {}` by itself undoes a platform's default.
     if key == CacheKey::default() && !legacy::states_a_ttl(stated) {

@@ -26,7 +26,7 @@ enum HeaderReading {
 }
 
 /// A behavior's `cors`, whether it is stated as such or as headers. Such headers are taken out of `headers`.
-pub fn take(
+pub fn extract(
     as_field: Option<parameters::Cors>,
     headers: &mut BTreeMap<String, HeaderValue>,
     place: Place,

@@ -1,4 +1,5 @@
-//! Reads each behavior by itself, and sets aside what becomes a policy or a function.
+//! Turns each cache behavior of the parameters into a CloudFront behavior with its defaults. What later becomes a
+//! policy or a function, such as the cache key or the password, is set aside.
 
 use super::cache_keys::{self, StatedKey};
 use super::cors;
@@ -17,7 +18,7 @@ pub struct BehaviorDraft {
     pub notes: BehaviorNotes,
     pub cache_key: Option<StatedKey>,
     pub headers: StatedHeaders,
-    /// `headers.cors` with its defaults, once the response headers policy is made.
+    /// `headers.cors` with its defaults. It is `None` until the response headers policy is built.
     pub cors: Option<Cors>,
 }
 
@@ -51,10 +52,10 @@ fn read(
 ) -> BehaviorDraft {
     let target = target_of(&stated, config, origins);
     let mut header_values = stated.response_headers.take().unwrap_or_default();
-    response_headers::refuse_duplicates(&header_values, place, diagnostics);
-    let cache_key = cache_keys::take(&mut stated, place, diagnostics);
+    response_headers::report_duplicates(&header_values, place, diagnostics);
+    let cache_key = cache_keys::extract(&mut stated, place, diagnostics);
     let headers = StatedHeaders {
-        cors: cors::take(stated.cors.take(), &mut header_values, place, diagnostics),
+        cors: cors::extract(stated.cors.take(), &mut header_values, place, diagnostics),
         values: header_values,
     };
 
@@ -63,11 +64,11 @@ fn read(
         place,
         role: target.role,
         has_cors: headers.cors.is_some(),
-        states_methods: stated.allowed_methods.is_some(),
-        states_origin_request_policy: stated.origin_request_policy.is_some(),
-        states_routing: stated.routing.is_some() && !inherited.routing,
-        states_fallback_path: stated.fallback_path.is_some() && !inherited.fallback_path,
-        states_basic_auth: stated.basic_auth.is_some() && !inherited.basic_auth,
+        has_stated_methods: stated.allowed_methods.is_some(),
+        has_stated_origin_request_policy: stated.origin_request_policy.is_some(),
+        sets_own_routing: stated.routing.is_some() && !inherited.routing,
+        sets_own_fallback_path: stated.fallback_path.is_some() && !inherited.fallback_path,
+        sets_own_basic_auth: stated.basic_auth.is_some() && !inherited.basic_auth,
         lists: StatedLists::of(&stated),
         functions: stated.function_associations.take().unwrap_or_default(),
         routing: stated.routing.as_ref().map(|word| RoutingMode::of(&word.0)),
@@ -89,8 +90,8 @@ fn read(
 fn target_of(stated: &parameters::Behavior, config: &Config<Ref>, origins: &OriginNotes) -> TargetKind {
     let id = stated.target.as_deref().unwrap_or_default();
     let role = match origins.role(config, id) {
-        // A function URL or the like may be given as the load balancer. It refuses the site's Host, unless
-        // Lambda@Edge puts the origin's own Host back.
+        // The load balancer may really be a service, such as a Lambda function URL, that rejects the visitor's Host
+        // header. As an ordinary origin it is not sent that header. An origin-request Lambda@Edge can rewrite it.
         Role::LoadBalancer if rejects_forwarded_host(config, id) && !has_lambda_on_origin_request(stated) => {
             Role::Other
         }

@@ -24,7 +24,7 @@ pub fn of<'a>(behavior: &'a Behavior<Ref>, resources: &'a [OwnResource]) -> Forw
 /// The origin request policy that suits the behavior's cache policy. `None` if the behavior keeps the origin request
 /// policy that it has.
 pub fn policy_for_cache_key(behavior: &Behavior<Ref>, notes: &BehaviorNotes, resources: &[OwnResource]) -> Option<Ref> {
-    if notes.states_origin_request_policy || notes.role.is_static() {
+    if notes.has_stated_origin_request_policy || notes.role.is_static() {
         return None;
     }
     let key = of(behavior, resources).cache_policy()?;

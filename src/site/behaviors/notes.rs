@@ -5,12 +5,14 @@ use crate::api::words::{NONE, SINGLE_PAGE_APP};
 use crate::cloudfront::Place;
 use crate::site::origins::Role;
 
+/// What later passes need to know of a behavior, to build its functions and to report problems.
 pub struct BehaviorNotes {
     pub place: Place,
     pub role: Role,
     pub has_cors: bool,
-    pub states_methods: bool,
-    pub states_origin_request_policy: bool,
+    // Whether the parameters give these, on the behavior or by inheritance.
+    pub has_stated_methods: bool,
+    pub has_stated_origin_request_policy: bool,
     pub lists: StatedLists,
 
     // What `edge` resolves. Each may be inherited from `allCacheBehaviors`.
@@ -20,9 +22,9 @@ pub struct BehaviorNotes {
     pub basic_auth: Option<BasicAuth>,
 
     // Whether the behavior itself states these. An inherited value shows no intent.
-    pub states_routing: bool,
-    pub states_fallback_path: bool,
-    pub states_basic_auth: bool,
+    pub sets_own_routing: bool,
+    pub sets_own_fallback_path: bool,
+    pub sets_own_basic_auth: bool,
 }
 
 impl BehaviorNotes {

@@ -9,7 +9,7 @@ use crate::site::origins::PrivateFunction;
 pub fn warn(drafts: &[BehaviorDraft], private_functions: &[PrivateFunction], diagnostics: &mut Diagnostics) {
     for private in private_functions {
         for draft in drafts {
-            if draft.behavior.target == private.origin_id && !draft.notes.states_methods {
+            if draft.behavior.target == private.origin_id && !draft.notes.has_stated_methods {
                 let fault = format!(
                     "{} refuses a POST or PUT unless the client sends the body's SHA-256 in x-amz-content-sha256, \
                     which forms and webhooks do not",

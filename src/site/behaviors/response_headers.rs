@@ -135,7 +135,7 @@ fn refuse_removing_cors_headers(policy: &HeadersPolicy, place: Place, diagnostic
     }
 }
 
-pub fn refuse_duplicates(values: &BTreeMap<String, HeaderValue>, place: Place, diagnostics: &mut Diagnostics) {
+pub fn report_duplicates(values: &BTreeMap<String, HeaderValue>, place: Place, diagnostics: &mut Diagnostics) {
     let mut names = BTreeSet::new();
     for name in values.keys() {
         if !names.insert(name.to_ascii_lowercase()) {

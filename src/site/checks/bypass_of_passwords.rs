@@ -91,7 +91,7 @@ impl Checker<'_> {
         }
         let notes = &self.notes[earlier];
         let is_a_part = second.is_default() || self.comparer.covers(second, first);
-        if notes.states_basic_auth && (self.choices[earlier].password.is_none() || is_a_part) {
+        if notes.sets_own_basic_auth && (self.choices[earlier].password.is_none() || is_a_part) {
             return;
         }
         let [first, second] = [earlier, later].map(|position| self.label(position));
@@ -108,7 +108,7 @@ impl Checker<'_> {
 
     /// Two origins with different paths on one host or bucket have the same file under two URLs.
     fn other_folder(&mut self, open: usize, guarded: usize) {
-        let is_meant = self.notes[open].states_basic_auth && !self.behaviors[open].is_default();
+        let is_meant = self.notes[open].sets_own_basic_auth && !self.behaviors[open].is_default();
         if is_meant || self.diagnostics.is_full() || !lacks_password(&self.choices[open], &self.choices[guarded]) {
             return;
         }
@@ -160,7 +160,7 @@ impl Checker<'_> {
     fn root_object(&mut self) {
         let file = format!("/{}", self.config.default_root_object);
         let (open, guarded) = (self.answering("/"), self.answering(&file));
-        let is_meant = self.notes[open].states_basic_auth && !self.behaviors[open].is_default();
+        let is_meant = self.notes[open].sets_own_basic_auth && !self.behaviors[open].is_default();
         if self.reaches_guarded_files(open, guarded) && !is_meant {
             let fault = format!(
                 "/ serves {} without the password of {}",

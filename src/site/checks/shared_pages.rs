@@ -37,7 +37,7 @@ pub fn check(site: &Site, notes: &[BehaviorNotes], targets: &Targets) -> Vec<Dia
         let Some(key) = forwarding.cache_policy().filter(|key| key.default_ttl > 0) else {
             continue;
         };
-        if notes.states_origin_request_policy {
+        if notes.has_stated_origin_request_policy {
             diagnostics.extend(forwarded_beyond_the_key(forwarding, &key, notes.place));
         }
         if serves_several_names && forwarding.forwards(HOST) == Some(true) && !key.has_header(HOST) {

@@ -25,7 +25,7 @@ pub struct SiteWideRules<'a> {
     pub basic_auth: Option<BasicAuth>,
     pub routing: Option<RoutingMode>,
     pub fallback_path: Option<String>,
-    pub states_root_object: bool,
+    pub has_stated_root_object: bool,
 }
 
 pub struct Choices {
@@ -82,7 +82,7 @@ pub fn choose(
         });
     }
     let root_object = match routing::root_object_for_app(config, &behaviors) {
-        Some(page) if !stated.states_root_object => page,
+        Some(page) if !stated.has_stated_root_object => page,
         _ => config.default_root_object.clone(),
     };
 

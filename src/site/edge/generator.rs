@@ -10,7 +10,7 @@ use super::rules::{Redirects, Rule, Rules};
 use super::site_rules::EdgeRules;
 use super::user_functions::UserFunctions;
 use super::{logins, redirect_loops, redirects};
-use crate::cloudfront::values::{MAX_FUNCTION_BYTES, RUNTIME, VIEWER_REQUEST};
+use crate::cloudfront::values::{DEFAULT_RUNTIME, MAX_FUNCTION_BYTES, VIEWER_REQUEST};
 use crate::cloudfront::{Config, Ref, Reference, Text};
 use crate::document::{Code, Diagnostics};
 use crate::plan::kinds::function::Function;
@@ -171,7 +171,9 @@ impl Generator<'_> {
             .as_ref()
             .and_then(|name| self.user_functions.get(name));
         Function {
-            runtime: embedded.map_or(RUNTIME, |embedded| &embedded.runtime).to_owned(),
+            runtime: embedded
+                .map_or(DEFAULT_RUNTIME, |embedded| &embedded.runtime)
+                .to_owned(),
             store: embedded.map(|embedded| embedded.store.clone()).unwrap_or_default(),
             code,
             // `Some` says that the code has a password. The text is empty because the revision depends on the observed

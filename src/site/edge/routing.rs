@@ -41,7 +41,7 @@ impl SiteRouting {
         let mode = notes.routing.unwrap_or(self.mode);
         let serves_a_bucket = notes.role == Role::Bucket;
         let serves_an_app = serves_a_bucket && mode == RoutingMode::SinglePageApp;
-        if notes.states_fallback_path && page.is_some() && !serves_an_app {
+        if notes.sets_own_fallback_path && page.is_some() && !serves_an_app {
             warn_of_an_unused_page(place, diagnostics);
         }
 
@@ -53,7 +53,7 @@ impl SiteRouting {
             },
         };
         if !serves_a_bucket {
-            if notes.states_routing {
+            if notes.sets_own_routing {
                 let fault = "is for behaviors that serve a bucket";
                 diagnostics.error(Code::Conflict, place.path("routing"), fault, "remove it");
             }

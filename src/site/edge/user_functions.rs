@@ -6,7 +6,7 @@ use super::rules::EmbeddedCode;
 use super::user_code::{self, NO_HANDLER, Verdict, WRITE_A_HANDLER};
 use crate::api::parameters::{self, FunctionAssociation};
 use crate::cloudfront::names::{is_alphanumeric_or, parse_arn};
-use crate::cloudfront::values::RUNTIME;
+use crate::cloudfront::values::DEFAULT_RUNTIME;
 use crate::cloudfront::{Ref, Text};
 use crate::document::{Code, Diagnostics, Path, quoted};
 use crate::plan::Limits;
@@ -43,7 +43,7 @@ impl UserFunctions {
                 diagnostics.warn(Code::NoEffect, field_path(index, "name"), fault, fix);
             }
             let content = Function {
-                runtime: text_or(stated.runtime, RUNTIME).into(),
+                runtime: text_or(stated.runtime, DEFAULT_RUNTIME).into(),
                 code: stated.code.unwrap_or_default(),
                 store: stated.store.unwrap_or_default(),
                 revision: None,
@@ -146,8 +146,8 @@ impl UserFunctions {
             Verdict::Broken => return None,
             Verdict::Unparsed => "it is too intricate to be parsed".to_owned(),
             Verdict::Loads => match EmbeddedCode::new(name, &entry.content.code) {
-                Ok(embedded) if embedded.is_async && entry.content.runtime != RUNTIME => {
-                    format!("waiting for its promise needs the runtime {RUNTIME}")
+                Ok(embedded) if embedded.is_async && entry.content.runtime != DEFAULT_RUNTIME => {
+                    format!("waiting for its promise needs the runtime {DEFAULT_RUNTIME}")
                 }
                 Ok(embedded) => return Some(embedded),
                 Err(obstacle) => obstacle,
@@ -180,8 +180,8 @@ fn check_store(function: &Function, path: Path, provider: &dyn Limits, diagnosti
         let fault = format!("{} is not a key value store's ARN", quoted(&function.store));
         let fix = "give arn:aws:cloudfront::ACCOUNT:key-value-store/ID";
         diagnostics.error(Code::Malformed, path, fault, fix);
-    } else if function.runtime != RUNTIME {
-        let fault = format!("needs the runtime {RUNTIME}");
+    } else if function.runtime != DEFAULT_RUNTIME {
+        let fault = format!("needs the runtime {DEFAULT_RUNTIME}");
         diagnostics.error(Code::Conflict, path, fault, "remove runtime");
     } else if let Some(unsupported) = provider.unsupported(function) {
         diagnostics.add(unsupported.at(path));

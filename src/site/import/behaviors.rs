@@ -8,7 +8,7 @@ use super::description::Description;
 use crate::api::parameters;
 use crate::api::words::NONE;
 use crate::cloudfront::managed_policies::{CACHE, Catalog, ORIGIN_REQUEST, RESPONSE_HEADERS};
-use crate::cloudfront::values::MAX_TTL;
+use crate::cloudfront::values::DEFAULT_MAX_TTL;
 use crate::cloudfront::{
     Behavior, CachePolicy, Config, Forwarded, ForwardedCookies, Lambda, LegacyCaching, Place, Text,
 };
@@ -168,7 +168,7 @@ fn describe_legacy_caching(legacy: &LegacyCaching, usual: &LegacyCaching) -> Des
     let mut fields = Description::default();
     fields.set_unless("minTTL", min_ttl, &0);
     fields.set_unless("defaultTTL", default_ttl, &usual.default_ttl);
-    fields.set_unless("maxTTL", max_ttl, &MAX_TTL);
+    fields.set_unless("maxTTL", max_ttl, &DEFAULT_MAX_TTL);
     if *forwarded != usual.forwarded {
         fields.set("forwardedValues", describe_forwarded(forwarded));
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::description::Description;
 use super::{behaviors, origins};
-use crate::cloudfront::values::ERROR_TTL;
+use crate::cloudfront::values::DEFAULT_ERROR_TTL;
 use crate::cloudfront::{Config, ErrorResponse, GeoRestriction, GeoRule, Logging, ViewerMtls};
 use crate::site::behaviors::root_object;
 use crate::site::origins::Role;
@@ -113,6 +113,6 @@ fn describe_error_response(response: &ErrorResponse) -> Description {
     fields.set("errorCode", error_code);
     fields.set("responseCode", response_code);
     fields.set_unless_empty("responsePagePath", response_page_path);
-    fields.set_unless("errorCachingMinTTL", min_ttl, &ERROR_TTL);
+    fields.set_unless("errorCachingMinTTL", min_ttl, &DEFAULT_ERROR_TTL);
     fields
 }

@@ -23,8 +23,16 @@ pub fn describe(origin: &Origin, default_region: &str) -> Description {
     fields.set("id", id);
     fields.set_unless_empty("path", path);
     fields.set_unless_empty("headers", headers);
-    fields.set_unless("connectionAttempts", connection_attempts, &values::CONNECTION_ATTEMPTS);
-    fields.set_unless("connectionTimeout", connection_timeout, &values::CONNECTION_TIMEOUT);
+    fields.set_unless(
+        "connectionAttempts",
+        connection_attempts,
+        &values::DEFAULT_CONNECTION_ATTEMPTS,
+    );
+    fields.set_unless(
+        "connectionTimeout",
+        connection_timeout,
+        &values::DEFAULT_CONNECTION_TIMEOUT,
+    );
     fields.set_unless_empty("shieldRegion", shield_region);
     fields.set_unless_empty("originAccessControlID", access_control_id);
     match kind {
@@ -90,8 +98,8 @@ fn describe_bucket(origin: &Origin, identity: &str, default_region: &str) -> Des
 
 fn describe_timeouts(read: i64, keepalive: i64, response_completion: i64) -> Description {
     let mut fields = Description::default();
-    fields.set_unless("readTimeout", &read, &values::READ_TIMEOUT);
-    fields.set_unless("keepaliveTimeout", &keepalive, &values::KEEPALIVE_TIMEOUT);
+    fields.set_unless("readTimeout", &read, &values::DEFAULT_READ_TIMEOUT);
+    fields.set_unless("keepaliveTimeout", &keepalive, &values::DEFAULT_KEEPALIVE_TIMEOUT);
     fields.set_unless("responseCompletionTimeout", &response_completion, &0);
     fields
 }

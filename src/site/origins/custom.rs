@@ -50,8 +50,8 @@ fn vpc_kind(id: Text, stated: Custom, path: &Path, diagnostics: &mut Diagnostics
     }
     OriginKind::Vpc {
         id: Ref::Given(id),
-        read_timeout: stated.read_timeout.unwrap_or(values::READ_TIMEOUT),
-        keepalive_timeout: stated.keepalive_timeout.unwrap_or(values::KEEPALIVE_TIMEOUT),
+        read_timeout: stated.read_timeout.unwrap_or(values::DEFAULT_READ_TIMEOUT),
+        keepalive_timeout: stated.keepalive_timeout.unwrap_or(values::DEFAULT_KEEPALIVE_TIMEOUT),
         owner: text_or(stated.vpc_origin_owner_id, ""),
     }
 }
@@ -69,8 +69,8 @@ fn custom_kind(host: &str, stated: Custom, path: &Path, diagnostics: &mut Diagno
         http_port: stated.http_port.unwrap_or(80),
         https_port: stated.https_port.unwrap_or(443),
         ssl_protocols: set_or(stated.ssl_protocols, &[ORIGIN_TLS]),
-        read_timeout: stated.read_timeout.unwrap_or(values::READ_TIMEOUT),
-        keepalive_timeout: stated.keepalive_timeout.unwrap_or(values::KEEPALIVE_TIMEOUT),
+        read_timeout: stated.read_timeout.unwrap_or(values::DEFAULT_READ_TIMEOUT),
+        keepalive_timeout: stated.keepalive_timeout.unwrap_or(values::DEFAULT_KEEPALIVE_TIMEOUT),
         ip_address_type: text_or(non_default_ip_type, ""),
     }
 }

@@ -1,7 +1,7 @@
 //! The fields of a distribution that depend on no other part of the site, with their defaults.
 
 use crate::api::parameters::{self, Parameters};
-use crate::cloudfront::values::{ERROR_TTL, MAX_COMMENT};
+use crate::cloudfront::values::{DEFAULT_ERROR_TTL, MAX_COMMENT};
 use crate::cloudfront::{
     Config, ErrorResponse, GeoRestriction, GeoRule, Logging, Ref, S3Bucket, Set, Text, ViewerMtls, ViewerMtlsMode,
 };
@@ -125,6 +125,6 @@ fn error_response(stated: &parameters::ErrorResponse) -> ErrorResponse {
         error_code: stated.error_code.unwrap_or_default(),
         response_code: stated.response_code,
         response_page_path: text_or(stated.response_page_path.as_deref(), ""),
-        min_ttl: stated.min_ttl.unwrap_or(ERROR_TTL),
+        min_ttl: stated.min_ttl.unwrap_or(DEFAULT_ERROR_TTL),
     }
 }

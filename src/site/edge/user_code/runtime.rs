@@ -1,7 +1,7 @@
 //! CloudFront's two JavaScript runtimes.
 
 use crate::api::parameters::Function;
-use crate::cloudfront::values::RUNTIME;
+use crate::cloudfront::values::DEFAULT_RUNTIME;
 
 pub const USE_SECOND_RUNTIME: &str = "remove runtime, so that the function runs on cloudfront-js-2.0";
 
@@ -16,7 +16,7 @@ pub enum Runtime {
 impl Runtime {
     pub fn of(function: &Function) -> Self {
         match &function.runtime {
-            Some(runtime) if runtime.0 != RUNTIME => Self::First,
+            Some(runtime) if runtime.0 != DEFAULT_RUNTIME => Self::First,
             _ => Self::Second,
         }
     }
