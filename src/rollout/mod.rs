@@ -112,7 +112,8 @@ pub fn plan(
         origins_admit_distribution: buckets.are_readable
             && buckets.can_report_missing_files
             && permissions.are_granted
-            && served_release == ServedRelease::AsWanted,
+            && served_release == ServedRelease::AsWanted
+            && !releases::first_is_on_its_way(&rollout),
         is_plan_deployed: deployment.is_deployed,
     };
     addresses::compose(&mut rollout, &serving);

@@ -11,6 +11,7 @@
 //!
 //! - A release that has been looked for and not found is never served.
 //! - No visitor gets a new release before the web ACL of the same edit.
+//! - No new name gets its records while an edge answers 404 for want of the first release.
 //! - `status.release` moves only when every function of the deployed distribution is live with the new release.
 
 use super::buckets::NamedBucket;
@@ -20,7 +21,7 @@ use super::state::Rollout;
 use crate::cloudfront::{Config, Ref, Reference, Slot, Text};
 use crate::plan::kinds::function::{is_arn_of, is_files_key};
 use crate::plan::kinds::release::{self, ReleaseChoice, ReleaseLookup};
-use crate::plan::{Companion, Facts, LinkFacts, Management, Resource, Step};
+use crate::plan::{Companion, DistributionFacts, Facts, LinkFacts, Management, Resource, Step};
 use crate::site::{BUCKET, Site};
 
 pub fn decide(rollout: &mut Rollout, buckets: &[NamedBucket]) -> ServedRelease {
@@ -155,6 +156,19 @@ pub fn sent_choices(rollout: &Rollout) -> Vec<ReleaseChoice> {
         }
     }
     choices
+}
+
+/// Whether some edge may still have code without a release, which answers 404, although the site names a release.
+pub fn first_is_on_its_way(rollout: &Rollout) -> bool {
+    let wanted = rollout.site.edge_rules.release();
+    if wanted.is_none_or(|release| release.choice.name.is_none()) {
+        return false;
+    }
+    let Some(deployed) = rollout.distribution().and_then(DistributionFacts::deployed) else {
+        return false;
+    };
+    let chooses_a_release = functions(rollout).any(|(_, facts, _)| runs(deployed, facts));
+    chooses_a_release && live_name(rollout).is_none()
 }
 
 /// The value of `status.release`. It stays as it is while visitors may get either of two releases.

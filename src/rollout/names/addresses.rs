@@ -75,7 +75,7 @@ pub fn redirects_have_a_target(rollout: &mut Rollout) -> bool {
 
 /// What has to hold before visitors are sent to the distribution.
 pub struct Serving {
-    /// The buckets and the private functions admit the distribution, and a new site has its first release.
+    /// The buckets and the private functions admit the distribution, and every edge serves the site's first release.
     pub origins_admit_distribution: bool,
     /// The edge has what is planned, as the rest of the pipeline has left it.
     pub is_plan_deployed: bool,

@@ -111,6 +111,23 @@ def test_a_release_that_is_not_there_does_not_go_live(site, tmp_path):
     assert {"s3:PutObject", "s3:DeleteObject"}.isdisjoint(lab.aws("calls"))
 
 
+@pytest.mark.on("upjet")
+def test_a_new_site_gets_its_name_only_once_its_first_release_is_served(site, tmp_path):
+    """The previews' password is published before the release is uploaded, in code that answers 404 for the site."""
+    previews = {"domain": "*.preview.$DOMAIN", "basicAuth": {"secretName": "$NAME"}}
+    site.give_login("first")
+    site.visitor.stays_away = True
+    site.start(lab.merged(APP, {"release": {"previews": previews}}))
+    job = UploadJob(site)
+    job.outputs()
+    site.until(lambda: site.in_cloudfront["Status"] == "Deployed" and site.live["Aliases"]["Quantity"] == 2)
+    site.let_polls_pass(3)
+    job.upload("1", build(tmp_path, "1"))
+    site.until(lambda: site.record("A"), every=0.1)
+    assert {Browser().get(f"https://{site.domain}/").response.status_code for _ in range(20)} == {200}
+    site.wait_until_ready()
+
+
 def test_a_canary_keeps_each_address_on_its_side(site, tmp_path):
     def addresses_of_the_canary():
         browsers = {n: Browser(headers={"X-Forwarded-For": f"203.0.113.{n}"}) for n in range(100)}

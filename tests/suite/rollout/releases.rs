@@ -156,10 +156,37 @@ fn a_new_site_tells_where_to_upload_and_gets_its_name_with_its_first_release() {
 
         world.aws.missing_files.clear();
         world.settle_with(|world| {
-            let has_pages = ["/releases/1/a.html", "401"].contains(&served(world).as_str());
-            assert!(has_pages || world.aws.serves(NAME).is_err(), "{more}");
+            if world.aws.serves(NAME).is_ok() {
+                let answer = served(world);
+                assert!(["/releases/1/a.html", "401"].contains(&answer.as_str()), "{more}");
+                assert!(!world.is_code_arriving(), "{more}: some edges still answer 404");
+            }
         });
         assert!(world.is_ready(), "{more}");
+    }
+}
+
+#[test]
+fn a_site_of_previews_gets_a_new_name_only_once_its_first_release_is_served() {
+    for provider in [UPJET, UPJET_CLUSTER, ACK] {
+        let mut world = World::of(provider, PLAIN);
+        world.edit("{release: {previews: {domain: '*.p.example.com'}}}");
+        world.settle();
+        world.aws.faults.publishing_fails = true;
+        world.edit("{release: {name: '1'}, aliases: [b.example.com]}");
+        world.settle();
+        assert_eq!(served(&world), "404", "{provider}");
+        assert!(world.aws.serves("b.example.com").is_err(), "{provider}");
+
+        world.aws.faults.publishing_fails = false;
+        world.settle_with(|world| {
+            if world.aws.serves("b.example.com").is_ok() {
+                assert_eq!(served(world), "/releases/1/a.html", "{provider}");
+                assert!(!world.is_code_arriving(), "{provider}: some edges still answer 404");
+            }
+        });
+        assert!(world.is_ready(), "{provider}: {:?}", world.last.conditions);
+        world.aws.serves("b.example.com").unwrap();
     }
 }
 
