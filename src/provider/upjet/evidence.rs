@@ -17,6 +17,7 @@
 //! - Each update moves the ETag.
 
 use crate::plan::{DistributionFacts, Evidence, Opened};
+use crate::provider::annotations::UNDONE;
 use crate::provider::annotations::unconfirmed::BeforeEdit;
 use crate::provider::common::managed;
 
@@ -29,6 +30,8 @@ enum State {
     Unread,
     /// CloudFront still has the ETag from before the last edit.
     EtagUnmoved,
+    /// An update may be running for an edit that has been undone, as `undoing.rs` describes.
+    UndoInDoubt,
     StatusDiffers,
     /// Only `waitForDeployment` has yet to be switched on, which is an update too.
     StartingToWait,
@@ -42,6 +45,8 @@ fn state(facts: &DistributionFacts) -> State {
         State::Unread
     } else if pending_edit(facts).is_some() {
         State::EtagUnmoved
+    } else if undo_is_in_doubt(object) {
+        State::UndoInDoubt
     } else if !status_matches_spec(facts) {
         State::StatusDiffers
     } else if spec_waits(object) && !status_waits(object) {
@@ -54,7 +59,9 @@ fn state(facts: &DistributionFacts) -> State {
 /// The furthest that the spec is known to have come, whatever the status claims.
 pub fn upper_bound(facts: &DistributionFacts) -> Evidence {
     match state(facts) {
-        State::Unread | State::EtagUnmoved | State::StatusDiffers | State::StartingToWait => Evidence::Sent,
+        State::Unread | State::EtagUnmoved | State::UndoInDoubt | State::StatusDiffers | State::StartingToWait => {
+            Evidence::Sent
+        }
         State::Shown => Evidence::Deployed,
     }
 }
@@ -68,6 +75,12 @@ pub fn pending_edit<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>>
     // A later step of the pipeline may set the very field that was edited.
     let was_undone = facts.sent.as_ref().is_some_and(|sent| sent.digest() == before.digest);
     if was_undone { None } else { Some(before) }
+}
+
+/// Whether an update may be running for an edit that has been undone.
+pub fn undo_is_in_doubt(distribution: &Opened) -> bool {
+    let noted = UNDONE.read(distribution);
+    noted.is_some() && noted == etag(distribution)
 }
 
 pub fn status_matches_spec(facts: &DistributionFacts) -> bool {
@@ -93,10 +106,10 @@ pub fn status_waits(distribution: &Opened) -> bool {
 mod tests {
     use serde_json::json;
 
-    use super::State::{EtagUnmoved, Shown, StartingToWait, StatusDiffers, Unread};
+    use super::State::{EtagUnmoved, Shown, StartingToWait, StatusDiffers, UndoInDoubt, Unread};
     use super::*;
     use crate::cloudfront::specimen;
-    use crate::provider::testing::{merged, opened, stale, unconfirmed};
+    use crate::provider::testing::{annotated, merged, opened, stale, unconfirmed};
 
     #[test]
     fn a_status_counts_only_once_it_is_about_the_spec() {
@@ -112,6 +125,14 @@ mod tests {
         let moved = &noted(old.digest(), "B");
         let no_etag = &noted(old.digest(), "");
         let undone = &noted(sent.digest(), "A");
+        let undone_at = |etag: &str| {
+            merged(
+                annotated(UNDONE.name, etag),
+                &json!({"status": {"atProvider": {"etag": "B"}}}),
+            )
+        };
+        let doubted = &undone_at("B");
+        let overtaken = &undone_at("A");
         let asked = &json!({"spec": {"forProvider": {WAIT: true}}});
         let waiting = &merged(asked.clone(), &json!({"status": {"atProvider": {WAIT: true}}}));
         let plain = &json!({});
@@ -130,6 +151,8 @@ mod tests {
             ("the ETag has moved", moved, Some(sent), Shown),
             ("it has moved for an earlier edit", moved, Some(old), StatusDiffers),
             ("a later step has undone the edit", undone, Some(sent), Shown),
+            ("the undone edit may have begun", doubted, Some(sent), UndoInDoubt),
+            ("the ETag has moved since the undo", overtaken, Some(sent), Shown),
             ("switching the wait on is an update", asked, Some(sent), StartingToWait),
             ("the wait is on", waiting, Some(sent), Shown),
         ] {

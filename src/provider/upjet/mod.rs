@@ -15,6 +15,7 @@ mod removals;
 mod status;
 mod templates;
 mod tracking;
+mod undoing;
 
 use super::interface::{Crd, DistributionLimits, Objects, Provider, Stabilizing};
 use crate::plan::Capabilities;

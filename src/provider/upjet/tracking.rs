@@ -17,7 +17,7 @@
 //! - While upjet waits for a deployment, it sends nothing else.
 
 use super::evidence::{self, WAIT, etag};
-use super::{distribution, objects};
+use super::{distribution, objects, undoing};
 use crate::cloudfront::{Config, Origin, OriginKind};
 use crate::document::set;
 use crate::plan::{DistributionFacts, Evidence};
@@ -34,14 +34,14 @@ pub const TRACKING: Tracking = Tracking {
     apply_reread_result,
 };
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Action {
     /// There is no edit, or none that the provider could apply.
     Repeat,
     /// Switches `waitForDeployment` on in an update by itself, since the first rollout needs no further update.
     StartWaiting,
     SendEdit,
-    /// The edit goes back to what CloudFront has, so no update will follow.
+    /// The edit goes back to what the status shows, so no update should follow.
     SendUndo,
     /// The observed spec is sent again, until the update in flight has ended.
     DelayEdit,
@@ -63,28 +63,37 @@ fn next_action(sending: &Sending, facts: &DistributionFacts) -> Action {
     }
     let is_undo = state_before_edits(facts).is_some_and(|before| before.digest == sending.config.digest());
     let undoes_a_pending_edit = is_undo && evidence::pending_edit(facts).is_some();
-    let shows_only_in_the_etag = undoes_a_pending_edit || may_only_remove_a_block(facts, sending.config);
+    let only_removes_a_block = may_only_remove_a_block(facts, sending.config);
+    let shows_only_in_the_etag = undoes_a_pending_edit || only_removes_a_block;
     if shows_only_in_the_etag && is_updating(facts) {
         Action::DelayEdit
     } else if is_undo {
+        // An undo does not wait for an update that may not have begun, since that would deploy the unwanted edit.
         Action::SendUndo
+    } else if only_removes_a_block && may_be_updating_unseen(facts) {
+        Action::DelayEdit
     } else {
         Action::SendEdit
     }
 }
 
 fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
-    match sending.context.distribution {
-        Some(facts) => follow(manifest, sending, facts),
-        None => FIRST_ROLLOUT.set(manifest),
+    let Some(facts) = sending.context.distribution else {
+        FIRST_ROLLOUT.set(manifest);
+        return None;
+    };
+    let action = next_action(sending, facts);
+    follow(manifest, sending, facts, action);
+    if action == Action::SendUndo && may_be_updating_unseen(facts) {
+        undoing::begin(manifest, facts.object);
+        return None;
     }
-    None
+    undoing::follow(manifest, facts.object, sending.context.composed)
 }
 
-fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts) {
+fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts, action: Action) {
     let observed = facts.object;
     let is_edit = sending.planned.is_edit;
-    let action = next_action(sending, facts);
     if action == Action::DelayEdit {
         set(&mut manifest.spec, &["forProvider"], objects::sent_settings(observed));
         offer::keep(manifest, observed);
@@ -140,6 +149,11 @@ fn is_updating(facts: &DistributionFacts) -> bool {
     let may_update = facts.is_controlled && managed::allows(facts.object, "Update");
     let has_ended = facts.health.is_accepted() || facts.health.failure.is_some();
     may_update && !facts.object.is_stale && !has_ended
+}
+
+/// Whether the last edit looks unread. upjet starts an update before it writes its status, so it may have begun.
+fn may_be_updating_unseen(facts: &DistributionFacts) -> bool {
+    facts.object.is_stale && evidence::pending_edit(facts).is_some()
 }
 
 fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
@@ -269,8 +283,16 @@ mod tests {
             ("a plain edit", saved, Deployed, old, new, SendEdit),
             ("the status will show a second edit", edited, Sent, new, third, SendEdit),
             ("an undo of an update in flight", edited, Sent, new, old, DelayEdit),
-            ("an undo before the update began", unread, Sent, new, old, SendUndo),
+            ("an undo of an edit that looks unread", unread, Sent, new, old, SendUndo),
             ("a block goes during an update", edited, Sent, new, no_mtls, DelayEdit),
+            (
+                "a block goes after an unread edit",
+                unread,
+                Sent,
+                new,
+                no_mtls,
+                DelayEdit,
+            ),
             ("a block goes at rest", saved, Deployed, old, no_mtls, SendEdit),
         ] {
             assert_eq!(action(object, evidence, sent, wanted), want, "{why}");

@@ -64,6 +64,24 @@ def test_an_edit_that_is_undone_at_once_is_ready_only_when_the_edge_has_undone_i
     assert site.live["Comment"] == ""
 
 
+@pytest.mark.alone
+@pytest.mark.on("upjet")
+def test_an_undo_is_not_ready_while_an_unseen_update_runs(site):
+    """The status is put back, as if the provider's write had come late."""
+    site.start(LOAD_BALANCER).wait_until_ready()
+    lab.aws("prolong", id=site.distribution_id, seconds=40)
+    distribution = site.resource("distribution")
+    site.edit("{description: edited}")
+    site.until(site.updates, every=0.2)
+    with lab.frozen("cloudfront"):
+        lab.patch(distribution, {"status": distribution["status"]}, "/status")
+        site.edit("{description: null}")
+        site.until(lambda: site.resource("distribution")["spec"]["forProvider"]["comment"] == "")
+    site.wait_until_ready()
+    assert site.live["Comment"] == ""
+    site.until(lambda: list(site.resources()) == ["distribution"])
+
+
 def test_the_root_is_not_reached_while_s3_refuses_to_withdraw_listing(site):
     site.start(SITE).wait_until_ready()
     site.until(lambda: "s3:ListBucket" in policy(site))

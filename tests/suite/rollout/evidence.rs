@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::model::World;
 use crate::support::effort::sample;
 use crate::support::rollout::{LOAD_BALANCER, SITE, assert_failed, bucket_policy, settle_serving, settle_truthfully};
+use crate::support::{UPJET, UPJET_CLUSTER};
 
 fn a_bucket_outlives_an_edit_that_cloudfront_refuses(provider: &str) {
     let mut world = World::running(
@@ -57,6 +58,55 @@ fn an_edit_that_is_undone_is_ready_only_when_the_edge_has_undone_it(provider: &s
         world.edit("{description: null}");
         settle_truthfully(&mut world);
         assert_eq!(world.live()["comment"], "", "undone after {rounds} rounds");
+    }
+}
+
+/// upjet starts an update before it writes its status, and that write can come late or meet a conflict.
+fn let_an_update_begin_unseen(world: &mut World, edit: &str) {
+    world.edit(edit);
+    world.compose();
+    let unread = world.cluster.get("distribution").unwrap()["status"].clone();
+    let updates_before = world.aws.updates;
+    world.reconcile("distribution", false);
+    assert_eq!(world.aws.updates, updates_before + 1);
+    world.cluster.set_status("distribution", unread, false);
+}
+
+#[test]
+fn an_undo_is_not_ready_while_an_unseen_update_runs() {
+    for provider in [UPJET, UPJET_CLUSTER] {
+        let mut world = World::running(provider, LOAD_BALANCER);
+        let_an_update_begin_unseen(&mut world, "{description: edited}");
+        world.edit("{description: null}");
+        world.settle_with(|world| assert!(!world.is_ready() || world.live()["comment"] == "", "{provider}"));
+        assert!(world.is_ready(), "{provider}: {:?}", world.last.conditions);
+        assert_eq!(world.cluster.keys(), ["distribution"], "{provider}");
+        world.assert_quiet(2, provider);
+    }
+}
+
+/// In the model, only this scope says which generation it has read.
+#[test]
+fn an_undo_that_overtakes_its_edit_costs_no_update() {
+    let mut world = World::running(UPJET_CLUSTER, LOAD_BALANCER);
+    world.polls = false;
+    world.edit("{description: edited}");
+    world.compose();
+    world.edit("{description: null}");
+    assert_eq!(settle_truthfully(&mut world), 0);
+    assert_eq!(world.cluster.keys(), ["distribution"]);
+    world.assert_quiet(2, UPJET_CLUSTER);
+}
+
+#[test]
+fn a_removed_block_is_not_taken_for_an_unseen_update() {
+    for provider in [UPJET, UPJET_CLUSTER] {
+        let mut world = World::running(provider, LOAD_BALANCER);
+        world.edit("{loadBalancer: {shieldRegion: eu-west-1}}");
+        world.settle();
+        let_an_update_begin_unseen(&mut world, "{description: edited}");
+        world.edit("{loadBalancer: {shieldRegion: null}}");
+        assert_eq!(settle_truthfully(&mut world), 1, "{provider}");
     }
 }
 
