@@ -82,6 +82,23 @@ def test_an_undo_is_not_ready_while_an_unseen_update_runs(site):
     site.until(lambda: list(site.resources()) == ["distribution"])
 
 
+@pytest.mark.alone
+@pytest.mark.on("upjet")
+def test_a_removed_block_is_not_taken_for_an_unseen_update(site):
+    site.start({"loadBalancer": {"endpoint": "lb.example.com", "shieldRegion": "eu-west-1"}}).wait_until_ready()
+    distribution = site.resource("distribution")
+    site.edit("{description: edited}")
+    site.until(site.updates, every=0.2)
+    with lab.frozen("cloudfront"):
+        lab.patch(distribution, {"status": distribution["status"]}, "/status")
+        site.edit("{loadBalancer: {shieldRegion: null}}")
+        time.sleep(5)
+        assert "originShield" in site.resource("distribution")["spec"]["forProvider"]["origin"][0]
+    site.wait_until_ready()
+    assert not site.live["Origins"]["Items"][0].get("OriginShield", {}).get("Enabled")
+    assert len(site.updates()) == 1
+
+
 def test_the_root_is_not_reached_while_s3_refuses_to_withdraw_listing(site):
     site.start(SITE).wait_until_ready()
     site.until(lambda: "s3:ListBucket" in policy(site))
