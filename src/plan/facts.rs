@@ -15,7 +15,7 @@ pub struct Observed<'a> {
     pub distribution: Option<DistributionFacts<'a>>,
     /// The resources that the site composes beside its Distribution, by key.
     pub companions: BTreeMap<&'a str, CompanionFacts<'a>>,
-    pub leaving_records: Vec<LeavingRecord>,
+    pub leaving: Vec<Leaving>,
     /// A ConfigMap that is not the site's has the name that the outputs are to get.
     pub is_outputs_name_taken: bool,
     /// The composite's `status.release`.
@@ -38,11 +38,13 @@ pub struct MissingKind {
     pub definition: String,
 }
 
-/// An address record whose deletion was asked for, and whose object has not been seen to be gone.
-pub struct LeavingRecord {
+/// A resource that is noted for deletion, and whose object has not been seen to be gone.
+pub struct Leaving {
     pub key: String,
-    /// The name in DNS.
-    pub name: String,
+    /// `None` if a later release has noted a kind that this one does not know.
+    pub kind: Option<&'static Kind>,
+    /// Only an address record has one.
+    pub dns_name: Option<String>,
     pub failure: Option<String>,
 }
 
@@ -202,6 +204,15 @@ impl Observed<'_> {
         self.companions
             .get(key)
             .is_some_and(|companion| test(&companion.health))
+    }
+
+    pub fn is_leaving(&self, key: &str) -> bool {
+        self.leaving.iter().any(|leaving| leaving.key == key)
+    }
+
+    /// The leaving resources whose deletion Crossplane has asked for.
+    pub fn dropped(&self) -> impl Iterator<Item = &Leaving> {
+        self.leaving.iter().filter(|leaving| self.facts(&leaving.key).is_none())
     }
 }
 

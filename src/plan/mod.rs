@@ -14,8 +14,8 @@ mod resource;
 
 pub use capabilities::{Capabilities, Limits};
 pub use facts::{
-    CertificateState, CompanionFacts, DistributionFacts, Facts, LeavingRecord, LinkFacts, MissingKind, Observed,
-    ShownKey, Validation,
+    CertificateState, CompanionFacts, DistributionFacts, Facts, Leaving, LinkFacts, MissingKind, Observed, ShownKey,
+    Validation,
 };
 pub use grant::{Grant, PolicyStatement, keys_and_strings};
 pub use health::{Evidence, Health};

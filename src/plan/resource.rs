@@ -63,8 +63,8 @@ pub struct Distribution {
     pub follows_web_acl: bool,
     /// Asks the provider to read the distribution again, once for each token.
     pub reread: Option<String>,
-    /// The keys of the address records to watch until they are gone.
-    pub leaving_records: Vec<String>,
+    /// The keys of the resources to watch until they are gone.
+    pub leaving: Vec<String>,
 }
 
 /// Which configuration we handed on to the later steps of the pipeline. It is noted in an annotation.

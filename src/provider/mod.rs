@@ -38,8 +38,8 @@ pub use annotations::{
     holds_a_password, is_ours, limits_management, part_of, part_of_json, was_composed_with_an_environment_config,
 };
 pub use compose::{
-    Claims, Outgoing, RequiredObject, adopted, distribution_id, foreign_writes, has_been_read, leaving_records,
-    observe, observe_distribution, provider_config, settle, watched, write,
+    Claims, Outgoing, RequiredObject, adopted, distribution_id, foreign_writes, has_been_read, leaving, observe,
+    observe_distribution, provider_config, settle, watched, write,
 };
 pub use interface::{Provider, WriteContext};
 pub use lint::{field_path, missing_requirement, misspelt, mistyped, mistyped_in, refusals};

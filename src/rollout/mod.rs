@@ -7,6 +7,7 @@
 mod buckets;
 mod distribution;
 mod graph;
+mod leaving;
 mod moves;
 mod names;
 mod outputs;
@@ -127,6 +128,7 @@ pub fn plan(
     outputs::compose(&mut rollout, &links, buckets.exist);
     graph::compose_last(&mut rollout, last_nodes);
     graph::keep_used_resources(&mut rollout, deployment.is_deployed);
+    leaving::watch_dropped(&mut rollout);
     rollout.plan
 }
 

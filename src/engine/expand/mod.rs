@@ -81,7 +81,7 @@ fn compose(call: &Call, resolved: &mut Resolved, composed: &Composed, diagnostic
 
 fn requirements(call: &Call, resolved: &Resolved, composed: &Composed) -> Vec<Requirement> {
     let sources = resolved.sources(call);
-    let mut requirements = observe::leaving_record_requirements(composed);
+    let mut requirements = observe::leaving_requirements(composed);
     for source in &resolved.site.sources {
         requirements.push(sources.requirement(source));
     }

@@ -32,7 +32,7 @@ pub fn open<'a>(call: &'a Call, resolved: &Resolved) -> Composed<'a> {
 pub fn facts<'a>(call: &'a Call, resolved: &Resolved, composed: &'a Composed<'a>) -> Observed<'a> {
     let site = &resolved.site;
     let mut observed = provider::observe(resolved.provider, composed);
-    observed.leaving_records = provider::leaving_records(resolved.provider, composed, |key| call.fetched.look_up(key));
+    observed.leaving = provider::leaving(resolved.provider, composed, |key| call.fetched.look_up(key));
     observed.is_outputs_name_taken = outputs_name::is_taken(call, site, resolved.sources(call).namespace);
     observed.shown_release = call.composite.root().at(&["status", "release"]).filled();
     let shown_keys = call.composite.root().at(&["status", "signingKeys"]).items();
@@ -51,17 +51,17 @@ fn shown_key(entry: Node<'_>) -> ShownKey<'_> {
     ShownKey { secret_name, name, id }
 }
 
-/// Asks Crossplane for each DNS record that the site has dropped. Such a record is no longer observed, so it has to be
+/// Asks Crossplane for each dropped object that the site watches. Such an object is no longer observed, so it has to be
 /// fetched to see when it is gone.
-pub fn leaving_record_requirements(composed: &Composed) -> Vec<Requirement> {
+pub fn leaving_requirements(composed: &Composed) -> Vec<Requirement> {
     let mut requirements = Vec::new();
-    for (key, record) in provider::watched(composed) {
+    for (key, object) in provider::watched(composed) {
         requirements.push(Requirement {
             key,
-            api_version: record.api_version,
-            kind: record.kind,
-            name: record.name,
-            namespace: record.namespace,
+            api_version: object.api_version,
+            kind: object.kind,
+            name: object.name,
+            namespace: object.namespace,
             needs_version_2: false,
         });
     }
@@ -78,8 +78,8 @@ fn redact_passwords(observed: &mut Observed, site: &Site) {
         .companions
         .values_mut()
         .map(|companion| &mut companion.health.failure);
-    let record_failures = observed.leaving_records.iter_mut().map(|record| &mut record.failure);
-    for failure in resource_failures.chain(record_failures).flatten() {
+    let deletion_failures = observed.leaving.iter_mut().map(|leaving| &mut leaving.failure);
+    for failure in resource_failures.chain(deletion_failures).flatten() {
         *failure = redact(failure, secrets.clone().collect());
     }
 }

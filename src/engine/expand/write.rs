@@ -51,7 +51,7 @@ pub fn answer(call: &Call, resolved: &Resolved, composed: &Composed, observed: &
         resources,
         status: serde_json::to_value(&plan.status).ok(),
         is_waiting: !progress.is_done(),
-        expects_progress: progress.waits_for_aws() || !observed.leaving_records.is_empty(),
+        expects_progress: progress.waits_for_aws() || !observed.leaving.is_empty(),
         conditions: vec![conditions::deployed(&progress), conditions::stable(&instability)],
         obstacles: progress.obstacles,
         instability,

@@ -15,7 +15,7 @@ pub mod stabilized;
 pub mod unconfirmed;
 
 pub use as_sent::{AsSent, CodeAsSent};
-pub use leaving::{LeavingRecords, WatchedRecord};
+pub use leaving::{WatchedObject, WatchedObjects};
 pub use names::{
     ADOPTED, ADOPTION_FIELDS, ADOPTION_POLICY, ARRIVING, AUTO_PUBLISH, BRAKE, CODE_DIGEST, CONTENT_DIGEST,
     DELETION_POLICY, ENVIRONMENT_CONFIG, EXTERNAL_NAME, FIRST_ROLLOUT, GOES_WITH_SITE, HOLDS_PASSWORD, IN_ORDER,

@@ -56,6 +56,7 @@ pub const REPLACED_RECORD: Annotation = Annotation::new("cloudfront.fn.crossplan
 pub const AMENDED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/amended");
 pub const AS_SENT: Annotation = Annotation::new("cloudfront.fn.crossplane.io/as-sent");
 pub const LEAVING_RECORDS: Annotation = Annotation::new("cloudfront.fn.crossplane.io/leaving-records");
+pub const LEAVING_REFERRERS: Annotation = Annotation::new("cloudfront.fn.crossplane.io/leaving-referrers");
 pub const OFFERED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/offered");
 pub const PROVIDER_CONFIG: Annotation = Annotation::new("cloudfront.fn.crossplane.io/provider-config");
 pub const STABILIZED: Annotation = Annotation::new("cloudfront.fn.crossplane.io/stabilized");

@@ -14,7 +14,7 @@ mod settle;
 mod write;
 
 pub use foreign_writes::foreign_writes;
-pub use leaving::{RequiredObject, leaving_records, watched};
+pub use leaving::{RequiredObject, leaving, watched};
 pub use observe::{distribution_id, has_been_read, observe, observe_distribution};
 pub use recover::Claims;
 pub use settle::{adopted, settle};

@@ -142,12 +142,7 @@ impl StepWriter<'_> {
         if let Some(web_acl) = &planned.replaced_web_acl {
             REPLACED_WEB_ACL.write(&mut manifest, web_acl);
         }
-        leaving::watch(
-            self.provider,
-            &mut manifest,
-            &planned.leaving_records,
-            self.context.composed,
-        );
+        leaving::watch(self.provider, &mut manifest, &planned.leaving, self.context.composed);
         self.manage(&mut manifest, planned.adopted.as_deref());
         let reader_key = self.track(&mut manifest, planned, observed);
 

@@ -247,7 +247,7 @@ mod tests {
             is_final: true,
             follows_web_acl: false,
             reread: None,
-            leaving_records: Vec::new(),
+            leaving: Vec::new(),
         };
         let composed = Composed::default();
         let context = &context(&composed, &facts);

@@ -192,7 +192,7 @@ fn unchanged_distribution(rollout: &Rollout) -> Distribution {
         is_final: false,
         follows_web_acl: rollout.site.keeps_web_acl,
         reread: None,
-        leaving_records: Vec::new(),
+        leaving: Vec::new(),
     }
 }
 

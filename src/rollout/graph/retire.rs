@@ -1,15 +1,15 @@
 //! Make before break: what the site no longer wants stays until nothing deployed reaches it.
 //!
 //! A resource is reached by the distribution, or by another companion, which is any resource beside the distribution. A
-//! companion counts for as long as it is observed, so a chain of references is dropped one link in each call, starting
-//! next to the distribution.
+//! companion counts until its object is gone, so a chain of references is dropped one link at a time, starting next to
+//! the distribution.
 
 use crate::cloudfront::{Config, Reference, S3Bucket, Slot};
 use crate::plan::kinds::function::{Function, is_arn_of};
 use crate::plan::kinds::{permission, release};
 use crate::plan::{CompanionFacts, Facts, Kind, LinkFacts, Resource, Validation};
-use crate::rollout::permissions;
 use crate::rollout::state::{Deletion, Rollout};
+use crate::rollout::{leaving, permissions};
 use crate::site::BucketOrigin;
 
 /// `is_plan_deployed` says that the edge has the configuration that is planned.
@@ -25,6 +25,8 @@ pub fn keep_used_resources(rollout: &mut Rollout, is_plan_deployed: bool) {
             || may_be_reached(rollout, key, companion);
         if must_stay {
             rollout.keep(key, deletion);
+        } else if !companion.kind.refers_to.is_empty() {
+            leaving::drop_and_watch(rollout, key, deletion);
         }
     }
 }
@@ -107,7 +109,15 @@ fn may_be_reached_by_a_companion(rollout: &Rollout, target: &CompanionFacts) -> 
         .companions
         .values()
         .filter(|other| other.kind.refers_to.contains(&target.kind));
-    is_in_planned_ids || referrers.any(|referrer| may_refer_to(referrer, id))
+    is_in_planned_ids
+        || referrers.any(|referrer| may_refer_to(referrer, id))
+        || is_a_referrer_being_deleted(rollout, target.kind)
+}
+
+/// AWS refuses to delete a resource while another one names it, even if that one is being deleted.
+fn is_a_referrer_being_deleted(rollout: &Rollout, target: &'static Kind) -> bool {
+    let mut kinds = rollout.observed.dropped().filter_map(|leaving| leaving.kind);
+    kinds.any(|kind| kind.refers_to.contains(&target))
 }
 
 fn may_refer_to(referrer: &CompanionFacts, id: Option<&str>) -> bool {

@@ -6,8 +6,8 @@ use crate::api::input::Input;
 use crate::cloudfront::{Config, Ref, SerialisedConfig, Slot};
 use crate::document::{Diagnostic, Diagnostics, Path};
 use crate::plan::{
-    Capabilities, CompanionFacts, Content, DISTRIBUTION, DistributionFacts, Evidence, Facts, Health, Kind, Limits,
-    LinkFacts, Management, Observed, Opened, ProviderConfig, Quirk, Resource,
+    Capabilities, CompanionFacts, Content, DISTRIBUTION, DistributionFacts, Evidence, Facts, Health, Kind, Leaving,
+    Limits, LinkFacts, Management, Observed, Opened, ProviderConfig, Quirk, Resource,
 };
 use crate::rollout::{Plan, plan};
 use crate::site::{self, Cluster, Fetch, OwnResource, Owner, Site, Source};
@@ -175,6 +175,16 @@ impl Account {
         self
     }
 
+    fn with_firewall_noted_as_leaving(mut self) -> Self {
+        self.0.leaving.push(Leaving {
+            key: "firewall".to_owned(),
+            kind: Some(&FIREWALL),
+            dns_name: None,
+            failure: None,
+        });
+        self
+    }
+
     fn plan(&self, site: &Site) -> Plan {
         plan(site, &owner(), &Anywhere, &self.0, &mut Diagnostics::default())
     }
@@ -246,15 +256,25 @@ fn a_chain_is_dropped_one_link_at_a_time_from_the_distribution() {
     };
     let attached = chain().with_distribution("firewall", Evidence::Deployed);
     let detaching = chain().with_distribution("", Evidence::Accepted);
-    let detached = chain().with_distribution("", Evidence::Deployed);
-    let without_firewall = Account::default()
-        .with_list("old")
-        .with_distribution("", Evidence::Deployed);
+    let detached = || chain().with_distribution("", Evidence::Deployed);
+    let noted = detached().with_firewall_noted_as_leaving();
+    let without_firewall = || {
+        Account::default()
+            .with_list("old")
+            .with_distribution("", Evidence::Deployed)
+    };
+    let being_deleted = without_firewall().with_firewall_noted_as_leaving();
     for (why, account, want) in [
         ("the edge has the firewall", attached, "distribution firewall old"),
         ("some of the edge may have it", detaching, "distribution firewall old"),
-        ("only the firewall reaches the list", detached, "distribution old"),
-        ("nothing reaches the list", without_firewall, "distribution"),
+        (
+            "the firewall has yet to be noted",
+            detached(),
+            "distribution firewall old",
+        ),
+        ("only the firewall reaches the list", noted, "distribution old"),
+        ("the firewall is being deleted", being_deleted, "distribution old"),
+        ("nothing reaches the list", without_firewall(), "distribution"),
     ] {
         assert_eq!(keys(&account.plan(&open_site())).join(" "), want, "{why}");
     }

@@ -1,11 +1,9 @@
 //! Address records that the site no longer wants. Their name stays on the distribution until they are gone.
-//!
-//! Crossplane forgets a resource as soon as it asks for its deletion, whatever Route 53 answers. So a
-//! record is first noted on the Distribution, then dropped, and then watched as a required resource.
 
 use super::records;
 use crate::plan::kinds::record::{self, Record, RecordId, RecordType, Zone};
-use crate::plan::{Companion, Evidence, Facts, Resource};
+use crate::plan::{Companion, Evidence, Facts, Leaving};
+use crate::rollout::leaving;
 use crate::rollout::progress::{Awaited, Obstacle, Phase};
 use crate::rollout::state::{Deletion, Rollout};
 
@@ -42,9 +40,9 @@ fn addresses<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = Address<'a>> + u
 pub fn resolving_names<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     let leaving = rollout
         .observed
-        .leaving_records
+        .leaving
         .iter()
-        .map(|record| record.name.as_str());
+        .filter_map(|leaving| leaving.dns_name.as_deref());
     addresses(rollout).map(|address| address.name).chain(leaving)
 }
 
@@ -55,16 +53,13 @@ enum Action {
     KeepForLackOfUpdate,
     /// external-dns is asked to remove it.
     Withdraw,
-    /// The record is noted on the Distribution now, and dropped in a later call. Crossplane deletes before it applies,
-    /// so a note that is sent along with the drop could be lost.
-    NoteAndKeep,
     DropAndWatch,
 }
 
 /// Keeps or drops each address record that this call does not compose. For a name that the site dropped, `may_leave`
 /// says whether only its records still keep it on the distribution.
 pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
-    let mut watched = Vec::new();
+    let mut is_dropping = false;
     for address in addresses(rollout) {
         if rollout.has_step(address.key) {
             continue;
@@ -83,14 +78,16 @@ pub fn retire(rollout: &mut Rollout, may_leave: &dyn Fn(&str) -> bool) {
                 rollout.keep(key, Deletion::AsPoliciesSay);
             }
             Action::Withdraw => withdraw(rollout, key, name),
-            Action::NoteAndKeep => {
-                rollout.keep(key, Deletion::AsPoliciesSay);
-                watched.push(key.to_owned());
+            Action::DropAndWatch => {
+                leaving::drop_and_watch(rollout, key, Deletion::AsPoliciesSay);
+                is_dropping = true;
             }
-            Action::DropAndWatch => watched.push(key.to_owned()),
         }
     }
-    watch(rollout, watched);
+    report_failed_deletions(rollout);
+    if is_dropping || dropped_records(rollout).next().is_some() {
+        rollout.wait(Awaited::OldRecords, OLD_RECORDS);
+    }
 }
 
 fn next_action(rollout: &Rollout, address: &Address, may_leave: &dyn Fn(&str) -> bool) -> Action {
@@ -104,16 +101,7 @@ fn next_action(rollout: &Rollout, address: &Address, may_leave: &dyn Fn(&str) ->
     if record::is_external_key(address.key) {
         return Action::Withdraw;
     }
-    let is_noted = rollout
-        .observed
-        .leaving_records
-        .iter()
-        .any(|record| record.key == address.key);
-    if is_noted || rollout.distribution().is_none() {
-        Action::DropAndWatch
-    } else {
-        Action::NoteAndKeep
-    }
+    Action::DropAndWatch
 }
 
 fn is_obsolete(rollout: &Rollout, address: &Address, may_leave: &dyn Fn(&str) -> bool) -> bool {
@@ -131,25 +119,17 @@ fn has_moved_to_another_zone(rollout: &Rollout, address: &Address) -> bool {
     successor.key() != address.key && records::is_in_force(rollout, &successor)
 }
 
-/// Notes on the Distribution the records with these keys, and those that were dropped earlier and are not gone yet.
-fn watch(rollout: &mut Rollout, mut keys: Vec<String>) {
-    for record in &rollout.observed.leaving_records {
-        if rollout.observed.facts(&record.key).is_none() {
-            keys.push(record.key.clone());
-        }
+fn report_failed_deletions(rollout: &mut Rollout) {
+    for record in dropped_records(rollout) {
         if let Some(failure) = &record.failure {
             let fault = format!("{} cannot be removed: {failure}", record.key);
             rollout.add_obstacle(Phase::Failed, Obstacle::without_fix(fault));
         }
     }
-    if !keys.is_empty() {
-        rollout.wait(Awaited::OldRecords, OLD_RECORDS);
-    }
-    for step in &mut rollout.plan.steps {
-        if let Some(Resource::Distribution(distribution)) = &mut step.resource {
-            distribution.leaving_records.clone_from(&keys);
-        }
-    }
+}
+
+fn dropped_records<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = &'a Leaving> + use<'a> {
+    rollout.observed.dropped().filter(|leaving| leaving.dns_name.is_some())
 }
 
 /// A DNSEndpoint that is deleted shows nothing of when its records go. So it is emptied, and dropped once external-dns

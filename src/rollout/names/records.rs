@@ -26,13 +26,8 @@ pub fn is_in_force(rollout: &Rollout, record: &RecordId) -> bool {
 
 pub fn compose(rollout: &mut Rollout, record: Record, deletion: Deletion) {
     let key = record.id.key();
-    let is_leaving = rollout
-        .observed
-        .leaving_records
-        .iter()
-        .any(|leaving| leaving.key == key);
     // The deletion of its old object would remove the record that a new object writes.
-    if is_leaving && rollout.observed.facts(&key).is_none() {
+    if rollout.observed.is_leaving(&key) && rollout.observed.facts(&key).is_none() {
         rollout.wait_for_deletion(&key);
         return;
     }

@@ -293,3 +293,37 @@ fn anything_but_a_public_key_is_refused_and_not_shown() {
         assert_eq!(world.aws.things, things);
     }
 }
+
+#[test]
+fn what_a_dropped_resource_refers_to_stays_until_that_resource_is_gone() {
+    let firewall = (
+        "{firewall: {blockIPs: [192.0.2.7]}}",
+        "{firewall: null}",
+        "WebACL",
+        "IPSet",
+    );
+    let signing = (PAID, "{cacheBehaviors: null}", "KeyGroup", "PublicKey");
+    for (provider, (with, without, referrer, target)) in [(UPJET, firewall), (ACK, firewall), (UPJET_CLUSTER, signing)]
+    {
+        let mut world = site_with(provider, with);
+        give_keys(&mut world, &[1]);
+        world.settle();
+
+        world.aws.faults.deletions_are_denied = true;
+        world.edit(without);
+        for _ in 0..12 {
+            world.round();
+        }
+        let is_being_deleted = |kind: &str| world.terminating.values().any(|object| object["kind"] == kind);
+        assert!(is_being_deleted(referrer), "{provider} {referrer}");
+        assert!(!is_being_deleted(target), "{provider} {target}");
+        assert!(world.is_ready(), "{provider}: {:?}", world.last.conditions);
+
+        world.aws.faults.deletions_are_denied = false;
+        assert_eq!(world.settle().updates, 0, "{provider}");
+        assert_eq!(in_aws(&world, referrer).len() + in_aws(&world, target).len(), 0);
+        assert_eq!(world.aws.deletions_in_use, [""; 0]);
+        let distribution = world.cluster.get("distribution").unwrap();
+        assert!(!distribution["metadata"]["annotations"].to_string().contains("leaving"));
+    }
+}
