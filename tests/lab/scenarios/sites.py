@@ -274,6 +274,9 @@ class Site:
 
     def is_ready(self) -> bool:
         composite = self.composite
+        # Only a person can mend this, so waiting for Ready would take the scenario's whole patience.
+        failure = condition(composite, "Deployed").get("message", "")
+        assert not re.search("async create failed.*WAFDuplicateItemException", failure), f"upjet lost an id: {failure}"
         ready = condition(composite, "Ready")
         if ready.get("observedGeneration") != composite["metadata"]["generation"]:
             return False
