@@ -26,8 +26,8 @@ pub const REREAD: Annotation = Annotation::new("cloudfront.fn.crossplane.io/rere
 pub const REPLACED_WEB_ACL: Annotation = Annotation::new("cloudfront.fn.crossplane.io/replaced-web-acl");
 /// On upjet: the distribution has not yet been deployed with all that its site wants.
 pub const FIRST_ROLLOUT: Flag = Flag::new("cloudfront.fn.crossplane.io/first-rollout");
-/// On upjet: CloudFront's ETag when an edit was undone whose update may have begun.
-pub const UNDONE: Annotation = Annotation::new("cloudfront.fn.crossplane.io/undone");
+/// On upjet: an edit was undone, and its update may have begun.
+pub const UNDONE: Flag = Flag::new("cloudfront.fn.crossplane.io/undone");
 /// On ACK: the digest of the configuration whose lists are in CloudFront's order.
 pub const IN_ORDER: Annotation = Annotation::new("cloudfront.fn.crossplane.io/in-order");
 /// On ACK: we have made the object read-only to stop endless updates, and the user has not asked for that. A Bucket can

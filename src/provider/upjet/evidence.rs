@@ -45,7 +45,7 @@ fn state(facts: &DistributionFacts) -> State {
         State::Unread
     } else if pending_edit(facts).is_some() {
         State::EtagUnmoved
-    } else if undo_is_in_doubt(object) {
+    } else if UNDONE.is_set(object) {
         State::UndoInDoubt
     } else if !status_matches_spec(facts) {
         State::StatusDiffers
@@ -75,12 +75,6 @@ pub fn pending_edit<'a>(facts: &DistributionFacts<'a>) -> Option<BeforeEdit<'a>>
     // A later step of the pipeline may set the very field that was edited.
     let was_undone = facts.sent.as_ref().is_some_and(|sent| sent.digest() == before.digest);
     if was_undone { None } else { Some(before) }
-}
-
-/// Whether an update may be running for an edit that has been undone.
-pub fn undo_is_in_doubt(distribution: &Opened) -> bool {
-    let noted = UNDONE.read(distribution);
-    noted.is_some() && noted == etag(distribution)
 }
 
 pub fn status_matches_spec(facts: &DistributionFacts) -> bool {
@@ -125,14 +119,7 @@ mod tests {
         let moved = &noted(old.digest(), "B");
         let no_etag = &noted(old.digest(), "");
         let undone = &noted(sent.digest(), "A");
-        let undone_at = |etag: &str| {
-            merged(
-                annotated(UNDONE.name, etag),
-                &json!({"status": {"atProvider": {"etag": "B"}}}),
-            )
-        };
-        let doubted = &undone_at("B");
-        let overtaken = &undone_at("A");
+        let doubted = &annotated(UNDONE.name, "true");
         let asked = &json!({"spec": {"forProvider": {WAIT: true}}});
         let waiting = &merged(asked.clone(), &json!({"status": {"atProvider": {WAIT: true}}}));
         let plain = &json!({});
@@ -152,7 +139,6 @@ mod tests {
             ("it has moved for an earlier edit", moved, Some(old), StatusDiffers),
             ("a later step has undone the edit", undone, Some(sent), Shown),
             ("the undone edit may have begun", doubted, Some(sent), UndoInDoubt),
-            ("the ETag has moved since the undo", overtaken, Some(sent), Shown),
             ("switching the wait on is an update", asked, Some(sent), StartingToWait),
             ("the wait is on", waiting, Some(sent), Shown),
         ] {

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use crate::cloudfront::Config;
+use crate::cloudfront::{Config, Origin, OriginKind};
 use crate::document::{Fields, Node};
 use crate::plan::Opened;
 use crate::provider::annotations::is_ours;
@@ -81,4 +81,27 @@ fn is_leftover(distribution: &Opened, parent: &Fields, name: &str) -> bool {
 /// observe-only spec may be incomplete.
 fn has_been_applied(distribution: &Opened) -> bool {
     is_ours(distribution) || managed::is_controlled(distribution)
+}
+
+/// Whether going from `old` to `new` may remove a block, which the status would go on showing.
+pub fn may_leave_one(old: &Config, new: &Config) -> bool {
+    if old.viewer_mtls.is_some() && new.viewer_mtls.is_none() {
+        return true;
+    }
+    old.origins.iter().any(|before| {
+        new.origin(&before.id)
+            .is_some_and(|after| may_lose_a_block(before, after))
+    })
+}
+
+fn may_lose_a_block(old: &Origin, new: &Origin) -> bool {
+    if !old.shield_region.is_empty() && new.shield_region.is_empty() {
+        return true;
+    }
+    match (&old.kind, &new.kind) {
+        // The status shows every difference between two VPC origins. An origin that names the site's account as its
+        // owner never settles.
+        (OriginKind::Vpc { .. }, OriginKind::Vpc { .. }) => false,
+        _ => old.kind != new.kind,
+    }
 }

@@ -17,12 +17,11 @@
 //! - While upjet waits for a deployment, it sends nothing else.
 
 use super::evidence::{self, WAIT, etag};
-use super::{distribution, objects, undoing};
-use crate::cloudfront::{Config, Origin, OriginKind};
+use super::{distribution, leftovers, objects, undoing};
 use crate::document::set;
 use crate::plan::{DistributionFacts, Evidence};
 use crate::provider::annotations::unconfirmed::{self, BeforeEdit};
-use crate::provider::annotations::{EXTERNAL_NAME, FIRST_ROLLOUT, REREAD, offer};
+use crate::provider::annotations::{EXTERNAL_NAME, FIRST_ROLLOUT, REREAD, UNDONE, offer};
 use crate::provider::common::managed;
 use crate::provider::interface::{ReaderKey, Sending, Tracking, WriteContext, observed_reader};
 use crate::provider::object::{Composed, Manifest};
@@ -63,7 +62,10 @@ fn next_action(sending: &Sending, facts: &DistributionFacts) -> Action {
     }
     let is_undo = state_before_edits(facts).is_some_and(|before| before.digest == sending.config.digest());
     let undoes_a_pending_edit = is_undo && evidence::pending_edit(facts).is_some();
-    let only_removes_a_block = may_only_remove_a_block(facts, sending.config);
+    let only_removes_a_block = facts
+        .sent
+        .as_ref()
+        .is_some_and(|sent| leftovers::may_leave_one(sent, sending.config));
     let shows_only_in_the_etag = undoes_a_pending_edit || only_removes_a_block;
     if shows_only_in_the_etag && is_updating(facts) {
         Action::DelayEdit
@@ -85,10 +87,10 @@ fn track(manifest: &mut Manifest, sending: &Sending) -> Option<ReaderKey> {
     let action = next_action(sending, facts);
     follow(manifest, sending, facts, action);
     if action == Action::SendUndo && may_be_updating_unseen(facts) {
-        undoing::begin(manifest, facts.object);
+        UNDONE.set(manifest);
         return None;
     }
-    undoing::follow(manifest, facts.object, sending.context.composed)
+    undoing::follow(manifest, facts, sending.context.composed)
 }
 
 fn follow(manifest: &mut Manifest, sending: &Sending, facts: &DistributionFacts, action: Action) {
@@ -156,28 +158,6 @@ fn may_be_updating_unseen(facts: &DistributionFacts) -> bool {
     facts.object.is_stale && evidence::pending_edit(facts).is_some()
 }
 
-fn may_only_remove_a_block(facts: &DistributionFacts, config: &Config) -> bool {
-    let Some(sent) = &facts.sent else { return false };
-    if sent.viewer_mtls.is_some() && config.viewer_mtls.is_none() {
-        return true;
-    }
-    sent.origins
-        .iter()
-        .any(|old| config.origin(&old.id).is_some_and(|new| may_lose_a_block(old, new)))
-}
-
-fn may_lose_a_block(old: &Origin, new: &Origin) -> bool {
-    if !old.shield_region.is_empty() && new.shield_region.is_empty() {
-        return true;
-    }
-    match (&old.kind, &new.kind) {
-        // The status shows every difference between two VPC origins. An origin that names the site's account as its
-        // owner never settles.
-        (OriginKind::Vpc { .. }, OriginKind::Vpc { .. }) => false,
-        _ => old.kind != new.kind,
-    }
-}
-
 /// A new annotation starts a reconcile, which may leave no trace. So a reader, a second Distribution that only
 /// observes, shows which ETag that reconcile must find.
 fn ask_to_reread(manifest: &mut Manifest, token: &str, _: &WriteContext) -> Option<ReaderKey> {
@@ -211,7 +191,7 @@ mod tests {
     use super::Action::{DelayEdit, Repeat, SendEdit, SendUndo, StartWaiting};
     use super::Evidence::{Accepted, Deployed, Sent};
     use super::*;
-    use crate::cloudfront::specimen;
+    use crate::cloudfront::{Config, specimen};
     use crate::plan::{Distribution, Health};
     use crate::provider::testing::{annotated, context, merged, opened, stale, unconfirmed};
 

@@ -5,28 +5,24 @@
 //!
 //! # Flow
 //!
-//! 1. The undo is sent at once, with CloudFront's ETag in the annotation `undone`.
+//! 1. The undo is sent at once, with the annotation `undone`.
 //! 2. When the provider has read the undo, it starts no update for the edit any more. A reader then looks at CloudFront.
-//! 3. If the reader finds the same ETag, no update was made, and the annotation goes.
-//! 4. Otherwise the annotation stays until the update has ended, and the status shows another ETag.
+//! 3. The annotation goes once the reader finds the ETag that the status shows, and no block that the undo removes. The
+//!    status cannot tell that, since it goes on showing a removed block.
+//! 4. Until then, each new ETag in the status gets a new reader.
 
-use super::evidence::{etag, undo_is_in_doubt};
+use super::evidence::etag;
+use super::{distribution, leftovers};
 use crate::document::digest;
-use crate::plan::Opened;
+use crate::plan::{DistributionFacts, Opened};
 use crate::provider::annotations::UNDONE;
 use crate::provider::interface::ReaderKey;
 use crate::provider::object::{Composed, Manifest};
 
-/// Marks the undo of an edit that looks unread.
-pub fn begin(manifest: &mut Manifest, observed: &Opened) {
-    if let Some(etag) = etag(observed) {
-        UNDONE.write(manifest, etag);
-    }
-}
-
 /// Keeps the annotation while the undo is in doubt, and returns the reader that is needed to settle that.
-pub fn follow(manifest: &mut Manifest, observed: &Opened, composed: &Composed) -> Option<ReaderKey> {
-    if !undo_is_in_doubt(observed) {
+pub fn follow(manifest: &mut Manifest, facts: &DistributionFacts, composed: &Composed) -> Option<ReaderKey> {
+    let observed = facts.object;
+    if !UNDONE.is_set(observed) {
         return None;
     }
     if observed.is_stale {
@@ -34,10 +30,19 @@ pub fn follow(manifest: &mut Manifest, observed: &Opened, composed: &Composed) -
         return None;
     }
     let generation = observed.metadata.get("generation").as_integer().unwrap_or_default();
-    let reader_key = ReaderKey::new(digest(&["undo", &generation.to_string()], 8));
-    if etag(composed.get(&reader_key.text())) == etag(observed) {
+    let shown_etag = etag(observed).unwrap_or_default();
+    let reader_key = ReaderKey::new(digest(&["undo", &generation.to_string(), shown_etag], 8));
+    let reader = composed.get(&reader_key.text());
+    if etag(reader) == etag(observed) && !finds_a_block_to_remove(reader, facts) {
         return None;
     }
     UNDONE.keep(manifest, observed);
     Some(reader_key)
+}
+
+fn finds_a_block_to_remove(reader: &Opened, facts: &DistributionFacts) -> bool {
+    match (distribution::read_accepted(reader), &facts.sent) {
+        (Some(found), Some(sent)) if facts.is_controlled => leftovers::may_leave_one(&found.sorted(), sent),
+        _ => false,
+    }
 }

@@ -84,6 +84,23 @@ def test_an_undo_is_not_ready_while_an_unseen_update_runs(site):
 
 @pytest.mark.alone
 @pytest.mark.on("upjet")
+def test_the_undo_of_an_added_block_is_not_ready_while_cloudfront_has_the_block(site):
+    site.start(LOAD_BALANCER).wait_until_ready()
+    lab.aws("prolong", id=site.distribution_id, seconds=25)
+    distribution = site.resource("distribution")
+    site.edit("{loadBalancer: {shieldRegion: eu-west-1}}")
+    site.until(site.updates, every=0.2)
+    with lab.frozen("cloudfront"):
+        lab.patch(distribution, {"status": distribution["status"]}, "/status")
+        site.edit("{loadBalancer: {shieldRegion: null}}")
+        site.until(lambda: "originShield" not in site.resource("distribution")["spec"]["forProvider"]["origin"][0])
+    site.wait_until_ready()
+    assert not site.live["Origins"]["Items"][0].get("OriginShield", {}).get("Enabled")
+    site.until(lambda: list(site.resources()) == ["distribution"])
+
+
+@pytest.mark.alone
+@pytest.mark.on("upjet")
 def test_a_removed_block_is_not_taken_for_an_unseen_update(site):
     site.start({"loadBalancer": {"endpoint": "lb.example.com", "shieldRegion": "eu-west-1"}}).wait_until_ready()
     distribution = site.resource("distribution")

@@ -85,6 +85,19 @@ fn an_undo_is_not_ready_while_an_unseen_update_runs() {
     }
 }
 
+/// The status goes on showing a block that was removed, so it looks the same before and after the undo's update.
+#[test]
+fn the_undo_of_an_added_block_is_not_ready_while_cloudfront_has_the_block() {
+    for provider in [UPJET, UPJET_CLUSTER] {
+        let mut world = World::running(provider, LOAD_BALANCER);
+        let_an_update_begin_unseen(&mut world, "{loadBalancer: {shieldRegion: eu-west-1}}");
+        world.edit("{loadBalancer: {shieldRegion: null}}");
+        assert_eq!(settle_truthfully(&mut world), 1, "{provider}");
+        assert_eq!(world.cluster.keys(), ["distribution"], "{provider}");
+        world.assert_quiet(2, provider);
+    }
+}
+
 /// In the model, only this scope says which generation it has read.
 #[test]
 fn an_undo_that_overtakes_its_edit_costs_no_update() {
