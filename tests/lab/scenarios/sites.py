@@ -320,7 +320,7 @@ class Site:
     def assert_quiet(self, polls: int = 10) -> None:
         def snapshot() -> Object:
             generations = {key: one["metadata"].get("generation") for key, one in self.resources().items()}
-            # Crossplane's circuit breaker closes by the clock.
+            # Any event closes Crossplane's circuit breaker, once it has been open for five minutes.
             status = self.status
             conditions = [one for one in status["conditions"] if one["type"] != "Responsive"]
             return {"generations": generations, "status": status | {"conditions": conditions}}
